@@ -1,0 +1,24 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+
+.PHONY: demo test lint bench
+
+.venv/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/pip" install --quiet --editable ".[dev]"
+	touch $@
+
+demo: .venv/.ready
+	"$(BIN)/ruleproof" check chits
+
+# mypy needs the package's folder to bear the package's name, so it sees the checkout through a link.
+lint: .venv/.ready
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	mkdir -p .venv/typecheck
+	ln -sfn "$(CURDIR)" .venv/typecheck/ruleproof
+	cd .venv/typecheck && "$(BIN)/mypy" --strict --config-file ruleproof/pyproject.toml -p ruleproof \
+		--exclude '^ruleproof/(tests|benchmarks|build|fuzz)/'
+
+test: lint
+	"$(BIN)/pytest" -n 2

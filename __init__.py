@@ -1,0 +1,1 @@
+"""Proves things about board-game rules."""

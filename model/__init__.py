@@ -1,0 +1,1 @@
+"""What a rulebook is and means. No solver and no files."""

@@ -1,0 +1,1 @@
+"""The shipped games: data, not code."""
