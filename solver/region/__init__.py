@@ -1,0 +1,1 @@
+"""The best connected set of spaces within a budget, found exactly."""

@@ -1,0 +1,100 @@
+"""The question "which connected set of spaces scores most within a budget?" and its answer, as plain data."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    """Points that depend on which of a few spaces (up to about 16) are taken.
+
+    Bit `i` of an index into `points` says that `spaces[i]` is taken. `None` forbids that subset.
+    """
+
+    spaces: Sequence[int]
+    points: Sequence[int | None]
+
+    @classmethod
+    def of(cls, spaces: Iterable[int], points: Callable[[frozenset[int]], int | None]) -> "Table":
+        """Tabulate a function of the taken subset of `spaces`."""
+        group = tuple(spaces)
+        subsets: list[frozenset[int]] = [frozenset()]
+        for space in group:
+            subsets += [subset | {space} for subset in subsets]
+        return cls(group, [points(subset) for subset in subsets])
+
+    def score(self, taken: Collection[int]) -> int | None:
+        return self.points[sum(1 << bit for bit, space in enumerate(self.spaces) if space in taken)]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Points that depend on the total weight of the taken spaces, however many. `None` forbids that total."""
+
+    weights: Mapping[int, int]
+    points: Callable[[int], int | None]
+
+    def score(self, taken: Collection[int]) -> int | None:
+        return self.points(sum(weight for space, weight in self.weights.items() if space in taken))
+
+
+@dataclass(frozen=True)
+class RegionProblem:
+    """Spaces are numbered from 0. A region's score is the sum of `scoring`, whose parts may overlap.
+
+    Every taken space must be reached from a taken root, along `arcs`, through taken spaces. Several roots may be used
+    at once, and none has to be: list a root in `required` to force it. With `roots=None` the region grows from one
+    space, which may be any. The empty region counts as connected.
+    """
+
+    arcs: Sequence[Collection[int]]
+    """For each space, the spaces that can be entered from it."""
+    costs: Sequence[int]
+    """For each space, what taking it costs: 0 or more. Roots are paid for too."""
+    budget: int
+    scoring: Sequence[Table | Tally]
+    roots: frozenset[int] | None = None
+    required: frozenset[int] = frozenset()
+    excluded: frozenset[int] = frozenset()
+
+    def score(self, taken: Collection[int]) -> int | None:
+        """What a region scores, or `None` if it is not allowed. This is the definition that the search must meet."""
+        region = frozenset(taken)
+        if not self.required <= region or region & self.excluded or self.cost(region) > self.budget:
+            return None
+        parts = [part.score(region) for part in self.scoring]
+        if None in parts or not self._is_connected(region):
+            return None
+        return sum(points for points in parts if points is not None)
+
+    def cost(self, taken: Iterable[int]) -> int:
+        return sum(self.costs[space] for space in taken)
+
+    def _is_connected(self, region: frozenset[int]) -> bool:
+        if self.roots is not None:
+            return self._reached(self.roots & region, region) == region
+        return not region or any(self._reached({start}, region) == region for start in region)
+
+    def _reached(self, starts: Collection[int], region: frozenset[int]) -> set[int]:
+        reached, waiting = set(starts), list(starts)
+        while waiting:
+            entered = region.intersection(self.arcs[waiting.pop()]) - reached
+            reached |= entered
+            waiting += entered
+        return reached
+
+
+@dataclass(frozen=True)
+class Region:
+    spaces: frozenset[int]
+    score: int
+
+
+@dataclass(frozen=True)
+class RegionAnswer:
+    regions: tuple[Region, ...]
+    """The best distinct regions found, best first."""
+    bound: int | None
+    """No region scores more than this. `None` when it is proved that no region is allowed."""
+    proved: bool
+    """No region left out scores more than the last one listed, and none is left out if fewer came than were asked for."""
