@@ -1,0 +1,91 @@
+"""A board: spaces, and the borders between them as they are written."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from .source import NOWHERE, Place
+from .tables import Table
+from .values import Domain, Key, Kind, Value, all_keys
+
+
+@dataclass(frozen=True)
+class Border:
+    start: Value
+    end: Value
+    place: Place = NOWHERE
+    both_ways: bool = True  # false for an entry of a neighbour list, which the other space should repeat
+    route: str = ""  # what tells a second route between the same spaces from a slip
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    spaces: Domain
+    borders: tuple[Border, ...]
+    place: Place = NOWHERE
+
+    @cached_property
+    def neighbours(self) -> Mapping[Value, tuple[Value, ...]]:
+        """Where each space leads, in the order of the spaces. A one-way border leads one way only."""
+        return self._exits(ignore_direction=False)
+
+    @cached_property
+    def touching(self) -> Mapping[Value, tuple[Value, ...]]:
+        """The spaces that share a border with each space, whichever way it runs."""
+        return self._exits(ignore_direction=True)
+
+    def _exits(self, ignore_direction: bool) -> dict[Value, tuple[Value, ...]]:
+        exits: dict[Value, set[Value]] = {space: set() for space in self.spaces}
+        for border in self.borders:
+            if border.start != border.end:
+                exits[border.start].add(border.end)
+                if border.both_ways or ignore_direction:
+                    exits[border.end].add(border.start)
+        order = {space: position for position, space in enumerate(self.spaces)}
+        return {space: tuple(sorted(ends, key=order.__getitem__)) for space, ends in exits.items()}
+
+    @property
+    def border_count(self) -> int:
+        return sum(map(len, self.touching.values())) // 2
+
+    def connected(self, spaces: Iterable[Value]) -> bool:
+        left = set(spaces)
+        frontier = [left.pop()] if left else []
+        while frontier:
+            reached = left.intersection(self.touching.get(frontier.pop(), ()))
+            left -= reached
+            frontier.extend(reached)
+        return not left
+
+    @cached_property
+    def distance(self) -> Table:
+        """The fewest borders to cross from one space to another; the cell is missing where there is no way."""
+        return Table("distance", (self.spaces, self.spaces), Kind.NUMBER, _Distances(self), place=self.place)
+
+
+class _Distances(Mapping[Key, Value]):
+    """Worked out one start at a time, since a large board has too many pairs to list in advance."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._from: dict[Value, dict[Value, int]] = {}
+
+    def __getitem__(self, key: Key) -> Value:
+        start, end = key
+        if start not in self._from:
+            steps, queue = {start: 0}, deque([start])
+            while queue:
+                space = queue.popleft()
+                for neighbour in self._board.neighbours[space]:
+                    if neighbour not in steps:
+                        steps[neighbour] = steps[space] + 1
+                        queue.append(neighbour)
+            self._from[start] = steps
+        return self._from[start][end]
+
+    def __iter__(self) -> Iterator[Key]:
+        return (key for key in all_keys([self._board.spaces] * 2) if key in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

@@ -1,0 +1,36 @@
+"""What a designer asks of a rulebook, and the findings that they accept."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from .expressions import TRUE, Expr
+from .rules import Entry
+from .source import Place
+from .values import Value
+
+Question = Literal["always", "never", "possible", "max", "min", "values", "count", "odds", "mean"]
+QUESTIONS: tuple[Question, ...] = get_args(Question)
+Answer = Value | tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim(Entry):
+    kind: Question
+    subject: Expr
+    given: Expr = TRUE
+    over: tuple[Expr, ...] | None = None  # a whole keyed name has become one expression for each cell
+    at_end: bool = False
+    player: Value | None = None
+    expect: Answer | None = None
+    scene: str | None = None
+    order: tuple[Value, ...] = ()  # where the subject is a member: the members from least to greatest
+
+
+@dataclass(frozen=True)
+class Known:
+    id: str
+    code: str
+    reason: str
+    rules: tuple[str, ...]
+    subjects: tuple[str, ...]
+    place: Place

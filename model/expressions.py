@@ -1,0 +1,357 @@
+"""Checked expressions. `interpreter.py` says what each of them means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from enum import Enum
+from typing import Literal, NamedTuple
+
+from .source import NOWHERE, Place
+from .tables import Table
+from .values import Domain, Kind, Value, kind_of
+from .variables import Variable
+
+
+@dataclass(frozen=True)
+class Type:
+    """What the loader knows of a value. Engines may rely on `many` and on whether `kind` is MEMBER, and no more:
+    inside a `do`, state can leave its domain for a while."""
+
+    kind: Kind
+    among: Domain | None = None
+    many: bool = False  # a collection of such values
+
+
+TRUTH = Type(Kind.TRUTH)
+NUMBER = Type(Kind.NUMBER)
+
+
+class Cause(Enum):
+    DIVISION = "division"  # by zero
+    CELL = "cell"  # a key outside its domain, or a missing or contested cell
+    EMPTY = "empty"  # min or max of nothing
+    OUTCOME = "outcome"  # an outcome in conflict or with no value
+    RANGE = "range"  # a value outside its domain
+    WEIGHTS = "weights"  # a negative weight, or none above zero
+    LOOP = "loop"  # triggers that never settle
+
+
+class Hazard(NamedTuple):
+    """One way in which one written expression can be undefined. Every engine reports the first that it meets."""
+
+    cause: Cause
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    place: Place = field(default=NOWHERE, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Expr(Node):
+    type: Type = field(default=TRUTH, kw_only=True)
+
+    @property
+    def cause(self) -> Cause | None:
+        """How this node itself can be undefined, once its parts have values."""
+        return None
+
+    @property
+    def hazard(self) -> Hazard:
+        assert self.cause is not None
+        return Hazard(self.cause, self.place)
+
+
+@dataclass(frozen=True, eq=False)
+class Const(Expr):
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Expr):
+    """A loop variable, parameter, pick, roll or local. A drawn hand is a collection."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Indexed(Expr):
+    index: tuple[Expr, ...]
+
+    @property
+    def cause(self) -> Cause | None:
+        return Cause.CELL if self.index else None
+
+
+@dataclass(frozen=True, eq=False)
+class Read(Indexed):
+    variable: Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(Indexed):
+    table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class Settled(Indexed):
+    """The value of an outcome. `outcomes.formula` gives it in terms of the other nodes."""
+
+    outcome: str
+
+
+@dataclass(frozen=True, eq=False)
+class Definition(Node):
+    """A `define`, checked for one combination of argument types. Its body sees no locals but its parameters."""
+
+    name: str
+    parameters: tuple[str, ...]
+    body: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expr):
+    """Arguments are worked out first, left to right. They are never collections, but the result may be one."""
+
+    definition: Definition
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Add(Expr):
+    parts: tuple[Expr, ...]
+    signs: tuple[int, ...]  # 1 or -1 for each part
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(Expr):
+    op: Literal["*", "/", "//", "%"]
+    left: Expr
+    right: Expr
+
+    @property
+    def cause(self) -> Cause | None:
+        return None if self.op == "*" else Cause.DIVISION
+
+
+Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
+
+
+@dataclass(frozen=True, eq=False)
+class Compare(Expr):
+    """Members are only ever tested for equality: the loader turns their order into a lookup of their rank."""
+
+    op: Comparison
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(Expr):
+    """As in Python, this stops early and gives the last part that it looked at, which may be a number."""
+
+    op: Literal["and", "or"]
+    parts: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional(Expr):
+    test: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Within(Expr):
+    """`item in collection`, which stops at the first match."""
+
+    item: Expr
+    collection: Expr
+
+
+FoldOp = Literal["sum", "any", "all", "min", "max", "connected", "only"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fold(Expr):
+    """`only` is the one value that all items share. `default` is worked out only when there are no items."""
+
+    op: FoldOp
+    collection: Expr
+    default: Expr | None = None
+
+    @property
+    def cause(self) -> Cause | None:
+        if self.op == "only":
+            return Cause.OUTCOME
+        return Cause.EMPTY if self.op in ("min", "max") and self.default is None else None
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Expr):
+    """The operand, which has to lie in a domain: the key (CELL) or the value (RANGE) of the thing called `name`."""
+
+    operand: Expr
+    domain: Domain
+    name: str
+    misfit: Cause = Cause.RANGE
+
+    @property
+    def cause(self) -> Cause | None:
+        return self.misfit
+
+
+@dataclass(frozen=True, eq=False)
+class Defined(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Trips(Expr):
+    """Whether the operand is undefined, with one of these as the first hazard met. Findings are sought with it."""
+
+    operand: Expr
+    hazards: frozenset[Hazard]
+
+
+@dataclass(frozen=True, eq=False)
+class AtStart(Expr):
+    """The operand in the first situation of this line of play, with the locals as they are now."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Ever(Expr):
+    """Whether the condition has held on this line of play. It reads no locals but those of `over`.
+
+    Engines never meet this node's condition: they read `flag(ever)` in a rulebook from `history.watching`.
+    """
+
+    condition: Expr
+    over: tuple[Local, ...]
+    memory: Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Listed(Expr):
+    """All items are worked out before the first is used."""
+
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Members(Expr):
+    domain: Domain
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(Expr):
+    space: Expr
+
+    @property
+    def cause(self) -> Cause | None:
+        return Cause.CELL
+
+
+@dataclass(frozen=True, eq=False)
+class Counting(Expr):
+    """`range(start, stop)`, whose ends must be whole numbers."""
+
+    start: Expr
+    stop: Expr
+
+    @property
+    def cause(self) -> Cause | None:
+        return Cause.RANGE
+
+
+@dataclass(frozen=True, eq=False)
+class Clause(Node):
+    """`for name in collection if tests`."""
+
+    name: str
+    collection: Expr
+    tests: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Generator(Expr):
+    """Lazy, as in Python: an item is worked out when it is asked for."""
+
+    clauses: tuple[Clause, ...]
+    element: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Expr):
+    """One collection after another, lazily."""
+
+    parts: tuple[Expr, ...]
+
+
+def const(value: Value, place: Place = NOWHERE) -> Const:
+    return Const(value, type=Type(kind_of(value), Domain((value,))), place=place)
+
+
+TRUE = const(True)
+FALSE = const(False)
+
+
+def all_of(*parts: Expr) -> Expr:
+    kept = tuple(part for part in parts if part is not TRUE)
+    return Logic("and", kept) if len(kept) > 1 else kept[0] if kept else TRUE
+
+
+def any_of(*parts: Expr) -> Expr:
+    kept = tuple(part for part in parts if part is not FALSE)
+    return Logic("or", kept) if len(kept) > 1 else kept[0] if kept else FALSE
+
+
+def read(variable: Variable, *index: Expr, place: Place = NOWHERE) -> Read:
+    return Read(index, variable, type=Type(variable.domain.kind, variable.domain), place=place)
+
+
+def members(domain: Domain, place: Place = NOWHERE) -> Members:
+    return Members(domain, type=Type(domain.kind, domain, many=True), place=place)
+
+
+def parts_of(node: Node) -> Iterator[Node]:
+    """The nodes directly below one, in written order."""
+    for name in _field_names(type(node)):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            yield from (item for item in value if isinstance(item, Node))
+
+
+_FIELD_NAMES: dict[type[Node], tuple[str, ...]] = {}
+
+
+def _field_names(kind: type[Node]) -> tuple[str, ...]:
+    if kind not in _FIELD_NAMES:
+        _FIELD_NAMES[kind] = tuple(each.name for each in fields(kind) if not each.kw_only)
+    return _FIELD_NAMES[kind]
+
+
+def walk(*roots: Node | None) -> Iterator[Node]:
+    """Every node below the roots once, through defines and procedures but not through outcomes."""
+    stack = [root for root in reversed(roots) if root is not None]
+    seen: set[Node] = set()
+    while stack:
+        node = stack.pop()
+        if node not in seen:
+            seen.add(node)
+            yield node
+            stack.extend(reversed(list(parts_of(node))))
+
+
+def hazards(*roots: Node | None) -> frozenset[Hazard]:
+    """Every hazard that is written in the roots or their defines, whether or not it can be met."""
+    return frozenset(node.hazard for node in walk(*roots) if isinstance(node, Expr) and node.cause is not None)

@@ -1,0 +1,43 @@
+"""A finding: something that `check` noticed without being asked."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .source import NOWHERE, Place
+from .witness import Witness
+
+Severity = Literal["error", "warning"]
+
+ERRORS = (
+    *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
+    *("unknown-name", "missing", "canal", "total", "trend", "shifted", "unreachable"),
+)
+WARNINGS = (
+    *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
+    *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "income"),
+)
+CODES = (*ERRORS, *WARNINGS)
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str
+    place: Place = NOWHERE
+    rules: tuple[str, ...] = ()  # the ids of rules, actions and triggers
+    subjects: tuple[str, ...] = ()  # the names that it is about: outcomes, tables, members, spaces
+    advice: str = ""  # what the designer could do about it
+    witness: Witness | None = None
+    scene: str | None = None  # set where the rulebook itself does not show it
+    reason: str | None = None  # why the designer accepts it, if it is listed as known
+
+    def __post_init__(self) -> None:
+        assert self.code in CODES, self.code
+
+    @property
+    def severity(self) -> Severity:
+        return "error" if self.code in ERRORS else "warning"
+
+    @property
+    def known(self) -> bool:
+        return self.reason is not None

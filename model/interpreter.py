@@ -1,0 +1,253 @@
+"""The plain interpreter: the meaning of every expression, written to be obviously right and not to be fast.
+
+It shares nothing with the lowering or the compiled executor, and replays whatever they find.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from . import expressions as e
+from .expressions import Cause, Expr, Hazard
+from .rulebook import Rulebook
+from .rules import Outcome, Rule, Setting, each_binding
+from .undefined import Undefined
+from .values import Cell, Domain, Key, Value, listing, show, show_cell, tidy
+
+Locals = Mapping[str, Any]
+Values = Mapping[Cell, Value]
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "*": operator.mul,
+    "/": lambda left, right: Fraction(left) / right,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Interpreter:
+    """Works out expressions in one situation. `earlier` holds the situations before it on its line of play."""
+
+    def __init__(self, rulebook: Rulebook, values: Values, earlier: Sequence[Values] = ()) -> None:
+        self.rulebook = rulebook
+        self.values = values
+        self.earlier = earlier
+        self.seen: dict[Cell, Value] = {}  # what was looked at, which is what a witness has to show
+        self._worked_out: dict[tuple[object, Key], Value] = {}
+
+    def forget(self) -> None:
+        """To be called when `values` has changed."""
+        self._worked_out.clear()
+
+    def value(self, node: Expr, names: Locals) -> Any:
+        match node:
+            case e.Const():
+                return node.value
+            case e.Local():
+                return names[node.name]
+            case e.Read():
+                cell = self.cell(node, names)
+                self.seen[cell] = self.values[cell]
+                return self.values[cell]
+            case e.Lookup():
+                return self._look_up(node, names)
+            case e.Settled():
+                outcome = self.rulebook.outcomes[node.outcome]
+                return self.settle(outcome, self._key(node, outcome.name, outcome.keys, names))
+            case e.Call():
+                return self._call(node, names)
+            case e.Add():
+                return tidy(sum(s * self.value(part, names) for s, part in zip(node.signs, node.parts, strict=True)))
+            case e.Arithmetic():
+                left, right = self.value(node.left, names), self.value(node.right, names)
+                if node.op != "*" and right == 0:
+                    divisor = node.right.place.quote
+                    raise Undefined(node.hazard, f"divides by {divisor}, which is 0", divisor)
+                return tidy(_OPERATORS[node.op](left, right))
+            case e.Compare():
+                return _OPERATORS[node.op](self.value(node.left, names), self.value(node.right, names))
+            case e.Not():
+                return not self.value(node.operand, names)
+            case e.Logic():
+                for part in node.parts:
+                    result = self.value(part, names)
+                    if bool(result) == (node.op == "or"):
+                        break
+                return result
+            case e.Conditional():
+                return self.value(node.then if self.value(node.test, names) else node.otherwise, names)
+            case e.Within():
+                return self.value(node.item, names) in self.items(node.collection, names)
+            case e.Fold():
+                return self._fold(node, names)
+            case e.Fit():
+                return fit(self.value(node.operand, names), node.domain, node.name, node.hazard)
+            case e.Defined():
+                return self.failure(node.operand, names) is None
+            case e.Trips():
+                failure = self.failure(node.operand, names)
+                return failure is not None and failure.hazard in node.hazards
+            case e.AtStart():
+                return self._in_the_past(0, node.operand, names)
+            case e.Ever():
+                return any(self._in_the_past(time, node.condition, names) for time in range(len(self.earlier) + 1))
+        raise AssertionError(node)
+
+    def failure(self, node: Expr, names: Locals) -> Undefined | None:
+        try:
+            self.value(node, names)
+        except Undefined as undefined:
+            return undefined
+        return None
+
+    def items(self, node: Expr, names: Locals) -> Iterator[Any]:
+        match node:
+            case e.Local():
+                yield from names[node.name]
+            case e.Members():
+                yield from node.domain
+            case e.Listed():
+                yield from [self.value(item, names) for item in node.items]
+            case e.Neighbours():
+                board = self.rulebook.board
+                assert board is not None
+                yield from board.neighbours[fit(self.value(node.space, names), board.spaces, "neighbours", node.hazard)]
+            case e.Counting():
+                start, stop = self.value(node.start, names), self.value(node.stop, names)
+                if start.denominator != 1 or stop.denominator != 1:
+                    raise Undefined(node.hazard, f"counts from {start} to {stop}, which are not both whole", "range")
+                yield from range(int(start), int(stop))
+            case e.Generator():
+                yield from self._generate(node.clauses, node.element, names)
+            case e.Chain():
+                for part in node.parts:
+                    yield from self.items(part, names)
+            case e.Conditional():
+                yield from self.items(node.then if self.value(node.test, names) else node.otherwise, names)
+            case e.Call():
+                yield from self.items(node.definition.body, self._arguments(node, names))
+            case _:
+                raise AssertionError(node)
+
+    def cell(self, node: e.Read, names: Locals) -> Cell:
+        return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)
+
+    def _key(self, node: e.Indexed, name: str, domains: Sequence[Domain], names: Locals) -> Key:
+        key = [self.value(part, names) for part in node.index]
+        return tuple(fit(part, domain, name, node.hazard) for part, domain in zip(key, domains, strict=True))
+
+    def _look_up(self, node: e.Lookup, names: Locals) -> Value:
+        table = node.table
+        key = self._key(node, table.name, table.keys, names)
+        value = table.get(key)
+        if value is None:
+            why = "two rows give different values" if key in table.contested else "the table has no value"
+            raise Undefined(node.hazard, f"looks up {show_cell((table.name, key))}, where {why}", table.name)
+        return value
+
+    def _arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
+        return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))
+
+    def _call(self, node: e.Call, names: Locals) -> Value:
+        arguments = self._arguments(node, names)
+        call = (node.definition, tuple(arguments.values()))
+        if call not in self._worked_out:
+            self._worked_out[call] = self.value(node.definition.body, arguments)
+        if node.definition.name and not arguments:
+            self.seen[node.definition.name, ()] = self._worked_out[call]
+        return self._worked_out[call]
+
+    def _generate(self, clauses: Sequence[e.Clause], element: Expr, names: Locals) -> Iterator[Any]:
+        if not clauses:
+            yield self.value(element, names)
+            return
+        for item in self.items(clauses[0].collection, names):
+            inner = {**names, clauses[0].name: item}
+            if all(self.value(test, inner) for test in clauses[0].tests):
+                yield from self._generate(clauses[1:], element, inner)
+
+    def _fold(self, node: e.Fold, names: Locals) -> Any:
+        items = self.items(node.collection, names)
+        match node.op:
+            case "sum":
+                return tidy(sum(items))
+            case "any":
+                return any(items)
+            case "all":
+                return all(items)
+            case "connected":
+                assert self.rulebook.board is not None
+                return self.rulebook.board.connected(items)
+        distinct = list(dict.fromkeys(items))
+        if not distinct and node.default is not None:
+            return self.value(node.default, names)
+        if node.op == "only" and len(distinct) != 1:
+            raise Undefined(node.hazard, "uses an outcome that has no single value")
+        if not distinct:
+            raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", node.place.quote)
+        return distinct[0] if node.op == "only" else min(distinct) if node.op == "min" else max(distinct)
+
+    def _in_the_past(self, time: int, node: Expr, names: Locals) -> Any:
+        if time == len(self.earlier):
+            return self.value(node, names)
+        return Interpreter(self.rulebook, self.earlier[time], self.earlier[:time]).value(node, names)
+
+    def settle(self, outcome: Outcome, key: Key) -> Value:
+        """The value of one cell of an outcome."""
+        if (outcome, key) not in self._worked_out:
+            self._worked_out[outcome, key] = self._agree(outcome, key)
+        self.seen[outcome.name, key] = self._worked_out[outcome, key]
+        return self._worked_out[outcome, key]
+
+    def _agree(self, outcome: Outcome, key: Key) -> Value:
+        proposals = self.proposals(outcome, key)
+        hazard, cell = Hazard(Cause.OUTCOME, outcome.place), show_cell((outcome.name, key))
+        if len({value for _, value in proposals}) > 1:
+            rules = listing(dict.fromkeys(rule.id for rule, _ in proposals))
+            raise Undefined(hazard, f"uses {cell}, which is given different values by {rules}", outcome.name)
+        if proposals:
+            return proposals[0][1]
+        if outcome.default is None:
+            raise Undefined(hazard, f"uses {cell}, which no rule sets", outcome.name)
+        default = self.value(outcome.default, dict(zip(outcome.key_names, key, strict=True)))
+        return fit(default, outcome.domain, outcome.name, Hazard(Cause.RANGE, outcome.default.place))
+
+    def proposals(self, outcome: Outcome, key: Key) -> list[tuple[Rule, Value]]:
+        """What each rule that applies, and is not beaten, sets the cell to."""
+        rules = self.rulebook.setters[outcome.name]
+        found = []
+        for rule in rules:
+            for setting, names in self._applications(rule, outcome, key):
+                betters = (other for other in rules if rule.id in other.overrides)
+                if not any(True for other in betters for _ in self._applications(other, outcome, key)):
+                    value = self.value(setting.value, names)
+                    found.append((rule, fit(value, outcome.domain, outcome.name, Hazard(Cause.RANGE, setting.place))))
+        return found
+
+    def _applications(self, rule: Rule, outcome: Outcome, key: Key) -> Iterator[tuple[Setting, Locals]]:
+        for setting in (each for each in rule.settings if each.outcome == outcome.name):
+            pairs = list(zip(setting.index, key, strict=True))
+            for names in each_binding(rule.bindings):
+                if (
+                    all(self.value(part, names) == wanted for part, wanted in pairs if not isinstance(part, e.Fit))
+                    and self.value(rule.when, names)
+                    and all(self.value(part, names) == wanted for part, wanted in pairs)
+                ):
+                    yield setting, names
+
+
+def fit(value: Value, domain: Domain, name: str, hazard: Hazard) -> Value:
+    """The value as its domain spells it."""
+    spelling = domain.spelling(value)
+    if spelling is not None:
+        return spelling
+    if hazard.cause is Cause.CELL:
+        raise Undefined(hazard, f"looks up {name} at {show(value)}, which is not in {domain}", name)
+    raise Undefined(hazard, f"makes {name} {show(value)}, which is outside {domain}", name.partition("[")[0])

@@ -1,0 +1,36 @@
+"""The time limit that all work shares, and what is raised when any limit runs out."""
+
+import time
+from dataclasses import dataclass
+
+DEFAULT_TIMEOUT = 60.0
+
+
+class Unfinished(Exception):
+    """Time or a limit ran out. This is never an answer: it becomes `unknown`, with what is known so far."""
+
+    def __init__(self, reason: str, *, depth: int | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.depth = depth  # every line of play of up to this many moves was searched
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float
+
+    @classmethod
+    def after(cls, seconds: float) -> "Deadline":
+        return cls(time.monotonic() + seconds)
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self.at - time.monotonic())
+
+    def check(self) -> None:
+        if time.monotonic() >= self.at:
+            raise Unfinished("time ran out")
+
+    def share(self, part: float, *, at_most: float = float("inf")) -> "Deadline":
+        """An earlier deadline that leaves the rest of the time for other work."""
+        return Deadline.after(min(self.left * part, at_most))

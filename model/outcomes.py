@@ -1,0 +1,130 @@
+"""Outcomes and rules as ordinary expressions, so that no engine needs a second account of overriding.
+
+The plain interpreter does not use these: it works from the rules themselves, and so checks this file.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from .expressions import (
+    TRUE,
+    Call,
+    Chain,
+    Clause,
+    Compare,
+    Definition,
+    Expr,
+    Fit,
+    Fold,
+    Generator,
+    Listed,
+    Local,
+    Not,
+    Type,
+    all_of,
+    any_of,
+    members,
+)
+from .rulebook import Rulebook
+from .rules import Bindings, Outcome, Rule, Setting
+
+_ONCE = Listed((TRUE,), type=replace(TRUE.type, many=True))
+
+
+def generate(bindings: Bindings, element: Expr, *tests: Expr) -> Generator:
+    """`element for each binding if tests`."""
+    clauses = [Clause(name, members(domain)) for name, domain in bindings.items()] or [Clause("_", _ONCE)]
+    clauses[-1] = replace(clauses[-1], tests=tuple(test for test in tests if test is not TRUE))
+    return Generator(tuple(clauses), element, type=replace(element.type, many=True))
+
+
+def for_some(bindings: Bindings, condition: Expr) -> Expr:
+    return Fold("any", generate(bindings, condition)) if bindings else condition
+
+
+def for_all(bindings: Bindings, condition: Expr) -> Expr:
+    return Fold("all", generate(bindings, condition)) if bindings else condition
+
+
+def demand(rule: Rule) -> Expr:
+    """What a `require` rule demands of one binding of its `for`."""
+    assert rule.require is not None
+    return rule.require if rule.when is TRUE else any_of(Not(rule.when), rule.require)
+
+
+def key_bindings(outcome: Outcome) -> Bindings:
+    return dict(zip(outcome.key_names, outcome.keys, strict=True))
+
+
+def key_locals(outcome: Outcome) -> tuple[Local, ...]:
+    return tuple(Local(name, type=Type(domain.kind, domain)) for name, domain in key_bindings(outcome).items())
+
+
+class Formulas:
+    """Expressions about one cell of an outcome, whose key they read under the outcome's `key_names`."""
+
+    def __init__(self, rulebook: Rulebook, name: str) -> None:
+        self.outcome = rulebook.outcomes[name]
+        self.rules = rulebook.setters[name]
+        self._applies = {rule.id: Fold("any", self._each(rule, lambda _: TRUE)) for rule in self.rules}
+
+    def applies(self, rule: Rule) -> Expr:
+        return self._applies[rule.id]
+
+    def unbeaten(self, rule: Rule) -> Expr:
+        return all_of(*(Not(self.applies(other)) for other in self.rules if rule.id in other.overrides))
+
+    def proposals(self, rule: Rule) -> Expr:
+        """The values that a rule gives the cell: none where it does not apply or is beaten."""
+        domain, name = self.outcome.domain, self.outcome.name
+
+        def value(setting: Setting) -> Expr:
+            return Fit(setting.value, domain, name, type=Type(domain.kind, domain), place=setting.place)
+
+        return self._each(rule, value, self.unbeaten(rule))
+
+    @property
+    def fallback(self) -> Expr | None:
+        default, domain = self.outcome.default, self.outcome.domain
+        return default and Fit(default, domain, self.outcome.name, type=Type(domain.kind, domain), place=default.place)
+
+    @property
+    def value(self) -> Definition:
+        outcome = self.outcome
+        result = Type(outcome.domain.kind, outcome.domain)
+        proposals = Chain(tuple(map(self.proposals, self.rules)), type=replace(result, many=True))
+        body = Fold("only", proposals, self.fallback, type=result, place=outcome.place)
+        return Definition(outcome.name, outcome.key_names, body)
+
+    def _each(self, rule: Rule, element: Callable[[Setting], Expr], *tests: Expr) -> Expr:
+        """One item for each binding and setting by which the rule sets this cell."""
+        parts = [
+            self._through(rule, setting, element(setting), tests)
+            for setting in rule.settings
+            if setting.outcome == self.outcome.name
+        ]
+        return parts[0] if len(parts) == 1 else Chain(tuple(parts), type=parts[0].type)
+
+    def _through(self, rule: Rule, setting: Setting, element: Expr, last_tests: Sequence[Expr]) -> Expr:
+        # The rule's own names may equal the outcome's key names, so the rule's part is a call of its own.
+        key = [replace(local, name=f"key {number}") for number, local in enumerate(key_locals(self.outcome))]
+        bound: dict[str, Local] = {}
+        before: list[Expr] = []
+        after: list[Expr] = []
+        for part, cell, domain in zip(setting.index, key, self.outcome.keys, strict=True):
+            if isinstance(part, Local) and part.name not in bound and rule.bindings[part.name] == domain:
+                bound[part.name] = cell  # spares a search of every binding for every cell
+            else:
+                (after if isinstance(part, Fit) else before).append(Compare("==", part, cell))
+        rename = Definition("", self.outcome.key_names, all_of(*last_tests))
+        last = [Call(rename, tuple(key))] if rename.body is not TRUE else []
+        free = {name: domain for name, domain in rule.bindings.items() if name not in bound}
+        body = generate(free, element, *before, rule.when, *after, *last)
+        names = (*(local.name for local in key), *bound)
+        arguments = (*key_locals(self.outcome), *(key_locals(self.outcome)[key.index(each)] for each in bound.values()))
+        return Call(Definition("", names, body), arguments, type=body.type)
+
+
+def formula(rulebook: Rulebook, name: str) -> Definition:
+    """An outcome's value, as a define whose parameters are its key. The key must already lie in its domains."""
+    return Formulas(rulebook, name).value

@@ -1,0 +1,236 @@
+"""Plain play: the meaning of set-ups, actions and triggers, on top of the plain interpreter."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import combinations
+from math import comb
+from typing import Any
+
+from . import statements as s
+from .expressions import Cause, Hazard
+from .interpreter import Interpreter, Locals, Values, fit
+from .rulebook import Rulebook
+from .rules import Action, Roll, Rule, Trigger, each_binding
+from .source import NOWHERE
+from .undefined import Halted, Undefined
+from .values import Cell, Value, listing, show_cell
+from .witness import Line, Move, Rolled, Step, show_bindings
+
+NEVER_SETTLES = Hazard(Cause.LOOP, NOWHERE)
+Firing = tuple[Trigger, Mapping[str, Value]]
+
+
+class Illegal(Exception):
+    """A set-up or a move that the rules do not allow."""
+
+
+@contextmanager
+def _blame(section: str, id: str) -> Iterator[None]:
+    try:
+        yield
+    except Undefined as undefined:
+        raise Halted(section, id, undefined) from None
+
+
+class Referee:
+    """A situation here is a dictionary of every cell: readings, choices, dice and state. Faults raise Halted."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+
+    def judge(self, setup: Values) -> tuple[list[Rule], list[Halted]]:
+        """The `require` rules that the choices break, and those that are undefined on them."""
+        interpreter = Interpreter(self.rulebook, {**self.rulebook.reading_values, **setup})
+        broken: dict[Rule, None] = {}
+        faults = []
+        for rule in self.rulebook.requirements:
+            assert rule.require is not None
+            for names in each_binding(rule.bindings):
+                try:
+                    if interpreter.value(rule.when, names) and not interpreter.value(rule.require, names):
+                        broken[rule] = None
+                except Undefined as undefined:
+                    faults.append(Halted("rules", rule.id, undefined))
+        return list(broken), faults
+
+    def start(self, setup: Values) -> Values:
+        return self.settle(self.laid_out(setup))[0]
+
+    def laid_out(self, setup: Values) -> Values:
+        """The start of play, before any trigger has fired."""
+        self._admit(setup)
+        values = {**self.rulebook.reading_values, **setup}
+        interpreter = Interpreter(self.rulebook, values)
+        for name, state in self.rulebook.state.items():
+            with _blame("state", name):
+                for cell in state.variable.cells():
+                    start = interpreter.value(state.start, dict(zip(state.key_names, cell[1], strict=True)))
+                    hazard = Hazard(Cause.RANGE, state.variable.place)
+                    values[cell] = fit(start, state.variable.domain, show_cell(cell), hazard)
+        return values
+
+    def _admit(self, setup: Values) -> None:
+        for cell, variable in self.rulebook.setup_cells():
+            if cell not in setup or setup[cell] not in variable.domain:
+                raise Illegal(f"{show_cell(cell)} needs a value from {variable.domain}")
+        for name, dice in self.rulebook.dice.items():
+            if dice.draw is not None and sum(bool(setup[cell]) for cell in dice.cells()) != dice.draw:
+                raise Illegal(f"{name} is a draw of exactly {dice.draw}")
+        broken, faults = self.judge(setup)
+        if broken:
+            raise Illegal(f"the set-up breaks rule {listing(rule.id for rule in broken)}")
+        if faults:
+            raise faults[0]
+
+    def ended(self, situation: Values) -> bool:
+        with _blame("end", ""):
+            return bool(Interpreter(self.rulebook, situation).value(self.rulebook.ended, {}))
+
+    def allows(self, situation: Values, action: Action, pick: Locals) -> bool:
+        """Whether the action's `when` holds, in a situation in which play has not ended."""
+        interpreter = Interpreter(self.rulebook, situation)
+        with _blame("actions", action.id):
+            if not interpreter.value(action.when, pick):
+                return False
+            if action.by is not None:
+                interpreter.value(action.by, pick)
+            return True
+
+    def rolls(self, situation: Values, action: Action, pick: Locals) -> Iterator[tuple[dict[str, Rolled], Fraction]]:
+        """Every roll that can come up, with its chance."""
+
+        def extend(rolled: dict[str, Rolled], chance: Fraction) -> Iterator[tuple[dict[str, Rolled], Fraction]]:
+            if len(rolled) == len(action.rolls):
+                yield rolled, chance
+                return
+            roll = action.rolls[len(rolled)]
+            for value, part in self.faces(situation, action, roll, {**pick, **rolled}).items():
+                yield from extend({**rolled, roll.name: value}, chance * part)
+
+        return extend({}, Fraction(1))
+
+    def faces(self, situation: Values, action: Action, roll: Roll, names: Locals) -> dict[Rolled, Fraction]:
+        if roll.draw is not None:
+            return dict.fromkeys(combinations(roll.domain, roll.draw), Fraction(1, comb(roll.domain.size, roll.draw)))
+        if roll.weight is None:
+            return dict.fromkeys(roll.domain, Fraction(1, roll.domain.size))
+        interpreter = Interpreter(self.rulebook, situation)
+        with _blame("actions", action.id):
+            weights = {face: interpreter.value(roll.weight, {**names, roll.name: face}) for face in roll.domain}
+            total = sum(weights.values())
+            if min(weights.values()) < 0 or total == 0:
+                why = "one is negative" if min(weights.values()) < 0 else "all are 0"
+                hazard = Hazard(Cause.WEIGHTS, roll.place)
+                raise Undefined(hazard, f"rolls {roll.name} with no usable weights: {why}", roll.name)
+        return {face: Fraction(weight) / total for face, weight in weights.items() if weight}
+
+    def play(self, situation: Values, move: Move) -> tuple[Values, Step]:
+        after, fired = self.settle(self.acted(situation, move))
+        changes = {cell: (situation[cell], value) for cell, value in after.items() if value != situation[cell]}
+        return after, Step(move, changes, tuple(fired))
+
+    def acted(self, situation: Values, move: Move) -> Values:
+        """What a move leaves behind, before any trigger has fired."""
+        action = self.rulebook.actions.get(move.action)
+        if action is None:
+            raise Illegal(f"there is no action called {move.action}")
+        if self.ended(situation):
+            raise Illegal("play has ended")
+        if move.pick.keys() != action.pick.keys() or any(move.pick[n] not in d for n, d in action.pick.items()):
+            wanted = listing(f"{name} from {domain}" for name, domain in action.pick.items()) or "nothing"
+            raise Illegal(f"{action.id} picks {wanted}")
+        if not self.allows(situation, action, move.pick):
+            raise Illegal(f"{action.id} needs {action.when.place.quote}")
+        names: dict[str, Any] = dict(move.pick)
+        for roll in action.rolls:
+            if not self._can_roll(situation, action, roll, names, move.roll.get(roll.name)):
+                raise Illegal(f"{action.id} cannot roll {show_bindings(move.roll) or 'nothing'}")
+            names[roll.name] = move.roll[roll.name]
+        with _blame("actions", action.id):
+            return self._do(action.do, situation, names)
+
+    def _can_roll(self, situation: Values, action: Action, roll: Roll, names: Locals, value: Rolled | None) -> bool:
+        if roll.weight is not None:
+            return value in self.faces(situation, action, roll, names)
+        if isinstance(value, tuple):
+            return len(value) == roll.draw and value == tuple(each for each in roll.domain if each in value)
+        return roll.draw is None and value is not None and value in roll.domain
+
+    def due(self, values: Values) -> Iterator[Firing]:
+        """The triggers whose `when` holds, in the order of the file."""
+        interpreter = Interpreter(self.rulebook, values)
+        for trigger in self.rulebook.triggers.values():
+            for names in each_binding(trigger.bindings):
+                with _blame("triggers", trigger.id):
+                    holds = interpreter.value(trigger.when, names)
+                if holds:
+                    yield trigger, names
+
+    def fire(self, values: Values, firing: Firing) -> Values:
+        trigger, names = firing
+        with _blame("triggers", trigger.id):
+            return self._do(trigger.do, values, names)
+
+    def settle(self, values: Values) -> tuple[Values, list[str]]:
+        """Fires triggers until none is due. Gives the situation, and the triggers in the order that they fired."""
+        fired: list[str] = []
+        met: dict[tuple[Value, ...], int] = {}
+        while (firing := next(self.due(values), None)) is not None:
+            first_time = met.setdefault(tuple(values.values()), len(fired))
+            if first_time < len(fired):
+                circle = list(dict.fromkeys(fired[first_time:]))
+                raise Halted("triggers", "", Undefined(NEVER_SETTLES, "can fire for ever", *circle))
+            values = self.fire(values, firing)
+            fired.append(firing[0].id)
+        self.ended(values)
+        return values, fired
+
+    def replay(self, line: Line) -> tuple[list[Values], list[Step]]:
+        """Every situation on a line of play, and the steps between them."""
+        situations, steps = [self.start(line.setup)], []
+        for move in line.moves:
+            after, step = self.play(situations[-1], move)
+            situations.append(after)
+            steps.append(step)
+        return situations, steps
+
+    def _do(self, block: s.Block, before: Values, names: Locals) -> Values:
+        values = dict(before)
+        assigned: set[Cell] = set()
+        _Runner(Interpreter(self.rulebook, values), values, assigned).run(block, dict(names))
+        for name, state in self.rulebook.state.items():
+            hazard = Hazard(Cause.RANGE, state.variable.place)
+            for cell in sorted((cell for cell in assigned if cell[0] == name), key=repr):
+                values[cell] = fit(values[cell], state.variable.domain, show_cell(cell), hazard)
+        return values
+
+
+class _Runner:
+    def __init__(self, interpreter: Interpreter, values: dict[Cell, Value], assigned: set[Cell]) -> None:
+        self.interpreter = interpreter
+        self.values = values
+        self.assigned = assigned
+
+    def run(self, block: Sequence[s.Statement], names: dict[str, Any]) -> None:
+        value = self.interpreter.value
+        for statement in block:
+            match statement:
+                case s.Assign():
+                    new = value(statement.value, names)
+                    cell = self.interpreter.cell(statement.target, names)
+                    self.values[cell] = new
+                    self.assigned.add(cell)
+                    self.interpreter.forget()
+                case s.Let():
+                    names[statement.name] = value(statement.value, names)
+                case s.If():
+                    self.run(statement.then if value(statement.test, names) else statement.otherwise, names)
+                case s.For():
+                    for item in self.interpreter.items(statement.collection, names):
+                        names[statement.name] = item
+                        self.run(statement.body, names)
+                case s.Perform():
+                    arguments = [value(argument, names) for argument in statement.arguments]
+                    procedure = statement.procedure
+                    self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))

@@ -1,0 +1,159 @@
+"""One rulebook, checked and typed: the model that every engine works from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
+
+from .board import Board
+from .claims import Claim, Known
+from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
+from .findings import Finding
+from .rules import Action, Entry, Outcome, Rule, State, Trigger
+from .source import did_you_mean, mistake
+from .statements import Block
+from .tables import Table
+from .values import Cell, Domain, Value, show
+from .variables import Variable
+
+
+@dataclass(frozen=True)
+class Reading:
+    variable: Variable  # its domain holds the options
+    chosen: Value
+    text: str = ""
+    missing: bool = False
+
+    @property
+    def default(self) -> Value:
+        return self.variable.domain.values[0]
+
+
+class Source(Protocol):
+    """The text that a rulebook came from, which can read more text in the same words. Raises RulebookError."""
+
+    @property
+    def written(self) -> Mapping[str, object]:
+        """The rulebook after `extends`, as plain dictionaries, lists and text."""
+
+    def expression(self, text: str, label: str) -> Expr:
+        """An expression as a claim may hold it. `label` stands for the file in a mistake, such as "--score"."""
+
+    def claim(self, id: str, fields: Mapping[str, object]) -> Claim:
+        """A claim, from the same keys as in a file."""
+
+    def amended(self, overlay: Mapping[str, object]) -> "Rulebook":
+        """The rulebook that extends this one with an overlay of plain dictionaries, lists and values."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook:
+    title: str
+    file: str
+    source: Source
+    sets: Mapping[str, Domain] = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    board: Board | None = None
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    choices: Mapping[str, Variable] = field(default_factory=dict)
+    dice: Mapping[str, Variable] = field(default_factory=dict)
+    state: Mapping[str, State] = field(default_factory=dict)
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    actions: Mapping[str, Action] = field(default_factory=dict)
+    triggers: Mapping[str, Trigger] = field(default_factory=dict)
+    expansions: Mapping[str, Entry] = field(default_factory=dict)
+    end: Expr | None = None
+    claims: Mapping[str, Claim] = field(default_factory=dict)  # those of its scenes too
+    known: tuple[Known, ...] = ()
+    remarks: tuple[Finding, ...] = ()  # findings that came up while the files were read
+    scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
+    scene: str | None = None  # this one's name, if it is a scene
+    afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see history.py
+
+    @property
+    def ended(self) -> Expr:
+        """Whether play has ended, which with no actions it always has."""
+        return TRUE if not self.actions else self.end or FALSE
+
+    @property
+    def requirements(self) -> list[Rule]:
+        return [rule for rule in self.rules.values() if rule.require is not None]
+
+    @property
+    def reading_values(self) -> dict[Cell, Value]:
+        return {(name, ()): reading.chosen for name, reading in self.readings.items()}
+
+    def setup_cells(self) -> Iterator[tuple[Cell, Variable]]:
+        return ((cell, each) for each in (*self.choices.values(), *self.dice.values()) for cell in each.cells())
+
+    @cached_property
+    def setters(self) -> Mapping[str, list[Rule]]:
+        """The rules that set each outcome."""
+        setters: dict[str, list[Rule]] = {name: [] for name in self.outcomes}
+        for rule in self.rules.values():
+            for name in dict.fromkeys(setting.outcome for setting in rule.settings):
+                setters[name].append(rule)
+        return setters
+
+    def reach(self, *roots: Node | None) -> Iterator[Node]:
+        """Every node that working out the roots can touch: `walk`, and on through outcomes and their rules."""
+        entered: set[str] = set()
+        pending = [roots]
+        while pending:
+            for node in walk(*pending.pop()):
+                yield node
+                if isinstance(node, Settled) and node.outcome not in entered:
+                    entered.add(node.outcome)
+                    pending.append(self.outcome_parts(node.outcome))
+
+    def outcome_parts(self, name: str) -> tuple[Node | None, ...]:
+        """What an outcome's value is worked out from."""
+        parts: list[Node | None] = [self.outcomes[name].default]
+        for rule in self.setters[name]:
+            parts += [rule.when, *(setting for setting in rule.settings if setting.outcome == name)]
+        return tuple(parts)
+
+    def variables_in(self, *roots: Node | None) -> list[Variable]:
+        """The readings, choices, dice and state that the roots read or assign."""
+        return list(dict.fromkeys(node.variable for node in self.reach(*roots) if isinstance(node, Read)))
+
+    def tables_in(self, *roots: Node | None) -> list[Table]:
+        return list(dict.fromkeys(node.table for node in self.reach(*roots) if isinstance(node, Lookup)))
+
+    @property
+    def machinery(self) -> list[Node]:
+        """All that decides which situations there are."""
+        ending = [self.end] if self.end else []
+        return [*self.requirements, *self.state.values(), *self.actions.values(), *self.triggers.values(), *ending]
+
+    def in_scene(self, name: str | None) -> "Rulebook":
+        if name is None or name == self.scene:
+            return self
+        if name not in self.scenes:
+            raise mistake(f"There is no scene called {name}.", mend=did_you_mean(name, self.scenes))
+        return self.scenes[name]
+
+    def under(self, readings: Mapping[str, Value]) -> "Rulebook":
+        """The same rulebook, and its scenes, with other options chosen for some readings."""
+        books = [self, *self.scenes.values()]
+        for name, option in readings.items():
+            options = [show(each) for book in books if name in book.readings for each in book._options(name)]
+            if not options:
+                names = [known for book in books for known in book.readings]
+                raise mistake(f"There is no reading called {name}.", mend=did_you_mean(name, names))
+            if show(option) not in options:
+                message = f"The reading {name} has no option {show(option)}."
+                raise mistake(message, mend=did_you_mean(show(option), options))
+        return self._under({name: show(option) for name, option in readings.items()}) if readings else self
+
+    def _options(self, reading: str) -> Domain:
+        return self.readings[reading].variable.domain
+
+    def _under(self, chosen: Mapping[str, str]) -> "Rulebook":
+        readings = dict(self.readings)
+        for name in readings.keys() & chosen.keys():
+            for option in self._options(name):
+                if show(option) == chosen[name]:
+                    readings[name] = replace(readings[name], chosen=option)
+        return replace(self, readings=readings, scenes={name: s._under(chosen) for name, s in self.scenes.items()})

@@ -1,0 +1,96 @@
+"""The numbered entries of a rulebook: rules, actions and triggers, and the outcomes and state that they set."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from .expressions import TRUE, Expr, Node
+from .statements import Block
+from .values import Domain, Value, all_keys
+from .variables import Variable
+
+Bindings = Mapping[str, Domain]  # a `for` or a `pick`
+
+
+def each_binding(bindings: Bindings) -> Iterator[dict[str, Value]]:
+    return (dict(zip(bindings, key, strict=True)) for key in all_keys(list(bindings.values())))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Entry(Node):
+    id: str
+    text: str = ""
+    cite: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Node):
+    """`outcome[index]: value` in a rule's `set`.
+
+    A part of the index is a member or a `for` variable that surely lies in the key's domain, and then says which
+    cell is meant before the rule's `when` is looked at; or it is a Fit, which `when` can guard.
+    """
+
+    outcome: str
+    index: tuple[Expr, ...]
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Entry):
+    bindings: Bindings = field(default_factory=dict)
+    when: Expr = TRUE
+    require: Expr | None = None
+    settings: tuple[Setting, ...] = ()
+    overrides: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Node):
+    """`default` and `when` see the key under `key_names`."""
+
+    name: str
+    keys: tuple[Domain, ...]
+    key_names: tuple[str, ...]
+    domain: Domain
+    default: Expr | None = None
+    when: Expr = TRUE
+
+
+@dataclass(frozen=True, eq=False)
+class State(Node):
+    """`start` sees the key under `key_names`, the set-up, and the state that is declared before this."""
+
+    variable: Variable
+    key_names: tuple[str, ...]
+    start: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Roll(Node):
+    """Uniform, weighted, or a draw whose value is a tuple in the domain's order.
+
+    A weight sees the pick, the earlier rolls and this roll's own name. Its hazard is (WEIGHTS, this place).
+    """
+
+    name: str
+    domain: Domain
+    weight: Expr | None = None
+    draw: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Action(Entry):
+    """In order: pick, `when`, `by`, the rolls, `do`."""
+
+    pick: Bindings = field(default_factory=dict)
+    when: Expr = TRUE
+    by: Expr | None = None
+    rolls: tuple[Roll, ...] = ()
+    do: Block = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Trigger(Entry):
+    bindings: Bindings = field(default_factory=dict)
+    when: Expr = TRUE
+    do: Block = ()

@@ -1,0 +1,60 @@
+"""Checked statements: what a `do` holds."""
+
+from dataclasses import dataclass
+
+from .expressions import Expr, Node, Read
+
+
+@dataclass(frozen=True, eq=False)
+class Statement(Node):
+    pass
+
+
+Block = tuple[Statement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Assign(Statement):
+    """The value is worked out, then the target's key. `x += n` is `x = x + n`."""
+
+    target: Read
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Let(Statement):
+    """Sets a local, which is never a collection."""
+
+    name: str
+    value: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class If(Statement):
+    test: Expr
+    then: Block
+    otherwise: Block = ()
+
+
+@dataclass(frozen=True, eq=False)
+class For(Statement):
+    """As in Python, a generator's filter sees what the body has changed so far."""
+
+    name: str
+    collection: Expr
+    body: Block
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure(Node):
+    """Checked for one combination of argument types. Its body sees no locals but its parameters and its own."""
+
+    name: str
+    parameters: tuple[str, ...]
+    body: Block
+
+
+@dataclass(frozen=True, eq=False)
+class Perform(Statement):
+    procedure: Procedure
+    arguments: tuple[Expr, ...]

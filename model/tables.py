@@ -1,0 +1,68 @@
+"""A table: the rows as they are written, and the cells that they give."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from .source import NOWHERE, Place
+from .values import Domain, Key, Kind, Value, show
+
+Span = Value | range  # a row's key is one value or a run of whole numbers, which is empty if written backwards
+
+
+@dataclass(frozen=True)
+class Row:
+    key: tuple[Span, ...]
+    value: Value
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    keys: tuple[Domain, ...]
+    kind: Kind
+    cells: Mapping[Key, Value]  # without the default, and without contested cells
+    contested: frozenset[Key] = frozenset()
+    default: Value | None = None
+    type: Domain | None = None
+    rows: tuple[Row, ...] = ()
+    symmetric: bool = False
+    place: Place = field(default=NOWHERE)
+
+    def get(self, key: Key) -> Value | None:
+        """The value at a key, or None where the cell is missing, contested or outside the table."""
+        value = self.cells.get(key)
+        if value is not None or self.default is None or key in self.contested:
+            return value
+        return self.default if all(part in domain for part, domain in zip(key, self.keys, strict=True)) else None
+
+
+def within(span: Span, domain: Domain) -> Sequence[Value]:
+    """The values of a domain that a row's key covers."""
+    if not isinstance(span, range):
+        value = domain.spelling(span)
+        return () if value is None else (value,)
+    if isinstance(domain.values, range):
+        return range(max(span.start, domain.values.start), min(span.stop, domain.values.stop))
+    return [value for value in domain if value in span]
+
+
+def covered(row: Row, keys: Sequence[Domain]) -> list[Key]:
+    return list(product(*(within(span, domain) for span, domain in zip(row.key, keys, strict=True))))
+
+
+def fill(rows: Sequence[Row], keys: Sequence[Domain], symmetric: bool) -> tuple[dict[Key, Value], frozenset[Key]]:
+    """The cells that the rows agree on, and the keys that they contest."""
+    cells: dict[Key, Value] = {}
+    contested = set()
+    for row in rows:
+        for written in covered(row, keys):
+            for key in (written, written[::-1]) if symmetric else (written,):
+                if cells.setdefault(key, row.value) != row.value:
+                    contested.add(key)
+    return {key: value for key, value in cells.items() if key not in contested}, frozenset(contested)
+
+
+def show_span(span: Span) -> str:
+    return f"{span.start}..{span.stop - 1}" if isinstance(span, range) else show(span)

@@ -1,0 +1,103 @@
+"""Values, the domains that they come from, and how both are written for a designer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from math import prod
+
+Number = int | Fraction
+Value = bool | int | Fraction | str  # a member is its name
+Key = tuple[Value, ...]
+Cell = tuple[str, Key]  # `played[Spy]` is ("played", ("Spy",)), and `wind` is ("wind", ())
+
+
+class Kind(Enum):
+    TRUTH = "true or false"
+    NUMBER = "a number"
+    MEMBER = "a member of a set"
+
+
+def kind_of(value: Value) -> Kind:
+    return Kind.TRUTH if isinstance(value, bool) else Kind.MEMBER if isinstance(value, str) else Kind.NUMBER
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that something can take, in their declared order. Never empty, and all of one kind."""
+
+    values: range | tuple[Value, ...]
+    name: str = field(default="", compare=False)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.values[0])
+
+    @property
+    def size(self) -> int:
+        # len() refuses a range beyond the machine's word.
+        return self.values.stop - self.values.start if isinstance(self.values, range) else len(self.values)
+
+    @cached_property
+    def _positions(self) -> dict[Value, int]:
+        return {value: position for position, value in enumerate(self.values)}
+
+    def position(self, value: Value) -> int | None:
+        if not isinstance(self.values, range):
+            return self._positions.get(value)
+        if isinstance(value, str) or value.denominator != 1 or int(value) not in self.values:
+            return None
+        return int(value) - self.values.start
+
+    def spelling(self, value: Value) -> Value | None:
+        """The domain's own form of a value (1 for true in a range, true for 1 in `bool`), or None if outside."""
+        position = self.position(value)
+        return None if position is None else self.values[position]
+
+    def __contains__(self, value: Value) -> bool:
+        return self.position(value) is not None
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.values)
+
+    def __str__(self) -> str:
+        if self.name:
+            return self.name
+        if isinstance(self.values, range):
+            return f"{self.values.start}..{self.values.stop - 1}"
+        return f"[{', '.join(map(show, self.values))}]"
+
+
+BOOL = Domain((False, True), "bool")
+
+
+def all_keys(domains: Sequence[Domain]) -> Iterator[Key]:
+    return product(*(domain.values for domain in domains))
+
+
+def key_count(domains: Iterable[Domain]) -> int:
+    return prod(domain.size for domain in domains)
+
+
+def tidy(number: Number) -> Number:
+    """A whole fraction as a whole number, and true or false as 1 or 0."""
+    return int(number) if number.denominator == 1 else number
+
+
+def show(value: Value) -> str:
+    return ("true" if value else "false") if isinstance(value, bool) else str(value)
+
+
+def show_cell(cell: Cell) -> str:
+    name, key = cell
+    return f"{name}[{', '.join(map(show, key))}]" if key else name
+
+
+def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
+    """Words as a sentence lists them: "a, b and c"."""
+    texts = [str(word) for word in words]
+    if len(texts) > most:
+        return f"{', '.join(texts[:most])} {last} {len(texts) - most} more"
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)

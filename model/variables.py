@@ -1,0 +1,28 @@
+"""The named values that differ from one situation to the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from .source import NOWHERE, Place
+from .values import Cell, Domain, all_keys
+
+
+class Role(Enum):
+    READING = "reading"
+    CHOICE = "choice"
+    DICE = "dice"
+    STATE = "state"
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    role: Role
+    keys: tuple[Domain, ...]
+    domain: Domain
+    place: Place = NOWHERE
+    draw: int | None = None  # dice drawn without replacement: exactly this many of the cells are true
+
+    def cells(self) -> Iterator[Cell]:
+        return ((self.name, key) for key in all_keys(self.keys))

@@ -1,0 +1,55 @@
+"""A line of play as an engine finds it, and the same line replayed for a designer to read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .values import Cell, Value, show
+
+Rolled = Value | tuple[Value, ...]  # a draw gives several values
+
+
+@dataclass(frozen=True)
+class Move:
+    action: str
+    pick: Mapping[str, Value] = field(default_factory=dict)
+    roll: Mapping[str, Rolled] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        pick = f" ({show_bindings(self.pick)})" if self.pick else ""
+        return f"{self.action}{pick}" + (f", rolling {show_bindings(self.roll)}" if self.roll else "")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A value for every cell of the choices and dice, and the moves that follow."""
+
+    setup: Mapping[Cell, Value]
+    moves: tuple[Move, ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    move: Move
+    changes: Mapping[Cell, tuple[Value, Value]]  # before and after, once the triggers have run
+    triggers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Witness:
+    """An example that the plain interpreter has replayed."""
+
+    line: Line  # where it shows a fault, the last move is the one that faults, and it has no step
+    setup: Mapping[Cell, Value]  # the part of the set-up that bears on the point
+    steps: tuple[Step, ...] = ()
+    facts: Mapping[Cell, Value] = field(default_factory=dict)  # the state, defines and outcomes that bear on it
+    readings: Mapping[str, Value] = field(default_factory=dict)  # those that are not at their default
+    scene: str | None = None
+    shortest: bool = True  # false if a shorter line may exist
+
+
+def show_rolled(value: Rolled) -> str:
+    return f"[{', '.join(map(show, value))}]" if isinstance(value, tuple) else show(value)
+
+
+def show_bindings(bindings: Mapping[str, Rolled]) -> str:
+    return ", ".join(f"{name} = {show_rolled(value)}" for name, value in bindings.items())
