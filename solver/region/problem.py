@@ -4,6 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 
+class TooLarge(Exception):
+    """The scoring ties too many spaces together, or its numbers are too large, for this method."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Points that depend on which of a few spaces (up to about 16) are taken.
@@ -43,8 +47,8 @@ class RegionProblem:
     """Spaces are numbered from 0. A region's score is the sum of `scoring`, whose parts may overlap.
 
     Every taken space must be reached from a taken root, along `arcs`, through taken spaces. Several roots may be used
-    at once, and none has to be: list a root in `required` to force it. With `roots=None` the region grows from one
-    space, which may be any. The empty region counts as connected.
+    at once, and none has to be: list a root in `required` to force it. With `roots=None` any connected set will do,
+    and every arc must run both ways. The empty region counts as connected.
     """
 
     arcs: Sequence[Collection[int]]
@@ -71,17 +75,13 @@ class RegionProblem:
         return sum(self.costs[space] for space in taken)
 
     def _is_connected(self, region: frozenset[int]) -> bool:
-        if self.roots is not None:
-            return self._reached(self.roots & region, region) == region
-        return not region or any(self._reached({start}, region) == region for start in region)
-
-    def _reached(self, starts: Collection[int], region: frozenset[int]) -> set[int]:
-        reached, waiting = set(starts), list(starts)
+        waiting = list(region)[:1] if self.roots is None else list(self.roots & region)
+        reached = set(waiting)
         while waiting:
             entered = region.intersection(self.arcs[waiting.pop()]) - reached
             reached |= entered
             waiting += entered
-        return reached
+        return reached == region
 
 
 @dataclass(frozen=True)
@@ -97,4 +97,4 @@ class RegionAnswer:
     bound: int | None
     """No region scores more than this. `None` when it is proved that no region is allowed."""
     proved: bool
-    """No region left out scores more than the last one listed, and none is left out if fewer came than were asked for."""
+    """No region left out beats the last one listed; if fewer are listed than were asked for, there are no more."""

@@ -1,0 +1,92 @@
+"""What a partial region needs of the undecided spaces in order to end up connected.
+
+Partial regions with the same links can be completed in exactly the same ways. Links are a tuple of bit masks over the
+undecided spaces. The first holds those that would be reached from a root at once if taken. Each further one is an
+island: taken spaces that no root reaches yet. Its low half holds the spaces from which it can be entered, and its high
+half those that it leads to.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .order import mask_of
+from .problem import RegionProblem
+
+Links = tuple[int, ...]
+
+# With no roots given, and nothing taken yet: the first space taken will serve as the root.
+_UNSTARTED: Links = (-1,)
+
+
+def first_links(problem: RegionProblem, order: Sequence[int]) -> Links:
+    return _UNSTARTED if problem.roots is None else (mask_of(problem.roots.intersection(order)),)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """How deciding one space changes links. `None` means that an island has been cut off for good."""
+
+    half: int
+    """How many bits make half of an island's mask."""
+    entrance: int
+    """The space's bit in the low half."""
+    both: int
+    """The space's bit in both halves."""
+    alone: int
+    """The island that the space makes by itself."""
+
+    def leave(self, links: Links) -> Links | None:
+        if links == _UNSTARTED:
+            return links
+        others = ~self.both
+        return self._settle(links[0] & others, [island & others for island in links[1:]])
+
+    def take(self, links: Links) -> Links | None:
+        if links == _UNSTARTED:
+            return (self.alone >> self.half,)
+        both, joined = self.both, self.alone
+        islands, one_way = [], []
+        for island in links[1:]:
+            touch = island & both
+            if not touch:
+                islands.append(island)
+            elif touch == both:
+                joined |= island
+            else:
+                one_way.append(island)
+                joined |= island & self._passed_on(island)
+        joined &= ~both
+        is_reached = links[0] & self.entrance
+        for island in one_way:
+            if not (is_reached and island & self.entrance):
+                islands.append(island & ~both | joined & ~self._passed_on(island))
+        if is_reached:
+            return self._settle(links[0] ^ self.entrance | joined >> self.half, islands)
+        return self._settle(links[0], [*islands, joined])
+
+    def _passed_on(self, island: int) -> int:
+        """The half that the space gains from an island: the exits of one that it enters, or else the entrances."""
+        entrances = (1 << self.half) - 1
+        return ~entrances if island & self.entrance else entrances
+
+    def _settle(self, reached: int, islands: list[int]) -> Links | None:
+        entrances = (1 << self.half) - 1
+        for island in islands:
+            if not (reached and island & entrances):
+                return None
+        islands.sort()
+        return (reached, *islands)
+
+
+def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[Decision]:
+    half = len(problem.arcs)
+    entered_from = [0] * half
+    for space in order:
+        for entered in problem.arcs[space]:
+            entered_from[entered] |= 1 << space
+    undecided = mask_of(order)
+    for space in order:
+        bit = 1 << space
+        undecided ^= bit
+        exits = mask_of(problem.arcs[space]) & undecided
+        yield Decision(half, bit, bit | bit << half, entered_from[space] & undecided | exits << half)

@@ -1,0 +1,86 @@
+"""Finds the best regions by ever wider sweeps, to and fro, each pruned by the bounds that the last one left."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from .order import deciding_order
+from .problem import Region, RegionAnswer, RegionProblem, TooLarge
+from .score_graph import MOST_POINTS, ScoreGraph, score_graph
+from .sweep import Sweep
+
+_FIRST_WIDTH = 300
+_WIDENING = 3
+# Limits on the partial regions held at one space and over a whole sweep, which keep memory under a gigabyte.
+_MOST_WIDTH = 1_000_000
+_MOST_PARTIALS = 100_000_000
+_MOST_COST = 1 << 60
+_NO_REGION = RegionAnswer((), None, proved=True)
+
+
+def best_regions(
+    problem: RegionProblem, count: int = 1, out_of_time: Callable[[], bool] = lambda: False
+) -> RegionAnswer:
+    """The `count` best regions; or, once `out_of_time()` is true or memory runs short, the best so far and a bound.
+
+    Raises `TooLarge` if the scoring does not suit the method.
+    """
+    problem = _prepared(problem)
+    if problem.budget < 0:
+        return _NO_REGION
+    graph = score_graph(problem, deciding_order(problem))
+    if graph is None:
+        return _NO_REGION
+    return _search(problem, graph, count, out_of_time)
+
+
+def _prepared(problem: RegionProblem) -> RegionProblem:
+    if any(cost < 0 for cost in problem.costs):
+        raise ValueError("a space's cost cannot be negative")
+    if problem.roots is None:
+        if any(space not in problem.arcs[entered] for space, arcs in enumerate(problem.arcs) for entered in arcs):
+            raise ValueError("with no roots, every arc must run both ways")
+        if problem.required:
+            problem = replace(problem, roots=frozenset({min(problem.required)}))
+    budget = min(problem.budget, sum(problem.costs))
+    if budget > _MOST_COST:
+        raise TooLarge
+    return replace(problem, budget=budget)
+
+
+def _search(problem: RegionProblem, graph: ScoreGraph, count: int, out_of_time: Callable[[], bool]) -> RegionAnswer:
+    best: list[Region] = []
+    loss_to_beat = MOST_POINTS
+    missed_loss = 0
+    floors = None
+    for width in _widths(len(graph.layers)):
+        swept = Sweep(problem, graph, count, width, loss_to_beat, floors).run(out_of_time)
+        if swept is None:
+            break
+        found = [_checked(problem, Region(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
+        best = sorted({*best, *found}, key=lambda region: (-region.score, len(region.spaces), sorted(region.spaces)))
+        del best[count:]
+        if len(best) == count:
+            loss_to_beat = graph.ceiling - best[-1].score
+        missed_loss = max(missed_loss, swept.loose_loss)
+        if missed_loss >= loss_to_beat:
+            return RegionAnswer(tuple(best), best[0].score, proved=True) if best else _NO_REGION
+        graph, floors = graph.backwards(), swept.floors
+    bound = max([graph.ceiling - missed_loss, *(region.score for region in best)])
+    return RegionAnswer(tuple(best), bound, proved=False)
+
+
+def _widths(spaces: int) -> Iterator[int]:
+    """The first sweep has no bounds to steer by, so it only makes some. The widest is run both ways."""
+    yield 0
+    widest = min(_MOST_WIDTH, _MOST_PARTIALS // max(spaces, 1))
+    width = _FIRST_WIDTH
+    while width < widest:
+        yield width
+        width *= _WIDENING
+    yield from (widest, widest)
+
+
+def _checked(problem: RegionProblem, region: Region) -> Region:
+    if problem.score(region.spaces) != region.score:
+        raise AssertionError(f"the region search and the plain scoring disagree about {region}")
+    return region

@@ -1,0 +1,164 @@
+"""One pass over the spaces, which carries all promising partial regions along together, as arrays.
+
+When there are more than the sweep's width, the least promising are set loose: they carry on with no need to be
+connected, which lets most of them merge. Loose ones are never answers, but they keep every bound true.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .links import Decision, Links, decisions, first_links
+from .problem import RegionProblem
+from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
+
+_LOOSE = 0
+_CUT_OFF = -1
+# Costs are rounded down to at most this many levels in the tables of bounds, which hold at most so many cells.
+_COST_LEVELS = 64
+_MOST_CELLS = 8_000_000
+
+
+class Partials(NamedTuple):
+    """Partial regions, one at each index."""
+
+    links: Numbers
+    """An index into the sweep's list of links, or `_LOOSE`."""
+    node: Numbers
+    spent: Numbers
+    loss: Numbers
+    history: Numbers
+    """Twice the index of the partial region that this one grew from, plus 1 if it took the space."""
+
+    def only(self, which: Numbers | NDArray[np.bool_]) -> "Partials":
+        return Partials(*(column[which] for column in self))
+
+
+class Swept(NamedTuple):
+    regions: list[tuple[frozenset[int], int]]
+    """The best regions that came through, each with its loss."""
+    loose_loss: int
+    """Any region that was missed for lack of width loses at least this."""
+    floors: list[Numbers]
+    """What the next sweep, which runs the other way, may assume."""
+
+
+@dataclass
+class Sweep:
+    """Seeks the `count` best regions among those that lose less than `loss_to_beat`."""
+
+    problem: RegionProblem
+    graph: ScoreGraph
+    count: int
+    width: int
+    loss_to_beat: int
+    floors: Sequence[Numbers] | None
+    """For each layer, node after it and level of cost left, the least that such a region loses in the later layers."""
+
+    def __post_init__(self) -> None:
+        nodes = sum(layer.targets for layer in self.graph.layers)
+        self._levels = min(self.problem.budget + 1, _COST_LEVELS, _MOST_CELLS // max(nodes, 1))
+        self._unit = self.problem.budget // self._levels + 1
+        self._order = [layer.space for layer in self.graph.layers]
+        self._links: list[Links] = [(), first_links(self.problem, self._order)]
+
+    def run(self, out_of_time: Callable[[], bool]) -> Swept | None:
+        """`None` if time runs out."""
+        partials = Partials(*(np.array([start]) for start in (1, 0, 0, 0, 0)))
+        floors, histories = [], []
+        for depth, decision in enumerate(decisions(self.problem, self._order)):
+            if out_of_time():
+                return None
+            layer = self.graph.layers[depth]
+            floors.append(self._floor(partials, layer.sources))
+            partials = self._grow(partials, layer)
+            partials = partials.only(self._least_loss(partials, depth) < self.loss_to_beat)
+            partials = self._undominated(self._relink(partials, decision))
+            partials = self._narrow(partials, depth)
+            histories.append(partials.history.astype(np.int32))
+        is_loose = partials.links == _LOOSE
+        best = sorted(np.flatnonzero(~is_loose).tolist(), key=partials.loss.__getitem__)[: self.count]
+        regions = [(self._trace(index, histories), int(partials.loss[index])) for index in best]
+        return Swept(regions, int(partials.loss[is_loose].min(initial=self.loss_to_beat)), floors[::-1])
+
+    def _floor(self, partials: Partials, nodes: int) -> Numbers:
+        floor = np.full((nodes, self._levels), MOST_POINTS)
+        np.minimum.at(floor.ravel(), partials.node * self._levels + partials.spent // self._unit, partials.loss)
+        return np.minimum.accumulate(floor, axis=1)
+
+    def _grow(self, partials: Partials, layer: Layer) -> Partials:
+        origin, edge = layer.edges_from(partials.node)
+        takes = layer.takes[edge]
+        spent = partials.spent[origin] + takes * self.problem.costs[layer.space]
+        loss = partials.loss[origin] + layer.loss[edge]
+        grown = Partials(partials.links[origin], layer.target[edge], spent, loss, 2 * origin + takes)
+        return grown.only(spent <= self.problem.budget)
+
+    def _least_loss(self, partials: Partials, depth: int) -> Numbers:
+        if self.floors is None:
+            return partials.loss
+        to_come: Numbers = self.floors[depth][partials.node, (self.problem.budget - partials.spent) // self._unit]
+        return partials.loss + to_come
+
+    def _relink(self, partials: Partials, decision: Decision) -> Partials:
+        """Many partial regions share their links, so each change is worked out once."""
+        steps = 2 * partials.links + (partials.history & 1)
+        needed = np.flatnonzero(np.bincount(steps)[2:]) + 2
+        numbers: dict[Links, int] = {(): _LOOSE}
+        results = []
+        for step in needed.tolist():
+            before = self._links[step >> 1]
+            after = decision.take(before) if step & 1 else decision.leave(before)
+            results.append(_CUT_OFF if after is None else numbers.setdefault(after, len(numbers)))
+        renumbered = np.full(2 * len(self._links), _LOOSE)
+        renumbered[needed] = results
+        self._links = list(numbers)
+        links = renumbered[steps]
+        return partials._replace(links=links).only(links != _CUT_OFF)
+
+    def _undominated(self, partials: Partials) -> Partials:
+        """Drop each partial region for which `count` others with the same future have spent and lost no more."""
+        spent = np.where(partials.links == _LOOSE, partials.spent // self._unit * self._unit, partials.spent)
+        future = partials.links * (partials.node.max(initial=0) + 1) + partials.node
+        waiting = np.lexsort((partials.loss, spent, future))
+        # Each future's losses are moved below all earlier ones, so that one running minimum serves for them all.
+        losses = partials.loss[waiting] - MOST_POINTS * np.cumsum(_starts_a_run(future[waiting]))
+        kept = np.zeros(len(waiting), np.bool_)
+        for _ in range(self.count):
+            is_best = _starts_a_run(np.minimum.accumulate(losses))
+            kept[waiting[is_best]] = True
+            runners_up = ~is_best & (partials.links[waiting] != _LOOSE)
+            waiting, losses = waiting[runners_up], losses[runners_up]
+            if not len(waiting):
+                break
+        return partials._replace(spent=spent).only(kept)
+
+    def _narrow(self, partials: Partials, depth: int) -> Partials:
+        """Set loose all but the most promising: as many as will grow into `width` at the next space."""
+        tied = np.flatnonzero(partials.links != _LOOSE)
+        is_last = depth + 1 == len(self._order)
+        growth = np.zeros_like(partials.node) if is_last else self.graph.layers[depth + 1].degrees[partials.node]
+        if growth[tied].sum() <= self.width:
+            return partials
+        islands = np.fromiter(map(len, self._links), np.int64)[partials.links]
+        tied = tied[np.lexsort((islands[tied], self._least_loss(partials, depth)[tied]))]
+        links = partials.links.copy()
+        links[tied[np.cumsum(growth[tied]) > self.width]] = _LOOSE
+        return partials._replace(links=links)
+
+    def _trace(self, index: int, histories: Sequence[NDArray[np.int32]]) -> frozenset[int]:
+        taken = set()
+        for space, history in zip(reversed(self._order), reversed(histories), strict=True):
+            index, takes = divmod(int(history[index]), 2)
+            if takes:
+                taken.add(space)
+        return frozenset(taken)
+
+
+def _starts_a_run(values: Numbers) -> NDArray[np.bool_]:
+    starts = np.ones(len(values), np.bool_)
+    starts[1:] = values[1:] != values[:-1]
+    return starts
