@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from .source import NOWHERE, Place
@@ -24,6 +24,8 @@ class Board:
     spaces: Domain
     borders: tuple[Border, ...]
     place: Place = NOWHERE
+    places: Mapping[Value, Place] = field(default_factory=dict)  # where a file defines each space
+    apart: frozenset[Value] = frozenset()  # spaces that are no part of play, and so owe no border
 
     @cached_property
     def neighbours(self) -> Mapping[Value, tuple[Value, ...]]:
@@ -50,13 +52,23 @@ class Board:
         return sum(map(len, self.touching.values())) // 2
 
     def connected(self, spaces: Iterable[Value]) -> bool:
-        left = set(spaces)
-        frontier = [left.pop()] if left else []
-        while frontier:
-            reached = left.intersection(self.touching.get(frontier.pop(), ()))
-            left -= reached
-            frontier.extend(reached)
-        return not left
+        return len(self.parts(spaces)) <= 1
+
+    def parts(self, spaces: Iterable[Value]) -> list[list[Value]]:
+        """The groups that some spaces fall into, if only the borders among them can be crossed."""
+        left = dict.fromkeys(spaces)
+        parts = []
+        for first in list(left):
+            if first in left:
+                del left[first]
+                part = [first]
+                for space in part:
+                    for neighbour in self.touching.get(space, ()):
+                        if neighbour in left:
+                            del left[neighbour]
+                            part.append(neighbour)
+                parts.append(part)
+        return parts
 
     @cached_property
     def distance(self) -> Table:

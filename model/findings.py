@@ -41,3 +41,10 @@ class Finding:
     @property
     def known(self) -> bool:
         return self.reason is not None
+
+
+def cite(place: Place, beside: Place) -> str:
+    """A second place, as a message about another place names it: the file is left out if it is the same."""
+    if place.file != beside.file or not place.line:
+        return str(place)
+    return f"cell {place.cell}" if place.cell else f"line {place.line}"

@@ -29,6 +29,7 @@ class Table:
     rows: tuple[Row, ...] = ()
     symmetric: bool = False
     place: Place = field(default=NOWHERE)
+    blanks: Mapping[Key, Place] = field(default_factory=dict)  # the empty cells of its file
 
     def get(self, key: Key) -> Value | None:
         """The value at a key, or None where the cell is missing, contested or outside the table."""

@@ -1,0 +1,180 @@
+"""What is wrong with a table as it is written: gaps, overlaps, dead rows, repeats and one-way pairs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from ..model.findings import Finding, cite
+from ..model.rulebook import Rulebook
+from ..model.tables import Row, Span, Table, covered, show_span, within
+from ..model.values import Domain, Key, Kind, Value, listing, show
+
+Block = tuple[tuple[Span, ...], ...]  # some values or runs for each key: every combination of them is meant
+MOST_GAPS = 8  # beyond this many holes a table is unfinished, which is one finding
+
+
+def table_findings(rulebook: Rulebook) -> Iterator[Finding]:
+    for table in rulebook.tables.values():
+        holes = _holes(table)
+        yield from _gaps(table, holes)
+        yield from _clashes(table)
+        yield from _dead_rows(table, holes)
+        if table.symmetric:
+            yield from _one_way_pairs(table)
+
+
+def _holes(table: Table) -> list[Block]:
+    if table.default is not None:
+        return []
+    given = {*table.cells, *table.contested}
+    if table.symmetric:
+        members = list(table.keys[0])
+        given.update((first, second) for count, first in enumerate(members, 1) for second in members[:count])
+    holes = _missing(given, table.keys)
+    if len(table.keys) == 1 and table.keys[0].kind is Kind.NUMBER:
+        return [((run,),) for (runs,) in holes for run in runs]
+    return holes
+
+
+def _missing(given: set[Key], domains: Sequence[Domain]) -> list[Block]:
+    """The keys that are not given, as few blocks. The work grows with what is given, not with the domains."""
+    if not domains:
+        return [] if given else [()]
+    tails: dict[Value, set[Key]] = {}
+    for key in given:
+        tails.setdefault(key[0], set()).add(key[1:])
+    heads: dict[Block, list[Value]] = {}
+    for head in sorted(tails, key=lambda value: domains[0].position(value) or 0):
+        for block in _missing(tails[head], domains[1:]):
+            heads.setdefault(block, []).append(head)
+    blocks = [(_runs(values), *block) for block, values in heads.items()]
+    if absent := _others(domains[0], tails):
+        blocks.insert(0, (absent, *(_others(domain, ()) for domain in domains[1:])))
+    return blocks
+
+
+def _others(domain: Domain, taken: Iterable[Value]) -> tuple[Span, ...]:
+    """The values of a domain that are not taken."""
+    used = set(taken)
+    if not isinstance(domain.values, range):
+        return _runs([value for value in domain if value not in used])
+    marks = [domain.values.start - 1, *sorted(map(int, used)), domain.values.stop]
+    return tuple(_run(low + 1, high) for low, high in pairwise(marks) if low + 1 < high)
+
+
+def _runs(values: Sequence[Value]) -> tuple[Span, ...]:
+    """Values, with whole numbers that follow one another joined."""
+    numbers = sorted(value for value in values if type(value) is int)
+    if len(numbers) < len(values):
+        return tuple(values)
+    present = set(numbers)
+    starts = [number for number in numbers if number - 1 not in present]
+    stops = [number + 1 for number in numbers if number + 1 not in present]
+    return tuple(map(_run, starts, stops))
+
+
+def _run(start: int, stop: int) -> Span:
+    return start if stop == start + 1 else range(start, stop)
+
+
+def _describe(block: Block) -> str:
+    parts = [listing(map(show_span, spans), "or") for spans in block]
+    return " with ".join(parts)
+
+
+def _describe_keys(keys: Sequence[Key]) -> str:
+    return _describe(_block_of(keys))
+
+
+def _block_of(keys: Sequence[Key]) -> Block:
+    return tuple(_runs(list(dict.fromkeys(column))) for column in zip(*keys, strict=True))
+
+
+def _subjects(table: Table, *blocks: Block) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([table.name, *(show_span(span) for block in blocks for each in block for span in each)]))
+
+
+def _gaps(table: Table, holes: list[Block]) -> Iterator[Finding]:
+    for group in [holes] if len(holes) > MOST_GAPS else [[hole] for hole in holes]:
+        message = f"The table {table.name} has no value for {'; '.join(map(_describe, group[:MOST_GAPS]))}"
+        message += "; and more." if len(group) > MOST_GAPS else "."
+        blank = next((place for key, place in table.blanks.items() if any(_holds(hole, key) for hole in group)), None)
+        advice = f"{'Fill in the cell' if blank else 'Add a row'}, or give the table a `default`."
+        yield Finding("gap", message, blank or table.place, subjects=_subjects(table, *group), advice=advice)
+
+
+def _holds(block: Block, key: Key) -> bool:
+    return all(
+        any(part in span if isinstance(span, range) else part == span for span in spans)
+        for part, spans in zip(key, block, strict=True)
+    )
+
+
+def _clashes(table: Table) -> Iterator[Finding]:
+    """One finding for each pair of rows that speak of the same keys."""
+    speakers: dict[Key, dict[Value, int]] = {}  # for each key, the first row to give it each value
+    shared: dict[tuple[int, int], list[Key]] = {}
+    for number, row in enumerate(table.rows):
+        for key in covered(row, table.keys):
+            earlier = speakers.setdefault(key, {})
+            mirrored = speakers.get(key[::-1], {}) if table.symmetric else {}
+            rivals = (each for value, each in mirrored.items() if value != row.value)
+            rival = earlier.get(row.value, next(iter(earlier.values()), next(rivals, None)))
+            if rival is not None:
+                shared.setdefault((rival, number), []).append(key)
+            earlier.setdefault(row.value, number)
+    for (first, second), keys in shared.items():
+        yield _clash(table, table.rows[first], table.rows[second], keys)
+
+
+def _clash(table: Table, first: Row, second: Row, keys: list[Key]) -> Finding:
+    names = [", ".join(map(show_span, row.key)) for row in (first, second)]
+    if names[0] == names[1]:
+        names = [f"at {cite(row.place, second.place)}" for row in (first, second)]
+    subjects = _subjects(table, _block_of(keys))
+    if first.value == second.value:
+        message = (
+            f"The table {table.name} says twice that {_describe_keys(keys)} gives {show(first.value)}: "
+            f"in the row {names[0]} and in the row {names[1]}."
+        )
+        advice = "Check that one of them does not stand for another case."
+        return Finding("duplicate", message, second.place, subjects=subjects, advice=advice)
+    message = (
+        f"The table {table.name} has two values for {_describe_keys(keys)}: "
+        f"{show(first.value)} in the row {names[0]}, and {show(second.value)} in the row {names[1]}."
+    )
+    return Finding("overlap", message, second.place, subjects=subjects, advice="Change one of the two rows.")
+
+
+def _dead_rows(table: Table, holes: list[Block]) -> Iterator[Finding]:
+    seen = set()
+    for row in table.rows:
+        for axis, (span, domain) in enumerate(zip(row.key, table.keys, strict=True)):
+            if not within(span, domain) and (axis, show_span(span)) not in seen:
+                seen.add((axis, show_span(span)))
+                if isinstance(span, range) and not span:
+                    fault, advice = "runs backwards", _mended_range(span, [s for hole in holes for s in hole[axis]])
+                else:
+                    fault, advice = f"lies outside {domain}", "Remove the row, or correct it or the table's key."
+                message = f"The row {show_span(span)} of the table {table.name} {fault}, so it can never be looked up."
+                yield Finding("dead-row", message, row.place, subjects=(table.name, show_span(span)), advice=advice)
+
+
+def _mended_range(backwards: range, holes: list[Span]) -> str:
+    """A hole that shares an end with a mistyped range is most likely what was meant."""
+    for hole in holes:
+        if isinstance(hole, range) and (hole.start == backwards.start or hole.stop == backwards.stop):
+            return f"Did you mean {show_span(hole)}?"
+    return f"Write the lower number first: {backwards.stop - 1}..{backwards.start}."
+
+
+def _one_way_pairs(table: Table) -> Iterator[Finding]:
+    written = {key: row for row in table.rows for key in covered(row, table.keys)}
+    for key, row in written.items():
+        if key[::-1] not in written:
+            first, second = map(show, key)
+            message = (
+                f"The table {table.name} gives {show(row.value)} for {first} with {second}, "
+                f"but says nothing of {second} with {first}."
+            )
+            advice = f"It is read both ways. Write it under {second} too, so that a reader who looks there finds it."
+            yield Finding("one-way", message, row.place, subjects=(table.name, first, second), advice=advice)
