@@ -1,0 +1,1 @@
+"""Exact chance: the worth of play when both sides play their best."""
