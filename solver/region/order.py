@@ -1,29 +1,85 @@
 """Chooses the order in which spaces are decided, so that the line between decided and undecided stays short."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import accumulate
+from operator import or_
 from typing import NamedTuple
 
 from .problem import RegionProblem, Table
 
 # About how many times more partial regions a sweep must tell apart for each further space along the line.
 _GROWTH = 1.6
+# Longer lines count as this long, so that the work still fits a float.
+_LONGEST = 500
 # How many partial orders are kept, times the number of groups.
-_EFFORT = 600
+_EFFORT = 250
+
+
+class _Group(NamedTuple):
+    """Masks of some spaces, and of their neighbours."""
+
+    spaces: int = 0
+    neighbours: int = 0
+
+    def joined(self, other: "_Group") -> "_Group":
+        return _Group(self.spaces | other.spaces, self.neighbours | other.neighbours)
+
+
+class _Plan(NamedTuple):
+    work: float
+    decided: _Group
+    order: tuple[_Group, ...]
 
 
 def deciding_order(problem: RegionProblem) -> list[int]:
     """Every space that the budget can reach. The spaces of one table stay together."""
     spaces = _within_reach(problem)
-    neighbours = _neighbours(problem, spaces)
-    line = _Line()
+    singles = {space: _Group(1 << space, near) for space, near in _neighbours(problem, spaces).items()}
+    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(problem, spaces)]
+    groups = _arranged(groups, before=_Group(), after=_Group(), plans_kept=1 + _EFFORT // max(len(groups), 1))
     order = []
-    for group in _best_group_order(_groups(problem, spaces), neighbours):
-        while waiting := group & ~line.decided:
-            space = min(_members(waiting), key=lambda space: line.past(1 << space, neighbours).length)
-            line = line.past(1 << space, neighbours)
-            order.append(space)
-    return order
+    for index, group in enumerate(groups):
+        members = [singles[space] for space in _members(group.spaces)]
+        order += _arranged(members, _union(groups[:index]), _union(groups[index + 1 :]), plans_kept=1)
+    return [single.spaces.bit_length() - 1 for single in order]
+
+
+def _arranged(groups: list[_Group], before: _Group, after: _Group, plans_kept: int) -> list[_Group]:
+    """A beam search for the order of least work."""
+    plans = [_Plan(0, before, ())]
+    for _ in groups:
+        longer: dict[int, _Plan] = {}
+        for plan in plans:
+            for work, decided, group in _next_steps(plan, groups, after):
+                if decided not in longer or work < longer[decided].work:
+                    longer[decided] = _Plan(work, plan.decided.joined(group), (*plan.order, group))
+        plans = heapq.nsmallest(plans_kept, longer.values(), key=_work_for_each_space)
+    return list(plans[0].order)
+
+
+def _next_steps(plan: _Plan, groups: list[_Group], after: _Group) -> Iterator[tuple[float, int, _Group]]:
+    """Each group that could come next, with the work in all and the mask of the spaces then decided."""
+    waiting = [group for group in groups if not group.spaces & plan.decided.spaces]
+    near_earlier = after.neighbours
+    near_later = list(accumulate((group.neighbours for group in reversed(waiting)), or_, initial=0))
+    for index, group in enumerate(waiting):
+        decided = plan.decided.spaces | group.spaces
+        inside = decided & (near_earlier | near_later[-2 - index])
+        outside = ~decided & (plan.decided.neighbours | group.neighbours)
+        # Sweeps run both ways, and each tells regions apart by the side of the line that it has yet to decide.
+        work = _GROWTH ** min(inside.bit_count(), _LONGEST) + _GROWTH ** min(outside.bit_count(), _LONGEST)
+        yield plan.work + work * group.spaces.bit_count(), decided, group
+        near_earlier |= group.neighbours
+
+
+def _work_for_each_space(plan: _Plan) -> float:
+    return plan.work / plan.decided.spaces.bit_count()
+
+
+def _union(groups: Iterable[_Group]) -> _Group:
+    return reduce(_Group.joined, groups, _Group())
 
 
 def mask_of(spaces: Iterable[int]) -> int:
@@ -76,52 +132,3 @@ def _groups(problem: RegionProblem, spaces: set[int]) -> list[int]:
             groups.append(scope)
             free ^= scope
     return groups + [1 << space for space in _members(free)]
-
-
-class _Line(NamedTuple):
-    """Masks of the decided spaces, and of those on either side of the line around them."""
-
-    decided: int = 0
-    inside: int = 0
-    outside: int = 0
-
-    def past(self, group: int, neighbours: Mapping[int, int]) -> "_Line":
-        decided = self.decided | group
-        inside = outside = 0
-        for space in _members(self.inside | group):
-            if beyond := neighbours[space] & ~decided:
-                inside |= 1 << space
-                outside |= beyond
-        return _Line(decided, inside, outside)
-
-    @property
-    def length(self) -> int:
-        return self.inside.bit_count() + self.outside.bit_count()
-
-    @property
-    def work(self) -> float:
-        """Sweeps run both ways, and each tells regions apart by the side of the line that it has yet to decide."""
-        return sum(_GROWTH ** min(side.bit_count(), 500) for side in (self.inside, self.outside))
-
-
-class _Plan(NamedTuple):
-    work: float
-    line: _Line
-    groups: tuple[int, ...]
-
-
-def _best_group_order(groups: list[int], neighbours: Mapping[int, int]) -> tuple[int, ...]:
-    """A beam search for the order of least work."""
-    plans = [_Plan(0, _Line(), ())]
-    for _ in groups:
-        longer: dict[int, _Plan] = {}
-        for plan in plans:
-            waiting = [group for group in groups if not group & plan.line.decided]
-            for group in [group for group in waiting if group & plan.line.outside] or waiting:
-                line = plan.line.past(group, neighbours)
-                work = plan.work + line.work * group.bit_count()
-                if line.decided not in longer or work < longer[line.decided].work:
-                    longer[line.decided] = _Plan(work, line, (*plan.groups, group))
-        kept = 1 + _EFFORT // len(groups)
-        plans = heapq.nsmallest(kept, longer.values(), key=lambda plan: plan.work / plan.line.decided.bit_count())
-    return plans[0].groups
