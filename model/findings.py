@@ -14,7 +14,7 @@ ERRORS = (
 )
 WARNINGS = (
     *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
-    *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "income"),
+    *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "footnote", "income"),
 )
 CODES = (*ERRORS, *WARNINGS)
 

@@ -1,0 +1,1 @@
+"""Boards from other programs' map files, and from lists of borders."""

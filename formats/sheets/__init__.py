@@ -1,0 +1,1 @@
+"""Spreadsheets and text tables, as people save them."""

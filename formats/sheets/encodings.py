@@ -1,0 +1,57 @@
+"""The text of a data file, whatever encoding and line ends it was saved with."""
+
+import codecs
+import re
+
+from ...model.source import Place, mistake
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WESTERN = ("cp1252", "mac_roman", "cp850")
+_LIKELY = re.compile(r"\d ?[–—] ?\d|[a-z][ß-öø-ÿ]|[ß-öø-ÿ][a-z]|\b[À-ÖØ-Þ][a-z]|[a-z]’s|(?<!\w)[–—°£€×†](?![a-z])")
+_SAMPLE = 1 << 16
+
+
+def decode(data: bytes, file: str) -> str:
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeError:
+        raise mistake("The text of this file is damaged.", Place(file), "Save it again as UTF-8.") from None
+    sample = text[:_SAMPLE]
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample)) > 4 + len(sample) // 50:
+        raise mistake("This is neither text nor a workbook.", Place(file), "Save it as CSV, XLSX or ODS.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    sample = data[:_SAMPLE]
+    for zeros, encoding in ((sample[1::2], "utf-16-le"), (sample[::2], "utf-16-be")):
+        if zeros.count(0) > len(sample) // 4:
+            return encoding
+    return "utf-8" if _decodes(data, "utf-8") else _code_page(data)
+
+
+def _code_page(data: bytes) -> str:
+    """Statistics mislead on a few accents among plain letters, so they are kept for other scripts."""
+    if not re.search(rb"[\x80-\xff]{4}", data):
+        fitting = [encoding for encoding in _WESTERN if _decodes(data, encoding)]
+        return max(fitting, key=lambda encoding: len(_LIKELY.findall(data[:_SAMPLE].decode(encoding))))
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data).best()
+    return guess.encoding if guess else "latin-1"
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeError:
+        return False
+    return True

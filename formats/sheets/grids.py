@@ -1,0 +1,199 @@
+"""The table within a sheet: its header and rows, without the titles, notes and empty space around them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from ...model.findings import Finding
+from ...model.source import Place, did_you_mean, mistake
+from ...model.values import listing
+from .cells import Cell, Line, Sheet, check_cell_count
+from .names import fold
+from .numbers import is_dash
+from .read import read_sheets
+
+_OPENING = 30  # the header is sought among this many rows
+_NUMERIC = re.compile(r"[<>≤≥=+−–-]{0,2} ?\d[\d\s.,:+%−–—-]*")
+_UNIT = re.compile(r"\(.*\)|\[.*\]")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A header and its rows, all of one length."""
+
+    title: str
+    header: Line
+    rows: list[Line]
+    sheet: Sheet
+    shifts: tuple[Finding, ...] = ()  # one for each row that was too long
+    spoilt: frozenset[int] = frozenset()  # the lines of those that could not be put right
+
+    @property
+    def place(self) -> Place:
+        return self.header[0].place
+
+    def find(self, name: str) -> int | None:
+        return next((column for column, cell in enumerate(self.header) if fold(cell.text) == fold(name)), None)
+
+    def column(self, name: str, asked: Place) -> int:
+        """The column with this header, which has to be there, once."""
+        found = [column for column, cell in enumerate(self.header) if fold(cell.text) == fold(name)]
+        if not found:
+            headers = (cell.text for cell in self.header if cell.text)
+            raise mistake(f"{self.place.file} has no column {name}.", asked, did_you_mean(name, headers))
+        if len(found) > 1:
+            raise mistake(f"Two columns are called {name}.", self.header[found[1]].place, "Rename one of them.")
+        return found[0]
+
+    def without_header(self) -> "Grid":
+        """For a file that starts straight away with its first row."""
+        return replace(self, header=[cell.saying("") for cell in self.header], rows=[self.header, *self.rows])
+
+    def turned(self) -> "Grid":
+        """With its columns as rows."""
+        header, *rows = (list(column) for column in zip(self.header, *self.rows, strict=True))
+        return replace(self, header=header, rows=rows)
+
+
+def read_grids(data: bytes, file: str) -> list[Grid]:
+    """Every table in a file; at least one."""
+    grids = [grid for sheet in read_sheets(data, file) for grid in grids_in(sheet)]
+    if not grids:
+        raise mistake("No table was found in this file.", Place(file), "A table has a header, and rows below it.")
+    return grids
+
+
+def grids_in(sheet: Sheet) -> Iterator[Grid]:
+    """The table of a sheet. A second header starts another grid, as in a chart that is printed in halves."""
+    rows = filled_rows(sheet)
+    if rows:
+        start = _header_index(rows)
+        title = " ".join([sheet.name, *(cell.text for row in rows[:start] for cell in row if not cell.echo)]).strip()
+        header, body = rows[start], rows[start + 1 :]
+        if body and _is_units(body[0]):
+            del body[0]
+        for head, part in _parts(header, body):
+            yield _squared(title, head, part, sheet)
+
+
+def filled_rows(sheet: Sheet) -> list[Line]:
+    """The rows that hold something, without the columns that hold nothing or the empty cells at their ends."""
+    used = {cell.column for row in sheet.rows for cell in row if cell.text}
+    rows = []
+    for row in sheet.rows:
+        cells = [cell for cell in row if cell.column in used]
+        while cells and not cells[-1].text:
+            cells.pop()
+        if cells:
+            rows.append(cells)
+    return rows
+
+
+def is_numeric(cell: Cell) -> bool:
+    """Whether a cell looks like a number, a range or odds, rather than words."""
+    return bool(_NUMERIC.fullmatch(cell.text))
+
+
+def _filled(row: Line) -> int:
+    return sum(1 for cell in row if cell.text and not cell.echo)
+
+
+def _header_index(rows: Sequence[Line]) -> int:
+    wide = [index for index, row in enumerate(rows) if _filled(row) > 1 or (len(row) > 1 and not row[0].text)]
+    if not wide:
+        return 0
+    usual = Counter(len(rows[index]) for index in wide).most_common(1)[0][0]
+    opening = [index for index in wide[:_OPENING] if len(rows[index]) >= usual or not _ends_preamble(rows, index)]
+    start = opening[0] if opening else wide[0]
+    for index in opening[1:]:
+        if _is_better_header(rows, start, index):
+            start = index
+    return start
+
+
+def _ends_preamble(rows: Sequence[Line], index: int) -> bool:
+    """Whether a row is one of a few short ones that an empty row parts from a wider table."""
+    for above, below in zip(rows[index : index + 8], rows[index + 1 : index + 9], strict=False):
+        if len(below) > len(rows[index]):
+            return below[0].row > above[0].row + 1 and below[0].origin.prefix is not None
+    return False
+
+
+def _is_better_header(rows: Sequence[Line], start: int, index: int) -> bool:
+    row, below = rows[index], rows[index + 1 : index + 1 + _OPENING]
+    if index == start + 1 and _filled(rows[start]) < len(row) - 1 <= _filled(row) and below:
+        # Group names above the names of the columns.
+        worded = not any(map(is_numeric, row)) and not _repeats_below(row, below)
+        return worded or (not rows[start][0].text and not is_numeric(row[0]) and _filled(rows[start]) == 1)
+    if row[0].row == rows[index - 1][0].row + 1 or any(map(is_numeric, row)) or not below:
+        return False
+    # After an empty row: words above columns of numbers, where the rows before it had no such columns.
+    before = rows[start + 1 : index]
+    numbered = [n for n in range(len(row)) if row[n].text and all(n < len(r) and is_numeric(r[n]) for r in below)]
+    labelled = all(each[0].text.endswith(":") for each in rows[start:index])
+    return labelled or any(not any(n < len(each) and is_numeric(each[n]) for each in before) for n in numbered)
+
+
+def _repeats_below(row: Line, below: Sequence[Line]) -> bool:
+    return bool({cell.text for cell in row if cell.text} & {cell.text for each in below for cell in each})
+
+
+def _is_units(row: Line) -> bool:
+    return all(not cell.text or _UNIT.fullmatch(cell.text) or is_dash(cell.text) for cell in row)
+
+
+def _parts(header: Line, body: Sequence[Line]) -> Iterator[tuple[Line, list[Line]]]:
+    """A later header has the same corner as the first, and the first row's key comes again below it."""
+    part: list[Line] = []
+    corner = fold(header[0].text)
+    for row, below in zip_longest(body, body[1:]):
+        if part and below and len(row) > 1 and fold(row[0].text) == corner and not is_numeric(row[0]):
+            repeated = [fold(cell.text) for cell in row] == [fold(cell.text) for cell in header]
+            if (repeated and not any(map(is_numeric, row))) or below[0].text == part[0][0].text != row[0].text:
+                yield header, part
+                header, part = row, []
+                continue
+        part.append(row)
+    yield header, part
+
+
+def _squared(title: str, header: Line, body: Sequence[Line], sheet: Sheet) -> Grid:
+    # Columns without a header count, if most rows fill them.
+    lengths = sorted(map(len, body))
+    width = max(len(header), lengths[(len(lengths) - 1) // 2] if lengths else 0)
+    check_cell_count(width * len(body), sheet.origin.file)
+    rows, shifts, spoilt = [], [], set()
+    for row in body:
+        if len(row) > width:
+            closed = [cell for cell in row if cell.text]
+            if len(closed) == width or not _is_note(row, width):
+                shifts.append(_shift(row, width, closed if len(closed) == width else None))
+                if len(closed) == width:
+                    row = closed
+                else:
+                    spoilt.add(row[0].line)
+        rows.append(_padded(row, width))
+    return Grid(title, _padded(header, width), rows, sheet, tuple(shifts), frozenset(spoilt))
+
+
+def _padded(row: Line, width: int) -> Line:
+    return row[:width] + [row[-1].beside(row[-1].column + n) for n in range(1, width - len(row) + 1)]
+
+
+def _is_note(row: Line, width: int) -> bool:
+    """Whether what lies beyond the table is a remark in the margin."""
+    beyond = next(cell for cell in row[width:] if cell.text)
+    return beyond.column > row[width - 1].column + 1 or len(re.findall(r"[^\W\d]{2,}", beyond.text)) > 1
+
+
+def _shift(row: Line, width: int, closed: Line | None) -> Finding:
+    name = next(cell.text for cell in row if cell.text)
+    message = f"The row {name} has {len(row)} cells, but the table has {width} columns."
+    if closed is None:
+        advice = "Remove the extra cell, or put quotes around a cell that holds the separator."
+        return Finding("shifted", f"{message} It cannot be read.", row[width].place, subjects=(name,), advice=advice)
+    message += f" It is read without what is empty: {listing(cell.text for cell in closed[1:])}."
+    place = next(cell for cell in row if not cell.text).place
+    return Finding("shifted", message, place, subjects=(name,), advice="Remove the empty cell.")

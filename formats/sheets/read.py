@@ -1,0 +1,31 @@
+"""Any spreadsheet or text table as sheets of cells. The format is told from the contents."""
+
+from pathlib import PurePath
+
+from ...model.source import Place, mistake
+from .cells import Sheet
+from .delimited import read_delimited
+from .encodings import decode
+from .pipes import is_drawn, read_drawn
+
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_WORKBOOK))
+
+
+def read_sheets(data: bytes, file: str) -> list[Sheet]:
+    if data.startswith(_OLD_WORKBOOK):
+        message = "This workbook is in Excel's old format, or has a password."
+        raise mistake(message, Place(file), "Save it as XLSX, ODS or CSV, without a password.")
+    if is_workbook(data):
+        from .workbooks import read_workbook
+
+        return read_workbook(data, file)
+    text = decode(data, file)
+    if not text.strip():
+        raise mistake("This file is empty.", Place(file))
+    if PurePath(file).suffix.lower() in (".md", ".markdown") or is_drawn(text):
+        return read_drawn(text, file)
+    return [read_delimited(text, file)]
