@@ -4,11 +4,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..model.claims import Claim
-from ..model.limits import Deadline, Unfinished
+from ..model.expressions import Expr, Not
+from ..model.history import watching
+from ..model.interpreter import Interpreter, Values
+from ..model.limits import Deadline
+from ..model.referee import Referee
 from ..model.rulebook import Rulebook
-from ..model.values import Cell, Number, Value
+from ..model.source import InternalError
+from ..model.values import Cell, Number, Value, show
+from ..model.variables import Role
+from ..model.witness import Line
+from ..solver.chance.audit import audited
+from ..solver.chance.best_play import best_play
+from ..solver.chance.graph import ROOT
+from ..solver.chance.openings import openings
+from ..solver.chance.unfolding import BothMove, NoValue, StallingPays, UndefinedSubject, Unfolding
 from ..solver.situations import Example
-from .policy import Policy
+from ..solver.slicing import restored, sliced
+from .policy import Policy, solved_policy
 
 
 @dataclass(frozen=True)
@@ -34,4 +47,50 @@ class Expectation:
 
 def expectation(rulebook: Rulebook, claim: Claim, deadline: Deadline) -> Expectation:
     """The rulebook is the claim's scene. Raises Unfinished, which is a Between where bounds are proved."""
-    raise Unfinished("odds over play are not worked out yet")
+    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+    played = sliced(watching(rulebook, subject), subject, claim.given)
+    unfolding = Unfolding(played, [subject], claim.player)
+    try:
+        unfolding.lay_out(openings(played, claim.given, deadline), deadline)
+        if not unfolding.openings:
+            return Expectation(None, "listing the set-ups", ("executor",))
+        play = best_play(unfolding, subject, deadline)
+    except NoValue as cause:
+        return Expectation(None, "an example", ("executor",), objection(rulebook, cause))
+    confirmed = audited(unfolding, subject, play.solution)
+    deciding = any(len(options) > 1 for options in play.solution.graph.options[ROOT + 1 :])
+    return Expectation(
+        play.value,
+        solving(unfolding),
+        ("executor", "referee") if confirmed else ("executor",),
+        choices=unfolding.openings[play.solution.choice[ROOT]].choices,
+        unended=play.unended,
+        policy=solved_policy(unfolding, play.solution) if deciding else Policy(),
+    )
+
+
+def solving(unfolding: Unfolding) -> str:
+    return f"solving {unfolding.size:,} situation{'s' * (unfolding.size != 1)} in exact fractions"
+
+
+def objection(rulebook: Rulebook, cause: NoValue) -> Objection:
+    line = restored(rulebook, cause.line)
+    if isinstance(cause, BothMove):
+        reason = f"{cause.movers} can each move in the same situation, and the rules do not say who goes first."
+    elif isinstance(cause, StallingPays):
+        side = "The player" if cause.mover is None else show(cause.mover)
+        reason = f"Stalling would pay. {side} does better by keeping play going for ever than by letting it end."
+    else:
+        assert isinstance(cause, UndefinedSubject)
+        reason = f"The question {_why_undefined(rulebook, cause.subject, line)}."
+    return Objection(reason, Example(line))
+
+
+def _why_undefined(rulebook: Rulebook, subject: Expr, line: Line) -> str:
+    situations: list[Values] = [{**rulebook.reading_values, **line.setup}]
+    if line.moves or any(variable.role is Role.STATE for variable in rulebook.variables_in(subject)):
+        situations = Referee(rulebook).replay(line)[0]
+    failure = Interpreter(rulebook, situations[-1], situations[:-1]).failure(subject, {})
+    if failure is None:
+        raise InternalError(f"The executor finds {subject.place.quote} undefined where the interpreter does not.")
+    return failure.reason

@@ -1,0 +1,47 @@
+"""Proved bounds on the worth of a game that is too large to solve, or to list, exactly."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from math import ceil, floor
+from operator import mul
+
+from gmpy2 import mpq
+
+from ...model.limits import Deadline
+from .graph import PLAYER, ROOT, Graph
+
+_UNIT = 10**15  # worths are whole multiples of one part in this, always rounded outwards
+
+
+def bounds(
+    graph: Graph, payoffs: Mapping[int, mpq], unknown: Collection[int], span: tuple[mpq, mpq], deadline: Deadline
+) -> tuple[Fraction, Fraction]:
+    """`span` holds 0 and every payoff, those beyond the `unknown` leaves too.
+
+    Taking the best move of every node turns bounds that hold into bounds that hold, so it can stop at any time.
+    """
+    size = len(graph.options)
+    low, high = [int(floor(span[0] * _UNIT))] * size, [int(ceil(span[1] * _UNIT))] * size
+    for node in range(size):
+        if not graph.options[node] and node not in unknown:
+            payoff = payoffs.get(node, 0) * _UNIT
+            low[node], high[node] = int(floor(payoff)), int(ceil(payoff))
+    while _tighten(graph, low, high, deadline):
+        pass
+    return Fraction(low[ROOT], _UNIT), Fraction(high[ROOT], _UNIT)
+
+
+def _tighten(graph: Graph, low: list[int], high: list[int], deadline: Deadline) -> bool:
+    changed = False
+    for node in reversed(range(len(graph.options))):
+        if not deadline.left:
+            return False
+        if options := graph.options[node]:
+            best = max if graph.sides[node] == PLAYER else min
+            least = best(
+                sum(map(mul, weights, map(low.__getitem__, ends))) // sum(weights) for ends, weights in options
+            )
+            most = best(-(-sum(map(mul, ws, map(high.__getitem__, ends))) // sum(ws)) for ends, ws in options)
+            changed = changed or (least, most) != (low[node], high[node])
+            low[node], high[node] = least, most
+    return changed

@@ -1,0 +1,148 @@
+"""The exact worth of every node under best play by both sides, where play that never stops is worth 0."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import mul
+
+from gmpy2 import mpq
+
+from .graph import OPPONENT, PLAYER, Graph, Option, components, confine
+from .linear import solve_loop
+
+ZERO = mpq(0)
+_MOST_SWEEPS = 100  # of the rough first guess, which only saves exact rounds
+_NOISE = 1e-12
+
+
+@dataclass
+class Solution:
+    graph: Graph
+    worth: list[mpq]
+    choice: list[int]  # for each node, an option that is as good as any against the other side's best play
+    loops: list[list[int]] = field(default_factory=list)  # the components in which a side might keep play going
+
+    def worth_of(self, option: Option) -> mpq:
+        total: mpq = sum(map(mul, option.weights, map(self.worth.__getitem__, option.targets)), ZERO)
+        return total / sum(option.weights)
+
+    def keeping(self, node: int) -> list[int]:
+        """The options that lose nothing on the spot. Taking only these can still lose, by never getting anywhere."""
+        options = self.graph.options[node]
+        if len(options) == 1:
+            return [0]
+        return [index for index, option in enumerate(options) if self.worth_of(option) == self.worth[node]]
+
+
+def solve(graph: Graph, payoffs: Mapping[int, mpq]) -> Solution:
+    """A leaf that has no payoff is worth 0. A node that has one is treated as a leaf."""
+    size = len(graph.options)
+    solution = Solution(graph, [ZERO] * size, [0] * size)
+    for node, payoff in payoffs.items():
+        solution.worth[node] = payoff
+    for component in graph.components:
+        graph.deadline.check()
+        nodes = [node for node in component if graph.options[node] and node not in payoffs]
+        if nodes and not (len(nodes) == 1 and _decide(solution, nodes[0])):
+            _Loop(solution, nodes).solve()
+            solution.loops.append(nodes)
+    return solution
+
+
+def _decide(solution: Solution, node: int) -> bool:
+    """Solves a node that nothing but itself leads back to, unless it can stay as it is for ever."""
+    worth, worths = solution.worth, []
+    worth[node] = ZERO
+    for targets, weights in solution.graph.options[node]:
+        total = sum(weights) - weights[targets.index(node)] if node in targets else sum(weights)
+        if not total:
+            return False
+        if len(targets) == 1:
+            worths.append(worth[targets[0]])
+        else:
+            worths.append(sum(map(mul, weights, map(worth.__getitem__, targets)), ZERO) / total)
+    worth[node] = max(worths) if solution.graph.sides[node] == PLAYER else min(worths)
+    solution.choice[node] = worths.index(worth[node])
+    return True
+
+
+class _Loop:
+    """Strategy iteration: the player improves, round by round, against the opponent's exact best reply."""
+
+    def __init__(self, solution: Solution, nodes: Sequence[int]) -> None:
+        self.solution = solution
+        self.graph = solution.graph
+        self.nodes = nodes
+        deciding = [node for node in nodes if len(self.graph.options[node]) > 1]
+        self.deciding = {side: [n for n in deciding if self.graph.sides[n] == side] for side in (PLAYER, OPPONENT)}
+
+    def solve(self) -> None:
+        if any(self.deciding.values()):
+            self._guess()
+        self._improve(PLAYER, lambda: self._improve(OPPONENT, self._evaluate))
+
+    def _improve(self, side: int, evaluate: Callable[[], None]) -> None:
+        evaluate()
+        while self.deciding[side] and (self._switch(side) or self._hold_out(side)):
+            evaluate()
+
+    def _evaluate(self) -> None:
+        moves = {node: self.graph.options[node][self.solution.choice[node]] for node in self.nodes}
+        deadline = self.graph.deadline
+        for part in components(moves, lambda node: filter(moves.__contains__, moves[node].targets), deadline):
+            if len(part) == 1 and part[0] not in moves[part[0]].targets:
+                self.solution.worth[part[0]] = self.solution.worth_of(moves[part[0]])
+            else:
+                solve_loop({node: moves[node] for node in part}, self.solution.worth, deadline)
+
+    def _switch(self, side: int) -> bool:
+        solution, switched = self.solution, False
+        for node in self.deciding[side]:
+            self.graph.deadline.check()
+            best = solution.worth[node]
+            for index, option in enumerate(self.graph.options[node]):
+                if index != solution.choice[node] and side * (worth := solution.worth_of(option)) > side * best:
+                    best, solution.choice[node], switched = worth, index, True
+        return switched
+
+    def _hold_out(self, side: int) -> bool:
+        """Where a side stands to lose and can keep play going instead, does so. No single switch shows that gain."""
+        solution, sides = self.solution, self.graph.sides
+        allowed = {
+            # While the opponent looks for a reply, the player's moves are fixed.
+            node: [solution.choice[node]] if sides[node] == PLAYER != side else solution.keeping(node)
+            for node in self.nodes
+            if side * solution.worth[node] < 0
+        }
+        kept, escapes = confine(self.graph, allowed, [side])
+        held = {node: indices[0] for node, indices in kept.items() if sides[node] == side}
+        # With nothing held, the other side has to press on: a reply that suits one strategy may let another stall.
+        pressing = {node: index for node, index in escapes.items() if sides[node] != side}
+        for node, index in (held or pressing).items():
+            solution.choice[node] = index
+        return bool(held)
+
+    def _guess(self) -> None:
+        """Starts from the moves that look best in floating point."""
+        options, choice = self.graph.options, self.solution.choice
+        exits = {target for node in self.nodes for target in self.graph.successors(node)}.difference(self.nodes)
+        scale = max((abs(self.solution.worth[node]) for node in exits), default=ZERO) or 1
+        rough = dict.fromkeys(self.nodes, 0.0) | {node: float(self.solution.worth[node] / scale) for node in exits}
+        chances = {node: [(option.targets, _chances(option)) for option in options[node]] for node in self.nodes}
+        for _ in range(_MOST_SWEEPS):
+            self.graph.deadline.check()
+            changed = False
+            for node in reversed(self.nodes):
+                side = self.graph.sides[node]
+                gains = [side * sum(map(mul, each, map(rough.__getitem__, ends))) for ends, each in chances[node]]
+                best = max(gains)
+                if best > gains[choice[node]] + _NOISE:
+                    choice[node] = gains.index(best)
+                changed = changed or abs(side * best - rough[node]) > 1000 * _NOISE
+                rough[node] = side * best
+            if not changed:
+                return
+
+
+def _chances(option: Option) -> list[float]:
+    total = sum(option.weights)
+    return [weight / total for weight in option.weights]

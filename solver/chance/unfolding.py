@@ -1,0 +1,228 @@
+"""A rulebook's situations as a graph, with the way back from each node to the words of the game."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from gmpy2 import mpq
+
+from ...model import executor
+from ...model.executor import Game, State, compiled
+from ...model.expressions import AtStart, Expr
+from ...model.limits import Deadline, Unfinished
+from ...model.rulebook import Rulebook
+from ...model.undefined import Fault, Undefined
+from ...model.values import Cell, Value, listing, show
+from ...model.witness import Line, Move
+from .graph import OPPONENT, PLAYER, ROOT, Graph, Option
+
+Setup = Mapping[Cell, Value]
+HALTED = 1  # the one leaf for all play that meets a fault
+MOST_BYTES = 1_000_000_000
+_NODE_BYTES, _OPTION_BYTES, _WORD = 600, 260, 8  # with what solving adds to them
+
+
+@dataclass(frozen=True)
+class Opening:
+    """One value for each choice, and the equally likely rolls of the dice that can follow it."""
+
+    choices: Setup
+    rolls: Sequence[Setup]
+
+
+class NoValue(Exception):
+    """The question has no value, as the situation at the end of the line shows."""
+
+    def __init__(self, line: Line) -> None:
+        super().__init__(line)
+        self.line = line
+
+
+class UndefinedSubject(NoValue):
+    def __init__(self, line: Line, subject: Expr) -> None:
+        super().__init__(line)
+        self.subject = subject
+
+
+class BothMove(NoValue):
+    def __init__(self, line: Line, movers: str) -> None:
+        super().__init__(line)
+        self.movers = movers
+
+
+class StallingPays(NoValue):
+    def __init__(self, line: Line, mover: Value | None) -> None:
+        super().__init__(line)
+        self.mover = mover
+
+
+class Unfolding:
+    """ROOT is the player's choice of an opening. Situations follow HALTED, in the order of their distance from it.
+
+    Without a `player`, the first side that has a move is the player.
+    """
+
+    def __init__(self, rulebook: Rulebook, subjects: Sequence[Expr], player: Value | None) -> None:
+        self.rulebook = rulebook
+        self.player = player
+        self.lasting = _lasting_cells(rulebook, subjects)
+        self.openings: list[Opening] = []
+        self.payoffs: dict[Expr, dict[int, mpq]] = {subject: {} for subject in subjects}  # where play has ended
+        self.stuck: list[int] = []
+        self._options: list[list[Option]] = [[], []]
+        self._sides = [PLAYER, PLAYER]
+        self._situations: list[tuple[Game, State]] = []
+        self._parents: list[int | Setup] = []
+        self._numbers: dict[Game, dict[State | Fault, int]] = {}
+        self._weights: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._bytes = 0
+
+    @property
+    def size(self) -> int:
+        return len(self._situations)
+
+    @property
+    def frontier(self) -> range:
+        """The nodes that have been met but not yet looked at."""
+        return range(len(self._options), self.size + 2)
+
+    def graph(self, deadline: Deadline) -> Graph:
+        waiting = len(self.frontier)
+        return Graph([*self._options, *[()] * waiting], self._sides + [PLAYER] * waiting, deadline)
+
+    def situation(self, node: int) -> tuple[Game, State]:
+        return self._situations[node - 2]
+
+    def lay_out(self, openings: Iterable[Opening], deadline: Deadline) -> None:
+        shared: dict[tuple[Value, ...], Game] = {}
+        for opening in openings:
+            weights: dict[int, int] = {}
+            for roll in opening.rolls:
+                deadline.check()
+                setup = {**opening.choices, **roll}
+                game = Game(self.rulebook, setup, deadline)
+                node = self._meet(shared.setdefault(tuple(map(setup.get, self.lasting)), game), game.start, setup)
+                weights[node] = weights.get(node, 0) + 1
+                self._spend(_WORD * 8 * len(setup) * (node == self.size + 1))
+            self._spend(_OPTION_BYTES + _WORD * 8 * len(opening.choices))
+            self.openings.append(opening)
+            self._options[ROOT].append(Option(tuple(weights), tuple(weights.values())))
+
+    def allow(self, deadline: Deadline) -> None:
+        for game in self._numbers:
+            game.deadline = deadline
+
+    def explore(self, deadline: Deadline) -> None:
+        """Raises NoValue; or Unfinished, after which what has been explored still stands."""
+        self.allow(deadline)
+        subjects = [(subject, compiled(self.rulebook).expression(subject)) for subject in self.payoffs]
+        for game, state in islice(self._situations, len(self._options) - 2, None):
+            deadline.check()
+            node = len(self._options)
+            if not game.ended(state):
+                self._expand(node, game, state)
+                continue
+            for subject, work_out in subjects:
+                try:
+                    self.payoffs[subject][node] = mpq(work_out(state, game.context))
+                except Undefined:
+                    raise UndefinedSubject(self.line_to(node), subject) from None
+            self._options.append([])
+            self._sides.append(PLAYER)
+
+    def _expand(self, node: int, game: Game, state: State) -> None:
+        moves = offered(game, state)
+        side = self._side(node, moves)
+        numbers, options, size = self._numbers[game], [], _NODE_BYTES + _WORD * len(state)
+        before, edges = self.size, 0
+        for move in moves:
+            results, weights, _ = zip(*game.chance_outcomes(state, move), strict=True)
+            targets = tuple([numbers.get(result) or self._meet(game, result, node) for result in results])
+            if HALTED in targets:
+                targets, weights = _merged(targets, weights)
+            options.append(Option(targets, self._weights.setdefault(weights, weights)))
+            edges += len(targets)
+        self._spend(size * (self.size - before) + _OPTION_BYTES * len(moves) + _WORD * edges)
+        if not moves:
+            self.stuck.append(node)
+        self._options.append(options)
+        self._sides.append(side)
+
+    def _side(self, node: int, moves: Sequence[executor.Option]) -> int:
+        movers = list(dict.fromkeys([move.by for move in moves if move.by is not None]))
+        if not movers:
+            return PLAYER
+        if self.player is None:
+            self.player = movers[0]
+        others = [mover for mover in movers if mover != self.player]
+        if others and any(move.by is None or move.by == self.player for move in moves):
+            raise BothMove(self.line_to(node), listing(map(show, [self.player, *others])))
+        return OPPONENT if others else PLAYER
+
+    def _meet(self, game: Game, result: State | Fault, parent: int | Setup) -> int:
+        numbers = self._numbers.setdefault(game, {})
+        if isinstance(result, Fault):
+            return HALTED
+        if result not in numbers:
+            numbers[result] = self.size + 2
+            self._situations.append((game, result))
+            self._parents.append(parent)
+        return numbers[result]
+
+    def _spend(self, size: int) -> None:
+        self._bytes += size
+        check_room(self._bytes)
+
+    def node_of(self, game: Game, result: State | Fault) -> int:
+        return HALTED if isinstance(result, Fault) else self._numbers[game][result]
+
+    def move(self, node: int, index: int, target: int) -> Move:
+        """An option of a node, with a roll that leads to the target."""
+        game, state = self.situation(node)
+        option = offered(game, state)[index]
+        outcomes = game.chance_outcomes(state, option)
+        return game.move(option, next(roll for result, _, roll in outcomes if self.node_of(game, result) == target))
+
+    def setup(self, index: int, start: int) -> Setup:
+        """An opening, with a roll of the dice that leads to a starting node."""
+        opening, shared = self.openings[index], self.situation(start)
+        first = self._parents[start - 2]
+        assert not isinstance(first, int)
+        setups = ({**opening.choices, **roll} for roll in opening.rolls)
+        alike = (setup for setup in setups if all(setup[cell] == first[cell] for cell in self.lasting))
+        return next(setup for setup in alike if Game(self.rulebook, setup).start == shared[1])
+
+    def line_to(self, node: int) -> Line:
+        """A shortest line of play to a situation."""
+        moves = []
+        while isinstance(parent := self._parents[node - 2], int):
+            index = next(i for i, option in enumerate(self._options[parent]) if node in option.targets)
+            moves.append(self.move(parent, index, node))
+            node = parent
+        return Line(parent, tuple(reversed(moves)))
+
+
+def check_room(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Unfinished(f"the situations do not fit in {MOST_BYTES // 10**6} MB")
+
+
+def offered(game: Game, state: State) -> list[executor.Option]:
+    """The legal moves. One whose `when` is undefined is nobody's to take, but halts play if there is no other."""
+    options = game.legal_actions(state)
+    return [option for option in options if option.fault is None] or options[:1]
+
+
+def _merged(targets: Sequence[int], weights: Sequence[int]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    merged = dict.fromkeys(targets, 0)
+    for target, weight in zip(targets, weights, strict=True):
+        merged[target] += weight
+    return tuple(merged), tuple(merged.values())
+
+
+def _lasting_cells(rulebook: Rulebook, subjects: Sequence[Expr]) -> list[Cell]:
+    """The cells of the set-up that still matter once play has started. Set-ups that agree on them share their play."""
+    roots = [*rulebook.actions.values(), *rulebook.triggers.values(), rulebook.end, *rulebook.afterwards, *subjects]
+    looks_back = any(isinstance(node, AtStart) for node in rulebook.reach(*roots))
+    read = rulebook.variables_in(*roots)
+    return [cell for cell, variable in rulebook.setup_cells() if looks_back or variable in read]
