@@ -169,7 +169,7 @@ class _Tracer:
         definition = node.definition
         pairs = list(zip(definition.parameters, node.arguments, strict=True))
         steady = {name: argument for name, argument in pairs if rolled.isdisjoint(free_locals(argument))}
-        tracer = _Tracer(self.unit, frozenset(definition.parameters) - steady.keys())
+        tracer = _Tracer(self.unit, frozenset(definition.parameters).difference(steady))
         inner = self.unit.once(("seen", definition, tracer.rolled), lambda: tracer._sight_of([definition.body]))
         if len(inner.seen) > _MOST_SEEN:
             sight.whole |= self.unit.variables(definition)

@@ -74,15 +74,6 @@ class Game:
             return merged([(self.settle(result), weight, faces) for result, weight, faces in outcomes])
         return outcomes
 
-    def sample(
-        self, state: State, option: Option, random: Random, fired: list[str] | None = None
-    ) -> tuple[State | Fault, Faces]:
-        """The result of one roll at random, and that roll."""
-        if option.fault:
-            return option.fault, ()
-        result, faces = self._rollers[option.action].sample(state, self.context, option.pick, random)
-        return self.settle(result, fired), faces
-
     def apply(self, state: State, move: Move) -> State | Fault:
         """Raises Illegal, without saying why: the referee does that."""
         action = self._program.actions.get(move.action)
@@ -119,6 +110,12 @@ class Game:
         if option.fault:
             return [(option.fault, 1, ())]
         return self._rollers[option.action].outcomes(state, self.context, option.pick)
+
+    def unsettled_sample(self, state: State, option: Option, random: Random) -> tuple[State | Fault, Faces]:
+        """The result of one roll at random, and that roll."""
+        if option.fault:
+            return option.fault, ()
+        return self._rollers[option.action].sample(state, self.context, option.pick, random)
 
     def due(self, state: State) -> Iterator[Firing]:
         """The triggers whose `when` holds, up to the first whose `when` is undefined."""

@@ -6,7 +6,7 @@ A test waits on the first cell that it reads and that has no value yet, so it is
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, combinations, count
+from itertools import chain, combinations, count, islice
 from math import comb, prod
 from random import Random
 
@@ -25,6 +25,7 @@ from ..model.variables import Variable
 
 Cells = dict[Cell, Value]
 _MOST_TERMS = 2000
+_MOST_TO_DRAW_FROM = 5000
 
 
 class _Unchosen(Exception):
@@ -46,7 +47,10 @@ class _Test:
 
 def legal_choices(rulebook: Rulebook, deadline: Deadline) -> Iterator[tuple[Cells, list[Fault]]]:
     """The choices that break no rule, each with the faults of the rules that are undefined on it."""
-    return (found for found in ChoiceSearch(rulebook).run(deadline) if found is not None)
+    for found in ChoiceSearch(rulebook).run(deadline):
+        deadline.check()
+        if found is not None:
+            yield found
 
 
 class ChoiceSearch:
@@ -54,10 +58,15 @@ class ChoiceSearch:
         self._cells = [cell for variable in rulebook.choices.values() for cell in variable.cells()]
         self._domains = [rulebook.choices[name].domain for name, _ in self._cells]
         self._tests = list(_tests(compiled(rulebook)))
+        self._chosen = _Chosen()
+
+    def allow(self, deadline: Deadline) -> None:
+        """Gives the latest run a new deadline."""
+        self._chosen[DEADLINE] = deadline
 
     def run(self, deadline: Deadline, random: Random | None = None) -> Iterator[tuple[Cells, list[Fault]] | None]:
-        """Also gives None now and then, so that the caller can pause. With `random`, values come in no set order."""
-        chosen = _Chosen({DEADLINE: deadline, START: None})
+        """Also gives None now and then, for the caller to look at the clock. `random` mixes up the values."""
+        chosen = self._chosen = _Chosen({DEADLINE: deadline, START: None})
         waiting: list[list[_Test]] = [[] for _ in self._cells]
         faults: list[Fault] = []
 
@@ -87,7 +96,6 @@ class ChoiceSearch:
         stack = [iter([passes(self._tests, [])])]
         for steps in count(1):
             if not steps % 64:
-                deadline.check()
                 yield None
             if (passed := next(stack[-1], None)) is None:
                 stack.pop()
@@ -264,3 +272,23 @@ def random_dice(rulebook: Rulebook, random: Random) -> Cells:
         else:
             roll |= dict.fromkeys(cells, False) | dict.fromkeys(random.sample(cells, dice.draw), True)
     return roll
+
+
+class RandomSetups:
+    """Legal set-ups at random. The choices are equally likely where there are few enough of them to list."""
+
+    def __init__(self, rulebook: Rulebook, deadline: Deadline) -> None:
+        self._rulebook = rulebook
+        self._search = ChoiceSearch(rulebook)
+        self._listed = list(islice(legal_choices(rulebook, deadline), _MOST_TO_DRAW_FROM + 1))
+
+    @property
+    def exist(self) -> bool:
+        return bool(self._listed)
+
+    def draw(self, random: Random, deadline: Deadline) -> tuple[Cells, list[Fault]]:
+        choices, faults = random.choice(self._listed)
+        if len(self._listed) > _MOST_TO_DRAW_FROM:
+            # An unlucky first value can lead the search astray for ever, and then a listed one has to do.
+            choices, faults = next(filter(None, islice(self._search.run(deadline, random), 500)), (choices, faults))
+        return choices | random_dice(self._rulebook, random), faults
