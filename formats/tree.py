@@ -41,7 +41,9 @@ class Text:
     @cached_property
     def _positions(self) -> list[tuple[int, int]]:
         lines = self.document.lines
-        line, column = (self.place.line, 0) if self.style in ("|", ">") else (self.place.line - 1, self.place.column - 1)
+        line, column = (
+            (self.place.line, 0) if self.style in ("|", ">") else (self.place.line - 1, self.place.column - 1)
+        )
         column += self.style in ("'", '"')
         positions = []
         for character in self.value:

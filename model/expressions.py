@@ -313,12 +313,28 @@ def any_of(*parts: Expr) -> Expr:
     return Logic("or", kept) if len(kept) > 1 else kept[0] if kept else FALSE
 
 
+def conjuncts(condition: Expr) -> list[Expr]:
+    """The parts that `and` joins, also inside a define without parameters."""
+    if isinstance(condition, Logic) and condition.op == "and":
+        return [each for part in condition.parts for each in conjuncts(part)]
+    if isinstance(condition, Call) and not condition.arguments:
+        parts = conjuncts(condition.definition.body)
+        return parts if len(parts) > 1 else [condition]
+    return [condition]
+
+
 def read(variable: Variable, *index: Expr, place: Place = NOWHERE) -> Read:
     return Read(index, variable, type=Type(variable.domain.kind, variable.domain), place=place)
 
 
 def members(domain: Domain, place: Place = NOWHERE) -> Members:
     return Members(domain, type=Type(domain.kind, domain, many=True), place=place)
+
+
+def rank(member: Expr, order: Domain) -> Lookup:
+    """A member's position in its set."""
+    table = Table(str(order), (order,), Kind.NUMBER, {(each,): position for position, each in enumerate(order)})
+    return Lookup((member,), table, type=NUMBER, place=member.place)
 
 
 def parts_of(node: Node) -> Iterator[Node]:

@@ -1,5 +1,6 @@
 """The time limit that all work shares, and what is raised when any limit runs out."""
 
+import sys
 import time
 from dataclasses import dataclass
 
@@ -34,3 +35,8 @@ class Deadline:
     def share(self, part: float, *, at_most: float = float("inf")) -> "Deadline":
         """An earlier deadline that leaves the rest of the time for other work."""
         return Deadline.after(min(self.left * part, at_most))
+
+
+def make_room_to_recurse() -> None:
+    """Expressions are trees, and the loader's cap on their nesting needs more frames than Python allows at first."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))

@@ -1,0 +1,172 @@
+"""Loading: from a file, a folder or a shipped variant's name to a checked rulebook with its scenes and claims."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+
+from ..model.claims import Claim
+from ..model.expressions import Expr
+from ..model.limits import make_room_to_recurse
+from ..model.rulebook import Rulebook
+from ..model.source import Place, did_you_mean, mistake
+from .build import Builder
+from .claims import read_claim, read_known
+from .draft import Draft
+from .fields import Mistakes, one_or_more, pairs, text
+from .files import YAML_SUFFIXES, Leave, find_rulebook, label
+from .scope import single
+from .tree import Pairs, Text, Tree, from_plain, loose_text
+from .yaml_reader import parse_yaml, read_yaml
+
+MOST_FILES = 100
+
+
+def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = (), die: str | None = None) -> Rulebook:
+    """Reads a rulebook, a shipped variant, or a bare board or table file. Raises RulebookError.
+
+    `allow` names folders besides its own that the rulebook may read. `die` is the die of a bare roll table.
+    """
+    path = find_rulebook(str(target), Path())
+    if path.suffix.lower() not in YAML_SUFFIXES:
+        from .bare import load_bare
+
+        return load_bare(path, die)
+    if die is not None:
+        raise mistake("--die is for a bare table file.", Place(label(path)), "In a rulebook, write name[d10].")
+    mistakes = Mistakes()
+    leave = Leave.of([path.parent, *map(Path, allow)])
+    return _load(read_yaml(path, mistakes), path, leave, mistakes)
+
+
+def load_text(source: str, folder: Path = Path()) -> Rulebook:
+    """Reads a rulebook that is in no file, as if it were in `folder`."""
+    mistakes = Mistakes()
+    tree = parse_yaml(source, "rulebook.yaml", folder, mistakes)
+    return _load(tree, folder / "rulebook.yaml", Leave.of([folder]), mistakes)
+
+
+def _load(tree: Tree, path: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
+    layers: dict[Path, Tree] = {}
+    with mistakes.noted():
+        _gather(tree, [path], leave, layers, mistakes)
+    if path.resolve() not in layers:  # without its base, nothing in a file can be checked
+        mistakes.raise_any()
+    draft = Draft()
+    for layer in layers.values():
+        draft.sections["known"].clear()
+        draft = draft.merged(layer, mistakes)
+    return assemble(draft, label(path), path.parent, leave, mistakes)
+
+
+def _gather(tree: Tree, chain: list[Path], leave: Leave, layers: dict[Path, Tree], mistakes: Mistakes) -> None:
+    """Bases come first, and each only once, so that two overlays of one base do not undo each other."""
+    bases = pairs(tree, "A rulebook").get("extends")
+    own = chain[-1].resolve()
+    for name in one_or_more(bases, "`extends`") if bases else ():
+        if name.value.startswith(("/", "..", "\\")):
+            leave.check(name.document.folder / name.value, name)
+        base = leave.check(find_rulebook(name.value, name.document.folder, name.place, other_than=own), name)
+        if base.resolve() in [each.resolve() for each in chain]:
+            circle = " -> ".join(map(label, [*chain, base]))
+            raise mistake(f"These files extend one another in a circle: {circle}.", name.place)
+        if len(layers) + len(chain) >= MOST_FILES:
+            raise mistake(f"A rulebook can be made of at most {MOST_FILES} files.", name.place)
+        if base.resolve() not in layers:
+            _gather(read_yaml(base, mistakes), [*chain, base], leave, layers, mistakes)
+    layers[own] = tree
+
+
+@dataclass
+class _Source:
+    """See model.rulebook.Source."""
+
+    draft: Draft
+    builder: Builder
+    folder: Path
+    scenes: dict[str, "_Source"] = field(default_factory=dict)
+    rulebook: Rulebook = field(init=False)
+
+    @property
+    def written(self) -> Mapping[str, object]:
+        return self.draft.plain()
+
+    def expression(self, text: str, label: str) -> Expr:
+        return single(self.builder.checker.read(loose_text(text, label, self.folder), {}))
+
+    def claim(self, id: str, fields: Mapping[str, object]) -> Claim:
+        keys = [(loose_text(key, f"--{key}", self.folder), value) for key, value in fields.items()]
+        tree = Pairs(tuple((key, from_plain(value, key.place.file, self.folder)) for key, value in keys), Place(""))
+        return self.read_claim(replace(loose_text(id, "", self.folder), place=Place("")), tree)
+
+    def read_claim(self, key: Text, tree: Tree) -> Claim:
+        scene = tree.get("in") if isinstance(tree, Pairs) else None
+        source = self
+        if scene is not None and (name := text(scene, "`in`").value) != self.rulebook.scene:
+            if name not in self.scenes:
+                raise mistake(f"There is no scene called {name}.", scene.place, did_you_mean(name, self.scenes))
+            source = self.scenes[name]
+        return read_claim(key, tree, source.builder.checker, source.rulebook)
+
+    def amended(self, overlay: Mapping[str, object]) -> Rulebook:
+        mistakes = Mistakes()
+        draft = self.draft.merged(from_plain(overlay, "the overlay", self.folder), mistakes)
+        return assemble(draft, self.rulebook.file, self.folder, self.builder.names.leave, mistakes)
+
+
+def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
+    make_room_to_recurse()
+
+    def build(draft: Draft, scene: str | None) -> _Source:
+        source = _Source(draft, Builder(draft, leave, mistakes), folder)
+        source.rulebook = source.builder.build(file, source, scene)
+        return source
+
+    top = build(draft, None)
+    for name, _, overlay in draft.entries("scenes"):
+        with mistakes.noted():
+            top.scenes[name] = build(_scene_draft(top, overlay, mistakes), name)
+            # A scene may narrow a domain that the inherited rules still speak of.
+            remarks = top.scenes[name].builder.names.remarks
+            remarks[:] = [remark for remark in remarks if remark.code != "never-equal"]
+    claims: dict[str, Claim] = {}
+    known = []
+    for source in (top, *top.scenes.values()):
+        for id, key, tree in source.draft.entries("claims"):
+            with mistakes.noted():
+                if id in claims:
+                    raise mistake(f"There is already a claim called {id}.", key.place, "Give each claim its own id.")
+                claims[id] = source.read_claim(key, tree)
+        for _, key, tree in source.draft.entries("known"):
+            with mistakes.noted():
+                known.append(read_known(key, tree))
+    checked: set[Tree] = set()
+    for source in (top, *top.scenes.values()):
+        source.builder.check_the_uncalled(checked)
+    mistakes.raise_any()
+    for source in (*top.scenes.values(), top):
+        source.rulebook = replace(
+            source.rulebook,
+            claims={id: claim for id, claim in claims.items() if source is top or claim.scene == source.rulebook.scene},
+            known=tuple(known),
+            remarks=tuple(source.builder.names.remarks),
+            scenes={name: scene.rulebook for name, scene in source.scenes.items()},
+        )
+    return top.rulebook
+
+
+def _scene_draft(top: _Source, overlay: Tree, mistakes: Mistakes) -> Draft:
+    layer = pairs(overlay, "A scene")
+    if (nested := layer.get("scenes")) is not None:
+        raise mistake("A scene cannot have scenes of its own.", nested.place, "A scene can `extends:` an earlier one.")
+    base = top.draft
+    if (earlier := layer.get("extends")) is not None:
+        name = text(earlier, "A scene's `extends`").value
+        if name not in top.scenes:
+            raise mistake(f"There is no earlier scene called {name}.", earlier.place, did_you_mean(name, top.scenes))
+        base = top.scenes[name].draft
+    draft = base.merged(layer, mistakes)
+    for section in ("claims", "known", "scenes"):
+        inherited = base.sections[section]
+        draft.sections[section] = {id: e for id, e in draft.sections[section].items() if e is not inherited.get(id)}
+    return draft
