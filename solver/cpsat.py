@@ -1,0 +1,97 @@
+"""The adapter for CP-SAT. Each question gets a model of its own, so that presolve can use all of it."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from ..model.limits import Deadline, Unfinished
+from .cpsat_terms import CpSatTerms
+from .engines import Summit, TooWide, stoppable
+from .term import Assignment, Term, evaluate
+from .terms import Terms
+
+QUICK_WORK = 1.0  # in CP-SAT's own deterministic seconds
+MOST_MEGABYTES = 2000
+_DECIDED = (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+
+
+class CpSat:
+    name = "cpsat"
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._constraints: list[Term] = []
+
+    def require(self, constraint: Term) -> None:
+        self._constraints.append(constraint)
+
+    def _model(self, conditions: Sequence[Term], deadline: Deadline) -> CpSatTerms:
+        made = CpSatTerms(self.terms, deadline)
+        for constraint in (*self._constraints, *conditions):
+            made.require(constraint)
+        return made
+
+    def _run(self, made: CpSatTerms, deadline: Deadline, **settings: object) -> tuple[Any, Any]:
+        deadline.check()
+        solver = cp_model.CpSolver()
+        usual = {"num_workers": 1, "catch_sigint_signal": False, "max_memory_in_mb": MOST_MEGABYTES}
+        for name, value in {**usual, "max_time_in_seconds": deadline.left, **settings}.items():
+            setattr(solver.parameters, name, value)
+        status = stoppable(lambda: solver.solve(made.model), solver.stop_search, deadline)
+        if status == cp_model.MODEL_INVALID:
+            raise TooWide(f"CP-SAT refuses the model ({made.model.validate()[:80]})")
+        return solver, status
+
+    def _attempts(self, made: CpSatTerms, deadline: Deadline) -> list[tuple[Any, Any]]:
+        """One plain search, and if that is not enough all of CP-SAT's, interleaved so that runs repeat exactly."""
+        attempts = [self._run(made, deadline, max_deterministic_time=QUICK_WORK)]
+        if attempts[0][1] not in _DECIDED:
+            try:
+                attempts.append(self._run(made, deadline, num_workers=2, interleave_search=True))
+            except Unfinished:
+                return attempts
+        return attempts
+
+    def solve(self, conditions: Sequence[Term], deadline: Deadline) -> Assignment | None:
+        made = self._model(conditions, deadline)
+        solver, status = self._attempts(made, deadline)[-1]
+        if status == cp_model.UNKNOWN:
+            raise Unfinished("time ran out")
+        return None if status == cp_model.INFEASIBLE else _assignment(made, solver)
+
+    def clash(self, conditions: Sequence[Term], deadline: Deadline) -> list[Term] | None:
+        made = self._model([], deadline)
+        switches = [made.model.new_bool_var("") for _ in conditions]
+        for switch, condition in zip(switches, conditions, strict=True):
+            made.model.add_implication(switch, made.made(condition))
+        made.model.add_assumptions(switches)
+        solver, status = self._run(made, deadline)
+        if status == cp_model.UNKNOWN:
+            raise Unfinished("time ran out")
+        if status != cp_model.INFEASIBLE:
+            return None
+        blamed = set(solver.sufficient_assumptions_for_infeasibility())
+        core = [each for switch, each in zip(switches, conditions, strict=True) if switch.index in blamed]
+        # Its cores have been reported corrupt, so one is believed only if it clashes by itself.
+        return core if self.solve(core, deadline) is None else list(conditions)
+
+    def maximise(self, objective: Term, conditions: Sequence[Term], deadline: Deadline) -> Summit:
+        try:
+            made = self._model(conditions, deadline)
+            made.model.maximize(made.made(objective))
+            attempts = self._attempts(made, deadline)
+        except TooWide:
+            raise
+        except Unfinished:
+            return Summit(None, objective.high, False)
+        solved = [solver for solver, status in reversed(attempts) if status in (cp_model.OPTIMAL, cp_model.FEASIBLE)]
+        best = max((_assignment(made, each) for each in solved), key=lambda a: evaluate(objective, a), default=None)
+        if attempts[-1][1] in _DECIDED:
+            return Summit(best, objective.low - 1 if best is None else evaluate(objective, best), True)
+        return Summit(best, min([objective.high, *(ceil(each.best_objective_bound) for each in solved)]), False)
+
+
+def _assignment(made: CpSatTerms, solver: Any) -> Assignment:
+    return {term: int(solver.value(variable)) for term, variable in made.variables.items()}

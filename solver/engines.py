@@ -1,0 +1,85 @@
+"""What CP-SAT and Z3 have in common, and the way to either. Each is imported only when it is needed."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from ..model.limits import Deadline, Unfinished
+from .term import Assignment, Term
+from .terms import Terms
+
+T = TypeVar("T")
+GRACE = 0.3  # seconds past its own time limit after which a solver is told to stop, and then again given up on
+
+
+class TooWide(Unfinished):
+    """The numbers do not safely fit this engine."""
+
+
+@dataclass(frozen=True)
+class Summit:
+    """The best assignment that was found, if any, and a value that nothing beats. If `proved`, they meet."""
+
+    best: Assignment | None
+    bound: int
+    proved: bool
+
+
+class Engine(Protocol):
+    """Holds some constraints for good, and takes others for one question. Out of time raises Unfinished."""
+
+    name: str
+
+    def require(self, constraint: Term) -> None: ...
+
+    def solve(self, conditions: Sequence[Term], deadline: Deadline) -> Assignment | None:
+        """None if it is proved that the conditions cannot all hold."""
+
+    def clash(self, conditions: Sequence[Term], deadline: Deadline) -> list[Term] | None:
+        """Some of the conditions that cannot hold together, seldom the fewest; None if all can."""
+
+    def maximise(self, objective: Term, conditions: Sequence[Term], deadline: Deadline) -> Summit:
+        """Gives what it has when time runs out."""
+
+
+def engine(name: str, terms: Terms, *constraints: Term) -> Engine:
+    made: Engine
+    if name == "cpsat":
+        from .cpsat import CpSat
+
+        made = CpSat(terms)
+    else:
+        from .z3_engine import Z3
+
+        made = Z3(terms)
+    for constraint in constraints:
+        made.require(constraint)
+    return made
+
+
+def stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
+    """Runs a solver in a thread. Both would swallow Ctrl-C in the main one, and neither keeps to time exactly."""
+    results: list[T] = []
+    errors: list[Exception] = []
+    finished = threading.Event()
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except Exception as error:
+            errors.append(error)
+        finished.set()
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        in_time = finished.wait(min(deadline.left + GRACE, threading.TIMEOUT_MAX))
+    finally:
+        if not finished.is_set():
+            stop()
+            finished.wait(GRACE)
+    if errors and in_time:
+        raise errors[0]
+    if not results:
+        raise Unfinished("time ran out")
+    return results[0]

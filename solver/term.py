@@ -1,0 +1,133 @@
+"""Ground terms: whole-number expressions over variables, with no solver in them. A truth is a term within 0..1.
+
+Every term has a value for every assignment. Whether a rulebook's expression is defined is a separate term.
+"""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import Any
+
+Assignment = Mapping["Term", int]  # a variable that is left out has its `plain` value
+Links = tuple[tuple[int, ...], ...]  # for each part of a CONNECTED, the parts that it touches
+
+
+class Op(Enum):
+    CONST = auto()  # low
+    VAR = auto()  # data is its name
+    SUM = auto()  # data is (a weight for each part, a constant)
+    TIMES = auto()
+    QUOTIENT = auto()  # rounded down; the divisor is at least 1
+    REMAINDER = auto()  # likewise
+    MAX = auto()
+    IF = auto()  # test, then, otherwise
+    CASE = auto()  # the first part is an index, and the others are the values for its low..high
+    AT_MOST = auto()  # part <= data
+    EQUALS = auto()  # part == data
+    NOT = auto()
+    AND = auto()
+    OR = auto()
+    CONNECTED = auto()  # the true parts form one group under the Links in data
+
+
+class Term:
+    """Made only by `Terms`, which makes equal terms the same object. `low` and `high` bound its value."""
+
+    __slots__ = ("data", "high", "low", "number", "op", "parts", "support")
+
+    def __init__(
+        self, op: Op, parts: tuple["Term", ...], data: Any, low: int, high: int, support: int, number: int
+    ) -> None:
+        self.op = op
+        self.parts = parts
+        self.data = data
+        self.low = low
+        self.high = high
+        self.support = support  # one bit for each variable below it
+        self.number = number  # greater than those of its parts
+
+    @property
+    def is_const(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def is_truth(self) -> bool:
+        return self.low >= 0 and self.high <= 1
+
+    @property
+    def plain(self) -> int:
+        """The value nearest to 0, which an example need not mention."""
+        return min(max(0, self.low), self.high)
+
+    def __repr__(self) -> str:
+        if self.op in (Op.CONST, Op.VAR):
+            return str(self.low if self.op is Op.CONST else self.data)
+        return f"{self.op.name}#{self.number}"
+
+
+def below(roots: Iterable[Term], done: Container[Term] = (), touching: int = -1) -> list[Term]:
+    """The terms under the roots, parts first. With `touching`, only those over one of these variables' bits."""
+    found: set[Term] = set()
+    stack = list(roots)
+    while stack:
+        term = stack.pop()
+        if term not in found and term not in done and (touching < 0 or term.support & touching):
+            found.add(term)
+            stack.extend(term.parts)
+    return sorted(found, key=lambda term: term.number)
+
+
+def variables_of(*roots: Term) -> list[Term]:
+    return [term for term in below(roots) if term.op is Op.VAR]
+
+
+def bits(mask: int) -> Iterator[int]:
+    while mask:
+        bit = mask & -mask
+        yield bit
+        mask ^= bit
+
+
+def conjuncts(term: Term) -> tuple[Term, ...]:
+    return term.parts if term.op is Op.AND else () if term.low == 1 else (term,)
+
+
+def in_one_group(chosen: Sequence[int], links: Links) -> bool:
+    left = {index for index, value in enumerate(chosen) if value}
+    frontier = [left.pop()] if left else []
+    while frontier:
+        reached = left.intersection(links[frontier.pop()])
+        left -= reached
+        frontier.extend(reached)
+    return not left
+
+
+_MEANING: dict[Op, Callable[[Term, list[int]], int]] = {
+    Op.CONST: lambda term, _: term.low,
+    Op.SUM: lambda term, v: sum(w * x for w, x in zip(term.data[0], v, strict=True)) + term.data[1],
+    Op.TIMES: lambda _, v: v[0] * v[1],
+    Op.QUOTIENT: lambda _, v: v[0] // v[1],
+    Op.REMAINDER: lambda _, v: v[0] % v[1],
+    Op.MAX: lambda _, v: max(v),
+    Op.IF: lambda _, v: v[1] if v[0] else v[2],
+    Op.CASE: lambda term, v: v[1 + v[0] - term.parts[0].low],
+    Op.AT_MOST: lambda term, v: int(v[0] <= term.data),
+    Op.EQUALS: lambda term, v: int(v[0] == term.data),
+    Op.NOT: lambda _, v: 1 - v[0],
+    Op.AND: lambda _, v: min(v),
+    Op.OR: lambda _, v: max(v),
+    Op.CONNECTED: lambda term, v: int(in_one_group(v, term.data)),
+}
+
+
+def evaluate_all(roots: Sequence[Term], assignment: Assignment) -> list[int]:
+    values: dict[Term, int] = {}
+    for term in below(roots):
+        if term.op is Op.VAR:
+            values[term] = assignment.get(term, term.plain)
+        else:
+            values[term] = _MEANING[term.op](term, [values[part] for part in term.parts])
+    return [values[root] for root in roots]
+
+
+def evaluate(root: Term, assignment: Assignment) -> int:
+    return evaluate_all([root], assignment)[0]
