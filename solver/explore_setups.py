@@ -3,10 +3,10 @@
 A test waits on the first cell that it reads and that has no value yet, so it is tried as soon as it can be decided.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, combinations, count, islice
+from itertools import chain, combinations, count
 from math import comb, prod
 from random import Random
 
@@ -25,7 +25,6 @@ from ..model.variables import Variable
 
 Cells = dict[Cell, Value]
 _MOST_TERMS = 2000
-_MOST_TO_DRAW_FROM = 5000
 
 
 class _Unchosen(Exception):
@@ -47,22 +46,26 @@ class _Test:
 
 def legal_choices(rulebook: Rulebook, deadline: Deadline) -> Iterator[tuple[Cells, list[Fault]]]:
     """The choices that break no rule, each with the faults of the rules that are undefined on it."""
-    for found in ChoiceSearch(rulebook).run(deadline):
-        deadline.check()
-        if found is not None:
-            yield found
+    return ChoiceSearch(rulebook).every(deadline)
 
 
 class ChoiceSearch:
-    def __init__(self, rulebook: Rulebook) -> None:
+    def __init__(self, rulebook: Rulebook, fixed: Mapping[Cell, Value] | None = None) -> None:
         self._cells = [cell for variable in rulebook.choices.values() for cell in variable.cells()]
-        self._domains = [rulebook.choices[name].domain for name, _ in self._cells]
+        pinned = {cell: Domain((value,)) for cell, value in (fixed or {}).items()}
+        self._domains = [pinned.get(cell) or rulebook.choices[cell[0]].domain for cell in self._cells]
         self._tests = list(_tests(compiled(rulebook)))
         self._chosen = _Chosen()
 
     def allow(self, deadline: Deadline) -> None:
         """Gives the latest run a new deadline."""
         self._chosen[DEADLINE] = deadline
+
+    def every(self, deadline: Deadline) -> Iterator[tuple[Cells, list[Fault]]]:
+        for found in self.run(deadline):
+            deadline.check()
+            if found is not None:
+                yield found
 
     def run(self, deadline: Deadline, random: Random | None = None) -> Iterator[tuple[Cells, list[Fault]] | None]:
         """Also gives None now and then, for the caller to look at the clock. `random` mixes up the values."""
@@ -261,34 +264,3 @@ def _faces(cell: Cell, domain: Domain) -> Iterator[Cells]:
 def _hands(dice: Variable, size: int) -> Iterator[Cells]:
     cells = list(dice.cells())
     return (dict.fromkeys(cells, False) | dict.fromkeys(hand, True) for hand in combinations(cells, size))
-
-
-def random_dice(rulebook: Rulebook, random: Random) -> Cells:
-    roll: Cells = {}
-    for dice in rulebook.dice.values():
-        cells, domain = list(dice.cells()), dice.domain
-        if dice.draw is None:
-            roll |= {cell: domain.values[random.randrange(domain.size)] for cell in cells}
-        else:
-            roll |= dict.fromkeys(cells, False) | dict.fromkeys(random.sample(cells, dice.draw), True)
-    return roll
-
-
-class RandomSetups:
-    """Legal set-ups at random. The choices are equally likely where there are few enough of them to list."""
-
-    def __init__(self, rulebook: Rulebook, deadline: Deadline) -> None:
-        self._rulebook = rulebook
-        self._search = ChoiceSearch(rulebook)
-        self._listed = list(islice(legal_choices(rulebook, deadline), _MOST_TO_DRAW_FROM + 1))
-
-    @property
-    def exist(self) -> bool:
-        return bool(self._listed)
-
-    def draw(self, random: Random, deadline: Deadline) -> tuple[Cells, list[Fault]]:
-        choices, faults = random.choice(self._listed)
-        if len(self._listed) > _MOST_TO_DRAW_FROM:
-            # An unlucky first value can lead the search astray for ever, and then a listed one has to do.
-            choices, faults = next(filter(None, islice(self._search.run(deadline, random), 500)), (choices, faults))
-        return choices | random_dice(self._rulebook, random), faults

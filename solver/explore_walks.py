@@ -17,7 +17,7 @@ from ..model.undefined import Fault
 from ..model.values import Number
 from ..model.witness import Line, Move
 from .explore_races import RaceFinder
-from .explore_setups import RandomSetups
+from .explore_random import RandomSetups
 from .situations import Example, Race
 
 Goal = Callable[[Game, State | Fault], object]
@@ -120,7 +120,7 @@ class Walks:
     def _steps(self, deadline: Deadline) -> Iterator[_Walk]:
         """Each walk at its start and after each of its moves."""
         random = Random(self._seed)
-        self._setups = self._setups or RandomSetups(self.rulebook, deadline)
+        self._setups = self._setups or RandomSetups(self.rulebook, deadline, {})
         for _ in range(self._walks if self._setups.exist else 0):
             deadline.check()
             setup, faults = self._setups.draw(random, deadline)
