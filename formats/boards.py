@@ -1,23 +1,26 @@
 """The `board` section."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from ..model.board import Board, Border
-from ..model.source import mistake
-from ..model.values import Domain, Value
-from .fields import Mistakes, fields, one_or_more, pairs
-from .names import Names, check_size
+from ..model.source import Place, mistake
+from ..model.tables import Table
+from ..model.values import Domain, Value, show
+from .fields import Mistakes, fields, one_or_more, pairs, text
+from .files import label, read_bytes
+from .names import Names, built_in_domain, check_size
+from .sheets.sources import aliases_in
 from .tree import Items, Text, Tree
 
 
 def read_board(tree: Tree, names: Names) -> Board:
-    found = fields(tree, "The board", ("spaces", "borders", "neighbours"), ("spaces",))
-    if ("borders" in found) == ("neighbours" in found):
+    found = fields(tree, "The board", ("spaces", "borders", "neighbours", "file", "sheet", "aliases"))
+    if sum(key in found for key in ("borders", "neighbours", "file")) != 1:
         raise mistake("The board needs one of `borders:`, `neighbours:` and `file:`.", tree.place)
-    spaces = names.domain(found["spaces"])
-    check_size([spaces], "The board would have", tree.place)
     mistakes = Mistakes()
-    borders = list(_borders(found, spaces, names, mistakes))
+    board = _from_file(found, names) if "file" in found else _from_rulebook(tree, names, mistakes)
+    spaces, borders = board.spaces, list(board.borders)
     for edit in names.draft.board_edits:
         written = fields(edit.tree, f"`{edit.verb}: board`", ("borders", "neighbours"))
         for border in _borders(written, spaces, names, mistakes):
@@ -30,7 +33,54 @@ def read_board(tree: Tree, names: Names) -> Board:
             else:
                 borders = kept
     mistakes.raise_any()
-    return Board(spaces, tuple(borders), tree.place)
+    return replace(board, borders=tuple(borders))
+
+
+def _from_rulebook(tree: Tree, names: Names, mistakes: Mistakes) -> Board:
+    found = fields(tree, "A board without a `file`", ("spaces", "borders", "neighbours"), ("spaces",))
+    spaces = _declared_spaces(found["spaces"], names)
+    return Board(spaces, tuple(_borders(found, spaces, names, mistakes)), tree.place)
+
+
+def _declared_spaces(tree: Tree, names: Names) -> Domain:
+    spaces = names.domain(tree)
+    check_size([spaces], "The board would have", tree.place)
+    return spaces
+
+
+def _from_file(found: dict[str, Tree], names: Names) -> Board:
+    from .maps.read import read_map
+    from .maps.survey import Survey
+
+    file = text(found["file"], "`file`")
+    path = names.leave.path(file)
+    spaces = found.get("spaces", Text("Space", file.place, file.document))
+    name = spaces.value if isinstance(spaces, Text) else ""
+    is_new = name.isidentifier() and not names.describe(name) and built_in_domain(name, spaces.place) is None
+    declared = None if is_new else _declared_spaces(spaces, names)
+    aliases = aliases_in(found, None if declared is None else [show(space) for space in declared])
+    survey = Survey(label(path), name, declared, aliases)
+    read_map(read_bytes(path), found, survey)
+    board = survey.board()
+    if is_new:
+        names.sets[name] = board.spaces
+        for space, place in board.places.items():
+            if isinstance(space, str):
+                names.declare_member(space, place)
+    _bring(survey.sets, survey.tables, board.place, names)
+    names.remark(survey.remarks)
+    return board
+
+
+def _bring(sets: Mapping[str, Domain], tables: Mapping[str, Table], place: Place, names: Names) -> None:
+    """What a map says of its spaces goes into the namespace, where that has room for it."""
+    names.sets |= {name: domain for name, domain in sets.items() if not names.describe(name)}
+    names.tables |= {name: table for name, table in tables.items() if not names.describe(name)}
+    types = (table.type for name, table in tables.items() if table.type and names.tables.get(name) is table)
+    for domain in (*sets.values(), *types):
+        for member in domain:
+            if isinstance(member, str) and not names.describe(member):
+                names.declare_member(member, place)
 
 
 def _undoes(dropped: Border, border: Border) -> bool:

@@ -1,7 +1,7 @@
 """The one namespace of a rulebook, and the reading of domains and keyed names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -54,6 +54,10 @@ class Names:
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
     remarks: list[Finding] = field(default_factory=list)
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
+
+    def remark(self, findings: Iterable[Finding]) -> None:
+        """Several tables may read one file, and what is odd in it is said once."""
+        self.remarks[:] = dict.fromkeys([*self.remarks, *findings])
 
     def section_of(self, name: str) -> str | None:
         for section in NAMED:

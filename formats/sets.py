@@ -4,14 +4,19 @@ from ..model.source import did_you_mean, mistake
 from ..model.values import Domain, Kind, show
 from .fields import one_or_more
 from .names import Names, as_range, check_size
-from .tree import Text, Tree
+from .tree import Pairs, Text, Tree
 
 
 def read_set(name: str, key: Text, tree: Tree, names: Names) -> Domain:
     names.check_name(key.value, key.place)
     if isinstance(tree, Text) and tree.value not in names.sets and names.section_of(tree.value) == "sets":
         raise mistake(f"{tree.value} has to be declared before a set that copies it.", tree.place)
-    domain = names.domain(tree, name)
+    if isinstance(tree, Pairs):
+        from .sheets.set_members import read_members
+
+        domain = names.listed(read_members(name, tree, names), tree.place, name)
+    else:
+        domain = names.domain(tree, name)
     for edit in names.draft.edits.get(name, ()):
         check_size([domain], f"To be changed, {name} would have", edit.tree.place)
         written = one_or_more(edit.tree, f"`{edit.verb}`")

@@ -4,45 +4,90 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..model.source import did_you_mean, mistake
-from ..model.tables import Row, Span, Table, covered, fill
+from ..model.tables import Row, Span, Table, covered, fill, spread
 from ..model.values import BOOL, Domain, Kind, Value, kind_of
-from .fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text
-from .names import Heading, Names, as_range
+from .fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text, whole
+from .names import MOST_CELLS, Heading, Names, as_range
+from .sheets.table_rows import FileRows, read_rows
 from .tree import Text, Tree
 
 Written = tuple[tuple[Span, ...], Text]
+FILE_KEYS = ("sheet", "column", "keys", "where", "pattern", "means", "aliases")
+CHECKS = ("row_sum", "column_sum", "never_falls")
+KEYS = ("rows", "file", "type", "default", "symmetric", *CHECKS, *FILE_KEYS)
 
 
 def read_table(key: Text, tree: Tree, names: Names) -> Table:
     heading = names.heading(key)
-    if not heading.keys:
-        raise mistake(f"The table {heading.name} needs a key.", key.place, f"Write {heading.name}[Key].")
-    found = fields(tree, f"The table {heading.name}", ("rows", "type", "default", "symmetric"), ("rows",))
+    found = _fields(heading, tree)
     symmetric = flag(found, "symmetric")
-    if symmetric and (len(heading.keys) != 2 or heading.keys[0] != heading.keys[1]):
-        raise mistake("Only a table with two keys from one set can be symmetric.", found["symmetric"].place)
+    declared = names.domain(found["type"]) if "type" in found else None
     mistakes = Mistakes()
-    written = list(_written(found["rows"], heading, (), names, mistakes))
+    if "file" in found:
+        given = read_rows(found, heading, declared, names)
+    else:
+        given = FileRows(list(_written(found["rows"], heading, (), names, mistakes)))
     edits = [
         (edit.verb, list(_written(edit.tree, heading, (), names, mistakes)))
         for edit in names.draft.edits.get(heading.name, ())
     ]
     fallback = [text(found["default"], "`default`")] if "default" in found else []
-    cells = [*(cell for _, cell in written), *(cell for _, rows in edits for _, cell in rows), *fallback]
-    declared = names.domain(found["type"]) if "type" in found else None
+    written = [*given.written, *(row for _, rows in edits for row in rows)]
+    cells = [*(cell for _, cell in written), *fallback]
     values = _values(cells, declared, heading, names, mistakes)
     mistakes.raise_any()
-    rows = [Row(span, values[cell], cell.place) for span, cell in written]
+    _check_spread([span for span, _ in written], heading)
+    rows, unreadable = [Row(span, values[cell], cell.place) for span, cell in given.written], given.unreadable
     for verb, more in edits:
         new = [Row(span, values[cell], cell.place) for span, cell in more]
         rows = rows if verb == "add" else _without(rows, new, heading.keys, symmetric)
         rows += new if verb != "drop" else []
-    filled, contested = fill(rows, heading.keys, symmetric)
-    kind = declared.kind if declared else kind_of(values[cells[0]]) if cells else Kind.NUMBER
-    default = values[fallback[0]] if fallback else None
-    return Table(
-        heading.name, heading.keys, kind, filled, contested, default, declared, tuple(rows), symmetric, key.place
+        unreadable = _without(unreadable, new, heading.keys, symmetric)
+    filled, contested = fill(rows, heading.keys, symmetric, unreadable)
+    table = Table(
+        heading.name,
+        heading.keys,
+        declared.kind if declared else kind_of(values[cells[0]]) if cells else Kind.NUMBER,
+        filled,
+        contested,
+        default=values[fallback[0]] if fallback else None,
+        type=declared,
+        rows=tuple(rows),
+        symmetric=symmetric,
+        place=key.place,
+        blanks={cell: row.place for row in given.blanks for cell in covered(row, heading.keys)},
     )
+    return _with_checks(table, found)
+
+
+def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
+    if not heading.keys:
+        raise mistake(f"The table {heading.name} needs a key.", heading.place, f"Write {heading.name}[Key].")
+    found = fields(tree, f"The table {heading.name}", KEYS)
+    if ("rows" in found) == ("file" in found):
+        raise mistake(f"The table {heading.name} needs one of `rows:` and `file:`.", tree.place)
+    if "rows" in found and (stray := next((each for each in FILE_KEYS if each in found), None)):
+        raise mistake(f"`{stray}` is for a table that is read from a `file`.", found[stray].place)
+    if flag(found, "symmetric") and (len(heading.keys) != 2 or heading.keys[0] != heading.keys[1]):
+        raise mistake("Only a table with two keys from one set can be symmetric.", found["symmetric"].place)
+    return found
+
+
+def _check_spread(keys: Sequence[tuple[Span, ...]], heading: Heading) -> None:
+    """Ranges that lie over one another can cover far more cells than the table has."""
+    if spread(keys, heading.keys) > 2 * MOST_CELLS:
+        message = f"The rows of {heading.name} cover more than the limit of {2 * MOST_CELLS:,} cells between them."
+        raise mistake(message, heading.place, "Look for ranges that overlap.")
+
+
+def _with_checks(table: Table, found: dict[str, Tree]) -> Table:
+    for check in CHECKS:
+        if check in found and table.kind is Kind.MEMBER:
+            raise mistake(f"`{check}` needs a table of numbers, and {table.name} holds members.", found[check].place)
+    if "row_sum" in found and len(table.keys) == 1:
+        raise mistake("A table with one key is a single column.", found["row_sum"].place, "Use `column_sum`.")
+    row_sum, column_sum = (whole(found[check], f"`{check}`") if check in found else None for check in CHECKS[:2])
+    return replace(table, row_sum=row_sum, column_sum=column_sum, never_falls=flag(found, "never_falls"))
 
 
 def _written(

@@ -26,6 +26,7 @@ class Board:
     place: Place = NOWHERE
     places: Mapping[Value, Place] = field(default_factory=dict)  # where a file defines each space
     apart: frozenset[Value] = frozenset()  # spaces that are no part of play, and so owe no border
+    positions: Mapping[Value, tuple[int, int]] = field(default_factory=dict)  # x and y on a map's picture, y downwards
 
     @cached_property
     def neighbours(self) -> Mapping[Value, tuple[Value, ...]]:

@@ -10,7 +10,7 @@ Severity = Literal["error", "warning"]
 
 ERRORS = (
     *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
-    *("unknown-name", "missing", "canal", "total", "trend", "shifted", "unreachable"),
+    *("unknown-name", "missing", "canal", "total", "trend", "shifted"),
 )
 WARNINGS = (
     *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),

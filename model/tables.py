@@ -1,8 +1,9 @@
 """A table: the rows as they are written, and the cells that they give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from math import prod
 
 from .source import NOWHERE, Place
 from .values import Domain, Key, Kind, Value, show
@@ -30,6 +31,10 @@ class Table:
     symmetric: bool = False
     place: Place = field(default=NOWHERE)
     blanks: Mapping[Key, Place] = field(default_factory=dict)  # the empty cells of its file
+    partial: bool = False  # owes no value anywhere, as with what a map says of some of its spaces
+    row_sum: int | None = None
+    column_sum: int | None = None
+    never_falls: bool = False
 
     def get(self, key: Key) -> Value | None:
         """The value at a key, or None where the cell is missing, contested or outside the table."""
@@ -53,10 +58,18 @@ def covered(row: Row, keys: Sequence[Domain]) -> list[Key]:
     return list(product(*(within(span, domain) for span, domain in zip(row.key, keys, strict=True))))
 
 
-def fill(rows: Sequence[Row], keys: Sequence[Domain], symmetric: bool) -> tuple[dict[Key, Value], frozenset[Key]]:
-    """The cells that the rows agree on, and the keys that they contest."""
+def spread(written: Iterable[Sequence[Span]], keys: Sequence[Domain]) -> int:
+    """How many cells some rows' keys cover, counting a cell once for each."""
+    return sum(prod(len(within(span, domain)) for span, domain in zip(key, keys, strict=True)) for key in written)
+
+
+def fill(
+    rows: Sequence[Row], keys: Sequence[Domain], symmetric: bool, unreadable: Sequence[Row] = ()
+) -> tuple[dict[Key, Value], frozenset[Key]]:
+    """The cells that the rows agree on, and the keys that they contest or that could not be read."""
     cells: dict[Key, Value] = {}
-    contested = set()
+    contested = {key for row in unreadable for key in covered(row, keys)}
+    contested |= {key[::-1] for key in contested} if symmetric else set()
     for row in rows:
         for written in covered(row, keys):
             for key in (written, written[::-1]) if symmetric else (written,):

@@ -7,6 +7,8 @@ from ..model.findings import Finding, cite
 from ..model.rulebook import Rulebook
 from ..model.tables import Row, Span, Table, covered, show_span, within
 from ..model.values import Domain, Key, Kind, Value, listing, show
+from .table_promises import broken_promises
+from .table_reach import rows_beyond_the_dice
 
 Block = tuple[tuple[Span, ...], ...]  # some values or runs for each key: every combination of them is meant
 MOST_GAPS = 8  # beyond this many holes a table is unfinished, which is one finding
@@ -20,10 +22,12 @@ def table_findings(rulebook: Rulebook) -> Iterator[Finding]:
         yield from _dead_rows(table, holes)
         if table.symmetric:
             yield from _one_way_pairs(table)
+        yield from broken_promises(table)
+    yield from rows_beyond_the_dice(rulebook)
 
 
 def _holes(table: Table) -> list[Block]:
-    if table.default is not None:
+    if table.default is not None or table.partial:
         return []
     given = {*table.cells, *table.contested}
     if table.symmetric:
@@ -76,13 +80,11 @@ def _run(start: int, stop: int) -> Span:
     return start if stop == start + 1 else range(start, stop)
 
 
-def _describe(block: Block) -> str:
-    parts = [listing(map(show_span, spans), "or") for spans in block]
-    return " with ".join(parts)
-
-
-def _describe_keys(keys: Sequence[Key]) -> str:
-    return _describe(_block_of(keys))
+def _describe(block: Block, table: Table) -> str:
+    """A key all of whose values are meant goes without saying."""
+    whole = [spans == _others(domain, ()) for spans, domain in zip(block, table.keys, strict=True)]
+    telling = [spans for spans, is_whole in zip(block, whole, strict=True) if not is_whole] or block
+    return " with ".join(listing(map(show_span, spans), "or") for spans in telling)
 
 
 def _block_of(keys: Sequence[Key]) -> Block:
@@ -95,10 +97,12 @@ def _subjects(table: Table, *blocks: Block) -> tuple[str, ...]:
 
 def _gaps(table: Table, holes: list[Block]) -> Iterator[Finding]:
     for group in [holes] if len(holes) > MOST_GAPS else [[hole] for hole in holes]:
-        message = f"The table {table.name} has no value for {'; '.join(map(_describe, group[:MOST_GAPS]))}"
+        message = (
+            f"The table {table.name} has no value for {'; '.join(_describe(hole, table) for hole in group[:MOST_GAPS])}"
+        )
         message += "; and more." if len(group) > MOST_GAPS else "."
         blank = next((place for key, place in table.blanks.items() if any(_holds(hole, key) for hole in group)), None)
-        advice = f"{'Fill in the cell' if blank else 'Add a row'}, or give the table a `default`."
+        advice = "Fill in the cell." if blank else "Add what is missing, or correct a row that should cover it."
         yield Finding("gap", message, blank or table.place, subjects=_subjects(table, *group), advice=advice)
 
 
@@ -111,37 +115,45 @@ def _holds(block: Block, key: Key) -> bool:
 
 def _clashes(table: Table) -> Iterator[Finding]:
     """One finding for each pair of rows that speak of the same keys."""
-    speakers: dict[Key, dict[Value, int]] = {}  # for each key, the first row to give it each value
-    shared: dict[tuple[int, int], list[Key]] = {}
-    for number, row in enumerate(table.rows):
+    speakers: dict[Key, dict[Value, Row]] = {}  # for each key, the first row to give it each value
+    shared: dict[tuple[object, object], list[tuple[Row, Row, Key]]] = {}
+    for row in table.rows:
         for key in covered(row, table.keys):
             earlier = speakers.setdefault(key, {})
             mirrored = speakers.get(key[::-1], {}) if table.symmetric else {}
             rivals = (each for value, each in mirrored.items() if value != row.value)
-            rival = earlier.get(row.value, next(iter(earlier.values()), next(rivals, None)))
-            if rival is not None:
-                shared.setdefault((rival, number), []).append(key)
-            earlier.setdefault(row.value, number)
-    for (first, second), keys in shared.items():
-        yield _clash(table, table.rows[first], table.rows[second], keys)
+            if rival := earlier.get(row.value) or next(iter(earlier.values()), None) or next(rivals, None):
+                shared.setdefault((_as_printed(rival), _as_printed(row)), []).append((rival, row, key))
+            earlier.setdefault(row.value, row)
+    for clashes in shared.values():
+        differing = [(first, second, key) for first, second, key in clashes if first.value != second.value]
+        yield _clash(table, differing or clashes)
 
 
-def _clash(table: Table, first: Row, second: Row, keys: list[Key]) -> Finding:
-    names = [", ".join(map(show_span, row.key)) for row in (first, second)]
+def _as_printed(row: Row) -> object:
+    """What the cells of one printed row have in common."""
+    return row.key[0], row.place.file, row.place.line, row.place.column if len(row.key) == 1 else 0
+
+
+def _clash(table: Table, clashes: Sequence[tuple[Row, Row, Key]]) -> Finding:
+    first, second, _ = clashes[0]
+    keys = [key for one, other, key in clashes if one is first and other is second]
+    block = _block_of([key for _, _, key in clashes])
+    names = [show_span(row.key[0]) for row in (first, second)]
     if names[0] == names[1]:
         names = [f"at {cite(row.place, second.place)}" for row in (first, second)]
-    subjects = _subjects(table, _block_of(keys))
+    rows = [f" in the row {name}" if names[0] != names[1] else "" for name in names]
+    subjects = _subjects(table, block)
     if first.value == second.value:
-        message = (
-            f"The table {table.name} says twice that {_describe_keys(keys)} gives {show(first.value)}: "
-            f"in the row {names[0]} and in the row {names[1]}."
-        )
+        message = f"The table {table.name} says the same twice for {_describe(block, table)}"
+        message += f":{rows[0]}, and{rows[1]}." if rows[0] else "."
         advice = "Check that one of them does not stand for another case."
         return Finding("duplicate", message, second.place, subjects=subjects, advice=advice)
     message = (
-        f"The table {table.name} has two values for {_describe_keys(keys)}: "
-        f"{show(first.value)} in the row {names[0]}, and {show(second.value)} in the row {names[1]}."
+        f"The table {table.name} has two values for {_describe(_block_of(keys), table)}: "
+        f"{show(first.value)}{rows[0]}, and {show(second.value)}{rows[1]}."
     )
+    message += " These rows differ in other columns too." if len(keys) < len(clashes) else ""
     return Finding("overlap", message, second.place, subjects=subjects, advice="Change one of the two rows.")
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import zip_longest
 
 from ...model.findings import Finding
@@ -47,6 +48,10 @@ class Grid:
             raise mistake(f"Two columns are called {name}.", self.header[found[1]].place, "Rename one of them.")
         return found[0]
 
+    def cells(self, column: int) -> list[Cell]:
+        """The cells of a column that hold something."""
+        return [row[column] for row in self.rows if row[column].text]
+
     def without_header(self) -> "Grid":
         """For a file that starts straight away with its first row."""
         return replace(self, header=[cell.saying("") for cell in self.header], rows=[self.header, *self.rows])
@@ -57,6 +62,7 @@ class Grid:
         return replace(self, header=header, rows=rows)
 
 
+@lru_cache(maxsize=16)  # several tables, and every scene, may read one file
 def read_grids(data: bytes, file: str) -> list[Grid]:
     """Every table in a file; at least one."""
     grids = [grid for sheet in read_sheets(data, file) for grid in grids_in(sheet)]
@@ -164,16 +170,16 @@ def _squared(title: str, header: Line, body: Sequence[Line], sheet: Sheet) -> Gr
     lengths = sorted(map(len, body))
     width = max(len(header), lengths[(len(lengths) - 1) // 2] if lengths else 0)
     check_cell_count(width * len(body), sheet.origin.file)
+    inside = {cell.text for row in body for cell in row[:width]}
     rows, shifts, spoilt = [], [], set()
     for row in body:
-        if len(row) > width:
+        if len(row) > width and not _is_note(row, width, inside):
             closed = [cell for cell in row if cell.text]
-            if len(closed) == width or not _is_note(row, width):
-                shifts.append(_shift(row, width, closed if len(closed) == width else None))
-                if len(closed) == width:
-                    row = closed
-                else:
-                    spoilt.add(row[0].line)
+            shifts.append(_shift(row, width, closed if len(closed) == width else None))
+            if len(closed) == width:
+                row = closed
+            else:
+                spoilt.add(row[0].line)
         rows.append(_padded(row, width))
     return Grid(title, _padded(header, width), rows, sheet, tuple(shifts), frozenset(spoilt))
 
@@ -182,10 +188,11 @@ def _padded(row: Line, width: int) -> Line:
     return row[:width] + [row[-1].beside(row[-1].column + n) for n in range(1, width - len(row) + 1)]
 
 
-def _is_note(row: Line, width: int) -> bool:
+def _is_note(row: Line, width: int, inside: set[str]) -> bool:
     """Whether what lies beyond the table is a remark in the margin."""
     beyond = next(cell for cell in row[width:] if cell.text)
-    return beyond.column > row[width - 1].column + 1 or len(re.findall(r"[^\W\d]{2,}", beyond.text)) > 1
+    worded = len(re.findall(r"[^\W\d]{2,}", beyond.text)) > 1 and beyond.text not in inside
+    return worded or beyond.column > row[width - 1].column + 1
 
 
 def _shift(row: Line, width: int, closed: Line | None) -> Finding:

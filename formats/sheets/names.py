@@ -26,7 +26,7 @@ def fold(name: str) -> str:
 
 
 class Names:
-    """The members of one set, as a file may spell them. `what` completes the sentence that a name "is not" one of them."""
+    """The members of one set, as a file may spell them. `what` is what an unknown name is said not to be."""
 
     def __init__(self, members: Iterable[str], what: str, aliases: Mapping[str, str] | None = None) -> None:
         self._members = dict.fromkeys(members)

@@ -1,0 +1,70 @@
+"""A board or table file that is checked on its own, as a rulebook that holds nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..model.rulebook import Rulebook
+from ..model.source import Place, mistake
+from ..model.tables import Table
+from ..model.values import Domain
+from .draft import Draft
+from .fields import Mistakes
+from .files import Leave, label, read_bytes
+from .load import assemble
+from .maps.list_shapes import shape_of
+from .maps.read import is_map
+from .names import as_range
+from .sheets.bare_tables import read_bare_table
+from .sheets.grids import Grid, read_grids
+from .sheets.names import Remarks
+from .sheets.numbers import die_in
+from .sheets.totals import PrintedColumns
+from .tree import from_plain
+
+
+def load_bare(path: Path, die: str | None) -> Rulebook:
+    data, file = read_bytes(path), label(path)
+    if is_map(data, file):
+        if die is not None:
+            raise mistake("--die is for a roll table, and this is a map.", Place(file))
+        return _around(path, {"board": {"file": path.name}})
+    grids = read_grids(data, file)
+    boards = [grid.sheet for grid in grids if die is None and shape_of(grid, expected=False)][:1]
+    rulebook = _around(path, {"board": {"file": path.name, "sheet": boards[0].name}} if boards else {})
+    grids = [grid for grid in grids if grid.sheet not in boards and _is_table(grid)]
+    if not grids and not boards:
+        mend = "A table has a header, and rows of two cells or more below it."
+        raise mistake("No table or board was found in this file.", Place(file), mend)
+    remarks: Remarks = dict.fromkeys(rulebook.remarks)
+    tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks)
+    return replace(rulebook, tables={**rulebook.tables, **tables}, remarks=tuple(remarks))
+
+
+def _around(path: Path, sections: dict[str, object]) -> Rulebook:
+    mistakes = Mistakes()
+    draft = Draft().merged(from_plain(sections, label(path), path.parent), mistakes)
+    return assemble(draft, label(path), path.parent, Leave.of([path]), mistakes)
+
+
+def _is_table(grid: Grid) -> bool:
+    return len(grid.header) > 1 and bool(grid.rows)
+
+
+def _rolls(die: str) -> Domain:
+    span = as_range(die)
+    rolls = Domain(span) if span else die_in(die)
+    if rolls is None:
+        raise mistake(f"{die} is not a die.", Place("--die"), "Write it as in d6, 2d6, d100, d6+1 or 0..9.")
+    return rolls
+
+
+def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remarks) -> dict[str, Table]:
+    tables: dict[str, Table] = {}
+    printed: dict[int, PrintedColumns] = {}
+    for grid in grids:
+        name = first = grid.sheet.name if len(grids) > 1 and grid.sheet.name else stem
+        while name in tables:
+            name = f"{first} ({len(tables) + 1})" if name == first else f"{name}'"
+        tables[name] = read_bare_table(grid, name, die, printed.setdefault(id(grid.sheet), PrintedColumns()), remarks)
+    return tables

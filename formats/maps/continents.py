@@ -1,0 +1,138 @@
+"""The two unrelated formats that are both called `.map`: Domination's and Conquest's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...model.findings import Finding, cite
+from ...model.source import Place, mistake
+from ...model.values import Key, Value
+from ..sheets.cells import check_cell_count, clean
+from ..sheets.names import Names
+from .survey import Named, Survey
+
+_SECTION = re.compile(r"\[ ?([a-z]+) ?\]", re.IGNORECASE)
+_WHOLE = r"[+-]?\d{1,9}"
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    place: Place
+
+    def named(self, name: str) -> Named:
+        found = re.search(rf"(?<![^\s,]){re.escape(name)}(?![^\s,=])", self.place.source[:2000])
+        column = found.start() + 1 if found else 1
+        return name, Place(self.place.file, self.place.line, column, name, source=self.place.source)
+
+    def parts(self, form: str, wanted: str) -> tuple[str, ...]:
+        found = re.fullmatch(form, self.text) if len(self.text) < 2000 else None
+        if found is None:
+            raise mistake(f"This line should hold {wanted}.", self.place)
+        return found.groups("")
+
+
+@dataclass(frozen=True)
+class _Country:
+    name: Named
+    continent: str | None
+    position: Sequence[str]  # x and y, where the file gives them
+
+
+def is_continent_map(text: str) -> bool:
+    return bool(re.search(r"^[^\S\n]*\[ ?(countries|territories|continents) ?\][^\S\n]*$", text, re.I | re.M))
+
+
+def read_continent_map(text: str, survey: Survey) -> None:
+    sections = _sections(text, survey.file)
+    if "territories" in sections:
+        _read_conquest(sections, survey)
+    elif "countries" in sections:
+        _read_domination(sections, survey)
+    else:
+        raise mistake("This map has neither [countries] nor [Territories].", Place(survey.file))
+
+
+def _sections(text: str, file: str) -> dict[str, list[_Line]]:
+    check_cell_count(sum(map(text.count, "\n, ")), file)
+    sections: dict[str, list[_Line]] = {"continents": [], "borders": []}
+    lines: list[_Line] = []
+    for number, source in enumerate(text.split("\n"), 1):
+        line = clean(source)
+        if found := _SECTION.fullmatch(line):
+            lines = sections.setdefault(found[1].lower(), [])
+        elif line and not line.startswith(";"):
+            lines.append(_Line(line, Place(file, number, 1, line, source=source)))
+    return sections
+
+
+def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
+    form = rf"(.*\S) ?= ?({_WHOLE})"
+    bonuses = [(line, *line.parts(form, "a continent and its bonus, as in Asia=7")) for line in sections["continents"]]
+    continents = Names((name for _, name, _ in bonuses), "a continent of this map")
+    countries, neighbours = [], []
+    for line in sections["territories"]:
+        name, *rest = (field.strip() for field in line.text.split(","))
+        position = rest[:2] if all(re.fullmatch(_WHOLE, field) for field in rest[:2]) else []
+        if not name or not any(rest[len(position) : len(position) + 1]):
+            raise mistake("This line should hold a name, x, y, a continent and the neighbours.", line.place)
+        continent, *others = rest[len(position) :]
+        countries.append(_Country(line.named(name), continents.read(*line.named(continent), survey.remarks), position))
+        neighbours += [(countries[-1].name, line.named(other)) for other in others if other]
+    _describe(countries, [(line.named(name), int(bonus)) for line, name, bonus in bonuses], survey)
+    for start, end in neighbours:
+        survey.join(start, end, both_ways=False)
+
+
+def _read_domination(sections: dict[str, list[_Line]], survey: Survey) -> None:
+    form = rf"(.+?) ({_WHOLE})(?: .*)?"
+    bonuses = [(line, *line.parts(form, "a continent and its bonus, as in Asia 7")) for line in sections["continents"]]
+    continents = {str(number): name for number, (_, name, _) in enumerate(bonuses, 1)}
+    countries, names = [], dict[str, Named]()
+    for line in sections["countries"]:
+        form = rf"0*(\d+) (.+?) 0*(\d+)(?: ({_WHOLE}) ({_WHOLE}))?"
+        id, name, continent, *position = line.parts(form, "a number, a name, a continent's number, x and y")
+        if continent not in continents:
+            survey.remark(_unknown_number("continent", line.named(continent)))
+        countries.append(_Country(line.named(name), continents.get(continent), list(filter(None, position))))
+        if (first := names.setdefault(id, countries[-1].name))[0] != name:
+            message = f"The number {id} is given to both {first[0]} and {name}."
+            survey.remark(Finding("conflict", message, line.place, subjects=(first[0], name), advice="Renumber one."))
+    _describe(countries, [(line.named(name), int(bonus)) for line, name, bonus in bonuses], survey)
+    for line in sections["borders"]:
+        if not re.fullmatch(r"[\d ]+", line.text):
+            raise mistake("This line should hold a country's number, and then its neighbours' numbers.", line.place)
+        ids = [line.named(id) for id in line.text.split()]
+        survey.remark(*(_unknown_number("country", each) for each in ids if each[0].lstrip("0") not in names))
+        start, *ends = ((names[id.lstrip("0")][0], place) if id.lstrip("0") in names else None for id, place in ids)
+        for end in ends:
+            if start and end:
+                survey.join(start, end, both_ways=False)
+
+
+def _unknown_number(what: str, number: Named) -> Finding:
+    return Finding("unknown-name", f"No {what} has the number {number[0]}.", number[1], subjects=(number[0],))
+
+
+def _describe(countries: Sequence[_Country], bonuses: Sequence[tuple[Named, int]], survey: Survey) -> None:
+    survey.define([country.name for country in countries])
+    homes: list[tuple[Key, Value]] = []
+    for country in countries:
+        if (space := survey.find(country.name[0])) is not None:
+            if len(country.position) == 2:
+                survey.positions[space] = (int(country.position[0]), int(country.position[1]))
+            if country.continent:
+                homes.append(((space,), country.continent))
+    if bonuses:
+        continents = survey.add_set("Continent", (name for (name, _), _ in bonuses))
+        survey.add_table("continent", (survey.spaces,), homes, continents)
+        survey.add_table("bonus", (continents,), (((name,), bonus) for (name, _), bonus in bonuses))
+    peopled = {country.continent for country in countries}
+    places: dict[str, Place] = {}
+    for (name, place), _ in bonuses:
+        if places.setdefault(name, place) is not place:
+            message = f"The continent {name} is defined twice, first at {cite(places[name], place)}."
+            survey.remark(Finding("duplicate", message, place, subjects=(name,), advice="Rename or remove one."))
+        elif name not in peopled:
+            message = f"The continent {name} has no spaces."
+            survey.remark(Finding("isolated", message, place, subjects=(name,), advice="Give it some, or remove it."))

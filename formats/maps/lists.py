@@ -1,0 +1,101 @@
+"""A board from a spreadsheet: a list of borders, or each space with its neighbours."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...model.findings import Finding
+from ...model.values import Domain, Key, Value
+from ..sheets.cells import Cell, Line
+from ..sheets.layouts import is_notes
+from ..sheets.names import fold, near_misses, usual_spellings
+from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.totals import plain_amount, without_totals
+from .list_shapes import EdgeList, NeighbourList
+from .survey import Named, Survey
+
+
+def read_edges(parts: Sequence[EdgeList], survey: Survey) -> None:
+    rows = [(part, row) for part in parts for row in _border_rows(part, survey)]
+    uses = [_named(row[column]) for part, row in rows for column in (part.start, part.end)]
+    first = dict(reversed(uses))
+    spellings = list(first) if survey.declared else usual_spellings(name for name, _ in uses)
+    survey.define(sorted(((name, first[name]) for name in spellings), key=lambda use: use[1].line), once_each=False)
+    if not survey.declared:
+        survey.remark(*near_misses(uses))
+    pairs = {(survey.find(row[part.start].text), survey.find(row[part.end].text)) for part, row in rows}
+    mirrored = sum(1 for start, end in pairs if start != end and (end, start) in pairs)
+    both_ways = mirrored * 2 <= len(pairs) or mirrored <= 2
+    cells: dict[str, list[tuple[Key, Cell]]] = {}
+    for part, row in rows:
+        others = [column for column in range(len(row)) if column not in (part.start, part.end)]
+        route = "\n".join(fold(row[n].text) for n in others if fold(part.grid.header[n].text) not in ("id", "#", "no"))
+        if ends := survey.join(_named(row[part.start]), _named(row[part.end]), both_ways=both_ways, route=route):
+            for column in others:
+                if name := _table_name(part.grid.header[column]):
+                    keys = (ends, ends[::-1]) if both_ways else (ends,)
+                    cells.setdefault(f"border_{name}", []).extend((key, row[column]) for key in keys)
+    _add_tables(cells, (survey.spaces, survey.spaces), survey)
+
+
+def _border_rows(part: EdgeList, survey: Survey) -> Iterator[Line]:
+    uses = Counter(row[column].text for row in part.grid.rows for column in (part.start, part.end))
+    grid, totals = without_totals(part.grid, plain_amount, lambda cell: uses[cell.text] > 1)
+    survey.remark(*grid.shifts, *totals)
+    for row in grid.rows:
+        start, end = row[part.start], row[part.end]
+        if start.text and end.text:
+            if row[0].line not in grid.spoilt:
+                yield row
+        elif (start.text or end.text) and (
+            sum(bool(cell.text) for cell in row) > 1 or uses[start.text or end.text] > 1
+        ):
+            name = start.text or end.text
+            message = f"This border of {name} has no other end, so it is left out."
+            survey.remark(Finding("blank", message, (end if start.text else start).place, subjects=(name,)))
+
+
+def read_neighbours(part: NeighbourList, survey: Survey) -> None:
+    survey.define([_named(row[part.space]) for row, _ in part.rows])
+    cells: dict[str, list[tuple[Key, Cell]]] = {}
+    for row, neighbours in part.rows:
+        start = _named(row[part.space])
+        for neighbour in neighbours:
+            survey.join(start, _named(neighbour), both_ways=False)
+        if (space := survey.find(start[0])) is not None:
+            for column in part.others:
+                if column < len(row) and (name := _table_name(part.grid.header[column])):
+                    cells.setdefault(name, []).append(((space,), row[column]))
+    tables = {name: entries for name, entries in cells.items() if name not in ("x", "y")}
+    _add_tables(tables, (survey.spaces,), survey)
+    across, down = (dict(_values(cells.get(name, []))) for name in "xy")
+    for key, x in across.items():
+        if isinstance(x, int) and isinstance(y := down.get(key), int):
+            survey.positions[key[0]] = (x, y)
+
+
+def _named(cell: Cell) -> Named:
+    if complaint := mangled(cell):
+        raise complaint
+    return cell.text, cell.place
+
+
+def _table_name(heading: Cell) -> str:
+    name = re.sub(r"\W+", "_", heading.text.lower()).strip("_")
+    return name if name.isidentifier() and not is_notes(heading) else ""
+
+
+def _add_tables(cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], survey: Survey) -> None:
+    for name, entries in cells.items():
+        survey.add_table(name, keys, _values(entries))
+
+
+def _values(entries: Sequence[tuple[Key, Cell]]) -> list[tuple[Key, Value]]:
+    """Whole numbers or truths if the whole column is, and otherwise names."""
+    filled = [(key, cell) for key, cell in entries if cell.text and not is_dash(cell.text)]
+    numbers = [(key, number) for key, cell in filled if isinstance(number := number_in(cell), int)]
+    if len(numbers) == len(filled):
+        return [*numbers]
+    if all(cell.text.lower() in ("true", "false") for _, cell in filled):
+        return [(key, cell.text.lower() == "true") for key, cell in filled]
+    return [(key, cell.text) for key, cell in filled]

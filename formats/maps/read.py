@@ -1,0 +1,50 @@
+"""Any map file into a survey. The format is told from the contents."""
+
+from collections.abc import Mapping
+
+from ...model.source import mistake
+from ..sheets.encodings import decode
+from ..sheets.grids import Grid, read_grids
+from ..sheets.read import is_workbook
+from ..sheets.sources import choose
+from ..tree import Tree
+from .continents import is_continent_map, read_continent_map
+from .list_shapes import EdgeList, NeighbourList, shape_of
+from .lists import read_edges, read_neighbours
+from .survey import Survey
+from .triplea import read_triplea
+
+
+def is_map(data: bytes, file: str) -> bool:
+    """Whether a file is in a format that holds nothing but maps."""
+    text = "" if is_workbook(data) else decode(data, file)
+    return _is_xml(text) or is_continent_map(text)
+
+
+def _is_xml(text: str) -> bool:
+    return text.lstrip()[:9].lower().startswith(("<?xml", "<!doctype", "<game")) or (
+        text.lstrip().startswith("<!--") and "<game" in text
+    )
+
+
+def read_map(data: bytes, found: Mapping[str, Tree], survey: Survey) -> None:
+    text = "" if is_workbook(data) else decode(data, survey.file)
+    if _is_xml(text):
+        read_triplea(text, survey)
+    elif is_continent_map(text):
+        read_continent_map(text, survey)
+    else:
+        grids = read_grids(data, survey.file)
+        likely = {grid.sheet.name for grid in grids if "sheet" not in found and shape_of(grid, expected=False)}
+        parts = choose([grid for grid in grids if grid.sheet.name in likely] or grids, found, "The board", _shape)
+        if isinstance(parts[0], NeighbourList):
+            read_neighbours(parts[0], survey)
+        else:
+            read_edges([part for part in parts if isinstance(part, EdgeList)], survey)
+
+
+def _shape(grid: Grid) -> EdgeList | NeighbourList:
+    if (shape := shape_of(grid, expected=True)) is None:
+        mend = "Give two columns of spaces, or each space and then its neighbours."
+        raise mistake("This table is not a board.", grid.place, mend)
+    return shape

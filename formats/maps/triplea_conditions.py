@@ -1,0 +1,149 @@
+"""TripleA conditions that can never hold, and the triggers that wait for them in vain."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...model.findings import Finding
+from ...model.source import Place
+from ...model.values import listing
+from .triplea_game import Attachment, Game, Option, option_name, respelt, whole
+
+_GROUPS = frozenset(("original", "originalNoWater", "controlled", "controlledNoWater", "all", "map", "enemy"))
+_COUNTED = re.compile(r"\w+(ownership|exclusion|presence)territories")
+_UNCOUNTED = ("landterritories", "territories", "convoyattached")
+_HARMLESS = frozenset(("switch", "uses", "objectivevalue", "chance"))  # changing these mends no condition
+Literal = tuple[str, bool]  # a condition, and the value that it must have
+
+
+def listed_territories(name: str, option: Option) -> list[str]:
+    """The territories that an option names one by one."""
+    if name in _UNCOUNTED:
+        return [item for item in option.items if item.lower() != "all"]
+    if not _COUNTED.fullmatch(name):
+        return []
+    items = option.items[_needed(option) is not None :]
+    return [] if _GROUPS.intersection(items) else [item for item in items if item != "each"]
+
+
+def _needed(option: Option) -> int | None:
+    return whole(option.items[0]) if len(option.items) > 1 else None
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """What is certain of a condition."""
+
+    value: bool | None = None
+    causes: frozenset[str] = frozenset()  # the faulty conditions that fix its value
+    needs: frozenset[Literal] = frozenset()  # what has to be so for it to hold
+
+
+def condition_findings(game: Game) -> Iterator[Finding]:
+    """Conditions are judged in file order, since the game wants each defined before it is used."""
+    attachments = game.of_kind("rules", "trigger", "politicalaction", "useraction")
+    namesakes = Counter(each.name for each in attachments)
+    changed, forced = _touched_by_triggers(game)
+    verdicts: dict[str, _Verdict] = {}
+    faults: list[tuple[Attachment, str, Place]] = []
+    stopped: dict[str, list[str]] = {}
+    for attachment in attachments:
+        changes = changed.get(attachment.name, set())
+        if changes - _HARMLESS or (not changes and _is_switched_off(attachment, game)):
+            continue
+        names = [respelt(item) for option in attachment.options.get("conditions", ()) for item in option.items]
+        parts = {name: verdicts.get(name, _Verdict()) for name in names}
+        if fault := next(_faults(attachment, names, parts), None):
+            faults.append((attachment, *fault))
+            verdict = _Verdict(attachment.is_on("invert"), frozenset([attachment.name]))
+        else:
+            verdict = _verdict(attachment, names, parts)
+            if verdict.value is False and attachment.kind != "rules" and attachment.name not in forced:
+                for cause in verdict.causes:
+                    stopped.setdefault(cause, []).append(attachment.name)
+        if namesakes[attachment.name] == 1:
+            verdicts[attachment.name] = verdict
+    for attachment, reason, place in faults:
+        yield _finding(attachment, reason, place, stopped.get(attachment.name, []))
+
+
+def _touched_by_triggers(game: Game) -> tuple[dict[str, set[str]], set[str]]:
+    """The options that triggers change in each attachment, and the triggers that others fire."""
+    changed: dict[str, set[str]] = {}
+    forced = set()
+    for trigger in game.of_kind("trigger", "useraction"):
+        forced |= {respelt(item) for option in trigger.options.get("activatetrigger", ()) for item in option.items}
+        names = {option_name(item) for each in trigger.options.get("playerproperty", ()) for item in each.items[-1:]}
+        for target in trigger.options.get("playerattachmentname", ()):
+            for name in target.items[:1]:
+                changed.setdefault(respelt(name), set()).update(names)
+    return changed, forced
+
+
+def _is_switched_off(attachment: Attachment, game: Game) -> bool:
+    setting = attachment.value("gameproperty")
+    return attachment.value("switch").lower() == "false" or (bool(setting) and game.setting(setting) != "true")
+
+
+def _faults(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict]) -> Iterator[tuple[str, Place]]:
+    for name, (*_, option) in attachment.options.items():
+        listed = set(option.items[1:] if name == "atwarplayers" else listed_territories(name, option))
+        needed = _needed(option) if name not in _UNCOUNTED else None
+        if listed and needed is not None and needed > len(listed):
+            yield f"its {option.name} needs {needed} of a list of {len(listed)}", option.place
+    if (rounds := attachment.last("rounds")) and rounds.items:
+        spans = [re.fullmatch(r"(\d{1,9})-(\d{1,9})", item) for item in rounds.items]
+        if all(span and int(span[1]) > int(span[2]) for span in spans):
+            yield f"its rounds {rounds.value} run backwards", rounds.place
+    if names and (wanted := _wanted(attachment, len(names))) is not None and wanted.start > len(names):
+        yield f"it needs {wanted.start} of a list of {len(names)} conditions", attachment.place
+    needs = _needs(attachment, names, parts)
+    for name in sorted(name for name, value in needs if value and (name, False) in needs):
+        yield f"it needs {name} both to hold and not to hold", attachment.place
+
+
+def _wanted(attachment: Attachment, listed: int) -> range | None:
+    """How many of its conditions have to hold."""
+    kind = attachment.value("conditiontype").upper() or "AND"
+    if found := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", kind):
+        return range(int(found[1]), int(found[2] or found[1]) + 1)
+    return {"AND": range(listed, listed + 1), "OR": range(1, listed + 1), "XOR": range(1, 2)}.get(kind)
+
+
+def _needs(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict]) -> frozenset[Literal]:
+    """What its list of conditions demands, before any inversion."""
+    if _wanted(attachment, len(names)) != range(len(names), len(names) + 1):
+        return frozenset()
+    needs = {(name, True) for name in names}.union(*(part.needs for part in parts.values()))
+    return frozenset(sorted(needs)[:200])  # a long chain would otherwise take quadratic time
+
+
+def _verdict(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict]) -> _Verdict:
+    wanted = _wanted(attachment, len(names))
+    if not names or wanted is None:
+        return _Verdict()
+    values = [parts[name].value for name in names]
+    least, most = values.count(True), len(values) - values.count(False)
+    alone = attachment.options.keys() <= {"conditions", "conditiontype", "invert"} or attachment.kind != "rules"
+    met = None
+    if most < wanted.start or least >= wanted.stop:
+        met = False
+    elif alone and least in wanted and most in wanted and "chance" not in attachment.options:
+        met = True
+    causes = frozenset[str]().union(*(part.causes for part in parts.values())) if met is not None else frozenset()
+    needs = _needs(attachment, names, parts)
+    if not attachment.is_on("invert"):
+        return _Verdict(met, causes, needs)
+    denies = alone and len(names) == 1 and needs and "chance" not in attachment.options
+    return _Verdict(None if met is None else not met, causes, frozenset([(names[0], False)] if denies else []))
+
+
+def _finding(attachment: Attachment, reason: str, place: Place, stopped: Sequence[str]) -> Finding:
+    outcome = "can never hold" if attachment.kind == "rules" else "can never take effect"
+    message = f"{attachment.name} {'is inverted, and so always holds' if attachment.is_on('invert') else outcome}"
+    message += f": {reason}."
+    if stopped:
+        message += f" So {listing(stopped, most=5)} can never fire."
+    advice = "Correct the number or the list."
+    return Finding("dead-rule", message, place, (attachment.name, *stopped), (attachment.holder,), advice)

@@ -1,0 +1,160 @@
+"""The rows of a table that a rulebook keeps in a file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from ...model.findings import Finding
+from ...model.source import RulebookError
+from ...model.tables import Row, Span, show_span
+from ...model.values import Domain, Kind, Number, show
+from ..fields import Mistakes, one_or_more, text
+from ..names import Heading
+from ..names import Names as Namespace
+from ..tree import Text, Tree
+from .axes import TRUTH_WORDS, Axis
+from .cells import Cell
+from .grids import Grid
+from .layouts import Layout, Wanted, lay_out
+from .marks import Legend, Pattern, without_footnotes
+from .names import Names, Remarks, fold
+from .numbers import is_dash, mangled, number_in
+from .sources import aliases_in, filtered, filters_in, read_named, words_under
+from .totals import PrintedColumns, plain_amount, without_totals
+
+Entry = tuple[tuple[Span, ...], Cell]
+
+
+@dataclass
+class FileRows:
+    written: list[tuple[tuple[Span, ...], Text]] = field(default_factory=list)  # spelt as the rulebook would
+    blanks: list[Row] = field(default_factory=list)
+    unreadable: list[Row] = field(default_factory=list)  # no `default` may stand in for these
+
+
+def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> FileRows:
+    reader = _Reader(found, heading, type, names)
+    rows = reader.read()
+    names.remark(reader.remarks)
+    return rows
+
+
+class _Reader:
+    def __init__(self, found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> None:
+        self.remarks: Remarks = {}
+        self._found, self._type, self._names = found, type, names
+        self._aliases = aliases_in(found, names.members)
+        self._filters = filters_in(found)
+        axes = {domain: Axis(domain, self._aliases, names.members) for domain in heading.keys}
+        self._wanted = Wanted(
+            heading.name,
+            [axes[domain] for domain in heading.keys],
+            text(found["column"], "`column`") if "column" in found else None,
+            one_or_more(found["keys"], "`keys`") if "keys" in found else (),
+            list(self._filters),
+        )
+        patterns = one_or_more(found["pattern"], "`pattern`") if "pattern" in found else ()
+        means = {fold(symbol): meaning.value for symbol, meaning in words_under(found, "means").items()}
+        self._legend = Legend([Pattern(each.value, each.place) for each in patterns], means)
+        self._columns = PrintedColumns()
+        self._mistakes = Mistakes()
+        self._rows = FileRows()
+
+    def read(self) -> FileRows:
+        parts = read_named(self._found, self._names.leave, self._wanted.name, self._prepared)
+        self.remarks.update((finding, None) for _, findings in parts for finding in findings)
+        entries = [entry for layout, _ in parts for entry in self._entries(layout)]
+        self._note_blanks(entries)
+        self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
+        self._mistakes.raise_any()
+        return self._rows
+
+    def _prepared(self, grid: Grid) -> tuple[Layout, list[Finding]]:
+        grid, marks = without_footnotes(grid)
+        grid, totals = without_totals(grid, self._amount, lambda cell: cell.text in self._names.members)
+        return lay_out(filtered(grid, self._filters), self._wanted), [*grid.shifts, *marks, *totals]
+
+    def _amount(self, cell: Cell) -> Number | None:
+        try:
+            return plain_amount(cell.saying(self._legend.read(cell)))
+        except RulebookError:  # a cell that is read as a value is reported then
+            return None
+
+    def _entries(self, layout: Layout) -> Iterator[Entry]:
+        grid, down = layout.grid, [column for column in layout.keys if column is not None]
+        columns = []
+        for column in layout.values:
+            if repeat := self._columns.repeat(grid, down, column):
+                self.remarks[repeat] = None
+            else:
+                columns.append(column)
+        for row in grid.rows:
+            keyed = all(
+                at is None or axis.fits(row[at]) for at, axis in zip(layout.keys, self._wanted.axes, strict=True)
+            )
+            if not keyed and not any(row[column].text for column in layout.values):
+                continue  # a note, a heading within the table, or a row that another table reads
+            if empty := [row[column] for column in down if not row[column].text]:
+                message = "This row has no key, so it is left out."
+                self.remarks[Finding("blank", message, empty[0].place, advice="Fill in the cell.")] = None
+                continue
+            for column in columns:
+                with self._mistakes.noted():
+                    for key in self._keys([grid.header[column] if at is None else row[at] for at in layout.keys]):
+                        if row[0].line in grid.spoilt:
+                            self._rows.unreadable.append(Row(key, "", row[column].place))
+                        else:
+                            yield key, row[column].saying(self._legend.read(row[column]))
+
+    def _keys(self, cells: Sequence[Cell]) -> Iterator[tuple[Span, ...]]:
+        if any(cell.text in self._names.dropped and not axis.fits(cell) for axis, cell in self._by_axis(cells)):
+            return iter(())
+        return product(*(axis.spans(cell, self.remarks) for axis, cell in self._by_axis(cells)))
+
+    def _by_axis(self, cells: Sequence[Cell]) -> Iterator[tuple[Axis, Cell]]:
+        return zip(self._wanted.axes, cells, strict=True)
+
+    def _says_nothing(self, cell: Cell) -> bool:
+        return is_dash(cell.text) and cell.text not in (self._type or self._names.members)
+
+    def _note_blanks(self, entries: Sequence[Entry]) -> None:
+        """Without a default, a blank is a gap. With one, it is suspect only if "nothing" is spelt out elsewhere."""
+        self._rows.blanks = [Row(key, "", cell.place) for key, cell in entries if not cell.text or is_dash(cell.text)]
+        if "default" in self._found and any(self._says_nothing(cell) for _, cell in entries):
+            for key, cell in entries:
+                if not cell.text:
+                    names = tuple(map(show_span, key))
+                    message = f"The cell for {' with '.join(names)} is empty, where others have a dash for nothing."
+                    advice = "The default is used. Write a dash if that is meant."
+                    self.remarks[Finding("blank", message, cell.place, subjects=names, advice=advice)] = None
+
+    def _read_values(self, entries: Sequence[Entry]) -> None:
+        members = map(show, self._type) if self._type and self._type.kind is Kind.MEMBER else self._names.members
+        known = Names(members, f"in {self._type}" if self._type else "a member of any set", self._aliases)
+        kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
+        document = one_or_more(self._found["file"], "`file`")[0].document
+        for key, cell in entries:
+            with self._mistakes.noted():
+                spelt = self._spelt(cell, kind, known)
+                if spelt is None:
+                    self._rows.unreadable.append(Row(key, "", cell.place))
+                else:
+                    self._rows.written.append((key, Text(spelt, cell.place, document)))
+
+    def _spelt(self, cell: Cell, kind: Kind, known: Names) -> str | None:
+        """The value as a rulebook would write it. What is no such value is passed on, to be refused there."""
+        if known.find(cell.text) is None and (complaint := mangled(cell)):
+            raise complaint
+        if kind is Kind.MEMBER:
+            return known.read(cell.text, cell.place, self.remarks)
+        value = TRUTH_WORDS.get(cell.text.lower()) if kind is Kind.TRUTH else number_in(cell)
+        return show(value) if isinstance(value, int) else cell.text
+
+
+def _commonest_kind(cells: Sequence[Cell], known: Names) -> Kind:
+    counts = {
+        Kind.NUMBER: sum(number_in(cell) is not None for cell in cells),
+        Kind.TRUTH: sum(cell.text.lower() in ("true", "false") for cell in cells),
+        Kind.MEMBER: sum(known.find(cell.text) is not None for cell in cells),
+    }
+    return max(counts, key=counts.__getitem__)
