@@ -4,9 +4,10 @@ It shares nothing with the lowering or the compiled executor, and replays whatev
 """
 
 import operator
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from . import expressions as e
 from .expressions import Cause, Expr, Hazard
@@ -169,7 +170,7 @@ class Interpreter:
             yield self.value(element, names)
             return
         for item in self.items(clauses[0].collection, names):
-            inner = {**names, clauses[0].name: item}
+            inner = ChainMap({clauses[0].name: item}, cast(Any, names))  # a `for` statement may change locals meanwhile
             if all(self.value(test, inner) for test in clauses[0].tests):
                 yield from self._generate(clauses[1:], element, inner)
 

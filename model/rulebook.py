@@ -7,9 +7,10 @@ from typing import Protocol
 
 from .board import Board
 from .claims import Claim, Known
+from .expansion import Expansion
 from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
-from .rules import Action, Entry, Outcome, Rule, State, Trigger
+from .rules import Action, Outcome, Rule, State, Trigger
 from .source import did_you_mean, mistake
 from .statements import Block
 from .tables import Table
@@ -62,7 +63,7 @@ class Rulebook:
     rules: Mapping[str, Rule] = field(default_factory=dict)
     actions: Mapping[str, Action] = field(default_factory=dict)
     triggers: Mapping[str, Trigger] = field(default_factory=dict)
-    expansions: Mapping[str, Entry] = field(default_factory=dict)
+    expansions: Mapping[str, Expansion] = field(default_factory=dict)
     end: Expr | None = None
     claims: Mapping[str, Claim] = field(default_factory=dict)  # those of its scenes too
     known: tuple[Known, ...] = ()

@@ -3,10 +3,12 @@
 Where an expression is undefined its value is arbitrary, and `troubles` knows that it is.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, cast
 
 from ..model import expressions as e
 from ..model.expressions import Expr, Hazard
@@ -306,7 +308,7 @@ class Lowering:
 
     def _generate(self, clauses: Sequence[e.Clause], element: Expr, names: Locals, visit: Visit, outer: Term) -> None:
         def through(present: Term, item: Ratio) -> None:
-            inner = {**names, clauses[0].name: item}
+            inner = ChainMap({clauses[0].name: item}, cast(Any, names))  # a `for` statement may change locals meanwhile
             with self.troubles.under() as passed:
                 for test in clauses[0].tests:
                     passed.append(self.truth(test, inner))

@@ -1,0 +1,111 @@
+"""Picks the engines for one rulebook, and has a second engine confirm what no replay can check."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..model.expressions import Compare, Expr, all_of, const
+from ..model.limits import Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..model.source import InternalError
+from ..model.undefined import Fault
+from ..model.values import Number, Value, key_count
+from .in_play import InPlay
+from .listed import Listed
+from .situations import Example, Proved, Situations, SolverName
+from .static import Static, has_play
+
+T = TypeVar("T")
+FEW_SETUPS = 5000
+CONFIRMING = 1.0  # seconds for one second opinion
+
+
+class Auto:
+    """A `Situations`. With `careful` off it seeks no second opinion and does not tidy its examples."""
+
+    def __init__(self, rulebook: Rulebook, solver: SolverName = "auto", *, careful: bool = True) -> None:
+        self.rulebook = rulebook
+        self.solver = solver
+        self.careful = careful
+        self.play = InPlay(rulebook, solver) if has_play(rulebook) else None
+        self._static: dict[SolverName, Static] = {}
+        self._listed: Listed | None = None
+        self._too_slow: set[str] = set()
+
+    def static(self, deadline: Deadline, solver: SolverName | None = None) -> Static:
+        """The set-ups alone, which without play are the situations."""
+        solver = solver or self.solver
+        if solver not in self._static:
+            self._static[solver] = Static(self.rulebook, solver, deadline, tidy=self.careful and solver == self.solver)
+        return self._static[solver]
+
+    def _first(self, deadline: Deadline) -> Situations:
+        return self.play or self.static(deadline)
+
+    def _second(self, engines: tuple[str, ...], deadline: Deadline) -> Situations | None:
+        if self.play:
+            return self.play.other_than(engines)
+        if self._listed is None and self._few_setups():
+            self._listed = Listed(self.rulebook)
+        if self._listed is not None or "counter" in engines:
+            return self._listed
+        return self.static(deadline, "cpsat" if "z3" in engines else "z3")
+
+    def _few_setups(self) -> bool:
+        setup = [variable.domain for _, variable in self.rulebook.setup_cells()]
+        return len(setup) < 64 and key_count(setup) <= FEW_SETUPS
+
+    def _confirmed(
+        self, first: Proved[T], topic: str, agrees: Callable[[Situations, Deadline], Proved[bool]], deadline: Deadline
+    ) -> Proved[T]:
+        if not self.careful or topic in self._too_slow:
+            return first
+        deadline = deadline.share(0.2, at_most=CONFIRMING)
+        try:
+            engine = self._second(first.engines, deadline)
+            second = engine and agrees(engine, deadline)
+        except Unfinished:
+            self._too_slow.add(topic)
+            return first
+        if second is None:
+            return first
+        if not second.value:
+            raise InternalError(
+                f"{first.engines[0]} and {second.engines[0]} disagree on {topic} in {self.rulebook.file}."
+            )
+        return replace(first, engines=tuple(dict.fromkeys((*first.engines, *second.engines))))
+
+    def search(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+        """`find` with no second opinion."""
+        return self._first(deadline).find(condition, deadline)
+
+    def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+        first = self.search(condition, deadline)
+        return first if first.value else self._confirmed(first, "an impossibility", _never(condition), deadline)
+
+    def optimum(
+        self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
+    ) -> Proved[tuple[Number, Example] | None]:
+        first = self._first(deadline).optimum(subject, given, highest, deadline)
+        if first.value is not None:
+            given = all_of(given, Compare(">" if highest else "<", subject, const(first.value[0])))
+        return self._confirmed(first, "an optimum", _never(given), deadline)
+
+    def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
+        first = self._first(deadline).values(subject, given, deadline)
+        return self._confirmed(first, "values", lambda s, d: _is(s.values(subject, given, d), first.value), deadline)
+
+    def count(self, condition: Expr, over: Sequence[Expr] | None, deadline: Deadline) -> Proved[int]:
+        first = self._first(deadline).count(condition, over, deadline)
+        return self._confirmed(first, "a count", lambda s, d: _is(s.count(condition, over, d), first.value), deadline)
+
+    def faults(self, deadline: Deadline) -> Iterator[tuple[Fault, Example]]:
+        return self._first(deadline).faults(deadline)
+
+
+def _is(second: Proved[object], value: object) -> Proved[bool]:
+    return Proved(second.value == value, second.method, second.engines)
+
+
+def _never(condition: Expr) -> Callable[[Situations, Deadline], Proved[bool]]:
+    return lambda engine, deadline: _is(engine.find(condition, deadline), None)

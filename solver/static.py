@@ -1,0 +1,152 @@
+"""Answers for a rulebook with no play, where each set-up is one situation, by solving rather than listing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from ..model.expressions import Expr
+from ..model.limits import Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..model.undefined import Fault
+from ..model.values import Number, Value
+from ..model.witness import Line
+from .counting import Tally
+from .lowering import Context
+from .optimum import highest, plainest
+from .ratios import Ratio
+from .setups import Setups
+from .situations import Bounded, Example, Proved, SolverName
+from .solvers import Solvers
+from .term import Assignment, Op, Term, evaluate_all
+
+SOLVING = "solving the rules"
+MOST_VALUES = 100_000
+
+
+def has_play(rulebook: Rulebook) -> bool:
+    return bool(rulebook.actions or rulebook.triggers or rulebook.afterwards)
+
+
+class Static:
+    """A `Situations`. With `tidy` off, examples come as the solver finds them, which is quicker."""
+
+    def __init__(self, rulebook: Rulebook, solver: SolverName, deadline: Deadline, tidy: bool = True) -> None:
+        self.context = Context(rulebook, deadline)
+        self.terms = self.context.terms
+        self.setups = Setups(self.context)
+        self.solver = solver
+        self.tidy = tidy
+
+    @cached_property
+    def solvers(self) -> Solvers:
+        return Solvers(self.terms, self.solver, self.setups.started)
+
+    def value(self, expr: Expr, deadline: Deadline) -> Ratio:
+        self.context.deadline = deadline
+        return self.setups.lowering.lower(expr, {})[0]
+
+    def truth(self, expr: Expr, deadline: Deadline) -> Term:
+        return self.terms.truth(self.value(expr, deadline).top)
+
+    def example(self, solvers: Solvers, conditions: Sequence[Term], found: Assignment, deadline: Deadline) -> Example:
+        return Example(Line(self.setups.setup(plainest(solvers, conditions, found, deadline) if self.tidy else found)))
+
+    def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+        wanted = [self.truth(condition, deadline)]
+        found = self.solvers.solve(wanted, deadline)
+        engines = (self.solvers.name,)
+        return Proved(None if found is None else self.example(self.solvers, wanted, found, deadline), SOLVING, engines)
+
+    def impossible(self, conditions: Sequence[Expr], deadline: Deadline) -> list[Expr]:
+        """Those of many conditions that hold in no situation."""
+        pending = {condition: self.truth(condition, deadline) for condition in conditions}
+        settled = len(pending)
+        while pending and settled > 2:  # one assignment often meets many of them
+            found = self.solvers.solve([self.terms.any(pending.values())], deadline)
+            if found is None:
+                return list(pending)
+            held = evaluate_all(list(pending.values()), found)
+            pending = {key: term for (key, term), holds in zip(pending.items(), held, strict=True) if not holds}
+            settled = sum(held)
+        return [key for key, term in pending.items() if self.solvers.clash([term], deadline) is not None]
+
+    def optimum(
+        self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
+    ) -> Proved[tuple[Number, Example] | None]:
+        return self.optimum_of(self.value(subject, deadline), self.truth(given, deadline), highest, deadline)
+
+    def optimum_of(
+        self, value: Ratio, given: Term, upward: bool, deadline: Deadline
+    ) -> Proved[tuple[Number, Example] | None]:
+        sign, ratios = 1 if upward else -1, self.context.coding.ratios
+        peak = highest(self.solvers, ratios.weighted([sign], [value]), [given], deadline)
+        best = None
+        if peak.best is not None:
+            number = value.at(peak.best)
+            best = number, Example(Line(self.setups.setup(peak.best)))
+            if peak.proved and peak.engine == "z3":  # a hard optimum is not worth finding twice
+                level = [given, ratios.compare("==", value, ratios.const(number))]
+                best = number, self.example(self.solvers, level, peak.best, deadline)
+        if not peak.proved:
+            raise Bounded("time ran out", best, sign * peak.bound)
+        return Proved(best, SOLVING, (peak.engine,))
+
+    def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
+        rows = self.distinct([self.value(subject, deadline)], self.truth(given, deadline), deadline)
+        values = {self.context.coding.decoded(row[0], subject.type.kind) for row in rows}
+        return Proved(values, SOLVING, (self.solvers.name,))
+
+    def distinct(self, values: Sequence[Ratio], given: Term, deadline: Deadline) -> Iterator[tuple[Number, ...]]:
+        """Each combination of values once. Only the designer's own values are blocked, never a helper variable."""
+        terms, ratios = self.terms, self.context.coding.ratios
+        solvers = Solvers(terms, self.solver, self.setups.started, given)
+        for _ in range(MOST_VALUES):
+            found = solvers.solve([], deadline)
+            self.solvers.name = solvers.name
+            if found is None:
+                return
+            row = tuple(value.at(found) for value in values)
+            yield row
+            differing = (ratios.compare("!=", value, ratios.const(n)) for value, n in zip(values, row, strict=True))
+            solvers.require(terms.any(differing))
+        raise Unfinished(f"there are more than the limit of {MOST_VALUES:,} values to list")
+
+    def count(self, condition: Expr, over: Sequence[Expr] | None, deadline: Deadline) -> Proved[int]:
+        holds = self.truth(condition, deadline)
+        values = None if over is None else [self.value(each, deadline) for each in over]
+        if values is None:
+            return self._tally(holds, [variable for variable, _ in self.setups.variables.values()], deadline)
+        if all(value.bottom.is_const for value in values):
+            with suppress(Unfinished):
+                return self._tally(holds, [value.top for value in values], deadline.share(0.5))
+        return Proved(sum(1 for _ in self.distinct(values, holds, deadline)), SOLVING, (self.solvers.name,))
+
+    def _tally(self, holds: Term, counted: Sequence[Term], deadline: Deadline) -> Proved[int]:
+        terms, mask, constraints = self.terms, 0, [self.setups.started, holds]
+        for term in dict.fromkeys(counted):
+            if not (term.is_const or _tells_its_variable(term)):
+                name = terms.variable("counted", term.low, term.high)
+                constraints.append(terms.same(name, term))
+                term = name
+            mask |= term.support
+        try:
+            return Proved(Tally(terms, mask, deadline).count(terms.all(constraints), mask), "counting", ("counter",))
+        except RecursionError:
+            raise Unfinished("too many choices depend on one another to count") from None
+
+    def faults(self, deadline: Deadline) -> Iterator[tuple[Fault, Example]]:
+        solvers = Solvers(self.terms, self.solver)
+        for fault, condition in self.setups.faults.items():
+            if condition.high and (found := solvers.solve([condition], deadline)) is not None:
+                yield fault, self.example(solvers, [condition], found, deadline)
+
+
+def _tells_its_variable(term: Term) -> bool:
+    """Whether the term is over one variable, and has another value for each of that variable's."""
+    if term.op is Op.CASE:
+        options = term.parts[1:]
+        distinct = all(option.is_const for option in options) and len(set(options)) == len(options)
+        return distinct and _tells_its_variable(term.parts[0])
+    return term.op is Op.VAR or (
+        term.op in (Op.SUM, Op.NOT) and len(term.parts) == 1 and _tells_its_variable(term.parts[0])
+    )
