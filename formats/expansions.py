@@ -114,7 +114,9 @@ def _state(
     found: dict[str, Tree], key: str, rulebook: Rulebook, blocks: Blocks, kind: Kind, keys: tuple[Domain, ...] = ()
 ) -> Variable:
     name = text(found[key], f"`{key}`")
-    example = f"{name.value}{''.join(f'[{each}]' for each in keys)}: {'bool = false' if kind is Kind.TRUTH else '0..5 = 5'}"
+    example = (
+        f"{name.value}{''.join(f'[{each}]' for each in keys)}: {'bool = false' if kind is Kind.TRUTH else '0..5 = 5'}"
+    )
     if name.value not in rulebook.state:
         if blocks.checker.names.section_of(name.value) == "state":
             raise already_reported()
@@ -144,7 +146,9 @@ def _legal(written: Action, going_on: Expr, taken: Variable, pieces: Variable, c
     )
     words = [going_on.place.quote, f"{taken.name}[origin]", "target in neighbours(origin)", f"not {taken.name}[target]"]
     words += [f"({written.when.place.quote})"] if written.when is not e.TRUE else []
-    words += [f"{pieces.name} >= ({cost.place.quote})" if not isinstance(cost, e.Const) else f"{pieces.name} >= {cost.value}"]
+    words += [
+        f"{pieces.name} >= ({cost.place.quote})" if not isinstance(cost, e.Const) else f"{pieces.name} >= {cost.value}"
+    ]
     return replace(e.all_of(*tests), place=replace(place, quote=" and ".join(words)))
 
 

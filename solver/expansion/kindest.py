@@ -1,0 +1,85 @@
+"""The highest-scoring routes, with the dice at their kindest."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import log, prod
+from typing import NamedTuple
+
+from ...model.limits import Deadline
+from .campaign import Campaign, Region, Result, Way
+from .relaxation import Found, Search, Toll, Tolls, search, tolls_of
+from .sieges import Price, Sieges, kind
+
+_DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
+
+
+class Route(NamedTuple):
+    steps: Sequence[tuple[int, Way, Result]]  # each with its target
+    taken: int
+    score: int
+
+    @property
+    def chance(self) -> Fraction:
+        return prod((result.chance for _, _, result in self.steps), start=Fraction(1))
+
+
+def best_routes(campaign: Campaign, count: int, deadline: Deadline) -> tuple[list[Route], Search, bool]:
+    """Routes that take different sets of spaces, the search behind them, and whether they are proved the best."""
+    sieges = Sieges(campaign, kind)
+    result, distinct = _distinct(campaign, count, deadline)
+    routes = [_walk(sieges, found.region) for found in distinct]
+    proved = result.proved and all(
+        (route.taken, route.score) == (found.region.spaces, found.score)
+        for route, found in zip(routes, distinct, strict=True)
+    )
+    routes += [_walk(sieges, found.region) for found in _likeliest(sieges, deadline.share(0.5))]
+    routes = routes or [_walk(sieges, Region(campaign.start, {}))]
+    routes.sort(key=lambda route: (-route.score, -route.chance, len(route.steps)))
+    best: dict[int, Route] = {}
+    for route in routes:
+        best.setdefault(route.taken, route)
+    return list(best.values())[:count], result, proved
+
+
+def _distinct(campaign: Campaign, count: int, deadline: Deadline) -> tuple[Search, list[Found]]:
+    """Regions may differ only in how they enter a space, so more may have to be asked for."""
+    tolls, asked = tolls_of(campaign, kind), count
+    while True:
+        result = search(campaign, tolls, campaign.pieces, deadline, asked)
+        distinct = {found.region.spaces: found for found in result.found}
+        if len(distinct) >= count or len(result.found) < asked or not result.proved:
+            return result, list(distinct.values())[:count]
+        asked *= 4
+
+
+def _walk(sieges: Sieges, region: Region) -> Route:
+    campaign = sieges.campaign
+    steps: list[tuple[int, Way, Result]] = []
+    taken, pieces = campaign.start, campaign.pieces
+    for siege in sieges.route(region):
+        more = []
+        for way, result in siege.kindest_steps():
+            if way.cost > pieces:
+                return Route(steps, taken, campaign.scoring.of(taken))
+            pieces -= result.spent
+            more.append((siege.space, way, result))
+        steps += more
+        taken |= 1 << siege.space
+    return Route(steps, taken, campaign.scoring.of(taken))
+
+
+def _likeliest(sieges: Sieges, deadline: Deadline) -> Sequence[Found]:
+    """Of the regions that score most, one that asks least of the dice."""
+    campaign = sieges.campaign
+
+    def toll(space: int, origin: int, price: Price) -> Toll:
+        siege = sieges.of(space, 1 << origin)
+        steps = siege.kindest_steps() if siege else ()
+        return Toll(int(price), 1 + round(-_DOUBT * sum(log(result.chance) for _, result in steps)))
+
+    tolls = tolls_of(campaign, kind, toll)
+    return search(campaign, tolls, campaign.pieces, deadline, scale=_all_fines(tolls) + 1).found
+
+
+def _all_fines(tolls: Tolls) -> int:
+    return sum(max((toll.fine for toll in entries.values()), default=0) for entries in tolls.values())

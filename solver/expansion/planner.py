@@ -1,0 +1,101 @@
+"""Best play for a rulebook whose turn is one expansion."""
+
+from fractions import Fraction
+from functools import partial
+
+from ...model.expressions import Expr
+from ...model.interpreter import Values
+from ...model.limits import Deadline
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError
+from ...model.values import Number, tidy
+from ..chance.plans import Lines, Plan, Planner
+from .campaign import Region
+from .improve import improved
+from .kindest import best_routes
+from .mean_bound import mean_bound
+from .policy import Policy, following, prospects
+from .reach_bound import Hurdles, chance_to_clear
+from .relaxation import Search, Toll, search, tolls_of
+from .sieges import Sieges, cruel, fair, kind
+from .view import SetView
+
+_PARTS = 9  # of a piece, in which expected prices are counted
+_BY_REGIONS = "a search of the connected sets of spaces"
+
+
+def planner(rulebook: Rulebook, setup: Values, score: Expr, deadline: Deadline) -> Planner:
+    """Raises Unfinished, with the reason, where the expansion cannot be seen as a set."""
+    return _Planner(SetView(rulebook, setup, score, deadline))
+
+
+class _Planner:
+    def __init__(self, view: SetView) -> None:
+        self._view = view
+        self._campaign = view.campaign
+        self._fair = Sieges(view.campaign, fair)
+        self._kindest: Search | None = None
+
+    def lines(self, count: int, deadline: Deadline) -> Lines:
+        routes, self._kindest, proved = best_routes(self._campaign, count, deadline)
+        return Lines(tuple(map(self._view.line, routes)), self._kindest.bound, proved, _BY_REGIONS)
+
+    def certain(self, deadline: Deadline) -> Plan:
+        campaign = self._campaign
+        result = search(campaign, tolls_of(campaign, cruel), campaign.pieces, deadline)
+        sieges = Sieges(campaign, cruel)
+        route = sieges.route(result.found[0].region) if result.found else []
+        policy = following(campaign.start, route)
+        return self._plan(policy, min(prospects(campaign, policy).scores), result.bound, _BY_REGIONS, sieges)
+
+    def mean(self, deadline: Deadline) -> Plan:
+        campaign = self._campaign
+        highest = self._highest(deadline.share(0.15))
+        aims = self._aims(deadline.share(0.2))
+        gain = max((found.score for found in aims.found), default=highest.bound) - campaign.scoring.of(campaign.start)
+        bound, met = mean_bound(campaign, Fraction(gain * 3, 4 * max(1, campaign.pieces)), deadline.share(0.6))
+        regions = [*_regions(aims), *met, *_regions(highest)]
+        policy = improved(self._fair, int, regions, deadline.share(0.8))
+        method = "pricing each space at the pieces that it is expected to need"
+        return self._plan(policy, prospects(campaign, policy).worth(int), min(bound, highest.bound), method)
+
+    def reach(self, target: Number, deadline: Deadline) -> Plan:
+        campaign = self._campaign
+
+        def reached(score: int) -> bool:
+            return score >= target
+
+        highest = self._highest(deadline.share(0.2))
+        if not reached(highest.bound) or reached(campaign.scoring.of(campaign.start)):
+            return self._plan(
+                following(campaign.start, []), reached(highest.bound), reached(highest.bound), _BY_REGIONS
+            )
+        certain = self.certain(deadline.share(0.1))
+        if certain.value >= target:
+            return Plan(1, 1, certain.move, _BY_REGIONS)
+        hurdles = Hurdles(campaign, target)
+        bound = chance_to_clear(campaign, hurdles.find(deadline.share(0.6)))
+        policy = improved(self._fair, reached, [*hurdles.regions, *_regions(highest)], deadline.share(0.8))
+        method = "the fewest pieces and the least risk with which the target can be reached"
+        return self._plan(policy, prospects(campaign, policy).worth(reached), bound, method)
+
+    def _highest(self, deadline: Deadline) -> Search:
+        if self._kindest is None:
+            self._kindest = search(self._campaign, tolls_of(self._campaign, kind), self._campaign.pieces, deadline)
+        return self._kindest
+
+    def _aims(self, deadline: Deadline) -> Search:
+        """The best regions that average dice would pay for."""
+        tolls = tolls_of(self._campaign, fair, lambda space, origin, price: Toll(round(price * _PARTS)))
+        return search(self._campaign, tolls, self._campaign.pieces * _PARTS, deadline)
+
+    def _plan(self, policy: Policy, value: Number, bound: Number, method: str, sieges: Sieges | None = None) -> Plan:
+        if value > bound:
+            raise InternalError(
+                f"A way to expand is worth {value}, although nothing was to be worth more than {bound}."
+            )
+        return Plan(tidy(value), tidy(bound), partial(self._view.move, policy, sieges or self._fair), method)
+
+
+def _regions(result: Search) -> list[Region]:
+    return [found.region for found in result.found]

@@ -1,0 +1,154 @@
+"""A bound on every policy's chance to reach a target.
+
+Each space has a size, the pieces that it needs with kind dice, and a risk, the further pieces that it is expected to
+need. The region solver proves hurdles: sums of size and risk that every region that reaches the target must exceed.
+The bound is the best chance to clear them all in an easier game with no board, where every kind of step is always on
+offer.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from math import inf, lcm
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...model.limits import Deadline
+from ...model.values import Number
+from .campaign import FRESH, Campaign, Front, Region, Way
+from .relaxation import Found, Toll, Tolls, entry_prices, prices_to_touch, search, tolls_of
+from .sieges import Price, fair, kind
+
+_UNIT = 9  # risk is counted in these parts of a piece
+_MOST_RISK = 20  # in pieces; any figure gives a true bound, and this keeps the easier game small
+_WEIGHTS = ((1, 0), (_UNIT, 1), (_UNIT // 3, 1))  # of size and of risk, in each hurdle
+_SURE = 1 << 30
+
+
+class Hurdle(NamedTuple):
+    size: int
+    risk: int
+    height: int
+
+
+class Advance(NamedTuple):
+    chance: Fraction
+    spent: int
+    size: int
+    risk: int
+
+
+Step = tuple[int, tuple[Advance, ...]]  # the pieces needed in hand, and what can come of it
+
+
+class Hurdles:
+    """Finds the hurdles before a target. `regions` gathers those met on the way that reach it."""
+
+    def __init__(self, campaign: Campaign, target: Number) -> None:
+        self._campaign = campaign
+        self._target = target
+        self._risks = {space: _entry_risks(front) for space, front in campaign.fronts.items()}
+        self.regions: list[Region] = []
+
+    def find(self, deadline: Deadline) -> list[Hurdle]:
+        hurdles = []
+        for number, (size, risk) in enumerate(_WEIGHTS):
+            share = deadline.share(1 / (len(_WEIGHTS) - number))
+            hurdles.append(Hurdle(size, risk, self._height(size, risk, share)))
+        return hurdles
+
+    def _tolls(self, size: int, risk: int) -> Tolls:
+        def toll(space: int, origin: int, cost: Price) -> Toll:
+            return Toll(size * int(cost) + risk * self._risks[space][origin])
+
+        return tolls_of(self._campaign, kind, toll)
+
+    def _height(self, size: int, risk: int, deadline: Deadline) -> int:
+        """The highest budget that is proved too small, which lies between a region that fails and one that does not."""
+        tolls = self._tolls(size, risk)
+        most = self._campaign.pieces * (size + risk * _UNIT)
+        low, low_score = -1, self._campaign.scoring.of(self._campaign.start)
+        high: Found | None = None
+        budget = self._campaign.pieces * size
+        while deadline.left:
+            result = search(self._campaign, tolls, budget, deadline)
+            if result.bound < self._target:
+                low, low_score = budget, result.bound
+            elif result.found and result.found[0].score >= self._target:
+                high = result.found[0]
+                self.regions.append(high.region)
+            else:
+                break
+            if low >= most or (high and high.cost - low <= 1 + risk):
+                break
+            budget = self._between(low, low_score, high) if high else min(most, low + 1 + (most - low) // 3)
+        return low
+
+    def _between(self, low: int, low_score: int, high: Found) -> int:
+        share = (self._target - low_score - 0.5) / max(1, high.score - low_score)
+        return min(high.cost - 1, low + 1 + int((high.cost - low - 1) * min(0.9, max(0.1, share))))
+
+
+def chance_to_clear(campaign: Campaign, hurdles: Sequence[Hurdle]) -> Fraction:
+    """The value of the easier game, rounded up."""
+    steps = {step for front in campaign.fronts.values() for step in _steps(front)}
+    most_risk = max(0, *(hurdle.height + 1 for hurdle in hurdles if hurdle.risk))
+    size, risk = np.ogrid[: campaign.pieces + 1, : most_risk + 1]
+    cleared = np.logical_and.reduce([each.size * size + each.risk * risk > each.height for each in hurdles])
+    chances: list[NDArray[np.int64]] = []  # for each number of pieces, by the size and the risk so far
+    for pieces in range(campaign.pieces + 1):
+        chances.append(cleared * np.int64(_SURE))
+        affordable = [advances for cost, advances in steps if cost <= pieces]
+        _take_best(chances, affordable)
+        free = [advances for advances in affordable if any(not advance.spent for advance in advances)]
+        while _take_best(chances, free):
+            pass
+    return Fraction(int(chances[-1][0, 0]), _SURE)
+
+
+def _take_best(chances: Sequence[NDArray[np.int64]], steps: Collection[tuple[Advance, ...]]) -> bool:
+    """Raises the last of the chances by one more step, and says whether that changed anything."""
+    best, before = chances[-1], chances[-1].copy()
+    for advances in steps:
+        rolls = lcm(*(advance.chance.denominator for advance in advances))
+        exact = np.int64 if rolls < _SURE else object
+        total = sum(int(a.chance * rolls) * _ahead(chances[-1 - a.spent], a).astype(exact) for a in advances)
+        np.maximum(best, np.asarray(-(-total // rolls), np.int64), out=best)
+    return not np.array_equal(best, before)
+
+
+def _ahead(chances: NDArray[np.int64], advance: Advance) -> NDArray[np.int64]:
+    sizes, risks = (np.arange(length) for length in chances.shape)
+    return chances.take(sizes + advance.size, 0, mode="clip").take(risks + advance.risk, 1, mode="clip")
+
+
+def _risk(expected: Price, least: Price) -> int:
+    return round(min(expected - least, _MOST_RISK) * _UNIT) if expected < inf else 0
+
+
+def _entry_risks(front: Front) -> dict[int, int]:
+    expected = entry_prices(front, fair)
+    return {origin: _risk(expected.get(origin, inf), least) for origin, least in entry_prices(front, kind).items()}
+
+
+def _steps(front: Front) -> Iterator[Step]:
+    """Every step, with its share of the space's size and risk. On the way to winning it, they add up to no less."""
+    least, expected = prices_to_touch(front, kind), prices_to_touch(front, fair)
+    sizes, risks = entry_prices(front, kind), _entry_risks(front)
+
+    def remaining(stage: int, way: Way) -> tuple[Price, int]:
+        if stage == FRESH:
+            return sizes.get(way.origin, inf), risks.get(way.origin, 0)
+        return least.at(stage), _risk(expected.at(stage), least.at(stage))
+
+    for stage, ways in enumerate(front.ways):
+        for way in ways:
+            size, risk = remaining(stage, way)
+            if size < inf:
+                rests = [remaining(result.stage, way) for result in way.results]
+                advances = (
+                    Advance(result.chance, result.spent, int(max(0, size - rest[0])), max(0, risk - rest[1]))
+                    for result, rest in zip(way.results, rests, strict=True)
+                )
+                yield way.cost, tuple(sorted(advances))

@@ -1,0 +1,97 @@
+"""The final score as a sum of parts, each of which depends on how a few spaces look."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..region.problem import Table, Tally
+
+# Further looks are those of a space that was not taken, but that the score sees to have changed.
+UNTOUCHED, HELD = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Points with one axis for each space, indexed by its look."""
+
+    spaces: tuple[int, ...]
+    points: NDArray[np.int64]
+
+    def score(self, looks: Mapping[int, int]) -> int:
+        return int(self.points[tuple(looks.get(space, UNTOUCHED) for space in self.spaces)])
+
+    @cached_property
+    def _at_best(self) -> NDArray[np.int64]:
+        points = self.points
+        for axis in range(points.ndim):
+            untouched, touched = np.split(points, [HELD], axis)
+            points = np.concatenate([untouched, touched.max(axis, keepdims=True)], axis)
+        return points.ravel(order="F")
+
+    def hopeful(self, scale: int) -> Table:
+        return Table(self.spaces, (self._at_best * scale).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Count:
+    """Points that depend on the total weight of the taken spaces."""
+
+    weights: Mapping[int, int]
+    points: Callable[[int], int]
+
+    @property
+    def spaces(self) -> tuple[int, ...]:
+        return tuple(self.weights)
+
+    def score(self, looks: Mapping[int, int]) -> int:
+        return self.points(sum(weight for space, weight in self.weights.items() if looks.get(space) == HELD))
+
+    def hopeful(self, scale: int) -> Tally:
+        return Tally(self.weights, lambda total: self.points(total) * scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    constant: int
+    parts: Sequence[Grid | Count]
+    _seen: dict[tuple[int, int], int] = field(default_factory=dict)
+
+    def of(self, taken: int, marred: Mapping[int, int] | None = None) -> int:
+        """`marred` gives the looks of spaces that were attacked but not taken."""
+        looks = {**_held(taken), **(marred or {})}
+        return self.constant + sum(part.score(looks) for part in self.parts)
+
+    def gain(self, taken: int, space: int) -> int:
+        """What taking one more space adds."""
+        more = taken | 1 << space
+        return sum(self._points(n, more & mask) - self._points(n, taken & mask) for n, mask in self._reading(space))
+
+    def hopeful(self, scale: int = 1) -> list[Table | Tally]:
+        """The parts for the region solver. Each space of a region counts with its best look but the untouched one."""
+        return [part.hopeful(scale) for part in self.parts]
+
+    def _points(self, number: int, taken: int) -> int:
+        if (number, taken) not in self._seen:
+            part = self.parts[number]
+            self._seen[number, taken] = part.score({space: taken >> space & HELD for space in part.spaces})
+        return self._seen[number, taken]
+
+    def _reading(self, space: int) -> Sequence[tuple[int, int]]:
+        return self._readers.get(space, ())
+
+    @cached_property
+    def _readers(self) -> Mapping[int, Sequence[tuple[int, int]]]:
+        """For each space, the number and the mask of each part that depends on it."""
+        readers: dict[int, list[tuple[int, int]]] = {}
+        for number, part in enumerate(self.parts):
+            mask = sum(1 << space for space in part.spaces)
+            for space in part.spaces:
+                readers.setdefault(space, []).append((number, mask))
+        return readers
+
+
+def _held(taken: int) -> dict[int, int]:
+    return {space: HELD for space in range(taken.bit_length()) if taken >> space & 1}
