@@ -56,7 +56,7 @@ def expectation(rulebook: Rulebook, claim: Claim, deadline: Deadline) -> Expecta
             return Expectation(None, "listing the set-ups", ("executor",))
         play = best_play(unfolding, subject, deadline)
     except NoValue as cause:
-        return Expectation(None, "an example", ("executor",), objection(rulebook, cause))
+        return Expectation(None, "an example", ("executor",), objection(rulebook, cause, restored(rulebook, cause.line)))
     confirmed = audited(unfolding, subject, play.solution)
     deciding = any(len(options) > 1 for options in play.solution.graph.options[ROOT + 1 :])
     return Expectation(
@@ -73,8 +73,8 @@ def solving(unfolding: Unfolding) -> str:
     return f"solving {unfolding.size:,} situation{'s' * (unfolding.size != 1)} in exact fractions"
 
 
-def objection(rulebook: Rulebook, cause: NoValue) -> Objection:
-    line = restored(rulebook, cause.line)
+def objection(rulebook: Rulebook, cause: NoValue, line: Line) -> Objection:
+    """`line` is the cause's own, as a line of the whole rulebook."""
     if isinstance(cause, BothMove):
         reason = f"{cause.movers} can each move in the same situation, and the rules do not say who goes first."
     elif isinstance(cause, StallingPays):

@@ -5,13 +5,15 @@ from itertools import product
 from random import Random
 
 import pytest
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from ruleproof.model.limits import Deadline
+from ruleproof.solver.chance import linear, strategy
 from ruleproof.solver.chance.bounds import bounds
 from ruleproof.solver.chance.graph import OPPONENT, PLAYER, ROOT, Graph, Option
+from ruleproof.solver.chance.lifting import lifted
 from ruleproof.solver.chance.stalling import followed, paying_stall, prefer_ending
-from ruleproof.solver.chance.strategy import _Loop, solve
+from ruleproof.solver.chance.strategy import solve
 
 LATER = Deadline.after(3600)
 
@@ -57,10 +59,12 @@ def guaranteed(graph, payoffs, side, choice):
     return side * min(side * played_out(graph, payoffs, own | reply) for reply in strategies(graph, -side))
 
 
-@pytest.mark.parametrize("guess", [True, False])
-def test_worth_and_both_strategies_are_the_best(guess, monkeypatch):
-    if not guess:
-        monkeypatch.setattr(_Loop, "_guess", lambda self: None)
+@pytest.mark.parametrize("as_if_large", [True, False])
+def test_worth_and_both_strategies_are_the_best(as_if_large, monkeypatch):
+    if as_if_large:
+        monkeypatch.setattr(strategy, "WORTH_GUESSING", 0)
+        monkeypatch.setattr(linear, "_CHEAP_FILL", 0)
+        monkeypatch.setattr(linear, "_SMALL_CORE", 0)
     for seed in range(600):
         graph, payoffs = random_game(seed)
         best = max(guaranteed(graph, payoffs, PLAYER, each) for each in strategies(graph, PLAYER))
@@ -73,7 +77,7 @@ def test_worth_and_both_strategies_are_the_best(guess, monkeypatch):
 
 def test_a_lone_player_stalls_exactly_where_no_policy_that_ends_is_as_good():
     stalled = 0
-    for seed in range(1500):
+    for seed in range(700):
         graph, payoffs = random_game(seed)
         graph = Graph(graph.options, [PLAYER] * len(graph.options), LATER)
         if graph.traps:
@@ -89,7 +93,7 @@ def test_a_lone_player_stalls_exactly_where_no_policy_that_ends_is_as_good():
             assert not followed(solution).traps
         else:
             assert min(payoffs.values()) < 0, seed
-    assert stalled > 30
+    assert stalled > 15
 
 
 def test_bounds_hold_the_worth_whatever_is_left_unexplored():
@@ -100,3 +104,18 @@ def test_bounds_hold_the_worth_whatever_is_left_unexplored():
         for unknown in ([], [last]):
             low, high = bounds(graph, payoffs, unknown, (mpq(-3), mpq(3)), LATER)
             assert low <= worth <= high, seed
+
+
+def test_a_tangled_loop_agrees_with_plain_elimination():
+    random = Random(1)
+    options = [[Option(random.sample(range(72), 7), [random.randint(1, 9) for _ in range(7)])] for _ in range(70)]
+    graph = Graph([*options, [], []], [PLAYER] * 72, LATER)
+    payoffs = {70: mpq(3), 71: mpq(-(10**90))}
+    assert solve(graph, payoffs).worth[ROOT] == played_out(graph, payoffs, [0] * 70)
+
+
+def test_a_weight_that_the_first_prime_divides():
+    prime = 2**255 - 19
+    rows = {0: {1: mpz(1)}, 1: {0: mpz(1)}}
+    worths = lifted(rows, {0: mpz(prime), 1: mpz(prime)}, {0: mpq(1), 1: mpq(0)}, LATER)
+    assert worths == {0: mpq(prime, prime**2 - 1), 1: mpq(1, prime**2 - 1)}

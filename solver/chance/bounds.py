@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from math import ceil, floor
 from operator import mul
 
 from gmpy2 import mpq
@@ -21,14 +20,17 @@ def bounds(
     Taking the best move of every node turns bounds that hold into bounds that hold, so it can stop at any time.
     """
     size = len(graph.options)
-    low, high = [int(floor(span[0] * _UNIT))] * size, [int(ceil(span[1] * _UNIT))] * size
+    low, high = [_outwards(span[0])[0]] * size, [_outwards(span[1])[1]] * size
     for node in range(size):
         if not graph.options[node] and node not in unknown:
-            payoff = payoffs.get(node, 0) * _UNIT
-            low[node], high[node] = int(floor(payoff)), int(ceil(payoff))
+            low[node], high[node] = _outwards(payoffs[node]) if node in payoffs else (0, 0)
     while _tighten(graph, low, high, deadline):
         pass
     return Fraction(low[ROOT], _UNIT), Fraction(high[ROOT], _UNIT)
+
+
+def _outwards(worth: mpq) -> tuple[int, int]:
+    return int(worth * _UNIT // 1), -int(-worth * _UNIT // 1)
 
 
 def _tighten(graph: Graph, low: list[int], high: list[int], deadline: Deadline) -> bool:

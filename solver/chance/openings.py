@@ -15,13 +15,18 @@ from ..slicing import can_be_undefined
 from .unfolding import Opening, Setup, UndefinedSubject, check_room
 
 
-def openings(rulebook: Rulebook, given: Expr, deadline: Deadline) -> Iterator[Opening]:
-    """Those that meet `given`. Raises UndefinedSubject where that has no value."""
+def openings(rulebook: Rulebook, given: Expr, deadline: Deadline, rolled: Setup | None = None) -> Iterator[Opening]:
+    """Those that meet `given`. Raises UndefinedSubject where that has no value.
+
+    `rolled` holds every cell of the dice that have fallen already.
+    """
+    rolled = rolled or {}
+    unrolled = {name: dice for name, dice in rulebook.dice.items() if next(dice.cells()) not in rolled}
     narrowed, rest = _narrowed(rulebook, given)
     rolls = []
-    for roll in dice_rolls(rulebook):
+    for roll in dice_rolls(replace(rulebook, dice=unrolled)):
         deadline.check()
-        rolls.append(roll)
+        rolls.append({**roll, **rolled})
         check_room(len(rolls) * (200 + 60 * len(roll)))
     for choices, faults in legal_choices(narrowed, deadline):
         if not faults:

@@ -10,8 +10,7 @@ from .graph import OPPONENT, PLAYER, Graph, Option, components, confine
 from .linear import solve_loop
 
 ZERO = mpq(0)
-_MOST_SWEEPS = 100  # of the rough first guess, which only saves exact rounds
-_NOISE = 1e-12
+WORTH_GUESSING = 24  # nodes in a loop; fewer are solved before numpy has loaded
 
 
 @dataclass
@@ -76,8 +75,11 @@ class _Loop:
         self.deciding = {side: [n for n in deciding if self.graph.sides[n] == side] for side in (PLAYER, OPPONENT)}
 
     def solve(self) -> None:
-        if any(self.deciding.values()):
-            self._guess()
+        if any(self.deciding.values()) and len(self.nodes) >= WORTH_GUESSING:
+            from .guess import guess
+
+            for node, index in zip(self.nodes, guess(self.graph, self.nodes, self.solution.worth), strict=True):
+                self.solution.choice[node] = index
         self._improve(PLAYER, lambda: self._improve(OPPONENT, self._evaluate))
 
     def _improve(self, side: int, evaluate: Callable[[], None]) -> None:
@@ -120,29 +122,3 @@ class _Loop:
         for node, index in (held or pressing).items():
             solution.choice[node] = index
         return bool(held)
-
-    def _guess(self) -> None:
-        """Starts from the moves that look best in floating point."""
-        options, choice = self.graph.options, self.solution.choice
-        exits = {target for node in self.nodes for target in self.graph.successors(node)}.difference(self.nodes)
-        scale = max((abs(self.solution.worth[node]) for node in exits), default=ZERO) or 1
-        rough = dict.fromkeys(self.nodes, 0.0) | {node: float(self.solution.worth[node] / scale) for node in exits}
-        chances = {node: [(option.targets, _chances(option)) for option in options[node]] for node in self.nodes}
-        for _ in range(_MOST_SWEEPS):
-            self.graph.deadline.check()
-            changed = False
-            for node in reversed(self.nodes):
-                side = self.graph.sides[node]
-                gains = [side * sum(map(mul, each, map(rough.__getitem__, ends))) for ends, each in chances[node]]
-                best = max(gains)
-                if best > gains[choice[node]] + _NOISE:
-                    choice[node] = gains.index(best)
-                changed = changed or abs(side * best - rough[node]) > 1000 * _NOISE
-                rough[node] = side * best
-            if not changed:
-                return
-
-
-def _chances(option: Option) -> list[float]:
-    total = sum(option.weights)
-    return [weight / total for weight in option.weights]

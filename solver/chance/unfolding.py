@@ -57,10 +57,7 @@ class StallingPays(NoValue):
 
 
 class Unfolding:
-    """ROOT is the player's choice of an opening. Situations follow HALTED, in the order of their distance from it.
-
-    Without a `player`, the first side that has a move is the player.
-    """
+    """ROOT is the player's choice of an opening. Situations follow HALTED, in the order of their distance from it."""
 
     def __init__(self, rulebook: Rulebook, subjects: Sequence[Expr], player: Value | None) -> None:
         self.rulebook = rulebook
@@ -68,6 +65,7 @@ class Unfolding:
         self.lasting = _lasting_cells(rulebook, subjects)
         self.openings: list[Opening] = []
         self.payoffs: dict[Expr, dict[int, mpq]] = {subject: {} for subject in subjects}  # where play has ended
+        self.laid_out = False
         self.stuck: list[int] = []
         self._options: list[list[Option]] = [[], []]
         self._sides = [PLAYER, PLAYER]
@@ -80,6 +78,10 @@ class Unfolding:
     @property
     def size(self) -> int:
         return len(self._situations)
+
+    @property
+    def is_full(self) -> bool:
+        return self._bytes > MOST_BYTES
 
     @property
     def frontier(self) -> range:
@@ -107,6 +109,7 @@ class Unfolding:
             self._spend(_OPTION_BYTES + _WORD * 8 * len(opening.choices))
             self.openings.append(opening)
             self._options[ROOT].append(Option(tuple(weights), tuple(weights.values())))
+        self.laid_out = True
 
     def allow(self, deadline: Deadline) -> None:
         for game in self._numbers:
@@ -152,11 +155,9 @@ class Unfolding:
         movers = list(dict.fromkeys([move.by for move in moves if move.by is not None]))
         if not movers:
             return PLAYER
-        if self.player is None:
-            self.player = movers[0]
         others = [mover for mover in movers if mover != self.player]
         if others and any(move.by is None or move.by == self.player for move in moves):
-            raise BothMove(self.line_to(node), listing(map(show, [self.player, *others])))
+            raise BothMove(self.line_to(node), listing(show(side) for side in (self.player, *others) if side is not None))
         return OPPONENT if others else PLAYER
 
     def _meet(self, game: Game, result: State | Fault, parent: int | Setup) -> int:
