@@ -1,13 +1,13 @@
 """Chooses the order in which spaces are decided, so that the line between decided and undecided stays short."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
-from .problem import RegionProblem, Table
+from .problem import FEW_SPACES, RegionProblem, Table
 
 # About how many times more partial regions a sweep must tell apart for each further space along the line.
 _GROWTH = 1.6
@@ -34,10 +34,16 @@ class _Plan(NamedTuple):
 
 
 def deciding_order(problem: RegionProblem) -> list[int]:
-    """Every space that the budget can reach. The spaces of one table stay together."""
+    """Every space that the budget can reach. The spaces that are scored together stay together."""
     spaces = _within_reach(problem)
-    singles = {space: _Group(1 << space, near) for space, near in _neighbours(problem, spaces).items()}
-    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(problem, spaces)]
+    borders = _borders(problem, spaces)
+    scopes = _scopes(problem, borders)
+    neighbours = dict(borders)
+    for scope in scopes:
+        for space in _members(scope):
+            neighbours[space] |= scope
+    singles = {space: _Group(1 << space, near) for space, near in neighbours.items()}
+    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(scopes, borders)]
     groups = _arranged(groups, before=_Group(), after=_Group(), plans_kept=1 + _EFFORT // max(len(groups), 1))
     order = []
     for index, group in enumerate(groups):
@@ -94,7 +100,7 @@ def _members(mask: int) -> Iterator[int]:
 
 
 def _within_reach(problem: RegionProblem) -> set[int]:
-    roots = range(len(problem.arcs)) if problem.roots is None else problem.roots
+    roots = range(len(problem.arcs)) if problem.roots is None else problem.roots | problem.off_board
     waiting = sorted((problem.costs[root], root) for root in roots)
     reached: set[int] = set()
     while waiting:
@@ -106,29 +112,46 @@ def _within_reach(problem: RegionProblem) -> set[int]:
     return reached
 
 
-def _neighbours(problem: RegionProblem, spaces: set[int]) -> dict[int, int]:
-    """For each space, the mask of those with which it shares an arc or a table."""
-    neighbours = dict.fromkeys(spaces, 0)
+def _borders(problem: RegionProblem, spaces: set[int]) -> dict[int, int]:
+    """For each space, the mask of those with which it shares an arc, either way."""
+    borders = dict.fromkeys(spaces, 0)
     for space in spaces:
         for entered in spaces.intersection(problem.arcs[space]):
-            neighbours[space] |= 1 << entered
-            neighbours[entered] |= 1 << space
-    for scope in _scopes(problem, spaces):
-        for space in _members(scope):
-            neighbours[space] |= scope
-    return neighbours
+            borders[space] |= 1 << entered
+            borders[entered] |= 1 << space
+    return borders
 
 
-def _scopes(problem: RegionProblem, spaces: set[int]) -> list[int]:
-    return [mask_of(spaces.intersection(part.spaces)) for part in problem.scoring if isinstance(part, Table)]
+def _scopes(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
+    """Masks of the spaces that are scored together: those that lie together first, and then the largest."""
+    compact, scattered = [], []
+    for part in problem.scoring:
+        scope = mask_of(borders.keys() & part.spaces)
+        if not 1 < scope.bit_count() <= FEW_SPACES:
+            continue
+        touching = [bool(borders[space] & scope) for space in _members(scope) if borders[space]]
+        if len(touching) < 2 or 3 * sum(touching) >= 2 * len(touching):
+            compact.append(scope)
+        elif isinstance(part, Table) or len(set(part.weights.values())) > 2:  # a plain count is cheap to carry along
+            scattered.append(scope)
+    return [scope for scopes in (compact, scattered) for scope in sorted(scopes, key=int.bit_count, reverse=True)]
 
 
-def _groups(problem: RegionProblem, spaces: set[int]) -> list[int]:
-    """Disjoint masks that cover the spaces: as many whole tables as fit, largest first, then single spaces."""
+def _groups(scopes: list[int], borders: Mapping[int, int]) -> list[int]:
+    """Disjoint masks that cover the spaces: as many whole scopes as fit, and then single spaces."""
+    off_board = mask_of(space for space, near in borders.items() if not near)
     groups = []
-    free = mask_of(spaces)
-    for scope in sorted(_scopes(problem, spaces), key=int.bit_count, reverse=True):
-        if scope.bit_count() > 2 and scope & free == scope:
-            groups.append(scope)
-            free ^= scope
+    free = mask_of(borders)
+    for scope in scopes:
+        if (scope & ~off_board).bit_count() > 2 and not scope & ~off_board & ~free:
+            groups.append(scope & free)
+            free &= ~scope
+    groups += [1 << space for space in _members(free & ~off_board)]
+    free &= off_board
+    for (
+        scope
+    ) in scopes:  # a space with no borders has no place of its own, so it goes with those that it is scored with
+        if (host := next((index for index, group in enumerate(groups) if group & scope), None)) is not None:
+            groups[host] |= scope & free
+            free &= ~scope
     return groups + [1 << space for space in _members(free)]

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+# The most spaces that count as a group, such as an area, rather than as a large share of the board.
+FEW_SPACES = 24
+
 
 class TooLarge(Exception):
     """The scoring ties too many spaces together, or its numbers are too large, for this method."""
@@ -38,6 +41,10 @@ class Tally:
     weights: Mapping[int, int]
     points: Callable[[int], int | None]
 
+    @property
+    def spaces(self) -> Collection[int]:
+        return self.weights.keys()
+
     def score(self, taken: Collection[int]) -> int | None:
         return self.points(sum(weight for space, weight in self.weights.items() if space in taken))
 
@@ -60,6 +67,8 @@ class RegionProblem:
     roots: frozenset[int] | None = None
     required: frozenset[int] = frozenset()
     excluded: frozenset[int] = frozenset()
+    off_board: frozenset[int] = frozenset()
+    """Other yes-or-no decisions, numbered as spaces. They have no arcs, and need not be connected."""
 
     def score(self, taken: Collection[int]) -> int | None:
         """What a region scores, or `None` if it is not allowed. This is the definition that the search must meet."""
@@ -67,7 +76,7 @@ class RegionProblem:
         if not self.required <= region or region & self.excluded or self.cost(region) > self.budget:
             return None
         parts = [part.score(region) for part in self.scoring]
-        if None in parts or not self._is_connected(region):
+        if None in parts or not self._is_connected(region - self.off_board):
             return None
         return sum(points for points in parts if points is not None)
 

@@ -39,8 +39,8 @@ def _prepared(problem: RegionProblem) -> RegionProblem:
     if problem.roots is None:
         if any(space not in problem.arcs[entered] for space, arcs in enumerate(problem.arcs) for entered in arcs):
             raise ValueError("with no roots, every arc must run both ways")
-        if problem.required:
-            problem = replace(problem, roots=frozenset({min(problem.required)}))
+        if homes := problem.required - problem.off_board:
+            problem = replace(problem, roots=frozenset({min(homes)}))
     budget = min(problem.budget, sum(problem.costs))
     if budget > _MOST_COST:
         raise TooLarge

@@ -76,8 +76,9 @@ class Sweep:
             floors.append(self._floor(partials, layer.sources))
             partials = self._grow(partials, layer)
             partials = partials.only(self._least_loss(partials, depth) < self.loss_to_beat)
-            partials = self._undominated(self._relink(partials, decision))
-            partials = self._narrow(partials, depth)
+            if layer.space not in self.problem.off_board:
+                partials = self._relink(partials, decision)
+            partials = self._narrow(self._undominated(partials), depth)
             histories.append(partials.history.astype(np.int32))
         is_loose = partials.links == _LOOSE
         best = sorted(np.flatnonzero(~is_loose).tolist(), key=partials.loss.__getitem__)[: self.count]

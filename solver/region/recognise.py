@@ -1,0 +1,103 @@
+"""Answers any rulebook's `max` by the region search, where the question has that shape."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...model.limits import Deadline, Unfinished
+from ..engines import Summit
+from ..term import Op, Term, conjuncts, evaluate_all, variables_of
+from ..terms import Terms
+from .problem import RegionProblem, Table, Tally, TooLarge
+from .switches import Switched, summands
+
+
+def maximise_over_regions(
+    terms: Terms, objective: Term, constraints: Sequence[Term], deadline: Deadline
+) -> Summit | None:
+    """`None` if the constraints do not demand exactly one `connected`, or the rest does not suit the search."""
+    if not _connections(terms.all(constraints)):
+        return None
+    from .search import best_regions  # this imports numpy
+
+    question = Switched(terms, objective, constraints)
+    question.settle_fixed_variables(deadline)
+    connections = _connections(question.demand)
+    if len(connections) != 1:
+        return None
+    try:
+        problem, switches = _as_problem(question, connections[0], deadline)
+        answer = best_regions(problem, out_of_time=lambda: not deadline.left)
+    except (TooLarge, Unfinished):
+        return None
+    bound = objective.low - 1 if answer.bound is None else min(answer.bound, objective.high)
+    if not answer.regions:
+        return Summit(None, bound, answer.proved)
+    [region] = answer.regions
+    best = question.assignment({switches[space]: 1 for space in region.spaces})
+    if evaluate_all([objective, terms.all(constraints)], best) != [region.score, 1]:
+        raise AssertionError("the best region does not answer the question that it was derived from")
+    return Summit(best, bound, answer.proved)
+
+
+def _connections(demand: Term) -> list[Term]:
+    return [part for part in conjuncts(demand) if part.op is Op.CONNECTED]
+
+
+def _as_problem(question: Switched, connected: Term, deadline: Deadline) -> tuple[RegionProblem, list[Term]]:
+    """The problem, and the switch for each of its spaces."""
+    question.give_spaces_switches(connected)
+    question.multiply_out_objective()
+    question.name_parts_of_wide_terms()
+    question.spell_numbers_in_binary()
+    switches = list(dict.fromkeys([*question.spaces, *variables_of(question.objective, question.demand)]))
+    space_of = {switch: space for space, switch in enumerate(switches)}
+    off_board = range(len(question.spaces), len(switches))
+    rules = conjuncts(question.demand)
+    budget = max(filter(None, map(_as_budget, rules)), key=lambda each: len(each.costs), default=_Budget({}, 0, None))
+    rules = tuple(rule for rule in rules if rule is not budget.replaces)
+    problem = RegionProblem(
+        arcs=[*connected.data, *(() for _ in off_board)],
+        costs=[budget.costs.get(switch, 0) for switch in switches],
+        budget=budget.most,
+        scoring=list(_scoring(question.objective, rules, space_of, deadline)),
+        required=frozenset(space_of[rule] for rule in rules if rule.op is Op.VAR),
+        off_board=frozenset(off_board),
+    )
+    return problem, switches
+
+
+class _Budget(NamedTuple):
+    costs: Mapping[Term, int]
+    most: int
+    replaces: Term | None
+    """The rule that says no more than the budget does."""
+
+
+def _as_budget(rule: Term) -> _Budget | None:
+    """Comparisons are kept with a positive first weight, so an upper limit on costs always has this one form."""
+    if rule.op not in (Op.AT_MOST, Op.EQUALS):
+        return None
+    parts, constant = summands(rule.parts[0])
+    if any(weight < 0 or part.op is not Op.VAR for weight, part in parts):
+        return None
+    costs = {part: weight for weight, part in parts}
+    return _Budget(costs, rule.data - constant, rule if rule.op is Op.AT_MOST else None)
+
+
+def _scoring(
+    objective: Term, rules: Sequence[Term], space_of: Mapping[Term, int], deadline: Deadline
+) -> Iterator[Table | Tally]:
+    from .tabulate import tabulate  # this imports numpy
+
+    parts, constant = summands(objective)
+    yield Table([], [constant])
+    for factor, part in parts:
+        deadline.check()
+        weights, values = tabulate(part)
+        points = {total: factor * value for total, value in values.items()}
+        yield Tally({space_of[switch]: weight for switch, weight in weights.items()}, points.__getitem__)
+    for rule in rules:
+        deadline.check()
+        weights, values = tabulate(rule)
+        allowed = {total: 0 for total, holds in values.items() if holds}
+        yield Tally({space_of[switch]: weight for switch, weight in weights.items()}, allowed.get)
