@@ -20,7 +20,8 @@ def random_problem(seed):
     one_way = 0 if rootless else rng.choice([0, 0.4, 1])
     density = rng.choice([0.25, 0.4, 0.7])
     arcs = [set() for _ in spaces]
-    for pair in itertools.combinations_with_replacement(spaces, 2):
+    off_board = frozenset(rng.choices(spaces, k=rng.choice([0, 0, 2])))
+    for pair in itertools.combinations_with_replacement(sorted(set(spaces) - off_board), 2):
         if rng.random() < density:
             start, end = rng.sample(pair, 2)
             arcs[start].add(end)
@@ -37,6 +38,7 @@ def random_problem(seed):
         roots=None if rootless else frozenset(rng.choices(spaces, k=rng.choice([1, 1, 2, 3]))),
         required=frozenset(rng.choices(spaces, k=rng.choice([0, 0, 1, 2]))),
         excluded=frozenset(rng.choices(spaces, k=rng.choice([0, 0, 0, 1]))),
+        off_board=off_board,
     )
 
 
@@ -68,7 +70,7 @@ def every_region(problem):
         for region in map(frozenset, itertools.combinations(free, size)):
             if problem.required <= region and sum(problem.costs[space] for space in region) <= problem.budget:
                 parts = [part.score(region) for part in problem.scoring]
-                if None not in parts and is_connected(problem, region):
+                if None not in parts and is_connected(problem, region - problem.off_board):
                     scores[region] = sum(parts)
     return scores
 

@@ -15,6 +15,8 @@ _GROWTH = 1.6
 _LONGEST = 500
 # How many partial orders are kept, times the number of groups.
 _EFFORT = 250
+# A space with more borders is a hub, such as a sea, and gets a place of its own in the order.
+_INLAND_BORDERS = 7
 
 
 class _Group(NamedTuple):
@@ -38,18 +40,22 @@ def deciding_order(problem: RegionProblem) -> list[int]:
     spaces = _within_reach(problem)
     borders = _borders(problem, spaces)
     scopes = _scopes(problem, borders)
+    order = _read_everywhere(scopes)
+    rest = ~mask_of(order)
+    scopes = [scope & rest for scope in scopes]
+    borders = {space: near & rest for space, near in borders.items() if space not in order}
     neighbours = dict(borders)
     for scope in scopes:
         for space in _members(scope):
             neighbours[space] |= scope
     singles = {space: _Group(1 << space, near) for space, near in neighbours.items()}
-    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(scopes, borders)]
+    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(scopes, borders, neighbours)]
     groups = _arranged(groups, before=_Group(), after=_Group(), plans_kept=1 + _EFFORT // max(len(groups), 1))
-    order = []
     for index, group in enumerate(groups):
         members = [singles[space] for space in _members(group.spaces)]
-        order += _arranged(members, _union(groups[:index]), _union(groups[index + 1 :]), plans_kept=1)
-    return [single.spaces.bit_length() - 1 for single in order]
+        members = _arranged(members, _union(groups[:index]), _union(groups[index + 1 :]), plans_kept=1)
+        order += [member.spaces.bit_length() - 1 for member in members]
+    return order
 
 
 def _arranged(groups: list[_Group], before: _Group, after: _Group, plans_kept: int) -> list[_Group]:
@@ -137,21 +143,30 @@ def _scopes(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
     return [scope for scopes in (compact, scattered) for scope in sorted(scopes, key=int.bit_count, reverse=True)]
 
 
-def _groups(scopes: list[int], borders: Mapping[int, int]) -> list[int]:
-    """Disjoint masks that cover the spaces: as many whole scopes as fit, and then single spaces."""
-    off_board = mask_of(space for space, near in borders.items() if not near)
+def _read_everywhere(scopes: list[int]) -> list[int]:
+    """Spaces that are scored together with much of the board. Until they are decided, no part can be settled."""
+    partners: dict[int, int] = {}
+    for scope in scopes:
+        for space in _members(scope):
+            partners[space] = partners.get(space, 0) | scope
+    return sorted(space for space, mask in partners.items() if mask.bit_count() > 2 * FEW_SPACES)
+
+
+def _groups(scopes: list[int], borders: Mapping[int, int], neighbours: Mapping[int, int]) -> list[int]:
+    """Disjoint masks that cover the spaces: as many whole scopes as fit, and single spaces that belong with none."""
+    on_board = mask_of(space for space, near in borders.items() if near)
     groups = []
     free = mask_of(borders)
-    for scope in scopes:
-        if (scope & ~off_board).bit_count() > 2 and not scope & ~off_board & ~free:
-            groups.append(scope & free)
-            free &= ~scope
-    groups += [1 << space for space in _members(free & ~off_board)]
-    free &= off_board
-    for (
-        scope
-    ) in scopes:  # a space with no borders has no place of its own, so it goes with those that it is scored with
-        if (host := next((index for index, group in enumerate(groups) if group & scope), None)) is not None:
-            groups[host] |= scope & free
-            free &= ~scope
-    return groups + [1 << space for space in _members(free)]
+    for scope in (scope & on_board for scope in scopes):
+        if scope.bit_count() > 2 and not scope & ~free:
+            groups.append(scope)
+            free ^= scope
+    singles = []
+    for space in _members(free):
+        shared = [(group & neighbours[space]).bit_count() for group in groups]
+        most = max(shared, default=0)
+        if most and 3 * most >= borders[space].bit_count() and borders[space].bit_count() <= _INLAND_BORDERS:
+            groups[shared.index(most)] |= 1 << space
+        else:
+            singles.append(1 << space)
+    return groups + singles

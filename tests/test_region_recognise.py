@@ -1,0 +1,126 @@
+"""Questions in general terms, answered by the region search, against trying every assignment."""
+
+import itertools
+import random
+
+import pytest
+
+from ruleproof.model.limits import Deadline
+from ruleproof.solver.region import switches
+from ruleproof.solver.region.recognise import maximise_over_regions
+from ruleproof.solver.region.tabulate import tabulate
+from ruleproof.solver.term import evaluate, evaluate_all
+from ruleproof.solver.terms import Terms
+
+
+def random_number(rng, terms, leaves, depth):
+    if not depth:
+        return rng.choice(leaves)
+
+    def number():
+        return random_number(rng, terms, leaves, rng.randrange(depth))
+
+    def truth():
+        return random_truth(rng, terms, leaves, depth - 1)
+
+    def case():
+        index = terms.clamped(number(), -1, 1)
+        return terms.case(index, [number() for _ in range(index.low, index.high + 1)])
+
+    return rng.choice(
+        [
+            lambda: terms.weighted([(rng.randint(-3, 4), number()) for _ in range(4)], rng.randint(-2, 2)),
+            lambda: terms.sum(rng.sample(leaves, 3)),
+            lambda: terms.times(number(), number()),
+            lambda: terms.quotient(number(), rng.choice([terms.const(2), number()])),
+            lambda: terms.remainder(number(), terms.const(3)),
+            lambda: terms.max([number(), number()]),
+            lambda: terms.if_(truth(), number(), number()),
+            case,
+            truth,
+        ]
+    )()
+
+
+def random_truth(rng, terms, leaves, depth):
+    number = random_number(rng, terms, leaves, depth)
+    literals = [rng.choice([terms.truth(leaf), terms.equals(leaf, 0)]) for leaf in rng.sample(leaves, 2)]
+    limit = rng.randint(number.low, number.high)
+    comparison = rng.choice([terms.at_most, terms.at_least, terms.equals])(number, limit)
+    return rng.choice([comparison, terms.any([comparison, *literals]), terms.all([comparison, *literals])])
+
+
+def random_question(seed):
+    rng, terms = random.Random(seed), Terms()
+    variables = [terms.variable(f"x{n}", *rng.choice([(0, 1)] * 8 + [(0, 2), (-1, 1), (2, 3)])) for n in range(7)]
+    chosen = [
+        rng.choice(
+            [terms.at_least(each, each.high)] * 6
+            + [terms.equals(each, each.low), terms.true, terms.truth(variables[0])]
+            + [random_truth(rng, terms, variables, 1)]
+        )
+        for each in variables[:6]
+    ]
+    borders = [pair for pair in itertools.combinations(range(6), 2) if rng.random() < 0.4]
+    links = tuple(tuple(a + b - space for a, b in borders if space in (a, b)) for space in range(6))
+    costs = terms.weighted((rng.randint(0, 3), each) for each in rng.choice([chosen, variables]))
+    budget = rng.choice([terms.at_most, terms.at_most, terms.equals])(costs, rng.randint(costs.low, costs.high))
+    optional = [budget, chosen[0], random_truth(rng, terms, variables, 2)]
+    constraints = [terms.connected(chosen, links), *(rule for rule in optional if rng.random() < 0.5)]
+    objective = terms.sum(random_number(rng, terms, variables + chosen, 2) for _ in range(rng.randint(1, 4)))
+    return terms, variables, objective, constraints
+
+
+def assignments(variables):
+    for values in itertools.product(*(range(each.low, each.high + 1) for each in variables)):
+        yield dict(zip(variables, values, strict=True))
+
+
+@pytest.mark.parametrize("few", [2, 24], ids=["wide terms", "narrow terms"])
+def test_the_best_value_is_that_of_trying_every_assignment(few, monkeypatch):
+    monkeypatch.setattr(switches, "FEW_SPACES", few)
+    answered = 0
+    for seed in range(few * 100, few * 100 + 60):
+        terms, variables, objective, constraints = random_question(seed)
+        summit = maximise_over_regions(terms, objective, constraints, Deadline.after(600))
+        if summit is None:
+            continue
+        answered += 1
+        rows = (evaluate_all([objective, *constraints], each) for each in assignments(variables))
+        best = max((value for value, *holds in rows if all(holds)), default=None)
+        assert summit.proved, seed
+        if best is None:
+            assert summit.best is None, seed
+        else:
+            assert summit.bound == best, seed
+            assert evaluate_all([objective, terms.all(constraints)], summit.best) == [best, 1], seed
+            assert all(each.low <= value <= each.high for each, value in summit.best.items()), seed
+    assert answered > 40
+
+
+def test_a_tabulated_term_has_its_value_in_every_case():
+    for seed in range(150):
+        rng, terms = random.Random(seed), Terms()
+        variables = [terms.variable(f"x{n}") for n in range(5)]
+        term = terms.scaled(random_number(rng, terms, variables, 3), rng.choice([1, 10**30]))
+        weights, values = tabulate(term)
+        for each in assignments(variables):
+            assert values[sum(weight * each[switch] for switch, weight in weights.items())] == evaluate(term, each), (
+                seed
+            )
+
+
+def test_a_count_of_many_switches_needs_only_a_case_for_each_total():
+    terms = Terms()
+    pairs = terms.quotient(terms.sum(terms.variable(f"x{n}") for n in range(100)), terms.const(2))
+    assert sorted(tabulate(pairs)[1].values()) == [total // 2 for total in range(101)]
+
+
+@pytest.mark.parametrize("shape", ["none", "negated", "two", "scored"])
+def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
+    terms = Terms()
+    mine, theirs = ([terms.variable(f"{side}{n}") for n in range(3)] for side in "ab")
+    first, second = (terms.connected(side, ((1,), (0, 2), (1,))) for side in (mine, theirs))
+    constraints = {"none": [], "negated": [terms.not_(first)], "two": [first, second], "scored": [first]}[shape]
+    objective = second if shape == "scored" else terms.sum(mine)
+    assert maximise_over_regions(terms, objective, constraints, Deadline.after(600)) is None
