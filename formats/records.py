@@ -8,10 +8,11 @@ from pathlib import Path
 
 import yaml
 
+from ..model.position import Position
 from ..model.rulebook import Rulebook
 from ..model.rules import Roll
 from ..model.source import Place, did_you_mean, mistake
-from ..model.values import Cell, Domain, Kind, Value, listing, show, show_cell
+from ..model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
 from ..model.variables import Variable
 from ..model.witness import Line, Move, Rolled
 from .fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs, text
@@ -20,14 +21,19 @@ from .tree import Items, Pairs, Text, Tree, is_blank
 from .yaml_reader import read_yaml
 
 VERSION = "1"
-_KEYS = ("record", "target", "scene", "readings", "setup", "moves")
+_KEYS = ("record", "target", "scene", "readings", "setup", "state", "moves")
 
 
-def write_record(path: Path, rulebook: Rulebook, line: Line, target: str) -> None:
-    """`target` is as the user gave it. The scene and the readings are the rulebook's."""
+def write_record(
+    path: Path, rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value] | None = None
+) -> None:
+    """`target` is as the user gave it. The scene and the readings are the rulebook's.
+
+    `state` holds the cells that start otherwise than the rulebook says, as when play starts from a position.
+    """
     if os.path.exists(target):
         target = _seen_from(path.parent, target)
-    write_whole(path, record_text(rulebook, line, target))
+    write_whole(path, _text(rulebook, line, target, state or {}))
 
 
 def _seen_from(folder: Path, target: str) -> str:
@@ -37,29 +43,39 @@ def _seen_from(folder: Path, target: str) -> str:
         return os.path.abspath(target)
 
 
-def record_text(rulebook: Rulebook, line: Line, target: str) -> str:
+def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value]) -> str:
     readings = {name: show(each.chosen) for name, each in rulebook.readings.items() if each.chosen != each.default}
-    variables = (*rulebook.choices.values(), *rulebook.dice.values())
     record = {
         "record": VERSION,
         "target": target,
         "scene": rulebook.scene,
         "readings": readings,
-        "setup": {name: value for variable in variables for name, value in _in_brief(variable, line.setup)},
+        "setup": dict(_in_brief(_setup_variables(rulebook), line.setup)),
+        "state": dict(_in_brief(_state_variables(rulebook), state)),
         "moves": [_written(move) for move in line.moves],
     }
     kept = {key: value for key, value in record.items() if value}
     return yaml.dump(kept, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
 
 
-def _in_brief(variable: Variable, setup: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
-    """The commonest value under the bare name, and then the cells that differ."""
-    values = {cell: show(setup[cell]) for cell in variable.cells()}
-    counts = Counter(values.values())
-    usual = max(counts, key=lambda value: (counts[value], value == "false"))
-    if counts[usual] > 1:
-        yield variable.name, usual
-    yield from ((show_cell(cell), value) for cell, value in values.items() if value != usual or counts[usual] == 1)
+def _setup_variables(rulebook: Rulebook) -> dict[str, Variable]:
+    return {**rulebook.choices, **rulebook.dice}
+
+
+def _state_variables(rulebook: Rulebook) -> dict[str, Variable]:
+    return {name: state.variable for name, state in rulebook.state.items()}
+
+
+def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
+    """Where all of a name's cells have values: the commonest under the bare name, and then the cells that differ."""
+    for name, variable in variables.items():
+        shown = {cell: show(values[cell]) for cell in variable.cells() if cell in values}
+        counts = Counter(shown.values())
+        usual = max(counts, key=lambda value: (counts[value], value == "false"), default="")
+        if counts[usual] > 1 and len(shown) == key_count(variable.keys):
+            yield name, usual
+            shown = {cell: value for cell, value in shown.items() if value != usual}
+        yield from ((show_cell(cell), value) for cell, value in shown.items())
 
 
 class _OneLine(dict[str, object]):
@@ -104,7 +120,7 @@ class Record:
         return path
 
     def played_under(self, rulebook: Rulebook) -> Rulebook:
-        """The record's scene, with its readings."""
+        """The record's scene, with its readings and its start."""
         if "scene" in self.entries:
             scene = text(self.entries["scene"], "`scene`")
             if scene.value not in rulebook.scenes:
@@ -117,14 +133,19 @@ class Record:
                 mend = did_you_mean(name.value, rulebook.readings)
                 raise mistake(f"There is no reading called {name.value}.", name.place, mend)
             chosen[name.value] = read_value(option, rulebook.readings[name.value].variable.domain, name.value)
-        return rulebook.under(chosen)
+        rulebook = rulebook.under(chosen)
+        state = self.state(rulebook)
+        return Position(rulebook, state).starting_here() if state else rulebook
+
+    def state(self, rulebook: Rulebook) -> dict[Cell, Value]:
+        return _read_cells(self._pairs("state"), _state_variables(rulebook), "the state")
 
     def line(self, rulebook: Rulebook) -> Line:
         mistakes, moves = Mistakes(), []
         with mistakes.noted():
             setup = read_setup(self._pairs("setup"), rulebook)
             if lacking := [show_cell(cell) for cell, _ in rulebook.setup_cells() if cell not in setup]:
-                place = self.entries["setup"].place if "setup" in self.entries else self.place
+                place = self.place_of_move(0)
                 raise mistake(f"The set-up gives no value for {listing(lacking)}.", place, "Add it under `setup:`.")
         for tree in self._moves():
             with mistakes.noted():
@@ -163,10 +184,15 @@ def read_record(path: Path) -> Record:
 
 
 def read_setup(entries: Iterable[tuple[Text, Tree]], rulebook: Rulebook) -> dict[Cell, Value]:
+    return _read_cells(entries, _setup_variables(rulebook), "the choices and dice")
+
+
+def _read_cells(
+    entries: Iterable[tuple[Text, Tree]], variables: Mapping[str, Variable], what: str
+) -> dict[Cell, Value]:
     """A bare name gives a value to each of its cells that has no entry of its own. Cells may be left out."""
-    variables = {**rulebook.choices, **rulebook.dice}
-    cells = {_squeezed(show_cell(cell)): cell for cell, _ in rulebook.setup_cells()}
-    exact = {show_cell(cell): cell for cell, _ in rulebook.setup_cells()}
+    exact = {show_cell(cell): cell for variable in variables.values() for cell in variable.cells()}
+    cells = {_squeezed(name): cell for name, cell in exact.items()}
     usual: dict[Cell, Value] = {}
     own: dict[Cell, Value] = {}
     mistakes = Mistakes()
@@ -180,7 +206,7 @@ def read_setup(entries: Iterable[tuple[Text, Tree]], rulebook: Rulebook) -> dict
                 usual |= dict.fromkeys(variable.cells(), read_value(tree, variable.domain, name.value))
             else:
                 mend = did_you_mean(name.value, [*variables, *exact])
-                raise mistake(f"{name.value} is not among the choices and dice.", name.place, mend)
+                raise mistake(f"{name.value} is not part of {what}.", name.place, mend)
     mistakes.raise_any()
     return usual | own
 

@@ -1,5 +1,6 @@
 """A rulebook as Python functions. Each is written the first time that it is needed."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from . import compile_cells as cells
 from . import expressions as e
 from .compile_expressions import Expressions
 from .compile_picks import free_locals, pick_loops, picking
-from .compile_runtime import Lazy
+from .compile_runtime import Lazy, nested
 from .compile_statements import Statements
 from .compile_traces import traced
 from .compile_unit import Code, Scope, Unit, indented, joined
@@ -25,7 +26,7 @@ from .witness import Rolled
 State = tuple[Value, ...]  # the cells of `state`, in declared order
 Context = Any  # indexed by slot: the deadline, the start, and the cells of the choices and dice
 Faces = tuple[Rolled, ...]  # a value for each of an action's rolls, or for those before a fault
-Trace = list[tuple[Hashable, Hashable]]
+Trace = list[Hashable]  # by turns, what was seen and what the roll decided
 Firing = tuple[str, Key]  # a trigger's id, and the values of its `for`
 
 
@@ -59,13 +60,13 @@ class CompiledAction:
     def offer(self) -> list[str]:
         """Lines that add the action's options to `options`."""
         unit, action = self.unit, self.written
-        if action.by is None and not action.pick:
-            option = unit.constant(Option(action.id))
-        elif action.by is None:
-            option = f"{unit.constant(Lazy(lambda pick: Option(action.id, pick)))}[{joined(self._picks)}]"
+        keys = [pick.text for pick in self._picks]
+        if action.by is None:
+            made = nested(len(keys), lambda pick: Option(action.id, pick))
         else:
-            made = unit.constant(Lazy(lambda key: Option(action.id, key[1:], key[0])))
-            option = f"{made}[{_result(unit, action.by, self._picking)}, {joined(self._picks)}]"
+            keys.append(_result(unit, action.by, self._picking))
+            made = nested(len(keys), lambda key: Option(action.id, key[:-1], key[-1]))
+        option = unit.constant(made) + "".join(f"[{key}]" for key in keys)
         add = [f"options.append({option})"]
         quick = pick_loops(unit, action.pick, self._picking, action.when, add)
         careful = unit.constant(lambda *arguments: self._offer_carefully(*arguments))
@@ -110,6 +111,15 @@ class CompiledAction:
     def _unpacking(self, rolls: int) -> list[str]:
         rolled = [self._rolling.names[roll.name] for roll in self.written.rolls[:rolls]]
         return [*_unpack(self._picks, "p"), *_unpack(rolled, "r")]
+
+    @cached_property
+    def throw(self) -> Callable[[Callable[[Sequence[Value]], Value]], Faces] | None:
+        """Rolls with `Random.choice`, if every roll is an ordinary die."""
+        rolls = self.written.rolls
+        if any(roll.weight is not None or roll.draw is not None or roll.domain.size > sys.maxsize for roll in rolls):
+            return None
+        faces = (Code(f"choice({self.unit.constant(roll.domain.values)})") for roll in rolls)
+        return self.unit.function("choice", [f"return ({joined(faces)})"])
 
     @cached_property
     def weights(self) -> dict[int, Callable[[State, Context, Key, Faces], Any]]:
@@ -219,3 +229,8 @@ class Program:
         if not (ended := self.foresee(self.rulebook.ended, {})).safe:
             lines += _blamed(self.unit, "end", "", [ended.text])
         return self.unit.function("s, c", [*lines, "return s"]) if lines else None
+
+    @cached_property
+    def settles(self) -> bool:
+        """Whether anything has to follow a `do`."""
+        return bool(self.rulebook.triggers or self.finish)

@@ -247,9 +247,8 @@ class Expressions:
 
     def _extreme(self, op: str, parts: Sequence[Code]) -> Code:
         text = f"{op}({joined(parts)})"
-        if len(parts) == 2 and all(part.cost <= 1 for part in parts):
-            first, second = (part.text for part in parts)
-            text = f"({first} if {first} {'<=' if op == 'min' else '>='} {second} else {second})"
+        if len(parts) <= 3 and all(part.cost <= 3 - len(parts) for part in parts):  # quicker than the call
+            text = _winner("<=" if op == "min" else ">=", [part.text for part in parts])
         return built(text, parts, ranges.of_extreme(op, [part.among for part in parts]))
 
     def _unrolled(self, node: e.Fold, scope: Scope) -> Code | None:
@@ -368,3 +367,10 @@ def _one_of(text: str, parts: Sequence[Code], *others: Code) -> Code:
     counts = [part.most for part in parts if part.most is not None]
     code = built(text, [*parts, *others], ranges.either([part.among for part in parts]))
     return replace(code, most=sum(counts) if len(counts) == len(parts) else None)
+
+
+def _winner(beats: str, texts: Sequence[str]) -> str:
+    if len(texts) == 1:
+        return texts[0]
+    first, second, *rest = texts
+    return f"({_winner(beats, [first, *rest])} if {first} {beats} {second} else {_winner(beats, [second, *rest])})"

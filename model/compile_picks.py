@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from . import expressions as e
 from .compile_expressions import Expressions
-from .compile_runtime import Lazy
+from .compile_runtime import nested
 from .compile_unit import DEADLINE, NO_DEADLINE, Code, Scope, Unit, indented, joined, looped
 from .rules import Bindings
 
@@ -72,7 +72,8 @@ def _sifted(unit: Unit, picks: Sequence[Code], source: Code, tests: Sequence[Cod
         f"s, c = (), {{{DEADLINE}: {unit.constant(NO_DEADLINE)}}}",
         f"return tuple([{last.text} for {last.text} in {source.text} if {passes}])",
     ]
-    return replace(source, text=f"{unit.constant(Lazy(unit.function('key', lines)))}[({joined(earlier)})]")
+    table = unit.constant(nested(len(earlier), unit.function("key", lines)))
+    return replace(source, text=table + "".join(f"[{pick.text}]" for pick in earlier))
 
 
 def free_locals(node: e.Node) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from .expressions import Hazard
 from .limits import Deadline
 from .undefined import Undefined
-from .values import Number, Value
+from .values import Key, Number, Value
 
 MOST_REMEMBERED = 100_000
 
@@ -24,6 +24,11 @@ class Lazy(dict[Any, Any]):
             self.clear()
         self[key] = value = self._work_out(key)
         return value
+
+
+def nested(depth: int, work_out: Callable[[Key], Any], key: Key = ()) -> Any:
+    """`nested(2, f)[a][b]` is `f((a, b))`, and quicker than one look-up by a tuple."""
+    return Lazy(lambda part: nested(depth - 1, work_out, (*key, part))) if depth else work_out(key)
 
 
 def fail(hazard: Hazard) -> NoReturn:

@@ -18,7 +18,7 @@ _DEEPEST = 12  # Python allows 20 nested loops
 
 @dataclass(frozen=True, eq=False)
 class Note(st.Statement):
-    """Adds a pair to the trace `t`: what was seen of the situation, and what the roll decided. Never undefined."""
+    """Adds two items to the trace `t`: what was seen of the situation, and what the roll decided. Never undefined."""
 
     seen: tuple[Expr, ...]
     whole: frozenset[Variable]  # seen in every cell
@@ -52,6 +52,7 @@ class Statements:
         self.cost = 0
         self._shared = "s, c, w, t" if tracing else "s, c, w"
         self._locals = dict(scope.names)
+        self._just_decided: dict[Expr, Code] = {}  # spares an `if` from working out its test a second time
 
     def do(self, block: st.Block) -> list[str]:
         """Lines that turn the state `s` into the next, and return it."""
@@ -73,6 +74,7 @@ class Statements:
 
     def _statement(self, statement: st.Statement, depth: int) -> list[str]:
         self.cost += 1
+        decided, self._just_decided = self._just_decided, {}
         match statement:
             case st.Assign():
                 return self._assign(statement)
@@ -80,15 +82,13 @@ class Statements:
                 value = self._code(statement.value)
                 return [f"{self._set(statement.name, value.among)} = {value.text}"]
             case st.If():
-                return self._if(statement, depth)
+                return self._if(statement, decided.get(statement.test) or self._code(statement.test), depth)
             case st.For():
                 return self._for(statement, depth)
             case st.Perform():
                 return self._perform(statement)
             case Note():
-                seen = joined([*map(self._attempt, statement.seen), *cells.snapshot(self.unit, statement.whole)])
-                site = self.unit.constant(statement)
-                return [f"t.append((({site}, {seen}), ({joined(map(self._attempt, statement.decided))})))"]
+                return self._note(statement)
         raise AssertionError(statement)
 
     def _code(self, node: Expr) -> Code:
@@ -96,10 +96,19 @@ class Statements:
         self.cost += code.cost
         return code
 
+    def _note(self, note: Note) -> list[str]:
+        seen = [Code(str(self.unit.number())), *map(self._attempt, note.seen), *cells.snapshot(self.unit, note.whole)]
+        lines, decided = [f"t.append(({joined(seen)}))"], [self._attempt(node) for node in note.decided]
+        if len(decided) != 1:
+            return [*lines, f"t.append(({joined(decided)}))"]
+        if decided[0].safe:
+            self._just_decided = {note.decided[0]: Code("d")}
+        return [*lines, f"d = {decided[0].text}", "t.append(d)"]
+
     def _attempt(self, node: Expr) -> Code:
         if (code := self._code(node)).safe:
             return code
-        return Code(f"attempt(lambda: {code.text})")
+        return Code(f"attempt(lambda: {code.text})", safe=False)
 
     def _set(self, name: str, among: Domain | None) -> str:
         self.scope = self.scope.binding(name, Code(self._locals[name].text, among))
@@ -129,8 +138,8 @@ class Statements:
         whole = among is not None and isinstance(among.values, range)
         return f"{'' if whole else 'type(x) is not int or '}not {low} <= x <= {high}"
 
-    def _if(self, statement: st.If, depth: int) -> list[str]:
-        test, before = self._code(statement.test), self.scope
+    def _if(self, statement: st.If, test: Code, depth: int) -> list[str]:
+        before = self.scope
         then = self._block(statement.then, depth + 1)
         after_then, self.scope = self.scope, before
         otherwise = self._block(statement.otherwise, depth + 1)

@@ -20,7 +20,7 @@ from .variables import Role, Variable
 
 DEADLINE, START, FIRST_SETUP_SLOT = range(3)
 NO_DEADLINE = Deadline(float("inf"))
-POLL_EVERY = 3000  # operations between looks at the clock
+POLL_EVERY = 25_000  # operations between looks at the clock
 _DEEPEST = 24  # Python's parser and compiler both give up on deep nesting
 T = TypeVar("T")
 Loose = frozenset[Variable]  # state that a `do` may have taken outside its domain
@@ -114,22 +114,25 @@ class Unit:
             lambda: frozenset(each for each in self.rulebook.variables_in(node) if each.role is not Role.READING),
         )
 
+    def number(self) -> int:
+        return next(self._numbers)
+
     def local(self, among: Domain | None = None) -> Code:
-        return Code(f"v{next(self._numbers)}", among)
+        return Code(f"v{self.number()}", among)
 
     def constant(self, value: object) -> str:
-        name = f"k{next(self._numbers)}"
+        name = f"k{self.number()}"
         self.namespace[name] = value
         return name
 
     def literal(self, value: Value) -> Code:
         if isinstance(value, int) and abs(value) < 2**63:
             return Code(f"({value})", ranges.holding([value]), value)
-        return self.once((type(value), value), lambda: Code(self.constant(value), ranges.holding([value]), value))
+        return self.once(("literal", value), lambda: Code(self.constant(value), ranges.holding([value]), value))
 
     def define(self, parameters: str, body: Iterable[str]) -> str:
         """Adds a function to the module, and gives its name."""
-        name = f"f{next(self._numbers)}"
+        name = f"f{self.number()}"
         source = "\n".join([f"def {name}({parameters}):", *indented(body)])
         exec(compile(source, "<compiled rulebook>", "exec"), self.namespace)
         return name

@@ -70,7 +70,7 @@ class Game:
     def chance_outcomes(self, state: State, option: Option) -> list[Outcome]:
         """Each result once. Its chance is its weight over the sum of the weights."""
         outcomes = self.unsettled_outcomes(state, option)
-        if self._program.rulebook.triggers or self._program.finish:
+        if self._program.settles:
             return merged([(self.settle(result), weight, faces) for result, weight, faces in outcomes])
         return outcomes
 
@@ -130,6 +130,8 @@ class Game:
     def settle(self, state: State | Fault, fired: list[str] | None = None) -> State | Fault:
         """Fires triggers until none is due, and adds the id of each to `fired` if it is not there yet."""
         program, context = self._program, self.context
+        if not program.settles:
+            return state
         landmark, count = state, 0
         while not isinstance(state, Fault):
             firing = program.first_due(state, context)

@@ -26,7 +26,7 @@ _WORTH_TRACING = 17  # rolls
 _MOST_KEPT = 300_000
 _ROOM = 5_000_000  # references that one action's tables may hold
 _TRIAL = 100  # situations, after which tracing has to have paid its way
-_STRIDE = 256
+_STRIDE = 64
 
 
 @dataclass(slots=True)
@@ -68,21 +68,27 @@ class Roller:
             if self._size <= _MOST_KEPT:
                 rolls = list(rolls)
             if self._size > _MOST_KEPT or any(fault for fault, _, _ in rolls):
-                return _whole(merged((fault or do(state, context, pick, r), w, r) for fault, w, r in rolls))
-            table = self._keep(key, _whole([((), weight, faces) for _, weight, faces in rolls]))
+                results = merged((fault or do(state, context, pick, r), w, r) for fault, w, r in rolls)
+                weights = _whole([weight for _, weight, _ in results])
+                return [(result, weight, r) for (result, _, r), weight in zip(results, weights, strict=True)]
+            table = self._keep(key, [faces for _, _, faces in rolls], _whole([weight for _, weight, _ in rolls]))
         if self._size < _WORTH_TRACING:
             return merged(
                 [(do(state, context, pick, r), w, r) for w, r in zip(table.weights, table.faces, strict=True)]
             )
         if self._calls > _TRIAL and self._traced * 3 > self._calls * self._size:
-            results = (do(state, context, pick, r) for r in polled(context[DEADLINE], table.faces, _STRIDE))
-            return merged(zip(results, table.weights, table.faces, strict=True))
+            each = (do(state, context, pick, r) for r in polled(context[DEADLINE], table.faces, _STRIDE))
+            return merged(zip(each, table.weights, table.faces, strict=True))
         found = sorted(self._by_class(state, context, pick, table))
         return merged([(result, weight, table.faces[first]) for first, weight, result in found])
 
     def sample(self, state: State, context: Context, pick: Key, random: Random) -> tuple[State | Fault, Faces]:
         """One roll at random, and its result before any trigger has fired."""
-        faces: Faces = ()
+        action = self._action
+        if throw := action.throw:
+            faces = throw(random.choice)
+            return action.do(state, context, pick, faces), faces
+        faces = ()
         for roll in self._rolls:
             if roll.weight is not None:
                 weights = self._weights(state, context, pick, faces)
@@ -141,12 +147,10 @@ class Roller:
             for face, part in weights.items():
                 yield from self._weighed(state, context, pick, (*earlier, face), share * part)
 
-    def _keep(self, key: Hashable, rolls: list[Outcome]) -> _Table:
-        self._make_room((10 + len(self._rolls)) * len(rolls) + 100)
-        weights = [weight for _, weight, _ in rolls]
-        table = _Table([faces for _, _, faces in rolls], weights, _Class(list(range(len(rolls))), sum(weights)))
-        self._tables[key] = table
-        return table
+    def _keep(self, key: Hashable, faces: list[Faces], weights: list[int]) -> _Table:
+        self._make_room((10 + len(self._rolls)) * len(faces) + 100)
+        self._tables[key] = _Table(faces, weights, _Class(list(range(len(faces))), sum(weights)))
+        return self._tables[key]
 
     def _make_room(self, wanted: int) -> None:
         self._kept += wanted
@@ -162,12 +166,13 @@ class Roller:
         found = []
         pending = [table.everything]
         while pending:
-            group, trace = pending.pop(), Trace()
+            group = pending.pop()
+            trace: Trace = []
             result = self._action.trace(state, context, pick, table.faces[group.rolls[0]], trace)
             self._traced += 1
             if not self._traced % _STRIDE:
                 context[DEADLINE].check()
-            while group.depth < len(trace) and (parts := group.parts.get(trace[group.depth][0])):
+            while group.depth < len(trace) and (parts := group.parts.get(trace[group.depth])):
                 group = parts[0]
                 pending += parts[1:]
             if group.depth < len(trace):
@@ -180,10 +185,10 @@ class Roller:
         self, state: State, context: Context, pick: Key, table: _Table, group: _Class
     ) -> list[tuple[int, int, State | Fault]]:
         """Plays every roll of a class in which something new was seen, and remembers how they parted."""
-        alike: dict[tuple[State | Fault, tuple[tuple[Hashable, Hashable], ...]], list[int]] = {}
+        alike: dict[tuple[State | Fault, tuple[Hashable, ...]], list[int]] = {}
         play, faces = self._action.trace, table.faces
         for roll in polled(context[DEADLINE], group.rolls, _STRIDE):
-            trace = Trace()
+            trace: Trace = []
             result = play(state, context, pick, faces[roll], trace)
             alike.setdefault((result, tuple(trace)), []).append(roll)
         self._traced += len(group.rolls)
@@ -193,17 +198,15 @@ class Roller:
         weigh = table.weights.__getitem__
         return [(rolls[0], sum(map(weigh, rolls)), result) for (result, _), rolls in alike.items()]
 
-    def _remember(
-        self, table: _Table, top: _Class, all_traces: list[tuple[Sequence[tuple[Hashable, Hashable]], list[int]]]
-    ) -> None:
+    def _remember(self, table: _Table, top: _Class, all_traces: list[tuple[Sequence[Hashable], list[int]]]) -> None:
         pending = [(top, all_traces)]
         while pending:
             group, traces = pending.pop()
             if group.depth == len(traces[0][0]):
                 continue
-            decisions: dict[Hashable, list[tuple[Sequence[tuple[Hashable, Hashable]], list[int]]]] = {}
+            decisions: dict[Hashable, list[tuple[Sequence[Hashable], list[int]]]] = {}
             for trace, rolls in traces:
-                decisions.setdefault(trace[group.depth][1], []).append((trace, rolls))
+                decisions.setdefault(trace[group.depth + 1], []).append((trace, rolls))
             parts = []
             for same in decisions.values():
                 rolls, weight = group.rolls, group.weight
@@ -211,9 +214,9 @@ class Roller:
                     rolls = sorted(roll for _, some in same for roll in some)
                     weight = sum(map(table.weights.__getitem__, rolls))
                 self._make_room(50 + (len(rolls) if len(decisions) > 1 else 0))
-                parts.append(_Class(rolls, weight, group.depth + 1))
+                parts.append(_Class(rolls, weight, group.depth + 2))
                 pending.append((parts[-1], same))
-            group.parts[traces[0][0][group.depth][0]] = parts
+            group.parts[traces[0][0][group.depth]] = parts
 
 
 def merged(outcomes: Iterable[tuple[State | Fault, Weight, Faces]]) -> list[tuple[State | Fault, Weight, Faces]]:
@@ -225,9 +228,9 @@ def merged(outcomes: Iterable[tuple[State | Fault, Weight, Faces]]) -> list[tupl
     return list(by_result.values())
 
 
-def _whole(outcomes: Sequence[tuple[State | Fault, Number, Faces]]) -> list[Outcome]:
-    scale = lcm(*{weight.denominator for _, weight, _ in outcomes})
-    return [(result, int(weight * scale), faces) for result, weight, faces in outcomes]
+def _whole(weights: Sequence[Number]) -> list[int]:
+    scale = lcm(*{weight.denominator for weight in weights})
+    return [int(weight * scale) for weight in weights]
 
 
 def _count(roll: Roll) -> int:

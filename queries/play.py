@@ -143,7 +143,8 @@ class Match:
         last = refused[0] if refused else self._halting_move
         line = Line(self.setup, (*(step.move for step in self.steps), *([last] if last else [])))
         outcomes = _outcomes(self.rulebook, self._situations[-1][0]) if self._situations else {}
-        status, refusal = ("illegal", refused[1]) if refused else (self.status, None)
+        status: Status = "illegal" if refused else self.status
+        refusal = refused[1] if refused else None
         return Playthrough(line, status, self.opening, tuple(self.steps), self.state, outcomes, refusal, self.halt)
 
     def _reach(self, situation: Values, result: State | Fault | None) -> None:

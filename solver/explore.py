@@ -139,9 +139,9 @@ class Graph:
         numbers, targets = self._numbers[game], set()
         options = game.legal_actions(state)
         is_exit = not options
-        needs_settling = bool(self.rulebook.triggers or compiled(self.rulebook).finish)
+        needs_settling = compiled(self.rulebook).settles
         for count, option in enumerate(options, 1):
-            if not count % 64:
+            if not count % 16:
                 deadline.check()
             if not option.fault:
                 self.used_actions.add(option.action)

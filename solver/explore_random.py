@@ -11,7 +11,8 @@ from ..model.values import Cell, Value
 from ..model.variables import Variable
 from .explore_setups import Cells, ChoiceSearch
 
-MOST_LISTED = 5000
+_MOST_LISTED = 5000
+_MOST_CELLS_LISTED = 150_000
 _PATIENCE = 500  # pauses of the search
 
 
@@ -25,7 +26,9 @@ class RandomSetups:
         self._dice = list(rulebook.dice.values())
         self._fixed = fixed
         self._search = ChoiceSearch(rulebook, fixed)
-        self._listed = list(islice(self._search.every(deadline), MOST_LISTED + 1))
+        most = min(_MOST_LISTED, _MOST_CELLS_LISTED // (1 + sum(1 for _ in rulebook.setup_cells())))
+        self._listed = list(islice(self._search.every(deadline), most + 1))
+        self._all_listed = len(self._listed) <= most
 
     @property
     def exist(self) -> bool:
@@ -35,7 +38,7 @@ class RandomSetups:
     def draw(self, random: Random, deadline: Deadline) -> tuple[Cells, list[Fault]]:
         """A set-up, with the faults of the rules that are undefined on it."""
         choices, faults = random.choice(self._listed)
-        if len(self._listed) > MOST_LISTED:
+        if not self._all_listed:
             # An unlucky first value can lead the search astray for ever, and then a listed one has to do.
             found = filter(None, islice(self._search.run(deadline, random), _PATIENCE))
             choices, faults = next(found, (choices, faults))

@@ -3,11 +3,13 @@
 A test waits on the first cell that it reads and that has no value yet, so it is tried as soon as it can be decided.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from bisect import insort
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, combinations, count
 from math import comb, prod
+from operator import itemgetter
 from random import Random
 
 from ..model import compile_ranges as ranges
@@ -24,11 +26,16 @@ from ..model.values import Cell, Domain, Key, Value, all_keys, key_count
 from ..model.variables import Variable
 
 Cells = dict[Cell, Value]
+_Holds = Callable[[Context], object]
 _MOST_TERMS = 2000
 
 
 class _Unchosen(Exception):
-    """Its one argument is the slot."""
+    """`rest` is what remains to be tested once the slot has a value, if that is less than the whole."""
+
+    def __init__(self, slot: int, rest: "_Holds | None" = None) -> None:
+        self.slot = slot
+        self.rest = rest
 
 
 class _Chosen(dict[int, object]):
@@ -41,7 +48,7 @@ class _Test:
     """Gives false if the choices break the rule. A look ahead only prunes: it may pass anything, and never faults."""
 
     rule: str
-    holds: Callable[[Context], object]
+    holds: _Holds
 
 
 def legal_choices(rulebook: Rulebook, deadline: Deadline) -> Iterator[tuple[Cells, list[Fault]]]:
@@ -79,8 +86,8 @@ class ChoiceSearch:
                     if not test.holds(chosen):
                         return False
                 except _Unchosen as unchosen:
-                    moved.append(unchosen.args[0] - FIRST_SETUP_SLOT)
-                    waiting[moved[-1]].append(test)
+                    moved.append(unchosen.slot - FIRST_SETUP_SLOT)
+                    waiting[moved[-1]].append(_Test(test.rule, unchosen.rest) if unchosen.rest else test)
                 except Undefined as undefined:
                     faults.append(Fault("rules", test.rule, undefined.hazard))
             return True
@@ -163,9 +170,11 @@ class _Term:
 class _Limit:
     """A comparison of sums, which the terms that are known so far may already rule out."""
 
-    terms: Sequence[_Term]
     least: float
     most: float
+    low: int  # what the difference of the two sides can still come to
+    high: int
+    waiting: list[tuple[int, _Term]]  # the terms that are not known yet, in the order of the slots that they wait on
 
     @classmethod
     def of(cls, program: Program, test: e.Expr) -> "_Limit | None":
@@ -182,22 +191,22 @@ class _Limit:
             ]
         least = {">": 1, ">=": 0, "==": 0}.get(test.op, float("-inf"))
         most = {"<": -1, "<=": 0, "==": 0}.get(test.op, float("inf"))
-        return cls(terms, least, most) if len(terms) > 4 else None
+        low, high = sum(term.low for term in terms), sum(term.high for term in terms)
+        return cls(least, most, low, high, [(START, term) for term in terms]) if len(terms) > 4 else None
 
     def can_be_met(self, context: Context) -> bool:
-        low = high = 0
-        unchosen = []
-        for term in self.terms:
+        low, high, waiting = self.low, self.high, self.waiting.copy()
+        while waiting and waiting[0][0] in context:
+            _, term = waiting.pop(0)
             try:
                 known = term.sign * int(term.value(context))
-                low, high = low + known, high + known
-            except _Unchosen as blocked:
-                low, high = low + term.low, high + term.high
-                unchosen.append(blocked.args[0])
+                low, high = low + known - term.low, high + known - term.high
+            except _Unchosen as unchosen:
+                insort(waiting, (unchosen.slot, term), key=itemgetter(0))
         if low > self.most or high < self.least:
             return False
-        if unchosen and (low < self.least or high > self.most):
-            raise _Unchosen(min(unchosen))
+        if waiting and (low < self.least or high > self.most):
+            raise _Unchosen(waiting[0][0], _Limit(self.least, self.most, low, high, waiting).can_be_met)
         return True
 
 

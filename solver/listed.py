@@ -18,7 +18,7 @@ from .explore_races import RaceFinder
 from .situations import Bounded, Example, Proved, Race
 
 T = TypeVar("T")
-_STRIDE = 256
+_STRIDE = 64
 
 
 class Listed:

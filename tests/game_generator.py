@@ -52,6 +52,10 @@ class GameWriter:
         self.known.add("procedure")
         players = self.chance(0.3)
         book["actions"] = {f"a{number}": self.action(players) for number in range(self.random.randint(1, 3))}
+        if self.chance(0.5):  # without something sure to get play going, most games would have only a few situations
+            do = "at = to\nheld[to] = coin == 1" + self.pick("", "\ngold = (gold + coin) % 4")
+            book["actions"]["wander"] = {"pick": {"to": "Space"}, "when": "adjacent(at, to)", "roll": {"coin": "0..1"}}
+            book["actions"]["wander"] |= {"do": do} | ({"by": "at"} if players else {})
         book["triggers"] = {f"t{number}": self.trigger() for number in range(self.random.randint(0, 3))}
         book["end"] = self.pick("gold == 3", f"gold == 3 and {self.condition(1)}", "all(held[s] for s in Space)")
         return yaml.safe_dump(book, sort_keys=False, width=10**6)

@@ -1,0 +1,281 @@
+"""Listing and random walks, against brute force by the plain referee."""
+
+import random
+from collections import Counter
+from itertools import count
+from math import comb
+
+import pytest
+from game_generator import GameWriter
+from play_helpers import frozen, or_fault, plain_graph, plain_setups
+
+from ruleproof.formats.load import load_text
+from ruleproof.model.expressions import FALSE, TRUE
+from ruleproof.model.history import watching
+from ruleproof.model.interpreter import Interpreter
+from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.referee import Referee
+from ruleproof.model.undefined import Fault
+from ruleproof.solver.explore_random import RandomSetups
+from ruleproof.solver.explore_setups import dice_count, dice_rolls, legal_choices
+from ruleproof.solver.explore_walks import Walks
+from ruleproof.solver.listed import Listed
+from ruleproof.solver.situations import Bounded
+
+
+def book(text):
+    return load_text(f"format: 1\ntitle: Test\n{text}")
+
+
+def soon():
+    return Deadline.after(60)
+
+
+def ask(rulebook, text):
+    return rulebook.source.expression(text, "claim")
+
+
+def end_of(rulebook, example):
+    played = or_fault(Referee(rulebook).replay, example.line)
+    return played if isinstance(played, Fault) else played[0][-1]
+
+
+def small_games(wanted):
+    """Seeds of generated games that are worth listing, and that brute force can manage."""
+    for seed in count():
+        listed = Listed(load_text(GameWriter(seed).rulebook()), most_situations=40)
+        try:
+            if listed.explore(soon()) >= 5:
+                yield seed
+                if not (wanted := wanted - 1):
+                    return
+        except Unfinished:
+            continue
+
+
+def assert_same_answers(seed):
+    writer = GameWriter(seed)
+    rulebook = load_text(writer.rulebook())
+    graph, faults = plain_graph(rulebook)
+    listed, writer.risk = Listed(rulebook), 0
+    subject, given = ask(rulebook, "gold - mood / 2"), ask(rulebook, "held[North] or gold != stake")
+    values = {
+        key: Interpreter(rulebook, dict(key)).value(subject, {})
+        for key in graph
+        if Interpreter(rulebook, dict(key)).value(given, {})
+    }
+
+    def assert_nearest(example, among):
+        assert (example is None) == (not among)
+        if among:
+            assert frozen(end_of(rulebook, example)) in among
+            assert len(example.line.moves) == min(graph[key][0] for key in among)
+
+    assert_nearest(listed.find(given, soon()).value, values)
+    assert listed.count(TRUE, None, soon()).value == len(graph)
+    assert listed.count(given, [subject], soon()).value == len(set(values.values()))
+    assert listed.values(subject, given, soon()).value == set(values.values())
+    for highest, best in ((True, max), (False, min)) if values else ():
+        value, example = listed.optimum(subject, given, highest, soon()).value
+        assert value == best(values.values())
+        assert_nearest(example, [key for key in values if values[key] == value])
+    found = dict(listed.faults(soon()))
+    assert {fault: len(example.line.moves) for fault, example in found.items()} == faults
+    assert all(end_of(rulebook, example) == fault for fault, example in found.items() if fault.section != "rules")
+
+    still = [key for key, (_, after, halts) in graph.items() if not after and not halts]
+    assert_nearest(listed.stuck(soon()), [key for key in still if not Referee(rulebook).ended(dict(key))])
+    leaving = {key for key, (_, after, halts) in graph.items() if halts or not after}
+    while more := {key for key, (_, after, _) in graph.items() if after & leaving} - leaving:
+        leaving |= more
+    assert_nearest(listed.endless(soon()), graph.keys() - leaving)
+
+    walks = Walks(rulebook, walks=3)
+    for fault, example in walks.faults(soon()):
+        assert fault in faults
+        assert fault.section == "rules" or end_of(rulebook, example) == fault
+    for used, unused in zip(walks.used(soon()), listed.unused(soon()), strict=True):
+        assert used.isdisjoint(unused)
+
+
+def test_generated_games_are_answered_as_brute_force_answers_them():
+    for seed in small_games(8):
+        assert_same_answers(seed)
+
+
+COUNTER = """
+state: {n: 0..1000000 = 0, lucky: bool = false}
+actions:
+  step: {when: n < 1000000, do: n += 1}
+  pray: {when: n == 2, roll: {die: d2}, do: lucky = 1 // (die - 1)}
+"""
+
+
+def test_a_graph_that_is_cut_short_gives_what_it_has_and_never_a_no():
+    rulebook = book(COUNTER)
+    listed = Listed(rulebook, most_situations=20)
+    assert len(listed.find(ask(rulebook, "lucky and n == 4"), soon()).value.line.moves) == 5
+    assert listed.unused(soon()) == ([], [])
+    faults = listed.faults(soon())
+    assert next(faults)[0].id == "pray"
+    n = ask(rulebook, "n")
+    for question in (
+        lambda: next(faults),
+        lambda: listed.find(FALSE, soon()),
+        lambda: listed.values(n, TRUE, soon()),
+        lambda: listed.count(TRUE, None, soon()),
+        lambda: listed.stuck(soon()),
+        lambda: listed.endless(soon()),
+    ):
+        with pytest.raises(Unfinished, match="more than 20 situations") as caught:
+            question()
+        assert 2 * caught.value.depth - 1 <= len(listed.graph.states)  # so many moves reach that many situations
+        assert caught.value.depth >= 9
+    with pytest.raises(Bounded) as caught:
+        listed.optimum(n, TRUE, True, soon())
+    value, example = caught.value.best
+    assert end_of(rulebook, example)["n", ()] == value >= 10
+
+
+class Ticks(Deadline):
+    """Runs out after a number of looks, so that work is cut short in the same places on every machine."""
+
+    def __init__(self, looks):
+        super().__init__(float("inf"))
+        object.__setattr__(self, "looks", iter(range(looks)))
+
+    def check(self):
+        if next(self.looks, None) is None:
+            raise Unfinished("time ran out")
+
+
+def test_work_that_was_cut_short_is_taken_up_again():
+    rulebook = book("""
+choices: {"card[1..6]": bool}
+rules: {few: {require: "sum(card[c] * i for c in d6 for i in range(card[1] + 1)) <= 2"}}
+state: {n: 0..6 = 0}
+actions: {go: {roll: {a: d6, b: d6}, do: "n = min(6, n + (a > b) + card[a])"}}
+triggers: {back: {when: n == 5, do: n = 0}}
+end: n == 6
+""")
+    listed, looks = Listed(rulebook), random.Random(0)
+    stops = 0
+    while not listed.graph.complete:
+        with pytest.raises(Unfinished):
+            listed.explore(ticks := Ticks(looks.randrange(40)))
+            [ticks.check() for _ in range(40)]
+        stops += 1
+    whole = Listed(rulebook)
+    whole.explore(soon())
+    assert stops > 2
+    assert (listed.graph.states, listed.graph.exits) == (whole.graph.states, whole.graph.exits)
+    assert len(listed.graph.states) == sum(6 for _ in plain_setups(rulebook))
+
+
+def test_ever_does_not_multiply_situations():
+    plain = book("state: {n: 0..2 = 0}\nactions: {go: {pick: {to: 0..2}, do: n = to}}")
+    been = ask(plain, "ever(n == 2)")
+    listed = Listed(watching(plain, been))
+    assert listed.explore(soon()) == 5
+    assert (listed.count(TRUE, None, soon()).value, listed.count(been, None, soon()).value) == (3, 3)
+
+
+RACES = """
+state: {n: 0..9 = 0, doubled: bool = false, added: bool = false, "seen[1..2]": bool = false, last: 0..2 = 0}
+actions: {go: {when: n < 2, do: n += 1}, never: {when: n == 7, do: n = 0}}
+triggers:
+  double: {when: n >= 2 and not doubled, do: [n = n * 2, doubled = true]}
+  add: {when: n >= 2 and not added, do: [n += 1, added = true]}
+  look: {for: {i: 1..2}, when: "not seen[i]", do: ["seen[i] = true", last = i]}
+  idle: {when: n == 8, do: n = 0}
+"""
+
+
+def test_races_and_what_is_never_used():
+    rulebook = book(RACES)
+    for search in (Listed(rulebook), Walks(rulebook, walks=2)):
+        races = [(race.first, race.second, len(race.example.line.moves)) for race in search.races(soon())]
+        assert races == [("look", "look", 0), ("double", "add", 2)]
+        assert len(search.stuck(soon()).line.moves) == 2
+    assert Listed(rulebook).unused(soon()) == (["never"], ["idle"])
+    assert Walks(rulebook, walks=2).used(soon()) == ({"go"}, {"double", "add", "look"})
+
+
+def test_triggers_that_commute_do_not_race():
+    assert not list(Listed(book(RACES.replace("n * 2", "n + 2").replace("last = i", "last = 1"))).races(soon()))
+
+
+def test_walks_reach_deep_situations_and_shorten_the_way():
+    flags = "".join(f"\n  flip{n}: {{do: 'flag[{n}] = not flag[{n}]'}}" for n in range(1, 31))
+    rulebook = book(f"""
+state: {{month: 0..60 = 0, "flag[1..30]": bool = false}}
+actions:
+  wait: {{do: month += 1}}{flags}
+end: month == 60
+""")
+    walks = Walks(rulebook, walks=5)
+    example = walks.find(ask(rulebook, "month == 50 and flag[7]"), soon())
+    assert Counter(move.action for move in example.line.moves) == {"wait": 50, "flip7": 1}
+    assert not example.shortest
+    value, example = walks.best(ask(rulebook, "month"), TRUE, True, soon())
+    assert value == len(example.line.moves) == 60
+    assert walks.find(FALSE, Deadline.after(0)) is None
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["sum(x[i] for i in d3) == y + 1", "x[3] != x[1]"],
+        ["2 * x[1] - sum(x[i] * j for i in d3 for j in d2 if i != j) > y"],
+        ["all(x[i] <= x[i + 1] for i in d2) and y < 0"],
+        ["1 // x[3] >= 0 and x[1] == 0", "y != 0 or x[3] != 0", "1 // y < 2"],
+        ["false"],
+    ],
+)
+def test_set_ups_are_those_that_brute_force_allows(rules):
+    rulebook = book("choices: {'x[1..3]': 0..2, y: -1..1}\ndice: {coin: bool, hand: {draw: 2, from: d3}}")
+    rulebook = rulebook.source.amended({"rules": {f"r{n}": {"require": rule} for n, rule in enumerate(rules)}})
+    found = [
+        (frozen(choices | dice), frozenset(faults))
+        for choices, faults in legal_choices(rulebook, soon())
+        for dice in dice_rolls(rulebook)
+    ]
+    assert Counter(found) == Counter((frozen(setup), frozenset(faults)) for setup, faults in plain_setups(rulebook))
+    assert dice_count(rulebook) == 6
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("all(x[61 - i] == (i == 3) for i in d60)", 1),
+        ("sum(x[i] for i in d60) <= 1", 61),
+        ("sum(x[i] for i in d60) >= 59", 61),
+        ("sum(1 for i in d60 if x[i]) == 2", comb(60, 2)),
+    ],
+)
+def test_many_choices_that_rules_pin_down_are_cheap(rule, expected):
+    rulebook = book(f"choices: {{'x[1..60]': bool}}\nrules: {{r: {{require: '{rule}'}}}}")
+    assert Listed(rulebook).count(TRUE, None, soon()).value == expected
+
+
+def test_too_many_set_ups_still_give_the_plainest_example():
+    rulebook = book("choices: {'x[1..60]': bool, y: -5..5}")
+    listed = Listed(rulebook)
+    setup = listed.find(ask(rulebook, "y != 0"), soon()).value.line.setup
+    assert {cell: value for cell, value in setup.items() if value} == {("y", ()): 1}
+    with pytest.raises(Unfinished, match="more than 100,000 set-ups"):
+        listed.find(ask(rulebook, "x[1]"), soon())
+    assert len(listed.graph.states) < 1000
+
+
+def test_random_set_ups_are_legal_and_keep_what_is_fixed():
+    rulebook = book("""
+choices: {"x[1..30]": bool}
+dice: {hand: {draw: 2, from: d4}}
+rules: {r: {for: {i: d29}, require: "not (x[i] and x[i + 1])"}}
+""")
+    fixed = {("x", (2,)): True, ("hand", (1,)): True, ("hand", (2,)): False}
+    setups, dice = RandomSetups(rulebook, soon(), fixed), random.Random(0)
+    drawn = [Referee(rulebook).start(setups.draw(dice, soon())[0]) for _ in range(20)]
+    assert all(fixed.items() <= setup.items() for setup in drawn)
+    assert len(set(map(frozen, drawn))) == 20
