@@ -1,4 +1,4 @@
-"""The last move as an expert in CP-SAT or clingo would write it by hand. Prints the best score and whether it is proved.
+"""The last move as hand-written CP-SAT and clingo models. Prints the best score, and whether it is proved.
 
 Usage: last_move_peers.py cpsat|clingo SEED ARMIES SECONDS
 """

@@ -1,7 +1,7 @@
 """Seeded last-move positions, as plain data and as rulebooks.
 
-Even seeds get a made-up world of 96 lands and 6 seas, drawn afresh. Odd seeds get the board of the `hotw` variant, whose
-oceans each touch many lands. Owners, points and the home land are random in both.
+Even seeds get a made-up world of 96 lands and 6 seas, drawn afresh. Odd seeds get the board of the `hotw` variant,
+whose oceans each touch many lands. Owners, points and the home land are random in both.
 """
 
 import csv

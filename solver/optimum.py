@@ -10,9 +10,10 @@ from ..model.values import Number, tidy
 from .engines import Summit
 from .ratios import Ratio
 from .solvers import Solvers
-from .term import Assignment, Op, Term, below, evaluate, variables_of
+from .term import Assignment, Op, Term, conjuncts, evaluate, variables_of
 
 MOST_TIDYING = 1.0  # seconds
+REGION_SHARE = 0.85  # of the time; where that search fits, the general engines seldom do better
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def highest(solvers: Solvers, objective: Ratio, conditions: Sequence[Term], dead
     while best is not None and not bottom.is_const:
         value = objective.at(best)
         margin = solvers.terms.weighted(((value.denominator, top), (-value.numerator, bottom)))
-        summit, engine = _highest_whole(solvers, margin, [*conditions, solvers.terms.at_least(margin, 1)], deadline)
+        summit, engine = _highest_whole(solvers, margin, conditions, deadline, least=1)
         if summit.best is None:
             return Peak(best, value if summit.proved else bound, summit.proved, engine)
         best = summit.best
@@ -42,12 +43,32 @@ def highest(solvers: Solvers, objective: Ratio, conditions: Sequence[Term], dead
 
 
 def _highest_whole(
-    solvers: Solvers, objective: Term, conditions: Sequence[Term], deadline: Deadline
+    solvers: Solvers, objective: Term, conditions: Sequence[Term], deadline: Deadline, least: int | None = None
 ) -> tuple[Summit, str]:
+    """An assignment whose value is below `least` counts as none."""
+    least = objective.low if least is None else least
+    early = _over_regions(solvers, objective, conditions, deadline.share(REGION_SHARE))
+    if early is None:
+        enough = solvers.terms.at_least(objective, least)
+        return solvers.maximise(objective, [*conditions, enough], deadline), solvers.name
+    reached = least - 1 if early.best is None else evaluate(objective, early.best)
+    best = early.best if reached >= least else None
+    if early.proved or early.bound < least:
+        return Summit(best, early.bound, True), "region"
+    better = solvers.terms.at_least(objective, max(least, reached + 1))
+    late = solvers.maximise(objective, [*conditions, better], deadline)
+    if late.best is not None:
+        return Summit(late.best, min(early.bound, late.bound), late.proved), solvers.name
+    return Summit(best, max(reached, min(early.bound, late.bound)), late.proved), solvers.name
+
+
+def _over_regions(solvers: Solvers, objective: Term, conditions: Sequence[Term], deadline: Deadline) -> Summit | None:
     constraints = [*solvers.constraints, *conditions]
-    if solvers.choice == "auto" and any(term.op is Op.CONNECTED for term in below(constraints)):
-        pass  # region: return Summit(...), "region" here where the problem is one of a connected region
-    return solvers.maximise(objective, conditions, deadline), solvers.name
+    if solvers.choice != "auto" or all(part.op is not Op.CONNECTED for each in constraints for part in conjuncts(each)):
+        return None
+    from .region.recognise import maximise_over_regions  # it imports numpy
+
+    return maximise_over_regions(solvers.terms, objective, constraints, deadline)
 
 
 def plainest(solvers: Solvers, conditions: Sequence[Term], found: Assignment, deadline: Deadline) -> Assignment:

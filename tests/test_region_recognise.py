@@ -65,7 +65,9 @@ def random_question(seed):
     links = tuple(tuple(a + b - space for a, b in borders if space in (a, b)) for space in range(6))
     costs = terms.weighted((rng.randint(0, 3), each) for each in rng.choice([chosen, variables]))
     budget = rng.choice([terms.at_most, terms.at_most, terms.equals])(costs, rng.randint(costs.low, costs.high))
-    optional = [budget, chosen[0], random_truth(rng, terms, variables, 2)]
+    index = variables[6]
+    home = terms.case(index, rng.sample(chosen, index.high - index.low + 1))
+    optional = [budget, rng.choice([chosen[0], home]), random_truth(rng, terms, variables, 2)]
     constraints = [terms.connected(chosen, links), *(rule for rule in optional if rng.random() < 0.5)]
     objective = terms.sum(random_number(rng, terms, variables + chosen, 2) for _ in range(rng.randint(1, 4)))
     return terms, variables, objective, constraints

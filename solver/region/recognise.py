@@ -8,23 +8,21 @@ from ..engines import Summit
 from ..term import Op, Term, conjuncts, evaluate_all, variables_of
 from ..terms import Terms
 from .problem import RegionProblem, Table, Tally, TooLarge
+from .search import best_regions
 from .switches import Switched, summands
+from .tabulate import tabulate
 
 
 def maximise_over_regions(
     terms: Terms, objective: Term, constraints: Sequence[Term], deadline: Deadline
 ) -> Summit | None:
     """`None` if the constraints do not demand exactly one `connected`, or the rest does not suit the search."""
-    if not _connections(terms.all(constraints)):
-        return None
-    from .search import best_regions  # this imports numpy
-
     question = Switched(terms, objective, constraints)
-    question.settle_fixed_variables(deadline)
-    connections = _connections(question.demand)
-    if len(connections) != 1:
-        return None
     try:
+        question.settle_fixed_variables(deadline)
+        connections = [part for part in conjuncts(question.demand) if part.op is Op.CONNECTED]
+        if len(connections) != 1:
+            return None
         problem, switches = _as_problem(question, connections[0], deadline)
         answer = best_regions(problem, out_of_time=lambda: not deadline.left)
     except (TooLarge, Unfinished):
@@ -39,14 +37,11 @@ def maximise_over_regions(
     return Summit(best, bound, answer.proved)
 
 
-def _connections(demand: Term) -> list[Term]:
-    return [part for part in conjuncts(demand) if part.op is Op.CONNECTED]
-
-
 def _as_problem(question: Switched, connected: Term, deadline: Deadline) -> tuple[RegionProblem, list[Term]]:
     """The problem, and the switch for each of its spaces."""
     question.give_spaces_switches(connected)
     question.multiply_out_objective()
+    question.split_wide_cases()
     question.name_parts_of_wide_terms()
     question.spell_numbers_in_binary()
     switches = list(dict.fromkeys([*question.spaces, *variables_of(question.objective, question.demand)]))
@@ -87,8 +82,6 @@ def _as_budget(rule: Term) -> _Budget | None:
 def _scoring(
     objective: Term, rules: Sequence[Term], space_of: Mapping[Term, int], deadline: Deadline
 ) -> Iterator[Table | Tally]:
-    from .tabulate import tabulate  # this imports numpy
-
     parts, constant = summands(objective)
     yield Table([], [constant])
     for factor, part in parts:

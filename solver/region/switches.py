@@ -52,6 +52,17 @@ class Switched:
         """A bonus such as "double if the capital is held" must not tie the whole score into one part."""
         self.objective = _multiplied_out(self.terms, self.objective)
 
+    def split_wide_cases(self) -> None:
+        """A rule such as `take[home]`, where `home` is a choice, becomes one for each home."""
+        terms, rules = self.terms, []
+        for rule in conjuncts(self.demand):
+            if rule.op is Op.CASE and _is_wide(rule):
+                index, *options = rule.parts
+                rules += [terms.implies(terms.equals(index, at), each) for at, each in enumerate(options, index.low)]
+            else:
+                rules.append(rule)
+        self.demand = terms.all(rules)
+
     def name_parts_of_wide_terms(self) -> None:
         """Turns a rule such as "dominate two areas" into one for each area, and a plain count of their results."""
         roots = [*(part for _, part in summands(self.objective)[0]), *conjuncts(self.demand)]

@@ -113,7 +113,7 @@ def _operation(term: Term, parts: list[Column]) -> Column:
             return np.where(parts[0] != 0, parts[1], parts[2])
         case Op.CASE:
             chosen = (parts[0] - term.parts[0].low).astype(np.int64)
-            return np.stack(parts[1:])[chosen, np.arange(len(chosen))]
+            return np.take_along_axis(np.stack(parts[1:]), chosen[None, :], axis=0).ravel()
         case Op.AT_MOST:
             return _as_numbers(parts[0] <= term.data)
         case Op.EQUALS:
