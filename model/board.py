@@ -56,7 +56,7 @@ class Board:
         return len(self.parts(spaces)) <= 1
 
     def parts(self, spaces: Iterable[Value]) -> list[list[Value]]:
-        """The groups that some spaces fall into, if only the borders among them can be crossed."""
+        """The groups that some spaces fall into, if only the borders among them can be crossed; largest first."""
         left = dict.fromkeys(spaces)
         parts = []
         for first in list(left):
@@ -69,7 +69,7 @@ class Board:
                             del left[neighbour]
                             part.append(neighbour)
                 parts.append(part)
-        return parts
+        return sorted(parts, key=len, reverse=True)
 
     @cached_property
     def distance(self) -> Table:

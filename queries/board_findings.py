@@ -66,9 +66,9 @@ def _one_way_borders(board: Board) -> Iterator[Finding]:
 
 def _cut_off(board: Board) -> Iterator[Finding]:
     parts = board.parts(board.spaces)
-    mainland = max(parts, key=len)
-    for part in parts:
-        if (part is not mainland or len(part) == 1 < len(parts)) and not board.apart.issuperset(part):
+    has_mainland = len(parts[0]) > 1 or len(parts) == 1
+    for part in parts[has_mainland:]:
+        if not board.apart.issuperset(part):
             yield _island(board, part)
 
 

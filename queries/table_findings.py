@@ -158,17 +158,25 @@ def _clash(table: Table, clashes: Sequence[tuple[Row, Row, Key]]) -> Finding:
 
 
 def _dead_rows(table: Table, holes: list[Block]) -> Iterator[Finding]:
-    seen = set()
-    for row in table.rows:
-        for axis, (span, domain) in enumerate(zip(row.key, table.keys, strict=True)):
-            if not within(span, domain) and (axis, show_span(span)) not in seen:
-                seen.add((axis, show_span(span)))
-                if isinstance(span, range) and not span:
-                    fault, advice = "runs backwards", _mended_range(span, [s for hole in holes for s in hole[axis]])
-                else:
-                    fault, advice = f"lies outside {domain}", "Remove the row, or correct it or the table's key."
-                message = f"The row {show_span(span)} of the table {table.name} {fault}, so it can never be looked up."
-                yield Finding("dead-row", message, row.place, subjects=(table.name, show_span(span)), advice=advice)
+    for axis, domain in enumerate(table.keys):
+        dead: dict[str, Row] = {}
+        for row in table.rows:
+            if not within(row.key[axis], domain):
+                dead.setdefault(show_span(row.key[axis]), row)
+        outside = {}
+        for name, row in dead.items():
+            if isinstance(span := row.key[axis], range) and not span:
+                message = f"The row {name} of the table {table.name} runs backwards, so it can never be looked up."
+                advice = _mended_range(span, [each for hole in holes for each in hole[axis]])
+                yield Finding("dead-row", message, row.place, subjects=(table.name, name), advice=advice)
+            else:
+                outside[name] = row.place
+        if outside:
+            rows, lie = ("row", "lies") if len(outside) == 1 else ("rows", "lie")
+            message = f"The {rows} {listing(outside)} of the table {table.name} {lie} outside {domain}"
+            message += ", and can never be looked up."
+            advice = f"Correct or remove the {rows}, or check that {domain} is what the table is looked up with."
+            yield Finding("dead-row", message, next(iter(outside.values())), (), (table.name, *outside), advice)
 
 
 def _mended_range(backwards: range, holes: list[Span]) -> str:

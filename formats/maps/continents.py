@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...model.findings import Finding, cite
 from ...model.source import Place, mistake
@@ -20,9 +21,14 @@ class _Line:
     text: str
     place: Place
 
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        """Where each field last starts, so that a name is not found inside a longer one."""
+        field = r"[^,\s][^,]*" if "," in self.text else r"\S+"
+        return {found[0].rstrip(): found.start() + 1 for found in re.finditer(field, self.place.source)}
+
     def named(self, name: str) -> Named:
-        found = re.search(rf"(?<![^\s,]){re.escape(name)}(?![^\s,=])", self.place.source[:2000])
-        column = found.start() + 1 if found else 1
+        column = self._columns.get(name) or self.place.source.find(name) + 1
         return name, Place(self.place.file, self.place.line, column, name, source=self.place.source)
 
     def parts(self, form: str, wanted: str) -> tuple[str, ...]:
@@ -66,10 +72,14 @@ def _sections(text: str, file: str) -> dict[str, list[_Line]]:
     return sections
 
 
+def _bonuses(lines: Sequence[_Line], form: str, example: str) -> list[tuple[Named, int]]:
+    parts = [line.parts(form, f"a continent and its bonus, as in {example}") for line in lines]
+    return [(line.named(name), int(bonus)) for line, (name, bonus) in zip(lines, parts, strict=True)]
+
+
 def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
-    form = rf"(.*\S) ?= ?({_WHOLE})"
-    bonuses = [(line, *line.parts(form, "a continent and its bonus, as in Asia=7")) for line in sections["continents"]]
-    continents = Names((name for _, name, _ in bonuses), "a continent of this map")
+    bonuses = _bonuses(sections["continents"], rf"(.*\S) ?= ?({_WHOLE})", "Asia=7")
+    continents = Names((name for (name, _), _ in bonuses), "a continent of this map")
     countries, neighbours = [], []
     for line in sections["territories"]:
         name, *rest = (field.strip() for field in line.text.split(","))
@@ -79,15 +89,14 @@ def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
         continent, *others = rest[len(position) :]
         countries.append(_Country(line.named(name), continents.read(*line.named(continent), survey.remarks), position))
         neighbours += [(countries[-1].name, line.named(other)) for other in others if other]
-    _describe(countries, [(line.named(name), int(bonus)) for line, name, bonus in bonuses], survey)
+    _describe(countries, bonuses, survey)
     for start, end in neighbours:
         survey.join(start, end, both_ways=False)
 
 
 def _read_domination(sections: dict[str, list[_Line]], survey: Survey) -> None:
-    form = rf"(.+?) ({_WHOLE})(?: .*)?"
-    bonuses = [(line, *line.parts(form, "a continent and its bonus, as in Asia 7")) for line in sections["continents"]]
-    continents = {str(number): name for number, (_, name, _) in enumerate(bonuses, 1)}
+    bonuses = _bonuses(sections["continents"], rf"(.+?) ({_WHOLE})(?: .*)?", "Asia 7")
+    continents = {str(number): name for number, ((name, _), _) in enumerate(bonuses, 1)}
     countries, names = [], dict[str, Named]()
     for line in sections["countries"]:
         form = rf"0*(\d+) (.+?) 0*(\d+)(?: ({_WHOLE}) ({_WHOLE}))?"
@@ -98,7 +107,7 @@ def _read_domination(sections: dict[str, list[_Line]], survey: Survey) -> None:
         if (first := names.setdefault(id, countries[-1].name))[0] != name:
             message = f"The number {id} is given to both {first[0]} and {name}."
             survey.remark(Finding("conflict", message, line.place, subjects=(first[0], name), advice="Renumber one."))
-    _describe(countries, [(line.named(name), int(bonus)) for line, name, bonus in bonuses], survey)
+    _describe(countries, bonuses, survey)
     for line in sections["borders"]:
         if not re.fullmatch(r"[\d ]+", line.text):
             raise mistake("This line should hold a country's number, and then its neighbours' numbers.", line.place)

@@ -5,11 +5,10 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..sheets.axes import names_a_roll
-from ..sheets.cells import Cell, Line
-from ..sheets.grids import Grid, filled_rows, is_numeric
+from ..sheets.cells import Cell, Line, filled_rows, is_numeric
+from ..sheets.grids import Grid
 from ..sheets.names import fold
-from ..sheets.numbers import is_dash, number_in
+from ..sheets.numbers import is_dash, names_a_roll, number_in
 
 _NEIGHBOURS = re.compile(r"neighbo|adjacen|^borders|^connect(ions|s|ed)|^links|^exits", re.IGNORECASE)
 _SPACE = re.compile(r"space|territory|country|region|province|area|city|node|land|zone|name|location", re.IGNORECASE)
@@ -67,7 +66,7 @@ def _overlap(grid: Grid, first: int, second: int) -> float:
 
 def _are_full(grid: Grid, *columns: int) -> bool:
     filled = [sum(not is_dash(cell.text) for cell in grid.cells(column)) for column in columns]
-    return min(filled) >= 0.8 * max(filled)
+    return max(filled) - min(filled) <= max(1, max(filled) // 5)
 
 
 def _ends_by_header(grid: Grid) -> tuple[int, int] | None:
@@ -101,7 +100,7 @@ def _neighbour_list(grid: Grid, expected: bool) -> NeighbourList | None:
     if announced is None and not expected and _is_numbered(grid, _first_named_column(grid)):
         return None
     # The sheet's own rows are read, since a grid cuts off the long ones.
-    header, *rows = (row for row in filled_rows(grid.sheet) if row[0].line >= grid.header[0].line)
+    header, *rows = (row for row in filled_rows(grid.sheet.rows) if row[0].line >= grid.header[0].line)
     named = (n for n, cell in enumerate(header) if _SPACE.fullmatch(cell.text) and announced is not None)
     space = next(named, int(_first_named_column(grid) or announced == 0))
     rows = [row for row in rows if space < len(row) and row[space].text]

@@ -89,8 +89,8 @@ def walled_off(game: Game, board: Board, facts: Mapping[Value, Attachment]) -> I
     if game.triggers_change("isimpassable"):
         return
     parts = board.parts(space for space in board.spaces if not (space in facts and facts[space].is_on("isimpassable")))
-    reached = set(max(parts, key=len, default=[]))
-    mainland = set(max(board.parts(board.spaces), key=len))  # what lies outside it is reported as cut off
+    reached = set(parts[0] if parts else ())
+    mainland = set(board.parts(board.spaces)[0])  # what lies outside it is reported as cut off
     for space in (space for part in parts for space in part if space in mainland and space not in reached):
         if space in facts and (facts[space].number("victorycity") or facts[space].value("capital")):
             what = "victory city" if facts[space].number("victorycity") else "capital"

@@ -10,10 +10,9 @@ from ...model.values import Domain, Kind
 from .cells import Cell
 from .grids import Grid
 from .names import Names, Remarks, fold
-from .numbers import die_in, mangled, number_in, spans_in
+from .numbers import mangled, names_a_roll, number_in, spans_in
 
 TRUTH_WORDS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
-_ROLL = re.compile(r"\b(rolls?|rolled|die|dice|dr)\b", re.IGNORECASE)
 _ENDS = {"min": "max", "minimum": "maximum", "low": "high", "lo": "hi", "from": "to"}
 
 
@@ -52,10 +51,6 @@ class Axis:
             return [run.start if run.stop == run.start + 1 else run for run in runs]
         wanted = "true or false" if self.domain.kind is Kind.TRUTH else "a whole number or a range such as 3-5"
         raise mangled(cell) or mistake(f"{cell.text} should be {wanted}.", cell.place)
-
-
-def names_a_roll(text: str) -> bool:
-    return bool(_ROLL.search(text)) or die_in(text) is not None
 
 
 def range_columns(grid: Grid) -> int | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...model.source import Place, mistake
 
 MOST_CELLS = 1_000_000
+_NUMERIC = re.compile(r"[<>≤≥=+−–-]{0,2} ?\d[\d\s.,:+%−–—-]*")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -18,7 +19,11 @@ class Origin:
     file: str
     lines: Sequence[str] = ()  # the text, if it is a text file
     prefix: str | None = ""  # what stands before "B7"; None where cells have no such names
-    decimal_comma: bool = False
+    separator: str = ""
+
+    @property
+    def decimal_comma(self) -> bool:
+        return self.separator == ";"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +45,9 @@ class Cell:
     def _start(self, source: str) -> int:
         """Where the text begins in its line: not before the separators of the columns to its left."""
         start = 0
-        if self.column and (separator := max(",;\t|", key=source.count)) in source:
-            start = len(source) - len(source.split(separator, self.column)[-1])
-        return max(source.find(self.text, start), start)
+        if self.column and 0 < len(source) < 10_000:
+            start = len(source) - len(source.split(self.origin.separator, self.column)[-1])
+        return max(source.find(self.text, start, 10_000), start)
 
     def saying(self, text: str) -> "Cell":
         return Cell(text, self.row, self.column, self.line, self.origin)
@@ -58,8 +63,30 @@ Line = list[Cell]
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    rows: list[Line]  # none is empty; each starts at column 0, and their lengths may differ
+    rows: list[Line]  # none is empty; all start in one column, and their lengths may differ
     origin: Origin
+
+
+def filled_rows(rows: Sequence[Line]) -> list[Line]:
+    """The rows that hold something, without the columns that hold nothing or the empty cells at their ends."""
+    used = {cell.column for row in rows for cell in row if cell.text}
+    kept = []
+    for row in rows:
+        cells = [cell for cell in row if cell.column in used]
+        while cells and not cells[-1].text:
+            cells.pop()
+        if cells:
+            kept.append(cells)
+    return kept
+
+
+def is_numeric(cell: Cell) -> bool:
+    """Whether a cell looks like a number, a range or odds, rather than words."""
+    return bool(_NUMERIC.fullmatch(cell.text))
+
+
+def filled(row: Line) -> int:
+    return sum(1 for cell in row if cell.text and not cell.echo)
 
 
 def clean(text: str) -> str:

@@ -24,7 +24,7 @@ def read_delimited(text: str, file: str) -> Sheet:
         body[0] = ""
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(body, each))
     check_cell_count(text.count(separator) + len(lines), file)
-    origin = Origin(file, lines, decimal_comma=separator == ";")
+    origin = Origin(file, lines, separator=separator)
     rows = []
     for row, (line, fields) in enumerate(_records(body, separator, file), 0 if declared else 1):
         if fields and fields[-1].endswith(f"\n{_END}\n"):

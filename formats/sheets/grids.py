@@ -10,13 +10,13 @@ from itertools import zip_longest
 from ...model.findings import Finding
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import listing
-from .cells import Cell, Line, Sheet, check_cell_count
+from .cells import Cell, Line, Sheet, check_cell_count, column_name, filled, filled_rows, is_numeric
 from .names import fold
 from .numbers import is_dash
 from .read import read_sheets
+from .separate import separate
 
 _OPENING = 30  # the header is sought among this many rows
-_NUMERIC = re.compile(r"[<>≤≥=+−–-]{0,2} ?\d[\d\s.,:+%−–—-]*")
 _UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 
@@ -52,6 +52,13 @@ class Grid:
         """The cells of a column that hold something."""
         return [row[column] for row in self.rows if row[column].text]
 
+    def heading(self, column: int) -> str:
+        """A name for a column that no other has."""
+        cell = self.header[column]
+        if sum(each.text == cell.text for each in self.header) == 1 and cell.text:
+            return cell.text
+        return f"{cell.text} ({column_name(cell.column)})" if cell.text else column_name(cell.column)
+
     def without_header(self) -> "Grid":
         """For a file that starts straight away with its first row."""
         return replace(self, header=[cell.saying("") for cell in self.header], rows=[self.header, *self.rows])
@@ -65,15 +72,15 @@ class Grid:
 @lru_cache(maxsize=16)  # several tables, and every scene, may read one file
 def read_grids(data: bytes, file: str) -> list[Grid]:
     """Every table in a file; at least one."""
-    grids = [grid for sheet in read_sheets(data, file) for grid in grids_in(sheet)]
+    grids = [grid for sheet in read_sheets(data, file) for table in separate(sheet) for grid in _grids(table)]
     if not grids:
         raise mistake("No table was found in this file.", Place(file), "A table has a header, and rows below it.")
     return grids
 
 
-def grids_in(sheet: Sheet) -> Iterator[Grid]:
+def _grids(sheet: Sheet) -> Iterator[Grid]:
     """The table of a sheet. A second header starts another grid, as in a chart that is printed in halves."""
-    rows = filled_rows(sheet)
+    rows = filled_rows(sheet.rows)
     if rows:
         start = _header_index(rows)
         title = " ".join([sheet.name, *(cell.text for row in rows[:start] for cell in row if not cell.echo)]).strip()
@@ -81,33 +88,11 @@ def grids_in(sheet: Sheet) -> Iterator[Grid]:
         if body and _is_units(body[0]):
             del body[0]
         for head, part in _parts(header, body):
-            yield _squared(title, head, part, sheet)
-
-
-def filled_rows(sheet: Sheet) -> list[Line]:
-    """The rows that hold something, without the columns that hold nothing or the empty cells at their ends."""
-    used = {cell.column for row in sheet.rows for cell in row if cell.text}
-    rows = []
-    for row in sheet.rows:
-        cells = [cell for cell in row if cell.column in used]
-        while cells and not cells[-1].text:
-            cells.pop()
-        if cells:
-            rows.append(cells)
-    return rows
-
-
-def is_numeric(cell: Cell) -> bool:
-    """Whether a cell looks like a number, a range or odds, rather than words."""
-    return bool(_NUMERIC.fullmatch(cell.text))
-
-
-def _filled(row: Line) -> int:
-    return sum(1 for cell in row if cell.text and not cell.echo)
+            yield _unwrapped(_squared(title, head, part, sheet))
 
 
 def _header_index(rows: Sequence[Line]) -> int:
-    wide = [index for index, row in enumerate(rows) if _filled(row) > 1 or (len(row) > 1 and not row[0].text)]
+    wide = [index for index, row in enumerate(rows) if filled(row) > 1 or (len(row) > 1 and not row[0].text)]
     if not wide:
         return 0
     usual = Counter(len(rows[index]) for index in wide).most_common(1)[0][0]
@@ -129,10 +114,10 @@ def _ends_preamble(rows: Sequence[Line], index: int) -> bool:
 
 def _is_better_header(rows: Sequence[Line], start: int, index: int) -> bool:
     row, below = rows[index], rows[index + 1 : index + 1 + _OPENING]
-    if index == start + 1 and _filled(rows[start]) < len(row) - 1 <= _filled(row) and below:
+    if index == start + 1 and filled(rows[start]) < len(row) - 1 <= filled(row) and below:
         # Group names above the names of the columns.
         worded = not any(map(is_numeric, row)) and not _repeats_below(row, below)
-        return worded or (not rows[start][0].text and not is_numeric(row[0]) and _filled(rows[start]) == 1)
+        return worded or (not rows[start][0].text and not is_numeric(row[0]) and filled(rows[start]) == 1)
     if row[0].row == rows[index - 1][0].row + 1 or any(map(is_numeric, row)) or not below:
         return False
     # After an empty row: words above columns of numbers, where the rows before it had no such columns.
@@ -182,6 +167,16 @@ def _squared(title: str, header: Line, body: Sequence[Line], sheet: Sheet) -> Gr
                 spoilt.add(row[0].line)
         rows.append(_padded(row, width))
     return Grid(title, _padded(header, width), rows, sheet, tuple(shifts), frozenset(spoilt))
+
+
+def _unwrapped(grid: Grid) -> Grid:
+    """A long table may be printed in several runs side by side, each under the same header."""
+    headings = [fold(cell.text) for cell in grid.header]
+    width = next((n for n in range(2, len(headings)) if headings[n] == headings[0]), 0)
+    if not width or not headings[0] or headings != headings[:width] * (len(headings) // width):
+        return grid
+    runs = (row[start : start + width] for start in range(0, len(headings), width) for row in grid.rows)
+    return replace(grid, header=grid.header[:width], rows=[row for row in runs if filled(row)])
 
 
 def _padded(row: Line, width: int) -> Line:

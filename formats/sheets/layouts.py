@@ -48,7 +48,7 @@ def lay_out(grid: Grid, wanted: Wanted) -> Layout:
         return layout
     if given and len(given) != len(wanted.axes):
         raise mistake(f"{wanted.name} has {len(wanted.axes)} keys, and `keys` should name each.", wanted.keys[0].place)
-    keys: list[int | None] = [*given] or _key_columns(grid, wanted.axes, {named})
+    keys: list[int | None] = [*given] if given else _key_columns(grid, wanted.axes, [named])
     if None in keys:
         domain = wanted.axes[keys.index(None)].domain
         mend = "Check the names, or say which columns hold the keys with `keys`."
@@ -96,7 +96,7 @@ def _across(grid: Grid, wanted: Wanted, given: Sequence[int]) -> Layout | None:
     return None
 
 
-def _key_columns(grid: Grid, axes: Sequence[Axis], taken: Container[int]) -> list[int | None]:
+def _key_columns(grid: Grid, axes: Sequence[Axis], taken: Container[object]) -> list[int | None]:
     free = [column for column in range(len(grid.header)) if column not in taken]
     columns: list[int | None] = [None] * len(axes)
     tests: tuple[Callable[[int, Axis], bool], ...] = (

@@ -23,8 +23,8 @@ def without_footnotes(grid: Grid) -> tuple[Grid, list[Finding]]:
         for cell in row:
             words = cell.text.rstrip(_MARKS)
             if words and words != cell.text and words[0] not in _MARKS:
-                marked.setdefault(cell.text[len(words) :], []).append(cell)
-                cell = cell.saying(words.rstrip())
+                mark, cell = cell.text[len(words) :], cell.saying(words.rstrip())
+                marked.setdefault(mark, []).append(cell)
             yield cell
 
     header, *rows = (list(bare(row)) for row in (grid.header, *grid.rows) if row is grid.header or not _is_note(row))

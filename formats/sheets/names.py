@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...model.findings import Finding
 from ...model.source import Place, did_you_mean
@@ -14,6 +14,7 @@ Remarks = dict[Finding, None]  # findings in order, each once
 MOST_SUGGESTIONS = 200  # each searches every name, which adds up in a file that is wrong throughout
 
 
+@lru_cache(maxsize=1 << 16)
 def fold(name: str) -> str:
     """A name without letter case, spacing and accents. Odds are the same however they are joined."""
     if not name.isascii():

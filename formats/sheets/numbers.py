@@ -10,7 +10,9 @@ from ...model.values import Domain, Number, tidy
 from .archives import UNSAVED
 from .cells import Cell
 
-DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
+_DASHES = "‐‑‒–—―−"
+DASHES = str.maketrans(dict.fromkeys(_DASHES, "-"))
+_DIGIT = re.compile(r"\d")
 _N = r"([+-]?\d{1,18})"
 _BETWEEN = re.compile(rf"{_N} ?(?:-{{1,2}}?|\.\.\.?|to|~) ?{_N}")
 _FROM = re.compile(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up|greater))|(?:≥|>=) ?{_N}")
@@ -24,6 +26,7 @@ _DATE = re.compile(
 )
 _TIME = re.compile(r"\d{1,2}:\d\d:\d\d(?: [ap]m)?|0\d:\d\d|\d{1,2}:0\d")
 _ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])|err:\d+")
+_ROLL = re.compile(r"\b(rolls?|rolled|die|dice|dr)\b", re.IGNORECASE)
 _DIE = re.compile(r"(?<![a-z\d])(\d{0,2})[dw](\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])")
 
 
@@ -32,11 +35,15 @@ def _plain(text: str) -> str:
 
 
 def is_dash(text: str) -> bool:
-    return bool(text) and not text.translate(DASHES).strip("-")
+    return bool(text) and not text.strip(f"-{_DASHES}")
 
 
 def number_in(cell: Cell) -> Number | None:
     """The number in a cell, unless it holds none or can be read as two different ones."""
+    if cell.text.isdecimal() and len(cell.text) <= 40:
+        return int(cell.text)
+    if not _DIGIT.search(cell.text):
+        return None
     text = re.sub(r"^([+-]) ", r"\1", _plain(cell.text))
     if re.fullmatch(r"[+-]?\d{1,3}([ ']\d{3})+([.,]\d+)?", text):
         text = re.sub("[ ']", "", text)
@@ -99,6 +106,8 @@ def ends(domain: Domain) -> tuple[int, int]:
 
 def mangled(cell: Cell) -> RulebookError | None:
     """The complaint about a cell that no longer shows what was typed into it, or that can be read in two ways."""
+    if cell.text.isdecimal() or not (cell.text.startswith("#") or _DIGIT.search(cell.text)):
+        return None
     text = _plain(cell.text)
     again = "Format the column as text, and type it again."
     if _DATE.fullmatch(text):
@@ -116,6 +125,10 @@ def mangled(cell: Cell) -> RulebookError | None:
             f"{cell.text} can be read as {whole} or as a fraction.", cell.place, "Write it without the mark."
         )
     return None
+
+
+def names_a_roll(text: str) -> bool:
+    return bool(_ROLL.search(text)) or die_in(text) is not None
 
 
 def die_in(text: str) -> Domain | None:

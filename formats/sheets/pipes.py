@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .cells import Cell, Line, Origin, Sheet, check_cell_count, clean
 
+_LONGEST_TITLE = 80
 _BAR = re.compile(r"(?<!\\)[|│║┃]")
 _RULE = re.compile(r"[\s|+:=_\-\u2500-\u257f]*")
 _STROKE = re.compile(r"---|===|___|:-|-:|[─━═]")
@@ -23,7 +24,7 @@ def read_drawn(text: str, file: str) -> list[Sheet]:
     """One sheet for each table, named by the heading or line of text above it."""
     check_cell_count(text.count("\n") + sum(map(text.count, "|│║┃")), file)
     lines = text.split("\n")
-    origin = Origin(file, lines, prefix=None)
+    origin = Origin(file, lines, prefix=None, separator="|")
     tables: list[tuple[str, list[int]]] = []
     title, under_heading, fresh = "", False, True
     for index, line in enumerate(lines):
@@ -34,7 +35,8 @@ def read_drawn(text: str, file: str) -> list[Sheet]:
             fresh = False
         elif line.strip() and not _is_rule(line) and not line.startswith("```"):
             if line.startswith("#") or not under_heading:
-                title, under_heading = clean(line.strip("#*_: \t")), line.startswith("#")
+                title = clean(line.strip("#*_: \t")) if len(line) <= _LONGEST_TITLE else ""
+                under_heading = line.startswith("#")
             fresh = True
     return [Sheet(name, _rows(indices, origin), origin) for name, indices in tables if len(indices) > 1]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from ...model.findings import Finding
-from ...model.source import RulebookError
-from ...model.tables import Row, Span, show_span
+from ...model.source import NOWHERE, RulebookError
+from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Kind, Number, show
 from ..fields import Mistakes, one_or_more, text
 from ..names import Heading
@@ -59,11 +59,13 @@ class _Reader:
         self._columns = PrintedColumns()
         self._mistakes = Mistakes()
         self._rows = FileRows()
+        self._doubted: set[tuple[tuple[Span, ...] | None, ...]] = set()  # None for a name that is unknown
 
     def read(self) -> FileRows:
         parts = read_named(self._found, self._names.leave, self._wanted.name, self._prepared)
         self.remarks.update((finding, None) for _, findings in parts for finding in findings)
         entries = [entry for layout, _ in parts for entry in self._entries(layout)]
+        self._rows.unreadable += self._doubts(entries) if self._doubted else []
         self._note_blanks(entries)
         self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
         self._mistakes.raise_any()
@@ -100,19 +102,31 @@ class _Reader:
                 continue
             for column in columns:
                 with self._mistakes.noted():
-                    for key in self._keys([grid.header[column] if at is None else row[at] for at in layout.keys]):
-                        if row[0].line in grid.spoilt:
-                            self._rows.unreadable.append(Row(key, "", row[column].place))
-                        else:
-                            yield key, row[column].saying(self._legend.read(row[column]))
+                    cells = [grid.header[column] if at is None else row[at] for at in layout.keys]
+                    yield from self._placed(cells, row[column], spoilt=row[0].line in grid.spoilt)
 
-    def _keys(self, cells: Sequence[Cell]) -> Iterator[tuple[Span, ...]]:
-        if any(cell.text in self._names.dropped and not axis.fits(cell) for axis, cell in self._by_axis(cells)):
-            return iter(())
-        return product(*(axis.spans(cell, self.remarks) for axis, cell in self._by_axis(cells)))
+    def _placed(self, key_cells: Sequence[Cell], cell: Cell, spoilt: bool) -> Iterator[Entry]:
+        parts = list(zip(self._wanted.axes, key_cells, strict=True))
+        if any(each.text in self._names.dropped and not axis.fits(each) for axis, each in parts):
+            return
+        spans = [axis.spans(each, self.remarks) for axis, each in parts]
+        if all(spans) and not spoilt:
+            said = cell.saying(self._legend.read(cell))
+            yield from ((key, said) for key in product(*spans))
+        elif all(spans):
+            self._rows.unreadable += [Row(key, "", cell.place) for key in product(*spans)]
+        elif "default" in self._found and cell.text:
+            # The row was meant for some key, so the default cannot be trusted at any that it may be.
+            self._doubted.add(tuple(tuple(known) or None for known in spans))
 
-    def _by_axis(self, cells: Sequence[Cell]) -> Iterator[tuple[Axis, Cell]]:
-        return zip(self._wanted.axes, cells, strict=True)
+    def _doubts(self, entries: Sequence[Entry]) -> list[Row]:
+        domains = [axis.domain for axis in self._wanted.axes]
+        given = {key for spans, _ in entries for key in covered(Row(spans, "", NOWHERE), domains)}
+        doubted = (
+            product(*(spans or domain for spans, domain in zip(each, domains, strict=True))) for each in self._doubted
+        )
+        keys = {key for each in doubted for spans in each for key in covered(Row(spans, "", NOWHERE), domains)}
+        return [Row(key, "", NOWHERE) for key in keys - given]
 
     def _says_nothing(self, cell: Cell) -> bool:
         return is_dash(cell.text) and cell.text not in (self._type or self._names.members)

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from ...model.findings import Finding, cite
 from ...model.values import Number
-from .cells import Cell, Line, column_name
-from .grids import Grid, is_numeric
+from .cells import Cell, Line, is_numeric
+from .grids import Grid
 from .names import fold
 from .numbers import is_dash, number_in
 
@@ -27,21 +27,25 @@ def plain_amount(cell: Cell) -> Number | None:
 def without_totals(grid: Grid, amount: Amount, is_name: Callable[[Cell], bool]) -> tuple[Grid, list[Finding]]:
     """A total may add up the rows since the last total, or all the rows above it."""
     rows: list[Line] = []
-    findings = []
+    findings: list[Finding] = []
     since = 0
     for row in grid.rows:
-        words = [cell for cell in row if cell.text and not is_numeric(cell) and not is_dash(cell.text)]
-        if not (rows and words and is_total(words[0]) and (len(words) == 1 or words[0] is row[0])) or is_name(words[0]):
+        label = next(filter(is_total, row), None)
+        if not (rows and label and _is_label(label, row)) or is_name(label):
             rows.append(row)
             continue
         for column, printed in enumerate(row):
             parts = [[amount(each[column]) for each in rows[start:]] for start in (since, 0) if start < len(rows)]
-            heading = grid.header[column].text or column_name(printed.column)
-            if not any(each[0].line in grid.spoilt for each in rows):
+            heading = grid.heading(column)
+            if not grid.spoilt:
                 findings += _wrong(printed, parts, "column", heading)
         since = len(rows)
     grid = replace(grid, rows=rows)
     return grid, [*findings, *_row_totals(grid, amount)]
+
+
+def _is_label(label: Cell, row: Line) -> bool:
+    return label is row[0] or all(cell is label or plain_amount(cell) is not None for cell in row)
 
 
 def _row_totals(grid: Grid, amount: Amount) -> Iterator[Finding]:
@@ -74,7 +78,7 @@ def _wrong(printed: Cell, readings: Sequence[Sequence[Number | None]], line: str
 def _agrees(total: Number, parts: Sequence[Number]) -> bool:
     """Decimals may each have been rounded at their last place."""
     digits = next((n for n in range(7) if all((part * 10**n).denominator == 1 for part in parts)), 6)
-    return abs(sum(parts) - total) <= (Fraction(len(parts), 2 * 10**digits) if digits else 0)
+    return abs(sum(parts, Fraction()) - total) <= Fraction(len(parts) if digits else 0, 2 * 10**digits)
 
 
 class PrintedColumns:

@@ -1,0 +1,148 @@
+"""Which columns are the keys of a table that no rulebook describes, and which die it is rolled with."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...model.source import mistake
+from ...model.values import Domain
+from .axes import Axis, range_columns, with_ranges_joined
+from .cells import MOST_CELLS, Cell, check_cell_count, is_numeric
+from .grids import Grid
+from .names import fold, usual_spellings
+from .numbers import die_in, mangled, names_a_roll, spans_in
+
+_PERCENTILE = Domain(range(1, 101))
+_MOST_KEYS = 3
+
+
+@dataclass(frozen=True)
+class KeyColumn:
+    column: int
+    axis: Axis
+    rolled: bool = False
+
+
+def upright(grid: Grid, die: Domain | None) -> Grid:
+    """The grid with a header on top, its rolls running down, and one range to a cell."""
+    corner, *across = grid.header
+    if (low := range_columns(grid)) is not None and (low == 0 or (die and not _holds_rolls(grid.cells(0)))):
+        return with_ranges_joined(grid, low)
+    rolls_across = len(across) > 1 and _holds_rolls(across) and not _holds_rolls(grid.cells(0))
+    if rolls_across and (die or names_a_roll(f"{corner.text} {grid.title}")):
+        return grid.turned()
+    return grid.without_header() if spans_in(corner, _PERCENTILE) else grid
+
+
+def key_columns(grid: Grid, die: Domain | None) -> list[KeyColumn]:
+    """The roll, or else the first column; and with it as many more as it takes to tell most rows apart."""
+    roll = _roll(grid, die)
+    keys = [roll or _named(grid, 0)]
+    others = [column for column in range(len(grid.header)) if column != keys[0].column]
+    for column in (others[:-1] if roll else others)[: _MOST_KEYS - 1]:
+        repeats = _repeats(grid, keys)
+        wider = [*keys, _named(grid, column)]
+        cells = grid.cells(column)
+        worded = len(cells) == len(grid.rows) and not any(map(is_numeric, cells))
+        if repeats * 3 > len(grid.rows) or (repeats and worded and not roll and not _repeats(grid, wider)):
+            keys = wider
+    return keys
+
+
+def _repeats(grid: Grid, keys: Sequence[KeyColumn]) -> int:
+    """How many rows come after one with the same keys. A roll repeats when it starts below the last one's end."""
+    first, *others = keys
+    seen: Counter[tuple[str, ...]] = Counter()
+    reached: dict[tuple[str, ...], int] = {}
+    late = 0
+    for row in (row for row in grid.rows if row[first.column].text):
+        rest = tuple(fold(row[key.column].text) for key in others)
+        seen[fold(row[first.column].text), *rest] += 1
+        for run in _closed_spans(row[first.column]) if first.rolled else ():
+            late += run.stop <= reached.get(rest, run.start)
+            reached[rest] = max(run.stop, reached.get(rest, run.stop))
+    falling = late >= seen.total() - 1  # a table may be printed from the highest roll down
+    return max(seen.total() - len(seen), 0 if falling or not _overlaps(grid, first) else late)
+
+
+def _overlaps(grid: Grid, roll: KeyColumn) -> bool:
+    """Whether the rows cover the rolls half as often again as once."""
+    covered = sum(len(run) for cell in grid.cells(roll.column) for run in _closed_spans(cell)) if roll.rolled else 0
+    return covered * 2 >= roll.axis.domain.size * 3
+
+
+def _named(grid: Grid, column: int) -> KeyColumn:
+    names = usual_spellings(cell.text for cell in grid.cells(column))
+    return KeyColumn(column, Axis(Domain(tuple(names) or ("",), grid.header[column].text), {}))
+
+
+def _holds_rolls(cells: Sequence[Cell]) -> bool:
+    """Odds such as 1-2, 1-1 and 2-1 look like ranges, but are not."""
+    sample = cells[:200]
+    odds = sum(bool(re.fullmatch(r"[2-9]\d? ?[-–] ?1|1 ?[-–] ?1", cell.text)) for cell in sample)
+    spans = sum(spans_in(cell, _PERCENTILE) is not None or mangled(cell) is not None for cell in sample)
+    return bool(sample) and spans * 2 >= len(sample) and odds < 2
+
+
+def _roll(grid: Grid, die: Domain | None) -> KeyColumn | None:
+    numbered = [column for column in range(len(grid.header)) if _holds_rolls(grid.cells(column))]
+    headed = [column for column in numbered if _heads_rolls(grid, column)]
+    column = next(iter(headed or (numbered if die else [each for each in numbered if each == 0])), None)
+    if column is None:
+        if die:
+            raise mistake(f"No column here holds rolls of {die}.", grid.place, "Leave out --die, or check the rolls.")
+        return None
+    runs = [run for cell in grid.cells(column) for run in _closed_spans(cell) if run]
+    domain = die or die_in(grid.header[column].text) or die_in(grid.title)
+    if domain is not None:
+        domain = _as_numbered(domain, grid.cells(column))
+    elif runs and (headed or any(len(run) > 1 for run in runs)):
+        domain = _spanning(runs)
+    else:
+        return None
+    check_cell_count(domain.size, grid.place.file)
+    return KeyColumn(column, Axis(domain, {}), rolled=True)
+
+
+def _as_numbered(die: Domain, cells: Sequence[Cell]) -> Domain:
+    """The face 0 of a d10, or 00 of a d100, is the lowest roll if the table starts with it and the highest if not."""
+    faces = [face for cell in cells for face in re.findall(r"\d+", cell.text)]
+    if die.values in (range(1, 11), range(1, 101)) and faces and faces[0] in ("0", "00") and str(die.size) not in faces:
+        return Domain(range(die.size), f"{die} (0..{die.size - 1})")
+    return die
+
+
+def _spanning(runs: Sequence[range]) -> Domain:
+    """With no die named: from the lowest row to the highest, unless the rows are those of a d66."""
+    ends = {end for run in runs for end in (run.start, run.stop - 1)}
+    d66 = die_in("d66")
+    if d66 and {11, 66} <= ends and all(end in d66 for end in ends):
+        return d66
+    return Domain(range(min(ends), max(ends) + 1))
+
+
+def _heads_rolls(grid: Grid, column: int) -> bool:
+    """Further right, a column called Dice or Roll may be a value, such as the roll that a unit needs."""
+    heading = grid.header[column].text
+    if column == 0 or not names_a_roll(heading):
+        return names_a_roll(heading)
+    if (die := die_in(heading)) and fold(heading) == fold(die.name):
+        return True
+    runs = [run for cell in grid.cells(column) for run in _closed_spans(cell)[:1]]
+    starts = [run.start for run in runs]
+    return any(len(run) > 1 for run in runs) and starts == sorted(set(starts))
+
+
+def _closed_spans(cell: Cell) -> list[range]:
+    """What a cell names, with an open end left at its one number."""
+    usual, wide, wider = (spans_in(cell, each) or [] for each in (_PERCENTILE, _around(10**19), _around(10**20)))
+    closed = []
+    for run, one, other in zip(usual, wide, wider, strict=False):
+        fixed = one.start if one.stop != other.stop else one.stop - 1
+        closed.append(run if one == other else range(fixed, fixed + 1))
+    return [run for run in closed if run.stop - run.start <= MOST_CELLS]
+
+
+def _around(size: int) -> Domain:
+    return Domain(range(-size, size))
