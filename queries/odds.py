@@ -56,7 +56,9 @@ def expectation(rulebook: Rulebook, claim: Claim, deadline: Deadline) -> Expecta
             return Expectation(None, "listing the set-ups", ("executor",))
         play = best_play(unfolding, subject, deadline)
     except NoValue as cause:
-        return Expectation(None, "an example", ("executor",), objection(rulebook, cause, restored(rulebook, cause.line)))
+        return Expectation(
+            None, "an example", ("executor",), objection(rulebook, cause, restored(rulebook, cause.line))
+        )
     confirmed = audited(unfolding, subject, play.solution)
     deciding = any(len(options) > 1 for options in play.solution.graph.options[ROOT + 1 :])
     return Expectation(

@@ -5,19 +5,22 @@ from collections.abc import Iterator, Mapping
 from ..model.values import Cell, Number, Value, show, show_cell
 from ..queries.policy import Branch, Decision, Policy
 
-_MOST_CELLS = 8
+_FEW_CELLS = 4
 
 
 def policy_lines(policy: Policy) -> list[str]:
     """Plain text with no markup; empty if there is nothing to decide."""
-    lines = [line for step, decision in enumerate(policy.decisions, 1) for line in _decision(step, decision)]
+    led_to = {branch.then for decision in policy.decisions for branch in decision.branches}
+    lines = [line for step, each in enumerate(policy.decisions, 1) for line in _decision(step, each, step in led_to)]
     return lines if policy.complete or not lines else [*lines, "Less likely situations are not listed."]
 
 
-def _decision(step: int, decision: Decision) -> Iterator[str]:
-    where = f"With {show_cells(decision.facts)}: " if decision.facts else ""
+def _decision(step: int, decision: Decision, led_to: bool) -> Iterator[str]:
+    """A long account of the situation is left out where a "go to" says how it came about."""
+    telling = decision.facts and (len(decision.facts) <= _FEW_CELLS or not led_to)
+    where = f"With {show_cells(decision.facts)}: " if telling else ""
     who = "" if decision.by is None else f"{show(decision.by)} plays "
-    worth = "" if decision.worth is None else f" (worth {brief(decision.worth)})"
+    worth = "" if decision.worth is None else f", worth {brief(decision.worth)}"
     yield f"{step}. {where}{who}{decision.move}{worth}"
     if len(decision.branches) > 1 or any(branch.then for branch in decision.branches):
         yield from (f"     {percent(branch.chance)}: {_branch(branch)}" for branch in decision.branches)
@@ -33,9 +36,10 @@ def _branch(branch: Branch) -> str:
 
 
 def show_cells(cells: Mapping[Cell, Value]) -> str:
-    shown = [f"{show_cell(cell)} = {show(value)}" for cell, value in cells.items()]
-    more = [f"and {len(shown) - _MOST_CELLS} more"] if len(shown) > _MOST_CELLS else []
-    return ", ".join(shown[:_MOST_CELLS] + more)
+    return ", ".join(
+        f"{'not ' * (not value)}{show_cell(cell)}" if isinstance(value, bool) else f"{show_cell(cell)} = {show(value)}"
+        for cell, value in cells.items()
+    )
 
 
 def brief(number: Number) -> str:

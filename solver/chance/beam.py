@@ -30,7 +30,9 @@ def promising_line(unfolding: Unfolding, score: Expr, deadline: Deadline) -> Lin
         for width in _WIDTHS:
             setups = ({**each.choices, **roll} for each in unfolding.openings for roll in each.rolls)
             games = [Game(unfolding.rulebook, setup, deadline) for setup, _ in zip(setups, range(width), strict=False)]
-            beam = [_trail(game, game.start, Line(game.setup), score) for game in games if not isinstance(game.start, Fault)]
+            beam = [
+                _trail(game, game.start, Line(game.setup), score) for game in games if not isinstance(game.start, Fault)
+            ]
             seen: set[tuple[Game, State]] = set()
             while beam and len(beam[0].line.moves) < _MOST_MOVES:
                 over = [trail for trail in beam if trail.score is not None and trail.game.ended(trail.state)]
@@ -39,7 +41,9 @@ def promising_line(unfolding: Unfolding, score: Expr, deadline: Deadline) -> Lin
     return ended[0].line if ended else None
 
 
-def _advance(beam: list[_Trail], seen: set[tuple[Game, State]], score: Expr, width: int, deadline: Deadline) -> list[_Trail]:
+def _advance(
+    beam: list[_Trail], seen: set[tuple[Game, State]], score: Expr, width: int, deadline: Deadline
+) -> list[_Trail]:
     """Keeps the best that has ended besides, so that an early end does not crowd out the lines that go on."""
     seen.update((trail.game, trail.state) for trail in beam)
     after: dict[tuple[Game, State], _Trail] = {}

@@ -157,7 +157,9 @@ class Unfolding:
             return PLAYER
         others = [mover for mover in movers if mover != self.player]
         if others and any(move.by is None or move.by == self.player for move in moves):
-            raise BothMove(self.line_to(node), listing(show(side) for side in (self.player, *others) if side is not None))
+            raise BothMove(
+                self.line_to(node), listing(show(side) for side in (self.player, *others) if side is not None)
+            )
         return OPPONENT if others else PLAYER
 
     def _meet(self, game: Game, result: State | Fault, parent: int | Setup) -> int:

@@ -1,0 +1,171 @@
+"""The best play from one position: which engine answers which part."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from ..model.expressions import TRUE, Expr
+from ..model.limits import Deadline, Unfinished
+from ..model.position import Position
+from ..model.rulebook import Rulebook
+from ..model.source import Place, mistake
+from ..model.values import Kind, Value, listing
+from ..model.variables import Role
+from ..model.witness import Line
+from ..solver.chance.beam import promising_line
+from ..solver.chance.best_play import NEVER, bounded
+from ..solver.chance.unfolding import NoValue, UndefinedSubject, Unfolding
+from .best_admission import admit, doubts, refuse_if_impossible
+from .best_listed import listed_highest, listed_outlook, unknown
+from .best_planned import planned_highest, planned_outlook
+from .best_question import Question
+from .best_results import Answer, Best, Outlook, undefined
+from .best_searched import Search
+from .odds import objection
+
+_TRIAL = 0.5  # seconds of listing between looks at how it is going
+_CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than this part of it is unexplored
+
+
+def best(
+    position: Position,
+    deadline: Deadline,
+    *,
+    score: str | None = None,
+    target: str | None = None,
+    given: str | None = None,
+    player: str | None = None,
+    top: int = 1,
+) -> Best:
+    """What is not passed is taken from the position's file. Raises RulebookError if the position cannot be."""
+    flags = {"score": score, "target": target, "given": given, "player": player}
+    texts = {name: (text, Place(f"--{name}")) for name, text in flags.items() if text}
+    question = _question(position, {**position.asked, **texts}, top)
+    admit(question)
+    highest, outlook = _answers(question, deadline)
+    if question.open_cells and highest.verdict == "proved" and not highest.lines:
+        refuse_if_impossible(question, deadline)
+    book = position.rulebook
+    return Best(
+        book.title,
+        book.scene,
+        question.score.place.quote,
+        question.target.place.quote if question.target else None,
+        question.needed(highest.lines[0].line.setup) if highest.lines else None,
+        highest,
+        outlook.certain,
+        outlook.mean,
+        outlook.reach,
+        tuple(doubts(question)),
+    )
+
+
+def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int) -> Question:
+    book = position.rulebook
+    sections = (book.source.written.get(name) for name in ("define", "state", "outcomes", "choices"))
+    if "score" not in asked and not any(isinstance(section, dict) and "score" in section for section in sections):
+        scenes = f", or name a scene with --in: {', '.join(book.scenes)}" if book.scenes and not book.scene else ""
+        raise mistake("Nothing here is called score.", Place(book.file), f"Say what counts with --score{scenes}.")
+    parts = {
+        name: book.source.expression(text, str(place))
+        for name, (text, place) in {"score": ("score", Place("--score")), **asked}.items()
+        if name != "player"
+    }
+    for name, part in parts.items():
+        if part.type.kind is Kind.MEMBER:
+            raise mistake(
+                f"The {name} has to be a number or a condition, and {part.place.quote} is neither.", part.place
+            )
+    given = parts.get("given", TRUE)
+    if any(variable.role in (Role.DICE, Role.STATE) for variable in book.variables_in(given)):
+        raise mistake("`given` can limit only the choices.", given.place, "Put dice and state in the position.")
+    return Question(position, parts["score"], parts.get("target"), given, _player(book, asked.get("player")), top)
+
+
+def _player(rulebook: Rulebook, asked: tuple[str, Place] | None) -> Value | None:
+    if asked is None and any(action.by for action in rulebook.actions.values()):
+        raise mistake("There are sides in this game.", Place(rulebook.file), "Say whose best play with --player.")
+    return rulebook.source.claim("best", {"mean": "0", "player": asked[0]}).player if asked else None
+
+
+def _answers(question: Question, deadline: Deadline) -> tuple[Answer, Outlook]:
+    if not question.played.actions and question.open_rolls == 1 and question.open_cells:
+        search = Search(question)
+        highest = search.highest(deadline.share(0.8) if question.target else deadline)
+        return highest, search.without_luck(highest, deadline)
+    unfolding = Unfolding(question.played, list(filter(None, [question.score, question.goal])), question.player)
+    limit, unsuited = deadline.share(0.5), ""
+    try:
+        unfolding.lay_out(question.openings(limit), limit)
+        if question.rulebook.expansions and not _lists_quickly(unfolding, limit):
+            try:
+                return _planned(question, unfolding, deadline)
+            except Unfinished as unfinished:
+                unsuited = f", and {unfinished.reason}"
+        unfolding.explore(limit)
+    except NoValue as cause:
+        return _objected(question, cause, deadline)
+    except Unfinished as unfinished:
+        return _unlisted(question, unfolding, Unfinished(unfinished.reason + unsuited), deadline)
+    unfolding.allow(NEVER)
+    if not unfolding.openings:
+        return Answer("proved"), _throughout(question, Answer("proved"))
+    try:
+        highest = listed_highest(question, unfolding, deadline.share(0.5))
+    except Unfinished as unfinished:
+        highest = unknown(unfinished)
+    return highest, listed_outlook(question, unfolding, deadline)
+
+
+def _lists_quickly(unfolding: Unfolding, deadline: Deadline) -> bool:
+    while True:
+        try:
+            unfolding.explore(deadline.share(0.2, at_most=_TRIAL))
+        except Unfinished:
+            if deadline.left < _TRIAL or unfolding.is_full or len(unfolding.frontier) > _CLOSING_IN * unfolding.size:
+                return False
+        else:
+            return True
+
+
+def _planned(question: Question, unfolding: Unfolding, deadline: Deadline) -> tuple[Answer, Outlook]:
+    """Raises Unfinished where the expansion cannot be seen as a set."""
+    from ..solver.expansion.planner import planner
+
+    if len(unfolding.openings) != 1 or question.open_rolls > 1:
+        names = listing(dict.fromkeys(name for name, _ in question.open_cells))
+        raise Unfinished(f"the faster method for expansions needs the position to give {names}")
+    [opening] = unfolding.openings
+    setup = question.whole(Line({**opening.choices, **opening.rolls[0]})).setup
+    engine = planner(question.rulebook, setup, question.score, deadline)
+    highest = planned_highest(question, engine, deadline.share(0.5))
+    return highest, planned_outlook(question, engine, setup, deadline)
+
+
+def _objected(question: Question, cause: NoValue, deadline: Deadline) -> tuple[Answer, Outlook]:
+    refusal = undefined(objection(question.rulebook, cause, question.whole(cause.line)))
+    if not isinstance(cause, UndefinedSubject):
+        return Search(question).highest(deadline), _throughout(question, refusal)
+    if cause.subject is not question.goal or question.goal is question.score:
+        return refusal, _throughout(question, refusal)
+    highest, outlook = _answers(replace(question, target=None), deadline)
+    return highest, replace(outlook, reach=refusal)
+
+
+def _unlisted(
+    question: Question, unfolding: Unfolding, cause: Unfinished, deadline: Deadline
+) -> tuple[Answer, Outlook]:
+    def between(subject: Expr) -> Answer:
+        return unknown(bounded(unfolding, subject, cause, deadline.share(0.1)) if unfolding.laid_out else cause)
+
+    outlook = Outlook(unknown(cause), between(question.score), question.goal and between(question.goal))
+    found = promising_line(unfolding, question.score, deadline.share(0.15))
+    highest = Search(question).highest(deadline)
+    if found and highest.verdict == "unknown":
+        line = question.replayed(found, Fraction(1, question.open_rolls))
+        if highest.value is None or line.score > highest.value:
+            highest = replace(highest, value=line.score, lines=(line,))
+    return highest, outlook
+
+
+def _throughout(question: Question, answer: Answer) -> Outlook:
+    return Outlook(answer, answer, question.goal and answer)

@@ -1,0 +1,90 @@
+"""The answers about a position from which every situation can be listed. All of them are exact."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+
+from ..model.expressions import Expr
+from ..model.limits import Deadline, Unfinished
+from ..model.values import Number
+from ..model.witness import Line
+from ..solver.chance.audit import audited
+from ..solver.chance.best_play import best_play, number
+from ..solver.chance.graph import ROOT, Option
+from ..solver.chance.lines import Hop, kindest, surest
+from ..solver.chance.plans import Between
+from ..solver.chance.strategy import Solution
+from ..solver.chance.unfolding import NoValue, Unfolding
+from .best_question import Question
+from .best_results import Answer, BestLine, Outlook, undefined
+from .odds import objection, solving
+from .policy import Policy, solved_policy
+
+
+def listed_highest(question: Question, unfolding: Unfolding, deadline: Deadline) -> Answer:
+    lines = tuple(islice(_distinct_lines(question, unfolding, deadline), question.top))
+    score = lines[0].score if lines else None
+    return Answer("proved", score, score, solving(unfolding), lines=lines)
+
+
+def _distinct_lines(question: Question, unfolding: Unfolding, deadline: Deadline) -> Iterator[BestLine]:
+    """Leaves out a line that makes the same moves as an earlier one for the same score, only with worse luck."""
+    graph, payoffs = unfolding.graph(deadline), unfolding.payoffs[question.score]
+    seen: set[Hashable] = set()
+    for first, *hops in kindest(graph, payoffs):
+        moves = tuple(unfolding.move(*hop) for hop in hops)
+        made = frozenset((move.action, *move.pick.values()) for move in moves)
+        gist = (payoffs[[first, *hops][-1].target], first.option, made)
+        if gist not in seen:
+            seen.add(gist)
+            line = Line(unfolding.setup(first.option, first.target), moves)
+            yield question.replayed(line, _opening_chance(graph.options[ROOT][first.option], first))
+
+
+def _opening_chance(option: Option, hop: Hop) -> Fraction:
+    return Fraction(option.weights[option.targets.index(hop.target)], sum(option.weights))
+
+
+def listed_outlook(question: Question, unfolding: Unfolding, deadline: Deadline) -> Outlook:
+    mean = _expected(question, unfolding, question.score, deadline.share(0.45))
+    reach = question.goal and _expected(question, unfolding, question.goal, deadline.share(0.5))
+    return Outlook(_certain(question, unfolding, deadline), mean, reach)
+
+
+def _expected(question: Question, unfolding: Unfolding, subject: Expr, deadline: Deadline) -> Answer:
+    try:
+        play = best_play(unfolding, subject, deadline)
+    except NoValue as cause:
+        return undefined(objection(question.rulebook, cause, question.whole(cause.line)))
+    except Unfinished as unfinished:
+        return unknown(unfinished)
+    audited(unfolding, subject, play.solution)
+    return replace(_following(question, unfolding, play.solution, play.value), unended=play.unended)
+
+
+def _certain(question: Question, unfolding: Unfolding, deadline: Deadline) -> Answer:
+    try:
+        found = surest(unfolding.graph(deadline), unfolding.payoffs[question.score])
+    except Unfinished as unfinished:
+        return unknown(unfinished)
+    if found is None:
+        return Answer("proved", method=solving(unfolding))
+    level, solution = found
+    answer = _following(question, unfolding, solution, number(level))
+    if level == min(unfolding.payoffs[question.score].values()) and not (solution.loops or unfolding.stuck):
+        return replace(answer, policy=Policy())  # any way to play gets it
+    # The worths of this solution are chances of 1, which would only mislead beside a score.
+    decisions = tuple(replace(decision, worth=None) for decision in answer.policy.decisions)
+    return replace(answer, policy=replace(answer.policy, decisions=decisions))
+
+
+def _following(question: Question, unfolding: Unfolding, solution: Solution, value: Number) -> Answer:
+    chosen = question.chosen(unfolding.openings[solution.choice[ROOT]].choices)
+    return Answer("proved", value, value, solving(unfolding), chosen=chosen, policy=solved_policy(unfolding, solution))
+
+
+def unknown(unfinished: Unfinished) -> Answer:
+    if isinstance(unfinished, Between):
+        return Answer("unknown", unfinished.low, unfinished.high, reason=unfinished.reason)
+    return Answer("unknown", reason=unfinished.reason)

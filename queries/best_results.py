@@ -1,0 +1,83 @@
+"""The answers about one position: the highest score, the certain score, the best mean and the best chance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..model.values import Cell, Number, Value
+from ..model.witness import Line, Step
+from .odds import Objection
+from .policy import Policy
+
+Verdict = Literal["proved", "bounded", "unknown", "undefined"]
+
+
+@dataclass(frozen=True)
+class ScoredStep:
+    step: Step
+    points: Number | None  # what it adds to the score; None if the score has no value before or after it
+    chance: Number  # of its result, where a roll that changes nothing is made again
+
+
+@dataclass(frozen=True)
+class BestLine:
+    """A line to the end of play, which the executor and the referee have both replayed."""
+
+    line: Line
+    chosen: Mapping[Cell, Value]  # the choices and dice that the position left open
+    start: Number | None  # the score before the first move
+    steps: tuple[ScoredStep, ...]
+    score: Number
+    chance: Number  # that all of it comes about
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`value` can be had, and nothing beats `bound`. A proved answer with no value says that there is none to have."""
+
+    verdict: Verdict
+    value: Number | None = None
+    bound: Number | None = None
+    method: str = ""  # completes "Proved by ..."
+    reason: str = ""  # why it is not proved
+    objection: Objection | None = None
+    lines: tuple[BestLine, ...] = ()  # for the highest score, best first
+    chosen: Mapping[Cell, Value] = field(default_factory=dict)  # the open choices that the policy starts from
+    policy: Policy = field(default_factory=Policy)
+    unended: Mapping[str, Number] = field(default_factory=dict)
+
+    @property
+    def gap(self) -> Number | None:
+        return None if self.value is None or self.bound is None else self.bound - self.value
+
+
+@dataclass(frozen=True)
+class Best:
+    title: str
+    scene: str | None
+    score: str  # as it was written
+    target: str | None
+    needed: Number | None  # the score that meets the target, if play cannot change that
+    highest: Answer
+    certain: Answer
+    mean: Answer
+    reach: Answer | None  # the best chance of the target
+    notes: tuple[str, ...] = ()
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        named = {"highest": self.highest, "certain": self.certain, "mean": self.mean, "target": self.reach}
+        return {name: answer for name, answer in named.items() if answer}
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """All but the highest score: the answers that weigh the dice."""
+
+    certain: Answer
+    mean: Answer
+    reach: Answer | None
+
+
+def undefined(objection: Objection) -> Answer:
+    return Answer("undefined", reason=objection.reason, objection=objection)

@@ -1,0 +1,169 @@
+"""The answers about a position, as lines of text and as JSON."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from math import ceil, floor
+from textwrap import wrap
+
+from ..model.values import Cell, Number, Value, listing
+from ..model.witness import Move
+from ..queries.best_results import Answer, Best, BestLine, ScoredStep
+from .policy import cells_json, decimal, percent, policy_json, policy_lines, show_cells, value_json
+
+_INDENT = "  "
+_WIDTH = 116
+_LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
+
+
+def best_lines(best: Best) -> list[str]:
+    """Plain text with no markup."""
+    lines = [best.title + (f" ({best.scene})" if best.scene else ""), *best.notes, "", *_highest(best.highest)]
+    lines += ["", *_certain(best.certain)]
+    lines += ["", _headline("Best mean score", best.mean), *_play(best.mean)]
+    if best.reach:
+        lines += ["", _headline(f"Best chance of {_goal(best)}", best.reach, chance=True), *_play(best.reach)]
+    return lines
+
+
+def _goal(best: Best) -> str:
+    if best.needed is None:
+        return f"the target, {best.target}"
+    return f"scoring {best.needed} or more" + (f" ({best.target})" if best.target != str(best.needed) else "")
+
+
+def _exact(number: Number, chance: bool = False) -> str:
+    rounded = percent(number) if chance else decimal(number)
+    if number.denominator == 1:
+        return rounded if chance else str(number)
+    return f"{number} ({rounded})" if number.denominator < _LONGEST_FRACTION else f"about {rounded}"
+
+
+def _limit(number: Number, outwards: Callable[[Number], int], chance: bool) -> str:
+    """A bound, rounded so that it still holds."""
+    scaled = number * 100 if chance else number
+    text = str(scaled) if scaled.denominator == 1 else decimal(Fraction(outwards(scaled * 100), 100), 2)
+    return text + "%" * chance
+
+
+def _headline(name: str, answer: Answer, chance: bool = False) -> str:
+    value, bound, gap = answer.value, answer.bound, answer.gap
+    if answer.verdict == "undefined":
+        return f"{name}: undefined. {answer.reason}"
+    if answer.verdict == "proved":
+        found = "none, since play cannot end" if value is None else _exact(value, chance)
+        return f"{name}: {found}, proved by {answer.method}"
+    if answer.verdict == "bounded":
+        assert value is not None and bound is not None and gap is not None
+        limits = f"No policy beats {_limit(bound, ceil, chance)}, a gap of {_limit(gap, ceil, chance)}"
+        return f"{name}: {_exact(value, chance)} with the policy below. {limits}"
+    ends = (("least", value, floor), ("most", bound, ceil))
+    known = [f"at {end} {_limit(number, outwards, chance)}" for end, number, outwards in ends if number is not None]
+    return f"{name}: unknown, since {answer.reason}" + (f". It is {' and '.join(known)}" if known else "")
+
+
+def _highest(answer: Answer) -> Iterator[str]:
+    yield _headline("Highest score", answer)
+    yield from _objection(answer)
+    for rank, line in enumerate(answer.lines):
+        if rank:
+            yield from ("", f"{_INDENT}Next best: {line.score}")
+        yield from (_INDENT + text for text in _line(line))
+
+
+def _line(line: BestLine) -> Iterator[str]:
+    yield from _chosen(line.chosen)
+    if line.steps and line.start is not None:
+        yield f"The score starts at {line.start}."
+    moves = [f"{number}. {_move(each)}" for number, each in enumerate(line.steps, 1)]
+    width = max(map(len, moves), default=0)
+    for text, each in zip(moves, line.steps, strict=True):
+        points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
+        yield f"{text:<{width}}  {points:>3}" + (f"  {percent(each.chance)}" if each.chance != 1 else "")
+    if line.steps or line.chance != 1:
+        yield f"Chance that all of this comes off: {_exact(line.chance, chance=True)}"
+
+
+def _move(scored: ScoredStep) -> str:
+    """One roll stands for all that have the same result, so it is shown only where luck has a part."""
+    move = scored.step.move
+    text = str(move if scored.chance != 1 else Move(move.action, move.pick))
+    return text + (f", then {listing(dict.fromkeys(scored.step.triggers))}" if scored.step.triggers else "")
+
+
+def _chosen(chosen: Mapping[Cell, Value]) -> list[str]:
+    """Of a keyed choice that is true or false, only the true cells."""
+    shown = {cell: value for cell, value in chosen.items() if not (cell[1] and value is False)}
+    text = f"With {show_cells(shown) or 'none of the open choices'}"
+    return wrap(text, _WIDTH, subsequent_indent=_INDENT, break_on_hyphens=False) if chosen else []
+
+
+def _certain(answer: Answer) -> Iterator[str]:
+    if answer.verdict == "proved" and answer.value is None:
+        yield "Certain score: none, since play cannot be sure to end"
+    else:
+        yield _headline("Certain score", answer)
+    yield from _play(answer)
+
+
+def _play(answer: Answer) -> Iterator[str]:
+    yield from _objection(answer)
+    fates = [
+        f"Play is {fate} with chance {_exact(part, True)}, which counts 0." for fate, part in answer.unended.items()
+    ]
+    yield from (_INDENT + text for text in (*_chosen(answer.chosen), *fates, *policy_lines(answer.policy)))
+
+
+def _objection(answer: Answer) -> Iterator[str]:
+    if answer.objection:
+        moves = answer.objection.example.line.moves
+        yield _INDENT + ("That is after: " + "; ".join(map(str, moves)) if moves else "That is at the start.")
+
+
+def best_json(best: Best) -> dict[str, object]:
+    return {
+        "scene": best.scene,
+        "score": best.score,
+        "needed": value_json(best.needed),
+        **{name: _answer_json(answer) for name, answer in best.answers.items()},
+        "notes": list(best.notes),
+    }
+
+
+def _answer_json(answer: Answer) -> dict[str, object]:
+    return {
+        "verdict": answer.verdict,
+        "value": value_json(answer.value),
+        "bound": value_json(answer.bound),
+        "gap": value_json(answer.gap),
+        "method": answer.method,
+        "reason": answer.reason,
+        "lines": [_line_json(line) for line in answer.lines],
+        "choices": cells_json(answer.chosen),
+        "policy": policy_json(answer.policy),
+        "unended": {fate: value_json(chance) for fate, chance in answer.unended.items()},
+    }
+
+
+def _line_json(line: BestLine) -> dict[str, object]:
+    return {
+        "score": value_json(line.score),
+        "chance": value_json(line.chance),
+        "start": value_json(line.start),
+        "choices": cells_json(line.chosen),
+        "moves": [_step_json(each) for each in line.steps],
+    }
+
+
+def _step_json(scored: ScoredStep) -> dict[str, object]:
+    move = scored.step.move
+    return {
+        "action": move.action,
+        "pick": {name: value_json(value) for name, value in move.pick.items()},
+        "roll": {
+            name: list(map(value_json, value)) if isinstance(value, tuple) else value_json(value)
+            for name, value in move.roll.items()
+        },
+        "points": value_json(scored.points),
+        "chance": value_json(scored.chance),
+        "changes": cells_json({cell: after for cell, (_, after) in scored.step.changes.items()}),
+    }
