@@ -204,3 +204,5 @@ claims:
   germany-margin-in-budget: {in: budget, max: margin}
   largest-total-in-budget: {in: budget, max: total_score}
   decisive-victory-in-budget: {in: budget, possible: decisive}
+  counters-never-mix: {always: all(controllers(a) == 0 or not understood(a) for a in Area)}
+  at-most-two-controllers: {always: all(controllers(a) <= 2 for a in Area)}

@@ -168,3 +168,9 @@ claims:
   germany-margin: {in: final, max: margin}
   largest-total: {in: final, max: total_score}
   decisive-victory-possible: {in: final, possible: decisive}
+  allies-control-by-the-chart:
+    in: allies
+    always: all(goal[a, n] in [C, "C/U"] for n in Nation for a in Area if temporary_ally[n] and counter[n, a] == Control)
+  allies-understand-anywhere:
+    in: allies
+    possible: temporary_ally[USA] and all(counter[USA, a] == Understanding for a in Area if a != USA)
