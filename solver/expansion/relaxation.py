@@ -73,7 +73,9 @@ def search(campaign: Campaign, tolls: Tolls, budget: int, deadline: Deadline, co
     start = frozenset(spaces_in(campaign.start))
     fines = [Table((node,), (0, -toll.fine)) for node, toll in enumerate(charges) if toll.fine]
     closed = frozenset(space for space in range(spaces.bit_length()) if space not in start and not tolls.get(space))
-    scoring = [*campaign.scoring.hopeful(scale), *fines]
+    gates = range(spaces.bit_length(), len(arcs))
+    never_alone = [Table((gate, *arcs[gate]), (0, None, 0, 0)) for gate in gates]  # which spares much searching
+    scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone]
     problem = RegionProblem(arcs, [toll.cost for toll in charges], budget, scoring, start, start, closed)
     try:
         answer = best_regions(problem, count, lambda: not deadline.left)
