@@ -117,6 +117,17 @@ def test_an_answer_cut_short_brackets_the_best_score():
     assert unproved
 
 
+@pytest.mark.usefixtures("narrow_sweeps")
+def test_regions_below_a_wanted_score_are_left_out():
+    for seed in range(400, 460):
+        problem = random_problem(seed)
+        scores = sorted(every_region(problem).values(), reverse=True)
+        wanted = max(scores, default=0) + 1 - seed % 4
+        answer = best_regions(problem, 3, at_least=wanted)
+        assert answer.proved, seed
+        assert [region.score for region in answer.regions] == [score for score in scores[:3] if score >= wanted], seed
+
+
 def path(length, **changes):
     arcs = [{other for other in (space - 1, space + 1) if 0 <= other < length} for space in range(length)]
     return replace(RegionProblem(arcs, [1] * length, length, []), **changes)

@@ -18,11 +18,11 @@ _NO_REGION = RegionAnswer((), None, proved=True)
 
 
 def best_regions(
-    problem: RegionProblem, count: int = 1, out_of_time: Callable[[], bool] = lambda: False
+    problem: RegionProblem, count: int = 1, out_of_time: Callable[[], bool] = lambda: False, at_least: int | None = None
 ) -> RegionAnswer:
     """The `count` best regions; or, once `out_of_time()` is true or memory runs short, the best so far and a bound.
 
-    Raises `TooLarge` if the scoring does not suit the method.
+    Regions that score less than `at_least` count as not allowed. Raises `TooLarge` if the scoring does not suit.
     """
     problem = _prepared(problem)
     if problem.budget < 0:
@@ -30,7 +30,8 @@ def best_regions(
     graph = score_graph(problem, deciding_order(problem))
     if graph is None:
         return _NO_REGION
-    return _search(problem, graph, count, out_of_time)
+    loss_to_beat = MOST_POINTS if at_least is None else min(MOST_POINTS, graph.ceiling - at_least + 1)
+    return _search(problem, graph, count, loss_to_beat, out_of_time) if loss_to_beat > 0 else _NO_REGION
 
 
 def _prepared(problem: RegionProblem) -> RegionProblem:
@@ -47,9 +48,10 @@ def _prepared(problem: RegionProblem) -> RegionProblem:
     return replace(problem, budget=budget)
 
 
-def _search(problem: RegionProblem, graph: ScoreGraph, count: int, out_of_time: Callable[[], bool]) -> RegionAnswer:
+def _search(
+    problem: RegionProblem, graph: ScoreGraph, count: int, loss_to_beat: int, out_of_time: Callable[[], bool]
+) -> RegionAnswer:
     best: list[Region] = []
-    loss_to_beat = MOST_POINTS
     missed_loss = 0
     floors = None
     for width in _widths(len(graph.layers)):
