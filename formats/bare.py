@@ -38,7 +38,10 @@ def load_bare(path: Path, die: str | None) -> Rulebook:
         raise mistake("No table or board was found in this file.", Place(file), mend)
     remarks: Remarks = dict.fromkeys(rulebook.remarks)
     tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks)
-    return replace(rulebook, tables={**rulebook.tables, **tables}, remarks=tuple(remarks))
+    title = file
+    if die is None and any(not table.partial and not table.keys[0].name for table in tables.values()):
+        title += " (with no die named, its lowest and highest rolls are taken on trust: see --die)"
+    return replace(rulebook, title=title, tables={**rulebook.tables, **tables}, remarks=tuple(remarks))
 
 
 def _around(path: Path, sections: dict[str, object]) -> Rulebook:

@@ -48,6 +48,7 @@ def exits(board):
     [
         EDGES,
         "here,there\n" + EDGES,
+        "Ends,,Facts\nFrom,To,Toll\n" + EDGES.replace("\n", ",1\n"),
         "\ufeffMy map\n\nTown A;Town B\n" + EDGES.replace(",", ";"),
         "id,toll,to,from\n1,5,Mill,Ford\n2,5,Ford,Old Keep\n3,5,Old Keep,Mill\n4,5,Old Keep,Bay\n",
         "from,to\n" + "".join(f"{space},{other}\n" for space, others in SQUARE.items() for other in others),

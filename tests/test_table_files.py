@@ -174,6 +174,11 @@ def test_a_shifted_row_is_closed_up_only_if_there_is_one_way(tmp_path):
     assert (rulebook.tables["worth"].get(("Old Ford", "Red")), found(rulebook)) == (None, [("shifted", "Old Ford")])
 
 
+def test_a_column_twice_in_one_part_is_counted_once(tmp_path):
+    rulebook = book(tmp_path, SIDES % "", t_csv=",Red,Blue,Red\nMill,1,2,1\nOld Ford,3,4,3\n")
+    assert (rulebook.tables["worth"].cells, found(rulebook)) == (WORTH, [("duplicate", "Red")])
+
+
 def test_wrong_printed_totals(tmp_path):
     rulebook = book(tmp_path, SIDES % "", t_csv=",Red,Blue,Sum\nMill,1,2,3\nOld Ford,3,4,8\nTotal,4,7,11\n")
     assert found(rulebook) == [("total", "Blue"), ("total", "Old Ford")]
@@ -192,7 +197,7 @@ def test_a_printed_chart_with_compound_cells_in_two_files(tmp_path):
     keys = [(town, side) for town in ("Mill", "Ford") for side in ("Red", "Blue")]
     assert [rulebook.tables["goal"].get(key) for key in keys] == ["C/U", "Home", "U", "C"]
     assert [rulebook.tables["points"].get(key) for key in keys] == [2, 0, 3, 4]
-    assert found(rulebook) == [("duplicate", "Red"), ("footnote", "*", "U–3"), ("total", "points", "Blue")]
+    assert found(rulebook) == [("footnote", "*", "U–3"), ("total", "points", "Blue")]
 
 
 def test_a_cell_that_fits_no_pattern_is_refused(tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ...model.source import mistake
 from ...model.values import Domain
@@ -11,10 +12,11 @@ from .axes import Axis, range_columns, with_ranges_joined
 from .cells import MOST_CELLS, Cell, check_cell_count, is_numeric
 from .grids import Grid
 from .names import fold, usual_spellings
-from .numbers import die_in, mangled, names_a_roll, spans_in
+from .numbers import die_in, ends, mangled, names_a_roll, spans_in
 
 _PERCENTILE = Domain(range(1, 101))
 _MOST_KEYS = 3
+_MODIFIED = re.compile(r"\bmod|\bdrm|±|\+ ?[a-z]", re.IGNORECASE)  # a roll that can lie beyond its die
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,18 @@ def upright(grid: Grid, die: Domain | None) -> Grid:
     corner, *across = grid.header
     if (low := range_columns(grid)) is not None and (low == 0 or (die and not _holds_rolls(grid.cells(0)))):
         return with_ranges_joined(grid, low)
-    rolls_across = len(across) > 1 and _holds_rolls(across) and not _holds_rolls(grid.cells(0))
-    if rolls_across and (die or names_a_roll(f"{corner.text} {grid.title}")):
-        return grid.turned()
+    if len(across) > 1 and _holds_rolls(across):
+        die = die or die_in(corner.text) or die_in(grid.title)
+        only_across = not _holds_rolls(grid.cells(0)) and (die or names_a_roll(f"{corner.text} {grid.title}"))
+        if only_across or (die and _covers(across, die) and not _covers(grid.cells(0), die)):
+            return grid.turned()
     return grid.without_header() if spans_in(corner, _PERCENTILE) else grid
+
+
+def _covers(cells: Sequence[Cell], die: Domain) -> bool:
+    """Whether the cells run from the die's lowest roll to its highest."""
+    runs = [run for cell in cells for run in spans_in(cell, die) or ()]
+    return bool(runs) and (min(run.start for run in runs), max(run.stop for run in runs) - 1) == ends(die)
 
 
 def key_columns(grid: Grid, die: Domain | None) -> list[KeyColumn]:
@@ -95,7 +105,9 @@ def _roll(grid: Grid, die: Domain | None) -> KeyColumn | None:
         return None
     runs = [run for cell in grid.cells(column) for run in _closed_spans(cell) if run]
     domain = die or die_in(grid.header[column].text) or die_in(grid.title)
-    if domain is not None:
+    if domain is not None and not die and _MODIFIED.search(grid.header[column].text):
+        domain = _spanning([*runs, range(ends(domain)[0], ends(domain)[1] + 1)])
+    elif domain is not None:
         domain = _as_numbered(domain, grid.cells(column))
     elif runs and (headed or any(len(run) > 1 for run in runs)):
         domain = _spanning(runs)
@@ -115,11 +127,11 @@ def _as_numbered(die: Domain, cells: Sequence[Cell]) -> Domain:
 
 def _spanning(runs: Sequence[range]) -> Domain:
     """With no die named: from the lowest row to the highest, unless the rows are those of a d66."""
-    ends = {end for run in runs for end in (run.start, run.stop - 1)}
+    limits = {end for run in runs for end in (run.start, run.stop - 1)}
     d66 = die_in("d66")
-    if d66 and {11, 66} <= ends and all(end in d66 for end in ends):
+    if d66 and {11, 66} <= limits and all(end in d66 for end in limits):
         return d66
-    return Domain(range(min(ends), max(ends) + 1))
+    return Domain(range(min(limits), max(limits) + 1))
 
 
 def _heads_rolls(grid: Grid, column: int) -> bool:
@@ -127,11 +139,12 @@ def _heads_rolls(grid: Grid, column: int) -> bool:
     heading = grid.header[column].text
     if column == 0 or not names_a_roll(heading):
         return names_a_roll(heading)
-    if (die := die_in(heading)) and fold(heading) == fold(die.name):
-        return True
     runs = [run for cell in grid.cells(column) for run in _closed_spans(cell)[:1]]
-    starts = [run.start for run in runs]
-    return any(len(run) > 1 for run in runs) and starts == sorted(set(starts))
+    is_die = (
+        (die := die_in(heading)) is not None and fold(heading) == fold(die.name) and _covers(grid.cells(column), die)
+    )
+    falls = sum(later.start <= run.start for run, later in pairwise(runs))
+    return (is_die or any(len(run) > 1 for run in runs)) and falls * 5 <= len(runs)
 
 
 def _closed_spans(cell: Cell) -> list[range]:

@@ -26,7 +26,8 @@ def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedC
     findings = [*grid.shifts, *marks, *totals]
     keys = key_columns(grid, die)
     grid = replace(grid, rows=list(_keyed_rows(grid, keys, findings)))
-    columns = _value_columns(grid, [key.column for key in keys], printed, findings)
+    columns, repeats = printed.distinct(grid, [key.column for key in keys], _value_columns(grid, keys))
+    findings += repeats
     for column in range(len(grid.header)):
         refuse_mangled(grid, column)
         findings += spelling_slips(grid, column) if not is_notes(grid.header[column]) else ()
@@ -61,14 +62,9 @@ def _is_remark(cell: Cell, key: KeyColumn, grid: Grid) -> bool:
     return len(cell.text.split()) > 3 or cell.text.endswith((":", ".")) or len(grid.header) > 2
 
 
-def _value_columns(grid: Grid, keys: Sequence[int], printed: PrintedColumns, findings: list[Finding]) -> list[int]:
-    columns = []
-    for column, heading in enumerate(grid.header):
-        if column not in keys and not is_total(heading) and grid.cells(column):
-            if repeat := printed.repeat(grid, keys, column):
-                findings.append(repeat)
-            else:
-                columns.append(column)
+def _value_columns(grid: Grid, keys: Sequence[KeyColumn]) -> list[int]:
+    taken = {key.column for key in keys}
+    columns = [n for n, heading in enumerate(grid.header) if n not in taken and not is_total(heading) and grid.cells(n)]
     return [column for column in columns if not is_notes(grid.header[column])] or columns
 
 

@@ -114,17 +114,23 @@ def _ends_preamble(rows: Sequence[Line], index: int) -> bool:
 
 def _is_better_header(rows: Sequence[Line], start: int, index: int) -> bool:
     row, below = rows[index], rows[index + 1 : index + 1 + _OPENING]
-    if index == start + 1 and filled(rows[start]) < len(row) - 1 <= filled(row) and below:
-        # Group names above the names of the columns.
+    numbered = [n for n in range(len(row)) if row[n].text and all(n < len(r) and is_numeric(r[n]) for r in below)]
+    if index == start + 1 and below and _has_groups(rows[start], row, bool(numbered)):
         worded = not any(map(is_numeric, row)) and not _repeats_below(row, below)
         return worded or (not rows[start][0].text and not is_numeric(row[0]) and filled(rows[start]) == 1)
     if row[0].row == rows[index - 1][0].row + 1 or any(map(is_numeric, row)) or not below:
         return False
     # After an empty row: words above columns of numbers, where the rows before it had no such columns.
     before = rows[start + 1 : index]
-    numbered = [n for n in range(len(row)) if row[n].text and all(n < len(r) and is_numeric(r[n]) for r in below)]
     labelled = all(each[0].text.endswith(":") for each in rows[start:index])
     return labelled or any(not any(n < len(each) and is_numeric(each[n]) for each in before) for n in numbered)
+
+
+def _has_groups(upper: Line, lower: Line, numbered: bool) -> bool:
+    """Whether the upper row could name groups of the columns that the lower one names."""
+    if filled(lower) < len(lower) - 1:
+        return False
+    return filled(upper) < len(lower) - 1 or (numbered and bool(upper[0].text) and filled(upper) < filled(lower))
 
 
 def _repeats_below(row: Line, below: Sequence[Line]) -> bool:

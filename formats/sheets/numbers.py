@@ -27,7 +27,7 @@ _DATE = re.compile(
 _TIME = re.compile(r"\d{1,2}:\d\d:\d\d(?: [ap]m)?|0\d:\d\d|\d{1,2}:0\d")
 _ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])|err:\d+")
 _ROLL = re.compile(r"\b(rolls?|rolled|die|dice|dr)\b", re.IGNORECASE)
-_DIE = re.compile(r"(?<![a-z\d])(\d{0,2})[dw](\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])")
+_DIE = re.compile(r"(?<![a-z\d])(\d{0,2})d(\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])")
 
 
 def _plain(text: str) -> str:

@@ -84,12 +84,8 @@ class _Reader:
 
     def _entries(self, layout: Layout) -> Iterator[Entry]:
         grid, down = layout.grid, [column for column in layout.keys if column is not None]
-        columns = []
-        for column in layout.values:
-            if repeat := self._columns.repeat(grid, down, column):
-                self.remarks[repeat] = None
-            else:
-                columns.append(column)
+        columns, repeats = self._columns.distinct(grid, down, layout.values)
+        self.remarks.update(dict.fromkeys(repeats))
         for row in grid.rows:
             keyed = all(
                 at is None or axis.fits(row[at]) for at, axis in zip(layout.keys, self._wanted.axes, strict=True)

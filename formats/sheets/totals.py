@@ -85,14 +85,22 @@ class PrintedColumns:
     """The columns met so far in the parts of one chart."""
 
     def __init__(self) -> None:
-        self._seen: dict[object, Cell] = {}
+        self._earlier: set[object] = set()
 
-    def repeat(self, grid: Grid, keys: Sequence[int], column: int) -> Finding | None:
-        heading = grid.header[column]
-        contents = (fold(heading.text), *(tuple(row[each].text for each in (*keys, column)) for row in grid.rows))
-        first = self._seen.setdefault(contents, heading)
-        if first is heading or not heading.text:
-            return None
-        message = f"The column {heading.text} is printed twice with the same cells, first at "
-        message += f"{cite(first.place, heading.place)}. It is counted once."
-        return Finding("duplicate", message, heading.place, subjects=(heading.text,), advice="Remove one of them.")
+    def distinct(self, grid: Grid, keys: Sequence[int], columns: Sequence[int]) -> tuple[list[int], list[Finding]]:
+        """Each column once. A later part may repeat one to help the reader, but within one part that is a slip."""
+        firsts: dict[object, int] = {}
+        findings = []
+        for column in columns:
+            heading = grid.header[column]
+            contents = (
+                fold(heading.text) or column,
+                *(row[each].text for row in grid.rows for each in (*keys, column)),
+            )
+            if (first := firsts.setdefault(contents, column)) != column:
+                message = f"The column {heading.text} is printed twice with the same cells, first at "
+                message += f"{cite(grid.header[first].place, heading.place)}. It is counted once."
+                findings.append(Finding("duplicate", message, heading.place, (), (heading.text,), "Remove one."))
+        fresh = [column for contents, column in firsts.items() if contents not in self._earlier]
+        self._earlier.update(firsts)
+        return fresh, findings
