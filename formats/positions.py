@@ -171,11 +171,11 @@ class _Reader:
         """Gives the blank cells of a choice or a draw their plain value. Other dice are still to be rolled."""
         if variable in self.open or (variable.role is not Role.CHOICE and variable.draw is None):
             return
-        plain = plain_value(variable)
+        plain = plain_value(variable) if variable.keys else None
         for cell in (cell for cell in variable.cells() if cell not in self.values):
             if plain is None:
                 mend = f"Give it a value from {variable.domain}, or list {variable.name} under `open`."
-                raise mistake(f"{show_cell(cell)} is blank, and cannot be 0.", place, mend)
+                raise mistake(f"{show_cell(cell)} is blank.", place, mend)
             self.values[cell] = plain
         drawn = sum(bool(self.values[cell]) for cell in variable.cells())
         if variable.draw not in (None, drawn):

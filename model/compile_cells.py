@@ -10,7 +10,7 @@ from .compile_unit import Code, Scope, Unit, built, holder, joined
 from .expressions import Hazard, Lookup, Read
 from .tables import Table
 from .values import Domain, Key, Value, all_keys, key_count
-from .variables import Role, Variable
+from .variables import Variable
 
 _MOST_LISTED = 2000  # a plain dictionary is quicker than a Lazy one, but has to be filled in advance
 
@@ -65,7 +65,7 @@ def slot_of(unit: Unit, node: Read, index: Sequence[Code]) -> Code:
 
 def read(unit: Unit, node: Read, index: Sequence[Code], scope: Scope) -> Code:
     variable = node.variable
-    if variable.role is Role.READING:
+    if variable.name in unit.rulebook.readings:
         return unit.literal(unit.rulebook.readings[variable.name].chosen)
     slot = slot_of(unit, node, index)
     among = None if variable in scope.loose else variable.domain

@@ -111,7 +111,9 @@ class Unit:
         """The choices, dice and state that a node reads or assigns."""
         return self.once(
             ("variables", node),
-            lambda: frozenset(each for each in self.rulebook.variables_in(node) if each.role is not Role.READING),
+            lambda: frozenset(
+                each for each in self.rulebook.variables_in(node) if each.name not in self.rulebook.readings
+            ),
         )
 
     def number(self) -> int:

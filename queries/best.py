@@ -157,7 +157,7 @@ def _unlisted(
     def between(subject: Expr) -> Answer:
         return unknown(bounded(unfolding, subject, cause, deadline.share(0.1)) if unfolding.laid_out else cause)
 
-    outlook = Outlook(unknown(cause), between(question.score), question.goal and between(question.goal))
+    outlook = Outlook(unknown(cause), between(question.score), between(question.goal) if question.goal else None)
     found = promising_line(unfolding, question.score, deadline.share(0.15))
     highest = Search(question).highest(deadline)
     if found and highest.verdict == "unknown":
@@ -168,4 +168,4 @@ def _unlisted(
 
 
 def _throughout(question: Question, answer: Answer) -> Outlook:
-    return Outlook(answer, answer, question.goal and answer)
+    return Outlook(answer, answer, answer if question.goal else None)

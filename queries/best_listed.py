@@ -48,7 +48,7 @@ def _opening_chance(option: Option, hop: Hop) -> Fraction:
 
 def listed_outlook(question: Question, unfolding: Unfolding, deadline: Deadline) -> Outlook:
     mean = _expected(question, unfolding, question.score, deadline.share(0.45))
-    reach = question.goal and _expected(question, unfolding, question.goal, deadline.share(0.5))
+    reach = _expected(question, unfolding, question.goal, deadline.share(0.5)) if question.goal else None
     return Outlook(_certain(question, unfolding, deadline), mean, reach)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 
 from ..model import expressions as e
@@ -116,7 +117,7 @@ class Question:
         allowed = Interpreter(self.rulebook, situations[0]).value(self.setups, {})
         if not allowed or not referee.ended(situations[-1]) or scores[-1] is None or scores[-1] != final:
             raise InternalError("The referee and the executor disagree on the best line.")
-        gains = [None if a is None or b is None else b - a for a, b in zip(scores, scores[1:], strict=False)]
+        gains = [None if a is None or b is None else tidy(b - a) for a, b in pairwise(scores)]
         scored = tuple(map(ScoredStep, steps, gains, odds))
         chance = tidy(prod(odds, start=opening_chance))
         return BestLine(whole, self.chosen(whole.setup), scores[0], scored, scores[-1], chance)

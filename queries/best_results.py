@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..model.values import Cell, Number, Value
+from ..model.values import Cell, Number, Value, tidy
 from ..model.witness import Line, Step
 from .odds import Objection
 from .policy import Policy
@@ -48,7 +48,7 @@ class Answer:
 
     @property
     def gap(self) -> Number | None:
-        return None if self.value is None or self.bound is None else self.bound - self.value
+        return None if self.value is None or self.bound is None else tidy(self.bound - self.value)
 
 
 @dataclass(frozen=True)

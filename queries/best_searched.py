@@ -78,7 +78,7 @@ class Search:
         if same.verdict == "unknown" and same.value is not None and same.gap == 0:
             same = replace(same, verdict="proved", method="the search for the highest score", reason="")
         goal = self.question.goal
-        return Outlook(same, same, goal and self._reach(goal, same, highest, deadline))
+        return Outlook(same, same, self._reach(goal, same, highest, deadline) if goal else None)
 
     def _reach(self, goal: e.Expr, same: Answer, highest: Answer, deadline: Deadline) -> Answer:
         needed = self.question.needed(highest.lines[0].line.setup) if highest.lines else None

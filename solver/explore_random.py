@@ -11,7 +11,6 @@ from ..model.values import Cell, Value
 from ..model.variables import Variable
 from .explore_setups import Cells, ChoiceSearch
 
-_MOST_LISTED = 5000
 _MOST_CELLS_LISTED = 150_000
 _PATIENCE = 500  # pauses of the search
 
@@ -22,11 +21,13 @@ class RandomSetups:
     `fixed` pins some cells of the choices and dice.
     """
 
-    def __init__(self, rulebook: Rulebook, deadline: Deadline, fixed: Mapping[Cell, Value]) -> None:
+    def __init__(
+        self, rulebook: Rulebook, deadline: Deadline, fixed: Mapping[Cell, Value], most_listed: int = 5000
+    ) -> None:
         self._dice = list(rulebook.dice.values())
         self._fixed = fixed
         self._search = ChoiceSearch(rulebook, fixed)
-        most = min(_MOST_LISTED, _MOST_CELLS_LISTED // (1 + sum(1 for _ in rulebook.setup_cells())))
+        most = min(most_listed, _MOST_CELLS_LISTED // (1 + sum(1 for _ in rulebook.setup_cells())))
         self._listed = list(islice(self._search.every(deadline), most + 1))
         self._all_listed = len(self._listed) <= most
 

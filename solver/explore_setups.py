@@ -1,54 +1,28 @@
 """Every legal set-up, plainest first, found by backtracking over the cells of the choices.
 
 A test waits on the first cell that it reads and that has no value yet, so it is tried as soon as it can be decided.
+The cell that a half-decided test waits on is chosen next, so a clash is met close to its cause.
 """
 
-from bisect import insort
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, combinations, count
+from itertools import chain, combinations
 from math import comb, prod
-from operator import itemgetter
 from random import Random
 
-from ..model import compile_ranges as ranges
-from ..model import expressions as e
-from ..model.compile import Context, Program
+from ..model.compile import Context
 from ..model.compile_unit import DEADLINE, FIRST_SETUP_SLOT, START
 from ..model.executor import compiled
 from ..model.limits import Deadline
-from ..model.outcomes import demand
 from ..model.rulebook import Rulebook
-from ..model.rules import Bindings
 from ..model.undefined import Fault, Undefined
-from ..model.values import Cell, Domain, Key, Value, all_keys, key_count
+from ..model.values import Cell, Domain, Value, key_count
 from ..model.variables import Variable
+from .explore_rules import Chosen, Requirement, Unchosen, requirements
 
 Cells = dict[Cell, Value]
-_Holds = Callable[[Context], object]
-_MOST_TERMS = 2000
-
-
-class _Unchosen(Exception):
-    """`rest` is what remains to be tested once the slot has a value, if that is less than the whole."""
-
-    def __init__(self, slot: int, rest: "_Holds | None" = None) -> None:
-        self.slot = slot
-        self.rest = rest
-
-
-class _Chosen(dict[int, object]):
-    def __missing__(self, slot: int) -> object:
-        raise _Unchosen(slot)
-
-
-@dataclass(frozen=True, eq=False)
-class _Test:
-    """Gives false if the choices break the rule. A look ahead only prunes: it may pass anything, and never faults."""
-
-    rule: str
-    holds: _Holds
+_Agenda = tuple[int, "_Agenda"] | tuple[()]  # slots, as a linked list that branches of the search can share
 
 
 def legal_choices(rulebook: Rulebook, deadline: Deadline) -> Iterator[tuple[Cells, list[Fault]]]:
@@ -57,12 +31,17 @@ def legal_choices(rulebook: Rulebook, deadline: Deadline) -> Iterator[tuple[Cell
 
 
 class ChoiceSearch:
+    """`fixed` pins some of the cells."""
+
     def __init__(self, rulebook: Rulebook, fixed: Mapping[Cell, Value] | None = None) -> None:
-        self._cells = [cell for variable in rulebook.choices.values() for cell in variable.cells()]
+        cells = (cell for variable in rulebook.choices.values() for cell in variable.cells())
         pinned = {cell: Domain((value,)) for cell, value in (fixed or {}).items()}
-        self._domains = [pinned.get(cell) or rulebook.choices[cell[0]].domain for cell in self._cells]
-        self._tests = list(_tests(compiled(rulebook)))
-        self._chosen = _Chosen()
+        self._cells = dict(enumerate(cells, FIRST_SETUP_SLOT))
+        self._domains = {
+            slot: pinned.get(cell) or rulebook.choices[cell[0]].domain for slot, cell in self._cells.items()
+        }
+        self._requirements = list(requirements(compiled(rulebook)))
+        self._chosen = Chosen()
 
     def allow(self, deadline: Deadline) -> None:
         """Gives the latest run a new deadline."""
@@ -76,149 +55,70 @@ class ChoiceSearch:
 
     def run(self, deadline: Deadline, random: Random | None = None) -> Iterator[tuple[Cells, list[Fault]] | None]:
         """Also gives None now and then, for the caller to look at the clock. `random` mixes up the values."""
-        chosen = self._chosen = _Chosen({DEADLINE: deadline, START: None})
-        waiting: list[list[_Test]] = [[] for _ in self._cells]
-        faults: list[Fault] = []
-
-        def passes(tests: Iterable[_Test], moved: list[int]) -> bool:
-            for test in tests:
-                try:
-                    if not test.holds(chosen):
-                        return False
-                except _Unchosen as unchosen:
-                    moved.append(unchosen.slot - FIRST_SETUP_SLOT)
-                    waiting[moved[-1]].append(_Test(test.rule, unchosen.rest) if unchosen.rest else test)
-                except Undefined as undefined:
-                    faults.append(Fault("rules", test.rule, undefined.hazard))
-            return True
-
-        def choose(position: int) -> Iterator[bool]:
-            domain, fault_count = self._domains[position], len(faults)
-            for value in plainest_first(domain) if random is None else _shuffled(domain, random):
-                chosen[FIRST_SETUP_SLOT + position] = value
-                moved: list[int] = []
-                yield passes(waiting[position], moved)
-                for later in moved:
-                    waiting[later].pop()
-                del faults[fault_count:]
-            del chosen[FIRST_SETUP_SLOT + position]
-
-        stack = [iter([passes(self._tests, [])])]
-        for steps in count(1):
-            if not steps % 64:
+        self._chosen = Chosen({DEADLINE: deadline, START: None})
+        chosen: Context = self._chosen
+        attempt = _Attempt(self._chosen)
+        if not attempt.passes(self._requirements, []):
+            return
+        # Pinned cells come first, so that nothing is chosen that clashes with them.
+        in_order = sorted(self._cells, key=lambda slot: self._domains[slot].size > 1)
+        stack: list[Iterator[_Agenda | None]] = [iter([_ahead_of((), in_order)])]
+        steps = 0
+        while stack:
+            if not (steps := steps + 1) % 64:
                 yield None
-            if (passed := next(stack[-1], None)) is None:
-                stack.pop()
-                if not stack:
-                    return
-            elif passed and len(stack) <= len(self._cells):
-                stack.append(choose(len(stack) - 1))
-            elif passed:
-                values: Context = chosen
-                cells = {cell: values[slot] for slot, cell in enumerate(self._cells, FIRST_SETUP_SLOT)}
-                yield cells, list(dict.fromkeys(faults))
-
-
-def _tests(program: Program) -> Iterator[_Test]:
-    for rule in program.rulebook.requirements:
-        for part, bindings in _parts(program, demand(rule), rule.bindings):
-            holds = program.function(part, bindings)
-            yield from (_Test(rule.id, partial(_apply, holds, key)) for key in all_keys(list(bindings.values())))
-            if not bindings and (limit := _Limit.of(program, part)):
-                yield _Test(rule.id, limit.can_be_met)
-
-
-def _apply(function: Callable[..., Value], key: Key, context: Context) -> Value:
-    return function((), context, *key)
-
-
-def _parts(program: Program, condition: e.Expr, bindings: Bindings) -> Iterator[tuple[e.Expr, Bindings]]:
-    """Conditions that all have to hold. What may be undefined stays whole, so that its guards stay with it."""
-    if not program.foresee(condition, bindings).safe:
-        yield condition, bindings
-        return
-    for part in e.conjuncts(condition):
-        loop = _plain_loop(part, "all")
-        if loop and not loop[0].keys() & bindings.keys() and key_count(loop[0].values()) <= _MOST_TERMS:
-            inner, tests, element = loop
-            yield from _parts(program, e.any_of(*map(e.Not, tests), element), {**bindings, **inner})
-        else:
-            yield part, bindings
-
-
-def _plain_loop(node: e.Expr, op: str) -> tuple[Bindings, list[e.Expr], e.Expr] | None:
-    """The bindings, tests and element of a fold over whole sets."""
-    while isinstance(node, e.Call) and not node.arguments:
-        node = node.definition.body
-    if not (isinstance(node, e.Fold) and node.op == op and isinstance(node.collection, e.Generator)):
-        return None
-    clauses = node.collection.clauses
-    bindings = {each.name: each.collection.domain for each in clauses if isinstance(each.collection, e.Members)}
-    tests = [test for clause in clauses for test in clause.tests]
-    return (bindings, tests, node.collection.element) if len(bindings) == len(clauses) else None
-
-
-@dataclass(frozen=True)
-class _Term:
-    value: Callable[[Context], Value]
-    sign: int
-    low: int
-    high: int
-
-
-@dataclass(frozen=True)
-class _Limit:
-    """A comparison of sums, which the terms that are known so far may already rule out."""
-
-    least: float
-    most: float
-    low: int  # what the difference of the two sides can still come to
-    high: int
-    waiting: list[tuple[int, _Term]]  # the terms that are not known yet, in the order of the slots that they wait on
-
-    @classmethod
-    def of(cls, program: Program, test: e.Expr) -> "_Limit | None":
-        if not isinstance(test, e.Compare) or test.op == "!=":
-            return None
-        terms = []
-        for sign, node, bindings in _summands(e.Add((test.left, test.right), (1, -1)), 1):
-            code = program.foresee(node, bindings)
-            if not code.safe or not (span := ranges.bounds(code.among)) or key_count(bindings.values()) > _MOST_TERMS:
-                return None
-            function, (low, high) = program.function(node, bindings), sorted(sign * end for end in span)
-            terms += [
-                _Term(partial(_apply, function, key), sign, low, high) for key in all_keys(list(bindings.values()))
-            ]
-        least = {">": 1, ">=": 0, "==": 0}.get(test.op, float("-inf"))
-        most = {"<": -1, "<=": 0, "==": 0}.get(test.op, float("inf"))
-        low, high = sum(term.low for term in terms), sum(term.high for term in terms)
-        return cls(least, most, low, high, [(START, term) for term in terms]) if len(terms) > 4 else None
-
-    def can_be_met(self, context: Context) -> bool:
-        low, high, waiting = self.low, self.high, self.waiting.copy()
-        while waiting and waiting[0][0] in context:
-            _, term = waiting.pop(0)
             try:
-                known = term.sign * int(term.value(context))
-                low, high = low + known - term.low, high + known - term.high
-            except _Unchosen as unchosen:
-                insort(waiting, (unchosen.slot, term), key=itemgetter(0))
-        if low > self.most or high < self.least:
-            return False
-        if waiting and (low < self.least or high > self.most):
-            raise _Unchosen(waiting[0][0], _Limit(self.least, self.most, low, high, waiting).can_be_met)
+                agenda = next(stack[-1])
+            except StopIteration:
+                stack.pop()
+                continue
+            while agenda and agenda[0] in chosen:
+                agenda = agenda[1]
+            if agenda:
+                domain = self._domains[agenda[0]]
+                stack.append(attempt.choose(*agenda, _shuffled(domain, random) if random else plainest_first(domain)))
+            elif agenda is not None:
+                yield {cell: chosen[slot] for slot, cell in self._cells.items()}, list(dict.fromkeys(attempt.faults))
+
+
+class _Attempt:
+    """The choices that are made so far, and the tests that are still waiting for others."""
+
+    def __init__(self, chosen: Chosen) -> None:
+        self.chosen = chosen
+        self.faults: list[Fault] = []
+        self._waiting: defaultdict[int, list[Requirement]] = defaultdict(list)
+
+    def choose(self, slot: int, agenda: _Agenda, values: Iterable[Value]) -> Iterator[_Agenda | None]:
+        """Holds each value in turn, and gives the slots to go on with, or None if it breaks a rule."""
+        fault_count = len(self.faults)
+        for value in values:
+            self.chosen[slot] = value
+            wanted: list[int] = []
+            yield _ahead_of(agenda, wanted) if self.passes(self._waiting[slot], wanted) else None
+            for later in wanted:
+                self._waiting[later].pop()
+            del self.faults[fault_count:]
+        del self.chosen[slot]
+
+    def passes(self, tests: Iterable[Requirement], wanted: list[int]) -> bool:
+        """Notes in `wanted` the slot that each undecided test now waits on."""
+        for test in tests:
+            try:
+                if not test.holds(self.chosen):
+                    return False
+            except Unchosen as unchosen:
+                wanted.append(unchosen.slot)
+                self._waiting[unchosen.slot].append(Requirement(test.rule, unchosen.rest) if unchosen.rest else test)
+            except Undefined as undefined:
+                self.faults.append(Fault("rules", test.rule, undefined.hazard))
         return True
 
 
-def _summands(node: e.Expr, sign: int) -> Iterator[tuple[int, e.Expr, Bindings]]:
-    if isinstance(node, e.Add):
-        for part, inner in zip(node.parts, node.signs, strict=True):
-            yield from _summands(part, sign * inner)
-    elif loop := _plain_loop(node, "sum"):
-        bindings, tests, element = loop
-        yield sign, e.Conditional(e.all_of(*tests), e.Add((element,), (1,)), e.const(0)), bindings
-    else:
-        yield sign, node, {}
+def _ahead_of(agenda: _Agenda, slots: Sequence[int]) -> _Agenda:
+    for slot in reversed(slots):
+        agenda = (slot, agenda)
+    return agenda
 
 
 def plainest_first(domain: Domain) -> Iterable[Value]:

@@ -72,7 +72,7 @@ class Walks:
             return None
         most, game, moves = best
         played = [game.move(*move) for move in moves]
-        return most, _shortened(game, played, lambda game, state: worth(game, state) == most, deadline)
+        return most, shortened(game, played, lambda game, state: worth(game, state) == most, deadline)
 
     def stuck(self, deadline: Deadline) -> Example | None:
         def is_stuck(game: Game, state: State | Fault) -> bool:
@@ -88,7 +88,7 @@ class Walks:
                 for fault, last in [(walk.result, [])] if isinstance(walk.result, Fault) else ahead:
                     if fault not in found:
                         found.add(fault)
-                        yield fault, _shortened(walk.game, [*walk.line.moves, *last], _reaching(fault), deadline)
+                        yield fault, shortened(walk.game, [*walk.line.moves, *last], _reaching(fault), deadline)
 
     def races(self, deadline: Deadline) -> Iterator[Race]:
         finder = RaceFinder()
@@ -114,13 +114,13 @@ class Walks:
         with suppress(Unfinished):
             for walk in self._steps(deadline):
                 if goal(walk.game, walk.result):
-                    return _shortened(walk.game, walk.line.moves, goal, deadline)
+                    return shortened(walk.game, walk.line.moves, goal, deadline)
         return None
 
     def _steps(self, deadline: Deadline) -> Iterator[_Walk]:
         """Each walk at its start and after each of its moves."""
         random = Random(self._seed)
-        self._setups = self._setups or RandomSetups(self.rulebook, deadline, {})
+        self._setups = self._setups or RandomSetups(self.rulebook, deadline, {}, most_listed=100)
         for _ in range(self._walks if self._setups.exist else 0):
             deadline.check()
             setup, faults = self._setups.draw(random, deadline)
@@ -156,7 +156,7 @@ def _reaching(fault: Fault) -> Goal:
     return lambda _, result: result == fault
 
 
-def _shortened(game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline) -> Example:
+def shortened(game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline) -> Example:
     """Leaves out ever smaller runs of moves, for as long as the rest still reaches the goal."""
     game.deadline = deadline.share(0.5)
     run, replayed = len(moves) // 2 or len(moves), 0

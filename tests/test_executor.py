@@ -332,7 +332,7 @@ SHIPPED = sorted([*VARIANTS.glob("*/rulebook.yaml"), *VARIANTS.glob("*/errata.ya
 def test_every_shipped_variant_plays_as_the_referee_plays_it(path):
     top, dice = load(path), random.Random(0)
     for rulebook in (top, *top.scenes.values()):
-        setups = RandomSetups(rulebook, soon(), {})
+        setups = RandomSetups(rulebook, soon(), {}, most_listed=0)
         assert setups.exist
         setup, faults = setups.draw(dice, soon())
         assert [halted.fault for halted in Referee(rulebook).judge(setup)[1]] == faults

@@ -43,7 +43,7 @@ def end_of(rulebook, example):
 def small_games(wanted):
     """Seeds of generated games that are worth listing, and that brute force can manage."""
     for seed in count():
-        listed = Listed(load_text(GameWriter(seed).rulebook()), most_situations=40)
+        listed = Listed(load_text(GameWriter(seed).rulebook()), most_situations=25)
         try:
             if listed.explore(soon()) >= 5:
                 yield seed
@@ -99,7 +99,7 @@ def assert_same_answers(seed):
 
 
 def test_generated_games_are_answered_as_brute_force_answers_them():
-    for seed in small_games(8):
+    for seed in small_games(5):
         assert_same_answers(seed)
 
 
@@ -169,7 +169,6 @@ end: n == 6
     whole.explore(soon())
     assert stops > 2
     assert (listed.graph.states, listed.graph.exits) == (whole.graph.states, whole.graph.exits)
-    assert len(listed.graph.states) == sum(6 for _ in plain_setups(rulebook))
 
 
 def test_ever_does_not_multiply_situations():

@@ -34,7 +34,7 @@ SHEETS = {
 }
 YAMLS = {
     "by name": "camp: Mill\narmies: 2\ngate: {Keep: iron}\nguards: {Keep: 1, Old Market: 1}\nheld[Ford]: true",
-    "by key": "camp: mill\narmies: 2\nTown:\n  Keep: {gate: iron, guards: 1}\n  Old Market: {guards: 1}\n  Ford: {held: yes}",
+    "by key": "camp: mill\narmies: 2\nTown: {Keep: {gate: iron, guards: 1}, Old Market: {guards: 1}, Ford: {held: y}}",
 }
 
 

@@ -96,4 +96,4 @@ def prefer_ending(solution: Solution, endings: Collection[int]) -> bool:
     ending = solve(together, dict.fromkeys(endings, mpq(1)))
     for node, indices in allowed.items():
         solution.choice[node] = indices[ending.choice[node]]
-    return ending.worth[ROOT] == 1
+    return bool(ending.worth[ROOT] == 1)

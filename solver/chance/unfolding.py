@@ -103,7 +103,9 @@ class Unfolding:
                 deadline.check()
                 setup = {**opening.choices, **roll}
                 game = Game(self.rulebook, setup, deadline)
-                node = self._meet(shared.setdefault(tuple(map(setup.get, self.lasting)), game), game.start, setup)
+                node = self._meet(
+                    shared.setdefault(tuple(map(setup.__getitem__, self.lasting)), game), game.start, setup
+                )
                 weights[node] = weights.get(node, 0) + 1
                 self._spend(_WORD * 8 * len(setup) * (node == self.size + 1))
             self._spend(_OPTION_BYTES + _WORD * 8 * len(opening.choices))
