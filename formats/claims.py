@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model import expressions as e
-from ..model.claims import QUESTIONS, Answer, Claim, Known, Question
+from ..model.claims import QUESTIONS, YES_OR_NO, Answer, Claim, Known, Question
 from ..model.expressions import Expr
 from ..model.findings import CODES
 from ..model.rulebook import Rulebook
@@ -50,7 +50,7 @@ def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> C
     if kind in ("odds", "mean"):
         _check_given(claim, rulebook)
         return replace(claim, player=_player(found, key, rulebook, checker))
-    return replace(claim, expect=True) if claim.expect is None and kind in QUESTIONS[:3] else claim
+    return replace(claim, expect=True) if claim.expect is None and kind in YES_OR_NO else claim
 
 
 def _order(kind: Question, subject: Expr, checker: Checker) -> tuple[Value, ...]:
@@ -76,7 +76,7 @@ def _over(tree: Tree, checker: Checker) -> Iterator[Expr]:
 
 def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answer:
     def one(written: Text) -> Value:
-        if kind in QUESTIONS[:3]:
+        if kind in YES_OR_NO:
             return checker.names.value(written, BOOL, "`expect`")
         if t.is_member(subject):
             if written.value not in checker.names.members:

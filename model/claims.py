@@ -10,6 +10,7 @@ from .values import Value
 
 Question = Literal["always", "never", "possible", "max", "min", "values", "count", "odds", "mean"]
 QUESTIONS: tuple[Question, ...] = get_args(Question)
+YES_OR_NO = QUESTIONS[:3]
 Answer = Value | tuple[Value, ...]
 
 

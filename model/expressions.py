@@ -371,3 +371,19 @@ def walk(*roots: Node | None) -> Iterator[Node]:
 def hazards(*roots: Node | None) -> frozenset[Hazard]:
     """Every hazard that is written in the roots or their defines, whether or not it can be met."""
     return frozenset(node.hazard for node in walk(*roots) if isinstance(node, Expr) and node.cause is not None)
+
+
+def names_in(root: Node) -> tuple[str, ...]:
+    """The declared names that are written in an expression itself."""
+    match root:
+        case Read():
+            own = [root.variable.name]
+        case Lookup():
+            own = [root.table.name]
+        case Settled():
+            own = [root.outcome]
+        case Definition():
+            return (root.name,)
+        case _:
+            own = []
+    return tuple(dict.fromkeys((*own, *(name for part in parts_of(root) for name in names_in(part)))))

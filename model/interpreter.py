@@ -69,8 +69,8 @@ class Interpreter:
             case e.Arithmetic():
                 left, right = self.value(node.left, names), self.value(node.right, names)
                 if node.op != "*" and right == 0:
-                    divisor = node.right.place.quote
-                    raise Undefined(node.hazard, f"divides by {divisor}, which is 0", divisor)
+                    reason = f"divides by {node.right.place.quote}, which is 0"
+                    raise Undefined(node.hazard, reason, *e.names_in(node.right))
                 return tidy(_OPERATORS[node.op](left, right))
             case e.Compare():
                 return _OPERATORS[node.op](self.value(node.left, names), self.value(node.right, names))
@@ -149,8 +149,9 @@ class Interpreter:
         key = self._key(node, table.name, table.keys, names)
         value = table.get(key)
         if value is None:
-            why = "two rows give different values" if key in table.contested else "the table has no value"
-            raise Undefined(node.hazard, f"looks up {show_cell((table.name, key))}, where {why}", table.name)
+            code, why = ("overlap", "two rows disagree") if key in table.contested else ("gap", "there is no value")
+            reason = f"looks up {show_cell((table.name, key))}, where {why}"
+            raise Undefined(node.hazard, reason, table.name, root=(code, ()))
         return value
 
     def _arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
@@ -192,7 +193,7 @@ class Interpreter:
         if node.op == "only" and len(distinct) != 1:
             raise Undefined(node.hazard, "uses an outcome that has no single value")
         if not distinct:
-            raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", node.place.quote)
+            raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", *e.names_in(node))
         return distinct[0] if node.op == "only" else min(distinct) if node.op == "min" else max(distinct)
 
     def _in_the_past(self, time: int, node: Expr, names: Locals) -> Any:
@@ -211,12 +212,13 @@ class Interpreter:
         proposals = self.proposals(outcome, key)
         hazard, cell = Hazard(Cause.OUTCOME, outcome.place), show_cell((outcome.name, key))
         if len({value for _, value in proposals}) > 1:
-            rules = listing(dict.fromkeys(rule.id for rule, _ in proposals))
-            raise Undefined(hazard, f"uses {cell}, which is given different values by {rules}", outcome.name)
+            rules = tuple(dict.fromkeys(rule.id for rule, _ in proposals))
+            reason = f"uses {cell}, which is given different values by {listing(rules)}"
+            raise Undefined(hazard, reason, outcome.name, root=("conflict", rules))
         if proposals:
             return proposals[0][1]
         if outcome.default is None:
-            raise Undefined(hazard, f"uses {cell}, which no rule sets", outcome.name)
+            raise Undefined(hazard, f"uses {cell}, which no rule sets", outcome.name, root=("gap", ()))
         default = self.value(outcome.default, dict(zip(outcome.key_names, key, strict=True)))
         return fit(default, outcome.domain, outcome.name, Hazard(Cause.RANGE, outcome.default.place))
 

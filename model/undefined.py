@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from .expressions import Hazard
 
+Root = tuple[str, tuple[str, ...]]  # the gap, overlap or conflict that was run into: its code, and its rules
+
 
 class Undefined(Exception):
-    def __init__(self, hazard: Hazard, reason: str, *subjects: str) -> None:
+    def __init__(self, hazard: Hazard, reason: str, *subjects: str, root: Root | None = None) -> None:
         super().__init__(reason)
         self.hazard = hazard
         self.reason = reason  # completes "Rule 3.1 ...", as in "divides by defenders, which is 0"
         self.subjects = subjects
+        self.root = root
 
 
 @dataclass(frozen=True)

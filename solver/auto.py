@@ -27,7 +27,7 @@ class Auto:
         self.rulebook = rulebook
         self.solver = solver
         self.careful = careful
-        self.play = InPlay(rulebook, solver) if has_play(rulebook) else None
+        self.play = InPlay(rulebook, solver, tidy=careful) if has_play(rulebook) else None
         self._static: dict[SolverName, Static] = {}
         self._listed: Listed | None = None
         self._too_slow: set[str] = set()
@@ -63,7 +63,7 @@ class Auto:
         deadline = deadline.share(0.2, at_most=CONFIRMING)
         try:
             engine = self._second(first.engines, deadline)
-            second = engine and agrees(engine, deadline)
+            second = None if engine is None else agrees(engine, deadline)
         except Unfinished:
             self._too_slow.add(topic)
             return first

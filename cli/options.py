@@ -1,0 +1,88 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from math import isfinite
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..formats.files import variant_names
+from ..model.limits import DEFAULT_TIMEOUT
+from ..model.source import mistake
+
+if TYPE_CHECKING:
+    from ..model.rulebook import Rulebook
+    from ..solver.situations import SolverName
+
+__all__ = ["DEFAULT_TIMEOUT"]
+
+
+class Engine(StrEnum):
+    AUTO = "auto"
+    CPSAT = "cpsat"
+    Z3 = "z3"
+
+    @property
+    def solver(self) -> "SolverName":
+        return self.value
+
+
+def complete_target(incomplete: str) -> list[str]:
+    from glob import escape, glob
+
+    paths = [each + "/" * Path(each).is_dir() for each in sorted(glob(escape(incomplete) + "*"))]
+    return [name for name in variant_names() if name.startswith(incomplete)] + paths
+
+
+def _seconds(value: float) -> float:
+    if not isfinite(value) or value <= 0:
+        raise typer.BadParameter("Give a number of seconds above 0.")
+    return value
+
+
+Target = Annotated[
+    str,
+    typer.Argument(
+        help="A rulebook, a shipped variant's name, or a bare board or table file.",
+        autocompletion=complete_target,
+        show_default=False,
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Readings = Annotated[
+    list[str] | None, typer.Option("--reading", metavar="NAME=OPTION", help="Read the rules another way. Repeatable.")
+]
+Solver = Annotated[Engine, typer.Option("--solver", help="The engine to use.")]
+Timeout = Annotated[
+    float, typer.Option("--timeout", metavar="SECONDS", callback=_seconds, help="The time for the whole command.")
+]
+Allow = Annotated[
+    list[Path] | None,
+    typer.Option("--allow", metavar="FOLDER", help="Let the rulebook read files in this folder too. Repeatable."),
+]
+Die = Annotated[str | None, typer.Option("--die", metavar="DIE", help="The die of a bare roll table: d10, 2d6.")]
+Scene = Annotated[str | None, typer.Option("--in", metavar="SCENE", help="The scene to answer in.")]
+Save = Annotated[
+    Path | None, typer.Option("--save", metavar="FOLDER", help="Write each example there, as a record for `play`.")
+]
+
+
+def chosen_readings(readings: list[str] | None) -> dict[str, str]:
+    chosen: dict[str, str] = {}
+    for each in readings or ():
+        name, equals, option = (part.strip() for part in each.partition("="))
+        if not (name and equals and option):
+            raise mistake(f"--reading takes NAME=OPTION, and {each} is not that.")
+        if chosen.setdefault(name, option) != option:
+            raise mistake(f"--reading gives {name} two options.")
+    return chosen
+
+
+def open_target(
+    target: str, allow: list[Path] | None = None, readings: list[str] | None = None, die: str | None = None
+) -> "Rulebook":
+    """The rulebook, under the readings that were asked for."""
+    from ..formats.load import load
+
+    return load(target, allow=allow or (), die=die).under(chosen_readings(readings))

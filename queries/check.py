@@ -1,0 +1,128 @@
+"""`check` and `ask`: a rulebook's claims answered, and its faults found."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ..model.claims import Claim
+from ..model.limits import DEFAULT_TIMEOUT, Deadline
+from ..model.rulebook import Rulebook
+from ..model.source import did_you_mean, mistake
+from ..model.values import Value
+from ..solver.situations import SolverName
+from .claims import answer
+from .prover import Prover
+from .readings import OtherReadings, as_it_applies, bearing_on
+from .results import CheckResult, ClaimResult
+from .schedule import Progress, Task, run_all
+from .survey import Survey
+
+CLAIM_WEIGHT = 4.0
+
+
+def check(
+    rulebook: Rulebook,
+    *,
+    claims: Iterable[str] | None = None,
+    readings: Mapping[str, Value] | None = None,
+    solver: SolverName = "auto",
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> CheckResult:
+    """Answers every claim and looks for findings; or, given the ids of some `claims`, answers only those.
+
+    `timeout` is in seconds, for the whole check. `progress` is told what is being worked on.
+    """
+    deadline = Deadline.after(timeout)
+    rulebook = rulebook.under(readings or {})
+    prover = Prover(solver)
+    survey = Survey(rulebook, prover) if claims is None else None
+    answers = _Answers(rulebook, _chosen(rulebook, claims), prover)
+    tasks: list[Task] = []
+    for scene in (rulebook, *rulebook.scenes.values()):  # scene by scene, since their engines are shared
+        tasks += [*answers.tasks(scene), *(survey.tasks(scene) if survey else ())]
+    tasks += [*(survey.last_tasks() if survey else ()), *answers.reading_tasks()]
+    run_all(tasks, deadline, progress)
+    findings, unchecked = survey.results(deadline) if survey else ([], [])
+    board = rulebook.board
+    return CheckResult(
+        title=rulebook.title,
+        file=rulebook.file,
+        claims=answers.results(),
+        findings=tuple(findings),
+        unchecked=tuple(unchecked),
+        readings={
+            name: reading.chosen
+            for scene in (rulebook, *rulebook.scenes.values())
+            for name, reading in scene.readings.items()
+        },
+        board=(board.spaces.size, board.border_count) if board else None,
+    )
+
+
+def ask(
+    rulebook: Rulebook,
+    claim: Mapping[str, object],
+    *,
+    readings: Mapping[str, Value] | None = None,
+    solver: SolverName = "auto",
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> ClaimResult:
+    """Answers a claim that is not in the file. It has the same keys, as in {"max": "spent", "given": "played[Spy]"}."""
+    asked = rulebook.source.claim("asked", claim)
+    if "expect" not in claim:  # a question has no wrong answer
+        asked = replace(asked, expect=None)
+    rulebook = replace(rulebook, claims={asked.id: asked})
+    return check(
+        rulebook, claims=[asked.id], readings=readings, solver=solver, timeout=timeout, progress=progress
+    ).claims[0]
+
+
+def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[Claim]:
+    wanted = list(rulebook.claims if ids is None else dict.fromkeys([ids] if isinstance(ids, str) else ids))
+    for id in wanted:
+        if id not in rulebook.claims:
+            raise mistake(f"There is no claim called {id}.", mend=did_you_mean(id, rulebook.claims))
+    return [rulebook.claims[id] for id in wanted]
+
+
+class _Answers:
+    def __init__(self, rulebook: Rulebook, claims: Sequence[Claim], prover: Prover) -> None:
+        self.rulebook = rulebook
+        self.claims = claims
+        self.prover = prover
+        self.quick_prover = Prover(prover.solver, careful=False)
+        self.main: dict[Claim, ClaimResult] = {}
+        self.others: dict[Claim, OtherReadings] = {}
+
+    def tasks(self, scene: Rulebook) -> Iterator[Task]:
+        for claim in self.claims:
+            if claim.scene == scene.scene:
+                yield Task(f"answering {claim.id}", partial(self._answer, scene, claim), CLAIM_WEIGHT)
+
+    def reading_tasks(self) -> Iterator[Task]:
+        for claim in self.claims:
+            scene = self.rulebook.in_scene(claim.scene)
+            if scene.readings:
+                yield Task(f"answering {claim.id} under other readings", partial(self._under_others, scene, claim))
+
+    def _answer(self, scene: Rulebook, claim: Claim, deadline: Deadline) -> bool:
+        self.main[claim] = answer(scene, as_it_applies(scene, claim), self.prover, deadline)
+        return self.main[claim].verdict != "unknown"
+
+    def _under_others(self, scene: Rulebook, claim: Claim, deadline: Deadline) -> bool:
+        if self.main[claim].verdict == "unknown":
+            return False
+        if claim not in self.others:
+            self.others[claim] = OtherReadings(scene, claim, self.main[claim], self.quick_prover)
+        self.others[claim].run(deadline)
+        return self.others[claim].finished
+
+    def results(self) -> tuple[ClaimResult, ...]:
+        return tuple(
+            self.others[claim].result()
+            if claim in self.others
+            else replace(self.main[claim], readings_finished=not bearing_on(self.rulebook.in_scene(claim.scene), claim))
+            for claim in self.claims
+        )

@@ -1,0 +1,68 @@
+"""What the questions of one run share: an engine for each scene, and what is known of its faults."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from ..model.expressions import Node
+from ..model.history import watching
+from ..model.limits import Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..model.undefined import Fault
+from ..solver.auto import Auto
+from ..solver.situations import SolverName
+from .fault_findings import Flaw, fault_flaw
+
+MOST_ENGINES = 4  # each may hold a large list of situations
+
+
+@dataclass
+class Faults:
+    flaws: dict[Fault, Flaw] = field(default_factory=dict)
+    unfinished: Unfinished | None = None  # set unless it is proved that there is no other
+
+    @property
+    def unaccepted(self) -> Flaw | None:
+        return next((flaw for flaw in self.flaws.values() if flaw.accepted_by is None), None)
+
+    @property
+    def despite(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(flaw.accepted_by.id for flaw in self.flaws.values() if flaw.accepted_by))
+
+
+class Prover:
+    def __init__(self, solver: SolverName = "auto", *, careful: bool = True) -> None:
+        self.solver = solver
+        self.careful = careful
+        self._engines: OrderedDict[object, Auto] = OrderedDict()
+        self._faults: dict[object, tuple[Faults, float]] = {}
+
+    def situations(self, rulebook: Rulebook, *roots: Node | None) -> Auto:
+        """An engine that can answer questions on the roots."""
+        watched = watching(rulebook, *roots)
+        key = (_identity(rulebook), tuple(watched.state))
+        if key not in self._engines:
+            self._engines[key] = Auto(watched, self.solver, careful=self.careful)
+            if len(self._engines) > MOST_ENGINES:
+                self._engines.popitem(last=False)
+        self._engines.move_to_end(key)
+        return self._engines[key]
+
+    def faults(self, rulebook: Rulebook, deadline: Deadline) -> Faults:
+        """An unfinished search is made again only if there is far more time for it."""
+        machinery = {variable.name for variable in rulebook.variables_in(*rulebook.machinery)}
+        key = _identity(rulebook, machinery)
+        faults, seconds = self._faults.get(key, (Faults(unfinished=Unfinished("time ran out")), 0.0))
+        if faults.unfinished is not None and deadline.left > 2 * seconds:
+            self._faults[key] = (faults, deadline.left)
+            try:
+                for fault, example in self.situations(rulebook).faults(deadline):
+                    faults.flaws[fault] = fault_flaw(rulebook, fault, example)
+                faults.unfinished = None
+            except Unfinished as unfinished:
+                faults.unfinished = unfinished
+        return faults
+
+
+def _identity(rulebook: Rulebook, readings: set[str] | None = None) -> object:
+    chosen = [(name, each.chosen) for name, each in rulebook.readings.items() if readings is None or name in readings]
+    return id(rulebook.source), tuple(chosen), tuple(rulebook.rules), tuple(rulebook.choices)

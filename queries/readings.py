@@ -1,0 +1,151 @@
+"""Answers a claim under the other combinations of readings, and says which of them it depends on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, islice, product
+
+from ..model.claims import YES_OR_NO, Claim
+from ..model.expressions import TRUE, Node
+from ..model.history import watching
+from ..model.limits import Deadline
+from ..model.rulebook import Rulebook
+from ..model.values import Value
+from ..solver.slicing import sliced
+from .claims import answer
+from .inquiry import Inquiry
+from .prover import Prover
+from .replay import holds_on
+from .results import PROVED, ClaimResult, OtherReading
+
+MOST_COMBINATIONS = 4096
+FEW_COMBINATIONS = 4
+Change = frozenset[tuple[str, Value]]  # the readings that are not as chosen
+
+
+def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
+    """The readings that the claim's answer could depend on."""
+    parts = (claim.given, claim.subject, *(claim.over or ()))
+    cut = watching(rulebook, *parts)
+    if rulebook.readings and (claim.kind != "count" or claim.over is not None):
+        cut = sliced(cut, *parts)
+    names = {variable.name for variable in cut.variables_in(*parts, *cut.machinery)}
+    return [name for name, reading in rulebook.readings.items() if name in names and reading.variable.domain.size > 1]
+
+
+def as_it_applies(rulebook: Rulebook, claim: Claim) -> Claim:
+    """`expect` speaks of the default readings, so it is dropped where one that matters is not at its default."""
+    changed = {name for name, reading in rulebook.readings.items() if reading.chosen != reading.default}
+    return replace(claim, expect=None) if changed and changed.intersection(bearing_on(rulebook, claim)) else claim
+
+
+def with_open_readings(rulebook: Rulebook, names: Sequence[str]) -> Rulebook:
+    """A rulebook whose situations are those of every combination of these readings."""
+    fixed = {name: reading for name, reading in rulebook.readings.items() if name not in names}
+    opened = {name: rulebook.readings[name].variable for name in names}
+    return replace(rulebook, readings=fixed, choices={**opened, **rulebook.choices})
+
+
+class OtherReadings:
+    """Can be run again with more time, and then goes on where it stopped."""
+
+    def __init__(self, rulebook: Rulebook, claim: Claim, main: ClaimResult, prover: Prover) -> None:
+        self.rulebook = rulebook
+        self.claim = replace(claim, expect=None)
+        self.main = main
+        self.prover = prover
+        self.names = bearing_on(rulebook, claim)
+        self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
+        self.answers: dict[Change, ClaimResult] = {frozenset(): main}
+        self._alike = False  # proved for all combinations at once
+
+    def _changes(self) -> Iterator[Change]:
+        """Those nearest to the chosen readings first."""
+        readings = self.rulebook.readings
+        others = {
+            name: [o for o in readings[name].variable.domain if o != readings[name].chosen] for name in self.names
+        }
+        for size in range(1, len(self.names) + 1):
+            for names in combinations(self.names, size):
+                yield from (
+                    frozenset(zip(names, each, strict=True)) for each in product(*map(others.__getitem__, names))
+                )
+
+    @property
+    def finished(self) -> bool:
+        return self._alike or (len(self.answers) > len(self.changes) and len(self.changes) <= MOST_COMBINATIONS)
+
+    def run(self, deadline: Deadline) -> None:
+        if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(deadline.share(0.5)):
+            self._alike = True
+            return
+        for change in self.changes[:MOST_COMBINATIONS]:
+            if change not in self.answers and deadline.left:
+                result = self._answer(self.rulebook.under(dict(change)), deadline)
+                if result.verdict != "unknown":
+                    self.answers[change] = result
+
+    def _answer(self, rulebook: Rulebook, deadline: Deadline) -> ClaimResult:
+        inquiry = Inquiry(rulebook, self.claim, self.prover, deadline)
+        example = self.main.witness if self.main.verdict in PROVED and self.claim.kind in YES_OR_NO else None
+        if example and inquiry.lacks_a_value is None and holds_on(rulebook, example.line, inquiry.sought):
+            return self.main
+        return answer(rulebook, self.claim, self.prover, deadline)
+
+    def _alike_throughout(self, deadline: Deadline) -> bool:
+        """One proof can show that no reading has an example. That none is vacuous is then shown by examples."""
+        if self.claim.kind not in YES_OR_NO or self.main.verdict not in PROVED or self.main.witness:
+            return False
+        opened = answer(with_open_readings(self.rulebook, self.names), self.claim, self.prover, deadline)
+        if opened.verdict not in PROVED or opened.value != self.main.value:
+            return False
+        return self.claim.kind == "possible" or self._never_vacuous(bool(opened.despite), deadline)
+
+    def _never_vacuous(self, can_halt: bool, deadline: Deadline) -> bool:
+        inquiry = Inquiry(self.rulebook, self.claim, self.prover, deadline)
+        some = replace(self.claim, kind="possible", subject=TRUE)
+        if inquiry.kept is TRUE and not can_halt and not self._read_by(self.rulebook.requirements):
+            return True
+        first = answer(self.rulebook, some, self.prover, deadline)
+        lines = [first.witness.line] if first.witness else []
+        for change in self.changes:
+            rulebook = self.rulebook.under(dict(change))
+            if not deadline.left or len(self.changes) > MOST_COMBINATIONS:
+                return False
+            if not any(holds_on(rulebook, line, inquiry.kept) for line in lines):
+                found = answer(rulebook, some, self.prover, deadline)
+                if found.value is not True or found.witness is None:
+                    return False
+                lines.append(found.witness.line)
+        return True
+
+    def _read_by(self, rules: Sequence[Node]) -> bool:
+        return any(variable.name in self.names for variable in self.rulebook.variables_in(*rules))
+
+    def result(self) -> ClaimResult:
+        outcomes: Mapping[Change, object] = {change: _outcome(result) for change, result in self.answers.items()}
+        depends = {
+            name
+            for change, outcome in outcomes.items()
+            for name, option in change
+            if outcomes.get(change - {(name, option)}, outcome) != outcome
+        }
+        differing = [
+            OtherReading(
+                readings={name: dict(change)[name] for name in self.names if name in dict(change)},
+                verdict=self.answers[change].verdict,
+                value=self.answers[change].value,
+            )
+            for change in self.changes
+            if outcomes.get(change, _outcome(self.main)) != _outcome(self.main)
+            and all(name in depends for name, _ in change)
+        ]
+        return replace(
+            self.main,
+            depends_on=tuple(name for name in self.names if name in depends),
+            other_readings=tuple(differing),
+            readings_finished=self.finished,
+        )
+
+
+def _outcome(result: ClaimResult) -> object:
+    return result.value if result.verdict in PROVED else (result.verdict, None)

@@ -1,0 +1,41 @@
+"""Shares one time limit among many pieces of work, so that a hard one cannot starve the easy ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..model.limits import Deadline
+
+FIRST_SHARE = 0.08  # of the time left, for each unit of weight
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Task:
+    label: str
+    run: Callable[[Deadline], bool]  # whether it finished; it may be run again
+    weight: float = 1.0
+
+
+def run_all(tasks: Sequence[Task], deadline: Deadline, progress: Progress | None) -> None:
+    """Most tasks take no time, so each first gets far more than an even share. Those cut short share what is left."""
+
+    def run(task: Task, turn: Deadline) -> bool:
+        if progress:
+            progress(task.label)
+        return task.run(turn)
+
+    cut_short: list[tuple[Task, float]] = []
+    for position, task in enumerate(tasks):
+        waiting = [*tasks[position:], *(each for each, _ in cut_short)]
+        turn = deadline.share(max(FIRST_SHARE * task.weight, _share(task, waiting)))
+        seconds = turn.left
+        if not run(task, turn):
+            cut_short.append((task, seconds - turn.left))
+    for position, (task, spent) in enumerate(cut_short):
+        turn = deadline.share(_share(task, [each for each, _ in cut_short[position:]]))
+        if turn.left > spent:
+            run(task, turn)
+
+
+def _share(task: Task, waiting: Sequence[Task]) -> float:
+    return task.weight / sum(each.weight for each in waiting)

@@ -1,0 +1,39 @@
+"""Which `require` rules stand in the way: of every set-up, or of one condition."""
+
+from collections.abc import Iterator
+
+from ..model.findings import Finding
+from ..model.limits import Deadline
+from ..model.source import InternalError
+from ..model.values import listing
+from ..solver.auto import Auto
+from ..solver.cores import minimal_clash
+from ..solver.solvers import Solvers
+from ..solver.static import Static
+from ..solver.term import Term
+
+
+def rules_against(static: Static, wanted: Term, deadline: Deadline, without: str | None = None) -> list[str] | None:
+    """A minimal set of rules that no set-up with `wanted` can meet; None if one meets them all."""
+    solvers = Solvers(static.terms, static.solver, static.setups.draws, wanted)
+    return minimal_clash(solvers, {id: term for id, term in static.setups.allows.items() if id != without}, deadline)
+
+
+def contradiction(situations: Auto, deadline: Deadline) -> Iterator[Finding]:
+    rulebook = situations.rulebook
+    if not rulebook.requirements:
+        return
+    static = situations.static(deadline)
+    clash = rules_against(static, static.terms.true, deadline)
+    if clash is None:
+        return
+    if not clash:
+        raise InternalError(f"No set-up of {rulebook.file} is possible, even with no rules.")
+    rules = [rulebook.rules[id] for id in clash]
+    if len(clash) == 1:
+        message, advice = f"No set-up is legal: nothing can meet rule {clash[0]}.", "Loosen it, or widen the choices."
+    else:
+        message = f"No set-up is legal: rules {listing(clash)} cannot hold together."
+        advice = "Loosen any one of them: without it, the others agree."
+    subjects = tuple(variable.name for variable in rulebook.variables_in(*rules))
+    yield Finding("contradiction", message, rules[0].place, tuple(clash), subjects, advice)

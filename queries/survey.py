@@ -1,0 +1,146 @@
+"""The search for findings in a rulebook and its scenes, as tasks that can each be cut short."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from ..model.findings import CODES, Finding
+from ..model.limits import Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..solver.auto import Auto
+from ..solver.situations import Play
+from . import play_findings
+from .board_findings import board_findings
+from .dead_findings import DeadSearch
+from .fault_findings import Flaw, as_findings
+from .known import marked, stale
+from .outcome_findings import OutcomeSearch
+from .prover import Prover
+from .results import Unchecked
+from .schedule import Task
+from .setup_findings import contradiction
+from .table_findings import table_findings
+from .text_findings import duplicates, missing
+
+Search = Callable[[Deadline], Iterable[Finding | Flaw]]
+DEAD = ("dead-rule", "overridden")
+FAULTS = ("undefined", "out-of-range")
+
+
+class Survey:
+    def __init__(self, rulebook: Rulebook, prover: Prover) -> None:
+        self.rulebook = rulebook
+        self.prover = prover
+        self._dead = DeadSearch(rulebook, prover)
+        self._found: dict[tuple[str | None, str], list[Finding | Flaw]] = {}
+        self._unchecked: dict[tuple[str | None, str], Unchecked] = {}
+
+    def tasks(self, scene: Rulebook) -> Iterator[Task]:
+        task = partial(self._task, scene)
+
+        def situations() -> Auto:
+            return self.prover.situations(scene)
+
+        yield task("rules that contradict", ("contradiction",), lambda until: contradiction(situations(), until))
+        loops = ("endless",) if scene.triggers else ()
+        yield task("steps that are undefined or out of range", (*FAULTS, *loops), partial(self._faults, scene))
+        for name in scene.outcomes:
+            yield task(
+                f"conflicts and gaps in {name}", ("conflict", "gap", *FAULTS), partial(self._outcome, scene, name)
+            )
+        searches = [
+            ("lock-ups", "stuck", play_findings.stuck),
+            ("play that cannot end", "endless", play_findings.endless),
+        ]
+        searches = searches if scene.actions else []
+        searches += [("triggers whose order matters", "order", play_findings.order)] if scene.triggers else []
+        for what, code, search in searches:
+            yield task(what, (code,), partial(self._in_play, scene, search))
+        yield task("rules that never apply", DEAD, partial(self._search_dead, scene, False))
+
+    def last_tasks(self) -> Iterator[Task]:
+        for scene in (scene for scene in self._dead.scenes if scene.readings):
+            yield self._task(scene, "rules that apply under no reading", DEAD, partial(self._search_dead, scene, True))
+
+    def _task(self, scene: Rulebook, what: str, codes: tuple[str, ...], search: Search) -> Task:
+        key = (scene.scene, what)
+
+        def run(deadline: Deadline) -> bool:
+            found: list[Finding | Flaw] = []
+            try:
+                found.extend(search(deadline))
+                self._unchecked.pop(key, None)
+            except (Unfinished, RecursionError) as error:
+                stop = error if isinstance(error, Unfinished) else Unfinished("the rules are nested too deeply")
+                self._unchecked[key] = Unchecked(
+                    what=what, codes=codes, reason=stop.reason, scene=key[0], depth=stop.depth
+                )
+            self._found[key] = max(found, self._found.get(key, []), key=len)
+            return key not in self._unchecked
+
+        return Task(f"looking for {what}" + (f" in {scene.scene}" if scene.scene else ""), run)
+
+    def _faults(self, scene: Rulebook, deadline: Deadline) -> Iterator[Flaw]:
+        faults = self.prover.faults(scene, deadline)
+        yield from faults.flaws.values()
+        if faults.unfinished is not None:
+            raise faults.unfinished
+
+    def _outcome(self, scene: Rulebook, name: str, deadline: Deadline) -> Iterator[Finding | Flaw]:
+        search = OutcomeSearch(scene, name, self.prover.situations(scene), deadline)
+        yield from search.conflicts()
+        yield from search.gaps()
+        yield from search.flaws()
+
+    def _in_play(
+        self, scene: Rulebook, search: Callable[[Rulebook, Play, Deadline], Iterator[Finding]], deadline: Deadline
+    ) -> Iterator[Finding]:
+        play = self.prover.situations(scene).play
+        assert play is not None
+        return search(scene, play, deadline)
+
+    def _search_dead(self, scene: Rulebook, other_readings: bool, deadline: Deadline) -> list[Finding]:
+        self._dead.search(scene, deadline, other_readings=other_readings)
+        return []
+
+    def results(self, deadline: Deadline) -> tuple[list[Finding], list[Unchecked]]:
+        rulebook = self.rulebook
+        findings = [each for scene in self._dead.scenes for each in self._in_scene(scene)]
+        unchecked = list(self._unchecked.values())
+        if not self._dead.suspects and not self._dead.beaten:  # everything was seen at work somewhere
+            unchecked = [each for each in unchecked if each.codes != DEAD]
+        open_codes = {code for each in unchecked for code in each.codes}
+        if any(each.code == "contradiction" for each in findings):  # with no set-up, nothing else can show
+            open_codes.update(CODES)
+        elif "dead-rule" not in open_codes:
+            findings += self._dead.findings(deadline)
+        distinct: dict[object, Finding] = {}
+        for finding in findings:
+            distinct.setdefault(_identity(finding), finding if finding.known else marked(finding, rulebook.known))
+        findings = list(distinct.values())
+        if all(each.chosen == each.default for scene in self._dead.scenes for each in scene.readings.values()):
+            findings += [marked(each, rulebook.known) for each in stale(rulebook.known, findings, open_codes)]
+        findings.sort(key=lambda each: (each.known, each.severity != "error", each.place.file, each.place.line))
+        return findings, unchecked
+
+    def _in_scene(self, scene: Rulebook) -> Iterator[Finding]:
+        found = [item for (name, _), items in self._found.items() if name == scene.scene for item in items]
+        for finding in (
+            *scene.remarks,
+            *missing(scene),
+            *duplicates(scene),
+            *table_findings(scene),
+            *board_findings(scene),
+            *(item for item in found if isinstance(item, Finding)),
+            *as_findings(item for item in found if isinstance(item, Flaw)),
+        ):
+            yield replace(finding, scene=scene.scene)
+
+
+def _identity(finding: Finding) -> object:
+    """Equal for one fault seen in two scenes, whose examples may differ."""
+    if finding.witness is None:
+        return finding.code, finding.place, finding.message
+    if finding.code == "gap":
+        return finding.code, finding.place
+    return finding.code, finding.place, finding.rules, finding.subjects[:1]

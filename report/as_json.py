@@ -1,0 +1,57 @@
+"""Values, places and witnesses as JSON. A fraction is the text "p/q"."""
+
+from collections.abc import Iterable, Mapping
+
+from ..model.claims import Answer
+from ..model.source import Mistake, Place
+from ..model.values import Cell, Value, show_cell
+from ..model.witness import Move, Step, Witness
+
+Json = dict[str, object]
+
+
+def value_json(value: Answer | None) -> object:
+    if isinstance(value, tuple):
+        return [value_json(each) for each in value]
+    if value is None or isinstance(value, int | str):
+        return value
+    return int(value) if value.denominator == 1 else str(value)
+
+
+def cells_json(cells: Mapping[Cell, Value]) -> Json:
+    return {show_cell(cell): value_json(value) for cell, value in cells.items()}
+
+
+def named_json(values: Mapping[str, Answer]) -> Json:
+    return {name: value_json(value) for name, value in values.items()}
+
+
+def place_json(place: Place) -> Json:
+    return {"file": place.file, "line": place.line, "column": place.column, "cell": place.cell}
+
+
+def move_json(move: Move) -> Json:
+    return {"action": move.action, "pick": named_json(move.pick), "roll": named_json(move.roll)}
+
+
+def step_json(step: Step) -> Json:
+    changes = cells_json({cell: after for cell, (_, after) in step.changes.items()})
+    return {**move_json(step.move), "changes": changes, "triggers": list(step.triggers)}
+
+
+def witness_json(witness: Witness | None) -> Json | None:
+    if witness is None:
+        return None
+    faulting = [{**move_json(move), "changes": {}, "triggers": []} for move in witness.line.moves[len(witness.steps) :]]
+    return {
+        "scene": witness.scene,
+        "readings": named_json(witness.readings),
+        "setup": cells_json(witness.line.setup),
+        "moves": [*map(step_json, witness.steps), *faulting],
+        "facts": cells_json(witness.facts),
+        "shortest": witness.shortest,
+    }
+
+
+def mistakes_json(mistakes: Iterable[Mistake]) -> Json:
+    return {"mistakes": [{"message": each.message, "mend": each.mend, **place_json(each.place)} for each in mistakes]}

@@ -1,0 +1,71 @@
+"""The result of `check` as lines of text and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..model.rulebook import Rulebook
+from ..queries.results import CheckResult
+from .as_json import Json, named_json
+from .claims import claim_json, claim_lines
+from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
+from .terminal import Style, Styled, TextLine, paragraph
+from .words import counted, show_readings
+
+_VERDICTS = ("holds", "answered", "fails", "vacuous", "undefined", "unknown")
+_STATUS: dict[int, Style] = {0: "good", 1: "bad", 3: "doubtful"}
+
+
+def summary(result: CheckResult, *, surveyed: bool = True) -> str:
+    """`surveyed` is whether findings were sought."""
+    verdicts = Counter[str](claim.verdict for claim in result.claims)
+    words = [
+        f"{verdicts[each]} {each[:-1] if each in ('holds', 'fails') and verdicts[each] > 1 else each}"
+        for each in _VERDICTS
+        if verdicts[each]
+    ]
+    sentences = [f"{counted(len(result.claims), 'claim')}: {', '.join(words)}."] if words else []
+    if surveyed:
+        kinds = Counter("known finding" if each.known else each.severity for each in result.findings)
+        found = [counted(kinds[kind], kind) for kind in ("error", "warning", "known finding") if kinds[kind]]
+        none = "No findings so far" if result.unchecked else "No findings"
+        sentences.append(f"{', '.join(found) or none}.")
+    if result.unchecked:
+        sentences.append(f"{counted(len(result.unchecked), 'search', 'searches')} did not finish.")
+    return " ".join(sentences)
+
+
+def check_lines(
+    result: CheckResult, rulebook: Rulebook, *, surveyed: bool = True, in_full: bool = False, strict: bool = False
+) -> Iterator[TextLine]:
+    yield [Styled(result.title or result.file, "strong"), Styled(f" ({result.file})" if result.title else "", "faint")]
+    if result.board:
+        yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
+    books = (rulebook, *rulebook.scenes.values())
+    defaults = {name: reading.default for book in books for name, reading in book.readings.items()}
+    if changed := {name: option for name, option in result.readings.items() if option != defaults[name]}:
+        yield from paragraph(f"Read with {show_readings(changed)}.")
+    for finding in result.findings:
+        yield ""
+        yield from finding_lines(finding, rulebook)
+    if result.claims:
+        yield ""
+    for claim in result.claims:
+        yield from claim_lines(claim, in_full=in_full or not surveyed)
+    if result.unchecked:
+        yield from ("", [Styled("Not fully searched, so there may be more of these:", "doubtful")])
+        for unchecked in result.unchecked:
+            yield from paragraph(unchecked_words(unchecked), 2, 2)
+    yield from ("", [Styled(summary(result, surveyed=surveyed), _STATUS[result.status(strict)])])
+
+
+def check_json(result: CheckResult) -> Json:
+    board = {"board": {"spaces": result.board[0], "borders": result.board[1]}} if result.board else {}
+    return {
+        "title": result.title,
+        "file": result.file,
+        "readings": named_json(result.readings),
+        "claims": [claim_json(claim) for claim in result.claims],
+        "findings": [finding_json(finding) for finding in result.findings],
+        "unchecked": [unchecked_json(each) for each in result.unchecked],
+        **board,
+    }

@@ -1,0 +1,135 @@
+"""A claim's result as sentences, as lines of text and as JSON."""
+
+from collections.abc import Iterator
+
+from ..model.claims import YES_OR_NO, Answer
+from ..model.values import listing
+from ..queries.results import PROVED, ClaimResult, OtherReading
+from .as_json import Json, cells_json, named_json, place_json, value_json, witness_json
+from .policy import policy_json, policy_lines
+from .terminal import WIDTH, Style, Styled, TextLine, paragraph
+from .witness import some_cells, witness_lines
+from .words import counted, exact, on_one_line, show_answer, show_readings
+
+STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
+MOST_READINGS = 4
+_MARGIN = 12
+_TRUTHS = {
+    "always": ("not always so", "always so"),
+    "never": ("it can happen", "it never happens"),
+    "possible": ("impossible", "possible"),
+}
+_LEADS = {"max": "at most ", "min": "at least ", "mean": "on average "}
+
+
+def answer_words(claim: ClaimResult, answer: Answer) -> str:
+    if claim.kind in YES_OR_NO:
+        return _TRUTHS[claim.kind][bool(answer)]
+    return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds")
+
+
+def headline(claim: ClaimResult) -> str:
+    """The answer in a few words; empty if there is none."""
+    if claim.value is None:
+        return ""
+    expected = claim.expected if claim.verdict == "fails" and claim.kind not in YES_OR_NO else None
+    but = "" if expected is None else f", but {show_answer(expected, claim.kind == 'odds')} was expected"
+    return answer_words(claim, claim.value) + but
+
+
+def question(claim: ClaimResult) -> str:
+    return on_one_line(f"{claim.kind} {claim.question}" + (f", given {claim.given}" if claim.given else ""))
+
+
+def proof_words(claim: ClaimResult) -> str:
+    engines = f" ({listing(claim.engines)})" if claim.engines else ""
+    return f"Shown by {claim.method}{engines}." if claim.method else ""
+
+
+def other_reading_words(claim: ClaimResult, other: OtherReading) -> str:
+    answer = other.verdict if other.value is None else answer_words(claim, other.value)
+    return f"with {show_readings(other.readings)}, {answer}"
+
+
+def caveats(claim: ClaimResult) -> Iterator[str]:
+    """All that a reader has to know beside the answer."""
+    if claim.note:
+        yield claim.note
+    ends = [
+        f"{end} {show_answer(value)}"
+        for end, value in (("at least", claim.low), ("at most", claim.high))
+        if value is not None
+    ]
+    if ends:
+        yield f"It is {listing(ends)}."
+    if claim.depth is not None:
+        yield f"Every line of play of up to {counted(claim.depth, 'move')} was searched."
+    if claim.despite:
+        yield f"Answered on what play reaches, despite {listing(claim.despite)}."
+    for fate, chance in claim.unended.items():
+        yield f"Play is {fate} with chance {exact(chance, True)}, which counts 0."
+    if claim.depends_on:
+        others = [other_reading_words(claim, each) for each in claim.other_readings]
+        more = [f"and {len(others) - MOST_READINGS} more"] if len(others) > MOST_READINGS else []
+        yield f"Depends on {listing(claim.depends_on)}: {'; '.join(others[:MOST_READINGS] + more)}."
+    if not claim.readings_finished and claim.verdict != "unknown":
+        yield "Not every other reading could be tried in the time."
+
+
+def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
+    """A claim that went well is told briefly, unless `in_full`."""
+    answer, scene = headline(claim), f" (in {claim.scene})" if claim.scene else ""
+    long = len(answer) + len(claim.id) + _MARGIN > WIDTH
+    verdict = Styled(f"  {claim.verdict:<{_MARGIN - 2}}", STYLES.get(claim.verdict, "bad"))
+    yield [verdict, Styled(claim.id, "strong"), Styled(scene, "faint"), f": {answer}" if answer and not long else ""]
+    yield from paragraph(answer * long, _MARGIN)
+    in_full = in_full or claim.verdict not in ("holds", "answered")
+    if in_full:
+        place = f" ({claim.place})" if claim.place.line else ""
+        for text in (on_one_line(claim.text), question(claim) + place):
+            yield from ([Styled(line, "faint")] for line in paragraph(text, _MARGIN))
+    for caveat in caveats(claim):
+        yield from paragraph(caveat, _MARGIN, 2)
+    if in_full:
+        yield from _evidence(claim)
+
+
+def _evidence(claim: ClaimResult) -> Iterator[TextLine]:
+    if claim.witness:
+        yield from witness_lines(claim.witness, _MARGIN, "Best so far" if claim.verdict == "unknown" else "Example")
+    if claim.choices:
+        yield from paragraph(f"Best choices: {some_cells(claim.choices)}", _MARGIN, 2)
+    if lines := policy_lines(claim.policy):
+        yield from (" " * _MARGIN + line for line in ("Best play:", *(f"  {line}" for line in lines)))
+    if claim.verdict in PROVED:
+        yield from ([Styled(line, "faint")] for line in paragraph(proof_words(claim), _MARGIN))
+
+
+def claim_json(claim: ClaimResult) -> Json:
+    return {
+        "id": claim.id,
+        "kind": claim.kind,
+        "verdict": claim.verdict,
+        "value": value_json(claim.value),
+        "expected": value_json(claim.expected),
+        "text": claim.text,
+        "scene": claim.scene,
+        **place_json(claim.place),
+        "witness": witness_json(claim.witness),
+        "note": claim.note,
+        "method": claim.method,
+        "engines": list(claim.engines),
+        "despite": list(claim.despite),
+        "low": value_json(claim.low),
+        "high": value_json(claim.high),
+        "depth": claim.depth,
+        "depends_on": list(claim.depends_on),
+        "other_readings": [
+            {"readings": named_json(each.readings), "verdict": each.verdict, "value": value_json(each.value)}
+            for each in claim.other_readings
+        ],
+        "readings_finished": claim.readings_finished,
+        "choices": cells_json(claim.choices),
+        "unended": named_json(claim.unended),
+        "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
+    }

@@ -1,0 +1,75 @@
+"""A finding as an editor's note, and as JSON."""
+
+from collections.abc import Iterator
+
+from ..model.findings import Finding
+from ..model.rulebook import Rulebook
+from ..model.rules import Entry
+from ..queries.results import Unchecked
+from .as_json import Json, place_json, witness_json
+from .terminal import Style, Styled, TextLine, paragraph, quoted
+from .witness import witness_lines
+from .words import counted, on_one_line
+
+MOST_RULES = 6
+
+
+def rules_of(finding: Finding, rulebook: Rulebook) -> list[Entry]:
+    """The rules, actions and triggers that a finding names."""
+    scene = rulebook.in_scene(finding.scene)
+    found = (scene.rules.get(id) or scene.actions.get(id) or scene.triggers.get(id) for id in finding.rules)
+    return [entry for entry in found if entry is not None]
+
+
+def rule_words(entry: Entry) -> str:
+    cite = f" [{on_one_line(entry.cite)}]" if entry.cite else ""
+    return f"{entry.id}{cite}: {on_one_line(entry.text)}" if entry.text else ""
+
+
+def finding_lines(finding: Finding, rulebook: Rulebook) -> Iterator[TextLine]:
+    style: Style = "faint" if finding.known else "bad" if finding.severity == "error" else "doubtful"
+    scene = f" (in {finding.scene})" if finding.scene else ""
+    label = f"{'known ' * finding.known}{finding.severity}"
+    yield [Styled(f"{finding.place}: ", "strong"), Styled(f"{label}: {finding.code}", style), Styled(scene, "faint")]
+    yield from paragraph(finding.message, 2)
+    texts = list(filter(None, map(rule_words, rules_of(finding, rulebook))))
+    if not texts:
+        yield from quoted(finding.place, 4, caret=False)
+    for text in texts[:MOST_RULES]:
+        yield from ([Styled(line, "faint")] for line in paragraph(text, 4, 2))
+    if finding.witness:
+        yield from witness_lines(finding.witness)
+    yield from paragraph(f"What to do: {finding.advice}", 2, 2) if finding.advice else ()
+    yield from paragraph(f"Accepted: {on_one_line(finding.reason or '')}", 2, 2) if finding.known else ()
+
+
+def unchecked_words(unchecked: Unchecked) -> str:
+    scene = f" in {unchecked.scene}" if unchecked.scene else ""
+    depth = f" (play was searched to {counted(unchecked.depth, 'move')})" if unchecked.depth is not None else ""
+    return f"{unchecked.what}{scene}: {unchecked.reason}{depth}"
+
+
+def finding_json(finding: Finding) -> Json:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "message": finding.message,
+        "advice": finding.advice,
+        "rules": list(finding.rules),
+        "subjects": list(finding.subjects),
+        **place_json(finding.place),
+        "scene": finding.scene,
+        "witness": witness_json(finding.witness),
+        "known": finding.known,
+        "reason": finding.reason,
+    }
+
+
+def unchecked_json(unchecked: Unchecked) -> Json:
+    return {
+        "what": unchecked.what,
+        "codes": list(unchecked.codes),
+        "scene": unchecked.scene,
+        "reason": unchecked.reason,
+        "depth": unchecked.depth,
+    }

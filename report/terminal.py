@@ -1,0 +1,67 @@
+"""Lines of terminal text. A line is plain text or a row of parts, so that a user's words are never read as markup."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
+from typing import Literal, NamedTuple
+
+from ..model.source import Mistake, Place
+from .words import counted
+
+WIDTH = 110
+Style = Literal["good", "bad", "doubtful", "strong", "faint"]
+_CODES = {"good": "32", "bad": "1;31", "doubtful": "33", "strong": "1", "faint": "2"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Styled(NamedTuple):
+    text: str
+    style: Style
+
+
+TextLine = str | Sequence[str | Styled]
+
+
+def rendered(line: TextLine, colour: bool) -> str:
+    """Control characters in a rulebook must not reach the terminal."""
+    parts = []
+    for part in [line] if isinstance(line, str) else line:
+        text = _CONTROL.sub("\ufffd", part if isinstance(part, str) else part.text)
+        parts.append(f"\x1b[{_CODES[part.style]}m{text}\x1b[0m" if colour and isinstance(part, Styled) else text)
+    return "".join(parts).rstrip()
+
+
+def paragraph(text: str, indent: int = 0, hanging: int = 0) -> list[str]:
+    first, rest = " " * indent, " " * (indent + hanging)
+    return wrap(
+        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def quoted(place: Place, indent: int = 2, *, caret: bool = True) -> Iterator[TextLine]:
+    """The line that stands at a place, cut to what is near the caret if it is long."""
+    if not place.source.strip():
+        return
+    source, column = place.source.replace("\t", " ").rstrip(), max(0, place.column - 1)
+    start = max(0, column - WIDTH // 2) if len(source) > WIDTH and caret else 0
+    shown = "..." * bool(start) + source[start : start + WIDTH] + "..." * (len(source) > start + WIDTH)
+    margin = f"{' ' * indent}{place.line} | "
+    yield [Styled(margin, "faint"), shown]
+    if caret and place.column:
+        words = place.quote.partition("\n")[0]
+        width = min(len(words), WIDTH // 2) if words and source.startswith(words, column) else 1
+        yield [" " * (len(margin) + column - start + 3 * bool(start)), Styled("^" * width, "bad")]
+
+
+def mistake_lines(mistakes: Iterable[Mistake]) -> Iterator[TextLine]:
+    listed = list(mistakes)
+    for mistake in listed:
+        place = mistake.place
+        where = f"{place}:{place.column}" if place.line and place.column and not place.cell else str(place)
+        yield [Styled(f"{where}: " if where else "", "strong"), Styled("error: ", "bad"), mistake.message]
+        yield from quoted(place)
+        yield from paragraph(mistake.mend, 2)
+        if len(listed) > 1:
+            yield ""
+    if len(listed) > 1:
+        yield f"{counted(len(listed), 'mistake')} to mend."

@@ -1,0 +1,59 @@
+"""Numbers, cells and answers as a designer reads them."""
+
+from collections.abc import Mapping
+
+from ..model.claims import Answer
+from ..model.values import Cell, Number, Value, listing, show, show_cell
+
+LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
+
+
+def decimal(number: Number, places: int = 4) -> str:
+    whole, part = divmod(round(abs(number) * 10**places), 10**places)
+    return f"{'-' * (number < 0)}{whole}.{part:0{places}}"
+
+
+def percent(chance: Number) -> str:
+    """Never rounds to 0% or 100% what is neither impossible nor certain."""
+    if chance in (0, 1):
+        return f"{100 * chance}%"
+    text = decimal(100 * chance, 1)
+    return {"0.0": "under 0.1%", "100.0": "over 99.9%"}.get(text, f"{text}%")
+
+
+def brief(number: Number) -> str:
+    """Exact if that is short, and otherwise marked as rounded."""
+    return str(number) if number.denominator < 1000 else f"about {decimal(number)}"
+
+
+def exact(number: Number, chance: bool = False) -> str:
+    """A fraction with its rounded value beside it."""
+    rounded = percent(number) if chance else decimal(number)
+    if number.denominator == 1:
+        return rounded if chance else str(number)
+    return f"{number} ({rounded})" if number.denominator < LONGEST_FRACTION else f"about {rounded}"
+
+
+def show_answer(answer: Answer, chance: bool = False) -> str:
+    if isinstance(answer, tuple):
+        return listing(map(show, answer), most=40)
+    return show(answer) if isinstance(answer, bool | str) else exact(answer, chance)
+
+
+def show_cells(cells: Mapping[Cell, Value]) -> str:
+    return ", ".join(
+        f"{'not ' * (not value)}{show_cell(cell)}" if isinstance(value, bool) else f"{show_cell(cell)} = {show(value)}"
+        for cell, value in cells.items()
+    )
+
+
+def show_readings(readings: Mapping[str, Value]) -> str:
+    return listing(f"{name} = {show(option)}" for name, option in readings.items())
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
