@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..model.limits import Unfinished
+from ..model.limits import Unfinished, with_a_roomy_stack
 from ..model.source import InternalError, RulebookError
 from ..report.terminal import mistake_lines
 from .output import say, say_json
@@ -87,7 +87,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
+    status = with_a_roomy_stack(lambda: run(sys.argv[1:]))
     if status == INTERRUPTED:
         say(["Stopped."], sys.stderr)
     sys.exit(status)

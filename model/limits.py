@@ -2,8 +2,11 @@
 
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
+T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
 
 
@@ -40,3 +43,16 @@ class Deadline:
 def make_room_to_recurse() -> None:
     """Expressions are trees, and the loader's cap on their nesting needs more frames than Python allows at first."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
+
+
+def with_a_roomy_stack(work: Callable[[], T]) -> T:
+    """CPython keeps frames in small chunks, and asks the system for memory whenever a call crosses the end of one.
+
+    That can triple the time of a tree walk. One outsize frame gets a chunk with a megabyte to spare for all the rest.
+    """
+
+    def outsize() -> T:
+        return work()
+
+    outsize.__code__ = outsize.__code__.replace(co_stacksize=1 << 17)
+    return outsize()

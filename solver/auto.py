@@ -17,6 +17,7 @@ from .static import Static, has_play
 
 T = TypeVar("T")
 FEW_SETUPS = 5000
+FEW_SPACES = 40
 CONFIRMING = 1.0  # seconds for one second opinion
 
 
@@ -31,6 +32,7 @@ class Auto:
         self._static: dict[SolverName, Static] = {}
         self._listed: Listed | None = None
         self._too_slow: set[str] = set()
+        self._tries = 2  # at a second opinion from the counter, which may come to nothing
 
     def static(self, deadline: Deadline, solver: SolverName | None = None) -> Static:
         """The set-ups alone, which without play are the situations."""
@@ -47,7 +49,9 @@ class Auto:
             return self.play.other_than(engines)
         if self._listed is None and self._few_setups():
             self._listed = Listed(self.rulebook)
-        if self._listed is not None or "counter" in engines:
+        # Both solvers would be given what the simplifier gave, and neither can follow the region search far.
+        is_far = "region" in engines and sum(1 for _ in self.rulebook.setup_cells()) > FEW_SPACES
+        if self._listed is not None or is_far or "counter" in engines or "simplifier" in engines:
             return self._listed
         return self.static(deadline, "cpsat" if "z3" in engines else "z3")
 
@@ -67,8 +71,20 @@ class Auto:
         except Unfinished:
             self._too_slow.add(topic)
             return first
-        if second is None:
-            return first
+        return first if second is None else self._seconded(first, second, topic)
+
+    def _ruled_out(self, first: Proved[T], topic: str, condition: Expr, deadline: Deadline) -> Proved[T]:
+        """The counter is asked before CP-SAT, which takes longer to import than most rulebooks take to check."""
+        if self.careful and not self.play and first.engines == ("z3",) and not self._few_setups() and self._tries:
+            try:
+                second = self.static(deadline).can_hold(condition, deadline.share(0.1, at_most=CONFIRMING))
+            except Unfinished:
+                self._tries -= 1
+            else:
+                return self._seconded(first, _is(second, False), topic)
+        return self._confirmed(first, topic, lambda engine, until: _is(engine.find(condition, until), None), deadline)
+
+    def _seconded(self, first: Proved[T], second: Proved[bool], topic: str) -> Proved[T]:
         if not second.value:
             raise InternalError(
                 f"{first.engines[0]} and {second.engines[0]} disagree on {topic} in {self.rulebook.file}."
@@ -81,7 +97,7 @@ class Auto:
 
     def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
         first = self.search(condition, deadline)
-        return first if first.value else self._confirmed(first, "an impossibility", _never(condition), deadline)
+        return first if first.value else self._ruled_out(first, "an impossibility", condition, deadline)
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
@@ -89,7 +105,7 @@ class Auto:
         first = self._first(deadline).optimum(subject, given, highest, deadline)
         if first.value is not None:
             given = all_of(given, Compare(">" if highest else "<", subject, const(first.value[0])))
-        return self._confirmed(first, "an optimum", _never(given), deadline)
+        return self._ruled_out(first, "an optimum", given, deadline)
 
     def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
         first = self._first(deadline).values(subject, given, deadline)
@@ -105,7 +121,3 @@ class Auto:
 
 def _is(second: Proved[object], value: object) -> Proved[bool]:
     return Proved(second.value == value, second.method, second.engines)
-
-
-def _never(condition: Expr) -> Callable[[Situations, Deadline], Proved[bool]]:
-    return lambda engine, deadline: _is(engine.find(condition, deadline), None)

@@ -21,6 +21,8 @@ class Coding:
         self.ratios = Ratios(terms)
         self._codes: dict[str, int] = {}
         self._members: list[str] = []
+        self._stored: dict[tuple[Ratio, int], tuple[Domain, tuple[Term, Term]]] = {}  # the domain keeps its id alive
+        self._constants: dict[Value, Ratio] = {}
         self._positions: dict[Domain, dict[int, int]] = {}
         # Most sets then get a run of codes, which needs no case for each member.
         for domain in rulebook.sets.values():
@@ -36,7 +38,9 @@ class Coding:
         return self._codes[value]
 
     def const(self, value: Value) -> Ratio:
-        return self.ratios.const(self.code(value))
+        if (known := self._constants.get(value)) is None:
+            known = self._constants[value] = self.ratios.const(self.code(value))
+        return known
 
     def decoded(self, number: Number, kind: Kind) -> Value:
         return self._members[int(number)] if kind is Kind.MEMBER else bool(number) if kind is Kind.TRUTH else number
@@ -60,6 +64,11 @@ class Coding:
 
     def stored(self, value: Ratio, domain: Domain) -> tuple[Term, Term]:
         """The opposite of `value_of`: what a variable would hold, and whether the value is in the domain at all."""
+        if (known := self._stored.get((value, id(domain)))) is None:
+            known = self._stored[value, id(domain)] = domain, self._store(value, domain)
+        return known[1]
+
+    def _store(self, value: Ratio, domain: Domain) -> tuple[Term, Term]:
         terms = self.terms
         number, whole = self.ratios.as_whole(value)
         if isinstance(domain.values, range):

@@ -131,7 +131,8 @@ class Lowering:
     def fitted(self, value: Ratio, domain: Domain, hazard: Hazard) -> Term:
         """The value as a variable of the domain would hold it."""
         stored, inside = self.coding.stored(value, domain)
-        self.troubles.note(hazard, self.terms.not_(inside))
+        if inside is not self.terms.true:
+            self.troubles.note(hazard, self.terms.not_(inside))
         return stored
 
     def key(self, node: e.Indexed, domains: Sequence[Domain], names: Locals) -> list[Term]:

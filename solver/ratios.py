@@ -71,6 +71,8 @@ class Ratios:
 
     def compare(self, op: Comparison, left: Ratio, right: Ratio) -> Term:
         terms = self.terms
+        if op == "==" and left.top.is_const and right.top.is_const and left.bottom is right.bottom:  # most filters
+            return terms.true if left.top is right.top else terms.false
         difference = terms.minus(*self.aligned([left, right])[0])
         if op in ("==", "!="):
             holds = terms.equals(difference, 0)

@@ -21,6 +21,7 @@ from .term import Assignment, Op, Term, evaluate_all
 
 SOLVING = "solving the rules"
 MOST_VALUES = 100_000
+FEW_STEPS = 300
 
 
 def has_play(rulebook: Rulebook) -> bool:
@@ -48,14 +49,36 @@ class Static:
     def truth(self, expr: Expr, deadline: Deadline) -> Term:
         return self.terms.truth(self.value(expr, deadline).top)
 
+    def read_by(self, exprs: Sequence[Expr], deadline: Deadline) -> set[str]:
+        """The choices and dice that the expressions or the rules still read, once all that is fixed is worked out."""
+        self.context.deadline = deadline
+        if any(fault.high for fault in self.setups.faults.values()):
+            return {name for name, _ in self.setups.variables}
+        mask = self.setups.started.support
+        for expr in exprs:
+            value, trouble = self.setups.lowering.lower(expr, {})
+            mask |= value.top.support | value.bottom.support | trouble.happens.support
+        return {name for (name, _), (variable, _) in self.setups.variables.items() if variable.support & mask}
+
     def example(self, solvers: Solvers, conditions: Sequence[Term], found: Assignment, deadline: Deadline) -> Example:
         return Example(Line(self.setups.setup(plainest(solvers, conditions, found, deadline) if self.tidy else found)))
 
     def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
         wanted = [self.truth(condition, deadline)]
+        if self.solver == "auto" and wanted[0] is self.terms.false:  # which spares loading a solver
+            return Proved(None, SOLVING, ("simplifier",))
         found = self.solvers.solve(wanted, deadline)
         engines = (self.solvers.name,)
         return Proved(None if found is None else self.example(self.solvers, wanted, found, deadline), SOLVING, engines)
+
+    def can_hold(self, condition: Expr, deadline: Deadline) -> Proved[bool]:
+        """By trying values, with no solver. It soon gives up, so it is for second opinions."""
+        constraint = self.terms.all((self.setups.started, self.truth(condition, deadline)))
+        try:
+            ways = Tally(self.terms, 0, deadline, most_steps=FEW_STEPS).count(constraint, 0)
+        except RecursionError:
+            raise Unfinished("too many choices depend on one another") from None
+        return Proved(bool(ways), "counting", ("counter",))
 
     def impossible(self, conditions: Sequence[Expr], deadline: Deadline) -> list[Expr]:
         """Those of many conditions that hold in no situation."""

@@ -94,7 +94,8 @@ def _column(term: Term, count: Column, columns: dict[Term, Column]) -> Column:
         case Op.SUM:
             weighted = zip(term.data[0], term.parts, strict=True)
             others = (weight * columns[part] for weight, part in weighted if not _is_counted(part, term))
-            return reduce(np.add, others, count + term.data[1])
+            total: Column = reduce(np.add, others, count + term.data[1])
+            return total
         case Op.AND:
             all_on = sum(weight > 0 for _, weight in _count_in(term))
             return reduce(np.minimum, parts, _as_numbers(count == all_on))
