@@ -17,6 +17,8 @@ from .output import say, say_json
 # Each is the function of that name in the module of that name.
 COMMANDS = [
     "check",
+    "best",
+    "play",
 ]
 UNUSABLE, UNKNOWN, INTERNAL, INTERRUPTED = 2, 3, 70, 130
 

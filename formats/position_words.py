@@ -17,7 +17,7 @@ from .sheets.numbers import is_dash, mangled, number_in
 from .tree import Text
 
 QUESTION = ("score", "target", "given", "player")
-SETTINGS = ("scene", "readings", "open", *QUESTION)
+SETTINGS = ("format", "scene", "readings", "open", *QUESTION)
 _TICKS = {"x": True, "✓": True, "✔": True, "wahr": True, "falsch": False, "vrai": True, "faux": False}
 _INDEXED = re.compile(r"([^\[\]]+?)\s*\[([^\[\]]+)\]")
 

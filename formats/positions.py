@@ -17,6 +17,7 @@ from .sheets.read import read_sheets
 from .tree import Items, Pairs, Text, Tree
 from .yaml_reader import read_yaml
 
+VERSION = 1
 Statements = Callable[[Vocabulary], Iterable[Statement]]
 
 
@@ -106,7 +107,7 @@ class _Reader:
 
     def take(self, statement: Statement) -> None:
         name = self.names.name(statement.name)
-        self.settings += 1
+        self.settings += name != "format"
         if variable := self.names.variables.get(name):
             self._variable(variable, statement)
         elif name == "open":
@@ -116,6 +117,10 @@ class _Reader:
                 self.asked[name] = (word, _only(statement).place)
         elif reading := self.names.rulebook.readings.get(name):
             self._set(reading.variable, (), _only(statement))
+        elif name == "format":
+            if (version := _only(statement)).number() != VERSION:
+                message = f"This ruleproof reads only positions of format {VERSION}."
+                raise mistake(message, version.place, "A newer one may read this.")
         elif name == "readings":
             raise mistake("Name each reading and its option.", statement.name.place, "For example: edition,2")
 

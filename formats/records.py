@@ -109,7 +109,7 @@ class Record:
     entries: Mapping[str, Tree]
     place: Place
 
-    def target(self, allow: Iterable[Path] = ()) -> Path:
+    def target(self, allow: Iterable[Path] = ()) -> str:
         """Records are passed around, so one may name a rulebook only in its own folder or the current one."""
         named = text(self.entries["target"], "`target`")
         folder = named.document.folder
@@ -117,10 +117,10 @@ class Record:
         if not any(path.resolve().is_relative_to(each) for each in Leave.of([folder, Path(), *allow]).folders):
             mend = "Name the rulebook yourself: ruleproof play TARGET --replay RECORD."
             raise mistake(f"{named.value} lies outside the record's folder and this one.", named.place, mend)
-        return path
+        return os.path.normpath(folder / named.value) if os.path.exists(folder / named.value) else named.value
 
-    def played_under(self, rulebook: Rulebook) -> Rulebook:
-        """The record's scene, with its readings and its start."""
+    def start(self, rulebook: Rulebook, readings: Mapping[str, Value] | None = None) -> Position:
+        """The record's scene, with its readings and its state. `readings` beat the record's own."""
         if "scene" in self.entries:
             scene = text(self.entries["scene"], "`scene`")
             if scene.value not in rulebook.scenes:
@@ -133,12 +133,8 @@ class Record:
                 mend = did_you_mean(name.value, rulebook.readings)
                 raise mistake(f"There is no reading called {name.value}.", name.place, mend)
             chosen[name.value] = read_value(option, rulebook.readings[name.value].variable.domain, name.value)
-        rulebook = rulebook.under(chosen)
-        state = self.state(rulebook)
-        return Position(rulebook, state).starting_here() if state else rulebook
-
-    def state(self, rulebook: Rulebook) -> dict[Cell, Value]:
-        return _read_cells(self._pairs("state"), _state_variables(rulebook), "the state")
+        rulebook = rulebook.under({**chosen, **(readings or {})})
+        return Position(rulebook, _read_cells(self._pairs("state"), _state_variables(rulebook), "the state"))
 
     def line(self, rulebook: Rulebook) -> Line:
         mistakes, moves = Mistakes(), []

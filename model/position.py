@@ -25,6 +25,10 @@ class Position:
         """The choices and dice that are settled. The rest are the player's to choose, or still to be rolled."""
         return {cell: value for cell, value in self.values.items() if cell[0] not in self.rulebook.state}
 
+    @property
+    def state(self) -> dict[Cell, Value]:
+        return {cell: value for cell, value in self.values.items() if cell[0] in self.rulebook.state}
+
     def starting_here(self) -> Rulebook:
         """The rulebook in which the state starts as the position says."""
         state = dict(self.rulebook.state)

@@ -69,6 +69,12 @@ class Best:
         named = {"highest": self.highest, "certain": self.certain, "mean": self.mean, "target": self.reach}
         return {name: answer for name, answer in named.items() if answer}
 
+    @property
+    def status(self) -> int:
+        """The command's exit status."""
+        verdicts = {answer.verdict for answer in self.answers.values()}
+        return 1 if "undefined" in verdicts else 3 if "unknown" in verdicts else 0
+
 
 @dataclass(frozen=True)
 class Outlook:

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..model.executor import Game, Option, State
+from ..model.expressions import Expr
 from ..model.interpreter import Interpreter, Values
 from ..model.limits import Deadline
 from ..model.referee import Illegal, Referee
 from ..model.rulebook import Rulebook
-from ..model.source import InternalError, Place
+from ..model.source import InternalError, Place, mistake
 from ..model.undefined import Fault, Halted, Undefined
-from ..model.values import Cell, Value, all_keys
-from ..model.witness import Line, Move, Step
-from .play_refusals import Refusal, refuse_move, refuse_setup
+from ..model.values import Cell, Value, all_keys, listing, show, show_cell
+from ..model.witness import Line, Move, Step, show_bindings
+from ..solver.explore_random import RandomSetups
+from .play_refusals import Refusal, broken_rule, refuse_move
 
 Status = Literal["ended", "stuck", "halted", "illegal", "unfinished"]
 
@@ -44,6 +47,13 @@ class Halt:
             "end": "`end`",
         }[fault.section]
         return cls(f"{subject} {halted.undefined.reason}", fault.id, fault.hazard.place)
+
+
+class Prospect(NamedTuple):
+    """One thing that can come of a move."""
+
+    chance: Fraction
+    changes: Mapping[Cell, Value] | None  # None for a fault
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ class Match:
             start = self._game.start  # first, since only the executor heeds the deadline
             situation, fired = self._referee.settle(laid_out)
         except Illegal as illegal:
-            raise Refused(refuse_setup(rulebook, setup, illegal)) from None
+            raise Refused(broken_rule(rulebook, setup) or Refusal(str(illegal))) from None
         except Halted as halted:
             self.halt = Halt.of(halted)
         else:
@@ -103,9 +113,34 @@ class Match:
     def state(self) -> dict[Cell, Value]:
         return self._game.cells(self._situations[-1][1]) if self._situations else {}
 
+    def move(self, option: Option) -> Move:
+        """The option as a move whose dice are still to be rolled."""
+        return self._game.move(option, ())
+
     def rolled(self, option: Option, random: Random) -> Move:
         """The option as a move, with its dice rolled at random."""
         return self._game.move(option, self._game.unsettled_sample(self._situations[-1][1], option, random)[1])
+
+    def prospects(self, option: Option) -> list[Prospect]:
+        """The likeliest first."""
+        before, outcomes = self.state, self._game.chance_outcomes(self._situations[-1][1], option)
+        total = sum(weight for _, weight, _ in outcomes)
+
+        def changes(after: State) -> dict[Cell, Value]:
+            return {cell: value for cell, value in self._game.cells(after).items() if value != before[cell]}
+
+        return [
+            Prospect(Fraction(weight, total), None if isinstance(result, Fault) else changes(result))
+            for result, weight, _ in sorted(outcomes, key=lambda outcome: -outcome[1])
+        ]
+
+    def value(self, expression: Expr) -> Value:
+        """Raises Undefined."""
+        if not self._situations:
+            raise Refused(Refusal("Play has not started"))
+        *earlier, now = (situation for situation, _ in self._situations)
+        value: Value = Interpreter(self.rulebook, now, earlier).value(expression, {})
+        return value
 
     def play(self, move: Move) -> Step | None:
         """None if the move is a fault."""
@@ -151,6 +186,25 @@ class Match:
         state = tuple(situation[cell] for each in self.rulebook.state.values() for cell in each.variable.cells())
         _agree(result, state)
         self._situations.append((situation, state))
+
+
+def deal(rulebook: Rulebook, fixed: Mapping[Cell, Value], random: Random, deadline: Deadline) -> Values:
+    """A legal set-up at random, with some cells pinned."""
+    return setups_with(rulebook, fixed, deadline).draw(random, deadline)[0]
+
+
+def setups_with(rulebook: Rulebook, fixed: Mapping[Cell, Value], deadline: Deadline) -> RandomSetups:
+    """Raises RulebookError if there are none."""
+    setups = RandomSetups(rulebook, deadline, fixed)
+    if setups.exist:
+        return setups
+    if not fixed:
+        raise mistake("No set-up is legal, so there is no game to play.", mend="`ruleproof check` says why.")
+    if refusal := broken_rule(rulebook, fixed):
+        facts = listing(show_bindings({name: value}) for name, value in refusal.facts.items())
+        raise mistake(f"{refusal.reason}.", refusal.place, f"Here, {facts}." if facts else "")
+    pinned = listing((f"{show_cell(cell)} = {show(value)}" for cell, value in fixed.items()), most=6)
+    raise mistake(f"No set-up is legal with {pinned}.")
 
 
 def replay(rulebook: Rulebook, line: Line, deadline: Deadline) -> Playthrough:

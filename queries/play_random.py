@@ -13,12 +13,11 @@ from ..model.executor import Faces, Game, Option, State
 from ..model.history import watching
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
-from ..model.source import InternalError, mistake
+from ..model.source import InternalError
 from ..model.undefined import Fault, Undefined
 from ..model.values import Cell, Domain, Kind, Number, Value, all_keys, show_cell
 from ..model.witness import Line
-from ..solver.explore_random import RandomSetups
-from .play import Halt, Status, replay
+from .play import Halt, Status, replay, setups_with
 
 CONFIDENCE = 0.95
 MOST_MOVES = 10_000
@@ -86,6 +85,11 @@ class RandomGames:
     halts: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
     example: Line | None  # the first game that was stuck or halted, or else the first of all
 
+    @property
+    def status(self) -> int:
+        """The command's exit status."""
+        return 1 if self.endings["stuck"].count or self.halts else 3 if self.played < self.asked else 0
+
 
 @dataclass
 class _Subject:
@@ -117,13 +121,15 @@ def random_games(
     fixed: Mapping[Cell, Value] | None = None,
     most_moves: int = MOST_MOVES,
 ) -> RandomGames:
-    """Every legal move is as likely as any other. `fixed` pins some cells of the set-up."""
-    subjects = [*_declared(rulebook), *(_Subject(name, each) for name, each in (expressions or {}).items())]
+    """Every legal move is as likely as any other. `fixed` pins some cells of the set-up.
+
+    With no `expressions`, it tallies the outcomes and the subjects of `odds` and `mean`, or else the state.
+    """
+    named = [_Subject(name, each) for name, each in (expressions or {}).items()]
+    subjects = named or [*_declared(rulebook), *_claimed(rulebook)] or list(_final_state(rulebook))
     dealer = _Dealer(rulebook, subjects, Random(seed), most_moves)
     try:
-        setups = RandomSetups(dealer.watched, deadline, fixed or {})
-        if not setups.exist:
-            raise mistake("No set-up is legal, so there is no game to play.", mend="`ruleproof check` says why.")
+        setups = setups_with(dealer.watched, fixed or {}, deadline)
         for _ in range(games):
             deadline.check()
             setup, faults = setups.draw(dealer.random, deadline)
@@ -151,6 +157,18 @@ def _declared(rulebook: Rulebook) -> Iterator[_Subject]:
             index = tuple(map(e.const, key))
             when = e.TRUE if outcome.when is e.TRUE else e.Call(owed, index)
             yield _Subject(show_cell((name, key)), e.Settled(index, name, type=kind), when)
+
+
+def _claimed(rulebook: Rulebook) -> Iterator[_Subject]:
+    claims = (
+        each for each in rulebook.claims.values() if each.kind in ("odds", "mean") and each.scene == rulebook.scene
+    )
+    subjects = {" ".join(claim.subject.place.quote.split()): claim.subject for claim in claims}
+    return (_Subject(name, each) for name, each in subjects.items() if name not in rulebook.outcomes)
+
+
+def _final_state(rulebook: Rulebook) -> Iterator[_Subject]:
+    return (_Subject(name, e.read(each.variable)) for name, each in rulebook.state.items() if not each.variable.keys)
 
 
 class _Dealer:

@@ -1,6 +1,7 @@
 """Why a set-up or a move is not allowed: the very condition that it breaks, and the values that break it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..model import expressions as e
@@ -24,15 +25,17 @@ class Refusal:
     facts: Mapping[str, Rolled] = field(default_factory=dict)  # what that part looked at
 
 
-def refuse_setup(rulebook: Rulebook, setup: Values, illegal: Illegal) -> Refusal:
+def broken_rule(rulebook: Rulebook, setup: Values) -> Refusal | None:
+    """The first that a set-up, or a part of one, is sure to break."""
     values = {**rulebook.reading_values, **setup}
     for rule in rulebook.requirements:
         assert rule.require is not None
         for names in each_binding(rule.bindings):
             interpreter, met = Interpreter(rulebook, values), demand(rule)
-            if not interpreter.failure(met, names) and not interpreter.value(met, names):
-                return _needing(f"Rule {rule.id}", rule.id, interpreter, rule.require, names)
-    return Refusal(str(illegal))
+            with suppress(KeyError):  # it reads a choice that is not made yet
+                if not interpreter.failure(met, names) and not interpreter.value(met, names):
+                    return _needing(f"Rule {rule.id}", rule.id, interpreter, rule.require, names)
+    return None
 
 
 def refuse_move(rulebook: Rulebook, situation: Values, move: Move, illegal: Illegal) -> Refusal:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from math import ceil, floor
-from textwrap import wrap
 
 from ..model.values import Cell, Number, Value, listing
 from ..model.witness import Move
 from ..queries.best_results import Answer, Best, BestLine, ScoredStep
-from .policy import cells_json, decimal, percent, policy_json, policy_lines, show_cells, value_json
+from .as_json import cells_json, step_json, value_json
+from .policy import policy_json, policy_lines
+from .terminal import paragraph
+from .words import decimal, exact, percent, show_cells
 
 _INDENT = "  "
-_WIDTH = 116
-_LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
 
 
 def best_lines(best: Best) -> list[str]:
@@ -31,13 +31,6 @@ def _goal(best: Best) -> str:
     return f"scoring {best.needed} or more" + (f" ({best.target})" if best.target != str(best.needed) else "")
 
 
-def _exact(number: Number, chance: bool = False) -> str:
-    rounded = percent(number) if chance else decimal(number)
-    if number.denominator == 1:
-        return rounded if chance else str(number)
-    return f"{number} ({rounded})" if number.denominator < _LONGEST_FRACTION else f"about {rounded}"
-
-
 def _limit(number: Number, outwards: Callable[[Number], int], chance: bool) -> str:
     """A bound, rounded so that it still holds."""
     scaled = number * 100 if chance else number
@@ -50,12 +43,12 @@ def _headline(name: str, answer: Answer, chance: bool = False) -> str:
     if answer.verdict == "undefined":
         return f"{name}: undefined. {answer.reason}"
     if answer.verdict == "proved":
-        found = "none, since play cannot end" if value is None else _exact(value, chance)
+        found = "none, since play cannot end" if value is None else exact(value, chance)
         return f"{name}: {found}, proved by {answer.method}"
     if answer.verdict == "bounded":
         assert value is not None and bound is not None and gap is not None
         limits = f"No policy beats {_limit(bound, ceil, chance)}, a gap of {_limit(gap, ceil, chance)}"
-        return f"{name}: {_exact(value, chance)} with the policy below. {limits}"
+        return f"{name}: {exact(value, chance)} with the policy below. {limits}"
     ends = (("least", value, floor), ("most", bound, ceil))
     known = [f"at {end} {_limit(number, outwards, chance)}" for end, number, outwards in ends if number is not None]
     return f"{name}: unknown, since {answer.reason}" + (f". It is {' and '.join(known)}" if known else "")
@@ -80,7 +73,7 @@ def _line(line: BestLine) -> Iterator[str]:
         points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
         yield f"{text:<{width}}  {points:>3}" + (f"  {percent(each.chance)}" if each.chance != 1 else "")
     if line.steps or line.chance != 1:
-        yield f"Chance that all of this comes off: {_exact(line.chance, chance=True)}"
+        yield f"Chance that all of this comes off: {exact(line.chance, chance=True)}"
 
 
 def _move(scored: ScoredStep) -> str:
@@ -94,7 +87,7 @@ def _chosen(chosen: Mapping[Cell, Value]) -> list[str]:
     """Of a keyed choice that is true or false, only the true cells."""
     shown = {cell: value for cell, value in chosen.items() if not (cell[1] and value is False)}
     text = f"With {show_cells(shown) or 'none of the open choices'}"
-    return wrap(text, _WIDTH, subsequent_indent=_INDENT, break_on_hyphens=False) if chosen else []
+    return paragraph(text, hanging=2) if chosen else []
 
 
 def _certain(answer: Answer) -> Iterator[str]:
@@ -108,7 +101,7 @@ def _certain(answer: Answer) -> Iterator[str]:
 def _play(answer: Answer) -> Iterator[str]:
     yield from _objection(answer)
     fates = [
-        f"Play is {fate} with chance {_exact(part, True)}, which counts 0." for fate, part in answer.unended.items()
+        f"Play is {fate} with chance {exact(part, True)}, which counts 0." for fate, part in answer.unended.items()
     ]
     yield from (_INDENT + text for text in (*_chosen(answer.chosen), *fates, *policy_lines(answer.policy)))
 
@@ -155,15 +148,4 @@ def _line_json(line: BestLine) -> dict[str, object]:
 
 
 def _step_json(scored: ScoredStep) -> dict[str, object]:
-    move = scored.step.move
-    return {
-        "action": move.action,
-        "pick": {name: value_json(value) for name, value in move.pick.items()},
-        "roll": {
-            name: list(map(value_json, value)) if isinstance(value, tuple) else value_json(value)
-            for name, value in move.roll.items()
-        },
-        "points": value_json(scored.points),
-        "chance": value_json(scored.chance),
-        "changes": cells_json({cell: after for cell, (_, after) in scored.step.changes.items()}),
-    }
+    return {**step_json(scored.step), "points": value_json(scored.points), "chance": value_json(scored.chance)}

@@ -1,9 +1,11 @@
 """A policy as lines of text and as JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from ..model.values import Cell, Number, Value, show, show_cell
+from ..model.values import show
 from ..queries.policy import Branch, Decision, Policy
+from .as_json import cells_json, named_json, value_json
+from .words import brief, percent, show_cells
 
 _FEW_CELLS = 4
 
@@ -35,33 +37,6 @@ def _branch(branch: Branch) -> str:
     return (show_cells(branch.changes) or "nothing changes") + then
 
 
-def show_cells(cells: Mapping[Cell, Value]) -> str:
-    return ", ".join(
-        f"{'not ' * (not value)}{show_cell(cell)}" if isinstance(value, bool) else f"{show_cell(cell)} = {show(value)}"
-        for cell, value in cells.items()
-    )
-
-
-def brief(number: Number) -> str:
-    """Exact if that is short, and otherwise marked as rounded."""
-    if number.denominator < 1000:
-        return str(number)
-    return f"about {decimal(number)}"
-
-
-def decimal(number: Number, places: int = 4) -> str:
-    whole, part = divmod(round(abs(number) * 10**places), 10**places)
-    return f"{'-' * (number < 0)}{whole}.{part:0{places}}"
-
-
-def percent(chance: Number) -> str:
-    """Never rounds to 0% or 100% what is neither impossible nor certain."""
-    if chance in (0, 1):
-        return f"{100 * chance}%"
-    text = decimal(100 * chance, 1)
-    return {"0.0": "under 0.1%", "100.0": "over 99.9%"}.get(text, f"{text}%")
-
-
 def policy_json(policy: Policy) -> dict[str, object]:
     return {"decisions": [_decision_json(each) for each in policy.decisions], "complete": policy.complete}
 
@@ -70,7 +45,7 @@ def _decision_json(decision: Decision) -> dict[str, object]:
     return {
         "facts": cells_json(decision.facts),
         "action": decision.move.action,
-        "pick": {name: value_json(value) for name, value in decision.move.pick.items()},
+        "pick": named_json(decision.move.pick),
         "by": value_json(decision.by),
         "worth": value_json(decision.worth),
         "branches": [
@@ -82,11 +57,3 @@ def _decision_json(decision: Decision) -> dict[str, object]:
             for branch in decision.branches
         ],
     }
-
-
-def cells_json(cells: Mapping[Cell, Value]) -> dict[str, object]:
-    return {show_cell(cell): value_json(value) for cell, value in cells.items()}
-
-
-def value_json(value: Value | None) -> object:
-    return value if value is None or isinstance(value, int | str) else str(value)

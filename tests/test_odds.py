@@ -11,7 +11,8 @@ from ruleproof.formats.load import load, load_text
 from ruleproof.model.limits import Deadline
 from ruleproof.model.referee import Referee
 from ruleproof.queries.odds import expectation
-from ruleproof.report.policy import percent, policy_json, policy_lines
+from ruleproof.report.policy import policy_json, policy_lines
+from ruleproof.report.words import percent
 from ruleproof.solver.chance import unfolding
 from ruleproof.solver.chance.plans import Between
 

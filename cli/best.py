@@ -1,0 +1,56 @@
+"""`ruleproof best`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options as o
+from .output import progress, say, say_json
+from .positions import PositionFile, open_position
+
+
+def best(
+    target: o.Target,
+    position: PositionFile = None,
+    score: Annotated[
+        str | None, typer.Option("--score", metavar="EXPRESSION", help="What counts. By default, `score`.")
+    ] = None,
+    goal: Annotated[
+        str | None, typer.Option("--target", metavar="EXPRESSION", help="A score to reach, or a condition to meet.")
+    ] = None,
+    given: Annotated[
+        str | None, typer.Option("--given", metavar="CONDITION", help="A limit on the choices that are still open.")
+    ] = None,
+    player: Annotated[str | None, typer.Option("--player", metavar="SIDE", help="Whose best play.")] = None,
+    top: Annotated[int, typer.Option("--top", metavar="N", min=1, help="Show the N best lines.")] = 1,
+    scene: o.Scene = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="FILE", help="Write the best line as a record for `play`.")
+    ] = None,
+    allow: o.Allow = None,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """Find the best play from a position."""
+    from ..formats.records import write_record
+    from ..model.limits import Deadline
+    from ..queries.best import best as run
+    from ..report.best import best_json, best_lines
+
+    deadline = Deadline.after(timeout)
+    with progress("looking for the best play"):
+        start = open_position(o.open_target(target, allow), position, scene, readings)
+        result = run(start, deadline, score=score, target=goal, given=given, player=player, top=top)
+    if as_json:
+        say_json(best_json(result))
+    else:
+        say(best_lines(result))
+    if save and result.highest.lines:
+        write_record(save, start.rulebook, result.highest.lines[0].line, target, start.state)
+        say([f"Saved the best line in {save}."], sys.stderr)
+    elif save:
+        say(["There is no line to save."], sys.stderr)
+    raise typer.Exit(result.status)

@@ -1,0 +1,152 @@
+"""`ruleproof play`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..model.limits import Deadline
+from ..model.source import mistake
+from . import options as o
+from .output import progress, say, say_json
+from .positions import PositionFile, open_position
+
+if TYPE_CHECKING:
+    from ..formats.records import Record
+    from ..model.position import Position
+    from ..model.witness import Line
+    from ..queries.play import Playthrough
+
+
+def play(
+    target: Annotated[
+        str | None,
+        typer.Argument(
+            help="A rulebook or a shipped variant's name. A record names its own.",
+            autocompletion=o.complete_target,
+            show_default=False,
+        ),
+    ] = None,
+    replay: Annotated[Path | None, typer.Option("--replay", metavar="RECORD", help="Play a record through.")] = None,
+    resume: Annotated[
+        Path | None, typer.Option("--resume", metavar="RECORD", help="Step on, or back, from the end of a record.")
+    ] = None,
+    games: Annotated[int | None, typer.Option("--random", metavar="N", min=1, help="Play N random games.")] = None,
+    tallies: Annotated[
+        list[str] | None,
+        typer.Option("--tally", metavar="EXPRESSION", help="Count this at the end of each random game. Repeatable."),
+    ] = None,
+    most_moves: Annotated[
+        int | None,
+        typer.Option("--max-moves", metavar="N", min=0, help="Cut a random game off after N moves. [default: 10000]"),
+    ] = None,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Other seeds give other rolls.")] = 0,
+    position: PositionFile = None,
+    pins: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Fix a choice or a die of the set-up. Repeatable."),
+    ] = None,
+    scene: o.Scene = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    save: Annotated[Path | None, typer.Option("--save", metavar="FILE", help="Write the game as a record.")] = None,
+    allow: o.Allow = None,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """Step through a game, replay a record, or play random games."""
+    from ..formats.records import read_record, write_record
+
+    deadline = Deadline.after(timeout)
+    _one_of({"--replay": replay, "--resume": resume, "--random": games})
+    if games is None and (tallies or most_moves is not None):
+        raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
+    record = None
+    if path := replay or resume:
+        for flag, value in {"--position": position, "--set": pins, "--in": scene}.items():
+            _one_of({"A record": path, flag: value})
+        record = read_record(path)
+        target = target or record.target(allow or ())
+        start = record.start(o.open_target(target, allow), o.chosen_readings(readings))
+    elif target is None:
+        raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
+    else:
+        start = _pinned(open_position(o.open_target(target, allow), position, scene, readings), pins or [])
+
+    def keep(path: Path, line: "Line | None") -> None:
+        if line is not None:
+            write_record(path, start.rulebook, line, target, start.state)
+        say(["There is no game to save." if line is None else f"Saved the game in {path}."], sys.stderr)
+
+    if games is not None:
+        line, status = _random(start, games, tallies or [], most_moves, seed, deadline, as_json)
+    else:
+        from ..report.play import playthrough_json
+        from .stepping import Stepper
+
+        played = _replayed(start, record, deadline, quiet=as_json) if record else None
+        if played is None or (resume and played.status != "illegal"):
+            stepper = Stepper(start, seed, timeout, keep, sys.stderr if as_json else sys.stdout)
+            played = stepper.run(played.line if played else None)
+        if as_json:
+            say_json(playthrough_json(played))
+        line, status = played.line, int(played.status in ("illegal", "halted", "stuck"))
+    if save:
+        keep(save, line)
+    raise typer.Exit(status)
+
+
+def _one_of(flags: dict[str, object]) -> None:
+    if len(given := [flag for flag, value in flags.items() if value is not None]) > 1:
+        raise mistake(f"{given[0]} and {given[1]} do not go together.")
+
+
+def _pinned(position: "Position", pins: list[str]) -> "Position":
+    from dataclasses import replace
+
+    from ..formats.typed import typed_setup
+
+    return replace(position, values={**position.values, **typed_setup(pins, position.rulebook)})
+
+
+def _replayed(start: "Position", record: "Record", deadline: Deadline, quiet: bool) -> "Playthrough":
+    from ..queries.play import replay
+    from ..report.play import playthrough_lines, title_line
+
+    rulebook = start.starting_here()
+    played = replay(rulebook, record.line(rulebook), deadline)
+    if not quiet:
+        say([title_line(rulebook), *playthrough_lines(played, record.place_of_move(len(played.line.moves)))])
+    return played
+
+
+def _random(
+    start: "Position",
+    games: int,
+    texts: list[str],
+    most_moves: int | None,
+    seed: int,
+    deadline: Deadline,
+    as_json: bool,
+) -> "tuple[Line | None, int]":
+    from ..queries.play_random import MOST_MOVES, random_games
+    from ..report.play import title_line
+    from ..report.play_random import random_json, random_lines
+
+    rulebook = start.starting_here()
+    asked = {text: rulebook.source.expression(text, "--tally") for text in texts}
+    with progress("playing"):
+        result = random_games(
+            rulebook,
+            games,
+            deadline,
+            seed=seed,
+            expressions=asked or None,
+            fixed=start.setup,
+            most_moves=MOST_MOVES if most_moves is None else most_moves,
+        )
+    if as_json:
+        say_json(random_json(result))
+    else:
+        say([title_line(rulebook), *random_lines(result)])
+    return result.example, result.status

@@ -1,0 +1,215 @@
+"""`ruleproof play` at the keyboard: one move or command on each line."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from typing import TextIO
+
+from ..formats.typed import typed_move, typed_setup
+from ..model.executor import Option
+from ..model.limits import Deadline, Unfinished
+from ..model.position import Position
+from ..model.source import RulebookError, mistake
+from ..model.undefined import Undefined
+from ..model.values import listing
+from ..model.witness import Line, Move
+from ..queries.play import Match, Playthrough, Refused, deal
+from ..report import play as words
+from ..report.terminal import TextLine, mistake_lines
+from ..report.words import show_answer
+from .output import say
+
+HELP = """\
+3                 make move 3, and roll its dice
+3 a=6 b=2         make move 3 with these rolls; any others are rolled
+ACTION PICK...    make a move by name, or learn why it is not legal
+random [N]        make one move, or N, at random
+odds MOVE         what can come of a move, with exact chances
+undo [N]          take back one move, or N
+moves             list every legal move
+state             show the state and the outcomes
+show EXPRESSION   work something out here
+set NAME=VALUE    start again with this choice or die
+save FILE         write the game so far as a record
+quit"""
+
+
+class Stepper:
+    """`timeout` is for each command, since the time between them is the player's."""
+
+    def __init__(
+        self, start: Position, seed: int, timeout: float, keep: Callable[[Path, Line], None], stream: TextIO
+    ) -> None:
+        self.rulebook = start.starting_here()
+        self.fixed = start.setup
+        self.random = Random(seed)
+        self.timeout = timeout
+        self.keep = keep
+        self.stream = stream
+        self.match: Match
+        self.commands: dict[str, Callable[[str], None]] = {
+            "help": lambda _: self.say(HELP.splitlines()),
+            "moves": lambda _: self.look(everything=True),
+            "state": lambda _: self.say(words.situation_lines(self.match.playthrough())),
+            "odds": self.odds,
+            "random": self.wander,
+            "undo": self.undo,
+            "show": self.show,
+            "set": self.set,
+            "save": self.save,
+        }
+
+    def say(self, lines: Iterable[TextLine]) -> None:
+        say(lines, self.stream)
+
+    def run(self, line: Line | None) -> Playthrough:
+        """Goes on from the end of a legal line, or else starts a new game."""
+        if line is None:
+            self.say([words.title_line(self.rulebook)])
+            self.deal()
+        else:
+            self.match = Match(self.rulebook, line.setup, Deadline.after(self.timeout))
+            for move in line.moves:
+                self.match.play(move)
+            self.say(self.menu())
+        self.say(["Type a move's number, or `help`."])
+        while (text := self.read()) not in ("quit", "exit"):
+            self.match.allow(Deadline.after(self.timeout))
+            try:
+                self.obey(text)
+            except RulebookError as error:
+                self.say(mistake_lines(error.mistakes))
+            except Refused as refused:
+                self.say(words.refusal_lines(refused.refusal))
+            except Unfinished as unfinished:
+                self.say([f"That was given up, since {unfinished.reason}."])
+        self.match.allow(Deadline.after(self.timeout))
+        return self.match.playthrough()
+
+    def read(self) -> str:
+        at_keyboard = sys.stdin.isatty()
+        if at_keyboard:
+            with suppress(ImportError):
+                import readline  # noqa: F401 (gives `input` its editing keys)
+        prompt = "> " * at_keyboard
+        try:
+            if self.stream is not sys.stdout:
+                print(prompt, end="", file=self.stream, flush=True)
+            text = input(prompt if self.stream is sys.stdout else "").strip()
+        except EOFError:
+            self.say([""] * at_keyboard)
+            return "quit"
+        self.say([] if at_keyboard else [f"> {text}"])
+        return text
+
+    def obey(self, text: str) -> None:
+        word, _, rest = text.partition(" ")
+        is_legal = any(option.action == word for option in self.match.options)
+        if word in self.commands and not is_legal:
+            self.commands[word](rest.strip())
+        elif word.startswith("/") and word[1:] in self.commands:  # for where an action has a command's name
+            self.commands[word[1:]](rest.strip())
+        else:
+            if text:
+                self.make(text)
+            self.look()
+
+    def deal(self) -> None:
+        deadline = Deadline.after(self.timeout)
+        self.match = Match(self.rulebook, deal(self.rulebook, self.fixed, self.random, deadline), deadline)
+        self.opened()
+
+    def opened(self) -> None:
+        played = self.match.playthrough()
+        self.say([*words.start_lines(played), *(words.situation_lines(played) if self.match.options else ())])
+        self.look()
+
+    def look(self, everything: bool = False) -> None:
+        self.say(self.menu(everything) if self.match.options else words.ending_lines(self.match.playthrough()))
+
+    def menu(self, everything: bool = False, among: list[Option] | None = None) -> Iterable[str]:
+        numbered = enumerate(self.match.options, 1)
+        moves = [(n, self.match.move(each), each.by) for n, each in numbered if among is None or each in among]
+        return words.menu_lines(moves, everything)
+
+    def meant(self, text: str) -> tuple[Move, Option | None]:
+        """The move as far as it is typed, and the one legal option that fits it, if there is any."""
+        moves = {each: self.match.move(each) for each in self.match.options}
+        move = typed_move(text, self.rulebook, {str(n): each for n, each in enumerate(moves.values(), 1)})
+        fitting = [o for o, m in moves.items() if m.action == move.action and move.pick.items() <= m.pick.items()]
+        lacking = listing(name for name in self.rulebook.actions[move.action].pick if name not in move.pick)
+        if len(fitting) > 1:
+            self.say(self.menu(among=fitting))
+            raise mistake(f"{move.action} needs a pick for {lacking}.")
+        if lacking and not fitting:
+            raise mistake(f"{move} is not legal here.", mend=f"Give {lacking} as well, to see why.")
+        return move, fitting[0] if fitting else None
+
+    def make(self, text: str) -> None:
+        move, option = self.meant(text)
+        if option:
+            rolled = self.match.rolled(option, self.random)
+            move = Move(rolled.action, rolled.pick, {**rolled.roll, **move.roll})
+        self.play(move)
+
+    def play(self, move: Move) -> None:
+        number = len(self.match.steps) + 1
+        step = self.match.play(move)
+        self.say(words.step_lines(number, step) if step else [f"{number}. {move}"])
+
+    def wander(self, text: str) -> None:
+        deadline = Deadline.after(self.timeout)
+        for _ in range(_count(text)):
+            if not (options := self.match.options):
+                break
+            deadline.check()
+            self.play(self.match.rolled(self.random.choice(options), self.random))
+        self.look()
+
+    def odds(self, text: str) -> None:
+        if not text:
+            raise mistake("Say of which move.", mend="For example: odds 1")
+        move, option = self.meant(text)
+        if option is None:
+            self.match.play(move)  # which says why it is not legal
+        else:
+            self.say(words.prospect_lines(self.match.prospects(option)))
+
+    def undo(self, text: str) -> None:
+        count, undone = _count(text), list[Move]()
+        while len(undone) < count and (move := self.match.undo()):
+            undone.append(move)
+        self.say([f"Took back {move}." for move in undone] or ["There is no move to take back."])
+        self.look()
+
+    def show(self, text: str) -> None:
+        if not text:
+            raise mistake("Say what to work out.", mend="`state` shows all of the state.")
+        try:
+            self.say([show_answer(self.match.value(self.rulebook.source.expression(text, "show")))])
+        except Undefined as undefined:
+            self.say([f"That is undefined: it {undefined.reason}."])
+
+    def set(self, text: str) -> None:
+        deadline = Deadline.after(self.timeout)
+        fixed = {**self.fixed, **typed_setup(re.split(r",(?![^\[]*\])", text), self.rulebook)}
+        try:  # the rest of the set-up stays as it is, if the rules allow that
+            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, deadline)
+        except Refused:
+            self.match = Match(self.rulebook, deal(self.rulebook, fixed, self.random, deadline), deadline)
+        self.fixed = fixed
+        self.opened()
+
+    def save(self, text: str) -> None:
+        if not text:
+            raise mistake("Say where.", mend="For example: save game.record.yaml")
+        self.keep(Path(text), self.match.playthrough().line)
+
+
+def _count(text: str) -> int:
+    if text and not text.isdecimal():
+        raise mistake(f"{text} is not a number of moves.")
+    return int(text or 1)

@@ -1,0 +1,165 @@
+"""One game, move by move, as lines of text and as JSON."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from statistics import mode
+
+from ..model.rulebook import Rulebook
+from ..model.source import Place
+from ..model.values import Cell, Value, listing, show, show_cell
+from ..model.witness import Move, Step, show_bindings
+from ..queries.play import Halt, Playthrough, Prospect
+from ..queries.play_refusals import Refusal
+from .as_json import cells_json, move_json, named_json, place_json, step_json, value_json
+from .terminal import Styled, TextLine, paragraph
+from .words import counted, on_one_line, percent, show_cells, show_readings
+
+_INDENT = "  "
+_MOST_LISTED = 24
+_MOST_FACTS = 8
+
+
+def title_line(rulebook: Rulebook) -> TextLine:
+    chosen = {name: each.chosen for name, each in rulebook.readings.items() if each.chosen != each.default}
+    scene = f" ({rulebook.scene})" if rulebook.scene else ""
+    return [Styled(f"{rulebook.title}{scene}", "strong"), f", with {show_readings(chosen)}" if chosen else ""]
+
+
+def playthrough_lines(played: Playthrough, at: Place | None = None) -> Iterator[str]:
+    """Plain text with no markup. `at` is where the last move, or else the set-up, is written."""
+    yield from start_lines(played)
+    for number, step in enumerate(played.steps, 1):
+        yield from step_lines(number, step)
+    number = len(played.line.moves)
+    if number > len(played.steps):
+        yield f"{number}. {played.line.moves[-1]}"
+    yield ""
+    if played.refusal:
+        what = f"Move {number}" if number else "The set-up"
+        yield f"{what} is not legal" + (f" ({at})." if at else ".")
+        yield from (_INDENT + line for line in refusal_lines(played.refusal))
+    else:
+        yield from ending_lines(played)
+
+
+def start_lines(played: Playthrough) -> Iterator[str]:
+    if played.line.setup:
+        yield from _filled(f"Set-up: {_in_brief(played.line.setup)}")
+    if played.opening:
+        yield from _filled(f"At the start, {_fired(played.opening)}.")
+
+
+def step_lines(number: int, step: Step) -> Iterator[str]:
+    yield f"{number}. {step.move}"
+    margin = len(f"{number}. ")
+    if step.triggers:
+        yield from paragraph(f"then {_fired(step.triggers)}", margin)
+    changes = (f"{show_cell(cell)}: {show(old)} -> {show(new)}" for cell, (old, new) in step.changes.items())
+    yield from paragraph(", ".join(changes) or "nothing changes", margin)
+
+
+def _filled(text: str) -> list[str]:
+    return paragraph(text, hanging=4)
+
+
+def _fired(triggers: Sequence[str]) -> str:
+    ids = list(dict.fromkeys(triggers))
+    return f"the trigger {ids[0]} fires" if len(ids) == 1 else f"the triggers {listing(ids)} fire"
+
+
+def refusal_lines(refusal: Refusal) -> Iterator[str]:
+    yield from _filled(on_one_line(refusal.reason) + _where(refusal.place))
+    if facts := [show_bindings({name: value}) for name, value in refusal.facts.items()]:
+        yield from _filled(f"Here, {listing(facts, most=_MOST_FACTS)}.")
+
+
+def _where(place: Place) -> str:
+    return f" ({place})." if place.file else "."
+
+
+def halt_text(halt: Halt) -> str:
+    return halt.reason + _where(halt.place)
+
+
+def ending_lines(played: Playthrough) -> Iterator[str]:
+    count = len(played.steps)
+    after = f"after {counted(count, 'move')}" if count else "at the start"
+    if played.halt:
+        yield from _filled(f"Play halts at a fault. {halt_text(played.halt)}")
+    elif played.status == "stuck":
+        yield f"Play is stuck {after}: it has not ended, and no action is legal."
+    else:
+        yield f"Play has {'ended' if played.status == 'ended' else 'not ended'} {after}."
+    yield from (_INDENT + line for line in situation_lines(played))
+
+
+def situation_lines(played: Playthrough) -> Iterator[str]:
+    if played.state:
+        yield from _filled(f"State: {_in_brief(played.state)}")
+    if played.outcomes:
+        settled = {cell: value for cell, value in played.outcomes.items() if value is not None}
+        unsettled = [f"{show_cell(cell)} is undefined" for cell in played.outcomes if cell not in settled]
+        yield from _filled(f"Outcomes: {', '.join(filter(None, [_in_brief(settled), *unsettled]))}")
+
+
+def _in_brief(cells: Mapping[Cell, Value]) -> str:
+    """Of a name with many cells, those that differ from the commonest value, and then that value."""
+    names: dict[str, dict[Cell, Value]] = {}
+    for cell, value in cells.items():
+        names.setdefault(cell[0], {})[cell] = value
+    return ", ".join(_one_name(name, own) for name, own in names.items())
+
+
+def _one_name(name: str, cells: Mapping[Cell, Value]) -> str:
+    usual = False if isinstance(next(iter(cells.values())), bool) else mode(cells.values())
+    others = {cell: value for cell, value in cells.items() if value != usual}
+    if len(cells) - len(others) < 3:
+        return show_cells(cells)
+    if not others:
+        return f"every {name} is {show(usual)}"
+    return show_cells(others) + ("" if usual is False else f", every other {name} is {show(usual)}")
+
+
+def menu_lines(moves: Sequence[tuple[int, Move, Value | None]], everything: bool = False) -> Iterator[str]:
+    """Each legal move with its number and who decides it."""
+    shown = moves if everything else moves[:_MOST_LISTED]
+    width = len(str(max((number for number, _, _ in shown), default=0)))
+    for number, move, by in shown:
+        yield f"{_INDENT}{number:>{width}}) {'' if by is None else f'{show(by)}: '}{move}"
+    if rest := moves[len(shown) :]:
+        actions = listing(dict.fromkeys(move.action for _, move, _ in rest))
+        yield from _filled(f"{_INDENT}and {len(rest):,} more, of {actions}. `moves` lists them all.")
+
+
+def prospect_lines(prospects: Sequence[Prospect]) -> Iterator[str]:
+    for chance, changes in prospects[:_MOST_LISTED]:
+        result = "play halts at a fault" if changes is None else show_cells(changes) or "nothing changes"
+        yield from _filled(f"{_INDENT}{chance} ({percent(chance)}): {result}")
+    if rest := prospects[_MOST_LISTED:]:
+        yield f"{_INDENT}{percent(sum((chance for chance, _ in rest), Fraction()))}: {len(rest):,} other results"
+
+
+def playthrough_json(played: Playthrough) -> dict[str, object]:
+    """A move that is illegal or a fault comes last, and has no changes."""
+    unplayed = [{**move_json(move), "changes": {}, "triggers": []} for move in played.line.moves[len(played.steps) :]]
+    return {
+        "status": played.status,
+        "setup": cells_json(played.line.setup),
+        "moves": [*map(step_json, played.steps), *unplayed],
+        "state": cells_json(played.state),
+        "outcomes": {show_cell(cell): value_json(value) for cell, value in played.outcomes.items()},
+        "illegal": played.refusal and _refusal_json(played.refusal),
+        "fault": played.halt and halt_json(played.halt),
+    }
+
+
+def _refusal_json(refusal: Refusal) -> dict[str, object]:
+    return {
+        **halt_json(Halt(refusal.reason, refusal.rule, refusal.place)),
+        "condition": refusal.condition,
+        "facts": named_json(refusal.facts),
+    }
+
+
+def halt_json(halt: Halt) -> dict[str, object]:
+    return {"message": f"{halt.reason}.", "rule": halt.rule, **place_json(halt.place)}

@@ -1,0 +1,91 @@
+"""The results of random games, as lines of text and as JSON."""
+
+from collections.abc import Iterator, Mapping
+
+from ..model.values import show
+from ..queries.play_random import CONFIDENCE, Mean, RandomGames, Rate, Tally
+from .as_json import value_json
+from .play import halt_json, halt_text
+from .terminal import paragraph
+from .words import counted, decimal
+
+_INDENT = "  "
+_MOST_VALUES = 20
+
+
+def random_lines(games: RandomGames) -> Iterator[str]:
+    """Plain text with no markup."""
+    if games.played < games.asked:
+        yield f"Time ran out after {games.played:,} of {games.asked:,} games."
+    if not games.played:
+        return
+    yield f"{counted(games.played, 'random game')} with seed {games.seed}."
+    yield f"Every legal move is as likely as any other. These are estimates, with {CONFIDENCE:.0%} intervals."
+    names = {"halted": "halted at a fault", "unfinished": f"cut off after {games.most_moves:,} moves"}
+    yield from ("", "How play stopped")
+    yield from _rows({names.get(ending, ending): rate for ending, rate in games.endings.items() if rate.count})
+    for halt, count in games.halts:
+        yield from paragraph(f"In {counted(count, 'game')}: {halt_text(halt)}", 2, 2)
+    if games.moves and games.moves.value:
+        yield f"{_INDENT}Moves in a game that ended: {_mean(games.moves)}"
+    for tally in games.tallies:
+        if tally.undefined.count or any(rate.count for rate in tally.rates.values()):
+            yield from ("", *_tally(tally))
+
+
+def _tally(tally: Tally) -> Iterator[str]:
+    yield tally.name + (f": {_mean(tally.mean)}" if tally.mean else "")
+    commonest = set(sorted(tally.rates, key=lambda value: -tally.rates[value].count)[:_MOST_VALUES])
+    rows = {show(value): rate for value, rate in tally.rates.items() if value in commonest}
+    yield from _rows(rows | ({"(undefined)": tally.undefined} if tally.undefined.count else {}))
+    if rarer := len(tally.rates) - len(commonest):
+        yield f"{_INDENT}and {counted(rarer, 'rarer value')}, which --json lists"
+
+
+def _rows(rates: Mapping[str, Rate]) -> Iterator[str]:
+    names = max(map(len, rates), default=0)
+    counts = max((len(f"{rate.count:,}") for rate in rates.values()), default=0)
+    for name, rate in rates.items():
+        interval = f"({rate.low:.2%} to {rate.high:.2%})"
+        yield f"{_INDENT}{name:<{names}}  {rate.count:>{counts},}  {rate.share:>7.2%}  {interval}"
+
+
+def _mean(mean: Mean) -> str:
+    interval = f" ({' to '.join(decimal(end, 3) for end in mean.interval)})" if mean.interval else ""
+    return f"mean {decimal(mean.value, 3)}{interval}"
+
+
+def random_json(games: RandomGames) -> dict[str, object]:
+    return {
+        "asked": games.asked,
+        "played": games.played,
+        "seed": games.seed,
+        "confidence": CONFIDENCE,
+        "endings": {ending: _rate_json(rate) for ending, rate in games.endings.items()},
+        "moves": _mean_json(games.moves),
+        "tallies": [
+            {
+                "name": tally.name,
+                "values": [{"value": value_json(value), **_rate_json(rate)} for value, rate in tally.rates.items()],
+                "undefined": _rate_json(tally.undefined),
+                "mean": _mean_json(tally.mean),
+            }
+            for tally in games.tallies
+        ],
+        "faults": [{**halt_json(halt), "count": count} for halt, count in games.halts],
+    }
+
+
+def _rate_json(rate: Rate) -> dict[str, object]:
+    return {"count": rate.count, "share": rate.share, "low": rate.low, "high": rate.high}
+
+
+def _mean_json(mean: Mean | None) -> dict[str, object] | None:
+    """As decimals, so that an estimate is not taken for an exact fraction."""
+    if mean is None:
+        return None
+    low, high = mean.interval or (None, None)
+    parts = {"value": mean.value, "low": low, "high": high}
+    return {
+        name: part if part is None else float(part) if abs(part) < 1e15 else round(part) for name, part in parts.items()
+    }
