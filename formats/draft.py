@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from ..model.source import did_you_mean, mistake
 from .fields import Mistakes, one_or_more, pairs, text
@@ -36,6 +37,8 @@ class Draft:
     singles: dict[str, Tree] = field(default_factory=dict)
     edits: dict[str, tuple[Edit, ...]] = field(default_factory=dict)  # by name; the board's are under "board."
     removed: set[str] = field(default_factory=set)
+    # Each scene as every file has written it. One that is replaced or removed can still be extended.
+    versions: dict[str, tuple[Tree, ...]] = field(default_factory=dict)
 
     def entries(self, section: str) -> Iterator[tuple[str, Text, Tree]]:
         return ((name, key, tree) for name, (key, tree) in self.sections[section].items())
@@ -54,13 +57,39 @@ class Draft:
     def merged(self, overlay: Tree, mistakes: Mistakes) -> "Draft":
         """A new draft, with one file or scene laid over this one. Its `extends` is the caller's business."""
         sections = {name: dict(entries) for name, entries in self.sections.items()}
-        draft = Draft(sections, dict(self.singles), dict(self.edits), set(self.removed))
+        draft = Draft(sections, dict(self.singles), dict(self.edits), set(self.removed), dict(self.versions))
         layer = pairs(overlay, "A rulebook")
         declared: dict[str, Text] = {}
         for key, tree in sorted(layer, key=lambda entry: (entry[0].value != "remove", _edit_order(entry[0]))):
             with mistakes.noted():
                 draft._apply(key, tree, declared, mistakes)
         return draft
+
+    def scene(self, name: str, mistakes: Mistakes) -> "Draft":
+        """A scene in full. Its claims and known findings are its own alone."""
+        draft = self
+        for layer in self._layers(name, len(self.versions[name]) - 1):
+            draft = replace(draft, sections={**draft.sections, "claims": {}, "known": {}, "scenes": {}})
+            draft = draft.merged(layer, mistakes)
+        return draft
+
+    def _layers(self, name: str, version: int) -> list[Tree]:
+        """Bases come first. A scene that extends its own name amends the one that it replaces."""
+        overlay = self.versions[name][version]
+        layer = pairs(overlay, "A scene")
+        if (nested := layer.get("scenes")) is not None:
+            mend = "A scene can `extends:` an earlier one."
+            raise mistake("A scene cannot have scenes of its own.", nested.place, mend)
+        earlier = {each: len(self.versions[each]) for each in takewhile(name.__ne__, self.versions)}
+        earlier |= {name: version} if version else {}
+        bases = layer.get("extends")
+        layers: dict[Tree, None] = {}
+        for base in one_or_more(bases, "A scene's `extends`") if bases is not None else ():
+            if base.value not in earlier:
+                message = f"There is no earlier scene called {base.value}."
+                raise mistake(message, base.place, did_you_mean(base.value, earlier))
+            layers.update(dict.fromkeys(self._layers(base.value, earlier[base.value] - 1)))
+        return [*layers, overlay]
 
     def _apply(self, key: Text, tree: Tree, declared: dict[str, Text], mistakes: Mistakes) -> None:
         section = key.value
@@ -102,6 +131,8 @@ class Draft:
             for other in NAMED:
                 if other != section:
                     self.sections[other].pop(name, None)
+        if section == "scenes":
+            self.versions[name] = (*self.versions.get(name, ()), tree)
         self.sections[section][name] = (key, tree)
 
     def _remove(self, path: Text) -> None:

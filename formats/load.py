@@ -123,9 +123,9 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
         return source
 
     top = build(draft, None)
-    for name, _, overlay in draft.entries("scenes"):
+    for name in draft.sections["scenes"]:
         with mistakes.noted():
-            top.scenes[name] = build(_scene_draft(top, overlay, mistakes), name)
+            top.scenes[name] = build(draft.scene(name, mistakes), name)
             # A scene may narrow a domain that the inherited rules still speak of.
             remarks = top.scenes[name].builder.names.remarks
             remarks[:] = [remark for remark in remarks if remark.code != "never-equal"]
@@ -153,20 +153,3 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
             scenes={name: scene.rulebook for name, scene in source.scenes.items()},
         )
     return top.rulebook
-
-
-def _scene_draft(top: _Source, overlay: Tree, mistakes: Mistakes) -> Draft:
-    layer = pairs(overlay, "A scene")
-    if (nested := layer.get("scenes")) is not None:
-        raise mistake("A scene cannot have scenes of its own.", nested.place, "A scene can `extends:` an earlier one.")
-    base = top.draft
-    if (earlier := layer.get("extends")) is not None:
-        name = text(earlier, "A scene's `extends`").value
-        if name not in top.scenes:
-            raise mistake(f"There is no earlier scene called {name}.", earlier.place, did_you_mean(name, top.scenes))
-        base = top.scenes[name].draft
-    draft = base.merged(layer, mistakes)
-    for section in ("claims", "known", "scenes"):
-        inherited = base.sections[section]
-        draft.sections[section] = {id: e for id, e in draft.sections[section].items() if e is not inherited.get(id)}
-    return draft
