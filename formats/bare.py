@@ -19,6 +19,7 @@ from .sheets.bare_tables import read_bare_table
 from .sheets.grids import Grid, read_grids
 from .sheets.names import Remarks
 from .sheets.numbers import die_in
+from .sheets.roll_columns import split_by_roll
 from .sheets.totals import PrintedColumns
 from .tree import from_plain
 
@@ -66,8 +67,11 @@ def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remar
     tables: dict[str, Table] = {}
     printed: dict[int, PrintedColumns] = {}
     for grid in grids:
-        name = first = grid.sheet.name if len(grids) > 1 and grid.sheet.name else stem
-        while name in tables:
-            name = f"{first} ({len(tables) + 1})" if name == first else f"{name}'"
-        tables[name] = read_bare_table(grid, name, die, printed.setdefault(id(grid.sheet), PrintedColumns()), remarks)
+        whole = grid.sheet.name if len(grids) > 1 and grid.sheet.name else stem
+        for case, (part, rolls) in (split_by_roll(grid, die) or {"": (grid, die)}).items():
+            name = first = f"{whole}, {case}" if case else whole
+            while name in tables:
+                name = f"{first} ({len(tables) + 1})" if name == first else f"{name}'"
+            columns = PrintedColumns() if case else printed.setdefault(id(grid.sheet), PrintedColumns())
+            tables[name] = read_bare_table(part, name, rolls, columns, remarks)
     return tables

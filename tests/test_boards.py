@@ -57,6 +57,12 @@ def exits(board):
         "Town,Next to\n" + "".join(f"{space},{','.join(others)}\n" for space, others in SQUARE.items()),
         "Size,Name,Adjacent\n" + "".join(f'1,{space},"{", ".join(others)}"\n' for space, others in SQUARE.items()),
         "Town,Borders,Size\n" + "".join(f"{space},{'|'.join(others)},1\n" for space, others in SQUARE.items()),
+        "# drawn in May, by hand\n# second draft, untested\nfrom,to\n" + EDGES,
+        "toll,colour,here,there\n" + "".join(f"1,red,{line}\n" for line in EDGES.splitlines()),
+        EDGES.replace(",", "   "),
+        "".join(f"{space}: {', '.join(others)}\n" for space, others in SQUARE.items()),
+        "Town,Borders\nMill,Ford and Old Keep\nFord,Mill & Old Keep\nOld Keep,Mill; Ford and Bay\nBay,Old Keep\n",
+        "Name,Key,Adjacent\n" + "".join(f"The {space},{space},{';'.join(to)}\n" for space, to in SQUARE.items()),
         lambda: xlsx(Notes=[["By", "Ann"], ["On", "Monday"]], Map=[line.split(",") for line in EDGES.splitlines()]),
         CONQUEST,
         DOMINATION,
@@ -70,8 +76,25 @@ def test_a_board_is_the_same_in_every_format(tmp_path, contents):
 
 
 def test_numbered_spaces(tmp_path):
-    for contents in ("from,to\n1,2\n2,3\n1,3\n3,4\n", "space,neighbours\n1,2 3\n2,1 3\n3,1 2 4\n4,3\n"):
-        assert exits(bare(tmp_path, "a.csv", contents).board) == {1: {2, 3}, 2: {1, 3}, 3: {1, 2, 4}, 4: {3}}
+    for contents in (
+        "from,to\n1,2\n2,3\n1,3\n3,4\n",
+        "u,v\n1,2\n2,3\n1,3\n3,4\n",
+        "1 2 taxi\n2 3 bus\n1 3 taxi\n3 4 taxi\n",
+        "space,neighbours\n1,2 3\n2,1 3\n3,1 2 4\n4,3\n",
+        "id,name,neighbours\n1,Mill,2 3\n2,Ford,1 3\n3,Keep,1 2 4\n4,Bay,3\n",
+    ):
+        assert exits(bare(tmp_path, "a.txt", contents).board) == {1: {2, 3}, 2: {1, 3}, 3: {1, 2, 4}, 4: {3}}
+
+
+@pytest.mark.parametrize("rows", ["A,0,1,0\nB,1,0,1\nC,0,1,0\n", "A,-,x,\nB,,-,x\nC,,,-\n"])
+def test_a_chart_of_which_spaces_touch(tmp_path, rows):
+    rulebook = book(tmp_path, "board: {file: a.csv}", a_csv=",A,B,C\n" + rows)
+    assert (exits(rulebook.board), found(rulebook)) == ({"A": {"B"}, "B": {"A", "C"}, "C": {"B"}}, [])
+
+
+def test_names_with_spaces_are_not_split_into_columns(tmp_path):
+    rulebook = book(tmp_path, "sets: {Town: {file: a.txt}}", a_txt="Town name\nOld Mill\nRed Keep\nNew Bay\n")
+    assert list(rulebook.sets["Town"]) == ["Old Mill", "Red Keep", "New Bay"]
 
 
 @pytest.mark.parametrize(

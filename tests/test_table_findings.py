@@ -123,6 +123,17 @@ D66 = "".join(f"{tens}{ones},Room {tens}{ones}\n" for tens, ones in product("123
         "Deck,Card,Cost\nRed,Spy,1\nRed,Levy,2\nBlue,Fleet,3\nGreen,Storm,1\nGrey,Truce,1\n",
         "Item,Count,Price,Total\nDice,5,2,10\nCards,3,4,12\nMap,1,9,9\n",
         "Card,Side\nSpy,Zambia\nLevy,Zambia\nFleet,Gambia\nStorm,Zone 11\nTruce,Zone 11\nRaid,Zone 12\n",
+        "Die,1-1,2-1\n1-3,AE,EX\n4-6,EX,DE\n\nAE = attacker lost, DE = defender lost\n",
+        "d6,Result\n1-3,Miss\n4-6,Hit\n\nRoll once a turn, after moving, if you can\n",
+        "d6,d6,Result\n1-3,1-2,a\n1-3,3-6,b\n4-6,1-5,c\n4-6,6,d\n",
+        "d6,Result\n1,Flood\n2,Fire\nOtherwise,Calm\n",
+        "Result,Roll (d6)\nMiss,1-4\nRout,-\nHit,5-6\n",
+        "Players,Game\n2-4,a\n1-5,b\n3-4,c\n2,d\n2-5,e\n",
+        "Card,Suit,Rank\nSpy,Red,1\nSpy,Red,1\nSpy,Blue,1\n" + "".join(f"Card {n},Red,{n}\n" for n in range(7)),
+        "Name,Kind,Price\nStart,Start,0\nMill Lane,Street,60\nLuck,Luck,0\nJail,Jail,0\nBay Road,Street,80\n",
+        "Attack,Defence,Loss\n" + "".join(f"{a},{d},{a - d}\n" for a in range(1, 22) for d in range(1, 22)),
+        "Players,Minutes,Mode\n1-2,10-20,Short\n3-4,21-40,Usual\n5-6,50-60,Long\n",
+        ",Foot,Horse,Gun\nFoot,,x,\nHorse,x,,x\nGun,x,x,\n",
         ",Foot,Horse,Gun\nFoot,,1,2\nHorse,3,,1\nGun,1,2,\n",
     ],
 )
@@ -135,6 +146,12 @@ def test_a_sound_bare_table_has_no_findings(tmp_path, contents):
     ("contents", "expected"),
     [
         ("2d6,Result\n3-6,Retreat\n7-12,Hold\n", ("gap", "t", "2")),
+        ("d6,Result\n1 & 2,Miss\n4 and 5,Graze\n6,Hit\n", ("gap", "t", "3")),
+        ('d6,Result\n\'1-2,Miss\n="4-6",Hit\n', ("gap", "t", "3")),
+        ("W6;Ergebnis\n1-2;Regen\n3-5;Sonne\n", ("gap", "t", "6")),
+        ("d6,Result\n1-3,Miss\n4-8,Hit\n", ("dead-row", "t", "4..8")),
+        ("d6,d6,Result\n1-3,1-2,a\n,3-6,b\n4-6,1-4,c\n,6,d\n", ("gap", "t", "4..6", "5")),
+        ("Foe,Wood,Moor\nWolf,1-8,-\nThief,10-15,1-10\nTroll,16-20,11-20\n", ("gap", "t, Wood", "9")),
         ("d6,1-2,4-6\nResult,Miss,Hit\n", ("gap", "t", "3")),
         ("Result,Roll\nMiss,1-2\nHit,4-6\n", ("gap", "t", "3")),
         ("d6,Result\n1-2,Miss\n3,\n4-6,Hit\n", ("gap", "t", "3")),
@@ -165,6 +182,12 @@ def test_every_table_of_a_page_or_workbook_is_checked(tmp_path):
 
 def test_a_bare_range_that_became_a_date_is_refused(tmp_path):
     assert refusal(bare, tmp_path, "t.csv", "d6,Result\n2-Jan,Miss\n6-Mar,Hit\n").place.cell == "A2"
+
+
+@pytest.mark.parametrize(("roll", "cause"), [("45721", "number of a date"), ("3/5", "a range such as")])
+def test_a_roll_that_is_not_understood_is_refused(tmp_path, roll, cause):
+    mistake = refusal(bare, tmp_path, "t.csv", f"d6,Result\n1-2,Miss\n{roll},Graze\n6,Hit\n")
+    assert (mistake.place.cell, cause in mistake.message) == ("A3", True)
 
 
 def test_a_die_has_to_be_one(tmp_path):

@@ -83,7 +83,8 @@ def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
     countries, neighbours = [], []
     for line in sections["territories"]:
         name, *rest = (field.strip() for field in line.text.split(","))
-        position = rest[:2] if all(re.fullmatch(_WHOLE, field) for field in rest[:2]) else []
+        placed = all(re.fullmatch(rf"{_WHOLE}(\.\d*)?", field) for field in rest[:2])
+        position = [field.partition(".")[0] for field in rest[:2]] if placed else []
         if not name or not any(rest[len(position) : len(position) + 1]):
             raise mistake("This line should hold a name, x, y, a continent and the neighbours.", line.place)
         continent, *others = rest[len(position) :]

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell, Line, filled_rows, is_numeric
 from ..sheets.grids import Grid
 from ..sheets.names import fold
@@ -13,6 +14,7 @@ from ..sheets.numbers import is_dash, names_a_roll, number_in
 _NEIGHBOURS = re.compile(r"neighbo|adjacen|^borders|^connect(ions|s|ed)|^links|^exits", re.IGNORECASE)
 _SPACE = re.compile(r"space|territory|country|region|province|area|city|node|land|zone|name|location", re.IGNORECASE)
 _ENDS = (("from", "to"), ("source", "target"), ("start", "end"), ("origin", "destination"), ("src", "dst"))
+_MARKS = TRUTH_WORDS | {"x": True, "✓": True, "✔": True, "": False, ".": False}
 _NUMBERED_ENDS = (("1", "2"), ("a", "b"))
 
 
@@ -35,19 +37,73 @@ def shape_of(grid: Grid, *, expected: bool) -> EdgeList | NeighbourList | None:
     """Unless a board is `expected`, the evidence has to be good enough to tell it from any other table."""
     if len(grid.header) < 2 or (not expected and any(names_a_roll(cell.text) for cell in grid.header[:2])):
         return None
+    if matrix := _matrix(grid):
+        corner = grid.header[0].text
+        return matrix if expected or _SPACE.fullmatch(corner) or _NEIGHBOURS.search(f"{corner}{grid.title}") else None
     headed = _ends_by_header(grid)
     if headed and (expected or _looks_like_ends(grid, *headed)):
         return EdgeList(grid, *headed)
-    if listed := _neighbour_list(grid, expected):
+    numbered = _are_numbered_ends(grid)
+    if not numbered and (listed := _neighbour_list(grid, expected)):
         return listed
     worded = [n for n in range(len(grid.header)) if not _is_numbered(grid, n) and grid.cells(n)]
-    pairs = [pair for pair in pairwise(worded) if expected or pair[0] == _first_named_column(grid)]
+    pairs = [pair for pair in pairwise(worded) if expected or _could_be_ends(grid, *pair)]
     best = max(pairs, key=lambda pair: _overlap(grid, *pair), default=(0, 1))
-    if not expected and not (pairs and _overlap(grid, *best) >= 1 / 4 and _are_full(grid, *best)):
+    if numbered and not (pairs and _overlap(grid, *best) >= 1 / 2):
+        best = (0, 1)
+    elif not expected and not pairs:
         return None
     names = {fold(row[column].text) for row in grid.rows for column in best}
     headless = not grid.rows or any(fold(grid.header[n].text) in names or is_numeric(grid.header[n]) for n in best)
     return EdgeList(grid.without_header() if headless else grid, *best)
+
+
+def _matrix(grid: Grid) -> NeighbourList | None:
+    """The same spaces down and across, with a mark where two of them touch."""
+    across, down = ({fold(cell.text) for cell in cells} for cells in (grid.header[1:], grid.cells(0)))
+    marks = {cell.text.lower() for row in grid.rows for cell in row[1:] if not is_dash(cell.text)}
+    if len(across) < 3 or len(across & down) * 2 <= len(across | down) or not marks <= _MARKS.keys():
+        return None
+    rows = [row for row in grid.rows if row[0].text]
+    ends = {
+        fold(row[0].text): [
+            cell.saying(heading.text)
+            for heading, cell in zip(grid.header[1:], row[1:], strict=True)
+            if _MARKS.get(cell.text.lower()) and fold(heading.text) != fold(row[0].text)
+        ]
+        for row in rows
+    }
+    pairs = {(start, fold(end.text)) for start, cells in ends.items() for end in cells}
+    if not any(pair[::-1] in pairs for pair in pairs):  # only one half is filled in
+        for start, end in [(row[0], end) for row in rows for end in ends[fold(row[0].text)]]:
+            ends.setdefault(fold(end.text), []).append(end.saying(start.text))
+    return NeighbourList(grid, 0, [(row, ends[fold(row[0].text)]) for row in rows], [])
+
+
+def _could_be_ends(grid: Grid, start: int, end: int) -> bool:
+    """Further right it takes more: pairs that differ, in rows that have no name of their own."""
+    pairs = [(row[start].text, row[end].text) for row in grid.rows]
+    if not _are_full(grid, start, end) or sum(first == second for first, second in pairs) > max(1, len(pairs) // 10):
+        return False
+    if start == _first_named_column(grid):
+        return _overlap(grid, start, end) >= 1 / 4
+    nameless = len({cell.text for cell in grid.cells(0)}) < len(pairs) and _is_numbered(grid, 0)
+    return nameless and _overlap(grid, start, end) >= 1 / 2 and len(set(pairs)) * 4 >= len(pairs) * 3
+
+
+def _are_numbered_ends(grid: Grid) -> bool:
+    """Unlike the keys of a table, numbered spaces recur, stand in both columns, and meet few others."""
+    rows = [grid.header, *grid.rows] if grid.header[0].text.isdecimal() else grid.rows
+    pairs = [(row[0].text, row[1].text) for row in rows]
+    if len(pairs) < 4 or not all(first.isdecimal() and second.isdecimal() for first, second in pairs):
+        return False
+    repeats = len(pairs) - len({first for first, _ in pairs})
+    loops = sum(first == second for first, second in pairs)
+    headings = fold(grid.header[0].text), fold(grid.header[1].text)
+    plain = all(len(each) < 2 or each.isdecimal() for each in headings)
+    often = repeats * 3 >= len(pairs) > 8 or (plain and repeats > 0)
+    sparse = len(pairs) * 2 <= len({first for first, _ in pairs}) * len({second for _, second in pairs})
+    return often and sparse and loops * 20 <= len(pairs) and _overlap(grid, 0, 1) >= 1 / 2
 
 
 def _is_numbered(grid: Grid, column: int) -> bool:
@@ -103,6 +159,8 @@ def _neighbour_list(grid: Grid, expected: bool) -> NeighbourList | None:
     header, *rows = (row for row in filled_rows(grid.sheet.rows) if row[0].line >= grid.header[0].line)
     named = (n for n, cell in enumerate(header) if _SPACE.fullmatch(cell.text) and announced is not None)
     space = next(named, int(_first_named_column(grid) or announced == 0))
+    if announced is not None:
+        space = _listed_by(grid, announced, space)
     rows = [row for row in rows if space < len(row) and row[space].text]
     spaces = {fold(row[space].text) for row in (header, *rows) if space < len(row)}
     if announced is None and any(fold(cell.text) in spaces for whole in header[1:] for cell in _split(whole, spaces)):
@@ -118,6 +176,20 @@ def _neighbour_list(grid: Grid, expected: bool) -> NeighbourList | None:
         return None  # one neighbour to a row is a list of borders
     lists = [(row, cells) for row, cells in lists if len(row) > 1 or len(row[0].text.split()) < 5]
     return NeighbourList(grid, space, lists, [n for n in range(len(header)) if n != space and n not in columns])
+
+
+def _listed_by(grid: Grid, announced: int, usual: int) -> int:
+    """Neighbours may be given by a number or a short form, which then names the spaces."""
+
+    def hits(column: int) -> int:
+        names = {fold(cell.text) for cell in grid.cells(column)}
+        if column != usual and len(names) < len(grid.cells(column)):
+            return 0
+        return sum(fold(each.text) in names for cell in grid.cells(announced)[:200] for each in _split(cell, names))
+
+    others = (column for column in range(min(len(grid.header), 20)) if not _NEIGHBOURS.search(grid.header[column].text))
+    best = max(others, key=hits, default=usual)
+    return best if usual < len(grid.header) and hits(best) > 2 * hits(usual) else usual
 
 
 def _neighbour_columns(grid: Grid, rows: Sequence[Line], space: int, spaces: Container[str]) -> set[int]:
@@ -149,7 +221,14 @@ def _split(cell: Cell, spaces: Container[str]) -> list[Cell]:
     if fold(cell.text) in spaces:
         return [cell]
     text = cell.text.strip("[]{}")
+    if text.lower() in ("none", "n/a"):
+        return []
     separator = next((each for each in ";|," if each in text), None)
+    *before, last = text.split(separator or ";")
+    ends = re.split(r"(?:^| )(?:and|&) ", last)
+    if len(ends) == 2 and fold(last.strip()) not in spaces and all(fold(end.strip()) in spaces for end in ends if end):
+        separator = separator or ";"
+        text = separator.join([*before, *ends])
     if separator is None:
         fitting = (
             each for each in "/: " if sum(fold(part) in spaces for part in text.split(each)) > text.count(each) / 2

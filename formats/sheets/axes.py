@@ -10,7 +10,7 @@ from ...model.values import Domain, Kind
 from .cells import Cell
 from .grids import Grid
 from .names import Names, Remarks, fold
-from .numbers import mangled, names_a_roll, number_in, spans_in
+from .numbers import day_number, ends, mangled, names_a_roll, number_in, spans_in
 
 TRUTH_WORDS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 _ENDS = {"min": "max", "minimum": "maximum", "low": "high", "lo": "hi", "from": "to"}
@@ -48,6 +48,8 @@ class Axis:
         if self.domain.kind is Kind.TRUTH and self.fits(cell):
             return [TRUTH_WORDS[cell.text.lower()]]
         if self.domain.kind is Kind.NUMBER and (runs := spans_in(cell, self.domain)):
+            if (complaint := day_number(cell)) and ends(self.domain)[1] <= 1000:
+                raise complaint
             return [run.start if run.stop == run.start + 1 else run for run in runs]
         wanted = "true or false" if self.domain.kind is Kind.TRUTH else "a whole number or a range such as 3-5"
         raise mangled(cell) or mistake(f"{cell.text} should be {wanted}.", cell.place)

@@ -9,12 +9,11 @@ from itertools import pairwise
 from ...model.source import mistake
 from ...model.values import Domain
 from .axes import Axis, range_columns, with_ranges_joined
-from .cells import MOST_CELLS, Cell, check_cell_count, is_numeric
+from .cells import Cell, check_cell_count, is_numeric
 from .grids import Grid
 from .names import fold, usual_spellings
-from .numbers import die_in, ends, mangled, names_a_roll, spans_in
+from .numbers import PERCENTILE, closed_spans, day_number, die_in, ends, is_dash, mangled, names_a_roll, spans_in
 
-_PERCENTILE = Domain(range(1, 101))
 _MOST_KEYS = 3
 _MODIFIED = re.compile(r"\bmod|\bdrm|±|\+ ?[a-z]", re.IGNORECASE)  # a roll that can lie beyond its die
 
@@ -36,7 +35,7 @@ def upright(grid: Grid, die: Domain | None) -> Grid:
         only_across = not _holds_rolls(grid.cells(0)) and (die or names_a_roll(f"{corner.text} {grid.title}"))
         if only_across or (die and _covers(across, die) and not _covers(grid.cells(0), die)):
             return grid.turned()
-    return grid.without_header() if spans_in(corner, _PERCENTILE) else grid
+    return grid.without_header() if spans_in(corner, PERCENTILE) else grid
 
 
 def _covers(cells: Sequence[Cell], die: Domain) -> bool:
@@ -48,6 +47,8 @@ def _covers(cells: Sequence[Cell], die: Domain) -> bool:
 def key_columns(grid: Grid, die: Domain | None) -> list[KeyColumn]:
     """The roll, or else the first column; and with it as many more as it takes to tell most rows apart."""
     roll = _roll(grid, die)
+    if roll and (second := _second_roll(grid, roll)):
+        return [roll, second]
     keys = [roll or _named(grid, 0)]
     others = [column for column in range(len(grid.header)) if column != keys[0].column]
     for column in (others[:-1] if roll else others)[: _MOST_KEYS - 1]:
@@ -57,7 +58,27 @@ def key_columns(grid: Grid, die: Domain | None) -> list[KeyColumn]:
         worded = len(cells) == len(grid.rows) and not any(map(is_numeric, cells))
         if repeats * 3 > len(grid.rows) or (repeats and worded and not roll and not _repeats(grid, wider)):
             keys = wider
+    if roll and len(keys) == 1 and not (die or names_a_roll(f"{grid.title} {grid.header[roll.column].text}")):
+        runs = [run for cell in grid.cells(roll.column) for run in closed_spans(cell)]
+        if _overlaps(grid, roll) and sum(later.start < run.stop for run, later in pairwise(runs)) * 3 > len(runs) * 2:
+            return [_named(grid, roll.column)]  # ranges that were never meant to tile, such as numbers of players
     return keys
+
+
+def is_mere_list(grid: Grid, keys: Sequence[KeyColumn]) -> bool:
+    """Whether names recur too often to be slips, as they do in a list of all the cards of a deck."""
+    repeats = 0 if keys[0].rolled else _repeats(grid, keys)
+    return repeats > 1 and repeats * 10 > len(grid.rows) and (len(grid.header) > 2 or repeats * 2 > len(grid.rows))
+
+
+def _second_roll(grid: Grid, roll: KeyColumn) -> KeyColumn | None:
+    """A second die, whose rolls start again under each roll of the first."""
+    column = roll.column + 1
+    die = die_in(grid.header[column].text) if column + 1 < len(grid.header) else None
+    firsts = [cell.text for cell in grid.cells(roll.column)]
+    if die is None or (len(grid.rows) - len(set(firsts))) * 3 < len(grid.rows) or not _covers(grid.cells(column), die):
+        return None
+    return KeyColumn(column, Axis(die, {}), rolled=True)
 
 
 def _repeats(grid: Grid, keys: Sequence[KeyColumn]) -> int:
@@ -69,7 +90,7 @@ def _repeats(grid: Grid, keys: Sequence[KeyColumn]) -> int:
     for row in (row for row in grid.rows if row[first.column].text):
         rest = tuple(fold(row[key.column].text) for key in others)
         seen[fold(row[first.column].text), *rest] += 1
-        for run in _closed_spans(row[first.column]) if first.rolled else ():
+        for run in closed_spans(row[first.column]) if first.rolled else ():
             late += run.stop <= reached.get(rest, run.start)
             reached[rest] = max(run.stop, reached.get(rest, run.stop))
     falling = late >= seen.total() - 1  # a table may be printed from the highest roll down
@@ -78,7 +99,7 @@ def _repeats(grid: Grid, keys: Sequence[KeyColumn]) -> int:
 
 def _overlaps(grid: Grid, roll: KeyColumn) -> bool:
     """Whether the rows cover the rolls half as often again as once."""
-    covered = sum(len(run) for cell in grid.cells(roll.column) for run in _closed_spans(cell)) if roll.rolled else 0
+    covered = sum(len(run) for cell in grid.cells(roll.column) for run in closed_spans(cell)) if roll.rolled else 0
     return covered * 2 >= roll.axis.domain.size * 3
 
 
@@ -89,21 +110,28 @@ def _named(grid: Grid, column: int) -> KeyColumn:
 
 def _holds_rolls(cells: Sequence[Cell]) -> bool:
     """Odds such as 1-2, 1-1 and 2-1 look like ranges, but are not."""
-    sample = cells[:200]
+    sample = [cell for cell in cells[:200] if not is_dash(cell.text)]
     odds = sum(bool(re.fullmatch(r"[2-9]\d? ?[-–] ?1|1 ?[-–] ?1", cell.text)) for cell in sample)
-    spans = sum(spans_in(cell, _PERCENTILE) is not None or mangled(cell) is not None for cell in sample)
+    spans = sum(spans_in(cell, PERCENTILE) is not None or mangled(cell) is not None for cell in sample)
     return bool(sample) and spans * 2 >= len(sample) and odds < 2
 
 
 def _roll(grid: Grid, die: Domain | None) -> KeyColumn | None:
     numbered = [column for column in range(len(grid.header)) if _holds_rolls(grid.cells(column))]
+    corner, digits = grid.header[0].text, sum(bool(re.match(r"\W?\d", cell.text)) for cell in grid.cells(0))
+    if 0 not in numbered and (named := die_in(corner)) and fold(named.name) == fold(corner) and digits > 1:
+        numbered.insert(0, 0)  # rolls in a form that is not understood are refused, rather than left unchecked
     headed = [column for column in numbered if _heads_rolls(grid, column)]
     column = next(iter(headed or (numbered if die else [each for each in numbered if each == 0])), None)
     if column is None:
         if die:
             raise mistake(f"No column here holds rolls of {die}.", grid.place, "Leave out --die, or check the rolls.")
         return None
-    runs = [run for cell in grid.cells(column) for run in _closed_spans(cell) if run]
+    runs = [run for cell in grid.cells(column) for run in closed_spans(cell) if run]
+    if any(len(run) > 1 for run in runs) or headed:
+        days = [complaint for cell in grid.cells(column) if (complaint := day_number(cell))]
+        if days and len(days) + sum(run.stop <= 1001 for run in runs) == len(runs) > len(days):
+            raise days[0]
     domain = die or die_in(grid.header[column].text) or die_in(grid.title)
     if domain is not None and not die and _MODIFIED.search(grid.header[column].text):
         domain = _spanning([*runs, range(ends(domain)[0], ends(domain)[1] + 1)])
@@ -139,23 +167,9 @@ def _heads_rolls(grid: Grid, column: int) -> bool:
     heading = grid.header[column].text
     if column == 0 or not names_a_roll(heading):
         return names_a_roll(heading)
-    runs = [run for cell in grid.cells(column) for run in _closed_spans(cell)[:1]]
+    runs = [run for cell in grid.cells(column) for run in closed_spans(cell)[:1]]
     is_die = (
         (die := die_in(heading)) is not None and fold(heading) == fold(die.name) and _covers(grid.cells(column), die)
     )
     falls = sum(later.start <= run.start for run, later in pairwise(runs))
     return (is_die or any(len(run) > 1 for run in runs)) and falls * 5 <= len(runs)
-
-
-def _closed_spans(cell: Cell) -> list[range]:
-    """What a cell names, with an open end left at its one number."""
-    usual, wide, wider = (spans_in(cell, each) or [] for each in (_PERCENTILE, _around(10**19), _around(10**20)))
-    closed = []
-    for run, one, other in zip(usual, wide, wider, strict=False):
-        fixed = one.start if one.stop != other.stop else one.stop - 1
-        closed.append(run if one == other else range(fixed, fixed + 1))
-    return [run for run in closed if run.stop - run.start <= MOST_CELLS]
-
-
-def _around(size: int) -> Domain:
-    return Domain(range(-size, size))

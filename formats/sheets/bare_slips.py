@@ -78,6 +78,8 @@ def blank_cells(grid: Grid, key: int, column: int) -> Iterator[Finding]:
     heading = grid.heading(column)
     rows = [row for row in grid.rows if not row[column].text and row[0].line not in grid.spoilt]
     rows = [row for row in rows if fold(row[key].text) != fold(heading)]
+    if all(cell.text in ("x", "X", "✓", "✔") for cell in grid.cells(column)):
+        return  # where cells are ticked, an empty one says no
     if len(rows) * 3 <= len(grid.rows) or len(rows) == 1:
         for group in [rows] if len(rows) > _MOST_BLANKS else [[row] for row in rows]:
             names = [row[key].text for row in group]

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import product
 
 from ...model.findings import Finding
-from ...model.tables import Row, Table, covered, fill, spread
+from ...model.tables import Row, Table, covered, fill, show_span, spread, within
 from ...model.values import Domain, Kind, Number, key_count, show
-from .bare_keys import KeyColumn, key_columns, upright
+from .bare_keys import KeyColumn, is_mere_list, key_columns, upright
 from .bare_slips import blank_cells, refuse_mangled, spelling_slips, with_slid_rows_put_back
 from .cells import MOST_CELLS, Cell, Line, check_cell_count, filled
 from .grids import Grid
@@ -18,6 +18,8 @@ from .names import Remarks
 from .numbers import is_dash, number_in
 from .totals import PrintedColumns, is_total, plain_amount, without_totals
 
+_REST = re.compile(r"(?:(?:all|any|anything) )?(?:others?|else|otherwise)(?: rolls?| results?)?", re.IGNORECASE)
+
 
 def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedColumns, remarks: Remarks) -> Table:
     grid, marks = without_footnotes(upright(grid, die))
@@ -25,6 +27,7 @@ def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedC
     grid = with_slid_rows_put_back(grid)
     findings = [*grid.shifts, *marks, *totals]
     keys = key_columns(grid, die)
+    has_rest = keys[0].rolled and any(_REST.fullmatch(cell.text) for cell in grid.cells(keys[0].column))
     grid = replace(grid, rows=list(_keyed_rows(grid, keys, findings)))
     columns, repeats = printed.distinct(grid, [key.column for key in keys], _value_columns(grid, keys))
     findings += repeats
@@ -34,7 +37,19 @@ def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedC
     if len(columns) > 1 or not keys[0].rolled:  # a roll's only cell, if it is empty, is a gap
         findings += [finding for column in columns for finding in blank_cells(grid, keys[0].column, column)]
     remarks.update(dict.fromkeys(findings))
-    return _table(grid, name, keys, columns or [keys[-1].column], remarks)
+    table = _table(grid, name, keys, columns or [keys[-1].column], remarks)
+    if keys[0].rolled:
+        remarks.update(dict.fromkeys(_overshoots(table)))
+    return replace(table, partial=table.partial or has_rest, rows=() if is_mere_list(grid, keys) else table.rows)
+
+
+def _overshoots(table: Table) -> Iterator[Finding]:
+    die = table.keys[0]
+    for span, row in {row.key[0]: row for row in reversed(table.rows)}.items():
+        if isinstance(span, range) and within(span, die) and not (span[0] in die and span[-1] in die):
+            message = f"The row {show_span(span)} of the table {table.name} reaches beyond {die}."
+            advice = f"Correct the row, or check that {die} is what the table is rolled with."
+            yield Finding("dead-row", message, row.place, subjects=(table.name, show_span(span)), advice=advice)
 
 
 def _amount(cell: Cell) -> Number | None:
@@ -45,7 +60,13 @@ def _amount(cell: Cell) -> Number | None:
 
 
 def _keyed_rows(grid: Grid, keys: Sequence[KeyColumn], findings: list[Finding]) -> Iterator[Line]:
+    first, above = keys[0].column, ""
     for row in grid.rows:
+        if keys[0].rolled and (is_dash(row[first].text) or _REST.fullmatch(row[first].text)):
+            continue
+        if len(keys) > 1 and keys[1].rolled and not row[first].text and row[keys[1].column].text:
+            row = [*row[:first], row[first].saying(above), *row[first + 1 :]]  # written once for its whole group
+        above = row[first].text
         if filled(row) == 1 and _is_remark(row[keys[0].column], keys[0], grid):
             continue
         if empty := [row[key.column] for key in keys if not row[key.column].text]:

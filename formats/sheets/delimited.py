@@ -11,6 +11,8 @@ from .cells import Cell, Origin, Sheet, check_cell_count, clean
 
 _SEPARATORS = "\t;,"  # a comma is the likeliest to be part of a cell, so it loses a tie
 _SAMPLE_ROWS = 200
+_COMMENT = re.compile(r"(#+|//) (?!of )[^\W\d]")
+_KEPT_AS_TEXT = re.compile(r"""^="([^"]*)"$|^'(\d[^']*)$""")  # ="3-5" and '3-5, which stop a spreadsheet's guessing
 # A line added after the last. It lands in a cell only if a quotation is still open, which csv does not report.
 _END = "\0end"
 
@@ -20,6 +22,9 @@ def read_delimited(text: str, file: str) -> Sheet:
     lines = text.split("\n")
     declared = re.fullmatch(r'"?sep=([,;|\t:])"? *', lines[0], re.IGNORECASE)
     body = ["" if line.startswith("```") else line for line in lines]
+    if len(comments := [index for index, line in enumerate(body) if _COMMENT.match(line)]) > 1:
+        for index in comments:  # one alone may be a header, such as "# of players"
+            body[index] = re.sub(r'[,;\t"]', " ", body[index])
     if declared:
         body[0] = ""
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(body, each))
@@ -30,8 +35,13 @@ def read_delimited(text: str, file: str) -> Sheet:
         if fields and fields[-1].endswith(f"\n{_END}\n"):
             place = Place(file, line, source=lines[line - 1])
             raise mistake("A quotation mark opens here and is never closed.", place, "Close it, or remove it.")
-        rows.append([Cell(clean(field), row, column, line, origin) for column, field in enumerate(fields or [""])])
+        rows.append([Cell(_text(field), row, column, line, origin) for column, field in enumerate(fields or [""])])
     return Sheet("", rows, origin)
+
+
+def _text(field: str) -> str:
+    text = clean(field)
+    return _KEPT_AS_TEXT.sub(r"\1\2", text) if text.startswith(("=", "'")) else text
 
 
 def _records(lines: Sequence[str], separator: str, file: str) -> Iterator[tuple[int, list[str]]]:

@@ -17,6 +17,8 @@ from .read import read_sheets
 from .separate import separate
 
 _OPENING = 30  # the header is sought among this many rows
+_LEGEND = re.compile(r"(notes?|key|legend|source|n\.?b\.?):|\S{1,8} ?= ?\w", re.IGNORECASE)
+_SUMMARY = re.compile(r"^(grand |sub-? ?)?(total|sum)\b|^\W{0,2} ?\d", re.IGNORECASE)
 _UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 
@@ -87,7 +89,7 @@ def _grids(sheet: Sheet) -> Iterator[Grid]:
         header, body = rows[start], rows[start + 1 :]
         if body and _is_units(body[0]):
             del body[0]
-        for head, part in _parts(header, body):
+        for head, part in _parts(header, _without_notes(body)):
             yield _unwrapped(_squared(title, head, part, sheet))
 
 
@@ -135,6 +137,18 @@ def _has_groups(upper: Line, lower: Line, numbered: bool) -> bool:
 
 def _repeats_below(row: Line, below: Sequence[Line]) -> bool:
     return bool({cell.text for cell in row if cell.text} & {cell.text for each in below for cell in each})
+
+
+def _without_notes(body: list[Line]) -> list[Line]:
+    """A note below the table has several cells if it was typed with commas. An empty row sets it off."""
+    for index in range(len(body) - 1, max(0, len(body) - _OPENING), -1):
+        first = body[index][0]
+        if is_numeric(first) or _SUMMARY.search(first.text):
+            break
+        under_numbers = is_numeric(body[index - 1][0]) and len(first.text.split()) > 2 and first.text[0].isalpha()
+        if first.row > body[index - 1][0].row + 1 and (under_numbers or _LEGEND.match(first.text)):
+            return _without_notes(body[:index])
+    return body
 
 
 def _is_units(row: Line) -> bool:

@@ -8,10 +8,13 @@ from itertools import product
 from ...model.source import RulebookError, mistake
 from ...model.values import Domain, Number, tidy
 from .archives import UNSAVED
-from .cells import Cell
+from .cells import MOST_CELLS, Cell
 
 _DASHES = "‐‑‒–—―−"
 DASHES = str.maketrans(dict.fromkeys(_DASHES, "-"))
+PERCENTILE = Domain(range(1, 101))
+_DAY_NUMBERS = range(36526, 55154)  # the years 2000 to 2050, as a spreadsheet counts days
+_AS_TEXT = "Format the column as text, and type it again."
 _DIGIT = re.compile(r"\d")
 _N = r"([+-]?\d{1,18})"
 _BETWEEN = re.compile(rf"{_N} ?(?:-{{1,2}}?|\.\.\.?|to|~) ?{_N}")
@@ -27,7 +30,9 @@ _DATE = re.compile(
 _TIME = re.compile(r"\d{1,2}:\d\d:\d\d(?: [ap]m)?|0\d:\d\d|\d{1,2}:0\d")
 _ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?])|err:\d+")
 _ROLL = re.compile(r"\b(rolls?|rolled|die|dice|dr)\b", re.IGNORECASE)
-_DIE = re.compile(r"(?<![a-z\d])(\d{0,2})d(\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])")
+_DIE = re.compile(
+    r"(?<![a-z\d])(\d{0,2})(?:d|w(?=(?:[468]|1[02]|20|100)\b))(\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])"
+)
 
 
 def _plain(text: str) -> str:
@@ -66,9 +71,27 @@ def spans_in(cell: Cell, domain: Domain) -> list[range] | None:
     text = _plain(cell.text)
     if mangled(cell):
         return None
-    parts = [text] if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else re.split(r" ?[,;] ?| or (?=\d)", text)
+    parts = (
+        [text]
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text)
+        else re.split(r" ?[,;&] ?(?=[^a-z ])| (?:or|and) (?=\d)", text)
+    )
     spans = [span for part in parts if (span := _span(cell.saying(part), domain)) is not None]
     return spans if len(spans) == len(parts) else None
+
+
+def closed_spans(cell: Cell) -> list[range]:
+    """What a cell names, with an open end left at its one number."""
+    usual, wide, wider = (spans_in(cell, each) or [] for each in (PERCENTILE, _around(10**19), _around(10**20)))
+    closed = []
+    for run, one, other in zip(usual, wide, wider, strict=False):
+        fixed = one.start if one.stop != other.stop else one.stop - 1
+        closed.append(run if one == other else range(fixed, fixed + 1))
+    return [run for run in closed if run.stop - run.start <= MOST_CELLS]
+
+
+def _around(size: int) -> Domain:
+    return Domain(range(-size, size))
 
 
 def _span(cell: Cell, domain: Domain) -> range | None:
@@ -109,11 +132,10 @@ def mangled(cell: Cell) -> RulebookError | None:
     if cell.text.isdecimal() or not (cell.text.startswith("#") or _DIGIT.search(cell.text)):
         return None
     text = _plain(cell.text)
-    again = "Format the column as text, and type it again."
     if _DATE.fullmatch(text):
-        return mistake(f"{cell.text} is a date: the spreadsheet has changed a range such as 3-5.", cell.place, again)
+        return mistake(f"{cell.text} is a date: the spreadsheet has changed a range such as 3-5.", cell.place, _AS_TEXT)
     if _TIME.fullmatch(text):
-        return mistake(f"{cell.text} is a time: the spreadsheet has changed odds such as 3:1.", cell.place, again)
+        return mistake(f"{cell.text} is a time: the spreadsheet has changed odds such as 3:1.", cell.place, _AS_TEXT)
     if cell.text == UNSAVED:
         mend = "Open the file in a spreadsheet program and save it again."
         return mistake("The formula here was saved without its result.", cell.place, mend)
@@ -125,6 +147,14 @@ def mangled(cell: Cell) -> RulebookError | None:
             f"{cell.text} can be read as {whole} or as a fraction.", cell.place, "Write it without the mark."
         )
     return None
+
+
+def day_number(cell: Cell) -> RulebookError | None:
+    """For a cell among small rolls: a range that became a date shows so once its column is formatted as text."""
+    if not (len(cell.text) == 5 and cell.text.isdecimal() and int(cell.text) in _DAY_NUMBERS):
+        return None
+    message = f"{cell.text} is the number of a date: the spreadsheet has changed a range such as 3-5."
+    return mistake(message, cell.place, _AS_TEXT)
 
 
 def names_a_roll(text: str) -> bool:

@@ -7,6 +7,7 @@ from .cells import Sheet
 from .delimited import read_delimited
 from .encodings import decode
 from .pipes import is_drawn, read_drawn
+from .spaced import read_spaced
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
@@ -26,6 +27,8 @@ def read_sheets(data: bytes, file: str) -> list[Sheet]:
     text = decode(data, file)
     if not text.strip():
         raise mistake("This file is empty.", Place(file))
-    if PurePath(file).suffix.lower() in (".md", ".markdown") or is_drawn(text):
+    suffix = PurePath(file).suffix.lower()
+    if suffix in (".md", ".markdown") or is_drawn(text):
         return read_drawn(text, file)
-    return [read_delimited(text, file)]
+    spaced = None if suffix in (".csv", ".tsv") else read_spaced(text, file)
+    return [spaced or read_delimited(text, file)]

@@ -92,6 +92,8 @@ class _Reader:
             )
             if not keyed and not any(row[column].text for column in layout.values):
                 continue  # a note, a heading within the table, or a row that another table reads
+            if not keyed and any(is_dash(row[column].text) for column in down):
+                continue  # a result that this column of rolls never gives
             if empty := [row[column] for column in down if not row[column].text]:
                 message = "This row has no key, so it is left out."
                 self.remarks[Finding("blank", message, empty[0].place, advice="Fill in the cell.")] = None

@@ -78,7 +78,8 @@ def _wrong(printed: Cell, readings: Sequence[Sequence[Number | None]], line: str
 def _agrees(total: Number, parts: Sequence[Number]) -> bool:
     """Decimals may each have been rounded at their last place."""
     digits = next((n for n in range(7) if all((part * 10**n).denominator == 1 for part in parts)), 6)
-    return abs(sum(parts, Fraction()) - total) <= Fraction(len(parts) if digits else 0, 2 * 10**digits)
+    slack = Fraction(len(parts) if digits else 0, 2 * 10**digits)
+    return -slack <= sum(parts) - total <= slack
 
 
 class PrintedColumns:
