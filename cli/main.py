@@ -16,7 +16,12 @@ from .output import say, say_json
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
+    "init",
+    "list",
     "check",
+    "ask",
+    "why",
+    "combos",
     "best",
     "play",
 ]

@@ -73,10 +73,14 @@ def ask(
     asked = rulebook.source.claim("asked", claim)
     if "expect" not in claim:  # a question has no wrong answer
         asked = replace(asked, expect=None)
-    rulebook = replace(rulebook, claims={asked.id: asked})
-    return check(
-        rulebook, claims=[asked.id], readings=readings, solver=solver, timeout=timeout, progress=progress
-    ).claims[0]
+    return answer_alone(rulebook.under(readings or {}), asked, solver, Deadline.after(timeout), progress)
+
+
+def answer_alone(
+    rulebook: Rulebook, claim: Claim, solver: SolverName, deadline: Deadline, progress: Progress | None
+) -> ClaimResult:
+    rulebook = replace(rulebook, claims={claim.id: claim})
+    return check(rulebook, claims=[claim.id], solver=solver, timeout=deadline.left, progress=progress).claims[0]
 
 
 def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[Claim]:

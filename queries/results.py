@@ -57,6 +57,10 @@ class ClaimResult:
     unended: Mapping[str, Number] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
 
+    def status(self) -> int:
+        """The exit status of this claim alone."""
+        return 0 if self.verdict in ("holds", "answered") else 3 if self.verdict == "unknown" else 1
+
 
 @dataclass(frozen=True, kw_only=True)
 class Unchecked:
@@ -81,8 +85,8 @@ class CheckResult:
 
     def status(self, strict: bool = False) -> int:
         """The exit status: 0 if all is well, 1 if something failed, and 3 if nothing failed but not all is known."""
-        verdicts = {claim.verdict for claim in self.claims}
+        statuses = {claim.status() for claim in self.claims}
         open_findings = [each for each in self.findings if not each.known and (strict or each.severity == "error")]
-        if open_findings or verdicts & {"fails", "vacuous", "undefined"}:
+        if open_findings or 1 in statuses:
             return 1
-        return 3 if "unknown" in verdicts or (strict and self.unchecked) else 0
+        return 3 if 3 in statuses or (strict and self.unchecked) else 0

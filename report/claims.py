@@ -91,18 +91,28 @@ def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
     for caveat in caveats(claim):
         yield from paragraph(caveat, _MARGIN, 2)
     if in_full:
-        yield from _evidence(claim)
+        yield from _evidence(claim, _MARGIN)
 
 
-def _evidence(claim: ClaimResult) -> Iterator[TextLine]:
+def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
+    """A question that was asked by itself."""
+    words = headline(claim).removeprefix(_LEADS.get(claim.kind, "")) or claim.verdict
+    style = STYLES.get(claim.verdict, "bad")
+    yield from ([Styled(line, style)] for line in paragraph(f"{question(claim)}: {words}", 0, 2))
+    for caveat in caveats(claim):
+        yield from paragraph(caveat, 2, 2)
+    yield from _evidence(claim, 2)
+
+
+def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
     if claim.witness:
-        yield from witness_lines(claim.witness, _MARGIN, "Best so far" if claim.verdict == "unknown" else "Example")
+        yield from witness_lines(claim.witness, margin, "Best so far" if claim.verdict == "unknown" else "Example")
     if claim.choices:
-        yield from paragraph(f"Best choices: {some_cells(claim.choices)}", _MARGIN, 2)
+        yield from paragraph(f"Best choices: {some_cells(claim.choices)}", margin, 2)
     if lines := policy_lines(claim.policy):
-        yield from (" " * _MARGIN + line for line in ("Best play:", *(f"  {line}" for line in lines)))
+        yield from (" " * margin + line for line in ("Best play:", *(f"  {line}" for line in lines)))
     if claim.verdict in PROVED:
-        yield from ([Styled(line, "faint")] for line in paragraph(proof_words(claim), _MARGIN))
+        yield from ([Styled(line, "faint")] for line in paragraph(proof_words(claim), margin))
 
 
 def claim_json(claim: ClaimResult) -> Json:

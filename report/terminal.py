@@ -58,6 +58,7 @@ def mistake_lines(mistakes: Iterable[Mistake]) -> Iterator[TextLine]:
     for mistake in listed:
         place = mistake.place
         where = f"{place}:{place.column}" if place.line and place.column and not place.cell else str(place)
+        where = place.file if place.file.startswith("--") else where  # an argument has no lines
         yield [Styled(f"{where}: " if where else "", "strong"), Styled("error: ", "bad"), mistake.message]
         yield from quoted(place)
         yield from paragraph(mistake.mend, 2)

@@ -1,6 +1,7 @@
 """All the set-ups of a rulebook at once, as terms: the start of every line of play."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from copy import copy
 from functools import partial
 
 from ..model.expressions import Cause, Hazard
@@ -40,9 +41,18 @@ class Setups:
         allowed = terms.all((self.draws, *self.allows.values()))
         self.legal = terms.all((allowed, *(terms.not_(trouble.happens) for _, trouble in undefined)))
         self.faults: dict[Fault, Term] = {}
+        self.meets = dict(self.allows)  # and that it is not undefined on them either
         for id, trouble in undefined:
+            self.meets[id] = terms.all((self.meets[id], terms.not_(trouble.happens)))
             self._note("rules", id, trouble, allowed)
         self.started = self._lay_out()  # legal, and no start is a fault
+
+    def reread(self, readings: Mapping[Cell, Value]) -> "Setups":
+        """The same set-ups under other readings, none of which any rule or start depends on."""
+        twin = copy(self)
+        cells = {cell: self.context.coding.const(value) for cell, value in readings.items()}
+        twin.lowering = Lowering(self.context, self.lowering.cells | cells)
+        return twin
 
     def _require(self, rule: Rule) -> Iterator[Trouble]:
         terms, condition, allowed = self.terms, demand(rule), []

@@ -1,0 +1,67 @@
+"""`ruleproof ask`."""
+
+from typing import Annotated
+
+import typer
+
+from ..model.source import mistake
+from . import options as o
+from .output import progress, say, say_json
+
+
+def ask(
+    target: o.Target,
+    always: Annotated[str | None, typer.Option(metavar="EXPR", help="Does it hold in every situation?")] = None,
+    never: Annotated[str | None, typer.Option(metavar="EXPR", help="Does it hold in none?")] = None,
+    possible: Annotated[str | None, typer.Option(metavar="EXPR", help="Does it hold in some?")] = None,
+    highest: Annotated[str | None, typer.Option("--max", metavar="EXPR", help="Its highest value.")] = None,
+    lowest: Annotated[str | None, typer.Option("--min", metavar="EXPR", help="Its lowest value.")] = None,
+    values: Annotated[str | None, typer.Option(metavar="EXPR", help="Every value that it takes.")] = None,
+    count: Annotated[str | None, typer.Option(metavar="EXPR", help="In how many situations it holds.")] = None,
+    odds: Annotated[str | None, typer.Option(metavar="EXPR", help="Its chance at the end, under best play.")] = None,
+    mean: Annotated[str | None, typer.Option(metavar="EXPR", help="Its mean at the end, under best play.")] = None,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="EXPR", help="Keep only situations that meet this. Repeatable.")
+    ] = None,
+    over: Annotated[
+        list[str] | None, typer.Option(metavar="EXPR", help="Count the distinct values of this. Repeatable.")
+    ] = None,
+    at: Annotated[str | None, typer.Option(metavar="end", help="Keep only ended play.")] = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Who wants the odds or the mean high.")] = None,
+    expect: Annotated[str | None, typer.Option(metavar="VALUE", help="Fail unless this is the answer.")] = None,
+    scene: o.Scene = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    save: o.Save = None,
+    die: o.Die = None,
+    allow: o.Allow = None,
+    solver: o.Solver = o.Engine.AUTO,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """Answer one question, without writing a claim in the file."""
+    from ..model.limits import Deadline
+    from ..queries.check import ask as run
+    from ..report.claims import answer_lines, claim_json
+
+    questions = {"always": always, "never": never, "possible": possible, "max": highest, "min": lowest}
+    questions |= {"values": values, "count": count, "odds": odds, "mean": mean}
+    if sum(each is not None for each in questions.values()) != 1:
+        raise mistake("Ask one question.", mend=f"The questions are {', '.join(f'--{each}' for each in questions)}.")
+    claim: dict[str, object] = {**questions, "over": over, "at": at, "player": player, "in": scene}
+    claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
+    listed = values is not None and expect is not None and ".." not in expect
+    claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
+    deadline = Deadline.after(timeout)
+    with progress("reading") as tell:
+        rulebook = o.open_target(target, allow, readings, die)
+        asked = {key: value for key, value in claim.items() if value is not None}
+        result = run(rulebook, asked, solver=solver.solver, timeout=deadline.left, progress=tell)
+    if as_json:
+        say_json(claim_json(result))
+    else:
+        say(answer_lines(result))
+    if save:
+        from .saving import save_examples
+
+        save_examples(save, rulebook, target, [(result.kind, result.witness)])
+    raise typer.Exit(result.status())

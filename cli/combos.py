@@ -1,0 +1,43 @@
+"""`ruleproof combos`."""
+
+from typing import Annotated
+
+import typer
+
+from . import options as o
+from .output import progress, say, say_json
+
+SHORT_LIST = 40
+
+
+def combos(
+    target: o.Target,
+    choices: Annotated[list[str], typer.Argument(metavar="CHOICE...", help="The name of a choice, or several.")],
+    given: Annotated[str | None, typer.Option(metavar="EXPR", help="Keep only choices that meet this.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help=f"The longest list: {SHORT_LIST}, or 1000 with --json.")
+    ] = None,
+    scene: o.Scene = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    allow: o.Allow = None,
+    solver: o.Solver = o.Engine.AUTO,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """List a choice's legal and impossible combinations."""
+    from ..model.limits import Deadline
+    from ..queries.combos import DEFAULT_LIMIT
+    from ..queries.combos import combos as run
+    from ..report.combos import combos_json, combos_lines
+
+    deadline, limit = Deadline.after(timeout), limit or (DEFAULT_LIMIT if as_json else SHORT_LIST)
+    with progress("combining"):
+        rulebook = o.open_target(target, allow, readings)
+        result = run(
+            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver.solver, timeout=deadline.left
+        )
+    if as_json:
+        say_json(combos_json(result))
+    else:
+        say(combos_lines(result))
+    raise typer.Exit({"answered": 0, "undefined": 1, "unknown": 3}[result.verdict])

@@ -1,0 +1,39 @@
+"""`ruleproof why`."""
+
+from typing import Annotated
+
+import typer
+
+from . import options as o
+from .output import progress, say, say_json
+
+
+def why(
+    target: o.Target,
+    condition: Annotated[str, typer.Argument(help='A condition, such as "played[Spy] and spent > 4".')],
+    scene: o.Scene = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    save: o.Save = None,
+    allow: o.Allow = None,
+    solver: o.Solver = o.Engine.AUTO,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """Show how something can happen, or which rules prevent it."""
+    from ..model.limits import Deadline
+    from ..queries.why import why as run
+    from ..report.why import why_json, why_lines
+
+    deadline = Deadline.after(timeout)
+    with progress("reading") as tell:
+        rulebook = o.open_target(target, allow, readings)
+        result = run(rulebook, condition, scene=scene, solver=solver.solver, timeout=deadline.left, progress=tell)
+    if as_json:
+        say_json(why_json(result))
+    else:
+        say(why_lines(result))
+    if save:
+        from .saving import save_examples
+
+        save_examples(save, rulebook, target, [("why", result.claim.witness)])
+    raise typer.Exit(result.claim.status() or 3 * bool(result.note))

@@ -1,0 +1,184 @@
+"""`why`: an example of a condition, or the rules that stand in its way and the fewest to drop."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+from typing import Literal
+
+from ..model import expressions as e
+from ..model.history import watching
+from ..model.limits import DEFAULT_TIMEOUT, Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..model.source import InternalError, Place
+from ..model.values import BOOL
+from ..model.variables import Role, Variable
+from ..model.witness import Line, Witness
+from ..solver.auto import Auto
+from ..solver.cores import minimal_clash, smallest_drops
+from ..solver.situations import Example, SolverName
+from ..solver.static import Static, has_play
+from .check import answer_alone
+from .inquiry import guarded
+from .replay import Replay
+from .results import ClaimResult
+from .schedule import Progress
+
+MOST_WAYS = 20
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """What can be dropped: a rule, a trigger, an action's `when`, or the `end` condition."""
+
+    kind: Literal["rule", "trigger", "action", "end"]
+    id: str
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Drop:
+    rules: tuple[Obstacle, ...]
+    witness: Witness  # of the condition, once they are dropped
+
+
+@dataclass(frozen=True, kw_only=True)
+class Why:
+    claim: ClaimResult  # whether the condition is possible, with the example if it is
+    rules: tuple[Obstacle, ...] | None = None  # these alone prevent it; none if it is impossible whatever the rules
+    minimal: bool = False  # that all of them are needed
+    drops: tuple[Drop, ...] = ()
+    all_drops: bool = False  # that no other set of as few would do
+    note: str = ""
+
+
+def why(
+    rulebook: Rulebook,
+    condition: str,
+    *,
+    scene: str | None = None,
+    solver: SolverName = "auto",
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
+) -> Why:
+    deadline, book = Deadline.after(timeout), rulebook.in_scene(scene)
+    claim = replace(book.source.claim("why", {"possible": condition}), expect=None)
+    result = Why(claim=answer_alone(rulebook, claim, solver, deadline.share(0.5), progress))
+    if result.claim.value is not False:
+        return result
+    if progress:
+        progress("looking for the rules that prevent it")
+    drops: list[Drop] = []
+    try:
+        search = (_InPlay if has_play(book) else _Switched)(book, claim.subject, solver, deadline)
+        rules, minimal = search.preventing(deadline.share(0.5))
+        result = replace(result, rules=rules, minimal=minimal)
+        drops.extend(islice(search.drops(), MOST_WAYS + 1))
+    except Unfinished as unfinished:
+        return replace(result, drops=tuple(drops), note=f"The search for rules is not complete: {unfinished.reason}.")
+    return replace(result, drops=tuple(drops[:MOST_WAYS]), all_drops=len(drops) <= MOST_WAYS)
+
+
+def _obstacles(rulebook: Rulebook, condition: e.Expr) -> list[Obstacle]:
+    """Rules that set only outcomes which nothing reads are left out."""
+    read = {node.outcome for node in rulebook.reach(condition, *rulebook.machinery) if isinstance(node, e.Settled)}
+    rules = [r for r in rulebook.rules.values() if r.require or any(each.outcome in read for each in r.settings)]
+    found = [Obstacle("rule", each.id, each.text, each.place) for each in rules]
+    found += [Obstacle("trigger", each.id, each.text, each.place) for each in rulebook.triggers.values()]
+    actions = [each for each in rulebook.actions.values() if each.when is not e.TRUE]
+    found += [Obstacle("action", each.id, each.text, each.place) for each in actions]
+    return found + ([Obstacle("end", "end", "", rulebook.end.place)] if rulebook.end and rulebook.actions else [])
+
+
+def _without(rulebook: Rulebook, dropped: Collection[Obstacle]) -> Rulebook:
+    gone = {(each.kind, each.id) for each in dropped}
+    return replace(
+        rulebook,
+        rules={id: each for id, each in rulebook.rules.items() if ("rule", id) not in gone},
+        triggers={id: each for id, each in rulebook.triggers.items() if ("trigger", id) not in gone},
+        actions={id: replace(a, when=e.TRUE) if ("action", id) in gone else a for id, a in rulebook.actions.items()},
+        end=None if ("end", "end") in gone else rulebook.end,
+    )
+
+
+def _drop(rulebook: Rulebook, dropped: Sequence[Obstacle], condition: e.Expr, example: Example) -> Drop:
+    replay = Replay(_without(rulebook, dropped), example)
+    replay.confirm(condition)
+    return Drop(tuple(dropped), replay.witness(condition))
+
+
+class _Switched:
+    """Without play, each rule gets a switch, and one solver answers for every way to set them."""
+
+    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName, deadline: Deadline) -> None:
+        self.rulebook, self.condition, self.deadline = rulebook, condition, deadline
+        switches = {o: Variable(f"rule {o.id}", Role.CHOICE, (), BOOL) for o in _obstacles(rulebook, condition)}
+        rules = dict(rulebook.rules)
+        for obstacle, switch in switches.items():
+            rules[obstacle.id] = replace(rules[obstacle.id], when=e.all_of(e.read(switch), rules[obstacle.id].when))
+        choices = {**rulebook.choices, **{switch.name: switch for switch in switches.values()}}
+        switched = watching(replace(rulebook, rules=rules, choices=choices), condition)
+        self.static = Static(switched, solver, deadline)
+        self.static.solvers.require(self.static.truth(e.all_of(e.Defined(condition), condition), deadline))
+        self.in_force = {obstacle: self.static.truth(e.read(each), deadline) for obstacle, each in switches.items()}
+
+    def preventing(self, deadline: Deadline) -> tuple[tuple[Obstacle, ...], bool]:
+        rules = minimal_clash(self.static.solvers, self.in_force, deadline)
+        if rules is None:
+            raise InternalError(f"Two searches disagree on whether {self.condition.place.quote} can happen.")
+        return tuple(rules), True
+
+    def drops(self) -> Iterator[Drop]:
+        static = self.static
+        for dropped, found in smallest_drops(static.terms, static.solvers, self.in_force, self.deadline):
+            fixed = [static.terms.not_(on) if each in dropped else on for each, on in self.in_force.items()]
+            setup = static.example(static.solvers, fixed, found, self.deadline).line.setup
+            line = Line({cell: setup[cell] for cell, _ in self.rulebook.setup_cells()})
+            yield _drop(self.rulebook, dropped, self.condition, Example(line))
+
+
+class _InPlay:
+    """With play, each set of rules is tried as a game of its own."""
+
+    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName, deadline: Deadline) -> None:
+        self.rulebook, self.condition, self.solver, self.deadline = rulebook, condition, solver, deadline
+        self.obstacles = _obstacles(rulebook, condition)
+        self._tried: dict[frozenset[Obstacle], Example | None] = {frozenset(): None}
+
+    def _example(self, dropped: Collection[Obstacle], deadline: Deadline) -> Example | None:
+        if frozenset(dropped) not in self._tried:
+            rulebook = watching(_without(self.rulebook, dropped), self.condition)
+            found = Auto(rulebook, self.solver, careful=False).search(guarded(self.condition, rulebook), deadline)
+            self._tried[frozenset(dropped)] = found.value
+        return self._tried[frozenset(dropped)]
+
+    def preventing(self, deadline: Deadline) -> tuple[tuple[Obstacle, ...], bool]:
+        """Dropping a trigger can take possibilities away too, so the rules are gone through until none more can go."""
+        kept, unsure, before = list(self.obstacles), False, None
+        while kept != before:
+            before, unsure = list(kept), False
+            for left, each in zip(range(len(before), 0, -1), before, strict=True):
+                dropped = [other for other in self.obstacles if other is each or other not in kept]
+                try:
+                    if self._example(dropped, deadline.share(min(1, 3 / left))) is None:
+                        kept.remove(each)
+                except Unfinished:
+                    unsure = True
+        return tuple(kept), not unsure
+
+    def drops(self) -> Iterator[Drop]:
+        found, unsure = False, None
+        for size in range(1, len(self.obstacles) + 1):
+            for dropped in combinations(self.obstacles, size):
+                self.deadline.check()
+                try:
+                    example = self._example(dropped, self.deadline.share(0.25))
+                except Unfinished as unfinished:
+                    example, unsure = None, unfinished
+                if example is not None:
+                    found = True
+                    yield _drop(self.rulebook, dropped, self.condition, example)
+            if unsure:
+                raise unsure
+            if found:
+                return

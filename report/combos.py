@@ -1,0 +1,79 @@
+"""The result of `combos` as lines of text and as JSON."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..model.values import listing
+from ..queries.combos import Combination, Combos, Impossible
+from .as_json import Json, witness_json
+from .terminal import Styled, TextLine, paragraph
+from .witness import witness_lines
+from .words import counted
+
+
+def show_combination(options: Combination) -> str:
+    return " + ".join(option.name for option in options) or "(nothing)"
+
+
+def forbidden_by(impossible: Impossible) -> str:
+    rules = impossible.rules
+    return f"rule{'s' * (len(rules) > 1)} {listing(rules)}" if rules else "the given condition"
+
+
+def _section(heading: str, rows: Iterable[str], whole: bool = True, more: str = "") -> Iterator[TextLine]:
+    lines = [line for row in rows for line in paragraph(row, 2, 2)]
+    if lines or whole:
+        yield from ("", [Styled(heading, "strong"), "" if lines else " none"], *lines)
+    if lines and not whole:
+        yield [Styled(f"  {more}", "doubtful")]
+
+
+def _explained(impossible: Sequence[Impossible]) -> Iterator[str]:
+    return (f"{show_combination(each.options)}: forbidden by {forbidden_by(each)}" for each in impossible)
+
+
+def combos_lines(combos: Combos) -> Iterator[TextLine]:
+    name = listing(combos.choices)
+    if combos.verdict == "undefined":
+        yield from paragraph(f"The combinations of {name} cannot be told, since a rule is undefined. {combos.note}")
+        yield from witness_lines(combos.witness) if combos.witness else ()
+        return
+    if combos.count == 0:
+        yield from paragraph(f"No combination of {name} is legal, because of {forbidden_by(combos.impossible[0])}.")
+        return
+
+    def whole(part: str) -> bool:
+        return part not in combos.unfinished
+
+    count = "Legal combinations" if combos.count is None else counted(combos.count, "legal combination")
+    more = "and more: --limit N lists more of them"
+    yield from list(_section(f"{count} of {name}:", map(show_combination, combos.legal), whole("legal"), more))[1:]
+    heading = "Impossible together, though legal with any one left out:"
+    yield from _section(heading, _explained(combos.impossible), whole("impossible"), f"{more} (every pair is here)")
+    yield from _section("Never legal:", _explained(combos.dead), whole("dead"))
+    yield from _section("In every legal combination:", (each.name for each in combos.forced), whole("forced"))
+    heading = f"{counted(len(combos.playtests), 'playtest')} in which every legal pair meets:"
+    rows = (f"{number}. {show_combination(each)}" for number, each in enumerate(combos.playtests, 1))
+    yield from _section(heading, rows, whole("playtests"))
+    if combos.note:
+        yield from ("", [Styled(combos.note, "doubtful")])
+
+
+def combos_json(combos: Combos) -> Json:
+    def names(options: Combination) -> list[str]:
+        return [option.name for option in options]
+
+    return {
+        "choices": list(combos.choices),
+        "scene": combos.scene,
+        "verdict": combos.verdict,
+        "note": combos.note,
+        "witness": witness_json(combos.witness),
+        "options": names(combos.options),
+        "count": combos.count,
+        "legal": [names(each) for each in combos.legal],
+        "impossible": [{"options": names(each.options), "rules": list(each.rules)} for each in combos.impossible],
+        "dead": [{"option": each.options[0].name, "rules": list(each.rules)} for each in combos.dead],
+        "forced": names(combos.forced),
+        "playtests": [names(each) for each in combos.playtests],
+        "unfinished": list(combos.unfinished),
+    }
