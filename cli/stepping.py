@@ -22,6 +22,7 @@ from ..report.terminal import TextLine, mistake_lines
 from ..report.words import show_answer
 from .output import say
 
+_MOST_UNASKED = 12  # lines
 HELP = """\
 3                 make move 3, and roll its dice
 3 a=6 b=2         make move 3 with these rolls; any others are rolled
@@ -124,7 +125,10 @@ class Stepper:
 
     def opened(self) -> None:
         played = self.match.playthrough()
-        self.say([*words.start_lines(played), *(words.situation_lines(played) if self.match.options else ())])
+        self.say(words.start_lines(played))
+        if self.match.options:
+            state = list(words.situation_lines(played))
+            self.say(state if len(state) <= _MOST_UNASKED else ["`state` shows the state."])
         self.look()
 
     def look(self, everything: bool = False) -> None:
@@ -137,6 +141,8 @@ class Stepper:
 
     def meant(self, text: str) -> tuple[Move, Option | None]:
         """The move as far as it is typed, and the one legal option that fits it, if there is any."""
+        if not self.match.options and text.isdecimal():
+            raise mistake("No move is legal here.", mend="`undo` takes the last one back.")
         moves = {each: self.match.move(each) for each in self.match.options}
         move = typed_move(text, self.rulebook, {str(n): each for n, each in enumerate(moves.values(), 1)})
         fitting = [o for o, m in moves.items() if m.action == move.action and move.pick.items() <= m.pick.items()]

@@ -18,9 +18,8 @@ from .best_admission import admit, doubts, refuse_if_impossible
 from .best_listed import listed_highest, listed_outlook, unknown
 from .best_planned import planned_highest, planned_outlook
 from .best_question import Question
-from .best_results import Answer, Best, Outlook, undefined
+from .best_results import Answer, Best, Outlook
 from .best_searched import Search
-from .odds import objection
 
 _TRIAL = 0.5  # seconds of listing between looks at how it is going
 _CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than this part of it is unexplored
@@ -142,7 +141,7 @@ def _planned(question: Question, unfolding: Unfolding, deadline: Deadline) -> tu
 
 
 def _objected(question: Question, cause: NoValue, deadline: Deadline) -> tuple[Answer, Outlook]:
-    refusal = undefined(objection(question.rulebook, cause, question.whole(cause.line)))
+    refusal = question.undefined(cause)
     if not isinstance(cause, UndefinedSubject):
         return Search(question).highest(deadline), _throughout(question, refusal)
     if cause.subject is not question.goal or question.goal is question.score:

@@ -17,8 +17,8 @@ from ..solver.chance.plans import Between
 from ..solver.chance.strategy import Solution
 from ..solver.chance.unfolding import NoValue, Unfolding
 from .best_question import Question
-from .best_results import Answer, BestLine, Outlook, undefined
-from .odds import objection, solving
+from .best_results import Answer, BestLine, Outlook
+from .odds import solving
 from .policy import Policy, solved_policy
 
 
@@ -56,7 +56,7 @@ def _expected(question: Question, unfolding: Unfolding, subject: Expr, deadline:
     try:
         play = best_play(unfolding, subject, deadline)
     except NoValue as cause:
-        return undefined(objection(question.rulebook, cause, question.whole(cause.line)))
+        return question.undefined(cause)
     except Unfinished as unfinished:
         return unknown(unfinished)
     audited(unfolding, subject, play.solution)

@@ -21,10 +21,11 @@ from ..model.undefined import Fault, Halted, Undefined
 from ..model.values import Cell, Kind, Number, Value, tidy
 from ..model.witness import Line, Move
 from ..solver.chance.openings import openings
-from ..solver.chance.unfolding import Opening
+from ..solver.chance.unfolding import NoValue, Opening
 from ..solver.explore_setups import dice_count
 from ..solver.slicing import restored, sliced
-from .best_results import BestLine, ScoredStep
+from .best_results import Answer, BestLine, ScoredStep
+from .odds import objection
 from .policy import Spot, chances
 
 
@@ -85,6 +86,10 @@ class Question:
     def whole(self, line: Line) -> Line:
         """A line of the slice as a line of the rulebook."""
         return restored(self.rulebook, Line({**self.position.setup, **line.setup}, line.moves))
+
+    def undefined(self, cause: NoValue) -> Answer:
+        found = objection(self.rulebook, cause, self.whole(cause.line))
+        return Answer("undefined", reason=found.reason, objection=found, chosen=self.chosen(cause.line.setup))
 
     def needed(self, setup: Mapping[Cell, Value]) -> Number | None:
         """The score that meets the target, if nothing that is still to come can change it."""

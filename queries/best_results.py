@@ -83,7 +83,3 @@ class Outlook:
     certain: Answer
     mean: Answer
     reach: Answer | None
-
-
-def undefined(objection: Objection) -> Answer:
-    return Answer("undefined", reason=objection.reason, objection=objection)

@@ -12,8 +12,7 @@ from ..solver.chance.unfolding import UndefinedSubject
 from ..solver.situations import Bounded, Example
 from ..solver.slicing import can_be_undefined, limits_of
 from .best_question import Question
-from .best_results import Answer, BestLine, Outlook, undefined
-from .odds import objection
+from .best_results import Answer, BestLine, Outlook
 
 
 class Search:
@@ -68,8 +67,7 @@ class Search:
         if can_be_undefined(question.played, subject):
             example = self.engine.find(e.all_of(self.endings, e.Not(e.Defined(subject))), deadline).value
             if example:
-                cause = UndefinedSubject(example.line, subject)
-                return undefined(objection(question.rulebook, cause, question.whole(example.line)))
+                return question.undefined(UndefinedSubject(example.line, subject))
         return None
 
     def without_luck(self, highest: Answer, deadline: Deadline) -> Outlook:

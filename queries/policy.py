@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from ..model.executor import Game, Option, State
@@ -18,6 +18,7 @@ from ..solver.chance.unfolding import HALTED, Unfolding, offered
 
 MOST_DECISIONS = 12
 MOST_BRANCHES = 6
+_ROOM_FOR_A_ROLL = 3  # as much as for this many moves that have only one result
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Decision:
     worth: Number | None  # of playing on from here, where that is known
     branches: tuple[Branch, ...]
 
+    @property
+    def is_sure(self) -> bool:
+        return len(self.branches) == 1 and not self.branches[0].halts
+
 
 @dataclass(frozen=True)
 class Policy:
@@ -58,9 +63,12 @@ Advice = Callable[[Spot], tuple[Option, Number | None]]  # the move to make, and
 
 def describe(starts: Mapping[Spot, Number], advice: Advice, setup: Sequence[Cell] = ()) -> Policy:
     """Follows the advice from weighted starts. `setup` names the set-up's cells that may tell situations apart."""
-    listed = list(islice(_likeliest(starts, advice), MOST_DECISIONS + 1))
-    complete = len(listed) <= MOST_DECISIONS
-    del listed[MOST_DECISIONS:]
+    listed, room, complete = list[Spot](), MOST_DECISIONS * _ROOM_FOR_A_ROLL, True
+    for spot, results in _likeliest(starts, advice):
+        if not (complete := room > 0):
+            break
+        listed.append(spot)
+        room -= _ROOM_FOR_A_ROLL if results > 1 else 1
     numbers = {spot: place for place, spot in enumerate(listed, 1)}
     facts = _facts(listed, list(starts), setup)
     decisions = []
@@ -92,8 +100,11 @@ def chances(spot: Spot, option: Option) -> dict[State | Fault, Fraction]:
     return {result: Fraction(weight, total) for result, weight in weights.items()}
 
 
-def _likeliest(starts: Mapping[Spot, Number], advice: Advice) -> Iterator[Spot]:
-    """Spreads the chance outwards from wherever most of it has gathered, so no decision comes before its cause."""
+def _likeliest(starts: Mapping[Spot, Number], advice: Advice) -> Iterator[tuple[Spot, int]]:
+    """Each decision with the number of its results.
+
+    Spreads the chance outwards from wherever most of it has gathered, so no decision comes before its cause.
+    """
     mass = {spot: float(chance) for spot, chance in starts.items()}
     order = count()
     queue = [(-chance, next(order), spot) for spot, chance in mass.items()]
@@ -104,8 +115,9 @@ def _likeliest(starts: Mapping[Spot, Number], advice: Advice) -> Iterator[Spot]:
         if spot in visited or not offered(*spot):
             continue
         visited.add(spot)
-        yield spot
-        for result, chance in chances(spot, advice(spot)[0]).items():
+        results = chances(spot, advice(spot)[0])
+        yield spot, len(results)
+        for result, chance in results.items():
             if not isinstance(result, Fault):
                 after = Spot(spot.game, result)
                 mass[after] = mass.get(after, 0.0) + mass[spot] * chance

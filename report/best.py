@@ -1,6 +1,6 @@
 """The answers about a position, as lines of text and as JSON."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import ceil, floor
 
@@ -8,9 +8,10 @@ from ..model.values import Cell, Number, Value, listing
 from ..model.witness import Move
 from ..queries.best_results import Answer, Best, BestLine, ScoredStep
 from .as_json import cells_json, step_json, value_json
+from .cells import cell_lines
 from .policy import policy_json, policy_lines
 from .terminal import paragraph
-from .words import decimal, exact, percent, show_cells
+from .words import decimal, exact, percent
 
 _INDENT = "  "
 
@@ -21,7 +22,11 @@ def best_lines(best: Best) -> list[str]:
     lines += ["", *_certain(best.certain)]
     lines += ["", _headline("Best mean score", best.mean), *_play(best.mean)]
     if best.reach:
-        lines += ["", _headline(f"Best chance of {_goal(best)}", best.reach, chance=True), *_play(best.reach)]
+        lines += [
+            "",
+            _headline(f"Best chance of {_goal(best)}", best.reach, chance=True),
+            *_play(best.reach, chance=True),
+        ]
     return lines
 
 
@@ -33,8 +38,8 @@ def _goal(best: Best) -> str:
 
 def _limit(number: Number, outwards: Callable[[Number], int], chance: bool) -> str:
     """A bound, rounded so that it still holds."""
-    scaled = number * 100 if chance else number
-    text = str(scaled) if scaled.denominator == 1 else decimal(Fraction(outwards(scaled * 100), 100), 2)
+    rounded = Fraction(outwards(number * (10_000 if chance else 100)), 100)
+    text = str(rounded) if rounded.denominator == 1 else decimal(rounded, 2)
     return text + "%" * chance
 
 
@@ -67,11 +72,14 @@ def _line(line: BestLine) -> Iterator[str]:
     yield from _chosen(line.chosen)
     if line.steps and line.start is not None:
         yield f"The score starts at {line.start}."
-    moves = [f"{number}. {_move(each)}" for number, each in enumerate(line.steps, 1)]
+    digits = len(str(len(line.steps)))
+    moves = [f"{number:>{digits}}. {_move(each)}" for number, each in enumerate(line.steps, 1)]
     width = max(map(len, moves), default=0)
+    if moves:
+        yield f"{'':<{width}}  points" + "  chance" * any(each.chance != 1 for each in line.steps)
     for text, each in zip(moves, line.steps, strict=True):
         points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
-        yield f"{text:<{width}}  {points:>3}" + (f"  {percent(each.chance)}" if each.chance != 1 else "")
+        yield f"{text:<{width}}  {points:>6}" + (f"  {percent(each.chance):>6}" if each.chance != 1 else "")
     if line.steps or line.chance != 1:
         yield f"Chance that all of this comes off: {exact(line.chance, chance=True)}"
 
@@ -83,11 +91,8 @@ def _move(scored: ScoredStep) -> str:
     return text + (f", then {listing(dict.fromkeys(scored.step.triggers))}" if scored.step.triggers else "")
 
 
-def _chosen(chosen: Mapping[Cell, Value]) -> list[str]:
-    """Of a keyed choice that is true or false, only the true cells."""
-    shown = {cell: value for cell, value in chosen.items() if not (cell[1] and value is False)}
-    text = f"With {show_cells(shown) or 'none of the open choices'}"
-    return paragraph(text, hanging=2) if chosen else []
+def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
+    return cell_lines("Set-up:", chosen) if chosen else ()
 
 
 def _certain(answer: Answer) -> Iterator[str]:
@@ -98,18 +103,22 @@ def _certain(answer: Answer) -> Iterator[str]:
     yield from _play(answer)
 
 
-def _play(answer: Answer) -> Iterator[str]:
-    yield from _objection(answer)
+def _play(answer: Answer, chance: bool = False) -> Iterator[str]:
+    if answer.objection:
+        yield from _objection(answer)
+        return
     fates = [
         f"Play is {fate} with chance {exact(part, True)}, which counts 0." for fate, part in answer.unended.items()
     ]
-    yield from (_INDENT + text for text in (*_chosen(answer.chosen), *fates, *policy_lines(answer.policy)))
+    yield from (_INDENT + text for text in (*_chosen(answer.chosen), *fates, *policy_lines(answer.policy, chance)))
 
 
 def _objection(answer: Answer) -> Iterator[str]:
     if answer.objection:
+        yield from (_INDENT + line for line in _chosen(answer.chosen))
         moves = answer.objection.example.line.moves
-        yield _INDENT + ("That is after: " + "; ".join(map(str, moves)) if moves else "That is at the start.")
+        if moves or not answer.chosen:
+            yield from paragraph(f"That is {'after ' + '; '.join(map(str, moves)) if moves else 'at the start'}.", 2, 2)
 
 
 def best_json(best: Best) -> dict[str, object]:

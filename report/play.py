@@ -1,16 +1,16 @@
 """One game, move by move, as lines of text and as JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from statistics import mode
 
 from ..model.rulebook import Rulebook
 from ..model.source import Place
-from ..model.values import Cell, Value, listing, show, show_cell
+from ..model.values import Value, listing, show, show_cell
 from ..model.witness import Move, Step, show_bindings
 from ..queries.play import Halt, Playthrough, Prospect
 from ..queries.play_refusals import Refusal
 from .as_json import cells_json, move_json, named_json, place_json, step_json, value_json
+from .cells import cell_lines
 from .terminal import Styled, TextLine, paragraph
 from .words import counted, on_one_line, percent, show_cells, show_readings
 
@@ -44,7 +44,7 @@ def playthrough_lines(played: Playthrough, at: Place | None = None) -> Iterator[
 
 def start_lines(played: Playthrough) -> Iterator[str]:
     if played.line.setup:
-        yield from _filled(f"Set-up: {_in_brief(played.line.setup)}")
+        yield from cell_lines("Set-up:", played.line.setup)
     if played.opening:
         yield from _filled(f"At the start, {_fired(played.opening)}.")
 
@@ -90,34 +90,15 @@ def ending_lines(played: Playthrough) -> Iterator[str]:
         yield f"Play is stuck {after}: it has not ended, and no action is legal."
     else:
         yield f"Play has {'ended' if played.status == 'ended' else 'not ended'} {after}."
-    yield from (_INDENT + line for line in situation_lines(played))
+    yield from situation_lines(played, len(_INDENT))
 
 
-def situation_lines(played: Playthrough) -> Iterator[str]:
+def situation_lines(played: Playthrough, indent: int = 0) -> Iterator[str]:
     if played.state:
-        yield from _filled(f"State: {_in_brief(played.state)}")
+        yield from cell_lines("State:", played.state, indent)
     if played.outcomes:
-        settled = {cell: value for cell, value in played.outcomes.items() if value is not None}
-        unsettled = [f"{show_cell(cell)} is undefined" for cell in played.outcomes if cell not in settled]
-        yield from _filled(f"Outcomes: {', '.join(filter(None, [_in_brief(settled), *unsettled]))}")
-
-
-def _in_brief(cells: Mapping[Cell, Value]) -> str:
-    """Of a name with many cells, those that differ from the commonest value, and then that value."""
-    names: dict[str, dict[Cell, Value]] = {}
-    for cell, value in cells.items():
-        names.setdefault(cell[0], {})[cell] = value
-    return ", ".join(_one_name(name, own) for name, own in names.items())
-
-
-def _one_name(name: str, cells: Mapping[Cell, Value]) -> str:
-    usual = False if isinstance(next(iter(cells.values())), bool) else mode(cells.values())
-    others = {cell: value for cell, value in cells.items() if value != usual}
-    if len(cells) - len(others) < 3:
-        return show_cells(cells)
-    if not others:
-        return f"every {name} is {show(usual)}"
-    return show_cells(others) + ("" if usual is False else f", every other {name} is {show(usual)}")
+        values = {cell: "(undefined)" if value is None else value for cell, value in played.outcomes.items()}
+        yield from cell_lines("Outcomes:", values, indent)
 
 
 def menu_lines(moves: Sequence[tuple[int, Move, Value | None]], everything: bool = False) -> Iterator[str]:

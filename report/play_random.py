@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..model.values import show
+from ..model.values import Number, show
+from ..model.witness import show_bindings
 from ..queries.play_random import CONFIDENCE, Mean, RandomGames, Rate, Tally
 from .as_json import value_json
 from .play import halt_json, halt_text
@@ -11,6 +12,7 @@ from .words import counted, decimal
 
 _INDENT = "  "
 _MOST_VALUES = 20
+_FEW_TALLIES = 4
 
 
 def random_lines(games: RandomGames) -> Iterator[str]:
@@ -28,9 +30,15 @@ def random_lines(games: RandomGames) -> Iterator[str]:
         yield from paragraph(f"In {counted(count, 'game')}: {halt_text(halt)}", 2, 2)
     if games.moves and games.moves.value:
         yield f"{_INDENT}Moves in a game that ended: {_mean(games.moves)}"
+    same = {}
     for tally in games.tallies:
-        if tally.undefined.count or any(rate.count for rate in tally.rates.values()):
+        seen = [value for value, rate in tally.rates.items() if rate.count]
+        if len(games.tallies) > _FEW_TALLIES and len(seen) == 1 and tally.rates[seen[0]].count == games.played:
+            same[tally.name] = seen[0]
+        elif seen or tally.undefined.count:
             yield from ("", *_tally(tally))
+    if same:
+        yield from ("", *paragraph(f"The same in every game: {show_bindings(same)}", hanging=2))
 
 
 def _tally(tally: Tally) -> Iterator[str]:
@@ -85,7 +93,9 @@ def _mean_json(mean: Mean | None) -> dict[str, object] | None:
     if mean is None:
         return None
     low, high = mean.interval or (None, None)
-    parts = {"value": mean.value, "low": low, "high": high}
-    return {
-        name: part if part is None else float(part) if abs(part) < 1e15 else round(part) for name, part in parts.items()
-    }
+    return {"value": _rounded(mean.value), "low": _rounded(low), "high": _rounded(high)}
+
+
+def _rounded(number: Number | None) -> float | None:
+    """A score may be too large for a float."""
+    return None if number is None else float(number) if -1e15 < number < 1e15 else round(number)

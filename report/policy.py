@@ -10,31 +10,37 @@ from .words import brief, percent, show_cells
 _FEW_CELLS = 4
 
 
-def policy_lines(policy: Policy) -> list[str]:
-    """Plain text with no markup; empty if there is nothing to decide."""
+def policy_lines(policy: Policy, chance: bool = False) -> list[str]:
+    """Plain text with no markup; empty if there is nothing to decide. `chance` says that the worths are chances."""
     led_to = {branch.then for decision in policy.decisions for branch in decision.branches}
-    lines = [line for step, each in enumerate(policy.decisions, 1) for line in _decision(step, each, step in led_to)]
-    return lines if policy.complete or not lines else [*lines, "Less likely situations are not listed."]
+    lines, follows = list[str](), False
+    for step, decision in enumerate(policy.decisions, 1):
+        # An account of the situation is left out where the moves before it say how it came about.
+        telling = decision.facts and not follows and (len(decision.facts) <= _FEW_CELLS or step not in led_to)
+        where = f"With {show_cells(decision.facts)}: " if telling else ""
+        who = "" if decision.by is None else f"{show(decision.by)} plays "
+        worth = "" if decision.worth is None or follows else f", worth {(percent if chance else brief)(decision.worth)}"
+        follows = decision.is_sure and decision.branches[0].then == step + 1
+        then = _next(decision.branches[0]) if decision.is_sure and not follows else ""
+        lines += [f"{step}. {where}{who}{decision.move}{worth}{then}", *_branches(decision)]
+    return lines if policy.complete or not lines else [*lines, "Later and less likely situations are not listed."]
 
 
-def _decision(step: int, decision: Decision, led_to: bool) -> Iterator[str]:
-    """A long account of the situation is left out where a "go to" says how it came about."""
-    telling = decision.facts and (len(decision.facts) <= _FEW_CELLS or not led_to)
-    where = f"With {show_cells(decision.facts)}: " if telling else ""
-    who = "" if decision.by is None else f"{show(decision.by)} plays "
-    worth = "" if decision.worth is None else f", worth {brief(decision.worth)}"
-    yield f"{step}. {where}{who}{decision.move}{worth}"
-    if len(decision.branches) > 1 or any(branch.then for branch in decision.branches):
+def _branches(decision: Decision) -> Iterator[str]:
+    if not decision.is_sure:
         yield from (f"     {percent(branch.chance)}: {_branch(branch)}" for branch in decision.branches)
         if rest := 1 - sum(branch.chance for branch in decision.branches):
             yield f"     {percent(rest)}: other results"
 
 
+def _next(branch: Branch) -> str:
+    return "; play ends" if branch.ends else f"; go to {branch.then}" if branch.then else ""
+
+
 def _branch(branch: Branch) -> str:
     if branch.halts:
         return "play halts at a fault"
-    then = "; play ends" if branch.ends else f"; go to {branch.then}" if branch.then else ""
-    return (show_cells(branch.changes) or "nothing changes") + then
+    return (show_cells(branch.changes) or "nothing changes") + _next(branch)
 
 
 def policy_json(policy: Policy) -> dict[str, object]:

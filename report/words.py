@@ -31,6 +31,8 @@ def exact(number: Number, chance: bool = False) -> str:
     rounded = percent(number) if chance else decimal(number)
     if number.denominator == 1:
         return rounded if chance else str(number)
+    if chance and not rounded[0].isdigit():  # too near to 0 or 1 for a percentage to say much
+        rounded = f"{'all but ' * (2 * number > 1)}1 in {round(1 / min(number, 1 - number)):,}"
     return f"{number} ({rounded})" if number.denominator < LONGEST_FRACTION else f"about {rounded}"
 
 

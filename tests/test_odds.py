@@ -12,7 +12,7 @@ from ruleproof.model.limits import Deadline
 from ruleproof.model.referee import Referee
 from ruleproof.queries.odds import expectation
 from ruleproof.report.policy import policy_json, policy_lines
-from ruleproof.report.words import percent
+from ruleproof.report.words import exact, percent
 from ruleproof.solver.chance import unfolding
 from ruleproof.solver.chance.plans import Between
 
@@ -280,7 +280,7 @@ end: throws == 0
     assert (result.value, result.engines) == (Fraction(7, 3), ("executor", "referee"))
     lines = policy_lines(result.policy)
     assert lines[:2] == ["1. throw, worth 7/3", "     33.3%: kept = 1, throws = 1; go to 2"]
-    assert "4. With kept = 3, throws = 1: stand, worth 3" in lines
+    assert "4. With kept = 3, throws = 1: stand, worth 3; play ends" in lines
     assert policy_json(result.policy)["decisions"][1]["branches"][0] == {
         "chance": "1/3",
         "changes": {"throws": 0},
@@ -290,3 +290,5 @@ end: throws == 0
 
 def test_a_percentage_never_rounds_to_certainty():
     assert [percent(Fraction(n, 10**6)) for n in (0, 1, 10**6 - 1)] == ["0%", "under 0.1%", "over 99.9%"]
+    assert exact(Fraction(1, 7**20), chance=True) == f"about 1 in {7**20:,}"
+    assert exact(Fraction(9997, 10000), chance=True) == "9997/10000 (all but 1 in 3,333)"
