@@ -32,9 +32,10 @@ FIRST_LOOK = 1.0  # seconds of listing before other methods get a turn
 class InPlay:
     """Both `Situations` and `Play`."""
 
-    def __init__(self, rulebook: Rulebook, solver: SolverName) -> None:
+    def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool = True) -> None:
         self.rulebook = rulebook
         self.solver = solver
+        self.tidy = tidy
         self.listed = Listed(rulebook)
         self.walks = Walks(rulebook)
         self._looked = False
@@ -45,7 +46,7 @@ class InPlay:
     def unrolled(self) -> "Unrolled":
         from .unrolled.search import Unrolled
 
-        return Unrolled(self.rulebook, self.solver)
+        return Unrolled(self.rulebook, self.solver, self.tidy)
 
     def other_than(self, engines: tuple[str, ...]) -> Situations | None:
         return self.unrolled if "executor" in engines else self.listed if self.listed.graph.complete else None
@@ -92,12 +93,28 @@ class InPlay:
     def _whole(self, example: Example) -> Example:
         return replace(example, line=restored(self.rulebook, example.line))
 
+    def reaches(self, condition: Expr, deadline: Deadline) -> bool:
+        return self._find(condition, deadline).value is not None
+
     def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+        found = self._find(condition, deadline)
+        if found.value is None or found.value.shortest or not self.tidy or len(found.value.line.moves) > SHORT_LINE:
+            return found
+        # A walk's line is seldom the shortest, and the exact methods may find that one quickly.
+        methods = {"listing": partial(self.listed.find, condition), "unrolling": partial(self.unrolled.find, condition)}
+        with suppress(Unfinished):
+            exact = first_to_answer(methods, deadline.share(0.3, at_most=FIRST_LOOK))[1]
+            if exact.value is None:
+                raise InternalError(f"{exact.engines[0]} rules out a situation that the executor has reached.")
+            return exact if exact.value.shortest else found
+        return found
+
+    def _find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
         def walking(until: Deadline) -> Proved[Example | None]:
             example = self.walks.find(condition, until.share(0.45))
             if example is None:
                 raise Unfinished(TOO_MANY)
-            return self._shortened(Proved(example, "playing it out", ("executor",)), condition, deadline)
+            return Proved(example, "playing it out", ("executor",))
 
         def slicing(until: Deadline) -> Proved[Example | None]:
             found = _on_slice(self._slice(condition).find(condition, until))
@@ -106,21 +123,6 @@ class InPlay:
         return self._answer(
             lambda engine, until: engine.find(condition, until), deadline, walking=walking, slicing=slicing
         )
-
-    def _shortened(self, found: Proved[Example], condition: Expr, deadline: Deadline) -> Proved[Example | None]:
-        """A walk's line is seldom the shortest, and the exact methods may find that one quickly."""
-        if found.value.shortest or len(found.value.line.moves) > SHORT_LINE:
-            return found
-        with suppress(Unfinished):
-            methods = {
-                "listing": partial(self.listed.find, condition),
-                "unrolling": partial(self.unrolled.find, condition),
-            }
-            exact = first_to_answer(methods, deadline.share(0.3, at_most=FIRST_LOOK))[1]
-            if exact.value is None:
-                raise InternalError(f"{exact.engines[0]} rules out a situation that the executor has reached.")
-            return exact if exact.value.shortest else found
-        return found
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, deadline: Deadline

@@ -141,7 +141,7 @@ class Estimator:
         match node:
             case e.Local():
                 among = known.locals.get(node.name)
-                return Items(among, among and among.size, False)
+                return Items(among, among.size if among else None, False)
             case e.Members():
                 return Items(node.domain, node.domain.size, True)
             case e.Listed():
@@ -156,7 +156,7 @@ class Estimator:
                 start, stop = (ranges.bounds(self.value(end, known)) for end in (node.start, node.stop))
                 self.need(bool(start and stop))
                 among = ranges.between(start[0], max(start[0], stop[1] - 1)) if start and stop else None
-                return Items(among, among and among.size, False)
+                return Items(among, among.size if among else None, False)
             case e.Generator():
                 return self._generate(node, known)
             case e.Call():
@@ -206,7 +206,7 @@ class Estimator:
 
     def _narrow(self, node: e.Expr, op: str, other: e.Expr, known: Knowledge) -> Knowledge:
         term = term_of(node)
-        among = term and known.of(term)
+        among = known.of(term) if term else None
         if term is None or among is None or not isinstance(among.values, range):
             return known
         risky = self.risky

@@ -1,0 +1,210 @@
+"""Property-directed reachability (IC3): works back from a goal, and learns why each way to it is closed.
+
+Two things are unusual. A lemma must hold at every visited point, so it is likely to hold for all time and not only
+for the first few steps. And a way back need only meet a visited point, so examples can be hundreds of moves long.
+"""
+
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
+
+from ...model.limits import Deadline
+from ..term import Assignment, Op, Term, variables_of
+from .invariants import Invariants
+from .samples import Samples
+from .steps import Step
+from .valuation import Cube, Valuation, reasons
+from .visits import Player, Visit
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A point that play reaches, and the inputs with which the goal holds there."""
+
+    visit: Visit
+    inputs: Assignment = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class _Way:
+    """From every point of the cube, the step leads into the next way's cube. The last way's cube meets the goal."""
+
+    cube: Cube
+    inputs: Assignment
+    step: Step | None = None
+    next: "_Way | None" = None
+
+
+class Frames:
+    """Frame n holds every point within n steps of the start. `run` can be called again after time has run out."""
+
+    def __init__(self, goal: Term, invariants: Invariants, samples: Samples, player: Player) -> None:
+        self.goal = goal
+        self.invariants = invariants
+        self.samples = samples
+        self.player = player
+        self.machine = machine = invariants.machine
+        self.terms = machine.terms
+        self.stepping = invariants.stepping
+        self._prover = invariants.prover()
+        self._known = len(invariants.proved)
+        self._switches = [invariants.initial, self.terms.variable("frame")]
+        self._lemmas: dict[Cube, int] = {}  # cubes that are ruled out, each with the last frame that lacks it
+        self._open: list[tuple[int, int, _Way]] = []
+        self._order = count(0, -1)
+        point = {*machine.state, *machine.setup}
+        self._goal_inputs = [variable for variable in variables_of(goal) if variable not in point]
+
+    @property
+    def _top(self) -> int:
+        return len(self._switches) - 1
+
+    def _frame(self, level: int) -> list[Term]:
+        return self._switches[level:] if level else self._switches[:1]
+
+    @property
+    def aim(self) -> Term | None:
+        """Points from which the goal can be reached, as far back as the work has come."""
+        return self.terms.all(self._open[0][2].cube) if self._open else None
+
+    def run(self, effort: int, deadline: Deadline) -> Arrival | None:
+        """None once the invariants rule the goal out, or so many ways back have been looked at."""
+        self._prover.require(*list(self.invariants.proved)[self._known :])
+        self._known = len(self.invariants.proved)
+        for _ in range(effort):
+            if self._open:
+                if (arrival := self._work_back(deadline)) is not None:
+                    return arrival
+            elif self._prover.allows([*self._frame(self._top), self.goal], deadline):
+                way = self._way(self._prover.model(), [self.goal], self._goal_inputs)
+                heappush(self._open, (self._top, next(self._order), way))
+            elif self._push(deadline):
+                break
+        return None
+
+    def salvage(self, deadline: Deadline) -> None:
+        """Keeps for other questions those lemmas that hold for all time."""
+        self.invariants.admit(map(self._clause, self._lemmas), deadline)
+
+    def _clause(self, cube: Cube) -> Term:
+        return self.terms.any(map(self.terms.not_, cube))
+
+    def _way(
+        self, model: Valuation, truths: list[Term], inputs: list[Term], step: Step | None = None, to: _Way | None = None
+    ) -> _Way:
+        terms, chosen = self.terms, {each: model[each] for each in inputs}
+        truths = terms.substitute(truths, {each: terms.const(value) for each, value in chosen.items()})
+        return _Way(reasons(terms, model, *truths), chosen, step, to)
+
+    def _work_back(self, deadline: Deadline) -> Arrival | None:
+        level, _, way = self._open[0]
+        if (visit := self._visited(way.cube, deadline)) is not None:
+            return self._follow(way, visit)
+        members = set(way.cube)
+        closed = max((at for cube, at in self._lemmas.items() if members.issuperset(cube)), default=0)
+        if closed < level:
+            core = self._closed(way.cube, level, deadline)
+            if core is None:
+                heappush(self._open, (level - 1, next(self._order), self._way_into(way)))
+                return None
+            closed = self._learn(self._general(way.cube, core, level, deadline), level, deadline)
+        heappop(self._open)
+        if closed < self._top:
+            heappush(self._open, (closed + 1, next(self._order), way))
+        return None
+
+    def _way_into(self, way: _Way) -> _Way:
+        model = self._prover.model()
+        step = self.stepping.step_in(model)
+        truths = [*self.terms.substitute(way.cube, step.effects), step.goes, self.machine.turn[step]]
+        return self._way(model, truths, step.inputs, step, way)
+
+    def _visited(self, cube: Cube, deadline: Deadline) -> Visit | None:
+        """A point in the cube that is known to be reached. The start is among the samples if there is only one."""
+        visit = self.samples.nearest(cube)
+        if visit is None and (self.machine.setup or not self.samples.visits):
+            first = self.invariants.start(cube, deadline)
+            if first is not None:
+                visit = self.player.at(first)
+                self.samples.extend([visit])
+        return visit
+
+    def _follow(self, way: _Way, visit: Visit) -> Arrival:
+        while way.step is not None and way.next is not None:
+            if way.step in self.machine.triggers:
+                following = self.player.onward(visit)
+                assert isinstance(following, Visit)
+            else:
+                following = self.player.moved(visit, self.machine.writer.move(way.step, way.inputs))
+            way, visit = way.next, following
+        return Arrival(visit, way.inputs)
+
+    def _closed(self, cube: Cube, level: int, deadline: Deadline) -> Cube | None:
+        """If no step leads into the cube from the frame before, the part of the cube that shows it."""
+        after = [self.stepping.after(literal) for literal in cube]
+        if self._prover.allows([*self._frame(level - 1), self.stepping.goes, self._clause(cube), *after], deadline):
+            return None
+        core = self._prover.core()
+        return tuple(literal for literal, pulled in zip(cube, after, strict=True) if pulled in core)
+
+    def _is_unseen(self, cube: Cube, deadline: Deadline) -> bool:
+        return not self.samples.meeting(cube) and self._visited(cube, deadline) is None
+
+    def _mended(self, cube: Cube, core: Cube, deadline: Deadline) -> Cube:
+        """The core, with enough of the cube put back that no visited point is in it."""
+        while seen := self.samples.meeting(core):
+            core += (min(cube, key=lambda literal: (seen & self.samples.meeting([literal])).bit_count()),)
+        return core if len(core) == len(cube) or self._is_unseen(core, deadline) else cube
+
+    def _general(self, cube: Cube, core: Cube, level: int, deadline: Deadline) -> Cube:
+        cube = self._mended(cube, core, deadline)
+        for literal in reversed(cube):
+            smaller = tuple(each for each in cube if each is not literal)
+            worth_trying = len(smaller) < len(cube) and self._is_unseen(smaller, deadline)
+            if worth_trying and (needed := self._closed(smaller, level, deadline)) is not None:
+                cube = self._mended(smaller, needed, deadline)
+        for literal in cube:
+            cube = self._loosened(cube, literal, level, deadline)
+        return tuple(sorted(set(cube), key=lambda literal: literal.number))
+
+    def _loosened(self, cube: Cube, literal: Term, level: int, deadline: Deadline) -> Cube:
+        """Moves one bound outward: as far as the visited points let it, or else by halves."""
+        terms, atom = self.terms, literal.parts[0] if literal.op is Op.NOT else literal
+        if atom.op is not Op.AT_MOST:
+            return cube
+        number, most = (atom.parts[0], atom.data) if atom is literal else (terms.scaled(atom.parts[0], -1), ~atom.data)
+        rest = tuple(each for each in cube if each is not literal)
+        seen = self.samples.values([number])[0][self.samples.mask(rest)]
+        tried = furthest = (int(seen.min()) if len(seen) else number.high) - 1
+        while most < furthest:
+            wider = (*rest, terms.at_most(number, tried))
+            if self._is_unseen(wider, deadline) and self._closed(wider, level, deadline) is not None:
+                cube, most = wider, tried
+            else:
+                furthest = tried - 1
+            tried = (most + furthest + 1) // 2
+        return cube
+
+    def _learn(self, cube: Cube, level: int, deadline: Deadline) -> int:
+        while level < self._top and self._closed(cube, level + 1, deadline) is not None:
+            level += 1
+        members = set(cube)
+        self._lemmas = {old: at for old, at in self._lemmas.items() if at > level or not members.issubset(old)}
+        self._place(cube, level)
+        return level
+
+    def _place(self, cube: Cube, level: int) -> None:
+        self._lemmas[cube] = level
+        self._prover.require(self.terms.implies(self._switches[level], self._clause(cube)))
+
+    def _push(self, deadline: Deadline) -> bool:
+        """Opens a new frame and moves lemmas up. If two frames agree, their lemmas hold for all time."""
+        self._switches.append(self.terms.variable("frame"))
+        for level in range(1, self._top):
+            for cube in [cube for cube, at in self._lemmas.items() if at == level]:
+                if self._closed(cube, level + 1, deadline) is not None:
+                    self._place(cube, level + 1)
+            if level not in self._lemmas.values():
+                self.invariants.admit([self._clause(c) for c, at in self._lemmas.items() if at > level], deadline)
+                return self.invariants.exclude(self.goal, deadline)
+        return False

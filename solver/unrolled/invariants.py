@@ -1,0 +1,113 @@
+"""What is proved to hold at every point that play can reach.
+
+Every proof rests on `admit` and `exclude` alone. Whatever else there is only suggests what to admit.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from ...model.limits import Deadline
+from ..term import Op, Term
+from .machine import Machine
+from .prover import Prover, Translation
+from .steps import Step
+from .valuation import Valuation
+
+Weaken = Callable[[Term, Callable[[Term], int]], Term | None]
+
+
+class Stepping:
+    """Any one step from a point, in a form that never names the next state: each fact about it is pulled back."""
+
+    def __init__(self, machine: Machine, steps: Sequence[Step], goes: Callable[[Step], Term]) -> None:
+        self.machine = machine
+        self.terms = terms = machine.terms
+        self.taken = {step: terms.variable("taken") for step in steps}
+        code = [terms.variable("code") for _ in range(len(steps).bit_length())]  # keeps two from being taken at once
+        parts = [terms.any(self.taken.values())]
+        for number, (step, taken) in enumerate(self.taken.items()):
+            bits = (bit if number >> at & 1 else terms.not_(bit) for at, bit in enumerate(code))
+            parts += [terms.implies(taken, terms.all(bits)), terms.implies(taken, goes(step))]
+        self.goes = terms.all(parts)
+        self._writes = {step: sum(variable.support for variable in step.effects) for step in steps}
+        self._after: dict[Term, Term] = {}
+
+    def writers(self, term: Term) -> list[Step]:
+        return [step for step, written in self._writes.items() if written & term.support]
+
+    def after(self, truth: Term) -> Term:
+        """That the truth holds after the step."""
+        if truth not in self._after:
+            if truth.op in (Op.AND, Op.OR, Op.NOT):
+                self._after[truth] = self.terms.rebuilt(truth, [self.after(part) for part in truth.parts])
+            else:
+                self._after[truth] = self._pulled_back(truth)
+        return self._after[truth]
+
+    def _pulled_back(self, atom: Term) -> Term:
+        terms = self.terms
+        self.machine.context.deadline.check()
+        takers: dict[Term, list[Term]] = {}
+        for step in self.writers(atom):
+            takers.setdefault(terms.substitute([atom], step.effects)[0], []).append(self.taken[step])
+        result = atom
+        for then, taken in takers.items():
+            result = result if then is atom else terms.if_(terms.any(taken), terms.truth(then), result)
+        return result
+
+    def step_in(self, model: Valuation) -> Step:
+        return next(step for step, taken in self.taken.items() if model[taken])
+
+    def next_point(self, model: Valuation) -> Valuation:
+        effects = self.step_in(model).effects
+        return Valuation(lambda variable: model[effects.get(variable, variable)])
+
+
+class Invariants:
+    def __init__(self, machine: Machine, translation: Translation, initial: Term, known: Iterable[Term] = ()) -> None:
+        self.machine = machine
+        self.terms = terms = machine.terms
+        self.translation = translation
+        self.initial = initial
+        self.stepping = Stepping(machine, machine.steps, lambda step: terms.all((machine.turn[step], step.goes)))
+        self.proved = dict.fromkeys((machine.setups.started, *known))
+        self._start = Prover(translation, initial)
+        self._anywhere = Prover(translation)
+        self._points = self.prover()
+        self._steps = self.prover(self.stepping.goes)
+
+    def prover(self, *constraints: Term) -> Prover:
+        """One that knows all that is proved so far."""
+        return Prover(self.translation, *self.proved, *constraints)
+
+    def point(self, conditions: Sequence[Term], deadline: Deadline) -> Valuation | None:
+        """A point that meets the conditions and the invariants. Play need not reach it."""
+        possible = all(each.high for each in conditions) and self._points.allows(conditions, deadline)
+        return self._points.model() if possible else None
+
+    def conceivable(self, condition: Term, deadline: Deadline) -> Valuation | None:
+        """Any values at all that meet the condition."""
+        return self._anywhere.model() if condition.high and self._anywhere.allows([condition], deadline) else None
+
+    def exclude(self, goal: Term, deadline: Deadline) -> bool:
+        return self.point([goal], deadline) is None
+
+    def start(self, conditions: Sequence[Term], deadline: Deadline) -> Valuation | None:
+        """A first point that meets the conditions."""
+        return self._start.model() if self._start.allows(conditions, deadline) else None
+
+    def admit(self, guesses: Iterable[Term], deadline: Deadline, weaken: Weaken | None = None) -> None:
+        """Keeps the largest group of guesses that hold at the start and that every step keeps true (Houdini)."""
+        terms, stepping = self.terms, self.stepping
+        left = [guess for guess in dict.fromkeys(guesses) if guess not in self.proved]
+
+        def surviving(point: Valuation) -> list[Term]:
+            kept = (guess if point[guess] else weaken and weaken(guess, point.__getitem__) for guess in left)
+            return [guess for guess in dict.fromkeys(kept) if guess is not None and not guess.low]
+
+        while left and (first := self.start([terms.not_(terms.all(left))], deadline)) is not None:
+            left = surviving(first)
+        while left and self._steps.allows([*left, terms.not_(terms.all(map(stepping.after, left)))], deadline):
+            left = surviving(stepping.next_point(self._steps.model()))
+        self.proved.update(dict.fromkeys(left))
+        self._points.require(*left)
+        self._steps.require(*left)

@@ -1,0 +1,47 @@
+"""How far each visited point is from meeting a condition: a guide for random play, and never part of a proof."""
+
+from functools import reduce
+
+import numpy as np
+
+from ..term import Op, Term
+from .samples import Column, Samples
+from .visits import Visit
+
+MOST_ATOMS = 400
+_BEST = 6
+
+
+def nearest_to(truth: Term, samples: Samples) -> list[Visit]:
+    """Some of the nearest points at which play goes on: the earliest of them, which leave most time, and the newest."""
+    distance = _Distances(samples).to(truth, True) + 1000.0 * samples.mask([samples.machine.ended])
+    moves = np.array([visit.moves for visit in samples.visits])
+    early, new = np.lexsort((moves, distance)), np.lexsort((-np.arange(len(moves)), distance))
+    return [samples.visits[at] for at in (*early[:_BEST], *new[:_BEST])]
+
+
+class _Distances:
+    def __init__(self, samples: Samples) -> None:
+        self.samples = samples
+        self._made: dict[tuple[Term, bool], Column] = {}
+
+    def to(self, truth: Term, wanted: bool) -> Column:
+        if (truth, wanted) not in self._made:
+            self._made[truth, wanted] = self._worked_out(truth, wanted)
+        return self._made[truth, wanted]
+
+    def _worked_out(self, truth: Term, wanted: bool) -> Column:
+        if truth.op is Op.NOT:
+            return self.to(truth.parts[0], not wanted)
+        detailed = len(self._made) < MOST_ATOMS
+        if detailed and truth.op in (Op.AND, Op.OR):
+            settled = self.samples.machine.settled
+            parts = [self.to(part, wanted) for part in truth.parts if part not in settled]
+            if parts:
+                return reduce(np.add if (truth.op is Op.AND) == wanted else np.minimum, parts)
+        missed: Column = (self.samples.mask([truth]) != wanted).astype(np.float32)
+        if detailed and (truth.op is Op.AT_MOST or (truth.op is Op.EQUALS and wanted)):
+            number = truth.parts[0]
+            gap = abs(self.samples.values([number])[0] - truth.data) / (number.high - number.low)
+            missed *= 0.2 + gap.astype(np.float32)
+        return missed

@@ -1,0 +1,153 @@
+"""Whether the order of two triggers that are due together can matter, in any situation at all."""
+
+from collections.abc import Iterator
+
+from ...model.executor import Game, State
+from ...model.limits import Deadline, Unfinished
+from ...model.undefined import Fault
+from ..explore_races import RaceFinder
+from ..situations import Example, Race
+from ..term import Term
+from .reach import Reach
+from .steps import Frame, Step
+from .visits import Visit
+
+MOST_PAIRS = 20_000
+MOST_COURSES = 300  # ways for the triggers to go on, for one pair
+Pair = tuple[Step, Step]  # the trigger that the file fires, and a later one
+
+
+class Races:
+    """If `second` can always wait for `first` and come to the same state, it can wait to its own turn, and never races.
+    For the other pairs, the ways in which the triggers can go on after either are gone through one by one."""
+
+    def __init__(self, reach: Reach) -> None:
+        self.reach = reach
+        self.machine = reach.machine
+        self.terms = reach.terms
+        self.found: dict[frozenset[str], Race] = {}
+        self._finder = RaceFinder()
+        self._harmless: dict[Pair, list[Term]] = {}
+
+    def search(self, deadline: Deadline) -> None:
+        """Fills `found`. To return is to prove that there is no other."""
+        reach, terms, triggers = self.reach, self.terms, self.machine.triggers
+        if len(triggers) ** 2 > 2 * MOST_PAIRS:
+            raise Unfinished(f"the triggers pass the limit of {MOST_PAIRS:,} pairs")
+        pairs = [(first, second) for at, second in enumerate(triggers) for first in triggers[:at]]
+        if all(self._commute(pair, deadline) for pair in pairs):
+            return
+        reach.look_around(deadline)
+        doubts = {pair: doubt for pair in pairs if (doubt := self._doubt(pair)).high}
+        hard: list[Pair] = []
+        while (arrival := reach.to(terms.any(doubts.values()), deadline)) is not None:
+            point = reach.player.point(arrival.visit)
+            hard += [pair for pair, doubt in doubts.items() if point[doubt]]
+            doubts = {pair: doubt for pair, doubt in doubts.items() if not point[doubt]}
+            self._look(arrival.visit)
+        for pair in hard:
+            self._settle(pair, self._doubt(pair), deadline)
+        # A trigger that does race may also do so with any that it would have waited for.
+        racing = {second for first, second in hard if _ids((first, second)) in self.found}
+        for pair in pairs:
+            if pair[1] in racing:
+                self._settle(pair, self._both(pair), deadline)
+
+    def _look(self, visit: Visit) -> None:
+        """Notes the races of the move that passes this point."""
+        while visit.by is None and visit.parent is not None:
+            visit = visit.parent
+        visit.game.deadline = self.machine.context.deadline
+        for first, second in self._finder.races(visit.game, visit.state):
+            self.found[frozenset((first, second))] = Race(first, second, Example(visit.line, not visit.moves))
+
+    def _both(self, pair: Pair) -> Term:
+        first, second = pair
+        triggers = self.machine.triggers
+        between = triggers[triggers.index(first) : triggers.index(second)]
+        defined = (self.terms.implies(step.offered, step.legal) for step in between if step.offered is not step.legal)
+        return self.terms.all((self.machine.turn[first], first.goes, second.goes, *defined))
+
+    def _swaps(self, pair: Pair, turn: Term) -> Term:
+        """That either can follow the other, and both orders come to one state; or that they do the same."""
+        machine, (first, second) = self.machine, pair
+        one, (second_goes,) = machine.advanced(first.effects, second.effects, second.goes)
+        other, first_goes = machine.advanced(second.effects, first.effects, turn, first.goes)
+        swaps = self.terms.all((second_goes, *first_goes, machine.same(one, other)))
+        return self.terms.any((swaps, machine.same(first.effects, second.effects)))
+
+    def _commute(self, pair: Pair, deadline: Deadline) -> bool:
+        """Whether the two swap in every state, reached or not. If all do, every order ends alike."""
+        if not _touches(*pair) and not _touches(*reversed(pair)):
+            return True
+        clash = self.terms.all((pair[0].goes, pair[1].goes, self.terms.not_(self._swaps(pair, self.terms.true))))
+        return not self.reach.invariants.conceivable(clash, deadline)
+
+    def _doubt(self, pair: Pair) -> Term:
+        (first, second), terms, turn = pair, self.terms, self.machine.turn[pair[0]]
+        if not (_touches(first, second) or _touches(second, first) or _written(second) & turn.support):
+            return terms.false
+        return terms.all((turn, first.goes, second.goes, terms.not_(self._swaps(pair, turn))))
+
+    def _settle(self, pair: Pair, doubt: Term, deadline: Deadline) -> None:
+        reach, terms, harmless = self.reach, self.terms, self._harmless.setdefault(pair, [])
+        while _ids(pair) not in self.found:
+            if len(harmless) > MOST_COURSES:
+                raise Unfinished(f"the triggers can go on in more than the limit of {MOST_COURSES} ways")
+            arrival = reach.to(terms.all((doubt, terms.not_(terms.any(harmless)))), deadline)
+            if arrival is None:
+                return
+            self._look(arrival.visit)
+            if _ids(pair) not in self.found:
+                harmless.append(self._like(pair, arrival.visit))
+
+    def _like(self, pair: Pair, visit: Visit) -> Term:
+        """The points at which the order makes no difference, for the same reason as here."""
+        machine, terms, game = self.machine, self.terms, visit.game
+        if not self.reach.player.point(visit)[self._both(pair)]:
+            return terms.not_(self._both(pair))
+        usual, other = (dict(self._course(game, game.fire(visit.state, step.firing))) for step in pair)
+        meeting = next((state for state in usual if state in other), None)
+        if meeting is not None:
+            (one, left), (two, right) = (
+                machine.along(course[meeting], step.effects) for course, step in zip((usual, other), pair, strict=True)
+            )
+            return terms.all((one, two, machine.same(left, right)))
+        for course, step in zip((usual, other), pair, strict=True):
+            last, path = next(reversed(course.items()))
+            if isinstance(game.settle(last), Fault):
+                return self._halts(path, step.effects, list(course.values()))
+        raise Unfinished("the order of the triggers could not be settled")
+
+    def _halts(self, path: list[Step], frame: Frame, prefixes: list[list[Step]]) -> Term:
+        """That the triggers take this path, and then fault or come back to where they have been."""
+        machine, terms = self.machine, self.terms
+        taken, last = machine.along(path, frame)
+        after, (fires, settled) = machine.advanced(last, machine.firing[1], machine.firing[0], machine.situation)
+        again = terms.any(machine.same(after, machine.along(prefix, frame)[1]) for prefix in prefixes)
+        return terms.all((taken, terms.not_(settled), terms.implies(fires, again)))
+
+    def _course(self, game: Game, state: State | Fault) -> Iterator[tuple[State, list[Step]]]:
+        """Each state from here on once, with the triggers that lead to it."""
+        path: list[Step] = []
+        seen = set()
+        while not isinstance(state, Fault) and state not in seen:
+            self.machine.context.deadline.check()
+            seen.add(state)
+            yield state, path
+            if (firing := next(game.due(state), None)) is None:
+                return
+            state, path = game.fire(state, firing), [*path, self.reach.player.firings[firing]]
+
+
+def _ids(pair: Pair) -> frozenset[str]:
+    return frozenset(step.entry.id for step in pair)
+
+
+def _written(step: Step) -> int:
+    return sum(variable.support for variable in step.effects)
+
+
+def _touches(writer: Step, reader: Step) -> bool:
+    written = _written(writer)
+    return any(term.support & written for term in (reader.goes, *reader.effects, *reader.effects.values()))

@@ -1,0 +1,100 @@
+"""Whether play can reach a point at which a goal holds. All the other questions come down to this one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ...model.limits import Deadline
+from ..term import Op, Term
+from .frames import Arrival, Frames
+from .guesses import Guesses
+from .invariants import Invariants
+from .nearness import nearest_to
+from .prover import Translation
+from .roaming import Roaming
+from .visits import Player, Visit
+
+FIRST_MOVES = 1500  # of random play, before any solver is asked
+FIRST_EFFORT = 25  # ways back that are looked at in the first round; each round doubles it
+MOST_OPEN = 8  # goals whose unfinished work is kept
+
+
+@dataclass
+class _Work:
+    frames: Frames
+    rounds: int = 0
+
+
+class Reach:
+    """Effort is counted, not timed, so answers repeat exactly. A question that ran out of time goes on where it was.
+
+    With a `root`, play starts at that point, and `known` holds there for all time.
+    """
+
+    def __init__(
+        self, player: Player, translation: Translation, root: Visit | None = None, known: Iterable[Term] = ()
+    ) -> None:
+        self.player = player
+        self.machine = machine = player.machine
+        self.terms = terms = machine.terms
+        initial = machine.initial
+        if root is not None:
+            initial = terms.all(terms.equals(variable, number) for variable, number in player.numbers(root).items())
+        self.invariants = Invariants(machine, translation, initial, known)
+        self.roaming = Roaming(player, root)
+        self.samples = self.roaming.samples
+        self._guesses = Guesses(self.invariants, self.samples)
+        self._work: dict[Term, _Work] = {}
+
+    def look_around(self, deadline: Deadline) -> None:
+        self.roaming.roam(FIRST_MOVES - self.roaming.moves, deadline)
+
+    def seen(self, goal: Term) -> Arrival | None:
+        visit = self.samples.nearest([goal]) if self.machine.is_of_point(goal) else None
+        return None if visit is None else Arrival(visit)
+
+    def to(self, goal: Term, deadline: Deadline) -> Arrival | None:
+        """None once it is proved that play never gets there. The goal may read a step's inputs."""
+        if not goal.high:
+            return None
+        self.look_around(deadline)
+        while True:
+            if (arrival := self.seen(goal)) is not None or self.invariants.exclude(goal, deadline):
+                self._work.pop(goal, None)
+                return arrival
+            if (arrival := self._round(goal, deadline)) is not None:
+                self._work.pop(goal, None)
+                self.roaming.keep(arrival.visit)
+                return arrival
+
+    def _round(self, goal: Term, deadline: Deadline) -> Arrival | None:
+        if goal not in self._work:
+            self.invariants.admit(self._denials(goal), deadline)
+            if len(self._work) >= MOST_OPEN:
+                del self._work[next(iter(self._work))]
+            self._work[goal] = _Work(Frames(goal, self.invariants, self.samples, self.player))
+            return None
+        work = self._work[goal]
+        size = 2 ** (work.rounds // 2)
+        if work.rounds % 2 == 0:
+            arrival = work.frames.run(FIRST_EFFORT * size, deadline)
+            work.rounds += 1
+            return arrival
+        self._roam_towards(goal, work.frames, FIRST_MOVES * size, deadline)
+        if self.seen(goal) is None:
+            self._guesses.admit_for(goal, work.rounds // 2, deadline)
+            work.frames.salvage(deadline)
+        work.rounds += 1
+        return None
+
+    def _denials(self, goal: Term) -> list[Term]:
+        """Many a claim proves itself, or holds even while the triggers are at work."""
+        terms, machine = self.terms, self.machine
+        rest = terms.all(part for part in goal.parts if part not in machine.settled) if goal.op is Op.AND else goal
+        return [terms.not_(each) for each in (goal, rest) if machine.is_of_point(each) and not self.seen(each)]
+
+    def _roam_towards(self, goal: Term, frames: Frames, moves: int, deadline: Deadline) -> None:
+        self.roaming.roam(moves // 3, deadline)
+        aims = [aim for aim in (goal, frames.aim) if aim is not None and self.machine.is_of_point(aim)]
+        for aim in aims * 4:
+            if not any(map(self.seen, aims)):
+                self.roaming.roam(moves // 10, deadline, nearest_to(aim, self.samples))

@@ -1,0 +1,127 @@
+"""Seeded random play that keeps every point it passes, and often sets out again from a rare or a promising one."""
+
+from collections.abc import Sequence
+from random import Random
+
+from ...model.executor import Game, Option, State
+from ...model.limits import Deadline
+from ...model.undefined import Fault
+from ...model.values import Value
+from ...model.witness import Line
+from ..explore_random import RandomSetups
+from .samples import Samples
+from .visits import Player, Visit
+
+MOST_CELLS = 12_000_000  # over all the points that are kept
+_LIKINGS = (0.02, 1, 1, 8, 64)
+_LENGTHS = (4, 8, 8, 16, 16, 32, 64, 128)  # moves in one walk
+
+
+class Roaming:
+    """With a `root`, only what play can reach from there."""
+
+    def __init__(self, player: Player, root: Visit | None = None) -> None:
+        self.player = player
+        self.samples = Samples(player.machine)
+        self.faults: dict[Fault, Line] = {}
+        self.used: set[tuple[bool, str]] = set()  # whether it is an action, and its id
+        self.moves = 0  # played so far
+        self._rulebook = player.machine.rulebook
+        self._root = root
+        self._random = Random(0)
+        self._setups: RandomSetups | None = None
+        self._known: dict[tuple[Game, State], Visit] = {}
+        self._values: set[tuple[int, Value]] = set()
+        self._rare: dict[int, list[Visit]] = {}  # for each cell, the points at which it took a new value
+        self._room = MOST_CELLS // (len(player.machine.cells) + 40)
+        if root is not None:
+            self.keep(root)
+
+    def keep(self, visit: Visit) -> None:
+        """Adds a point, and the way to it."""
+        for each in visit.trail():
+            self._kept(each)
+
+    def _kept(self, visit: Visit) -> Visit:
+        known = self._known.setdefault((visit.game, visit.state), visit)
+        if known is visit:
+            self.samples.extend([visit])
+            if not self._values.issuperset(enumerate(visit.state)):
+                for slot, value in sorted(set(enumerate(visit.state)) - self._values):
+                    self._values.add((slot, value))
+                    self._rare.setdefault(slot, []).append(visit)
+        return known if known.moves <= visit.moves else visit
+
+    def roam(self, moves: int, deadline: Deadline, starts: Sequence[Visit] = ()) -> None:
+        """Plays about so many more moves, from the `starts` if there are any."""
+        random, until = self._random, self.moves + moves
+        while self.moves < until and len(self._known) < self._room:
+            deadline.check()
+            self.moves += 1
+            if starts:
+                self._walk(random.choice(starts), random.choice(_LENGTHS[:-2]), deadline)
+            elif self._rare and random.random() < 0.7:
+                rare = self._rare[random.choice(list(self._rare))]
+                start = rare[-1] if random.random() < 0.5 else random.choice(rare)
+                self._walk(start, random.choice(_LENGTHS), deadline)
+            elif (first := self._root or self._first(deadline)) is not None:
+                self._walk(self._kept(first), random.choice(_LENGTHS), deadline)
+
+    def _first(self, deadline: Deadline) -> Visit | None:
+        self._setups = self._setups or RandomSetups(self._rulebook, deadline, {}, most_listed=20)
+        if not self._setups.exist:
+            return None
+        setup, faults = self._setups.draw(self._random, deadline)
+        return None if faults else self.player.first(setup)
+
+    def _settled(self, visit: Visit) -> tuple[Visit, State] | None:
+        """The situation that a point comes to, unless that is a fault."""
+        game, program = visit.game, self.player.program
+        if not program.settles:
+            return visit, visit.state
+        seen = set()
+        while visit.state not in seen:
+            seen.add(visit.state)
+            following = self.player.onward(visit)
+            if isinstance(following, tuple):
+                return visit, following
+            if isinstance(following, Fault):
+                break
+            game.deadline.check()
+            self.used.add((False, following.fired))
+            visit = self._kept(following)
+        fault = game.settle(visit.state)
+        assert isinstance(fault, Fault)
+        self._note(fault, visit)
+        return None
+
+    def _walk(self, visit: Visit, length: int, deadline: Deadline) -> None:
+        # Even odds would keep every game near the average. Likings that differ from walk to walk reach the extremes.
+        random, game = self._random, visit.game
+        game.deadline = deadline
+        liking = {id: random.choice(_LIKINGS) for id in self._rulebook.actions}
+        habit, last = random.choice((0.0, 0.0, 0.9)), None
+        while (settled := self._settled(visit)) is not None:
+            visit, state = settled
+            offered: dict[str, list[Option]] = {}
+            for option in game.legal_actions(state):
+                if option.fault:
+                    self._note(option.fault, Visit(game, state, visit, (option, ()), visit.moves + 1))
+                else:
+                    offered.setdefault(option.action, []).append(option)
+            self.used.update([(True, id) for id in offered])
+            if not offered or not length:
+                return
+            deadline.check()
+            if last is None or random.random() >= habit or last not in offered.get(last.action, ()):
+                last = random.choice(offered[random.choices(list(offered), [liking[id] for id in offered])[0]])
+            after, faces = game.unsettled_sample(state, last, random)
+            self.moves, length = self.moves + 1, length - 1
+            if isinstance(after, Fault):
+                self._note(after, Visit(game, state, visit, (last, faces), visit.moves + 1))
+            else:
+                visit = self._kept(Visit(game, after, visit, (last, faces), visit.moves + 1))
+
+    def _note(self, fault: Fault, visit: Visit) -> None:
+        if fault not in self.faults or visit.moves < len(self.faults[fault].moves):
+            self.faults[fault] = visit.line

@@ -1,0 +1,263 @@
+"""Every question over play, put as goals that play does or does not reach."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ...model.executor import Game, State
+from ...model.expressions import Comparison, Expr, walk
+from ...model.limits import Deadline, Unfinished
+from ...model.referee import NEVER_SETTLES
+from ...model.rulebook import Rulebook
+from ...model.statements import Assign
+from ...model.undefined import Fault
+from ...model.values import Number, Value, tidy
+from ...model.witness import Line
+from ..ratios import Ratio
+from ..situations import Bounded, Example, Proved, Race, SolverName
+from ..term import Term
+from .frames import Arrival
+from .machine import Machine
+from .nearness import nearest_to
+from .prover import Translation
+from .races import Races
+from .ranks import WayOut, circle_point, stuck_point
+from .reach import FIRST_MOVES, Reach
+from .shallow import Shallow
+from .shortening import Goal, trimmed
+from .visits import Player, Visit
+
+T = TypeVar("T")
+INDUCTION = "induction over every line of play"
+CIRCLE = Fault("triggers", "", NEVER_SETTLES)
+MOST_VALUES = 3000
+MOST_ROWS = 300  # of several values at once
+
+
+class Unrolled:
+    """Both `Situations` and `Play`. With `tidy` off, examples come as they are found."""
+
+    def __init__(self, rulebook: Rulebook, solver: SolverName = "auto", tidy: bool = True) -> None:
+        self.rulebook = rulebook
+        self.solver = solver
+        self.tidy = tidy
+        self._reach: Reach | None = None
+        self._faults: dict[Fault, Example] = {}
+
+    def reach(self, deadline: Deadline) -> Reach:
+        if self._reach is None:
+            machine = Machine(self.rulebook, deadline)
+            self._reach = Reach(Player(machine), Translation(machine.terms))
+        self._reach.machine.context.deadline = deadline
+        return self._reach
+
+    @cached_property
+    def _shallow(self) -> Shallow:
+        assert self._reach is not None
+        return Shallow(self._reach, self.solver)
+
+    def _to(self, goal: Term, deadline: Deadline) -> Arrival | None:
+        return self._shallow.to(goal, deadline)
+
+    def _example(self, line: Line, goal: Goal, term: Term, deadline: Deadline) -> Example:
+        """As short as can be managed. The goal and the term say the same."""
+        if line.moves and self.tidy:
+            game = self.reach(deadline).player.game(line.setup)
+            line = Line(line.setup, trimmed(game, line.moves, goal, deadline))
+            return self._shallow.shortest(line, term, deadline)
+        return Example(line, shortest=not line.moves)
+
+    def _proved(self, value: T) -> Proved[T]:
+        return Proved(value, INDUCTION, ("z3",))
+
+    def reaches(self, condition: Expr, deadline: Deadline) -> bool:
+        return self._to(self.reach(deadline).machine.holds(condition), deadline) is not None
+
+    def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+        goal = self.reach(deadline).machine.holds(condition)
+        if (arrival := self._to(goal, deadline)) is None:
+            return self._proved(None)
+
+        def holds(game: Game, state: State | Fault) -> object:
+            return not isinstance(state, Fault) and game.value(condition, state)
+
+        return Proved(self._example(arrival.visit.line, holds, goal, deadline), "playing it out", ("executor",))
+
+    def optimum(
+        self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
+    ) -> Proved[tuple[Number, Example] | None]:
+        reach, sign = self.reach(deadline), 1 if highest else -1
+        machine, terms, ratios = reach.machine, reach.terms, reach.machine.coding.ratios
+        kept, value = machine.holds(given), ratios.weighted([sign], [machine.value(subject)])
+        best: tuple[Number, Visit] | None = None
+
+        def beyond(number: Number, op: Comparison = ">") -> Term:
+            return terms.all((kept, ratios.compare(op, value, ratios.const(number))))
+
+        def result(number: Number, visit: Visit) -> tuple[Number, Example]:
+            def holds(game: Game, state: State | Fault) -> object:
+                if isinstance(state, Fault) or not game.value(given, state):
+                    return False
+                return game.value(subject, state) == sign * number
+
+            return sign * number, self._example(visit.line, holds, beyond(number, "=="), deadline)
+
+        try:
+            if self._to(kept, deadline) is None:
+                return self._proved(None)
+            while True:
+                rows = _rows(reach, [value], kept)
+                (number,) = max(rows)
+                climbing, best = best is None or number > best[0], (number, rows[number,])
+                if climbing and not reach.invariants.exclude(beyond(number), deadline):
+                    reach.roaming.roam(FIRST_MOVES // 3, deadline, nearest_to(beyond(number), reach.samples))
+                elif self._to(beyond(number), deadline) is None:
+                    return self._proved(result(*best))
+        except Unfinished as unfinished:
+            bound = sign * tidy(Fraction(value.top.high, value.bottom.low)) if value.bottom.is_const else None
+            raise Bounded(unfinished.reason, best and result(*best), bound, depth=unfinished.depth) from None
+
+    def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
+        machine = self.reach(deadline).machine
+        rows = self._distinct([machine.value(subject)], machine.holds(given), deadline)
+        return self._proved({machine.coding.decoded(number, subject.type.kind) for (number,) in rows})
+
+    def count(self, condition: Expr, over: Sequence[Expr] | None, deadline: Deadline) -> Proved[int]:
+        machine = self.reach(deadline).machine
+        memory = {node.target.variable.name for node in walk(*self.rulebook.afterwards) if isinstance(node, Assign)}
+        shown = [*machine.setup, *(variable for (name, _), variable in machine.cells.items() if name not in memory)]
+        values = list(map(machine.coding.ratios.whole, shown) if over is None else map(machine.value, over))
+        return self._proved(len(self._distinct(values, machine.holds(condition), deadline)))
+
+    def _distinct(self, values: Sequence[Ratio], kept: Term, deadline: Deadline) -> list[tuple[Number, ...]]:
+        reach = self.reach(deadline)
+        terms, ratios = reach.terms, reach.machine.coding.ratios
+        most = MOST_VALUES if len(values) == 1 else MOST_ROWS
+        reach.look_around(deadline)
+        while len(rows := sorted(_rows(reach, values, kept))) <= most:
+            if len(values) == 1 and values[0].is_whole:
+                top = values[0].top
+                runs = _runs([int(number) for (number,) in rows])
+                known = [terms.all((terms.at_least(top, low), terms.at_most(top, high))) for low, high in runs]
+            else:
+                known = [
+                    terms.all(
+                        ratios.compare("==", value, ratios.const(n)) for value, n in zip(values, row, strict=True)
+                    )
+                    for row in rows
+                ]
+            if (arrival := self._to(terms.all((kept, terms.not_(terms.any(known)))), deadline)) is None:
+                return rows
+            reach.roaming.roam(FIRST_MOVES // 10, deadline, [arrival.visit])
+        raise Unfinished(f"there are more than the limit of {most:,} values to list")
+
+    def faults(self, deadline: Deadline) -> Iterator[tuple[Fault, Example]]:
+        try:
+            self._seek_faults(deadline)
+        except Unfinished:
+            yield from list(self._faults.items())
+            raise
+        yield from list(self._faults.items())
+
+    def _seek_faults(self, deadline: Deadline) -> None:
+        reach = self.reach(deadline)
+        machine, terms = reach.machine, reach.terms
+        for fault, condition in machine.setups.faults.items():
+            if fault not in self._faults and (model := reach.invariants.conceivable(condition, deadline)):
+                setup = machine.setups.setup({variable: model[variable] for variable in machine.setup})
+                self._faults[fault] = Example(Line(setup))
+        reach.look_around(deadline)
+        while True:
+            for fault, line in list(reach.roaming.faults.items()):
+                self._note(fault, line, deadline)
+            open = {fault: goal for fault, goal in machine.faults.items() if fault not in self._faults}
+            goal = next((goal for goal in open.values() if not reach.invariants.exclude(goal, deadline)), terms.false)
+            if goal is terms.false:
+                break
+            if (arrival := self._to(goal, deadline)) is not None:
+                fault = next(fault for fault in open if open[fault] is goal)
+                self._note(fault, reach.player.line_into(fault, arrival.visit, arrival.inputs), deadline)
+        if CIRCLE not in self._faults and (visit := circle_point(reach, deadline)) is not None:
+            self._note(CIRCLE, visit.line, deadline)
+
+    def _note(self, fault: Fault, line: Line, deadline: Deadline) -> None:
+        if fault not in self._faults:
+            if line.moves and self.tidy:
+                game = self.reach(deadline).player.game(line.setup)
+                line = Line(line.setup, trimmed(game, line.moves, lambda _, result: result == fault, deadline))
+            self._faults[fault] = self._shallow.shortest_fault(line, fault, deadline)
+
+    def stuck(self, deadline: Deadline) -> Example | None:
+        reach = self.reach(deadline)
+        machine, terms = reach.machine, reach.terms
+        if (visit := stuck_point(reach, deadline)) is None:
+            return None
+
+        def is_stuck(game: Game, state: State | Fault) -> bool:
+            return not (isinstance(state, Fault) or game.legal_actions(state) or game.ended(state))
+
+        if any(step.picks for step in machine.actions):
+            return Example(Line(visit.line.setup, trimmed(visit.game, visit.line.moves, is_stuck, deadline)), False)
+        goal = terms.all((machine.playing, terms.not_(terms.any(step.offered for step in machine.actions))))
+        return self._example(visit.line, is_stuck, goal, deadline)
+
+    @cached_property
+    def _way_out(self) -> WayOut:
+        assert self._reach is not None
+        return WayOut(self._reach)
+
+    def endless(self, deadline: Deadline) -> Example | None:
+        self.reach(deadline)
+        visit = self._way_out.trap(deadline)
+        return None if visit is None else Example(visit.line, shortest=not visit.moves)
+
+    @cached_property
+    def _races(self) -> Races:
+        assert self._reach is not None
+        return Races(self._reach)
+
+    def races(self, deadline: Deadline) -> Iterator[Race]:
+        self.reach(deadline)
+        try:
+            self._races.search(deadline)
+        except Unfinished:
+            yield from list(self._races.found.values())
+            raise
+        yield from list(self._races.found.values())
+
+    def unused(self, deadline: Deadline) -> tuple[list[str], list[str]]:
+        reach = self.reach(deadline)
+        reach.look_around(deadline)
+
+        def is_unused(is_action: bool, id: str) -> bool:
+            steps = [s for s in (reach.machine.actions if is_action else reach.machine.triggers) if s.entry.id == id]
+            used = (is_action, id) in reach.roaming.used
+            if used or self._to(reach.machine.when_any(steps, lambda step: step.legal), deadline):
+                reach.roaming.used.add((is_action, id))
+            return (is_action, id) not in reach.roaming.used
+
+        actions = [id for id in self.rulebook.actions if is_unused(True, id)]
+        return actions, [id for id in self.rulebook.triggers if is_unused(False, id)]
+
+
+def _rows(reach: Reach, values: Sequence[Ratio], kept: Term) -> dict[tuple[Number, ...], Visit]:
+    """The values at the visited points that are kept, each with the point of fewest moves that shows them."""
+    samples = reach.samples
+    places = np.flatnonzero(samples.mask([kept]))
+    columns = [column[places].tolist() for column in samples.values([term for value in values for term in value])]
+    rows: dict[tuple[int, ...], Visit] = {}
+    for at, *row in zip(places.tolist(), *columns, strict=True):
+        if rows.setdefault(tuple(row), samples.visits[at]).moves > samples.visits[at].moves:
+            rows[tuple(row)] = samples.visits[at]
+    return {
+        tuple(tidy(Fraction(top, bottom)) for top, bottom in zip(row[::2], row[1::2], strict=True)): visit
+        for row, visit in rows.items()
+    }
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
+    members = set(numbers)
+    return zip((n for n in numbers if n - 1 not in members), (n for n in numbers if n + 1 not in members), strict=True)

@@ -1,0 +1,100 @@
+"""Induction and unrolling against listing and the plain referee, on generated games.
+
+Set RULEPROOF_SEEDS to a range such as 100:2000 for a longer run.
+"""
+
+import os
+from contextlib import suppress
+
+import pytest
+from game_generator import GameWriter
+from play_helpers import or_fault, plain_graph
+
+from ruleproof.formats.load import load_text
+from ruleproof.model.expressions import TRUE, Defined, all_of
+from ruleproof.model.history import watching
+from ruleproof.model.interpreter import Interpreter
+from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.referee import Referee
+from ruleproof.solver.listed import Listed
+from ruleproof.solver.unrolled import reach
+from ruleproof.solver.unrolled.search import Unrolled
+from ruleproof.solver.unrolled.unrolling import Unrolling
+
+SEEDS = range(*map(int, os.environ.get("RULEPROOF_SEEDS", "0:14").split(":")))
+
+
+def soon():
+    return Deadline.after(float(os.environ.get("RULEPROOF_PATIENCE", 120)))
+
+
+def value_at_end(rulebook, line, expression):
+    situations, _ = Referee(rulebook).replay(line)
+    return Interpreter(rulebook, situations[-1], situations[:-1]).value(expression, {})
+
+
+def assert_as_short(example, shortest):
+    assert len(example.line.moves) >= len(shortest.line.moves)
+    assert not example.shortest or len(example.line.moves) == len(shortest.line.moves)
+
+
+@pytest.fixture
+def game(seed, monkeypatch):
+    # Random play would find everything in so small a game, and leave the solvers only the proofs.
+    monkeypatch.setattr(reach, "FIRST_MOVES", (0, 3, 100)[seed % 3])
+    writer = GameWriter(seed)
+    return writer, load_text(writer.rulebook())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_findings_agree(game):
+    _, rulebook = game
+    listed, unrolled = Listed(rulebook), Unrolled(rulebook)
+    expected, faults = dict(listed.faults(soon())), dict(unrolled.faults(soon()))
+    assert faults.keys() == expected.keys()
+    if listed.explore(soon()) < 12:
+        graph, plain_faults = plain_graph(rulebook)
+        assert (len(graph), plain_faults.keys()) == (unrolled.count(TRUE, None, soon()).value, faults.keys())
+    for fault, example in faults.items():
+        assert fault.section == "rules" or or_fault(Referee(rulebook).replay, example.line) == fault
+        assert_as_short(example, expected[fault])
+    stuck = unrolled.stuck(soon())
+    assert (stuck is None) == (listed.stuck(soon()) is None)
+    if stuck:
+        assert_as_short(stuck, listed.stuck(soon()))
+    assert unrolled.unused(soon()) == listed.unused(soon())
+    pairs = [{frozenset((race.first, race.second)) for race in each.races(soon())} for each in (unrolled, listed)]
+    assert pairs[0] == pairs[1]
+    trapped = listed.endless(soon()) is not None
+    with suppress(Unfinished):  # there need not be a simple measure of progress
+        assert (unrolled.endless(soon()) is not None) == trapped
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_claims_agree(game, seed):
+    writer, rulebook = game
+    texts = [writer.claim_condition(), writer.claim_condition(), writer.number(2)]
+    *conditions, number = (rulebook.source.expression(text, "claim") for text in texts)
+    conditions = [all_of(Defined(each), each) for each in conditions]
+    watched = watching(rulebook, *conditions)
+    listed, unrolled = Listed(watched), Unrolled(watched)
+    machine = unrolled.reach(soon()).machine
+    unrolling = Unrolling(machine, "z3" if seed % 4 else "cpsat")
+    for condition in conditions:
+        expected, found = listed.find(condition, soon()).value, unrolled.find(condition, soon()).value
+        assert (found is None) == (expected is None)
+        fewest = len(expected.line.moves) if expected else None
+        if found:
+            assert value_at_end(rulebook, found.line, condition)
+            assert_as_short(found, expected)
+        for moves in range(min(2, fewest if expected else 1) + 1):
+            line = unrolling.line_to(machine.holds(condition), moves, soon())
+            assert (line is not None) == (moves == fewest)
+            assert line is None or value_at_end(rulebook, line[0], condition)
+    given = all_of(conditions[0] if seed % 2 else TRUE, Defined(number))
+    values = listed.values(number, given, soon()).value
+    assert unrolled.values(number, given, soon()).value == values
+    for highest, extreme in ((True, max), (False, min)):
+        best = unrolled.optimum(number, given, highest, soon()).value
+        assert (best and best[0]) == extreme(values, default=None)
+        assert best is None or value_at_end(rulebook, best[1].line, number) == best[0]
