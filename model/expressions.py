@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from enum import Enum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from .source import NOWHERE, Place
@@ -56,7 +57,7 @@ class Expr(Node):
         """How this node itself can be undefined, once its parts have values."""
         return None
 
-    @property
+    @cached_property
     def hazard(self) -> Hazard:
         assert self.cause is not None
         return Hazard(self.cause, self.place)

@@ -1,5 +1,6 @@
 """`odds` and `mean`: by summing over the dice where there is no play, and else by solving the game."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from ..model import expressions as e
@@ -81,7 +82,8 @@ def _over_dice(inquiry: Inquiry) -> ClaimResult:
 def _agrees_with_every_roll(inquiry: Inquiry, subject: e.Expr, choices: dict[Cell, Value], value: Number) -> bool:
     """False only if there was no time to try."""
     rulebook, deadline, results = inquiry.rulebook, inquiry.deadline.share(0.2, at_most=1), []
-    referee = Referee(rulebook)
+    # The choices have been replayed already, and no roll can make them illegal.
+    referee = Referee(replace(rulebook, rules={id: rule for id, rule in rulebook.rules.items() if rule.settings}))
     for roll in dice_rolls(rulebook):
         if not deadline.left:
             return False

@@ -10,9 +10,11 @@ from ..model.rulebook import Rulebook
 from ..model.undefined import Fault
 from ..solver.auto import Auto
 from ..solver.situations import SolverName
+from ..solver.static import has_play
 from .fault_findings import Flaw, fault_flaw
 
-MOST_ENGINES = 4  # each may hold a large list of situations
+MOST_IN_PLAY = 4  # engines, each of which may hold a large list of situations
+MOST_ENGINES = 16  # enough for each claim of a scene to go through the same few combinations of readings
 
 
 @dataclass
@@ -41,16 +43,25 @@ class Prover:
         watched = watching(rulebook, *roots)
         key = (_identity(rulebook), tuple(watched.state))
         if key not in self._engines:
-            self._engines[key] = Auto(watched, self.solver, careful=self.careful)
+            twin = None if has_play(watched) else self._twin(rulebook)
+            self._engines[key] = Auto(watched, self.solver, careful=self.careful, twin=twin)
+            in_play = [each for each, engine in self._engines.items() if engine.play]
+            if len(in_play) > MOST_IN_PLAY:
+                del self._engines[in_play[0]]
             if len(self._engines) > MOST_ENGINES:
                 self._engines.popitem(last=False)
         self._engines.move_to_end(key)
         return self._engines[key]
 
+    def _twin(self, rulebook: Rulebook) -> Auto | None:
+        machinery = _read_by_machinery(rulebook)
+        setups = _identity(rulebook, machinery)
+        alike = (each for each in self._engines.values() if _identity(each.rulebook, machinery) == setups)
+        return next((each for each in alike if not each.play), None)
+
     def faults(self, rulebook: Rulebook, deadline: Deadline) -> Faults:
         """An unfinished search is made again only if there is far more time for it."""
-        machinery = {variable.name for variable in rulebook.variables_in(*rulebook.machinery)}
-        key = _identity(rulebook, machinery)
+        key = _identity(rulebook, _read_by_machinery(rulebook))
         faults, seconds = self._faults.get(key, (Faults(unfinished=Unfinished("time ran out")), 0.0))
         if faults.unfinished is not None and deadline.left > 2 * seconds:
             self._faults[key] = (faults, deadline.left)
@@ -61,6 +72,10 @@ class Prover:
             except Unfinished as unfinished:
                 faults.unfinished = unfinished
         return faults
+
+
+def _read_by_machinery(rulebook: Rulebook) -> set[str]:
+    return {variable.name for variable in rulebook.variables_in(*rulebook.machinery)}
 
 
 def _identity(rulebook: Rulebook, readings: set[str] | None = None) -> object:

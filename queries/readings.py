@@ -1,16 +1,18 @@
 """Answers a claim under the other combinations of readings, and says which of them it depends on."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, product
 
 from ..model.claims import YES_OR_NO, Claim
-from ..model.expressions import TRUE, Node
+from ..model.expressions import TRUE, Compare, Node, all_of, const
 from ..model.history import watching
-from ..model.limits import Deadline
+from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.values import Value
 from ..solver.slicing import sliced
+from ..solver.static import has_play
 from .claims import answer
 from .inquiry import Inquiry
 from .prover import Prover
@@ -54,9 +56,12 @@ class OtherReadings:
         self.main = main
         self.prover = prover
         self.names = bearing_on(rulebook, claim)
+        self._in_play = has_play(watching(rulebook, claim.given, claim.subject, *(claim.over or ())))
         self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
         self.answers: dict[Change, ClaimResult] = {frozenset(): main}
         self._alike = False  # proved for all combinations at once
+        self._ceiling: ClaimResult | None = None  # for an optimum: that of all combinations together
+        self._lines = [main.witness.line] if main.witness and main.verdict in PROVED else []
 
     def _changes(self) -> Iterator[Change]:
         """Those nearest to the chosen readings first."""
@@ -75,6 +80,8 @@ class OtherReadings:
         return self._alike or (len(self.answers) > len(self.changes) and len(self.changes) <= MOST_COMBINATIONS)
 
     def run(self, deadline: Deadline) -> None:
+        if len(self.answers) == 1 and len(self.changes) > 1 and not self._in_play:
+            self._look_at_all(deadline.share(0.5))
         if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(deadline.share(0.5)):
             self._alike = True
             return
@@ -84,12 +91,34 @@ class OtherReadings:
                 if result.verdict != "unknown":
                     self.answers[change] = result
 
+    def _look_at_all(self, deadline: Deadline) -> None:
+        """Drops the readings that only idle code names, and finds what no combination of the rest can beat."""
+        opened = with_open_readings(self.rulebook, self.names)
+        inquiry = Inquiry(opened, self.claim, self.prover, deadline)
+        with suppress(Unfinished, RecursionError):
+            read = inquiry.situations.static(deadline).read_by((inquiry.kept, *inquiry.parts), deadline)
+            self.names = [name for name in self.names if name in read]
+            self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
+        if self.claim.kind in ("max", "min") and len(self.changes) > 2 and self._lines:
+            ceiling = answer(opened, self.claim, self.prover, deadline)
+            self._ceiling = ceiling if ceiling.verdict in PROVED and not ceiling.despite else None
+
     def _answer(self, rulebook: Rulebook, deadline: Deadline) -> ClaimResult:
+        """An example from another combination often settles this one too."""
         inquiry = Inquiry(rulebook, self.claim, self.prover, deadline)
-        example = self.main.witness if self.main.verdict in PROVED and self.claim.kind in YES_OR_NO else None
-        if example and inquiry.lacks_a_value is None and holds_on(rulebook, example.line, inquiry.sought):
-            return self.main
-        return answer(rulebook, self.claim, self.prover, deadline)
+        settled, sought = self.main, None
+        if self._ceiling is not None:
+            assert not isinstance(self._ceiling.value, tuple | None)
+            settled = self._ceiling
+            sought = all_of(inquiry.kept, Compare("==", self.claim.subject, const(self._ceiling.value)))
+        elif self._lines and self.claim.kind in YES_OR_NO and inquiry.lacks_a_value is None:
+            sought = inquiry.sought
+        if sought and any(holds_on(rulebook, line, sought) for line in self._lines[:FEW_COMBINATIONS]):
+            return settled
+        result = answer(rulebook, self.claim, self.prover, deadline)
+        if sought and result.witness and _outcome(result) == _outcome(settled):
+            self._lines.insert(0, result.witness.line)
+        return result
 
     def _alike_throughout(self, deadline: Deadline) -> bool:
         """One proof can show that no reading has an example. That none is vacuous is then shown by examples."""

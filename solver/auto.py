@@ -1,10 +1,10 @@
 """Picks the engines for one rulebook, and has a second engine confirm what no replay can check."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..model.expressions import Compare, Expr, all_of, const
+from ..model.expressions import Compare, Expr, Not, all_of, any_of, const
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
@@ -17,22 +17,29 @@ from .static import Static, has_play
 
 T = TypeVar("T")
 FEW_SETUPS = 5000
+FEW_VALUES = 12
 FEW_SPACES = 40
 CONFIRMING = 1.0  # seconds for one second opinion
 
 
 class Auto:
-    """A `Situations`. With `careful` off it seeks no second opinion and does not tidy its examples."""
+    """A `Situations`. With `careful` off it seeks no second opinion and does not tidy its examples.
 
-    def __init__(self, rulebook: Rulebook, solver: SolverName = "auto", *, careful: bool = True) -> None:
+    `twin` is for the same rulebook under other readings, with the very same set-ups.
+    """
+
+    def __init__(
+        self, rulebook: Rulebook, solver: SolverName = "auto", *, careful: bool = True, twin: "Auto | None" = None
+    ) -> None:
         self.rulebook = rulebook
         self.solver = solver
         self.careful = careful
         self.play = InPlay(rulebook, solver, tidy=careful) if has_play(rulebook) else None
         self._static: dict[SolverName, Static] = {}
+        if twin and solver in twin._static:
+            self._static[solver] = twin._static[solver].reread(rulebook)
         self._listed: Listed | None = None
         self._too_slow: set[str] = set()
-        self._tries = 2  # at a second opinion from the counter, which may come to nothing
 
     def static(self, deadline: Deadline, solver: SolverName | None = None) -> Static:
         """The set-ups alone, which without play are the situations."""
@@ -74,15 +81,27 @@ class Auto:
         return first if second is None else self._seconded(first, second, topic)
 
     def _ruled_out(self, first: Proved[T], topic: str, condition: Expr, deadline: Deadline) -> Proved[T]:
+        return self._tried(first, topic, {condition: False}, deadline) or self._confirmed(
+            first, topic, lambda engine, until: _is(engine.find(condition, until), None), deadline
+        )
+
+    def _tried(self, first: Proved[T], topic: str, can: Mapping[Expr, bool], deadline: Deadline) -> Proved[T] | None:
         """The counter is asked before CP-SAT, which takes longer to import than most rulebooks take to check."""
-        if self.careful and not self.play and first.engines == ("z3",) and not self._few_setups() and self._tries:
-            try:
-                second = self.static(deadline).can_hold(condition, deadline.share(0.1, at_most=CONFIRMING))
-            except Unfinished:
-                self._tries -= 1
-            else:
-                return self._seconded(first, _is(second, False), topic)
-        return self._confirmed(first, topic, lambda engine, until: _is(engine.find(condition, until), None), deadline)
+        if (
+            not self.careful
+            or self.play
+            or first.engines != ("z3",)
+            or self._few_setups()
+            or "trials" in self._too_slow
+        ):
+            return None
+        deadline = deadline.share(0.1, at_most=CONFIRMING)
+        try:
+            agrees = all(self.static(deadline).can_hold(each, deadline) == holds for each, holds in can.items())
+        except Unfinished:
+            self._too_slow.add("trials")
+            return None
+        return self._seconded(first, Proved(agrees, "counting", ("counter",)), topic)
 
     def _seconded(self, first: Proved[T], second: Proved[bool], topic: str) -> Proved[T]:
         if not second.value:
@@ -109,6 +128,11 @@ class Auto:
 
     def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
         first = self._first(deadline).values(subject, given, deadline)
+        if len(first.value) <= FEW_VALUES:
+            each = [Compare("==", subject, const(value)) for value in sorted(first.value, key=repr)]
+            can = {all_of(given, Not(any_of(*each))): False} | {all_of(given, one): True for one in each}
+            if tried := self._tried(first, "values", can, deadline):
+                return tried
         return self._confirmed(first, "values", lambda s, d: _is(s.values(subject, given, d), first.value), deadline)
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, deadline: Deadline) -> Proved[int]:

@@ -5,10 +5,10 @@ Sums are kept in one form, so ten dice need a few hundred steps, and forty chits
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from math import prod
+from math import inf, prod
 
-from ..model.limits import Deadline
-from .term import Op, Term, bits, conjuncts, variables_of
+from ..model.limits import Deadline, Unfinished
+from .term import Op, Term, below, bits, conjuncts, variables_of
 from .terms import Terms
 
 FEW_VALUES = 24  # a variable with more is halved, which lets bounds settle whole stretches at once
@@ -19,10 +19,11 @@ Scope = Mapping[int, Term]  # the variable that each bit stands for, as far as i
 class Tally:
     """Counts the values of the `counted` variables for which the other variables can meet a constraint."""
 
-    def __init__(self, terms: Terms, counted: int, deadline: Deadline) -> None:
+    def __init__(self, terms: Terms, counted: int, deadline: Deadline, most_work: float = inf) -> None:
         self.terms = terms
         self.counted = counted
         self.deadline = deadline
+        self._work_left = most_work  # in terms rewritten
         self._known: dict[Term, int] = {}
         self._rank: dict[int, int] = {}
 
@@ -52,6 +53,10 @@ class Tally:
         self.deadline.check()
         candidates = part.support & self.counted
         variable = scope[self._next(part, candidates or part.support, scope)]
+        if self._work_left < inf:
+            self._work_left -= len(below([part], touching=variable.support)) * min(size(variable), FEW_VALUES)
+            if self._work_left < 0:
+                raise Unfinished("there are too many cases to try")
         total = 0
         for piece in pieces(variable, self.terms):
             (rest,) = self.terms.substitute([part], {variable: piece})

@@ -12,6 +12,7 @@ from .terms import Terms
 
 T = TypeVar("T")
 FIRST_TRY = 2.0  # seconds for Z3 before CP-SAT, which takes half a second to import, gets a turn
+BRIEF_TRY = 0.5  # the same, where only the objective is small
 FEW_ASSIGNMENTS = 2**24
 
 
@@ -62,8 +63,9 @@ class Solvers:
         if self.choice == "z3":
             return self._use("z3").maximise(objective, conditions, deadline)
         early = Summit(None, objective.high, False)
-        if self.choice == "auto" and self._is_small([objective, *conditions]):
-            early = self._use("z3").maximise(objective, conditions, deadline.share(0.2, at_most=FIRST_TRY))
+        if self.choice == "auto" and _is_small(objective):
+            seconds = FIRST_TRY if _is_small(objective, *conditions, *self.constraints) else BRIEF_TRY
+            early = self._use("z3").maximise(objective, conditions, deadline.share(0.2, at_most=seconds))
             if early.proved:
                 return early
         try:
@@ -74,5 +76,6 @@ class Solvers:
         best = max(found, key=lambda assignment: evaluate(objective, assignment), default=None)
         return late if late.proved else Summit(best, min(early.bound, late.bound), False)
 
-    def _is_small(self, roots: Sequence[Term]) -> bool:
-        return prod(each.high - each.low + 1 for each in variables_of(*roots, *self.constraints)) <= FEW_ASSIGNMENTS
+
+def _is_small(*roots: Term) -> bool:
+    return prod(each.high - each.low + 1 for each in variables_of(*roots)) <= FEW_ASSIGNMENTS

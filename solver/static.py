@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from copy import copy
 
 from ..model.expressions import Expr
 from ..model.limits import Deadline, Unfinished
@@ -21,7 +21,7 @@ from .term import Assignment, Op, Term, evaluate_all
 
 SOLVING = "solving the rules"
 MOST_VALUES = 100_000
-FEW_STEPS = 300
+LITTLE_WORK = 30_000  # for all the second opinions on one rulebook: far less than importing CP-SAT
 
 
 def has_play(rulebook: Rulebook) -> bool:
@@ -37,10 +37,14 @@ class Static:
         self.setups = Setups(self.context)
         self.solver = solver
         self.tidy = tidy
+        self.solvers = Solvers(self.terms, solver, self.setups.started)
+        self._trials: Tally | None = None
 
-    @cached_property
-    def solvers(self) -> Solvers:
-        return Solvers(self.terms, self.solver, self.setups.started)
+    def reread(self, rulebook: Rulebook) -> "Static":
+        """For the same rulebook under other readings that leave its set-ups as they are. The two share their work."""
+        twin = copy(self)
+        twin.setups = self.setups.reread(rulebook.reading_values)
+        return twin
 
     def value(self, expr: Expr, deadline: Deadline) -> Ratio:
         self.context.deadline = deadline
@@ -71,14 +75,15 @@ class Static:
         engines = (self.solvers.name,)
         return Proved(None if found is None else self.example(self.solvers, wanted, found, deadline), SOLVING, engines)
 
-    def can_hold(self, condition: Expr, deadline: Deadline) -> Proved[bool]:
+    def can_hold(self, condition: Expr, deadline: Deadline) -> bool:
         """By trying values, with no solver. It soon gives up, so it is for second opinions."""
         constraint = self.terms.all((self.setups.started, self.truth(condition, deadline)))
+        self._trials = self._trials or Tally(self.terms, 0, deadline, most_work=LITTLE_WORK)
+        self._trials.deadline = deadline
         try:
-            ways = Tally(self.terms, 0, deadline, most_steps=FEW_STEPS).count(constraint, 0)
+            return bool(self._trials.count(constraint, 0))
         except RecursionError:
             raise Unfinished("too many choices depend on one another") from None
-        return Proved(bool(ways), "counting", ("counter",))
 
     def impossible(self, conditions: Sequence[Expr], deadline: Deadline) -> list[Expr]:
         """Those of many conditions that hold in no situation."""
