@@ -1,7 +1,7 @@
 """A rulebook before it is checked: its files merged, one overlay on another, as `extends` and `scenes` merge them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
@@ -14,7 +14,8 @@ NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "pr
 NUMBERED = ("rules", "actions", "triggers", "expansions", "claims", "known", "scenes")
 SINGLE = ("title", "board", "end")
 EDITS = ("drop", "add", "change")
-KEYS = ("format", "extends", "remove", *EDITS, *SINGLE, *NAMED, *NUMBERED)
+CUTS = ("only", "remove")
+KEYS = ("format", "extends", *CUTS, *EDITS, *SINGLE, *NAMED, *NUMBERED)
 
 Entry = tuple[Text, Tree]
 
@@ -60,7 +61,7 @@ class Draft:
         draft = Draft(sections, dict(self.singles), dict(self.edits), set(self.removed), dict(self.versions))
         layer = pairs(overlay, "A rulebook")
         declared: dict[str, Text] = {}
-        for key, tree in sorted(layer, key=lambda entry: (entry[0].value != "remove", _edit_order(entry[0]))):
+        for key, tree in sorted(layer, key=lambda entry: (entry[0].value not in CUTS, _edit_order(entry[0]))):
             with mistakes.noted():
                 draft._apply(key, tree, declared, mistakes)
         return draft
@@ -104,6 +105,10 @@ class Draft:
             for path in one_or_more(tree, "`remove`"):
                 with mistakes.noted():
                     self._remove(path)
+        elif section == "only":
+            for kept_in, names in pairs(tree, "`only`"):
+                with mistakes.noted():
+                    self._keep_only(kept_in, one_or_more(names, f"`only: {kept_in.value}`"), mistakes)
         elif section in EDITS:
             for target, change in pairs(tree, f"`{section}`"):
                 with mistakes.noted():
@@ -149,6 +154,20 @@ class Draft:
             mend = did_you_mean(name, self.sections[section])
             raise mistake(f"There is no {name} in `{section}` to remove.", path.place, mend)
         self.removed.add(path.value)
+
+    def _keep_only(self, section: Text, names: Sequence[Text], mistakes: Mistakes) -> None:
+        """A name that an overlay has removed may still be listed, so that its scenes need not be written again."""
+        if section.value not in self.sections:
+            mend = did_you_mean(section.value, self.sections)
+            raise mistake(f"There is no section `{section.value}` to keep entries of.", section.place, mend)
+        entries = self.sections[section.value]
+        for name in names:
+            if name.value not in entries and self.removed.isdisjoint((section.value, f"{section.value}.{name.value}")):
+                message = f"There is no {name.value} in `{section.value}` to keep."
+                mistakes.add(message, name.place, did_you_mean(name.value, entries))
+        for unwanted in entries.keys() - {name.value for name in names}:
+            del entries[unwanted]
+            self.removed.add(f"{section.value}.{unwanted}")
 
     def _edit_in_place(self, path: str, key: Text, tree: Tree) -> None:
         for verb, change in sorted(pairs(tree, key.value), key=lambda entry: _edit_order(entry[0])):
