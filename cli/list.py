@@ -7,9 +7,9 @@ from .output import say, say_json
 
 def list_(as_json: o.AsJson = False) -> None:
     """Show the shipped variants."""
-    from ..formats.starting import variants
+    from ..formats.starting import list_variants
 
-    found = variants()
+    found = list_variants()
     if as_json:
         say_json({"variants": [{"name": each.name, "title": each.title} for each in found]})
         return

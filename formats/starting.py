@@ -22,7 +22,7 @@ class Variant:
     folder: Path
 
 
-def variants() -> list[Variant]:
+def list_variants() -> list[Variant]:
     """The shipped variants. Each name is a target."""
     found = []
     for name in variant_names():

@@ -1,4 +1,4 @@
-"""The adapter for CP-SAT. Each question gets a model of its own, so that presolve can use all of it."""
+"""The adapter for CP-SAT. It is not incremental, so each question gets a model of its own."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -14,6 +14,12 @@ from .terms import Terms
 
 QUICK_WORK = 1.0  # in CP-SAT's own deterministic seconds
 MOST_MEGABYTES = 2000
+_USUAL = {
+    "num_workers": 1,
+    "catch_sigint_signal": False,
+    "max_memory_in_mb": MOST_MEGABYTES,
+    "cp_model_presolve": False,  # it calls some models impossible that are not, even with two variables
+}
 _DECIDED = (cp_model.OPTIMAL, cp_model.INFEASIBLE)
 
 
@@ -36,8 +42,7 @@ class CpSat:
     def _run(self, made: CpSatTerms, deadline: Deadline, **settings: object) -> tuple[Any, Any]:
         deadline.check()
         solver = cp_model.CpSolver()
-        usual = {"num_workers": 1, "catch_sigint_signal": False, "max_memory_in_mb": MOST_MEGABYTES}
-        for name, value in {**usual, "max_time_in_seconds": deadline.left, **settings}.items():
+        for name, value in {**_USUAL, "max_time_in_seconds": deadline.left, **settings}.items():
             setattr(solver.parameters, name, value)
         status = stoppable(lambda: solver.solve(made.model), solver.stop_search, deadline)
         if status == cp_model.MODEL_INVALID:

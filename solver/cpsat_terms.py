@@ -23,7 +23,7 @@ class CpSatTerms:
         self._made: dict[Term, Linear] = {}  # a literal for a truth, and else a linear expression
 
     def require(self, constraint: Term) -> None:
-        """Posts what it can directly, which presolve and the linear relaxation make more of."""
+        """Posts what it can directly, which the linear relaxation makes more of."""
         for part in conjuncts(constraint):
             inner = part.parts[0] if part.op is Op.NOT else part
             if part.op is Op.OR:
