@@ -24,17 +24,27 @@ def check(
     die: o.Die = None,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
-    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    timeout: Annotated[
+        float | None,
+        typer.Option(
+            "--timeout",
+            metavar="SECONDS",
+            callback=lambda value: None if value is None else o.seconds(value),
+            help="The time for the whole command. Without it the limit is 60, and a vast game gets only a brief "
+            "search for findings, unless --strict is given.",
+        ),
+    ] = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
     from ..model.limits import Deadline
     from ..queries.check import check as run
     from ..report.check import check_json, check_lines
 
-    deadline = Deadline.after(timeout)
+    deadline = Deadline.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings, die)
-        result = run(rulebook, claims=claims, solver=solver.solver, timeout=deadline.left, progress=tell)
+        left = None if timeout is None and not strict else deadline.left
+        result = run(rulebook, claims=claims, solver=solver.solver, timeout=left, progress=tell)
     if as_json:
         say_json(check_json(result))
     else:

@@ -35,7 +35,7 @@ def complete_target(incomplete: str) -> list[str]:
     return [name for name in variant_names() if name.startswith(incomplete)] + paths
 
 
-def _seconds(value: float) -> float:
+def seconds(value: float) -> float:
     if not isfinite(value) or value <= 0:
         raise typer.BadParameter("Give a number of seconds above 0.")
     return value
@@ -55,7 +55,7 @@ Readings = Annotated[
 ]
 Solver = Annotated[Engine, typer.Option("--solver", help="The engine to use.")]
 Timeout = Annotated[
-    float, typer.Option("--timeout", metavar="SECONDS", callback=_seconds, help="The time for the whole command.")
+    float, typer.Option("--timeout", metavar="SECONDS", callback=seconds, help="The time for the whole command.")
 ]
 Allow = Annotated[
     list[Path] | None,

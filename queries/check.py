@@ -26,17 +26,18 @@ def check(
     claims: Iterable[str] | None = None,
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> CheckResult:
     """Answers every claim and looks for findings; or, given the ids of some `claims`, answers only those.
 
-    `timeout` is in seconds, for the whole check. `progress` is told what is being worked on.
+    `timeout` is in seconds, for the whole check. Without one the limit is a minute, and a vast game gets only a brief
+    search for findings. `progress` is told what is being worked on.
     """
-    deadline = Deadline.after(timeout)
+    deadline = Deadline.after(DEFAULT_TIMEOUT if timeout is None else timeout)
     rulebook = rulebook.under(readings or {})
     prover = Prover(solver)
-    survey = Survey(rulebook, prover) if claims is None else None
+    survey = Survey(rulebook, prover, brief=timeout is None) if claims is None else None
     answers = _Answers(rulebook, _chosen(rulebook, claims), prover)
     tasks: list[Task] = []
     for scene in (rulebook, *rulebook.scenes.values()):  # scene by scene, since their engines are shared

@@ -1,6 +1,7 @@
 """Shares one time limit among many pieces of work, so that a hard one cannot starve the easy ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..model.limits import Deadline
@@ -14,6 +15,27 @@ class Task:
     label: str
     run: Callable[[Deadline], bool]  # whether it finished; it may be run again
     weight: float = 1.0
+
+
+class Allowance:
+    """A few seconds for several searches. Each gets an even share of what the earlier ones have left."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left = seconds
+        self._waiting = 0
+
+    def admit(self) -> None:
+        self._waiting += 1
+
+    @contextmanager
+    def turn(self, deadline: Deadline) -> Iterator[Deadline]:
+        turn = deadline.share(1, at_most=self._left / max(1, self._waiting))
+        seconds = turn.left
+        try:
+            yield turn
+        finally:  # one that overruns is not charged for it, or it would starve the rest
+            self._left -= seconds - turn.left
+            self._waiting -= 1
 
 
 def run_all(tasks: Sequence[Task], deadline: Deadline, progress: Progress | None) -> None:

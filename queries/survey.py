@@ -1,12 +1,14 @@
 """The search for findings in a rulebook and its scenes, as tasks that can each be cut short."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 from ..model.findings import CODES, Finding
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
+from ..model.values import key_count
 from ..solver.auto import Auto
 from ..solver.situations import Play
 from . import play_findings
@@ -17,7 +19,7 @@ from .known import marked, stale
 from .outcome_findings import OutcomeSearch
 from .prover import Prover
 from .results import Unchecked
-from .schedule import Task
+from .schedule import Allowance, Task
 from .setup_findings import contradiction
 from .table_findings import table_findings
 from .text_findings import duplicates, missing
@@ -25,13 +27,23 @@ from .text_findings import duplicates, missing
 Search = Callable[[Deadline], Iterable[Finding | Flaw]]
 DEAD = ("dead-rule", "overridden")
 FAULTS = ("undefined", "out-of-range")
+VAST = 300  # cells of state, beyond which a search over play seldom ends
+BRIEF_LOOK = 2.0  # seconds
+ONLY_BRIEFLY = "play here is vast, so it had only a brief look (--timeout searches longer)"
+
+
+def _is_vast(scene: Rulebook) -> bool:
+    return bool(scene.actions) and sum(key_count(each.variable.keys) for each in scene.state.values()) > VAST
 
 
 class Survey:
-    def __init__(self, rulebook: Rulebook, prover: Prover) -> None:
+    """If `brief`, the searches over play in a vast scene share a short allowance, and are not tried again."""
+
+    def __init__(self, rulebook: Rulebook, prover: Prover, *, brief: bool = False) -> None:
         self.rulebook = rulebook
         self.prover = prover
         self._dead = DeadSearch(rulebook, prover)
+        self._allowances = {each.scene: Allowance(BRIEF_LOOK) for each in self._dead.scenes if brief and _is_vast(each)}
         self._found: dict[tuple[str | None, str], list[Finding | Flaw]] = {}
         self._unchecked: dict[tuple[str | None, str], Unchecked] = {}
 
@@ -64,19 +76,22 @@ class Survey:
 
     def _task(self, scene: Rulebook, what: str, codes: tuple[str, ...], search: Search) -> Task:
         key = (scene.scene, what)
+        allowance = None if "contradiction" in codes else self._allowances.get(scene.scene)
+        if allowance:
+            allowance.admit()
 
         def run(deadline: Deadline) -> bool:
             found: list[Finding | Flaw] = []
             try:
-                found.extend(search(deadline))
+                with allowance.turn(deadline) if allowance else nullcontext(deadline) as turn:
+                    found.extend(search(turn))
                 self._unchecked.pop(key, None)
             except (Unfinished, RecursionError) as error:
                 stop = error if isinstance(error, Unfinished) else Unfinished("the rules are nested too deeply")
-                self._unchecked[key] = Unchecked(
-                    what=what, codes=codes, reason=stop.reason, scene=key[0], depth=stop.depth
-                )
+                reason = ONLY_BRIEFLY if allowance else stop.reason
+                self._unchecked[key] = Unchecked(what=what, codes=codes, reason=reason, scene=key[0], depth=stop.depth)
             self._found[key] = max(found, self._found.get(key, []), key=len)
-            return key not in self._unchecked
+            return allowance is not None or key not in self._unchecked
 
         return Task(f"looking for {what}" + (f" in {scene.scene}" if scene.scene else ""), run)
 

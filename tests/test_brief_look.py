@@ -1,0 +1,56 @@
+"""With no time limit given, a vast game gets a brief search for findings, and says so."""
+
+from ruleproof.formats.load import load_text
+from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.queries import play_findings, survey
+from ruleproof.queries.check import check
+from ruleproof.queries.schedule import Allowance
+
+GAME = """
+format: 1
+sets: {{Lamp: 1..{lamps}}}
+state:
+  lit[Lamp]: bool = false
+actions:
+  light: {{when: "not lit[1]", do: "lit[1] = true"}}
+end: lit[1]
+claims:
+  lights: {{possible: "lit[1]"}}
+"""
+
+
+def searched(monkeypatch, lamps, **limit):
+    """The result, and the seconds given at each try to a search that never finishes."""
+    turns = []
+
+    def hopeless(rulebook, play, deadline):
+        turns.append(deadline.left)
+        raise Unfinished("time ran out")
+
+    monkeypatch.setattr(play_findings, "endless", hopeless)
+    result = check(load_text(GAME.format(lamps=lamps)), **limit)
+    assert result.claims[0].verdict == "holds"
+    return next(each for each in result.unchecked if each.codes == ("endless",)), turns
+
+
+def test_a_vast_game_gets_one_brief_look(monkeypatch):
+    unchecked, turns = searched(monkeypatch, survey.VAST + 1)
+    assert len(turns) == 1
+    assert turns[0] <= survey.BRIEF_LOOK
+    assert "--timeout" in unchecked.reason
+
+
+def test_a_smaller_game_or_a_given_limit_keeps_the_full_time(monkeypatch):
+    for unchecked, turns in (searched(monkeypatch, survey.VAST), searched(monkeypatch, survey.VAST + 1, timeout=600)):
+        assert len(turns) == 2
+        assert unchecked.reason == "time ran out"
+
+
+def test_a_quick_search_leaves_its_share_to_the_rest():
+    allowance = Allowance(1000)
+    allowance.admit()
+    allowance.admit()
+    with allowance.turn(Deadline.after(5000)) as first:
+        assert 400 < first.left <= 500
+    with allowance.turn(Deadline.after(5000)) as second:
+        assert 900 < second.left <= 1000
