@@ -127,6 +127,13 @@ def test_the_formula_adds_pfs_only_in_the_standard_game():
     assert added("origins", conflicts="table") == added("origins-marvin") == [0, 0, 0]
 
 
+def test_a_placement_that_ends_early_forfeits_the_rest():
+    play = Play()
+    play.do("place", area="Poland", count=1)
+    play.do("finish")
+    assert [play[text] for text in ("mover", "in_hand", "sum(pf[USA, a] for a in Area)")] == ["France", 6, 1]
+
+
 def test_control_of_a_home_closes_it_and_counts_as_an_understanding():
     play = Play(counter={("Russia", "Germany"): "Control", ("Russia", "Poland"): "Control"})
     assert not play.may("place", area="Germany")
@@ -241,7 +248,7 @@ def random_game(scenario, conflicts, random):
     """The finished game, and each placement as its turn, nation and count."""
     play, placements = Play(scenario, {"conflicts": conflicts}), []
     while options := play.game.legal_actions(play.state):
-        option = random.choice(options)
+        option = random.choice([each for each in options if each.action == "place"] or options)
         if option.action == "place":
             placements.append((play["turn"], option.by, option.pick[1]))
         play.state, _ = play.game.unsettled_sample(play.state, option, random)

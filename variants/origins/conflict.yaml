@@ -12,7 +12,7 @@ readings:
     text: When the winner's loss is halved on turns 1 and 2. Five PFs against two lose none, or one.
   last_pf:
     options: [safe_if_alone, always_safe]
-    text: Whether only a PF that began alone is safe, or a beaten stack keeps its last PF too.
+    text: Whether only a PF that began alone is safe, or also the last one of a larger stack that loses.
 
 state:
   force[Side]: Stack = 0 # both are 0 between conflicts
@@ -79,6 +79,9 @@ scenes:
       by_table: false
 
 claims:
+  no-loss-beyond-the-force:
+    in: conflict
+    always: all(loss[s] <= force[s] for s in Side if defined(loss[s]))
   early-losses-at-most-half:
     text: The author caps a loss on turns 1 and 2 at half of the force. A loser of 3 loses 2.
     in: conflict

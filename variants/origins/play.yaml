@@ -47,7 +47,7 @@ define:
   is_clear(n, a): all(pf[m, a] == 0 for m in Nation if m != n)
   may_attack(rival, a): phase == Attacks and rival != mover and pf[mover, a] > 0
   # Where the formula gives no result, nobody loses anything, so that play can go on.
-  casualties(side): loss[side] if defined(loss[side]) else 0
+  casualties(side): min(loss[side], force[side]) if defined(loss[side]) else 0
 
 procedures:
   next_nation(): |
@@ -75,13 +75,13 @@ procedures:
 
 actions:
   place:
-    text: A nation places all its new PFs, in any areas but the homes that are under Control.
+    text: A nation places its new PFs, in any areas but the homes that are under Control.
     cite: Base game; Part 4, Rules Clarifications
     by: mover
     pick: {area: Area, count: 1..40}
     when: phase == Placement and count <= in_hand and not closed(area)
     do: |
-      pf[mover, area] += count
+      pf[mover, area] = min(pf[mover, area] + count, max(Stack))
       in_hand -= count
       if in_hand == 0:
           next_nation()
@@ -139,10 +139,9 @@ actions:
               counter[n, area] = Nothing
       counter[mover, area] = Control
   finish:
-    text: A nation ends its attacks.
+    text: A nation ends its attacks. It may end its placement early too, and then loses the PFs that are left.
     cite: Base game
     by: mover
-    when: phase == Attacks
     do: |
       for n in Nation:
           shielded[n] = false
@@ -195,6 +194,10 @@ scenes:
         require: not any(outlasts(n, a) for n in Nation if n != Germany)
 
 claims:
+  stacks-have-room:
+    text: A nation's PFs all fit in one stack, so the cap in `place` never binds. It only shortens proofs over play.
+    in: charts
+    always: all(total_pfs(n) <= max(Stack) for n in Nation)
   usa-maximum-in-budget: {in: budget, max: score(USA), expect: 25}
   france-maximum-in-budget: {in: budget, max: score(France), expect: 25}
   britain-maximum-in-budget: {in: budget, max: score(Britain), expect: 25}

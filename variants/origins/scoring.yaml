@@ -20,7 +20,7 @@ tables:
 readings:
   control_goes:
     options: [by_the_chart, anywhere]
-    text: Whether Control may be placed only on a C or C/U objective. The text says so of temporary allies alone.
+    text: Whether Control is limited to a nation's C and C/U objectives. The text says so of temporary allies alone.
   control_needs:
     options: [5, 6]
     text: The PFs that Control takes. Reports of the base game say "5" and "more than 5".
@@ -97,8 +97,8 @@ rules:
     set: {winner: n}
   decisive-victory:
     text: >
-      Germany wins in spite of its lead if it alone controls Poland, Romania and the Baltic States,
-      and has understandings with Britain and France.
+      Germany wins in spite of its lead if it is the only controller of the Baltic States, Poland and Romania,
+      and holds an understanding in both Britain and France.
     cite: Part 4, Decisive German Victory
     when: game_over and decisive and (margin >= 17 or decisive_victory == outright_win)
     set: {war: false, winner: Germany}
