@@ -48,6 +48,11 @@ scenes:
       # The text does not say what becomes of armies with no room. So that play can go on, they are forfeit.
       mustered(e): min(allowance[e], room(e))
       starts_together(e): e == Russia
+      needs_no_land(e): e in [Britain, "United States"] or rebels(e)
+
+      # The Americans, who reach any Atlantic coast at best, and Northern Europe alone from an ally's Sea
+      atlantic: '"Atlantic Ocean"'
+      may_land(water, s): in_the_north(s) or water == atlantic
 
       # The Manchu rebellion
       manchuria: '"Manchurian Plain"'
@@ -58,9 +63,10 @@ scenes:
 
       # Conquest. What the taker gains, the loser loses, so a player's own Land brings nothing.
       open_sea(e, s): e == Britain and kind[s] == sea and not holds(e, s)
-      price(e, s): >
-        0 if holds(e, s) or holder[s] == Nobody and s in Land and empty_lands == pay_nothing
-        else per_resource[e] if s in Land and resource[s] else per_conquest[e]
+      is_rich(s): s in Land and resource[s]
+      reward(e, p, has_resource): >
+        0 if p == side(e) or p == Nobody and e != Britain and empty_lands == pay_nothing
+        else per_resource[e] if has_resource else per_conquest[e]
 
       # The end of the sub-epoch
       in_the_north(s): area[s] == "Northern Europe"

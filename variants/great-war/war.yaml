@@ -15,6 +15,8 @@ scenes:
       empire: Empire = Russia # the latest to be drawn
       finished: bool = true
       first: Empire = Russia
+    define:
+      all_seven: all(played[e] for e in Empire)
     procedures:
       begin_turn(): |
         if all(to_come[e] == played[e] for e in Empire if e != empire):
@@ -80,11 +82,10 @@ scenes:
       british_site(s): named_for[Britain, s] == fort and empire_holds(Britain, s) and defences[s] != fortress
       french_site(s): played[France] and in_the_north(s) and empire_holds(France, s) and defences[s] != fortress
 
-      atlantic: '"Atlantic Ocean"'
       is_allied(s): kind[s] == sea and any(willing[p] and holder[s] == p for p in Player if p != mover)
       must_use_ally: willing_ally == must_be_used and any(is_allied(s) for s in neighbours(atlantic))
       may_attack(a, b): >
-        a in Land or empire == "United States" and (in_the_north(b) or a == atlantic and not must_use_ally)
+        a in Land or empire == "United States" and may_land(a, b) and (in_the_north(b) or not must_use_ally)
 
       attack_weight(face, s): rolls_with_highest(face, attack_dice * is_defended(s))
       defence_weight(face, s, way): rolls_with_highest(face, defence_dice(way) * is_defended(s))
@@ -100,7 +101,7 @@ scenes:
         fort_due = empire == Britain
         if secure(empire):
             won[empire] = security_points
-        elif empire in [Britain, "United States"] or rebels(empire):
+        elif needs_no_land(empire):
             pieces = allowance[empire]
             reached[atlantic] = empire == "United States"
         else:
@@ -108,16 +109,16 @@ scenes:
             unplaced = pieces
       assault(s, attack, defence): |
         loser = holder[s]
-        reward = price(empire, s)
+        earned = reward(empire, loser, is_rich(s))
         if is_defended(s):
             fight(s, attack, defence)
         else:
             occupy(s)
         if reached[s]:
             pieces -= 1
-            won[empire] += reward
+            won[empire] += earned
             if loser != Nobody:
-                lost[loser] += reward
+                lost[loser] += earned
             if s in Land:
                 veteran[s] = false
     actions:
