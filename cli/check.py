@@ -1,60 +1,75 @@
 """`ruleproof check`."""
 
-from typing import Annotated
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..formats.files import write_whole
+from ..model.source import Place, mistake
 from . import options as o
 from .output import progress, say, say_json
+
+if TYPE_CHECKING:
+    from ..queries.results import CheckResult
 
 
 def check(
     target: o.Target,
     claims: Annotated[
         list[str] | None,
-        typer.Option(
-            "--claim", metavar="ID", help="Answer only this claim, in full, and list no findings. Repeatable."
-        ),
+        typer.Option("--claim", metavar="ID", help="Answer only this claim, and list no findings. Repeatable."),
     ] = None,
     readings: o.Readings = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on unfinished searches too.")] = False,
     full: Annotated[bool, typer.Option("--full", help="Show the example and the proof of every claim.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever one of its files is saved.")] = False,
     as_json: o.AsJson = False,
+    sarif: Annotated[Path | None, typer.Option(metavar="FILE.sarif", help="Write the result as SARIF too.")] = None,
     save: o.Save = None,
     die: o.Die = None,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
-    timeout: Annotated[
-        float | None,
-        typer.Option(
-            "--timeout",
-            metavar="SECONDS",
-            callback=lambda value: None if value is None else o.seconds(value),
-            help="The time for the whole command. Without it the limit is 60, and a vast game gets only a brief "
-            "search for findings, unless --strict is given.",
-        ),
-    ] = None,
+    timeout: o.CheckTimeout = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
     from ..model.limits import Deadline
     from ..queries.check import check as run
     from ..report.check import check_json, check_lines
 
-    deadline = Deadline.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
-    with progress("reading") as tell:
-        rulebook = o.open_target(target, allow, readings, die)
-        left = None if timeout is None and not strict else deadline.left
-        result = run(rulebook, claims=claims, solver=solver.solver, timeout=left, progress=tell)
-    if as_json:
-        say_json(check_json(result))
-    else:
-        say(check_lines(result, rulebook, surveyed=claims is None, in_full=full, strict=strict))
-    if save:
-        from .saving import save_examples
+    if sarif and sarif.suffix.lower() not in (".sarif", ".json"):  # as when the target has slipped into its place
+        raise mistake("--sarif takes the file to write, whose name has to end in .sarif or .json.", Place(str(sarif)))
 
-        examples = [(claim.id, claim.witness) for claim in result.claims]
-        examples += [
-            ("-".join((each.code, *(each.rules or each.subjects)[:2])), each.witness) for each in result.findings
-        ]
-        save_examples(save, rulebook, target, examples)
-    raise typer.Exit(result.status(strict))
+    def once() -> int:
+        deadline = Deadline.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
+        with progress("reading") as tell:
+            rulebook = o.open_target(target, allow, readings, die)
+            left = None if timeout is None and not strict else deadline.left
+            result = run(rulebook, claims=claims, solver=solver.solver, timeout=left, progress=tell)
+        if as_json:
+            say_json(check_json(result))
+        else:
+            say(check_lines(result, rulebook, surveyed=claims is None, in_full=full, strict=strict))
+        if sarif:
+            _write_sarif(sarif, result)
+        if save:
+            from .saving import save_examples
+
+            found = [("-".join((f.code, *(f.rules or f.subjects)[:2])), f.witness) for f in result.findings]
+            save_examples(save, rulebook, target, [*((claim.id, claim.witness) for claim in result.claims), *found])
+        return result.status(strict)
+
+    if watch:
+        from . import watching
+
+        watching.watch(once, target, as_json)
+    raise typer.Exit(once())
+
+
+def _write_sarif(path: Path, result: "CheckResult") -> None:
+    from importlib.metadata import version
+
+    from ..report.sarif import sarif
+
+    write_whole(path, json.dumps(sarif(result, version("ruleproof")), indent=2) + "\n")

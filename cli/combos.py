@@ -6,6 +6,7 @@ import typer
 
 from . import options as o
 from .output import progress, say, say_json
+from .pages import write_page
 
 SHORT_LIST = 40
 
@@ -15,11 +16,13 @@ def combos(
     choices: Annotated[list[str], typer.Argument(metavar="CHOICE...", help="The name of a choice, or several.")],
     given: Annotated[str | None, typer.Option(metavar="EXPR", help="Keep only choices that meet this.")] = None,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help=f"The longest list: {SHORT_LIST}, or 1000 with --json.")
+        int | None,
+        typer.Option(metavar="N", min=1, help=f"The longest list: {SHORT_LIST}, or 1000 with --json or --html."),
     ] = None,
     scene: o.Scene = None,
     readings: o.Readings = None,
     as_json: o.AsJson = False,
+    html: o.Html = None,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
@@ -30,7 +33,7 @@ def combos(
     from ..queries.combos import combos as run
     from ..report.combos import combos_json, combos_lines
 
-    deadline, limit = Deadline.after(timeout), limit or (DEFAULT_LIMIT if as_json else SHORT_LIST)
+    deadline, limit = Deadline.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
     with progress("combining"):
         rulebook = o.open_target(target, allow, readings)
         result = run(
@@ -40,4 +43,8 @@ def combos(
         say_json(combos_json(result))
     else:
         say(combos_lines(result))
+    if html:
+        from ..report.html.pages import combos_page
+
+        write_page(html, combos_page(result, rulebook))
     raise typer.Exit({"answered": 0, "undefined": 1, "unknown": 3}[result.verdict])

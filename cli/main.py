@@ -11,8 +11,7 @@ import typer
 
 from ..model.limits import Unfinished, with_a_roomy_stack
 from ..model.source import InternalError, RulebookError
-from ..report.terminal import mistake_lines
-from .output import say, say_json
+from .output import say, say_json, say_mistakes
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
@@ -24,6 +23,10 @@ COMMANDS = [
     "combos",
     "best",
     "play",
+    "diff",
+    "mend",
+    "report",
+    "schema",
 ]
 UNUSABLE, UNKNOWN, INTERNAL, INTERRUPTED = 2, 3, 70, 130
 
@@ -65,11 +68,7 @@ def run(arguments: Sequence[str]) -> int:
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except RulebookError as error:
-        say(mistake_lines(error.mistakes), sys.stderr)
-        if "--json" in arguments:
-            from ..report.as_json import mistakes_json
-
-            say_json(mistakes_json(error.mistakes))
+        say_mistakes(error, "--json" in arguments)
         return UNUSABLE
     except (Unfinished, MemoryError) as stop:
         reason = stop.reason if isinstance(stop, Unfinished) else "memory ran out"

@@ -10,6 +10,7 @@ import typer
 from ..formats.files import variant_names
 from ..model.limits import DEFAULT_TIMEOUT
 from ..model.source import mistake
+from .pages import page_path
 
 if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
@@ -56,6 +57,19 @@ Readings = Annotated[
 Solver = Annotated[Engine, typer.Option("--solver", help="The engine to use.")]
 Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", callback=seconds, help="The time for the whole command.")
+]
+CheckTimeout = Annotated[
+    float | None,
+    typer.Option(
+        "--timeout",
+        metavar="SECONDS",
+        callback=lambda value: None if value is None else seconds(value),
+        help="The time for the whole command. Without it the limit is 60, and a vast game gets only a brief search "
+        "for findings.",
+    ),
+]
+Html = Annotated[
+    Path | None, typer.Option("--html", "-o", metavar="FILE.html", callback=page_path, help="Write a web page too.")
 ]
 Allow = Annotated[
     list[Path] | None,

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TextIO
 
-from ..report.terminal import TextLine, rendered
+from ..model.source import RulebookError
+from ..report.as_json import mistakes_json
+from ..report.terminal import TextLine, mistake_lines, rendered
 
 QUIET_SECONDS = 1.0
 
@@ -27,6 +29,12 @@ def say(lines: Iterable[TextLine], stream: TextIO | None = None) -> None:
 
 def say_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, indent=2), flush=True)
+
+
+def say_mistakes(error: RulebookError, as_json: bool) -> None:
+    say(mistake_lines(error.mistakes), sys.stderr)
+    if as_json:
+        say_json(mistakes_json(error.mistakes))
 
 
 @contextmanager

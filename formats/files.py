@@ -4,7 +4,9 @@ import codecs
 import os
 import tempfile
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,31 @@ from .tree import Text
 VARIANTS = Path(__file__).resolve().parent.parent / "variants"
 MOST_BYTES = 64 * 2**20
 YAML_SUFFIXES = (".yaml", ".yml")
+Stamp = tuple[int, int] | None  # when a file was last saved, and its size
+_NOTED: ContextVar[dict[Path, Stamp] | None] = ContextVar("noted", default=None)
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+@contextmanager
+def noting_files(noted: dict[Path, Stamp]) -> Iterator[None]:
+    """Notes each file that is read or missed meanwhile, as it was just before."""
+    token = _NOTED.set(noted)
+    try:
+        yield
+    finally:
+        _NOTED.reset(token)
+
+
+def _note(path: Path) -> None:
+    if (noted := _NOTED.get()) is not None and not os.path.isdir(path):
+        noted.setdefault(path, stamp(path))
 
 
 def variant_names() -> list[str]:
@@ -25,6 +52,7 @@ def find_rulebook(name: str, folder: Path, place: Place = NOWHERE, *, other_than
     shipped = name.partition("/")[0] in variant_names()
     for path in (folder / name, *((VARIANTS / name, VARIANTS / f"{name}.yaml") if shipped else ())):
         file = path / "rulebook.yaml" if os.path.isdir(path) else path
+        _note(file)
         if os.path.exists(file) and file.resolve() != other_than:
             return file
     if os.path.isdir(folder / name):
@@ -69,6 +97,7 @@ class Leave:
     def path(self, named: Text) -> Path:
         """The data file that a rulebook names."""
         path = self.check(named.document.folder / named.value.replace("\\", "/"), named)
+        _note(path)
         if not os.path.exists(path):
             mend = did_you_mean(path.name, _names_in(path.parent))
             raise mistake(f"There is no file called {named.value}.", named.place, mend)
@@ -77,6 +106,7 @@ class Leave:
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     place = Place(label(path))
+    _note(path)
     try:
         if not path.is_file():  # a pipe or a device would never end
             raise mistake("This is not an ordinary file." if path.exists() else "There is no such file.", place)

@@ -59,3 +59,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def on_one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def signed(number: Number) -> str:
+    return f"{'+' * (number >= 0)}{number}"

@@ -66,7 +66,7 @@ class Twin:
             constant = r.choice(HUGE) if r.random() < 0.15 else r.randint(-3, 4)
             return r.choice([*self.names, *self.names, f"({constant})", f"cost[{self.card()}]"])
         a, b, test = self.number(depth - 1), self.number(r.randrange(depth)), self.truth(depth - 1)
-        divisor = r.choice([b, "(-2)", "3", f"(2 * {b} + 1)"])
+        divisor, card = r.choice([b, "(-2)", "3", f"(2 * {b} + 1)"]), f"c{depth}"
         return r.choice(
             [
                 *(f"({a} {op} {b})" for op in "+-*"),
@@ -77,7 +77,7 @@ class Twin:
                 f"({a} if {test} else {b})",
                 f"({test} + {a})",
                 f"step[{r.choice([a, f'{a} % 3'])}]",
-                f"{r.choice(['sum', 'sum', 'min', 'max'])}(cost[c{depth}] * {b} for c{depth} in Card if held[c{depth}])",
+                f"{r.choice(['sum', 'sum', 'min', 'max'])}(cost[{card}] * {b} for {card} in Card if held[{card}])",
             ]
         )
 

@@ -1,0 +1,38 @@
+"""All that a report shows: the check, and which options of each choice go together."""
+
+from dataclasses import dataclass
+
+from ..model.limits import DEFAULT_TIMEOUT, Deadline
+from ..model.rulebook import Rulebook
+from ..model.values import Kind
+from ..solver.situations import SolverName
+from .check import check
+from .combos import Combos, combos
+from .results import CheckResult
+from .schedule import Progress
+
+MOST_OPTIONS = 60
+GRID_SHARE = 0.15  # of the time
+
+
+@dataclass(frozen=True)
+class Overview:
+    result: CheckResult
+    combos: tuple[Combos, ...]
+
+
+def overview(
+    rulebook: Rulebook, *, solver: SolverName = "auto", timeout: float | None = None, progress: Progress | None = None
+) -> Overview:
+    deadline = Deadline.after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    grids = deadline.share(GRID_SHARE)
+    bound = {variable.name for variable in rulebook.variables_in(*rulebook.requirements)}
+    names = [
+        name
+        for name, choice in rulebook.choices.items()
+        if name in bound and choice.domain.kind is Kind.TRUTH and len(choice.keys) == 1
+        if 1 < choice.keys[0].size <= MOST_OPTIONS
+    ]
+    found = tuple(combos(rulebook, name, limit=0, solver=solver, timeout=grids.left) for name in names)
+    result = check(rulebook, solver=solver, timeout=None if timeout is None else deadline.left, progress=progress)
+    return Overview(result, found)

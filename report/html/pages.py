@@ -1,0 +1,107 @@
+"""The pages. Everything that a user wrote goes through Jinja's escaping, and a page can load nothing."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import jinja2
+
+from ...model.position import Position
+from ...model.rulebook import Rulebook
+from ...model.values import Number, listing
+from ...model.witness import Witness
+from ...queries.best_results import Best
+from ...queries.combos import Combos
+from ...queries.overview import Overview
+from ...queries.results import ClaimResult
+from .. import best as best_words
+from .. import claims, findings, words
+from ..cells import cell_lines
+from ..check import summary
+from ..combos import forbidden_by, show_combination
+from ..policy import policy_lines
+from ..witness import show_step, some_cells
+from .boards import Boards
+from .grids import compatibility, table_grid
+
+_FILES = Path(__file__).with_name("templates")
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FILES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = (_FILES / "page.js").read_text(encoding="utf-8")
+    helpers = (listing, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
+    environment.globals |= {each.__name__: each for each in helpers}
+    environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
+    environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
+    environment.globals["style"] = (_FILES / "page.css").read_text(encoding="utf-8")
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values).encode("utf-8", "replace").decode()
+
+
+def on_board(boards: Boards, rulebook: Rulebook, title: str, witness: Witness | None) -> str | None:
+    if witness is None:
+        return None
+    return boards.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
+
+
+def check_page(overview: Overview, rulebook: Rulebook) -> str:
+    result = overview.result
+    boards, books = Boards(), (rulebook, *rulebook.scenes.values())
+    boards.drawing(rulebook)
+    found = []
+    for finding in result.findings:
+        title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
+        scene = rulebook.in_scene(finding.scene)
+        show = on_board(boards, rulebook, title, finding.witness)
+        show = show or boards.marking(scene, title, finding.subjects, finding.message)
+        found.append((finding, findings.rules_of(finding, rulebook), show))
+    tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
+    grids = [table_grid(table, result.findings) for table in tables.values()]
+    return render(
+        "check.html",
+        result=result,
+        summary=summary(result),
+        found=found,
+        answers=[(claim, on_board(boards, rulebook, claim.id, claim.witness)) for claim in result.claims],
+        odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],
+        readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
+        pairs=[grid for grid in map(compatibility, overview.combos) if grid],
+        tables=sorted(grids, key=lambda grid: not grid.faulty),
+        drawings=boards.drawings,
+    )
+
+
+def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number]]:
+    """The chance as it is read, and under the other readings that change it."""
+    others = [(words.show_readings(each.readings), each.value) for each in claim.other_readings[: claims.MOST_READINGS]]
+    return ((label, value) for label, value in (("", claim.value), *others) if isinstance(value, Number))
+
+
+def combos_page(combos: Combos, rulebook: Rulebook) -> str:
+    return render("combos.html", combos=combos, rulebook=rulebook, grid=compatibility(combos), drawings=[])
+
+
+def best_page(best: Best, position: Position) -> str:
+    boards, rulebook = Boards(), position.starting_here()
+    lines = []
+    for rank, line in enumerate(best.highest.lines):
+        title = f"{'Next best' if rank else 'The best line'}: {line.score}"
+        captions = [
+            best_words.move_words(each) + (f" ({words.signed(each.points)})" if each.points else "")
+            for each in line.steps
+        ]
+        lines.append((title, line, boards.line(rulebook, title, line.line, [s.step for s in line.steps], captions)))
+    return render("best.html", best=best, position=position, lines=lines, drawings=boards.drawings)
