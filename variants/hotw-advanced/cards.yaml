@@ -52,9 +52,9 @@ define:
   is_earlier(e): e != active and stage[e] in [played, out_of_play] and is_on_board(e)
   touches(s, e): any(realm[other] == e for other in neighbours(s))
   meets(s, e): touches(s, e) or any(port[w] == s and has_reached(w) and touches(w, e) for w in Water)
+  is_of_epoch(c, e): epoch_of[min(y for y in Year if y >= valid_from[c])] == epoch[e]
   suits(c, e): >
-    (handicap_epoch == may_differ or epoch_of[min(y for y in Year if y >= valid_from[c])] == epoch[e])
-    and (handing_over == is_not_playing or is_in_time(c))
+    (handicap_epoch == may_differ or is_of_epoch(c, e)) and (handing_over == is_not_playing or is_in_time(c))
 
 procedures:
   use(c): |
@@ -90,7 +90,7 @@ procedures:
 triggers:
   cards-dealt:
     text: The empire cards come after the others.
-    when: phase == dealing_cards and not any(undealt[c] for c in Card)
+    when: during(dealing_cards) and not any(undealt[c] for c in Card)
     do: phase = first_hands
 
 actions:

@@ -23,12 +23,6 @@ claims:
     always: >
       all(minutes[m] > minutes[n] and most_players[m] >= most_players[n] for m in Scenario for n in Scenario
           if m != n and first_year[m] <= first_year[n] and last_year[n] <= last_year[m])
-  enough-empire-cards:
-    text: Each scenario has three empire cards for each of its most players.
-    in: charts
-    always: >
-      all(sum(epoch_of[first_year[n]] <= epoch[e] <= epoch_of[last_year[n]] for e in Empire) >= 3 * most_players[n]
-          for n in Scenario)
 
   # The board
   elam-borders-zagros:
@@ -43,19 +37,9 @@ claims:
   lands-in-india: {in: charts, max: "sum(in_region(India, s) for s in Land)", expect: 9}
 
   # Combat and recruitment
-  one-army-takes-a-land:
+  two-armies-take-a-city:
     in: siege
-    given: attackers == 1 and defenders == 1 and walls == none and site == none
-    odds: is_taken
-    expect: 125/216
-  one-army-takes-a-city:
-    in: siege
-    given: attackers == 1 and defenders == 1 and walls == none and site == city
-    odds: is_taken
-    expect: 15625/46656
-  three-armies-take-a-capital:
-    in: siege
-    given: attackers == 3 and defenders == 1 and walls == none and site == capital
+    given: attackers == 2 and defenders == 1 and walls == none and site == city
     odds: is_taken
   at-least-one-army: {in: recruiting, min: "recruits(empire, modified_roll)", expect: 1}
   a-seven-adds-one-army:

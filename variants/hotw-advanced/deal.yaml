@@ -32,7 +32,7 @@ state:
   just_discarded: bool = false
 
   stage[e in Empire]: {type: Stage, start: in_deck if is_in_play(e) else out_of_play}
-  ruler[e in Empire]: {type: Holder, start: "max(first_holder(s) if first_realm(s) == e else 0 for s in Land)"}
+  ruler[Empire]: Holder = 0
   drawn: Realm = none
 
 define:
@@ -54,10 +54,12 @@ define:
   is_tied: sum(may_draw(p) for p in Player) > 1
   cards_between_epochs(age): 0 if age > IV or players > 10 else 2 if players <= 4 else 1
 
+  ban_reaches_the_round: must_pass_between_epochs == yes
+  may_pass_to_oneself: pass_to_oneself == allowed
   must_pass: >
     distributor == last_chooser and distributor != last_mover and not passed_on
-    and (occasion == after_a_turn or occasion == between_epochs and must_pass_between_epochs == yes)
-  may_pass: occasion == after_a_turn and not passed_on and (distributor != last_mover or pass_to_oneself == allowed)
+    and (occasion == after_a_turn or occasion == between_epochs and ban_reaches_the_round)
+  may_pass: occasion == after_a_turn and not passed_on and (distributor != last_mover or may_pass_to_oneself)
   may_decide: card_is_up and not must_pass
   may_receive(p): p <= players and hand[p] < 5 and p != last_receiver
   may_discard: not just_discarded and not (occasion == opening and to_distribute[distributor] > 1)

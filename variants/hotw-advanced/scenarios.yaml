@@ -102,17 +102,20 @@ triggers:
   shuffled:
     text: The piles are stacked with the earliest epoch on top.
     cite: Introduction to Scenarios
-    when: phase == shuffling and shifts_left == 0
+    when: during(shuffling) and shifts_left == 0
     do: phase = dealing_cards
   dawn:
     text: Empires 1 to 4 play before the first epoch, and score as in it.
     cite: Introduction to Scenarios
-    when: phase == first_hands and dawning and dawn_hands_dealt
+    when: during(first_hands) and dawning and dawn_hands_dealt
     do: phase = empires
   opening:
     text: In the other scenarios the players, in order, distribute two cards each, and then one more each.
     cite: Introduction to Scenarios
-    when: phase == first_hands and not dawning
+    when: during(first_hands) and not dawning
     do: |
+      for s in Land:
+          if realm[s] != none:
+              ruler[realm[s]] = holder[s]
       call_round(opening, 3)
       phase = disasters

@@ -6,8 +6,8 @@ scenes:
   charts:
     remove: [choices, state, outcomes, rules, actions, triggers, end]
     only:
-      sets: [Space, Land, Water, Ground, Area, Epoch, Region, Scenario, Setup, Empire, Year]
-      tables: [kind, area, resource, region_area, region_land, navigation, epoch, epoch_of,
+      sets: [Space, Land, Water, Ground, Area, Epoch, Region, Scenario, Setup, Empire]
+      tables: [kind, area, resource, region_area, region_land, navigation,
                from_the_dawn, first_year, last_year, fewest_players, most_players, minutes, printed_shift]
       readings: []
 
@@ -70,7 +70,7 @@ scenes:
     remove: [tables, board, choices, outcomes, rules]
     only:
       sets: [Epoch, Occasion]
-      readings: [in_a_row, pass_to_oneself, must_pass_between_epochs]
+      readings: [in_a_row, must_pass_between_epochs]
       state: [occasion, to_distribute, distributor, passed_on, last_mover, last_receiver, last_chooser, just_discarded]
       actions: [keep, give, discard, pass-on]
       triggers: [weakest-draws]
@@ -84,6 +84,7 @@ scenes:
       turns_left: now == I and turns < 2
       is_behind(p, q): p < q
       deck_is_empty: false
+      may_pass_to_oneself: false
       card_is_up: distributor != 0
     procedures:
       move_card(p): pass

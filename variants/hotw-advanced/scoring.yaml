@@ -33,7 +33,7 @@ define:
   award(p, points): >
     laps(p) + (points if vp[p] > 0 else points - 1 if third_with_no_points == scores_both else -1)
   final_epoch_points(p): epoch_total[p] + max(strength_played[q] for q in Player) - strength_played[p]
-  points_are_due: epoch_points and phase == revolts
+  points_are_due: epoch_points and year_can_end and epoch_is_ending
 
 outcomes:
   wins[p in Player]: {type: bool, when: is_over and not epoch_points and p <= players}

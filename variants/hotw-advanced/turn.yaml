@@ -36,7 +36,8 @@ define:
   recruits(who, total): >
     max(1, base_armies(who, 1) - 1) if total < 1
     else base_armies(who, total) if total <= 6
-    else base_armies(who, total if recruitment_base == whole_roll else 6) + total - 6
+    else base_above_six(who, total) + total - 6
+  base_above_six(who, total): total if recruitment_base == whole_roll else base_armies(who, 6)
   base_armies(who, total): armies_for[who, total] if recruitment_base == as_printed else total
   fleets_are_pieces: edition == 1993 and optional_fleets == to_build and not simultaneous
 
@@ -76,6 +77,10 @@ procedures:
     if s in Land:
         defences[s] = none
         victories[s] = 0
+    for e in Empire:
+        if lodging[e] and home[e] == s and holder[s] == 0:
+            settle(e, s)
+            lodging[e] = false
   conquer(s): |
     before_conquest[s] = town[s]
     if barbarian[active]:
@@ -241,10 +246,6 @@ actions:
           lose_start(active)
       if defender_loses(attack, defence, none):
           lose_start(rival)
-      for e in Empire:
-          if lodging[e] and holder[home[e]] == 0:
-              settle(e, home[e])
-              lodging[e] = false
       if not must_settle:
           phase = building
   build-monument:

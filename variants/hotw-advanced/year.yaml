@@ -21,6 +21,9 @@ define:
   any_rising: any(stage[e] == rising for e in Empire)
   # The next to place an army: by number, after the one that has just moved, and round again.
   turn_order(e): number[e] + (0 if active == none or number[e] > number[active] else 1000)
+  coming_year: min(y for y in Year if y > year)
+  is_last_year: year == last_year[scenario]
+  epoch_is_ending: is_last_year or epoch_of[coming_year] != now
   year_can_end: during(revolts) and event == none
 
 triggers:
@@ -69,19 +72,18 @@ actions:
     cite: Distributing Empire Cards; Introduction to Scenarios
     when: year_can_end
     do: |
-      if year == last_year[scenario]:
-          if year == 1900:
-              for p in Player:
-                  if p <= players:
-                      vp[p] += holdings(p)
+      if year == 1900:
+          for p in Player:
+              if p <= players:
+                  vp[p] += holdings(p)
+      if epoch_is_ending:
           close_epoch
+      if is_last_year:
           phase = over
       else:
-          coming = min(y for y in Year if y > year)
-          if epoch_of[coming] != now:
-              close_epoch
+          if epoch_is_ending:
               call_round(between_epochs, cards_between_epochs(now))
-          year = coming
+          year = coming_year
           phase = disasters
 
 end: phase == over
