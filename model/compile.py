@@ -19,7 +19,7 @@ from .rulebook import Rulebook
 from .rules import Action, Bindings, Trigger
 from .rules import State as Declared
 from .statements import Block
-from .undefined import Fault
+from .undefined import Fault, Undefined
 from .values import Key, Value
 from .witness import Rolled
 
@@ -59,6 +59,10 @@ class CompiledAction:
 
     def offer(self) -> list[str]:
         """Lines that add the action's options to `options`."""
+        careful = self.unit.constant(self._offer_carefully)
+        return ["try:", *indented(self._offering(hasty=True)), "except Undefined:", f" {careful}(s, c, options)"]
+
+    def _offering(self, hasty: bool) -> list[str]:
         unit, action = self.unit, self.written
         keys = [pick.text for pick in self._picks]
         if action.by is None:
@@ -67,16 +71,20 @@ class CompiledAction:
             keys.append(_result(unit, action.by, self._picking))
             made = nested(len(keys), lambda key: Option(action.id, key[:-1], key[-1]))
         option = unit.constant(made) + "".join(f"[{key}]" for key in keys)
-        add = [f"options.append({option})"]
-        quick = pick_loops(unit, action.pick, self._picking, action.when, add)
-        careful = unit.constant(lambda *arguments: self._offer_carefully(*arguments))
-        return ["try:", *indented(quick), "except Undefined:", f" {careful}(s, c, options)"]
+        return pick_loops(unit, action.pick, self._picking, action.when, [f"options.append({option})"], hasty)
 
     def _offer_carefully(self, state: State, context: Context, options: list[Option]) -> None:
-        """Starts the action's options again, one pick at a time, since a fault halts only its own pick."""
+        """Starts the action's options again: in order, and then one pick at a time, since a fault halts only its own."""
         while options and options[-1].action == self.written.id:
             options.pop()
-        options.extend(option for option in self._every_pick(state, context) if option)
+        try:
+            options += self._in_order(state, context)
+        except Undefined:
+            options.extend(option for option in self._every_pick(state, context) if option)
+
+    @cached_property
+    def _in_order(self) -> Callable[[State, Context], list[Option]]:
+        return self.unit.function("s, c", ["options = []", *self._offering(hasty=False), "return options"])
 
     @cached_property
     def _every_pick(self) -> Callable[[State, Context], Iterator[Option | None]]:

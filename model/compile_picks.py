@@ -25,14 +25,19 @@ def picking(unit: Unit, bindings: Bindings) -> Scope:
     return Scope({name: unit.local(domain) for name, domain in bindings.items()})
 
 
-def pick_loops(unit: Unit, bindings: Bindings, scope: Scope, when: e.Expr, body: Sequence[str]) -> list[str]:
-    """Lines that run the body for each pick that passes, in order. They raise where `when` is first undefined."""
+def pick_loops(
+    unit: Unit, bindings: Bindings, scope: Scope, when: e.Expr, body: Sequence[str], hasty: bool = False
+) -> list[str]:
+    """Lines that run the body for each pick that passes, in order. They raise where `when` is first undefined.
+
+    `hasty` lines are quicker, but may also raise where `when` is not undefined.
+    """
     picks = [scope.names[name] for name in bindings]
     sources = [Expressions(unit).members(domain) for domain in bindings.values()]
     if len(picks) > _MOST_LOOPS:
         picks[_MOST_LOOPS:] = [Code(f"({joined(picks[_MOST_LOOPS:])})")]
         sources[_MOST_LOOPS:] = [Code(f"product({joined(sources[_MOST_LOOPS:])})")]
-    tests = list(_schedule(unit, list(bindings), scope, when))
+    tests = list(_schedule(unit, list(bindings), scope, when, hasty))
     lines, cost = list(body), 1
     for level in range(len(picks), -1, -1):
         here = [test for test in tests if min(test.level, len(picks)) == level]
@@ -48,15 +53,15 @@ def pick_loops(unit: Unit, bindings: Bindings, scope: Scope, when: e.Expr, body:
     return lines
 
 
-def _schedule(unit: Unit, names: Sequence[str], scope: Scope, when: e.Expr) -> Iterator[_Test]:
-    """A test that may be undefined keeps its place in the order: nothing passes it, and it passes nothing."""
+def _schedule(unit: Unit, names: Sequence[str], scope: Scope, when: e.Expr, hasty: bool) -> Iterator[_Test]:
+    """Nothing passes a test that may be undefined. It passes no other test itself, which may guard it, unless hasty."""
     floor = deepest = 0
     all_safe = True
     for part in e.conjuncts(when):
         code = Expressions(unit).code(part, scope)
         used = free_locals(part)
         level = max((number for number, name in enumerate(names, 1) if name in used), default=0)
-        level = max(level, floor if code.safe else deepest)
+        level = max(level, floor if code.safe or hasty else deepest)
         yield _Test(code, level, all_safe and code.cost < 200 and not unit.variables(part))
         deepest = max(deepest, level)
         if not code.safe:

@@ -1,6 +1,6 @@
 """The turn executor: a rulebook, compiled, and played over immutable states. `referee.py` says what it has to do."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
@@ -73,6 +73,10 @@ class Game:
         if self._program.settles:
             return merged([(self.settle(result), weight, faces) for result, weight, faces in outcomes])
         return outcomes
+
+    def gist(self, state: State, option: Option) -> Hashable | None:
+        """Moves of this game that have the same gist have the same outcomes. Most moves have none."""
+        return None if option.fault else self._rollers[option.action].gist(state, option.pick)
 
     def apply(self, state: State, move: Move) -> State | Fault:
         """Raises Illegal, without saying why: the referee does that."""

@@ -9,7 +9,8 @@ from random import Random
 from typing import TypeVar
 
 from .compile import CompiledAction, Context, Faces, State, Trace
-from .compile_runtime import polled
+from .compile_overwrites import what_matters
+from .compile_runtime import Lazy, polled
 from .compile_unit import DEADLINE
 from .expressions import Cause, Hazard
 from .rules import Roll
@@ -23,6 +24,7 @@ _Weighed = tuple[Fault | None, Number, Faces]  # a roll, or as much of it as cam
 Weight = TypeVar("Weight", int, Number)
 
 _WORTH_TRACING = 17  # rolls
+_WORTH_SHARING = 100
 _MOST_KEPT = 300_000
 _ROOM = 5_000_000  # references that one action's tables may hold
 _TRIAL = 100  # situations, after which tracing has to have paid its way
@@ -54,6 +56,7 @@ class Roller:
         self._rolls = action.written.rolls
         self._size = prod(map(_count, self._rolls))
         self._tables: dict[Hashable, _Table] = {}
+        self._what_matters = Lazy(lambda pick: what_matters(action.unit, action.written, pick))
         self._kept = self._calls = self._traced = 0
 
     def outcomes(self, state: State, context: Context, pick: Key) -> list[Outcome]:
@@ -81,6 +84,10 @@ class Roller:
             return merged(zip(each, table.weights, table.faces, strict=True))
         found = sorted(self._by_class(state, context, pick, table))
         return merged([(result, weight, table.faces[first]) for first, weight, result in found])
+
+    def gist(self, state: State, pick: Key) -> Hashable | None:
+        matters = self._size >= _WORTH_SHARING and self._what_matters[pick]
+        return (self, pick, matters(state)) if matters else None
 
     def sample(self, state: State, context: Context, pick: Key, random: Random) -> tuple[State | Fault, Faces]:
         """One roll at random, and its result before any trigger has fired."""

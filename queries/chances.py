@@ -32,7 +32,7 @@ def chances(inquiry: Inquiry) -> ClaimResult:
 
 
 def _over_play(inquiry: Inquiry) -> ClaimResult:
-    found = expectation(inquiry.rulebook, inquiry.claim, inquiry.deadline)
+    found = expectation(inquiry.rulebook, inquiry.claim, inquiry.deadline, inquiry.prover.cut_short)
     proof = Proved(None, found.method, found.engines)
     if found.objection is not None:
         example = found.objection.example

@@ -104,7 +104,8 @@ class _Answers:
     def tasks(self, scene: Rulebook) -> Iterator[Task]:
         for claim in self.claims:
             if claim.scene == scene.scene:
-                yield Task(f"answering {claim.id}", partial(self._answer, scene, claim), CLAIM_WEIGHT)
+                run = partial(self._answer, scene, claim)
+                yield Task(f"answering {claim.id}", run, CLAIM_WEIGHT, resumes=claim.kind in ("odds", "mean"))
 
     def reading_tasks(self) -> Iterator[Task]:
         for claim in self.claims:

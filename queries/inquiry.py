@@ -91,7 +91,7 @@ class Inquiry:
 
     def unless_faulty(self, result: ClaimResult) -> ClaimResult:
         """For an answer that needs every situation, which stands only if every fault is found and accepted."""
-        faults = self.prover.faults(self.rulebook, self.deadline)
+        faults = self.prover.faults(self.rulebook, self.deadline, urgent=True)
         if faults.unaccepted is None and faults.unfinished is not None and result.verdict != "undefined":
             reason = f"it could not be shown that no fault cuts play short: {faults.unfinished.reason}"
             return self.unknown(Unfinished(reason, depth=faults.unfinished.depth))

@@ -1,13 +1,13 @@
 """`odds` and `mean` over play: exact, under best play, with the policy that gets them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from ..model.claims import Claim
 from ..model.expressions import Expr, Not
 from ..model.history import watching
 from ..model.interpreter import Interpreter, Values
-from ..model.limits import Deadline
+from ..model.limits import Deadline, Unfinished
 from ..model.referee import Referee
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
@@ -18,7 +18,7 @@ from ..solver.chance.audit import audited
 from ..solver.chance.best_play import best_play
 from ..solver.chance.graph import ROOT
 from ..solver.chance.openings import openings
-from ..solver.chance.unfolding import BothMove, NoValue, StallingPays, UndefinedSubject, Unfolding
+from ..solver.chance.unfolding import MOST_BYTES, BothMove, NoValue, StallingPays, UndefinedSubject, Unfolding
 from ..solver.situations import Example
 from ..solver.slicing import restored, sliced
 from .policy import Policy, solved_policy
@@ -45,13 +45,35 @@ class Expectation:
     policy: Policy = field(default_factory=Policy)
 
 
-def expectation(rulebook: Rulebook, claim: Claim, deadline: Deadline) -> Expectation:
-    """The rulebook is the claim's scene. Raises Unfinished, which is a Between where bounds are proved."""
-    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
-    played = sliced(watching(rulebook, subject), subject, claim.given)
-    unfolding = Unfolding(played, [subject], claim.player)
+CutShort = dict[Hashable, Unfolding]
+
+
+def expectation(rulebook: Rulebook, claim: Claim, deadline: Deadline, cut_short: CutShort | None = None) -> Expectation:
+    """The rulebook is the claim's scene. Raises Unfinished, which is a Between where bounds are proved.
+
+    `cut_short` keeps the work that ran out of time, for another call to take up.
+    """
+    cut_short = {} if cut_short is None else cut_short
+    key = (rulebook, claim.kind, claim.subject, claim.given, claim.player)
+    unfolding = cut_short.pop(key, None) or _unfolding(rulebook, claim)
     try:
-        unfolding.lay_out(openings(played, claim.given, deadline), deadline)
+        return _expectation(rulebook, claim, unfolding, deadline)
+    except Unfinished:
+        if unfolding.laid_out and unfolding.bytes + sum(each.bytes for each in cut_short.values()) < MOST_BYTES // 2:
+            cut_short[key] = unfolding
+        raise
+
+
+def _unfolding(rulebook: Rulebook, claim: Claim) -> Unfolding:
+    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+    return Unfolding(sliced(watching(rulebook, subject), subject, claim.given), [subject], claim.player)
+
+
+def _expectation(rulebook: Rulebook, claim: Claim, unfolding: Unfolding, deadline: Deadline) -> Expectation:
+    [subject] = unfolding.payoffs
+    try:
+        if not unfolding.laid_out:
+            unfolding.lay_out(openings(unfolding.rulebook, claim.given, deadline), deadline)
         if not unfolding.openings:
             return Expectation(None, "listing the set-ups", ("executor",))
         play = best_play(unfolding, subject, deadline)

@@ -64,11 +64,11 @@ Advice = Callable[[Spot], tuple[Option, Number | None]]  # the move to make, and
 def describe(starts: Mapping[Spot, Number], advice: Advice, setup: Sequence[Cell] = ()) -> Policy:
     """Follows the advice from weighted starts. `setup` names the set-up's cells that may tell situations apart."""
     listed, room, complete = list[Spot](), MOST_DECISIONS * _ROOM_FOR_A_ROLL, True
-    for spot, results in _likeliest(starts, advice):
+    for spot, ways in _likeliest(starts, advice):
         if not (complete := room > 0):
             break
         listed.append(spot)
-        room -= _ROOM_FOR_A_ROLL if results > 1 else 1
+        room -= _ROOM_FOR_A_ROLL if ways > 1 else 1
     numbers = {spot: place for place, spot in enumerate(listed, 1)}
     facts = _facts(listed, list(starts), setup)
     decisions = []

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..model.expressions import Node
 from ..model.history import watching
@@ -12,6 +13,9 @@ from ..solver.auto import Auto
 from ..solver.situations import SolverName
 from ..solver.static import has_play
 from .fault_findings import Flaw, fault_flaw
+
+if TYPE_CHECKING:
+    from .odds import CutShort
 
 MOST_IN_PLAY = 4  # engines, each of which may hold a large list of situations
 MOST_ENGINES = 16  # enough for each claim of a scene to go through the same few combinations of readings
@@ -35,6 +39,7 @@ class Prover:
     def __init__(self, solver: SolverName = "auto", *, careful: bool = True) -> None:
         self.solver = solver
         self.careful = careful
+        self.cut_short: CutShort = {}
         self._engines: OrderedDict[object, Auto] = OrderedDict()
         self._faults: dict[object, tuple[Faults, float]] = {}
 
@@ -59,11 +64,11 @@ class Prover:
         alike = (each for each in self._engines.values() if _identity(each.rulebook, machinery) == setups)
         return next((each for each in alike if not each.play), None)
 
-    def faults(self, rulebook: Rulebook, deadline: Deadline) -> Faults:
-        """An unfinished search is made again only if there is far more time for it."""
+    def faults(self, rulebook: Rulebook, deadline: Deadline, *, urgent: bool = False) -> Faults:
+        """An unfinished search is made again only if there is far more time for it, or an answer waits on it alone."""
         key = _identity(rulebook, _read_by_machinery(rulebook))
         faults, seconds = self._faults.get(key, (Faults(unfinished=Unfinished("time ran out")), 0.0))
-        if faults.unfinished is not None and deadline.left > 2 * seconds:
+        if faults.unfinished is not None and (deadline.left > 2 * seconds or (urgent and bool(rulebook.actions))):
             self._faults[key] = (faults, deadline.left)
             try:
                 for fault, example in self.situations(rulebook).faults(deadline):

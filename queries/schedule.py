@@ -15,6 +15,7 @@ class Task:
     label: str
     run: Callable[[Deadline], bool]  # whether it finished; it may be run again
     weight: float = 1.0
+    resumes: bool = False  # whether another run takes up the work, so that even a short one is worth making
 
 
 class Allowance:
@@ -55,7 +56,7 @@ def run_all(tasks: Sequence[Task], deadline: Deadline, progress: Progress | None
             cut_short.append((task, seconds - turn.left))
     for position, (task, spent) in enumerate(cut_short):
         turn = deadline.share(_share(task, [each for each, _ in cut_short[position:]]))
-        if turn.left > spent:
+        if turn.left > spent or (task.resumes and turn.left > spent / 10):
             run(task, turn)
 
 

@@ -5,7 +5,7 @@ The graph grows only as far as it is asked to, and work that a deadline cut shor
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
 from math import prod
 
@@ -22,6 +22,7 @@ MOST_SITUATIONS = 2_000_000
 MOST_BYTES = 512 * 2**20  # as estimated from the numbers of states, cells and moves
 _FIRST_FEW = 500  # set-ups that are listed when it is plain from the outset that there are too many
 NO_PARENT = -1
+FAULT = -1  # as the target of a move; hubs are numbered downwards from it
 
 
 class Graph:
@@ -33,11 +34,15 @@ class Graph:
         self.states: list[State] = []
         self.expanded = 0  # all moves from the situations before this one are known
         self.stuck: list[int] = []
-        self.exits: list[int] = []  # where play has ended, is stuck or can fault
+        self.dead_ends: list[int] = []  # where play has ended or is stuck
+        self.hubs: list[array[int]] = []  # the results of the moves that many situations share
         self.faults: dict[Fault, Line] = {}
         self.triggered: list[tuple[Game, int, State]] = []  # each state in which a trigger was due, and its parent
         self.used_actions: set[str] = set()
         self.used_triggers: set[str] = set()
+        self._hub_numbers: dict[tuple[Game, Hashable], int] = {}
+        self._hub_moves = 0
+        self._settles = compiled(rulebook).settles
         self._parents = array("i")
         self._targets, self._first_target = array("i"), array("q", [0])
         self._numbers: dict[Game, dict[State, int]] = {}
@@ -53,8 +58,15 @@ class Graph:
     def complete(self) -> bool:
         return bool(self._level_ends) and self.expanded == len(self.states)
 
-    def targets(self, situation: int) -> "array[int]":
-        return self._targets[self._first_target[situation] : self._first_target[situation + 1]]
+    @property
+    def nodes(self) -> range:
+        """The hubs, the one node for all faults, and the situations."""
+        return range(FAULT - len(self.hubs), len(self.states))
+
+    def targets(self, node: int) -> Sequence[int]:
+        if node <= FAULT:
+            return () if node == FAULT else self.hubs[FAULT - node - 1]
+        return self._targets[self._first_target[node] : self._first_target[node + 1]]
 
     def depth(self, seen: int) -> int | None:
         """The most moves such that the first `seen` situations hold all that so many moves can reach."""
@@ -83,7 +95,8 @@ class Graph:
         program = compiled(self.rulebook)
         states = (len(self.states) + len(self.triggered)) * (250 + 8 * len(program.state_cells))
         # Each move is held twice while the search for endless play runs.
-        return states + len(self._numbers) * (500 + 8 * len(program.setup_cells)) + 8 * len(self._targets)
+        moves = 8 * (len(self._targets) + self._hub_moves) + 400 * len(self.hubs)
+        return states + moves + len(self._numbers) * (500 + 8 * len(program.setup_cells))
 
     def _list_setups(self, deadline: Deadline) -> None:
         self._search = self._search or ChoiceSearch(self.rulebook)
@@ -136,35 +149,45 @@ class Graph:
         """Whatever this has done when a deadline stops it, it can do again without harm."""
         game, state = self.games[situation], self.states[situation]
         game.deadline = deadline
-        numbers, targets = self._numbers[game], set()
-        options = game.legal_actions(state)
-        is_exit = not options
-        needs_settling = compiled(self.rulebook).settles
+        options, targets = game.legal_actions(state), set[int]()
         for count, option in enumerate(options, 1):
             if not count % 16:
                 deadline.check()
             if not option.fault:
                 self.used_actions.add(option.action)
-            for result, _, faces in game.unsettled_outcomes(state, option):
-                after = self._settle(game, situation, result) if needs_settling else result
-                if isinstance(after, Fault):
-                    is_exit = True
-                    if after not in self.faults:
-                        self.faults[after] = self.line(situation, game.move(option, faces))
-                elif (number := numbers.get(after)) is None:
-                    numbers[after] = number = self._add(game, after, situation)
-                    targets.add(number)
-                else:
-                    targets.add(number)
-        if not options and not game.ended(state):
-            self.stuck.append(situation)
-        if is_exit:
-            self.exits.append(situation)
+            if (gist := game.gist(state, option)) is None:
+                self._follow(situation, option, targets)
+                continue
+            if (hub := self._hub_numbers.get((game, gist))) is None:
+                self._follow(situation, option, results := set[int]())
+                self.hubs.append(array("i", results))
+                self._hub_moves += len(results)
+                self._hub_numbers[game, gist] = hub = FAULT - len(self.hubs)
+            targets.add(hub)
+        if not options:
+            if not game.ended(state):
+                self.stuck.append(situation)
+            self.dead_ends.append(situation)
         self._targets.extend(targets)
         self._first_target.append(len(self._targets))
         self.expanded += 1
         if self.expanded == self._level_ends[-1]:
             self._level_ends.append(len(self.states))
+
+    def _follow(self, situation: int, option: Option, targets: set[int]) -> None:
+        game = self.games[situation]
+        numbers = self._numbers[game]
+        for result, _, faces in game.unsettled_outcomes(self.states[situation], option):
+            after = self._settle(game, situation, result) if self._settles else result
+            if isinstance(after, Fault):
+                targets.add(FAULT)
+                if after not in self.faults:
+                    self.faults[after] = self.line(situation, game.move(option, faces))
+            elif (number := numbers.get(after)) is None:
+                numbers[after] = number = self._add(game, after, situation)
+                targets.add(number)
+            else:
+                targets.add(number)
 
     def _settle(self, game: Game, parent: int, state: State | Fault) -> State | Fault:
         if isinstance(state, Fault):

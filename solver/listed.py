@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate, islice
 from typing import Any, TypeVar
 
+from ..model.compile_runtime import polled
 from ..model.executor import compiled
 from ..model.expressions import Expr, walk
 from ..model.limits import Deadline, Unfinished
@@ -13,7 +14,7 @@ from ..model.statements import Assign
 from ..model.undefined import Fault
 from ..model.values import Number, Value
 from ..model.witness import Line
-from .explore import MOST_SITUATIONS, NO_PARENT, Graph
+from .explore import FAULT, MOST_SITUATIONS, NO_PARENT, Graph
 from .explore_races import RaceFinder
 from .situations import Bounded, Example, Proved, Race
 
@@ -81,7 +82,7 @@ class Listed:
 
     def endless(self, deadline: Deadline) -> Example | None:
         self.explore(deadline)
-        can_leave = self._leading_to(self.graph.exits, deadline)
+        can_leave = _leading_to(self.graph, [*self.graph.dead_ends, FAULT], deadline)
         return None if all(can_leave) else self._example(can_leave.index(0))
 
     def races(self, deadline: Deadline) -> Iterator[Race]:
@@ -143,42 +144,6 @@ class Listed:
         except Unfinished as unfinished:
             raise Unfinished(unfinished.reason, depth=self.graph.depth(seen)) from None
 
-    def _leading_to(self, goals: Sequence[int], deadline: Deadline) -> bytearray:
-        """For each situation, whether play can reach one of the goals from it."""
-        sources, ends = self._reversed_moves(deadline)
-        reached, pending = bytearray(len(self.graph.states)), list(goals)
-        for goal in goals:
-            reached[goal] = 1
-        for count, situation in enumerate(pending):
-            if not count % _STRIDE:
-                deadline.check()
-            for source in sources[ends[situation] : ends[situation + 1]]:
-                if not reached[source]:
-                    reached[source] = 1
-                    pending.append(source)
-        return reached
-
-    def _reversed_moves(self, deadline: Deadline) -> tuple["array[int]", "array[int]"]:
-        """The sources of the moves into situation n are `sources[ends[n]:ends[n + 1]]`."""
-
-        def situations() -> Iterator[int]:
-            for situation in range(len(self.graph.states)):
-                if not situation % _STRIDE:
-                    deadline.check()
-                yield situation
-
-        counts = [0] * (len(self.graph.states) + 1)
-        for situation in situations():
-            for target in self.graph.targets(situation):
-                counts[target] += 1
-        ends = array("q", accumulate(counts))
-        sources = array("i", [0]) * ends[-1]
-        for situation in situations():
-            for target in self.graph.targets(situation):
-                ends[target] -= 1
-                sources[ends[target]] = situation
-        return sources, ends
-
     def _example(self, situation: int) -> Example:
         return Example(self.graph.line(situation))
 
@@ -186,3 +151,36 @@ class Listed:
         count = len(self.graph.states)
         method = "looking at the only situation" if count == 1 else f"listing all {count:,} situations"
         return Proved(value, method, ("executor",))
+
+
+def _leading_to(graph: Graph, goals: Sequence[int], deadline: Deadline) -> bytearray:
+    """For each situation, whether play can reach one of the goals from it."""
+    sources, ends = _reversed_moves(graph, deadline)
+    first = graph.nodes.start
+    reached, pending = bytearray(len(graph.nodes)), [goal - first for goal in goals]
+    for goal in pending:
+        reached[goal] = 1
+    for count, node in enumerate(pending):  # which grows as it is read
+        if not count % _STRIDE:
+            deadline.check()
+        for source in sources[ends[node] : ends[node + 1]]:
+            if not reached[source]:
+                reached[source] = 1
+                pending.append(source)
+    return reached[-first:]
+
+
+def _reversed_moves(graph: Graph, deadline: Deadline) -> tuple["array[int]", "array[int]"]:
+    """The sources of the moves into the nth node are `sources[ends[n]:ends[n + 1]]`, counting all from the first."""
+    first = graph.nodes.start
+    counts = [0] * (len(graph.nodes) + 1)
+    for node in polled(deadline, graph.nodes, _STRIDE):
+        for target in graph.targets(node):
+            counts[target - first] += 1
+    ends = array("q", accumulate(counts))
+    sources = array("i", [0]) * ends[-1]
+    for node in polled(deadline, graph.nodes, _STRIDE):
+        for target in graph.targets(node):
+            ends[target - first] -= 1
+            sources[ends[target - first]] = node - first
+    return sources, ends

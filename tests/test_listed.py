@@ -168,7 +168,7 @@ end: n == 6
     whole = Listed(rulebook)
     whole.explore(soon())
     assert stops > 2
-    assert (listed.graph.states, listed.graph.exits) == (whole.graph.states, whole.graph.exits)
+    assert (listed.graph.states, listed.graph.dead_ends) == (whole.graph.states, whole.graph.dead_ends)
 
 
 def test_ever_does_not_multiply_situations():

@@ -9,6 +9,7 @@ from ...model.limits import Deadline
 
 PLAYER, OPPONENT = 1, -1  # the sign of what each side wants
 ROOT = 0
+WIDE = 16  # targets
 
 
 class Option(NamedTuple):
@@ -31,7 +32,23 @@ class Graph:
 
     @cached_property
     def components(self) -> list[list[int]]:
-        return list(components([ROOT], self.successors, self.deadline))
+        """A wide option, which many nodes may share, is walked as a node of its own with a number below 0."""
+        wide: dict[int, Sequence[int]] = {}
+
+        def successors(node: int) -> Sequence[int]:
+            if node < 0:
+                return wide[node]
+            following: list[int] = []
+            for targets, _ in self.options[node]:
+                if len(targets) < WIDE:
+                    following += targets
+                else:
+                    wide[-id(targets)] = targets
+                    following.append(-id(targets))
+            return following
+
+        found = list(components([ROOT], successors, self.deadline))
+        return [nodes for each in found if (nodes := [node for node in each if node >= 0])] if wide else found
 
     @cached_property
     def traps(self) -> set[int]:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import mul
 
-from gmpy2 import mpq
+from gmpy2 import lcm, mpq, mpz
 
-from .graph import OPPONENT, PLAYER, Graph, Option, components, confine
+from .graph import OPPONENT, PLAYER, WIDE, Graph, Option, components, confine
 from .linear import solve_loop
 
 ZERO = mpq(0)
+_LONG = mpz(2) ** 400
 WORTH_GUESSING = 24  # nodes in a loop; fewer are solved before numpy has loaded
 
 
@@ -21,8 +22,7 @@ class Solution:
     loops: list[list[int]] = field(default_factory=list)  # the components in which a side might keep play going
 
     def worth_of(self, option: Option) -> mpq:
-        total: mpq = sum(map(mul, option.weights, map(self.worth.__getitem__, option.targets)), ZERO)
-        return total / sum(option.weights)
+        return _mean(option, self.worth, sum(option.weights))
 
     def keeping(self, node: int) -> list[int]:
         """The options that lose nothing on the spot. Taking only these can still lose, by never getting anywhere."""
@@ -38,30 +38,49 @@ def solve(graph: Graph, payoffs: Mapping[int, mpq]) -> Solution:
     solution = Solution(graph, [ZERO] * size, [0] * size)
     for node, payoff in payoffs.items():
         solution.worth[node] = payoff
+    wide: dict[int, mpq] = {}
     for component in graph.components:
         graph.deadline.check()
         nodes = [node for node in component if graph.options[node] and node not in payoffs]
-        if nodes and not (len(nodes) == 1 and _decide(solution, nodes[0])):
+        if nodes and not (len(nodes) == 1 and _decide(solution, nodes[0], wide)):
             _Loop(solution, nodes).solve()
             solution.loops.append(nodes)
     return solution
 
 
-def _decide(solution: Solution, node: int) -> bool:
-    """Solves a node that nothing but itself leads back to, unless it can stay as it is for ever."""
+def _decide(solution: Solution, node: int, wide: dict[int, mpq]) -> bool:
+    """Solves a node that nothing but itself leads back to, unless it can stay as it is for ever.
+
+    `wide` keeps the worths of wide options, which many nodes may share.
+    """
     worth, worths = solution.worth, []
     worth[node] = ZERO
-    for targets, weights in solution.graph.options[node]:
-        total = sum(weights) - weights[targets.index(node)] if node in targets else sum(weights)
-        if not total:
-            return False
-        if len(targets) == 1:
+    for option in solution.graph.options[node]:
+        targets, weights = option
+        if len(targets) == 1 and targets[0] != node:
             worths.append(worth[targets[0]])
+        elif (known := wide.get(id(option))) is not None:
+            worths.append(known)
+        elif node not in targets:
+            worths.append(_mean(option, worth, sum(weights)))
+            if len(targets) >= WIDE:
+                wide[id(option)] = worths[-1]
+        elif total := sum(weights) - weights[targets.index(node)]:
+            worths.append(_mean(option, worth, total))
         else:
-            worths.append(sum(map(mul, weights, map(worth.__getitem__, targets)), ZERO) / total)
+            return False
     worth[node] = max(worths) if solution.graph.sides[node] == PLAYER else min(worths)
     solution.choice[node] = worths.index(worth[node])
     return True
+
+
+def _mean(option: Option, worth: Sequence[mpq], total: int) -> mpq:
+    worths = [worth[target] for target in option.targets]
+    if len(worths) > 2 and worths[-1].denominator > _LONG:  # reducing every partial sum would take most of the time
+        common = lcm(*[each.denominator for each in worths])
+        parts = [each.numerator * (common // each.denominator) for each in worths]
+        return mpq(sum(map(mul, option.weights, parts)), common * total)
+    return sum(map(mul, option.weights, worths), ZERO) / total
 
 
 class _Loop:

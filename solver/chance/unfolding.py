@@ -1,6 +1,6 @@
 """A rulebook's situations as a graph, with the way back from each node to the words of the game."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -73,7 +73,8 @@ class Unfolding:
         self._parents: list[int | Setup] = []
         self._numbers: dict[Game, dict[State | Fault, int]] = {}
         self._weights: dict[tuple[int, ...], tuple[int, ...]] = {}
-        self._bytes = 0
+        self._shared: dict[tuple[Game, Hashable], Option] = {}
+        self.bytes = 0  # as estimated
 
     @property
     def size(self) -> int:
@@ -81,7 +82,7 @@ class Unfolding:
 
     @property
     def is_full(self) -> bool:
-        return self._bytes > MOST_BYTES
+        return self.bytes > MOST_BYTES
 
     @property
     def frontier(self) -> range:
@@ -139,15 +140,22 @@ class Unfolding:
         moves = offered(game, state)
         side = self._side(node, moves)
         numbers, options, size = self._numbers[game], [], _NODE_BYTES + _WORD * len(state)
-        before, edges = self.size, 0
+        before, room = self.size, 0
         for move in moves:
+            gist = game.gist(state, move)
+            if gist and (shared := self._shared.get((game, gist))):
+                options.append(shared)
+                continue
             results, weights, _ = zip(*game.chance_outcomes(state, move), strict=True)
             targets = tuple([numbers.get(result) or self._meet(game, result, node) for result in results])
             if HALTED in targets:
                 targets, weights = _merged(targets, weights)
             options.append(Option(targets, self._weights.setdefault(weights, weights)))
-            edges += len(targets)
-        self._spend(size * (self.size - before) + _OPTION_BYTES * len(moves) + _WORD * edges)
+            room += _OPTION_BYTES + _WORD * len(targets)
+            if gist:
+                self._shared[game, gist] = options[-1]
+                room += _OPTION_BYTES
+        self._spend(size * (self.size - before) + _WORD * len(moves) + room)
         if not moves:
             self.stuck.append(node)
         self._options.append(options)
@@ -175,8 +183,8 @@ class Unfolding:
         return numbers[result]
 
     def _spend(self, size: int) -> None:
-        self._bytes += size
-        check_room(self._bytes)
+        self.bytes += size
+        check_room(self.bytes)
 
     def node_of(self, game: Game, result: State | Fault) -> int:
         return HALTED if isinstance(result, Fault) else self._numbers[game][result]
