@@ -14,7 +14,6 @@ from ..model.variables import Variable
 from . import scope as t
 from .dependencies import check_dependencies
 from .draft import Draft
-
 from .fields import Mistakes, already_reported, fields, text
 from .statements import Blocks
 from .tree import Items, Pairs, Text, Tree
@@ -98,9 +97,18 @@ def _read(found: dict[str, Tree], written: Action, rulebook: Rulebook, blocks: B
     )
     if any(isinstance(node, e.Local) and node.name in written.pick for node in _outside_defines(written.by)):
         raise mistake("An expansion's `by` cannot depend on the origin or the target.", found["by"].place)
-    heading = {"id": written.id, "text": written.text, "cite": written.cite, "place": written.place}
     return Expansion(
-        step=step, stop=stop, taken=taken, pieces=pieces, stopped=stopped, allowed=written.when, cost=cost, **heading
+        step=step,
+        stop=stop,
+        taken=taken,
+        pieces=pieces,
+        stopped=stopped,
+        allowed=written.when,
+        cost=cost,
+        id=written.id,
+        text=written.text,
+        cite=written.cite,
+        place=written.place,
     )
 
 

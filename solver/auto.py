@@ -12,13 +12,13 @@ from ..model.undefined import Fault
 from ..model.values import Number, Value, key_count
 from .in_play import InPlay
 from .listed import Listed
+from .over_regions import FEW_SPACES
 from .situations import Example, Proved, Situations, SolverName
 from .static import Static, has_play
 
 T = TypeVar("T")
 FEW_SETUPS = 5000
 FEW_VALUES = 12
-FEW_SPACES = 40
 CONFIRMING = 1.0  # seconds for one second opinion
 
 

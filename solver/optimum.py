@@ -8,12 +8,12 @@ from fractions import Fraction
 from ..model.limits import Deadline, Unfinished
 from ..model.values import Number, tidy
 from .engines import Summit
+from .over_regions import highest_over_regions
 from .ratios import Ratio
 from .solvers import Solvers
-from .term import Assignment, Op, Term, conjuncts, evaluate, variables_of
+from .term import Assignment, Term, evaluate, variables_of
 
 MOST_TIDYING = 1.0  # seconds
-REGION_SHARE = 0.85  # of the time; where that search fits, the general engines seldom do better
 
 
 @dataclass(frozen=True)
@@ -47,28 +47,10 @@ def _highest_whole(
 ) -> tuple[Summit, str]:
     """An assignment whose value is below `least` counts as none."""
     least = objective.low if least is None else least
-    early = _over_regions(solvers, objective, conditions, deadline.share(REGION_SHARE))
-    if early is None:
-        enough = solvers.terms.at_least(objective, least)
-        return solvers.maximise(objective, [*conditions, enough], deadline), solvers.name
-    reached = least - 1 if early.best is None else evaluate(objective, early.best)
-    best = early.best if reached >= least else None
-    if early.proved or early.bound < least:
-        return Summit(best, early.bound, True), "region"
-    better = solvers.terms.at_least(objective, max(least, reached + 1))
-    late = solvers.maximise(objective, [*conditions, better], deadline)
-    if late.best is not None:
-        return Summit(late.best, min(early.bound, late.bound), late.proved), solvers.name
-    return Summit(best, max(reached, min(early.bound, late.bound)), late.proved), solvers.name
-
-
-def _over_regions(solvers: Solvers, objective: Term, conditions: Sequence[Term], deadline: Deadline) -> Summit | None:
-    constraints = [*solvers.constraints, *conditions]
-    if solvers.choice != "auto" or all(part.op is not Op.CONNECTED for each in constraints for part in conjuncts(each)):
-        return None
-    from .region.recognise import maximise_over_regions  # it imports numpy
-
-    return maximise_over_regions(solvers.terms, objective, constraints, deadline)
+    if over_regions := highest_over_regions(solvers, objective, conditions, least, deadline):
+        return over_regions
+    enough = solvers.terms.at_least(objective, least)
+    return solvers.maximise(objective, [*conditions, enough], deadline), solvers.name
 
 
 def plainest(solvers: Solvers, conditions: Sequence[Term], found: Assignment, deadline: Deadline) -> Assignment:

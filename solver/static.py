@@ -13,6 +13,7 @@ from ..model.witness import Line
 from .counting import Tally
 from .lowering import Context
 from .optimum import highest, plainest
+from .over_regions import found_over_regions
 from .ratios import Ratio
 from .setups import Setups
 from .situations import Bounded, Example, Proved, SolverName
@@ -71,8 +72,9 @@ class Static:
         wanted = [self.truth(condition, deadline)]
         if self.solver == "auto" and wanted[0] is self.terms.false:  # which spares loading a solver
             return Proved(None, SOLVING, ("simplifier",))
-        found = self.solvers.solve(wanted, deadline)
-        engines = (self.solvers.name,)
+        summit = found_over_regions(self.solvers, wanted[0], deadline)
+        found = summit.best if summit else self.solvers.solve(wanted, deadline)
+        engines = ("region" if summit else self.solvers.name,)
         return Proved(None if found is None else self.example(self.solvers, wanted, found, deadline), SOLVING, engines)
 
     def can_hold(self, condition: Expr, deadline: Deadline) -> bool:

@@ -108,6 +108,9 @@ class Terms:
         top, bottom = self.positive(top, bottom)
         if bottom is self.true:
             return top
+        if bottom.is_const and top.op is Op.SUM and not any(weight % bottom.low for weight in top.data[0]):
+            weights = (weight // bottom.low for weight in top.data[0])  # such as pairs that were counted both ways
+            return self.weighted(zip(weights, top.parts, strict=True), top.data[1] // bottom.low)
         corners = [a // b for a in (top.low, top.high) for b in (bottom.low, bottom.high)]
         return self._make(Op.QUOTIENT, (top, bottom), None, min(corners), max(corners))
 

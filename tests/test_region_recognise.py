@@ -7,10 +7,12 @@ import pytest
 
 from ruleproof.model.limits import Deadline
 from ruleproof.solver.region import switches
-from ruleproof.solver.region.recognise import maximise_over_regions
+from ruleproof.solver.region.refine import maximise_over_regions
 from ruleproof.solver.region.tabulate import tabulate
 from ruleproof.solver.term import evaluate, evaluate_all
 from ruleproof.solver.terms import Terms
+
+SEEDS = 60
 
 
 def random_number(rng, terms, leaves, depth):
@@ -52,11 +54,13 @@ def random_truth(rng, terms, leaves, depth):
 
 def random_question(seed):
     rng, terms = random.Random(seed), Terms()
-    variables = [terms.variable(f"x{n}", *rng.choice([(0, 1)] * 8 + [(0, 2), (-1, 1), (2, 3)])) for n in range(7)]
+    variables = [
+        terms.variable(f"x{n}", *rng.choice([(0, 1)] * 10 + [(0, 2), (-1, 1), (2, 3), (0, 3)])) for n in range(7)
+    ]
     chosen = [
         rng.choice(
             [terms.at_least(each, each.high)] * 6
-            + [terms.equals(each, each.low), terms.true, terms.truth(variables[0])]
+            + [terms.equals(each, each.low), terms.at_least(each, each.low + 1), terms.true, terms.truth(variables[0])]
             + [random_truth(rng, terms, variables, 1)]
         )
         for each in variables[:6]
@@ -68,6 +72,7 @@ def random_question(seed):
     index = variables[6]
     home = terms.case(index, rng.sample(chosen, index.high - index.low + 1))
     optional = [budget, rng.choice([chosen[0], home]), random_truth(rng, terms, variables, 2)]
+    optional += [terms.not_(terms.equals(rng.choice(variables), 1)), random_truth(rng, terms, variables, 1)]
     constraints = [terms.connected(chosen, links), *(rule for rule in optional if rng.random() < 0.5)]
     objective = terms.sum(random_number(rng, terms, variables + chosen, 2) for _ in range(rng.randint(1, 4)))
     return terms, variables, objective, constraints
@@ -81,23 +86,23 @@ def assignments(variables):
 @pytest.mark.parametrize("few", [2, 24], ids=["wide terms", "narrow terms"])
 def test_the_best_value_is_that_of_trying_every_assignment(few, monkeypatch):
     monkeypatch.setattr(switches, "FEW_SPACES", few)
-    answered = 0
-    for seed in range(few * 100, few * 100 + 60):
+    proved = 0
+    for seed in range(few * 100, few * 100 + SEEDS):
         terms, variables, objective, constraints = random_question(seed)
         summit = maximise_over_regions(terms, objective, constraints, Deadline.after(600))
         if summit is None:
             continue
-        answered += 1
+        proved += summit.proved
         rows = (evaluate_all([objective, *constraints], each) for each in assignments(variables))
         best = max((value for value, *holds in rows if all(holds)), default=None)
-        assert summit.proved, seed
-        if best is None:
-            assert summit.best is None, seed
+        assert best is None or summit.bound >= best, seed
+        if summit.best is None:
+            assert best is None or not summit.proved, seed
         else:
-            assert summit.bound == best, seed
-            assert evaluate_all([objective, terms.all(constraints)], summit.best) == [best, 1], seed
+            value, holds = evaluate_all([objective, terms.all(constraints)], summit.best)
+            assert holds and (value == best == summit.bound or not summit.proved), seed
             assert all(each.low <= value <= each.high for each, value in summit.best.items()), seed
-    assert answered > 40
+    assert proved > SEEDS * 2 // 3
 
 
 def test_a_tabulated_term_has_its_value_in_every_case():
@@ -118,11 +123,11 @@ def test_a_count_of_many_switches_needs_only_a_case_for_each_total():
     assert sorted(tabulate(pairs)[1].values()) == [total // 2 for total in range(101)]
 
 
-@pytest.mark.parametrize("shape", ["none", "negated", "two", "scored"])
+@pytest.mark.parametrize("shape", ["none", "negated", "scored"])
 def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
     terms = Terms()
     mine, theirs = ([terms.variable(f"{side}{n}") for n in range(3)] for side in "ab")
     first, second = (terms.connected(side, ((1,), (0, 2), (1,))) for side in (mine, theirs))
-    constraints = {"none": [], "negated": [terms.not_(first)], "two": [first, second], "scored": [first]}[shape]
+    constraints = {"none": [], "negated": [terms.not_(first)], "scored": [first]}[shape]
     objective = second if shape == "scored" else terms.sum(mine)
     assert maximise_over_regions(terms, objective, constraints, Deadline.after(600)) is None

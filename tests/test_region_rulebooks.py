@@ -8,7 +8,9 @@ import pytest
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Deadline
-from ruleproof.solver.region import search
+from ruleproof.queries.check import ask
+from ruleproof.solver import over_regions
+from ruleproof.solver.region import search, switches
 from ruleproof.solver.static import Static
 
 BOARD = nx.relabel_nodes(nx.grid_2d_graph(3, 4), lambda cell: f"{'abc'[cell[0]]}{cell[1]}")
@@ -89,3 +91,73 @@ def test_a_general_engine_finishes_what_the_search_leaves_open(widths, monkeypat
     answer = optimum("max", "score", "armies <= 5")
     assert answer.value[0] == max(score(region) for region in REGIONS if len(region) <= 5)
     assert answer.engines != ("region",)
+
+
+SPREAD = "take[b1] and connected(s for s in Space if take[s])"
+UNRULED = RULEBOOK.replace(SPREAD, "true").removesuffix("claims:\n")
+SMALL = [region for region in REGIONS if len(region) <= 6]
+ANYWHERE = [set(region) for size in range(4) for region in itertools.combinations(BOARD, size)]
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(switches, "FEW_SPACES", 3)
+    monkeypatch.setattr(over_regions, "FEW_SPACES", 3)
+
+
+def held(region):
+    return [len(region & row) for row in ROWS]
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ({"max": f"score if {SPREAD} and armies <= 6 else 0"}, max(map(score, SMALL))),
+        (
+            {"max": "score + 4 * connected(s for s in Space if take[s])", "given": "armies <= 3"},
+            max(score(r) + 4 * (not r or nx.is_connected(BOARD.subgraph(r))) for r in ANYWHERE),
+        ),
+        (
+            {"max": "score + 3 * max(held(r) for r in Row)", "given": f"{SPREAD} and armies <= 6"},
+            max(score(r) + 3 * max(held(r)) for r in SMALL),
+        ),
+        (
+            {"max": "score - 4 * max(held(r) for r in Row)", "given": f"{SPREAD} and armies <= 6"},
+            max(score(r) - 4 * max(held(r)) for r in SMALL),
+        ),
+        (
+            {"max": "score", "given": f"{SPREAD} and armies <= 6 and connected(s for s in Space if not take[s])"},
+            max(score(r) for r in SMALL if nx.is_connected(BOARD.subgraph(set(BOARD) - r))),
+        ),
+        (
+            {
+                "max": "score + sum(take[s] and take[t] for s in Space for t in neighbours(s)) // 2",
+                "given": f"{SPREAD} and armies <= 6",
+            },
+            max(score(r) + len(BOARD.subgraph(r).edges) for r in SMALL),
+        ),
+    ],
+)
+def test_other_ways_to_ask_have_the_value_of_trying_every_region(claim, expected):
+    assert ask(load_text(UNRULED), claim, timeout=600).value == expected
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("more", [0, 1])
+@pytest.mark.parametrize("form", ["score >= {}", "{} - 1 < score", "-2 * score <= -2 * {}"])
+def test_a_score_is_possible_up_to_the_best_and_no_further(form, more):
+    goal = form.format(max(map(score, SMALL)) + more)
+    result = ask(load_text(UNRULED), {"possible": goal, "given": f"{SPREAD} and armies <= 6"}, timeout=600)
+    assert (result.value, result.engines[0]) == (not more, "region")
+
+
+def test_a_choice_of_how_many_armies_go_in_each_space():
+    text = UNRULED.replace("take[Space]: bool", "put[Space]: 0..2").replace("take[s]", "(put[s] > 0)")
+    claim = {
+        "max": "score + sum(value[s] for s in Space if put[s] == 2)",
+        "given": "put[b1] >= 1 and connected(s for s in Space if put[s]) and sum(put[s] for s in Space) <= 6",
+    }
+    doubled = ((r, sorted((max(0, VALUE[space]) for space in r), reverse=True)[: 6 - len(r)]) for r in SMALL)
+    result = ask(load_text(text), claim, timeout=600)
+    assert (result.value, result.engines[0]) == (max(score(r) + sum(twice) for r, twice in doubled), "region")

@@ -106,7 +106,7 @@ def _check_harmless(action: Action, shape: Shape, footprints: Footprints, rulebo
 
 
 def _decider(action: Action) -> str | None:
-    return action.by and action.by.place.quote
+    return action.by.place.quote if action.by else None
 
 
 def _only_spends(touch: Touch) -> bool:

@@ -54,7 +54,7 @@ class _Search:
         return sets
 
     def around(self, policy: Policy) -> set[int]:
-        """The sets that the policy visits, and those near them, likeliest first: one space more or less, then a swap."""
+        """The sets that the policy visits, and those near them, likeliest first: a space more or less, then a swap."""
         visits = prospects(self._campaign, policy).visits
         likeliest = sorted(visits, key=lambda taken: -float(visits[taken]))
         family = set(visits)

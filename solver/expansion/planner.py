@@ -57,7 +57,7 @@ class _Planner:
         regions = [*_regions(aims), *met, *_regions(highest)]
         policy = improved(self._fair, int, regions, deadline.share(0.8))
         method = "pricing each space at the pieces that it is expected to need"
-        return self._plan(policy, prospects(campaign, policy).worth(int), min(bound, highest.bound), method)
+        return self._plan(policy, prospects(campaign, policy).worth(int), min(bound, Fraction(highest.bound)), method)
 
     def reach(self, target: Number, deadline: Deadline) -> Plan:
         campaign = self._campaign

@@ -92,7 +92,7 @@ def _sees_past(term: Term, inner: Term) -> bool:
 
 
 def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> Count | None:
-    """A bound takes a marred space for a held one, which is safe only where holding it cannot lower the count's points."""
+    """A bound takes a marred space for a held one, which is safe only where holding it cannot lower the points."""
     untouched, weights = evaluate(total, {}), {}
     for look in variables_of(total):
         changes = [evaluate(total, {look: value}) - untouched for value in range(look.high + 1)]

@@ -147,7 +147,7 @@ class Survey:
             weighed.append((weight, spent, self._stage_in(after, target), roll))
         changing = [each for each in weighed if each[1:3] != (0, stage)]
         total = sum(each[0] for each in changing)
-        return tuple(Result(Fraction(weight, total), *rest) for weight, *rest in changing)
+        return tuple(Result(Fraction(weight, total), spent, after, roll) for weight, spent, after, roll in changing)
 
     def _stage_in(self, state: State, target: int) -> int:
         space = self.found[target]

@@ -1,45 +1,38 @@
-"""Answers any rulebook's `max` by the region search, where the question has that shape."""
+"""Turns a question in general terms into a region problem, and the best region back into an assignment."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...model.limits import Deadline, Unfinished
+from ...model.limits import Deadline
 from ..engines import Summit
 from ..term import Op, Term, conjuncts, evaluate_all, variables_of
 from ..terms import Terms
-from .problem import RegionProblem, Table, Tally, TooLarge
+from .problem import RegionProblem, Table, Tally
 from .search import best_regions
 from .switches import Switched, summands
 from .tabulate import tabulate
 
 
-def maximise_over_regions(
-    terms: Terms, objective: Term, constraints: Sequence[Term], deadline: Deadline
-) -> Summit | None:
-    """`None` if the constraints do not demand exactly one `connected`, or the rest does not suit the search."""
-    question = Switched(terms, objective, constraints)
-    try:
-        question.settle_fixed_variables(deadline)
-        connections = [part for part in conjuncts(question.demand) if part.op is Op.CONNECTED]
-        if len(connections) != 1:
-            return None
-        problem, switches = _as_problem(question, connections[0], deadline)
-        answer = best_regions(problem, out_of_time=lambda: not deadline.left)
-    except (TooLarge, Unfinished):
-        return None
-    bound = objective.low - 1 if answer.bound is None else min(answer.bound, objective.high)
+def best_assignment(terms: Terms, objective: Term, rules: Sequence[Term], least: int, deadline: Deadline) -> Summit:
+    """One of the rules is a `connected`. A value below `least` counts as none. Raises TooLarge if it does not suit."""
+    question = Switched(terms, objective, rules)
+    question.settle_fixed_variables(deadline)
+    question.restate_few_values(deadline)
+    problem, switches = _as_problem(question, deadline)
+    answer = best_regions(problem, out_of_time=lambda: not deadline.left, at_least=least)
+    bound = least - 1 if answer.bound is None else max(least - 1, min(answer.bound, objective.high))
     if not answer.regions:
         return Summit(None, bound, answer.proved)
     [region] = answer.regions
     best = question.assignment({switches[space]: 1 for space in region.spaces})
-    if evaluate_all([objective, terms.all(constraints)], best) != [region.score, 1]:
+    if evaluate_all([objective, terms.all(rules)], best) != [region.score, 1]:
         raise AssertionError("the best region does not answer the question that it was derived from")
     return Summit(best, bound, answer.proved)
 
 
-def _as_problem(question: Switched, connected: Term, deadline: Deadline) -> tuple[RegionProblem, list[Term]]:
+def _as_problem(question: Switched, deadline: Deadline) -> tuple[RegionProblem, list[Term]]:
     """The problem, and the switch for each of its spaces."""
-    question.give_spaces_switches(connected)
+    question.give_spaces_switches()
     question.multiply_out_objective()
     question.split_wide_cases()
     question.name_parts_of_wide_terms()
@@ -51,7 +44,7 @@ def _as_problem(question: Switched, connected: Term, deadline: Deadline) -> tupl
     budget = max(filter(None, map(_as_budget, rules)), key=lambda each: len(each.costs), default=_Budget({}, 0, None))
     rules = tuple(rule for rule in rules if rule is not budget.replaces)
     problem = RegionProblem(
-        arcs=[*connected.data, *(() for _ in off_board)],
+        arcs=[*question.links, *(() for _ in off_board)],
         costs=[budget.costs.get(switch, 0) for switch in switches],
         budget=budget.most,
         scoring=list(_scoring(question.objective, rules, space_of, deadline)),

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from ...model.limits import Deadline
-from ..term import Assignment, Op, Term, below, conjuncts, evaluate_all, variables_of
+from ..term import Assignment, Links, Op, Term, below, conjuncts, evaluate_all, variables_of
 from ..terms import Terms
+from .few_values import restated, views_of
 from .problem import FEW_SPACES, TooLarge
 
 _MOST_SWITCHES = 1000
@@ -19,6 +20,7 @@ class Switched:
         self.demand = terms.all(constraints)
         self._meaning = {variable: variable for variable in variables_of(objective, self.demand)}
         self.spaces: list[Term] = []
+        self.links: Links = ()
 
     def assignment(self, switches: Assignment) -> Assignment:
         """The values of the variables that the question first had."""
@@ -30,9 +32,32 @@ class Switched:
             deadline.check()
             self._replace_variables({variable: self.terms.const(value) for variable, value in fixed.items()})
 
-    def give_spaces_switches(self, connected: Term) -> None:
+    def restate_few_values(self, deadline: Deadline) -> None:
+        """A space may be taken by a choice that says more, such as how many armies go there."""
+        rules = conjuncts(self.demand)
+        connections = (rule for rule in rules if rule.op is Op.CONNECTED and rule.support.bit_count() > 1)
+        spaces = {part.support: part for rule in connections for part in rule.parts}
+        values: dict[Term, Term] = {}
+        meanings, definitions = {}, []
+        for variable, views in views_of([self.objective, *rules]).items():
+            deadline.check()
+            own = (rule for rule in rules if rule.support == variable.support)
+            if new := restated(self.terms, variable, views, own, spaces.get(variable.support)):
+                values |= new.terms
+                meanings[variable] = new.terms[variable]
+                definitions += new.rules
+        # Rule by rule, since the views were taken so.
+        self.objective, *changed = self.terms.substitute([self.objective, *rules], values)
+        self.demand = self.terms.all((*map(self.terms.truth, changed), *definitions))
+        self._mean(meanings)
+
+    def give_spaces_switches(self) -> None:
         """Takes `connected` out of the demand, and leaves a switch for each of its parts in `spaces`."""
         terms = self.terms
+        connected = next((rule for rule in conjuncts(self.demand) if rule.op is Op.CONNECTED), None)
+        if connected is None:  # what is fixed has settled it
+            raise TooLarge
+        self.links = connected.data
         self.demand = terms.all(part for part in conjuncts(self.demand) if part is not connected)
         names: dict[Term, Term] = {}
         definitions = []
@@ -56,7 +81,7 @@ class Switched:
         """A rule such as `take[home]`, where `home` is a choice, becomes one for each home."""
         terms, rules = self.terms, []
         for rule in conjuncts(self.demand):
-            if rule.op is Op.CASE and _is_wide(rule):
+            if rule.op is Op.CASE and is_wide(rule):
                 index, *options = rule.parts
                 rules += [terms.implies(terms.equals(index, at), each) for at, each in enumerate(options, index.low)]
             else:
@@ -66,8 +91,8 @@ class Switched:
     def name_parts_of_wide_terms(self) -> None:
         """Turns a rule such as "dominate two areas" into one for each area, and a plain count of their results."""
         roots = [*(part for _, part in summands(self.objective)[0]), *conjuncts(self.demand)]
-        wide = [term for term in below(roots) if _is_wide(term)]
-        parts = dict.fromkeys(part for term in wide for part in term.parts if not (_is_wide(part) or _is_plain(part)))
+        wide = [term for term in below(roots) if is_wide(term)]
+        parts = dict.fromkeys(part for term in wide for part in term.parts if not (is_wide(part) or _is_plain(part)))
         names = {part: self.terms.variable("part", part.low, part.high) for part in parts}
         self._replace(names, [self.terms.same(name, part) for part, name in names.items()])
 
@@ -86,6 +111,9 @@ class Switched:
 
     def _replace_variables(self, values: Mapping[Term, Term]) -> None:
         self._replace(values, [])
+        self._mean(values)
+
+    def _mean(self, values: Mapping[Term, Term]) -> None:
         meanings = self.terms.substitute(list(self._meaning.values()), values)
         self._meaning = dict(zip(self._meaning, meanings, strict=True))
 
@@ -102,15 +130,15 @@ def summands(term: Term) -> tuple[list[tuple[int, Term]], int]:
 
 
 def _multiplied_out(terms: Terms, term: Term) -> Term:
-    if not _is_wide(term):
+    if not is_wide(term):
         return term
     if term.op is Op.SUM:
         parts, constant = summands(term)
         return terms.weighted(((weight, _multiplied_out(terms, part)) for weight, part in parts), constant)
-    if term.op is Op.IF and not _is_wide(test := term.parts[0]):
+    if term.op is Op.IF and not is_wide(test := term.parts[0]):
         products = [(test, term.parts[1]), (terms.not_(test), term.parts[2])]
-    elif term.op is Op.TIMES and not all(map(_is_wide, term.parts)):
-        narrow, wide = sorted(term.parts, key=_is_wide)
+    elif term.op is Op.TIMES and not all(map(is_wide, term.parts)):
+        narrow, wide = sorted(term.parts, key=is_wide)
         products = [(narrow, wide)]
     else:
         return term
@@ -129,7 +157,7 @@ def _fixed_by(constraint: Term) -> tuple[Term, int] | None:
     return None
 
 
-def _is_wide(term: Term) -> bool:
+def is_wide(term: Term) -> bool:
     return term.support.bit_count() > FEW_SPACES
 
 

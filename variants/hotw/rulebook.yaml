@@ -19,6 +19,8 @@ tables:
   kind[Space]: {file: spaces.csv, type: [land, barren, sea, ocean]}
   area[Land]: {file: spaces.csv, where: {kind: land}}
   resource[Land]: {file: spaces.csv, where: {kind: land}}
+  map_x[Space]: {file: spaces.csv, column: x, default: 0}
+  map_y[Space]: {file: spaces.csv, column: y, default: 0}
   # `difficult` hinders an attack from the first space into the second; `rugged` hinders both ways.
   terrain[Space, Space]: {file: borders.csv, keys: [from, to], type: [open, difficult, rugged], default: open}
   worth[Area, Epoch]: {file: areas.csv}
