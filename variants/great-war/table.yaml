@@ -47,7 +47,7 @@ scenes:
       room(e): most_in_a_land[e] * start_count(e)
       # The text does not say what becomes of armies with no room. So that play can go on, they are forfeit.
       mustered(e): min(allowance[e], room(e))
-      starts_together(e): e == Russia
+      starts_together(e): e in [Russia, "Manchu Dynasty"]
       needs_no_land(e): e in [Britain, "United States"] or rebels(e)
 
       # The Americans, who reach any Atlantic coast at best, and Northern Europe alone from an ally's Sea

@@ -52,7 +52,7 @@ scenes:
     extends: [turn, table, cup, seats]
     remove:
       [choices.refuge, rules.retreat, state.founded, state.first, triggers, expansions, actions.fortify,
-       define.new_monuments, define.holdings]
+       choices.site, choices.monument, define.prize, define.new_monuments, define.holdings]
     readings:
       armies_march:
         options: [from_their_own_start, from_any_start]
@@ -65,6 +65,7 @@ scenes:
       willing[Player]: bool # to carry the American armies
     state:
       veteran[Land]: {type: bool, start: older}
+      town[Land]: Site = none # nothing is scored for towns now
       unplaced: 0..4 = 0
       pieces: 0..4 = 0
       waiting[Space]: 0..3 = 0 # armies that were placed here, and are not yet used
@@ -123,7 +124,7 @@ scenes:
                 veteran[s] = false
     actions:
       place:
-        text: An army is placed in a start Land. Russia's all go in one.
+        text: An army is placed in a start Land. Those of Russia, or of the Manchu, all go in one.
         cite: Great War Table
         by: mover
         pick: {place: Land}
