@@ -1,10 +1,11 @@
 """A finding as an editor's note, and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..model.findings import Finding
 from ..model.rulebook import Rulebook
 from ..model.rules import Entry
+from ..model.source import Place
 from ..queries.results import Unchecked
 from .as_json import Json, place_json, witness_json
 from .terminal import Style, Styled, TextLine, paragraph, quoted
@@ -21,6 +22,17 @@ def rules_of(finding: Finding, rulebook: Rulebook) -> list[Entry]:
     return [entry for entry in found if entry is not None]
 
 
+def source_lines(finding: Finding, rules: Sequence[Entry]) -> list[Place]:
+    """The finding's own line. Where that holds only a rule's id, the conditions of its rules follow."""
+    places = [finding.place]
+    if finding.place.source.rstrip().endswith(":") and any(rule.place == finding.place for rule in rules):
+        for rule in rules[:MOST_RULES]:
+            parts = (getattr(rule, name, None) for name in ("when", "require"))
+            places += [rule.place, *(part.place for part in parts if part is not None)]
+    lines = {place.line: place for place in places if place.file == finding.place.file and place.source.strip()}
+    return [lines[number] for number in sorted(lines)]
+
+
 def rule_words(entry: Entry) -> str:
     cite = f" [{on_one_line(entry.cite)}]" if entry.cite else ""
     return f"{entry.id}{cite}: {on_one_line(entry.text)}" if entry.text else ""
@@ -32,9 +44,10 @@ def finding_lines(finding: Finding, rulebook: Rulebook) -> Iterator[TextLine]:
     label = f"{'known ' * finding.known}{finding.severity}"
     yield [Styled(f"{finding.place}: ", "strong"), Styled(f"{label}: {finding.code}", style), Styled(scene, "faint")]
     yield from paragraph(finding.message, 2)
-    texts = list(filter(None, map(rule_words, rules_of(finding, rulebook))))
-    if not texts:
-        yield from quoted(finding.place, 4, caret=False)
+    rules = rules_of(finding, rulebook)
+    texts = list(filter(None, map(rule_words, rules)))
+    for place in () if texts and len(texts) == len(rules) else source_lines(finding, rules):
+        yield from quoted(place, 4, caret=False)
     for text in texts[:MOST_RULES]:
         yield from ([Styled(line, "faint")] for line in paragraph(text, 4, 2))
     if finding.witness:
