@@ -31,6 +31,7 @@ def best(
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", help="Write the best line as a record for `play`.")
     ] = None,
+    html: o.Html = None,
     allow: o.Allow = None,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
@@ -43,11 +44,16 @@ def best(
     deadline = Deadline.after(timeout)
     with progress("looking for the best play"):
         start = open_position(o.open_target(target, allow), position, scene, readings)
-        result = run(start, deadline, score=score, target=goal, given=given, player=player, top=top)
+        result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=deadline.left)
     if as_json:
         say_json(best_json(result))
     else:
         say(best_lines(result))
+    if html:
+        from ..report.html.pages import best_page
+        from .pages import write_page
+
+        write_page(html, best_page(result, start))
     if save and result.highest.lines:
         write_record(save, start.rulebook, result.highest.lines[0].line, target, start.state)
         say([f"Saved the best line in {save}."], sys.stderr)

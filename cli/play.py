@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..model.position import Position
     from ..model.witness import Line
     from ..queries.play import Playthrough
+    from ..queries.play_random import RandomGames
 
 
 def play(
@@ -79,7 +80,13 @@ def play(
         say(["There is no game to save." if line is None else f"Saved the game in {path}."], sys.stderr)
 
     if games is not None:
-        line, status = _random(start, games, tallies or [], most_moves, seed, deadline, as_json)
+        from ..queries.play_random import MOST_MOVES, random_games
+
+        most = MOST_MOVES if most_moves is None else most_moves
+        with progress("playing"):
+            result = random_games(start, games, seed=seed, tally=tallies or (), max_moves=most, timeout=deadline.left)
+        _show_games(start, result, as_json)
+        line, status = result.example, result.status
     else:
         from ..report.play import playthrough_json
         from .stepping import Stepper
@@ -113,40 +120,17 @@ def _replayed(start: "Position", record: "Record", deadline: Deadline, quiet: bo
     from ..queries.play import replay
     from ..report.play import playthrough_lines, title_line
 
-    rulebook = start.starting_here()
-    played = replay(rulebook, record.line(rulebook), deadline)
+    played = replay(start, record.line(start.rulebook), timeout=deadline.left)
     if not quiet:
-        say([title_line(rulebook), *playthrough_lines(played, record.place_of_move(len(played.line.moves)))])
+        say([title_line(start.rulebook), *playthrough_lines(played, record.place_of_move(len(played.line.moves)))])
     return played
 
 
-def _random(
-    start: "Position",
-    games: int,
-    texts: list[str],
-    most_moves: int | None,
-    seed: int,
-    deadline: Deadline,
-    as_json: bool,
-) -> "tuple[Line | None, int]":
-    from ..queries.play_random import MOST_MOVES, random_games
+def _show_games(start: "Position", games: "RandomGames", as_json: bool) -> None:
     from ..report.play import title_line
     from ..report.play_random import random_json, random_lines
 
-    rulebook = start.starting_here()
-    asked = {text: rulebook.source.expression(text, "--tally") for text in texts}
-    with progress("playing"):
-        result = random_games(
-            rulebook,
-            games,
-            deadline,
-            seed=seed,
-            expressions=asked or None,
-            fixed=start.setup,
-            most_moves=MOST_MOVES if most_moves is None else most_moves,
-        )
     if as_json:
-        say_json(random_json(result))
+        say_json(random_json(games))
     else:
-        say([title_line(rulebook), *random_lines(result)])
-    return result.example, result.status
+        say([title_line(start.rulebook), *random_lines(games)])

@@ -20,11 +20,10 @@ PositionFile = Annotated[
 
 def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None) -> "Position":
     """With no file, the start of the game."""
-    from ..formats.positions import find_position, read_position
+    from ..formats.positions import load_position
     from ..model.position import Position
-    from ..model.source import Place
 
     chosen = o.chosen_readings(readings)
     if file is None:
-        return Position(rulebook.under(chosen).in_scene(scene), place=Place(rulebook.file))
-    return read_position(find_position(file, rulebook), rulebook, scene=scene, readings=chosen)
+        return Position.of(rulebook.under(chosen).in_scene(scene))
+    return load_position(rulebook, file, scene=scene, readings=chosen)

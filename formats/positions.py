@@ -1,6 +1,7 @@
 """A position file, in YAML or as a spreadsheet, read against its rulebook."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
 from pathlib import Path
 
 from ..model.position import Position
@@ -19,6 +20,17 @@ from .yaml_reader import read_yaml
 
 VERSION = 1
 Statements = Callable[[Vocabulary], Iterable[Statement]]
+
+
+def load_position(
+    rulebook: Rulebook,
+    file: str | PathLike[str],
+    *,
+    scene: str | None = None,
+    readings: Mapping[str, Value] | None = None,
+) -> Position:
+    """Reads a position file, or one in the rulebook's `positions` folder by its name. Raises RulebookError."""
+    return read_position(find_position(str(file), rulebook), rulebook, scene=scene, readings=readings)
 
 
 def find_position(name: str, rulebook: Rulebook) -> Path:

@@ -17,6 +17,7 @@ from ..model.variables import Variable
 from ..model.witness import Line, Move, Rolled
 from .fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs, text
 from .files import Leave, find_rulebook, write_whole
+from .load import load
 from .tree import Items, Pairs, Text, Tree, is_blank
 from .yaml_reader import read_yaml
 
@@ -165,6 +166,15 @@ class Record:
         if not isinstance(moves, Items):
             raise mistake("`moves` should be a list.", moves.place, "Start each move with `- `.")
         return moves.items
+
+
+def load_record(
+    file: str | os.PathLike[str], rulebook: Rulebook | None = None, *, allow: Iterable[str | os.PathLike[str]] = ()
+) -> tuple[Position, Line]:
+    """Where a record starts, and its line of play. With no rulebook, the one that it names is loaded."""
+    record, folders = read_record(Path(file)), list(map(Path, allow))
+    start = record.start(rulebook or load(record.target(folders), allow=folders))
+    return start, record.line(start.rulebook)
 
 
 def read_record(path: Path) -> Record:

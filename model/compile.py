@@ -74,7 +74,7 @@ class CompiledAction:
         return pick_loops(unit, action.pick, self._picking, action.when, [f"options.append({option})"], hasty)
 
     def _offer_carefully(self, state: State, context: Context, options: list[Option]) -> None:
-        """Starts the action's options again: in order, and then one pick at a time, since a fault halts only its own."""
+        """Starts the action's options again: in order, or else one pick at a time, since a fault halts only one."""
         while options and options[-1].action == self.written.id:
             options.pop()
         try:

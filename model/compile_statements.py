@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from . import compile_cells as cells
 from . import compile_ranges as ranges
 from . import statements as st
-from .compile_expressions import Expressions, loosened, passed
+from .compile_defines import loosened, passed
+from .compile_expressions import Expressions
 from .compile_runtime import some
 from .compile_unit import DEADLINE, POLL_EVERY, Code, Loose, Scope, Unit, indented, joined, looped
 from .expressions import Cause, Const, Expr, Hazard, walk

@@ -20,6 +20,11 @@ class Position:
     asked: Mapping[str, tuple[str, Place]] = field(default_factory=dict)  # the file's own score, target and given
     place: Place = NOWHERE
 
+    @classmethod
+    def of(cls, start: "Position | Rulebook") -> "Position":
+        """A rulebook stands for the start of its game."""
+        return start if isinstance(start, Position) else cls(start, place=Place(start.file))
+
     @property
     def setup(self) -> dict[Cell, Value]:
         """The choices and dice that are settled. The rest are the player's to choose, or still to be rolled."""

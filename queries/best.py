@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..model.expressions import TRUE, Expr
-from ..model.limits import Deadline, Unfinished
+from ..model.limits import DEFAULT_TIMEOUT, Deadline, Unfinished
 from ..model.position import Position
 from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake
@@ -26,16 +26,20 @@ _CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than 
 
 
 def best(
-    position: Position,
-    deadline: Deadline,
+    start: Position | Rulebook,
     *,
     score: str | None = None,
     target: str | None = None,
     given: str | None = None,
     player: str | None = None,
     top: int = 1,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Best:
-    """What is not passed is taken from the position's file. Raises RulebookError if the position cannot be."""
+    """The best play from a position, or from the start of a game. Raises RulebookError if the position cannot be.
+
+    What is not passed is taken from the position's file. `timeout` is in seconds, for all the answers together.
+    """
+    position, deadline = Position.of(start), Deadline.after(timeout)
     flags = {"score": score, "target": target, "given": given, "player": player}
     texts = {name: (text, Place(f"--{name}")) for name, text in flags.items() if text}
     question = _question(position, {**position.asked, **texts}, top)

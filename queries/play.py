@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 from ..model.executor import Game, Option, State
 from ..model.expressions import Expr
 from ..model.interpreter import Interpreter, Values
-from ..model.limits import Deadline
+from ..model.limits import DEFAULT_TIMEOUT, Deadline
+from ..model.position import Position
 from ..model.referee import Illegal, Referee
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError, Place, mistake
@@ -207,8 +208,9 @@ def setups_with(rulebook: Rulebook, fixed: Mapping[Cell, Value], deadline: Deadl
     raise mistake(f"No set-up is legal with {pinned}.")
 
 
-def replay(rulebook: Rulebook, line: Line, deadline: Deadline) -> Playthrough:
+def replay(start: Position | Rulebook, line: Line, *, timeout: float = DEFAULT_TIMEOUT) -> Playthrough:
     """Plays a line up to its end, or up to the first step that is illegal or a fault."""
+    rulebook, deadline = Position.of(start).starting_here(), Deadline.after(timeout)
     try:
         match = Match(rulebook, line.setup, deadline)
     except Refused as refused:

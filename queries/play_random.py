@@ -1,7 +1,7 @@
 """Seeded random games, and how often each result came up. These are estimates, and each carries its interval."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt, sqrt
@@ -11,11 +11,12 @@ from statistics import NormalDist
 from ..model import expressions as e
 from ..model.executor import Faces, Game, Option, State
 from ..model.history import watching
-from ..model.limits import Deadline, Unfinished
+from ..model.limits import DEFAULT_TIMEOUT, Deadline, Unfinished
+from ..model.position import Position
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
 from ..model.undefined import Fault, Undefined
-from ..model.values import Cell, Domain, Kind, Number, Value, all_keys, show_cell
+from ..model.values import Domain, Kind, Number, Value, all_keys, show_cell
 from ..model.witness import Line
 from .play import Halt, Status, replay, setups_with
 
@@ -78,7 +79,7 @@ class RandomGames:
     asked: int
     played: int  # fewer than were asked for if time ran out
     seed: int
-    most_moves: int
+    max_moves: int
     endings: Mapping[Status, Rate]
     moves: Mean | None  # in the games that ended
     tallies: tuple[Tally, ...]
@@ -112,24 +113,26 @@ class _Subject:
 
 
 def random_games(
-    rulebook: Rulebook,
+    start: Position | Rulebook,
     games: int,
-    deadline: Deadline,
     *,
     seed: int = 0,
-    expressions: Mapping[str, e.Expr] | None = None,
-    fixed: Mapping[Cell, Value] | None = None,
-    most_moves: int = MOST_MOVES,
+    tally: Iterable[str] = (),
+    max_moves: int = MOST_MOVES,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> RandomGames:
-    """Every legal move is as likely as any other. `fixed` pins some cells of the set-up.
+    """Plays games in which every legal move is as likely as any other, and counts what `tally` comes to at the end.
 
-    With no `expressions`, it tallies the outcomes and the subjects of `odds` and `mean`, or else the state.
+    With no such expressions, it counts the outcomes and the subjects of `odds` and `mean`, or else the state.
     """
-    named = [_Subject(name, each) for name, each in (expressions or {}).items()]
+    position, deadline = Position.of(start), Deadline.after(timeout)
+    rulebook = position.starting_here()
+    texts = [tally] if isinstance(tally, str) else dict.fromkeys(tally)
+    named = [_Subject(text, rulebook.source.expression(text, "--tally")) for text in texts]
     subjects = named or [*_declared(rulebook), *_claimed(rulebook)] or list(_final_state(rulebook))
-    dealer = _Dealer(rulebook, subjects, Random(seed), most_moves)
+    dealer = _Dealer(rulebook, subjects, Random(seed), max_moves)
     try:
-        setups = setups_with(dealer.watched, fixed or {}, deadline)
+        setups = setups_with(dealer.watched, position.setup, deadline)
         for _ in range(games):
             deadline.check()
             setup, faults = setups.draw(dealer.random, deadline)
@@ -141,7 +144,7 @@ def random_games(
         asked=games,
         played=played,
         seed=seed,
-        most_moves=most_moves,
+        max_moves=max_moves,
         endings={ending: Rate.of(dealer.endings[ending], played) for ending in ENDINGS},
         moves=Mean.of(dealer.lengths) if dealer.lengths else None,
         tallies=tuple(subject.tally(played) for subject in subjects),
@@ -236,7 +239,7 @@ class _Dealer:
                 subject.counts[value] += 1
 
     def _confirmed(self, line: Line, deadline: Deadline) -> Halt:
-        halt = replay(self.rulebook, line, deadline).halt
+        halt = replay(self.rulebook, line, timeout=deadline.left).halt
         if halt is None:
             raise InternalError("The executor met a fault in a random game, and the referee does not.")
         return halt

@@ -18,16 +18,24 @@ _INDENT = "  "
 
 def best_lines(best: Best) -> list[str]:
     """Plain text with no markup."""
-    lines = [best.title + (f" ({best.scene})" if best.scene else ""), *best.notes, "", *_highest(best.highest)]
-    lines += ["", *_certain(best.certain)]
-    lines += ["", _headline("Best mean score", best.mean), *_play(best.mean)]
-    if best.reach:
-        lines += [
-            "",
-            _headline(f"Best chance of {_goal(best)}", best.reach, chance=True),
-            *_play(best.reach, chance=True),
-        ]
+    lines = [best.title + (f" ({best.scene})" if best.scene else ""), *best.notes]
+    for name, headline in headlines(best).items():
+        answer = best.answers[name]
+        details = (
+            _objection(answer) if answer.objection else _lines(answer) if name == "highest" else _play(answer, name)
+        )
+        lines += ["", *paragraph(headline, hanging=4), *(_INDENT + line for line in details)]
     return lines
+
+
+def headlines(best: Best) -> dict[str, str]:
+    """A sentence for each of `best.answers`."""
+    names = {"highest": "Highest score", "certain": "Certain score", "mean": "Best mean score"}
+    names["target"] = f"Best chance of {_goal(best)}"
+    found = {name: _headline(names[name], answer, name == "target") for name, answer in best.answers.items()}
+    if best.certain.verdict == "proved" and best.certain.value is None:
+        found["certain"] = "Certain score: none, since play cannot be sure to end"
+    return found
 
 
 def _goal(best: Best) -> str:
@@ -59,13 +67,11 @@ def _headline(name: str, answer: Answer, chance: bool = False) -> str:
     return f"{name}: unknown, since {answer.reason}" + (f". It is {' and '.join(known)}" if known else "")
 
 
-def _highest(answer: Answer) -> Iterator[str]:
-    yield _headline("Highest score", answer)
-    yield from _objection(answer)
+def _lines(answer: Answer) -> Iterator[str]:
     for rank, line in enumerate(answer.lines):
         if rank:
-            yield from ("", f"{_INDENT}Next best: {line.score}")
-        yield from (_INDENT + text for text in _line(line))
+            yield from ("", f"Next best: {line.score}")
+        yield from _line(line)
 
 
 def _line(line: BestLine) -> Iterator[str]:
@@ -73,7 +79,7 @@ def _line(line: BestLine) -> Iterator[str]:
     if line.steps and line.start is not None:
         yield f"The score starts at {line.start}."
     digits = len(str(len(line.steps)))
-    moves = [f"{number:>{digits}}. {_move(each)}" for number, each in enumerate(line.steps, 1)]
+    moves = [f"{number:>{digits}}. {move_words(each)}" for number, each in enumerate(line.steps, 1)]
     width = max(map(len, moves), default=0)
     if moves:
         yield f"{'':<{width}}  points" + "  chance" * any(each.chance != 1 for each in line.steps)
@@ -84,7 +90,7 @@ def _line(line: BestLine) -> Iterator[str]:
         yield f"Chance that all of this comes off: {exact(line.chance, chance=True)}"
 
 
-def _move(scored: ScoredStep) -> str:
+def move_words(scored: ScoredStep) -> str:
     """One roll stands for all that have the same result, so it is shown only where luck has a part."""
     move = scored.step.move
     text = str(move if scored.chance != 1 else Move(move.action, move.pick))
@@ -95,30 +101,20 @@ def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
     return cell_lines("Set-up:", chosen) if chosen else ()
 
 
-def _certain(answer: Answer) -> Iterator[str]:
-    if answer.verdict == "proved" and answer.value is None:
-        yield "Certain score: none, since play cannot be sure to end"
-    else:
-        yield _headline("Certain score", answer)
-    yield from _play(answer)
-
-
-def _play(answer: Answer, chance: bool = False) -> Iterator[str]:
-    if answer.objection:
-        yield from _objection(answer)
-        return
-    fates = [
-        f"Play is {fate} with chance {exact(part, True)}, which counts 0." for fate, part in answer.unended.items()
-    ]
-    yield from (_INDENT + text for text in (*_chosen(answer.chosen), *fates, *policy_lines(answer.policy, chance)))
+def _play(answer: Answer, name: str) -> Iterator[str]:
+    yield from _chosen(answer.chosen)
+    for fate, part in answer.unended.items():
+        yield f"Play is {fate} with chance {exact(part, chance=True)}, which counts 0."
+    yield from policy_lines(answer.policy, chance=name == "target")
 
 
 def _objection(answer: Answer) -> Iterator[str]:
-    if answer.objection:
-        yield from (_INDENT + line for line in _chosen(answer.chosen))
-        moves = answer.objection.example.line.moves
-        if moves or not answer.chosen:
-            yield from paragraph(f"That is {'after ' + '; '.join(map(str, moves)) if moves else 'at the start'}.", 2, 2)
+    assert answer.objection is not None
+    yield from _chosen(answer.chosen)
+    if moves := answer.objection.example.line.moves:
+        yield from paragraph(f"That is after {'; '.join(map(str, moves))}.", hanging=2)
+    elif not answer.chosen:
+        yield "That is at the start."
 
 
 def best_json(best: Best) -> dict[str, object]:

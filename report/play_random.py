@@ -23,7 +23,7 @@ def random_lines(games: RandomGames) -> Iterator[str]:
         return
     yield f"{counted(games.played, 'random game')} with seed {games.seed}."
     yield f"Every legal move is as likely as any other. These are estimates, with {CONFIDENCE:.0%} intervals."
-    names = {"halted": "halted at a fault", "unfinished": f"cut off after {games.most_moves:,} moves"}
+    names = {"halted": "halted at a fault", "unfinished": f"cut off after {games.max_moves:,} moves"}
     yield from ("", "How play stopped")
     yield from _rows({names.get(ending, ending): rate for ending, rate in games.endings.items() if rate.count})
     for halt, count in games.halts:

@@ -12,7 +12,6 @@ from play_helpers import frozen, plain_moves, plain_options, plain_result
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline
 from ruleproof.model.position import Position
 from ruleproof.model.referee import Referee
 from ruleproof.model.source import RulebookError
@@ -25,7 +24,7 @@ NAMES = list(TOWNS.sets["Town"])
 
 
 def ask(position, **question):
-    return best(position, Deadline.after(600), **question)
+    return best(position, timeout=600, **question)
 
 
 def book(text):

@@ -1,15 +1,19 @@
 """A second opinion on a small policy: the referee plays every roll of it, and has to arrive at the same worths."""
 
 from collections import deque
+from collections.abc import Hashable
+from fractions import Fraction
 from math import comb, prod
 
 from gmpy2 import mpq
 
 from ...model.expressions import Expr
-from ...model.interpreter import Interpreter, Values
+from ...model.interpreter import Interpreter, Locals, Values
 from ...model.referee import Referee
+from ...model.rulebook import Rulebook
+from ...model.rules import Action, Roll
 from ...model.source import InternalError
-from ...model.witness import Move
+from ...model.witness import Move, Rolled
 from .graph import ROOT
 from .strategy import Solution
 from .unfolding import HALTED, Unfolding, offered
@@ -26,9 +30,23 @@ def audited(unfolding: Unfolding, subject: Expr, solution: Solution) -> bool:
     return True
 
 
+class _Referee(Referee):
+    """Weighs a roll once, and not again for each of its faces."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        super().__init__(rulebook)
+        self.weighed: dict[Hashable, dict[Rolled, Fraction]] = {}  # in the situation at hand
+
+    def faces(self, situation: Values, action: Action, roll: Roll, names: Locals) -> dict[Rolled, Fraction]:
+        key = (action.id, roll.name, *names.items())
+        if key not in self.weighed:
+            self.weighed[key] = super().faces(situation, action, roll, names)
+        return self.weighed[key]
+
+
 class _Audit:
     def __init__(self, unfolding: Unfolding, subject: Expr, solution: Solution) -> None:
-        self.referee = Referee(unfolding.rulebook)
+        self.referee = _Referee(unfolding.rulebook)
         self.unfolding = unfolding
         self.subject = subject
         self.solution = solution
@@ -77,6 +95,7 @@ class _Audit:
         game, state = self.unfolding.situation(node)
         chosen, results = self._move(node), []
         action = self.referee.rulebook.actions[chosen.action]
+        self.referee.weighed.clear()
         for roll, chance in self.referee.rolls(now, action, chosen.pick):
             move = Move(chosen.action, chosen.pick, roll)
             after = self.referee.play(now, move)[0]
