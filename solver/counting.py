@@ -1,6 +1,6 @@
 """Exact counting without listing: fix a variable, simplify, split into independent parts, and remember each part.
 
-Sums are kept in one form, so ten dice need a few hundred steps, and forty chits with a few bans not many more.
+Sums are kept in one form, so ten dice need a few hundred steps, and forty cards with a few bans not many more.
 """
 
 from collections import Counter
