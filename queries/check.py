@@ -10,6 +10,7 @@ from ..model.rulebook import Rulebook
 from ..model.source import did_you_mean, mistake
 from ..model.values import Value
 from ..solver.situations import SolverName
+from ..solver.static import has_play
 from .claims import answer
 from .prover import Prover
 from .readings import OtherReadings, as_it_applies, bearing_on
@@ -40,7 +41,8 @@ def check(
     survey = Survey(rulebook, prover, brief=timeout is None) if claims is None else None
     answers = _Answers(rulebook, _chosen(rulebook, claims), prover)
     tasks: list[Task] = []
-    for scene in (rulebook, *rulebook.scenes.values()):  # scene by scene, since their engines are shared
+    # Scene by scene, since their engines are shared. What those without play find need not be sought in the others.
+    for scene in sorted((rulebook, *rulebook.scenes.values()), key=has_play):
         tasks += [*answers.tasks(scene), *(survey.tasks(scene) if survey else ())]
     tasks += [*(survey.last_tasks() if survey else ()), *answers.reading_tasks()]
     run_all(tasks, deadline, progress)

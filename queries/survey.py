@@ -8,6 +8,7 @@ from functools import partial
 from ..model.findings import CODES, Finding
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
+from ..model.source import Place
 from ..model.values import key_count
 from ..solver.auto import Auto
 from ..solver.situations import Play
@@ -45,6 +46,7 @@ class Survey:
         self._dead = DeadSearch(rulebook, prover)
         self._allowances = {each.scene: Allowance(BRIEF_LOOK) for each in self._dead.scenes if brief and _is_vast(each)}
         self._found: dict[tuple[str | None, str], list[Finding | Flaw]] = {}
+        self._gaps: dict[Place, str | None] = {}  # the scene in which each was found
         self._unchecked: dict[tuple[str | None, str], Unchecked] = {}
 
     def tasks(self, scene: Rulebook) -> Iterator[Task]:
@@ -104,7 +106,11 @@ class Survey:
     def _outcome(self, scene: Rulebook, name: str, deadline: Deadline) -> Iterator[Finding | Flaw]:
         search = OutcomeSearch(scene, name, self.prover.situations(scene), deadline)
         yield from search.conflicts()
-        yield from search.gaps()
+        # A gap is one finding however many scenes have it, and over play it can lie a whole game away.
+        gaps = self._gaps.get(search.outcome.place, scene.scene)
+        for gap in search.gaps() if gaps == scene.scene else ():
+            self._gaps[gap.place] = scene.scene
+            yield gap
         yield from search.flaws()
 
     def _in_play(

@@ -1,7 +1,10 @@
 """Terms as Z3 expressions. It uses Z3's C functions directly, since its Python classes are ten times slower."""
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from ctypes import c_int
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import z3
@@ -32,6 +35,7 @@ class Z3Terms:
         self._truths = self._keep_sort(z3.Z3_mk_bool_sort(self._ref))
         self._made: dict[Term, Ast] = {}  # a truth as a Boolean, and all else as an integer
         self._numbers: dict[Term | int, Ast] = {}
+        self._limits: dict[Term, list[tuple[int, Ast]]] = {}  # on each count, lowest first
 
     def _keep_sort(self, sort: Any) -> Any:
         z3.Z3_inc_ref(self._ref, z3.Z3_sort_to_ast(self._ref, sort))
@@ -107,8 +111,19 @@ class Z3Terms:
                 for weight, part in zip(weights, term.parts, strict=True)
             ]
             sizes = (c_int * len(weights))(*map(abs, weights))
-            return self.many(z3.Z3_mk_pble if op is Op.AT_MOST else z3.Z3_mk_pbeq, truths, sizes, bound - term.low)
+            made = self.many(z3.Z3_mk_pble if op is Op.AT_MOST else z3.Z3_mk_pbeq, truths, sizes, bound - term.low)
+            if op is Op.AT_MOST:
+                self._link(term, bound, made)
+            return made
         return self.call(z3.Z3_mk_le if op is Op.AT_MOST else z3.Z3_mk_eq, self._number(term), self._const(bound))
+
+    def _link(self, count: Term, bound: int, made: Ast) -> None:
+        """Z3 treats each limit on a count by itself, and can take minutes to see that two scores cannot both lead."""
+        limits = self._limits.setdefault(count, [])
+        at = bisect(limits, bound, key=itemgetter(0))
+        limits.insert(at, (bound, made))
+        for (_, lower), (_, higher) in pairwise(limits[max(at - 1, 0) : at + 2]):
+            self.facts.append(self.call(z3.Z3_mk_implies, lower, higher))
 
     def _arithmetic(self, term: Term) -> Ast:
         parts = term.parts
