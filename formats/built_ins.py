@@ -47,6 +47,11 @@ class BuiltIns:
     def call(self, name: str, node: ast.Call, scope: Scope, place: Place) -> Expr:
         arguments = [self._check(each, scope) for each in node.args]
         named = {each.arg: t.single(self._check(each.value, scope)) for each in node.keywords}
+        for each in arguments:
+            while isinstance(each, e.Call):
+                each = each.definition.body
+            if isinstance(each, e.Members):
+                check_size([each.domain], f"This {name} would run over", place)
         match name, arguments, list(named):
             case (("sum" | "any" | "all") as op, [items], []):
                 if t.is_member(t.many(items)):

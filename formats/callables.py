@@ -15,6 +15,7 @@ from .syntax import parse
 from .tree import Text, Tree
 
 T = TypeVar("T")
+MOST_INSTANCES = 5000
 
 
 class Callables(Generic[T]):
@@ -51,6 +52,9 @@ class Callables(Generic[T]):
             if name in self._open:
                 circle = self._open[self._open.index(name) :]
                 raise self._recursion(circle)
+            if len(self._checked) - len(self._tried) > MOST_INSTANCES:
+                message = f"The calls of `{self._section}` mix sets in more ways than the limit of {MOST_INSTANCES:,}."
+                raise mistake(message, key.place, "Pass members of one set to each parameter.")
             self._open.append(name)
             self._tried.add(name)
             try:

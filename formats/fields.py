@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 
-from ..model.source import Mistake, Place, RulebookError, did_you_mean, mistake
+from ..model.source import NOWHERE, Mistake, Place, RulebookError, did_you_mean, mistake
 from ..model.values import Number, tidy
 from .tree import Items, Pairs, Text, Tree, is_blank
 
 MOST_DIGITS = 4000
+MOST_MISTAKES = 200
 TRUTHS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _WHOLE = re.compile(rf"[-+]?[0-9]{{1,{MOST_DIGITS}}}")
 _FRACTION = re.compile(rf"{_WHOLE.pattern}(\.[0-9]{{1,{MOST_DIGITS}}}|/[1-9][0-9]{{0,{MOST_DIGITS}}})?")
@@ -33,6 +34,11 @@ class Mistakes:
             yield
         except RulebookError as error:
             self.found.extend(error.mistakes)
+            if len(self.found) > MOST_MISTAKES:  # each looks for the nearest name, which adds up
+                self.found = list(dict.fromkeys(self.found))
+            if len(self.found) > MOST_MISTAKES:
+                self.add(f"Reading stopped at the limit of {MOST_MISTAKES} mistakes.", NOWHERE, "There may be more.")
+                self.raise_any()
 
     def raise_any(self) -> None:
         if self.found:

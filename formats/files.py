@@ -85,11 +85,14 @@ class Leave:
 
     @classmethod
     def of(cls, folders: Iterable[Path]) -> "Leave":
-        return cls((VARIANTS, *(folder.resolve() for folder in folders)))
+        return cls((VARIANTS, *(Path(os.path.realpath(folder)) for folder in folders)))
+
+    def covers(self, path: Path) -> bool:
+        # Links are followed first, or one inside the folder could lead anywhere.
+        return "\0" not in str(path) and any(Path(os.path.realpath(path)).is_relative_to(each) for each in self.folders)
 
     def check(self, path: Path, named: Text) -> Path:
-        # Links are followed first, or one inside the folder could lead anywhere.
-        if "\0" in str(path) or not any(Path(os.path.realpath(path)).is_relative_to(each) for each in self.folders):
+        if not self.covers(path):
             mend = "Move the file in, or give leave with --allow FOLDER."
             raise mistake(f"{named.value} lies outside the rulebook's own folder.", named.place, mend)
         return path

@@ -15,11 +15,13 @@ from .claims import read_claim, read_known
 from .draft import Draft
 from .fields import Mistakes, one_or_more, pairs, text
 from .files import YAML_SUFFIXES, Leave, find_rulebook, label
+from .growth import check_growth
 from .scope import single
-from .tree import Pairs, Text, Tree, from_plain, loose_text
+from .tree import Pairs, Text, Tree, from_plain, loose_text, size
 from .yaml_reader import parse_yaml, read_yaml
 
 MOST_FILES = 100
+MOST_IN_SCENES = 2_000_000  # items, since each scene is checked in full
 
 
 def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = (), die: str | None = None) -> Rulebook:
@@ -64,8 +66,7 @@ def _gather(tree: Tree, chain: list[Path], leave: Leave, layers: dict[Path, Tree
     bases = pairs(tree, "A rulebook").get("extends")
     own = chain[-1].resolve()
     for name in one_or_more(bases, "`extends`") if bases else ():
-        if name.value.startswith(("/", "..", "\\")):
-            leave.check(name.document.folder / name.value, name)
+        leave.check(name.document.folder / name.value, name)  # or the search would tell what lies out there
         base = leave.check(find_rulebook(name.value, name.document.folder, name.place, other_than=own), name)
         if base.resolve() in [each.resolve() for each in chain]:
             circle = " -> ".join(map(label, [*chain, base]))
@@ -114,6 +115,15 @@ class _Source:
         return assemble(draft, self.rulebook.file, self.folder, self.builder.names.leave, mistakes)
 
 
+def _check_scenes(draft: Draft, cells: int, file: str) -> None:
+    if scenes := len(draft.sections["scenes"]):
+        shared = (name for name in draft.sections if name not in ("scenes", "claims", "known"))
+        items = sum(size(tree) for name in shared for _, _, tree in draft.entries(name))
+        if scenes * (1000 + cells // 10 + items + sum(map(size, draft.singles.values()))) > MOST_IN_SCENES:
+            message = f"With its scenes written out, the rulebook passes the limit of {MOST_IN_SCENES:,} items."
+            raise mistake(message, Place(file), "Give some scenes a file of their own.")
+
+
 def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
     make_room_to_recurse()
 
@@ -123,6 +133,7 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
         return source
 
     top = build(draft, None)
+    _check_scenes(draft, top.builder.names.cells, file)
     for name in draft.sections["scenes"]:
         with mistakes.noted():
             top.scenes[name] = build(draft.scene(name, mistakes), name)
@@ -144,6 +155,8 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
     for source in (top, *top.scenes.values()):
         source.builder.check_the_uncalled(checked)
     mistakes.raise_any()
+    for source in (top, *top.scenes.values()):
+        check_growth(source.rulebook, [claim for claim in claims.values() if claim.scene == source.rulebook.scene])
     for source in (*top.scenes.values(), top):
         source.rulebook = replace(
             source.rulebook,

@@ -17,6 +17,7 @@ from .files import Leave
 from .tree import Items, Text, Tree
 
 MOST_CELLS = 1_000_000
+MOST_CELLS_IN_ALL = 2_000_000
 GRAMMAR = frozenset({"and", "or", "not", "if", "elif", "else", "for", "in", *TRUTHS})
 _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices": "choice", "dice": "die"} | {
     "state": "part of the state",
@@ -25,7 +26,7 @@ _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices":
     "outcomes": "outcome",
 }
 _RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
-_KEYED = re.compile(r"([^\[\]]*?)\s*(?:\[(.*)\])?", re.DOTALL)
+_KEYED = re.compile(r"([^\[\]]*?)(?:(?<!\s)\s*)?(?:\[(.*)\])?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,23 @@ class Names:
     members: dict[str, Place] = field(default_factory=dict)
     dropped: set[Value] = field(default_factory=set)  # members that an overlay has taken out of a set
     sets: dict[str, Domain] = field(default_factory=dict)
-    lists: list[Domain] = field(default_factory=list)  # the domains that are written out in place
+    lists: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
     tables: dict[str, Table] = field(default_factory=dict)
     board: Board | None = None
     variables: dict[str, Variable] = field(default_factory=dict)
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
     remarks: list[Finding] = field(default_factory=list)
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
+    cells: int = 0
+
+    def count_cells(self, more: int, place: Place) -> None:
+        """What the tables and keyed names hold between them."""
+        self.cells += more
+        if self.cells - more > MOST_CELLS_IN_ALL:
+            raise already_reported()
+        if self.cells > MOST_CELLS_IN_ALL:
+            message = f"With this, the rulebook has more than the limit of {MOST_CELLS_IN_ALL:,} cells in all."
+            raise mistake(message, place, "Use smaller domains.")
 
     def remark(self, findings: Iterable[Finding]) -> None:
         """Several tables may read one file, and what is odd in it is said once."""
@@ -114,8 +125,8 @@ class Names:
                 self.declare_member(value, item.place)
             seen[value] = None
         domain = Domain(tuple(seen), name)
-        if not name and domain not in self.lists:
-            self.lists.append(domain)
+        if not name:
+            self.lists[domain] = None
         return domain
 
     def domain(self, tree: Tree, name: str = "") -> Domain:
@@ -140,7 +151,8 @@ class Names:
             raise mistake(f"`{written}` is not a domain.", place, mend)
         return Domain(domain.values, name or domain.name)
 
-    def heading(self, key: Text) -> Heading:
+    def heading(self, key: Text, *, counted: bool = True) -> Heading:
+        """A table is not `counted` here, since it takes room only for the cells that are written."""
         match = _KEYED.fullmatch(key.value)
         if match is None:
             raise mistake(f"`{key.value}` is not a name.", key.place, "Write `name` or `name[Key, ...]`.")
@@ -155,6 +167,8 @@ class Names:
         if len(set(key_names)) < len(key_names):
             raise mistake("Two keys have the same name.", key.place)
         check_size(keys, f"{match[1]} would have", key.place)
+        if counted:
+            self.count_cells(key_count(keys), key.place)
         return Heading(match[1], tuple(keys), tuple(key_names), key.place)
 
     def value(self, written: Text, domain: Domain, what: str) -> Value:
@@ -179,7 +193,7 @@ class Names:
 
     def order(self, left: Domain, right: Domain, place: Place) -> Domain:
         """The set whose order compares members of `left` with members of `right`."""
-        for domains in (list(self.sets.values()), self.lists):
+        for domains in (list(self.sets.values()), list(self.lists)):
             orders = [each for each in domains if _holds(each, left) and _holds(each, right)]
             if not orders:
                 continue

@@ -114,8 +114,9 @@ class Record:
         """Records are passed around, so one may name a rulebook only in its own folder or the current one."""
         named = text(self.entries["target"], "`target`")
         folder = named.document.folder
-        path = find_rulebook(named.value, folder, named.place)
-        if not any(path.resolve().is_relative_to(each) for each in Leave.of([folder, Path(), *allow]).folders):
+        leave = Leave.of([folder, Path(), *allow])
+        # The name is tried first, or the search would tell what lies out there.
+        if not (leave.covers(folder / named.value) and leave.covers(find_rulebook(named.value, folder, named.place))):
             mend = "Name the rulebook yourself: ruleproof play TARGET --replay RECORD."
             raise mistake(f"{named.value} lies outside the record's folder and this one.", named.place, mend)
         return os.path.normpath(folder / named.value) if os.path.exists(folder / named.value) else named.value

@@ -9,6 +9,8 @@ from itertools import accumulate
 from ..model.source import Place, RulebookError, mistake
 from .tree import Text
 
+MOST_CHARACTERS = 500_000
+
 # Python keeps these words for itself, but a designer may well call something `from` or `pass`.
 _RESERVED = (
     "as|assert|async|await|break|class|continue|def|del|except|finally|from|global|import|"
@@ -38,6 +40,9 @@ class Parsed:
     def __init__(self, text: Text, statements: bool) -> None:
         self.text = text
         self._lead = "" if statements else "("  # inside brackets, an expression may run over several lines
+        if len(text.value) > MOST_CHARACTERS:
+            message = f"This is longer than the limit of {MOST_CHARACTERS:,} characters."
+            raise mistake(message, text.place, "Split it up, or use a table.")
         self._check_brackets()
         source = self._lead + _WORD.sub(self._disguise, text.value) + ("" if statements else "\n)")
         self._lines = source.split("\n")
@@ -51,7 +56,7 @@ class Parsed:
             raise mistake("This is too long or too deeply nested to read.", text.place, "Split it up.") from None
 
     def _disguise(self, word: re.Match[str]) -> str:
-        before = self.text.value[: word.start()].rpartition("\n")[2].strip() if word[1] else ""
+        before = self.text.value[max(0, word.start() - 200) : word.start()].rpartition("\n")[2].strip()
         starts_statement = not self._lead and (not before or before.endswith((":", ";")))
         if not word[1] or (starts_statement and not _USED_AS_NAME.match(self.text.value, word.end())):
             return word[0]

@@ -7,7 +7,7 @@ from ..model.source import did_you_mean, mistake
 from ..model.tables import Row, Span, Table, covered, fill, spread
 from ..model.values import BOOL, Domain, Kind, Value, kind_of
 from .fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text, whole
-from .names import MOST_CELLS, Heading, Names, as_range
+from .names import Heading, Names, as_range
 from .sheets.table_rows import FileRows, read_rows
 from .tree import Text, Tree
 
@@ -18,7 +18,7 @@ KEYS = ("rows", "file", "type", "default", "symmetric", *CHECKS, *FILE_KEYS)
 
 
 def read_table(key: Text, tree: Tree, names: Names) -> Table:
-    heading = names.heading(key)
+    heading = names.heading(key, counted=False)
     found = _fields(heading, tree)
     symmetric = flag(found, "symmetric")
     declared = names.domain(found["type"]) if "type" in found else None
@@ -36,7 +36,7 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
     cells = [*(cell for _, cell in written), *fallback]
     values = _values(cells, declared, heading, names, mistakes)
     mistakes.raise_any()
-    _check_spread([span for span, _ in written], heading)
+    names.count_cells(spread((span for span, _ in written), heading.keys), key.place)
     rows, unreadable = [Row(span, values[cell], cell.place) for span, cell in given.written], given.unreadable
     for verb, more in edits:
         new = [Row(span, values[cell], cell.place) for span, cell in more]
@@ -71,13 +71,6 @@ def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
     if flag(found, "symmetric") and (len(heading.keys) != 2 or heading.keys[0] != heading.keys[1]):
         raise mistake("Only a table with two keys from one set can be symmetric.", found["symmetric"].place)
     return found
-
-
-def _check_spread(keys: Sequence[tuple[Span, ...]], heading: Heading) -> None:
-    """Ranges that lie over one another can cover far more cells than the table has."""
-    if spread(keys, heading.keys) > 2 * MOST_CELLS:
-        message = f"The rows of {heading.name} cover more than the limit of {2 * MOST_CELLS:,} cells between them."
-        raise mistake(message, heading.place, "Look for ranges that overlap.")
 
 
 def _with_checks(table: Table, found: dict[str, Tree]) -> Table:

@@ -82,6 +82,17 @@ def is_blank(tree: Tree) -> bool:
     return isinstance(tree, Text) and not tree.value and not tree.style
 
 
+def weight(value: str) -> int:
+    """How many items a text counts for, against the limits on size."""
+    return 1 + len(value) // 16
+
+
+def size(tree: Tree) -> int:
+    if isinstance(tree, Text):
+        return weight(tree.value)
+    return 1 + sum(map(size, tree.items if isinstance(tree, Items) else (each for pair in tree for each in pair)))
+
+
 def to_plain(tree: Tree) -> object:
     if isinstance(tree, Pairs):
         return {key.value: to_plain(value) for key, value in tree}

@@ -12,14 +12,17 @@ import yaml
 from ..model.source import Place, RulebookError, mistake
 from .fields import Mistakes
 from .files import decode, label, read_bytes
-from .tree import Document, Items, Pairs, Text, Tree, is_blank
+from .tree import Document, Items, Pairs, Text, Tree, is_blank, weight
 
 MOST_BYTES = 16 * 2**20
 MOST_NESTING = 50
 MOST_NODES = 1_000_000  # with every alias written out
+_TOO_DEEP = f"The YAML is nested deeper than the limit of {MOST_NESTING}."
 
 QUOTES = 'Inside {} or [], YAML needs quotes around an expression with commas or brackets, as in {max: "min(a, b)"}.'
 _HINTS = [
+    (r"^\s*```", "Take out the lines of backticks around the rulebook."),
+    (r":\xa0|^ *\xa0", "A no-break space has been pasted in here: retype the spaces."),
     (r"^\s*\t", "Indent with spaces: YAML does not allow tabs."),
     (r":\s*\[.*\]\s*=", "With a list of members, write {type: [A, B], start: A}."),
     (r"\{.*\w\[|:\s*\[.*\w\[", QUOTES),
@@ -35,6 +38,8 @@ def read_yaml(path: Path, mistakes: Mistakes) -> Tree:
 
 def parse_yaml(text: str, name: str, folder: Path, mistakes: Mistakes) -> Tree:
     """Mistakes that leave the rest readable are added to `mistakes`; any other is raised."""
+    if text.count("\n") > MOST_NODES:
+        raise mistake(f"The file is longer than the limit of {MOST_NODES:,} lines.", Place(name))
     # The parser ends a line at more than "\n", and positions have to agree with it.
     document = Document(name, re.split("[\n\x85\u2028\u2029]", text), folder)
     try:
@@ -51,7 +56,10 @@ def parse_yaml(text: str, name: str, folder: Path, mistakes: Mistakes) -> Tree:
 def _explain(error: yaml.MarkedYAMLError, document: Document) -> RulebookError:
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark is not None]
     places = [document.place(mark.line + 1, mark.column + 1) for mark in marks] or [Place(document.name)]
-    hints = (hint for place in places for pattern, hint in _HINTS if re.search(pattern, place.source[:500]))
+    if "nesting depth" in str(error.problem):  # the parser may meet its own limit first
+        return mistake(_TOO_DEEP, places[0])
+    sources = [*(place.source for place in places), *(line for line in document.lines if ":\xa0" in line)]
+    hints = (hint for source in sources for pattern, hint in _HINTS if re.search(pattern, source[:500]))
     opened = f" It is part of what starts on line {places[-1].line}." if places[-1].line != places[0].line else ""
     mend = next(hints, "Check the indentation, and that every bracket and quote is closed.")
     return mistake(f"This is not valid YAML: {error.problem}.{opened}", places[0], mend)
@@ -92,7 +100,7 @@ class _Builder:
                 f"YAML takes {event.tag} for a tag, and rulebooks have none.", place, "For `!x`, write `not x`."
             )
         nodes_before, deepest_before, self.deepest = self.nodes, self.deepest, 0
-        self._grow(1, depth, place)
+        self._grow(weight(event.value) if isinstance(event, yaml.ScalarEvent) else 1, depth, place)
         if isinstance(event, yaml.ScalarEvent):
             tree = Text(event.value, place, self.document, event.style or "")
         else:
@@ -106,7 +114,7 @@ class _Builder:
         self.nodes += nodes
         self.deepest = max(self.deepest, depth)
         if depth > MOST_NESTING:
-            raise mistake(f"The YAML is nested deeper than the limit of {MOST_NESTING}.", place)
+            raise mistake(_TOO_DEEP, place)
         if self.nodes > MOST_NODES:
             raise mistake(f"With its aliases written out, the file passes the limit of {MOST_NODES:,} items.", place)
 

@@ -84,6 +84,8 @@ class Interpreter:
                 return result
             case e.Conditional():
                 return self.value(node.then if self.value(node.test, names) else node.otherwise, names)
+            case e.Within(collection=e.Members(domain=domain)):  # which may be far too large to go through
+                return self.value(node.item, names) in domain
             case e.Within():
                 return self.value(node.item, names) in self.items(node.collection, names)
             case e.Fold():

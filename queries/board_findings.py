@@ -7,6 +7,8 @@ from ..model.findings import Finding, cite
 from ..model.rulebook import Rulebook
 from ..model.values import Value, listing, show
 
+MOST_ISLANDS = 100  # any more are one finding
+
 
 def board_findings(rulebook: Rulebook) -> Iterator[Finding]:
     if board := rulebook.board:
@@ -67,9 +69,10 @@ def _one_way_borders(board: Board) -> Iterator[Finding]:
 def _cut_off(board: Board) -> Iterator[Finding]:
     parts = board.parts(board.spaces)
     has_mainland = len(parts[0]) > 1 or len(parts) == 1
-    for part in parts[has_mainland:]:
-        if not board.apart.issuperset(part):
-            yield _island(board, part)
+    islands = [part for part in parts[has_mainland:] if not board.apart.issuperset(part)]
+    if len(islands) > MOST_ISLANDS:
+        islands[MOST_ISLANDS:] = [[space for part in islands[MOST_ISLANDS:] for space in part]]
+    yield from (_island(board, part) for part in islands)
 
 
 def _island(board: Board, part: list[Value]) -> Finding:

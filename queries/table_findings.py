@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from ..model.findings import Finding, cite
 from ..model.rulebook import Rulebook
-from ..model.tables import Row, Span, Table, covered, show_span, within
-from ..model.values import Domain, Key, Kind, Value, listing, show
+from ..model.tables import Row, Span, Table, covered, show_span, spread, within
+from ..model.values import Domain, Key, Kind, Value, key_count, listing, show
 from .table_promises import broken_promises
 from .table_reach import rows_beyond_the_dice
 
@@ -27,7 +27,7 @@ def table_findings(rulebook: Rulebook) -> Iterator[Finding]:
 
 
 def _holes(table: Table) -> list[Block]:
-    if table.default is not None or table.partial:
+    if table.default is not None or table.partial or len(table.cells) == key_count(table.keys):
         return []
     given = {*table.cells, *table.contested}
     if table.symmetric:
@@ -115,6 +115,9 @@ def _holds(block: Block, key: Key) -> bool:
 
 def _clashes(table: Table) -> Iterator[Finding]:
     """One finding for each pair of rows that speak of the same keys."""
+    keys = (row.key for row in table.rows)
+    if not table.contested and not table.symmetric and spread(keys, table.keys) <= len(table.cells):
+        return
     speakers: dict[Key, dict[Value, Row]] = {}  # for each key, the first row to give it each value
     shared: dict[tuple[object, object], list[tuple[Row, Row, Key]]] = {}
     for row in table.rows:

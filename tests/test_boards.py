@@ -114,6 +114,7 @@ def test_names_with_spaces_are_not_split_into_columns(tmp_path):
         (EDGES + "Ford,Mill\n", [("duplicate", "Mill", "Ford")]),
         (EDGES + "Isle,Rock\n", [("isolated", "Isle", "Rock")]),
         (EDGES + "Old Kepe,Ford\n", [("near-miss", "Old Kepe", "Old Keep")]),
+        ("from,to,toll\nA,B,1\nB,C,2\nC,D,#REF!\nD,A,1\n", [("blank", "border_toll")]),
         (EDGES + "Ford,\n", [("blank", "Ford")]),
         ("from,to,colour\nA,B,red\nB,A,blue\nB,C,red\nB,C,red\n", [("duplicate", "B", "C")]),
     ],

@@ -87,7 +87,23 @@ def _table_name(heading: Cell) -> str:
 
 def _add_tables(cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], survey: Survey) -> None:
     for name, entries in cells.items():
-        survey.add_table(name, keys, _values(entries))
+        odd = _odd_numbers(name, entries)
+        survey.remark(*odd)
+        kept = [entry for entry in entries if not odd or number_in(entry[1]) is not None]
+        survey.add_table(name, keys, _values(kept))
+
+
+def _odd_numbers(name: str, entries: Sequence[tuple[Key, Cell]]) -> list[Finding]:
+    """Words in a column of whole numbers, which would otherwise turn the whole column into names."""
+    cells = list(dict.fromkeys(cell for _, cell in entries if cell.text and not is_dash(cell.text)))
+    odd = [cell for cell in cells if not isinstance(number_in(cell), int)]
+    if len(odd) * 4 > len(cells) or any(number_in(cell) is not None for cell in odd):
+        return []
+    advice = "Write a whole number, or a dash for none."
+    return [
+        Finding("blank", f"{cell.text} is no number, so {name} has no value here.", cell.place, (), (name,), advice)
+        for cell in odd
+    ]
 
 
 def _values(entries: Sequence[tuple[Key, Cell]]) -> list[tuple[Key, Value]]:

@@ -19,7 +19,7 @@ from .separate import separate
 _OPENING = 30  # the header is sought among this many rows
 _LEGEND = re.compile(r"(notes?|key|legend|source|n\.?b\.?):|\S{1,8} ?= ?\w", re.IGNORECASE)
 _SUMMARY = re.compile(r"^(grand |sub-? ?)?(total|sum)\b|^\W{0,2} ?\d", re.IGNORECASE)
-_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|[$€£¥%]")
 
 
 @dataclass(frozen=True)
