@@ -37,7 +37,7 @@ _EDITS: Keys = {
     "change": ({}, "Rows that replace those of the base."),
 }
 _FILE: Keys = {
-    "file": (_SCALAR, "A CSV, TSV, XLSX, ODS, Markdown or map file in this folder tree."),
+    "file": (_SOME, "A CSV, TSV, XLSX, ODS, Markdown or map file in this folder tree."),
     "sheet": (_SCALAR, "Which sheet of a workbook."),
 }
 _PART: Keys = {"column": (_SCALAR, "The column that holds the values."), "where": (_MAP, "Keeps some rows only.")}

@@ -37,7 +37,7 @@ def summary(result: CheckResult, *, surveyed: bool = True) -> str:
 def check_lines(
     result: CheckResult, rulebook: Rulebook, *, surveyed: bool = True, in_full: bool = False, strict: bool = False
 ) -> Iterator[TextLine]:
-    yield [Styled(result.title or result.file, "strong"), Styled(f" ({result.file})" if result.title else "", "faint")]
+    yield [Styled(result.title, "strong"), Styled(f" ({result.file})" * (result.title != result.file), "faint")]
     if result.board:
         yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
     books = (rulebook, *rulebook.scenes.values())

@@ -92,6 +92,12 @@ def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
         yield from paragraph(caveat, _MARGIN, 2)
     if in_full:
         yield from _evidence(claim, _MARGIN)
+    else:
+        yield from _choices(claim, _MARGIN)
+
+
+def _choices(claim: ClaimResult, margin: int) -> list[str]:
+    return paragraph(f"Best choices: {some_cells(claim.choices)}", margin, 2) if claim.choices else []
 
 
 def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
@@ -107,9 +113,8 @@ def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
 def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
     if claim.witness:
         yield from witness_lines(claim.witness, margin, "Best so far" if claim.verdict == "unknown" else "Example")
-    if claim.choices:
-        yield from paragraph(f"Best choices: {some_cells(claim.choices)}", margin, 2)
-    if lines := policy_lines(claim.policy):
+    yield from _choices(claim, margin)
+    if lines := policy_lines(claim.policy, chance=claim.kind == "odds"):
         yield from (" " * margin + line for line in ("Best play:", *(f"  {line}" for line in lines)))
     if claim.verdict in PROVED:
         yield from ([Styled(line, "faint")] for line in paragraph(proof_words(claim), margin))
