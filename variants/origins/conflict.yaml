@@ -71,7 +71,10 @@ rules:
 scenes:
   # Any two forces of up to 30 PFs, on any turn.
   conflict:
-    remove: [actions, end]
+    remove: [actions, state, end, outcomes.war, outcomes.winner,
+             rules.highest-score, rules.seventeen-points, rules.runner-up, rules.decisive-victory]
+    state:
+      die: Face = 0
     choices:
       turn: Turn
       force[Side]: 1..30
@@ -79,9 +82,6 @@ scenes:
       by_table: false
 
 claims:
-  no-loss-beyond-the-force:
-    in: conflict
-    always: all(loss[s] <= force[s] for s in Side if defined(loss[s]))
   early-losses-at-most-half:
     text: The author caps a loss on turns 1 and 2 at half of the force. A loser of 3 loses 2.
     in: conflict

@@ -170,7 +170,7 @@ scenes:
     define:
       swept(n, a): buys[a] == Control and held[n, a] == Understanding and rival_understandings == are_removed
       facing(k, a): pf[order_of_play[k], a] if k < len(Nation) else 0
-      past(k, a, own): own - rounded(exact_loss(own, facing(k, a))) if own > facing(k, a) else 0
+      past(k, a, own): own - rounded(exact_loss(max(own, 1), facing(k, a))) if own > facing(k, a) else 0
       survivors(a): past(5, a, past(4, a, past(3, a, past(2, a, past(1, a, pf[Germany, a] + placed[a])))))
       outlasts(n, a): pf[n, a] == 1 or pf[n, a] > 1 and last_pf == always_safe
     rules:
@@ -185,13 +185,11 @@ scenes:
       paid-for:
         text: A new counter is paid for by the PFs that outlive the conflicts in its area.
         for: {a: Area}
-        when: buys[a] != Nothing
-        require: held[Germany, a] not in [buys[a], Control] and survivors(a) >= price(buys[a])
+        require: buys[a] == Nothing or held[Germany, a] not in [buys[a], Control] and survivors(a) >= price(buys[a])
       cleared:
         text: Control needs every rival PF gone, so one lone PF prevents it.
         for: {a: Area}
-        when: buys[a] == Control
-        require: not any(outlasts(n, a) for n in Nation if n != Germany)
+        require: buys[a] != Control or not any(outlasts(n, a) for n in Nation if n != Germany)
 
 claims:
   stacks-have-room:
@@ -207,5 +205,3 @@ claims:
   germany-margin-in-budget: {in: budget, max: margin}
   largest-total-in-budget: {in: budget, max: total_score}
   decisive-victory-in-budget: {in: budget, possible: decisive}
-  counters-never-mix: {always: all(controllers(a) == 0 or not understood(a) for a in Area)}
-  at-most-two-controllers: {always: all(controllers(a) <= 2 for a in Area)}

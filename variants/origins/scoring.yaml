@@ -111,7 +111,8 @@ scenes:
 
   # Any position at the end of turn 6, whatever it cost.
   final:
-    remove: [actions, end]
+    remove: [actions, state, end]
+    only: {outcomes: [war, winner], rules: [highest-score, seventeen-points, runner-up, decisive-victory]}
     choices:
       counter[Nation, Area]: Counter
     define:

@@ -56,7 +56,8 @@ rules:
 scenes:
   # One conflict between face-down stacks of up to 30 PFs.
   tournament:
-    remove: [actions, end]
+    remove: [actions, state, end]
+    only: {outcomes: [result, loss], rules: [roll, automatic-result, table-losses]}
     choices:
       force[Side]: 1..30
     dice:
