@@ -1,4 +1,4 @@
-# The same claims with the borders put back: every example is a turn that can be played on this board.
+# The same claims with the borders put back, so that each example is a position of this board. It takes longer.
 format: 1
 title: A Great War ending for History of the World, with its limits found on the reconstructed board
 extends: errata.yaml

@@ -52,11 +52,14 @@ scenes:
     extends: [turn, table, cup, seats]
     remove:
       [choices.refuge, rules.retreat, state.founded, state.first, triggers, expansions, actions.fortify,
-       choices.site, choices.monument, define.prize, define.new_monuments, define.holdings]
+       choices.site, choices.monument, define.prize, define.new_monuments, define.holdings, define.to_pass_the_leader]
     readings:
       armies_march:
         options: [from_their_own_start, from_any_start]
         text: Whether an army expands only from where it was placed, or from any piece of this turn.
+      own_fleets:
+        options: [stay_in_port, carry_armies]
+        text: Whether "as usual" lets armies cross the Seas that their player's fleets of Epoch VII still hold.
       willing_ally:
         options: [must_be_used, may_be_refused]
         text: Whether the United States may attack any Atlantic coast although an ally would carry its armies.
@@ -85,8 +88,12 @@ scenes:
 
       is_allied(s): kind[s] == sea and any(willing[p] and holder[s] == p for p in Player if p != mover)
       must_use_ally: willing_ally == must_be_used and any(is_allied(s) for s in neighbours(atlantic))
+      own_fleet(s): own_fleets == carry_armies and kind[s] == sea and holds(empire, s)
+      carries(a, b): a in Water and is_allied(b) if empire == "United States" else empire != Britain and own_fleet(b)
+      bridged(a, b): not defined(border_strait[a, b]) or own_fleet(border_strait[a, b])
       may_attack(a, b): >
-        a in Land or empire == "United States" and may_land(a, b) and (in_the_north(b) or not must_use_ally)
+        a in Land or (may_land(a, b) and (in_the_north(b) or not must_use_ally) if empire == "United States"
+                      else empire != Britain)
 
       attack_weight(face, s): rolls_with_highest(face, attack_dice * is_defended(s))
       defence_weight(face, s, way): rolls_with_highest(face, defence_dice(way) * is_defended(s))
@@ -95,7 +102,6 @@ scenes:
       total(p): points[p] + sum(gain(e) for e in Empire if played_by[e] == p) - lost[p]
       leads(p): all(total(p) > total(q) for q in Player if q != p)
       score: gain(empire)
-      to_pass_the_leader: max(total(p) for p in Player if p != mover) - (total(mover) - score) + 1
     procedures:
       begin_turn(): |
         finished = false
@@ -166,14 +172,16 @@ scenes:
           defences[place] = fort if defences[place] == none else fortress
           fort_due = false
       embark:
-        text: A willing ally's fleet carries the American armies one Sea further.
+        text: A fleet carries armies one Sea further, as a willing ally's does for the Americans.
         cite: Great War Table, United States
         by: mover
-        pick: {water: Water}
+        pick: {origin: Space, target: Water}
         when: >
-          empire == "United States" and pieces > 0 and not reached[water] and is_allied(water)
-          and any(reached[s] for s in neighbours(water) if s in Water)
-        do: reached[water] = true
+          marching and has_piece(origin) and target in neighbours(origin) and not reached[target]
+          and carries(origin, target)
+        do: |
+          reached[target] = true
+          base[target] = base[origin]
       expand:
         text: >
           An army enters a Land next to a piece of this turn, with the usual combat. The Americans land in Northern
@@ -199,7 +207,8 @@ scenes:
         cite: The Great War Sub-Epoch
         by: mover
         pick: {place: Space}
-        when: marching and has_piece(place) and holds(empire, place) and garrison[place] < most_pieces(place)
+        when: >
+          marching and has_piece(place) and (place in Land or empire == Britain) and garrison[place] < most_pieces(place)
         do: |
           garrison[place] += 1
           pieces -= 1
