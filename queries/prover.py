@@ -40,7 +40,7 @@ class Prover:
         self.solver = solver
         self.careful = careful
         self.cut_short: CutShort = {}
-        self._engines: OrderedDict[object, Auto] = OrderedDict()
+        self._engines: OrderedDict[tuple[object, tuple[str, ...]], Auto] = OrderedDict()
         self._faults: dict[object, tuple[Faults, float]] = {}
 
     def situations(self, rulebook: Rulebook, *roots: Node | None) -> Auto:
@@ -48,7 +48,8 @@ class Prover:
         watched = watching(rulebook, *roots)
         key = (_identity(rulebook), tuple(watched.state))
         if key not in self._engines:
-            twin = None if has_play(watched) else self._twin(rulebook)
+            same = (engine for (identity, _), engine in self._engines.items() if identity == key[0] and engine.play)
+            twin = next(same, None) if has_play(watched) else self._twin(rulebook)
             self._engines[key] = Auto(watched, self.solver, careful=self.careful, twin=twin)
             in_play = [each for each, engine in self._engines.items() if engine.play]
             if len(in_play) > MOST_IN_PLAY:

@@ -10,12 +10,14 @@ from ..model.expressions import TRUE, Compare, Node, all_of, const
 from ..model.history import watching
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
+from ..model.source import InternalError
 from ..model.values import Value
 from ..solver.slicing import sliced
 from ..solver.static import has_play
 from .claims import answer
 from .inquiry import Inquiry
 from .prover import Prover
+from .readings_in_play import under_each
 from .replay import holds_on
 from .results import PROVED, ClaimResult, OtherReading
 
@@ -82,6 +84,11 @@ class OtherReadings:
     def run(self, deadline: Deadline) -> None:
         if len(self.answers) == 1 and len(self.changes) > 1 and not self._in_play:
             self._look_at_all(deadline.share(0.5))
+        if self._in_play and self.claim.kind in YES_OR_NO and FEW_COMBINATIONS <= len(self.changes) < MOST_COMBINATIONS:
+            with suppress(Unfinished, RecursionError):
+                self._answer_all_in_play(deadline.share(0.9))
+        if self.finished:
+            return
         if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(deadline.share(0.5)):
             self._alike = True
             return
@@ -90,6 +97,27 @@ class OtherReadings:
                 result = self._answer(self.rulebook.under(dict(change)), deadline)
                 if result.verdict != "unknown":
                     self.answers[change] = result
+
+    def _answer_all_in_play(self, deadline: Deadline) -> None:
+        book = self.rulebook
+        # All claims then share one engine.
+        opened = with_open_readings(
+            book, [name for name, each in book.readings.items() if each.variable.domain.size > 1]
+        )
+        play = self.prover.situations(opened).play
+        if not book.actions or play is None or play.is_small(deadline):
+            return
+        found = under_each(book, opened, self.names, self.main, self.claim, self.prover, deadline)
+        if found is not None:
+            self.names, table = found
+            self.changes = list(self._changes())
+            chosen = tuple(book.readings[name].chosen for name in self.names)
+            if _outcome(table[chosen]) != _outcome(self.main):
+                raise InternalError(f"With its readings left open, {self.claim.id} has another answer.")
+            self.answers = {frozenset(): self.main} | {
+                change: table[tuple((dict(zip(self.names, chosen, strict=True)) | dict(change)).values())]
+                for change in self.changes
+            }
 
     def _look_at_all(self, deadline: Deadline) -> None:
         """Drops the readings that only idle code names, and finds what no combination of the rest can beat."""

@@ -25,7 +25,8 @@ CONFIRMING = 1.0  # seconds for one second opinion
 class Auto:
     """A `Situations`. With `careful` off it seeks no second opinion and does not tidy its examples.
 
-    `twin` is for the same rulebook under other readings, with the very same set-ups.
+    `twin` is for the same rulebook under other readings, with the very same set-ups; with play, under the same
+    readings but watching other `ever`s.
     """
 
     def __init__(
@@ -34,9 +35,11 @@ class Auto:
         self.rulebook = rulebook
         self.solver = solver
         self.careful = careful
-        self.play = InPlay(rulebook, solver, tidy=careful) if has_play(rulebook) else None
+        self.play: InPlay | None = (
+            InPlay(rulebook, solver, careful, twin.play if twin else None) if has_play(rulebook) else None
+        )
         self._static: dict[SolverName, Static] = {}
-        if twin and solver in twin._static:
+        if twin and not self.play and solver in twin._static:
             self._static[solver] = twin._static[solver].reread(rulebook)
         self._listed: Listed | None = None
         self._too_slow: set[str] = set()

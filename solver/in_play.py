@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from ..model.expressions import Expr
+from ..model.history import watching
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
@@ -23,24 +24,28 @@ if TYPE_CHECKING:
     from .unrolled.search import Unrolled
 
 T = TypeVar("T")
-FEW_SITUATIONS = 20_000
+FEW_SITUATIONS = 4_000  # are always listed
+SOME_SITUATIONS = 60_000  # are listed while it looks as if that will be all
+NARROW = 0.5  # the share of the situations found whose moves are known, in a game that has stopped fanning out
 TOO_MANY = "there are too many situations to list"
 SHORT_LINE = 12  # moves
-FIRST_LOOK = 1.0  # seconds of listing before other methods get a turn
+SHORTENING = 1.0  # seconds
+FIRST_LOOK = 3.0  # seconds of listing before other methods get a turn
+HEAD_START = 6.0  # seconds for induction before the others do
+WRITING_OUT = 3.0  # seconds in which the rules have to be written out as terms, for induction to go first
 
 
-class InPlay:
-    """Both `Situations` and `Play`."""
+class _Shared:
+    """What does not depend on which `ever` is being watched."""
 
-    def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool = True) -> None:
-        self.rulebook = rulebook
+    def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool) -> None:
+        asked = [c for c in rulebook.claims.values() if c.scene == rulebook.scene and c.kind not in ("odds", "mean")]
+        self.rulebook = watching(rulebook, *(part for c in asked for part in (c.given, c.subject, *(c.over or ()))))
         self.solver = solver
         self.tidy = tidy
-        self.listed = Listed(rulebook)
-        self.walks = Walks(rulebook)
-        self._looked = False
-        self._slices: dict[frozenset[str], Listed] = {}
-        self._winner = "listing" if solver == "auto" else "unrolling"
+        self.is_large = False
+        self.writes_out: bool | None = None
+        self.winners: dict[str, str] = {}  # the method that last answered each kind of question
 
     @cached_property
     def unrolled(self) -> "Unrolled":
@@ -48,37 +53,74 @@ class InPlay:
 
         return Unrolled(self.rulebook, self.solver, self.tidy)
 
+
+class InPlay:
+    """Both `Situations` and `Play`. `twin` is for the same rulebook, watching other `ever`s."""
+
+    def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool = True, twin: "InPlay | None" = None) -> None:
+        self.rulebook = rulebook
+        self.tidy = tidy
+        self.listed = Listed(rulebook)
+        self.walks = Walks(rulebook)
+        self._looked = False
+        self._slices: dict[frozenset[str], Listed] = {}
+        fits = twin and rulebook.state.keys() <= twin._shared.rulebook.state.keys()
+        self._shared: _Shared = twin._shared if twin and fits else _Shared(rulebook, solver, tidy)
+
+    @property
+    def unrolled(self) -> "Unrolled":
+        return self._shared.unrolled
+
     def other_than(self, engines: tuple[str, ...]) -> Situations | None:
         return self.unrolled if "executor" in engines else self.listed if self.listed.graph.complete else None
 
-    def _is_small(self, deadline: Deadline) -> bool:
+    def is_small(self, deadline: Deadline) -> bool:
+        """Whether every situation is listed, after a first look."""
         graph = self.listed.graph
-        if not self._looked:
-            self._looked, deadline = True, deadline.share(0.5, at_most=FIRST_LOOK)
+        if not self._looked and not self._shared.is_large:
+            deadline = deadline.share(0.3, at_most=FIRST_LOOK)
+            self._looked = deadline.left > FIRST_LOOK / 3
             with suppress(Unfinished):
-                while not graph.complete and len(graph.states) < FEW_SITUATIONS:
+                while not graph.complete:
+                    found = len(graph.states)
+                    if found >= (SOME_SITUATIONS if graph.expanded > NARROW * found else FEW_SITUATIONS):
+                        self._looked = True
+                        break
                     graph.grow(deadline)
+            self._shared.is_large = self._looked and not graph.complete
         return graph.complete
+
+    def _writes_out(self, deadline: Deadline) -> bool:
+        if self._shared.writes_out is None:
+            unrolled, self._shared.writes_out = self.unrolled, False
+            with suppress(Unfinished):
+                self._shared.writes_out = bool(unrolled.reach(deadline.share(0.3, at_most=WRITING_OUT)))
+        return self._shared.writes_out
 
     def _answer(
         self,
+        kind: str,
         ask: Callable[["Listed | Unrolled", Deadline], T],
         deadline: Deadline,
         *,
         highest: bool = True,
         **more: Callable[[Deadline], T],
     ) -> T:
-        if self._is_small(deadline):
+        if self.is_small(deadline):
             return ask(self.listed, deadline)
-        methods = {
-            "listing": lambda until: ask(self.listed, until),
-            "unrolling": lambda until: ask(self.unrolled, until),
-        }
-        in_order = {self._winner: methods[self._winner], **more, **methods}
-        if "walking" in more:
-            in_order = {"walking": more["walking"], **in_order}
-        name, answer = first_to_answer(in_order, deadline, highest)
-        self._winner = name if name in methods else self._winner
+        winners = self._shared.winners
+        methods: dict[str, Callable[[Deadline], T]] = {**more, "listing": partial(ask, self.listed)}
+        methods["induction"] = lambda turn: ask(self.unrolled, turn)
+        if kind not in winners and kind not in ("count", "values") and self._writes_out(deadline):
+            winners[kind] = "induction"
+        first = winners.get(kind, next(iter(methods)))
+        methods = {first: methods[first], **methods}
+        if first == "induction":
+            head_start = deadline.share(0.6, at_most=HEAD_START)
+            methods[first] = lambda turn: ask(self.unrolled, max(turn, head_start, key=attrgetter("at")))
+        name, answer = first_to_answer(methods, deadline, highest)
+        if name != "walking":
+            winners[kind] = name
         return answer
 
     def _slice(self, *exprs: Expr) -> Listed:
@@ -94,22 +136,26 @@ class InPlay:
         return replace(example, line=restored(self.rulebook, example.line))
 
     def reaches(self, condition: Expr, deadline: Deadline) -> bool:
-        return self._find(condition, deadline).value is not None
+        return self._find(condition, deadline, tidy=False).value is not None
 
     def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
-        found = self._find(condition, deadline)
+        found = self._find(condition, deadline, self.tidy)
         if found.value is None or found.value.shortest or not self.tidy or len(found.value.line.moves) > SHORT_LINE:
             return found
-        # A walk's line is seldom the shortest, and the exact methods may find that one quickly.
-        methods = {"listing": partial(self.listed.find, condition), "unrolling": partial(self.unrolled.find, condition)}
-        with suppress(Unfinished):
-            exact = first_to_answer(methods, deadline.share(0.3, at_most=FIRST_LOOK))[1]
-            if exact.value is None:
-                raise InternalError(f"{exact.engines[0]} rules out a situation that the executor has reached.")
-            return exact if exact.value.shortest else found
+        # Listing gives the shortest line, if it has come far enough or soon can.
+        graph = self.listed.graph
+        if (graph.depth(len(graph.states)) or 0) + 1 >= len(found.value.line.moves):
+            with suppress(Unfinished):
+                exact = self.listed.find(condition, deadline.share(0.2, at_most=SHORTENING))
+                if exact.value is None:
+                    raise InternalError("Listing rules out a situation that the executor has reached.")
+                return exact
         return found
 
-    def _find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+    def _find(self, condition: Expr, deadline: Deadline, tidy: bool) -> Proved[Example | None]:
+        def exactly(engine: "Listed | Unrolled", until: Deadline) -> Proved[Example | None]:
+            return engine.find(condition, until) if isinstance(engine, Listed) else engine.find(condition, until, tidy)
+
         def walking(until: Deadline) -> Proved[Example | None]:
             example = self.walks.find(condition, until.share(0.45))
             if example is None:
@@ -120,9 +166,7 @@ class InPlay:
             found = _on_slice(self._slice(condition).find(condition, until))
             return replace(found, value=found.value and self._whole(found.value))
 
-        return self._answer(
-            lambda engine, until: engine.find(condition, until), deadline, walking=walking, slicing=slicing
-        )
+        return self._answer("find", exactly, deadline, walking=walking, slicing=slicing)
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
@@ -139,15 +183,17 @@ class InPlay:
             return replace(found, value=found.value and (found.value[0], self._whole(found.value[1])))
 
         return self._answer(
+            "optimum",
             lambda engine, until: engine.optimum(subject, given, highest, until),
             deadline,
             highest=highest,
             slicing=slicing,
-            sampling=walking,
+            walking=walking,
         )
 
     def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
         return self._answer(
+            "values",
             lambda engine, until: engine.values(subject, given, until),
             deadline,
             slicing=lambda until: _on_slice(self._slice(subject, given).values(subject, given, until)),
@@ -159,18 +205,21 @@ class InPlay:
                 raise Unfinished(TOO_MANY)
             return _on_slice(self._slice(condition, *over).count(condition, over, until))
 
-        return self._answer(lambda engine, until: engine.count(condition, over, until), deadline, slicing=slicing)
+        return self._answer(
+            "count", lambda engine, until: engine.count(condition, over, until), deadline, slicing=slicing
+        )
 
     def faults(self, deadline: Deadline) -> Iterator[tuple[Fault, Example]]:
-        return self._gather(lambda engine, until: engine.faults(until), itemgetter(0), deadline)
+        return self._gather("faults", lambda engine, until: engine.faults(until), itemgetter(0), deadline)
 
     def races(self, deadline: Deadline) -> Iterator[Race]:
         return self._gather(
-            lambda e, until: e.races(until), lambda race: frozenset((race.first, race.second)), deadline
+            "races", lambda e, until: e.races(until), lambda race: frozenset((race.first, race.second)), deadline
         )
 
     def _gather(
         self,
+        kind: str,
         each: Callable[["Listed | Unrolled | Walks", Deadline], Iterator[T]],
         identity: Callable[[T], object],
         deadline: Deadline,
@@ -188,7 +237,7 @@ class InPlay:
             raise Unfinished(TOO_MANY)
 
         try:
-            self._answer(collect, deadline, sampling=walking)
+            self._answer(kind, collect, deadline, walking=walking)
         except Unfinished:
             yield from found.values()
             raise
@@ -201,24 +250,23 @@ class InPlay:
                 raise Unfinished(TOO_MANY)
             return example
 
-        return self._on_bare_play(lambda engine, until: engine.stuck(until), deadline, sampling=walking)
+        return self._on_bare_play("stuck", lambda engine, until: engine.stuck(until), deadline, walking=walking)
 
     def endless(self, deadline: Deadline) -> Example | None:
-        return self._on_bare_play(lambda engine, until: engine.endless(until), deadline)
+        return self._on_bare_play("endless", lambda engine, until: engine.endless(until), deadline)
 
     def _on_bare_play(
         self,
+        kind: str,
         ask: Callable[["Listed | Unrolled", Deadline], Example | None],
         deadline: Deadline,
-        sampling: Callable[[Deadline], Example | None] | None = None,
+        **more: Callable[[Deadline], Example | None],
     ) -> Example | None:
         def slicing(until: Deadline) -> Example | None:
             example = ask(self._slice(), until)
             return example and self._whole(example)
 
-        if sampling is None:
-            return self._answer(ask, deadline, slicing=slicing)
-        return self._answer(ask, deadline, slicing=slicing, sampling=sampling)
+        return self._answer(kind, ask, deadline, highest=True, **more, slicing=slicing)
 
     def unused(self, deadline: Deadline) -> tuple[list[str], list[str]]:
         def walking(until: Deadline) -> tuple[list[str], list[str]]:
@@ -227,7 +275,7 @@ class InPlay:
                 raise Unfinished(TOO_MANY)
             return [], []
 
-        return self._answer(lambda engine, until: engine.unused(until), deadline, walking=walking)
+        return self._answer("unused", lambda engine, until: engine.unused(until), deadline, walking=walking)
 
 
 def _on_slice(proved: Proved[T]) -> Proved[T]:

@@ -16,6 +16,10 @@ from .steps import Step
 from .valuation import Cube, Valuation, reasons
 from .visits import Player, Visit
 
+_WIDEST = 24  # literals among which small parts are sought
+_MOST_STRIKING = 4
+_STRIKING = 0.004  # the share of the points that would be in a part if its literals were independent
+
 
 @dataclass(frozen=True)
 class Arrival:
@@ -50,6 +54,7 @@ class Frames:
         self._known = len(invariants.proved)
         self._switches = [invariants.initial, self.terms.variable("frame")]
         self._lemmas: dict[Cube, int] = {}  # cubes that are ruled out, each with the last frame that lacks it
+        self.bounds: dict[Term, set[int]] = {}  # those that lemmas have put on each number
         self._open: list[tuple[int, int, _Way]] = []
         self._order = count(0, -1)
         point = {*machine.state, *machine.setup}
@@ -156,9 +161,37 @@ class Frames:
             core += (min(cube, key=lambda literal: (seen & self.samples.meeting([literal])).bit_count()),)
         return core if len(core) == len(cube) or self._is_unseen(core, deadline) else cube
 
+    def _striking(self, cube: Cube) -> list[Cube]:
+        """Small parts of the cube that play was never seen in, though it was often seen in each of their literals."""
+        total = len(self.samples.visits) + 1
+        seen = {literal: self.samples.meeting([literal]) for literal in cube}
+        often = {literal: bits.bit_count() / total for literal, bits in seen.items()}
+        scores: dict[Cube, float] = {(literal,): 1 / total for literal in cube if not seen[literal]}
+        usable = sorted((literal for literal in cube if 0 < often[literal] < 0.999), key=often.__getitem__)[:_WIDEST]
+        for at, first in enumerate(usable):
+            for further, second in enumerate(usable[at + 1 :], at + 2):
+                both = seen[first] & seen[second]
+                if not both:
+                    scores[first, second] = often[first] * often[second]
+                    continue
+                for third in usable[further:]:
+                    if not both & seen[third] and seen[first] & seen[third] and seen[second] & seen[third]:
+                        pairs = (
+                            (both, third),
+                            (seen[first] & seen[third], second),
+                            (seen[second] & seen[third], first),
+                        )
+                        scores[first, second, third] = (
+                            min(b.bit_count() * often[other] for b, other in pairs) / total / 4
+                        )
+        scores = {part: score for part, score in scores.items() if score > _STRIKING or len(part) == 1}
+        return sorted(scores, key=lambda part: -scores[part])[:_MOST_STRIKING]
+
     def _general(self, cube: Cube, core: Cube, level: int, deadline: Deadline) -> Cube:
-        cube = self._mended(cube, core, deadline)
-        for literal in reversed(cube):
+        parts = (part for part in self._striking(cube) if self._is_unseen(part, deadline))
+        striking = next((part for part in parts if self._closed(part, level, deadline) is not None), None)
+        cube = striking or self._mended(cube, core, deadline)
+        for literal in () if striking else reversed(cube):
             smaller = tuple(each for each in cube if each is not literal)
             worth_trying = len(smaller) < len(cube) and self._is_unseen(smaller, deadline)
             if worth_trying and (needed := self._closed(smaller, level, deadline)) is not None:
@@ -189,6 +222,10 @@ class Frames:
         while level < self._top and self._closed(cube, level + 1, deadline) is not None:
             level += 1
         members = set(cube)
+        for literal in cube:
+            atom = literal.parts[0] if literal.op is Op.NOT else literal
+            if atom.op is Op.AT_MOST:
+                self.bounds.setdefault(atom.parts[0], set()).add(atom.data)
         self._lemmas = {old: at for old, at in self._lemmas.items() if at > level or not members.issubset(old)}
         self._place(cube, level)
         return level

@@ -12,12 +12,12 @@ import numpy as np
 
 from ...model.limits import Deadline
 from ...model.values import Kind
-from ..term import Op, Term, below
+from ..term import Op, Term, below, variables_of
 from ..terms import Terms
 from .invariants import Invariants
 from .samples import Column, Samples
 
-MOST_GUESSES = 150  # in the first round
+MOST_GUESSES = 40  # in the first round
 MOST_NUMBERS = 24
 MOST_PHASES = 12
 _WIDEST = 2**24
@@ -31,23 +31,43 @@ class Guesses:
         self.machine = invariants.machine
         self.terms = invariants.terms
         self._bounds: dict[Term, tuple[Term, Term, int]] = {}  # each guess's condition and number, and its retries
+        self._ranged = False
         self._tried: set[frozenset[Term]] = set()
 
-    def admit_for(self, goal: Term, widening: int, deadline: Deadline) -> None:
-        """Each `widening` looks one step further back from what the goal reads."""
+    def admit_ranges(self, deadline: Deadline) -> bool:
+        """Guesses, once, that each cell takes only the values that it was seen to take. Whether it did so now."""
+        if self._ranged or not self.samples.visits:
+            return False
+        terms, state = self.terms, self.machine.state
+        guesses = []
+        for variable, column in zip(state, self.samples.values(state), strict=True):
+            seen = set(column.tolist())
+            guesses += [terms.at_least(variable, int(min(seen))), terms.at_most(variable, int(max(seen)))]
+            if variable.high - variable.low < MOST_PHASES:
+                guesses += [terms.not_(terms.equals(variable, n)) for n in range(min(seen), max(seen)) if n not in seen]
+        self.invariants.admit([guess for guess in guesses if not guess.low], deadline)
+        self._ranged = True
+        return True
+
+    def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, deadline: Deadline) -> None:
+        """At first only for the `climbing` numbers. Each `widening` casts the net further."""
         machine = self.machine
         own = [part for part in goal.parts if part not in machine.settled] if goal.op is Op.AND else [goal]
-        if not self.samples.visits:
+        compared = [term.parts[0] for term in below(own) if term.op in (Op.AT_MOST, Op.EQUALS)]
+        focus = [*climbing, *(number for number in compared if number.op is Op.SUM and number.high - number.low > 6)]
+        focus += compared * (widening > 1)
+        near = sum(variable.support for variable in variables_of(*focus))
+        if not self.samples.visits or not near:
             return
-        near = self.terms.all(own).support
-        for _ in range(widening):
+        for _ in range(widening - 2):
             near = self._behind(near)
-        numbers = self._numbers(own, near)
+        numbers = self._numbers(compared, near)
         wanted = [number for number in numbers if number.support & near]
-        guesses = [*self._equalities(numbers), *islice(self._limits(wanted, numbers), MOST_GUESSES * (widening + 1))]
-        if frozenset(guesses) not in self._tried:
-            self.invariants.admit(guesses, deadline, self._weakened)
-            self._tried.add(frozenset(guesses))
+        for guesses in (self._equalities(numbers), self._limits(wanted, numbers)):
+            batch = list(islice(guesses, MOST_GUESSES * (widening + 1)))
+            if frozenset(batch) not in self._tried:
+                self.invariants.admit(batch, deadline, self._weakened)
+                self._tried.add(frozenset(batch))
 
     def _behind(self, support: int) -> int:
         """With the variables on which changes to these depend."""
@@ -58,17 +78,16 @@ class Guesses:
                     wider |= value.support | step.goes.support
         return wider
 
-    def _numbers(self, roots: Sequence[Term], near: int) -> list[Term]:
+    def _numbers(self, compared: Sequence[Term], near: int) -> list[Term]:
         """What the goal compares, the game's own numbers, and the total of each keyed name."""
         machine, terms = self.machine, self.terms
-        found = [term.parts[0] for term in below(roots) if term.op is Op.AT_MOST]
+        found = [side for term in compared if term.op is Op.SUM for side in _sides(terms, term)]
         totals: dict[str, list[Term]] = {}
         for cell, variable in machine.cells.items():
             domain = machine.domains[cell]
-            if domain.kind is not Kind.MEMBER:
-                totals.setdefault(cell[0], []).append(machine.coding.value_of(variable, domain).top)
+            if domain.kind is Kind.TRUTH or isinstance(domain.values, range):
+                totals.setdefault(cell[0], []).append(variable)
         found += [terms.sum(parts) for parts in totals.values()]
-        found += [part for term in found if term.op is Op.SUM for part in _sides(terms, term)]
         found += [part for parts in totals.values() for part in parts]
         found += machine.setup
         behind = self._behind(near)
@@ -81,7 +100,7 @@ class Guesses:
         machine, terms = self.machine, self.terms
         read = 0
         for step in self.invariants.stepping.writers(number):
-            read |= step.goes.support | sum(variable.support for variable in step.effects)
+            read |= step.goes.support | step.written
         small = [v for v in machine.state if v.support & read & ~number.support and v.high - v.low < MOST_PHASES]
         before, after = self.samples.steps()
         phases = []

@@ -28,11 +28,10 @@ class Stepping:
             bits = (bit if number >> at & 1 else terms.not_(bit) for at, bit in enumerate(code))
             parts += [terms.implies(taken, terms.all(bits)), terms.implies(taken, goes(step))]
         self.goes = terms.all(parts)
-        self._writes = {step: sum(variable.support for variable in step.effects) for step in steps}
         self._after: dict[Term, Term] = {}
 
     def writers(self, term: Term) -> list[Step]:
-        return [step for step, written in self._writes.items() if written & term.support]
+        return [step for step in self.taken if step.written & term.support]
 
     def after(self, truth: Term) -> Term:
         """That the truth holds after the step."""
@@ -56,10 +55,6 @@ class Stepping:
 
     def step_in(self, model: Valuation) -> Step:
         return next(step for step, taken in self.taken.items() if model[taken])
-
-    def next_point(self, model: Valuation) -> Valuation:
-        effects = self.step_in(model).effects
-        return Valuation(lambda variable: model[effects.get(variable, variable)])
 
 
 class Invariants:
@@ -100,14 +95,17 @@ class Invariants:
         terms, stepping = self.terms, self.stepping
         left = [guess for guess in dict.fromkeys(guesses) if guess not in self.proved]
 
-        def surviving(point: Valuation) -> list[Term]:
-            kept = (guess if point[guess] else weaken and weaken(guess, point.__getitem__) for guess in left)
+        def surviving(point: Valuation, changed: int = -1) -> list[Term]:
+            holds = ((not guess.support & changed and changed >= 0) or point[guess] for guess in left)
+            kept = (g if ok else weaken and weaken(g, point.__getitem__) for g, ok in zip(left, holds, strict=True))
             return [guess for guess in dict.fromkeys(kept) if guess is not None and not guess.low]
 
         while left and (first := self.start([terms.not_(terms.all(left))], deadline)) is not None:
             left = surviving(first)
         while left and self._steps.allows([*left, terms.not_(terms.all(map(stepping.after, left)))], deadline):
-            left = surviving(stepping.next_point(self._steps.model()))
+            model = self._steps.model()
+            step = stepping.step_in(model)
+            left = surviving(model.after(step.effects), step.written)
         self.proved.update(dict.fromkeys(left))
         self._points.require(*left)
         self._steps.require(*left)

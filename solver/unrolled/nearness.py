@@ -9,15 +9,15 @@ from .samples import Column, Samples
 from .visits import Visit
 
 MOST_ATOMS = 400
-_BEST = 6
+_BEST = 3
 
 
-def nearest_to(truth: Term, samples: Samples) -> list[Visit]:
-    """Some of the nearest points at which play goes on: the earliest of them, which leave most time, and the newest."""
+def nearest_to(truth: Term, samples: Samples) -> tuple[float, list[Visit]]:
+    """The least distance where play goes on, and such points: the earliest, with most time left, and the newest."""
     distance = _Distances(samples).to(truth, True) + 1000.0 * samples.mask([samples.machine.ended])
     moves = np.array([visit.moves for visit in samples.visits])
     early, new = np.lexsort((moves, distance)), np.lexsort((-np.arange(len(moves)), distance))
-    return [samples.visits[at] for at in (*early[:_BEST], *new[:_BEST])]
+    return float(distance.min()), [samples.visits[at] for at in (*early[:_BEST], *new[:_BEST])]
 
 
 class _Distances:

@@ -11,6 +11,7 @@ from ..term import Term
 from ..terms import Terms
 from ..z3_engine import MOST_MEGABYTES
 from ..z3_terms import Ast, Z3Terms
+from .flattening import Flattening
 from .valuation import Valuation
 
 _QUICK_WORK = 300_000  # in Z3's own units; a question that needs more goes to a thread, where it can be stopped
@@ -22,6 +23,7 @@ class Translation:
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
+        self.flat = Flattening(terms)
         self.renew()
 
     def renew(self) -> None:
@@ -41,7 +43,7 @@ class Prover:
         self._ref = self._z3.context.ref()
         self._solver = z3.SimpleSolver(ctx=self._z3.context)
         self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES, rlimit=_QUICK_WORK)
-        self._solver.set("arith.solver", 2)
+        self._solver.set("arith.solver", 2, "relevancy", 0)  # measured to be the quickest on small questions
         self._asserted = self._facts = 0
         self._switches: dict[Term, Ast] = {}
 
@@ -53,7 +55,7 @@ class Prover:
         if self._z3 is not self.translation.z3 or len(self._switches) > _MOST_SWITCHES + 2 * len(conditions):
             self._begin()
         for constraint in self._constraints[self._asserted :]:
-            self._assert(self._z3.truth(constraint, deadline))
+            self._assert(self._z3.truth(self.translation.flat(constraint), deadline))
             self._asserted += 1
         self._conditions = conditions
         switches = (z3.Ast * len(conditions))(*(self._switch(condition, deadline) for condition in conditions))
@@ -93,7 +95,7 @@ class Prover:
 
     def _switch(self, condition: Term, deadline: Deadline) -> Ast:
         if condition not in self._switches:
-            meaning = self._z3.truth(condition, deadline)
+            meaning = self._z3.truth(self.translation.flat(condition), deadline)
             switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._ref, meaning))
             self._assert(self._z3.call(z3.Z3_mk_implies, switch, meaning))
             self._switches[condition] = switch

@@ -85,7 +85,7 @@ class Races:
 
     def _doubt(self, pair: Pair) -> Term:
         (first, second), terms, turn = pair, self.terms, self.machine.turn[pair[0]]
-        if not (_touches(first, second) or _touches(second, first) or _written(second) & turn.support):
+        if not (_touches(first, second) or _touches(second, first) or second.written & turn.support):
             return terms.false
         return terms.all((turn, first.goes, second.goes, terms.not_(self._swaps(pair, turn))))
 
@@ -144,10 +144,5 @@ def _ids(pair: Pair) -> frozenset[str]:
     return frozenset(step.entry.id for step in pair)
 
 
-def _written(step: Step) -> int:
-    return sum(variable.support for variable in step.effects)
-
-
 def _touches(writer: Step, reader: Step) -> bool:
-    written = _written(writer)
-    return any(term.support & written for term in (reader.goes, *reader.effects, *reader.effects.values()))
+    return any(term.support & writer.written for term in (reader.goes, *reader.effects, *reader.effects.values()))

@@ -30,11 +30,10 @@ def circling_triggers(reach: Reach, deadline: Deadline) -> list[Step]:
         return not reach.invariants.exclude(machine.when_any(steps, possible.__getitem__), deadline)
 
     def is_spent(step: Step) -> bool:
-        written = sum(variable.support for variable in step.effects)
         numbers = [*conjuncts(step.goes), step.goes, *(terms.scaled(v, s) for v in step.effects for s in (1, -1))]
         numbers += [terms.scaled(atom.parts[0], sign) for atom, sign in _bounds(step.goes)]
         for number in dict.fromkeys(numbers):
-            if number.support & written and not can([step], number, 0):
+            if number.support & step.written and not can([step], number, 0):
                 writers = set(reach.invariants.stepping.writers(number))
                 if not can([other for other in left if other is not step and other in writers], number, 1):
                     return True
@@ -124,7 +123,7 @@ class WayOut:
         steps.sort(key=lambda step: step.offered.support.bit_count())  # those that ask least serve in most places
         more = [(step, number) for step in steps for number in self._order if reached and number not in self._rank]
         for step, number in [*((step, None) for step in steps), *more]:
-            if number is None or any(variable.support & number.support for variable in step.effects):
+            if number is None or number.support & step.written:
                 rank = [each for each in self._order if each is number or each in self._rank]
                 (helps,) = terms.substitute([self._helps(step, {}, rank)], here)
                 if (model := self.reach.invariants.point([helps], deadline)) is not None:
@@ -136,7 +135,7 @@ class WayOut:
     def _drop_raised(self, point: Valuation) -> None:
         """Puts ahead of a number that a trigger raises one that it lowers, or else gives the number up."""
         step = next(step for step in self.machine.triggers if point[step.offered])
-        after = Valuation(lambda variable: point[step.effects.get(variable, variable)])
+        after = point.after(step.effects)
         raised = next(number for number in self._rank if after[number] != point[number])
         earlier = self._order[: self._order.index(raised)]
         lowered = next((number for number in earlier if after[number] < point[number]), None)

@@ -11,10 +11,14 @@ from .invariants import Invariants
 from .nearness import nearest_to
 from .prover import Translation
 from .roaming import Roaming
+from .steps import Step
 from .visits import Player, Visit
 
 FIRST_MOVES = 1500  # of random play, before any solver is asked
-FIRST_EFFORT = 25  # ways back that are looked at in the first round; each round doubles it
+BATCH = 80  # moves between two looks at how near play has come
+FIRST_EFFORT = 100  # ways back that are looked at in the first round; each round doubles it
+CLIMBING = 4  # bounds on one number, after which it is worth guessing how it keeps step with others
+MOST_DENIALS = 8
 MOST_OPEN = 8  # goals whose unfinished work is kept
 
 
@@ -69,11 +73,17 @@ class Reach:
     def _round(self, goal: Term, deadline: Deadline) -> Arrival | None:
         if goal not in self._work:
             self.invariants.admit(self._denials(goal), deadline)
+            if self.invariants.exclude(goal, deadline):
+                return None
+            if self.machine.is_of_point(goal):
+                self.climb(goal, min(FIRST_MOVES, 2 * BATCH), deadline)
             if len(self._work) >= MOST_OPEN:
                 del self._work[next(iter(self._work))]
             self._work[goal] = _Work(Frames(goal, self.invariants, self.samples, self.player))
             return None
         work = self._work[goal]
+        if self._guesses.admit_ranges(deadline):
+            return None
         size = 2 ** (work.rounds // 2)
         if work.rounds % 2 == 0:
             arrival = work.frames.run(FIRST_EFFORT * size, deadline)
@@ -81,7 +91,8 @@ class Reach:
             return arrival
         self._roam_towards(goal, work.frames, FIRST_MOVES * size, deadline)
         if self.seen(goal) is None:
-            self._guesses.admit_for(goal, work.rounds // 2, deadline)
+            climbing = [number for number, bounds in work.frames.bounds.items() if len(bounds) >= CLIMBING]
+            self._guesses.admit_for(goal, climbing, work.rounds // 2, deadline)
             work.frames.salvage(deadline)
         work.rounds += 1
         return None
@@ -90,11 +101,30 @@ class Reach:
         """Many a claim proves itself, or holds even while the triggers are at work."""
         terms, machine = self.terms, self.machine
         rest = terms.all(part for part in goal.parts if part not in machine.settled) if goal.op is Op.AND else goal
-        return [terms.not_(each) for each in (goal, rest) if machine.is_of_point(each) and not self.seen(each)]
+        bad = [each for each in dict.fromkeys((rest, goal)) if machine.is_of_point(each) and not self.seen(each)]
+        # What a trigger would turn into the goal is as bad. This is k-induction, over the triggers alone.
+        level: list[tuple[Term, Step | None]] = [(rest, None)] if rest in bad else []
+        while level and len(bad) < MOST_DENIALS:
+            after, last = level.pop(0)
+            for step in self.invariants.stepping.writers(after):
+                if step in machine.triggers and step is not last and len(bad) < MOST_DENIALS:
+                    before = terms.all((step.goes, *terms.substitute([after], step.effects)))
+                    if before.high and before not in bad and not self.seen(before):
+                        bad.append(before)
+                        level.append((before, step))
+        return list(map(terms.not_, bad))
 
     def _roam_towards(self, goal: Term, frames: Frames, moves: int, deadline: Deadline) -> None:
-        self.roaming.roam(moves // 3, deadline)
-        aims = [aim for aim in (goal, frames.aim) if aim is not None and self.machine.is_of_point(aim)]
-        for aim in aims * 4:
-            if not any(map(self.seen, aims)):
-                self.roaming.roam(moves // 10, deadline, nearest_to(aim, self.samples))
+        for aim in (goal, frames.aim):
+            if aim is not None and self.machine.is_of_point(aim) and not self.seen(goal):
+                self.climb(aim, moves // 4, deadline)
+        if not self.seen(goal):
+            self.roaming.roam(moves // 3, deadline)
+
+    def climb(self, aim: Term, patience: int, deadline: Deadline) -> None:
+        """Plays on from the points nearest to the aim, until so many moves have brought it no nearer."""
+        least, idle, batch = float("inf"), 0, max(BATCH, patience // 4)
+        while idle < patience and self.samples.visits and not self.seen(aim):
+            distance, starts = nearest_to(aim, self.samples)
+            least, idle = min(least, distance), 0 if distance < least else idle + batch
+            self.roaming.roam(batch, deadline, starts)

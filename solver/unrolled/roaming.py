@@ -1,10 +1,13 @@
 """Seeded random play that keeps every point it passes, and often sets out again from a rare or a promising one."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from random import Random
 
 from ...model.executor import Game, Option, State
 from ...model.limits import Deadline
+from ...model.referee import Illegal, Referee
 from ...model.undefined import Fault
 from ...model.values import Value
 from ...model.witness import Line
@@ -12,9 +15,11 @@ from ..explore_random import RandomSetups
 from .samples import Samples
 from .visits import Player, Visit
 
+Fact = tuple[int, Value]  # a cell's slot, and its value
+_FACTS = 500  # that are weighed against one another
 MOST_CELLS = 12_000_000  # over all the points that are kept
 _LIKINGS = (0.02, 1, 1, 8, 64)
-_LENGTHS = (4, 8, 8, 16, 16, 32, 64, 128)  # moves in one walk
+_LENGTHS = (4, 8, 8, 16, 16, 32, 32, 64)  # moves in one walk
 
 
 class Roaming:
@@ -31,8 +36,9 @@ class Roaming:
         self._random = Random(0)
         self._setups: RandomSetups | None = None
         self._known: dict[tuple[Game, State], Visit] = {}
-        self._values: set[tuple[int, Value]] = set()
-        self._rare: dict[int, list[Visit]] = {}  # for each cell, the points at which it took a new value
+        self._often: Counter[Fact] = Counter()  # in how many situations each cell had each value
+        self._earliest: dict[Fact, Visit] = {}
+        self._latest: dict[Fact, Visit] = {}
         self._room = MOST_CELLS // (len(player.machine.cells) + 40)
         if root is not None:
             self.keep(root)
@@ -46,10 +52,6 @@ class Roaming:
         known = self._known.setdefault((visit.game, visit.state), visit)
         if known is visit:
             self.samples.extend([visit])
-            if not self._values.issuperset(enumerate(visit.state)):
-                for slot, value in sorted(set(enumerate(visit.state)) - self._values):
-                    self._values.add((slot, value))
-                    self._rare.setdefault(slot, []).append(visit)
         return known if known.moves <= visit.moves else visit
 
     def roam(self, moves: int, deadline: Deadline, starts: Sequence[Visit] = ()) -> None:
@@ -60,12 +62,40 @@ class Roaming:
             self.moves += 1
             if starts:
                 self._walk(random.choice(starts), random.choice(_LENGTHS[:-2]), deadline)
-            elif self._rare and random.random() < 0.7:
-                rare = self._rare[random.choice(list(self._rare))]
-                start = rare[-1] if random.random() < 0.5 else random.choice(rare)
-                self._walk(start, random.choice(_LENGTHS), deadline)
+            elif self._often and random.random() < 0.85:
+                self._walk(self._rare(), random.choice(_LENGTHS), deadline)
             elif (first := self._root or self._first(deadline)) is not None:
                 self._walk(self._kept(first), random.choice(_LENGTHS), deadline)
+
+    def follow(self, line: Line, deadline: Deadline) -> None:
+        """Plays those of a line's moves that are legal, if its set-up is."""
+        if any(Referee(self._rulebook).judge(line.setup)) or (visit := self.player.first(line.setup)) is None:
+            return
+        visit = self._kept(visit)
+        for move in line.moves:
+            deadline.check()
+            if (settled := self._settled(visit)) is None:
+                return
+            visit = settled[0]
+            with suppress(Illegal):
+                visit.game.apply(settled[1], move)
+                visit = self._kept(self.player.moved(visit, move))
+        self._settled(visit)
+
+    def _rare(self) -> Visit:
+        """A situation in which some cell has a value that it seldom has."""
+        random = self._random
+        facts = list(self._often) if len(self._often) < _FACTS else random.sample(list(self._often), _FACTS)
+        (fact,) = random.choices(facts, [self._often[each] ** -2.0 for each in facts])
+        self._often[fact] += 1
+        return random.choice((self._earliest, self._latest))[fact]
+
+    def _count(self, visit: Visit) -> None:
+        facts = dict.fromkeys(enumerate(visit.state), visit)
+        self._often.update(facts.keys())
+        self._latest.update(facts)
+        if len(self._earliest) < len(self._latest):
+            self._earliest.update({fact: visit for fact in facts if fact not in self._earliest})
 
     def _first(self, deadline: Deadline) -> Visit | None:
         self._setups = self._setups or RandomSetups(self._rulebook, deadline, {}, most_listed=20)
@@ -99,7 +129,8 @@ class Roaming:
         # Even odds would keep every game near the average. Likings that differ from walk to walk reach the extremes.
         random, game = self._random, visit.game
         game.deadline = deadline
-        liking = {id: random.choice(_LIKINGS) for id in self._rulebook.actions}
+        liking: Mapping[str, float] = {id: random.choice(_LIKINGS) for id in self._rulebook.actions}
+        liking = visit.liking if visit.liking and random.random() < 0.4 else liking
         habit, last = random.choice((0.0, 0.0, 0.9)), None
         while (settled := self._settled(visit)) is not None:
             visit, state = settled
@@ -110,6 +141,9 @@ class Roaming:
                 else:
                     offered.setdefault(option.action, []).append(option)
             self.used.update([(True, id) for id in offered])
+            if offered:
+                visit.liking = visit.liking or liking
+                self._count(visit)
             if not offered or not length:
                 return
             deadline.check()

@@ -19,6 +19,7 @@ from ...model.witness import Line
 from ..ratios import Ratio
 from ..situations import Bounded, Example, Proved, Race, SolverName
 from ..term import Term
+from .combinations import Combinations
 from .frames import Arrival
 from .machine import Machine
 from .nearness import nearest_to
@@ -45,6 +46,8 @@ class Unrolled:
         self.solver = solver
         self.tidy = tidy
         self._reach: Reach | None = None
+        self._combinations: dict[tuple[str, ...], Combinations] = {}
+        self._unserved: dict[tuple[Term, tuple[str, ...]], int] = {}
         self._faults: dict[Fault, Example] = {}
 
     def reach(self, deadline: Deadline) -> Reach:
@@ -73,10 +76,7 @@ class Unrolled:
     def _proved(self, value: T) -> Proved[T]:
         return Proved(value, INDUCTION, ("z3",))
 
-    def reaches(self, condition: Expr, deadline: Deadline) -> bool:
-        return self._to(self.reach(deadline).machine.holds(condition), deadline) is not None
-
-    def find(self, condition: Expr, deadline: Deadline) -> Proved[Example | None]:
+    def find(self, condition: Expr, deadline: Deadline, tidy: bool = True) -> Proved[Example | None]:
         goal = self.reach(deadline).machine.holds(condition)
         if (arrival := self._to(goal, deadline)) is None:
             return self._proved(None)
@@ -84,7 +84,40 @@ class Unrolled:
         def holds(game: Game, state: State | Fault) -> object:
             return not isinstance(state, Fault) and game.value(condition, state)
 
-        return Proved(self._example(arrival.visit.line, holds, goal, deadline), "playing it out", ("executor",))
+        line = arrival.visit.line
+        return Proved(
+            self._example(line, holds, goal, deadline) if tidy else Example(line, False),
+            "playing it out",
+            ("executor",),
+        )
+
+    def reaching(self, condition: Expr, names: Sequence[str], hints: Sequence[Line], deadline: Deadline) -> int:
+        """A bit for each combination of these unkeyed choices, in the order of their domains, under which some
+        situation meets the condition. The hints are lines to try first; their set-ups may lack those choices."""
+        reach = self.reach(deadline)
+        machine, terms = reach.machine, reach.terms
+        if tuple(names) not in self._combinations:
+            self._combinations[tuple(names)] = Combinations(reach, names)
+        combinations, goal = self._combinations[tuple(names)], machine.holds(condition)
+        bare = terms.truth(machine.value(condition).top)
+        left = self._unserved.setdefault((goal, tuple(names)), combinations.all)
+
+        def holds(game: Game, state: State | Fault) -> object:
+            return not isinstance(state, Fault) and game.value(condition, state)
+
+        lines = list(hints)
+        while left:
+            if not lines:
+                if (arrival := reach.to(terms.all((goal, combinations.term(left))), deadline)) is None:
+                    break
+                line = arrival.visit.line
+                lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, deadline, thorough=False))]
+            line = lines.pop()
+            left = self._unserved[goal, tuple(names)] = left ^ combinations.served(line, bare, left, deadline)
+            if left:  # a line that serves other combinations is a good start for those that are left
+                options = combinations.options(left)
+                reach.roaming.follow(Line({**line.setup, **options}, line.moves), deadline)
+        return combinations.all ^ left
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, deadline: Deadline
@@ -113,7 +146,7 @@ class Unrolled:
                 (number,) = max(rows)
                 climbing, best = best is None or number > best[0], (number, rows[number,])
                 if climbing and not reach.invariants.exclude(beyond(number), deadline):
-                    reach.roaming.roam(FIRST_MOVES // 3, deadline, nearest_to(beyond(number), reach.samples))
+                    reach.roaming.roam(FIRST_MOVES // 5, deadline, nearest_to(beyond(number), reach.samples)[1])
                 elif self._to(beyond(number), deadline) is None:
                     return self._proved(result(*best))
         except Unfinished as unfinished:

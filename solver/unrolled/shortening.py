@@ -10,10 +10,12 @@ from ...model.undefined import Fault
 from ...model.witness import Move
 
 Goal = Callable[[Game, State | Fault], object]
-MOST_REPLAYED = 4000  # moves
+MOST_REPLAYED = 2000  # moves
 
 
-def trimmed(game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline) -> tuple[Move, ...]:
+def trimmed(
+    game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline, thorough: bool = True
+) -> tuple[Move, ...]:
     """Leaves out every move of one action, and then ever smaller runs of moves, while the rest reaches the goal."""
     game.deadline = deadline
     line, left = [(move, game.start) for move in moves], MOST_REPLAYED  # each move, with the state before it
@@ -41,7 +43,7 @@ def trimmed(game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline) -
                 first = next((at for at, (move, _) in enumerate(line) if move.action == action), None)
                 if first is not None:
                     attempt(first, [move for move, _ in line[first:] if move.action != action])
-            run = max(1, len(line) // 2)
+            run = max(1, len(line) // 2) if thorough else 0
             while run:
                 length = len(line)
                 for start in reversed(range(0, length, run)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 from ...model.expressions import Cause, Hazard
@@ -38,6 +38,11 @@ class Step:
     picks: dict[str, Term] = field(default_factory=dict)
     rolls: dict[str, list[Term]] = field(default_factory=dict)  # a draw has a truth for each member
     rolled: dict[str, Term] = field(default_factory=dict)  # that there is no fault up to each roll
+
+    @cached_property
+    def written(self) -> int:
+        """The bits of the variables that it can change."""
+        return sum(variable.support for variable in self.effects)
 
     @property
     def firing(self) -> tuple[str, Key]:

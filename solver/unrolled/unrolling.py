@@ -6,6 +6,7 @@ from ...model.limits import Deadline, Unfinished
 from ...model.witness import Line
 from ..engines import TooWide, engine
 from ..term import Assignment, Term, below, evaluate_all
+from .flattening import Flattening
 from .machine import Machine, Passage
 from .steps import Frame
 
@@ -26,6 +27,7 @@ class Unrolling:
         self.machine = machine
         self.terms = terms = machine.terms
         self._engine = engine(solver, terms)
+        self._flat = Flattening(terms)
         self._levels: list[_Level] = []
         self._written: set[Term] = set()
         self._taken = {step: terms.variable("taken") for step in machine.actions}
@@ -64,6 +66,7 @@ class Unrolling:
     def _solve(self, condition: Term, deadline: Deadline) -> Assignment | None:
         if not condition.high:
             return None
+        condition = self._flat(condition)
         try:
             return self._engine.solve([condition], deadline)
         except TooWide:

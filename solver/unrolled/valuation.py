@@ -1,6 +1,6 @@
 """The values of terms at one point, and the few plain facts about that point that make a term true there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ..term import _MEANING as MEANING
 from ..term import Assignment, Op, Term
@@ -38,6 +38,9 @@ class Valuation(dict[Term, int]):
                 value = MEANING[term.op](term, [self[part] for part in parts])
         self[term] = value
         return value
+
+    def after(self, effects: Mapping[Term, Term]) -> "Valuation":
+        return Valuation(lambda variable: self[effects.get(variable, variable)])
 
     def branch(self, term: Term) -> Term:
         """The part that an IF or a CASE stands for here."""

@@ -23,6 +23,7 @@ class Visit:
     by: tuple[Option, Faces] | None = None  # None where a trigger led here
     moves: int = 0
     fired: str = ""  # that trigger's id
+    liking: Mapping[str, float] | None = None  # for each action, in the walk that came here
 
     def trail(self) -> list["Visit"]:
         """From the first point to this one."""
