@@ -195,7 +195,8 @@ def test_claims_say_which_readings_they_depend_on():
 
 
 def test_expect_speaks_of_the_default_readings():
-    assert [(c.verdict, c.value) for c in check(READINGS, readings={"cap": "high"}).claims][0] == ("answered", 6)
+    top = check(READINGS, readings={"cap": "high"}).claims[0]
+    assert (top.verdict, top.value) == ("answered", 6)
     assert check(READINGS, readings={"colour": "blue"}).claims[0].verdict == "holds"
     with pytest.raises(ruleproof.RulebookError, match="Did you mean high"):
         check(READINGS, readings={"cap": "hihg"})

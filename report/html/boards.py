@@ -126,7 +126,7 @@ def _draw(number: int, rulebook: Rulebook, board: Board) -> Drawing | None:
         board,
         [(show(space), *points[space]) for space in board.spaces],
         borders,
-        round(min(15, max(3, min(usual / 4.5, 95 / board.spaces.size**0.5))), 1),
+        round(min(15, max(3, 110 / board.spaces.size**0.5)), 1),
         f"{-MARGIN} {-MARGIN // 2} {width + 2 * MARGIN:.0f} {height + 1.5 * MARGIN:.0f}",
         dict(sorted(backdrop.items(), key=lambda item: -len(set(item[1])))),
     )

@@ -43,7 +43,7 @@ def _spot(place: Place) -> object:
 
 def table_grid(table: Table, findings: Sequence[Finding]) -> Grid:
     """A table that is too large for a grid is shown as its rows were written."""
-    at_fault = {_spot(each.place): each for each in findings if each.place.line}
+    at_fault = {_spot(each.place): each for each in findings if each.place.line and each.code != "overlap"}
     marks = {row: at_fault[_spot(row.place)] for row in table.rows if _spot(row.place) in at_fault}
     notes = [each.message for each in findings if table.name in each.subjects and each.witness is None]
     title, corner = f"{table.name}[{', '.join(map(str, table.keys))}]", ""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...model.board import Board
 from ...model.rulebook import Rulebook
@@ -10,6 +11,7 @@ from ...model.values import Kind, Value
 
 MOST_SPACES = 1200  # that are laid out from their borders alone
 WIDTH = 1000
+Array = NDArray[np.float64]
 Points = Mapping[Value, tuple[float, float]]
 
 
@@ -21,8 +23,26 @@ def layout(rulebook: Rulebook, board: Board) -> Points | None:
     places = np.array(points if points else _from_borders(board), dtype=float)
     places -= places.min(axis=0)
     width, height = places.max(axis=0)
+    if 0 < height < width / 2:  # a world map is too flat for its names
+        places[:, 1] *= min(1.5, width / 2 / height)
     places *= min(WIDTH, 150 * board.spaces.size**0.5) / (max(width, height * 1.3) or 1)
+    places = _uncrowded(places) if board.spaces.size <= MOST_SPACES else places
     return {space: (round(x, 1), round(y, 1)) for space, (x, y) in zip(board.spaces, places.tolist(), strict=True)}
+
+
+def _uncrowded(places: Array) -> Array:
+    """Pushes spaces apart until their names have room, which a map drawn to scale seldom leaves."""
+    room = np.array([2.0, 1.0]) * min(40, 440 / len(places) ** 0.5)
+    places = places / room
+    for _ in range(150):
+        offsets = [np.subtract.outer(axis, axis) for axis in places.T]
+        apart = np.hypot(*offsets)
+        push = np.divide(np.maximum(0, 1 - apart), apart, out=np.zeros_like(apart), where=apart > 0)
+        if push.max() < 0.03:
+            break
+        places += np.stack([(push * offset).sum(axis=1) for offset in offsets], axis=1) / 3
+    spread: Array = (places - places.min(axis=0)) * room
+    return spread
 
 
 def _given(rulebook: Rulebook, board: Board) -> list[tuple[float, float]] | None:
@@ -53,7 +73,7 @@ def _from_borders(board: Board) -> list[tuple[float, float]]:
     return [(x, y) for x, y in places.tolist()]
 
 
-def _steps(board: Board) -> "np.typing.NDArray[np.float64]":
+def _steps(board: Board) -> Array:
     import networkx as nx
 
     number = {space: at for at, space in enumerate(board.spaces)}

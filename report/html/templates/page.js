@@ -61,7 +61,7 @@ function board(panel) {
     trail.replaceChildren();
     show.frames.slice(1, step + 1).forEach(({marked}, move) => {
       if (marked.length === 2) join(...marked);
-      if (marked.length <= 2) for (const at of marked) if (!order.has(at)) order.set(at, move + 1);
+      if (marked.length <= 2 && !order.has(marked.at(-1))) order.set(marked.at(-1), move + 1);
     });
     spaces.forEach((space, at) => {
       const facts = available.flatMap(([name], n) => now[n][at] === null ? [] : [`${name}: ${now[n][at]}`]);
