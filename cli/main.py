@@ -25,6 +25,7 @@ COMMANDS = [
     "play",
     "diff",
     "mend",
+    "sweep",
     "report",
     "schema",
 ]

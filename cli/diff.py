@@ -1,0 +1,38 @@
+"""`ruleproof diff`."""
+
+from typing import Annotated
+
+import typer
+
+from . import options as o
+from .output import progress, say, say_json
+
+
+def diff(
+    before: Annotated[
+        str, typer.Argument(metavar="A", help="A rulebook, variant, table or board.", autocompletion=o.complete_target)
+    ],
+    after: Annotated[str, typer.Argument(metavar="B", help="Its other version.", autocompletion=o.complete_target)],
+    readings: o.Readings = None,
+    full: Annotated[bool, typer.Option("--full", help="Show every change, in full.")] = False,
+    as_json: o.AsJson = False,
+    die: o.Die = None,
+    allow: o.Allow = None,
+    solver: o.Solver = o.Engine.AUTO,
+    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+) -> None:
+    """Show what changed between two versions, and a situation or a move that tells them apart."""
+    from ..model.limits import Deadline
+    from ..queries.diff import diff as run
+    from ..report.diff import diff_json, diff_lines
+
+    deadline = Deadline.after(timeout)
+    with progress("reading") as tell:
+        first, second = (o.open_target(target, allow, die=die) for target in (before, after))
+        chosen = o.chosen_readings(readings)
+        result = run(first, second, readings=chosen, solver=solver.solver, timeout=deadline.left, progress=tell)
+    if as_json:
+        say_json(diff_json(result))
+    else:
+        say(diff_lines(result, full=full))
+    raise typer.Exit(result.status())

@@ -1,0 +1,115 @@
+"""`ruleproof sweep`."""
+
+import sys
+import time
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options as o
+from .output import on_terminal, progress, say, say_json
+
+LOG_EVERY = 5.0  # seconds, where there is no terminal to redraw
+
+
+def _seconds(value: float | None) -> float | None:
+    if value is not None and not value > 0:
+        raise typer.BadParameter("Give a number of seconds above 0.")
+    return value
+
+
+def sweep(
+    target: o.Target,
+    over: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--over",
+            metavar="NAME[=VALUES]",
+            help="An axis: a reading, 'cost[Spy]=1..4', a set's size (Player=3..6), a define, a choice. Repeatable.",
+        ),
+    ] = None,
+    positions: Annotated[
+        list[str] | None, typer.Option("--position", metavar="FILE", help="A position to answer from. Repeatable.")
+    ] = None,
+    claims: Annotated[
+        list[str] | None, typer.Option("--claim", metavar="ID", help="Answer only this claim. Repeatable.")
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The CSV to write, or to go on with.")] = Path(
+        "sweep.csv"
+    ),
+    restart: Annotated[bool, typer.Option("--restart", help="Drop the rows of an earlier run.")] = False,
+    workers: Annotated[
+        int | None, typer.Option("--workers", metavar="N", min=1, help="Local processes. [default: one for each core]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    readings: o.Readings = None,
+    as_json: o.AsJson = False,
+    allow: o.Allow = None,
+    solver: o.Solver = o.Engine.AUTO,
+    point_timeout: Annotated[
+        float, typer.Option("--point-timeout", metavar="SECONDS", callback=_seconds, help="The time for each row.")
+    ] = o.DEFAULT_TIMEOUT,
+    timeout: Annotated[
+        float | None,
+        typer.Option("--timeout", metavar="SECONDS", callback=_seconds, help="Stop then, to go on another time."),
+    ] = None,
+) -> None:
+    """Answer claims over a grid of readings, table values, player counts or positions, to CSV."""
+    from contextlib import closing
+
+    from ..formats.positions import find_position, read_position
+    from ..formats.sweep_files import SweepFile
+    from ..model.limits import Deadline
+    from ..queries.sweep import swept
+    from ..queries.sweep_grid import Grid
+    from ..report import sweep as report
+
+    deadline = Deadline.after(timeout or inf)
+    with progress("reading") as tell:
+        rulebook = o.open_target(target, allow, readings)
+        chosen = o.chosen_readings(readings)
+        read = {
+            name: read_position(find_position(name, rulebook), rulebook, readings=chosen) for name in positions or ()
+        }
+        grid = Grid(rulebook, over or (), read, claims)
+        points = {report.point_cells(point): point for point in grid.points()}
+        file = SweepFile(out, report.sweep_header(grid), {label: grid.basis(point) for label, point in points.items()})
+        file.read(restart)
+        settled = {k for k, row in file.rows.items() if set(report.verdicts_in(grid, row)).isdisjoint(report.UNSETTLED)}
+        file.rows = {label: file.rows[label] for label in settled}
+        file.rewrite()
+        left = [point for label, point in points.items() if label not in settled]
+        count = _counter(len(settled), len(points), tell)
+        with closing(swept(grid, left, workers, scheduler, solver.solver, point_timeout, deadline)) as rows:
+            count(len(settled))
+            for row in rows:
+                file.add(report.sweep_cells(grid, row))
+                count(len(file.rows))
+        file.rewrite()
+    summary = (grid, str(out), file.in_order, len(points), len(settled))
+    if as_json:
+        say_json(report.sweep_json(*summary))
+    else:
+        say(report.sweep_lines(*summary))
+    raise typer.Exit(report.sweep_status(grid, file.in_order, len(points)))
+
+
+def _counter(first: int, total: int, tell: Callable[[str], None]) -> Callable[[int], None]:
+    started, logged = time.monotonic(), -inf
+
+    def count(done: int) -> None:
+        nonlocal logged
+        now, text = time.monotonic(), f"{done:,} of {total:,} rows"
+        if first < done < total:
+            text += f", about {(now - started) / (done - first) * (total - done):,.0f} s to go"
+        tell(text)
+        if not on_terminal(sys.stderr) and (now > logged + LOG_EVERY or done == total):
+            logged = now
+            say([text], sys.stderr)
+
+    return count

@@ -1,0 +1,192 @@
+"""One scene in two versions: a set-up, a move or a value that tells them apart, or a proof that none does."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from ..model.limits import Deadline, Unfinished
+from ..model.rulebook import Rulebook
+from ..model.source import InternalError
+from ..model.values import listing
+from ..solver.diff_lockstep import Lead, Lockstep
+from ..solver.diff_pair import Measure, Pair
+from ..solver.diff_terms import Guest, Partings, host_for_play
+from ..solver.lowering import Lowering
+from ..solver.situations import SolverName
+from ..solver.solvers import Solvers
+from ..solver.static import Static, has_play
+from ..solver.term import Term
+from . import diff_measures
+from .diff_replay import replayed
+from .diff_results import Comparison, Difference, Side
+
+MOST_VALUES = 3  # differing values that are shown for one scene
+CONFIRMING = 1.0  # seconds for a second opinion
+FIRST_LOOK = 1.5  # seconds each of listing and of random play, before induction gets a turn
+ALIKE = "finding the same rules, word for word and cell for cell"
+
+
+def compare(pair: Pair, wholes: tuple[Rulebook, Rulebook], solver: SolverName, deadline: Deadline) -> Comparison:
+    """A define that differs is shown only if nothing that it feeds does."""
+    scene = pair.books[0].scene
+    found: list[Difference] = list(_roles(pair))
+    method, hidden = ALIKE, []
+    try:
+        scores = [*diff_measures.outcomes(pair), *diff_measures.questions(pair, wholes)]
+        search = _Search(pair, solver, found)
+        for first, every in ((True, scores), (False, diff_measures.defines(pair))):
+            measures = [each for each in every if not pair.alike(*each.exprs)] if not found else []
+            hidden += [each.name for each in measures if diff_measures.looks_back(pair, each)]
+            measures = [each for each in measures if each.name not in hidden]
+            if not found and (measures or (first and not pair.play_alike)):
+                method = search.run(measures, deadline)
+    except (Unfinished, RecursionError) as stop:
+        if not found:
+            reason = stop.reason if isinstance(stop, Unfinished) else "the rules are nested too deeply"
+            return Comparison(scene=scene, verdict="unknown", note=reason)
+    if found:
+        return Comparison(scene=scene, verdict="different", differences=tuple(found))
+    if hidden:
+        note = f"play is the same, but {listing(hidden)} may differ, and what looks back is not compared"
+        return Comparison(scene=scene, verdict="unknown", note=note)
+    return Comparison(scene=scene, verdict="same", method=method)
+
+
+def _roles(pair: Pair) -> Iterator[Difference]:
+    """What is chosen in one version and rolled in the other."""
+    first, second = pair.books
+    for name in (*(n for n in first.choices if n in second.dice), *(n for n in first.dice if n in second.choices)):
+        before, after = (Side(value="a choice" if name in book.choices else "dice") for book in pair.books)
+        yield Difference(kind="value", subject=name, before=before, after=after)
+
+
+class _Search:
+    """Adds what it finds to `found` as it goes, so that running out of time loses nothing."""
+
+    def __init__(self, pair: Pair, solver: SolverName, found: list[Difference]) -> None:
+        self.pair = pair
+        self.solver = solver
+        self.found = found
+        self._sides: dict[int, tuple[Static, Guest]] = {}
+        self._setups_agree = pair.setups_alike
+
+    def run(self, measures: Sequence[Measure], deadline: Deadline) -> str:
+        """How it is proved that nothing differs, if nothing is found."""
+        if any(map(has_play, self.pair.books)):
+            with suppress(Unfinished):
+                self._compare_setups(deadline.share(0.3))
+            return "" if self.found else self._in_play(measures, deadline)
+        self._compare_setups(deadline)
+        static, guest = self._side(0, deadline)
+        guests = Lowering(guest.context, guest.cells)
+        self._seek(0, [guest.started, guest.starts_otherwise()], (), deadline)
+        shown = (
+            self._seek(
+                0, [guest.started, guest.measures_otherwise(each, static.setups.lowering, guests)], [each], deadline
+            )
+            for each in measures
+        )
+        list(islice(filter(None, shown), MOST_VALUES))
+        return "solving both versions at once"
+
+    def _side(self, side: int, deadline: Deadline) -> tuple[Static, Guest]:
+        if side not in self._sides:
+            static = Static(self.pair.books[side], self.solver, deadline)
+            self._sides[side] = static, Guest(self.pair, side, static.setups)
+        static, guest = self._sides[side]
+        static.context.deadline = guest.context.deadline = deadline
+        return static, guest
+
+    def _compare_setups(self, deadline: Deadline) -> None:
+        if self._setups_agree:
+            return
+        agree = True
+        for side in (0, 1):
+            static, guest = self._side(side, deadline)
+            refused = static.terms.not_(guest.started)
+            # A set-up that both can speak of says more than one with a member that is new.
+            agree &= not (
+                self._seek(side, [guest.fits, refused], (), deadline)
+                or self._seek(side, [static.terms.not_(guest.fits)], (), deadline)
+            )
+        self._setups_agree = agree
+
+    def _seek(self, side: int, conditions: list[Term], measures: Sequence[Measure], deadline: Deadline) -> bool:
+        """Whether some set-up of one side meets the conditions."""
+        static, _ = self._side(side, deadline)
+        if not static.terms.all((static.setups.started, *conditions)).high:
+            return False
+        assignment = static.solvers.solve(conditions, deadline)
+        if assignment is None:
+            self._confirm(static, conditions, deadline.share(0.2, at_most=CONFIRMING))
+            return False
+        lead = Lead(static.example(static.solvers, conditions, assignment, deadline).line, side)
+        difference = replayed(self.pair, measures, lead)
+        if difference is None and not any(map(has_play, self.pair.books)):  # with play, a trigger can undo it
+            raise InternalError("On replay, the two versions do not differ where the solver says that they do.")
+        if difference and not (measures and any(each.subject == difference.subject for each in self.found)):
+            self.found.append(difference)
+        return True
+
+    def _confirm(self, static: Static, conditions: list[Term], deadline: Deadline) -> None:
+        first = static.solvers.name
+        other = Solvers(static.terms, "cpsat" if first == "z3" else "z3", static.setups.started)
+        with suppress(Unfinished):
+            if other.solve(conditions, deadline) is not None:
+                raise InternalError(f"{first} and {other.name} disagree on whether two versions differ.")
+
+    def _in_play(self, measures: Sequence[Measure], deadline: Deadline) -> str:
+        lockstep = Lockstep(self.pair, measures, deadline)
+        searches = {"listing": lockstep.listing(self._setups_agree), "walking": lockstep.walking()}
+        reason, turn, by_induction = "time ran out", FIRST_LOOK, self._setups_agree
+        while searches or by_induction:
+            for name, search in list(searches.items()):
+                try:
+                    lead = _advance(search, deadline.share(0.15 if by_induction else 0.5, at_most=turn))
+                except StopIteration:
+                    if name == "listing":
+                        return f"playing both versions in step through all {lockstep.listed:,} situations"
+                    del searches[name]
+                except Unfinished as unfinished:
+                    reason = unfinished.reason
+                    del searches[name]
+                else:
+                    if lead is not None:
+                        return self._show(lead, measures)
+            if by_induction:
+                by_induction = False
+                with suppress(Unfinished):
+                    lead = self._induction(lockstep, deadline.share(0.7))
+                    return self._show(lead, measures) if lead else "induction over every line of play"
+            deadline.check()
+            turn *= 2
+        raise Unfinished(reason)
+
+    def _show(self, lead: Lead, measures: Sequence[Measure]) -> str:
+        if (difference := replayed(self.pair, measures, lead)) is None:
+            raise InternalError("On replay, the two versions do not differ where the executor says that they do.")
+        self.found.append(difference)
+        return ""
+
+    def _induction(self, lockstep: Lockstep, deadline: Deadline) -> Lead | None:
+        """None once it is proved that play never reaches a point at which the versions part."""
+        from ..solver.unrolled.search import Unrolled
+
+        host = host_for_play(self.pair)
+        reach = Unrolled(self.pair.books[host], self.solver).reach(deadline)
+        machine, doubtful = reach.machine, False
+        guest = Guest(self.pair, host, machine.setups)
+        for goal in (guest.starts_otherwise(), *Partings(guest, machine).each(lockstep.measures)):
+            if (arrival := reach.to(goal, deadline)) is not None:
+                if lead := lockstep.near(arrival.visit.line, host):
+                    return lockstep.shortened(lead)
+                doubtful = True
+        if doubtful:
+            raise Unfinished("the versions take different steps, and no proof was found that these come to the same")
+        return None
+
+
+def _advance(search: Iterator[Lead | None], turn: Deadline) -> Lead | None:
+    while (lead := next(search)) is None and turn.left:
+        pass
+    return lead

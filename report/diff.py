@@ -1,0 +1,259 @@
+"""What `diff` found, as lines of text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ..model.findings import Finding
+from ..model.values import Value, listing, show, show_cell
+from ..queries.diff_results import (
+    BorderChange,
+    CellChange,
+    Changes,
+    Comparison,
+    Difference,
+    DiffResult,
+    EntryChange,
+    SetChange,
+    Side,
+)
+from ..queries.results import CheckResult, ClaimResult
+from .as_json import Json, move_json, named_json, place_json, value_json, witness_json
+from .claims import answer_words, claim_json
+from .findings import finding_json, unchecked_json, unchecked_words
+from .terminal import Styled, TextLine, paragraph
+from .witness import witness_lines
+from .words import on_one_line, show_answer
+
+MOST_LINES = 40
+LONGEST_TEXT = 300
+_NOUNS = {"rules": "rule", "actions": "action", "triggers": "trigger", "claims": "claim", "tables": "table"} | {
+    "readings": "reading",
+    "choices": "choice",
+    "procedures": "procedure",
+    "outcomes": "outcome",
+    "expansions": "expansion",
+    "scenes": "scene",
+}
+
+
+def _mark(before: object, after: object) -> str:
+    return "+" if before is None else "-" if after is None else "~"
+
+
+def _in(scene: str | None) -> str:
+    return f" (in {scene})" if scene else ""
+
+
+def written_words(entry: object) -> str:
+    if isinstance(entry, dict):
+        return f"{{{', '.join(f'{key}: {written_words(value)}' for key, value in entry.items())}}}"
+    if isinstance(entry, list):
+        return f"[{', '.join(map(written_words, entry))}]"
+    return "; ".join(filter(None, map(on_one_line, str(entry).splitlines()))).replace(":;", ":")
+
+
+def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
+    before, after = change.before, change.after
+    name = f"{_NOUNS.get(change.section, change.section)} {change.name}".strip()
+    yield f"  {_mark(before, after)} {name}{_in(change.scene)}"
+    parts = {"": (before, after)}
+    if isinstance(before, dict) and isinstance(after, dict):
+        parts = {f"{key}: ": (before.get(key), after.get(key)) for key in {**before, **after}}
+    elif None in (before, after) and not full:
+        entry = before if after is None else after
+        yield from paragraph(on_one_line(entry.get("text", "")), 6) if isinstance(entry, dict) else ()
+        return
+    for key, (old, new) in parts.items():
+        for side, part in (("A", old), ("B", new)):
+            if old != new and part not in (None, {}):
+                text = written_words(part)
+                cut = text if full or len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} ..."
+                yield from paragraph(f"{side}  {key}{cut}", 6, 5)
+
+
+def set_words(change: SetChange) -> str:
+    parts = [
+        f"{verb} {listing(map(show, m), most=30)}"
+        for verb, m in (("gains", change.added), ("loses", change.dropped))
+        if m
+    ]
+    return f"set {change.name}{_in(change.scene)} {'; '.join(parts) or 'is in another order'}"
+
+
+def _cell_lines(cells: Sequence[CellChange]) -> Iterator[str]:
+    """Rolls that follow one another and change alike are given as a range."""
+
+    def run_of(numbered: tuple[int, CellChange]) -> object:
+        at, cell = numbered
+        first = cell.key[0] - at if type(cell.key[0]) is int else (at,)
+        return cell.table, first, cell.key[1:], cell.before, cell.after, cell.scene
+
+    for _, run in groupby(enumerate(cells), run_of):
+        first, *rest = (cell for _, cell in run)
+        key = (f"{first.key[0]}..{rest[-1].key[0]}", *first.key[1:]) if rest else first.key
+        values = " -> ".join(show(each) for each in (first.before, first.after) if each is not None)
+        yield f"  {_mark(first.before, first.after)} {show_cell((first.table, key))}{_in(first.scene)}: {values}"
+
+
+def border_words(change: BorderChange) -> str:
+    ways = " -> ".join(filter(None, (change.before, change.after)))
+    name = f"border {show(change.spaces[0])} - {show(change.spaces[1])}{_in(change.scene)}"
+    return name if ways == "both ways" else f"{name}: {ways}"
+
+
+def _change_lines(changes: Changes, full: bool) -> Iterator[str]:
+    if not changes:
+        yield "  Nothing."
+    groups = [
+        [[f"  {_mark(each.before, each.after)} {border_words(each)}"] for each in changes.borders],
+        [paragraph(f"~ {set_words(each)}", 2, 4) for each in changes.sets],
+        [[line] for line in _cell_lines(changes.cells)],
+        [list(_entry_lines(each, full)) for each in changes.entries],
+    ]
+    for group in groups:
+        yield from (line for lines in group[: None if full else MOST_LINES] for line in lines)
+        if len(group) > MOST_LINES and not full:
+            yield f"  ({len(group) - MOST_LINES:,} more; --full shows them all)"
+
+
+def _answer(claim: ClaimResult) -> str:
+    return (claim.verdict if claim.value is None else answer_words(claim, claim.value)) + " (fails)" * (
+        claim.verdict == "fails"
+    )
+
+
+def _finding_lines(mark: str, findings: Sequence[Finding]) -> Iterator[str]:
+    for each in findings:
+        yield from paragraph(
+            f"{mark} {'known ' * each.known}{each.code}{_in(each.scene)}: {each.message} ({each.place})", 2, 6
+        )
+
+
+def difference_words(difference: Difference) -> str:
+    """One sentence, in which A is the first version and B the second."""
+    sides = {"A": difference.before, "B": difference.after}
+    what = {"setup": "This set-up", "move": f"The move {difference.subject}", "border": f"A move {difference.subject}"}
+    if difference.kind in what:
+        legal = [name for name, side in sides.items() if side.legal]
+        refusals = " ".join(f"In {name}, {side.reason}." for name, side in sides.items() if not side.legal)
+        return f"{what[difference.kind]} {f'is legal only in {legal[0]}' if legal else 'fails differently'}. {refusals}"
+    if difference.kind == "end":
+        return "Play has ended in A, but not in B." if difference.before.value else "Play has ended in B, but not in A."
+    lead = {"player": "The one who decides on ", "chance": "The chance of "}.get(difference.kind, "")
+    values = [f"{_value_words(side.value, side.reason)} in {name}" for name, side in sides.items()]
+    return f"{lead}{on_one_line(difference.subject)} is {values[0]}, and {values[1]}."
+
+
+def _value_words(value: Value | None, reason: str) -> str:
+    return show_answer(value) if value is not None else f"undefined ({reason})" if reason else "nobody"
+
+
+def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
+    lead = f"In {comparison.scene}: " if comparison.scene else ""
+    if comparison.verdict == "same":
+        yield from paragraph(f"{lead}No situation or move differs. Proved by {comparison.method}.", 2, 2)
+    elif comparison.verdict == "unknown":
+        yield [f"  {lead}", Styled("Unknown", "doubtful"), f". No difference was found, but {comparison.note}."]
+    for difference in comparison.differences:
+        yield from paragraph(lead + difference_words(difference), 2, 2)
+        sides = [(name, side) for name, side in (("B", difference.after), ("A", difference.before)) if side.witness]
+        name, side = max(sides, key=lambda each: each[1].legal, default=("", Side()))
+        if side.witness:
+            yield from witness_lines(side.witness, 4, f"Example in {name}")
+
+
+def _heading(text: str) -> list[TextLine]:
+    return ["", [Styled(text, "strong")]]
+
+
+def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
+    for name, side in (("A", result.before), ("B", result.after)):
+        yield [Styled(f"{name}: {side.file}", "strong"), f"  {side.title}" * (not side.title.startswith(side.file))]
+    yield from _heading("What is written differently")
+    yield from _change_lines(result.changes, full)
+    if result.before.claims or result.after.claims:
+        yield from _heading("Claims that moved")
+        for each in result.moved:
+            yield from paragraph(
+                f"{each.after.id}{_in(each.after.scene)}: {_answer(each.before)} -> {_answer(each.after)}", 2, 4
+            )
+        if result.unsettled_claims:
+            yield from paragraph(f"Not known in both: {listing(result.unsettled_claims)}.", 2, 2)
+        elif not result.moved:
+            yield "  None."
+    yield from _heading(f"Findings: {len(result.went)} went, {len(result.came)} came")
+    yield from _finding_lines("went", result.went)
+    yield from _finding_lines("came", result.came)
+    if result.unsettled_findings:
+        yield "  Found in one version, and not ruled out in the other:"
+        yield from _finding_lines("?", result.unsettled_findings)
+    for name, side in (("A", result.before), ("B", result.after)):
+        for unchecked in side.unchecked:
+            yield from paragraph(f"Not checked in {name}: {unchecked_words(unchecked)}", 2, 4)
+    yield from _heading("In play")
+    yield from (line for each in result.comparisons for line in _comparison_lines(each))
+
+
+def _version_json(side: CheckResult) -> Json:
+    unchecked = list(map(unchecked_json, side.unchecked))
+    return {"title": side.title, "file": side.file, "readings": named_json(side.readings), "unchecked": unchecked}
+
+
+def _side_json(side: Side) -> Json:
+    said = {"legal": side.legal, "value": value_json(side.value), "reason": side.reason, "rules": list(side.rules)}
+    return {**said, "witness": witness_json(side.witness)}
+
+
+def _comparison_json(comparison: Comparison) -> Json:
+    differences = [
+        {
+            "kind": each.kind,
+            "subject": each.subject,
+            "message": difference_words(each),
+            "move": each.move and move_json(each.move),
+            "before": _side_json(each.before),
+            "after": _side_json(each.after),
+        }
+        for each in comparison.differences
+    ]
+    said = {"scene": comparison.scene, "verdict": comparison.verdict, "method": comparison.method}
+    return {**said, "note": comparison.note, "differences": differences}
+
+
+def _change_json(change: EntryChange | CellChange | BorderChange) -> Json:
+    before, after = change.before, change.after
+    kind = {"+": "added", "-": "removed", "~": "changed"}[_mark(before, after)]
+    if isinstance(change, CellChange):
+        before, after = value_json(change.before), value_json(change.after)
+    return {"change": kind, "before": before, "after": after, "scene": change.scene, **place_json(change.place)}
+
+
+def diff_json(result: DiffResult) -> Json:
+    changes = result.changes
+    return {
+        "before": _version_json(result.before),
+        "after": _version_json(result.after),
+        "verdict": result.verdict,
+        "entries": [{"section": each.section, "name": each.name, **_change_json(each)} for each in changes.entries],
+        "sets": [
+            {
+                "name": each.name,
+                "added": value_json(each.added),
+                "dropped": value_json(each.dropped),
+                "scene": each.scene,
+            }
+            for each in changes.sets
+        ],
+        "cells": [{"table": each.table, "key": value_json(each.key), **_change_json(each)} for each in changes.cells],
+        "borders": [{"spaces": value_json(each.spaces), **_change_json(each)} for each in changes.borders],
+        "claims": [
+            {"id": each.after.id, "before": claim_json(each.before), "after": claim_json(each.after)}
+            for each in result.moved
+        ],
+        "findings": {"came": list(map(finding_json, result.came)), "went": list(map(finding_json, result.went))},
+        "unsettled": {
+            "claims": list(result.unsettled_claims),
+            "findings": list(map(finding_json, result.unsettled_findings)),
+        },
+        "play": list(map(_comparison_json, result.comparisons)),
+    }

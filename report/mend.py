@@ -1,0 +1,128 @@
+"""What `mend` found, as lines of text and as JSON."""
+
+from collections.abc import Iterator
+
+from ..model.values import listing, show, show_cell
+from ..queries.mend_results import Edit, MendedClaim, MendResult
+from ..queries.results import ClaimResult
+from .as_json import Json, place_json, value_json
+from .claims import answer_words, claim_json
+from .terminal import Styled, TextLine, paragraph
+from .words import counted
+
+
+def edit_words(edit: Edit) -> str:
+    return f"{show_cell((edit.table, edit.key))}: {show(edit.before)} -> {show(edit.after)}"
+
+
+def _answer(claim: ClaimResult) -> str:
+    return claim.verdict if claim.value is None else answer_words(claim, claim.value)
+
+
+def _scope(result: MendResult) -> str:
+    return listing(f"{counted(each.cells, 'cell')} of {each.table} within {each.values}" for each in result.varied)
+
+
+def mend_lines(result: MendResult, written: str | None = None, check: str = "") -> Iterator[TextLine]:
+    """`written` is the overlay's file, and `check` the command that checks it."""
+    yield [Styled(result.title, "strong")]
+    yield ""
+    if result.verdict == "unneeded":
+        yield from _unneeded(result)
+    elif result.verdict == "impossible":
+        yield from _impossible(result)
+    elif result.verdict == "unknown":
+        yield [Styled("Unknown", "doubtful"), f": {result.note}, after {counted(result.tried, 'try', 'tries')}."]
+        if result.least_cells > 1:
+            yield f"  If there is a mend, it changes {result.least_cells} cells or more."
+        yield "  Give it more time with --timeout, or fewer cells and values with --vary."
+    else:
+        yield from _mended(result)
+    if result.unchecked:
+        yield from paragraph(f"Not kept, since they could not be answered in the time: {listing(result.unchecked)}.")
+    if written:
+        yield ""
+        yield f"Wrote {written}, and read it back. To check all of it: {check}"
+
+
+def _unneeded(result: MendResult) -> Iterator[TextLine]:
+    yield [Styled("Nothing needs to change.", "good")]
+    for claim in (each for each in result.claims if each.role == "until"):
+        before = claim.before
+        yield f"  {before.id} is already so: {_answer(before)}."
+        if before.value is False:
+            yield f"  To ask for the opposite, write --until {before.id}=true."
+
+
+def _impossible(result: MendResult) -> Iterator[TextLine]:
+    yield [Styled("No mend exists.", "bad")]
+    yield from paragraph(f"Proved for {_scope(result)} ({listing(result.engines)}).", 2)
+    yield "  No change meets all of these:" if len(result.clash) > 1 else "  No change meets this:"
+    kept = {each.goal: each.before.id for each in result.claims if each.role == "kept"}
+    yield from (f"    {goal}{' (it holds now, so it is kept)' * (goal in kept)}" for goal in result.clash)
+    if ids := [kept[goal] for goal in result.clash if goal in kept]:
+        yield f"  To let a claim move, add --release {ids[0]}."
+
+
+def _mended(result: MendResult) -> Iterator[TextLine]:
+    minimal = result.verdict == "minimal"
+    heading = Styled("The least mend", "good") if minimal else Styled("A mend", "doubtful")
+    yield [heading, f" changes {counted(len(result.edits), 'cell')}:"]
+    for edit in result.edits:
+        yield [f"  {edit_words(edit)}  ", Styled(f"({edit.place})", "faint")]
+    if minimal:
+        yield from paragraph(f"Proved minimal for {_scope(result)} ({listing(result.engines)}).")
+    else:
+        yield from paragraph(f"It is not proved minimal: {result.note}.")
+    yield ""
+    for claim in result.claims:
+        yield from _claim_lines(claim)
+    if kept := [each.before.id for each in result.claims if each.role == "kept"]:
+        yield from paragraph(f"{'kept':<7}{listing(kept)}", 2, 7)
+
+
+def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
+    before, after = claim.before, claim.after
+    if claim.role != "kept" and after is not None:
+        label = Styled("  met    ", "good") if claim.role == "until" else Styled("  moved  ", "doubtful")
+        name = f"{before.id} ({before.kind} {before.question})" if before.id.startswith("until-") else before.id
+        if "unknown" in (before.verdict, after.verdict) and claim.role == "other":
+            yield [Styled("  open   ", "doubtful"), f"{name}: there was no time to see whether it moved"]
+        else:
+            yield [label, f"{name}: {_answer(before)} -> {_answer(after)}"]
+
+
+def mend_json(result: MendResult, written: str | None = None) -> Json:
+    return {
+        "title": result.title,
+        "file": result.file,
+        "verdict": result.verdict,
+        "changes": [
+            {
+                "table": edit.table,
+                "key": value_json(edit.key),
+                "before": value_json(edit.before),
+                "after": value_json(edit.after),
+                **place_json(edit.place),
+            }
+            for edit in result.edits
+        ],
+        "size": result.size,
+        "least_cells": result.least_cells,
+        "varied": [{"table": each.table, "cells": each.cells, "values": each.values} for each in result.varied],
+        "claims": [
+            {
+                "id": each.before.id,
+                "role": each.role,
+                "goal": each.goal,
+                "before": claim_json(each.before),
+                "after": each.after and claim_json(each.after),
+            }
+            for each in result.claims
+        ],
+        "clash": list(result.clash),
+        "unchecked": list(result.unchecked),
+        "engines": list(result.engines),
+        "note": result.note,
+        "overlay": written,
+    }

@@ -1,0 +1,112 @@
+"""A sweep's rows as the cells of a spreadsheet, and its summary as text and as JSON."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
+
+from ..model.claims import Answer, Claim
+from ..model.values import listing, show
+from ..queries.sweep import SweepRow
+from ..queries.sweep_grid import Grid, Point
+from .as_json import Json
+from .terminal import TextLine, paragraph
+from .words import counted, on_one_line
+
+UNSETTLED = ("unknown", "unusable")
+_FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")
+_DIGITS = Context(prec=15)
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula. After an apostrophe it stays text."""
+    text = on_one_line(text)
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) and not re.fullmatch(r"-[0-9]+", text) else text
+
+
+def _cell(answer: Answer | None) -> str:
+    return (
+        "" if answer is None else as_text(", ".join(map(show, answer)) if isinstance(answer, tuple) else show(answer))
+    )
+
+
+def _has_decimal(claim: Claim) -> bool:
+    return claim.kind in ("odds", "mean")
+
+
+def sweep_header(grid: Grid) -> list[str]:
+    headings = [axis.label for axis in grid.axes]
+    for claim in grid.claims:
+        headings += [claim.id, *[f"{claim.id} decimal"] * _has_decimal(claim), f"{claim.id} verdict"]
+    return [as_text(each) for each in (*headings, "note")]
+
+
+def point_cells(point: Point) -> tuple[str, ...]:
+    return tuple(map(_cell, point))
+
+
+def sweep_cells(grid: Grid, row: SweepRow) -> list[str]:
+    cells = list(point_cells(row.point))
+    notes: dict[str, list[str]] = {}
+    for claim in grid.claims:
+        answer = row.answers.get(claim.id)
+        value = answer.value if answer else None
+        cells.append(_cell(value))
+        if _has_decimal(claim):
+            rounded = (
+                ""
+                if value is None or isinstance(value, str | tuple)
+                else _DIGITS.divide(*map(Decimal, value.as_integer_ratio()))
+            )
+            cells.append(str(rounded))
+        cells.append(answer.verdict if answer else "")
+        if answer and answer.note:
+            notes.setdefault(answer.note, []).append(claim.id)
+    return [*cells, as_text(" ".join(f"{listing(ids, most=3)}: {note}" for note, ids in notes.items()))]
+
+
+def verdicts_in(grid: Grid, cells: Sequence[str]) -> Iterator[str]:
+    at = len(grid.axes)
+    for claim in grid.claims:
+        at += 2 + _has_decimal(claim)
+        yield cells[at - 1]
+
+
+def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Json:
+    return {
+        "file": file,
+        "points": points,
+        "resumed": resumed,
+        "finished": len(rows) == points,
+        "verdicts": dict(sorted(_verdicts(grid, rows).items())),
+        "columns": sweep_header(grid),
+        "rows": [list(row) for row in rows],
+    }
+
+
+def _verdicts(grid: Grid, rows: Sequence[Sequence[str]]) -> Counter[str]:
+    return Counter(verdict for row in rows for verdict in verdicts_in(grid, row) if verdict)
+
+
+def sweep_status(grid: Grid, rows: Sequence[Sequence[str]], points: int) -> int:
+    """A claim that fails at some point is what a sweep is there to show, so that is no failure."""
+    verdicts = _verdicts(grid, rows)
+    return 2 if verdicts["unusable"] else 3 if verdicts["unknown"] or len(rows) < points else 0
+
+
+def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Iterator[TextLine]:
+    earlier = f", {resumed:,} of them from an earlier run" if resumed else ""
+    yield f"{file} has {len(rows):,} of {counted(points, 'row')}{earlier}."
+    at = len(grid.axes)
+    for claim in grid.claims:
+        width = 2 + _has_decimal(claim)
+        values = list(dict.fromkeys(row[at] for row in rows if row[at]))
+        verdicts = Counter(row[at + width - 1] for row in rows if row[at + width - 1])
+        tally = ", ".join(f"{verdict} {count:,}" for verdict, count in verdicts.most_common())
+        shown = listing(values, "or") if len(values) <= 8 and sum(map(len, values)) < 60 else f"{len(values):,} values"
+        yield from paragraph(f"{claim.id}: {shown or 'no value'} ({tally or 'no rows'})", 2, 2)
+        at += width
+    if unusable := next((row for row in rows if "unusable" in verdicts_in(grid, row)), None):
+        yield from paragraph(f"At {listing(unusable[: len(grid.axes)])} the rulebook cannot be read. {unusable[-1]}")
+    if len(rows) < points or _verdicts(grid, rows)["unknown"]:
+        yield "Run it again to finish the rest. --point-timeout gives each point more time."
