@@ -1,0 +1,7 @@
+scene: short
+readings: {edition: second}
+open: [size]
+: [A, B]
+readings: {edition: second}
+coins: [size]
+:
