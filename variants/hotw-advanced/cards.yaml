@@ -121,12 +121,15 @@ actions:
     cite: Political Cards, Ally
     by: mover
     pick: {card: Tactic, friend: Empire}
-    when: during(preparing) and effect[card] == ally and may_use(card) and ally_of[active] == none and is_earlier(friend)
+    when: >
+      during(preparing) and effect[card] == ally and may_use(card) and ally_of[active] == none and is_earlier(friend)
     do: |
       use(card)
       ally_of[active] = friend
   leapfrog:
-    text: An ally's armies and fleets are passed over, and stay as they are. The empire must be able to navigate the water.
+    text: >
+      An ally's armies and fleets are passed over, and stay as they are. The empire must be able to navigate the
+      water.
     cite: Political Cards, Ally
     by: mover
     pick: {origin: Space, target: Space}
@@ -137,7 +140,9 @@ actions:
     cite: Political Cards, Empire Revives
     by: mover
     pick: {card: Tactic, old: Empire}
-    when: during(preparing) and effect[card] == empire_revives and may_use(card) and ruler[old] == mover and is_earlier(old)
+    when: >
+      during(preparing) and effect[card] == empire_revives and may_use(card) and ruler[old] == mover and
+      is_earlier(old)
     roll: {die: d6}
     do: |
       use(card)

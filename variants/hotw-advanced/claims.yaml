@@ -32,7 +32,9 @@ claims:
     expect: false
   indian-plus-reaches-the-red-sea:
     in: charts
-    always: all(may_sail(e, "Red Sea") and may_sail(e, "Arabian Sea") for e in Empire if navigation[e, "Indian Ocean"] == plus)
+    always: >
+      all(may_sail(e, "Red Sea") and may_sail(e, "Arabian Sea") for e in Empire if navigation[e, "Indian Ocean"] ==
+      plus)
   lands-in-europe: {in: charts, max: "sum(in_region(Europe, s) for s in Land)", expect: 23}
   lands-in-india: {in: charts, max: "sum(in_region(India, s) for s in Land)", expect: 9}
 
@@ -41,6 +43,7 @@ claims:
     in: siege
     given: attackers == 2 and defenders == 1 and walls == none and site == city
     odds: is_taken
+    expect: 3518875/5038848
   at-least-one-army: {in: recruiting, min: "recruits(empire, modified_roll)", expect: 1}
   a-seven-adds-one-army:
     in: recruiting
@@ -59,7 +62,7 @@ claims:
     in: shuffle
     at: end
     possible: pile[6] == I
-  a-first-card-stays: {in: shuffle, odds: "pile[1] == I"}
+  a-first-card-stays: {in: shuffle, odds: "pile[1] == I", expect: 2/3}
   first-four-are-dealt:
     text: Empires 1 to 4 play first at the Dawn of Time, but they need not be dealt.
     in: dawn

@@ -148,7 +148,8 @@ actions:
     when: may_decide and may_discard
     do: distribute(0)
   pass-on:
-    text: The weakest player passes the card to whoever played last. He must, if he chose to distribute the previous one.
+    text: >
+      The weakest player passes the card to whoever played last. He must, if he chose to distribute the previous one.
     cite: Distributing Empire Cards
     by: distributor
     when: card_is_up and may_pass

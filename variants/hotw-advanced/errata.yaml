@@ -5,7 +5,8 @@ extends: rulebook.yaml
 
 remove:
   [readings.printed_matter, readings.cards_shifted, readings.shortest_scenarios, readings.recruitment_base,
-   readings.handicap_epoch, readings.handing_over, readings.majority, readings.must_pass_between_epochs]
+   readings.handicap_epoch, readings.handing_over, readings.majority, readings.must_pass_between_epochs,
+   scenes.dawn, claims.first-four-are-dealt]
 
 add:
   borders: [[Elam, Zagros]]

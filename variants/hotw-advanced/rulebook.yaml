@@ -21,7 +21,7 @@ known:
     subjects: [tied_revolt_target]
     reason: The Land in brackets may be empty, or be held by an empire that is not in the tie.
   no-number-to-shift: {code: missing, subjects: [cards_shifted], reason: No scenario gives the number.}
-  shortest-not-named: {code: missing, subjects: [shortest_scenarios], reason: They are neither named nor given a shuffle.}
+  shortest-not-named: {code: missing, subjects: [shortest_scenarios], reason: The text names none.}
   lost-tables: {code: missing, subjects: [printed_matter], reason: These were images and separate files.}
   no-base-for-recruits: {code: missing, subjects: [recruitment_base], reason: The text does not say what is added to.}
   lost-verb: {code: missing, subjects: [handicap_epoch], reason: A word is missing from the sentence.}

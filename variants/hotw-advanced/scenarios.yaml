@@ -24,7 +24,8 @@ readings:
   shortest_scenarios:
     options: [2, 0, 3]
     missing: true
-    text: How many scenarios, from the first on, are "the shortest". They have no shuffle of their own, so nothing drifts.
+    text: >
+      How many scenarios, from the first on, are "the shortest". They have no shuffle of their own, so nothing drifts.
   printed_matter:
     options: [sample]
     missing: true

@@ -64,8 +64,8 @@ scenes:
     dice:
       dealt: {draw: 9, from: 1..12}
 
-  # Three players from the Dawn of Time to the end of the second epoch. Cards are only counted, the first epoch has at most
-  # two turns and the second none, and the players' order of strength is fixed.
+  # Three players from the Dawn of Time to the end of the second epoch. Cards are only counted, the first epoch has
+  # at most two turns and the second none, and the players' order of strength is fixed.
   deal:
     remove: [tables, board, choices, outcomes, rules]
     only:

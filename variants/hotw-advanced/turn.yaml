@@ -124,7 +124,8 @@ procedures:
 actions:
   recruit:
     text: >
-      A die, with its bonuses, gives the armies. Each point above 6 adds one. Below 1 there is one fewer, but at least one.
+      A die, with its bonuses, gives the armies. Each point above 6 adds one.
+      Below 1 there is one fewer, but at least one.
     cite: Empires
     by: mover
     when: during(preparing)
@@ -164,7 +165,9 @@ actions:
     cite: General Rule Changes; Empires
     by: mover
     pick: {origin: Space, target: Space}
-    when: during(expanding) and is_step(origin, target) and pieces[active] >= (1 if is_defended(target) else price(target))
+    when: >
+      during(expanding) and is_step(origin, target) and pieces[active] >= (1 if is_defended(target) else
+      price(target))
     do: |
       if is_defended(target):
           front = target
