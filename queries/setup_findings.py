@@ -1,6 +1,7 @@
 """Which `require` rules stand in the way: of every set-up, or of one condition."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..model.findings import Finding
 from ..model.limits import Deadline
@@ -23,7 +24,10 @@ def contradiction(situations: Auto, deadline: Deadline) -> Iterator[Finding]:
     rulebook = situations.rulebook
     if not rulebook.requirements:
         return
-    static = situations.static(deadline)
+    if situations.play:  # a large board is slow to lay out, and the rules on choices cannot read it
+        static = Static(replace(rulebook, state={}), situations.solver, deadline)
+    else:
+        static = situations.static(deadline)
     clash = rules_against(static, static.terms.true, deadline)
     if clash is None:
         return

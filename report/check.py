@@ -1,10 +1,11 @@
 """The result of `check` as lines of text and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..model.rulebook import Rulebook
-from ..queries.results import CheckResult
+from ..queries.results import CheckResult, Unchecked
 from .as_json import Json, named_json
 from .claims import claim_json, claim_lines
 from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
@@ -34,6 +35,14 @@ def summary(result: CheckResult, *, surveyed: bool = True) -> str:
     return " ".join(sentences)
 
 
+def _by_cause(searches: Iterable[Unchecked]) -> Iterator[Unchecked]:
+    """Searches that stopped in one scene for one reason are told together."""
+    groups: dict[Unchecked, list[str]] = {}
+    for each in searches:
+        groups.setdefault(replace(each, what="", codes=()), []).append(each.what)
+    return (replace(cause, what="; ".join(whats)) for cause, whats in groups.items())
+
+
 def check_lines(
     result: CheckResult, rulebook: Rulebook, *, surveyed: bool = True, in_full: bool = False, strict: bool = False
 ) -> Iterator[TextLine]:
@@ -53,7 +62,7 @@ def check_lines(
         yield from claim_lines(claim, in_full=in_full or not surveyed)
     if result.unchecked:
         yield from ("", [Styled("Not fully searched, so there may be more of these:", "doubtful")])
-        for unchecked in result.unchecked:
+        for unchecked in _by_cause(result.unchecked):
             yield from paragraph(unchecked_words(unchecked), 2, 2)
     yield from ("", [Styled(summary(result, surveyed=surveyed), _STATUS[result.status(strict)])])
 

@@ -1,10 +1,14 @@
 """With no time limit given, a vast game gets a brief search for findings, and says so."""
 
+from dataclasses import replace
+
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Deadline, Unfinished
 from ruleproof.queries import play_findings, survey
 from ruleproof.queries.check import check
+from ruleproof.queries.results import Unchecked
 from ruleproof.queries.schedule import Allowance
+from ruleproof.report.check import check_lines
 
 GAME = """
 format: 1
@@ -44,6 +48,23 @@ def test_a_smaller_game_or_a_given_limit_keeps_the_full_time(monkeypatch):
     for unchecked, turns in (searched(monkeypatch, survey.VAST), searched(monkeypatch, survey.VAST + 1, timeout=600)):
         assert len(turns) == 2
         assert unchecked.reason == "time ran out"
+
+
+def test_searches_that_stopped_for_one_reason_are_told_together():
+    stopped = [Unchecked(what=what, codes=(), reason="time ran out") for what in ("lock-ups", "loops")]
+    stopped.append(Unchecked(what="gaps", codes=(), reason="time ran out", scene="final"))
+    game = load_text(GAME.format(lamps=1))
+    lines = check_lines(
+        replace(check(game), unchecked=tuple(stopped)), game, surveyed=True, in_full=False, strict=False
+    )
+    told = [line for line in lines if "time ran out" in line]
+    assert told == ["  lock-ups; loops: time ran out", "  gaps in final: time ran out"]
+
+
+def test_rules_that_contradict_are_found_in_a_vast_game():
+    rules = "choices: {n: 1..2}\nrules: {high: {require: n > 1}, low: {require: n < 2}}"
+    findings = check(load_text(GAME.format(lamps=survey.VAST + 1) + rules)).findings
+    assert [(each.code, each.rules) for each in findings] == [("contradiction", ("high", "low"))]
 
 
 def test_a_quick_search_leaves_its_share_to_the_rest():
