@@ -55,6 +55,6 @@ rules:
   bans:
     text: Two chits cannot both be played if either one bans the other.
     cite: "21.2"
-    for: {chit: Chit, other: Chit}
-    when: banned[chit, other]
-    require: not (played[chit] and played[other])
+    for: {chit: Chit}
+    when: played[chit]
+    require: not any(banned[chit, other] and played[other] for other in Chit)

@@ -31,7 +31,7 @@ claims:
     over: [left_in_effect]
     expect: 2110
   cancel-order-never-matters:
-    text: No chit both cancels and is cancelled. Each chain on paper needs a banned pair.
+    text: No chit both cancels and is cancelled. The tables allow such chains, but the bans keep them out of play.
     never: any(cancelled(a) and played[b] for a in Chit for b in Chit if beats(a, b))
   cancellations-printed-on-the-victim-only:
     text: A7 does not mention that it cancels C7.
@@ -149,7 +149,8 @@ claims:
     at: end
   allies-choose-after-the-announcement:
     in: procedure
-    never: ever(step == Commit and acting == Allies and not announced) and announced
+    given: step == Commit and acting == Allies
+    always: any(played[c] for c in Central) and announced == naval_chit_played
 
 known:
   bans-on-one-chit-only:

@@ -126,11 +126,6 @@ scenes:
               hand[chit] = false
           step = Draw if acting == commits_first else Reveal
           acting = Allies if acting == CentralPowers else CentralPowers
-      reveal:
-        text: Both sides show what they have committed.
-        cite: "21.2"
-        when: step == Reveal
-        do: step = Cancel
       cancel:
         text: A chit that still stands strikes out one that it cancels, in any order.
         cite: "21.2"
@@ -151,7 +146,12 @@ scenes:
         cite: 21.14 to 21.16
         when: not announced and any(played[c] for c in Naval)
         do: announced = true
+      reveal:
+        text: Both sides show what they have committed.
+        cite: "21.2"
+        when: step == Reveal
+        do: step = Cancel
       all-cancelled:
-        when: step == Cancel and not any(can_strike(a, b) for a in Chit for b in Chit if beats(a, b))
+        when: step == Cancel and not any(can_strike(a, b) for a in Chit if played[a] for b in Chit)
         do: step = Roll if played[A7] else Done
     end: step == Done

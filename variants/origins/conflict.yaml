@@ -69,7 +69,7 @@ rules:
     overrides: [loser-loss]
 
 scenes:
-  # Any two forces of up to 30 PFs, on any turn.
+  # Any two forces of up to 20 PFs, on any turn.
   conflict:
     remove: [actions, state, end, outcomes.war, outcomes.winner,
              rules.highest-score, rules.seventeen-points, rules.runner-up, rules.decisive-victory]
@@ -77,7 +77,7 @@ scenes:
       die: Face = 0
     choices:
       turn: Turn
-      force[Side]: 1..30
+      force[Side]: 1..20
     define:
       by_table: false
 

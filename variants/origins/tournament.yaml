@@ -54,12 +54,12 @@ rules:
       loss[Defender]: force[Defender] if result == D else smaller if result == X else 0
 
 scenes:
-  # One conflict between face-down stacks of up to 30 PFs.
+  # One conflict between face-down stacks of up to 20 PFs.
   tournament:
     remove: [actions, state, end]
     only: {outcomes: [result, loss], rules: [roll, automatic-result, table-losses]}
     choices:
-      force[Side]: 1..30
+      force[Side]: 1..20
     dice:
       die: d6
     define:

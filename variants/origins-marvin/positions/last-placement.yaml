@@ -1,7 +1,7 @@
 # A made-up turn 6. Every other nation has placed, and Germany has 30 PFs to go.
 scene: last-placement
 score: score(Germany)
-target: winner == Germany
+target: defined(winner) and winner == Germany
 
 pf:
   USA: {Austria: 1, Poland: 6, Czechoslovakia: 4, Britain: 5}

@@ -1,0 +1,28 @@
+"""Quick answers from the shipped variants, and changed copies of them."""
+
+import shutil
+from pathlib import Path
+
+from ruleproof.model.limits import Deadline
+from ruleproof.queries.claims import answer
+from ruleproof.queries.prover import Prover
+
+VARIANTS = Path(__file__).parent.parent / "variants"
+
+
+def answers(rulebook, ids):
+    """Under the chosen readings only, and with no second opinion."""
+    prover, claims = Prover(careful=False), [rulebook.claims[id] for id in ids]
+    return {claim.id: answer(rulebook.in_scene(claim.scene), claim, prover, Deadline.after(600)) for claim in claims}
+
+
+def values(rulebook, ids):
+    return {id: result.value for id, result in answers(rulebook, ids).items()}
+
+
+def changed_copy(variant, folder, file, old, new):
+    copy = shutil.copytree(VARIANTS / variant, folder / "changed")
+    text = (copy / file).read_text()
+    assert text.count(old) == 1
+    (copy / file).write_text(text.replace(old, new))
+    return copy
