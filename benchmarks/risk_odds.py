@@ -1,29 +1,26 @@
 """The exact odds of a 30-against-30 Risk battle, from the raw dice, by ruleproof, icepool and Storm.
 
-Each is timed in this process, imports apart, from the text or the dice to the fraction. Needs the `bench` extra.
+Each is timed in a process of its own, imports apart, from the text or the dice to the fraction. Needs the `bench` extra.
 """
 
 import sys
 import tempfile
-import time
 from collections import Counter
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
-import icepool
-import stormpy
-
-from ruleproof.formats.load import load
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.odds import expectation
+from measuring import print_heading, print_row, serve, timed
 
 ARMIES = 30
 RULEBOOK = Path(__file__).resolve().parent.parent / "tests" / "games" / "risk.yaml"
-REPEATS = 5
 
 
 def by_ruleproof() -> Fraction:
+    from ruleproof.formats.load import load
+    from ruleproof.model.limits import Deadline
+    from ruleproof.queries.odds import expectation
+
     rulebook = load(RULEBOOK)
     return expectation(rulebook, rulebook.claims["thirty-on-thirty"], Deadline.after(600)).value
 
@@ -36,6 +33,8 @@ def losses(attack: tuple[int, ...], defence: tuple[int, ...]) -> tuple[int, int]
 
 def by_icepool() -> Fraction:
     """As its manual would have it: a die for one round at each number of dice, and then a map to the fixed point."""
+    import icepool
+
     rounds = {
         (a, d): icepool.map(losses, icepool.d6.pool(a).expand(), icepool.d6.pool(d).expand())
         for a, d in product((1, 2, 3), (1, 2))
@@ -52,6 +51,8 @@ def by_icepool() -> Fraction:
 
 def by_storm() -> Fraction:
     """Storm has no dice, so the chances of one round are counted here and written into its model."""
+    import stormpy
+
     commands = []
     for a, d in product((1, 2, 3), (1, 2)):
         counts = Counter(losses(roll[:a], roll[a:]) for roll in product(range(1, 7), repeat=a + d))
@@ -64,22 +65,24 @@ def by_storm() -> Fraction:
         path.write_text(text)
         program = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties("P=? [F d=0]", program)
-    model = stormpy.build_sparse_exact_model(program, properties)
-    return Fraction(str(stormpy.model_checking(model, properties[0]).at(model.initial_states[0])))
+    model = stormpy.build_model[stormpy.Rational](program, properties)
+    return Fraction(str(stormpy.model_checking(model, properties[0]).get_value(model.initial_states[0])))
+
+
+def contestant(solve):
+    """Its first run loads its libraries, and the median leaves that one out."""
+    return lambda: lambda: str(solve())
 
 
 def main() -> int:
-    answers = set()
-    for name, solve in (("ruleproof", by_ruleproof), ("icepool", by_icepool), ("stormpy", by_storm)):
-        times = []
-        for _ in range(REPEATS):
-            start = time.process_time()
-            answer = solve()
-            times.append(time.process_time() - start)
-            answers.add(answer)
-        print(f"{name:<10} {1000 * sorted(times)[REPEATS // 2]:8.1f} ms CPU (median of {REPEATS})  {float(answer):.12f}")
-    print("All the fractions are equal." if len(answers) == 1 else "THE ANSWERS DIFFER.")
-    return len(answers) != 1
+    solvers = {"ruleproof": by_ruleproof, "icepool": by_icepool, "stormpy": by_storm}
+    serve({name: contestant(solve) for name, solve in solvers.items()})
+    print_heading("Exact odds of a 30-against-30 Risk battle", "by", "time and peak memory", "the attacker wins")
+    results = {name: timed(name) for name in solvers}
+    for name, result in results.items():
+        same = result.answer == results["ruleproof"].answer
+        print_row(name, result, f"{float(Fraction(result.answer)):.12f}" if same else "THE ANSWERS DIFFER")
+    return len({result.answer for result in results.values()}) != 1
 
 
 if __name__ == "__main__":
