@@ -12,6 +12,8 @@ from .scoring import Scoring
 FRESH = 0  # the stage that every space starts at
 TAKEN = -1
 
+Stages = tuple[tuple[int, int], ...]  # each space that is changed but not taken, in order, with its stage
+
 
 class Result(NamedTuple):
     chance: Fraction
@@ -65,6 +67,9 @@ class Campaign:
             for way in front.ways[FRESH]:
                 exits[way.origin] |= 1 << space
         return exits
+
+    def score(self, taken: int, stages: Stages = ()) -> int:
+        return self.scoring.of(taken, {space: self.fronts[space].looks[stage] for space, stage in stages})
 
     def frontier(self, taken: int) -> int:
         return union(self.exits[space] for space in spaces_in(taken)) & ~taken

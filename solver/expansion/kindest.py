@@ -1,16 +1,17 @@
 """The highest-scoring routes, with the dice at their kindest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import log, prod
 from typing import NamedTuple
 
 from ...model.limits import Deadline
-from .campaign import Campaign, Region, Result, Way
+from .campaign import Campaign, Region, Result, Way, union
 from .relaxation import Found, Search, Toll, Tolls, search, tolls_of
 from .sieges import Price, Sieges, kind
 
 _DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
+_RIVALS = 30  # regions of the highest score among which the likeliest is sought
 
 
 class Route(NamedTuple):
@@ -32,7 +33,8 @@ def best_routes(campaign: Campaign, count: int, deadline: Deadline) -> tuple[lis
         (route.taken, route.score) == (found.region.spaces, found.score)
         for route, found in zip(routes, distinct, strict=True)
     )
-    routes += [_walk(sieges, found.region) for found in _likeliest(sieges, deadline.share(0.5))]
+    if routes:
+        routes += [_walk(sieges, each.region) for each in _likeliest(sieges, distinct[0].score, deadline.share(0.5))]
     routes = routes or [_walk(sieges, Region(campaign.start, {}))]
     routes.sort(key=lambda route: (-route.score, -route.chance, len(route.steps)))
     best: dict[int, Route] = {}
@@ -45,7 +47,7 @@ def _distinct(campaign: Campaign, count: int, deadline: Deadline) -> tuple[Searc
     """Regions may differ only in how they enter a space, so more may have to be asked for."""
     tolls, asked = tolls_of(campaign, kind), count
     while True:
-        result = search(campaign, tolls, campaign.pieces, deadline, asked)
+        result = search(campaign, tolls, campaign.pieces, deadline, count=asked)
         distinct = {found.region.spaces: found for found in result.found}
         if len(distinct) >= count or len(result.found) < asked or not result.proved:
             return result, list(distinct.values())[:count]
@@ -68,8 +70,11 @@ def _walk(sieges: Sieges, region: Region) -> Route:
     return Route(steps, taken, campaign.scoring.of(taken))
 
 
-def _likeliest(sieges: Sieges, deadline: Deadline) -> Sequence[Found]:
-    """Of the regions that score most, one that asks least of the dice."""
+def _likeliest(sieges: Sieges, score: int, deadline: Deadline) -> Sequence[Found]:
+    """Of the regions with this score, one that asks least of the dice.
+
+    To tell every way in from every other is slow, so that is done only on the spaces of the most promising regions.
+    """
     campaign = sieges.campaign
 
     def toll(space: int, origin: int, price: Price) -> Toll:
@@ -77,9 +82,17 @@ def _likeliest(sieges: Sieges, deadline: Deadline) -> Sequence[Found]:
         steps = siege.kindest_steps() if siege else ()
         return Toll(int(price), 1 + round(-_DOUBT * sum(log(result.chance) for _, result in steps)))
 
+    def least_fined(tolls: Tolls, count: int) -> Sequence[Found]:
+        scale = 1 + sum(max((each.fine for each in entries.values()), default=0) for entries in tolls.values())
+        least = (score - 1) * scale + 1
+        return search(campaign, tolls, campaign.pieces, deadline, count=count, scale=scale, at_least=least).found
+
     tolls = tolls_of(campaign, kind, toll)
-    return search(campaign, tolls, campaign.pieces, deadline, scale=_all_fines(tolls) + 1).found
+    rivals = least_fined({space: _by_the_best_way(entries) for space, entries in tolls.items()}, _RIVALS)
+    used = union(found.region.spaces for found in rivals)
+    return least_fined({space: entries for space, entries in tolls.items() if used >> space & 1}, 1) or rivals
 
 
-def _all_fines(tolls: Tolls) -> int:
-    return sum(max((toll.fine for toll in entries.values()), default=0) for entries in tolls.values())
+def _by_the_best_way(entries: Mapping[int, Toll]) -> Mapping[int, Toll]:
+    fine = min((toll.fine for toll in entries.values()), default=0)
+    return {origin: Toll(toll.cost, fine) for origin, toll in entries.items()}

@@ -1,20 +1,22 @@
 """Best play for a rulebook whose turn is one expansion."""
 
+from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from ...model.expressions import Expr
 from ...model.interpreter import Values
-from ...model.limits import Deadline
+from ...model.limits import Deadline, Unfinished
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.values import Number, tidy
 from ..chance.plans import Lines, Plan, Planner
 from .campaign import Region
+from .exact import BestPlay, Weigh, at_worst, is_small, on_average
 from .improve import improved
 from .kindest import best_routes
 from .mean_bound import mean_bound
-from .policy import Policy, following, prospects
+from .policy import Policy, following, prospects, step_by_step
 from .reach_bound import Hurdles, chance_to_clear
 from .relaxation import Search, Toll, search, tolls_of
 from .sieges import Sieges, cruel, fair, kind
@@ -22,6 +24,7 @@ from .view import SetView
 
 _PARTS = 9  # of a piece, in which expected prices are counted
 _BY_REGIONS = "a search of the connected sets of spaces"
+_BY_EVERY_STEP = "weighing every step from every set of spaces"
 
 
 def planner(rulebook: Rulebook, setup: Values, score: Expr, deadline: Deadline) -> Planner:
@@ -35,6 +38,7 @@ class _Planner:
         self._campaign = view.campaign
         self._fair = Sieges(view.campaign, fair)
         self._kindest: Search | None = None
+        self._worthwhile: list[Region] = []  # what the search for the best mean came upon
 
     def lines(self, count: int, deadline: Deadline) -> Lines:
         routes, self._kindest, proved = best_routes(self._campaign, count, deadline)
@@ -42,42 +46,61 @@ class _Planner:
 
     def certain(self, deadline: Deadline) -> Plan:
         campaign = self._campaign
-        result = search(campaign, tolls_of(campaign, cruel), campaign.pieces, deadline)
+        result = search(campaign, tolls_of(campaign, cruel), campaign.pieces, deadline.share(0.7))
         sieges = Sieges(campaign, cruel)
-        route = sieges.route(result.found[0].region) if result.found else []
-        policy = following(campaign.start, route)
-        return self._plan(policy, min(prospects(campaign, policy).scores), result.bound, _BY_REGIONS, sieges)
+        policy = following(campaign.start, sieges.route(result.found[0].region) if result.found else [])
+        plan = self._plan(policy, min(prospects(campaign, policy).scores), result.bound, _BY_REGIONS, sieges)
+        return plan if plan.value == plan.bound else self._exact(int, at_worst, deadline) or plan
 
     def mean(self, deadline: Deadline) -> Plan:
+        if plan := self._exact(int, on_average, deadline.share(0.5)):
+            return plan
         campaign = self._campaign
         highest = self._highest(deadline.share(0.15))
         aims = self._aims(deadline.share(0.2))
-        gain = max((found.score for found in aims.found), default=highest.bound) - campaign.scoring.of(campaign.start)
+        gain = max((found.score for found in aims.found), default=highest.bound) - campaign.score(campaign.start)
         bound, met = mean_bound(campaign, Fraction(gain * 3, 4 * max(1, campaign.pieces)), deadline.share(0.6))
-        regions = [*_regions(aims), *met, *_regions(highest)]
-        policy = improved(self._fair, int, regions, deadline.share(0.8))
+        self._worthwhile = [*_regions(aims), *met]
+        policy = improved(self._fair, int, [*self._worthwhile, *_regions(highest)], deadline.share(0.8))
         method = "pricing each space at the pieces that it is expected to need"
         return self._plan(policy, prospects(campaign, policy).worth(int), min(bound, Fraction(highest.bound)), method)
 
     def reach(self, target: Number, deadline: Deadline) -> Plan:
         campaign = self._campaign
 
-        def reached(score: int) -> bool:
-            return score >= target
+        def reached(score: int) -> int:
+            return int(score >= target)
 
         highest = self._highest(deadline.share(0.2))
-        if not reached(highest.bound) or reached(campaign.scoring.of(campaign.start)):
-            return self._plan(
-                following(campaign.start, []), reached(highest.bound), reached(highest.bound), _BY_REGIONS
-            )
+        if not reached(highest.bound) or reached(campaign.score(campaign.start)):
+            settled = reached(highest.bound)
+            return self._plan(following(campaign.start, []), settled, settled, _BY_REGIONS)
         certain = self.certain(deadline.share(0.1))
         if certain.value >= target:
-            return Plan(1, 1, certain.move, _BY_REGIONS)
-        hurdles = Hurdles(campaign, target)
-        bound = chance_to_clear(campaign, hurdles.find(deadline.share(0.6)))
-        policy = improved(self._fair, reached, [*hurdles.regions, *_regions(highest)], deadline.share(0.8))
+            return Plan(1, 1, certain.move, certain.method)
+        if plan := self._exact(reached, on_average, deadline.share(0.5)):
+            return plan
+        course = Hurdles(campaign, target)
+        hurdles = course.find(deadline.share(0.5))
+        bound = chance_to_clear(campaign, hurdles)
+        regions = [*course.regions, *course.near_misses(hurdles, deadline.share(0.4)), *self._worthwhile]
+        policy = improved(self._fair, reached, [*regions, *_regions(highest)], deadline.share(0.8))
         method = "the fewest pieces and the least risk with which the target can be reached"
         return self._plan(policy, prospects(campaign, policy).worth(reached), bound, method)
+
+    @cached_property
+    def _is_small(self) -> bool:
+        return is_small(self._campaign)
+
+    def _exact(self, payoff: Callable[[int], int], weigh: Weigh, deadline: Deadline) -> Plan | None:
+        if not self._is_small:
+            return None
+        try:
+            play = BestPlay(self._campaign, payoff, weigh, deadline)
+        except Unfinished:
+            self._is_small = False
+            return None
+        return Plan(tidy(play.worth), tidy(play.worth), partial(self._view.move, play.step), _BY_EVERY_STEP)
 
     def _highest(self, deadline: Deadline) -> Search:
         if self._kindest is None:
@@ -94,7 +117,9 @@ class _Planner:
             raise InternalError(
                 f"A way to expand is worth {value}, although nothing was to be worth more than {bound}."
             )
-        return Plan(tidy(value), tidy(bound), partial(self._view.move, policy, sieges or self._fair), method)
+        return Plan(
+            tidy(value), tidy(bound), partial(self._view.move, step_by_step(policy, sieges or self._fair)), method
+        )
 
 
 def _regions(result: Search) -> list[Region]:

@@ -1,14 +1,14 @@
 """A bound on every policy's chance to reach a target.
 
-Each space has a size, the pieces that it needs with kind dice, and a risk, the further pieces that it is expected to
-need. The region solver proves hurdles: sums of size and risk that every region that reaches the target must exceed.
+Each space has a size, the pieces that it needs with kind dice, and a risk, the further pieces that it needs with lucky
+dice. The region solver proves hurdles: sums of size and risk that every region that reaches the target must exceed.
 The bound is the best chance to clear them all in an easier game with no board, where every kind of step is always on
 offer.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from math import inf, lcm
+from math import ceil, inf, lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +17,15 @@ from numpy.typing import NDArray
 from ...model.limits import Deadline
 from ...model.values import Number
 from .campaign import FRESH, Campaign, Front, Region, Way
-from .relaxation import Found, Toll, Tolls, entry_prices, prices_to_touch, search, tolls_of
-from .sieges import Price, fair, kind
+from .relaxation import Toll, Tolls, cheapest, entry_prices, prices_to_touch, search, tolls_of
+from .sieges import Price, kind, lucky
 
-_UNIT = 9  # risk is counted in these parts of a piece
+_UNIT = 14  # risk is counted in these parts of a piece
 _MOST_RISK = 20  # in pieces; any figure gives a true bound, and this keeps the easier game small
-_WEIGHTS = ((1, 0), (_UNIT, 1), (_UNIT // 3, 1))  # of size and of risk, in each hurdle
+_WEIGHTS = ((1, 0), (_UNIT, 1), (_UNIT // 3, 1), (1, 1))  # of size and of risk, in each hurdle
 _SURE = 1 << 30
+_NEAR_MISSES = 40
+_SLACK = _UNIT // 2
 
 
 class Hurdle(NamedTuple):
@@ -58,6 +60,13 @@ class Hurdles:
             hurdles.append(Hurdle(size, risk, self._height(size, risk, share)))
         return hurdles
 
+    def near_misses(self, hurdles: Sequence[Hurdle], deadline: Deadline) -> list[Region]:
+        """More regions that reach the target, at little more than the least price. A policy can fall back on them."""
+        size, risk, height = hurdles[1]
+        tolls, least = self._tolls(size, risk), ceil(self._target)
+        found = search(self._campaign, tolls, height + _SLACK, deadline, count=_NEAR_MISSES, at_least=least).found
+        return [each.region for each in found]
+
     def _tolls(self, size: int, risk: int) -> Tolls:
         def toll(space: int, origin: int, cost: Price) -> Toll:
             return Toll(size * int(cost) + risk * self._risks[space][origin])
@@ -65,29 +74,21 @@ class Hurdles:
         return tolls_of(self._campaign, kind, toll)
 
     def _height(self, size: int, risk: int, deadline: Deadline) -> int:
-        """The highest budget that is proved too small, which lies between a region that fails and one that does not."""
+        """The highest sum that is proved too small."""
         tolls = self._tolls(size, risk)
-        most = self._campaign.pieces * (size + risk * _UNIT)
-        low, low_score = -1, self._campaign.scoring.of(self._campaign.start)
-        high: Found | None = None
-        budget = self._campaign.pieces * size
-        while deadline.left:
-            result = search(self._campaign, tolls, budget, deadline)
-            if result.bound < self._target:
-                low, low_score = budget, result.bound
-            elif result.found and result.found[0].score >= self._target:
-                high = result.found[0]
-                self.regions.append(high.region)
-            else:
-                break
-            if low >= most or (high and high.cost - low <= 1 + risk):
-                break
-            budget = self._between(low, low_score, high) if high else min(most, low + 1 + (most - low) // 3)
-        return low
+        known = [_sum_over(region, tolls) for region in self.regions]
+        most = min(known, default=self._campaign.pieces * (size + risk * _UNIT))
+        found, least = cheapest(self._campaign, tolls, most, ceil(self._target), deadline)
+        self.regions += [each.region for each in found]
+        return least - 1
 
-    def _between(self, low: int, low_score: int, high: Found) -> int:
-        share = (self._target - low_score - 0.5) / max(1, high.score - low_score)
-        return min(high.cost - 1, low + 1 + int((high.cost - low - 1) * min(0.9, max(0.1, share))))
+
+def _sum_over(region: Region, tolls: Tolls) -> int:
+    """About what the region comes to. It only says how far to look."""
+    return sum(
+        max((tolls[space][origin].cost for origin in origins if region.spaces >> origin & 1), default=0)
+        for space, origins in region.origins.items()
+    )
 
 
 def chance_to_clear(campaign: Campaign, hurdles: Sequence[Hurdle]) -> Fraction:
@@ -123,24 +124,24 @@ def _ahead(chances: NDArray[np.int64], advance: Advance) -> NDArray[np.int64]:
     return chances.take(sizes + advance.size, 0, mode="clip").take(risks + advance.risk, 1, mode="clip")
 
 
-def _risk(expected: Price, least: Price) -> int:
-    return round(min(expected - least, _MOST_RISK) * _UNIT) if expected < inf else 0
+def _risk(likely: Price, least: Price) -> int:
+    return round(min(likely - least, _MOST_RISK) * _UNIT) if likely < inf else 0
 
 
 def _entry_risks(front: Front) -> dict[int, int]:
-    expected = entry_prices(front, fair)
-    return {origin: _risk(expected.get(origin, inf), least) for origin, least in entry_prices(front, kind).items()}
+    likely = entry_prices(front, lucky)
+    return {origin: _risk(likely.get(origin, inf), least) for origin, least in entry_prices(front, kind).items()}
 
 
 def _steps(front: Front) -> Iterator[Step]:
     """Every step, with its share of the space's size and risk. On the way to winning it, they add up to no less."""
-    least, expected = prices_to_touch(front, kind), prices_to_touch(front, fair)
+    least, likely = prices_to_touch(front, kind), prices_to_touch(front, lucky)
     sizes, risks = entry_prices(front, kind), _entry_risks(front)
 
     def remaining(stage: int, way: Way) -> tuple[Price, int]:
         if stage == FRESH:
             return sizes.get(way.origin, inf), risks.get(way.origin, 0)
-        return least.at(stage), _risk(expected.at(stage), least.at(stage))
+        return least.at(stage), _risk(likely.at(stage), least.at(stage))
 
     for stage, ways in enumerate(front.ways):
         for way in ways:

@@ -4,17 +4,21 @@ A space counts as part of the region once it is taken or the score sees any othe
 each origin. An origin that is dearer than the cheapest leads through a gate: a space of its own that costs the rest.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from ...model.limits import Deadline, Unfinished
+from ...model.limits import Deadline
+from ..region.problem import Region as Scored
 from ..region.problem import RegionProblem, Table, TooLarge
-from ..region.search import best_regions
+from ..region.search import best_regions, cheapest_regions
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, spaces_in, union
+from .conditions import unsuited
 from .scoring import UNTOUCHED
 from .sieges import Dice, Price, Prices
+
+_TANGLED = "the score ties too many spaces together"
 
 
 class Toll(NamedTuple):
@@ -66,32 +70,71 @@ def tolls_of(campaign: Campaign, dice: Dice, toll: Callable[[int, int, Price], T
     }
 
 
-def search(campaign: Campaign, tolls: Tolls, budget: int, deadline: Deadline, count: int = 1, scale: int = 1) -> Search:
-    """The regions within the budget whose score times `scale`, less their fines, is highest."""
-    spaces = campaign.start | union(1 << space for space in campaign.fronts)
-    arcs, charges = _network(spaces.bit_length(), tolls)
-    start = frozenset(spaces_in(campaign.start))
-    fines = [Table((node,), (0, -toll.fine)) for node, toll in enumerate(charges) if toll.fine]
-    closed = frozenset(space for space in range(spaces.bit_length()) if space not in start and not tolls.get(space))
-    gates = range(spaces.bit_length(), len(arcs))
-    never_alone = [Table((gate, *arcs[gate]), (0, None, 0, 0)) for gate in gates]  # which spares much searching
-    scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone]
-    problem = RegionProblem(arcs, [toll.cost for toll in charges], budget, scoring, start, start, closed)
+def search(
+    campaign: Campaign,
+    tolls: Tolls,
+    budget: int,
+    deadline: Deadline,
+    *,
+    count: int = 1,
+    scale: int = 1,
+    at_least: int | None = None,
+) -> Search:
+    """The regions within the budget whose score times `scale`, less their fines, is highest, and `at_least` that."""
+    network, constant = _Network(campaign, tolls, budget, scale), campaign.scoring.constant * scale
+    least = None if at_least is None else at_least - constant
     try:
-        answer = best_regions(problem, count, lambda: not deadline.left)
+        answer = best_regions(network.problem, count, lambda: not deadline.left, least)
     except TooLarge:
-        raise Unfinished("the score ties too many spaces together to see the expansion as a set") from None
-    assert answer.bound is not None  # to take nothing more is always allowed
-    found = []
-    for region in answer.regions:
-        cost, fine = (sum(charges[node][part] for node in region.spaces) for part in range(2))
-        score = campaign.scoring.constant + (region.score + fine) // scale
-        origins = {space: _origins(space, tolls[space], region.spaces, arcs) for space in region.spaces & tolls.keys()}
-        found.append(Found(Region(union(1 << node for node in region.spaces) & spaces, origins), score, cost, fine))
-    return Search(found, answer.bound + campaign.scoring.constant * scale, answer.proved)
+        raise unsuited(_TANGLED) from None
+    found = [network.found(region) for region in answer.regions]
+    if answer.bound is None:
+        assert at_least is not None  # to take nothing more is always allowed
+        return Search(found, at_least - 1, True)
+    return Search(found, answer.bound + constant, answer.proved)
 
 
-def _network(spaces: int, tolls: Tolls) -> tuple[list[set[int]], list[Toll]]:
+def cheapest(campaign: Campaign, tolls: Tolls, budget: int, target: int, deadline: Deadline) -> tuple[list[Found], int]:
+    """Some regions that reach the target, and a cost below which none does. It is never far beyond the budget."""
+    network = _Network(campaign, tolls, budget, 1)
+    try:
+        regions, least = cheapest_regions(
+            network.problem, target - campaign.scoring.constant, lambda: not deadline.left
+        )
+    except TooLarge:
+        raise unsuited(_TANGLED) from None
+    return [network.found(region) for region in regions], least
+
+
+class _Network:
+    def __init__(self, campaign: Campaign, tolls: Tolls, budget: int, scale: int) -> None:
+        self._campaign, self._tolls, self._scale = campaign, tolls, scale
+        self._spaces = campaign.start | union(1 << space for space in campaign.fronts)
+        size = self._spaces.bit_length()
+        arcs, self._charges = _arcs(size, tolls)
+        start = frozenset(spaces_in(campaign.start))
+        fines = [Table((node,), (0, -toll.fine)) for node, toll in enumerate(self._charges) if toll.fine]
+        closed = frozenset(space for space in range(size) if space not in start and not tolls.get(space))
+        gates = {gate: min(arcs[gate]) for gate in range(size, len(arcs))}
+        never_alone = [Table(pair, (0, None, 0, 0)) for pair in gates.items()]  # which spares much searching
+        scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone]
+        costs = [toll.cost for toll in self._charges]
+        self.problem = RegionProblem(arcs, costs, budget, scoring, start, start, closed, gates=gates)
+
+    def found(self, region: Scored) -> Found:
+        nodes = region.spaces
+        cost, fine = (sum(self._charges[node][part] for node in nodes) for part in range(2))
+        score = self._campaign.scoring.constant + (region.score + fine) // self._scale
+        origins = {space: self._origins(space, nodes) for space in nodes & self._tolls.keys()}
+        return Found(Region(union(1 << node for node in nodes) & self._spaces, origins), score, cost, fine)
+
+    def _origins(self, space: int, nodes: frozenset[int]) -> list[int]:
+        """Those that lead into a space with no gate between, or by a gate that the region has paid for."""
+        doors = {space, *(node for node in nodes if self.problem.gates.get(node) == space)}
+        return [origin for origin in self._tolls[space] if not doors.isdisjoint(self.problem.arcs[origin])]
+
+
+def _arcs(spaces: int, tolls: Tolls) -> tuple[list[set[int]], list[Toll]]:
     """The arcs from each space and gate, and what each charges."""
     arcs: list[set[int]] = [set() for _ in range(spaces)]
     charges = [Toll(0)] * spaces
@@ -105,12 +148,6 @@ def _network(spaces: int, tolls: Tolls) -> tuple[list[set[int]], list[Toll]]:
                 charges.append(Toll(toll.cost - least.cost, toll.fine - least.fine))
             arcs[origin].add(gates[toll])
     return arcs, charges
-
-
-def _origins(space: int, entries: Iterable[int], region: frozenset[int], arcs: Sequence[set[int]]) -> list[int]:
-    """Those that lead into a space with no gate between, or by a gate that the region has paid for."""
-    doors = {space, *(node for node in region if arcs[node] == {space} and node not in entries)}
-    return [origin for origin in entries if arcs[origin] & doors]
 
 
 def _least(entries: Mapping[int, Toll]) -> Toll:

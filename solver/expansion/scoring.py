@@ -61,8 +61,10 @@ class Scoring:
 
     def of(self, taken: int, marred: Mapping[int, int] | None = None) -> int:
         """`marred` gives the looks of spaces that were attacked but not taken."""
-        looks = {**_held(taken), **(marred or {})}
-        return self.constant + sum(part.score(looks) for part in self.parts)
+        marred = {space: look for space, look in (marred or {}).items() if look != UNTOUCHED}
+        if not marred:
+            return self.constant + sum(self._points(number, taken & mask) for number, mask in enumerate(self._masks))
+        return self.constant + sum(part.score(_held(taken) | marred) for part in self.parts)
 
     def gain(self, taken: int, space: int) -> int:
         """What taking one more space adds."""
@@ -83,11 +85,14 @@ class Scoring:
         return self._readers.get(space, ())
 
     @cached_property
+    def _masks(self) -> Sequence[int]:
+        return [sum(1 << space for space in part.spaces) for part in self.parts]
+
+    @cached_property
     def _readers(self) -> Mapping[int, Sequence[tuple[int, int]]]:
         """For each space, the number and the mask of each part that depends on it."""
         readers: dict[int, list[tuple[int, int]]] = {}
-        for number, part in enumerate(self.parts):
-            mask = sum(1 << space for space in part.spaces)
+        for number, (part, mask) in enumerate(zip(self.parts, self._masks, strict=True)):
             for space in part.spaces:
                 readers.setdefault(space, []).append((number, mask))
         return readers

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import inf
+from math import inf, log2
 
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, Result, Way, spaces_in
 
-Price = Fraction | float  # in pieces; a float only where it is whole or infinite
+Price = Fraction | float  # in pieces; a float that a proof rests on is whole or infinite
 Dice = Callable[[Way, int, Callable[[int], Price]], Price]
 """The price of finishing from a stage by a way, given the price of finishing from each later stage."""
 
@@ -24,6 +24,14 @@ def fair(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:
     spent = sum(result.chance * result.spent for result in way.results)
     later = sum(result.chance * onward(result.stage) for result in leaving)
     return (spent + later) / sum(result.chance for result in leaving)
+
+
+def lucky(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:
+    """As `fair`, but each piece spent halves the weight of a result. It ranks ways by their chance of a good run."""
+    weights = [(result, result.chance * 0.5**result.spent) for result in way.results]
+    leaving = sum(weight * 0.5 ** float(onward(result.stage)) for result, weight in weights if result.stage != stage)
+    staying = sum(weight for result, weight in weights if result.stage == stage)
+    return -log2(leaving / (1 - staying)) if leaving else inf
 
 
 def cruel(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:

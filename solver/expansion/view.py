@@ -1,6 +1,6 @@
 """The two views of an expansion, and the way between them: from a rulebook to a campaign, and back to moves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from ...model.expressions import Expr
 from ...model.interpreter import Values
@@ -11,10 +11,9 @@ from ...model.witness import Line, Move, Rolled
 from .campaign import FRESH, Campaign, Front, Way
 from .conditions import shape_of, unsuited
 from .kindest import Route
-from .policy import Policy
+from .policy import Advice
 from .score_parts import Look, score_parts
 from .scoring import HELD, UNTOUCHED
-from .sieges import Sieges
 from .survey import Survey, Surveyed, Things
 
 
@@ -70,21 +69,16 @@ class SetView:
             moves.append(Move(self._expansion.stop.id))
         return Line(self._setup, tuple(moves))
 
-    def move(self, policy: Policy, sieges: Sieges, situation: Values) -> Move:
-        """What a policy that is made of these sieges does next."""
+    def move(self, advice: Advice, situation: Values) -> Move:
         taken, pieces = self._survey.taken_in(situation), self._survey.pieces_in(situation)
-        space, stage = self._under_way(situation, taken)
-        siege = policy(taken, pieces) if space is None else sieges.of(space, taken)
-        way = siege.way(stage, pieces) if siege else None
-        return self._step(siege.space, way) if siege and way else Move(self._expansion.stop.id)
+        step = advice(taken, tuple(sorted(self._under_way(situation, taken))), pieces)
+        return self._step(*step) if step else Move(self._expansion.stop.id)
 
-    def _under_way(self, situation: Values, taken: int) -> tuple[int | None, int]:
-        """The space that has been changed but not taken, if any, and its stage. A policy leaves at most one so."""
+    def _under_way(self, situation: Values, taken: int) -> Iterator[tuple[int, int]]:
         for space, surveyed in self._survey.found.items():
             things = tuple(situation[cell] for cell in surveyed.cells)
             if not taken >> space & 1 and things != surveyed.stages[FRESH]:
-                return space, surveyed.stages.index(things)
-        return None, FRESH
+                yield space, surveyed.stages.index(things)
 
     def _step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
         step, spaces = self._expansion.step, self._survey.spaces

@@ -38,7 +38,15 @@ class _Plan(NamedTuple):
 def deciding_order(problem: RegionProblem) -> list[int]:
     """Every space that the budget can reach. The spaces that are scored together stay together."""
     spaces = _within_reach(problem)
-    borders = _borders(problem, spaces)
+    gates = {gate: space for gate, space in problem.gates.items() if gate in spaces and space in spaces}
+    before: dict[int, list[int]] = {}
+    for gate, space in gates.items():
+        before.setdefault(space, []).append(gate)
+    order = _ordered(problem, _borders(problem, spaces - gates.keys(), gates))
+    return [each for space in order for each in (*before.get(space, ()), space)]
+
+
+def _ordered(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
     scopes = _scopes(problem, borders)
     order = _read_everywhere(scopes)
     rest = ~mask_of(order)
@@ -118,11 +126,11 @@ def _within_reach(problem: RegionProblem) -> set[int]:
     return reached
 
 
-def _borders(problem: RegionProblem, spaces: set[int]) -> dict[int, int]:
+def _borders(problem: RegionProblem, spaces: set[int], gates: Mapping[int, int]) -> dict[int, int]:
     """For each space, the mask of those with which it shares an arc, either way."""
     borders = dict.fromkeys(spaces, 0)
     for space in spaces:
-        for entered in spaces.intersection(problem.arcs[space]):
+        for entered in spaces.intersection(gates.get(each, each) for each in problem.arcs[space]):
             borders[space] |= 1 << entered
             borders[entered] |= 1 << space
     return borders

@@ -1,7 +1,7 @@
 """The question "which connected set of spaces scores most within a budget?" and its answer, as plain data."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # The most spaces that count as a group, such as an area, rather than as a large share of the board.
 FEW_SPACES = 24
@@ -69,6 +69,8 @@ class RegionProblem:
     excluded: frozenset[int] = frozenset()
     off_board: frozenset[int] = frozenset()
     """Other yes-or-no decisions, numbered as spaces. They have no arcs, and need not be connected."""
+    gates: Mapping[int, int] = field(default_factory=dict)
+    """A hint for speed: spaces that only lead into one other, which is no gate, and are best decided beside it."""
 
     def score(self, taken: Collection[int]) -> int | None:
         """What a region scores, or `None` if it is not allowed. This is the definition that the search must meet."""

@@ -34,6 +34,31 @@ def best_regions(
     return _search(problem, graph, count, loss_to_beat, out_of_time) if loss_to_beat > 0 else _NO_REGION
 
 
+def cheapest_regions(
+    problem: RegionProblem, at_least: int, out_of_time: Callable[[], bool] = lambda: False
+) -> tuple[list[Region], int]:
+    """Ever cheaper regions that score `at_least`, and a cost below which none within the budget does."""
+    problem = _prepared(problem)
+    graph = score_graph(problem, deciding_order(problem)) if problem.budget >= 0 else None
+    if graph is None or graph.ceiling < at_least:
+        return [], problem.budget + 1
+    loss_to_beat = min(MOST_POINTS, graph.ceiling - at_least + 1)
+    regions: list[Region] = []
+    least, thrift, floors = 0, problem.budget, None
+    for width in _widths(len(graph.layers)):
+        swept = Sweep(problem, graph, 1, width, loss_to_beat, floors, thrift).run(out_of_time)
+        if swept is None:
+            break
+        for spaces, loss in swept.regions:
+            regions.append(_checked(problem, Region(spaces, graph.ceiling - loss)))
+            thrift = problem.cost(spaces) - 1
+        least = max(least, min(swept.loose_cost, thrift + 1))
+        if least > thrift:
+            break
+        graph, floors = graph.backwards(), swept.floors
+    return regions, least
+
+
 def _prepared(problem: RegionProblem) -> RegionProblem:
     if any(cost < 0 for cost in problem.costs):
         raise ValueError("a space's cost cannot be negative")

@@ -18,7 +18,7 @@ from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
 _LOOSE = 0
 _CUT_OFF = -1
 # Costs are rounded down to at most this many levels in the tables of bounds, which hold at most so many cells.
-_COST_LEVELS = 64
+_COST_LEVELS = 256
 _MOST_CELLS = 8_000_000
 
 
@@ -44,6 +44,8 @@ class Swept(NamedTuple):
     """Any region that was missed for lack of width loses at least this."""
     floors: list[Numbers]
     """What the next sweep, which runs the other way, may assume."""
+    loose_cost: int
+    """Any region that was missed for lack of width costs at least this."""
 
 
 @dataclass
@@ -57,11 +59,14 @@ class Sweep:
     loss_to_beat: int
     floors: Sequence[Numbers] | None
     """For each layer, node after it and level of cost left, the least that such a region loses in the later layers."""
+    thrift: int | None = None
+    """If given, the cheapest regions are sought instead, among those that cost no more than this."""
 
     def __post_init__(self) -> None:
         nodes = sum(layer.targets for layer in self.graph.layers)
         self._levels = min(self.problem.budget + 1, _COST_LEVELS, _MOST_CELLS // max(nodes, 1))
         self._unit = self.problem.budget // self._levels + 1
+        self._budget = self.problem.budget if self.thrift is None else self.thrift
         self._order = [layer.space for layer in self.graph.layers]
         self._links: list[Links] = [(), first_links(self.problem, self._order)]
 
@@ -81,9 +86,12 @@ class Sweep:
             partials = self._narrow(self._undominated(partials), depth)
             histories.append(partials.history.astype(np.int32))
         is_loose = partials.links == _LOOSE
-        best = sorted(np.flatnonzero(~is_loose).tolist(), key=partials.loss.__getitem__)[: self.count]
+        rank = partials.loss if self.thrift is None else partials.spent
+        best = sorted(np.flatnonzero(~is_loose).tolist(), key=rank.__getitem__)[: self.count]
         regions = [(self._trace(index, histories), int(partials.loss[index])) for index in best]
-        return Swept(regions, int(partials.loss[is_loose].min(initial=self.loss_to_beat)), floors[::-1])
+        loose = partials.only(is_loose)
+        least_loss, least_cost = loose.loss.min(initial=self.loss_to_beat), loose.spent.min(initial=self._budget + 1)
+        return Swept(regions, int(least_loss), floors[::-1], int(least_cost))
 
     def _floor(self, partials: Partials, nodes: int) -> Numbers:
         floor = np.full((nodes, self._levels), MOST_POINTS)
@@ -96,12 +104,12 @@ class Sweep:
         spent = partials.spent[origin] + takes * self.problem.costs[layer.space]
         loss = partials.loss[origin] + layer.loss[edge]
         grown = Partials(partials.links[origin], layer.target[edge], spent, loss, 2 * origin + takes)
-        return grown.only(spent <= self.problem.budget)
+        return grown.only(spent <= self._budget)
 
     def _least_loss(self, partials: Partials, depth: int) -> Numbers:
         if self.floors is None:
             return partials.loss
-        to_come: Numbers = self.floors[depth][partials.node, (self.problem.budget - partials.spent) // self._unit]
+        to_come: Numbers = self.floors[depth][partials.node, (self._budget - partials.spent) // self._unit]
         return partials.loss + to_come
 
     def _relink(self, partials: Partials, decision: Decision) -> Partials:
