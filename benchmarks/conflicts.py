@@ -1,4 +1,4 @@
-"""A minimal conflict among 1,000 rules, after loading, beside CPMpy's `mus`. Both answers are checked for minimality."""
+"""A minimal conflict among 1,000 rules, after loading, beside CPMpy's `mus`. Both answers are checked."""
 
 import random
 import sys

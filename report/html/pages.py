@@ -10,14 +10,14 @@ import jinja2
 
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.values import Number, listing
+from ...model.values import Number, listing, show
 from ...model.witness import Witness
 from ...queries.best_results import Best
 from ...queries.combos import Combos
-from ...queries.overview import Overview
+from ...queries.diff_results import DiffResult
+from ...queries.overview import Overview, overview
 from ...queries.results import ClaimResult
-from .. import best as best_words
-from .. import claims, findings, words
+from .. import best as best_words, claims, diff as diff_words, findings, words
 from ..cells import cell_lines
 from ..check import summary
 from ..combos import forbidden_by, show_combination
@@ -42,6 +42,7 @@ def _environment() -> jinja2.Environment:
     helpers = (listing, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
     environment.globals |= {each.__name__: each for each in helpers}
     environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
+    environment.globals["diff_words"] = diff_words
     environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
     environment.globals["style"] = (_FILES / "page.css").read_text(encoding="utf-8")
     return environment
@@ -57,17 +58,22 @@ def on_board(boards: Boards, rulebook: Rulebook, title: str, witness: Witness | 
     return boards.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
 
 
-def check_page(overview: Overview, rulebook: Rulebook) -> str:
-    result = overview.result
+def html_report(rulebook: Rulebook, *, timeout: float | None = None) -> str:
+    """Checks a rulebook, and gives the result as one web page."""
+    return check_page(overview(rulebook, timeout=timeout), rulebook)
+
+
+def check_page(whole: Overview, rulebook: Rulebook) -> str:
+    result = whole.result
     boards, books = Boards(), (rulebook, *rulebook.scenes.values())
     boards.drawing(rulebook)
     found = []
     for finding in result.findings:
         title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
         scene = rulebook.in_scene(finding.scene)
-        show = on_board(boards, rulebook, title, finding.witness)
-        show = show or boards.marking(scene, title, finding.subjects, finding.message)
-        found.append((finding, findings.rules_of(finding, rulebook), show))
+        shown = on_board(boards, rulebook, title, finding.witness)
+        shown = shown or boards.marking(scene, title, finding.subjects, finding.message)
+        found.append((finding, findings.rules_of(finding, rulebook), shown))
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
     return render(
@@ -78,7 +84,7 @@ def check_page(overview: Overview, rulebook: Rulebook) -> str:
         answers=[(claim, on_board(boards, rulebook, claim.id, claim.witness)) for claim in result.claims],
         odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],
         readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
-        pairs=[grid for grid in map(compatibility, overview.combos) if grid],
+        pairs=[grid for grid in map(compatibility, whole.combos) if grid],
         tables=sorted(grids, key=lambda grid: not grid.faulty),
         drawings=boards.drawings,
     )
@@ -92,6 +98,22 @@ def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number]]:
 
 def combos_page(combos: Combos, rulebook: Rulebook) -> str:
     return render("combos.html", combos=combos, rulebook=rulebook, grid=compatibility(combos), drawings=[])
+
+
+def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
+    boards = Boards()
+    if borders := [each for each in result.changes.borders if each.scene is None]:
+        spaces = [show(space) for each in borders for space in each.spaces]
+        boards.marking(after, "the borders that changed", spaces, "These spaces gained or lost a border.")
+    examples = {}
+    for difference in (each for comparison in result.comparisons for each in comparison.differences):
+        name, witness = diff_words.example_of(difference)
+        examples[id(difference)] = (
+            name,
+            witness,
+            on_board(boards, before if name == "A" else after, "what differs", witness),
+        )
+    return render("diff.html", result=result, examples=examples, id=id, drawings=boards.drawings)
 
 
 def best_page(best: Best, position: Position) -> str:
