@@ -6,6 +6,7 @@ import typer
 
 from . import options as o
 from .output import progress, say, say_json
+from .pages import write_page
 
 
 def diff(
@@ -16,6 +17,7 @@ def diff(
     readings: o.Readings = None,
     full: Annotated[bool, typer.Option("--full", help="Show every change, in full.")] = False,
     as_json: o.AsJson = False,
+    html: o.Html = None,
     die: o.Die = None,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
@@ -35,4 +37,8 @@ def diff(
         say_json(diff_json(result))
     else:
         say(diff_lines(result, full=full))
+    if html:
+        from ..report.html.pages import diff_page
+
+        write_page(html, diff_page(result, first, second))
     raise typer.Exit(result.status())

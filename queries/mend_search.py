@@ -177,6 +177,12 @@ class MendSearch:
         """Learns what it takes for play to reach a situation: with just the cells that were changed, or with all."""
         unknowns, terms, every = self.unknowns, self.unknowns.terms, self._cells[goal]
         self._attempts[goal] += 1
+        if every and self._attempts[goal] > FEW_ATTEMPTS // 2 and self._first_time(goal, number, "all lines"):
+            with suppress(Unfinished):
+                opened = Opened(scene, every)
+                condition = guarded(opened.of(wanted), opened.rulebook)
+                unknowns.learn(str(goal), opened.in_short_play(condition, unknowns, deadline))
+                return
         cells = [cell for cell in every if cell in edits]
         if self._attempts[goal] > FEW_ATTEMPTS and (goal, number, *every) not in self._learnt:
             cells = every

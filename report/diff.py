@@ -5,6 +5,7 @@ from itertools import groupby
 
 from ..model.findings import Finding
 from ..model.values import Value, listing, show, show_cell
+from ..model.witness import Witness
 from ..queries.diff_results import (
     BorderChange,
     CellChange,
@@ -101,7 +102,7 @@ def border_words(change: BorderChange) -> str:
     return name if ways == "both ways" else f"{name}: {ways}"
 
 
-def _change_lines(changes: Changes, full: bool) -> Iterator[str]:
+def change_lines(changes: Changes, full: bool) -> Iterator[str]:
     if not changes:
         yield "  Nothing."
     groups = [
@@ -116,7 +117,7 @@ def _change_lines(changes: Changes, full: bool) -> Iterator[str]:
             yield f"  ({len(group) - MOST_LINES:,} more; --full shows them all)"
 
 
-def _answer(claim: ClaimResult) -> str:
+def claim_words(claim: ClaimResult) -> str:
     return (claim.verdict if claim.value is None else answer_words(claim, claim.value)) + " (fails)" * (
         claim.verdict == "fails"
     )
@@ -148,6 +149,13 @@ def _value_words(value: Value | None, reason: str) -> str:
     return show_answer(value) if value is not None else f"undefined ({reason})" if reason else "nobody"
 
 
+def example_of(difference: Difference) -> tuple[str, Witness | None]:
+    """The version, "A" or "B", that allows the whole line, and the line there."""
+    sides = [(name, side) for name, side in (("B", difference.after), ("A", difference.before)) if side.witness]
+    name, side = max(sides, key=lambda each: each[1].legal, default=("", Side()))
+    return name, side.witness
+
+
 def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
     lead = f"In {comparison.scene}: " if comparison.scene else ""
     if comparison.verdict == "same":
@@ -156,10 +164,8 @@ def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
         yield [f"  {lead}", Styled("Unknown", "doubtful"), f". No difference was found, but {comparison.note}."]
     for difference in comparison.differences:
         yield from paragraph(lead + difference_words(difference), 2, 2)
-        sides = [(name, side) for name, side in (("B", difference.after), ("A", difference.before)) if side.witness]
-        name, side = max(sides, key=lambda each: each[1].legal, default=("", Side()))
-        if side.witness:
-            yield from witness_lines(side.witness, 4, f"Example in {name}")
+        name, witness = example_of(difference)
+        yield from witness_lines(witness, 4, f"Example in {name}") if witness else ()
 
 
 def _heading(text: str) -> list[TextLine]:
@@ -170,12 +176,12 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
     for name, side in (("A", result.before), ("B", result.after)):
         yield [Styled(f"{name}: {side.file}", "strong"), f"  {side.title}" * (not side.title.startswith(side.file))]
     yield from _heading("What is written differently")
-    yield from _change_lines(result.changes, full)
+    yield from change_lines(result.changes, full)
     if result.before.claims or result.after.claims:
         yield from _heading("Claims that moved")
         for each in result.moved:
             yield from paragraph(
-                f"{each.after.id}{_in(each.after.scene)}: {_answer(each.before)} -> {_answer(each.after)}", 2, 4
+                f"{each.after.id}{_in(each.after.scene)}: {claim_words(each.before)} -> {claim_words(each.after)}", 2, 4
             )
         if result.unsettled_claims:
             yield from paragraph(f"Not known in both: {listing(result.unsettled_claims)}.", 2, 2)

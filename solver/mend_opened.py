@@ -5,13 +5,19 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from ..model import expressions as e
+from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.tables import Table
 from ..model.values import Domain, Key, Kind, Value
 from ..model.variables import Role, Variable
-from .mend_unknowns import Cost, Edits, OpenCell
+from .mend_unknowns import Cost, Edits, OpenCell, Unknowns
+from .term import Op, Term, below
+from .unrolled.machine import Machine
+from .unrolled.unrolling import Unrolling
 
 T = TypeVar("T")
+MOST_MOVES = 32
+MOST_TERMS = 50_000
 
 
 class Opened:
@@ -59,6 +65,20 @@ class Opened:
         definition = e.Definition("", tuple(each.name for each in key), between(-1, len(cells) - 1))
         return e.Call(definition, node.index, type=node.type, place=node.place)
 
+    def in_short_play(self, condition: e.Expr, unknowns: Unknowns, deadline: Deadline) -> Term:
+        """That some line meets the condition, as a term over the unknowns. Raises Unfinished if play can be long."""
+        machine = Machine(self.rulebook, deadline)
+        root, terms = _AllLines(machine, "z3").meeting(machine.holds(condition), deadline), unknowns.terms
+        copies = {machine.setups.variables[v.name, ()][0]: unknowns.variables[c] for c, v in self._choices.items()}
+        for term in below([root], copies):
+            if term.op in (Op.VAR, Op.CONST):
+                copies[term] = (
+                    terms.const(term.low) if term.is_const else terms.variable(term.data, term.low, term.high)
+                )
+            else:
+                copies[term] = terms.rebuilt(term, [copies[part] for part in term.parts])
+        return copies[root]
+
     @property
     def price(self) -> e.Expr:
         """A number that orders the choices as their Cost does."""
@@ -88,6 +108,17 @@ class Opened:
             code, position = divmod(code, cell.domain.size)
             values[cell] = cell.domain.values[position]
         return values
+
+
+class _AllLines(Unrolling):
+    def meeting(self, goal: Term, deadline: Deadline) -> Term:
+        terms, ways = self.terms, []
+        for moves in range(min(MOST_MOVES, MOST_TERMS // max(1, self.size))):
+            if not self.reaches(moves, deadline):
+                return terms.any(ways)
+            reached, frame = self._level(moves, deadline).passages[-1]
+            ways.append(terms.all((reached, *terms.substitute([goal], frame))))
+        raise Unfinished("play is too long to write out")
 
 
 def _ends(domain: Domain) -> Sequence[Value]:

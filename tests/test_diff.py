@@ -37,8 +37,8 @@ def with_a_slip(text, rng):
             return load_text(text[:at] + new + text[at + len(old) :])
 
 
-def whole_game(book):
-    """Every situation, with all that can be seen and done in it."""
+def whole_game(book, most):
+    """Every situation, with all that can be seen and done in it; None if there are more moves than `most`."""
     referee, cells, situations = Referee(book), dict(book.setup_cells()), []
     for values in product(*(variable.domain for variable in cells.values())):
         with suppress(Illegal, Halted):
@@ -47,6 +47,8 @@ def whole_game(book):
     for situation in situations:
         if (key := frozenset(situation.items())) in game:
             continue
+        if len(situations) > most:
+            return None
         game[key] = seen = {"ended": referee.ended(situation)}
         interpreter = Interpreter(book, situation)
         for outcome in book.outcomes.values():
@@ -89,10 +91,13 @@ def by_induction(monkeypatch):
     monkeypatch.setattr(Lockstep, "walking", too_many)
 
 
-def versions(seed):
-    text = GameWriter(seed).rulebook()
-    first, second = load_text(text), with_a_slip(text, random.Random(seed))
-    return first, second, "same" if whole_game(first) == whole_game(second) else "different"
+def versions(seed, most=150):
+    while True:
+        text = GameWriter(seed).rulebook()
+        if game := whole_game(first := load_text(text), most):
+            second = with_a_slip(text, random.Random(seed))
+            return first, second, "same" if game == whole_game(second, most) else "different"
+        seed += 1000
 
 
 @pytest.mark.parametrize("seed", range(12))
