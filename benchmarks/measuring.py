@@ -40,10 +40,15 @@ def timed(name: str, *arguments: int) -> Timed:
     return Timed(output["answer"], output["seconds"], megabytes)
 
 
-def serve(contestants: Mapping[str, Callable[..., Callable[[], object]]], repeats: int = 5) -> None:
+def serve(
+    contestants: Mapping[str, Callable[..., Callable[[], object]]],
+    repeats: int = 5,
+    brief: Callable[[object], object] = lambda answer: answer,
+) -> None:
     """In a process started by `timed`, runs the contestant and exits.
 
     A contestant makes ready, which is not timed, and gives the work. Quick work is repeated, and the median counts.
+    `brief` turns a long answer into one that JSON can hold.
     """
     if sys.argv[1:2] != ["--contestant"]:
         return
@@ -53,7 +58,7 @@ def serve(contestants: Mapping[str, Callable[..., Callable[[], object]]], repeat
         started = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - started)
-    print(json.dumps({"answer": answer, "seconds": statistics.median(times)}))
+    print(json.dumps({"answer": brief(answer), "seconds": statistics.median(times)}))
     sys.exit()
 
 

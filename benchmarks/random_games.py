@@ -1,19 +1,20 @@
 """The compiled executor against the same games written by hand in plain Python.
 
-Run `python benchmarks/random_games.py`. Both sides of each case have to give the same answer. Times are CPU time, the
-best of several runs, and the executor's include compiling the rulebook but not reading it.
+Both sides of each case have to give the same answer. The executor's times include compiling the rulebook, but not
+reading it.
 """
 
-import time
+import sys
 from collections import Counter
-from functools import cache
+from functools import cache, partial
+from hashlib import sha256
 from itertools import product
+from pprint import pformat
 from random import Random
 
-from ruleproof.formats.load import load_text
-from ruleproof.model.executor import Game
+from measuring import print_heading, print_row, serve, timed
 
-RUNS = 3
+from ruleproof.model.executor import Game
 
 PIG = """
 format: 1
@@ -46,7 +47,7 @@ title: Armies on a grid of 100 spaces
 sets: {Space: 0..99}
 board: {spaces: Space, borders: BORDERS}
 state:
-  "men[Space]": {type: 0..40, start: START}
+  "men[Space]": {type: 0..40, start: camp}
   day: 0..50 = 0
 tables:
   camp[Space]: {rows: {0..9: 2, 90..99: 2}, default: 0}
@@ -170,31 +171,40 @@ def battle_by_hand():
     return explored((30, 30), step)
 
 
-def timed(prepare, work):
-    times = []
-    for _ in range(RUNS):
-        arguments = prepare()
-        started = time.process_time()
-        answer = work(*arguments)
-        times.append(time.process_time() - started)
-    return answer, min(times)
+def fingerprint(answer):
+    """Short enough to pass between processes, and the same whatever the order of the entries."""
+    return sha256(pformat(dict(answer)).encode()).hexdigest()
 
 
-def compare(name, text, by_executor, by_hand, *arguments):
-    ours, our_time = timed(lambda: (load_text(text), *arguments), by_executor)
-    theirs, their_time = timed(lambda: arguments, by_hand)
-    if ours != theirs:
-        raise SystemExit(f"{name}: the answers differ")
-    print(f"| {name} | {our_time * 1000:.0f} ms | {their_time * 1000:.0f} ms | {our_time / their_time:.1f} |")
+CASES = [
+    ("Pig, 5,000 random games", PIG, random_games, pig_by_hand, [5000]),
+    ("Marching on 100 spaces, 500 random games", MARCH, random_games, march_by_hand, [500]),
+    ("Every chance of a 30-against-30 battle", BATTLE, all_chances, battle_by_hand, []),
+]
+
+
+def by_executor(case):
+    from ruleproof.formats.load import load_text
+
+    _, text, play, _, arguments = CASES[case]
+    return partial(play, load_text(text.replace("BORDERS", str(BORDERS))), *arguments)
+
+
+def by_hand(case):
+    *_, play, arguments = CASES[case]
+    return partial(play, *arguments)
 
 
 def main():
-    print("| Case | Executor | By hand | Ratio |\n|---|---|---|---|")
-    march = MARCH.replace("BORDERS", str(BORDERS)).replace("START", "camp")
-    compare("Pig, 2,000 random games", PIG, random_games, pig_by_hand, 2000)
-    compare("Marching on 100 spaces, 200 random games", march, random_games, march_by_hand, 200)
-    compare("Every chance of a 30-against-30 battle", BATTLE, all_chances, battle_by_hand)
+    serve({"executor": by_executor, "hand": by_hand}, brief=fingerprint)
+    print_heading("The executor against plain Python", "case", "executor", "by hand", "times slower")
+    agreed = True
+    for case, (name, *_) in enumerate(CASES):
+        ours, theirs = timed("executor", case), timed("hand", case)
+        agreed &= (same := ours.answer == theirs.answer)
+        print_row(name, ours, theirs, f"{ours.seconds / theirs.seconds:.1f}" if same else "THE ANSWERS DIFFER")
+    return not agreed
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from random import Random
 from typing import Any, NamedTuple
 
-from . import compile_cells as cells
-from . import expressions as e
+from . import compile_cells as cells, expressions as e
 from .compile_expressions import Expressions
 from .compile_picks import free_locals, pick_loops, picking
 from .compile_runtime import Lazy, nested
@@ -16,8 +16,7 @@ from .compile_traces import traced
 from .compile_unit import Code, Scope, Unit, indented, joined
 from .limits import make_room_to_recurse
 from .rulebook import Rulebook
-from .rules import Action, Bindings, Trigger
-from .rules import State as Declared
+from .rules import Action, Bindings, State as Declared, Trigger
 from .statements import Block
 from .undefined import Fault, Undefined
 from .values import Key, Value
@@ -28,6 +27,7 @@ Context = Any  # indexed by slot: the deadline, the start, and the cells of the 
 Faces = tuple[Rolled, ...]  # a value for each of an action's rolls, or for those before a fault
 Trace = list[Hashable]  # by turns, what was seen and what the roll decided
 Firing = tuple[str, Key]  # a trigger's id, and the values of its `for`
+Sampler = Callable[[State, Context, Key, Random], tuple[State | Fault, Faces]]
 
 
 class Option(NamedTuple):
@@ -121,13 +121,14 @@ class CompiledAction:
         return [*_unpack(self._picks, "p"), *_unpack(rolled, "r")]
 
     @cached_property
-    def throw(self) -> Callable[[Callable[[Sequence[Value]], Value]], Faces] | None:
-        """Rolls with `Random.choice`, if every roll is an ordinary die."""
+    def throw(self) -> Sampler | None:
+        """Rolls and then does the action, if every roll is an ordinary die."""
         rolls = self.written.rolls
         if any(roll.weight is not None or roll.draw is not None or roll.domain.size > sys.maxsize for roll in rolls):
             return None
-        faces = (Code(f"choice({self.unit.constant(roll.domain.values)})") for roll in rolls)
-        return self.unit.function("choice", [f"return ({joined(faces)})"])
+        faces = (Code(f"random.choice({self.unit.constant(roll.domain.values)})") for roll in rolls)
+        lines = [f"r = ({joined(faces)})", f"return {self.unit.constant(self.do)}(s, c, p, r), r"]
+        return self.unit.function("s, c, p, random", lines)
 
     @cached_property
     def weights(self) -> dict[int, Callable[[State, Context, Key, Faces], Any]]:

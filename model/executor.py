@@ -117,9 +117,8 @@ class Game:
 
     def unsettled_sample(self, state: State, option: Option, random: Random) -> tuple[State | Fault, Faces]:
         """The result of one roll at random, and that roll."""
-        if option.fault:
-            return option.fault, ()
-        return self._rollers[option.action].sample(state, self.context, option.pick, random)
+        action, pick, _, fault = option
+        return (fault, ()) if fault else self._rollers[action].sample(state, self.context, pick, random)
 
     def due(self, state: State) -> Iterator[Firing]:
         """The triggers whose `when` holds, up to the first whose `when` is undefined."""
@@ -133,9 +132,9 @@ class Game:
 
     def settle(self, state: State | Fault, fired: list[str] | None = None) -> State | Fault:
         """Fires triggers until none is due, and adds the id of each to `fired` if it is not there yet."""
-        program, context = self._program, self.context
-        if not program.settles:
+        if not self._program.settles:
             return state
+        program, context = self._program, self.context
         landmark, count = state, 0
         while not isinstance(state, Fault):
             firing = program.first_due(state, context)

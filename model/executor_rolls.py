@@ -1,17 +1,20 @@
 """The results of an action's rolls. Rolls that its `do` treats alike are found once, and then played as one."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import combinations, product
+from functools import cached_property
+from itertools import chain, combinations, product
 from math import comb, lcm, prod
 from random import Random
 from typing import TypeVar
 
-from .compile import CompiledAction, Context, Faces, State, Trace
+from .compile import CompiledAction, Context, Faces, Sampler, State, Trace
 from .compile_overwrites import what_matters
 from .compile_runtime import Lazy, polled
 from .compile_unit import DEADLINE
+from .executor_idle import without_idle
 from .expressions import Cause, Hazard
 from .rules import Roll
 from .undefined import Fault, Undefined
@@ -20,6 +23,9 @@ from .witness import Rolled
 
 Outcome = tuple[State | Fault, int, Faces]  # a result, its weight, and the first roll that gives it
 _Weighed = tuple[Fault | None, Number, Faces]  # a roll, or as much of it as came before a fault
+
+_Alike = dict[tuple[State | Fault, tuple[Hashable, ...]], list[int]]
+_Traces = list[tuple[Sequence[Hashable], list[int]]]
 
 Weight = TypeVar("Weight", int, Number)
 
@@ -36,6 +42,7 @@ class _Class:
     """Rolls whose traces agree up to `depth`, and how they part for each thing that may be seen next."""
 
     rolls: list[int]
+    offsets: Sequence[int]  # each of `rolls` stands for itself plus each of these; see executor_idle.py
     weight: int
     depth: int = 0
     parts: dict[Hashable, list["_Class"]] = field(default_factory=dict)
@@ -49,12 +56,16 @@ class _Table:
     weights: list[int]
     everything: _Class
 
+    def weigh(self, rolls: Iterable[int], offsets: Sequence[int]) -> int:
+        return sum(map(self.weights.__getitem__, rolls)) * len(offsets)
+
 
 class Roller:
     def __init__(self, action: CompiledAction) -> None:
         self._action = action
         self._rolls = action.written.rolls
         self._size = prod(map(_count, self._rolls))
+        self._is_plain = all(roll.weight is None for roll in self._rolls)
         self._tables: dict[Hashable, _Table] = {}
         self._what_matters = Lazy(lambda pick: what_matters(action.unit, action.written, pick))
         self._kept = self._calls = self._traced = 0
@@ -66,7 +77,9 @@ class Roller:
             return [(do(state, context, pick, ()), 1, ())]
         key = self._action.weights_key(state, context, pick)
         table = self._tables.get(key)
-        if table is None:
+        if table is None and self._is_plain and self._size <= _MOST_KEPT:
+            table = self._keep(key, list(product(*map(_faces, self._rolls))), [1] * self._size)
+        elif table is None:
             rolls = polled(context[DEADLINE], self._weighed(state, context, pick, (), 1), _STRIDE)
             if self._size <= _MOST_KEPT:
                 rolls = list(rolls)
@@ -89,13 +102,13 @@ class Roller:
         matters = self._size >= _WORTH_SHARING and self._what_matters[pick]
         return (self, pick, matters(state)) if matters else None
 
-    def sample(self, state: State, context: Context, pick: Key, random: Random) -> tuple[State | Fault, Faces]:
+    @cached_property
+    def sample(self) -> Sampler:
         """One roll at random, and its result before any trigger has fired."""
-        action = self._action
-        if throw := action.throw:
-            faces = throw(random.choice)
-            return action.do(state, context, pick, faces), faces
-        faces = ()
+        return self._action.throw or self._sample
+
+    def _sample(self, state: State, context: Context, pick: Key, random: Random) -> tuple[State | Fault, Faces]:
+        faces: Faces = ()
         for roll in self._rolls:
             if roll.weight is not None:
                 weights = self._weights(state, context, pick, faces)
@@ -156,7 +169,7 @@ class Roller:
 
     def _keep(self, key: Hashable, faces: list[Faces], weights: list[int]) -> _Table:
         self._make_room((10 + len(self._rolls)) * len(faces) + 100)
-        self._tables[key] = _Table(faces, weights, _Class(list(range(len(faces))), sum(weights)))
+        self._tables[key] = _Table(faces, weights, _Class(list(range(len(faces))), (0,), sum(weights)))
         return self._tables[key]
 
     def _make_room(self, wanted: int) -> None:
@@ -192,37 +205,54 @@ class Roller:
         self, state: State, context: Context, pick: Key, table: _Table, group: _Class
     ) -> list[tuple[int, int, State | Fault]]:
         """Plays every roll of a class in which something new was seen, and remembers how they parted."""
-        alike: dict[tuple[State | Fault, tuple[Hashable, ...]], list[int]] = {}
-        play, faces = self._action.trace, table.faces
-        for roll in polled(context[DEADLINE], group.rolls, _STRIDE):
-            trace: Trace = []
-            result = play(state, context, pick, faces[roll], trace)
-            alike.setdefault((result, tuple(trace)), []).append(roll)
-        self._traced += len(group.rolls)
+        alike, offsets = self._sorted_out(state, context, pick, table, group)
         # A trace does not show at which statement a roll faulted, so such rolls need not be alike elsewhere.
         if not any(isinstance(result, Fault) for result, _ in alike):
-            self._remember(table, group, [(trace, rolls) for (_, trace), rolls in alike.items()])
-        weigh = table.weights.__getitem__
-        return [(rolls[0], sum(map(weigh, rolls)), result) for (result, _), rolls in alike.items()]
+            self._remember(table, group, [(trace, rolls) for (_, trace), rolls in alike.items()], offsets)
+        return [(rolls[0], table.weigh(rolls, offsets), result) for (result, _), rolls in alike.items()]
 
-    def _remember(self, table: _Table, top: _Class, all_traces: list[tuple[Sequence[Hashable], list[int]]]) -> None:
+    def _sorted_out(
+        self, state: State, context: Context, pick: Key, table: _Table, group: _Class
+    ) -> tuple[_Alike, Sequence[int]]:
+        """The rolls of a class by their results and traces, and the offsets of the rolls that each stands for."""
+        traced = self._action.trace
+
+        def attempt(faces: Faces) -> Hashable:
+            return traced(state, context, pick, faces, trace := list[Hashable]()), tuple(trace)
+
+        def play(rolls: Sequence[int], all_faces: Iterable[Faces]) -> _Alike:
+            alike: _Alike = {}
+            for roll, faces in polled(context[DEADLINE], zip(rolls, all_faces, strict=True), _STRIDE):
+                trace: Trace = []
+                alike.setdefault((traced(state, context, pick, faces, trace), tuple(trace)), []).append(roll)
+            self._traced += len(rolls)
+            return alike
+
+        if group is table.everything and self._is_plain:
+            with suppress(TypeError):  # some other roll needs a die that the first did not
+                if fewer := without_idle([list(_faces(roll)) for roll in self._rolls], attempt):
+                    return play(fewer.numbers, fewer.faces), fewer.offsets
+        rolls = sorted(roll + offset for offset in group.offsets for roll in group.rolls)
+        return play(rolls, map(table.faces.__getitem__, rolls)), (0,)
+
+    def _remember(self, table: _Table, top: _Class, all_traces: _Traces, offsets: Sequence[int]) -> None:
         pending = [(top, all_traces)]
         while pending:
             group, traces = pending.pop()
             if group.depth == len(traces[0][0]):
                 continue
-            decisions: dict[Hashable, list[tuple[Sequence[Hashable], list[int]]]] = {}
+            decisions: dict[Hashable, _Traces] = {}
             for trace, rolls in traces:
                 decisions.setdefault(trace[group.depth + 1], []).append((trace, rolls))
             parts = []
             for same in decisions.values():
-                rolls, weight = group.rolls, group.weight
+                part = _Class(group.rolls, group.offsets, group.weight, group.depth + 2)
                 if len(decisions) > 1:
-                    rolls = sorted(roll for _, some in same for roll in some)
-                    weight = sum(map(table.weights.__getitem__, rolls))
-                self._make_room(50 + (len(rolls) if len(decisions) > 1 else 0))
-                parts.append(_Class(rolls, weight, group.depth + 2))
-                pending.append((parts[-1], same))
+                    part.rolls, part.offsets = sorted(chain.from_iterable(some for _, some in same)), offsets
+                    part.weight = table.weigh(part.rolls, offsets)
+                self._make_room(50 + (len(part.rolls) if len(decisions) > 1 else 0))
+                parts.append(part)
+                pending.append((part, same))
             group.parts[traces[0][0][group.depth]] = parts
 
 

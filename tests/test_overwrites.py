@@ -1,11 +1,11 @@
-"""Moves that overwrite what they do not look at share their results, and nothing else does."""
+"""Moves that overwrite what they do not look at share their results, and dice that are not read are not thrown."""
 
 import random
 from fractions import Fraction
 from itertools import product
 
 import pytest
-from play_helpers import assert_same_random_play
+from play_helpers import assert_same_chances, assert_same_random_play
 
 from ruleproof.formats.load import load_text
 from ruleproof.model import executor_rolls
@@ -40,14 +40,8 @@ def statements(dice, depth, names):
             yield from (f"for i{depth} in Bit:", f"    t[i{depth}] = {value()}", *inner(f"i{depth}"))
 
 
-@pytest.mark.parametrize("seeds", [range(40), range(40, 80)])
-def test_moves_with_one_gist_have_the_same_outcomes(seeds, monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_WORTH_SHARING", 0)
-    shared = 0
-    for seed in seeds:
-        dice = random.Random(seed)
-        do = "\n      ".join(["k = 0", *statements(dice, 2, ["p", "d", "k"])])
-        rulebook = load_text(f"""
+def overwriting(roll, do):
+    return load_text(f"""
 format: 1
 sets: {{Bit: 0..1}}
 state: {{x: 0..2 = 0, y: 0..2 = 0, "t[Bit]": 0..2 = 0}}
@@ -56,12 +50,23 @@ procedures: {{"put(a, b)": "t[a % 2] = b"}}
 actions:
   go:
     pick: {{p: Bit}}
-    roll: {{d: {{from: 0..2, weight: {dice.choice(["1", "1", "1 + d * x"])}}}}}
+    roll: {roll}
     do: |
       {do}
       if k > 2:
           x = 0
 """)
+
+
+@pytest.mark.parametrize("seeds", [range(40), range(40, 80)])
+def test_moves_with_one_gist_have_the_same_outcomes(seeds, monkeypatch):
+    monkeypatch.setattr(executor_rolls, "_WORTH_SHARING", 0)
+    shared = 0
+    for seed in seeds:
+        dice = random.Random(seed)
+        do = "\n      ".join(["k = 0", *statements(dice, 2, ["p", "d", "k"])])
+        weight = dice.choice(["1", "1", "1 + d * x"])
+        rulebook = overwriting(f"{{d: {{from: 0..2, weight: {weight}}}}}", do)
         game, seen = Game(rulebook, {}), {}
         for state in product(range(3), repeat=4):
             for option in game.legal_actions(state):
@@ -119,3 +124,14 @@ actions:
   unguarded: {pick: {a: Tile, b: Tile}, when: "a <= b and up[a + 1]", do: "up[a] = not up[a]"}
 """)
     assert sum(assert_same_random_play(rulebook, {}, random.Random(seed), 6) for seed in range(5)) > 10
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_dice_that_are_only_sometimes_read(seed, monkeypatch):
+    monkeypatch.setattr(executor_rolls, "_WORTH_TRACING", 2)
+    dice = random.Random(seed)
+    do = "\n      ".join(["k = e if x else 0", *statements(dice, 2, ["p", "d", "k", "(f if y else e)", "(d and f)"])])
+    rulebook = overwriting("{d: 0..2, e: 0..2, f: 1..2}", do)
+    game = Game(rulebook, {})
+    for state in dice.sample(list(product(range(3), repeat=4)), 10):
+        assert_same_chances(rulebook, game, state, game.cells(state), dice.choice(game.legal_actions(state)))
