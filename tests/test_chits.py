@@ -10,8 +10,10 @@ from variant_helpers import answers
 
 from ruleproof.formats.load import load
 from ruleproof.model.executor import Game
+from ruleproof.model.limits import Deadline
 from ruleproof.model.witness import Move
 from ruleproof.queries.check import check
+from ruleproof.solver.listed import Listed
 
 
 @pytest.fixture(scope="module")
@@ -43,13 +45,11 @@ def test_the_check_passes_and_leaves_nothing_open(result):
 def test_every_count(claims):
     wanted = by_hand.counts()
     assert {id: claims[id].value for id in wanted} == wanted
-    assert claims["play-reaches-every-setup"].value == wanted["setups"]
 
 
 def test_cancelling(claims):
     every = by_hand.setups()
     in_any_order = all(by_hand.endings(played) == {by_hand.in_effect(played)} for played in every)
-    assert claims["cancel-order-never-matters"].value == claims["any-order-of-cancelling-ends-alike"].value
     assert claims["cancel-order-never-matters"].value == in_any_order
     left = list(map(by_hand.in_effect, every))
     assert claims["bef-arrival-never-conflicts"].value == all(len(by_hand.bef_arrivals(kept)) < 2 for kept in left)
@@ -103,12 +103,22 @@ def test_the_errata_leave_no_finding():
     errata = load("chits/errata")
     result = check(replace(errata, claims={}), timeout=600)
     assert not (errata.known or result.findings or result.unchecked)
-    static = [id for id, claim in errata.claims.items() if claim.scene != "procedure"]
-    assert {each.verdict for each in answers(errata, static).values()} == {"holds"}
+    assert {each.verdict for each in answers(errata, errata.claims).values()} == {"holds"}
+
+
+def test_the_procedure_ends_in_every_setup_with_the_right_chits_standing():
+    book, deadline = load("chits/procedure"), Deadline.after(600)
+    play = Listed(book)
+    assert not (list(play.faults(deadline)) or play.stuck(deadline) or play.endless(deadline))
+    chits = by_hand.ALLIED + by_hand.CENTRAL
+    bits = " + ".join(f"{3**at} * (played[{chit}] + standing({chit}))" for at, chit in enumerate(chits))
+    assert play.values(book.source.expression(bits, "test"), book.ended, deadline).value == {
+        sum(3 ** chits.index(chit) for chit in (*played, *by_hand.in_effect(played))) for played in by_hand.setups()
+    }
 
 
 def test_a_game_of_the_procedure():
-    book = load("chits").scenes["procedure"]
+    book = load("chits/procedure")
     game = Game(book, {("full_campaign", ()): True, ("all_agree", ()): True})
 
     def offered(state):

@@ -137,21 +137,6 @@ claims:
     given: victory == EasternPeace and winner == CentralPowers
     expect: 8
 
-  # The procedure, as play
-  every-hand-has-a-play:
-    in: procedure
-    always: any(hand[c] and not banned[c, c] for c in Chit)
-    given: step == Commit
-  play-reaches-every-setup: {in: procedure, count: true, over: [played], at: end, expect: 2496}
-  any-order-of-cancelling-ends-alike:
-    in: procedure
-    always: all(standing(c) == in_effect(c) for c in Chit)
-    at: end
-  allies-choose-after-the-announcement:
-    in: procedure
-    given: step == Commit and acting == Allies
-    always: any(played[c] for c in Central) and announced == naval_chit_played
-
 known:
   bans-on-one-chit-only:
     code: one-way
