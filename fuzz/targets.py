@@ -1,13 +1,14 @@
 """What each fuzzer does with some bytes. Anything but a result or a RulebookError is a fault."""
 
 import contextlib
-import json
+import zipfile
 from functools import cache
 from pathlib import Path
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.formats.positions import read_position
 from ruleproof.formats.records import read_record
+from ruleproof.formats.tree import loose_text
 from ruleproof.model.source import RulebookError
 from ruleproof.queries.board_findings import board_findings
 from ruleproof.queries.table_findings import table_findings
@@ -20,6 +21,16 @@ READERS = [
     "sets: {S: [A, B, C]}\ntables: {'t[S, S]': {file: FILE, symmetric: true, row_sum: 3, never_falls: true}}",
     "sets: {S: {file: FILE}}\ntables: {'t[S]': {file: FILE, aliases: {}}}",
 ]
+RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+LINKS = '<Relationships><Relationship Id="a" Type="' + RELATION + '/{}" Target="{}"/></Relationships>'
+XLSX = {
+    "_rels/.rels": LINKS.format("officeDocument", "xl/workbook.xml"),
+    "xl/_rels/workbook.xml.rels": LINKS.format("worksheet", "sheet.xml"),
+    "xl/workbook.xml": f'<workbook xmlns:r="{RELATION}"><sheets><sheet name="S" r:id="a"/></sheets></workbook>',
+    "xl/sharedStrings.xml": "<sst><si><t>d6</t></si><si><t>Result</t></si></sst>",
+    "xl/styles.xml": '<styleSheet><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="46"/></cellXfs></styleSheet>',
+}
+ODS = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<manifest/>"}
 
 
 def rulebook(data, folder):
@@ -27,9 +38,19 @@ def rulebook(data, folder):
 
 
 def expression(data, folder):
-    written = json.dumps(data.decode(errors="ignore"), ensure_ascii=False)
-    _read(load_text, GAME.replace("coins > 2", written), folder)
-    _read(load_text, GAME.replace("coins += die", written), folder)
+    written, builder = loose_text(data.decode(errors="ignore"), "--text", folder), _game().source.builder
+    for read in (builder.checker.read, builder.blocks.read):
+        with contextlib.suppress(RulebookError):
+            read(written, {})
+
+
+def workbook(data, folder):
+    """The bytes are a sheet's XML, since changes to a packed file would only break its checksums."""
+    parts = ODS | {"content.xml": data} if b"office:" in data else XLSX | {"xl/sheet.xml": data}
+    with zipfile.ZipFile(folder / "t.xlsx", "w") as archive:
+        for name, contents in parts.items():
+            archive.writestr(name, contents)
+    _read(load, folder / "t.xlsx")
 
 
 def table(data, folder):
@@ -56,7 +77,7 @@ def record(data, folder):
         found.target()
 
 
-TARGETS = {each.__name__.rstrip("_"): each for each in (rulebook, expression, table, map_, position, record)}
+TARGETS = {each.__name__.rstrip("_"): each for each in (rulebook, expression, table, workbook, map_, position, record)}
 
 
 @cache

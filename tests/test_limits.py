@@ -57,6 +57,16 @@ def sheet(contents):
     return repacked(xlsx(Data=[["a", "b"]]), "xl/worksheets/sheet1.xml", contents)
 
 
+def copies():
+    cells = b'<row><c t="s"><v>0</v></c></row>' * 5000
+    workbook = io.BytesIO(sheet([b"<worksheet><sheetData>", cells, b"</sheetData></worksheet>"]))
+    text = b"<sst><si><t>" + b"a" * 10**6 + b"</t></si></sst>"
+    with zipfile.ZipFile(workbook, "a") as archive:
+        if "xl/sharedStrings.xml" not in archive.namelist():
+            archive.writestr("xl/sharedStrings.xml", "")
+    return repacked(workbook.getvalue(), "xl/sharedStrings.xml", [text])
+
+
 def variables(first, more):
     return f'<game><variable name="v0">{first}</variable>{more}</game>'
 
@@ -114,6 +124,8 @@ BEYOND = {
     "ranges.csv": ("Roll,b\n" + "1-999999,x\n" * 100, "more than 1,000,000 cells"),
     "cell.csv": ("a,b\n1," + "x" * 200_000, "longer than 131,072 characters"),
     "packed.xlsx": (lambda: sheet([b" " * 10**6] * 101), "more than 100 MB"),
+    "copies.xlsx": (copies, "more than 100 MB"),
+    "copies.ods": (lambda: ods([["a" * 100_000]], repeats=500), "more than 100 MB"),
     "far.xlsx": (lambda: sheet([FAR]), "more than 1,000,000 cells"),
     "entity.xlsx": (lambda: sheet([ENTITY.encode()]), "declares the entity"),
     "repeats.ods": (lambda: ods([["a", "b"]], repeats=100_000), "more than 1,000,000 cells"),

@@ -19,10 +19,8 @@ def broken_cells(data: bytes, file: str) -> dict[str, dict[Spot, str]]:
     """For each sheet, the errors that the loader would show as empty cells. Refuses a workbook that is too large."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED:
-                message = f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB, which is the limit."
-                raise mistake(message, Place(file), "Save the table in a file of its own.")
-            survey = _Survey(file)
+            _check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
+            survey = _Survey(file, _shared_lengths(archive, file))
             if "content.xml" in archive.namelist():
                 survey.read(archive.read("content.xml"))
             else:
@@ -32,6 +30,30 @@ def broken_cells(data: bytes, file: str) -> dict[str, dict[Spot, str]]:
             return survey.broken
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OSError):
         raise mistake("This is not a workbook, or it is damaged.", Place(file), "Save it as XLSX or ODS.") from None
+
+
+def _check_unpacked(size: int, file: str) -> None:
+    if size > MOST_UNPACKED:
+        message = f"This workbook unpacks to more than {MOST_UNPACKED // 10**6} MB, which is the limit."
+        raise mistake(message, Place(file), "Save the table in a file of its own.")
+
+
+def _shared_lengths(archive: zipfile.ZipFile, file: str) -> list[int]:
+    """XLSX stores a text once, and the loader copies it into each cell that uses it."""
+    lengths: list[int] = []
+
+    def opened(tag: str, *_: object) -> None:
+        if _local(tag) == "si":
+            lengths.append(0)
+            check_cell_count(len(lengths), file)
+
+    def collect(text: str) -> None:
+        if lengths:
+            lengths[-1] += len(text)
+
+    for part in [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")][:1]:
+        scan(archive.read(part), file, opened, lambda _: None, collect)
+    return lengths
 
 
 def _sheet_parts(archive: zipfile.ZipFile, file: str) -> dict[str, str]:
@@ -64,9 +86,10 @@ def _spot(reference: str) -> Spot:
 class _Survey:
     """Follows the rows and cells of XLSX and ODS alike. The loader would fill a sheet's whole used area."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, shared: list[int]) -> None:
         self.broken: dict[str, dict[Spot, str]] = {}
-        self._file = file
+        self._file, self._shared = file, shared
+        self._characters = self._in_cell = 0
         self._earlier = self._height = self._width = self._seen = 0
         self.begin("")
 
@@ -94,14 +117,17 @@ class _Survey:
                     self._row, self._column = _spot(attributes["r"])
                 self._columns = abs(int(attributes.get("table:number-columns-repeated", 1)))
                 self._cell, self._text, self._formula = attributes, "", "table:formula" in attributes
-                self._seen += 1
+                self._seen, self._in_cell = self._seen + 1, len(attributes.get("office:string-value", ""))
                 check_cell_count(self._seen, self._file)
+            case "s":  # a run of spaces
+                self._in_cell += abs(int(attributes.get("text:c", 1)))
             case "f":
                 self._formula = True
             case "v" | "t" | "p":
                 self._collecting = True
 
     def _collect(self, text: str) -> None:
+        self._in_cell += len(text)
         if self._collecting and not self._text:
             self._text = text
 
@@ -121,6 +147,10 @@ class _Survey:
             self._height = max(self._height, self._row + self._rows)
             self._width = max(self._width, self._column + self._columns)
             check_cell_count(self._earlier + self._height * self._width, self._file)
+            if cell.get("t") == "s" and self._text.strip().isdecimal() and int(self._text) < len(self._shared):
+                self._in_cell = self._shared[int(self._text)]
+            self._characters += self._in_cell * self._rows * self._columns
+            _check_unpacked(self._characters, self._file)
         if cell.get("t") == "e" or cell.get("calcext:value-type") == "error":
             self._errors[self._row, self._column] = self._text if self._text.startswith("#") else "#VALUE!"
         elif self._formula and not valued:

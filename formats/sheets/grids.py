@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 from ...model.findings import Finding
@@ -54,10 +54,14 @@ class Grid:
         """The cells of a column that hold something."""
         return [row[column] for row in self.rows if row[column].text]
 
+    @cached_property
+    def _headings(self) -> Counter[str]:
+        return Counter(cell.text for cell in self.header)
+
     def heading(self, column: int) -> str:
         """A name for a column that no other has."""
         cell = self.header[column]
-        if sum(each.text == cell.text for each in self.header) == 1 and cell.text:
+        if self._headings[cell.text] == 1 and cell.text:
             return cell.text
         return f"{cell.text} ({column_name(cell.column)})" if cell.text else column_name(cell.column)
 

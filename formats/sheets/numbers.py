@@ -82,6 +82,8 @@ def spans_in(cell: Cell, domain: Domain) -> list[range] | None:
 
 def closed_spans(cell: Cell) -> list[range]:
     """What a cell names, with an open end left at its one number."""
+    if cell.text.isdecimal() and len(cell.text) < 10 and int(cell.text):
+        return [range(int(cell.text), int(cell.text) + 1)]
     usual, wide, wider = (spans_in(cell, each) or [] for each in (PERCENTILE, _around(10**19), _around(10**20)))
     closed = []
     for run, one, other in zip(usual, wide, wider, strict=False):

@@ -30,7 +30,7 @@ def split_by_roll(grid: Grid, die: Domain | None) -> dict[str, tuple[Grid, Domai
 
 def _rising_runs(grid: Grid, column: int) -> list[range]:
     """A column's ranges, if most of them start where the one above ends."""
-    cells = [cell for cell in grid.cells(column) if not is_dash(cell.text) and not mangled(cell)]
+    cells = [cell for cell in grid.cells(column)[:500] if not is_dash(cell.text) and not mangled(cell)]
     runs = [run for cell in cells for run in closed_spans(cell)]
     if len(runs) < max(2, len(cells) * 3 // 4) or not any(len(run) > 1 for run in runs):
         return []

@@ -23,7 +23,7 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
                     Sheet(name, _rows(workbook.get_sheet_by_name(name), broken.get(name, {}), origin), origin)
                 )
             return sheets
-    except CalamineError as error:
+    except (CalamineError, OverflowError, ValueError) as error:
         raise mistake(f"This workbook cannot be read: {error}.", Place(file), "Save it again.") from None
 
 
