@@ -1,6 +1,6 @@
 """Rules, actions and triggers that never apply, in any scene and under any reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ..model import expressions as e
@@ -12,12 +12,18 @@ from ..model.rulebook import Rulebook
 from ..model.rules import Action, Entry, Rule, Trigger
 from ..model.values import listing
 from ..solver.auto import Auto
+from ..solver.in_play import InPlay
 from ..solver.static import has_play
 from .prover import Prover
 from .readings import with_open_readings
 from .setup_findings import rules_against
 
+FEW_GAMES = 0.5  # seconds
 Name = tuple[type, str]  # rules, actions and triggers each have ids of their own
+
+
+def _named(actions: Iterable[str], triggers: Iterable[str]) -> set[Name]:
+    return {*((Action, id) for id in actions), *((Trigger, id) for id in triggers)}
 
 
 def _applies(rule: Rule) -> Expr:
@@ -79,12 +85,18 @@ class DeadSearch:
         winning = {_takes_effect(rulebook, rule): rule for rule in beaten}
         for condition in _possible(situations, list(winning), deadline):
             self.beaten.discard(winning[condition].id)
-        if situations.play is not None and len(rules) < len(own):
-            actions, triggers = situations.play.unused(deadline)
-            unused = {*((Action, id) for id in actions), *((Trigger, id) for id in triggers)}
-            for name in [(type(entry), entry.id) for entry in own if not isinstance(entry, Rule)]:
-                if name not in unused:
-                    del self.suspects[name]
+        if situations.play is not None:
+            self._clear_moves(situations.play, [entry for entry in own if not isinstance(entry, Rule)], deadline)
+
+    def _clear_moves(self, play: InPlay, moves: Sequence[Entry], deadline: Deadline) -> None:
+        """A few random games mostly show every one at work, long before a large game is listed or written out."""
+        names = {(type(entry), entry.id) for entry in moves}
+        if names and not play.listed.graph.complete:
+            used = _named(*play.walks.used(deadline.share(0.9, at_most=FEW_GAMES))) & names
+            names -= used
+            self.suspects = {name: each for name, each in self.suspects.items() if name not in used}
+        for name in names - _named(*play.unused(deadline)) if names else ():
+            del self.suspects[name]
 
     def _clear_requirements(self, situations: Auto, rules: Sequence[Rule], deadline: Deadline) -> None:
         """A rule that forbids its own `when` is at work, so it is tried against the other rules only."""

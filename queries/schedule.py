@@ -19,24 +19,24 @@ class Task:
 
 
 class Allowance:
-    """A few seconds for several searches. Each gets an even share of what the earlier ones have left."""
+    """A few seconds for several searches. Each gets a share, by its weight, of what the earlier ones have left."""
 
     def __init__(self, seconds: float) -> None:
         self._left = seconds
         self._waiting = 0
 
-    def admit(self) -> None:
-        self._waiting += 1
+    def admit(self, weight: int = 1) -> None:
+        self._waiting += weight
 
     @contextmanager
-    def turn(self, deadline: Deadline) -> Iterator[Deadline]:
-        turn = deadline.share(1, at_most=self._left / max(1, self._waiting))
+    def turn(self, deadline: Deadline, weight: int = 1) -> Iterator[Deadline]:
+        turn = deadline.share(1, at_most=self._left * weight / max(weight, self._waiting))
         seconds = turn.left
         try:
             yield turn
         finally:  # one that overruns is not charged for it, or it would starve the rest
             self._left -= seconds - turn.left
-            self._waiting -= 1
+            self._waiting -= weight
 
 
 def run_all(tasks: Sequence[Task], deadline: Deadline, progress: Progress | None) -> None:

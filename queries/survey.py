@@ -56,6 +56,9 @@ class Survey:
             return self.prover.situations(scene)
 
         yield task("rules that contradict", ("contradiction",), lambda until: contradiction(situations(), until))
+        dead = ("rules that never apply", DEAD, partial(self._search_dead, scene, False))
+        if scene.scene in self._allowances:  # a few examples settle this one, so it goes first and gets most
+            yield task(*dead, weight=4)
         loops = ("endless",) if scene.triggers else ()
         yield task("steps that are undefined or out of range", (*FAULTS, *loops), partial(self._faults, scene))
         for name in scene.outcomes:
@@ -70,22 +73,23 @@ class Survey:
         searches += [("triggers whose order matters", "order", play_findings.order)] if scene.triggers else []
         for what, code, search in searches:
             yield task(what, (code,), partial(self._in_play, scene, search))
-        yield task("rules that never apply", DEAD, partial(self._search_dead, scene, False))
+        if scene.scene not in self._allowances:
+            yield task(*dead)
 
     def last_tasks(self) -> Iterator[Task]:
         for scene in (scene for scene in self._dead.scenes if scene.readings):
             yield self._task(scene, "rules that apply under no reading", DEAD, partial(self._search_dead, scene, True))
 
-    def _task(self, scene: Rulebook, what: str, codes: tuple[str, ...], search: Search) -> Task:
+    def _task(self, scene: Rulebook, what: str, codes: tuple[str, ...], search: Search, weight: int = 1) -> Task:
         key = (scene.scene, what)
         allowance = None if "contradiction" in codes else self._allowances.get(scene.scene)
         if allowance:
-            allowance.admit()
+            allowance.admit(weight)
 
         def run(deadline: Deadline) -> bool:
             found: list[Finding | Flaw] = []
             try:
-                with allowance.turn(deadline) if allowance else nullcontext(deadline) as turn:
+                with allowance.turn(deadline, weight) if allowance else nullcontext(deadline) as turn:
                     found.extend(search(turn))
                 self._unchecked.pop(key, None)
             except (Unfinished, RecursionError) as error:
