@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from .formats.records import load_record as load_record
     from .formats.schema import schema as schema
     from .formats.starting import init as init, list_variants as list_variants
-    from .model.executor import Game as Game
     from .model.findings import Finding as Finding
     from .model.position import Position as Position
     from .model.referee import Illegal as Illegal
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from .queries.combos import Combos as Combos, combos as combos
     from .queries.diff import diff as diff
     from .queries.diff_results import DiffResult as DiffResult
+    from .queries.game import Game as Game
     from .queries.mend import mend as mend
     from .queries.mend_results import MendResult as MendResult
     from .queries.play import Playthrough as Playthrough, replay as replay
@@ -42,7 +42,6 @@ _HOMES = {
     "formats.records": ("load_record",),
     "formats.schema": ("schema",),
     "formats.starting": ("init", "list_variants"),
-    "model.executor": ("Game",),
     "model.findings": ("Finding",),
     "model.position": ("Position",),
     "model.referee": ("Illegal",),
@@ -58,6 +57,7 @@ _HOMES = {
     "queries.diff_results": ("DiffResult",),
     "queries.mend": ("mend",),
     "queries.mend_results": ("MendResult",),
+    "queries.game": ("Game",),
     "queries.play": ("Playthrough", "replay"),
     "queries.play_random": ("RandomGames", "random_games"),
     "queries.results": ("CheckResult", "ClaimResult"),

@@ -78,17 +78,21 @@ class Game:
         """Moves of this game that have the same gist have the same outcomes. Most moves have none."""
         return None if option.fault else self._rollers[option.action].gist(state, option.pick)
 
-    def apply(self, state: State, move: Move) -> State | Fault:
-        """Raises Illegal, without saying why: the referee does that."""
+    def option(self, state: State, move: Move) -> Option | None:
+        """The move's action and pick, if they are legal."""
         action = self._program.actions.get(move.action)
         if action is None or move.pick.keys() != action.written.pick.keys() or self.ended(state):
-            raise Illegal(str(move))
+            return None
         spelt = (domain.spelling(move.pick[name]) for name, domain in action.written.pick.items())
         pick = tuple(value for value in spelt if value is not None)
-        if len(pick) < len(move.pick) or not (option := action.option(state, self.context, pick)):
+        return action.option(state, self.context, pick) if len(pick) == len(move.pick) else None
+
+    def apply(self, state: State, move: Move) -> State | Fault:
+        """Raises Illegal, without saying why: the referee does that."""
+        if (option := self.option(state, move)) is None:
             raise Illegal(str(move))
-        faces = [move.roll.get(roll.name) for roll in action.written.rolls]
-        result = option.fault or self._rollers[move.action].result(state, self.context, pick, faces)
+        faces = [move.roll.get(roll.name) for roll in self._program.rulebook.actions[move.action].rolls]
+        result = option.fault or self._rollers[move.action].result(state, self.context, option.pick, faces)
         if result is None:
             raise Illegal(str(move))
         return self.settle(result)

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from .compile import CompiledAction, Context, Faces, Sampler, State, Trace
 from .compile_overwrites import what_matters
+from .compile_picks import free_locals
 from .compile_runtime import Lazy, polled
 from .compile_unit import DEADLINE
 from .executor_idle import without_idle
@@ -66,6 +67,13 @@ class Roller:
         self._rolls = action.written.rolls
         self._size = prod(map(_count, self._rolls))
         self._is_plain = all(roll.weight is None for roll in self._rolls)
+        self._are_apart = (
+            not self._is_plain
+            and all(  # no weight depends on an earlier roll
+                roll.weight is None or free_locals(roll.weight).isdisjoint(each.name for each in self._rolls[:number])
+                for number, roll in enumerate(self._rolls)
+            )
+        )
         self._tables: dict[Hashable, _Table] = {}
         self._what_matters = Lazy(lambda pick: what_matters(action.unit, action.written, pick))
         self._kept = self._calls = self._traced = 0
@@ -77,6 +85,12 @@ class Roller:
             return [(do(state, context, pick, ()), 1, ())]
         key = self._action.weights_key(state, context, pick)
         table = self._tables.get(key)
+        if table is None and self._are_apart:
+            # Weights that read a whole board seldom meet the same board twice, but come to only a few values.
+            read, key = key, self._loading(state, context, pick)
+            if table := self._tables.get(key):
+                self._make_room(len(state))
+                self._tables[read] = table
         if table is None and self._is_plain and self._size <= _MOST_KEPT:
             table = self._keep(key, list(product(*map(_faces, self._rolls))), [1] * self._size)
         elif table is None:
@@ -149,6 +163,12 @@ class Roller:
         if min(weights.values()) < 0 or not any(weights.values()):
             return Fault("actions", self._action.written.id, Hazard(Cause.WEIGHTS, roll.place))
         return {face: weight for face, weight in weights.items() if weight}
+
+    def _loading(self, state: State, context: Context, pick: Key) -> Hashable:
+        """The weights of every roll, where none depends on an earlier one."""
+        weighted = (number for number, roll in enumerate(self._rolls) if roll.weight is not None)
+        each = (self._weights(state, context, pick, (0,) * number) for number in weighted)
+        return Roller, *(weights if isinstance(weights, Fault) else tuple(weights.items()) for weights in each)
 
     def _weighed(self, state: State, context: Context, pick: Key, earlier: Faces, weight: Number) -> Iterator[_Weighed]:
         rest = self._rolls[len(earlier) :]

@@ -13,10 +13,12 @@ _FEW_CELLS = 4
 def policy_lines(policy: Policy, chance: bool = False) -> list[str]:
     """Plain text with no markup; empty if there is nothing to decide. `chance` says that the worths are chances."""
     led_to = {branch.then for decision in policy.decisions for branch in decision.branches}
+    # What the first moves are sure to change would only be repeated at every step.
+    few = 0 if policy.decisions and policy.decisions[0].is_sure else _FEW_CELLS
     lines, follows = list[str](), False
     for step, decision in enumerate(policy.decisions, 1):
         # An account of the situation is left out where the moves before it say how it came about.
-        telling = decision.facts and not follows and (len(decision.facts) <= _FEW_CELLS or step not in led_to)
+        telling = decision.facts and not follows and (len(decision.facts) <= few or step not in led_to)
         where = f"With {show_cells(decision.facts)}: " if telling else ""
         who = "" if decision.by is None else f"{show(decision.by)} plays "
         worth = "" if decision.worth is None or follows else f", worth {(percent if chance else brief)(decision.worth)}"

@@ -1,11 +1,8 @@
 """`ruleproof best`, as a player uses it."""
 
-import json
 from pathlib import Path
 
 import pytest
-
-from ruleproof.cli.main import run
 
 # The hut falls to a 3 or more and is worth 1; the fort falls to a 6 and is worth 5.
 RAID = """\
@@ -36,15 +33,13 @@ end: left == 0 or all(held[p] for p in Place)
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def command(cli):
     Path("raid.yaml").write_text(RAID)
 
     def command(*arguments, position="raiders,2"):
         Path("here.csv").write_text(position)
-        status = run(arguments)
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if "--json" in arguments else out + err
+        ran = cli(*arguments)
+        return ran.status, ran.json if "--json" in arguments else ran.out + ran.err
 
     return command
 

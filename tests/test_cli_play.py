@@ -1,13 +1,12 @@
-"""`ruleproof play`, as a designer uses it."""
+"""`ruleproof play` as a designer uses it, and `Game` as a program does."""
 
 import io
-import json
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from ruleproof.cli.main import run
+from ruleproof import Fault, Game, Illegal, Move, RulebookError, load_text
 from ruleproof.formats.records import load_record
 from ruleproof.queries.play import replay
 from ruleproof.queries.play_random import Rate
@@ -47,15 +46,13 @@ scenes:
 
 
 @pytest.fixture
-def play(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def play(cli, monkeypatch):
     Path("raid.yaml").write_text(RAID)
 
     def command(*arguments, typed=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        status = run(["play", *arguments])
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if "--json" in arguments else out + err
+        ran = cli("play", *arguments)
+        return ran.status, ran.json if "--json" in arguments else ran.out + ran.err
 
     return command
 
@@ -211,3 +208,35 @@ def test_long_random_games_are_cut_off(play):
 def test_arguments_that_make_no_sense_are_refused(play, arguments):
     status, text = play(*arguments)
     assert (status, "error" in text) == (2, True)
+
+
+def test_a_program_can_play():
+    game = Game(load_text(RAID), {"raiders": 2, "fog": 1})
+    ford, pray = game.legal_actions(game.start)[1:]
+    lost, won = game.chance_outcomes(game.start, ford)
+    assert (won.chance, won.move.roll, game.apply(game.start, lost.move)) == (Fraction(1, 2), {"die": 4}, lost.result)
+    assert (game.cells(won.result)["held[Ford]"], game.ended(won.result)) == (True, False)
+    assert [game.value(won.result, text) for text in ("at_start(left) / 4", "1 // luck")] == [Fraction(1, 2), None]
+    lucky = game.chance_outcomes(game.start, pray)[0]
+    assert (lucky.chance, type(game.apply(lucky.result, lucky.move))) == (Fraction(2, 3), Fault)
+    for attempt in (game.apply, game.chance_outcomes):
+        with pytest.raises(Illegal, match=r"attack needs not held\[place\]"):
+            attempt(won.result, won.move)
+    with pytest.raises(Illegal, match="needs a roll for die"):
+        game.apply(game.start, Move("attack", {"place": "Ford"}))
+    with pytest.raises(RulebookError, match="ever"):
+        game.value(game.start, "ever(left == 1)")
+
+
+@pytest.mark.parametrize(
+    ("setup", "words"),
+    [
+        ({"raiders": 1, "fog": 1}, "Rule 2.1 needs raiders >= 2"),
+        ({"raiders": 2}, "no value for fog"),
+        ({"raiders": 2.5, "fog": 1}, "raiders cannot be 2.5"),
+        ({"raider": 2}, "Did you mean raiders?"),
+    ],
+)
+def test_a_program_is_refused_a_bad_set_up(setup, words):
+    with pytest.raises(Illegal, match=words):
+        Game(load_text(RAID), setup)
