@@ -5,8 +5,7 @@ Z3 answers several times faster without arithmetic, and a calendar or a card's s
 
 from collections.abc import Sequence
 
-from ..term import _MEANING as MEANING
-from ..term import Op, Term, below
+from ..term import _MEANING as MEANING, Op, Term, below
 from ..terms import Terms
 
 FEW_VALUES = 128  # of a variable whose every value is tried

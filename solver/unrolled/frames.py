@@ -4,12 +4,13 @@ Two things are unusual. A lemma must hold at every visited point, so it is likel
 for the first few steps. And a way back need only meet a visited point, so examples can be hundreds of moves long.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import count
+from itertools import combinations, count, islice
 
 from ...model.limits import Deadline
-from ..term import Assignment, Op, Term, variables_of
+from ..term import Assignment, Op, Term, below, conjuncts, variables_of
 from .invariants import Invariants
 from .samples import Samples
 from .steps import Step
@@ -17,6 +18,7 @@ from .valuation import Cube, Valuation, reasons
 from .visits import Player, Visit
 
 _WIDEST = 24  # literals among which small parts are sought
+_LARGEST = 300  # terms in one literal
 _MOST_STRIKING = 4
 _STRIKING = 0.004  # the share of the points that would be in a part if its literals were independent
 
@@ -56,6 +58,8 @@ class Frames:
         self._lemmas: dict[Cube, int] = {}  # cubes that are ruled out, each with the last frame that lacks it
         self.bounds: dict[Term, set[int]] = {}  # those that lemmas have put on each number
         self._open: list[tuple[int, int, _Way]] = []
+        self._dues = dict.fromkeys(step.offered for step in machine.triggers)
+        self._met: Counter[Term] = Counter()  # the literals of the ways back, and more so those of the lemmas
         self._order = count(0, -1)
         point = {*machine.state, *machine.setup}
         self._goal_inputs = [variable for variable in variables_of(goal) if variable not in point]
@@ -91,6 +95,20 @@ class Frames:
         """Keeps for other questions those lemmas that hold for all time."""
         self.invariants.admit(map(self._clause, self._lemmas), deadline)
 
+    def likely_pairs(self, most: int) -> list[Term]:
+        """Guesses that two facts which the work has come across never hold together, the most striking first."""
+        meeting, total = self.samples.meeting, len(self.samples.visits)
+        own = [literal for literal, _ in self._met.most_common(3 * _WIDEST) if not _is_logic(literal)]
+        literals = dict.fromkeys([*own, *map(self.terms.not_, own)])
+        seen = [(literal, bits, bits.bit_count()) for literal in literals if (bits := meeting([literal]))]
+        scores = {
+            (first, second): often * as_often
+            for (first, bits, often), (second, other, as_often) in combinations(seen, 2)
+            if not bits & other and first.support != second.support and often * as_often > _STRIKING * total**2
+        }
+        clauses = map(self._clause, sorted(scores, key=lambda pair: -scores[pair]))
+        return list(islice((clause for clause in clauses if clause not in self.invariants.proved), most))
+
     def _clause(self, cube: Cube) -> Term:
         return self.terms.any(map(self.terms.not_, cube))
 
@@ -99,7 +117,16 @@ class Frames:
     ) -> _Way:
         terms, chosen = self.terms, {each: model[each] for each in inputs}
         truths = terms.substitute(truths, {each: terms.const(value) for each, value in chosen.items()})
-        return _Way(reasons(terms, model, *truths), chosen, step, to)
+        whole = terms.all(truths)
+        while whole.op is Op.OR and step is None:
+            whole = next(part for part in whole.parts if model[part])
+        # The goal's own wording, and what triggers make of it, says in one lemma what would take many plain ones.
+        exact = step is None or step in self.machine.triggers
+        worded = (part for part in conjuncts(whole) if exact or (to is not None and part in to.cube))
+        kept = dict.fromkeys(part for part in worded if _is_logic(part))
+        plain = reasons(terms, model, (part for part in conjuncts(whole) if part not in kept), self._dues)
+        self._met.update(plain)
+        return _Way(tuple(dict.fromkeys((*plain, *kept))), chosen, step, to)
 
     def _work_back(self, deadline: Deadline) -> Arrival | None:
         level, _, way = self._open[0]
@@ -223,6 +250,7 @@ class Frames:
             level += 1
         members = set(cube)
         for literal in cube:
+            self._met[literal] += 10
             atom = literal.parts[0] if literal.op is Op.NOT else literal
             if atom.op is Op.AT_MOST:
                 self.bounds.setdefault(atom.parts[0], set()).add(atom.data)
@@ -245,3 +273,8 @@ class Frames:
                 self.invariants.admit([self._clause(c) for c, at in self._lemmas.items() if at > level], deadline)
                 return self.invariants.exclude(self.goal, deadline)
         return False
+
+
+def _is_logic(truth: Term) -> bool:
+    inside = below([truth])
+    return len(inside) < _LARGEST and any(term.op in (Op.AND, Op.OR) for term in inside)

@@ -39,9 +39,20 @@ class _Distances:
             parts = [self.to(part, wanted) for part in truth.parts if part not in settled]
             if parts:
                 return reduce(np.add if (truth.op is Op.AND) == wanted else np.minimum, parts)
+        if detailed and truth.op is Op.AT_MOST and (counted := self._counted(truth, wanted)) is not None:
+            return counted
         missed: Column = (self.samples.mask([truth]) != wanted).astype(np.float32)
         if detailed and (truth.op is Op.AT_MOST or (truth.op is Op.EQUALS and wanted)):
             number = truth.parts[0]
             gap = abs(self.samples.values([number])[0] - truth.data) / (number.high - number.low)
             missed *= 0.2 + gap.astype(np.float32)
         return missed
+
+    def _counted(self, bound: Term, wanted: bool) -> Column | None:
+        """For a count of conditions: the distance to as many of them as are needed."""
+        total = bound.parts[0]
+        if total.op is not Op.SUM or set(total.data[0]) != {1} or not all(part.is_truth for part in total.parts):
+            return None
+        needed = len(total.parts) - bound.data if wanted else bound.data + 1
+        nearest: Column = np.sort([self.to(part, not wanted) for part in total.parts], axis=0)[:needed].sum(axis=0)
+        return nearest

@@ -1,6 +1,8 @@
 """Whether the order of two triggers that are due together can matter, in any situation at all."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from ...model.executor import Game, State
 from ...model.limits import Deadline, Unfinished
@@ -13,6 +15,8 @@ from .steps import Frame, Step
 from .visits import Visit
 
 MOST_PAIRS = 20_000
+MOST_GUESSED = 500  # pairs that may never be due together
+FEW_COURSES = 40  # that are sorted out before it is asked whether play gets there
 MOST_COURSES = 300  # ways for the triggers to go on, for one pair
 Pair = tuple[Step, Step]  # the trigger that the file fires, and a later one
 
@@ -28,6 +32,8 @@ class Races:
         self.found: dict[frozenset[str], Race] = {}
         self._finder = RaceFinder()
         self._harmless: dict[Pair, list[Term]] = {}
+        self._harmful: dict[Pair, list[Term]] = {}
+        self._courses: Counter[Pair] = Counter()
 
     def search(self, deadline: Deadline) -> None:
         """Fills `found`. To return is to prove that there is no other."""
@@ -38,20 +44,12 @@ class Races:
         if all(self._commute(pair, deadline) for pair in pairs):
             return
         reach.look_around(deadline)
-        doubts = {pair: doubt for pair in pairs if (doubt := self._doubt(pair)).high}
-        hard: list[Pair] = []
-        while (arrival := reach.to(terms.any(doubts.values()), deadline)) is not None:
-            point = reach.player.point(arrival.visit)
-            hard += [pair for pair, doubt in doubts.items() if point[doubt]]
-            doubts = {pair: doubt for pair, doubt in doubts.items() if not point[doubt]}
-            self._look(arrival.visit)
-        for pair in hard:
-            self._settle(pair, self._doubt(pair), deadline)
+        together = (terms.all((first.offered, second.offered)) for first, second in pairs)
+        reach.admit_unseen(islice(together, MOST_GUESSED), deadline)
+        self._settle({pair: doubt for pair in pairs if (doubt := self._doubt(pair)).high}, deadline)
         # A trigger that does race may also do so with any that it would have waited for.
-        racing = {second for first, second in hard if _ids((first, second)) in self.found}
-        for pair in pairs:
-            if pair[1] in racing:
-                self._settle(pair, self._both(pair), deadline)
+        racing = {second for first, second in pairs if _ids((first, second)) in self.found}
+        self._settle({pair: self._both(pair) for pair in pairs if pair[1] in racing}, deadline)
 
     def _look(self, visit: Visit) -> None:
         """Notes the races of the move that passes this point."""
@@ -89,35 +87,48 @@ class Races:
             return terms.false
         return terms.all((turn, first.goes, second.goes, terms.not_(self._swaps(pair, turn))))
 
-    def _settle(self, pair: Pair, doubt: Term, deadline: Deadline) -> None:
-        reach, terms, harmless = self.reach, self.terms, self._harmless.setdefault(pair, [])
-        while _ids(pair) not in self.found:
-            if len(harmless) > MOST_COURSES:
-                raise Unfinished(f"the triggers can go on in more than the limit of {MOST_COURSES} ways")
-            arrival = reach.to(terms.all((doubt, terms.not_(terms.any(harmless)))), deadline)
-            if arrival is None:
-                return
-            self._look(arrival.visit)
-            if _ids(pair) not in self.found:
-                harmless.append(self._like(pair, arrival.visit))
+    def _settle(self, doubts: Mapping[Pair, Term], deadline: Deadline) -> None:
+        """Sorts out the points that the invariants allow, and asks whether play reaches those that are left."""
+        reach, terms = self.reach, self.terms
 
-    def _like(self, pair: Pair, visit: Visit) -> Term:
-        """The points at which the order makes no difference, for the same reason as here."""
+        def left(*sorted_out: dict[Pair, list[Term]]) -> dict[Pair, Term]:
+            return {
+                pair: terms.all((doubt, *(terms.not_(each) for group in sorted_out for each in group.get(pair, ()))))
+                for pair, doubt in doubts.items()
+                if _ids(pair) not in self.found
+            }
+
+        while True:
+            unsorted = left(self._harmless, self._harmful)
+            unsorted = {pair: term for pair, term in unsorted.items() if self._courses[pair] < FEW_COURSES}
+            if (point := reach.invariants.point([terms.any(unsorted.values())], deadline)) is not None:
+                visit = reach.player.at(point)
+            else:
+                unsorted = left(self._harmless)
+                if (arrival := reach.to(terms.any(unsorted.values()), deadline)) is None:
+                    return
+                visit, point = arrival.visit, reach.player.point(arrival.visit)
+                self._look(visit)
+            pair = next(pair for pair, term in unsorted.items() if point[term])
+            self._courses[pair] += 1
+            if self._courses[pair] > MOST_COURSES:
+                raise Unfinished(f"the triggers can go on in more than the limit of {MOST_COURSES} ways")
+            is_harmless, alike = self._like(pair, visit)
+            (self._harmless if is_harmless else self._harmful).setdefault(pair, []).append(alike)
+
+    def _like(self, pair: Pair, visit: Visit) -> tuple[bool, Term]:
+        """Whether the order makes no difference here, and points at which the triggers take the same courses."""
         machine, terms, game = self.machine, self.terms, visit.game
         if not self.reach.player.point(visit)[self._both(pair)]:
-            return terms.not_(self._both(pair))
-        usual, other = (dict(self._course(game, game.fire(visit.state, step.firing))) for step in pair)
-        meeting = next((state for state in usual if state in other), None)
-        if meeting is not None:
-            (one, left), (two, right) = (
-                machine.along(course[meeting], step.effects) for course, step in zip((usual, other), pair, strict=True)
-            )
-            return terms.all((one, two, machine.same(left, right)))
-        for course, step in zip((usual, other), pair, strict=True):
-            last, path = next(reversed(course.items()))
-            if isinstance(game.settle(last), Fault):
-                return self._halts(path, step.effects, list(course.values()))
-        raise Unfinished("the order of the triggers could not be settled")
+            return True, terms.not_(self._both(pair))
+        courses = [dict(self._course(game, game.fire(visit.state, step.firing))) for step in pair]
+        meeting = next((state for state in courses[0] if state in courses[1]), None)
+        ends = [next(reversed(course)) if meeting is None else meeting for course in courses]
+        for course, step, end in zip(courses, pair, ends, strict=True):
+            if meeting is None and isinstance(game.settle(end), Fault):
+                return True, self._halts(course[end], step.effects, list(course.values()))
+        (one, left), (two, right) = (machine.along(courses[n][ends[n]], pair[n].effects) for n in (0, 1))
+        return meeting is not None, terms.all((one, two, terms.true if meeting is None else machine.same(left, right)))
 
     def _halts(self, path: list[Step], frame: Frame, prefixes: list[list[Step]]) -> Term:
         """That the triggers take this path, and then fault or come back to where they have been."""

@@ -3,21 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ...model.executor import Game, State
 from ...model.limits import Deadline
-from ..term import Op, Term
+from ...model.undefined import Fault
+from ...model.witness import Line
+from ..term import Op, Term, conjuncts
 from .frames import Arrival, Frames
 from .guesses import Guesses
 from .invariants import Invariants
 from .nearness import nearest_to
 from .prover import Translation
 from .roaming import Roaming
+from .shortening import trimmed
 from .steps import Step
 from .visits import Player, Visit
 
-FIRST_MOVES = 1500  # of random play, before any solver is asked
+FIRST_MOVES = 2000  # of random play, before any solver is asked
 BATCH = 80  # moves between two looks at how near play has come
-FIRST_EFFORT = 100  # ways back that are looked at in the first round; each round doubles it
+FIRST_EFFORT = 20  # ways back that are looked at in the first round; each round doubles it
 CLIMBING = 4  # bounds on one number, after which it is worth guessing how it keeps step with others
+FRESH_STARTS = 3
+MOST_TRIMMED = 400  # moves that are replayed for one of them
+MOST_PAIRS = 40
 MOST_DENIALS = 8
 MOST_OPEN = 8  # goals whose unfinished work is kept
 
@@ -47,14 +54,26 @@ class Reach:
         self.roaming = Roaming(player, root)
         self.samples = self.roaming.samples
         self._guesses = Guesses(self.invariants, self.samples)
+        self._fresh: dict[Visit, Visit] = {}  # for some points, one like it that has a shorter line
+        self._scouted = False
         self._work: dict[Term, _Work] = {}
 
     def look_around(self, deadline: Deadline) -> None:
+        if not self._scouted:
+            self.roaming.scout(FIRST_MOVES * 2 // 3, deadline)
+            self._scouted = True
         self.roaming.roam(FIRST_MOVES - self.roaming.moves, deadline)
 
     def seen(self, goal: Term) -> Arrival | None:
         visit = self.samples.nearest([goal]) if self.machine.is_of_point(goal) else None
         return None if visit is None else Arrival(visit)
+
+    def soon(self, goal: Term, deadline: Deadline) -> Arrival | None:
+        """Looks among the visited points, and else tries the quickest proof."""
+        self.look_around(deadline)
+        if (arrival := self.seen(goal)) is None and not self.invariants.exclude(goal, deadline):
+            self.invariants.admit(self._denials(goal), deadline)
+        return arrival
 
     def to(self, goal: Term, deadline: Deadline) -> Arrival | None:
         """None once it is proved that play never gets there. The goal may read a step's inputs."""
@@ -75,8 +94,6 @@ class Reach:
             self.invariants.admit(self._denials(goal), deadline)
             if self.invariants.exclude(goal, deadline):
                 return None
-            if self.machine.is_of_point(goal):
-                self.climb(goal, min(FIRST_MOVES, 2 * BATCH), deadline)
             if len(self._work) >= MOST_OPEN:
                 del self._work[next(iter(self._work))]
             self._work[goal] = _Work(Frames(goal, self.invariants, self.samples, self.player))
@@ -84,18 +101,26 @@ class Reach:
         work = self._work[goal]
         if self._guesses.admit_ranges(deadline):
             return None
-        size = 2 ** (work.rounds // 2)
+        stage = work.rounds // 2
         if work.rounds % 2 == 0:
-            arrival = work.frames.run(FIRST_EFFORT * size, deadline)
+            arrival = work.frames.run(FIRST_EFFORT * 2**stage, deadline)
             work.rounds += 1
             return arrival
-        self._roam_towards(goal, work.frames, FIRST_MOVES * size, deadline)
-        if self.seen(goal) is None:
+        self.invariants.admit(work.frames.likely_pairs(MOST_PAIRS * (stage + 1)), deadline)
+        if self.invariants.exclude(goal, deadline):
+            return None
+        self._roam_towards(goal, work.frames, FIRST_MOVES * 2**stage // 3, deadline)
+        if stage and self.seen(goal) is None:
             climbing = [number for number, bounds in work.frames.bounds.items() if len(bounds) >= CLIMBING]
-            self._guesses.admit_for(goal, climbing, work.rounds // 2, deadline)
+            self._guesses.admit_for(goal, climbing, stage - 1, deadline)
             work.frames.salvage(deadline)
         work.rounds += 1
         return None
+
+    def admit_unseen(self, truths: Iterable[Term], deadline: Deadline) -> None:
+        """Guesses that those which were never seen to hold never do."""
+        self._guesses.admit_ranges(deadline)
+        self.invariants.admit([self.terms.not_(each) for each in truths if each.high and not self.seen(each)], deadline)
 
     def _denials(self, goal: Term) -> list[Term]:
         """Many a claim proves itself, or holds even while the triggers are at work."""
@@ -117,9 +142,31 @@ class Reach:
     def _roam_towards(self, goal: Term, frames: Frames, moves: int, deadline: Deadline) -> None:
         for aim in (goal, frames.aim):
             if aim is not None and self.machine.is_of_point(aim) and not self.seen(goal):
+                self._start_afresh(aim, moves // 8, deadline)
                 self.climb(aim, moves // 4, deadline)
         if not self.seen(goal):
             self.roaming.roam(moves // 3, deadline)
+
+    def _start_afresh(self, aim: Term, moves: int, deadline: Deadline) -> None:
+        """Random play spoils much on its way. This plays on from a line with only what some parts of the aim need."""
+        samples, player = self.samples, self.player
+        parts = [part for part in conjuncts(aim) if part not in self.machine.settled and samples.meeting([part])]
+        parts.sort(key=lambda part: samples.meeting([part]).bit_count())
+        for first in parts[:FRESH_STARTS]:
+            met = [first]
+            for part in parts:
+                met += [part] if samples.meeting([*met, part]) else []
+            visit, wanted = samples.nearest(met), self.terms.all(met)
+            if visit is None or self.seen(aim):
+                return
+
+            def holds(game: Game, state: State | Fault, wanted: Term = wanted) -> object:
+                return not isinstance(state, Fault) and player.point(Visit(game, state))[wanted]
+
+            if visit not in self._fresh:
+                line = Line(visit.game.setup, trimmed(visit.game, visit.line.moves, holds, deadline, MOST_TRIMMED))
+                self._fresh[visit] = self.roaming.follow(line, deadline) or visit
+            self.roaming.roam(moves, deadline, [self._fresh[visit]])
 
     def climb(self, aim: Term, patience: int, deadline: Deadline) -> None:
         """Plays on from the points nearest to the aim, until so many moves have brought it no nearer."""

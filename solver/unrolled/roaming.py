@@ -3,22 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from heapq import heappop, heappush
 from random import Random
 
 from ...model.executor import Game, Option, State
 from ...model.limits import Deadline
 from ...model.referee import Illegal, Referee
 from ...model.undefined import Fault
-from ...model.values import Value
+from ...model.values import Cell, Value
 from ...model.witness import Line
 from ..explore_random import RandomSetups
+from ..term import bits
+from .machine import Machine
 from .samples import Samples
 from .visits import Player, Visit
 
 Fact = tuple[int, Value]  # a cell's slot, and its value
+_PATIENCE = 8  # moves that a scout lets pass without seeing anything new
 _FACTS = 500  # that are weighed against one another
 MOST_CELLS = 12_000_000  # over all the points that are kept
-_LIKINGS = (0.02, 1, 1, 8, 64)
+_LIKINGS = (0.001, 0.001, 1, 1, 8, 64)
 _LENGTHS = (4, 8, 8, 16, 16, 32, 32, 64)  # moves in one walk
 
 
@@ -39,6 +43,8 @@ class Roaming:
         self._often: Counter[Fact] = Counter()  # in how many situations each cell had each value
         self._earliest: dict[Fact, Visit] = {}
         self._latest: dict[Fact, Visit] = {}
+        self._needed = _pacemakers(player.machine)
+        self._scouted: set[Game] = set()
         self._room = MOST_CELLS // (len(player.machine.cells) + 40)
         if root is not None:
             self.keep(root)
@@ -67,20 +73,60 @@ class Roaming:
             elif (first := self._root or self._first(deadline)) is not None:
                 self._walk(self._kept(first), random.choice(_LENGTHS), deadline)
 
-    def follow(self, line: Line, deadline: Deadline) -> None:
-        """Plays those of a line's moves that are legal, if its set-up is."""
-        if any(Referee(self._rulebook).judge(line.setup)) or (visit := self.player.first(line.setup)) is None:
+    def scout(self, moves: int, deadline: Deadline, setup: Mapping[Cell, Value] | None = None) -> None:
+        """Tries each action and pick once, as early as it can, and after each only lets time pass.
+
+        Random play spoils many chances as it goes, and these lines spoil none.
+        """
+        first = self._root or (self._first(deadline) if setup is None else self._laid_out(setup))
+        if first is None or first.game in self._scouted:
             return
+        game, until = first.game, self.moves + moves
+        game.deadline = deadline
+        tried: set[Option] = set()
+        facts: set[Fact] = set()
+        turns: Counter[str] = Counter()
+        waiting: list[tuple[int, int, Visit, State, Option]] = []
+        visit: Visit | None = self._kept(first)
+        idle = 0
+        while self.moves < until and (visit or waiting):
+            deadline.check()
+            if visit is None:
+                visit, idle = self._moved(*heappop(waiting)[2:]), 0
+                continue
+            if (settled := self._settled(visit)) is None:
+                visit = None
+                continue
+            options = [option for each in self._offered(*settled).values() for option in each]
+            idle = idle + 1 if facts.issuperset(enumerate(settled[1])) else 0
+            facts.update(enumerate(settled[1]))
+            for option in options:
+                if option not in tried:
+                    tried.add(option)
+                    turns[option.action] += 1
+                    heappush(waiting, (turns[option.action], len(tried), *settled, option))
+            passing = next((option for option in options if option.action in self._needed), None)
+            visit = self._moved(*settled, passing) if passing and idle < _PATIENCE else None
+        self._scouted.add(game)
+
+    def _laid_out(self, setup: Mapping[Cell, Value]) -> Visit | None:
+        return None if any(Referee(self._rulebook).judge(setup)) else self.player.first(setup)
+
+    def follow(self, line: Line, deadline: Deadline) -> Visit | None:
+        """Plays those of a line's moves that are legal, if its set-up is. Gives the last point."""
+        if (visit := self._laid_out(line.setup)) is None:
+            return None
         visit = self._kept(visit)
         for move in line.moves:
             deadline.check()
             if (settled := self._settled(visit)) is None:
-                return
+                return None
             visit = settled[0]
             with suppress(Illegal):
                 visit.game.apply(settled[1], move)
                 visit = self._kept(self.player.moved(visit, move))
         self._settled(visit)
+        return visit
 
     def _rare(self) -> Visit:
         """A situation in which some cell has a value that it seldom has."""
@@ -130,32 +176,44 @@ class Roaming:
         random, game = self._random, visit.game
         game.deadline = deadline
         liking: Mapping[str, float] = {id: random.choice(_LIKINGS) for id in self._rulebook.actions}
+        if random.random() < 0.4:  # the actions that move play on, and only a few of the others
+            liking = {id: 1 if id in self._needed or random.random() < 0.2 else 0.001 for id in liking}
         liking = visit.liking if visit.liking and random.random() < 0.4 else liking
         habit, last = random.choice((0.0, 0.0, 0.9)), None
-        while (settled := self._settled(visit)) is not None:
-            visit, state = settled
-            offered: dict[str, list[Option]] = {}
-            for option in game.legal_actions(state):
-                if option.fault:
-                    self._note(option.fault, Visit(game, state, visit, (option, ()), visit.moves + 1))
-                else:
-                    offered.setdefault(option.action, []).append(option)
-            self.used.update([(True, id) for id in offered])
-            if offered:
-                visit.liking = visit.liking or liking
-                self._count(visit)
-            if not offered or not length:
-                return
+        while (settled := self._settled(visit)) is not None and (offered := self._offered(*settled)) and length:
             deadline.check()
+            settled[0].liking = settled[0].liking or liking
             if last is None or random.random() >= habit or last not in offered.get(last.action, ()):
                 last = random.choice(offered[random.choices(list(offered), [liking[id] for id in offered])[0]])
-            after, faces = game.unsettled_sample(state, last, random)
-            self.moves, length = self.moves + 1, length - 1
-            if isinstance(after, Fault):
-                self._note(after, Visit(game, state, visit, (last, faces), visit.moves + 1))
+            visit, length = self._moved(*settled, last) or settled[0], length - 1
+
+    def _offered(self, visit: Visit, state: State) -> dict[str, list[Option]]:
+        offered: dict[str, list[Option]] = {}
+        for option in visit.game.legal_actions(state):
+            if option.fault:
+                self._note(option.fault, Visit(visit.game, state, visit, (option, ()), visit.moves + 1))
             else:
-                visit = self._kept(Visit(game, after, visit, (last, faces), visit.moves + 1))
+                offered.setdefault(option.action, []).append(option)
+        self.used.update([(True, id) for id in offered])
+        if offered:
+            self._count(visit)
+        return offered
+
+    def _moved(self, visit: Visit, state: State, option: Option) -> Visit | None:
+        self.moves += 1
+        after, faces = visit.game.unsettled_sample(state, option, self._random)
+        if isinstance(after, Fault):
+            self._note(after, Visit(visit.game, state, visit, (option, faces), visit.moves + 1))
+            return None
+        return self._kept(Visit(visit.game, after, visit, (option, faces), visit.moves + 1))
 
     def _note(self, fault: Fault, visit: Visit) -> None:
         if fault not in self.faults or visit.moves < len(self.faults[fault].moves):
             self.faults[fault] = visit.line
+
+
+def _pacemakers(machine: Machine) -> set[str]:
+    """The actions that change whatever most actions wait for, such as whose turn it is."""
+    waits = {(step.entry.id, v) for step in machine.actions for v in bits(step.offered.support)}
+    counts = Counter(variable for _, variable in waits).most_common(1)
+    return {step.entry.id for step in machine.actions if counts and step.written & counts[0][0]}

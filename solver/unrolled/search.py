@@ -26,7 +26,7 @@ from .nearness import nearest_to
 from .prover import Translation
 from .races import Races
 from .ranks import WayOut, circle_point, stuck_point
-from .reach import FIRST_MOVES, Reach
+from .reach import FIRST_MOVES, MOST_TRIMMED, Reach
 from .shallow import Shallow
 from .shortening import Goal, trimmed
 from .visits import Player, Visit
@@ -108,10 +108,14 @@ class Unrolled:
         lines = list(hints)
         while left:
             if not lines:
-                if (arrival := reach.to(terms.all((goal, combinations.term(left))), deadline)) is None:
+                wanted = terms.all((goal, combinations.term(left)))
+                if (arrival := reach.soon(wanted, deadline)) is None and not reach.invariants.exclude(wanted, deadline):
+                    plain = machine.setups.setup({})
+                    reach.roaming.scout(FIRST_MOVES // 2, deadline, {**plain, **combinations.options(left)})
+                if (arrival := arrival or reach.to(wanted, deadline)) is None:
                     break
                 line = arrival.visit.line
-                lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, deadline, thorough=False))]
+                lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, deadline, MOST_TRIMMED))]
             line = lines.pop()
             left = self._unserved[goal, tuple(names)] = left ^ combinations.served(line, bare, left, deadline)
             if left:  # a line that serves other combinations is a good start for those that are left

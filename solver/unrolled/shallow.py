@@ -13,9 +13,9 @@ from .reach import Reach
 from .unrolling import Unrolling
 from .valuation import Valuation
 
-TIDYING_TERMS = 12_000  # how much is written out only to make an example shorter
+TIDYING_TERMS = 5_000  # how much is written out only to make an example shorter
 TIDYING = 2.0  # seconds for one example
-TIDYING_IN_ALL = 4.0
+TIDYING_IN_ALL = 3.0
 INDUCTION_FIRST = 0.8  # of the time
 
 

@@ -1,5 +1,6 @@
 """Takes out of a line of play the moves that it does not need."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -10,15 +11,15 @@ from ...model.undefined import Fault
 from ...model.witness import Move
 
 Goal = Callable[[Game, State | Fault], object]
-MOST_REPLAYED = 2000  # moves
+MOST_REPLAYED = 1200  # moves
 
 
 def trimmed(
-    game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline, thorough: bool = True
+    game: Game, moves: Sequence[Move], goal: Goal, deadline: Deadline, most: int = MOST_REPLAYED
 ) -> tuple[Move, ...]:
     """Leaves out every move of one action, and then ever smaller runs of moves, while the rest reaches the goal."""
     game.deadline = deadline
-    line, left = [(move, game.start) for move in moves], MOST_REPLAYED  # each move, with the state before it
+    line, left = [(move, game.start) for move in moves], most  # each move, with the state before it
 
     def attempt(start: int, rest: Sequence[Move]) -> bool:
         nonlocal line, left
@@ -38,12 +39,12 @@ def trimmed(
 
     with suppress(Unfinished):
         if line and attempt(0, moves):
-            left = MOST_REPLAYED
-            for action in dict.fromkeys(move.action for move in reversed(moves)):
+            left = most
+            for action, _ in reversed(Counter(move.action for move in moves).most_common()):
                 first = next((at for at, (move, _) in enumerate(line) if move.action == action), None)
                 if first is not None:
                     attempt(first, [move for move, _ in line[first:] if move.action != action])
-            run = max(1, len(line) // 2) if thorough else 0
+            run = max(1, len(line) // 2)
             while run:
                 length = len(line)
                 for start in reversed(range(0, length, run)):

@@ -1,9 +1,8 @@
 """The values of terms at one point, and the few plain facts about that point that make a term true there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from ..term import _MEANING as MEANING
-from ..term import Assignment, Op, Term
+from ..term import _MEANING as MEANING, Assignment, Op, Term, conjuncts
 from ..terms import Terms
 
 Cube = tuple[Term, ...]  # flags and bounds that all hold
@@ -48,16 +47,21 @@ class Valuation(dict[Term, int]):
         return term.parts[2 - self[test] if term.op is Op.IF else 1 + self[test] - test.low]
 
 
-def reasons(terms: Terms, valuation: Valuation, *truths: Term) -> Cube:
-    """Flags and bounds that hold at the point, and that make the truths hold wherever they do."""
-    finder = _Reasons(terms, valuation)
+def reasons(terms: Terms, valuation: Valuation, truths: Iterable[Term], wholes: Collection[Term]) -> Cube:
+    """Flags and bounds that hold at the point, and that make the truths hold wherever they do.
+
+    The `wholes` are conditions that mean something in the game, and so make good reasons as they stand.
+    """
+    finder = _Reasons(terms, valuation, wholes)
     for truth in truths:
         finder.explain(truth)
+    finder.found.update({whole: None for whole in wholes if valuation[whole] and finder.has_explained(whole)})
     return tuple(literal for literal in finder.found if not literal.is_const)
 
 
 class _Reasons:
-    def __init__(self, terms: Terms, valuation: Valuation) -> None:
+    def __init__(self, terms: Terms, valuation: Valuation, wholes: Collection[Term]) -> None:
+        self.wholes = wholes
         self.terms = terms
         self.at = valuation
         self.found: dict[Term, None] = {}
@@ -71,6 +75,8 @@ class _Reasons:
         self._explained.add(truth)
         at, parts = self.at, truth.parts
         match truth.op:
+            case Op.AND if truth in self.wholes and not at[truth]:
+                self.found[self.terms.not_(truth)] = None
             case Op.AND | Op.OR if at[truth] == (truth.op is Op.OR):
                 deciding = [part for part in parts if at[part] == at[truth]]
                 self.explain(next(filter(self._is_explained, deciding), deciding[0]))
@@ -83,6 +89,9 @@ class _Reasons:
                 self._pin(self.straight(parts[0]), truth.data)
             case _:
                 self._bound(self.straight(truth), 0)
+
+    def has_explained(self, truth: Term) -> bool:
+        return all(map(self._is_explained, conjuncts(truth)))
 
     def _is_explained(self, truth: Term) -> bool:
         return (truth.parts[0] if truth.op is Op.NOT else truth) in self._explained

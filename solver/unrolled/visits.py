@@ -43,6 +43,8 @@ class Player:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.program = compiled(machine.rulebook)
+        self._slots = {term: (slot, machine.domains[cell]) for slot, (cell, term) in enumerate(machine.cells.items())}
+        self._cells = {term: (cell, domain) for cell, (term, domain) in machine.setups.variables.items()}
         self._games: dict[tuple[Value, ...], Game] = {}
 
     def game(self, setup: Mapping[Cell, Value]) -> Game:
@@ -73,7 +75,16 @@ class Player:
         return numbers
 
     def point(self, visit: Visit) -> Valuation:
-        return Valuation.of(self.numbers(visit))
+        return Valuation(lambda variable: self._number(visit, variable))
+
+    def _number(self, visit: Visit, variable: Term) -> int:
+        if variable in self._cells:
+            cell, domain = self._cells[variable]
+            return self.machine.coding.number(visit.game.setup[cell], domain)
+        if variable not in self._slots:
+            return variable.plain
+        slot, domain = self._slots[variable]
+        return self.machine.coding.number(visit.state[slot], domain)
 
     def onward(self, visit: Visit) -> Visit | State | Fault:
         """The next point if a trigger is due, and else the situation that this point is."""
