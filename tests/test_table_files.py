@@ -35,6 +35,7 @@ SAVED = {
     "note with commas": ("csv", f"{CLEAN}\nRoll once a turn, after moving\n"),
     "lined up": ("txt", "Roll   Move\n----   ----\n1-3    1200\n4-5    -2\n6      0\n"),
     "a result that is never rolled": ("csv", f"{CLEAN}-,7\n"),
+    "a currency row": ("csv", CLEAN.replace("Move\n", "Move\n,$\n")),
     "margin note": ("csv", CLEAN.replace("-2\n", "-2,see rule five\n")),
     "Markdown": ("md", "# Moving\n\n| Roll | Move |\n|:-:|--:|\n| 1-3 | **1200** |\n| 4-5 | -2 |\n| `6` | 0 |\n\nEnd."),
     "ASCII": ("txt", "+----+----+\n|Roll|Move|\n+====+====+\n|1-3 |1200|\n+----+----+\n|4-5 | -2 |\n|6 | 0 |\n"),

@@ -159,3 +159,10 @@ def test_checking_opens_no_connection_and_starts_no_program(game):
     path = write(game, "rulebook.yaml", "board: {file: a.xml}\nchoices: {x: d6}\nclaims: {c: {max: x, expect: 6}}")
     run = subprocess.run([sys.executable, "-c", watch, path], capture_output=True, text=True, timeout=600)
     assert run.stdout.splitlines()[-1] == "0 []"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"), [("```yaml\nformat: 1\n```\n", "backticks"), ("format:\xa01\ntitle: A\n", "no-break space")]
+)
+def test_a_rulebook_pasted_from_a_page_is_refused_with_the_cause(text, advice):
+    assert advice in refusal(load_text, text).mend

@@ -12,7 +12,9 @@ from .cells import Cell, Origin, Sheet, check_cell_count, clean
 _SEPARATORS = "\t;,"  # a comma is the likeliest to be part of a cell, so it loses a tie
 _SAMPLE_ROWS = 200
 _COMMENT = re.compile(r"(#+|//) (?!of )[^\W\d]")
-_KEPT_AS_TEXT = re.compile(r"""^="([^"]*)"$|^'(\d[^']*)$""")  # ="3-5" and '3-5, which stop a spreadsheet's guessing
+_KEPT_AS_TEXT = re.compile(
+    r"""^="([^"]*)"$|^'(\d[\d :–+-]*)$"""
+)  # ="3-5" and '3-5, which stop a spreadsheet's guessing
 # A line added after the last. It lands in a cell only if a quotation is still open, which csv does not report.
 _END = "\0end"
 

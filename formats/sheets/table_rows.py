@@ -9,8 +9,7 @@ from ...model.source import NOWHERE, RulebookError
 from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Kind, Number, show
 from ..fields import Mistakes, one_or_more, text
-from ..names import Heading
-from ..names import Names as Namespace
+from ..names import Heading, Names as Namespace
 from ..tree import Text, Tree
 from .axes import TRUTH_WORDS, Axis
 from .cells import Cell
@@ -86,13 +85,15 @@ class _Reader:
         grid, down = layout.grid, [column for column in layout.keys if column is not None]
         columns, repeats = self._columns.distinct(grid, down, layout.values)
         self.remarks.update(dict.fromkeys(repeats))
+        keys = zip(layout.keys, self._wanted.axes, strict=True)
+        numbered = [column for column, axis in keys if column is not None and axis.domain.kind is Kind.NUMBER]
         for row in grid.rows:
             keyed = all(
                 at is None or axis.fits(row[at]) for at, axis in zip(layout.keys, self._wanted.axes, strict=True)
             )
             if not keyed and not any(row[column].text for column in layout.values):
                 continue  # a note, a heading within the table, or a row that another table reads
-            if not keyed and any(is_dash(row[column].text) for column in down):
+            if any(is_dash(row[column].text) for column in numbered):
                 continue  # a result that this column of rolls never gives
             if empty := [row[column] for column in down if not row[column].text]:
                 message = "This row has no key, so it is left out."
