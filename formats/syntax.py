@@ -13,7 +13,7 @@ MOST_CHARACTERS = 500_000
 
 # Python keeps these words for itself, but a designer may well call something `from` or `pass`.
 _RESERVED = (
-    "as|assert|async|await|break|class|continue|def|del|except|finally|from|global|import|"
+    "as|assert|async|await|break|class|continue|def|del|except|finally|from|global|import|is|"
     "lambda|None|nonlocal|pass|raise|return|try|while|with|yield"
 )
 _STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
@@ -29,6 +29,11 @@ _HINTS = [
     (r"[“”‘’–−×\xa0]", "Retype it with plain quotes, spaces and signs."),
     (r"\d\s*\.\.\s*\w", "In an expression, write range(1, 7) for 1..6, or declare a set."),
     (r"\b(AND|OR|NOT)\b", "Write `and`, `or` and `not` in small letters."),
+    (r"\bis\b", "Write `==`, or `!=` for `is not`."),
+    (
+        r"\b\d+[^\W\d]|\d:\d",
+        'Put quotes around a member that starts with a digit, as in "3:1". To multiply, write `*`.',
+    ),
     (r"\b0\d", "Write numbers without a leading zero."),
     (r"\b[A-Z]\w* +[A-Z]\w*", 'Put quotes around a member with a space in it, as in "Western March".'),
 ]
@@ -43,8 +48,9 @@ class Parsed:
         if len(text.value) > MOST_CHARACTERS:
             message = f"This is longer than the limit of {MOST_CHARACTERS:,} characters."
             raise mistake(message, text.place, "Split it up, or use a table.")
-        self._check_brackets()
-        source = self._lead + _WORD.sub(self._disguise, text.value) + ("" if statements else "\n)")
+        value = text.value.replace("\r", "\n")  # Python ends a line at either
+        self._check_brackets(value)
+        source = self._lead + _WORD.sub(self._disguise, value) + ("" if statements else "\n)")
         self._lines = source.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         try:
@@ -62,9 +68,8 @@ class Parsed:
             return word[0]
         return "_" * len(word[0])  # names are read back from the text itself
 
-    def _check_brackets(self) -> None:
+    def _check_brackets(self, value: str) -> None:
         opened: list[int] = []
-        value = self.text.value
         for mark in _BRACKET.finditer(value):
             if mark[1] and self.text.style not in ("", "|") and mark[1].split() != [*self._comment(mark.start())]:
                 mend = "Start the text with `|`, which keeps its lines apart."
