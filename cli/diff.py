@@ -21,18 +21,18 @@ def diff(
     die: o.Die = None,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
-    timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    timeout: o.CheckTimeout = None,
 ) -> None:
     """Show what changed between two versions, and a situation or a move that tells them apart."""
     from ..model.limits import Deadline
     from ..queries.diff import diff as run
     from ..report.diff import diff_json, diff_lines
 
-    deadline = Deadline.after(timeout)
+    deadline = Deadline.after(timeout or o.DEFAULT_TIMEOUT)
     with progress("reading") as tell:
         first, second = (o.open_target(target, allow, die=die) for target in (before, after))
-        chosen = o.chosen_readings(readings)
-        result = run(first, second, readings=chosen, solver=solver.solver, timeout=deadline.left, progress=tell)
+        chosen, left = o.chosen_readings(readings), timeout and deadline.left
+        result = run(first, second, readings=chosen, solver=solver.solver, timeout=left, progress=tell)
     if as_json:
         say_json(diff_json(result))
     else:

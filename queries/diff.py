@@ -16,8 +16,9 @@ from .check import check
 from .diff_changes import cell_of, changes_between, shared_scenes
 from .diff_play import compare
 from .diff_results import Changes, Comparison, Difference, DiffResult, MovedClaim, Side
-from .results import PROVED, CheckResult, ClaimResult
+from .results import PROVED, CheckResult, ClaimResult, Unchecked
 from .schedule import Progress, Task, run_all
+from .survey import DEAD
 
 _DATA = {"title", "sets", "tables", "board", "known"}
 _WHERE = re.compile(r"\b(lines?|rows?|cells?) [A-Z]*\d+((,| and) [A-Z]*\d+)*|\S+\.\w+(:\d+|, cell [A-Z]+\d+)")
@@ -29,14 +30,15 @@ def diff(
     *,
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
     progress: Progress | None = None,
 ) -> DiffResult:
     """Compares two versions as they are written, as `check` sees them, and as they play.
 
-    Each of the `readings` is chosen in whichever version has it. `timeout` is in seconds, for all of it.
+    Each of the `readings` is chosen in whichever version has it. `timeout` is in seconds, for all of it. Without
+    one, each version is checked as `check` does by default, and the comparison of play gets a limit of its own.
     """
-    deadline = Deadline.after(timeout)
+    deadline = Deadline.after(DEFAULT_TIMEOUT if timeout is None else timeout)
     before, after = _under(before, after, readings or {}), _under(after, before, readings or {})
     is_data = [book.source.written.keys() <= _DATA for book in (before, after)]
     if any(is_data):
@@ -47,9 +49,9 @@ def diff(
         if comparisons[0].verdict == "same" and not all(is_data):
             comparisons = [Comparison(verdict="unknown", note="only one of the two has rules to compare")]
     else:
-        comparisons = _as_games(before, after, solver, deadline.share(0.4), progress)
-    old = check(before, solver=solver, timeout=deadline.left / 2, progress=progress)
-    new = check(after, solver=solver, timeout=deadline.left, progress=progress)
+        comparisons = _as_games(before, after, solver, deadline.share(1 / 3), progress)
+    old = check(before, solver=solver, timeout=timeout and deadline.left / 2, progress=progress)
+    new = check(after, solver=solver, timeout=timeout and deadline.left, progress=progress)
     later = {claim.id: claim for claim in new.claims}
     claims = [MovedClaim(before=claim, after=later[claim.id]) for claim in old.claims if claim.id in later]
     unsettled = [each.before.id for each in claims if "unknown" in (each.before.verdict, each.after.verdict)]
@@ -140,14 +142,21 @@ def _answer(claim: ClaimResult) -> object:
 def _only_in(one: CheckResult, other: CheckResult) -> tuple[Sequence[Finding], Sequence[Finding]]:
     """The findings that the other version surely lacks, and those that its search may have missed."""
     left = Counter(map(_identity, other.findings))
-    open_codes = {code for each in other.unchecked for code in each.codes}
     sure: list[Finding] = []
     doubtful: list[Finding] = []
     for finding in one.findings:
         left[_identity(finding)] -= 1
         if left[_identity(finding)] < 0:
-            (doubtful if finding.code in open_codes else sure).append(finding)
+            (doubtful if any(_may_hide(each, finding) for each in other.unchecked) else sure).append(finding)
     return sure, doubtful
+
+
+def _may_hide(unchecked: Unchecked, finding: Finding) -> bool:
+    """A finding has gone once the search of its own scene has finished without it. Most need no search."""
+    if finding.code in DEAD:
+        return finding.code in unchecked.codes
+    is_sought = finding.witness is not None or finding.code == "contradiction"
+    return is_sought and finding.code in unchecked.codes and finding.scene == unchecked.scene
 
 
 def _identity(finding: Finding) -> object:

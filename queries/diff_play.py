@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
@@ -10,7 +9,8 @@ from ..model.source import InternalError
 from ..model.values import listing
 from ..solver.diff_lockstep import Lead, Lockstep
 from ..solver.diff_pair import Measure, Pair
-from ..solver.diff_terms import Guest, Partings, host_for_play
+from ..solver.diff_terms import Guest
+from ..solver.diff_turns import first_parting
 from ..solver.lowering import Lowering
 from ..solver.situations import SolverName
 from ..solver.solvers import Solvers
@@ -22,7 +22,6 @@ from .diff_results import Comparison, Difference, Side
 
 MOST_VALUES = 3  # differing values that are shown for one scene
 CONFIRMING = 1.0  # seconds for a second opinion
-FIRST_LOOK = 1.5  # seconds each of listing and of random play, before induction gets a turn
 ALIKE = "finding the same rules, word for word and cell for cell"
 
 
@@ -30,10 +29,9 @@ def compare(pair: Pair, wholes: tuple[Rulebook, Rulebook], solver: SolverName, d
     """A define that differs is shown only if nothing that it feeds does."""
     scene = pair.books[0].scene
     found: list[Difference] = list(_roles(pair))
-    method, hidden = ALIKE, []
+    method, hidden, search = ALIKE, [], _Search(pair, solver, found)
     try:
         scores = [*diff_measures.outcomes(pair), *diff_measures.questions(pair, wholes)]
-        search = _Search(pair, solver, found)
         for first, every in ((True, scores), (False, diff_measures.defines(pair))):
             measures = [each for each in every if not pair.alike(*each.exprs)] if not found else []
             hidden += [each.name for each in measures if diff_measures.looks_back(pair, each)]
@@ -49,6 +47,7 @@ def compare(pair: Pair, wholes: tuple[Rulebook, Rulebook], solver: SolverName, d
     if hidden:
         note = f"play is the same, but {listing(hidden)} may differ, and what looks back is not compared"
         return Comparison(scene=scene, verdict="unknown", note=note)
+    search.confirm(deadline)
     return Comparison(scene=scene, verdict="same", method=method)
 
 
@@ -69,6 +68,7 @@ class _Search:
         self.found = found
         self._sides: dict[int, tuple[Static, Guest]] = {}
         self._setups_agree = pair.setups_alike
+        self._noes: list[tuple[Static, str, list[Term]]] = []
 
     def run(self, measures: Sequence[Measure], deadline: Deadline) -> str:
         """How it is proved that nothing differs, if nothing is found."""
@@ -79,14 +79,13 @@ class _Search:
         self._compare_setups(deadline)
         static, guest = self._side(0, deadline)
         guests = Lowering(guest.context, guest.cells)
-        self._seek(0, [guest.started, guest.starts_otherwise()], (), deadline)
-        shown = (
-            self._seek(
-                0, [guest.started, guest.measures_otherwise(each, static.setups.lowering, guests)], [each], deadline
-            )
-            for each in measures
-        )
-        list(islice(filter(None, shown), MOST_VALUES))
+        if self._seek(0, [guest.started, guest.starts_otherwise()], (), deadline):
+            return ""
+        differing = {each: guest.measures_otherwise(each, static.setups.lowering, guests) for each in measures}
+        for _ in range(MOST_VALUES):
+            if not self._seek(0, [guest.started, static.terms.any(differing.values())], list(differing), deadline):
+                break
+            differing = {each: term for each, term in differing.items() if each.name != self.found[-1].subject}
         return "solving both versions at once"
 
     def _side(self, side: int, deadline: Deadline) -> tuple[Static, Guest]:
@@ -118,75 +117,29 @@ class _Search:
             return False
         assignment = static.solvers.solve(conditions, deadline)
         if assignment is None:
-            self._confirm(static, conditions, deadline.share(0.2, at_most=CONFIRMING))
+            self._noes.append((static, static.solvers.name, conditions))
             return False
         lead = Lead(static.example(static.solvers, conditions, assignment, deadline).line, side)
         difference = replayed(self.pair, measures, lead)
         if difference is None and not any(map(has_play, self.pair.books)):  # with play, a trigger can undo it
             raise InternalError("On replay, the two versions do not differ where the solver says that they do.")
-        if difference and not (measures and any(each.subject == difference.subject for each in self.found)):
+        if difference is not None:
             self.found.append(difference)
         return True
 
-    def _confirm(self, static: Static, conditions: list[Term], deadline: Deadline) -> None:
-        first = static.solvers.name
-        other = Solvers(static.terms, "cpsat" if first == "z3" else "z3", static.setups.started)
-        with suppress(Unfinished):
-            if other.solve(conditions, deadline) is not None:
-                raise InternalError(f"{first} and {other.name} disagree on whether two versions differ.")
+    def confirm(self, deadline: Deadline) -> None:
+        """Asks a second solver about each "no" that a proof rests on, as far as there is time."""
+        for static, first, conditions in self._noes:
+            other = Solvers(static.terms, "cpsat" if first == "z3" else "z3", static.setups.started)
+            with suppress(Unfinished):
+                if other.solve(conditions, deadline.share(0.2, at_most=CONFIRMING)) is not None:
+                    raise InternalError(f"{first} and {other.name} disagree on whether two versions differ.")
 
     def _in_play(self, measures: Sequence[Measure], deadline: Deadline) -> str:
         lockstep = Lockstep(self.pair, measures, deadline)
-        searches = {"listing": lockstep.listing(self._setups_agree), "walking": lockstep.walking()}
-        reason, turn, by_induction = "time ran out", FIRST_LOOK, self._setups_agree
-        while searches or by_induction:
-            for name, search in list(searches.items()):
-                try:
-                    lead = _advance(search, deadline.share(0.15 if by_induction else 0.5, at_most=turn))
-                except StopIteration:
-                    if name == "listing":
-                        return f"playing both versions in step through all {lockstep.listed:,} situations"
-                    del searches[name]
-                except Unfinished as unfinished:
-                    reason = unfinished.reason
-                    del searches[name]
-                else:
-                    if lead is not None:
-                        return self._show(lead, measures)
-            if by_induction:
-                by_induction = False
-                with suppress(Unfinished):
-                    lead = self._induction(lockstep, deadline.share(0.7))
-                    return self._show(lead, measures) if lead else "induction over every line of play"
-            deadline.check()
-            turn *= 2
-        raise Unfinished(reason)
-
-    def _show(self, lead: Lead, measures: Sequence[Measure]) -> str:
-        if (difference := replayed(self.pair, measures, lead)) is None:
-            raise InternalError("On replay, the two versions do not differ where the executor says that they do.")
-        self.found.append(difference)
-        return ""
-
-    def _induction(self, lockstep: Lockstep, deadline: Deadline) -> Lead | None:
-        """None once it is proved that play never reaches a point at which the versions part."""
-        from ..solver.unrolled.search import Unrolled
-
-        host = host_for_play(self.pair)
-        reach = Unrolled(self.pair.books[host], self.solver).reach(deadline)
-        machine, doubtful = reach.machine, False
-        guest = Guest(self.pair, host, machine.setups)
-        for goal in (guest.starts_otherwise(), *Partings(guest, machine).each(lockstep.measures)):
-            if (arrival := reach.to(goal, deadline)) is not None:
-                if lead := lockstep.near(arrival.visit.line, host):
-                    return lockstep.shortened(lead)
-                doubtful = True
-        if doubtful:
-            raise Unfinished("the versions take different steps, and no proof was found that these come to the same")
-        return None
-
-
-def _advance(search: Iterator[Lead | None], turn: Deadline) -> Lead | None:
-    while (lead := next(search)) is None and turn.left:
-        pass
-    return lead
+        lead, method = first_parting(lockstep, self._setups_agree, self.solver, deadline)
+        if lead is not None:
+            if (difference := replayed(self.pair, measures, lead)) is None:
+                raise InternalError("On replay, the two versions do not differ where the executor says that they do.")
+            self.found.append(difference)
+        return method

@@ -8,12 +8,13 @@ from ..model.interpreter import Interpreter, Values
 from ..model.referee import Illegal, Referee
 from ..model.rulebook import Rulebook
 from ..model.undefined import Halted, Undefined
-from ..model.values import Cell, Value, show, show_cell, tidy
+from ..model.values import Cell, Value, listing, show, show_cell, tidy
 from ..model.witness import Line, Move, Step, Witness
 from ..solver.diff_lockstep import Lead
 from ..solver.diff_pair import Measure, Pair
 from ..solver.situations import Example
 from .diff_results import Difference, DifferenceKind, Side
+from .play_refusals import refuse_move
 from .replay import make_witness
 
 
@@ -48,13 +49,16 @@ class _Player:
     def side(self, value: Value | None = None, *cells: Cell) -> Side:
         return self.refusal or Side(value=value, witness=self.witness({cell: self.situation[cell] for cell in cells}))
 
-    def measured(self, expr: Expr) -> Side:
+    def measured(self, expr: Expr, name: str = "") -> Side:
         interpreter = Interpreter(self.book, self.situation)
         try:
             return Side(value=interpreter.value(expr, {}), witness=self.witness(interpreter.seen))
         except Undefined as undefined:
             rules = undefined.root[1] if undefined.root else ()
-            return Side(reason=f"it {undefined.reason}", rules=rules, witness=self.witness(interpreter.seen))
+            reason = f"it {undefined.reason}"
+            if undefined.root and reason.startswith(f"it uses {name},"):
+                reason = f"{listing(rules)} give it different values" if rules else "no rule sets it"
+            return Side(reason=reason, rules=rules, witness=self.witness(interpreter.seen))
 
     def offer(self, move: Move) -> tuple[bool, Value | None]:
         """Whether the move is allowed, whatever is then rolled, and who decides on it."""
@@ -76,7 +80,8 @@ class _Player:
         try:
             self.situation, step = self.referee.play(before, move)
         except Illegal as illegal:
-            self.refusal = Side(legal=False, reason=str(illegal), rules=(move.action,), witness=self.witness({}))
+            reason = refuse_move(self.book, before, move, illegal).reason
+            self.refusal = Side(legal=False, reason=reason, rules=(move.action,), witness=self.witness({}))
             return 0
         except Halted as halted:
             self.refusal = _halt(halted, self.witness({}))
@@ -129,7 +134,7 @@ def replayed(pair: Pair, measures: Sequence[Measure], lead: Lead) -> Difference 
         if not found and chances[0] != chances[1]:
             found = differing("chance", str(move), [p.side(c) for p, c in zip(players, chances, strict=True)], move)
     for measure in () if found else measures:
-        sides = [each.measured(expr) for each, expr in zip(players, measure.exprs, strict=True)]
+        sides = [each.measured(expr, measure.name) for each, expr in zip(players, measure.exprs, strict=True)]
         values = [each.value for each in sides]
         if values[0] != values[1] and not (measure.where_defined and None in values):
             return differing("value", measure.name, sides)

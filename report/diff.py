@@ -26,6 +26,7 @@ from .witness import witness_lines
 from .words import on_one_line, show_answer
 
 MOST_LINES = 40
+FEW_UNCHECKED = 3
 LONGEST_TEXT = 300
 _NOUNS = {"rules": "rule", "actions": "action", "triggers": "trigger", "claims": "claim", "tables": "table"} | {
     "readings": "reading",
@@ -194,10 +195,19 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
         yield "  Found in one version, and not ruled out in the other:"
         yield from _finding_lines("?", result.unsettled_findings)
     for name, side in (("A", result.before), ("B", result.after)):
+        if len(side.unchecked) > FEW_UNCHECKED and not full:
+            yield f"  {len(side.unchecked)} searches for findings in {name} did not finish; --full lists them."
+            continue
         for unchecked in side.unchecked:
             yield from paragraph(f"Not checked in {name}: {unchecked_words(unchecked)}", 2, 4)
     yield from _heading("In play")
-    yield from (line for each in result.comparisons for line in _comparison_lines(each))
+    told: dict[tuple[str, ...], Comparison] = {}
+    for comparison in result.comparisons:
+        first = told.setdefault(tuple(map(difference_words, comparison.differences)), comparison)
+        if first is comparison or full or not comparison.differences:
+            yield from _comparison_lines(comparison)
+        else:
+            yield f"  In {comparison.scene}: As {f'in {first.scene}' if first.scene else 'in the game itself'}."
 
 
 def _version_json(side: CheckResult) -> Json:

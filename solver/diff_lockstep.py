@@ -133,11 +133,19 @@ class Lockstep:
                 try:
                     options = self._options(visit)
                     chosen = options and random.choices(options, [likings[each.action] for each in options])[0]
-                    results = list(self._after(visit, chosen)) if chosen else []
+                    results = self._sampled(visit, chosen) if chosen else []
                 except _Parted as parted:
                     yield self.shortened(visit.lead(parted, False))
                     return
                 visit = random.choice(results) if results else None
+
+    def _sampled(self, visit: _Visit, option: Option) -> list[_Visit]:
+        """Every roll of an action that changed is tried, and one of any other."""
+        if option.action in self._changed:
+            return list(self._after(visit, option))
+        game = visit.games[0]
+        _, faces = game.unsettled_sample(visit.states[0], option, self._random)
+        return list(filter(None, [self._played(visit, game.move(option, faces))]))
 
     def near(self, line: Line, side: int) -> Lead | None:
         """A difference on a line, where it ends, or in a move from there."""

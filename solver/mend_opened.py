@@ -112,7 +112,8 @@ class Opened:
 
 class _AllLines(Unrolling):
     def meeting(self, goal: Term, deadline: Deadline) -> Term:
-        terms, ways = self.terms, []
+        terms = self.terms
+        ways: list[Term] = []
         for moves in range(min(MOST_MOVES, MOST_TERMS // max(1, self.size))):
             if not self.reaches(moves, deadline):
                 return terms.any(ways)
