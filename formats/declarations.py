@@ -7,7 +7,7 @@ from ..model.expressions import Expr
 from ..model.rulebook import Reading
 from ..model.rules import Outcome, State
 from ..model.source import mistake
-from ..model.values import BOOL, Domain
+from ..model.values import BOOL, Domain, Value
 from ..model.variables import Role, Variable
 from . import scope as t
 from .expressions import Checker
@@ -31,12 +31,24 @@ def read_reading(key: Text, tree: Tree, names: Names) -> Reading:
 def read_setup(key: Text, tree: Tree, role: Role, names: Names) -> Variable:
     """A choice, a die or a draw."""
     heading = names.heading(key)
-    if not isinstance(tree, Pairs) or role is Role.CHOICE:
+    if not isinstance(tree, Pairs) or (role is Role.CHOICE and tree.get("type") is None):
         return Variable(heading.name, role, heading.keys, names.domain(tree), key.place)
+    if role is Role.CHOICE:
+        found = fields(tree, f"The choice {heading.name}", ("type", "default"))
+        domain = names.domain(found["type"])
+        default = _default(text(found["default"], "`default`"), domain, names) if "default" in found else None
+        return Variable(heading.name, role, heading.keys, domain, key.place, default=default)
     if heading.keys:
         raise mistake("A draw takes no key: it is keyed by what it is drawn from.", key.place)
     size, deck = read_draw(tree, f"The draw {heading.name}", names)
     return Variable(heading.name, role, (deck,), BOOL, key.place, size)
+
+
+def _default(written: Text, domain: Domain, names: Names) -> Value:
+    value = names.value(written, domain, "A default")
+    if value not in domain:
+        raise mistake(f"The default {written.value} is not in {domain}.", written.place)
+    return value
 
 
 def read_draw(tree: Tree, what: str, names: Names) -> tuple[int, Domain]:

@@ -176,7 +176,8 @@ class _Reader:
         for variable, key in self.listings:
             for cell in (cell for cell in variable.cells() if cell[1][:-1] == key and variable not in self.open):
                 self.values.setdefault(cell, False)
-        for variable, place in self.mentioned.items():
+        defaulted = {each: self.place for each in self.names.rulebook.choices.values() if each.default is not None}
+        for variable, place in (defaulted | self.mentioned).items():
             with mistakes.noted():
                 self._fill(variable, place)
         mistakes.raise_any()
@@ -188,7 +189,7 @@ class _Reader:
         """Gives the blank cells of a choice or a draw their plain value. Other dice are still to be rolled."""
         if variable in self.open or (variable.role is not Role.CHOICE and variable.draw is None):
             return
-        plain = plain_value(variable) if variable.keys else None
+        plain = plain_value(variable) if variable.keys and variable.default is None else variable.default
         for cell in (cell for cell in variable.cells() if cell not in self.values):
             if plain is None:
                 mend = f"Give it a value from {variable.domain}, or list {variable.name} under `open`."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from .source import NOWHERE, Place
-from .values import Cell, Domain, all_keys
+from .values import Cell, Domain, Value, all_keys
 
 
 class Role(Enum):
@@ -23,6 +23,7 @@ class Variable:
     domain: Domain
     place: Place = NOWHERE
     draw: int | None = None  # dice drawn without replacement: exactly this many of the cells are true
+    default: Value | None = None  # of a choice: what it is where a position does not say
 
     def cells(self) -> Iterator[Cell]:
         return ((self.name, key) for key in all_keys(self.keys))

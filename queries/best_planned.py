@@ -27,7 +27,8 @@ def planned_highest(question: Question, planner: Planner, deadline: Deadline) ->
         raise InternalError(f"A line scores {score}, although {found.bound} was proved to be the most.")
     if found.proved:
         return Answer("proved", score, score, found.method, lines=lines)
-    return Answer("unknown", score, found.bound, found.method, "time ran out", lines=lines)
+    reason = "the best sets of spaces cannot be played out as hoped" if found.searched else "time ran out"
+    return Answer("unknown", score, found.bound, found.method, reason, lines=lines)
 
 
 def planned_outlook(question: Question, planner: Planner, setup: Setup, deadline: Deadline) -> Outlook:

@@ -161,3 +161,24 @@ def test_a_position_is_found_beside_its_rulebook(tmp_path):
     assert find_position("friday", load(tmp_path)).name == "friday.csv"
     with pytest.raises(RulebookError, match="Did you mean friday"):
         find_position("fridy", load(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("size: 1", {"A": 2, "B": 2}),
+        ("size: 1\nwalls: {A: 3}", {"A": 3, "B": 2}),
+        ("open: [walls]\nwalls: {A: 3}", {"A": 3}),
+    ],
+)
+def test_a_choice_with_a_default_is_not_left_to_the_player(written, expected, tmp_path):
+    choices = '{size: 1..2, "walls[Town]": {type: 0..3, default: 2}}'
+    rulebook = load_text(f"format: 1\ntitle: Test\nsets: {{Town: [A, B]}}\nchoices: {choices}")
+    (tmp_path / "here.yaml").write_text(written)
+    values = read_position(tmp_path / "here.yaml", rulebook).values
+    assert {key[0]: value for (name, key), value in values.items() if name == "walls"} == expected
+
+
+def test_a_default_has_to_be_a_value_of_its_choice():
+    with pytest.raises(RulebookError, match=r"default 4 is not in 0\.\.3"):
+        load_text("format: 1\ntitle: Test\nchoices: {walls: {type: 0..3, default: 4}}")

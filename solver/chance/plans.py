@@ -18,6 +18,7 @@ class Lines:
     bound: Number | None  # no line scores more than this; None if nothing is known, or if there is no line
     proved: bool  # no line that was left out scores more than the last one here
     method: str  # completes "Proved by ..."
+    searched: bool = False  # more time would not have helped
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...model import expressions as e
-from ...model import statements as s
+from ...model import expressions as e, statements as s
 from ...model.compile_picks import free_locals
 from ...model.interpreter import Interpreter, Locals
 from ...model.rulebook import Rulebook

@@ -4,9 +4,10 @@ Floats are enough here, since the policy that comes out is valued exactly elsewh
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,26 +18,30 @@ from .policy import Policy, prospects
 from .sieges import Siege, Sieges
 
 Floats = NDArray[np.float64]
+_STARTS = 10
+_FEW_SETS = 2_000
 _MOST_SETS = 12_000
 _MOST_ROUNDS = 12
 _STOP = -1
 _NOISE = 1e-9
-_WORTH_A_ROUND = 1e-4
+_WORTH_A_ROUND = 1e-3  # of what the policy gains
+
+
+class _Tried(NamedTuple):
+    worth: float
+    policy: Policy
 
 
 def improved(sieges: Sieges, payoff: Callable[[int], int], regions: Iterable[Region], deadline: Deadline) -> Policy:
-    """Starts from a route through each of the regions, and goes on until nothing nearby is better."""
+    """Improves on the routes through a few of the regions, each by itself, and then lets them help one another."""
     search = _Search(sieges, payoff)
-    routes = {taken for region in regions for taken in search.on_the_way_to(region)}
-    policy, worth = search.best_within(routes)
-    for _ in range(_MOST_ROUNDS):
-        if not deadline.left:
-            break
-        before = worth
-        policy, worth = search.best_within(routes | search.around(policy))
-        if worth - before < _WORTH_A_ROUND:
-            break
-    return policy
+    routes = list(dict.fromkeys(tuple(search.on_the_way_to(region)) for region in regions)) or [
+        (sieges.campaign.start,)
+    ]
+    starts = sorted((search.best_within(route) for route in routes), key=lambda each: -each.worth)[:_STARTS]
+    tried = [search.polished(start, (), deadline.share(0.25), _FEW_SETS) for start in starts]
+    known = {taken for route in routes for taken in route}.union(*(search.visits(each.policy) for each in tried))
+    return search.polished(search.best_within(known), known, deadline, _MOST_SETS).policy
 
 
 class _Search:
@@ -45,6 +50,7 @@ class _Search:
         self._campaign = sieges.campaign
         self._payoff = payoff
         self._scores = {self._campaign.start: self._campaign.scoring.of(self._campaign.start)}
+        self._idle = payoff(self._scores[self._campaign.start])
         self._spending = cache(self._spent_by)
 
     def on_the_way_to(self, region: Region) -> list[int]:
@@ -53,16 +59,30 @@ class _Search:
             sets.append(sets[-1] | 1 << siege.space)
         return sets
 
-    def around(self, policy: Policy) -> set[int]:
-        """The sets that the policy visits, and those near them, likeliest first: a space more or less, then a swap."""
+    def visits(self, policy: Policy) -> list[int]:
+        """The sets that the policy may come to hold, likeliest first."""
         visits = prospects(self._campaign, policy).visits
-        likeliest = sorted(visits, key=lambda taken: -float(visits[taken]))
+        return sorted(visits, key=lambda taken: -float(visits[taken]))
+
+    def polished(self, best: _Tried, known: Collection[int], deadline: Deadline, most_sets: int) -> _Tried:
+        """Goes on until nothing nearby is better. What is `known` is tried as a way to go on from each set."""
+        for _ in range(_MOST_ROUNDS):
+            if not deadline.left:
+                break
+            visits = self.visits(best.policy)
+            before, best = best, self.best_within({*known, *self._around(visits, most_sets), *_joined(visits, known)})
+            if best.worth - before.worth <= _WORTH_A_ROUND * abs(before.worth - self._idle):
+                break
+        return best
+
+    def _around(self, visits: Sequence[int], most_sets: int) -> set[int]:
+        """The sets, and those near the likeliest: with a space more or less, and then with a swap."""
         family = set(visits)
-        for taken in likeliest:
-            if len(family) < _MOST_SETS * 2 // 3:
+        for taken in visits:
+            if len(family) < most_sets * 2 // 3:
                 family.update(self._with_one_less(taken), self._with_one_more(taken))
-        for taken in likeliest:
-            if len(family) < _MOST_SETS:
+        for taken in visits:
+            if len(family) < most_sets:
                 family.update(swap for fewer in self._with_one_less(taken) for swap in self._with_one_more(fewer))
         return family
 
@@ -72,7 +92,7 @@ class _Search:
     def _with_one_less(self, taken: int) -> list[int]:
         return [taken ^ 1 << space for space in spaces_in(taken & ~self._campaign.start)]
 
-    def best_within(self, family: Collection[int]) -> tuple[Policy, float]:
+    def best_within(self, family: Collection[int]) -> _Tried:
         options = self._options(family)
         rows = {taken: row for row, taken in enumerate(options)}
         payoffs = np.array([self._payoff(self._scores[taken]) for taken in rows], dtype=np.float64)
@@ -85,7 +105,7 @@ class _Search:
             pick = int(picks[rows[taken], pieces])
             return None if pick == _STOP else options[taken][pick]
 
-        return policy, float(worth[0, -1])
+        return _Tried(float(worth[0, -1]), policy)
 
     def _options(self, family: Collection[int]) -> dict[int, list[Siege]]:
         """The sieges that stay within the family, for each of its sets that can be reached, smallest first."""
@@ -133,6 +153,16 @@ class _Search:
             if stage in (TAKEN, FRESH):
                 chances[int(stage == FRESH), pieces - left] = chance
         return chances
+
+
+def _joined(visits: Sequence[int], known: Collection[int]) -> set[int]:
+    """Changes of plan: what one route has taken, together with what another would have."""
+    largest = max(map(int.bit_count, (*visits, *known)))
+    family: set[int] = set()
+    for taken in visits:
+        if len(family) < _MOST_SETS:
+            family.update(both for other in known if (both := taken | other).bit_count() <= largest)
+    return family
 
 
 def _runs(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

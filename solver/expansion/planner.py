@@ -42,7 +42,9 @@ class _Planner:
 
     def lines(self, count: int, deadline: Deadline) -> Lines:
         routes, self._kindest, proved = best_routes(self._campaign, count, deadline)
-        return Lines(tuple(map(self._view.line, routes)), self._kindest.bound, proved, _BY_REGIONS)
+        return Lines(
+            tuple(map(self._view.line, routes)), self._kindest.bound, proved, _BY_REGIONS, self._kindest.proved
+        )
 
     def certain(self, deadline: Deadline) -> Plan:
         campaign = self._campaign

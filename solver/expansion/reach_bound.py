@@ -22,10 +22,10 @@ from .sieges import Price, kind, lucky
 
 _UNIT = 14  # risk is counted in these parts of a piece
 _MOST_RISK = 20  # in pieces; any figure gives a true bound, and this keeps the easier game small
-_WEIGHTS = ((1, 0), (_UNIT, 1), (_UNIT // 3, 1), (1, 1))  # of size and of risk, in each hurdle
+_WEIGHTS = ((1, 0), (14, 1), (9, 1), (5, 1), (2, 1))  # of size and of risk, in each hurdle
 _SURE = 1 << 30
-_NEAR_MISSES = 40
-_SLACK = _UNIT // 2
+_NEAR_MISSES = 12
+_SLACK = 3
 
 
 class Hurdle(NamedTuple):
@@ -62,7 +62,7 @@ class Hurdles:
 
     def near_misses(self, hurdles: Sequence[Hurdle], deadline: Deadline) -> list[Region]:
         """More regions that reach the target, at little more than the least price. A policy can fall back on them."""
-        size, risk, height = hurdles[1]
+        size, risk, height = hurdles[2]
         tolls, least = self._tolls(size, risk), ceil(self._target)
         found = search(self._campaign, tolls, height + _SLACK, deadline, count=_NEAR_MISSES, at_least=least).found
         return [each.region for each in found]

@@ -10,8 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 from ...model.limits import Deadline
-from ..region.problem import Region as Scored
-from ..region.problem import RegionProblem, Table, TooLarge
+from ..region.problem import Region as Scored, RegionProblem, Table, TooLarge
 from ..region.search import best_regions, cheapest_regions
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, spaces_in, union
 from .conditions import unsuited

@@ -93,13 +93,13 @@ scenes:
     choices:
       empire: Empire
       mover: Player
-      points[Player]: 0..999
-      owner[Space]: Holder
-      armies[Space]: 0..3
-      walls[Land]: Walls
-      site[Land]: Site
-      monument[Land]: bool
-      refuge: Refuge
+      points[Player]: {type: 0..999, default: 0}
+      owner[Space]: {type: Holder, default: Nobody}
+      armies[Space]: {type: 0..3, default: 0}
+      walls[Land]: {type: Walls, default: none}
+      site[Land]: {type: Site, default: none}
+      monument[Land]: {type: bool, default: false}
+      refuge: {type: Refuge, default: none}
     rules:
       owned:
         text: A space has an owner when it holds armies or fleets, and only then.
@@ -265,3 +265,9 @@ claims:
     given: approach == easy and walls == fortress
     odds: attackers == 1
     expect: 5/12
+  landing-odds:
+    text: One army beats one army from the sea.
+    in: battle
+    given: approach == landing and walls == none
+    odds: attackers == 1
+    expect: 1/2
