@@ -1,5 +1,6 @@
 """The `ruleproof` command: its subcommands, and the exit status of whatever goes wrong."""
 
+import gc
 import io
 import os
 import sys
@@ -91,10 +92,12 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     sys.set_int_max_str_digits(0)  # exact odds and counts can run to thousands of digits
+    gc.set_threshold(50_000, 20, 100)  # a large list of situations holds no garbage, and is slow to search for any
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     status = with_a_roomy_stack(lambda: run(sys.argv[1:]))
     if status == INTERRUPTED:
         say(["Stopped."], sys.stderr)
+    gc.freeze()
     sys.exit(status)

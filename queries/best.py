@@ -14,12 +14,15 @@ from ..model.witness import Line
 from ..solver.chance.beam import promising_line
 from ..solver.chance.best_play import NEVER, bounded
 from ..solver.chance.unfolding import NoValue, UndefinedSubject, Unfolding
+from ..solver.situations import Example
 from .best_admission import admit, doubts, refuse_if_impossible
 from .best_listed import listed_highest, listed_outlook, unknown
 from .best_planned import planned_highest, planned_outlook
 from .best_question import Question
 from .best_results import Answer, Best, Outlook
 from .best_searched import Search
+from .fault_findings import fault_flaw
+from .odds import Objection
 
 _TRIAL = 0.5  # seconds of listing between looks at how it is going
 _CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than this part of it is unexplored
@@ -58,7 +61,10 @@ def best(
         outlook.certain,
         outlook.mean,
         outlook.reach,
-        tuple(doubts(question)),
+        (
+            *doubts(question),
+            *[f"Answered on what play reaches, despite {listing(outlook.despite)}."] * bool(outlook.despite),
+        ),
     )
 
 
@@ -109,14 +115,27 @@ def _answers(question: Question, deadline: Deadline) -> tuple[Answer, Outlook]:
         return _objected(question, cause, deadline)
     except Unfinished as unfinished:
         return _unlisted(question, unfolding, Unfinished(unfinished.reason + unsuited), deadline)
+    return _listed(question, unfolding, deadline)
+
+
+def _listed(question: Question, unfolding: Unfolding, deadline: Deadline) -> tuple[Answer, Outlook]:
     unfolding.allow(NEVER)
     if not unfolding.openings:
         return Answer("proved"), _throughout(question, Answer("proved"))
+    flaws = [fault_flaw(question.rulebook, f, Example(question.whole(line))) for f, line in unfolding.faults()]
+    for finding in (flaw.finding for flaw in flaws if flaw.accepted_by is None):
+        assert finding.witness is not None
+        found = Objection(f"A fault cuts some play short. {finding.message}", Example(finding.witness.line))
+        refusal = Answer(
+            "undefined", reason=found.reason, objection=found, chosen=question.chosen(found.example.line.setup)
+        )
+        return refusal, _throughout(question, refusal)
     try:
         highest = listed_highest(question, unfolding, deadline.share(0.5))
     except Unfinished as unfinished:
         highest = unknown(unfinished)
-    return highest, listed_outlook(question, unfolding, deadline)
+    despite = tuple(dict.fromkeys(flaw.accepted_by.id for flaw in flaws if flaw.accepted_by))
+    return highest, replace(listed_outlook(question, unfolding, deadline), despite=despite)
 
 
 def _lists_quickly(unfolding: Unfolding, deadline: Deadline) -> bool:
@@ -124,10 +143,14 @@ def _lists_quickly(unfolding: Unfolding, deadline: Deadline) -> bool:
         try:
             unfolding.explore(deadline.share(0.2, at_most=_TRIAL))
         except Unfinished:
-            if deadline.left < _TRIAL or unfolding.is_full or len(unfolding.frontier) > _CLOSING_IN * unfolding.size:
+            if deadline.left < _TRIAL or unfolding.is_full or not _is_closing_in(unfolding):
                 return False
         else:
             return True
+
+
+def _is_closing_in(unfolding: Unfolding) -> bool:
+    return len(unfolding.frontier) <= _CLOSING_IN * unfolding.size
 
 
 def _planned(question: Question, unfolding: Unfolding, deadline: Deadline) -> tuple[Answer, Outlook]:
@@ -160,9 +183,18 @@ def _unlisted(
     def between(subject: Expr) -> Answer:
         return unknown(bounded(unfolding, subject, cause, deadline.share(0.1)) if unfolding.laid_out else cause)
 
+    if unfolding.laid_out and not unfolding.is_full and _is_closing_in(unfolding):
+        try:
+            unfolding.explore(deadline.share(0.4))
+        except NoValue as objection:
+            return _objected(question, objection, deadline)
+        except Unfinished:
+            pass
+        else:
+            return _listed(question, unfolding, deadline)
     outlook = Outlook(unknown(cause), between(question.score), between(question.goal) if question.goal else None)
     found = promising_line(unfolding, question.score, deadline.share(0.15))
-    highest = Search(question).highest(deadline)
+    highest = Search(question).highest(deadline.share(0.9))  # its line has still to be replayed
     if found and highest.verdict == "unknown":
         line = question.replayed(found, Fraction(1, question.open_rolls))
         if highest.value is None or line.score > highest.value:

@@ -11,7 +11,7 @@ from ..model.values import Number
 from ..model.witness import Line
 from ..solver.chance.audit import audited
 from ..solver.chance.best_play import best_play, number
-from ..solver.chance.graph import ROOT, Option
+from ..solver.chance.graph import OPPONENT, ROOT, Option
 from ..solver.chance.lines import Hop, kindest, surest
 from ..solver.chance.plans import Between
 from ..solver.chance.strategy import Solution
@@ -47,23 +47,26 @@ def _opening_chance(option: Option, hop: Hop) -> Fraction:
 
 
 def listed_outlook(question: Question, unfolding: Unfolding, deadline: Deadline) -> Outlook:
-    mean = _expected(question, unfolding, question.score, deadline.share(0.45))
-    reach = _expected(question, unfolding, question.goal, deadline.share(0.5)) if question.goal else None
-    return Outlook(_certain(question, unfolding, deadline), mean, reach)
+    mean, replies = _expected(question, unfolding, question.score, deadline.share(0.45))
+    reach = _expected(question, unfolding, question.goal, deadline.share(0.5))[0] if question.goal else None
+    return Outlook(_certain(question, unfolding, replies, deadline), mean, reach)
 
 
-def _expected(question: Question, unfolding: Unfolding, subject: Expr, deadline: Deadline) -> Answer:
+def _expected(question: Question, unfolding: Unfolding, subject: Expr, deadline: Deadline) -> tuple[Answer, list[int]]:
+    """Also gives the best option of each node, if that was found."""
     try:
         play = best_play(unfolding, subject, deadline)
     except NoValue as cause:
-        return question.undefined(cause)
+        return question.undefined(cause), []
     except Unfinished as unfinished:
-        return unknown(unfinished)
+        return unknown(unfinished), []
     audited(unfolding, subject, play.solution)
-    return replace(_following(question, unfolding, play.solution, play.value), unended=play.unended)
+    return replace(
+        _following(question, unfolding, play.solution, play.value), unended=play.unended
+    ), play.solution.choice
 
 
-def _certain(question: Question, unfolding: Unfolding, deadline: Deadline) -> Answer:
+def _certain(question: Question, unfolding: Unfolding, replies: list[int], deadline: Deadline) -> Answer:
     try:
         found = surest(unfolding.graph(deadline), unfolding.payoffs[question.score])
     except Unfinished as unfinished:
@@ -71,6 +74,9 @@ def _certain(question: Question, unfolding: Unfolding, deadline: Deadline) -> An
     if found is None:
         return Answer("proved", method=solving(unfolding))
     level, solution = found
+    for node, reply in enumerate(replies):  # no reply can spoil it, so the one to show is the strongest
+        if solution.graph.sides[node] == OPPONENT:
+            solution.choice[node] = reply
     answer = _following(question, unfolding, solution, number(level))
     if level == min(unfolding.payoffs[question.score].values()) and not (solution.loops or unfolding.stuck):
         return replace(answer, policy=Policy())  # any way to play gets it

@@ -115,7 +115,7 @@ class Question:
         whole, referee = self.whole(line), Referee(self.rulebook)
         try:
             situations, steps = referee.replay(whole)
-            odds, final = self._execute(whole)
+            odds, theirs, final = self._execute(whole)
         except (Illegal, Halted, Undefined) as error:
             raise InternalError(f"The best line cannot be replayed: {error}.") from error
         scores = [_number(self.rulebook, self.score, situations[: n + 1]) for n in range(len(situations))]
@@ -123,19 +123,21 @@ class Question:
         if not allowed or not referee.ended(situations[-1]) or scores[-1] is None or scores[-1] != final:
             raise InternalError("The referee and the executor disagree on the best line.")
         gains = [None if a is None or b is None else tidy(b - a) for a, b in pairwise(scores)]
-        scored = tuple(map(ScoredStep, steps, gains, odds))
+        scored = tuple(map(ScoredStep, steps, gains, odds, theirs))
         chance = tidy(prod(odds, start=opening_chance))
         return BestLine(whole, self.chosen(whole.setup), scores[0], scored, scores[-1], chance)
 
-    def _execute(self, line: Line) -> tuple[list[Number], Value]:
+    def _execute(self, line: Line) -> tuple[list[Number], list[bool], Value]:
         game = Game(self.played, line.setup)
-        state, odds = _sound(game.start), []
+        state, odds, theirs = _sound(game.start), [], []
         for move in line.moves:
             after = _sound(game.apply(state, move))
             spot = Spot(game, state)
-            odds.append(tidy(chances(spot, option_for(spot, move)).get(after, Fraction(1))))
+            option = option_for(spot, move)
+            odds.append(tidy(chances(spot, option).get(after, Fraction(1))))
+            theirs.append(option.by not in (None, self.player))
             state = after
-        return odds, game.value(self.score, state)
+        return odds, theirs, game.value(self.score, state)
 
 
 def option_for(spot: Spot, move: Move) -> Option:

@@ -17,6 +17,7 @@ class ScoredStep:
     step: Step
     points: Number | None  # what it adds to the score; None if the score has no value before or after it
     chance: Number  # of its result, where a roll that changes nothing is made again
+    by_another: bool = False  # another side than the player's decides it
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,4 @@ class Outlook:
     certain: Answer
     mean: Answer
     reach: Answer | None
+    despite: tuple[str, ...] = ()  # the `known` entries of the faults that play can meet

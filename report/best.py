@@ -87,7 +87,8 @@ def _line(line: BestLine) -> Iterator[str]:
         points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
         yield f"{text:<{width}}  {points:>6}" + (f"  {percent(each.chance):>6}" if each.chance != 1 else "")
     if line.steps or line.chance != 1:
-        yield f"Chance that all of this comes off: {exact(line.chance, chance=True)}"
+        helped = ", if the other side plays along" * any(each.by_another for each in line.steps)
+        yield f"Chance that all of this comes off{helped}: {exact(line.chance, chance=True)}"
 
 
 def move_words(scored: ScoredStep) -> str:

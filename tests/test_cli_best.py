@@ -90,3 +90,37 @@ def test_a_score_with_no_value_fails(command):
 def test_out_of_time_is_unknown(command):
     status, found = command(*HERE, "--timeout", "1e-9", "--json")
     assert (status, found["mean"]["verdict"]) == (3, "unknown")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("left -= 1", "left -= 1 + (die == 1)"),
+        ("not held[place]", "not held[place] and 1 // (left - 1 + (place == Hut)) < 9"),
+    ],
+)
+def test_a_fault_is_never_passed_over_in_silence(command, old, new):
+    Path("raid.yaml").write_text(RAID.replace(old, new))
+    status, found = command(*HERE, "--json")
+    assert (status, found["highest"]["verdict"]) == (1, "undefined")
+    assert "A fault cuts some play short. The action attack" in found["mean"]["reason"]
+    known = "known: {slip: {code: out-of-range, reason: Rare.}, zero: {code: undefined, reason: Rare.}}"
+    Path("raid.yaml").write_text(RAID.replace(old, new) + known)
+    status, found = command(*HERE, "--json")
+    assert (status, found["highest"]["value"], "despite" in found["notes"][0]) == (0, 6, True)
+
+
+def test_an_opponent_helps_the_highest_score_and_resists_the_certain_one(command):
+    Path("duel.yaml").write_text("""
+format: 1
+sets: {Side: [Me, You]}
+state: {score: 0..9 = 0, turn: 0..2 = 0}
+actions:
+  open: {by: Me, pick: {n: 1..2}, when: turn == 0, do: "score = n\\nturn = 1"}
+  reply: {by: You, pick: {n: 0..3}, when: turn == 1, do: "score += 3 - n\\nturn = 2"}
+end: turn == 2
+""")
+    text = command("best", "duel.yaml", "--player", "Me")[1]
+    assert "Highest score: 5" in text
+    assert "comes off, if the other side plays along: 100%" in text
+    assert "You plays reply (n = 3)" in text.partition("Certain score: 2")[2].partition("Best mean")[0]

@@ -80,9 +80,14 @@ def prefer_ending(solution: Solution, endings: Collection[int]) -> bool:
 
     Gives true if play then surely does.
     """
-    graph, chain = solution.graph, followed(solution)
-    leaves = (nodes[0] for nodes in chain.components if not chain.options[nodes[0]])
-    if not chain.traps and all(leaf in endings for leaf in leaves):
+
+    def stops_properly(graph: Graph) -> bool:
+        return all(nodes[0] in endings for nodes in graph.components if not graph.options[nodes[0]])
+
+    graph = solution.graph
+    if not solution.loops and stops_properly(graph):
+        return True
+    if not (chain := followed(solution)).traps and stops_properly(chain):
         return True
     # In a loop, the side that stands to gain keeps its move: another of equal worth might get nowhere.
     pressing = {node for loop in solution.loops for node in loop if graph.sides[node] * solution.worth[node] > 0}

@@ -1,6 +1,7 @@
 """A rulebook's situations as a graph, with the way back from each node to the words of the game."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -71,8 +72,9 @@ class Unfolding:
         self._sides = [PLAYER, PLAYER]
         self._situations: list[tuple[Game, State]] = []
         self._parents: list[int | Setup] = []
-        self._numbers: dict[Game, dict[State | Fault, int]] = {}
+        self._numbers: defaultdict[Game, dict[State | Fault, int]] = defaultdict(dict)
         self._weights: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._faults: dict[Fault, int | Setup] = {}  # where each was first met
         self._shared: dict[tuple[Game, Hashable], Option] = {}
         self.bytes = 0  # as estimated
 
@@ -125,8 +127,8 @@ class Unfolding:
         for game, state in islice(self._situations, len(self._options) - 2, None):
             deadline.check()
             node = len(self._options)
-            if not game.ended(state):
-                self._expand(node, game, state)
+            if (legal := game.legal_actions(state)) or not game.ended(state):
+                self._expand(node, game, state, legal)
                 continue
             for subject, work_out in subjects:
                 try:
@@ -136,11 +138,13 @@ class Unfolding:
             self._options.append([])
             self._sides.append(PLAYER)
 
-    def _expand(self, node: int, game: Game, state: State) -> None:
-        moves = offered(game, state)
+    def _expand(self, node: int, game: Game, state: State, legal: list[executor.Option]) -> None:
+        if len(moves := _takeable(legal)) < len(legal):
+            for fault in filter(None, (each.fault for each in legal)):
+                self._faults.setdefault(fault, node)
         side = self._side(node, moves)
         numbers, options, size = self._numbers[game], [], _NODE_BYTES + _WORD * len(state)
-        before, room = self.size, 0
+        before, room = len(self._situations), 0
         for move in moves:
             gist = game.gist(state, move)
             if gist and (shared := self._shared.get((game, gist))):
@@ -155,14 +159,14 @@ class Unfolding:
             if gist:
                 self._shared[game, gist] = options[-1]
                 room += _OPTION_BYTES
-        self._spend(size * (self.size - before) + _WORD * len(moves) + room)
+        self._spend(size * (len(self._situations) - before) + _WORD * len(moves) + room)
         if not moves:
             self.stuck.append(node)
         self._options.append(options)
         self._sides.append(side)
 
     def _side(self, node: int, moves: Sequence[executor.Option]) -> int:
-        movers = list(dict.fromkeys([move.by for move in moves if move.by is not None]))
+        movers = {move.by: None for move in moves if move.by is not None}
         if not movers:
             return PLAYER
         others = [mover for mover in movers if mover != self.player]
@@ -173,14 +177,15 @@ class Unfolding:
         return OPPONENT if others else PLAYER
 
     def _meet(self, game: Game, result: State | Fault, parent: int | Setup) -> int:
-        numbers = self._numbers.setdefault(game, {})
+        numbers = self._numbers[game]
         if isinstance(result, Fault):
+            self._faults.setdefault(result, parent)
             return HALTED
-        if result not in numbers:
-            numbers[result] = self.size + 2
+        new = len(self._situations) + 2
+        if (node := numbers.setdefault(result, new)) == new:
             self._situations.append((game, result))
             self._parents.append(parent)
-        return numbers[result]
+        return node
 
     def _spend(self, size: int) -> None:
         self.bytes += size
@@ -205,6 +210,17 @@ class Unfolding:
         alike = (setup for setup in setups if all(setup[cell] == first[cell] for cell in self.lasting))
         return next(setup for setup in alike if Game(self.rulebook, setup).start == shared[1])
 
+    def faults(self) -> Iterator[tuple[Fault, Line]]:
+        """Each fault that was met, with a line whose last move makes it."""
+        for fault, where in self._faults.items():
+            if not isinstance(where, int):
+                yield fault, Line(where)
+                continue
+            (game, state), line = self.situation(where), self.line_to(where)
+            outcomes = ((o, each) for o in game.legal_actions(state) for each in game.chance_outcomes(state, o))
+            last = next(game.move(option, faces) for option, (result, _, faces) in outcomes if result == fault)
+            yield fault, Line(line.setup, (*line.moves, last))
+
     def line_to(self, node: int) -> Line:
         """A shortest line of play to a situation."""
         moves = []
@@ -222,7 +238,10 @@ def check_room(size: int) -> None:
 
 def offered(game: Game, state: State) -> list[executor.Option]:
     """The legal moves. One whose `when` is undefined is nobody's to take, but halts play if there is no other."""
-    options = game.legal_actions(state)
+    return _takeable(game.legal_actions(state))
+
+
+def _takeable(options: list[executor.Option]) -> list[executor.Option]:
     return [option for option in options if option.fault is None] or options[:1]
 
 
