@@ -11,6 +11,7 @@ BIN := $(CURDIR)/.venv/bin
 
 demo: .venv/.ready
 	"$(BIN)/ruleproof" check chits
+	"$(BIN)/ruleproof" best hotw --position germany
 
 # mypy needs the package's folder to bear the package's name, so it sees the checkout through a link.
 lint: .venv/.ready
@@ -23,3 +24,10 @@ lint: .venv/.ready
 
 test: lint
 	"$(BIN)/pytest" -n 2
+
+BENCHMARKS ?= whole_checks conflicts counting risk_odds random_games large_map last_move
+
+# Every benchmark runs even if one fails. BENCHMARKS=counting runs just that one.
+bench: .venv/.ready
+	"$(BIN)/pip" install --quiet --editable ".[bench]"
+	@status=0; for name in $(BENCHMARKS); do "$(BIN)/python" benchmarks/$$name.py || status=1; done; exit $$status
