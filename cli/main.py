@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from ..model.limits import Unfinished, with_a_roomy_stack
+from ..model.limits import Unfinished, busy_solvers, with_a_roomy_stack
 from ..model.source import InternalError, RulebookError
 from .output import say, say_json, say_mistakes
 
@@ -99,5 +99,8 @@ def main() -> None:
     status = with_a_roomy_stack(lambda: run(sys.argv[1:]))
     if status == INTERRUPTED:
         say(["Stopped."], sys.stderr)
+    if busy_solvers():  # an orderly exit would wait for them
+        sys.stdout.flush()
+        os._exit(status)
     gc.freeze()
     sys.exit(status)

@@ -1,6 +1,7 @@
 """The time limit that all work shares, and what is raised when any limit runs out."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
+SOLVER_THREAD = "ruleproof solver"
 
 
 class Unfinished(Exception):
@@ -38,6 +40,11 @@ class Deadline:
     def share(self, part: float, *, at_most: float = float("inf")) -> "Deadline":
         """An earlier deadline that leaves the rest of the time for other work."""
         return Deadline.after(min(self.left * part, at_most))
+
+
+def busy_solvers() -> list[threading.Thread]:
+    """Those that were told to stop, and have not yet done so."""
+    return [thread for thread in threading.enumerate() if thread.name == SOLVER_THREAD]
 
 
 def make_room_to_recurse() -> None:

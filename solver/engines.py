@@ -1,11 +1,12 @@
 """What CP-SAT and Z3 have in common, and the way to either. Each is imported only when it is needed."""
 
+import atexit
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from ..model.limits import Deadline, Unfinished
+from ..model.limits import SOLVER_THREAD, Deadline, Unfinished, busy_solvers
 from .term import Assignment, Term
 from .terms import Terms
 
@@ -58,6 +59,14 @@ def engine(name: str, terms: Terms, *constraints: Term) -> Engine:
     return made
 
 
+@atexit.register
+def _let_solvers_stop() -> None:
+    """A solver that is still busy when Python shuts down aborts the process."""
+    deadline = Deadline.after(10)
+    for thread in busy_solvers():
+        thread.join(deadline.left)
+
+
 def stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
     """Runs a solver in a thread. Both would swallow Ctrl-C in the main one, and neither keeps to time exactly."""
     results: list[T] = []
@@ -71,7 +80,7 @@ def stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadl
             errors.append(error)
         finished.set()
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=SOLVER_THREAD, daemon=True).start()
     try:
         in_time = finished.wait(min(deadline.left + GRACE, threading.TIMEOUT_MAX))
     finally:

@@ -142,6 +142,21 @@ main()
     assert (process.returncode, errors.strip()) == (130, "Stopped.")
 
 
+def test_a_solver_that_will_not_stop_is_left_behind(tmp_path):
+    (tmp_path / "rulebook.yaml").write_text(HOPELESS)
+    script = """
+import atexit, sys, threading
+from ruleproof.cli.main import main
+from ruleproof.solver import engines, z3_engine
+z3_engine.stoppable = lambda work, stop, deadline: engines.stoppable(threading.Event().wait, stop, deadline)
+atexit.register(print, "shut down under a busy solver")
+sys.argv[1:] = ["check", ".", "--claim", "c", "--solver", "z3", "--timeout", "3"]
+main()
+"""
+    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout.splitlines()[-1]) == (3, "1 claim: 1 unknown.")
+
+
 def test_scalars_stay_as_written():
     rulebook = ruleproof.load_text("""
 format: 1
