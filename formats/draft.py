@@ -142,6 +142,7 @@ class Draft:
 
     def _remove(self, path: Text) -> None:
         section, dot, name = path.value.partition(".")
+        name = name_in(section, replace(path, value=name))
         if section in SINGLE and not dot:
             self.singles.pop(section, None)
             self.edits.pop(f"{section}.", None)
@@ -176,7 +177,11 @@ class Draft:
     def _edit(self, verb: str, path: str, key: Text, tree: Tree) -> None:
         """`path` is as `remove` takes it, and may go on as nested keys: `sets.Card`, or `sets` and then `Card`."""
         section, dot, rest = path.partition(".")
-        if section in ("borders", "neighbours"):
+        section, name = {"members": "sets", "rows": "tables"}.get(section, section), name_in("tables", key)
+        owner = next((each for each in ("sets", "tables") if name in self.sections[each]), None)
+        if owner and path == key.value and section not in ("sets", "tables", "board"):
+            self._edit(verb, f"{owner}.{name}", key, tree)
+        elif section in ("borders", "neighbours"):
             self._edit(verb, f"board.{path}", key, tree)
         elif section == "board":
             if "board" not in self.singles:
@@ -188,12 +193,13 @@ class Draft:
             )
             self.edits["board."] = (*self.board_edits, Edit(verb, change))
         elif section not in ("sets", "tables"):
-            mend = f"Write it as `{verb}: {{sets: {{Card: [Spy]}}}}`."
+            mend = did_you_mean(name, [*self.sections["sets"], *self.sections["tables"], "sets", "tables", "borders"])
+            mend = mend if mend.startswith("Did") else f"Write it as `{verb}: {{sets: {{Card: [Spy]}}}}`."
             raise mistake(f"`{verb}` works on sets, tables and the board, not on `{section}`.", key.place, mend)
         elif not dot:
-            for name, change in pairs(tree, f"`{verb}: {section}`"):
-                self._edit(verb, f"{section}.{name_in(section, name)}", name, change)
-        elif rest not in self.sections[section]:
+            for target, change in pairs(tree, f"`{verb}: {section}`"):
+                self._edit(verb, f"{section}.{name_in(section, target)}", target, change)
+        elif (rest := rest.partition("[")[0]) not in self.sections[section]:
             raise mistake(f"There is no {rest} in `{section}`.", key.place, did_you_mean(rest, self.sections[section]))
         else:
             rows = tree.get("rows") if isinstance(tree, Pairs) and len(tree.pairs) == 1 else None

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import pairwise
 
 from ..model import expressions as e
@@ -20,6 +21,7 @@ from .names import Names, built_in_domain, check_size
 from .scope import Scope
 from .syntax import parse
 from .tree import Tree
+from .tuples import compare_tuples
 
 MOST_BITS = 100_000
 _COMPARISONS: dict[type, e.Comparison] = {
@@ -35,8 +37,6 @@ _INSTEAD = {
     ast.BitOr: "Write `or`.",
     ast.BitXor: "Write `!=` for either-or, or `**` for a power.",
     ast.Invert: "Write `not`.",
-    ast.Is: "Write `==`.",
-    ast.IsNot: "Write `!=`.",
     ast.Attribute: "Write `name[key]`, and quotes around a member with a dot in it.",
     ast.Slice: "Put quotes around a member with a colon in it.",
 }
@@ -99,8 +99,7 @@ class Checker:
                 result = Type(t.joined([part.type for part in parts]).kind)
                 return e.Logic("and" if isinstance(node.op, ast.And) else "or", parts, type=result, place=place)
             case ast.Compare():
-                operands = [self.check(each, scope) for each in (node.left, *node.comparators)]
-                links = [self._compare(op, *pair, place) for op, pair in zip(node.ops, pairwise(operands), strict=True)]
+                links = self._links(node, scope, place)
                 return links[0] if len(links) == 1 else e.Logic("and", tuple(links), place=place)
             case ast.IfExp():
                 return self._conditional(node, scope, place)
@@ -179,7 +178,10 @@ class Checker:
         if len(index) != len(keys):
             declared = f"{name}[{', '.join(map(str, keys))}]" if keys else name
             wanted = f"{len(keys)} key{'s' * (len(keys) > 1)}" if keys else "no key"
-            raise mistake(f"{name} takes {wanted}, not {len(index)}.", place, f"It is declared as {declared}.")
+            mend = f"It is declared as {declared}."
+            if len(keys) == 1 and not index:
+                mend += f" For all of them, write a generator such as ({name}[x] for x in ...)."
+            raise mistake(f"{name} takes {wanted}, not {len(index)}.", place, mend)
         return tuple(t.fitting(part, key, f"A key of {name}") for part, key in zip(index, keys, strict=True))
 
     def _cells(self, table: Table) -> Type:
@@ -220,6 +222,18 @@ class Checker:
         terms = [(node, 1), *reversed(terms)]
         parts = tuple(t.number(self.check(term, scope)) for term, _ in terms)
         return e.Add(parts, tuple(sign for _, sign in terms), type=NUMBER, place=place)
+
+    def _links(self, node: ast.Compare, scope: Scope, place: Place) -> list[Expr]:
+        check = cache(partial(self.check, scope=scope))
+        links = []
+        for op, (left, right) in zip(node.ops, pairwise((node.left, *node.comparators)), strict=True):
+            if isinstance(left, ast.Tuple) and left.elts:
+                links.append(compare_tuples(op, left, right, place, check, self._compare))
+            elif isinstance(right, ast.Set) and isinstance(op, ast.In | ast.NotIn):  # where a repeat does no harm
+                links.append(self._compare(op, check(left), listed([*map(check, right.elts)], place), place))
+            else:
+                links.append(self._compare(op, check(left), check(right), place))
+        return links
 
     def _compare(self, op: ast.cmpop, left: Expr, right: Expr, place: Place) -> Expr:
         if isinstance(op, ast.In | ast.NotIn):

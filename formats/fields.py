@@ -46,7 +46,7 @@ class Mistakes:
 
 
 def pairs(tree: Tree, what: str) -> Pairs:
-    if is_blank(tree):
+    if is_blank(tree) or (isinstance(tree, Items) and not tree.items):
         return Pairs((), tree.place)
     if not isinstance(tree, Pairs):
         mend = "Put a space after each colon." if isinstance(tree, Text) and ":" in tree.value else ""

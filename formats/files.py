@@ -58,7 +58,7 @@ def find_rulebook(name: str, folder: Path, place: Place = NOWHERE, *, other_than
     if os.path.isdir(folder / name):
         raise mistake(f"The folder {name} has no rulebook.yaml.", place, "`ruleproof init` writes one to start from.")
     beside = [str(Path(name).with_name(each)) for each in _names_in((folder / name).parent)] if Path(name).name else []
-    mend = did_you_mean(name, [*variant_names(), *beside])
+    mend = did_you_mean(f"{name}.yaml" if f"{name}.yaml" in beside else name, [*variant_names(), *beside])
     mend = mend if mend.startswith("Did") else "`ruleproof list` shows the shipped variants."
     raise mistake(f"There is no file or shipped variant called {name}.", place, mend)
 

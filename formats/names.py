@@ -26,6 +26,7 @@ _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices":
     "outcomes": "outcome",
 }
 _RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
+_TWICE = "Take one out. Where a die or a deck repeats a value, number its faces or cards, and look them up in a table."
 _KEYED = re.compile(r"([^\[\]]*?)(?:(?<!\s)\s*)?(?:\[(.*)\])?", re.DOTALL)
 
 
@@ -120,7 +121,7 @@ class Names:
                 mend = "Write a range without brackets, as in 1..6." if value else "Take out the stray comma or dash."
                 raise mistake(f"`{item.value}` cannot be a member.", item.place, mend)
             if value in seen:
-                raise mistake(f"{item.value} is listed twice.", item.place, "Take one out.")
+                raise mistake(f"{item.value} is listed twice.", item.place, _TWICE)
             if isinstance(value, str):
                 self.declare_member(value, item.place)
             seen[value] = None

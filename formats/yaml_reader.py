@@ -135,7 +135,22 @@ class _Builder:
                 self.mistakes.add(message, key.place, "Rename one, or take one out.")
             else:
                 entries[key.value] = (key, value)
-        return Pairs(tuple(entries.values()), place, bool(start.flow_style))
+        return Pairs(tuple(self._merged(entries).values()), place, bool(start.flow_style))
+
+    def _merged(self, entries: dict[str, tuple[Text, Tree]]) -> dict[str, tuple[Text, Tree]]:
+        """YAML's `<<: *anchor`. A mapping's own keys win, and then those of the first anchor."""
+        if "<<" not in entries or entries["<<"][0].style:
+            return entries
+        key, value = entries.pop("<<")
+        inherited: dict[str, tuple[Text, Tree]] = {}
+        for source in reversed(value.items) if isinstance(value, Items) else (value,):
+            if isinstance(source, Pairs):
+                inherited |= {entry[0].value: entry for entry in source}
+            else:
+                self.mistakes.add(
+                    "`<<` takes keys from elsewhere, and this has none.", key.place, "Write `<<: *anchor`."
+                )
+        return inherited | entries
 
     def _rejoin(self, items: deque[Tree], in_pairs: bool) -> list[Tree]:
         """Reports an expression that YAML has cut at a comma, and mends it so that no other mistake follows."""
