@@ -1,10 +1,11 @@
 """Sums an expression over every roll of the dice, which leaves an expression over the choices alone."""
 
 from fractions import Fraction
+from functools import partial
 from math import lcm, prod
 
 from ..model.limits import Deadline, Unfinished
-from .counting import Scope, Tally, neighbourly_order, pieces, size
+from .counting import Scope, Tally, by_cases_or_totals, neighbourly_order, pieces, size
 from .ratios import Ratio
 from .term import Op, Term, bits
 from .terms import Terms
@@ -23,17 +24,26 @@ class Averager:
 
     def mean(self, value: Ratio, kept: Term) -> Ratio | None:
         """The mean over the rolls that meet `kept`, which reads only dice. None if there are none."""
-        rolls = self._tally.count(kept, self.dice)
+        rolls = self._summed(self.terms.true, kept).low
         if not rolls:
             return None
         top, bottom = self._over_fixed_bottom(value)
         order = neighbourly_order(self.terms.all((kept, self.terms.equals(top, top.high))))
         self._rank = {bit: rank for rank, bit in enumerate(dict.fromkeys((*order, *bits(self.dice))))}
-        total = self._total(top, kept, self.dice, self.terms.variables)
+        total = self._summed(top, kept)
         if total.is_const and bottom.is_const:
             exact = Fraction(total.low, bottom.low * rolls)
             return Ratio(self.terms.const(exact.numerator), self.terms.const(exact.denominator))
         return Ratio(total, self.terms.scaled(bottom, rolls))
+
+    def _summed(self, term: Term, kept: Term) -> Term:
+        def by_totals(deadline: Deadline) -> Term:
+            from .running_totals import sum_over
+
+            return sum_over(self.terms, term, kept, self.dice, deadline)
+
+        by_cases = partial(self._total, term, kept, self.dice, self.terms.variables)
+        return by_cases_or_totals(self._tally, by_cases, by_totals)
 
     def _over_fixed_bottom(self, value: Ratio) -> Ratio:
         terms, (top, bottom) = self.terms, value
@@ -69,6 +79,7 @@ class Averager:
             free = prod(size(scope[bit]) for bit in bits(used & ~both.support))
             return terms.const(self._tally.count(both, both.support) * free)
         variable = scope[min(bits(term.support & self.dice), key=self._rank.__getitem__)]
+        self._tally.charge([term, kept], variable)
         totals = []
         for piece in pieces(variable, terms):
             rest, still_kept = terms.substitute([term, kept], {variable: piece})

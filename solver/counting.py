@@ -4,13 +4,17 @@ Sums are kept in one form, so ten dice need a few hundred steps, and forty cards
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from math import inf, prod
+from typing import TypeVar
 
 from ..model.limits import Deadline, Unfinished
 from .term import Op, Term, below, bits, conjuncts, variables_of
 from .terms import Terms
 
+T = TypeVar("T")
+FEW_CASES = 6000  # in terms rewritten
 FEW_VALUES = 24  # a variable with more is halved, which lets bounds settle whole stretches at once
 NARROW = 6  # a constraint over more variables says little about which of them belong together
 Scope = Mapping[int, Term]  # the variable that each bit stands for, as far as it has been narrowed
@@ -23,7 +27,7 @@ class Tally:
         self.terms = terms
         self.counted = counted
         self.deadline = deadline
-        self._work_left = most_work  # in terms rewritten
+        self.work_left = most_work  # in terms rewritten
         self._known: dict[Term, int] = {}
         self._rank: dict[int, int] = {}
 
@@ -53,10 +57,7 @@ class Tally:
         self.deadline.check()
         candidates = part.support & self.counted
         variable = scope[self._next(part, candidates or part.support, scope)]
-        if self._work_left < inf:
-            self._work_left -= len(below([part], touching=variable.support)) * min(size(variable), FEW_VALUES)
-            if self._work_left < 0:
-                raise Unfinished("there are too many cases to try")
+        self.charge([part], variable)
         total = 0
         for piece in pieces(variable, self.terms):
             (rest,) = self.terms.substitute([part], {variable: piece})
@@ -68,12 +69,31 @@ class Tally:
                 return 1
         return total
 
+    def charge(self, roots: Sequence[Term], variable: Term) -> None:
+        """Counts the work of trying each of the variable's values."""
+        if self.work_left < inf:
+            rewritten = below(roots, touching=variable.support)
+            self.work_left -= sum(1 + len(term.parts) // 8 for term in rewritten) * min(size(variable), FEW_VALUES)
+            if self.work_left < 0:
+                raise Unfinished("there are too many cases to try")
+
     def _next(self, part: Term, candidates: int, scope: Scope) -> int:
         constraints = conjuncts(part)
         if all(each.support.bit_count() <= 3 for each in constraints):  # so taking out a busy variable splits it
             uses = Counter(bit for each in constraints for bit in bits(each.support & candidates))
             return min(uses, key=lambda bit: (size(scope[bit]) > FEW_VALUES, -uses[bit], self._rank[bit]))
         return min(bits(candidates), key=self._rank.__getitem__)
+
+
+def by_cases_or_totals(tally: Tally, by_cases: Callable[[], T], by_totals: Callable[[Deadline], T]) -> T:
+    """A few cases are tried sooner than NumPy is imported. Running totals come next, and the cases again last."""
+    tally.work_left = FEW_CASES
+    with suppress(Unfinished, RecursionError):
+        return by_cases()
+    with suppress(Unfinished):
+        return by_totals(tally.deadline.share(0.8))
+    tally.work_left = inf
+    return by_cases()
 
 
 def size(variable: Term) -> int:
@@ -100,22 +120,36 @@ def _forced(constraint: Term, terms: Terms) -> dict[Term, Term]:
 
 def independent_parts(constraint: Term, terms: Terms) -> list[Term]:
     """The constraint as parts that share no variable, the smallest first."""
+    groups = independent_groups(conjuncts(constraint))
+    return [constraint] if len(groups) == 1 else list(map(terms.all, groups))
+
+
+def independent_groups(parts: Iterable[Term]) -> list[list[Term]]:
     groups: dict[int, list[Term]] = {}
-    for part in conjuncts(constraint):
+    for part in parts:
         mask, members = part.support, [part]
         for other in [other for other in groups if other & mask]:
             mask |= other
             members += groups.pop(other)
-        groups[mask] = members
-    if len(groups) == 1:
-        return [constraint]
-    return [terms.all(groups[mask]) for mask in sorted(groups, key=int.bit_count)]
+        groups.setdefault(mask, []).extend(members)
+    return [groups[mask] for mask in sorted(groups, key=int.bit_count)]
 
 
-def neighbourly_order(constraint: Term) -> Iterator[int]:
+def tells_its_variable(term: Term) -> bool:
+    """Whether the term is over one variable, and has another value for each of that variable's."""
+    if term.op is Op.CASE:
+        options = term.parts[1:]
+        distinct = all(option.is_const for option in options) and len(set(options)) == len(options)
+        return distinct and tells_its_variable(term.parts[0])
+    return term.op is Op.VAR or (
+        term.op in (Op.SUM, Op.NOT) and len(term.parts) == 1 and tells_its_variable(term.parts[0])
+    )
+
+
+def neighbourly_order(*roots: Term) -> Iterator[int]:
     """The variables' bits, such that few constraints are ever half decided: fewer remainders then differ."""
-    linked: dict[int, set[int]] = {bit: set() for bit in bits(constraint.support)}
-    for group in _narrow_groups(constraint):
+    linked: dict[int, set[int]] = {bit: set() for root in roots for bit in bits(root.support)}
+    for group in _narrow_groups(roots):
         for bit in group:
             linked[bit].update(other for other in group if other != bit)
     frontier: set[int] = set()
@@ -127,12 +161,12 @@ def neighbourly_order(constraint: Term) -> Iterator[int]:
         frontier = (frontier | linked.pop(bit)) - {bit}
 
 
-def _narrow_groups(constraint: Term) -> Iterator[Sequence[int]]:
+def _narrow_groups(roots: Sequence[Term]) -> Iterator[Sequence[int]]:
     """The variables of the largest terms that are still narrow."""
-    pending, seen = [constraint], {constraint}
+    pending, seen = list(roots), set(roots)
     while pending:
         term = pending.pop()
-        if term.support.bit_count() <= NARROW and term is not constraint:
+        if term.support.bit_count() <= NARROW and (len(roots) > 1 or term is not roots[0]):
             yield list(bits(term.support))
         else:
             pending += [part for part in term.parts if part not in seen]

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from fractions import Fraction
+from itertools import islice
 
 from ..model.expressions import Expr
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
+from ..model.source import InternalError
 from ..model.undefined import Fault
-from ..model.values import Number, Value
+from ..model.values import Number, Value, tidy
 from ..model.witness import Line
-from .counting import Tally
+from .counting import Tally, by_cases_or_totals, tells_its_variable
 from .lowering import Context
 from .optimum import highest, plainest
 from .over_regions import found_over_regions
@@ -18,10 +21,11 @@ from .ratios import Ratio
 from .setups import Setups
 from .situations import Bounded, Example, Proved, SolverName
 from .solvers import Solvers
-from .term import Assignment, Op, Term, evaluate_all
+from .term import Assignment, Term, evaluate_all
 
 SOLVING = "solving the rules"
 MOST_VALUES = 100_000
+SOME_VALUES = 16  # with more, running totals are tried, which find them all at once
 LITTLE_WORK = 30_000  # for all the second opinions on one rulebook: far less than importing CP-SAT
 
 
@@ -122,9 +126,26 @@ class Static:
         return Proved(best, SOLVING, (peak.engine,))
 
     def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
-        rows = self.distinct([self.value(subject, deadline)], self.truth(given, deadline), deadline)
-        values = {self.context.coding.decoded(row[0], subject.type.kind) for row in rows}
-        return Proved(values, SOLVING, (self.solvers.name,))
+        value, kept = self.value(subject, deadline), self.truth(given, deadline)
+        rows = self.distinct([value], kept, deadline)
+        numbers = {row[0] for row in islice(rows, SOME_VALUES)}
+        counted = None
+        if len(numbers) == SOME_VALUES and self.solver == "auto":
+            counted = self._all_values(value, kept, deadline.share(0.3))
+        if counted is not None and not numbers <= counted:
+            raise InternalError(f"{self.solvers.name} and the counter disagree on values.")
+        numbers |= {row[0] for row in rows} if counted is None else counted
+        values = {self.context.coding.decoded(number, subject.type.kind) for number in numbers}
+        return Proved(values, *((SOLVING, (self.solvers.name,)) if counted is None else ("counting", ("counter",))))
+
+    def _all_values(self, value: Ratio, kept: Term, deadline: Deadline) -> set[Number] | None:
+        from .running_totals import spread
+
+        with suppress(Unfinished):
+            rows = spread(self.terms.all((self.setups.started, kept)), value, deadline, most_portions=1)
+            if len(rows) <= MOST_VALUES:
+                return {tidy(Fraction(top, bottom)) for top, bottom in rows}
+        return None
 
     def distinct(self, values: Sequence[Ratio], given: Term, deadline: Deadline) -> Iterator[tuple[Number, ...]]:
         """Each combination of values once. Only the designer's own values are blocked, never a helper variable."""
@@ -154,13 +175,21 @@ class Static:
     def _tally(self, holds: Term, counted: Sequence[Term], deadline: Deadline) -> Proved[int]:
         terms, mask, constraints = self.terms, 0, [self.setups.started, holds]
         for term in dict.fromkeys(counted):
-            if not (term.is_const or _tells_its_variable(term)):
+            if not (term.is_const or tells_its_variable(term)):
                 name = terms.variable("counted", term.low, term.high)
                 constraints.append(terms.same(name, term))
                 term = name
             mask |= term.support
+
+        def by_totals(until: Deadline) -> int:
+            from .running_totals import count_distinct
+
+            return count_distinct(terms, terms.all((self.setups.started, holds)), counted, until)
+
+        tally = Tally(terms, mask, deadline)
         try:
-            return Proved(Tally(terms, mask, deadline).count(terms.all(constraints), mask), "counting", ("counter",))
+            count = by_cases_or_totals(tally, lambda: tally.count(terms.all(constraints), mask), by_totals)
+            return Proved(count, "counting", ("counter",))
         except RecursionError:
             raise Unfinished("too many choices depend on one another to count") from None
 
@@ -169,14 +198,3 @@ class Static:
         for fault, condition in self.setups.faults.items():
             if condition.high and (found := solvers.solve([condition], deadline)) is not None:
                 yield fault, self.example(solvers, [condition], found, deadline)
-
-
-def _tells_its_variable(term: Term) -> bool:
-    """Whether the term is over one variable, and has another value for each of that variable's."""
-    if term.op is Op.CASE:
-        options = term.parts[1:]
-        distinct = all(option.is_const for option in options) and len(set(options)) == len(options)
-        return distinct and _tells_its_variable(term.parts[0])
-    return term.op is Op.VAR or (
-        term.op in (Op.SUM, Op.NOT) and len(term.parts) == 1 and _tells_its_variable(term.parts[0])
-    )

@@ -1,0 +1,112 @@
+"""Counting by running totals, against listing and against published figures."""
+
+import os
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+import pytest
+from test_meaning import AMPLE, answers, check
+from test_setups_property import test_every_kind_of_claim as every_kind_of_claim
+
+from ruleproof.model.limits import Deadline
+from ruleproof.solver import counting, running_totals, static
+from ruleproof.solver.term import evaluate_all, variables_of
+from ruleproof.solver.terms import Terms
+
+SEEDS = range(int(os.environ.get("RULEPROOF_SEEDS", "100")))
+
+
+def random_terms(r):
+    terms = Terms()
+    truths = [terms.variable(f"b{n}") for n in range(r.randint(2, 5))]
+    numbers = [terms.variable(f"n{n}", low, low + r.randint(1, 3)) for n, low in enumerate(r.sample(range(-3, 3), 2))]
+
+    def some(pool):
+        return [r.choice(pool) for _ in range(r.randint(1, 5))]
+
+    for _ in range(r.randint(3, 12)):
+        a, b, test = r.choice(numbers), r.choice(numbers + truths), r.choice(truths)
+        scale = r.choice([1, 1, 1, 9, 2**20])
+        total = terms.weighted(((scale * r.randint(-3, 4), each) for each in some(numbers + truths)), r.randint(-2, 2))
+        made = [total, terms.max(some(numbers)), terms.if_(test, a, b), terms.quotient(a, b), terms.remainder(a, b)]
+        if a.high - a.low < 9:
+            options = [terms.const(r.randint(-2, 5)) for _ in range(5)] + r.choice([[], numbers])
+            made += [terms.times(a, b), terms.case(a, [r.choice(options) for _ in range(a.low, a.high + 1)])]
+        numbers.append(r.choice([each for each in made if max(-each.low, each.high) < 2**32] or [a]))
+        spaces = [*some([*truths, terms.true]), *truths[:5]]
+        borders = {(i, j) for i in range(len(spaces)) for j in range(i) if r.random() < 0.35}
+        links = [[j for j in range(len(spaces)) if {(i, j), (j, i)} & borders] for i in range(len(spaces))]
+        compared = r.choice([total, total, a])
+        limit = r.randint(compared.low, compared.high)
+        made = [compare(compared, limit) for compare in (terms.at_most, terms.at_least, terms.equals)]
+        made += [terms.not_(test), terms.all(some(truths)), terms.any(some(truths)), terms.connected(spaces, links)]
+        truths += r.sample(made, 2)
+    return terms.all(r.sample(truths[-6:], r.randint(0, 2))), r.sample(numbers + truths[-6:], r.randint(0, 3))
+
+
+@pytest.mark.parametrize("most_rows", [8, 10_000])
+def test_random_terms_spread_as_listing_finds(most_rows, monkeypatch):
+    monkeypatch.setattr(running_totals, "MOST_ROWS", most_rows)
+    for seed in SEEDS:
+        constraint, shown = random_terms(random.Random(seed))
+        variables = variables_of(constraint, *shown)
+        cases = product(*(range(each.low, each.high + 1) for each in variables))
+        rows = (evaluate_all([constraint, *shown], dict(zip(variables, case, strict=True))) for case in cases)
+        listed = Counter(tuple(row[1:]) for row in rows if row[0])
+        assert running_totals.spread(constraint, shown, Deadline.after(AMPLE), 10**9) == listed, seed
+
+
+@pytest.mark.parametrize("seed", SEEDS[::10])
+def test_random_rulebooks_with_running_totals_first(seed, monkeypatch):
+    monkeypatch.setattr(counting, "FEW_CASES", 0)
+    monkeypatch.setattr(static, "SOME_VALUES", 1)
+    monkeypatch.setattr("test_setups_property.SOLVERS", ["auto"])
+    every_kind_of_claim(seed)
+
+
+def test_poker_hands():
+    result = check("""
+        sets: {Card: 0..51, Rank: 0..12}
+        dice: {hand: {draw: 5, from: Card}}
+        define:
+          held(r): sum(hand[c] for c in Card if c % 13 == r)
+          flush: any(sum(hand[c] for c in Card if c // 13 == s) == 5 for s in range(4))
+          straight: any(all(held((low + k + 12) % 13) == 1 for k in range(5)) for low in range(10))
+        claims:
+          two-pair: {odds: sum(held(r) == 2 for r in Rank) == 2}
+          flush: {count: flush and not straight}
+          straight: {count: straight and not flush}
+    """)
+    assert answers(result) == {"two-pair": Fraction(123_552, comb(52, 5)), "flush": 5108, "straight": 10_200}
+
+
+def test_counts_beyond_64_bits_and_choices_before_a_draw():
+    result = check("""
+        sets: {Die: 1..30, Card: 1..60}
+        choices: {lands: 15..30}
+        dice:
+          roll[Die]: d6
+          hand: {draw: 7, from: Card}
+        claims:
+          every-face: {odds: "all(any(roll[d] == face for d in Die) for face in d6)"}
+          keep: {odds: "2 <= sum(hand[c] for c in Card if c <= lands) <= 4"}
+    """)
+    onto = sum((-1) ** k * comb(6, k) * (6 - k) ** 30 for k in range(7))
+    keep = max(sum(comb(lands, k) * comb(60 - lands, 7 - k) for k in (2, 3, 4)) for lands in range(15, 31))
+    assert answers(result) == {"every-face": Fraction(onto, 6**30), "keep": Fraction(keep, comb(60, 7))}
+
+
+def test_connected_regions_of_a_grid():
+    borders = [[n, n + step] for n in range(25) for step in (1, 5) if n + step < 25 and (step == 5 or n % 5 < 4)]
+    result = check(f"""
+        sets: {{Cell: 0..24}}
+        board: {{spaces: Cell, borders: {borders}}}
+        choices:
+          held[Cell]: bool
+        claims:
+          regions: {{count: "connected(c for c in Cell if held[c])"}}
+    """)
+    assert answers(result) == {"regions": 2_301_877 + 1}  # OEIS A059525, and the empty region
