@@ -1,4 +1,4 @@
-"""Cells and values as an option names them: `cost[Spy]=1..4`, `goal[*, Germany]=U,C`."""
+"""Cells and values as an option names them: `cost[Spy]=1..4`, `terrain[*, North]=Hill,Wood`."""
 
 import csv
 import re

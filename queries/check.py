@@ -36,15 +36,27 @@ def check(
     search for findings. `progress` is told what is being worked on.
     """
     deadline = Deadline.after(DEFAULT_TIMEOUT if timeout is None else timeout)
-    rulebook = rulebook.under(readings or {})
+    return check_by(deadline, rulebook.under(readings or {}), claims, solver, progress, brief=timeout is None)
+
+
+def check_by(
+    deadline: Deadline,
+    rulebook: Rulebook,
+    claims: Iterable[str] | None,
+    solver: SolverName,
+    progress: Progress | None,
+    *,
+    brief: bool,
+    other_readings: bool = True,
+) -> CheckResult:
     prover = Prover(solver)
-    survey = Survey(rulebook, prover, brief=timeout is None) if claims is None else None
+    survey = Survey(rulebook, prover, brief=brief) if claims is None else None
     answers = _Answers(rulebook, _chosen(rulebook, claims), prover)
     tasks: list[Task] = []
     # Scene by scene, since their engines are shared. What those without play find need not be sought in the others.
     for scene in sorted((rulebook, *rulebook.scenes.values()), key=has_play):
         tasks += [*answers.tasks(scene), *(survey.tasks(scene) if survey else ())]
-    tasks += [*(survey.last_tasks() if survey else ()), *answers.reading_tasks()]
+    tasks += [*(survey.last_tasks() if survey else ()), *(answers.reading_tasks() if other_readings else ())]
     run_all(tasks, deadline, progress)
     findings, unchecked = survey.results(deadline) if survey else ([], [])
     board = rulebook.board

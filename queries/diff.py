@@ -12,7 +12,7 @@ from ..model.rulebook import Rulebook
 from ..model.values import Value, show, show_cell
 from ..solver.diff_pair import Pair
 from ..solver.situations import SolverName
-from .check import check
+from .check import check_by
 from .diff_changes import cell_of, changes_between, shared_scenes
 from .diff_play import compare
 from .diff_results import Changes, Comparison, Difference, DiffResult, MovedClaim, Side
@@ -36,7 +36,7 @@ def diff(
     """Compares two versions as they are written, as `check` sees them, and as they play.
 
     Each of the `readings` is chosen in whichever version has it. `timeout` is in seconds, for all of it. Without
-    one, each version is checked as `check` does by default, and the comparison of play gets a limit of its own.
+    one, the limit is a minute, and a vast game gets only a brief search for findings.
     """
     deadline = Deadline.after(DEFAULT_TIMEOUT if timeout is None else timeout)
     before, after = _under(before, after, readings or {}), _under(after, before, readings or {})
@@ -49,9 +49,11 @@ def diff(
         if comparisons[0].verdict == "same" and not all(is_data):
             comparisons = [Comparison(verdict="unknown", note="only one of the two has rules to compare")]
     else:
-        comparisons = _as_games(before, after, solver, deadline.share(1 / 3), progress)
-    old = check(before, solver=solver, timeout=timeout and deadline.left / 2, progress=progress)
-    new = check(after, solver=solver, timeout=timeout and deadline.left, progress=progress)
+        comparisons = _as_games(before, after, solver, deadline.share(0.4), progress)
+    checked = partial(
+        check_by, claims=None, solver=solver, progress=progress, brief=timeout is None, other_readings=False
+    )
+    old, new = checked(deadline.share(0.5), before), checked(deadline, after)
     later = {claim.id: claim for claim in new.claims}
     claims = [MovedClaim(before=claim, after=later[claim.id]) for claim in old.claims if claim.id in later]
     unsettled = [each.before.id for each in claims if "unknown" in (each.before.verdict, each.after.verdict)]
@@ -128,9 +130,10 @@ def _as_games(
         return comparisons[pair].verdict != "unknown"
 
     pairs = [Pair(*scenes) for scenes in shared_scenes(before, after)]
-    tasks = [Task(f"comparing {each.books[0].scene or 'play'}", partial(run, each), 4) for each in pairs]
+    small_first = sorted(pairs, key=lambda each: len(each.shared_state))
+    tasks = [Task(f"comparing {each.books[0].scene or 'play'}", partial(run, each), 4) for each in small_first]
     run_all(tasks, deadline, progress)
-    return list(comparisons.values())
+    return [comparisons[pair] for pair in pairs]
 
 
 def _answer(claim: ClaimResult) -> object:

@@ -40,9 +40,8 @@ def questions(pair: Pair, wholes: tuple[Rulebook, Rulebook]) -> Iterator[Measure
                 asked.add(text)
                 with suppress(RulebookError):  # it speaks of something that only one version has
                     one, other = (list(_parts(book, book.source.claim(id, fields))) for book in pair.books)
-                    yield from (
-                        Measure(name, (left, right)) for (name, left), (_, right) in zip(one, other, strict=False)
-                    )
+                    for (name, left), (_, right) in zip(one, other, strict=False):
+                        yield Measure(name, (left, right), given=one[0][0])
 
 
 def _parts(book: Rulebook, claim: Claim) -> Iterator[tuple[str, e.Expr]]:

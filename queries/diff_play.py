@@ -85,7 +85,8 @@ class _Search:
         for _ in range(MOST_VALUES):
             if not self._seek(0, [guest.started, static.terms.any(differing.values())], list(differing), deadline):
                 break
-            differing = {each: term for each, term in differing.items() if each.name != self.found[-1].subject}
+            shown = self.found[-1].subject
+            differing = {each: term for each, term in differing.items() if shown not in (each.name, each.given)}
         return "solving both versions at once"
 
     def _side(self, side: int, deadline: Deadline) -> tuple[Static, Guest]:

@@ -20,6 +20,7 @@ class Measure:
     name: str
     exprs: tuple[e.Expr, e.Expr]
     where_defined: bool = False  # it may be asked of something that it was never meant for
+    given: str = ""  # the name of a measure outside which this one means nothing
 
 
 class Pair:

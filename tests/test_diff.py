@@ -174,6 +174,12 @@ def test_a_score_that_no_rule_uses_is_compared():
     assert (difference.subject, difference.before.value, difference.after.value) == ("fame(Levy)", 8, 9)
 
 
+def test_a_question_is_not_compared_where_only_one_version_keeps_the_situation():
+    text = CARDS.replace("{max: spent}", "{max: spent + 1, given: tax == 1}")
+    (comparison,) = changing(text, ("tax: 1", "tax: 2")).comparisons
+    assert [each.subject for each in comparison.differences] == ["tax", "tax == 1"]
+
+
 def test_a_new_member_is_a_new_set_up():
     result = changing(CARDS, ("Fleet, Levy]", "Fleet, Levy, Truce]"), ("Levy: 4", "Levy: 4, Truce: 2"))
     assert result.changes.sets[0].added == ("Truce",)
