@@ -86,8 +86,8 @@ class OtherReadings:
             self._look_at_all(deadline.share(0.5))
         if self._in_play and self.claim.kind in YES_OR_NO and FEW_COMBINATIONS <= len(self.changes) < MOST_COMBINATIONS:
             with suppress(Unfinished, RecursionError):
-                self._answer_all_in_play(deadline.share(0.9))
-        if self.finished:
+                self._answer_all_in_play(deadline)
+        if self.finished or not deadline.left:
             return
         if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(deadline.share(0.5)):
             self._alike = True

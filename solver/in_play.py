@@ -18,7 +18,7 @@ from .explore_walks import Walks
 from .listed import Listed
 from .portfolio import first_to_answer
 from .situations import Bounded, Example, Proved, Race, Situations, SolverName
-from .slicing import restored, sliced
+from .slicing import named_slice, restored
 
 if TYPE_CHECKING:
     from .unrolled.search import Unrolled
@@ -63,7 +63,7 @@ class InPlay:
         self.listed = Listed(rulebook)
         self.walks = Walks(rulebook)
         self._looked = False
-        self._slices: dict[frozenset[str], Listed] = {}
+        self._slices: dict[object, Listed] = {}
         fits = twin and rulebook.state.keys() <= twin._shared.rulebook.state.keys()
         self._shared: _Shared = twin._shared if twin and fits else _Shared(rulebook, solver, tidy)
 
@@ -72,7 +72,12 @@ class InPlay:
         return self._shared.unrolled
 
     def other_than(self, engines: tuple[str, ...]) -> Situations | None:
-        return self.unrolled if "executor" in engines else self.listed if self.listed.graph.complete else None
+        graph = self.listed.graph
+        if "executor" not in engines:
+            return self.listed if graph.complete else None
+        # In a long game, induction would seldom finish in the time that a second opinion gets.
+        is_short = len(graph.states) < FEW_SITUATIONS and (graph.depth(len(graph.states)) or 0) <= SHORT_LINE
+        return self.unrolled if is_short or self._shared.solver != "auto" else None
 
     def is_small(self, deadline: Deadline) -> bool:
         """Whether every situation is listed, after a first look."""
@@ -124,13 +129,14 @@ class InPlay:
         return answer
 
     def _slice(self, *exprs: Expr) -> Listed:
-        cut = sliced(self.rulebook, *exprs)
-        kept = frozenset((*cut.state, *cut.choices, *cut.dice))
-        if len(kept) == len(self.rulebook.state) + len(self.rulebook.choices) + len(self.rulebook.dice):
+        name, cut = named_slice(self.rulebook, *exprs)
+        if len({*cut.state, *cut.choices, *cut.dice}) == len(
+            {*self.rulebook.state, *self.rulebook.choices, *self.rulebook.dice}
+        ):
             raise Unfinished(TOO_MANY)
-        if kept not in self._slices:
-            self._slices = {kept: Listed(cut)}  # one at a time, to stay under the memory cap
-        return self._slices[kept]
+        if name not in self._slices:
+            self._slices = {name: Listed(cut)}  # one at a time, to stay under the memory cap
+        return self._slices[name]
 
     def _whole(self, example: Example) -> Example:
         return replace(example, line=restored(self.rulebook, example.line))

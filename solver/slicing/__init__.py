@@ -1,7 +1,7 @@
 """Cutting a rulebook down to what a question depends on, and the static analysis that shows what is safe to cut."""
 
-from .cut import sliced
+from .cut import named_slice, sliced
 from .estimate import can_be_undefined, limits_of
 from .restore import restored
 
-__all__ = ["can_be_undefined", "limits_of", "restored", "sliced"]
+__all__ = ["can_be_undefined", "limits_of", "named_slice", "restored", "sliced"]

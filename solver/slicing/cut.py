@@ -1,9 +1,9 @@
 """A rulebook without what some expressions cannot depend on."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
-from ...model import expressions as e
-from ...model import statements as s
+from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Rule, Trigger
 from ...model.values import Key
@@ -16,13 +16,19 @@ def sliced(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
     Situations that differ only in what was cut become one, so a slice is not for counting situations, nor for the
     order or the use of triggers. `restored` turns its lines into lines of the whole. Slice after `watching`.
     """
+    return named_slice(rulebook, *expressions)[1]
+
+
+def named_slice(rulebook: Rulebook, *expressions: e.Node | None) -> tuple[Hashable, Rulebook]:
+    """A slice, after a name that two slices of one rulebook share only if they keep the same cells and outcomes."""
     cutter = _Cutter(rulebook, Risks(rulebook))
     cutter.need(*expressions, rulebook.end, *rulebook.requirements, *rulebook.expansions.values())
     while True:
         before = cutter.progress
         cut = cutter.rulebook_so_far()
         if cutter.progress == before:
-            return cut
+            cells = frozenset((name, key) for name, keys in cutter.cells.items() for key in keys)
+            return (cells, frozenset(cutter.outcomes)), cut
 
 
 class _Cutter:

@@ -4,8 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...model import compile_ranges as ranges
-from ...model import expressions as e
+from ...model import compile_ranges as ranges, expressions as e
 from ...model.rulebook import Rulebook
 from ...model.values import BOOL, Domain, all_keys, key_count
 from .knowledge import Knowledge, term_of, within

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ...model import compile_ranges as ranges
-from ...model import expressions as e
+from ...model import compile_ranges as ranges, expressions as e
 from ...model.values import Domain, Value
 from ...model.variables import Variable
 

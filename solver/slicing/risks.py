@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ...model import compile_ranges as ranges
-from ...model import expressions as e
-from ...model import statements as s
+from ...model import compile_ranges as ranges, expressions as e, statements as s
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll, State, Trigger
 from ...model.values import Domain

@@ -42,6 +42,8 @@ class Guesses:
         guesses = []
         for variable, column in zip(state, self.samples.values(state), strict=True):
             seen = set(column.tolist())
+            if len(seen) > 1 and variable.high - variable.low >= MOST_PHASES:  # its true range is seldom seen
+                continue
             guesses += [terms.at_least(variable, int(min(seen))), terms.at_most(variable, int(max(seen)))]
             if variable.high - variable.low < MOST_PHASES:
                 guesses += [terms.not_(terms.equals(variable, n)) for n in range(min(seen), max(seen)) if n not in seen]

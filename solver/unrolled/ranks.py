@@ -69,6 +69,7 @@ class WayOut:
         self._order: list[Term] = []  # all that may join the rank, in the places that they would take
         self._rank: list[Term] = []
         self._moves: list[tuple[Step, Frame]] = []
+        self._helping: dict[object, Term] = {}
         self._suspect: Visit | None = None
         self._tries = 0
 
@@ -86,9 +87,11 @@ class WayOut:
             if self._tries >= MOST_TRIES:
                 raise Unfinished("no measure was found that shows play drawing to an end")
             lowered = terms.any(self._helps(step, inputs, self._rank) for step, inputs in self._moves)
+            unhelped = terms.all((machine.playing, terms.not_(lowered)))
             offered = terms.any(step.offered for step in machine.actions)
-            blocked = terms.all((machine.playing, offered, terms.not_(lowered)))
-            seen = reach.seen(blocked)
+            blocked = terms.all((unhelped, offered))
+            seen = reach.seen(blocked if machine.is_of_point(blocked) else unhelped)
+            seen = seen if seen and seen.visit.game.legal_actions(seen.visit.state) else None
             point = reach.player.point(seen.visit) if seen else reach.invariants.point([blocked], deadline)
             if point is None:
                 raised = machine.when_any(machine.triggers, self._raises)
@@ -111,15 +114,18 @@ class WayOut:
         return self.terms.all((step.goes, self._falls(self._rank, step.effects, -1)))
 
     def _helps(self, step: Step, inputs: Frame, rank: Sequence[Term]) -> Term:
-        terms = self.terms
-        lowers = terms.all((step.goes, self._falls(rank, step.effects)))
-        return terms.substitute([terms.any((lowers, *step.faults.values()))], inputs)[0]
+        terms, key = self.terms, (step, tuple(inputs.items()), tuple(rank))
+        if key not in self._helping:
+            lowers = terms.all((step.goes, self._falls(rank, step.effects)))
+            self._helping[key] = terms.substitute([terms.any((lowers, *step.faults.values()))], inputs)[0]
+        return self._helping[key]
 
     def _mend(self, point: Valuation, deadline: Deadline, reached: bool) -> bool:
         """Adds a move that helps at the point, and if need be a number for it to lower."""
         machine, terms = self.machine, self.terms
         here = {variable: terms.const(point[variable]) for variable in (*machine.setup, *machine.state)}
-        steps = [step for step in machine.actions if step.picks or point[step.offered]]
+        offers = zip(machine.actions, terms.substitute([step.offered for step in machine.actions], here), strict=True)
+        steps = [step for step, offer in offers if offer.low or self.reach.invariants.conceivable(offer, deadline)]
         steps.sort(key=lambda step: step.offered.support.bit_count())  # those that ask least serve in most places
         more = [(step, number) for step in steps for number in self._order if reached and number not in self._rank]
         for step, number in [*((step, None) for step in steps), *more]:

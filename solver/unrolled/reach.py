@@ -68,12 +68,12 @@ class Reach:
         visit = self.samples.nearest([goal]) if self.machine.is_of_point(goal) else None
         return None if visit is None else Arrival(visit)
 
-    def soon(self, goal: Term, deadline: Deadline) -> Arrival | None:
-        """Looks among the visited points, and else tries the quickest proof."""
-        self.look_around(deadline)
-        if (arrival := self.seen(goal)) is None and not self.invariants.exclude(goal, deadline):
-            self.invariants.admit(self._denials(goal), deadline)
-        return arrival
+    def is_plain(self, goal: Term, deadline: Deadline) -> bool:
+        """Whether the goal has been seen, or the quickest of proofs rules it out."""
+        if self.seen(goal) or self.invariants.exclude(goal, deadline):
+            return True
+        self.invariants.admit(self._denials(goal), deadline)
+        return self.invariants.exclude(goal, deadline)
 
     def to(self, goal: Term, deadline: Deadline) -> Arrival | None:
         """None once it is proved that play never gets there. The goal may read a step's inputs."""
@@ -91,8 +91,7 @@ class Reach:
 
     def _round(self, goal: Term, deadline: Deadline) -> Arrival | None:
         if goal not in self._work:
-            self.invariants.admit(self._denials(goal), deadline)
-            if self.invariants.exclude(goal, deadline):
+            if self.is_plain(goal, deadline):
                 return None
             if len(self._work) >= MOST_OPEN:
                 del self._work[next(iter(self._work))]

@@ -97,7 +97,10 @@ class Unrolled:
         reach = self.reach(deadline)
         machine, terms = reach.machine, reach.terms
         if tuple(names) not in self._combinations:
-            self._combinations[tuple(names)] = Combinations(reach, names)
+            made = Combinations(reach, names)
+            for extreme in (1, 1 << len(made.rows) - 1):  # so that most options are seen in every part of the game
+                reach.roaming.scout(FIRST_MOVES // 2, deadline, machine.setups.setup({}) | made.options(extreme))
+            self._combinations[tuple(names)] = made
         combinations, goal = self._combinations[tuple(names)], machine.holds(condition)
         bare = terms.truth(machine.value(condition).top)
         left = self._unserved.setdefault((goal, tuple(names)), combinations.all)
@@ -109,10 +112,9 @@ class Unrolled:
         while left:
             if not lines:
                 wanted = terms.all((goal, combinations.term(left)))
-                if (arrival := reach.soon(wanted, deadline)) is None and not reach.invariants.exclude(wanted, deadline):
-                    plain = machine.setups.setup({})
-                    reach.roaming.scout(FIRST_MOVES // 2, deadline, {**plain, **combinations.options(left)})
-                if (arrival := arrival or reach.to(wanted, deadline)) is None:
+                if not reach.is_plain(wanted, deadline):
+                    reach.roaming.scout(FIRST_MOVES // 2, deadline, machine.setups.setup({}) | combinations.options(left))
+                if (arrival := reach.to(wanted, deadline)) is None:
                     break
                 line = arrival.visit.line
                 lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, deadline, MOST_TRIMMED))]
