@@ -50,7 +50,9 @@ def best(
     highest, outlook = _answers(question, deadline)
     if question.open_cells and highest.verdict == "proved" and not highest.lines:
         refuse_if_impossible(question, deadline)
-    book = position.rulebook
+    book, notes = position.rulebook, list(doubts(question))
+    if outlook.despite:
+        notes.append(f"Answered on what play reaches, despite {listing(outlook.despite)}.")
     return Best(
         book.title,
         book.scene,
@@ -61,10 +63,7 @@ def best(
         outlook.certain,
         outlook.mean,
         outlook.reach,
-        (
-            *doubts(question),
-            *[f"Answered on what play reaches, despite {listing(outlook.despite)}."] * bool(outlook.despite),
-        ),
+        tuple(notes),
     )
 
 
@@ -122,14 +121,12 @@ def _listed(question: Question, unfolding: Unfolding, deadline: Deadline) -> tup
     unfolding.allow(NEVER)
     if not unfolding.openings:
         return Answer("proved"), _throughout(question, Answer("proved"))
-    flaws = [fault_flaw(question.rulebook, f, Example(question.whole(line))) for f, line in unfolding.faults()]
-    for finding in (flaw.finding for flaw in flaws if flaw.accepted_by is None):
-        assert finding.witness is not None
-        found = Objection(f"A fault cuts some play short. {finding.message}", Example(finding.witness.line))
-        refusal = Answer(
-            "undefined", reason=found.reason, objection=found, chosen=question.chosen(found.example.line.setup)
-        )
-        return refusal, _throughout(question, refusal)
+    examples = {fault: Example(question.whole(line)) for fault, line in unfolding.faults()}
+    flaws = [fault_flaw(question.rulebook, *each) for each in examples.items()]
+    for flaw, example in zip(flaws, examples.values(), strict=True):
+        if flaw.accepted_by is None:
+            refusal = question.objected(Objection(f"A fault cuts some play short. {flaw.finding.message}", example))
+            return refusal, _throughout(question, refusal)
     try:
         highest = listed_highest(question, unfolding, deadline.share(0.5))
     except Unfinished as unfinished:

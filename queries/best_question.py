@@ -25,7 +25,7 @@ from ..solver.chance.unfolding import NoValue, Opening
 from ..solver.explore_setups import dice_count
 from ..solver.slicing import restored, sliced
 from .best_results import Answer, BestLine, ScoredStep
-from .odds import objection
+from .odds import Objection, objection
 from .policy import Spot, chances
 
 
@@ -88,8 +88,10 @@ class Question:
         return restored(self.rulebook, Line({**self.position.setup, **line.setup}, line.moves))
 
     def undefined(self, cause: NoValue) -> Answer:
-        found = objection(self.rulebook, cause, self.whole(cause.line))
-        return Answer("undefined", reason=found.reason, objection=found, chosen=self.chosen(cause.line.setup))
+        return self.objected(objection(self.rulebook, cause, self.whole(cause.line)))
+
+    def objected(self, found: Objection) -> Answer:
+        return Answer("undefined", reason=found.reason, objection=found, chosen=self.chosen(found.example.line.setup))
 
     def needed(self, setup: Mapping[Cell, Value]) -> Number | None:
         """The score that meets the target, if nothing that is still to come can change it."""
