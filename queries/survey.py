@@ -28,7 +28,7 @@ from .text_findings import duplicates, missing
 Search = Callable[[Deadline], Iterable[Finding | Flaw]]
 DEAD = ("dead-rule", "overridden")
 FAULTS = ("undefined", "out-of-range")
-VAST = 300  # cells of state, beyond which a search over play seldom ends
+VAST = 200  # cells of state, beyond which a search over play seldom ends
 BRIEF_LOOK = 2.0  # seconds
 ONLY_BRIEFLY = "play here is vast, so it had only a brief look (--timeout searches longer)"
 

@@ -51,7 +51,6 @@ define:
 
 procedures:
   next_nation(): |
-    close_conflict()  # none is open, and saying so spares a long proof
     if seat < len(Nation):
         seat += 1
     else:
