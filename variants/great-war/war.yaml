@@ -64,8 +64,8 @@ scenes:
         options: [must_be_used, may_be_refused]
         text: Whether the United States may attack any Atlantic coast although an ally would carry its armies.
     choices:
-      older[Land]: bool # held by an empire of an earlier Epoch
-      willing[Player]: bool # to carry the American armies
+      older[Land]: {type: bool, default: false} # held by an empire of an earlier Epoch
+      willing[Player]: {type: bool, default: false} # to carry the American armies
     state:
       veteran[Land]: {type: bool, start: older}
       town[Land]: Site = none # nothing is scored for towns now
