@@ -191,7 +191,8 @@ class Match:
 
 def deal(rulebook: Rulebook, fixed: Mapping[Cell, Value], random: Random, deadline: Deadline) -> Values:
     """A legal set-up at random, with some cells pinned."""
-    return setups_with(rulebook, fixed, deadline).draw(random, deadline)[0]
+    setup = setups_with(rulebook, fixed, deadline).draw(random, deadline)[0]
+    return {cell: setup[cell] for cell, _ in rulebook.setup_cells()}
 
 
 def setups_with(rulebook: Rulebook, fixed: Mapping[Cell, Value], deadline: Deadline) -> RandomSetups:

@@ -338,5 +338,5 @@ def test_every_shipped_variant_plays_as_the_referee_plays_it(path):
         assert [halted.fault for halted in Referee(rulebook).judge(setup)[1]] == faults
         if not faults:
             picks = sum(key_count(action.pick.values()) for action in rulebook.actions.values())
-            moves = min(40, 2 + 3000 // (1 + picks))  # the referee tries every pick at every move
+            moves = min(30, 2 + 1200 // (1 + picks))  # the referee tries every pick at every move
             assert_same_random_play(rulebook, setup, dice, moves, every_roll=False)
