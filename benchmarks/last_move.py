@@ -1,27 +1,22 @@
 """Times the proof of the best last move on seeded positions, beside hand-written CP-SAT and clingo models.
 
 Every run is a process of its own, timed from start to exit. A peer with no proof at its limit counts as the limit.
-Exits with status 1 if ruleproof leaves a position unproved, or if any two answers contradict each other.
+Then it times whole turns with dice. Exits with status 1 if a highest score is unproved, or if two answers disagree.
 """
 
 import argparse
-import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
 from last_move_peers import PEERS
-from last_move_positions import position
+from last_move_positions import HOTW, position
+from measuring import RULEPROOF, measure, print_heading, print_row
 
 HERE = Path(__file__).resolve().parent
-RULEPROOF = Path(sys.executable).with_name("ruleproof")
-# The system reports peak memory in bytes on macOS, and in kilobytes elsewhere.
-MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
@@ -36,15 +31,6 @@ class Run:
 
     def contradicts(self, other: "Run") -> bool:
         return self.proved and other.score is not None and (self.score is None or other.score > self.score)
-
-
-def measure(*command: object) -> tuple[dict, float, int]:
-    """A command's JSON output, its wall time and its peak memory."""
-    started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    return json.loads(output), time.perf_counter() - started, usage.ru_maxrss // MEGABYTE
 
 
 def run_ruleproof(seed: int, armies: int) -> Run:
@@ -64,9 +50,7 @@ def run_peer(peer: str, seed: int, armies: int, limit: float) -> Run:
 
 def benchmark(armies: int, options: argparse.Namespace) -> bool:
     """Prints one table, and says whether every position was proved and no answer contradicted."""
-    print(f"\n## {armies} armies\n")
-    print_row("seed", "ruleproof", *PEERS, "times faster than the faster peer")
-    print_row(*["---"] * (3 + len(PEERS)))
+    print_heading(f"{armies} armies", "seed", "ruleproof", *PEERS, "times faster than the faster peer")
     runs, speedups, agreed = [], [], True
     for seed in range(options.positions):
         ours = run_ruleproof(seed, armies)
@@ -83,10 +67,6 @@ def benchmark(armies: int, options: argparse.Namespace) -> bool:
     return agreed and all(run.proved for run in runs)
 
 
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def print_summary(runs: list[Run], speedups: list[float]) -> None:
     seconds = [run.seconds for run in runs]
     print(
@@ -99,16 +79,36 @@ def print_summary(runs: list[Run], speedups: list[float]) -> None:
         )
 
 
+def whole_turns() -> bool:
+    """Every answer of `ruleproof best` on each shipped position, and whether each highest score was proved."""
+    print_heading("Whole turns", "position", "highest", "certain", "best mean", "chance to lead", "all four")
+    verdicts = []
+    for path in sorted((HOTW / "positions").iterdir()):
+        output, seconds, megabytes = measure(RULEPROOF, "best", "hotw", "--position", path, "--json")
+        answers = [between(output[name], name == "target") for name in ("highest", "certain", "mean", "target")]
+        print_row(path.stem, *answers, f"{seconds:.1f} s, {megabytes} MB")
+        verdicts.append(output["highest"]["verdict"])
+    return set(verdicts) == {"proved"}
+
+
+def between(answer: dict, is_chance: bool) -> str:
+    ends = [answer["value"]] if answer["verdict"] == "proved" else [answer["value"], answer["bound"]]
+    style = ".1%" if is_chance else ".4g"
+    return " to ".join("?" if end is None else format(float(Fraction(end)), style) for end in ends)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=20, help="how many seeded positions (default 20)")
     parser.add_argument("--side-by-side", type=int, default=5, help="how many of them the peers get too (default 5)")
     parser.add_argument("--peer-limit", type=float, default=60, help="seconds for each run of a peer (default 60)")
     parser.add_argument("--armies", type=int, nargs="+", default=[10, 20], help="the budgets to try (default 10 20)")
+    parser.add_argument("--no-turns", action="store_true", help="leave out the whole turns of the hotw variant")
     options = parser.parse_args()
     if options.positions < 1:
         parser.error("--positions must be at least 1")
     passed = [benchmark(armies, options) for armies in options.armies]
+    passed += [] if options.no_turns else [whole_turns()]
     return 0 if all(passed) else 1
 
 

@@ -80,7 +80,7 @@ class Region:
     """Spaces to aim for, those of the start among them."""
 
     spaces: int
-    origins: Mapping[int, Collection[int]]  # from where each can be entered at the price that was reckoned with
+    entrances: Mapping[int, Collection[int]]  # from where each can be entered at the price that was reckoned with
 
 
 def union(masks: Iterable[int]) -> int:

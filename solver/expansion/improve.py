@@ -19,6 +19,7 @@ from .sieges import Siege, Sieges
 
 Floats = NDArray[np.float64]
 _STARTS = 10
+_ALIKE = 2  # regions that differ in no more spaces than this lead to much the same policy
 _FEW_SETS = 2_000
 _MOST_SETS = 12_000
 _MOST_ROUNDS = 12
@@ -38,8 +39,13 @@ def improved(sieges: Sieges, payoff: Callable[[int], int], regions: Iterable[Reg
     routes = list(dict.fromkeys(tuple(search.on_the_way_to(region)) for region in regions)) or [
         (sieges.campaign.start,)
     ]
-    starts = sorted((search.best_within(route) for route in routes), key=lambda each: -each.worth)[:_STARTS]
-    tried = [search.polished(start, (), deadline.share(0.25), _FEW_SETS) for start in starts]
+    starts: dict[int, _Tried] = {}
+    for start, end in sorted(
+        ((search.best_within(each), each[-1]) for each in routes), key=lambda each: -each[0].worth
+    ):
+        if len(starts) < _STARTS and all((end ^ other).bit_count() > _ALIKE for other in starts):
+            starts[end] = start
+    tried = [search.polished(start, (), deadline.share(0.25), _FEW_SETS) for start in starts.values()]
     known = {taken for route in routes for taken in route}.union(*(search.visits(each.policy) for each in tried))
     return search.polished(search.best_within(known), known, deadline, _MOST_SETS).policy
 

@@ -61,7 +61,7 @@ class _Planner:
         highest = self._highest(deadline.share(0.15))
         aims = self._aims(deadline.share(0.2))
         gain = max((found.score for found in aims.found), default=highest.bound) - campaign.score(campaign.start)
-        bound, met = mean_bound(campaign, Fraction(gain * 3, 4 * max(1, campaign.pieces)), deadline.share(0.6))
+        bound, met = mean_bound(campaign, Fraction(gain, max(1, campaign.pieces)), deadline.share(0.6))
         self._worthwhile = [*_regions(aims), *met]
         policy = improved(self._fair, int, [*self._worthwhile, *_regions(highest)], deadline.share(0.8))
         method = "pricing each space at the pieces that it is expected to need"

@@ -57,7 +57,7 @@ class Hurdles:
         hurdles = []
         for number, (size, risk) in enumerate(_WEIGHTS):
             share = deadline.share(1 / (len(_WEIGHTS) - number))
-            hurdles.append(Hurdle(size, risk, self._height(size, risk, share)))
+            hurdles.append(Hurdle(size, risk, self._height(size, risk, share) if share.left else -1))
         return hurdles
 
     def near_misses(self, hurdles: Sequence[Hurdle], deadline: Deadline) -> list[Region]:
@@ -86,8 +86,8 @@ class Hurdles:
 def _sum_over(region: Region, tolls: Tolls) -> int:
     """About what the region comes to. It only says how far to look."""
     return sum(
-        max((tolls[space][origin].cost for origin in origins if region.spaces >> origin & 1), default=0)
-        for space, origins in region.origins.items()
+        max((tolls[space][origin].cost for origin in entrances if region.spaces >> origin & 1), default=0)
+        for space, entrances in region.entrances.items()
     )
 
 

@@ -124,10 +124,10 @@ class _Network:
         nodes = region.spaces
         cost, fine = (sum(self._charges[node][part] for node in nodes) for part in range(2))
         score = self._campaign.scoring.constant + (region.score + fine) // self._scale
-        origins = {space: self._origins(space, nodes) for space in nodes & self._tolls.keys()}
-        return Found(Region(union(1 << node for node in nodes) & self._spaces, origins), score, cost, fine)
+        entrances = {space: self._entrances(space, nodes) for space in nodes & self._tolls.keys()}
+        return Found(Region(union(1 << node for node in nodes) & self._spaces, entrances), score, cost, fine)
 
-    def _origins(self, space: int, nodes: frozenset[int]) -> list[int]:
+    def _entrances(self, space: int, nodes: frozenset[int]) -> list[int]:
         """Those that lead into a space with no gate between, or by a gate that the region has paid for."""
         doors = {space, *(node for node in nodes if self.problem.gates.get(node) == space)}
         return [origin for origin in self._tolls[space] if not doors.isdisjoint(self.problem.arcs[origin])]

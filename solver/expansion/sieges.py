@@ -142,9 +142,9 @@ class Sieges:
         return [siege for space in spaces if (siege := self.of(space, taken))]
 
     def _urgency(self, siege: Siege, taken: int, region: Region) -> tuple[Price, ...]:
-        origins = region.origins[siege.space]
+        entrances = region.entrances[siege.space]
         planned = any(
-            way.origin in origins and way.is_open(taken) for way in self.campaign.fronts[siege.space].ways[FRESH]
+            way.origin in entrances and way.is_open(taken) for way in self.campaign.fronts[siege.space].ways[FRESH]
         )
         later = self.of(siege.space, (taken | region.spaces) & ~(1 << siege.space)) or siege
         yields = self.campaign.scoring.gain(taken, siege.space) / (float(siege.price) + _risk(siege) + 0.01)

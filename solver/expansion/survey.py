@@ -32,7 +32,7 @@ class Surveyed:
     stages: list[Things]
     ways: list[list[Way]] = field(default_factory=list)  # for each stage
     endings: set[Things] = field(default_factory=set)  # how things can stand once it is taken
-    origins: list[int] = field(default_factory=list)
+    entrances: list[int] = field(default_factory=list)
 
 
 class Survey:
@@ -83,27 +83,27 @@ class Survey:
         for variable, part in self._shape.local.items():
             for cell in variable.cells():
                 own.get(cell[1][part], []).append(cell)
-        origins = [space for space in range(len(self.spaces)) if self.taken >> space & 1]
-        for origin in origins:  # which grows as spaces are found that can be taken
+        entrances = [space for space in range(len(self.spaces)) if self.taken >> space & 1]
+        for origin in entrances:  # which grows as spaces are found that can be taken
             deadline.check()
             for target in map(self._numbers.__getitem__, self._board.neighbours[self.spaces[origin]]):
                 if not self.taken >> target & 1:
                     cells = own[self.spaces[target]]
                     space = self.found.setdefault(target, Surveyed(cells, [tuple(self.situation[c] for c in cells)]))
                     self._add_origin(origin, target)
-                    if space.endings and target not in origins:
-                        origins.append(target)
+                    if space.endings and target not in entrances:
+                        entrances.append(target)
         for target, space in self.found.items():
             self._check_no_return(target, space)
 
     def _add_origin(self, origin: int, target: int) -> None:
         space = self.found[target]
-        space.origins.append(origin)
+        space.entrances.append(origin)
         for stage, things in enumerate(space.stages):  # which grows too
             is_new = stage == len(space.ways)
             if is_new:
                 space.ways.append([])
-            for each in space.origins if is_new else [origin]:
+            for each in space.entrances if is_new else [origin]:
                 space.ways[stage] += self._ways(each, target, stage, dict(zip(space.cells, things, strict=True)))
 
     def _ways(self, origin: int, target: int, stage: int, things: Mapping[Cell, Value]) -> Iterator[Way]:
