@@ -148,7 +148,7 @@ class Frames:
     def _way_into(self, way: _Way) -> _Way:
         model = self._prover.model()
         step = self.stepping.step_in(model)
-        truths = [*self.terms.substitute(way.cube, step.effects), step.goes, self.machine.turn[step]]
+        truths = [*(self.stepping.before(each, step, model) for each in way.cube), step.goes, self.machine.turn[step]]
         return self._way(model, truths, step.inputs, step, way)
 
     def _visited(self, cube: Cube, deadline: Deadline) -> Visit | None:

@@ -47,7 +47,7 @@ class Guesses:
             guesses += [terms.at_least(variable, int(min(seen))), terms.at_most(variable, int(max(seen)))]
             if variable.high - variable.low < MOST_PHASES:
                 guesses += [terms.not_(terms.equals(variable, n)) for n in range(min(seen), max(seen)) if n not in seen]
-        self.invariants.admit([guess for guess in guesses if not guess.low], deadline)
+        self.invariants.try_out([guess for guess in guesses if not guess.low], deadline)
         self._ranged = True
         return True
 
@@ -57,18 +57,28 @@ class Guesses:
         own = [part for part in goal.parts if part not in machine.settled] if goal.op is Op.AND else [goal]
         compared = [term.parts[0] for term in below(own) if term.op in (Op.AT_MOST, Op.EQUALS)]
         focus = [*climbing, *(number for number in compared if number.op is Op.SUM and number.high - number.low > 6)]
-        focus += compared * (widening > 1)
+        focus += compared * (widening > 2)
         near = sum(variable.support for variable in variables_of(*focus))
         if not self.samples.visits or not near:
             return
-        for _ in range(widening - 2):
+        for _ in range(widening - 3):
             near = self._behind(near)
         numbers = self._numbers(compared, near)
         wanted = [number for number in numbers if number.support & near]
-        for guesses in (self._equalities(numbers), self._limits(wanted, numbers)):
-            batch = list(islice(guesses, MOST_GUESSES * (widening + 1)))
-            if frozenset(batch) not in self._tried:
-                self.invariants.admit(batch, deadline, self._weakened)
+        single = [number for number in numbers if number.op is Op.VAR]
+        simple = self._limits([number for number in wanted if number in single], single)
+        # Guesses about long sums are dear, and seldom need one another.
+        pairs = [
+            (number, other)
+            for number in wanted
+            for other in numbers
+            if number is not other and Op.SUM in (number.op, other.op)
+        ]
+        dear = (self._limits([number], [number, other]) for number, other in pairs[: 3 * widening])
+        for guesses in (simple, self._equalities(numbers), *dear):
+            batch = list(islice((g for g in guesses if g not in self.invariants.proved), MOST_GUESSES * (widening + 1)))
+            if frozenset(batch) not in self._tried and not self.invariants.exclude(goal, deadline):
+                self.invariants.try_out(batch, deadline, self._weakened)
                 self._tried.add(frozenset(batch))
 
     def _behind(self, support: int) -> int:
@@ -115,6 +125,7 @@ class Guesses:
         terms = self.terms
         columns = dict(zip(numbers, self.samples.values(numbers), strict=True))
         for number in wanted:
+            self.machine.context.deadline.check()
             phases = [(phase, self.samples.mask([phase])) for phase in self._phases(number)]
             for sign in (1, -1):
                 own = sign * columns[number]

@@ -4,15 +4,21 @@ Every proof rests on `admit` and `exclude` alone. Whatever else there is only su
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from ...model.limits import Deadline
 from ..term import Op, Term
 from .machine import Machine
-from .prover import Prover, Translation
+from .prover import Prover, TooHard, Translation
 from .steps import Step
 from .valuation import Valuation
 
 Weaken = Callable[[Term, Callable[[Term], int]], Term | None]
+LONG_SUM = 7  # parts
+
+
+def is_long(atom: Term) -> bool:
+    return atom.op in (Op.AT_MOST, Op.EQUALS) and atom.parts[0].op is Op.SUM and len(atom.parts[0].parts) >= LONG_SUM
 
 
 class Stepping:
@@ -28,6 +34,7 @@ class Stepping:
             bits = (bit if number >> at & 1 else terms.not_(bit) for at, bit in enumerate(code))
             parts += [terms.implies(taken, terms.all(bits)), terms.implies(taken, goes(step))]
         self.goes = terms.all(parts)
+        self._changes: dict[Term, Term] = {}
         self._after: dict[Term, Term] = {}
 
     def writers(self, term: Term) -> list[Step]:
@@ -45,6 +52,8 @@ class Stepping:
     def _pulled_back(self, atom: Term) -> Term:
         terms = self.terms
         self.machine.context.deadline.check()
+        if is_long(atom):
+            return terms.rebuilt(atom, [terms.sum((atom.parts[0], self._change(atom.parts[0])))])
         takers: dict[Term, list[Term]] = {}
         for step in self.writers(atom):
             takers.setdefault(terms.substitute([atom], step.effects)[0], []).append(self.taken[step])
@@ -52,6 +61,32 @@ class Stepping:
         for then, taken in takers.items():
             result = result if then is atom else terms.if_(terms.any(taken), terms.truth(then), result)
         return result
+
+    def _change(self, total: Term) -> Term:
+        """What the step adds to a long sum. Z3 would take long to see this from the sums before and after."""
+        if total not in self._changes:
+            terms, takers = self.terms, dict[Term, list[Term]]()
+            for step in self.writers(total):
+                takers.setdefault(self.change_by(step, total), []).append(self.taken[step])
+            change = terms.false
+            for by, taken in takers.items():
+                change = terms.if_(terms.any(taken), by, change)
+            self._changes[total] = change
+        return self._changes[total]
+
+    def change_by(self, step: Step, total: Term) -> Term:
+        touched = [(w, part) for w, part in zip(total.data[0], total.parts, strict=True) if part.support & step.written]
+        before = self.terms.weighted(touched)
+        return self.terms.minus(self.terms.substitute([before], step.effects)[0], before)
+
+    def before(self, literal: Term, step: Step, model: Valuation) -> Term:
+        """Enough for the literal to hold after a step, and true of the model. A long sum stays as it is."""
+        terms, atom = self.terms, literal.parts[0] if literal.op is Op.NOT else literal
+        if not is_long(atom):
+            return terms.substitute([literal], step.effects)[0]
+        change = self.change_by(step, atom.parts[0])
+        shifted = terms.rebuilt(atom, [terms.scaled(atom.parts[0], 1, model[change])])
+        return terms.all((terms.equals(change, model[change]), shifted if atom is literal else terms.not_(shifted)))
 
     def step_in(self, model: Valuation) -> Step:
         return next(step for step, taken in self.taken.items() if model[taken])
@@ -92,6 +127,14 @@ class Invariants:
 
     def admit(self, guesses: Iterable[Term], deadline: Deadline, weaken: Weaken | None = None) -> None:
         """Keeps the largest group of guesses that hold at the start and that every step keeps true (Houdini)."""
+        self._admit(guesses, deadline, weaken, patient=True)
+
+    def try_out(self, guesses: Sequence[Term], deadline: Deadline, weaken: Weaken | None = None) -> None:
+        """`admit` for mere guesses, which are not worth a hard question."""
+        with suppress(TooHard):
+            self._admit(guesses, deadline, weaken, patient=False)
+
+    def _admit(self, guesses: Iterable[Term], deadline: Deadline, weaken: Weaken | None, patient: bool) -> None:
         terms, stepping = self.terms, self.stepping
         left = [guess for guess in dict.fromkeys(guesses) if guess not in self.proved]
 
@@ -102,7 +145,7 @@ class Invariants:
 
         while left and (first := self.start([terms.not_(terms.all(left))], deadline)) is not None:
             left = surviving(first)
-        while left and self._steps.allows([*left, terms.not_(terms.all(map(stepping.after, left)))], deadline):
+        while left and self._steps.allows([*left, terms.not_(terms.all(map(stepping.after, left)))], deadline, patient):
             model = self._steps.model()
             step = stepping.step_in(model)
             left = surviving(model.after(step.effects), step.written)

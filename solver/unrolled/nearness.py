@@ -1,14 +1,18 @@
 """How far each visited point is from meeting a condition: a guide for random play, and never part of a proof."""
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 
-from ..term import Op, Term
+from ..term import Op, Term, conjuncts
+from .machine import Machine
 from .samples import Column, Samples
+from .valuation import Valuation
 from .visits import Visit
 
 MOST_ATOMS = 400
+_WIDE = 8
 _BEST = 3
 
 
@@ -18,6 +22,19 @@ def nearest_to(truth: Term, samples: Samples) -> tuple[float, list[Visit]]:
     moves = np.array([visit.moves for visit in samples.visits])
     early, new = np.lexsort((moves, distance)), np.lexsort((-np.arange(len(moves)), distance))
     return float(distance.min()), [samples.visits[at] for at in (*early[:_BEST], *new[:_BEST])]
+
+
+def greed_for(aim: Term, machine: Machine) -> Callable[[Valuation], float] | None:
+    """How far a point's numbers are from what the aim asks of them, if it asks anything of a wide one."""
+    bounds = []
+    for part in conjuncts(aim):
+        atom = part.parts[0] if part.op is Op.NOT else part
+        is_bound = atom.op is Op.AT_MOST or part.op is Op.EQUALS
+        if is_bound and part not in machine.playing.parts and atom.parts[0].high - atom.parts[0].low >= _WIDE:
+            bounds.append((part, atom.parts[0], atom.data))
+    if not bounds:
+        return None
+    return lambda point: sum((1 + abs(point[n] - at)) / (n.high - n.low) for part, n, at in bounds if not point[part])
 
 
 class _Distances:

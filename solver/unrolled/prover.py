@@ -18,6 +18,10 @@ _QUICK_WORK = 300_000  # in Z3's own units; a question that needs more goes to a
 _MOST_SWITCHES = 4000
 
 
+class TooHard(Exception):
+    pass
+
+
 class Translation:
     """Terms as Z3 has them, shared by all the provers of one machine."""
 
@@ -27,7 +31,7 @@ class Translation:
         self.renew()
 
     def renew(self) -> None:
-        self.z3 = Z3Terms(self.terms, z3.Context())
+        self.z3 = Z3Terms(self.terms, z3.Context(), native_counts=False)
 
 
 class Prover:
@@ -50,7 +54,8 @@ class Prover:
     def require(self, *constraints: Term) -> None:
         self._constraints += constraints
 
-    def allows(self, conditions: Sequence[Term], deadline: Deadline) -> bool:
+    def allows(self, conditions: Sequence[Term], deadline: Deadline, patient: bool = True) -> bool:
+        """If not `patient`, raises TooHard unless the answer comes quickly."""
         deadline.check()
         if self._z3 is not self.translation.z3 or len(self._switches) > _MOST_SWITCHES + 2 * len(conditions):
             self._begin()
@@ -68,10 +73,12 @@ class Prover:
             return z3.Z3_solver_check_assumptions(ref, solver.solver, len(switches), switches)
 
         try:
-            result = check() or self._patiently(check, deadline)
+            result = check() or (patient and self._patiently(check, deadline))
         except z3.Z3Exception as error:
             self.translation.renew()
             raise Unfinished(f"Z3 gave up ({error})") from None
+        if not result:
+            raise TooHard
         return bool(result == z3.Z3_L_TRUE)
 
     def _patiently(self, check: Callable[[], Any], deadline: Deadline) -> Any:

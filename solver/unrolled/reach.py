@@ -11,7 +11,7 @@ from ..term import Op, Term, conjuncts
 from .frames import Arrival, Frames
 from .guesses import Guesses
 from .invariants import Invariants
-from .nearness import nearest_to
+from .nearness import greed_for, nearest_to
 from .prover import Translation
 from .roaming import Roaming
 from .shortening import trimmed
@@ -105,21 +105,26 @@ class Reach:
             arrival = work.frames.run(FIRST_EFFORT * 2**stage, deadline)
             work.rounds += 1
             return arrival
-        self.invariants.admit(work.frames.likely_pairs(MOST_PAIRS * (stage + 1)), deadline)
-        if self.invariants.exclude(goal, deadline):
+        self.invariants.try_out(work.frames.likely_pairs(MOST_PAIRS * (stage + 1)), deadline)
+        if stage == 0 and not self.invariants.exclude(goal, deadline):
+            self.pursue(goal, deadline)
+        if self.seen(goal) or self.invariants.exclude(goal, deadline):
             return None
-        self._roam_towards(goal, work.frames, FIRST_MOVES * 2**stage // 3, deadline)
-        if stage and self.seen(goal) is None:
-            climbing = [number for number, bounds in work.frames.bounds.items() if len(bounds) >= CLIMBING]
-            self._guesses.admit_for(goal, climbing, stage - 1, deadline)
+        climbing = [number for number, bounds in work.frames.bounds.items() if len(bounds) >= CLIMBING]
+        self._guesses.admit_for(goal, climbing, stage, deadline)
+        if stage:
             work.frames.salvage(deadline)
+        if not self.invariants.exclude(goal, deadline):
+            self._roam_towards(goal, work.frames, FIRST_MOVES * 2**stage // 3, deadline)
         work.rounds += 1
         return None
 
     def admit_unseen(self, truths: Iterable[Term], deadline: Deadline) -> None:
         """Guesses that those which were never seen to hold never do."""
         self._guesses.admit_ranges(deadline)
-        self.invariants.admit([self.terms.not_(each) for each in truths if each.high and not self.seen(each)], deadline)
+        self.invariants.try_out(
+            [self.terms.not_(each) for each in truths if each.high and not self.seen(each)], deadline
+        )
 
     def _denials(self, goal: Term) -> list[Term]:
         """Many a claim proves itself, or holds even while the triggers are at work."""
@@ -166,6 +171,11 @@ class Reach:
                 line = Line(visit.game.setup, trimmed(visit.game, visit.line.moves, holds, deadline, MOST_TRIMMED))
                 self._fresh[visit] = self.roaming.follow(line, deadline) or visit
             self.roaming.roam(moves, deadline, [self._fresh[visit]])
+
+    def pursue(self, aim: Term, deadline: Deadline) -> None:
+        """If the aim is for a number to grow or shrink, plays greedily for that from the start."""
+        if self.machine.is_of_point(aim) and (score := greed_for(aim, self.machine)) is not None:
+            self.roaming.greedy(lambda visit: score(self.player.point(visit)), 2 * FIRST_MOVES, deadline)
 
     def climb(self, aim: Term, patience: int, deadline: Deadline) -> None:
         """Plays on from the points nearest to the aim, until so many moves have brought it no nearer."""

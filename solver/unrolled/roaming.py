@@ -1,7 +1,7 @@
 """Seeded random play that keeps every point it passes, and often sets out again from a rare or a promising one."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from heapq import heappop, heappush
 from random import Random
@@ -20,6 +20,7 @@ from .visits import Player, Visit
 
 Fact = tuple[int, Value]  # a cell's slot, and its value
 _PATIENCE = 8  # moves that a scout lets pass without seeing anything new
+_TRIES = 24
 _FACTS = 500  # that are weighed against one another
 MOST_CELLS = 12_000_000  # over all the points that are kept
 _LIKINGS = (0.001, 0.001, 1, 1, 8, 64)
@@ -108,6 +109,20 @@ class Roaming:
             passing = next((option for option in options if option.action in self._needed), None)
             visit = self._moved(*settled, passing) if passing and idle < _PATIENCE else None
         self._scouted.add(game)
+
+    def greedy(self, distance: Callable[[Visit], float], moves: int, deadline: Deadline) -> None:
+        """One game in which each move is the best of several tries. Of equal moves, one that lets time pass."""
+        visit, until = self._root or self._first(deadline), self.moves + moves
+        while visit is not None and self.moves < until and (settled := self._settled(self._kept(visit))):
+            deadline.check()
+            visit.game.deadline = deadline
+            offered = self._offered(*settled)
+            tries = max(2, _TRIES // max(1, len(offered)))
+            options = [self._random.choice(each) for each in offered.values() for _ in range(tries)]
+            options.sort(key=lambda option: option.action not in self._needed)
+            results = (self._moved(*settled, option) for option in options)
+            ends = [end[0] for result in results if result and (end := self._settled(result))]
+            visit = min(ends, key=distance) if ends and distance(settled[0]) else None
 
     def _laid_out(self, setup: Mapping[Cell, Value]) -> Visit | None:
         return None if any(Referee(self._rulebook).judge(setup)) else self.player.first(setup)

@@ -112,8 +112,9 @@ class Unrolled:
         while left:
             if not lines:
                 wanted = terms.all((goal, combinations.term(left)))
-                if not reach.is_plain(wanted, deadline):
-                    reach.roaming.scout(FIRST_MOVES // 2, deadline, machine.setups.setup({}) | combinations.options(left))
+                if not reach.is_plain(wanted, deadline) and (point := reach.invariants.point([wanted], deadline)):
+                    setup = machine.setups.setup({variable: point[variable] for variable in machine.setup})
+                    reach.roaming.scout(FIRST_MOVES // 2, deadline, setup)
                 if (arrival := reach.to(wanted, deadline)) is None:
                     break
                 line = arrival.visit.line
@@ -147,6 +148,8 @@ class Unrolled:
         try:
             if self._to(kept, deadline) is None:
                 return self._proved(None)
+            if value.is_whole:
+                reach.pursue(terms.all((kept, terms.at_least(value.top, value.top.high))), deadline)
             while True:
                 rows = _rows(reach, [value], kept)
                 (number,) = max(rows)
