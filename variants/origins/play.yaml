@@ -47,7 +47,9 @@ define:
   is_clear(n, a): all(pf[m, a] == 0 for m in Nation if m != n)
   may_attack(rival, a): phase == Attacks and rival != mover and pf[mover, a] > 0
   # Where the formula gives no result, nobody loses anything, so that play can go on.
-  casualties(side): min(loss[side], force[side]) if defined(loss[side]) else 0
+  casualties(side): loss[side] if defined(loss[side]) else 0
+  # No loss exceeds its force. The floor only keeps the formula out of the proof that play stays in range.
+  left(side): max(force[side] - casualties(side), 0)
 
 procedures:
   next_nation(): |
@@ -67,7 +69,7 @@ procedures:
     force[Attacker] = pf[mover, a]
     force[Defender] = defenders
     die = face
-    pf[mover, a] -= casualties(Attacker)
+    pf[mover, a] = left(Attacker)
   close_conflict(): |
     force[Attacker] = 0
     force[Defender] = 0
@@ -96,7 +98,7 @@ actions:
     roll: {face: {from: Face, weight: can_come_up(face)}}
     do: |
       open_conflict(area, pf[rival, area], face)
-      pf[rival, area] -= casualties(Defender)
+      pf[rival, area] = left(Defender)
       close_conflict()
       attacked[rival, area] = true
   oust:
@@ -110,7 +112,7 @@ actions:
     roll: {face: {from: Face, weight: can_come_up(face)}}
     do: |
       open_conflict(mover, price(Understanding), face)
-      if casualties(Defender) == force[Defender]:
+      if left(Defender) == 0:
           counter[rival, mover] = Nothing
       else:
           shielded[rival] = true
