@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..model.expressions import Read
 from ..model.findings import Finding
 from ..model.interpreter import Values
 from ..model.limits import Deadline
@@ -22,8 +23,20 @@ def _end_place(rulebook: Rulebook) -> Place:
     return rulebook.end.place if rulebook.end else next(iter(rulebook.actions.values())).place
 
 
+def _can_always_stop(rulebook: Rulebook) -> bool:
+    """Whether an expansion's stop is legal until play ends, and ends it with no trigger to say otherwise."""
+    awaited = rulebook.variables_in(*(trigger.when for trigger in rulebook.triggers.values()))
+    return isinstance(end := rulebook.end, Read) and any(
+        end.variable is each.stopped
+        and each.stopped not in awaited
+        and rulebook.actions.get(each.stop.id) is each.stop
+        and each.stop.by is None
+        for each in rulebook.expansions.values()
+    )
+
+
 def stuck(rulebook: Rulebook, play: Play, deadline: Deadline) -> Iterator[Finding]:
-    example = play.stuck(deadline)
+    example = None if _can_always_stop(rulebook) else play.stuck(deadline)
     if example is None:
         return
     replay = Replay(rulebook, example)
@@ -42,7 +55,7 @@ def stuck(rulebook: Rulebook, play: Play, deadline: Deadline) -> Iterator[Findin
 
 
 def endless(rulebook: Rulebook, play: Play, deadline: Deadline) -> Iterator[Finding]:
-    example = play.endless(deadline)
+    example = None if _can_always_stop(rulebook) else play.endless(deadline)
     if example is None:
         return
     replay, referee = Replay(rulebook, example), Referee(rulebook)

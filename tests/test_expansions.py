@@ -10,7 +10,7 @@ from ruleproof.model.limits import Deadline, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.model.source import RulebookError
 from ruleproof.queries import best as best_query
-from ruleproof.queries.check import ask
+from ruleproof.queries.check import ask, check
 from ruleproof.solver.expansion import exact
 from ruleproof.solver.expansion.planner import planner
 
@@ -127,3 +127,16 @@ def test_where_order_matters_the_set_view_is_refused_with_the_reason(old, new, r
 def test_a_slip_in_an_expansion_is_named(old, new, message):
     with pytest.raises(RulebookError, match=message):
         road(old, new)
+
+
+@pytest.mark.parametrize(
+    ("new", "codes"),
+    [
+        ("end: done", set()),
+        ("end: done and left == 0", {"stuck"}),
+        ("end: done\ntriggers: {again: {when: done, do: done = false}}", {"endless"}),
+    ],
+)
+def test_stopping_rules_out_lock_ups_only_where_it_ends_play(new, codes):
+    result = check(road("end: done", new), timeout=600)
+    assert not result.unchecked and {each.code for each in result.findings} & {"stuck", "endless"} == codes

@@ -159,7 +159,7 @@ scenes:
       founded: bool = false
       finished: bool = false
     define:
-      is_defended(s): holder[s] not in [Nobody, mover]
+      is_defended(s): holder[s] != mover and garrison[s] > 0
       cover_at(s): defences[s] if s in Land else none
       bridged(a, b): not defined(border_strait[a, b]) or reached[border_strait[a, b]]
       approach(a, b): >
