@@ -14,7 +14,7 @@ from .in_play import InPlay
 from .listed import Listed
 from .over_regions import FEW_SPACES
 from .situations import Example, Proved, Situations, SolverName
-from .static import Static, has_play
+from .static import COUNTING, Static, has_play
 
 T = TypeVar("T")
 FEW_SETUPS = 5000
@@ -54,16 +54,17 @@ class Auto:
     def _first(self, deadline: Deadline) -> Situations:
         return self.play or self.static(deadline)
 
-    def _second(self, engines: tuple[str, ...], deadline: Deadline) -> Situations | None:
+    def _second(self, first: Proved[T], deadline: Deadline) -> Situations | None:
+        engines = first.engines
         if self.play:
             return self.play.other_than(engines)
         if self._listed is None and self._few_setups():
             self._listed = Listed(self.rulebook)
         # Both solvers would be given what the simplifier gave, and neither can follow the region search far.
         is_far = "region" in engines and sum(1 for _ in self.rulebook.setup_cells()) > FEW_SPACES
-        if self._listed is not None or is_far or "counter" in engines or "simplifier" in engines:
+        if self._listed is not None or is_far or first.method == COUNTING or "simplifier" in engines:
             return self._listed
-        return self.static(deadline, "cpsat" if "z3" in engines else "z3")
+        return self.static(deadline, "cpsat" if {"z3", "counter"} & {*engines} else "z3")
 
     def _few_setups(self) -> bool:
         setup = [variable.domain for _, variable in self.rulebook.setup_cells()]
@@ -76,7 +77,7 @@ class Auto:
             return first
         deadline = deadline.share(0.2, at_most=CONFIRMING)
         try:
-            engine = self._second(first.engines, deadline)
+            engine = self._second(first, deadline)
             second = None if engine is None else agrees(engine, deadline)
         except Unfinished:
             self._too_slow.add(topic)
@@ -104,7 +105,7 @@ class Auto:
         except Unfinished:
             self._too_slow.add("trials")
             return None
-        return self._seconded(first, Proved(agrees, "counting", ("counter",)), topic)
+        return self._seconded(first, Proved(agrees, COUNTING, ("counter",)), topic)
 
     def _seconded(self, first: Proved[T], second: Proved[bool], topic: str) -> Proved[T]:
         if not second.value:

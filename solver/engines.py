@@ -1,4 +1,4 @@
-"""What CP-SAT and Z3 have in common, and the way to either. Each is imported only when it is needed."""
+"""What CP-SAT, Z3 and the counter have in common, and the way to each. Each is imported only when it is needed."""
 
 import atexit
 import threading
@@ -50,6 +50,10 @@ def engine(name: str, terms: Terms, *constraints: Term) -> Engine:
         from .cpsat import CpSat
 
         made = CpSat(terms)
+    elif name == "counter":
+        from .counter_engine import CounterEngine
+
+        made = CounterEngine(terms)
     else:
         from .z3_engine import Z3
 

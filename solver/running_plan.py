@@ -8,10 +8,11 @@ from itertools import accumulate
 from math import inf, log2
 from operator import or_
 
-from ..model.limits import Deadline
+from ..model.limits import Deadline, Unfinished
 from .counting import NARROW, neighbourly_order
 from .term import Op, Term, below, bits, conjuncts
 
+MOST_VARIABLES = 1000
 _GATHERING = (Op.SUM, Op.AND, Op.OR, Op.MAX, Op.CONNECTED)
 
 
@@ -39,10 +40,13 @@ class Plan:
             for part in term.parts:
                 self.users[part].append(term)
         variables = {term.support: term for term in self.terms if term.op is Op.VAR}
+        if len(variables) > MOST_VARIABLES:
+            raise Unfinished(f"there are more than {MOST_VARIABLES:,} choices and dice to count over")
         busiest = sorted(variables, key=lambda bit: -len(self.users[variables[bit]]))
         roots = [*conjuncts(constraint), *shown]
-        orders = (sorted(variables), neighbourly_order(*roots), _group_by_group(roots), busiest)
+        orders = (sorted(variables), neighbourly_order(*roots), _group_by_group(roots, deadline), busiest)
         self.order = min(([variables[bit] for bit in order] for order in orders), key=self._cost)
+        self.cost = self._cost(self.order)
         self.known_at = self._known_at(self.order)
 
     def _known_at(self, order: Sequence[Term]) -> dict[Term, int]:
@@ -115,7 +119,7 @@ class Plan:
         return min(user.data - (user.op is Op.EQUALS) for user in users), max(user.data for user in users) + 1
 
 
-def _group_by_group(roots: Sequence[Term]) -> Iterator[int]:
+def _group_by_group(roots: Sequence[Term], deadline: Deadline) -> Iterator[int]:
     """Each small term's variables together, and what hangs on them next, a small branch before a large one."""
     linked: dict[int, int] = {}
     for term in below(roots):
@@ -124,6 +128,7 @@ def _group_by_group(roots: Sequence[Term]) -> Iterator[int]:
                 linked[bit] = linked.get(bit, 0) | term.support
 
     def reach(start: int, within: int) -> int:
+        deadline.check()
         found = fresh = start
         while fresh:
             fresh = reduce(or_, map(linked.__getitem__, bits(fresh))) & within & ~found

@@ -5,8 +5,8 @@ this is plain listing, but of whole columns at once.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import prod
 from operator import or_
@@ -17,7 +17,7 @@ import numpy as np
 from ..model.limits import Deadline, Unfinished
 from .counting import independent_groups, size, tells_its_variable
 from .running_plan import Plan, Step, gathers
-from .term import Op, Term, bits, conjuncts
+from .term import Assignment, Op, Term, bits, conjuncts
 from .terms import Terms
 
 Column = Any  # a NumPy array, or one number that stands for a whole column
@@ -33,9 +33,14 @@ TOO_MANY = "there are too many cases to count"
 class Rows:
     columns: dict[Hashable, Column]
     ways: Column  # how many assignments each row stands for
+    example: dict[Term, Column] = field(default_factory=dict)  # one of them, where that is asked for
 
     def taken(self, which: Column) -> "Rows":
-        return Rows({name: column[which] for name, column in self.columns.items()}, self.ways[which])
+        return self.changed(lambda column: column[which])
+
+    def changed(self, change: Callable[[Column], Column]) -> "Rows":
+        columns = {name: change(column) for name, column in self.columns.items()}
+        return Rows(columns, change(self.ways), {name: change(column) for name, column in self.example.items()})
 
     def merged(self) -> "Rows":
         key, span = np.zeros(len(self.ways), np.int64), 1
@@ -53,7 +58,7 @@ class Rows:
                 span *= width
         order = np.argsort(key)
         starts = np.flatnonzero(np.diff(key[order], prepend=-1))
-        return Rows(self.taken(order[starts]).columns, np.add.reduceat(self.ways[order], starts))
+        return replace(self.taken(order[starts]), ways=np.add.reduceat(self.ways[order], starts))
 
 
 def spread(
@@ -63,6 +68,24 @@ def spread(
     if any(not part.high for part in conjuncts(constraint)):
         return Counter()
     return _Run(Plan(constraint, shown, deadline), deadline).whole(most_portions)
+
+
+def best_case(constraint: Term, objective: Term, most_cost: float, deadline: Deadline) -> Assignment | None:
+    """An assignment with the highest value, or None if there is none. `most_cost` is as a Plan guesses it."""
+    if not constraint.high:
+        return None
+    plan = Plan(constraint, [objective], deadline)
+    if plan.cost > most_cost:
+        raise Unfinished(TOO_MANY)
+    best, highest = None, objective.low - 1
+    for rows in _Run(plan, deadline, examples=True).portions(MOST_PORTIONS):
+        values = rows.columns.get(objective, np.array([0]))
+        at = int(values.argmax())
+        if (value := objective.low if objective.is_const else int(values[at])) > highest:
+            best, highest = {variable: int(column[at]) for variable, column in rows.example.items()}, value
+        if highest == objective.high:
+            break
+    return best
 
 
 def count_distinct(terms: Terms, constraint: Term, shown: Sequence[Term], deadline: Deadline) -> int:
@@ -104,7 +127,9 @@ def _cases(terms: Terms, mask: int) -> int:
 
 
 class _Run:
-    def __init__(self, plan: Plan, deadline: Deadline) -> None:
+    def __init__(self, plan: Plan, deadline: Deadline, examples: bool = False) -> None:
+        """With `examples`, the ways are not to be relied on."""
+        self.examples = examples
         self.plan = plan
         self.steps = plan.steps()
         self.deadline = deadline
@@ -115,6 +140,16 @@ class _Run:
 
     def whole(self, most_portions: int) -> Counter[tuple[int, ...]]:
         found: Counter[tuple[int, ...]] = Counter()
+        for rows in self.portions(most_portions):
+            shown = [np.broadcast_to(self._value(rows, term), len(rows.ways)).tolist() for term in self.plan.shown]
+            for *values, ways in zip(*shown, rows.ways.tolist(), strict=True):
+                found[tuple(values)] += ways
+            if len(found) > MOST_ANSWERS:
+                raise Unfinished(TOO_MANY)
+        return found
+
+    def portions(self, most_portions: int) -> Iterator[Rows]:
+        """The rows that are left after the last step."""
         waiting = [(Rows({}, np.ones(1, np.int64)), 0, 1)]
         while waiting:
             rows, at, portions = waiting.pop()
@@ -122,15 +157,11 @@ class _Run:
             if not length:
                 continue
             if at == len(self.steps):
-                shown = [np.broadcast_to(self._value(rows, term), length).tolist() for term in self.plan.shown]
-                for *values, ways in zip(*shown, rows.ways.tolist(), strict=True):
-                    found[tuple(values)] += ways
-                if len(found) > MOST_ANSWERS:
-                    raise Unfinished(TOO_MANY)
+                yield rows
                 continue
             step = self.steps[at]
-            room = min(MOST_ROWS, MOST_CELLS // (len(rows.columns) + len(step.work)))
-            room //= size(step.variable)
+            room = min(MOST_ROWS, MOST_CELLS // (len(rows.columns) + len(rows.example) + len(step.work)))
+            room = room // size(step.variable) or int(size(step.variable) * (4 + len(step.work)) <= MOST_CELLS / 4)
             if length <= room:
                 waiting.append((self._after(rows, step, at), at + 1, portions))
             elif not room or portions >= most_portions:
@@ -138,18 +169,19 @@ class _Run:
             else:
                 halves = (slice(length // 2), slice(length // 2, None))
                 waiting += [(rows.taken(half), at, 2 * portions) for half in halves]
-        return found
 
     def _value(self, rows: Rows, term: Term) -> Column:
         return self.type(term.low) if term.is_const else rows.columns[term]
 
     def _after(self, before: Rows, step: Step, at: int) -> Rows:
         faces = np.arange(step.variable.low, step.variable.high + 1, dtype=self.type)
-        ways = before.ways
-        if ways.dtype != object and int(ways.max()) * len(ways) * len(faces) >= 2**63:
-            ways = ways.astype(object)
-        rows = Rows({name: each.repeat(len(faces)) for name, each in before.columns.items()}, ways.repeat(len(faces)))
-        rows.columns[step.variable] = np.tile(faces, len(ways))
+        if before.ways.dtype != object and int(before.ways.max()) * len(before.ways) * len(faces) >= 2**63:
+            before.ways = np.ones_like(before.ways) if self.examples else before.ways.astype(object)
+        rows = before.changed(lambda column: column.repeat(len(faces)))
+        rows.columns[step.variable] = np.tile(faces, len(before.ways))
+        if self.examples:
+            narrow = np.min_scalar_type(-1 - _largest(step.variable))
+            rows.example[step.variable] = rows.columns[step.variable].astype(narrow)
         kept = np.ones(len(rows.ways), bool)
         for term, positions in step.work:
             self.deadline.check()
@@ -161,6 +193,8 @@ class _Run:
                 rows.columns[term] = self._worked_out(term, [self._value(rows, part) for part in term.parts])
             if term in self.plan.demands and self.plan.known_at[term] == at:
                 kept &= rows.columns[term] != 0
+                if (left := np.count_nonzero(kept)) < len(kept) / 2 and term is not step.work[-1][0]:
+                    rows, kept = rows.taken(np.flatnonzero(kept)), np.ones(left, bool)
         for term in step.forget:
             del rows.columns[term]
         rows = rows if kept.all() else rows.taken(np.flatnonzero(kept))
@@ -176,7 +210,7 @@ class _Run:
         weights, constant = term.data
         total = rows.columns.get(term, self.type(constant))
         for position, part in zip(positions, parts, strict=True):
-            total = total + self.type(weights[position]) * part
+            total = total + (part if weights[position] == 1 else self.type(weights[position]) * part)
         to_come = [
             sorted((weight * part.low, weight * part.high))
             for weight, part in zip(weights, term.parts, strict=True)
@@ -188,7 +222,7 @@ class _Run:
             kept &= total >= low - most
         if high < term.high:
             kept &= total <= high - least
-        if limits := self.plan.told_apart(term):
+        if to_come and (limits := self.plan.told_apart(term)):
             total = np.clip(total, self.type(limits[0] - most), self.type(limits[1] - least))
         rows.columns[term] = total
 

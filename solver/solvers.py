@@ -1,7 +1,8 @@
 """Both solvers behind one front, which picks between them so that a designer never has to."""
 
 from collections.abc import Callable, Sequence
-from math import prod
+from contextlib import suppress
+from math import inf, prod
 from typing import TypeVar
 
 from ..model.limits import Deadline, Unfinished
@@ -12,7 +13,7 @@ from .terms import Terms
 
 T = TypeVar("T")
 FIRST_TRY = 2.0  # seconds for Z3 before CP-SAT, which takes half a second to import, gets a turn
-BRIEF_TRY = 0.5  # the same, where only the objective is small
+BRIEF_TRY = 0.5  # the same, for an optimum
 FEW_ASSIGNMENTS = 2**24
 
 
@@ -25,6 +26,7 @@ class Solvers:
         self.constraints = list(constraints)
         self.name = "cpsat" if choice == "cpsat" else "z3"
         self._engines: dict[str, Engine] = {}
+        self._first_try = FIRST_TRY
 
     def _use(self, name: str) -> Engine:
         self.name = name
@@ -33,7 +35,7 @@ class Solvers:
         return self._engines[name]
 
     def last_used(self) -> Engine:
-        return self._use(self.name)
+        return self._use("z3" if self.name == "counter" else self.name)  # which is quicker at small questions
 
     def require(self, constraint: Term) -> None:
         self.constraints.append(constraint)
@@ -41,17 +43,17 @@ class Solvers:
             each.require(constraint)
 
     def _ask(self, question: Callable[[Engine, Deadline], T], deadline: Deadline) -> T:
-        turns = {
-            "z3": [("z3", deadline)],
-            "cpsat": [("cpsat", deadline), ("z3", deadline)],
-            "auto": [("z3", deadline.share(0.2, at_most=FIRST_TRY)), ("cpsat", deadline.share(0.7)), ("z3", deadline)],
-        }[self.choice]
-        for name, until in turns[:-1]:
-            try:
-                return question(self._use(name), until)
-            except Unfinished:
-                deadline.check()
-        return question(self._use(turns[-1][0]), deadline)
+        # Solvers are slow to see what five cards cannot be, since that takes counting.
+        turns = {"z3": [], "cpsat": [("cpsat", 1.0)], "auto": [("z3", 0.2), ("counter", 0.4), ("cpsat", 0.7)]}
+        for name, share in turns[self.choice]:
+            until = deadline.share(share, at_most=self._first_try if name == "z3" else inf)
+            with suppress(Unfinished):
+                answer = question(self._use(name), until)
+                if name == "counter":
+                    self._first_try = BRIEF_TRY / 2
+                return answer
+            deadline.check()
+        return question(self._use("z3"), deadline)
 
     def solve(self, conditions: Sequence[Term], deadline: Deadline) -> Assignment | None:
         return self._ask(lambda solver, until: solver.solve(conditions, until), deadline)
@@ -64,10 +66,13 @@ class Solvers:
             return self._use("z3").maximise(objective, conditions, deadline)
         early = Summit(None, objective.high, False)
         if self.choice == "auto" and _is_small(objective):
-            seconds = FIRST_TRY if _is_small(objective, *conditions, *self.constraints) else BRIEF_TRY
-            early = self._use("z3").maximise(objective, conditions, deadline.share(0.2, at_most=seconds))
+            early = self._use("z3").maximise(objective, conditions, deadline.share(0.2, at_most=BRIEF_TRY))
             if early.proved:
                 return early
+        if self.choice == "auto":
+            counted = self._use("counter").maximise(objective, conditions, deadline.share(0.3))
+            if counted.proved:
+                return counted
         try:
             late = self._use("cpsat").maximise(objective, conditions, deadline)
         except TooWide:
@@ -78,4 +83,8 @@ class Solvers:
 
 
 def _is_small(*roots: Term) -> bool:
-    return prod(each.high - each.low + 1 for each in variables_of(*roots)) <= FEW_ASSIGNMENTS
+    return cases(*roots) <= FEW_ASSIGNMENTS
+
+
+def cases(*roots: Term) -> int:
+    return prod(each.high - each.low + 1 for each in variables_of(*roots))

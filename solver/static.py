@@ -4,28 +4,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from fractions import Fraction
-from itertools import islice
+from functools import partial
 
 from ..model.expressions import Expr
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
-from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value, tidy
 from ..model.witness import Line
-from .counting import Tally, by_cases_or_totals, tells_its_variable
+from .counting import Tally, by_cases_or_totals, size, tells_its_variable
 from .lowering import Context
 from .optimum import highest, plainest
 from .over_regions import found_over_regions
 from .ratios import Ratio
 from .setups import Setups
 from .situations import Bounded, Example, Proved, SolverName
-from .solvers import Solvers
+from .solvers import Solvers, cases
 from .term import Assignment, Term, evaluate_all
 
-SOLVING = "solving the rules"
+SOLVING, COUNTING = "solving the rules", "counting"
 MOST_VALUES = 100_000
-SOME_VALUES = 16  # with more, running totals are tried, which find them all at once
+SOME_VALUES, SOME_CASES = 8, 5000  # with more of both, running totals are tried, which find all values at once
 LITTLE_WORK = 30_000  # for all the second opinions on one rulebook: far less than importing CP-SAT
 
 
@@ -127,22 +126,21 @@ class Static:
 
     def values(self, subject: Expr, given: Expr, deadline: Deadline) -> Proved[set[Value]]:
         value, kept = self.value(subject, deadline), self.truth(given, deadline)
-        rows = self.distinct([value], kept, deadline)
-        numbers = {row[0] for row in islice(rows, SOME_VALUES)}
-        counted = None
-        if len(numbers) == SOME_VALUES and self.solver == "auto":
+        decoded = partial(self.context.coding.decoded, kind=subject.type.kind)
+        if self.solver == "auto" and size(value.top) > SOME_VALUES and cases(value.top, kept) > SOME_CASES:
             counted = self._all_values(value, kept, deadline.share(0.3))
-        if counted is not None and not numbers <= counted:
-            raise InternalError(f"{self.solvers.name} and the counter disagree on values.")
-        numbers |= {row[0] for row in rows} if counted is None else counted
-        values = {self.context.coding.decoded(number, subject.type.kind) for number in numbers}
-        return Proved(values, *((SOLVING, (self.solvers.name,)) if counted is None else ("counting", ("counter",))))
+            if counted is not None:
+                return Proved(set(map(decoded, counted)), COUNTING, ("counter",))
+        return Proved(
+            {decoded(row[0]) for row in self.distinct([value], kept, deadline)}, SOLVING, (self.solvers.name,)
+        )
 
     def _all_values(self, value: Ratio, kept: Term, deadline: Deadline) -> set[Number] | None:
-        from .running_totals import spread
+        from .running_totals import MOST_PORTIONS, spread
 
+        constraint = self.terms.all((self.setups.started, kept))
         with suppress(Unfinished):
-            rows = spread(self.terms.all((self.setups.started, kept)), value, deadline, most_portions=1)
+            rows = spread(constraint, value, deadline, MOST_PORTIONS if cases(constraint, *value) < 2**32 else 1)
             if len(rows) <= MOST_VALUES:
                 return {tidy(Fraction(top, bottom)) for top, bottom in rows}
         return None
@@ -189,7 +187,7 @@ class Static:
         tally = Tally(terms, mask, deadline)
         try:
             count = by_cases_or_totals(tally, lambda: tally.count(terms.all(constraints), mask), by_totals)
-            return Proved(count, "counting", ("counter",))
+            return Proved(count, COUNTING, ("counter",))
         except RecursionError:
             raise Unfinished("too many choices depend on one another to count") from None
 

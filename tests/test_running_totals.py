@@ -5,14 +5,14 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import product
-from math import comb
+from math import comb, inf
 
 import pytest
 from test_meaning import AMPLE, answers, check
 from test_setups_property import test_every_kind_of_claim as every_kind_of_claim
 
 from ruleproof.model.limits import Deadline
-from ruleproof.solver import counting, running_totals, static
+from ruleproof.solver import counting, running_totals, solvers, static
 from ruleproof.solver.term import evaluate_all, variables_of
 from ruleproof.solver.terms import Terms
 
@@ -57,12 +57,19 @@ def test_random_terms_spread_as_listing_finds(most_rows, monkeypatch):
         rows = (evaluate_all([constraint, *shown], dict(zip(variables, case, strict=True))) for case in cases)
         listed = Counter(tuple(row[1:]) for row in rows if row[0])
         assert running_totals.spread(constraint, shown, Deadline.after(AMPLE), 10**9) == listed, seed
+        if shown and most_rows > 8:
+            best = running_totals.best_case(constraint, shown[0], inf, Deadline.after(AMPLE))
+            reached = None if best is None else evaluate_all([constraint, shown[0]], best)
+            assert reached == ([1, max(listed)[0]] if listed else None), seed
 
 
 @pytest.mark.parametrize("seed", SEEDS[::10])
 def test_random_rulebooks_with_running_totals_first(seed, monkeypatch):
     monkeypatch.setattr(counting, "FEW_CASES", 0)
-    monkeypatch.setattr(static, "SOME_VALUES", 1)
+    monkeypatch.setattr(solvers, "FIRST_TRY", 0)
+    monkeypatch.setattr(solvers, "BRIEF_TRY", 0)
+    monkeypatch.setattr(static, "SOME_VALUES", 0)
+    monkeypatch.setattr(static, "SOME_CASES", 0)
     monkeypatch.setattr("test_setups_property.SOLVERS", ["auto"])
     every_kind_of_claim(seed)
 
@@ -110,3 +117,19 @@ def test_connected_regions_of_a_grid():
           regions: {{count: "connected(c for c in Cell if held[c])"}}
     """)
     assert answers(result) == {"regions": 2_301_877 + 1}  # OEIS A059525, and the empty region
+
+
+def test_the_counter_rules_out_what_z3_is_slow_to(monkeypatch):
+    monkeypatch.setattr(solvers, "FIRST_TRY", 0)
+    result = check("""
+        sets: {Card: 0..51, Rank: 0..12}
+        dice: {hand: {draw: 7, from: Card}}
+        define:
+          flush: any(sum(hand[c] for c in Card if c % 4 == s) >= 5 for s in range(4))
+          ranks: sum(any(hand[4 * r + s] for s in range(4)) for r in Rank)
+        claims:
+          four: {possible: flush and ranks == 4, expect: false}
+          five: {possible: flush and ranks == 5}
+    """)
+    assert answers(result) == {"four": False, "five": True}
+    assert "counter" in result.claims[0].engines
