@@ -161,3 +161,25 @@ def test_a_choice_of_how_many_armies_go_in_each_space():
     doubled = ((r, sorted((max(0, VALUE[space]) for space in r), reverse=True)[: 6 - len(r)]) for r in SMALL)
     result = ask(load_text(text), claim, timeout=600)
     assert (result.value, result.engines[0]) == (max(score(r) + sum(twice) for r, twice in doubled), "region")
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize(
+    ("subject", "given", "expected"),
+    [
+        ("score", "at[1] == b1", max(score(r) for r in REGIONS if len(r) <= 4)),
+        ("-score", "at[1] == b1", max(-score(r) for r in REGIONS if len(r) <= 4)),
+        ("-armies", "true", -1),
+        (
+            "score + 9 * all(any(at[n] == s for n in Army) for s in [a0, b0])"
+            " - 5 * any(at[n] in [a1, c0] for n in Army)",
+            "at[1] == b1",
+            max(score(r) + 9 * (r >= {"a0", "b0"}) - 5 * bool(r & {"a1", "c0"}) for r in REGIONS if len(r) <= 4),
+        ),
+    ],
+)
+def test_a_choice_of_a_space_for_each_army(subject, given, expected):
+    text = UNRULED.replace("take[Space]: bool", "at[Army]: Space").replace("take[s]", "any(at[n] == s for n in Army)")
+    text = text.replace("sets:", "sets:\n  Army: 1..4")
+    result = ask(load_text(text), {"max": subject, "given": f"{given} and connected(at[n] for n in Army)"}, timeout=600)
+    assert (result.value, result.engines[0]) == (expected, "region")

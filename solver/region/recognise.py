@@ -17,6 +17,7 @@ def best_assignment(terms: Terms, objective: Term, rules: Sequence[Term], least:
     """One of the rules is a `connected`. A value below `least` counts as none. Raises TooLarge if it does not suit."""
     question = Switched(terms, objective, rules)
     question.settle_fixed_variables(deadline)
+    question.pool_like_pieces()
     question.restate_few_values(deadline)
     problem, switches = _as_problem(question, deadline)
     answer = best_regions(problem, out_of_time=lambda: not deadline.left, at_least=least)

@@ -6,6 +6,7 @@ from ...model.limits import Deadline
 from ..term import Assignment, Links, Op, Term, below, conjuncts, evaluate_all, variables_of
 from ..terms import Terms
 from .few_values import restated, views_of
+from .pieces import Pool, pool_of
 from .problem import FEW_SPACES, TooLarge
 
 _MOST_SWITCHES = 1000
@@ -21,9 +22,11 @@ class Switched:
         self._meaning = {variable: variable for variable in variables_of(objective, self.demand)}
         self.spaces: list[Term] = []
         self.links: Links = ()
+        self._pool: Pool | None = None
 
     def assignment(self, switches: Assignment) -> Assignment:
         """The values of the variables that the question first had."""
+        switches = {**switches, **self._pool.placed(switches)} if self._pool else switches
         return dict(zip(self._meaning, evaluate_all(list(self._meaning.values()), switches), strict=True))
 
     def settle_fixed_variables(self, deadline: Deadline) -> None:
@@ -31,6 +34,15 @@ class Switched:
         while fixed := dict(filter(None, map(_fixed_by, conjuncts(self.demand)))):
             deadline.check()
             self._replace_variables({variable: self.terms.const(value) for variable, value in fixed.items()})
+
+    def pool_like_pieces(self) -> None:
+        """Holds only where nothing asks which piece is where."""
+        terms = self.terms
+        connected = next((rule for rule in conjuncts(self.demand) if rule.op is Op.CONNECTED), None)
+        if connected and (pool := pool_of(terms, connected.parts)):
+            objective, demand = pool.restated(terms, [self.objective, self.demand])
+            if not (objective.support | demand.support) & connected.support:
+                self.objective, self.demand, self._pool = objective, terms.all([demand, *pool.rules(terms)]), pool
 
     def restate_few_values(self, deadline: Deadline) -> None:
         """A space may be taken by a choice that says more, such as how many armies go there."""
