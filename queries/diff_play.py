@@ -1,7 +1,8 @@
 """One scene in two versions: a set-up, a move or a value that tells them apart, or a proof that none does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from ..model.limits import Deadline, Unfinished
 from ..model.rulebook import Rulebook
@@ -31,9 +32,9 @@ def compare(pair: Pair, wholes: tuple[Rulebook, Rulebook], solver: SolverName, d
     found: list[Difference] = list(_roles(pair))
     method, hidden, search = ALIKE, [], _Search(pair, solver, found)
     try:
-        scores = [*diff_measures.outcomes(pair), *diff_measures.questions(pair, wholes)]
+        scores = chain(diff_measures.outcomes(pair), diff_measures.questions(pair, wholes))
         for first, every in ((True, scores), (False, diff_measures.defines(pair))):
-            measures = [each for each in every if not pair.alike(*each.exprs)] if not found else []
+            measures = [] if found else list(_unlike(pair, every, deadline))
             hidden += [each.name for each in measures if diff_measures.looks_back(pair, each)]
             measures = [each for each in measures if each.name not in hidden]
             if not found and (measures or (first and not pair.play_alike)):
@@ -49,6 +50,13 @@ def compare(pair: Pair, wholes: tuple[Rulebook, Rulebook], solver: SolverName, d
         return Comparison(scene=scene, verdict="unknown", note=note)
     search.confirm(deadline)
     return Comparison(scene=scene, verdict="same", method=method)
+
+
+def _unlike(pair: Pair, measures: Iterable[Measure], deadline: Deadline) -> Iterator[Measure]:
+    for measure in measures:
+        deadline.check()
+        if not pair.alike(*measure.exprs):
+            yield measure
 
 
 def _roles(pair: Pair) -> Iterator[Difference]:

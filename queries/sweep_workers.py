@@ -1,5 +1,6 @@
 """Where the points of a sweep are answered: in local processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -163,8 +164,11 @@ class Cluster:
         return mistake("The scheduler has gone.", self._place, "Run the same command again to go on from here.")
 
     def close(self) -> None:
+        log = logging.getLogger("distributed.client")
+        log.disabled, was_disabled = True, log.disabled  # it would print a traceback if the scheduler has gone
         with suppress(OSError):
             self._client.close(timeout=2)
+        log.disabled = was_disabled
 
 
 def processor_count() -> int:
