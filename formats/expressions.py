@@ -20,7 +20,7 @@ from .fields import TRUTHS, as_number, text
 from .names import Names, built_in_domain, check_size
 from .scope import Scope
 from .syntax import parse
-from .tree import Tree
+from .tree import Items, Tree
 from .tuples import compare_tuples
 
 MOST_BITS = 100_000
@@ -69,7 +69,9 @@ class Checker:
         return t.fitting(self.read(tree, locals, member=domain.kind is Kind.MEMBER), domain, what)
 
     def _definition(self, name: str, parameters: Mapping[str, Type], body: Tree, depth: int) -> e.Definition:
-        return e.Definition(name, tuple(parameters), self.read(body, parameters, depth=depth), place=body.place)
+        read = partial(self.read, locals=parameters, depth=depth)
+        value = listed([*map(read, body.items)], body.place) if isinstance(body, Items) and body.items else read(body)
+        return e.Definition(name, tuple(parameters), value, place=body.place)
 
     def check(self, node: ast.expr, scope: Scope) -> Expr:
         scope, place = scope.deeper(node), scope.place(node)
@@ -142,6 +144,10 @@ class Checker:
             return e.members(domain, place)
         if names.section_of(name) == "define":
             return self._use_define(name, [], scope, place)
+        if (hand := names.variables.get(name)) and hand.draw is not None:
+            card = e.Local("each card", type=t.type_of(hand.keys[0]), place=place)
+            drawn = e.Clause(card.name, e.members(hand.keys[0], place), (e.read(hand, card, place=place),))
+            return e.Generator((drawn,), card, type=replace(card.type, many=True), place=place)
         return self.indexed(name, (), place, [*scope.locals, *scope.unset])
 
     def _subscript(self, node: ast.Subscript, scope: Scope, place: Place) -> Expr:

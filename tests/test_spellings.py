@@ -1,5 +1,6 @@
 """The several ways in which a designer may write one thing."""
 
+from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -93,3 +94,16 @@ def test_what_cannot_be_read_says_what_to_write(text, advice):
     with pytest.raises(ruleproof.RulebookError) as raised:
         check(text)
     assert advice in " ".join(f"{each.message} {each.mend}" for each in raised.value.mistakes)
+
+
+def test_a_drawn_hand_and_a_defined_list_are_collections():
+    result = check("""
+        dice: {hand: {draw: 2, from: 1..4}}
+        define:
+          odd: [1, 3]
+        claims:
+          total: {mean: sum(hand)}
+          all-odd: {odds: all(card in odd for card in hand)}
+          has-two: {count: 2 in hand, over: [hand]}
+    """)
+    assert answers(result) == {"total": 5, "all-odd": Fraction(1, 6), "has-two": 3}
