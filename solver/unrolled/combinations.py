@@ -41,6 +41,11 @@ class Combinations:
         cells = ((name, ()) for name in self.names)
         return {cell: self.machine.coding.held(n, variables[cell][1]) for cell, n in zip(cells, row, strict=True)}
 
+    def never_served(self, left: int) -> list[Term]:
+        """That a choice has a value, for each value whose combinations are all left."""
+        options = ((variable, *each) for variable, masks in self._masks.items() for each in masks.items())
+        return [self.terms.equals(variable, number) for variable, number, mask in options if mask & left == mask]
+
     def term(self, mask: int) -> Term:
         """That the choices are one of these combinations."""
         terms, made = self.terms, dict[tuple[int, int], Term]()

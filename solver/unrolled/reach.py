@@ -130,6 +130,11 @@ class Reach:
         """Many a claim proves itself, or holds even while the triggers are at work."""
         terms, machine = self.terms, self.machine
         rest = terms.all(part for part in goal.parts if part not in machine.settled) if goal.op is Op.AND else goal
+        idle = [part for part in conjuncts(goal) if part in machine.settled]
+        while idle and machine.is_of_point(rest) and (met := self.samples.meeting([rest])):
+            needed = min(idle, key=lambda part: (met & self.samples.meeting([part])).bit_count())
+            idle.remove(needed)
+            rest = terms.all((rest, needed))
         bad = [each for each in dict.fromkeys((rest, goal)) if machine.is_of_point(each) and not self.seen(each)]
         # What a trigger would turn into the goal is as bad. This is k-induction, over the triggers alone.
         level: list[tuple[Term, Step | None]] = [(rest, None)] if rest in bad else []

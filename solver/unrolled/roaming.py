@@ -1,7 +1,7 @@
 """Seeded random play that keeps every point it passes, and often sets out again from a rare or a promising one."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from heapq import heappop, heappush
 from random import Random
@@ -127,21 +127,31 @@ class Roaming:
     def _laid_out(self, setup: Mapping[Cell, Value]) -> Visit | None:
         return None if any(Referee(self._rulebook).judge(setup)) else self.player.first(setup)
 
-    def follow(self, line: Line, deadline: Deadline) -> Visit | None:
-        """Plays those of a line's moves that are legal, if its set-up is. Gives the last point."""
-        if (visit := self._laid_out(line.setup)) is None:
-            return None
-        visit = self._kept(visit)
-        for move in line.moves:
+    def follow(self, line: Line, deadline: Deadline, extra: str | None = None) -> Visit | None:
+        """Plays those of a line's moves that are legal, if its set-up is. Gives the last point.
+
+        The `extra` action, which has no pick, is thrown in as soon as it is legal."""
+        visit, left = self._laid_out(line.setup), list(reversed(line.moves))
+        while visit is not None and (settled := self._settled(self._kept(visit))) is not None:
             deadline.check()
-            if (settled := self._settled(visit)) is None:
-                return None
-            visit = settled[0]
-            with suppress(Illegal):
-                visit.game.apply(settled[1], move)
-                visit = self._kept(self.player.moved(visit, move))
-        self._settled(visit)
-        return visit
+            (visit, state), game = settled, visit.game
+            option = (
+                extra and not game.ended(state) and self.player.program.actions[extra].option(state, game.context, ())
+            )
+            if option:
+                visit, extra = self._moved(visit, state, option), None
+            elif not left:
+                return visit
+            else:
+                with suppress(Illegal):
+                    game.apply(state, move := left.pop())
+                    visit = self.player.moved(visit, move)
+        return None
+
+    def adapt(self, line: Line, deadline: Deadline) -> Iterator[Visit | None]:
+        """Follows a line that was made for other rules, each time with another action thrown in."""
+        simple = [id for id, action in self._rulebook.actions.items() if not action.pick and id not in self._needed]
+        return (self.follow(line, deadline, extra) for extra in simple[:_TRIES])
 
     def _rare(self) -> Visit:
         """A situation in which some cell has a value that it seldom has."""

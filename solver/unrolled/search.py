@@ -108,19 +108,27 @@ class Unrolled:
         def holds(game: Game, state: State | Fault) -> object:
             return not isinstance(state, Fault) and game.value(condition, state)
 
-        lines = list(hints)
+        lines, last, doubted = list(hints), None, set[Term]()
         while left:
             if not lines:
+                for option in combinations.never_served(left) if left != combinations.all else ():
+                    if option not in doubted:  # it is often one option that rules the goal out
+                        reach.is_plain(terms.all((goal, option)), deadline)
+                        doubted.add(option)
                 wanted = terms.all((goal, combinations.term(left)))
                 if not reach.is_plain(wanted, deadline) and (point := reach.invariants.point([wanted], deadline)):
                     setup = machine.setups.setup({variable: point[variable] for variable in machine.setup})
-                    reach.roaming.scout(FIRST_MOVES // 2, deadline, setup)
+                    tries = reach.roaming.adapt(Line(setup, last.moves), deadline) if last else ()
+                    if not any(reach.seen(wanted) for _ in tries):
+                        reach.roaming.scout(FIRST_MOVES // 2, deadline, setup)
                 if (arrival := reach.to(wanted, deadline)) is None:
                     break
                 line = arrival.visit.line
                 lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, deadline, MOST_TRIMMED))]
             line = lines.pop()
-            left = self._unserved[goal, tuple(names)] = left ^ combinations.served(line, bare, left, deadline)
+            served = combinations.served(line, bare, left, deadline)
+            left = self._unserved[goal, tuple(names)] = left ^ served
+            last = line if served else last
             if left:  # a line that serves other combinations is a good start for those that are left
                 options = combinations.options(left)
                 reach.roaming.follow(Line({**line.setup, **options}, line.moves), deadline)
