@@ -133,7 +133,7 @@ class _Run:
         self.plan = plan
         self.steps = plan.steps()
         self.deadline = deadline
-        largest = 4 * max(map(_largest, plan.terms), default=1) + 4
+        largest = 4 * max(map(_largest, (*plan.terms, *plan.shown)), default=1) + 4
         if largest >= 2**63:
             raise Unfinished("the numbers are too large to count with")
         self.type = np.min_scalar_type(-largest).type

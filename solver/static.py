@@ -128,7 +128,7 @@ class Static:
         value, kept = self.value(subject, deadline), self.truth(given, deadline)
         decoded = partial(self.context.coding.decoded, kind=subject.type.kind)
         if self.solver == "auto" and size(value.top) > SOME_VALUES and cases(value.top, kept) > SOME_CASES:
-            counted = self._all_values(value, kept, deadline.share(0.3))
+            counted = self._all_values(value, kept, deadline.share(0.7))
             if counted is not None:
                 return Proved(set(map(decoded, counted)), COUNTING, ("counter",))
         return Proved(

@@ -4,7 +4,7 @@ import os
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import comb, inf
 
 import pytest
@@ -133,3 +133,40 @@ def test_the_counter_rules_out_what_z3_is_slow_to(monkeypatch):
     """)
     assert answers(result) == {"four": False, "five": True}
     assert "counter" in result.claims[0].engines
+
+
+@pytest.mark.parametrize("seed", SEEDS[::12])
+def test_draws_dice_and_choices_together(seed, monkeypatch):
+    monkeypatch.setattr(counting, "FEW_CASES", 0)
+    r = random.Random(seed)
+    dice = ["a", "b", "a * b", "max(a, b)", "hand[1]", "sum(c for c in range(5) if hand[c])", "hand[a]", "(a - b) % 3"]
+    parts = [*dice, "n", "bold", "n * a", "bold * b", "sum(hand[c] for c in range(5) if c <= n)", "2"]
+
+    def number(among):
+        return " + ".join(f"{r.randint(-2, 3)} * ({r.choice(among)})" for _ in range(r.randint(1, 3)))
+
+    total, test, given = number(parts), f"{number(parts)} <= {r.choice(parts)}", f"{number(dice)} != 2 or a == b"
+    over = r.sample([*parts, "a", "b", "n", "bold"], 3)
+    result = check(f"""
+        choices: {{n: 0..2, bold: bool}}
+        dice: {{a: d3, b: d2, hand: {{draw: 2, from: 0..4}}}}
+        claims:
+          mean: {{mean: "{total}", given: "{given}"}}
+          odds: {{odds: "{test}", given: "{given}"}}
+          count: {{count: "{test}", over: {over}}}
+    """)
+    hands = [[card in pair for card in range(5)] for pair in combinations(range(5), 2)]
+    rolls = [{"a": a, "b": b, "hand": hand} for a in (1, 2, 3) for b in (1, 2) for hand in hands]
+    plans = [[roll | {"n": n, "bold": bold} for roll in rolls] for n in range(3) for bold in (False, True)]
+    kept = [[case for case in plan if eval(given, case)] for plan in plans]
+
+    def best(text):
+        return max(Fraction(sum(eval(text, case) for case in plan), len(plan)) for plan in kept)
+
+    rows = {tuple(eval(each, case) for each in over) for plan in plans for case in plan if eval(test, case)}
+    assert answers(result) == {"mean": best(total), "odds": best(test), "count": len(rows)}
+
+
+def test_a_fixed_divisor_may_be_larger_than_all_that_is_counted():
+    result = check("dice:\n  roll[1..5]: d6\nclaims:\n  c:\n    values: sum(roll[d] for d in range(1, 6)) / 1000")
+    assert answers(result) == {"c": tuple(Fraction(total, 1000) for total in range(5, 31))}
