@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from math import prod
+from math import inf, prod
 from operator import or_
 from typing import Any
 
@@ -25,6 +25,7 @@ MOST_ROWS = 500_000  # at once; more are taken in portions
 MOST_CELLS = 40_000_000
 MOST_PORTIONS = 1000
 MOST_ANSWERS = 1_000_000
+HOPELESS = 2.0**64  # rows, by a guess that knows nothing of what the constraint rules out
 MOST_CHOICES = 2000  # each combination becomes a term
 TOO_MANY = "there are too many cases to count"
 
@@ -70,15 +71,15 @@ def spread(
     return _Run(Plan(constraint, shown, deadline), deadline).whole(most_portions)
 
 
-def best_case(constraint: Term, objective: Term, most_cost: float, deadline: Deadline) -> Assignment | None:
-    """An assignment with the highest value, or None if there is none. `most_cost` is as a Plan guesses it."""
+def best_case(constraint: Term, objective: Term, deadline: Deadline, most_work: float = inf) -> Assignment | None:
+    """An assignment with the highest value, or None if there is none. `most_work` is in cells of the table."""
     if not constraint.high:
         return None
     plan = Plan(constraint, [objective], deadline)
-    if plan.cost > most_cost:
+    if plan.cost > min(HOPELESS, most_work / 16):
         raise Unfinished(TOO_MANY)
     best, highest = None, objective.low - 1
-    for rows in _Run(plan, deadline, examples=True).portions(MOST_PORTIONS):
+    for rows in _Run(plan, deadline, examples=True).portions(MOST_PORTIONS, most_work):
         values = rows.columns.get(objective, np.array([0]))
         at = int(values.argmax())
         if (value := objective.low if objective.is_const else int(values[at])) > highest:
@@ -148,7 +149,7 @@ class _Run:
                 raise Unfinished(TOO_MANY)
         return found
 
-    def portions(self, most_portions: int) -> Iterator[Rows]:
+    def portions(self, most_portions: int, most_work: float = inf) -> Iterator[Rows]:
         """The rows that are left after the last step."""
         waiting = [(Rows({}, np.ones(1, np.int64)), 0, 1)]
         while waiting:
@@ -160,9 +161,13 @@ class _Run:
                 yield rows
                 continue
             step = self.steps[at]
-            room = min(MOST_ROWS, MOST_CELLS // (len(rows.columns) + len(rows.example) + len(step.work)))
+            width = len(rows.columns) + len(rows.example) + len(step.work)
+            room = min(MOST_ROWS, MOST_CELLS // width)
             room = room // size(step.variable) or int(size(step.variable) * (4 + len(step.work)) <= MOST_CELLS / 4)
             if length <= room:
+                most_work -= length * size(step.variable) * width
+                if most_work < 0:
+                    raise Unfinished(TOO_MANY)
                 waiting.append((self._after(rows, step, at), at + 1, portions))
             elif not room or portions >= most_portions:
                 raise Unfinished(TOO_MANY)

@@ -26,7 +26,11 @@ class Solvers:
         self.constraints = list(constraints)
         self.name = "cpsat" if choice == "cpsat" else "z3"
         self._engines: dict[str, Engine] = {}
-        self._first_try = FIRST_TRY
+        # Each engine with its share of the time left and its most seconds. Z3 has whatever remains.
+        # Both solvers are slow to see what five cards cannot be, since that takes counting.
+        brief = [("z3", 0.2, FIRST_TRY), ("cpsat", 0.2, 2 * FIRST_TRY)]
+        auto = [*brief, ("counter", 0.5, inf), ("cpsat", 0.7, inf)]
+        self._turns = {"z3": [], "cpsat": [("cpsat", 1.0, inf)], "auto": auto}[choice]
 
     def _use(self, name: str) -> Engine:
         self.name = name
@@ -43,14 +47,12 @@ class Solvers:
             each.require(constraint)
 
     def _ask(self, question: Callable[[Engine, Deadline], T], deadline: Deadline) -> T:
-        # Solvers are slow to see what five cards cannot be, since that takes counting.
-        turns = {"z3": [], "cpsat": [("cpsat", 1.0)], "auto": [("z3", 0.2), ("counter", 0.4), ("cpsat", 0.7)]}
-        for name, share in turns[self.choice]:
-            until = deadline.share(share, at_most=self._first_try if name == "z3" else inf)
+        for turn in self._turns:
+            name, share, seconds = turn
             with suppress(Unfinished):
-                answer = question(self._use(name), until)
-                if name == "counter":
-                    self._first_try = BRIEF_TRY / 2
+                answer = question(self._use(name), deadline.share(share, at_most=seconds))
+                if name == "counter":  # so it is likely to be the one for the next question too
+                    self._turns = [("z3", 0.2, BRIEF_TRY / 2), turn, ("cpsat", 0.7, inf)]
                 return answer
             deadline.check()
         return question(self._use("z3"), deadline)

@@ -5,13 +5,13 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
-from math import comb, inf
+from math import comb
 
 import pytest
 from test_meaning import AMPLE, answers, check
 from test_setups_property import test_every_kind_of_claim as every_kind_of_claim
 
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Deadline, Unfinished
 from ruleproof.solver import counting, running_totals, solvers, static
 from ruleproof.solver.term import evaluate_all, variables_of
 from ruleproof.solver.terms import Terms
@@ -58,7 +58,7 @@ def test_random_terms_spread_as_listing_finds(most_rows, monkeypatch):
         listed = Counter(tuple(row[1:]) for row in rows if row[0])
         assert running_totals.spread(constraint, shown, Deadline.after(AMPLE), 10**9) == listed, seed
         if shown and most_rows > 8:
-            best = running_totals.best_case(constraint, shown[0], inf, Deadline.after(AMPLE))
+            best = running_totals.best_case(constraint, shown[0], Deadline.after(AMPLE))
             reached = None if best is None else evaluate_all([constraint, shown[0]], best)
             assert reached == ([1, max(listed)[0]] if listed else None), seed
 
@@ -170,3 +170,12 @@ def test_draws_dice_and_choices_together(seed, monkeypatch):
 def test_a_fixed_divisor_may_be_larger_than_all_that_is_counted():
     result = check("dice:\n  roll[1..5]: d6\nclaims:\n  c:\n    values: sum(roll[d] for d in range(1, 6)) / 1000")
     assert answers(result) == {"c": tuple(Fraction(total, 1000) for total in range(5, 31))}
+
+
+def test_work_beyond_the_limit_is_unfinished():
+    terms = Terms()
+    dice = [terms.variable(f"die {n}", 1, 6) for n in range(6)]
+    spread_out = terms.all(terms.not_(terms.same(a, b)) for a, b in combinations(dice, 2))
+    assert len(running_totals.best_case(spread_out, dice[0], Deadline.after(AMPLE))) == 6
+    with pytest.raises(Unfinished):
+        running_totals.best_case(spread_out, dice[0], Deadline.after(AMPLE), most_work=1000)
