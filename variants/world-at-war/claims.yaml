@@ -55,8 +55,9 @@ claims:
   offensive-forced-with-the-us-at-war:
     possible: war[Pacific] and may_play(Germany, EasternBlitz)
   turkey-can-change-sides:
+    in: turkey
     possible: ever(side[Turkey] == Soviets) and side[Turkey] == Germany
-  turkey-can-join-a-sleeper: {possible: "side[Turkey] == Soviets and not all_awake"}
+  turkey-can-join-a-sleeper: {in: turkey, possible: "side[Turkey] == Soviets and not all_awake"}
   aid-can-cross-snow: {possible: "aided[Soviets] and snow"}
   lend-lease-does-not-double-the-soviets: {never: soviets_doubled and not us_at_war}
 
@@ -89,6 +90,7 @@ claims:
 
   # Victory
   most-winners-at-once: {in: final, max: winners, expect: 3}
+  two-cannot-win-in-one-month: {in: last-month, never: game_over and winners > 1}
   china-and-japan-never-both-win: {in: final, never: has_won(China) and has_won(Japan)}
 
   # The neutrals and the weather

@@ -12,16 +12,12 @@ tables:
       # STAND-IN: these five stand for every production centre of China, Manchuria and Korea.
       China: {Chungking: true, Kunming: true, EastChina: true, Manchuria: true, Korea: true}
 
-readings:
-  victory_is_checked:
-    text: The text does not say when the engine looks for a winner.
-    options: [at_once, monthly]
-
 define:
   has_won(regime): all(holder[place] == regime for place in Place if needs[regime, place])
   winners: sum(has_won(regime) for regime in Regime)
   out_of_time: turn == 76 and mover == Nobody
-  game_over: japan_gave_in or out_of_time or winners > 0 and (victory_is_checked == at_once or mover == Nobody)
+  # The campaign looks for a winner after every move. The scene `last-month` tries the other reading.
+  game_over: japan_gave_in or out_of_time or winners > 0
 
 outcomes:
   winner: {type: Mover, when: game_over}
