@@ -5,12 +5,18 @@
 undefined step or by state out of range (triggers may still fail to settle).
 """
 
+import os
 import random
 from contextlib import contextmanager
 
 import yaml
 
 SPACES = ["North", "East", "South"]
+
+
+def seeds(usual):
+    """The first few, unless RULEPROOF_SEEDS names a range such as 100:2000."""
+    return range(*map(int, os.environ.get("RULEPROOF_SEEDS", f"0:{usual}").split(":")))
 
 
 class GameWriter:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from game_generator import GameWriter
+from game_generator import GameWriter, seeds
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import Defined, all_of
@@ -78,7 +78,7 @@ def test_a_claim_depends_on_just_the_readings_that_matter():
     assert (claim.verdict, claim.depends_on, claim.readings_finished) == ("holds", ("last",), True)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_all_readings_at_once_agree_with_one_at_a_time(seed):
     writer = GameWriter(seed, risk=0)
     rulebook = load_text(writer.rulebook())

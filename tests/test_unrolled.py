@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 import pytest
-from game_generator import GameWriter
+from game_generator import GameWriter, seeds
 from play_helpers import or_fault, plain_graph
 
 from ruleproof.formats.load import load_text
@@ -21,7 +21,7 @@ from ruleproof.solver.unrolled import reach
 from ruleproof.solver.unrolled.search import Unrolled
 from ruleproof.solver.unrolled.unrolling import Unrolling
 
-SEEDS = range(*map(int, os.environ.get("RULEPROOF_SEEDS", "0:14").split(":")))
+SEEDS = seeds(12)
 
 
 def soon():

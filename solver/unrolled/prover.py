@@ -73,7 +73,7 @@ class Prover:
             return z3.Z3_solver_check_assumptions(ref, solver.solver, len(switches), switches)
 
         try:
-            result = check() or (patient and self._patiently(check, deadline))
+            result = check() or (self._patiently(check, deadline) if patient else check() or check())
         except z3.Z3Exception as error:
             self.translation.renew()
             raise Unfinished(f"Z3 gave up ({error})") from None

@@ -72,7 +72,7 @@ class Reach:
         """Whether the goal has been seen, or the quickest of proofs rules it out."""
         if self.seen(goal) or self.invariants.exclude(goal, deadline):
             return True
-        self.invariants.admit(self._denials(goal), deadline)
+        self.invariants.try_out(self._denials(goal), deadline)
         return self.invariants.exclude(goal, deadline)
 
     def to(self, goal: Term, deadline: Deadline) -> Arrival | None:
@@ -122,9 +122,7 @@ class Reach:
     def admit_unseen(self, truths: Iterable[Term], deadline: Deadline) -> None:
         """Guesses that those which were never seen to hold never do."""
         self._guesses.admit_ranges(deadline)
-        self.invariants.try_out(
-            [self.terms.not_(each) for each in truths if each.high and not self.seen(each)], deadline
-        )
+        self.invariants.admit([self.terms.not_(each) for each in truths if each.high and not self.seen(each)], deadline)
 
     def _denials(self, goal: Term) -> list[Term]:
         """Many a claim proves itself, or holds even while the triggers are at work."""

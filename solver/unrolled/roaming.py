@@ -8,7 +8,7 @@ from random import Random
 
 from ...model.executor import Game, Option, State
 from ...model.limits import Deadline
-from ...model.referee import Illegal, Referee
+from ...model.referee import Illegal
 from ...model.undefined import Fault
 from ...model.values import Cell, Value
 from ...model.witness import Line
@@ -16,6 +16,7 @@ from ..explore_random import RandomSetups
 from ..term import bits
 from .machine import Machine
 from .samples import Samples
+from .valuation import Valuation
 from .visits import Player, Visit
 
 Fact = tuple[int, Value]  # a cell's slot, and its value
@@ -125,7 +126,9 @@ class Roaming:
             visit = min(ends, key=distance) if ends and distance(settled[0]) else None
 
     def _laid_out(self, setup: Mapping[Cell, Value]) -> Visit | None:
-        return None if any(Referee(self._rulebook).judge(setup)) else self.player.first(setup)
+        machine = self.player.machine
+        numbers = {t: machine.coding.number(setup[cell], d) for cell, (t, d) in machine.setups.variables.items()}
+        return self.player.first(setup) if Valuation.of(numbers)[machine.setups.started] else None
 
     def follow(self, line: Line, deadline: Deadline, extra: str | None = None) -> Visit | None:
         """Plays those of a line's moves that are legal, if its set-up is. Gives the last point.

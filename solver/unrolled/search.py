@@ -12,6 +12,7 @@ from ...model.expressions import Comparison, Expr, walk
 from ...model.limits import Deadline, Unfinished
 from ...model.referee import NEVER_SETTLES
 from ...model.rulebook import Rulebook
+from ...model.source import InternalError
 from ...model.statements import Assign
 from ...model.undefined import Fault
 from ...model.values import Number, Value, tidy
@@ -93,7 +94,7 @@ class Unrolled:
 
     def reaching(self, condition: Expr, names: Sequence[str], hints: Sequence[Line], deadline: Deadline) -> int:
         """A bit for each combination of these unkeyed choices, in the order of their domains, under which some
-        situation meets the condition. The hints are lines to try first; their set-ups may lack those choices."""
+        situation meets the condition. The hints are lines to try first."""
         reach = self.reach(deadline)
         machine, terms = reach.machine, reach.terms
         if tuple(names) not in self._combinations:
@@ -128,6 +129,8 @@ class Unrolled:
             line = lines.pop()
             served = combinations.served(line, bare, left, deadline)
             left = self._unserved[goal, tuple(names)] = left ^ served
+            if not served and line not in hints:
+                raise InternalError(f"The executor and the solver disagree on a line of {self.rulebook.file}.")
             last = line if served else last
             if left:  # a line that serves other combinations is a good start for those that are left
                 options = combinations.options(left)

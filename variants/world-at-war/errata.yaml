@@ -3,6 +3,8 @@ format: 1
 title: World at War, with errata
 extends: rulebook.yaml
 
+remove: [rules.offensive-follows-germany] # the trigger below says it
+
 add:
   sets.UnitList: [OtherBalkans, Philippines] # the two lists of partisans now agree
   sets.Surrendered: [Korea] # so that the embargo can meet China's listed victory
@@ -32,10 +34,6 @@ rules:
     text: Otherwise the surprise is a lesser one.
     when: 4 * soviet_forward >= 3 * west_of_the_urals
     set: {surprise: Minor}
-  offensive-follows-germany:
-    text: War between Germany and the Soviets makes Japan launch the offensive, once the Stalemate has been played.
-    when: war[Eastern] and card[MajorOffensive] == Held and card[Stalemate] == Played
-    set: {offensive: Forced}
   victory:
     text: Of several regimes that hold their places, the one that moves first wins.
     for: {regime: Regime}
@@ -50,6 +48,12 @@ rules:
     text: If nobody has won by the end of 1945, the game is drawn.
     when: out_of_time and winners == 0 and not japan_gave_in
     set: {winner: Nobody}
+
+triggers:
+  forced-offensive:
+    text: War between Germany and the Soviets makes Japan launch the offensive, once the Stalemate has been played.
+    when: war[Eastern] and card[MajorOffensive] == Held and card[Stalemate] == Played
+    do: launch_offensive()
 
 claims:
   china-can-win-without-korea: {never: "japan_gave_in and holder[Korea] == Japan"}
