@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from .model.undefined import Fault as Fault
     from .model.witness import Line as Line, Move as Move, Witness as Witness
     from .queries.best import best as best
-    from .queries.best_results import Best as Best
+    from .queries.best_results import BestResult as BestResult
     from .queries.check import ask as ask, check as check
-    from .queries.combos import Combos as Combos, combos as combos
+    from .queries.combos import CombosResult as CombosResult, combos as combos
     from .queries.diff import diff as diff
     from .queries.diff_results import DiffResult as DiffResult
     from .queries.game import Game as Game
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from .queries.play_random import RandomGames as RandomGames, random_games as random_games
     from .queries.results import CheckResult as CheckResult, ClaimResult as ClaimResult
     from .queries.sweep import SweepResult as SweepResult, sweep as sweep
-    from .queries.why import Why as Why, why as why
+    from .queries.why import WhyResult as WhyResult, why as why
     from .report.html.pages import html_report as html_report
 
 _HOMES = {
@@ -50,9 +50,9 @@ _HOMES = {
     "model.undefined": ("Fault",),
     "model.witness": ("Line", "Move", "Witness"),
     "queries.best": ("best",),
-    "queries.best_results": ("Best",),
+    "queries.best_results": ("BestResult",),
     "queries.check": ("ask", "check"),
-    "queries.combos": ("Combos", "combos"),
+    "queries.combos": ("CombosResult", "combos"),
     "queries.diff": ("diff",),
     "queries.diff_results": ("DiffResult",),
     "queries.mend": ("mend",),
@@ -62,7 +62,7 @@ _HOMES = {
     "queries.play_random": ("RandomGames", "random_games"),
     "queries.results": ("CheckResult", "ClaimResult"),
     "queries.sweep": ("SweepResult", "sweep"),
-    "queries.why": ("Why", "why"),
+    "queries.why": ("WhyResult", "why"),
     "report.html.pages": ("html_report",),
 }
 

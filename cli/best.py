@@ -15,15 +15,15 @@ def best(
     target: o.Target,
     position: PositionFile = None,
     score: Annotated[
-        str | None, typer.Option("--score", metavar="EXPRESSION", help="What counts. By default, `score`.")
+        str | None, typer.Option("--score", metavar="EXPR", help="What counts. By default, `score`.")
     ] = None,
     goal: Annotated[
-        str | None, typer.Option("--target", metavar="EXPRESSION", help="A score to reach, or a condition to meet.")
+        str | None, typer.Option("--target", metavar="EXPR", help="A score to reach, or a condition to meet.")
     ] = None,
     given: Annotated[
-        str | None, typer.Option("--given", metavar="CONDITION", help="A limit on the choices that are still open.")
+        str | None, typer.Option("--given", metavar="EXPR", help="A limit on the choices that are still open.")
     ] = None,
-    player: Annotated[str | None, typer.Option("--player", metavar="SIDE", help="Whose best play.")] = None,
+    player: Annotated[str | None, typer.Option("--player", metavar="NAME", help="Whose best play.")] = None,
     top: Annotated[int, typer.Option("--top", metavar="N", min=1, help="Show the N best lines.")] = 1,
     scene: o.Scene = None,
     readings: o.Readings = None,
@@ -59,4 +59,4 @@ def best(
         say([f"Saved the best line in {save}."], sys.stderr)
     elif save:
         say(["There is no line to save."], sys.stderr)
-    raise typer.Exit(result.status)
+    raise typer.Exit(result.status())

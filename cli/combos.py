@@ -29,8 +29,7 @@ def combos(
 ) -> None:
     """List a choice's legal and impossible combinations."""
     from ..model.limits import Deadline
-    from ..queries.combos import DEFAULT_LIMIT
-    from ..queries.combos import combos as run
+    from ..queries.combos import DEFAULT_LIMIT, combos as run
     from ..report.combos import combos_json, combos_lines
 
     deadline, limit = Deadline.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
@@ -47,4 +46,4 @@ def combos(
         from ..report.html.pages import combos_page
 
         write_page(html, combos_page(result, rulebook))
-    raise typer.Exit({"answered": 0, "undefined": 1, "unknown": 3}[result.verdict])
+    raise typer.Exit(result.status())

@@ -23,7 +23,7 @@ def diff(
     solver: o.Solver = o.Engine.AUTO,
     timeout: o.CheckTimeout = None,
 ) -> None:
-    """Show what changed between two versions, and a situation or a move that tells them apart."""
+    """Show how two versions differ, in writing and in play."""
     from ..model.limits import Deadline
     from ..queries.diff import diff as run
     from ..report.diff import diff_json, diff_lines

@@ -24,11 +24,13 @@ def mend(
         list[str],
         typer.Option(
             "--until",
-            metavar="CONDITION-OR-CLAIM",
+            metavar="GOAL",
             help="A claim, 'CLAIM <= 4', a condition that must always hold, or 'possible: CONDITION'. Repeatable.",
         ),
     ],
-    more_tables: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,  # as in `--vary a b`
+    more_tables: Annotated[
+        list[str] | None, typer.Argument(hidden=True, metavar="TABLE...")
+    ] = None,  # as in `--vary a b`
     keep: Annotated[
         list[str] | None,
         typer.Option("--keep", metavar="ID", help="Keep only these claims; * is any text. Repeatable."),
@@ -37,14 +39,16 @@ def mend(
         list[str] | None, typer.Option("--release", metavar="ID", help="Let these claims move. Repeatable.")
     ] = None,
     scene: Annotated[str | None, typer.Option("--in", metavar="SCENE", help="Where conditions must hold.")] = None,
-    out: Annotated[Path | None, typer.Option("--out", metavar="FILE", help="A new file for the overlay.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.yaml", help="A new file for the overlay.")
+    ] = None,
     readings: o.Readings = None,
     as_json: o.AsJson = False,
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
-    """Find the least change to some table cells that makes claims hold, and write it as an overlay."""
+    """Find the least change to tables that makes claims hold."""
     from ..formats.files import YAML_SUFFIXES
     from ..formats.overlay_files import base_folder, new_overlay_path
     from ..model.limits import Deadline
@@ -59,7 +63,7 @@ def mend(
             mend = "Write a rulebook that names it under `tables`, with the claims that should hold."
             raise mistake("A file on its own has no claims, and no overlay can extend it.", Place(rulebook.file), mend)
         reading_back = 3 * (timeout - deadline.left)  # seconds
-        path = new_overlay_path(target, out)
+        path = new_overlay_path(target, output)
         result = run(
             rulebook,
             vary=[*vary, *(more_tables or ())],

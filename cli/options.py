@@ -36,8 +36,8 @@ def complete_target(incomplete: str) -> list[str]:
     return [name for name in variant_names() if name.startswith(incomplete)] + paths
 
 
-def seconds(value: float) -> float:
-    if not isfinite(value) or value <= 0:
+def seconds(value: float | None) -> float | None:
+    if value is not None and not (isfinite(value) and value > 0):
         raise typer.BadParameter("Give a number of seconds above 0.")
     return value
 
@@ -45,7 +45,7 @@ def seconds(value: float) -> float:
 Target = Annotated[
     str,
     typer.Argument(
-        help="A rulebook, a shipped variant's name, or a bare board or table file.",
+        help="A rulebook, a shipped variant, or a table or map on its own.",
         autocompletion=complete_target,
         show_default=False,
     ),
@@ -63,7 +63,7 @@ CheckTimeout = Annotated[
     typer.Option(
         "--timeout",
         metavar="SECONDS",
-        callback=lambda value: None if value is None else seconds(value),
+        callback=seconds,
         help="The time for the whole command. Without it the limit is 60, and a vast game gets only a brief search "
         "for findings.",
     ),

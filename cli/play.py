@@ -36,7 +36,7 @@ def play(
     games: Annotated[int | None, typer.Option("--random", metavar="N", min=1, help="Play N random games.")] = None,
     tallies: Annotated[
         list[str] | None,
-        typer.Option("--tally", metavar="EXPRESSION", help="Count this at the end of each random game. Repeatable."),
+        typer.Option("--tally", metavar="EXPR", help="Count this at the end of each random game. Repeatable."),
     ] = None,
     most_moves: Annotated[
         int | None,
@@ -86,18 +86,18 @@ def play(
         with progress("playing"):
             result = random_games(start, games, seed=seed, tally=tallies or (), max_moves=most, timeout=deadline.left)
         _show_games(start, result, as_json)
-        line, status = result.example, result.status
+        line, status = result.example, result.status()
     else:
         from ..report.play import playthrough_json
         from .stepping import Stepper
 
         played = _replayed(start, record, deadline, quiet=as_json) if record else None
-        if played is None or (resume and played.status != "illegal"):
+        if played is None or (resume and played.ending != "illegal"):
             stepper = Stepper(start, seed, timeout, keep, sys.stderr if as_json else sys.stdout)
             played = stepper.run(played.line if played else None)
         if as_json:
             say_json(playthrough_json(played))
-        line, status = played.line, int(played.status in ("illegal", "halted", "stuck"))
+        line, status = played.line, played.status()
     if save:
         keep(save, line)
     raise typer.Exit(status)

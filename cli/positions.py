@@ -26,4 +26,4 @@ def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, rea
     chosen = o.chosen_readings(readings)
     if file is None:
         return Position.of(rulebook.under(chosen).in_scene(scene))
-    return load_position(rulebook, file, scene=scene, readings=chosen)
+    return load_position(file, rulebook, scene=scene, readings=chosen)

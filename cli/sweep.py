@@ -15,12 +15,6 @@ from .output import on_terminal, progress, say, say_json
 LOG_EVERY = 5.0  # seconds, where there is no terminal to redraw
 
 
-def _seconds(value: float | None) -> float | None:
-    if value is not None and not value > 0:
-        raise typer.BadParameter("Give a number of seconds above 0.")
-    return value
-
-
 def sweep(
     target: o.Target,
     over: Annotated[
@@ -37,9 +31,9 @@ def sweep(
     claims: Annotated[
         list[str] | None, typer.Option("--claim", metavar="ID", help="Answer only this claim. Repeatable.")
     ] = None,
-    out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The CSV to write, or to go on with.")] = Path(
-        "sweep.csv"
-    ),
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.csv", help="The CSV to write, or to go on with.")
+    ] = Path("sweep.csv"),
     restart: Annotated[bool, typer.Option("--restart", help="Drop the rows of an earlier run.")] = False,
     workers: Annotated[
         int | None, typer.Option("--workers", metavar="N", min=1, help="Local processes. [default: one for each core]")
@@ -52,14 +46,14 @@ def sweep(
     allow: o.Allow = None,
     solver: o.Solver = o.Engine.AUTO,
     point_timeout: Annotated[
-        float, typer.Option("--point-timeout", metavar="SECONDS", callback=_seconds, help="The time for each row.")
+        float, typer.Option("--point-timeout", metavar="SECONDS", callback=o.seconds, help="The time for each row.")
     ] = o.DEFAULT_TIMEOUT,
     timeout: Annotated[
         float | None,
-        typer.Option("--timeout", metavar="SECONDS", callback=_seconds, help="Stop then, to go on another time."),
+        typer.Option("--timeout", metavar="SECONDS", callback=o.seconds, help="Stop then, to go on another time."),
     ] = None,
 ) -> None:
-    """Answer claims over a grid of readings, table values, player counts or positions, to CSV."""
+    """Answer claims over a grid of values, to CSV."""
     from contextlib import closing
 
     from ..formats.positions import find_position, read_position
@@ -78,7 +72,9 @@ def sweep(
         }
         grid = Grid(rulebook, over or (), read, claims)
         points = {report.point_cells(point): point for point in grid.points()}
-        file = SweepFile(out, report.sweep_header(grid), {label: grid.basis(point) for label, point in points.items()})
+        file = SweepFile(
+            output, report.sweep_header(grid), {label: grid.basis(point) for label, point in points.items()}
+        )
         file.read(restart)
         settled = {k for k, row in file.rows.items() if set(report.verdicts_in(grid, row)).isdisjoint(report.UNSETTLED)}
         file.rows = {label: file.rows[label] for label in settled}
@@ -91,7 +87,7 @@ def sweep(
                 file.add(report.sweep_cells(grid, row))
                 count(len(file.rows))
         file.rewrite()
-    summary = (grid, str(out), file.in_order, len(points), len(settled))
+    summary = (grid, str(output), file.in_order, len(points), len(settled))
     if as_json:
         say_json(report.sweep_json(*summary))
     else:

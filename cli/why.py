@@ -36,4 +36,4 @@ def why(
         from .saving import save_examples
 
         save_examples(save, rulebook, target, [("why", result.claim.witness)])
-    raise typer.Exit(result.claim.status() or 3 * bool(result.note))
+    raise typer.Exit(result.status())

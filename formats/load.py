@@ -41,10 +41,10 @@ def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = 
     return _load(read_yaml(path, mistakes), path, leave, mistakes)
 
 
-def load_text(source: str, folder: Path = Path()) -> Rulebook:
+def load_text(text: str, *, folder: str | PathLike[str] = ".") -> Rulebook:
     """Reads a rulebook that is in no file, as if it were in `folder`."""
-    mistakes = Mistakes()
-    tree = parse_yaml(source, "rulebook.yaml", folder, mistakes)
+    mistakes, folder = Mistakes(), Path(folder)
+    tree = parse_yaml(text, "rulebook.yaml", folder, mistakes)
     return _load(tree, folder / "rulebook.yaml", Leave.of([folder]), mistakes)
 
 

@@ -23,8 +23,8 @@ Statements = Callable[[Vocabulary], Iterable[Statement]]
 
 
 def load_position(
-    rulebook: Rulebook,
     file: str | PathLike[str],
+    rulebook: Rulebook,
     *,
     scene: str | None = None,
     readings: Mapping[str, Value] | None = None,

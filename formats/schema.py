@@ -75,6 +75,7 @@ _READING: Keys = {
     "text": (_SCALAR, "What is unclear."),
     "missing": (_FLAG, "The text gives no value at all."),
 }
+_CHOICE: Keys = {"type": (_DOMAIN, "Its values."), "default": (_SCALAR, "Its value where a position leaves it out.")}
 _STATE: Keys = {"type": (_DOMAIN, "Its values."), "start": (_SCALAR, "An expression, or a table with the same keys.")}
 _OUTCOME: Keys = {
     "type": (_DOMAIN, "Its values."),
@@ -132,7 +133,7 @@ _SECTIONS: Keys = {
     "tables": (_each(_keys(_TABLE)), "Printed values: name[Key, ...]."),
     "board": (_keys(_BOARD), "Spaces and their borders."),
     "readings": (_each(_keys(_READING, "options")), "Places where the text can be read in several ways."),
-    "choices": (_each(_DOMAIN), "What is decided before play."),
+    "choices": (_each(_either(_DOMAIN, _keys(_CHOICE, "type"))), "What is decided before play."),
     "dice": (_each(_either(_DOMAIN, _keys(_DRAW, "draw", "from"))), "What is rolled or drawn before play."),
     "state": (_each(_either(_SCALAR, _keys(_STATE, "type", "start"))), "What play changes: domain = start."),
     "define": (_each(_SOME), "Your own words for expressions."),

@@ -37,7 +37,7 @@ class SweepFile:
         header, *rows = [_cells(line) for line in whole.decode("utf-8-sig", "replace").split("\n")]
         if header[-1:] != [FINGERPRINT]:
             message = "This file is not as `ruleproof sweep` writes it, and is never replaced."
-            raise mistake(message, Place(str(self.path)), "Name another with --out.")
+            raise mistake(message, Place(str(self.path)), "Name another with --output.")
         if restart:
             return
         if header != self._header:
@@ -54,7 +54,7 @@ class SweepFile:
 
     def _misfit(self, message: str, line: int) -> RulebookError:
         return mistake(
-            message, Place(str(self.path), line), "Add --restart to start afresh, or name another with --out."
+            message, Place(str(self.path), line), "Add --restart to start afresh, or name another with --output."
         )
 
     def _sealed(self, cells: Sequence[str]) -> list[str]:

@@ -19,7 +19,7 @@ from .best_admission import admit, doubts, refuse_if_impossible
 from .best_listed import listed_highest, listed_outlook, unknown
 from .best_planned import planned_highest, planned_outlook
 from .best_question import Question
-from .best_results import Answer, Best, Outlook
+from .best_results import Answer, BestResult, Outlook
 from .best_searched import Search
 from .fault_findings import fault_flaw
 from .odds import Objection
@@ -37,7 +37,7 @@ def best(
     player: str | None = None,
     top: int = 1,
     timeout: float = DEFAULT_TIMEOUT,
-) -> Best:
+) -> BestResult:
     """The best play from a position, or from the start of a game. Raises RulebookError if the position cannot be.
 
     What is not passed is taken from the position's file. `timeout` is in seconds, for all the answers together.
@@ -53,7 +53,7 @@ def best(
     book, notes = position.rulebook, list(doubts(question))
     if outlook.despite:
         notes.append(f"Answered on what play reaches, despite {listing(outlook.despite)}.")
-    return Best(
+    return BestResult(
         book.title,
         book.scene,
         question.score.place.quote,
@@ -62,7 +62,7 @@ def best(
         highest,
         outlook.certain,
         outlook.mean,
-        outlook.reach,
+        outlook.target,
         tuple(notes),
     )
 
@@ -171,7 +171,7 @@ def _objected(question: Question, cause: NoValue, deadline: Deadline) -> tuple[A
     if cause.subject is not question.goal or question.goal is question.score:
         return refusal, _throughout(question, refusal)
     highest, outlook = _answers(replace(question, target=None), deadline)
-    return highest, replace(outlook, reach=refusal)
+    return highest, replace(outlook, target=refusal)
 
 
 def _unlisted(

@@ -87,7 +87,7 @@ def _certain(question: Question, unfolding: Unfolding, replies: list[int], deadl
 
 def _following(question: Question, unfolding: Unfolding, solution: Solution, value: Number) -> Answer:
     chosen = question.chosen(unfolding.openings[solution.choice[ROOT]].choices)
-    return Answer("proved", value, value, solving(unfolding), chosen=chosen, policy=solved_policy(unfolding, solution))
+    return Answer("proved", value, value, solving(unfolding), choices=chosen, policy=solved_policy(unfolding, solution))
 
 
 def unknown(unfinished: Unfinished) -> Answer:

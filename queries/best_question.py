@@ -91,7 +91,7 @@ class Question:
         return self.objected(objection(self.rulebook, cause, self.whole(cause.line)))
 
     def objected(self, found: Objection) -> Answer:
-        return Answer("undefined", reason=found.reason, objection=found, chosen=self.chosen(found.example.line.setup))
+        return Answer("undefined", reason=found.reason, objection=found, choices=self.chosen(found.example.line.setup))
 
     def needed(self, setup: Mapping[Cell, Value]) -> Number | None:
         """The score that meets the target, if nothing that is still to come can change it."""

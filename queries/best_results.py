@@ -25,7 +25,7 @@ class BestLine:
     """A line to the end of play, which the executor and the referee have both replayed."""
 
     line: Line
-    chosen: Mapping[Cell, Value]  # the choices and dice that the position left open
+    choices: Mapping[Cell, Value]  # the choices and dice that the position left open
     start: Number | None  # the score before the first move
     steps: tuple[ScoredStep, ...]
     score: Number
@@ -43,7 +43,7 @@ class Answer:
     reason: str = ""  # why it is not proved
     objection: Objection | None = None
     lines: tuple[BestLine, ...] = ()  # for the highest score, best first
-    chosen: Mapping[Cell, Value] = field(default_factory=dict)  # the open choices that the policy starts from
+    choices: Mapping[Cell, Value] = field(default_factory=dict)  # the open choices that the policy starts from
     policy: Policy = field(default_factory=Policy)
     unended: Mapping[str, Number] = field(default_factory=dict)
 
@@ -53,26 +53,25 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Best:
+class BestResult:
     title: str
     scene: str | None
     score: str  # as it was written
-    target: str | None
+    target_text: str | None
     needed: Number | None  # the score that meets the target, if play cannot change that
     highest: Answer
     certain: Answer
     mean: Answer
-    reach: Answer | None  # the best chance of the target
+    target: Answer | None  # the best chance of it
     notes: tuple[str, ...] = ()
 
     @property
     def answers(self) -> dict[str, Answer]:
-        named = {"highest": self.highest, "certain": self.certain, "mean": self.mean, "target": self.reach}
+        named = {"highest": self.highest, "certain": self.certain, "mean": self.mean, "target": self.target}
         return {name: answer for name, answer in named.items() if answer}
 
-    @property
     def status(self) -> int:
-        """The command's exit status."""
+        """The exit status: 1 if an answer is undefined; else 3 if one is unknown; else 0."""
         verdicts = {answer.verdict for answer in self.answers.values()}
         return 1 if "undefined" in verdicts else 3 if "unknown" in verdicts else 0
 
@@ -83,5 +82,5 @@ class Outlook:
 
     certain: Answer
     mean: Answer
-    reach: Answer | None
+    target: Answer | None
     despite: tuple[str, ...] = ()  # the `known` entries of the faults that play can meet

@@ -56,7 +56,7 @@ class Search:
 
     def _other_than(self, line: BestLine) -> e.Expr:
         choices = self.question.played.choices
-        chosen = [(cell, value) for cell, value in line.chosen.items() if cell[0] in choices]
+        chosen = [(cell, value) for cell, value in line.choices.items() if cell[0] in choices]
         if not chosen:
             return e.Compare("<", self.question.score, e.const(line.score))
         reads = [(e.read(choices[name], *map(e.const, key)), value) for (name, key), value in chosen]
@@ -88,5 +88,5 @@ class Search:
             proved = self.engine.find(e.all_of(self.endings, goal), deadline)
         except Unfinished as unfinished:
             return Answer("unknown", reason=unfinished.reason)
-        chosen = self.question.replayed(proved.value.line, 1).chosen if proved.value else {}
-        return Answer("proved", int(bool(proved.value)), int(bool(proved.value)), proved.method, chosen=chosen)
+        chosen = self.question.replayed(proved.value.line, 1).choices if proved.value else {}
+        return Answer("proved", int(bool(proved.value)), int(bool(proved.value)), proved.method, choices=chosen)

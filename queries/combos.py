@@ -1,6 +1,6 @@
 """`combos`: which options of a choice can be taken together, and which rules keep the others apart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -45,7 +45,7 @@ class Impossible:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Combos:
+class CombosResult:
     """All that is listed is proved. `unfinished` names the parts that may lack something."""
 
     choices: tuple[str, ...]
@@ -62,18 +62,23 @@ class Combos:
     playtests: tuple[Combination, ...] = ()
     unfinished: tuple[str, ...] = ("count", "legal", "impossible", "dead", "forced", "playtests")
 
+    def status(self) -> int:
+        """The exit status."""
+        return {"answered": 0, "undefined": 1, "unknown": 3}[self.verdict]
+
 
 def combos(
     rulebook: Rulebook,
     *choices: str,
     given: str | None = None,
     scene: str | None = None,
+    readings: Mapping[str, Value] | None = None,
     limit: int = DEFAULT_LIMIT,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
-) -> Combos:
+) -> CombosResult:
     """`given` is a condition on choices. `limit` caps the legal combinations, and the impossible ones above pairs."""
-    deadline, rulebook = Deadline.after(timeout), rulebook.in_scene(scene)
+    deadline, rulebook = Deadline.after(timeout), rulebook.under(readings or {}).in_scene(scene)
     condition = e.TRUE if given is None else rulebook.source.claim("given", {"given": given, "possible": "true"}).given
     if any(each.role in (Role.DICE, Role.STATE) for each in rulebook.variables_in(condition)):
         raise mistake("For combos, `given` may read only choices.", condition.place)
@@ -122,7 +127,9 @@ class _Search:
         self.prover = Prover(solver)
         self.deadline = deadline
         self.options = tuple(_options(variables))
-        self.result = Combos(choices=tuple(each.name for each in variables), options=self.options, scene=rulebook.scene)
+        self.result = CombosResult(
+            choices=tuple(each.name for each in variables), options=self.options, scene=rulebook.scene
+        )
 
     def _done(self, part: str, value: object, *, whole: bool = True) -> None:
         left = tuple(each for each in self.result.unfinished if each != part or not whole)

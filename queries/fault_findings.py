@@ -23,7 +23,11 @@ _ADVICE = {
     Cause.WEIGHTS: "Allow the action only while some weight is above 0 and none is below.",
     Cause.LOOP: "Let each trigger make its own `when` false, for example with a flag that it has fired.",
 }
-_WHO = {"rules": "Rule {}", "state": "The start of {}", "actions": "The action {}", "triggers": "The trigger {}"} | {
+_WHO = {
+    "rules": "Rule {}",
+    "state": "The start of {}",
+    "actions": "The action {}",
+    "triggers": "The trigger {}",
     "outcomes": "The outcome {}",
     "end": "The `end` condition",
 }
@@ -51,6 +55,8 @@ def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witnes
     elif cause in (Cause.RANGE, Cause.OUTCOME):  # the hazard stands at a declaration, and the entry is what to look at
         same_as = (cause, place, fault.id)
         place = entries[fault.id].place if entries and fault.section != "rules" else place
+    if fault.section == "outcomes":  # its name has just been said
+        what = what.replace(f"makes {fault.id} ", "can come to ", 1)
     code = {Cause.RANGE: "out-of-range", Cause.LOOP: "endless"}.get(cause, "undefined")
     finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, _ADVICE[cause], witness)
     accepted = accepting(finding, rulebook.known) or _root_accepted(rulebook, undefined)

@@ -115,7 +115,7 @@ class _Mending:
                 MendedClaim(role="until" if goal in self.until else "kept", goal=str(goal), before=before[goal.id])
                 for goal in goals
             ),
-            unchecked=tuple(id for id in ids if before[id].verdict == "unknown"),
+            unsettled_claims=tuple(id for id in ids if before[id].verdict == "unknown"),
         )
         try:
             edits, stop = search.run(deadline.share(0.9), self.progress), ""
@@ -126,12 +126,14 @@ class _Mending:
         if edits is None and (stop or doubt):
             return replace(result, note=stop or "some claims could not be answered in the time")
         if edits == {}:
-            return replace(result, verdict="unneeded", unchecked=())
+            return replace(result, verdict="unneeded", unsettled_claims=())
         cost = None if edits is None else cost_of(edits)
         engines = unknowns.second_opinion(cost, deadline.share(0.2, at_most=CONFIRMING))
         if edits is None:
             clash = tuple(unknowns.clash(deadline.share(0.5)))
-            return replace(result, verdict="impossible", clash=clash, engines=engines, least_cells=0, unchecked=())
+            return replace(
+                result, verdict="impossible", clash=clash, engines=engines, least_cells=0, unsettled_claims=()
+            )
         result = replace(result, verdict="found", note=doubt[1]) if doubt else replace(result, verdict="minimal")
         after = {goal: search.answer_for(goal, edits) for goal in goals}
         return self._mended(replace(result, engines=engines), edits, after, deadline)
@@ -148,7 +150,7 @@ class _Mending:
             if not goal.met_by(second):
                 raise InternalError(f"Asked again, the mend does not meet {goal}.")
             claims.append(replace(claim, after=second))
-        free = [id for id in self.expected if id not in again and id not in result.unchecked]
+        free = [id for id in self.expected if id not in again and id not in result.unsettled_claims]
         now = self._answers(changed, free, deadline.share(0.25))
         broken = [id for id in free if not self.expected[id].met_by(now[id])]
         answered = [id for id in broken if now[id].verdict != "unknown"]

@@ -50,7 +50,7 @@ class MendResult:
     varied: tuple[Varied, ...] = ()
     claims: tuple[MendedClaim, ...] = ()
     clash: tuple[str, ...] = ()  # where there is no mend: the goals that cannot be met together
-    unchecked: tuple[str, ...] = ()  # claims that may have held, and could not be answered in the time
+    unsettled_claims: tuple[str, ...] = ()  # claims that may have held, and could not be answered in the time
     overlay: Mapping[str, object] = field(default_factory=dict)  # all but its `format`, `title` and `extends`
     tried: int = 0
     engines: tuple[str, ...] = ()
@@ -60,4 +60,4 @@ class MendResult:
         """The exit status: 0 for a least mend or none needed, 1 if there is none, and 3 if not all is known."""
         if self.verdict == "impossible":
             return 1
-        return 0 if self.verdict in ("unneeded", "minimal") and not self.unchecked else 3
+        return 0 if self.verdict in ("unneeded", "minimal") and not self.unsettled_claims else 3

@@ -7,7 +7,7 @@ from ..model.rulebook import Rulebook
 from ..model.values import Kind
 from ..solver.situations import SolverName
 from .check import check
-from .combos import Combos, combos
+from .combos import CombosResult, combos
 from .results import CheckResult
 from .schedule import Progress
 
@@ -18,7 +18,7 @@ GRID_SHARE = 0.15  # of the time
 @dataclass(frozen=True)
 class Overview:
     result: CheckResult
-    combos: tuple[Combos, ...]
+    combos: tuple[CombosResult, ...]
 
 
 def overview(

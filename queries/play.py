@@ -20,7 +20,7 @@ from ..model.witness import Line, Move, Step, show_bindings
 from ..solver.explore_random import RandomSetups
 from .play_refusals import Refusal, broken_rule, refuse_move
 
-Status = Literal["ended", "stuck", "halted", "illegal", "unfinished"]
+Ending = Literal["ended", "stuck", "halted", "illegal", "unfinished"]
 
 
 class Refused(Exception):
@@ -62,13 +62,17 @@ class Playthrough:
     """Where play is halted or illegal, the move at fault is the last of the line, and has no step."""
 
     line: Line
-    status: Status
+    ending: Ending
     opening: tuple[str, ...]  # the triggers that fired at the start
     steps: tuple[Step, ...]
     state: Mapping[Cell, Value]  # in the last situation
     outcomes: Mapping[Cell, Value | None]  # those that are owed there; None where one is undefined
-    refusal: Refusal | None = None
-    halt: Halt | None = None
+    illegal: Refusal | None = None
+    fault: Halt | None = None
+
+    def status(self) -> int:
+        """The exit status: 1 if play is stuck, halts at a fault or breaks a rule, and otherwise 0."""
+        return int(self.ending in ("illegal", "halted", "stuck"))
 
 
 class Match:
@@ -105,7 +109,7 @@ class Match:
         return [] if self.halt else self._game.legal_actions(self._situations[-1][1])
 
     @property
-    def status(self) -> Status:
+    def ending(self) -> Ending:
         if self.halt:
             return "halted"
         return "unfinished" if self.options else "ended" if self._game.ended(self._situations[-1][1]) else "stuck"
@@ -179,9 +183,9 @@ class Match:
         last = refused[0] if refused else self._halting_move
         line = Line(self.setup, (*(step.move for step in self.steps), *([last] if last else [])))
         outcomes = _outcomes(self.rulebook, self._situations[-1][0]) if self._situations else {}
-        status: Status = "illegal" if refused else self.status
+        ending: Ending = "illegal" if refused else self.ending
         refusal = refused[1] if refused else None
-        return Playthrough(line, status, self.opening, tuple(self.steps), self.state, outcomes, refusal, self.halt)
+        return Playthrough(line, ending, self.opening, tuple(self.steps), self.state, outcomes, refusal, self.halt)
 
     def _reach(self, situation: Values, result: State | Fault | None) -> None:
         state = tuple(situation[cell] for each in self.rulebook.state.values() for cell in each.variable.cells())

@@ -18,11 +18,11 @@ from ..model.source import InternalError
 from ..model.undefined import Fault, Undefined
 from ..model.values import Domain, Kind, Number, Value, all_keys, show_cell
 from ..model.witness import Line
-from .play import Halt, Status, replay, setups_with
+from .play import Ending, Halt, replay, setups_with
 
 CONFIDENCE = 0.95
 MOST_MOVES = 10_000
-ENDINGS: tuple[Status, ...] = ("ended", "stuck", "halted", "unfinished")
+ENDINGS: tuple[Ending, ...] = ("ended", "stuck", "halted", "unfinished")
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _FEWEST_FOR_A_MEAN = 30  # with fewer games, the normal interval is too narrow to trust
 
@@ -80,16 +80,15 @@ class RandomGames:
     played: int  # fewer than were asked for if time ran out
     seed: int
     max_moves: int
-    endings: Mapping[Status, Rate]
+    endings: Mapping[Ending, Rate]
     moves: Mean | None  # in the games that ended
     tallies: tuple[Tally, ...]
-    halts: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
+    faults: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
     example: Line | None  # the first game that was stuck or halted, or else the first of all
 
-    @property
     def status(self) -> int:
-        """The command's exit status."""
-        return 1 if self.endings["stuck"].count or self.halts else 3 if self.played < self.asked else 0
+        """The exit status: 1 if a game was stuck or halted; else 3 if time ran out; else 0."""
+        return 1 if self.endings["stuck"].count or self.faults else 3 if self.played < self.asked else 0
 
 
 @dataclass
@@ -148,7 +147,7 @@ def random_games(
         endings={ending: Rate.of(dealer.endings[ending], played) for ending in ENDINGS},
         moves=Mean.of(dealer.lengths) if dealer.lengths else None,
         tallies=tuple(subject.tally(played) for subject in subjects),
-        halts=tuple((dealer.halts[fault], count) for fault, count in dealer.faults.most_common()),
+        faults=tuple((dealer.halts[fault], count) for fault, count in dealer.faults.most_common()),
         example=dealer.first_wrong or dealer.first,
     )
 
@@ -181,7 +180,7 @@ class _Dealer:
         self.subjects = subjects
         self.random = random
         self.most_moves = most_moves
-        self.endings = Counter[Status]()
+        self.endings = Counter[Ending]()
         self.lengths = Counter[Number]()
         self.faults = Counter[Fault]()
         self.halts: dict[Fault, Halt] = {}
@@ -210,7 +209,7 @@ class _Dealer:
 
     def _play_out(
         self, game: Game, state: State | Fault, moves: list[tuple[Option, Faces]]
-    ) -> tuple[Status, State | Fault]:
+    ) -> tuple[Ending, State | Fault]:
         while not isinstance(state, Fault):
             if not (options := game.legal_actions(state)):
                 return "ended" if game.ended(state) else "stuck", state
@@ -239,7 +238,7 @@ class _Dealer:
                 subject.counts[value] += 1
 
     def _confirmed(self, line: Line, deadline: Deadline) -> Halt:
-        halt = replay(self.rulebook, line, timeout=deadline.left).halt
+        halt = replay(self.rulebook, line, timeout=deadline.left).fault
         if halt is None:
             raise InternalError("The executor met a fault in a random game, and the referee does not.")
         return halt

@@ -1,6 +1,6 @@
 """`sweep`: claims answered at every point of a grid."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Container, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from math import inf
@@ -31,6 +31,15 @@ class SweepResult:
     claims: tuple[str, ...]
     rows: tuple[SweepRow, ...]  # in the order of the grid, whose last axis runs fastest
     finished: bool
+
+    def status(self) -> int:
+        """The exit status: 2 if a row is unusable; else 3 if one is unknown or missing; else 0."""
+        return exit_status({answer.verdict for row in self.rows for answer in row.answers.values()}, self.finished)
+
+
+def exit_status(verdicts: Container[str], finished: bool) -> int:
+    """A claim that fails at some point is what a sweep is there to show, so that is no failure."""
+    return 2 if "unusable" in verdicts else 3 if "unknown" in verdicts or not finished else 0
 
 
 def sweep(

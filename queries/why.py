@@ -1,6 +1,6 @@
 """`why`: an example of a condition, or the rules that stand in its way and the fewest to drop."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import Literal
@@ -10,7 +10,7 @@ from ..model.history import watching
 from ..model.limits import DEFAULT_TIMEOUT, Deadline, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError, Place
-from ..model.values import BOOL
+from ..model.values import BOOL, Value
 from ..model.variables import Role, Variable
 from ..model.witness import Line, Witness
 from ..solver.auto import Auto
@@ -43,7 +43,7 @@ class Drop:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Why:
+class WhyResult:
     claim: ClaimResult  # whether the condition is possible, with the example if it is
     rules: tuple[Obstacle, ...] | None = None  # these alone prevent it; none if it is impossible whatever the rules
     minimal: bool = False  # that all of them are needed
@@ -51,19 +51,25 @@ class Why:
     all_drops: bool = False  # that no other set of as few would do
     note: str = ""
 
+    def status(self) -> int:
+        """The exit status: that of the claim, or 3 if the search for rules is not complete."""
+        return self.claim.status() or 3 * bool(self.note)
+
 
 def why(
     rulebook: Rulebook,
     condition: str,
     *,
     scene: str | None = None,
+    readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
-) -> Why:
-    deadline, book = Deadline.after(timeout), rulebook.in_scene(scene)
+) -> WhyResult:
+    deadline, rulebook = Deadline.after(timeout), rulebook.under(readings or {})
+    book = rulebook.in_scene(scene)
     claim = replace(book.source.claim("why", {"possible": condition}), expect=None)
-    result = Why(claim=answer_alone(rulebook, claim, solver, deadline.share(0.5), progress))
+    result = WhyResult(claim=answer_alone(rulebook, claim, solver, deadline.share(0.5), progress))
     if result.claim.value is not False:
         return result
     if progress:

@@ -1,11 +1,11 @@
 """Values, places and witnesses as JSON. A fraction is the text "p/q"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..model.claims import Answer
 from ..model.source import Mistake, Place
 from ..model.values import Cell, Value, show_cell
-from ..model.witness import Move, Step, Witness
+from ..model.witness import Line, Move, Step, Witness
 
 Json = dict[str, object]
 
@@ -39,15 +39,20 @@ def step_json(step: Step) -> Json:
     return {**move_json(step.move), "changes": changes, "triggers": list(step.triggers)}
 
 
+def moves_json(line: Line, steps: Sequence[Step]) -> list[Json]:
+    """A move that is illegal or a fault comes last, and has no changes."""
+    unplayed = [{**move_json(move), "changes": {}, "triggers": []} for move in line.moves[len(steps) :]]
+    return [*map(step_json, steps), *unplayed]
+
+
 def witness_json(witness: Witness | None) -> Json | None:
     if witness is None:
         return None
-    faulting = [{**move_json(move), "changes": {}, "triggers": []} for move in witness.line.moves[len(witness.steps) :]]
     return {
         "scene": witness.scene,
         "readings": named_json(witness.readings),
         "setup": cells_json(witness.line.setup),
-        "moves": [*map(step_json, witness.steps), *faulting],
+        "moves": moves_json(witness.line, witness.steps),
         "facts": cells_json(witness.facts),
         "shortest": witness.shortest,
     }

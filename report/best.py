@@ -6,8 +6,8 @@ from math import ceil, floor
 
 from ..model.values import Cell, Number, Value, listing
 from ..model.witness import Move
-from ..queries.best_results import Answer, Best, BestLine, ScoredStep
-from .as_json import cells_json, step_json, value_json
+from ..queries.best_results import Answer, BestLine, BestResult, ScoredStep
+from .as_json import Json, cells_json, named_json, step_json, value_json
 from .cells import cell_lines
 from .policy import policy_json, policy_lines
 from .terminal import paragraph
@@ -16,7 +16,7 @@ from .words import decimal, exact, percent
 _INDENT = "  "
 
 
-def best_lines(best: Best) -> list[str]:
+def best_lines(best: BestResult) -> list[str]:
     """Plain text with no markup."""
     lines = [best.title + (f" ({best.scene})" if best.scene else ""), *best.notes]
     for name, headline in headlines(best).items():
@@ -28,7 +28,7 @@ def best_lines(best: Best) -> list[str]:
     return lines
 
 
-def headlines(best: Best) -> dict[str, str]:
+def headlines(best: BestResult) -> dict[str, str]:
     """A sentence for each of `best.answers`."""
     names = {"highest": "Highest score", "certain": "Certain score", "mean": "Best mean score"}
     names["target"] = f"Best chance of {_goal(best)}"
@@ -38,10 +38,10 @@ def headlines(best: Best) -> dict[str, str]:
     return found
 
 
-def _goal(best: Best) -> str:
+def _goal(best: BestResult) -> str:
     if best.needed is None:
-        return f"the target, {best.target}"
-    return f"scoring {best.needed} or more" + (f" ({best.target})" if best.target != str(best.needed) else "")
+        return f"the target, {best.target_text}"
+    return f"scoring {best.needed} or more" + (f" ({best.target_text})" if best.target_text != str(best.needed) else "")
 
 
 def _limit(number: Number, outwards: Callable[[Number], int], chance: bool) -> str:
@@ -75,7 +75,7 @@ def _lines(answer: Answer) -> Iterator[str]:
 
 
 def _line(line: BestLine) -> Iterator[str]:
-    yield from _chosen(line.chosen)
+    yield from _chosen(line.choices)
     if line.steps and line.start is not None:
         yield f"The score starts at {line.start}."
     digits = len(str(len(line.steps)))
@@ -103,7 +103,7 @@ def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
 
 
 def _play(answer: Answer, name: str) -> Iterator[str]:
-    yield from _chosen(answer.chosen)
+    yield from _chosen(answer.choices)
     for fate, part in answer.unended.items():
         yield f"Play is {fate} with chance {exact(part, chance=True)}, which counts 0."
     yield from policy_lines(answer.policy, chance=name == "target")
@@ -111,14 +111,14 @@ def _play(answer: Answer, name: str) -> Iterator[str]:
 
 def _objection(answer: Answer) -> Iterator[str]:
     assert answer.objection is not None
-    yield from _chosen(answer.chosen)
+    yield from _chosen(answer.choices)
     if moves := answer.objection.example.line.moves:
         yield from paragraph(f"That is after {'; '.join(map(str, moves))}.", hanging=2)
-    elif not answer.chosen:
+    elif not answer.choices:
         yield "That is at the start."
 
 
-def best_json(best: Best) -> dict[str, object]:
+def best_json(best: BestResult) -> Json:
     return {
         "scene": best.scene,
         "score": best.score,
@@ -128,7 +128,7 @@ def best_json(best: Best) -> dict[str, object]:
     }
 
 
-def _answer_json(answer: Answer) -> dict[str, object]:
+def _answer_json(answer: Answer) -> Json:
     return {
         "verdict": answer.verdict,
         "value": value_json(answer.value),
@@ -137,21 +137,21 @@ def _answer_json(answer: Answer) -> dict[str, object]:
         "method": answer.method,
         "reason": answer.reason,
         "lines": [_line_json(line) for line in answer.lines],
-        "choices": cells_json(answer.chosen),
+        "choices": cells_json(answer.choices),
         "policy": policy_json(answer.policy),
-        "unended": {fate: value_json(chance) for fate, chance in answer.unended.items()},
+        "unended": named_json(answer.unended),
     }
 
 
-def _line_json(line: BestLine) -> dict[str, object]:
+def _line_json(line: BestLine) -> Json:
     return {
         "score": value_json(line.score),
         "chance": value_json(line.chance),
         "start": value_json(line.start),
-        "choices": cells_json(line.chosen),
+        "choices": cells_json(line.choices),
         "moves": [_step_json(each) for each in line.steps],
     }
 
 
-def _step_json(scored: ScoredStep) -> dict[str, object]:
+def _step_json(scored: ScoredStep) -> Json:
     return {**step_json(scored.step), "points": value_json(scored.points), "chance": value_json(scored.chance)}

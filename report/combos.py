@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..model.values import listing
-from ..queries.combos import Combination, Combos, Impossible
+from ..queries.combos import Combination, CombosResult, Impossible
 from .as_json import Json, witness_json
 from .terminal import Styled, TextLine, paragraph
 from .witness import witness_lines
@@ -31,7 +31,7 @@ def _explained(impossible: Sequence[Impossible]) -> Iterator[str]:
     return (f"{show_combination(each.options)}: forbidden by {forbidden_by(each)}" for each in impossible)
 
 
-def combos_lines(combos: Combos) -> Iterator[TextLine]:
+def combos_lines(combos: CombosResult) -> Iterator[TextLine]:
     name = listing(combos.choices)
     if combos.verdict == "undefined":
         yield from paragraph(f"The combinations of {name} cannot be told, since a rule is undefined. {combos.note}")
@@ -58,7 +58,7 @@ def combos_lines(combos: Combos) -> Iterator[TextLine]:
         yield from ("", [Styled(combos.note, "doubtful")])
 
 
-def combos_json(combos: Combos) -> Json:
+def combos_json(combos: CombosResult) -> Json:
     def names(options: Combination) -> list[str]:
         return [option.name for option in options]
 

@@ -262,14 +262,13 @@ def diff_json(result: DiffResult) -> Json:
         ],
         "cells": [{"table": each.table, "key": value_json(each.key), **_change_json(each)} for each in changes.cells],
         "borders": [{"spaces": value_json(each.spaces), **_change_json(each)} for each in changes.borders],
-        "claims": [
+        "moved": [
             {"id": each.after.id, "before": claim_json(each.before), "after": claim_json(each.after)}
             for each in result.moved
         ],
-        "findings": {"came": list(map(finding_json, result.came)), "went": list(map(finding_json, result.went))},
-        "unsettled": {
-            "claims": list(result.unsettled_claims),
-            "findings": list(map(finding_json, result.unsettled_findings)),
-        },
-        "play": list(map(_comparison_json, result.comparisons)),
+        "came": list(map(finding_json, result.came)),
+        "went": list(map(finding_json, result.went)),
+        "unsettled_claims": list(result.unsettled_claims),
+        "unsettled_findings": list(map(finding_json, result.unsettled_findings)),
+        "comparisons": list(map(_comparison_json, result.comparisons)),
     }

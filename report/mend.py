@@ -38,8 +38,10 @@ def mend_lines(result: MendResult, written: str | None = None, check: str = "") 
         yield "  Give it more time with --timeout, or fewer cells and values with --vary."
     else:
         yield from _mended(result)
-    if result.unchecked:
-        yield from paragraph(f"Not kept, since they could not be answered in the time: {listing(result.unchecked)}.")
+    if result.unsettled_claims:
+        yield from paragraph(
+            f"Not kept, since they could not be answered in the time: {listing(result.unsettled_claims)}."
+        )
     if written:
         yield ""
         yield f"Wrote {written}, and read it back. To check all of it: {check}"
@@ -97,7 +99,7 @@ def mend_json(result: MendResult, written: str | None = None) -> Json:
         "title": result.title,
         "file": result.file,
         "verdict": result.verdict,
-        "changes": [
+        "edits": [
             {
                 "table": edit.table,
                 "key": value_json(edit.key),
@@ -121,8 +123,8 @@ def mend_json(result: MendResult, written: str | None = None) -> Json:
             for each in result.claims
         ],
         "clash": list(result.clash),
-        "unchecked": list(result.unchecked),
+        "unsettled_claims": list(result.unsettled_claims),
         "engines": list(result.engines),
         "note": result.note,
-        "overlay": written,
+        "output": written,
     }

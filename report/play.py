@@ -9,7 +9,7 @@ from ..model.values import Value, listing, show, show_cell
 from ..model.witness import Move, Step, show_bindings
 from ..queries.play import Halt, Playthrough, Prospect
 from ..queries.play_refusals import Refusal
-from .as_json import cells_json, move_json, named_json, place_json, step_json, value_json
+from .as_json import Json, cells_json, moves_json, named_json, place_json, value_json
 from .cells import cell_lines
 from .terminal import Styled, TextLine, paragraph
 from .words import counted, on_one_line, percent, show_cells, show_readings
@@ -34,10 +34,10 @@ def playthrough_lines(played: Playthrough, at: Place | None = None) -> Iterator[
     if number > len(played.steps):
         yield f"{number}. {played.line.moves[-1]}"
     yield ""
-    if played.refusal:
+    if played.illegal:
         what = f"Move {number}" if number else "The set-up"
         yield f"{what} is not legal" + (f" ({at})." if at else ".")
-        yield from (_INDENT + line for line in refusal_lines(played.refusal))
+        yield from (_INDENT + line for line in refusal_lines(played.illegal))
     else:
         yield from ending_lines(played)
 
@@ -84,12 +84,12 @@ def halt_text(halt: Halt) -> str:
 def ending_lines(played: Playthrough) -> Iterator[str]:
     count = len(played.steps)
     after = f"after {counted(count, 'move')}" if count else "at the start"
-    if played.halt:
-        yield from _filled(f"Play halts at a fault. {halt_text(played.halt)}")
-    elif played.status == "stuck":
+    if played.fault:
+        yield from _filled(f"Play halts at a fault. {halt_text(played.fault)}")
+    elif played.ending == "stuck":
         yield f"Play is stuck {after}: it has not ended, and no action is legal."
     else:
-        yield f"Play has {'ended' if played.status == 'ended' else 'not ended'} {after}."
+        yield f"Play has {'ended' if played.ending == 'ended' else 'not ended'} {after}."
     yield from situation_lines(played, len(_INDENT))
 
 
@@ -120,21 +120,19 @@ def prospect_lines(prospects: Sequence[Prospect]) -> Iterator[str]:
         yield f"{_INDENT}{percent(sum((chance for chance, _ in rest), Fraction()))}: {len(rest):,} other results"
 
 
-def playthrough_json(played: Playthrough) -> dict[str, object]:
-    """A move that is illegal or a fault comes last, and has no changes."""
-    unplayed = [{**move_json(move), "changes": {}, "triggers": []} for move in played.line.moves[len(played.steps) :]]
+def playthrough_json(played: Playthrough) -> Json:
     return {
-        "status": played.status,
+        "ending": played.ending,
         "setup": cells_json(played.line.setup),
-        "moves": [*map(step_json, played.steps), *unplayed],
+        "moves": moves_json(played.line, played.steps),
         "state": cells_json(played.state),
         "outcomes": {show_cell(cell): value_json(value) for cell, value in played.outcomes.items()},
-        "illegal": played.refusal and _refusal_json(played.refusal),
-        "fault": played.halt and halt_json(played.halt),
+        "illegal": played.illegal and _refusal_json(played.illegal),
+        "fault": played.fault and halt_json(played.fault),
     }
 
 
-def _refusal_json(refusal: Refusal) -> dict[str, object]:
+def _refusal_json(refusal: Refusal) -> Json:
     return {
         **halt_json(Halt(refusal.reason, refusal.rule, refusal.place)),
         "condition": refusal.condition,
@@ -142,5 +140,5 @@ def _refusal_json(refusal: Refusal) -> dict[str, object]:
     }
 
 
-def halt_json(halt: Halt) -> dict[str, object]:
+def halt_json(halt: Halt) -> Json:
     return {"message": f"{halt.reason}.", "rule": halt.rule, **place_json(halt.place)}

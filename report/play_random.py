@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from ..model.values import Number, show
 from ..model.witness import show_bindings
 from ..queries.play_random import CONFIDENCE, Mean, RandomGames, Rate, Tally
-from .as_json import value_json
+from .as_json import Json, value_json
 from .play import halt_json, halt_text
 from .terminal import paragraph
 from .words import counted, decimal
@@ -26,7 +26,7 @@ def random_lines(games: RandomGames) -> Iterator[str]:
     names = {"halted": "halted at a fault", "unfinished": f"cut off after {games.max_moves:,} moves"}
     yield from ("", "How play stopped")
     yield from _rows({names.get(ending, ending): rate for ending, rate in games.endings.items() if rate.count})
-    for halt, count in games.halts:
+    for halt, count in games.faults:
         yield from paragraph(f"In {counted(count, 'game')}: {halt_text(halt)}", 2, 2)
     if games.moves and games.moves.value:
         yield f"{_INDENT}Moves in a game that ended: {_mean(games.moves)}"
@@ -63,7 +63,7 @@ def _mean(mean: Mean) -> str:
     return f"mean {decimal(mean.value, 3)}{interval}"
 
 
-def random_json(games: RandomGames) -> dict[str, object]:
+def random_json(games: RandomGames) -> Json:
     return {
         "asked": games.asked,
         "played": games.played,
@@ -80,15 +80,15 @@ def random_json(games: RandomGames) -> dict[str, object]:
             }
             for tally in games.tallies
         ],
-        "faults": [{**halt_json(halt), "count": count} for halt, count in games.halts],
+        "faults": [{**halt_json(halt), "count": count} for halt, count in games.faults],
     }
 
 
-def _rate_json(rate: Rate) -> dict[str, object]:
+def _rate_json(rate: Rate) -> Json:
     return {"count": rate.count, "share": rate.share, "low": rate.low, "high": rate.high}
 
 
-def _mean_json(mean: Mean | None) -> dict[str, object] | None:
+def _mean_json(mean: Mean | None) -> Json | None:
     """As decimals, so that an estimate is not taken for an exact fraction."""
     if mean is None:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..model.values import show
 from ..queries.policy import Branch, Decision, Policy
-from .as_json import cells_json, named_json, value_json
+from .as_json import Json, cells_json, named_json, value_json
 from .words import brief, percent, show_cells
 
 _FEW_CELLS = 4
@@ -45,11 +45,11 @@ def _branch(branch: Branch) -> str:
     return (show_cells(branch.changes) or "nothing changes") + _next(branch)
 
 
-def policy_json(policy: Policy) -> dict[str, object]:
+def policy_json(policy: Policy) -> Json:
     return {"decisions": [_decision_json(each) for each in policy.decisions], "complete": policy.complete}
 
 
-def _decision_json(decision: Decision) -> dict[str, object]:
+def _decision_json(decision: Decision) -> Json:
     return {
         "facts": cells_json(decision.facts),
         "action": decision.move.action,
@@ -60,7 +60,7 @@ def _decision_json(decision: Decision) -> dict[str, object]:
             {
                 "chance": value_json(branch.chance),
                 "changes": cells_json(branch.changes),
-                "then": "halted" if branch.halts else "end" if branch.ends else branch.then,
+                "then": "halted" if branch.halts else "ended" if branch.ends else branch.then,
             }
             for branch in decision.branches
         ],

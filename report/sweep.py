@@ -7,7 +7,7 @@ from decimal import Context, Decimal
 
 from ..model.claims import Answer, Claim
 from ..model.values import listing, show
-from ..queries.sweep import SweepRow
+from ..queries.sweep import SweepRow, exit_status
 from ..queries.sweep_grid import Grid, Point
 from .as_json import Json
 from .terminal import TextLine, paragraph
@@ -74,7 +74,7 @@ def verdicts_in(grid: Grid, cells: Sequence[str]) -> Iterator[str]:
 
 def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Json:
     return {
-        "file": file,
+        "output": file,
         "points": points,
         "resumed": resumed,
         "finished": len(rows) == points,
@@ -89,9 +89,7 @@ def _verdicts(grid: Grid, rows: Sequence[Sequence[str]]) -> Counter[str]:
 
 
 def sweep_status(grid: Grid, rows: Sequence[Sequence[str]], points: int) -> int:
-    """A claim that fails at some point is what a sweep is there to show, so that is no failure."""
-    verdicts = _verdicts(grid, rows)
-    return 2 if verdicts["unusable"] else 3 if verdicts["unknown"] or len(rows) < points else 0
+    return exit_status(_verdicts(grid, rows), len(rows) == points)
 
 
 def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Iterator[TextLine]:

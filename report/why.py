@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..model.values import listing
-from ..queries.why import Obstacle, Why
+from ..queries.why import Obstacle, WhyResult
 from .as_json import Json, witness_json
 from .claims import caveats, claim_json
 from .terminal import Style, Styled, TextLine, paragraph, quoted
@@ -23,7 +23,7 @@ def _name(obstacle: Obstacle) -> str:
     return _NAMES[obstacle.kind].format(obstacle.id)
 
 
-def why_lines(why: Why) -> Iterator[TextLine]:
+def why_lines(why: WhyResult) -> Iterator[TextLine]:
     claim = why.claim
     yield [Styled(*_HEADLINES[claim.verdict if claim.value is None else claim.value])]
     for caveat in caveats(claim):
@@ -48,7 +48,7 @@ def why_lines(why: Why) -> Iterator[TextLine]:
         yield [Styled(why.note or "There are more ways.", "doubtful")]
 
 
-def why_json(why: Why) -> Json:
+def why_json(why: WhyResult) -> Json:
     return {
         "possible": why.claim.value,
         "verdict": why.claim.verdict,

@@ -73,7 +73,7 @@ def test_every_answer_agrees_with_brute_force(seed):
     position = random_position(seed)
     found = ask(position, target="6", top=3)
     first, *others = found.highest.lines
-    answers = (first.score, first.chance), found.certain.value, found.mean.value, found.reach.value
+    answers = (first.score, first.chance), found.certain.value, found.mean.value, found.target.value
     assert answers == brute_force(position, 6)
     assert {answer.verdict for answer in found.answers.values()} == {"proved"}
     assert first.start + sum(step.points for step in first.steps) == first.score
@@ -85,7 +85,7 @@ def test_open_choices_are_the_players():
     camps = [town for town in NAMES if not values["guards", (town,)]]
     each = {camp: brute_force(Position(TOWNS, values | {("camp", ()): camp}), 6)[2] for camp in camps}
     found = ask(Position(TOWNS, values))
-    assert found.mean.value == max(each.values()) == each[found.mean.chosen["camp", ()]]
+    assert found.mean.value == max(each.values()) == each[found.mean.choices["camp", ()]]
 
 
 PACK = """
@@ -106,16 +106,16 @@ def test_a_rulebook_without_actions():
     scores = sorted((4 * a + 6 * b + 3 * c + 7 * d for a, b, c, d in packs), reverse=True)
     found = ask(book(PACK), top=4, target="take[A] and take[C]")
     assert [line.score for line in found.highest.lines] == scores[:4]
-    assert (found.certain.value, found.mean.value, found.reach.value) == (scores[0], scores[0], 1)
+    assert (found.certain.value, found.mean.value, found.target.value) == (scores[0], scores[0], 1)
     limited = ask(Position(book(PACK).rulebook, {("take", ("C",)): False}), given="not take[B]", target="5")
-    assert (limited.highest.value, limited.reach.value) == (4, 0)
+    assert (limited.highest.value, limited.target.value) == (4, 0)
 
 
 def test_dice_that_the_position_leaves_open_are_still_to_be_rolled():
     bet = book('choices: {bet: 1..2}\ndice: {"die[1..2]": d4}\ndefine: {score: "bet * (die[1] + die[2] - 5)"}')
     found = ask(Position(bet.rulebook, {("die", (1,)): 3}), target="2")
     assert (found.highest.value, found.highest.lines[0].chance) == (4, Fraction(1, 4))
-    assert (found.certain.value, found.mean.value, found.reach.value) == (-1, 1, Fraction(1, 2))
+    assert (found.certain.value, found.mean.value, found.target.value) == (-1, 1, Fraction(1, 2))
 
 
 DUEL = """
@@ -148,7 +148,7 @@ def test_nothing_is_certain_where_play_may_get_stuck():
 
 def test_an_undefined_target_spoils_only_its_own_answer():
     found = ask(random_position(1), target="6 // armies")
-    assert (found.highest.verdict, found.mean.verdict, found.reach.verdict) == ("proved", "proved", "undefined")
+    assert (found.highest.verdict, found.mean.verdict, found.target.verdict) == ("proved", "proved", "undefined")
     assert ask(random_position(1), score="6 // armies").highest.verdict == "undefined"
 
 

@@ -72,7 +72,7 @@ def test_with_no_position_the_choices_are_the_players(command):
 def test_the_best_line_from_a_position_replays(command):
     command(*HERE, "--save", "line.yaml", position="raiders,2\nleft,1\nheld,Hut")
     status, game = command("play", "--replay", "line.yaml", "--json")
-    assert (status, game["status"], game["state"]) == (0, "ended", {"held[Hut]": True, "held[Fort]": True, "left": 0})
+    assert (status, game["ending"], game["state"]) == (0, "ended", {"held[Hut]": True, "held[Fort]": True, "left": 0})
 
 
 def test_an_impossible_position_is_refused_with_its_rule(command):

@@ -33,26 +33,26 @@ def shop(tmp_path):
 def test_the_overlay_passes_the_check_that_the_rulebook_failed(cli, shop):
     assert cli("check", "shop").status == 1
     result = cli(*MEND, "--json").json
-    assert (result["verdict"], result["overlay"]) == ("minimal", "shop/rulebook-mended.yaml")
-    assert [(each["key"], each["before"], each["after"], each["cell"]) for each in result["changes"]] == [
+    assert (result["verdict"], result["output"]) == ("minimal", "shop/rulebook-mended.yaml")
+    assert [(each["key"], each["before"], each["after"], each["cell"]) for each in result["edits"]] == [
         (["No"], 3, 1, "B3")
     ]
-    assert cli("check", result["overlay"]).status == 0
-    changed = cli("diff", "shop", result["overlay"], "--json").json
+    assert cli("check", result["output"]).status == 0
+    changed = cli("diff", "shop", result["output"], "--json").json
     assert ([each["key"] for each in changed["cells"]], changed["entries"]) == ([["No"]], [])
-    assert [(each["before"]["value"], each["after"]["value"]) for each in changed["claims"]] == [(8, 6)]
+    assert [(each["before"]["value"], each["after"]["value"]) for each in changed["moved"]] == [(8, 6)]
 
 
 def test_no_file_is_ever_replaced(cli, shop):
     Path("shop/rulebook-mended.yaml").write_text("mine")
-    assert cli(*MEND, "--json").json["overlay"] == "shop/rulebook-mended-2.yaml"
-    assert cli(*MEND, "--out", "shop/rulebook.yaml").status == 2
+    assert cli(*MEND, "--json").json["output"] == "shop/rulebook-mended-2.yaml"
+    assert cli(*MEND, "--output", "shop/rulebook.yaml").status == 2
     assert Path("shop/rulebook-mended.yaml").read_text() == "mine"
 
 
 def test_an_overlay_in_another_folder_says_how_to_check_it(cli, shop):
     Path("ideas").mkdir()
-    assert "ruleproof check ideas/cheap.yaml --allow shop" in cli(*MEND, "--out", "ideas/cheap.yaml").out
+    assert "ruleproof check ideas/cheap.yaml --allow shop" in cli(*MEND, "--output", "ideas/cheap.yaml").out
     assert cli("check", "ideas/cheap.yaml", "--allow", "shop").status == 0
 
 

@@ -80,7 +80,7 @@ def test_undo_takes_moves_back_and_a_fault_too(play):
     typed = "pray hand=[King, Ace]\npray hand=[Ace, Jack]\nundo\nattack Ford 6\nattack Keep 6\nundo 2\nattack Ford 1"
     status, game = play("raid.yaml", "--set", "raiders=3", "--json", typed=typed)
     assert [move["roll"] for move in game["moves"]] == [{"hand": ["Ace", "King"]}, {"die": 1}]
-    assert (status, game["status"], game["state"]["left"], game["state"]["luck"]) == (0, "unfinished", 2, 1)
+    assert (status, game["ending"], game["state"]["left"], game["state"]["luck"]) == (0, "unfinished", 2, 1)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_what_is_no_move_is_answered_and_play_goes_on(play, typed, answer):
 def test_the_same_seed_gives_the_same_game(play):
     games = [play(CRAPS, "--json", "--seed", seed, typed="random 99")[1] for seed in "112"]
     assert games[0] == games[1] != games[2]
-    assert games[0]["status"] == "ended"
+    assert games[0]["ending"] == "ended"
 
 
 def test_a_saved_game_replays_with_its_scene_readings_and_position(play):
@@ -194,7 +194,7 @@ def test_the_interval_is_wilsons():
 
 def test_a_random_game_that_meets_a_fault_is_the_one_saved(play):
     play("raid.yaml", "--random", "100", "--save", "game.yaml")
-    assert play("--replay", "game.yaml", "--json")[1]["status"] == "halted"
+    assert play("--replay", "game.yaml", "--json")[1]["ending"] == "halted"
 
 
 def test_long_random_games_are_cut_off(play):

@@ -211,12 +211,25 @@ def test_the_schema_accepts_every_shipped_rulebook_and_no_misspelt_key(cli, star
 
 @pytest.mark.parametrize(
     "section",
-    ["tables", "readings", "state", "outcomes", "rules", "actions", "triggers", "expansions", "claims", "known"],
+    [
+        "tables",
+        "readings",
+        "choices",
+        "state",
+        "outcomes",
+        "rules",
+        "actions",
+        "triggers",
+        "expansions",
+        "claims",
+        "known",
+    ],
 )
 def test_the_schema_has_the_keys_that_the_loader_takes(cli, section):
     entry = cli("schema").json["properties"][section]["additionalProperties"]
     name = "x[d6]" if section == "tables" else "x"
+    typed = "type: bool, " * (section == "choices")
     with pytest.raises(ruleproof.RulebookError) as error:
-        ruleproof.load_text(f"format: 1\n{section}:\n  {name}: {{qqqqqqqqqqq: 1}}")
+        ruleproof.load_text(f"format: 1\n{section}:\n  {name}: {{{typed}qqqqqqqqqqq: 1}}")
     taken = error.value.mistakes[0].mend.removeprefix("Known here: ").rstrip(".").split(", ")
     assert set(entry.get("anyOf", [entry])[-1]["properties"]) - {"add", "drop", "change"} == set(taken)

@@ -133,7 +133,7 @@ def test_best_is_exact_for_every_turn(name, empire):
     assert found.highest.value == turn.best(hand.kind) == MOST[empire]
     assert found.certain.value == turn.best(hand.cruel)
     assert found.mean.value == turn.best(hand.fair)
-    assert found.reach.value == turn.best(hand.fair, lambda gain: gain >= target)
+    assert found.target.value == turn.best(hand.fair, lambda gain: gain >= target)
 
 
 @pytest.mark.parametrize(("held", "ways"), [(2, 1), (3, 6), (4, 19)])

@@ -67,7 +67,7 @@ def test_every_answer_for_a_whole_turn():
     assert {answer.verdict for answer in found.answers.values()} == {"proved"}
     assert found.highest.value == turn.highest(turn.pieces)
     assert found.mean.value == turn.best_mean(turn.pieces)
-    assert found.reach.value == turn.best_mean(turn.pieces, lambda score: score >= found.needed)
+    assert found.target.value == turn.best_mean(turn.pieces, lambda score: score >= found.needed)
 
 
 @pytest.mark.parametrize("name", ["germany", "france"])

@@ -261,3 +261,9 @@ def test_why_names_what_stands_in_the_way_in_play():
     assert [[each.id for each in drop.rules] for drop in one.drops] == [["tax"]]
     assert [[each.id for each in drop.rules] for drop in both.drops] == [["tax", "earn"]]
     assert len(both.drops[0].witness.steps) == 5
+
+
+def test_a_default_outside_its_domain_names_the_outcome_once():
+    text = "format: 1\nchoices: {n: 0..2}\noutcomes: {v: {type: 0..1, default: n}}"
+    (finding,) = ruleproof.check(ruleproof.load_text(text), timeout=600).findings
+    assert finding.message == "The outcome v can come to 2, which is outside 0..1."

@@ -284,7 +284,7 @@ end: throws == 0
     assert policy_json(result.policy)["decisions"][1]["branches"][0] == {
         "chance": "1/3",
         "changes": {"throws": 0},
-        "then": "end",
+        "then": "ended",
     }
 
 

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from ruleproof import combos, why
 from ruleproof.formats.load import load_text
 from ruleproof.queries.check import check
 
@@ -82,3 +83,13 @@ def test_a_reading_that_only_makes_the_question_undefined_still_matters():
     [claim] = check(book, claims=["top"], timeout=600).claims
     assert (claim.value, claim.depends_on) == (3, ("a",))
     assert [other.verdict for other in claim.other_readings] == ["undefined"]
+
+
+def test_why_and_combos_take_readings():
+    rulebook = load_text(
+        "format: 1\nreadings: {most: {options: [1, 2]}}\nchoices: {n: 0..2}\nrules: {cap: {require: n <= most}}"
+    )
+    for most, possible in ((1, False), (2, True)):
+        asked = why(rulebook, "n == 2", readings={"most": most}, timeout=600)
+        listed = combos(rulebook, "n", readings={"most": most}, timeout=600)
+        assert (asked.claim.value, listed.count, asked.status(), listed.status()) == (possible, most + 1, 0, 0)

@@ -57,7 +57,7 @@ def by_hand(limit="inclusive", spy=1, cards=4, budget=5):
 def game(tmp_path):
     (tmp_path / "game.yaml").write_text(GAME, encoding="utf-8")
     (tmp_path / "cost.csv").write_text("Card,Cost\n" + "".join(f"{card},{cost}\n" for card, cost in COSTS.items()))
-    return load_text(GAME, tmp_path)
+    return load_text(GAME, folder=tmp_path)
 
 
 @pytest.fixture
@@ -163,7 +163,7 @@ def test_rows_of_another_rulebook_are_never_reused(cli, game, asked, file, old, 
 
 def test_a_file_of_the_user_is_never_replaced(cli, game, asked):
     before = Path("cost.csv").read_bytes()
-    assert cli(*SWEEP, "--out", "cost.csv", "--restart").status == 2
+    assert cli(*SWEEP, "--output", "cost.csv", "--restart").status == 2
     assert Path("cost.csv").read_bytes() == before
 
 
@@ -272,7 +272,7 @@ def test_dask_gives_the_same_rows_as_local_processes_though_a_worker_is_killed(c
             workers[0].kill()
 
     monkeypatch.setattr(sweep_workers.Cluster, "submit", killing)
-    assert cli(*SWEEP[:6], "--scheduler", address, "--out", "dask.csv").status == 0
+    assert cli(*SWEEP[:6], "--scheduler", address, "--output", "dask.csv").status == 0
     assert workers[0].wait() == -signal.SIGKILL
     assert cli(*SWEEP).status == 0
     assert Path("dask.csv").read_bytes() == Path("sweep.csv").read_bytes()

@@ -7,7 +7,7 @@ from ...model.findings import Finding
 from ...model.source import Place
 from ...model.tables import Table, covered, show_span
 from ...model.values import Key, all_keys, key_count, listing, show
-from ...queries.combos import Combos, Impossible, Option
+from ...queries.combos import CombosResult, Impossible, Option
 from ..combos import forbidden_by
 
 MOST_CELLS = 2500
@@ -78,7 +78,7 @@ def _box(text: str, finding: Finding | None) -> Box:
     return Box(text, finding.severity, finding.message) if finding else Box(text)
 
 
-def compatibility(combos: Combos) -> Grid | None:
+def compatibility(combos: CombosResult) -> Grid | None:
     """None where the pairs are not all known, or are too many to read."""
     if {"playtests", "dead"} & set(combos.unfinished) or not combos.count or len(combos.options) > MOST_OPTIONS:
         return None

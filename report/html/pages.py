@@ -12,8 +12,8 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, listing, show
 from ...model.witness import Witness
-from ...queries.best_results import Best
-from ...queries.combos import Combos
+from ...queries.best_results import BestResult
+from ...queries.combos import CombosResult
 from ...queries.diff_results import DiffResult
 from ...queries.overview import Overview, overview
 from ...queries.results import ClaimResult
@@ -96,7 +96,7 @@ def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number]]:
     return ((label, value) for label, value in (("", claim.value), *others) if isinstance(value, Number))
 
 
-def combos_page(combos: Combos, rulebook: Rulebook) -> str:
+def combos_page(combos: CombosResult, rulebook: Rulebook) -> str:
     return render("combos.html", combos=combos, rulebook=rulebook, grid=compatibility(combos), drawings=[])
 
 
@@ -116,7 +116,7 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
     return render("diff.html", result=result, examples=examples, id=id, drawings=boards.drawings)
 
 
-def best_page(best: Best, position: Position) -> str:
+def best_page(best: BestResult, position: Position) -> str:
     boards, rulebook = Boards(), position.starting_here()
     lines = []
     for rank, line in enumerate(best.highest.lines):
