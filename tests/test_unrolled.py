@@ -5,18 +5,21 @@ Set RULEPROOF_SEEDS to a range such as 100:2000 for a longer run.
 
 import os
 from contextlib import suppress
+from pathlib import Path
+from random import Random
 
 import pytest
 from game_generator import GameWriter, seeds
 from play_helpers import or_fault, plain_graph
 
-from ruleproof.formats.load import load_text
+from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of
 from ruleproof.model.history import watching
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.limits import Deadline, Unfinished
 from ruleproof.model.referee import Referee
 from ruleproof.solver.listed import Listed
+from ruleproof.solver.term import evaluate_all
 from ruleproof.solver.unrolled import reach
 from ruleproof.solver.unrolled.search import Unrolled
 from ruleproof.solver.unrolled.unrolling import Unrolling
@@ -98,3 +101,20 @@ def test_claims_agree(game, seed):
         best = unrolled.optimum(number, given, highest, soon()).value
         assert (best and best[0]) == extreme(values, default=None)
         assert best is None or value_at_end(rulebook, best[1].line, number) == best[0]
+
+
+@pytest.mark.parametrize("target", ["world-at-war", Path(__file__).parent / "games" / "forty-flags.yaml"])
+def test_the_rewritten_forms_mean_the_same(target):
+    """Calendars and long sums, which generated games lack, are rewritten before Z3 sees them."""
+    rulebook, random = load(target), Random(0)
+    reached = Unrolled(rulebook).reach(soon())
+    machine, stepping, flat = reached.machine, reached.invariants.stepping, reached.invariants.translation.flat
+    claims = [claim for claim in rulebook.claims.values() if claim.kind in ("always", "never") and not claim.scene]
+    truths = [step.goes for step in machine.steps] + [machine.ended]
+    truths += [machine.holds(claim.subject) for claim in claims if watching(rulebook, claim.subject) is rulebook]
+    truths = [truth for truth in truths if machine.is_of_point(truth)]
+    rewritten = [flat(stepping.after(truth)) for truth in truths]
+    for step in machine.steps:
+        point = {each: random.randint(each.low, each.high) for each in (*machine.state, *step.inputs)}
+        after = point | dict(zip(step.effects, evaluate_all(list(step.effects.values()), point), strict=True))
+        assert evaluate_all(rewritten, point | {stepping.taken[step]: 1}) == evaluate_all(truths, after)

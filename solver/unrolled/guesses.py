@@ -51,8 +51,10 @@ class Guesses:
         self._ranged = True
         return True
 
-    def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, deadline: Deadline) -> None:
-        """At first only for the `climbing` numbers. Each `widening` casts the net further."""
+    def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, deadline: Deadline) -> Term | None:
+        """At first only for the `climbing` numbers. Each `widening` casts the net further.
+
+        Gives a guess that would settle the goal, but that could not be proved in one step."""
         machine = self.machine
         own = [part for part in goal.parts if part not in machine.settled] if goal.op is Op.AND else [goal]
         compared = [term.parts[0] for term in below(own) if term.op in (Op.AT_MOST, Op.EQUALS)]
@@ -60,7 +62,8 @@ class Guesses:
         focus += compared * (widening > 2)
         near = sum(variable.support for variable in variables_of(*focus))
         if not self.samples.visits or not near:
-            return
+            return None
+        telling = None
         for _ in range(widening - 3):
             near = self._behind(near)
         numbers = self._numbers(compared, near)
@@ -74,12 +77,15 @@ class Guesses:
             for other in numbers
             if number is not other and Op.SUM in (number.op, other.op)
         ]
-        dear = (self._limits([number], [number, other]) for number, other in pairs[: 3 * widening])
+        dear = (self._limits([number], [number, other]) for number, other in pairs[: 3 * widening + 2])
         for guesses in (simple, self._equalities(numbers), *dear):
             batch = list(islice((g for g in guesses if g not in self.invariants.proved), MOST_GUESSES * (widening + 1)))
             if frozenset(batch) not in self._tried and not self.invariants.exclude(goal, deadline):
                 self.invariants.try_out(batch, deadline, self._weakened)
                 self._tried.add(frozenset(batch))
+            plain = [g for g in batch if g in self._bounds and self._bounds[g][0].is_const and goal.support & g.support]
+            telling = telling or next((g for g in plain if self.invariants.point([g, goal], deadline) is None), None)
+        return telling
 
     def _behind(self, support: int) -> int:
         """With the variables on which changes to these depend."""

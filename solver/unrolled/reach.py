@@ -111,7 +111,11 @@ class Reach:
         if self.seen(goal) or self.invariants.exclude(goal, deadline):
             return None
         climbing = [number for number, bounds in work.frames.bounds.items() if len(bounds) >= CLIMBING]
-        self._guesses.admit_for(goal, climbing, stage, deadline)
+        telling = self._guesses.admit_for(goal, climbing, stage, deadline)
+        if telling is not None and not self.invariants.exclude(goal, deadline):
+            frames = Frames(self.terms.not_(telling), self.invariants, self.samples, self.player)
+            if (refuted := frames.run(FIRST_EFFORT * 2**stage, deadline)) is not None:
+                self.roaming.keep(refuted.visit)
         if stage:
             work.frames.salvage(deadline)
         if not self.invariants.exclude(goal, deadline):
