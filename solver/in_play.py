@@ -121,7 +121,7 @@ class InPlay:
         first = winners.get(kind, next(iter(methods)))
         methods = {first: methods[first], **methods}
         if first == "induction":
-            head_start = deadline.share(0.6, at_most=HEAD_START)
+            head_start = deadline.share(0.85, at_most=HEAD_START)
             methods[first] = lambda turn: ask(self.unrolled, max(turn, head_start, key=attrgetter("at")))
         name, answer = first_to_answer(methods, deadline, highest)
         if name != "walking":

@@ -3,7 +3,6 @@
 Set RULEPROOF_SEEDS to a range such as 100:2000 for a longer run.
 """
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -11,12 +10,13 @@ from random import Random
 import pytest
 from game_generator import GameWriter, seeds
 from play_helpers import or_fault, plain_graph
+from text_helpers import seeds, soon
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of
 from ruleproof.model.history import watching
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Unfinished
 from ruleproof.model.referee import Referee
 from ruleproof.solver.listed import Listed
 from ruleproof.solver.term import evaluate_all
@@ -25,10 +25,6 @@ from ruleproof.solver.unrolled.search import Unrolled
 from ruleproof.solver.unrolled.unrolling import Unrolling
 
 SEEDS = seeds(12)
-
-
-def soon():
-    return Deadline.after(float(os.environ.get("RULEPROOF_PATIENCE", 120)))
 
 
 def value_at_end(rulebook, line, expression):
@@ -118,3 +114,14 @@ def test_the_rewritten_forms_mean_the_same(target):
         point = {each: random.randint(each.low, each.high) for each in (*machine.state, *step.inputs)}
         after = point | dict(zip(step.effects, evaluate_all(list(step.effects.values()), point), strict=True))
         assert evaluate_all(rewritten, point | {stepping.taken[step]: 1}) == evaluate_all(truths, after)
+
+
+def test_a_faulting_roll_is_not_tied_to_the_roll_before_it():
+    do = "total = 9 if total == 1 and die == 2 else die"
+    rulebook = load_text(
+        f"format: 1\ntitle: T\nstate: {{total: 0..2 = 0}}\nactions: {{a: {{roll: {{die: d2}}, do: {do}}}}}"
+    )
+    machine = Unrolled(rulebook).reach(soon()).machine
+    (goal,) = machine.faults.values()
+    line, _ = Unrolling(machine, "z3").line_to(goal, 1, soon())
+    assert [move.roll for move in line.moves] == [{"die": 1}]

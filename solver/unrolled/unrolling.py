@@ -93,6 +93,7 @@ class Unrolling:
                 reached, frame = self._levels[-1].passages[-1]
                 inputs = {each: terms.variable(each.data, each.low, each.high) for each in self._inputs}
                 frame, (goes,) = machine.advanced({**frame, **inputs}, self._effects, self._goes)
+                frame = {variable: frame[variable] for variable in machine.state}  # a goal's inputs are its own
                 reached = terms.all((reached, goes))
             passages, circling = machine.settling(reached, frame, lambda busy: self._possible(busy, deadline))
             self._count(*passages[-1][1].values(), passages[-1][0])
