@@ -4,7 +4,6 @@ extends: hotw
 remove: [scenes, claims]
 
 sets:
-  Ground: {file: ../hotw/spaces.csv, column: space, where: {kind: [land, barren]}}
   Spot: Land
   Region: [China, India, Italy, Spain, France, Germany, Europe, Persia]
 

@@ -46,7 +46,7 @@ define:
   has_reached(s): >
     is_own(s) or passed_by[s] == active or s in Water and afloat[active, s] or lodging[active] and s == home[active]
   is_shared(s): any(lodging[e] and home[e] == s for e in Empire)
-  # Non-barbarians must leave two armies in a barren Land to cross it.
+  # Crossing a barren Land costs an empire two armies, unless it is barbarian.
   may_leave(s): kind[s] != barren or not non_barbarians or barbarian[active] or not is_own(s) or garrison[s] >= 2
   is_step(a, b): >
     has_reached(a) and adjacent(a, b) and not has_reached(b) and may_leave(a) and may_enter(active, b)
@@ -134,7 +134,7 @@ actions:
       pieces[active] += recruits(active, die + recruitment_bonus)
       phase = founding
   retreat:
-    text: An occupant of the start Land may retreat to an adjacent Land of its own empire.
+    text: Whoever holds the start Land may retreat next door, to a Land of the same empire.
     cite: Base game
     by: holder[home[active]]
     pick: {refuge: Land}
@@ -146,7 +146,7 @@ actions:
       garrison[refuge] = min(garrison[refuge] + garrison[home[active]], most_pieces(refuge))
       vacate(home[active])
   found:
-    text: The first army goes in the start Land, with the capital. In simultaneous play two new empires may share one.
+    text: An empire begins with one army, and its capital, in its start Land. In simultaneous play two new empires may share one.
     cite: Base game; Simultaneous play
     by: holder[home[active]] if is_defended(home[active]) else mover
     when: during(founding)

@@ -68,7 +68,7 @@ actions:
   next-year:
     text: >
       The year ends. In 1900 everybody scores once more. After epochs I to IV each player distributes
-      one more card, two with three or four players, and none with more than ten.
+      a further card (two in a game of three or four, none in a game of over ten).
     cite: Distributing Empire Cards; Introduction to Scenarios
     when: year_can_end
     do: |

@@ -4,6 +4,7 @@ title: History of the World, on a reconstructed board
 sets:
   Space: {file: spaces.csv, column: space}
   Land: {file: spaces.csv, column: space, where: {kind: land}}
+  Ground: {file: spaces.csv, column: space, where: {kind: [land, barren]}} # for overlays that enter barren Lands
   Water: {file: spaces.csv, column: space, where: {kind: [sea, ocean]}}
   Area: {file: areas.csv, column: area}
   Empire: {file: empires.csv, column: empire}
@@ -193,7 +194,7 @@ scenes:
             occupy(s)
     triggers:
       founding:
-        text: The first army goes in the start Land, with the capital if the empire has one. An occupant retreats or is removed.
+        text: An empire begins with one army, and any capital, in its start Land. Whoever was there retreats or is removed.
         when: not founded
         do: |
           if refuge != none:
