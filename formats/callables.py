@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from ..model.expressions import Const, Expr, Type
 from ..model.source import Place, mistake
-from ..model.values import Kind
+from ..model.values import Kind, plural
 from .built_ins import BUILT_INS
 from .fields import TRUTHS, Mistakes
 from .names import Names, built_in_domain
@@ -45,7 +45,7 @@ class Callables(Generic[T]):
         key, body = self._entries[name]
         parameters = self.parameters(name)
         if len(arguments) != len(parameters):
-            message = f"{name} takes {len(parameters)} argument{'s' * (len(parameters) != 1)}, not {len(arguments)}."
+            message = f"{name} takes {len(parameters)} {plural('argument', len(parameters))}, not {len(arguments)}."
             raise mistake(message, place, f"It is declared as {key.value}.")
         types = tuple(map(self._widened, arguments))
         if (name, types) not in self._checked:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from ..model.rulebook import NAMED
 from ..model.source import did_you_mean, mistake
 from .fields import Mistakes, one_or_more, pairs, text
 from .tree import Pairs, Text, Tree, to_plain
 
 FORMAT = "1"
-NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
 NUMBERED = ("rules", "actions", "triggers", "expansions", "claims", "known", "scenes")
 SINGLE = ("title", "board", "end")
 EDITS = ("drop", "add", "change")

@@ -12,7 +12,7 @@ from ..model.expressions import NUMBER, Expr, Type
 from ..model.findings import Finding
 from ..model.source import Place, mistake
 from ..model.tables import Table
-from ..model.values import BOOL, Domain, Kind, tidy
+from ..model.values import BOOL, Domain, Kind, plural, tidy
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
 from .callables import Callables
@@ -183,7 +183,7 @@ class Checker:
     def _keyed(self, name: str, index: tuple[Expr, ...], keys: Sequence[Domain], place: Place) -> tuple[Expr, ...]:
         if len(index) != len(keys):
             declared = f"{name}[{', '.join(map(str, keys))}]" if keys else name
-            wanted = f"{len(keys)} key{'s' * (len(keys) > 1)}" if keys else "no key"
+            wanted = f"{len(keys)} {plural('key', len(keys))}" if keys else "no key"
             mend = f"It is declared as {declared}."
             if len(keys) == 1 and not index:
                 mend += f" For all of them, write a generator such as ({name}[x] for x in ...)."

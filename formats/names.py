@@ -7,11 +7,12 @@ from itertools import combinations
 
 from ..model.board import Board
 from ..model.findings import Finding
+from ..model.rulebook import NAMED
 from ..model.source import Place, RulebookError, did_you_mean, mistake
 from ..model.tables import Table
 from ..model.values import BOOL, Domain, Kind, Value, key_count, show
 from ..model.variables import Variable
-from .draft import NAMED, Draft
+from .draft import Draft
 from .fields import TRUTHS, already_reported, as_whole, text
 from .files import Leave
 from .tree import Items, Text, Tree

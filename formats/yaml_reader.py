@@ -19,7 +19,7 @@ MOST_NESTING = 50
 MOST_NODES = 1_000_000  # with every alias written out
 _TOO_DEEP = f"The YAML is nested deeper than the limit of {MOST_NESTING}."
 
-QUOTES = 'Inside {} or [], YAML needs quotes around an expression with commas or brackets, as in {max: "min(a, b)"}.'
+QUOTES = 'Inside {} or [], put quotes around an expression that has a comma or a bracket, as in {max: "min(a, b)"}.'
 _HINTS = [
     (r"^\s*```", "Take out the lines of backticks around the rulebook."),
     (r":\xa0|^ *\xa0", "A no-break space has been pasted in here: retype the spaces."),

@@ -229,7 +229,7 @@ class AtStart(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Ever(Expr):
-    """Whether the condition has held on this line of play. It reads no locals but those of `over`.
+    """Whether the condition was true at some point so far. It reads no locals but those of `over`.
 
     Engines never meet this node's condition: they read `flag(ever)` in a rulebook from `history.watching`.
     """

@@ -1,6 +1,6 @@
 """The plain interpreter: the meaning of every expression, written to be obviously right and not to be fast.
 
-It shares nothing with the lowering or the compiled executor, and replays whatever they find.
+It replays whatever the solvers and the compiled executor find, and so uses none of their code.
 """
 
 import operator

@@ -17,6 +17,9 @@ from .tables import Table
 from .values import Cell, Domain, Value, show
 from .variables import Variable
 
+# The sections whose entries share one namespace.
+NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -95,6 +95,10 @@ def show_cell(cell: Cell) -> str:
     return f"{name}[{', '.join(map(show, key))}]" if key else name
 
 
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
     """Words as a sentence lists them: "a, b and c"."""
     texts = [str(word) for word in words]

@@ -8,7 +8,7 @@ from ..model.expressions import Cause
 from ..model.findings import Finding
 from ..model.rulebook import Rulebook
 from ..model.undefined import Fault, Undefined
-from ..model.values import listing
+from ..model.values import listing, plural
 from ..model.witness import Witness
 from ..solver.situations import Example
 from .known import accepting
@@ -51,7 +51,7 @@ def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witnes
     same_as: object = (cause, place.quote)
     if cause is Cause.LOOP:
         rules, place = undefined.subjects, rulebook.triggers[undefined.subjects[0]].place
-        who = f"The trigger{'s' * (len(rules) > 1)} {listing(rules)}"
+        who = f"The {plural('trigger', len(rules))} {listing(rules)}"
     elif cause in (Cause.RANGE, Cause.OUTCOME):  # the hazard stands at a declaration, and the entry is what to look at
         same_as = (cause, place, fault.id)
         place = entries[fault.id].place if entries and fault.section != "rules" else place

@@ -11,7 +11,7 @@ from ..model.limits import Deadline, Unfinished
 from ..model.referee import Referee
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
-from ..model.values import Cell, Number, Value, show
+from ..model.values import Cell, Number, Value, plural, show
 from ..model.variables import Role
 from ..model.witness import Line
 from ..solver.chance.audit import audited
@@ -94,7 +94,7 @@ def _expectation(rulebook: Rulebook, claim: Claim, unfolding: Unfolding, deadlin
 
 
 def solving(unfolding: Unfolding) -> str:
-    return f"solving {unfolding.size:,} situation{'s' * (unfolding.size != 1)} in exact fractions"
+    return f"solving {unfolding.size:,} {plural('situation', unfolding.size)} in exact fractions"
 
 
 def objection(rulebook: Rulebook, cause: NoValue, line: Line) -> Objection:

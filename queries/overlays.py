@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, cast
 
-from ..model.rulebook import Rulebook
+from ..model.rulebook import NAMED, Rulebook
 from ..model.values import Cell, Key, Value, show
 
 Plain = dict[str, Any]
-_NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
 
 
 def entries(layer: Mapping[str, object], section: str) -> Plain:
@@ -19,7 +18,7 @@ def entries(layer: Mapping[str, object], section: str) -> Plain:
 
 
 def entry_name(section: str, heading: str) -> str:
-    return re.split(r"[\[(]", heading)[0].strip() if section in _NAMED else heading
+    return re.split(r"[\[(]", heading)[0].strip() if section in NAMED else heading
 
 
 def declaring(rulebook: Rulebook, section: str, name: str) -> Rulebook | None:

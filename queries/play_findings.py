@@ -45,7 +45,7 @@ def stuck(rulebook: Rulebook, play: Play, deadline: Deadline) -> Iterator[Findin
         raise InternalError(f"On replay, play in {rulebook.file} is not stuck.")
     moves = example.line.moves
     after = f"after {moves[-1].action}" if moves else "at the very start"
-    message = f"Play can lock up {after}: it has not ended, and no action is legal."
+    message = f"Play can lock up {after}: no action is legal, though it has not ended."
     advice = "Add an action for this case, such as a pass; forbid the move that leads here; or let `end` cover it."
     advice = advice if rulebook.end else "Say with `end:` when play is over."
     witness = replay.witness()

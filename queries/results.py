@@ -64,7 +64,7 @@ class ClaimResult:
 
 @dataclass(frozen=True, kw_only=True)
 class Unchecked:
-    """A search for findings that did not finish, and so does not show that there are none."""
+    """An unfinished search for findings, which does not show that there are none."""
 
     what: str
     codes: tuple[str, ...]

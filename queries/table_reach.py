@@ -10,7 +10,7 @@ from ..model.rulebook import Rulebook
 from ..model.rules import Action, Outcome, Roll, Rule, State, Trigger
 from ..model.statements import For, Let, Perform
 from ..model.tables import Table, show_span, within
-from ..model.values import Domain, Kind, listing
+from ..model.values import Domain, Kind, listing, plural
 from ..model.variables import Role
 
 
@@ -50,7 +50,7 @@ def _beyond(table: Table, axis: int, reach: _Reach) -> Iterator[Finding]:
     if dead:
         spans = tuple(dict.fromkeys(show_span(row.key[axis]) for row in dead))
         message = (
-            f"The row{'s' * (len(spans) > 1)} {listing(spans)} of the table {table.name} can never be looked up: "
+            f"The {plural('row', len(spans))} {listing(spans)} of the table {table.name} can never be looked up: "
             f"every roll on it lies in {rolls}."
         )
         advice = "Check the die, and any modifier that should be added to it."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..model.values import listing
+from ..model.values import listing, plural
 from ..queries.combos import Combination, CombosResult, Impossible
 from .as_json import Json, witness_json
 from .terminal import Styled, TextLine, paragraph
@@ -16,7 +16,7 @@ def show_combination(options: Combination) -> str:
 
 def forbidden_by(impossible: Impossible) -> str:
     rules = impossible.rules
-    return f"rule{'s' * (len(rules) > 1)} {listing(rules)}" if rules else "the given condition"
+    return f"{plural('rule', len(rules))} {listing(rules)}" if rules else "the given condition"
 
 
 def _section(heading: str, rows: Iterable[str], whole: bool = True, more: str = "") -> Iterator[TextLine]:

@@ -87,7 +87,7 @@ def ending_lines(played: Playthrough) -> Iterator[str]:
     if played.fault:
         yield from _filled(f"Play halts at a fault. {halt_text(played.fault)}")
     elif played.ending == "stuck":
-        yield f"Play is stuck {after}: it has not ended, and no action is legal."
+        yield f"Play is stuck {after}: no action is legal, though it has not ended."
     else:
         yield f"Play has {'ended' if played.ending == 'ended' else 'not ended'} {after}."
     yield from situation_lines(played, len(_INDENT))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..model.claims import Answer
-from ..model.values import Cell, Number, Value, listing, show, show_cell
+from ..model.values import Cell, Number, Value, listing, plural, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
 
@@ -53,8 +53,8 @@ def show_readings(readings: Mapping[str, Value]) -> str:
     return listing(f"{name} = {show(option)}" for name, option in readings.items())
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str, several: str = "") -> str:
+    return f"{count:,} {several if several and count != 1 else plural(noun, count)}"
 
 
 def on_one_line(text: str) -> str:

@@ -78,7 +78,7 @@ class Play(Protocol):
     """What can go wrong only in a rulebook with actions or triggers."""
 
     def stuck(self, deadline: Deadline) -> Example | None:
-        """A situation in which play has not ended, and no action is legal or faults."""
+        """A situation before the end of play in which no action is legal or faults."""
 
     def endless(self, deadline: Deadline) -> Example | None:
         """A situation from which play can neither end, nor get stuck, nor fault."""

@@ -1,12 +1,11 @@
 """The Great War ending in plain Python, under the default readings. Only the files of the board are shared."""
 
-import csv
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement, product
-from pathlib import Path
 
-VARIANTS = Path(__file__).parent.parent / "variants"
+from hotw_by_hand import SPACES, rows
+
 MANCHU, USA, MAN, ATLANTIC = "Manchu Dynasty", "United States", "Manchurian Plain", "Atlantic Ocean"
 COUNTERS = {"Germany": 1, USA: 2, "Britain": 3, "France": 4, "Netherlands": 5, MANCHU: 6, "Russia": 7}
 RUSSIAN = ["Dnieper", "Caucasus", "Western Steppe", "North European Plain"]
@@ -14,11 +13,6 @@ FRENCH = ["Western Gaul", "Northern Gaul", "Central Massif"]
 GERMAN = ["Baltic Seaboard", "Lower Rhine", "Central Europe", "Northern Gaul"]
 
 
-def rows(name):
-    return list(csv.DictReader((VARIANTS / "hotw" / name).read_text().splitlines()))
-
-
-SPACES = {row["space"]: row for row in rows("spaces.csv")}
 LANDS = [name for name, row in SPACES.items() if row["kind"] == "land"]
 SEAS = [name for name, row in SPACES.items() if row["kind"] == "sea"]
 NORTH = [name for name in LANDS if SPACES[name]["area"] == "Northern Europe"]

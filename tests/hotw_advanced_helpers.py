@@ -5,6 +5,8 @@ from functools import cache
 from itertools import combinations, product
 from random import Random
 
+from text_helpers import expression
+
 from ruleproof.formats.load import load
 from ruleproof.model.executor import Game, compiled
 from ruleproof.model.undefined import Fault
@@ -19,10 +21,6 @@ def rulebook(target="hotw-advanced", **readings):
 
 
 @cache
-def expression(book, text):
-    return book.source.expression(text, "test")
-
-
 class Sitting:
     """One game in the executor."""
 

@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 from game_generator import GameWriter
 from play_helpers import assert_same_chances, assert_same_random_play, plain_setups
+from text_helpers import book, soon
 
 from ruleproof.formats.files import VARIANTS
 from ruleproof.formats.load import load, load_text
@@ -26,14 +27,6 @@ from ruleproof.solver.explore_random import RandomSetups
 from ruleproof.solver.listed import Listed
 
 SEEDS = range(30)
-
-
-def book(text):
-    return load_text(f"format: 1\ntitle: Test\n{text}")
-
-
-def soon():
-    return Deadline.after(60)
 
 
 def value_or_hazard(work_out, *arguments):

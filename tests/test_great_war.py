@@ -9,6 +9,7 @@ from random import Random
 import great_war_by_hand as hand
 import pytest
 from great_war_by_hand import ATLANTIC, COUNTERS, GERMAN, LANDS, MAN, MANCHU, NORTH, SEAS, USA
+from text_helpers import expression
 
 from ruleproof.formats.load import load
 from ruleproof.formats.positions import find_position, read_position
@@ -44,10 +45,6 @@ def war(**readings):
 
 
 @cache
-def expression(scene, text):
-    return scene.source.expression(text, "test")
-
-
 def plain_setup(scene):
     return {cell: variable.domain.values[0] for cell, variable in scene.setup_cells()}
 

@@ -9,7 +9,8 @@ from itertools import product
 from math import comb
 
 import pytest
-from hotw_advanced_helpers import DealByHand, Sitting, expression, rulebook, shuffles, siege_odds
+from hotw_advanced_helpers import DealByHand, Sitting, rulebook, shuffles, siege_odds
+from text_helpers import expression
 
 from ruleproof.formats.files import VARIANTS
 from ruleproof.formats.load import load

@@ -8,6 +8,7 @@ from math import comb
 import pytest
 from game_generator import GameWriter
 from play_helpers import frozen, or_fault, plain_graph, plain_setups
+from text_helpers import book, soon
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import FALSE, TRUE
@@ -21,14 +22,6 @@ from ruleproof.solver.explore_setups import dice_count, dice_rolls, legal_choice
 from ruleproof.solver.explore_walks import Walks
 from ruleproof.solver.listed import Listed
 from ruleproof.solver.situations import Bounded
-
-
-def book(text):
-    return load_text(f"format: 1\ntitle: Test\n{text}")
-
-
-def soon():
-    return Deadline.after(60)
 
 
 def ask(rulebook, text):

@@ -113,7 +113,7 @@ def test_one_fault_is_one_finding_with_the_smallest_situation():
     assert (gap.code, gap.subjects[0], sorted(gap.witness.line.setup.values())) == ("gap", "supply", [0, 0, False, 7])
 
 
-def test_a_rule_is_dead_only_if_dead_in_every_scene_and_reading():
+def test_a_dead_rule_has_to_be_dead_in_every_scene_and_reading():
     result = check("""
         readings: {limit: {options: [3, 5]}}
         choices: {n: 0..9}

@@ -7,6 +7,7 @@ from random import Random
 import origins_by_hand as by_hand
 import pytest
 from origins_by_hand import AREAS, PFS, SCENARIOS
+from text_helpers import expression
 
 from ruleproof.formats.load import load
 from ruleproof.model.executor import Game
@@ -23,10 +24,6 @@ def read_as(target, readings):
 
 
 @cache
-def expression(book, text):
-    return book.source.expression(text, "test")
-
-
 class Play:
     """A game in the executor. Keyword arguments set state: `turn=3`, or `pf={("USA", "Poland"): 4}`."""
 

@@ -124,4 +124,4 @@ def test_combos_and_diff_write_pages(cli, game, tmp_path):
     (tmp_path / "new.yaml").write_text("format: 1\nextends: rulebook.yaml\nadd: {borders: [[Port, Ford]]}")
     assert cli("diff", ".", "new.yaml", "--html", game).status == 1
     probe = 'return [texts("#written .change span"), texts(".space.marked .name")];'
-    assert in_browser(game, probe) == [["added", "border Port - Ford"], ["Port", "Ford"]]
+    assert in_browser(game, probe) == [["added", "border Ford - Port"], ["Port", "Ford"]]

@@ -1,6 +1,5 @@
 """Counting by running totals, against listing and against published figures."""
 
-import os
 import random
 from collections import Counter
 from fractions import Fraction
@@ -8,6 +7,7 @@ from itertools import combinations, product
 from math import comb
 
 import pytest
+from game_generator import seeds
 from test_meaning import AMPLE, answers, check
 from test_setups_property import test_every_kind_of_claim as every_kind_of_claim
 
@@ -16,7 +16,7 @@ from ruleproof.solver import counting, running_totals, solvers, static
 from ruleproof.solver.term import evaluate_all, variables_of
 from ruleproof.solver.terms import Terms
 
-SEEDS = range(int(os.environ.get("RULEPROOF_SEEDS", "100")))
+SEEDS = seeds(100)
 
 
 def random_terms(r):

@@ -1,17 +1,17 @@
 """CP-SAT, Z3 and Python's own arithmetic over every set-up must agree. RULEPROOF_SEEDS=N tries more rulebooks."""
 
-import os
 from fractions import Fraction
 from itertools import combinations
 
 import pytest
+from game_generator import seeds
 from setup_generator import CARDS, UNDEFINED, Twin
 
 import ruleproof
 from ruleproof.model.limits import Deadline
 from ruleproof.solver.static import Static
 
-SEEDS = range(int(os.environ.get("RULEPROOF_SEEDS", "40")))
+SEEDS = seeds(40)
 SOLVERS = ["cpsat", "z3"]
 AMPLE = 600
 

@@ -2,6 +2,7 @@
 
 import pytest
 from game_generator import GameWriter
+from text_helpers import book
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.executor import Game
@@ -15,10 +16,6 @@ from ruleproof.solver.explore_setups import dice_rolls, legal_choices
 from ruleproof.solver.slicing import can_be_undefined, limits_of, restored, sliced
 
 LATER = Deadline.after(3600)
-
-
-def book(text):
-    return load_text(f"format: 1\ntitle: Test\n{text}")
 
 
 def cut(rulebook, text):

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from game_generator import GameWriter, seeds
 from play_helpers import or_fault, plain_graph
-from text_helpers import seeds, soon
+from text_helpers import soon
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of

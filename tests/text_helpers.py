@@ -1,0 +1,16 @@
+"""Rulebooks and expressions from a line or two of text, and time enough for anything that is quick."""
+
+from ruleproof.formats.load import load_text
+from ruleproof.model.limits import Deadline
+
+
+def book(text):
+    return load_text(f"format: 1\ntitle: Test\n{text}")
+
+
+def expression(rulebook, text):
+    return rulebook.source.expression(text, "test")
+
+
+def soon():
+    return Deadline.after(600)
