@@ -3,26 +3,26 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from ..model.executor import Game
 from ..model.expressions import TRUE, Expr
 from ..model.limits import DEFAULT_TIMEOUT, Deadline, Unfinished
 from ..model.position import Position
 from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake
+from ..model.undefined import Fault
 from ..model.values import Kind, Value, listing
 from ..model.variables import Role
 from ..model.witness import Line
 from ..solver.chance.beam import promising_line
 from ..solver.chance.best_play import NEVER, bounded
 from ..solver.chance.unfolding import NoValue, UndefinedSubject, Unfolding
-from ..solver.situations import Example
 from .best_admission import admit, doubts, refuse_if_impossible
+from .best_faults import Faults
 from .best_listed import listed_highest, listed_outlook, unknown
 from .best_planned import planned_highest, planned_outlook
 from .best_question import Question
 from .best_results import Answer, BestResult, Outlook
 from .best_searched import Search
-from .fault_findings import fault_flaw
-from .odds import Objection
 
 _TRIAL = 0.5  # seconds of listing between looks at how it is going
 _CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than this part of it is unexplored
@@ -96,11 +96,29 @@ def _player(rulebook: Rulebook, asked: tuple[str, Place] | None) -> Value | None
 
 
 def _answers(question: Question, deadline: Deadline) -> tuple[Answer, Outlook]:
-    if not question.played.actions and question.open_rolls == 1 and question.open_cells:
+    only_choices = not question.played.actions and question.open_rolls == 1 and bool(question.open_cells)
+    faults = Faults(question)
+    faults.seek_in_setups(deadline.share(0.3), and_starts=only_choices)
+    if faults.refusal:
+        return faults.refusal, _throughout(question, faults.refusal)
+    if only_choices:
         search = Search(question)
         highest = search.highest(deadline.share(0.8) if question.target else deadline)
-        return highest, search.without_luck(highest, deadline)
-    unfolding = Unfolding(question.played, list(filter(None, [question.score, question.goal])), question.player)
+        outlook = search.without_luck(highest, deadline)
+    else:
+        unfolding = Unfolding(question.played, list(filter(None, [question.score, question.goal])), question.player)
+        highest, outlook = _in_play(question, unfolding, deadline)
+        unfolding.allow(NEVER)
+        faults.note(unfolding.faults())  # however little was listed, and whichever method answered
+    return faults.allowing(highest), Outlook(
+        faults.allowing(outlook.certain),
+        faults.allowing(outlook.mean),
+        outlook.target and faults.allowing(outlook.target),
+        tuple(dict.fromkeys((*outlook.despite, *faults.despite))),
+    )
+
+
+def _in_play(question: Question, unfolding: Unfolding, deadline: Deadline) -> tuple[Answer, Outlook]:
     limit, unsuited = deadline.share(0.5), ""
     try:
         unfolding.lay_out(question.openings(limit), limit)
@@ -121,18 +139,11 @@ def _listed(question: Question, unfolding: Unfolding, deadline: Deadline) -> tup
     unfolding.allow(NEVER)
     if not unfolding.openings:
         return Answer("proved"), _throughout(question, Answer("proved"))
-    examples = {fault: Example(question.whole(line)) for fault, line in unfolding.faults()}
-    flaws = [fault_flaw(question.rulebook, *each) for each in examples.items()]
-    for flaw, example in zip(flaws, examples.values(), strict=True):
-        if flaw.accepted_by is None:
-            refusal = question.objected(Objection(f"A fault cuts some play short. {flaw.finding.message}", example))
-            return refusal, _throughout(question, refusal)
     try:
         highest = listed_highest(question, unfolding, deadline.share(0.5))
     except Unfinished as unfinished:
         highest = unknown(unfinished)
-    despite = tuple(dict.fromkeys(flaw.accepted_by.id for flaw in flaws if flaw.accepted_by))
-    return highest, replace(listed_outlook(question, unfolding, deadline), despite=despite)
+    return highest, listed_outlook(question, unfolding, deadline)
 
 
 def _lists_quickly(unfolding: Unfolding, deadline: Deadline) -> bool:
@@ -160,6 +171,11 @@ def _planned(question: Question, unfolding: Unfolding, deadline: Deadline) -> tu
     [opening] = unfolding.openings
     setup = question.whole(Line({**opening.choices, **opening.rolls[0]})).setup
     engine = planner(question.rulebook, setup, question.score, deadline)
+    game = Game(question.rulebook, setup, deadline)
+    assert not isinstance(game.start, Fault)
+    # The planner takes every decision for the player's, and has seen that one side makes them all.
+    if any(option.by not in (None, question.player) for option in game.legal_actions(game.start)):
+        raise Unfinished("the faster method for expansions needs the player to be the one who expands")
     highest = planned_highest(question, engine, deadline.share(0.5))
     return highest, planned_outlook(question, engine, setup, deadline)
 

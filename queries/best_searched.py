@@ -25,7 +25,7 @@ class Search:
         """Each further line has other choices than those before it or, if none are open, a lower score."""
         question, lines, method = self.question, list[BestLine](), ""
         try:
-            if refusal := self._undefined(question.score, deadline):
+            if refusal := self._undefined_given(deadline) or self._undefined(question.score, deadline):
                 return refusal
             while len(lines) < question.top:
                 given = e.all_of(self.endings, *map(self._other_than, lines))
@@ -70,6 +70,14 @@ class Search:
                 return question.undefined(UndefinedSubject(example.line, subject))
         return None
 
+    def _undefined_given(self, deadline: Deadline) -> Answer | None:
+        question = self.question
+        if can_be_undefined(question.played, question.given):
+            example = self.engine.find(e.Not(e.Defined(question.setups)), deadline).value
+            if example:
+                return question.undefined(UndefinedSubject(example.line, question.given))
+        return None
+
     def without_luck(self, highest: Answer, deadline: Deadline) -> Outlook:
         """With no moves and no dice, the highest score is certain, by the same choices."""
         same = replace(highest, lines=())
@@ -83,7 +91,7 @@ class Search:
         if needed is not None and same.verdict == "proved" and same.value is not None:
             return replace(same, value=int(same.value >= needed), bound=int(same.value >= needed))
         try:
-            if refusal := self._undefined(goal, deadline):
+            if refusal := self._undefined_given(deadline) or self._undefined(goal, deadline):
                 return refusal
             proved = self.engine.find(e.all_of(self.endings, goal), deadline)
         except Unfinished as unfinished:

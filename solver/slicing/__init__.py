@@ -3,5 +3,6 @@
 from .cut import named_slice, sliced
 from .estimate import can_be_undefined, limits_of
 from .restore import restored
+from .risks import may_fault
 
-__all__ = ["can_be_undefined", "limits_of", "named_slice", "restored", "sliced"]
+__all__ = ["can_be_undefined", "limits_of", "may_fault", "named_slice", "restored", "sliced"]

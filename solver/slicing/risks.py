@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ...model import compile_ranges as ranges, expressions as e, statements as s
+from ...model.outcomes import demand, for_all
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll, State, Trigger
 from ...model.values import Domain
 from ...model.variables import Variable
-from .estimate import Estimator
+from .estimate import Estimator, can_be_undefined
 from .knowledge import Knowledge, Term, term_of, within
 
 
@@ -98,6 +99,17 @@ class Risks:
             if spilled <= known.spilled:
                 return known
             known = replace(known, spilled=known.spilled | spilled)
+
+
+def may_fault(rulebook: Rulebook) -> bool:
+    """False only if there is surely no fault."""
+    conditions = [for_all(rule.bindings, demand(rule)) for rule in rulebook.requirements]
+    for action in rulebook.actions.values():
+        conditions += [for_all(action.pick, part) for part in (action.when, action.by) if part is not None]
+    risks = Risks(rulebook)
+    return bool(risks.nodes or risks.variables) or any(
+        can_be_undefined(rulebook, each) for each in (*conditions, rulebook.ended)
+    )
 
 
 def _fires_once(trigger: Trigger, assignments: list[s.Assign]) -> bool:

@@ -1,0 +1,96 @@
+"""Rulebooks that break what some shortcut takes for granted. Each expected value is worked out by hand."""
+
+from importlib import import_module
+
+import pytest
+
+from ruleproof.formats.load import load_text
+from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.position import Position
+from ruleproof.queries.best import best
+from ruleproof.solver.auto import Auto
+from ruleproof.solver.in_play import InPlay
+
+PATIENCE = 600
+UNDEFINED_RULE = "choices: {x: 0..3}\nrules: {r: {require: 6 // (3 - x) > 0}}\n"
+FAULTY_SETUPS = [  # x = 3 is a fault, and 2 is the best of the rest
+    UNDEFINED_RULE + "define: {score: x}",
+    UNDEFINED_RULE
+    + "state: {score: 0..3 = 0, over: bool = false}\nactions: {go: {do: [score = x, over = true]}}\nend: over",
+    "choices: {x: 0..3}\nstate: {score: 0..2 = x}",
+    "choices: {x: 0..3}\nstate: {score: 0..2 = 0}\ntriggers: {pay: {when: score != x, do: score = x}}",
+]
+MARCH = """
+sets: {Space: [a, b, c], Side: [Red, Blue]}
+board: {spaces: Space, borders: [[a, b], [b, c]]}
+state: {"held[s in Space]": bool = s == a, left: 0..2 = 2, done: bool = false, forts: 0..1 = 0}
+define: {score: "sum(held[s] for s in Space)"}
+expansions: {march: {taken: held, pieces: left, stop: done, by: Red}}
+end: done
+"""
+
+
+def book(text):
+    return load_text(f"format: 1\ntitle: Test\n{text}")
+
+
+def answers(start, **question):
+    return [(each.verdict, each.value) for each in best(start, timeout=PATIENCE, **question).answers.values()]
+
+
+@pytest.mark.parametrize("text", FAULTY_SETUPS)
+def test_best_does_not_drop_choices_that_are_a_fault(text):
+    assert answers(book(text)) == [("undefined", None)] * 3
+    assert answers(book(text), given="x < 3") == [("proved", 2)] * 3
+    known = "\nknown: {u: {code: undefined, reason: Meant}, o: {code: out-of-range, reason: Meant}}"
+    found = best(book(text + known), timeout=PATIENCE)
+    assert (found.highest.verdict, found.highest.value) == ("proved", 2)
+    assert "despite" in found.notes[0]
+
+
+def test_best_minds_only_the_faults_of_its_own_position():
+    rulebook = book("choices: {x: 0..1}\ndice: {die: d3}\nstate: {score: 0..3 = x + die}")
+    assert answers(Position(rulebook, {("die", ()): 2})) == [("proved", 3)] * 3
+    assert answers(Position(rulebook, {("die", ()): 3})) == [("undefined", None)] * 3
+
+
+def test_best_proves_nothing_while_its_search_for_faults_is_unfinished(monkeypatch):
+    def give_up(*_):
+        raise Unfinished("time ran out")
+
+    monkeypatch.setattr(Auto, "faults", give_up)
+    assert answers(book(FAULTY_SETUPS[0])) == [("unknown", 2)] * 3
+
+
+def test_best_refuses_a_given_that_is_undefined():
+    found = answers(book("choices: {x: 0..3}\ndefine: {score: x}"), given="6 // x > 2", target="1")
+    assert found == [("undefined", None)] * 4
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    """An expansion is given to the planner, though it has been listed."""
+    module = import_module("ruleproof.queries.best")
+    listing = module._lists_quickly
+    monkeypatch.setattr(module, "_lists_quickly", lambda *arguments: listing(*arguments) and False)
+
+
+@pytest.mark.parametrize(("player", "certain"), [("Red", 3), ("Blue", 1)])
+def test_an_opponents_expansion_is_not_planned_for_the_player(as_if_large, player, certain):
+    assert answers(book(MARCH), player=player) == [("proved", 3), ("proved", certain), ("proved", certain)]
+
+
+def test_a_fault_that_was_met_before_the_planner_took_over_still_counts(as_if_large):
+    rulebook = book(MARCH + "actions: {build: {by: Red, do: forts += 1}}")
+    assert answers(rulebook, player="Red") == [("undefined", None)] * 3
+
+
+def test_slices_that_keep_other_outcomes_are_kept_apart():
+    rulebook = book(
+        "state: {gold: 0..1 = 0, spare: bool = false}\noutcomes: {winner: {type: 0..1, default: gold}}\n"
+        "actions: {earn: {do: gold = 1}}"
+    )
+    play = InPlay(rulebook, "auto")
+    for text in ("gold == 1", "winner == 1"):
+        condition = rulebook.source.expression(text, "claim")
+        assert play._slice(condition).find(condition, Deadline.after(PATIENCE)).value is not None
