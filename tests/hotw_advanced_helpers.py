@@ -20,7 +20,6 @@ def rulebook(target="hotw-advanced", **readings):
     return rulebook(target).under(readings) if readings else load(target)
 
 
-@cache
 class Sitting:
     """One game in the executor."""
 

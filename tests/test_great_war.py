@@ -44,7 +44,6 @@ def war(**readings):
     return book().scenes["war"].under(readings)
 
 
-@cache
 def plain_setup(scene):
     return {cell: variable.domain.values[0] for cell, variable in scene.setup_cells()}
 

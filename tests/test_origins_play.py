@@ -23,7 +23,6 @@ def read_as(target, readings):
     return loaded(target).under(dict(readings))
 
 
-@cache
 class Play:
     """A game in the executor. Keyword arguments set state: `turn=3`, or `pf={("USA", "Poland"): 4}`."""
 
