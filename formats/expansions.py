@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ..model import expressions as e
-from ..model import statements as s
+from ..model import expressions as e, statements as s
 from ..model.expansion import Expansion
 from ..model.expressions import Expr
 from ..model.rulebook import Rulebook

@@ -6,8 +6,7 @@ Neither can be stopped by a time limit, since one multiplication or one step of 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from ..model import expressions as e
-from ..model import statements as s
+from ..model import expressions as e, statements as s
 from ..model.claims import Claim
 from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake

@@ -4,8 +4,7 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..model import expressions as e
-from ..model import statements as s
+from ..model import expressions as e, statements as s
 from ..model.expressions import Expr, Type
 from ..model.source import Place, RulebookError, mistake, nearest
 from ..model.values import Kind

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from . import compile_cells as cells
-from . import compile_ranges as ranges
-from . import expressions as e
+from . import compile_cells as cells, compile_ranges as ranges, expressions as e
 from .compile_unit import DEADLINE, POLL_EVERY, Code, Loose, Scope, Unit, built, joined
 from .expressions import Definition, Expr
 from .outcomes import formula

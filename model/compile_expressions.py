@@ -9,9 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from . import compile_cells as cells
-from . import compile_ranges as ranges
-from . import expressions as e
+from . import compile_cells as cells, compile_ranges as ranges, expressions as e
 from .compile_defines import Defines
 from .compile_runtime import tidied
 from .compile_unit import START, Code, Scope, Unit, built, joined, looped

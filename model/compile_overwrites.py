@@ -8,8 +8,7 @@ from contextlib import suppress
 from operator import itemgetter
 from typing import Any
 
-from . import expressions as e
-from . import statements as st
+from . import expressions as e, statements as st
 from .compile_statements import locals_set
 from .compile_unit import Unit
 from .interpreter import Interpreter

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from . import compile_cells as cells
-from . import compile_ranges as ranges
-from . import statements as st
+from . import compile_cells as cells, compile_ranges as ranges, statements as st
 from .compile_defines import loosened, passed
 from .compile_expressions import Expressions
 from .compile_runtime import some

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from . import expressions as e
-from . import statements as st
+from . import expressions as e, statements as st
 from .compile_picks import free_locals
 from .compile_statements import Note, locals_set, within
 from .compile_unit import Unit

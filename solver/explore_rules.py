@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
 
-from ..model import compile_ranges as ranges
-from ..model import expressions as e
+from ..model import compile_ranges as ranges, expressions as e
 from ..model.compile import Context, Program
 from ..model.compile_unit import START
 from ..model.outcomes import demand

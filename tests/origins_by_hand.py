@@ -1,4 +1,4 @@
-"""Origins of World War II in plain Python, from the published text. Shares nothing with the rulebooks or their files."""
+"""Origins of World War II in plain Python, from the published text. It reads none of the shipped files."""
 
 from fractions import Fraction
 from functools import cache

@@ -4,8 +4,7 @@ from itertools import product
 
 import pytest
 from file_helpers import bare, book, findings, found, refusal, xlsx
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from ruleproof.formats.load import load_text
 
