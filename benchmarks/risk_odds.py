@@ -1,6 +1,6 @@
 """The exact odds of a 30-against-30 Risk battle, from the raw dice, by ruleproof, icepool and Storm.
 
-Each is timed in a process of its own, imports apart, from the text or the dice to the fraction. Needs the `bench` extra.
+Each is timed in a process of its own, imports apart, from the text or the dice to the fraction.
 """
 
 import sys

@@ -112,6 +112,8 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
 
 def read_roll(name: Text, tree: Tree, locals: Mapping[str, Type], checker: Checker) -> Roll:
     names = checker.names
+    if "[" in name.value:
+        raise mistake("A roll in an action takes no key.", name.place, "Give each die a name: {red: d6, white: d6}.")
     names.check_local(name.value, name.place)
     if name.value in locals:
         raise mistake(f"{name.value} is both picked and rolled.", name.place, "Choose another name.")

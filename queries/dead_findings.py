@@ -7,6 +7,7 @@ from ..model import expressions as e
 from ..model.expressions import TRUE, Defined, Expr, Not, all_of, any_of
 from ..model.findings import Finding
 from ..model.limits import Deadline, Unfinished
+from ..model.midway import noting_midway
 from ..model.outcomes import Formulas, for_some, key_bindings
 from ..model.rulebook import Rulebook
 from ..model.rules import Action, Entry, Rule, Trigger
@@ -80,10 +81,10 @@ class DeadSearch:
         rules = [entry for entry in own if isinstance(entry, Rule)]
         self._clear_requirements(situations, [rule for rule in rules if rule.require is not None], deadline)
         applying = {_applies(rule): rule for rule in rules if rule.require is None}
-        for condition in _possible(situations, list(applying), deadline):
+        for condition in _possible(situations, applying, deadline):
             del self.suspects[Rule, applying[condition].id]
         winning = {_takes_effect(rulebook, rule): rule for rule in beaten}
-        for condition in _possible(situations, list(winning), deadline):
+        for condition in _possible(situations, winning, deadline):
             self.beaten.discard(winning[condition].id)
         if situations.play is not None:
             self._clear_moves(situations.play, [entry for entry in own if not isinstance(entry, Rule)], deadline)
@@ -149,8 +150,16 @@ class DeadSearch:
         return Finding("dead-rule", f"{message}.", entry.place, (entry.id,), e.names_in(entry.when), advice)
 
 
-def _possible(situations: Auto, conditions: Sequence[Expr], deadline: Deadline) -> Iterator[Expr]:
+def _possible(situations: Auto, conditions: Mapping[Expr, Rule], deadline: Deadline) -> Iterator[Expr]:
     if situations.play is None:
-        impossible = set(situations.static(deadline).impossible(conditions, deadline)) if conditions else set()
-        return (each for each in conditions if each not in impossible)
-    return (each for each in conditions if situations.play and situations.play.reaches(each, deadline))
+        impossible = set(situations.static(deadline).impossible(list(conditions), deadline)) if conditions else set()
+    for condition, rule in conditions.items():
+        met = situations.play.reaches(condition, deadline) if situations.play else condition not in impossible
+        if met or _met_midway(situations, rule, condition, deadline):
+            yield condition
+
+
+def _met_midway(situations: Auto, rule: Rule, condition: Expr, deadline: Deadline) -> bool:
+    """A rule is at work, too, if a trigger sees it apply and at once makes it stop."""
+    noting = noting_midway(situations.rulebook, {each.outcome for each in rule.settings}, condition)
+    return noting is not None and InPlay(noting[0], situations.solver, tidy=False).reaches(noting[1], deadline)

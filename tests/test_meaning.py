@@ -135,6 +135,23 @@ def test_a_dead_rule_has_to_be_dead_in_every_scene_and_reading():
     )
 
 
+@pytest.mark.parametrize(
+    "play",
+    [
+        "actions: {add: {do: total += 2}}\ntriggers: {bust: {when: busted, do: total = 0}}",
+        "actions: {add: {do: [total += 2, 'if busted: total = 0']}}",
+        "actions: {add: {do: add()}}\nprocedures: {add(): [total += 2, total = total * (not busted)]}",
+    ],
+)
+def test_a_rule_that_applies_only_in_the_middle_of_a_step_is_not_dead(play):
+    rules = """
+        state: {total: 0..9 = 0}
+        outcomes: {busted: {type: bool, default: false}}
+        rules: {over: {when: total > 5, set: {busted: true}}, odd: {when: total == 3, set: {busted: true}}}
+        """
+    assert [each for each in codes(check(dedent(rules) + play)) if each[0] == "dead-rule"] == [("dead-rule", "odd")]
+
+
 FAULTY = """
     choices: {men: 0..4}
     rules: {share: {require: 12 // men > 2}}

@@ -67,6 +67,7 @@ MISTAKES = [
     (PLAY + "      if wind > 3:\n          pay = 1\n      gold = pay", 6, "pay", "before"),
     (PLAY + "      while gold < 3:\n          gold += 1", 4, "while", ""),
     (PLAY + "      import os", 4, "import", ""),
+    ("actions:\n  go:\n    roll: {'die[Card]': d6}\n    do: pass", 2, "", "Give each die a name"),
     ("hidden: [best]", 0, "hidden", "reserved"),
     ("known:\n  k: {code: confict, reason: so it is}", 1, "confict", "conflict"),
     ("remove: [rules.9]", 0, "rules.9", "9"),
