@@ -67,7 +67,7 @@ actions:
 
 triggers:
   britain-in-danger:
-    text: More than 50 German power in Britain brings in the north-east of a US that is at peace.
+    text: A US at peace has its north-east brought in once German power in Britain passes 50.
     cite: Pre-Total War
     when: germans_in_britain > 50 and not us_at_war and side[NorthEast] == Nobody
     do: side[NorthEast] = West

@@ -8,7 +8,7 @@ claims:
     given: card[EasternBlitz] == Played
   all-awake-for-the-eastern-blitz: {always: all_awake, given: "card[EasternBlitz] == Played"}
   sleepers-wait-for-paris:
-    text: If Paris never falls, three players never move.
+    text: Three of the players get no move at all while Paris holds.
     never: mover in (Soviets, Japan, China) and not paris_has_fallen
   western-blitz-waits-for-april: {never: "card[WesternBlitz] != Undealt and turn < turn_of(1940, 4)"}
   italy-follows-lille: {always: "side[Italy] == Germany", given: "holder[Lille] == Germany"}

@@ -45,7 +45,7 @@ rules:
     set: {winner: China}
     overrides: [victory]
   draw:
-    text: If nobody has won by the end of 1945, the game is drawn.
+    text: The game is drawn when December 1945 passes without a winner.
     when: out_of_time and winners == 0 and not japan_gave_in
     set: {winner: Nobody}
 

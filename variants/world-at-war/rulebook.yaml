@@ -48,7 +48,7 @@ known:
   no-winner:
     code: gap
     subjects: [winner]
-    reason: There is no result if nobody has won by the end of 1945.
+    reason: December 1945 can pass without a winner, and the text gives no result.
   no-month-for-the-minors:
     code: missing
     subjects: [minors_join_in_month]
