@@ -1,6 +1,6 @@
 """Rules, actions and triggers that never apply, in any scene and under any reading."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from ..model import expressions as e
