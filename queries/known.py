@@ -21,6 +21,12 @@ def accepting(finding: Finding, known: Iterable[Known]) -> Known | None:
     return next((each for each in known if matches(each, finding)), None)
 
 
+def is_partly_accepted(finding: Finding, known: Iterable[Known]) -> bool:
+    """Whether a finding on an outcome is accepted, but only by entries that name some of its keys."""
+    entries = [each for each in known if matches(each, finding)]
+    return bool(entries) and all(set(each.subjects) - {*finding.subjects[:1]} for each in entries)
+
+
 def marked(finding: Finding, known: Iterable[Known]) -> Finding:
     entry = accepting(finding, known)
     return finding if entry is None else replace(finding, reason=entry.reason)

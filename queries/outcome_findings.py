@@ -1,13 +1,14 @@
 """Findings on outcomes: rules that conflict, cases that no rule covers, and rules that are undefined."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..model import expressions as e
-from ..model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, Trips, all_of
+from ..model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, Trips, all_of, any_of
 from ..model.findings import Finding
 from ..model.limits import Deadline
-from ..model.outcomes import Formulas, for_some, key_bindings
+from ..model.outcomes import Formulas, for_some, key_bindings, key_locals
 from ..model.rulebook import Rulebook
 from ..model.rules import Rule, each_binding
 from ..model.source import InternalError
@@ -16,9 +17,11 @@ from ..model.values import Key, Value, listing, show, show_cell
 from ..solver.auto import Auto
 from ..solver.slicing import can_be_undefined
 from .fault_findings import Flaw, flaw
+from .known import is_partly_accepted
 from .replay import Replay
 
 MOST_KEYS_NAMED = 12
+Found = tuple[Replay, list[dict[str, Value]]]
 
 
 class OutcomeSearch:
@@ -30,7 +33,7 @@ class OutcomeSearch:
         self.deadline = deadline
         self.proposals = {rule: self.formulas.proposals(rule) for rule in self.formulas.rules}
 
-    def _example(self, condition: Expr) -> tuple[Replay, list[dict[str, Value]]] | None:
+    def _example(self, condition: Expr) -> Found | None:
         """A situation in which the condition holds for some cell, and the keys of all such cells there."""
         keys = key_bindings(self.outcome)
         example = self.situations.search(for_some(keys, condition), self.deadline).value
@@ -57,7 +60,20 @@ class OutcomeSearch:
                 replay, (names, *_) = found
                 rival = next(each for each in rivals if replay.peek(self._differs(rule, [each]), names))
                 rivals.remove(rival)
-                yield self._conflict(rule, rival, replay, names)
+                yield from self._beyond_known(self._differs(rule, [rival]), found, partial(self._conflict, rule, rival))
+
+    def _beyond_known(self, condition: Expr, first: Found, describe: Callable[[Found], Finding]) -> Iterator[Finding]:
+        """To accept a finding for some cells is not to accept it for all, so the others are searched too."""
+        found: Found | None = first
+        while found:
+            finding = describe(found)
+            yield finding
+            if not is_partly_accepted(finding, self.rulebook.known):
+                return
+            for names in found[1] if finding.code == "gap" else found[1][:1]:  # those that it names
+                other = (Compare("!=", local, e.const(names[local.name])) for local in key_locals(self.outcome))
+                condition = all_of(any_of(*other), condition)
+            found = self._example(condition)
 
     def _differs(self, rule: Rule, rivals: Sequence[Rule]) -> Expr:
         mine, theirs = _sound(self.proposals[rule]), _chained([_sound(self.proposals[each]) for each in rivals])
@@ -65,7 +81,8 @@ class OutcomeSearch:
         clauses = (e.Clause(pair[0].name, mine), e.Clause(pair[1].name, theirs))
         return Fold("any", e.Generator(clauses, Compare("!=", *pair), type=replace(e.TRUTH, many=True)))
 
-    def _conflict(self, rule: Rule, rival: Rule, replay: Replay, names: dict[str, Value]) -> Finding:
+    def _conflict(self, rule: Rule, rival: Rule, found: Found) -> Finding:
+        replay, (names, *_) = found
         mine, theirs = (list(replay.interpreter.items(self.proposals[each], names)) for each in (rule, rival))
         first, second = next((show(a), show(b)) for a in mine for b in theirs if a != b)
         cell = self._cell(names)
@@ -85,15 +102,18 @@ class OutcomeSearch:
         if outcome.default is not None:
             return
         unset = all_of(outcome.when, *(Not(self.formulas.applies(rule)) for rule in self.formulas.rules))
-        if found := self._example(all_of(Defined(unset), unset)):
-            replay, cells = found
-            replay.interpreter.value(unset, cells[0])
-            named = listing(map(self._cell, cells), "or", MOST_KEYS_NAMED)
-            message = f"No rule gives {named} a value" + (" in some situations." if self.formulas.rules else ".")
-            advice = "Add a rule for this case, give the outcome a `default`, or say `when` a value is owed."
-            subjects = dict.fromkeys((outcome.name, *(show(part) for each in cells for part in _key(each))))
-            rules = tuple(rule.id for rule in self.formulas.rules)
-            yield Finding("gap", message, outcome.place, rules, tuple(subjects), advice, replay.witness())
+        if found := self._example(condition := all_of(Defined(unset), unset)):
+            yield from self._beyond_known(condition, found, partial(self._gap, unset))
+
+    def _gap(self, unset: Expr, found: Found) -> Finding:
+        outcome, (replay, cells) = self.outcome, found
+        replay.interpreter.value(unset, cells[0])
+        named = listing(map(self._cell, cells), "or", MOST_KEYS_NAMED)
+        message = f"No rule gives {named} a value" + (" in some situations." if self.formulas.rules else ".")
+        advice = "Add a rule for this case, give the outcome a `default`, or say `when` a value is owed."
+        subjects = dict.fromkeys((outcome.name, *(show(part) for each in cells for part in _key(each))))
+        rules = tuple(rule.id for rule in self.formulas.rules)
+        return Finding("gap", message, outcome.place, rules, tuple(subjects), advice, replay.witness())
 
     def flaws(self) -> Iterator[Flaw]:
         """Only what is written in a rule itself: what goes wrong in another outcome is that one's finding."""

@@ -16,7 +16,7 @@ from . import play_findings
 from .board_findings import board_findings
 from .dead_findings import DeadSearch
 from .fault_findings import Flaw, as_findings
-from .known import marked, stale
+from .known import is_partly_accepted, marked, stale
 from .outcome_findings import OutcomeSearch
 from .prover import Prover
 from .results import Unchecked
@@ -113,7 +113,8 @@ class Survey:
         # A gap is one finding however many scenes have it, and over play it can lie a whole game away.
         gaps = self._gaps.get(search.outcome.place, scene.scene)
         for gap in search.gaps() if gaps == scene.scene else ():
-            self._gaps[gap.place] = scene.scene
+            if not is_partly_accepted(gap, scene.known):
+                self._gaps[gap.place] = scene.scene
             yield gap
         yield from search.flaws()
 
@@ -141,7 +142,9 @@ class Survey:
             findings += self._dead.findings(deadline)
         distinct: dict[object, Finding] = {}
         for finding in findings:
-            distinct.setdefault(_identity(finding), finding if finding.known else marked(finding, rulebook.known))
+            shown = finding if finding.known else marked(finding, rulebook.known)
+            # An accepted finding must not stand in for one like it that is not accepted.
+            distinct.setdefault((_identity(finding), shown.reason), shown)
         findings = list(distinct.values())
         if all(each.chosen == each.default for scene in self._dead.scenes for each in scene.readings.values()):
             findings += [marked(each, rulebook.known) for each in stale(rulebook.known, findings, open_codes)]
