@@ -1,17 +1,20 @@
 """`ruleproof check`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..formats.files import write_whole
+from ..model.limits import Deadline
 from ..model.source import Place, mistake
 from . import options as o
 from .output import progress, say, say_json
 
 if TYPE_CHECKING:
+    from ..model.rulebook import Rulebook
     from ..queries.results import CheckResult
 
 
@@ -34,8 +37,6 @@ def check(
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
-    from ..model.limits import Deadline
-    from ..queries.check import check as run
     from ..report.check import check_json, check_lines
 
     if sarif and sarif.suffix.lower() not in (".sarif", ".json"):  # as when the target has slipped into its place
@@ -43,10 +44,9 @@ def check(
 
     def once() -> int:
         deadline = Deadline.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
-        with progress("reading") as tell:
+        with progress("reading"):
             rulebook = o.open_target(target, allow, readings, die)
-            left = None if timeout is None and not strict else deadline.left
-            result = run(rulebook, claims=claims, solver=solver.solver, timeout=left, progress=tell)
+        result = _checked(rulebook, claims, solver, deadline, brief=timeout is None and not strict)
         if as_json:
             say_json(check_json(result))
         else:
@@ -65,6 +65,29 @@ def check(
 
         watching.watch(once, target, as_json)
     raise typer.Exit(once())
+
+
+def _checked(
+    rulebook: "Rulebook", claims: list[str] | None, solver: o.Engine, deadline: Deadline, *, brief: bool
+) -> "CheckResult":
+    from ..queries.check import check_by
+    from .two_cores import claims_to_hand_over, meanwhile
+
+    others = claims_to_hand_over(rulebook) if claims is None else []
+    if not others:
+        with progress() as tell:
+            return check_by(deadline, rulebook, claims, solver.solver, tell, brief=brief)
+    own = replace(rulebook, claims={id: claim for id, claim in rulebook.claims.items() if id not in others})
+    with (
+        meanwhile(
+            lambda: check_by(deadline, rulebook, others, solver.solver, None, brief=brief).claims, deadline
+        ) as wait,
+        progress() as tell,
+    ):
+        result = check_by(deadline, own, None, solver.solver, tell, brief=brief)
+        tell("answering the claims in scenes")
+        answers = {claim.id: claim for claim in (*result.claims, *wait())}
+    return replace(result, claims=tuple(answers[id] for id in rulebook.claims))
 
 
 def _write_sarif(path: Path, result: "CheckResult") -> None:
