@@ -110,6 +110,8 @@ def _answers(question: Question, deadline: Deadline) -> tuple[Answer, Outlook]:
         highest, outlook = _in_play(question, unfolding, deadline)
         unfolding.allow(NEVER)
         faults.note(unfolding.faults())  # however little was listed, and whichever method answered
+        if highest.verdict == "proved" and outlook.mean.verdict == "undefined" and unfolding.frontier:
+            faults.seek(question.played, deadline)  # the listing stopped where both sides could move
     return faults.allowing(highest), Outlook(
         faults.allowing(outlook.certain),
         faults.allowing(outlook.mean),

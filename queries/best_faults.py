@@ -42,7 +42,12 @@ class Faults:
         """Among the choices that the position leaves open."""
         book = replace(self.question.played, actions={}, expansions={}, end=None, afterwards=())
         book = book if and_starts else replace(book, state={}, triggers={})
-        if self.question.open_cells and may_fault(book):
+        if self.question.open_cells:
+            self.seek(book, deadline)
+
+    def seek(self, book: Rulebook, deadline: Deadline) -> None:
+        """In the question's slice, or a part of it."""
+        if self.refusal is None and may_fault(book):
             try:
                 found = Auto(self._pinned(book), careful=False).faults(deadline)
                 self.note((fault, example.line) for fault, example in found)

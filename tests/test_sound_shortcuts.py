@@ -68,6 +68,15 @@ def test_best_refuses_a_given_that_is_undefined():
     assert found == [("undefined", None)] * 4
 
 
+@pytest.mark.parametrize(("most", "highest"), [(2, ("undefined", None)), (3, ("proved", 3))])
+def test_best_looks_for_faults_beyond_where_both_sides_can_move(most, highest):
+    rulebook = book(
+        f"sets: {{Side: [Red, Blue]}}\nstate: {{score: 0..{most} = 0}}\nend: score >= 2\n"
+        "actions: {walk: {by: Red, do: score += 1}, run: {by: Blue, do: score += 2}}"
+    )
+    assert answers(rulebook, player="Red") == [highest, ("undefined", None), ("undefined", None)]
+
+
 @pytest.fixture
 def as_if_large(monkeypatch):
     """An expansion is given to the planner, though it has been listed."""
