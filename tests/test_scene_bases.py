@@ -26,7 +26,7 @@ scenes:
 @pytest.fixture
 def overlaid(tmp_path):
     (tmp_path / "base.yaml").write_text(BASE)
-    return lambda more: load_text(f"format: 1\nextends: base.yaml\n{more}", tmp_path)
+    return lambda more: load_text(f"format: 1\nextends: base.yaml\n{more}", folder=tmp_path)
 
 
 def test_a_shared_base_is_laid_once(overlaid):

@@ -32,7 +32,7 @@ claims:
 )
 def test_ways_to_add(overlay, tmp_path):
     (tmp_path / "base.yaml").write_text(BASE)
-    rulebook = ruleproof.load_text(f"format: 1\nextends: base.yaml\n{overlay}", tmp_path)
+    rulebook = ruleproof.load_text(f"format: 1\nextends: base.yaml\n{overlay}", folder=tmp_path)
     assert answers(ruleproof.check(rulebook, timeout=AMPLE)) == {"total": 7}
 
 
