@@ -56,12 +56,12 @@ def workbook(data, folder):
 def table(data, folder):
     name = ("t.csv", "t.txt")[len(data) % 2]
     _read(load, _saved(data, folder / name), die=(None, None, "d6")[len(data) % 3])
-    _read(load_text, READERS[len(data) // 2 % len(READERS)].replace("FILE", name), folder)
+    _read(load_text, READERS[len(data) // 2 % len(READERS)].replace("FILE", name), folder=folder)
 
 
 def map_(data, folder):
     _read(load, _saved(data, folder / "a.map"))
-    _read(load_text, ("", "sets: {Space: [A, B, C]}\n")[len(data) % 2] + "board: {file: a.map}", folder)
+    _read(load_text, ("", "sets: {Space: [A, B, C]}\n")[len(data) % 2] + "board: {file: a.map}", folder=folder)
 
 
 def position(data, folder):
