@@ -1,12 +1,9 @@
 """Time and peak memory of a whole `ruleproof check` on TripleA files of 540 and 5,400 territories."""
 
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import RULEPROOF, measure, print_heading, print_row
 
 PLAYERS = [f"Player{number}" for number in range(10)]
 WIDTH = 27
@@ -45,21 +42,15 @@ def game(size):
 
 
 def main():
-    print("territories  file MB  wall s  CPU s  peak MB")
+    print_heading("A large TripleA file", "territories", "file", "time", "peak memory")
     for size in (540, 5400):
         text, borders = game(size)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "game.xml")
             path.write_text(text)
-            start = time.perf_counter()
-            command = [sys.executable, "-c", "from ruleproof.cli.main import main; main()", "check", path, "--json"]
-            with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-                answer = json.load(process.stdout)
-                used = os.wait4(process.pid, 0)[2]
-            wall = time.perf_counter() - start
+            answer, seconds, megabytes = measure(RULEPROOF, "check", path, "--json")
         assert (answer["board"], answer["findings"]) == ({"spaces": size, "borders": borders}, []), answer
-        cpu = used.ru_utime + used.ru_stime
-        print(f"{size:11}  {len(text) / 1e6:7.1f}  {wall:6.2f}  {cpu:5.2f}  {used.ru_maxrss / 1024:7.0f}")
+        print_row(size, f"{len(text) / 1e6:.1f} MB", f"{seconds:.2f} s", f"{megabytes} MB")
 
 
 if __name__ == "__main__":

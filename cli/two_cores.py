@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ..model.limits import Deadline
+from ..model.limits import Deadline, processor_count
 from ..model.rulebook import Rulebook
 from ..queries.results import ClaimResult
 
@@ -24,7 +24,7 @@ def claims_to_hand_over(rulebook: Rulebook) -> list[str]:
     """None unless that pays, and unless a fork is safe: it would copy other threads and solvers in mid-step."""
     ids = [id for id, claim in rulebook.claims.items() if claim.scene is not None]
     is_safe = sys.platform == "linux" and threading.active_count() == 1 and not {"z3", "ortools"} & sys.modules.keys()
-    return ids if is_safe and len(ids) >= MANY_CLAIMS and len(os.sched_getaffinity(0)) > 1 else []
+    return ids if is_safe and len(ids) >= MANY_CLAIMS and processor_count() > 1 else []
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The time limit that all work shares, and what is raised when any limit runs out."""
 
+import os
 import sys
 import threading
 import time
@@ -40,6 +41,10 @@ class Deadline:
     def share(self, part: float, *, at_most: float = float("inf")) -> "Deadline":
         """An earlier deadline that leaves the rest of the time for other work."""
         return Deadline.after(min(self.left * part, at_most))
+
+
+def processor_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def busy_solvers() -> list[threading.Thread]:

@@ -11,7 +11,7 @@ from .combos import CombosResult, combos
 from .results import CheckResult
 from .schedule import Progress
 
-MOST_OPTIONS = 60
+MOST_IN_A_GRID = 60  # options
 GRID_SHARE = 0.15  # of the time
 
 
@@ -31,7 +31,7 @@ def overview(
         name
         for name, choice in rulebook.choices.items()
         if name in bound and choice.domain.kind is Kind.TRUTH and len(choice.keys) == 1
-        if 1 < choice.keys[0].size <= MOST_OPTIONS
+        if 1 < choice.keys[0].size <= MOST_IN_A_GRID
     ]
     found = tuple(combos(rulebook, name, limit=0, solver=solver, timeout=grids.left) for name in names)
     result = check(rulebook, solver=solver, timeout=None if timeout is None else deadline.left, progress=progress)

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from math import inf
 
-from ..model.limits import DEFAULT_TIMEOUT, Deadline
+from ..model.limits import DEFAULT_TIMEOUT, Deadline, processor_count
 from ..model.position import Position
 from ..model.rulebook import Rulebook
 from ..model.source import RulebookError, mistake
@@ -14,7 +14,7 @@ from ..solver.situations import SolverName
 from .schedule import Progress
 from .sweep_grid import Grid, Point
 from .sweep_work import SweptAnswer, packed
-from .sweep_workers import Cluster, Local, Workers, processor_count
+from .sweep_workers import Cluster, Local, Workers
 
 GLANCE = 0.2  # seconds between looks at the clock
 

@@ -169,7 +169,3 @@ class Cluster:
         with suppress(OSError):
             self._client.close(timeout=2)
         log.disabled = was_disabled
-
-
-def processor_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

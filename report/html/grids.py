@@ -8,12 +8,12 @@ from ...model.source import Place
 from ...model.tables import Table, covered, show_span
 from ...model.values import Key, all_keys, key_count, listing, show
 from ...queries.combos import CombosResult, Impossible, Option
+from ...queries.overview import MOST_IN_A_GRID
 from ..combos import forbidden_by
 
 MOST_CELLS = 2500
 MOST_COLUMNS = 40
 MOST_ROWS = 400
-MOST_OPTIONS = 60
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _box(text: str, finding: Finding | None) -> Box:
 
 def compatibility(combos: CombosResult) -> Grid | None:
     """None where the pairs are not all known, or are too many to read."""
-    if {"playtests", "dead"} & set(combos.unfinished) or not combos.count or len(combos.options) > MOST_OPTIONS:
+    if {"playtests", "dead"} & set(combos.unfinished) or not combos.count or len(combos.options) > MOST_IN_A_GRID:
         return None
     banned = {frozenset(each.options): each for each in (*combos.dead, *combos.impossible)}
     met = {frozenset((a, b)) for row in combos.playtests for a in row for b in row}
