@@ -6,7 +6,7 @@ BIN := $(CURDIR)/.venv/bin
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	"$(BIN)/pip" install --quiet --editable ".[dev]"
-	"$(BIN)/python" -m compileall -q cli formats model queries report solver
+	"$(BIN)/python" -m compileall -q cli executor formats model queries report solver
 	touch $@
 
 demo: .venv/.ready

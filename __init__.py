@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .formats.load import load as load, load_text as load_text
-    from .formats.positions import load_position as load_position
-    from .formats.records import load_record as load_record
-    from .formats.schema import schema as schema
-    from .formats.starting import init as init, list_variants as list_variants
+    from .formats.records.positions import load_position as load_position
+    from .formats.records.records import load_record as load_record
+    from .formats.rulebook.schema import schema as schema
+    from .formats.rulebook.starting import init as init, list_variants as list_variants
     from .model.findings import Finding as Finding
     from .model.position import Position as Position
     from .model.referee import Illegal as Illegal
@@ -20,28 +20,28 @@ if TYPE_CHECKING:
     from .model.source import InternalError as InternalError, RulebookError as RulebookError
     from .model.undefined import Fault as Fault
     from .model.witness import Line as Line, Move as Move, Witness as Witness
-    from .queries.best import best as best
-    from .queries.best_results import BestResult as BestResult
-    from .queries.check import ask as ask, check as check
-    from .queries.combos import CombosResult as CombosResult, combos as combos
-    from .queries.diff import diff as diff
-    from .queries.diff_results import DiffResult as DiffResult
-    from .queries.game import Game as Game
-    from .queries.mend import mend as mend
-    from .queries.mend_results import MendResult as MendResult
-    from .queries.play import Playthrough as Playthrough, replay as replay
-    from .queries.play_random import RandomGames as RandomGames, random_games as random_games
-    from .queries.results import CheckResult as CheckResult, ClaimResult as ClaimResult
-    from .queries.sweep import SweepResult as SweepResult, sweep as sweep
-    from .queries.why import WhyResult as WhyResult, why as why
+    from .queries.best.results import BestResult as BestResult
+    from .queries.best.run import best as best
+    from .queries.check.combos import CombosResult as CombosResult, combos as combos
+    from .queries.check.run import ask as ask, check as check
+    from .queries.check.why import WhyResult as WhyResult, why as why
+    from .queries.common.results import CheckResult as CheckResult, ClaimResult as ClaimResult
+    from .queries.diff.results import DiffResult as DiffResult
+    from .queries.diff.run import diff as diff
+    from .queries.mend.results import MendResult as MendResult
+    from .queries.mend.run import mend as mend
+    from .queries.play.game import Game as Game
+    from .queries.play.match import Playthrough as Playthrough, replay as replay
+    from .queries.play.random_games import RandomGames as RandomGames, random_games as random_games
+    from .queries.sweep.run import SweepResult as SweepResult, sweep as sweep
     from .report.html.pages import html_report as html_report
 
 _HOMES = {
     "formats.load": ("load", "load_text"),
-    "formats.positions": ("load_position",),
-    "formats.records": ("load_record",),
-    "formats.schema": ("schema",),
-    "formats.starting": ("init", "list_variants"),
+    "formats.records.positions": ("load_position",),
+    "formats.records.records": ("load_record",),
+    "formats.rulebook.schema": ("schema",),
+    "formats.rulebook.starting": ("init", "list_variants"),
     "model.findings": ("Finding",),
     "model.position": ("Position",),
     "model.referee": ("Illegal",),
@@ -49,20 +49,20 @@ _HOMES = {
     "model.source": ("InternalError", "RulebookError"),
     "model.undefined": ("Fault",),
     "model.witness": ("Line", "Move", "Witness"),
-    "queries.best": ("best",),
-    "queries.best_results": ("BestResult",),
-    "queries.check": ("ask", "check"),
-    "queries.combos": ("CombosResult", "combos"),
-    "queries.diff": ("diff",),
-    "queries.diff_results": ("DiffResult",),
-    "queries.mend": ("mend",),
-    "queries.mend_results": ("MendResult",),
-    "queries.game": ("Game",),
-    "queries.play": ("Playthrough", "replay"),
-    "queries.play_random": ("RandomGames", "random_games"),
-    "queries.results": ("CheckResult", "ClaimResult"),
-    "queries.sweep": ("SweepResult", "sweep"),
-    "queries.why": ("WhyResult", "why"),
+    "queries.best.run": ("best",),
+    "queries.best.results": ("BestResult",),
+    "queries.check.run": ("ask", "check"),
+    "queries.check.combos": ("CombosResult", "combos"),
+    "queries.diff.run": ("diff",),
+    "queries.diff.results": ("DiffResult",),
+    "queries.mend.run": ("mend",),
+    "queries.mend.results": ("MendResult",),
+    "queries.play.game": ("Game",),
+    "queries.play.match": ("Playthrough", "replay"),
+    "queries.play.random_games": ("RandomGames", "random_games"),
+    "queries.common.results": ("CheckResult", "ClaimResult"),
+    "queries.sweep.run": ("SweepResult", "sweep"),
+    "queries.check.why": ("WhyResult", "why"),
     "report.html.pages": ("html_report",),
 }
 

@@ -25,8 +25,8 @@ def rules(seed: int) -> list[tuple]:
 
 def by_ruleproof(seed: int):
     import ruleproof
-    from ruleproof.model.limits import Deadline
-    from ruleproof.queries.setup_findings import contradiction
+    from ruleproof.model.limits import Budget
+    from ruleproof.queries.findings.setups import contradiction
     from ruleproof.solver.auto import Auto
 
     forms = {
@@ -38,7 +38,7 @@ def by_ruleproof(seed: int):
     text = f"format: 1\nchoices:\n  held[0..{CARDS - 1}]: bool\n  level[0..{TRACKS - 1}]: 0..10\nrules:\n"
     text += "".join(f"  {n}:\n    require: {forms[kind].format(*of)}\n" for n, (kind, *of) in enumerate(rules(seed)))
     rulebook = ruleproof.load_text(text)
-    return lambda: [int(id) for id in next(contradiction(Auto(rulebook), Deadline.after(600))).rules]
+    return lambda: [int(id) for id in next(contradiction(Auto(rulebook), Budget.after(600))).rules]
 
 
 def constraints(seed: int) -> list:

@@ -14,7 +14,7 @@ from random import Random
 
 from measuring import print_heading, print_row, serve, timed
 
-from ruleproof.model.executor import Game
+from ruleproof.executor.game import Game
 
 PIG = """
 format: 1

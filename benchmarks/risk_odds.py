@@ -18,11 +18,11 @@ RULEBOOK = Path(__file__).resolve().parent.parent / "tests" / "games" / "risk.ya
 
 def by_ruleproof() -> Fraction:
     from ruleproof.formats.load import load
-    from ruleproof.model.limits import Deadline
-    from ruleproof.queries.odds import expectation
+    from ruleproof.model.limits import Budget
+    from ruleproof.queries.claims.odds import expectation
 
     rulebook = load(RULEBOOK)
-    return expectation(rulebook, rulebook.claims["thirty-on-thirty"], Deadline.after(600)).value
+    return expectation(rulebook, rulebook.claims["thirty-on-thirty"], Budget.after(600)).value
 
 
 def losses(attack: tuple[int, ...], defence: tuple[int, ...]) -> tuple[int, int]:

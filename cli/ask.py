@@ -39,8 +39,8 @@ def ask(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Answer one question, without writing a claim in the file."""
-    from ..model.limits import Deadline
-    from ..queries.check import ask as run
+    from ..model.limits import Budget
+    from ..queries.check.run import ask as run
     from ..report.claims import answer_lines, claim_json
 
     questions = {"always": always, "never": never, "possible": possible, "max": highest, "min": lowest}
@@ -51,11 +51,11 @@ def ask(
     claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
     listed = values is not None and expect is not None and ".." not in expect
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
-    deadline = Deadline.after(timeout)
+    budget = Budget.after(timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings, die)
         asked = {key: value for key, value in claim.items() if value is not None}
-        result = run(rulebook, asked, solver=solver.solver, timeout=deadline.left, progress=tell)
+        result = run(rulebook, asked, solver=solver.solver, timeout=budget.seconds_left, progress=tell)
     if as_json:
         say_json(claim_json(result))
     else:

@@ -36,15 +36,15 @@ def best(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Find the best play from a position."""
-    from ..formats.records import write_record
-    from ..model.limits import Deadline
-    from ..queries.best import best as run
+    from ..formats.records.records import write_record
+    from ..model.limits import Budget
+    from ..queries.best.run import best as run
     from ..report.best import best_json, best_lines
 
-    deadline = Deadline.after(timeout)
+    budget = Budget.after(timeout)
     with progress("looking for the best play"):
         start = open_position(o.open_target(target, allow), position, scene, readings)
-        result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=deadline.left)
+        result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=budget.seconds_left)
     if as_json:
         say_json(best_json(result))
     else:

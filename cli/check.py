@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..formats.files import write_whole
-from ..model.limits import Deadline
+from ..formats.common.files import write_whole
+from ..model.limits import Budget
 from ..model.source import Place, mistake
 from . import options as o
 from .output import progress, say, say_json
 
 if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
-    from ..queries.results import CheckResult
+    from ..queries.common.results import CheckResult
 
 
 def check(
@@ -43,10 +43,10 @@ def check(
         raise mistake("--sarif takes the file to write, whose name has to end in .sarif or .json.", Place(str(sarif)))
 
     def once() -> int:
-        deadline = Deadline.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
+        budget = Budget.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
         with progress("reading"):
             rulebook = o.open_target(target, allow, readings, die)
-        result = _checked(rulebook, claims, solver, deadline, brief=timeout is None and not strict)
+        result = _checked(rulebook, claims, solver, budget, brief=timeout is None and not strict)
         if as_json:
             say_json(check_json(result))
         else:
@@ -68,23 +68,21 @@ def check(
 
 
 def _checked(
-    rulebook: "Rulebook", claims: list[str] | None, solver: o.Engine, deadline: Deadline, *, brief: bool
+    rulebook: "Rulebook", claims: list[str] | None, solver: o.Engine, budget: Budget, *, brief: bool
 ) -> "CheckResult":
-    from ..queries.check import check_by
+    from ..queries.check.run import check_by
     from .two_cores import claims_to_hand_over, meanwhile
 
     others = claims_to_hand_over(rulebook) if claims is None else []
     if not others:
         with progress() as tell:
-            return check_by(deadline, rulebook, claims, solver.solver, tell, brief=brief)
+            return check_by(budget, rulebook, claims, solver.solver, tell, brief=brief)
     own = replace(rulebook, claims={id: claim for id, claim in rulebook.claims.items() if id not in others})
     with (
-        meanwhile(
-            lambda: check_by(deadline, rulebook, others, solver.solver, None, brief=brief).claims, deadline
-        ) as wait,
+        meanwhile(lambda: check_by(budget, rulebook, others, solver.solver, None, brief=brief).claims, budget) as wait,
         progress() as tell,
     ):
-        result = check_by(deadline, own, None, solver.solver, tell, brief=brief)
+        result = check_by(budget, own, None, solver.solver, tell, brief=brief)
         tell("answering the claims in scenes")
         answers = {claim.id: claim for claim in (*result.claims, *wait())}
     return replace(result, claims=tuple(answers[id] for id in rulebook.claims))

@@ -28,15 +28,15 @@ def combos(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """List a choice's legal and impossible combinations."""
-    from ..model.limits import Deadline
-    from ..queries.combos import DEFAULT_LIMIT, combos as run
+    from ..model.limits import Budget
+    from ..queries.check.combos import DEFAULT_LIMIT, combos as run
     from ..report.combos import combos_json, combos_lines
 
-    deadline, limit = Deadline.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
+    budget, limit = Budget.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
     with progress("combining"):
         rulebook = o.open_target(target, allow, readings)
         result = run(
-            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver.solver, timeout=deadline.left
+            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver.solver, timeout=budget.seconds_left
         )
     if as_json:
         say_json(combos_json(result))

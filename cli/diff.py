@@ -24,14 +24,14 @@ def diff(
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Show how two versions differ, in writing and in play."""
-    from ..model.limits import Deadline
-    from ..queries.diff import diff as run
+    from ..model.limits import Budget
+    from ..queries.diff.run import diff as run
     from ..report.diff import diff_json, diff_lines
 
-    deadline = Deadline.after(timeout or o.DEFAULT_TIMEOUT)
+    budget = Budget.after(timeout or o.DEFAULT_TIMEOUT)
     with progress("reading") as tell:
         first, second = (o.open_target(target, allow, die=die) for target in (before, after))
-        chosen, left = o.chosen_readings(readings), timeout and deadline.left
+        chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
         result = run(first, second, readings=chosen, solver=solver.solver, timeout=left, progress=tell)
     if as_json:
         say_json(diff_json(result))

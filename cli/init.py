@@ -19,7 +19,7 @@ def init(
     as_json: o.AsJson = False,
 ) -> None:
     """Write a starter rulebook, or a copy of a shipped variant."""
-    from ..formats.starting import init as run
+    from ..formats.rulebook.starting import init as run
 
     files = run(folder, variant=variant)
     if as_json:

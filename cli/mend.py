@@ -11,7 +11,7 @@ from .output import progress, say, say_json
 
 if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
-    from ..queries.mend_results import MendResult
+    from ..queries.mend.results import MendResult
 
 
 def mend(
@@ -49,20 +49,20 @@ def mend(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Find the least change to tables that makes claims hold."""
-    from ..formats.files import YAML_SUFFIXES
-    from ..formats.overlay_files import base_folder, new_overlay_path
-    from ..model.limits import Deadline
+    from ..formats.common.files import YAML_SUFFIXES
+    from ..formats.rulebook.overlay_files import base_folder, new_overlay_path
+    from ..model.limits import Budget
     from ..model.source import Place, mistake
-    from ..queries.mend import mend as run
+    from ..queries.mend.run import mend as run
     from ..report.mend import mend_json, mend_lines
 
-    deadline = Deadline.after(timeout)
+    budget = Budget.after(timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow)
         if not rulebook.file.lower().endswith(YAML_SUFFIXES):
             mend = "Write a rulebook that names it under `tables`, with the claims that should hold."
             raise mistake("A file on its own has no claims, and no overlay can extend it.", Place(rulebook.file), mend)
-        reading_back = 3 * (timeout - deadline.left)  # seconds
+        reading_back = 3 * (timeout - budget.seconds_left)  # seconds
         path = new_overlay_path(target, output)
         result = run(
             rulebook,
@@ -73,7 +73,7 @@ def mend(
             scene=scene,
             readings=o.chosen_readings(readings),
             solver=solver.solver,
-            timeout=max(deadline.left - reading_back, deadline.left / 2),
+            timeout=max(budget.seconds_left - reading_back, budget.seconds_left / 2),
             progress=tell,
         )
         folders = [*(allow or ()), *filter(None, [base_folder(target, path)])]
@@ -89,9 +89,9 @@ def mend(
 def _write(path: Path, target: str, rulebook: "Rulebook", result: "MendResult", allow: list[Path]) -> str:
     """The file stays only if it reads back as the very rulebook on which the claims were answered."""
     from ..formats.load import load
-    from ..formats.overlay_files import write_overlay
+    from ..formats.rulebook.overlay_files import write_overlay
     from ..model.source import Place, mistake
-    from ..queries.diff_changes import changes_between
+    from ..queries.diff.changes import changes_between
     from ..report.mend import edit_words
 
     comment = "\n".join(["Written by `ruleproof mend`:", *(f"  {edit_words(edit)}" for edit in result.edits)])

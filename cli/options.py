@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..formats.files import variant_names
+from ..formats.common.files import variant_names
 from ..model.limits import DEFAULT_TIMEOUT
 from ..model.source import mistake
 from .pages import page_path
 
 if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
-    from ..solver.situations import SolverName
+    from ..solver.answers import SolverName
 
 __all__ = ["DEFAULT_TIMEOUT"]
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ..formats.files import write_whole
+from ..formats.common.files import write_whole
 from ..model.source import Place, mistake
 from .output import say
 

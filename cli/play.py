@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..model.limits import Deadline
+from ..model.limits import Budget
 from ..model.source import mistake
 from . import options as o
 from .output import progress, say, say_json
 from .positions import PositionFile, open_position
 
 if TYPE_CHECKING:
-    from ..formats.records import Record
+    from ..formats.records.records import Record
     from ..model.position import Position
     from ..model.witness import Line
-    from ..queries.play import Playthrough
-    from ..queries.play_random import RandomGames
+    from ..queries.play.match import Playthrough
+    from ..queries.play.random_games import RandomGames
 
 
 def play(
@@ -56,9 +56,9 @@ def play(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Step through a game, replay a record, or play random games."""
-    from ..formats.records import read_record, write_record
+    from ..formats.records.records import read_record, write_record
 
-    deadline = Deadline.after(timeout)
+    budget = Budget.after(timeout)
     _one_of({"--replay": replay, "--resume": resume, "--random": games})
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
@@ -80,18 +80,20 @@ def play(
         say(["There is no game to save." if line is None else f"Saved the game in {path}."], sys.stderr)
 
     if games is not None:
-        from ..queries.play_random import MOST_MOVES, random_games
+        from ..queries.play.random_games import MOST_MOVES, random_games
 
         most = MOST_MOVES if most_moves is None else most_moves
         with progress("playing"):
-            result = random_games(start, games, seed=seed, tally=tallies or (), max_moves=most, timeout=deadline.left)
+            result = random_games(
+                start, games, seed=seed, tally=tallies or (), max_moves=most, timeout=budget.seconds_left
+            )
         _show_games(start, result, as_json)
         line, status = result.example, result.status()
     else:
         from ..report.play import playthrough_json
         from .stepping import Stepper
 
-        played = _replayed(start, record, deadline, quiet=as_json) if record else None
+        played = _replayed(start, record, budget, quiet=as_json) if record else None
         if played is None or (resume and played.ending != "illegal"):
             stepper = Stepper(start, seed, timeout, keep, sys.stderr if as_json else sys.stdout)
             played = stepper.run(played.line if played else None)
@@ -111,16 +113,16 @@ def _one_of(flags: dict[str, object]) -> None:
 def _pinned(position: "Position", pins: list[str]) -> "Position":
     from dataclasses import replace
 
-    from ..formats.typed import typed_setup
+    from ..formats.records.typed import typed_setup
 
     return replace(position, values={**position.values, **typed_setup(pins, position.rulebook)})
 
 
-def _replayed(start: "Position", record: "Record", deadline: Deadline, quiet: bool) -> "Playthrough":
-    from ..queries.play import replay
+def _replayed(start: "Position", record: "Record", budget: Budget, quiet: bool) -> "Playthrough":
+    from ..queries.play.match import replay
     from ..report.play import playthrough_lines, title_line
 
-    played = replay(start, record.line(start.rulebook), timeout=deadline.left)
+    played = replay(start, record.line(start.rulebook), timeout=budget.seconds_left)
     if not quiet:
         say([title_line(start.rulebook), *playthrough_lines(played, record.place_of_move(len(played.line.moves)))])
     return played

@@ -20,7 +20,7 @@ PositionFile = Annotated[
 
 def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None) -> "Position":
     """With no file, the start of the game."""
-    from ..formats.positions import load_position
+    from ..formats.records.positions import load_position
     from ..model.position import Position
 
     chosen = o.chosen_readings(readings)

@@ -23,7 +23,7 @@ def report(
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Check a rulebook, and write the result as one web page."""
-    from ..queries.overview import overview
+    from ..queries.check.overview import overview
     from ..report.check import check_json, summary
     from ..report.html.pages import check_page
 

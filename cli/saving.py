@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..formats.records import write_record
+from ..formats.records.records import write_record
 from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake
 from ..model.witness import Witness

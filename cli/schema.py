@@ -5,6 +5,6 @@ from .output import say_json
 
 def schema() -> None:
     """Print the format's JSON Schema, for completion in editors."""
-    from ..formats.schema import schema as of_the_format
+    from ..formats.rulebook.schema import schema as of_the_format
 
     say_json(of_the_format())

@@ -8,15 +8,15 @@ from pathlib import Path
 from random import Random
 from typing import TextIO
 
-from ..formats.typed import typed_move, typed_setup
-from ..model.executor import Option
-from ..model.limits import Deadline, Unfinished
+from ..executor.game import Option
+from ..formats.records.typed import typed_move, typed_setup
+from ..model.limits import Budget, Unfinished
 from ..model.position import Position
 from ..model.source import RulebookError, mistake
 from ..model.undefined import Undefined
 from ..model.values import listing
 from ..model.witness import Line, Move
-from ..queries.play import Match, Playthrough, Refused, deal
+from ..queries.play.match import Match, Playthrough, Refused, deal
 from ..report import play as words
 from ..report.terminal import TextLine, mistake_lines
 from ..report.words import show_answer
@@ -72,13 +72,13 @@ class Stepper:
             self.say([words.title_line(self.rulebook)])
             self.deal()
         else:
-            self.match = Match(self.rulebook, line.setup, Deadline.after(self.timeout))
+            self.match = Match(self.rulebook, line.setup, Budget.after(self.timeout))
             for move in line.moves:
                 self.match.play(move)
             self.say(self.menu())
         self.say(["Type a move's number, or `help`."])
         while (text := self.read()) not in ("quit", "exit"):
-            self.match.allow(Deadline.after(self.timeout))
+            self.match.allow(Budget.after(self.timeout))
             try:
                 self.obey(text)
             except RulebookError as error:
@@ -87,7 +87,7 @@ class Stepper:
                 self.say(words.refusal_lines(refused.refusal))
             except Unfinished as unfinished:
                 self.say([f"That was given up, since {unfinished.reason}."])
-        self.match.allow(Deadline.after(self.timeout))
+        self.match.allow(Budget.after(self.timeout))
         return self.match.playthrough()
 
     def read(self) -> str:
@@ -119,8 +119,8 @@ class Stepper:
             self.look()
 
     def deal(self) -> None:
-        deadline = Deadline.after(self.timeout)
-        self.match = Match(self.rulebook, deal(self.rulebook, self.fixed, self.random, deadline), deadline)
+        budget = Budget.after(self.timeout)
+        self.match = Match(self.rulebook, deal(self.rulebook, self.fixed, self.random, budget), budget)
         self.opened()
 
     def opened(self) -> None:
@@ -167,11 +167,11 @@ class Stepper:
         self.say(words.step_lines(number, step) if step else [f"{number}. {move}"])
 
     def wander(self, text: str) -> None:
-        deadline = Deadline.after(self.timeout)
+        budget = Budget.after(self.timeout)
         for _ in range(_count(text)):
             if not (options := self.match.options):
                 break
-            deadline.check()
+            budget.spend()
             self.play(self.match.rolled(self.random.choice(options), self.random))
         self.look()
 
@@ -200,12 +200,12 @@ class Stepper:
             self.say([f"That is undefined: it {undefined.reason}."])
 
     def set(self, text: str) -> None:
-        deadline = Deadline.after(self.timeout)
+        budget = Budget.after(self.timeout)
         fixed = {**self.fixed, **typed_setup(re.split(r",(?![^\[]*\])", text), self.rulebook)}
         try:  # the rest of the set-up stays as it is, if the rules allow that
-            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, deadline)
+            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, budget)
         except Refused:
-            self.match = Match(self.rulebook, deal(self.rulebook, fixed, self.random, deadline), deadline)
+            self.match = Match(self.rulebook, deal(self.rulebook, fixed, self.random, budget), budget)
         self.fixed = fixed
         self.opened()
 

@@ -56,14 +56,14 @@ def sweep(
     """Answer claims over a grid of values, to CSV."""
     from contextlib import closing
 
-    from ..formats.positions import find_position, read_position
-    from ..formats.sweep_files import SweepFile
-    from ..model.limits import Deadline
-    from ..queries.sweep import swept
-    from ..queries.sweep_grid import Grid
+    from ..formats.records.positions import find_position, read_position
+    from ..formats.records.sweep_files import SweepFile
+    from ..model.limits import Budget
+    from ..queries.sweep.grid import Grid
+    from ..queries.sweep.run import swept
     from ..report import sweep as report
 
-    deadline = Deadline.after(timeout or inf)
+    budget = Budget.after(timeout or inf)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings)
         chosen = o.chosen_readings(readings)
@@ -81,7 +81,7 @@ def sweep(
         file.rewrite()
         left = [point for label, point in points.items() if label not in settled]
         count = _counter(len(settled), len(points), tell)
-        with closing(swept(grid, left, workers, scheduler, solver.solver, point_timeout, deadline)) as rows:
+        with closing(swept(grid, left, workers, scheduler, solver.solver, point_timeout, budget)) as rows:
             count(len(settled))
             for row in rows:
                 file.add(report.sweep_cells(grid, row))

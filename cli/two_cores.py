@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ..model.limits import Deadline, processor_count
+from ..model.limits import Budget, processor_count
 from ..model.rulebook import Rulebook
-from ..queries.results import ClaimResult
+from ..queries.common.results import ClaimResult
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -28,7 +28,7 @@ def claims_to_hand_over(rulebook: Rulebook) -> list[str]:
 
 
 @contextmanager
-def meanwhile(work: Callable[[], Answers], deadline: Deadline) -> Iterator[Callable[[], Answers]]:
+def meanwhile(work: Callable[[], Answers], budget: Budget) -> Iterator[Callable[[], Answers]]:
     """Gives a function that waits for the answers. If the process fails in any way, that does the work itself."""
     from multiprocessing import get_context  # a small check is spared its import
 
@@ -40,7 +40,7 @@ def meanwhile(work: Callable[[], Answers], deadline: Deadline) -> Iterator[Calla
 
     def answers() -> Answers:
         with suppress(EOFError, OSError):
-            if ours.poll(min(deadline.left + GRACE, 1e6)):
+            if ours.poll(min(budget.seconds_left + GRACE, 1e6)):
                 found: Answers = ours.recv()
                 return found
         return work()

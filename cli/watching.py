@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from ..formats.files import Stamp, noting_files, stamp
+from ..formats.common.files import Stamp, noting_files, stamp
 from ..model.source import RulebookError
 from .output import on_terminal, say, say_mistakes
 

@@ -20,14 +20,14 @@ def why(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Show how something can happen, or which rules prevent it."""
-    from ..model.limits import Deadline
-    from ..queries.why import why as run
+    from ..model.limits import Budget
+    from ..queries.check.why import why as run
     from ..report.why import why_json, why_lines
 
-    deadline = Deadline.after(timeout)
+    budget = Budget.after(timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings)
-        result = run(rulebook, condition, scene=scene, solver=solver.solver, timeout=deadline.left, progress=tell)
+        result = run(rulebook, condition, scene=scene, solver=solver.solver, timeout=budget.seconds_left, progress=tell)
     if as_json:
         say_json(why_json(result))
     else:

@@ -8,20 +8,20 @@ from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake
 from ..model.tables import Table
 from ..model.values import Domain
-from .draft import Draft
-from .fields import Mistakes
-from .files import Leave, label, read_bytes
-from .load import assemble
+from .common.fields import Mistakes
+from .common.files import Leave, label, read_bytes
+from .common.tree import from_plain
 from .maps.list_shapes import shape_of
 from .maps.read import is_map
-from .names import as_range
+from .rulebook.assemble import assemble
+from .rulebook.draft import Draft
+from .rulebook.names import as_range
 from .sheets.bare_tables import read_bare_table
 from .sheets.grids import Grid, read_grids
 from .sheets.names import Remarks
 from .sheets.numbers import die_in
 from .sheets.roll_columns import split_by_roll
 from .sheets.totals import PrintedColumns
-from .tree import from_plain
 
 
 def load_bare(path: Path, die: str | None) -> Rulebook:

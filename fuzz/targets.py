@@ -5,13 +5,13 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
+from ruleproof.formats.common.tree import loose_text
 from ruleproof.formats.load import load, load_text
-from ruleproof.formats.positions import read_position
-from ruleproof.formats.records import read_record
-from ruleproof.formats.tree import loose_text
+from ruleproof.formats.records.positions import read_position
+from ruleproof.formats.records.records import read_record
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.board_findings import board_findings
-from ruleproof.queries.table_findings import table_findings
+from ruleproof.queries.findings.boards import board_findings
+from ruleproof.queries.findings.tables import table_findings
 
 SEEDS = Path(__file__).parent / "seeds"
 GAME = (SEEDS / "rulebook" / "game.yaml").read_text(encoding="utf-8")

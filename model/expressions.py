@@ -213,7 +213,7 @@ class Defined(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Trips(Expr):
+class UndefinedAt(Expr):
     """Whether the operand is undefined, with one of these as the first hazard met. Findings are sought with it."""
 
     operand: Expr

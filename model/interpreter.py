@@ -94,7 +94,7 @@ class Interpreter:
                 return fit(self.value(node.operand, names), node.domain, node.name, node.hazard)
             case e.Defined():
                 return self.failure(node.operand, names) is None
-            case e.Trips():
+            case e.UndefinedAt():
                 failure = self.failure(node.operand, names)
                 return failure is not None and failure.hazard in node.hazards
             case e.AtStart():

@@ -23,24 +23,26 @@ class Unfinished(Exception):
 
 
 @dataclass(frozen=True)
-class Deadline:
+class Budget:
     at: float
 
     @classmethod
-    def after(cls, seconds: float) -> "Deadline":
+    def after(cls, seconds: float) -> "Budget":
         return cls(time.monotonic() + seconds)
 
     @property
     def left(self) -> float:
         return max(0.0, self.at - time.monotonic())
 
-    def check(self) -> None:
+    seconds_left = left
+
+    def spend(self) -> None:
         if time.monotonic() >= self.at:
             raise Unfinished("time ran out")
 
-    def share(self, part: float, *, at_most: float = float("inf")) -> "Deadline":
+    def share(self, part: float, *, at_most: float = float("inf")) -> "Budget":
         """An earlier deadline that leaves the rest of the time for other work."""
-        return Deadline.after(min(self.left * part, at_most))
+        return Budget.after(min(self.left * part, at_most))
 
 
 def processor_count() -> int:

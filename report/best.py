@@ -6,7 +6,7 @@ from math import ceil, floor
 
 from ..model.values import Cell, Number, Value, listing
 from ..model.witness import Move
-from ..queries.best_results import Answer, BestLine, BestResult, ScoredStep
+from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
 from .as_json import Json, cells_json, named_json, step_json, value_json
 from .cells import cell_lines
 from .policy import policy_json, policy_lines

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..model.rulebook import Rulebook
-from ..queries.results import CheckResult, Unchecked
+from ..queries.common.results import CheckResult, Unchecked
 from .as_json import Json, named_json
 from .claims import claim_json, claim_lines
 from .findings import finding_json, finding_lines, unchecked_json, unchecked_words

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..model.claims import YES_OR_NO, Answer
 from ..model.values import listing
-from ..queries.results import PROVED, ClaimResult, OtherReading
+from ..queries.common.results import PROVED, ClaimResult, OtherReading
 from .as_json import Json, cells_json, named_json, place_json, value_json, witness_json
 from .policy import policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..model.values import listing, plural
-from ..queries.combos import Combination, CombosResult, Impossible
+from ..queries.check.combos import Combination, CombosResult, Impossible
 from .as_json import Json, witness_json
 from .terminal import Styled, TextLine, paragraph
 from .witness import witness_lines

@@ -6,7 +6,8 @@ from itertools import groupby
 from ..model.findings import Finding
 from ..model.values import Value, listing, show, show_cell
 from ..model.witness import Witness
-from ..queries.diff_results import (
+from ..queries.common.results import CheckResult, ClaimResult
+from ..queries.diff.results import (
     BorderChange,
     CellChange,
     Changes,
@@ -17,7 +18,6 @@ from ..queries.diff_results import (
     SetChange,
     Side,
 )
-from ..queries.results import CheckResult, ClaimResult
 from .as_json import Json, move_json, named_json, place_json, value_json, witness_json
 from .claims import answer_words, claim_json
 from .findings import finding_json, unchecked_json, unchecked_words

@@ -6,7 +6,7 @@ from ..model.findings import Finding
 from ..model.rulebook import Rulebook
 from ..model.rules import Entry
 from ..model.source import Place
-from ..queries.results import Unchecked
+from ..queries.common.results import Unchecked
 from .as_json import Json, place_json, witness_json
 from .terminal import Style, Styled, TextLine, paragraph, quoted
 from .witness import witness_lines

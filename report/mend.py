@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..model.values import listing, show, show_cell
-from ..queries.mend_results import Edit, MendedClaim, MendResult
-from ..queries.results import ClaimResult
+from ..queries.common.results import ClaimResult
+from ..queries.mend.results import Edit, MendedClaim, MendResult
 from .as_json import Json, place_json, value_json
 from .claims import answer_words, claim_json
 from .terminal import Styled, TextLine, paragraph

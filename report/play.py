@@ -7,8 +7,8 @@ from ..model.rulebook import Rulebook
 from ..model.source import Place
 from ..model.values import Value, listing, show, show_cell
 from ..model.witness import Move, Step, show_bindings
-from ..queries.play import Halt, Playthrough, Prospect
-from ..queries.play_refusals import Refusal
+from ..queries.play.match import Halt, Playthrough, Prospect
+from ..queries.play.refusals import Refusal
 from .as_json import Json, cells_json, moves_json, named_json, place_json, value_json
 from .cells import cell_lines
 from .terminal import Styled, TextLine, paragraph

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ..model.values import Number, show
 from ..model.witness import show_bindings
-from ..queries.play_random import CONFIDENCE, Mean, RandomGames, Rate, Tally
+from ..queries.play.random_games import CONFIDENCE, Mean, RandomGames, Rate, Tally
 from .as_json import Json, value_json
 from .play import halt_json, halt_text
 from .terminal import paragraph

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..model.values import show
-from ..queries.policy import Branch, Decision, Policy
+from ..queries.common.policy import Branch, Decision, Policy
 from .as_json import Json, cells_json, named_json, value_json
 from .words import brief, percent, show_cells
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from ..model.findings import Finding
 from ..model.source import Place
 from ..model.witness import Witness
-from ..queries.results import CheckResult, ClaimResult
+from ..queries.common.results import CheckResult, ClaimResult
 from .as_json import Json
 from .claims import caveats, headline
 from .findings import unchecked_words

@@ -7,8 +7,8 @@ from decimal import Context, Decimal
 
 from ..model.claims import Answer, Claim
 from ..model.values import listing, show
-from ..queries.sweep import SweepRow, exit_status
-from ..queries.sweep_grid import Grid, Point
+from ..queries.sweep.grid import Grid, Point
+from ..queries.sweep.run import SweepRow, exit_status
 from .as_json import Json
 from .terminal import TextLine, paragraph
 from .words import counted, on_one_line

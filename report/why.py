@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..model.values import listing
-from ..queries.why import Obstacle, WhyResult
+from ..queries.check.why import Obstacle, WhyResult
 from .as_json import Json, witness_json
 from .claims import caveats, claim_json
 from .terminal import Style, Styled, TextLine, paragraph, quoted

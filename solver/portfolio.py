@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 from typing import TypeVar
 
-from ..model.limits import Deadline, Unfinished
-from .situations import Bounded
+from ..model.limits import Budget, Unfinished
+from .answers import Bounded
 
 T = TypeVar("T")
 FIRST_TURN = 0.4  # seconds
@@ -13,15 +13,15 @@ GROWTH = 3
 
 
 def first_to_answer(
-    methods: Mapping[str, Callable[[Deadline], T]], deadline: Deadline, highest: bool = True
+    methods: Mapping[str, Callable[[Budget], T]], budget: Budget, highest: bool = True
 ) -> tuple[str, T]:
     """A method that gives up before its turn is over has met a limit, and gets no other. Raises what is known."""
     left = dict(methods)
     failures: list[Unfinished] = []
     seconds = FIRST_TURN
-    while left and (deadline.left or not failures):
+    while left and (budget.left or not failures):
         for name, method in list(left.items()):
-            turn = deadline if len(left) == 1 else deadline.share(1, at_most=seconds)
+            turn = budget if len(left) == 1 else budget.share(1, at_most=seconds)
             began = turn.left
             try:
                 return name, method(turn)
@@ -30,7 +30,7 @@ def first_to_answer(
                 if turn.left > began / 2:
                     del left[name]
         seconds *= GROWTH
-    raise _together(failures if deadline.left else [Unfinished("time ran out"), *failures], highest)
+    raise _together(failures if budget.left else [Unfinished("time ran out"), *failures], highest)
 
 
 def _together(failures: Sequence[Unfinished], highest: bool) -> Unfinished:

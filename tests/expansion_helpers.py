@@ -6,10 +6,10 @@ from functools import cache
 from itertools import combinations
 from random import Random
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
-from ruleproof.model.executor import Game
-from ruleproof.model.limits import Deadline
-from ruleproof.solver.expansion.planner import planner
+from ruleproof.model.limits import Budget
+from ruleproof.solver.engines.expansion.planner import planner
 
 GAME = """
 format: 1
@@ -214,7 +214,7 @@ class Steps:
 
 def assert_views_agree(rulebook, setup, taken):
     """Each policy is worth what is said, and the truth lies from there to the bound. Says which answers were proved."""
-    score, time = rulebook.source.expression("score", ""), Deadline.after(600)
+    score, time = rulebook.source.expression("score", ""), Budget.after(600)
     engine, steps = planner(rulebook, setup, score, time), Steps(rulebook, setup, score)
     highest, lines = steps.highest_scores(taken), engine.lines(3, time)
     played = [steps.played(line) for line in lines.lines]

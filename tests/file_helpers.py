@@ -8,8 +8,8 @@ import pytest
 
 from ruleproof.formats.load import load
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.board_findings import board_findings
-from ruleproof.queries.table_findings import table_findings
+from ruleproof.queries.findings.boards import board_findings
+from ruleproof.queries.findings.tables import table_findings
 
 
 def write(folder: Path, name: str, contents: str | bytes) -> Path:

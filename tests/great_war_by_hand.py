@@ -142,7 +142,7 @@ def kind(chance, won, lost):
     return max(won, lost)
 
 
-def cruel(chance, won, lost):
+def worst_case(chance, won, lost):
     return min(won, lost)
 
 

@@ -7,8 +7,8 @@ from random import Random
 
 from text_helpers import expression
 
+from ruleproof.executor.game import Game, compiled
 from ruleproof.formats.load import load
-from ruleproof.model.executor import Game, compiled
 from ruleproof.model.undefined import Fault
 from ruleproof.model.witness import Move
 

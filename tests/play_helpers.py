@@ -4,7 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from itertools import product
 
-from ruleproof.model.executor import Game
+from ruleproof.executor.game import Game
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.referee import Referee
 from ruleproof.model.rules import each_binding

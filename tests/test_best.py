@@ -15,9 +15,9 @@ from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.position import Position
 from ruleproof.model.referee import Referee
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.best import best
+from ruleproof.queries.best.run import best
 from ruleproof.report.best import best_json, best_lines
-from ruleproof.solver.chance import unfolding
+from ruleproof.solver.engines.stochastic import unfolding
 
 TOWNS = load(Path(__file__).parent / "games" / "towns.yaml")
 NAMES = list(TOWNS.sets["Town"])
@@ -60,9 +60,9 @@ def brute_force(position, target):
                 results[frozen(plain_result(rulebook, situation, move))] += chance
             moving = 1 - results.pop(key, 0)
             after = [(worth(result), chance / moving) for result, chance in results.items()]
-            kindest = max((each[0][0], each[0][1] * chance) for each, chance in after)
+            best_case_lines = max((each[0][0], each[0][1] * chance) for each, chance in after)
             means = (sum(each[part] * chance for each, chance in after) for part in (2, 3))
-            answers.append((kindest, min(each[1] for each, _ in after), *means))
+            answers.append((best_case_lines, min(each[1] for each, _ in after), *means))
         return tuple(map(max, zip(*answers, strict=True)))
 
     return worth(frozen({**referee.start(position.setup), **position.values}))

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline, Unfinished
-from ruleproof.queries import play_findings, survey
-from ruleproof.queries.check import check
-from ruleproof.queries.results import Unchecked
-from ruleproof.queries.schedule import Allowance
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.queries.check.run import check
+from ruleproof.queries.common.results import Unchecked
+from ruleproof.queries.common.schedule import Allowance
+from ruleproof.queries.findings import play as play_findings, survey
 from ruleproof.report.check import check_lines
 
 GAME = """
@@ -27,8 +27,8 @@ def searched(monkeypatch, lamps, **limit):
     """The result, and the seconds given at each try to a search that never finishes."""
     turns = []
 
-    def hopeless(rulebook, play, deadline):
-        turns.append(deadline.left)
+    def hopeless(rulebook, play, budget):
+        turns.append(budget.left)
         raise Unfinished("time ran out")
 
     monkeypatch.setattr(play_findings, "endless", hopeless)
@@ -71,7 +71,7 @@ def test_a_quick_search_leaves_its_share_to_the_rest():
     allowance = Allowance(1000)
     allowance.admit()
     allowance.admit()
-    with allowance.turn(Deadline.after(5000)) as first:
+    with allowance.turn(Budget.after(5000)) as first:
         assert 400 < first.left <= 500
-    with allowance.turn(Deadline.after(5000)) as second:
+    with allowance.turn(Budget.after(5000)) as second:
         assert 900 < second.left <= 1000

@@ -7,15 +7,15 @@ from random import Random
 import pytest
 from gmpy2 import mpq, mpz
 
-from ruleproof.model.limits import Deadline
-from ruleproof.solver.chance import linear, strategy
-from ruleproof.solver.chance.bounds import bounds
-from ruleproof.solver.chance.graph import OPPONENT, PLAYER, ROOT, Graph, Option
-from ruleproof.solver.chance.lifting import lifted
-from ruleproof.solver.chance.stalling import followed, paying_stall, prefer_ending
-from ruleproof.solver.chance.strategy import solve
+from ruleproof.model.limits import Budget
+from ruleproof.solver.engines.stochastic import linear, strategy
+from ruleproof.solver.engines.stochastic.bounds import bounds
+from ruleproof.solver.engines.stochastic.lifting import lifted
+from ruleproof.solver.engines.stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
+from ruleproof.solver.engines.stochastic.stalling import followed, paying_stall, prefer_ending
+from ruleproof.solver.engines.stochastic.strategy import solve
 
-LATER = Deadline.after(3600)
+LATER = Budget.after(3600)
 
 
 def random_game(seed):
@@ -24,11 +24,11 @@ def random_game(seed):
 
     def option():
         targets = random.sample(range(inner + leaves), random.choice([1, 1, 2]))
-        return Option(targets, [random.randint(1, 3) for _ in targets])
+        return Distribution(targets, [random.randint(1, 3) for _ in targets])
 
     options = [[option() for _ in range(random.randint(1, 3))] for _ in range(inner)] + [[]] * leaves
     sides = [random.choice([PLAYER, OPPONENT]) for _ in options]
-    return Graph(options, sides, LATER), {inner + leaf: mpq(random.randint(-3, 3)) for leaf in range(leaves)}
+    return Mdp(options, sides, LATER), {inner + leaf: mpq(random.randint(-3, 3)) for leaf in range(leaves)}
 
 
 def played_out(graph, payoffs, choice):
@@ -79,7 +79,7 @@ def test_a_lone_player_stalls_exactly_where_no_policy_that_ends_is_as_good():
     stalled = 0
     for seed in range(700):
         graph, payoffs = random_game(seed)
-        graph = Graph(graph.options, [PLAYER] * len(graph.options), LATER)
+        graph = Mdp(graph.options, [PLAYER] * len(graph.options), LATER)
         if graph.traps:
             continue
         ends = dict.fromkeys(payoffs, 1)
@@ -108,8 +108,8 @@ def test_bounds_hold_the_worth_whatever_is_left_unexplored():
 
 def test_a_tangled_loop_agrees_with_plain_elimination():
     random = Random(1)
-    options = [[Option(random.sample(range(72), 7), [random.randint(1, 9) for _ in range(7)])] for _ in range(70)]
-    graph = Graph([*options, [], []], [PLAYER] * 72, LATER)
+    options = [[Distribution(random.sample(range(72), 7), [random.randint(1, 9) for _ in range(7)])] for _ in range(70)]
+    graph = Mdp([*options, [], []], [PLAYER] * 72, LATER)
     payoffs = {70: mpq(3), 71: mpq(-(10**90))}
     assert solve(graph, payoffs).worth[ROOT] == played_out(graph, payoffs, [0] * 70)
 

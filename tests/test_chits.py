@@ -8,12 +8,12 @@ import chits_by_hand as by_hand
 import pytest
 from variant_helpers import answers
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load
-from ruleproof.model.executor import Game
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Budget
 from ruleproof.model.witness import Move
-from ruleproof.queries.check import check
-from ruleproof.solver.listed import Listed
+from ruleproof.queries.check.run import check
+from ruleproof.solver.engines.explicit.search import Explicit
 
 
 @pytest.fixture(scope="module")
@@ -107,12 +107,12 @@ def test_the_errata_leave_no_finding():
 
 
 def test_the_procedure_ends_in_every_setup_with_the_right_chits_standing():
-    book, deadline = load("chits/procedure"), Deadline.after(600)
-    play = Listed(book)
-    assert not (list(play.faults(deadline)) or play.stuck(deadline) or play.endless(deadline))
+    book, budget = load("chits/procedure"), Budget.after(600)
+    play = Explicit(book)
+    assert not (list(play.faults(budget)) or play.stuck(budget) or play.endless(budget))
     chits = by_hand.ALLIED + by_hand.CENTRAL
     bits = " + ".join(f"{3**at} * (played[{chit}] + standing({chit}))" for at, chit in enumerate(chits))
-    assert play.values(book.source.expression(bits, "test"), book.ended, deadline).value == {
+    assert play.values(book.source.expression(bits, "test"), book.ended, budget).value == {
         sum(3 ** chits.index(chit) for chit in (*played, *by_hand.in_effect(played))) for played in by_hand.setups()
     }
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from ruleproof import Fault, Game, Illegal, Move, RulebookError, load_text
-from ruleproof.formats.records import load_record
-from ruleproof.queries.play import replay
-from ruleproof.queries.play_random import Rate
+from ruleproof.formats.records.records import load_record
+from ruleproof.queries.play.match import replay
+from ruleproof.queries.play.random_games import Rate
 
 CRAPS = str(Path(__file__).parent / "games" / "craps.yaml")
 RAID = """\

@@ -13,7 +13,7 @@ import yaml
 
 import ruleproof
 from ruleproof.cli.main import COMMANDS
-from ruleproof.formats.files import VARIANTS
+from ruleproof.formats.common.files import VARIANTS
 
 WEIGHTS = {"Rope": 2, "Lamp": 1, "Tent": 4, "Map": 1, "Axe": 3}
 PACKS = [
@@ -139,7 +139,7 @@ def test_bad_input_is_refused_in_words(cli, starter, arguments, says):
 
 
 def test_a_disagreement_is_loud_and_no_answer(cli, starter, monkeypatch):
-    from ruleproof.solver.setups import Setups
+    from ruleproof.solver.terms.setups import Setups
 
     plain = Setups.setup
     monkeypatch.setattr(Setups, "setup", lambda self, _: plain(self, {}))

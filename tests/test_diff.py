@@ -10,17 +10,17 @@ from game_generator import GameWriter
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.rules import each_binding
 from ruleproof.model.source import RulebookError
 from ruleproof.model.undefined import Halted, Undefined
 from ruleproof.model.values import all_keys
 from ruleproof.model.witness import Move
-from ruleproof.queries import diff_play
-from ruleproof.queries.diff import diff
-from ruleproof.solver.diff_lockstep import Lockstep
-from ruleproof.solver.diff_pair import Pair
+from ruleproof.queries.diff import play as diff_play
+from ruleproof.queries.diff.run import diff
+from ruleproof.solver.engines.product.lockstep import Lockstep
+from ruleproof.solver.engines.product.pair import Pair
 
 SLIPS = [(" < ", " <= "), (" > ", " >= "), (" and ", " or "), ("North", "East"), (" 1", " 2"), (" + ", " - ")]
 
@@ -78,7 +78,7 @@ def rolls(referee, situation, action, pick, rolled, chance):
 
 
 def compared(first, second):
-    return diff_play.compare(Pair(first, second), (first, second), "auto", Deadline.after(600))
+    return diff_play.compare(Pair(first, second), (first, second), "auto", Budget.after(600))
 
 
 @pytest.fixture

@@ -10,21 +10,23 @@ from game_generator import GameWriter
 from play_helpers import assert_same_chances, assert_same_random_play, plain_setups
 from text_helpers import book, soon
 
-from ruleproof.formats.files import VARIANTS
+from ruleproof.executor import rolls as executor_rolls
+from ruleproof.executor.compiler import unit as compile_unit
+from ruleproof.executor.game import Game, Option, compiled
+from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load, load_text
-from ruleproof.model import compile_unit, executor_rolls, expressions, statements
-from ruleproof.model.executor import Game, Option, compiled
-from ruleproof.model.expressions import Cause, Trips
-from ruleproof.model.history import watching
+from ruleproof.model import expressions, statements
+from ruleproof.model.expressions import Cause, UndefinedAt
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.model.monitors import with_monitors
 from ruleproof.model.outcomes import formula
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.undefined import Fault, Undefined
 from ruleproof.model.values import key_count
 from ruleproof.model.witness import Line, Move
-from ruleproof.solver.explore_random import RandomSetups
-from ruleproof.solver.listed import Listed
+from ruleproof.solver.engines.explicit.random_setups import RandomSetups
+from ruleproof.solver.engines.explicit.search import Explicit
 
 SEEDS = range(30)
 
@@ -55,7 +57,7 @@ def test_the_generated_games_use_every_kind_of_node():
         used |= set(map(type, rulebook.reach(*rulebook.machinery, *claims, formula(rulebook, "rank"))))
     kinds = {*expressions.Expr.__subclasses__(), *expressions.Indexed.__subclasses__()}
     kinds |= {statements.Assign, statements.Let, statements.If, statements.For, statements.Perform}
-    assert kinds - used == {expressions.Indexed, Trips}  # no rulebook can write these two
+    assert kinds - used == {expressions.Indexed, UndefinedAt}  # no rulebook can write these two
 
 
 @pytest.mark.parametrize("seed", SEEDS[:12])
@@ -66,9 +68,9 @@ def test_expressions_have_the_interpreters_values_along_a_line_of_play(seed):
     writer.risk = 0.4
     written += [kind(3) for kind in (writer.number, writer.condition, writer.space) for _ in range(3)]
     nodes = [rulebook.source.expression(text, "claim") for text in written]
-    nodes += [Trips(node, frozenset(list(expressions.hazards(node))[::2])) for node in nodes[4:]]
+    nodes += [UndefinedAt(node, frozenset(list(expressions.hazards(node))[::2])) for node in nodes[4:]]
     setup, _ = next(plain_setups(rulebook))
-    game, dice, moves = Game(watching(rulebook, *nodes), setup), random.Random(seed), []
+    game, dice, moves = Game(with_monitors(rulebook, *nodes), setup), random.Random(seed), []
     state = game.start
     while not isinstance(state, Fault):
         *earlier, now = Referee(rulebook).replay(Line(setup, tuple(moves)))[0]
@@ -127,7 +129,7 @@ def test_a_battle_is_not_rolled_out_again_for_each_size_of_army():
     action, plays = compiled(rulebook).actions["attack"], []
     trace = action.trace
     action.trace = lambda *arguments: plays.append(1) or trace(*arguments)
-    situations = Listed(rulebook).explore(soon())
+    situations = Explicit(rulebook).explore(soon())
     assert len(plays) < situations * 3**5 / 10
     game = Game(rulebook, {})
     for armies in product((1, 2, 3, 9), (1, 2, 9)):
@@ -313,7 +315,7 @@ actions:
   go:
     {entry}
 """)
-    game = Game(rulebook, {}, Deadline.after(0))
+    game = Game(rulebook, {}, Budget.after(0))
     with pytest.raises(Unfinished):
         game.chance_outcomes(game.start, *game.legal_actions(game.start))
 

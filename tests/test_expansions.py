@@ -6,13 +6,13 @@ import pytest
 from expansion_helpers import Steps, assert_views_agree, small_game
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.model.source import RulebookError
-from ruleproof.queries import best as best_query
-from ruleproof.queries.check import ask, check
-from ruleproof.solver.expansion import exact
-from ruleproof.solver.expansion.planner import planner
+from ruleproof.queries.best import run as best_query
+from ruleproof.queries.check.run import ask, check
+from ruleproof.solver.engines.expansion import exact
+from ruleproof.solver.engines.expansion.planner import planner
 
 ROAD = """
 format: 1
@@ -47,7 +47,7 @@ def road(old="", new=""):
 
 
 def engine_for(rulebook):
-    return planner(rulebook, {}, rulebook.source.expression("score", ""), Deadline.after(600))
+    return planner(rulebook, {}, rulebook.source.expression("score", ""), Budget.after(600))
 
 
 def test_small_campaigns_are_solved_exactly():
@@ -68,7 +68,7 @@ def test_with_no_time_at_all_there_is_still_a_line_a_policy_and_a_bound():
     for seed in range(6):
         rulebook = small_game(seed)
         steps, engine = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook)
-        never, highest = Deadline.after(0), steps.highest_scores("held")[0]
+        never, highest = Budget.after(0), steps.highest_scores("held")[0]
         lines, certain, mean = engine.lines(1, never), engine.certain(never), engine.mean(never)
         reach = engine.reach(highest, never)
         assert not lines.proved and steps.played(lines.lines[0]) <= highest <= lines.bound

@@ -11,18 +11,18 @@ import pytest
 from great_war_by_hand import ATLANTIC, COUNTERS, GERMAN, LANDS, MAN, MANCHU, NORTH, SEAS, USA
 from text_helpers import expression
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load
-from ruleproof.formats.positions import find_position, read_position
-from ruleproof.model.executor import Game
+from ruleproof.formats.records.positions import find_position, read_position
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Referee
 from ruleproof.model.undefined import Fault
 from ruleproof.model.witness import Move
-from ruleproof.queries.best import best
-from ruleproof.queries.check import check
-from ruleproof.queries.claims import answer
-from ruleproof.queries.prover import Prover
+from ruleproof.queries.best.run import best
+from ruleproof.queries.check.run import check
+from ruleproof.queries.claims.answer import answer
+from ruleproof.queries.claims.session import Session
 
 book = cache(lambda name="": load(f"great-war{name}"))
 POSITIONS = {"russia": "Russia", "manchu": MANCHU, "netherlands": "Netherlands", "france": "France",
@@ -127,7 +127,7 @@ def test_best_is_exact_for_every_turn(name, empire):
     target = int(position.asked["target"][0])
     assert {each.verdict for each in found.answers.values()} == {"proved"}
     assert found.highest.value == turn.best(hand.kind) == MOST[empire]
-    assert found.certain.value == turn.best(hand.cruel)
+    assert found.certain.value == turn.best(hand.worst_case)
     assert found.mean.value == turn.best(hand.fair)
     assert found.target.value == turn.best(hand.fair, lambda gain: gain >= target)
 
@@ -340,9 +340,7 @@ def test_whole_sub_epochs_are_scored_as_by_hand_and_follow_the_errata():
 
 def test_the_highest_german_gain_on_the_board_can_be_played():
     board = book("/on-the-board")
-    claim = answer(
-        board.scenes["result"], board.claims["germany-max"], Prover("z3", careful=False), Deadline.after(600)
-    )
+    claim = answer(board.scenes["result"], board.claims["germany-max"], Session("z3", careful=False), Budget.after(600))
     found = claim.witness.line.setup
     owners = {space: player for space, player in column(found, "holder").items() if player != "Nobody"}
     turn = hand.Turn(setup_of({"Germany": "Red"}, owners), "Germany")

@@ -14,17 +14,17 @@ from expansion_helpers import assert_views_agree
 from hotw_by_hand import BORDERS, EMPIRES, HOTW, SPACES, Turn, chance_to_win, round_of_combat
 
 from ruleproof.formats.load import load
-from ruleproof.formats.positions import find_position, read_position
-from ruleproof.model.limits import Deadline
+from ruleproof.formats.records.positions import find_position, read_position
+from ruleproof.model.limits import Budget
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.best import best
-from ruleproof.queries.best_question import Question
-from ruleproof.queries.check import check
-from ruleproof.solver.expansion import exact
-from ruleproof.solver.expansion.planner import planner
+from ruleproof.queries.best.question import Question
+from ruleproof.queries.best.run import best
+from ruleproof.queries.check.run import check
+from ruleproof.solver.engines.expansion import exact
+from ruleproof.solver.engines.expansion.planner import planner
 
 RULEBOOK = load("hotw")
-TIME = Deadline.after(3600)
+TIME = Budget.after(3600)
 
 
 @cache

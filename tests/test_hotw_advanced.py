@@ -12,13 +12,14 @@ import pytest
 from hotw_advanced_helpers import DealByHand, Sitting, rulebook, shuffles, siege_odds
 from text_helpers import expression
 
-from ruleproof.formats.files import VARIANTS
+from ruleproof.executor.game import Game
+from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load
-from ruleproof.model.executor import Game
 from ruleproof.model.findings import CODES
 from ruleproof.model.referee import Referee
 from ruleproof.model.undefined import Undefined
-from ruleproof.queries import check, survey
+from ruleproof.queries.check import run as check
+from ruleproof.queries.findings import survey
 
 
 @cache

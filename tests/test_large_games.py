@@ -7,12 +7,12 @@ from game_generator import GameWriter, seeds
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import Defined, all_of
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.check import check
-from ruleproof.queries.readings import with_open_readings
+from ruleproof.model.limits import Budget
+from ruleproof.queries.check.run import check
+from ruleproof.queries.claims.readings import with_open_readings
+from ruleproof.solver.engines.explicit.search import Explicit
+from ruleproof.solver.engines.symbolic.search import Symbolic
 from ruleproof.solver.in_play import InPlay
-from ruleproof.solver.listed import Listed
-from ruleproof.solver.unrolled.search import Unrolled
 
 PATIENCE = 600
 FLAGS = """
@@ -83,10 +83,10 @@ def test_all_readings_at_once_agree_with_one_at_a_time(seed):
     writer = GameWriter(seed, risk=0)
     rulebook = load_text(writer.rulebook())
     condition = rulebook.source.expression(f"gold > bonus and {writer.condition(1)}", "claim")
-    condition, deadline = all_of(Defined(condition), condition), Deadline.after(PATIENCE)
-    mask = Unrolled(with_open_readings(rulebook, ["bonus"])).reaching(condition, ["bonus"], [], deadline)
+    condition, budget = all_of(Defined(condition), condition), Budget.after(PATIENCE)
+    mask = Symbolic(with_open_readings(rulebook, ["bonus"])).reaching(condition, ["bonus"], [], budget)
     for at, option in enumerate(rulebook.readings["bonus"].variable.domain):
-        assert mask >> at & 1 == (Listed(rulebook.under({"bonus": option})).find(condition, deadline).value is not None)
+        assert mask >> at & 1 == (Explicit(rulebook.under({"bonus": option})).find(condition, budget).value is not None)
 
 
 def test_slices_that_keep_other_cells_of_one_name_are_kept_apart():
@@ -95,4 +95,4 @@ def test_slices_that_keep_other_cells_of_one_name_are_kept_apart():
     play = InPlay(rulebook, "auto")
     for text in ("lit[1]", "lit[2]"):
         condition = rulebook.source.expression(text, "claim")
-        assert play._slice(condition).find(condition, Deadline.after(PATIENCE)).value is not None
+        assert play._slice(condition).find(condition, Budget.after(PATIENCE)).value is not None

@@ -9,6 +9,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import networkx
 import pytest
 
 import ruleproof
@@ -17,10 +18,11 @@ ROOT = Path(__file__).resolve().parent.parent
 MAY_IMPORT = {
     "model": set(),
     "formats": {"model"},
-    "solver": {"model"},
-    "queries": {"model", "solver"},
+    "executor": {"model"},
+    "solver": {"model", "executor"},
+    "queries": {"model", "executor", "solver"},
     "report": {"model", "queries"},
-    "cli": {"model", "formats", "solver", "queries", "report"},
+    "cli": {"model", "formats", "executor", "solver", "queries", "report"},
 }
 INSTALLED = [*MAY_IMPORT, "variants"]
 
@@ -83,3 +85,19 @@ def test_the_wheel_has_every_file_and_runs_outside_the_checkout(tmp_path):
     command = [sys.executable, "-c", script, "check", "chits", "--claim", "allied-plays"]
     shown = subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
     assert shown.startswith(str(site)) and "allied-plays: 52" in shown
+
+
+def module_of(name):
+    path = ROOT.joinpath(*name.split(".")[1:])
+    return next((each for each in (path.with_suffix(".py"), path.parent.with_suffix(".py")) if each.is_file()), None)
+
+
+def test_no_import_circle_among_modules_or_among_folders():
+    sources = [path for folder in MAY_IMPORT for path in files(folder) if path.suffix == ".py"]
+    edges = [(path, module_of(name)) for path in sources for name in imports(path) if name.startswith("ruleproof.")]
+    modules = networkx.DiGraph((path, other) for path, other in edges if other)
+    # A folder's own files stand for themselves: some lie below its subfolders, and some above.
+    leaves = {path.parent for path in sources} - {path.parent.parent for path in sources}
+    units = (tuple(each.parent if each.parent in leaves else each for each in edge) for edge in modules.edges)
+    for graph in (modules, networkx.DiGraph(edge for edge in units if edge[0] != edge[1])):
+        assert [part for part in networkx.strongly_connected_components(graph) if len(part) > 1] == []

@@ -12,7 +12,7 @@ from file_helpers import ods, xlsx
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 resource = pytest.importorskip("resource")
 CAP = 512 * 2**20

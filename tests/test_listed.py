@@ -12,16 +12,16 @@ from text_helpers import book, soon
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import FALSE, TRUE
-from ruleproof.model.history import watching
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.model.monitors import with_monitors
 from ruleproof.model.referee import Referee
 from ruleproof.model.undefined import Fault
-from ruleproof.solver.explore_random import RandomSetups
-from ruleproof.solver.explore_setups import dice_count, dice_rolls, legal_choices
-from ruleproof.solver.explore_walks import Walks
-from ruleproof.solver.listed import Listed
-from ruleproof.solver.situations import Bounded
+from ruleproof.solver.answers import Bounded
+from ruleproof.solver.engines.explicit.random_setups import RandomSetups
+from ruleproof.solver.engines.explicit.search import Explicit
+from ruleproof.solver.engines.explicit.setups import dice_count, dice_rolls, legal_choices
+from ruleproof.solver.engines.explicit.simulator import Walks
 
 
 def ask(rulebook, text):
@@ -36,7 +36,7 @@ def end_of(rulebook, example):
 def small_games(wanted):
     """Seeds of generated games that are worth listing, and that brute force can manage."""
     for seed in count():
-        listed = Listed(load_text(GameWriter(seed).rulebook()), most_situations=25)
+        listed = Explicit(load_text(GameWriter(seed).rulebook()), most_situations=25)
         try:
             if listed.explore(soon()) >= 5:
                 yield seed
@@ -50,7 +50,7 @@ def assert_same_answers(seed):
     writer = GameWriter(seed)
     rulebook = load_text(writer.rulebook())
     graph, faults = plain_graph(rulebook)
-    listed, writer.risk = Listed(rulebook), 0
+    listed, writer.risk = Explicit(rulebook), 0
     subject, given = ask(rulebook, "gold - mood / 2"), ask(rulebook, "held[North] or gold != stake")
     values = {
         key: Interpreter(rulebook, dict(key)).value(subject, {})
@@ -106,7 +106,7 @@ actions:
 
 def test_a_graph_that_is_cut_short_gives_what_it_has_and_never_a_no():
     rulebook = book(COUNTER)
-    listed = Listed(rulebook, most_situations=20)
+    listed = Explicit(rulebook, most_situations=20)
     assert len(listed.find(ask(rulebook, "lucky and n == 4"), soon()).value.line.moves) == 5
     assert listed.unused(soon()) == ([], [])
     faults = listed.faults(soon())
@@ -130,7 +130,7 @@ def test_a_graph_that_is_cut_short_gives_what_it_has_and_never_a_no():
     assert end_of(rulebook, example)["n", ()] == value >= 10
 
 
-class Ticks(Deadline):
+class Ticks(Budget):
     """Runs out after a number of looks, so that work is cut short in the same places on every machine."""
 
     def __init__(self, looks):
@@ -151,14 +151,14 @@ actions: {go: {roll: {a: d6, b: d6}, do: "n = min(6, n + (a > b) + card[a])"}}
 triggers: {back: {when: n == 5, do: n = 0}}
 end: n == 6
 """)
-    listed, looks = Listed(rulebook), random.Random(0)
+    listed, looks = Explicit(rulebook), random.Random(0)
     stops = 0
     while not listed.graph.complete:
         with pytest.raises(Unfinished):
             listed.explore(ticks := Ticks(looks.randrange(40)))
             [ticks.check() for _ in range(40)]
         stops += 1
-    whole = Listed(rulebook)
+    whole = Explicit(rulebook)
     whole.explore(soon())
     assert stops > 2
     assert (listed.graph.states, listed.graph.dead_ends) == (whole.graph.states, whole.graph.dead_ends)
@@ -167,7 +167,7 @@ end: n == 6
 def test_ever_does_not_multiply_situations():
     plain = book("state: {n: 0..2 = 0}\nactions: {go: {pick: {to: 0..2}, do: n = to}}")
     been = ask(plain, "ever(n == 2)")
-    listed = Listed(watching(plain, been))
+    listed = Explicit(with_monitors(plain, been))
     assert listed.explore(soon()) == 5
     assert (listed.count(TRUE, None, soon()).value, listed.count(been, None, soon()).value) == (3, 3)
 
@@ -185,16 +185,16 @@ triggers:
 
 def test_races_and_what_is_never_used():
     rulebook = book(RACES)
-    for search in (Listed(rulebook), Walks(rulebook, walks=2)):
+    for search in (Explicit(rulebook), Walks(rulebook, walks=2)):
         races = [(race.first, race.second, len(race.example.line.moves)) for race in search.races(soon())]
         assert races == [("look", "look", 0), ("double", "add", 2)]
         assert len(search.stuck(soon()).line.moves) == 2
-    assert Listed(rulebook).unused(soon()) == (["never"], ["idle"])
+    assert Explicit(rulebook).unused(soon()) == (["never"], ["idle"])
     assert Walks(rulebook, walks=2).used(soon()) == ({"go"}, {"double", "add", "look"})
 
 
 def test_triggers_that_commute_do_not_race():
-    assert not list(Listed(book(RACES.replace("n * 2", "n + 2").replace("last = i", "last = 1"))).races(soon()))
+    assert not list(Explicit(book(RACES.replace("n * 2", "n + 2").replace("last = i", "last = 1"))).races(soon()))
 
 
 def test_walks_reach_deep_situations_and_shorten_the_way():
@@ -211,7 +211,7 @@ end: month == 60
     assert not example.shortest
     value, example = walks.best(ask(rulebook, "month"), TRUE, True, soon())
     assert value == len(example.line.moves) == 60
-    assert walks.find(FALSE, Deadline.after(0)) is None
+    assert walks.find(FALSE, Budget.after(0)) is None
 
 
 @pytest.mark.parametrize(
@@ -247,12 +247,12 @@ def test_set_ups_are_those_that_brute_force_allows(rules):
 )
 def test_many_choices_that_rules_pin_down_are_cheap(rule, expected):
     rulebook = book(f"choices: {{'x[1..60]': bool}}\nrules: {{r: {{require: '{rule}'}}}}")
-    assert Listed(rulebook).count(TRUE, None, soon()).value == expected
+    assert Explicit(rulebook).count(TRUE, None, soon()).value == expected
 
 
 def test_too_many_set_ups_still_give_the_plainest_example():
     rulebook = book("choices: {'x[1..60]': bool, y: -5..5}")
-    listed = Listed(rulebook)
+    listed = Explicit(rulebook)
     setup = listed.find(ask(rulebook, "y != 0"), soon()).value.line.setup
     assert {cell: value for cell, value in setup.items() if value} == {("y", ()): 1}
     with pytest.raises(Unfinished, match="more than 100,000 set-ups"):

@@ -9,8 +9,8 @@ import yaml
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.check import check
-from ruleproof.queries.mend import mend
+from ruleproof.queries.check.run import check
+from ruleproof.queries.mend.run import mend
 
 CARDS = ["Spy", "Fleet", "Levy"]
 SUITS = ["Red", "Blue", "Gold"]

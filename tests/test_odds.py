@@ -8,25 +8,25 @@ from pathlib import Path
 import pytest
 
 from ruleproof.formats.load import load, load_text
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Referee
-from ruleproof.queries.odds import expectation
+from ruleproof.queries.claims.odds import expectation
 from ruleproof.report.policy import policy_json, policy_lines
 from ruleproof.report.words import exact, percent
-from ruleproof.solver.chance import unfolding
-from ruleproof.solver.chance.plans import Between
+from ruleproof.solver.engines.stochastic import unfolding
+from ruleproof.solver.engines.stochastic.plans import Between
 
 GAMES = Path(__file__).parent / "games"
 
 
 def of_game(name, claim):
     rulebook = load(GAMES / f"{name}.yaml")
-    return expectation(rulebook, rulebook.claims[claim], Deadline.after(600))
+    return expectation(rulebook, rulebook.claims[claim], Budget.after(600))
 
 
 def ask(text, **claim):
     rulebook = load_text(f"format: 1\ntitle: Test\n{text}")
-    result = expectation(rulebook, rulebook.source.claim("asked", claim), Deadline.after(600))
+    result = expectation(rulebook, rulebook.source.claim("asked", claim), Budget.after(600))
     if result.objection and result.objection.example.line.moves:
         Referee(rulebook).replay(result.objection.example.line)
     return result

@@ -9,8 +9,8 @@ import pytest
 from origins_by_hand import AREAS, PFS, SCENARIOS
 from text_helpers import expression
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load
-from ruleproof.model.executor import Game
 from ruleproof.model.referee import Illegal
 from ruleproof.model.undefined import Fault
 from ruleproof.model.witness import Move

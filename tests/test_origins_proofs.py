@@ -11,7 +11,7 @@ from origins_by_hand import AREAS, CHARTS, PFS
 from variant_helpers import VARIANTS, answers
 
 from ruleproof.formats.load import load
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 loaded = cache(load)
 

@@ -6,7 +6,7 @@ import pytest
 
 from ruleproof import combos, why
 from ruleproof.formats.load import load_text
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 READINGS = {"cap": [4, 5, 2], "bonus": [0, 3], "toll": [1, 2], "idle": [0, 1]}
 # The spare flags make the set-ups too many to list, so that the solvers and the counter answer.

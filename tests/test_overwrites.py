@@ -7,12 +7,12 @@ from itertools import product
 import pytest
 from play_helpers import assert_same_chances, assert_same_random_play
 
+from ruleproof.executor import rolls as executor_rolls
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
-from ruleproof.model import executor_rolls
-from ruleproof.model.executor import Game
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.check import check
-from ruleproof.solver.listed import Listed
+from ruleproof.model.limits import Budget
+from ruleproof.queries.check.run import check
+from ruleproof.solver.engines.explicit.search import Explicit
 
 CELLS = ["x", "y", "t[0]", "t[1]", "t[p]", "t[1 - p]", "t[x % 2]", "t[d % 2]"]
 
@@ -70,10 +70,10 @@ def test_moves_with_one_gist_have_the_same_outcomes(seeds, monkeypatch):
         game, seen = Game(rulebook, {}), {}
         for state in product(range(3), repeat=4):
             for option in game.legal_actions(state):
-                if gist := game.gist(state, option):
+                if successor_key := game.successor_key(state, option):
                     outcomes = game.chance_outcomes(state, option)
-                    shared += gist in seen
-                    assert seen.setdefault(gist, outcomes) == outcomes, seed
+                    shared += successor_key in seen
+                    assert seen.setdefault(successor_key, outcomes) == outcomes, seed
     assert shared > 1000
 
 
@@ -110,7 +110,7 @@ def test_dice_that_may_be_thrown_again():
 def test_endless_play_is_found_beyond_a_shared_move():
     text = RETHROW.replace("throws += 1", "throws = 2 if throws == 2 else 2 if a + b + c == 18 else 1")
     text = text.replace("throws == 3", "throws == 1 and die[1] == 2").partition("claims:")[0]
-    example = Listed(load_text(text)).endless(Deadline.after(600))
+    example = Explicit(load_text(text)).endless(Budget.after(600))
     assert [move.roll for move in example.line.moves] == [{"a": 6, "b": 6, "c": 6}]
 
 

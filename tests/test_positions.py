@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ruleproof.formats.load import load, load_text
-from ruleproof.formats.positions import find_position, read_position
+from ruleproof.formats.records.positions import find_position, read_position
 from ruleproof.model.referee import Referee
 from ruleproof.model.source import RulebookError
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
-from ruleproof.solver.region import search
-from ruleproof.solver.region.problem import RegionProblem, Table, Tally, TooLarge
-from ruleproof.solver.region.search import best_regions, cheapest_regions
+from ruleproof.solver.engines.region import search
+from ruleproof.solver.engines.region.problem import RegionProblem, Table, Tally, TooLarge
+from ruleproof.solver.engines.region.search import best_regions, cheapest_regions
 
 
 def random_problem(seed):

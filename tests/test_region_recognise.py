@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from ruleproof.model.limits import Deadline
-from ruleproof.solver.region import switches
-from ruleproof.solver.region.refine import maximise_over_regions
-from ruleproof.solver.region.tabulate import tabulate
-from ruleproof.solver.term import evaluate, evaluate_all
-from ruleproof.solver.terms import Terms
+from ruleproof.model.limits import Budget
+from ruleproof.solver.engines.region import switches
+from ruleproof.solver.engines.region.refine import maximise_over_regions
+from ruleproof.solver.engines.region.tabulate import tabulate
+from ruleproof.solver.terms.factory import Terms
+from ruleproof.solver.terms.term import evaluate, evaluate_all
 
 SEEDS = 60
 
@@ -89,19 +89,19 @@ def test_the_best_value_is_that_of_trying_every_assignment(few, monkeypatch):
     proved = 0
     for seed in range(few * 100, few * 100 + SEEDS):
         terms, variables, objective, constraints = random_question(seed)
-        summit = maximise_over_regions(terms, objective, constraints, Deadline.after(600))
-        if summit is None:
+        optimum = maximise_over_regions(terms, objective, constraints, Budget.after(600))
+        if optimum is None:
             continue
-        proved += summit.proved
+        proved += optimum.proved
         rows = (evaluate_all([objective, *constraints], each) for each in assignments(variables))
         best = max((value for value, *holds in rows if all(holds)), default=None)
-        assert best is None or summit.bound >= best, seed
-        if summit.best is None:
-            assert best is None or not summit.proved, seed
+        assert best is None or optimum.bound >= best, seed
+        if optimum.best is None:
+            assert best is None or not optimum.proved, seed
         else:
-            value, holds = evaluate_all([objective, terms.all(constraints)], summit.best)
-            assert holds and (value == best == summit.bound or not summit.proved), seed
-            assert all(each.low <= value <= each.high for each, value in summit.best.items()), seed
+            value, holds = evaluate_all([objective, terms.all(constraints)], optimum.best)
+            assert holds and (value == best == optimum.bound or not optimum.proved), seed
+            assert all(each.low <= value <= each.high for each, value in optimum.best.items()), seed
     assert proved > SEEDS * 2 // 3
 
 
@@ -130,4 +130,4 @@ def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
     first, second = (terms.connected(side, ((1,), (0, 2), (1,))) for side in (mine, theirs))
     constraints = {"none": [], "negated": [terms.not_(first)], "scored": [first]}[shape]
     objective = second if shape == "scored" else terms.sum(mine)
-    assert maximise_over_regions(terms, objective, constraints, Deadline.after(600)) is None
+    assert maximise_over_regions(terms, objective, constraints, Budget.after(600)) is None

@@ -7,11 +7,11 @@ import networkx as nx
 import pytest
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.check import ask
-from ruleproof.solver import over_regions
-from ruleproof.solver.region import search, switches
-from ruleproof.solver.static import Static
+from ruleproof.model.limits import Budget
+from ruleproof.queries.check.run import ask
+from ruleproof.solver.engines.region import search, switches
+from ruleproof.solver.engines.static import over_regions
+from ruleproof.solver.engines.static.search import Static
 
 BOARD = nx.relabel_nodes(nx.grid_2d_graph(3, 4), lambda cell: f"{'abc'[cell[0]]}{cell[1]}")
 VALUE = dict(zip(BOARD, [0, 3, 0, 5, 1, 0, -2, 0, 4, 0, 0, 6], strict=True))
@@ -52,8 +52,8 @@ def score(region):
 
 def optimum(kind, subject, given):
     rulebook = load_text(f"{RULEBOOK}  best:\n    {kind}: {subject}\n    given: {given}\n")
-    claim, deadline = rulebook.claims["best"], Deadline.after(600)
-    return Static(rulebook, "auto", deadline).optimum(claim.subject, claim.given, kind == "max", deadline)
+    claim, budget = rulebook.claims["best"], Budget.after(600)
+    return Static(rulebook, "auto", budget).optimum(claim.subject, claim.given, kind == "max", budget)
 
 
 @pytest.mark.parametrize(

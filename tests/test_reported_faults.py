@@ -4,7 +4,7 @@ import pytest
 from file_helpers import bare, book
 from test_triplea import TWO_OF_ONE, attachment, canal, game, land, rule, trigger
 
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 WALL = land("Ford", ("isImpassable", "true"))
 FILES = {

@@ -11,10 +11,11 @@ from game_generator import seeds
 from test_meaning import AMPLE, answers, check
 from test_setups_property import test_every_kind_of_claim as every_kind_of_claim
 
-from ruleproof.model.limits import Deadline, Unfinished
-from ruleproof.solver import counting, running_totals, solvers, static
-from ruleproof.solver.term import evaluate_all, variables_of
-from ruleproof.solver.terms import Terms
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.solver.engines.counting import components as counting, frontier_dp as running_totals
+from ruleproof.solver.engines.static import search as static, solvers
+from ruleproof.solver.terms.factory import Terms
+from ruleproof.solver.terms.term import evaluate_all, variables_of
 
 SEEDS = seeds(100)
 
@@ -56,9 +57,9 @@ def test_random_terms_spread_as_listing_finds(most_rows, monkeypatch):
         cases = product(*(range(each.low, each.high + 1) for each in variables))
         rows = (evaluate_all([constraint, *shown], dict(zip(variables, case, strict=True))) for case in cases)
         listed = Counter(tuple(row[1:]) for row in rows if row[0])
-        assert running_totals.spread(constraint, shown, Deadline.after(AMPLE), 10**9) == listed, seed
+        assert running_totals.spread(constraint, shown, Budget.after(AMPLE), 10**9) == listed, seed
         if shown and most_rows > 8:
-            best = running_totals.best_case(constraint, shown[0], Deadline.after(AMPLE))
+            best = running_totals.best_case(constraint, shown[0], Budget.after(AMPLE))
             reached = None if best is None else evaluate_all([constraint, shown[0]], best)
             assert reached == ([1, max(listed)[0]] if listed else None), seed
 
@@ -176,6 +177,6 @@ def test_work_beyond_the_limit_is_unfinished():
     terms = Terms()
     dice = [terms.variable(f"die {n}", 1, 6) for n in range(6)]
     spread_out = terms.all(terms.not_(terms.same(a, b)) for a, b in combinations(dice, 2))
-    assert len(running_totals.best_case(spread_out, dice[0], Deadline.after(AMPLE))) == 6
+    assert len(running_totals.best_case(spread_out, dice[0], Budget.after(AMPLE))) == 6
     with pytest.raises(Unfinished):
-        running_totals.best_case(spread_out, dice[0], Deadline.after(AMPLE), most_work=1000)
+        running_totals.best_case(spread_out, dice[0], Budget.after(AMPLE), most_work=1000)

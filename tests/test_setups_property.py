@@ -8,8 +8,8 @@ from game_generator import seeds
 from setup_generator import CARDS, UNDEFINED, Twin
 
 import ruleproof
-from ruleproof.model.limits import Deadline
-from ruleproof.solver.static import Static
+from ruleproof.model.limits import Budget
+from ruleproof.solver.engines.static.search import Static
 
 SEEDS = seeds(40)
 SOLVERS = ["cpsat", "z3"]
@@ -61,11 +61,11 @@ def test_every_kind_of_claim(seed):
 @pytest.mark.parametrize("seed", SEEDS[::4])
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_whole_solution_sets(seed, solver):
-    twin, deadline = Twin(seed), Deadline.after(AMPLE)
+    twin, budget = Twin(seed), Budget.after(AMPLE)
     rulebook, texts = ruleproof.load_text(twin.text()), ["x", "y", "held[Ace]", "held[trump]"]
-    static = Static(rulebook, solver, deadline)
-    values = [static.value(rulebook.source.expression(text, "test"), deadline) for text in texts]
-    rows = list(static.distinct(values, static.terms.true, deadline))
+    static = Static(rulebook, solver, budget)
+    values = [static.value(rulebook.source.expression(text, "test"), budget) for text in texts]
+    rows = list(static.distinct(values, static.terms.true, budget))
     assert sorted(rows) == sorted({tuple(twin.value(text, names) for text in texts) for names in twin.legal()})
 
 

@@ -4,23 +4,25 @@ import pytest
 from game_generator import GameWriter
 from text_helpers import book
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
-from ruleproof.model.executor import Game
-from ruleproof.model.history import watching
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Budget
+from ruleproof.model.monitors import with_monitors
 from ruleproof.model.referee import Referee
 from ruleproof.model.undefined import Fault, Undefined
 from ruleproof.model.witness import Line
-from ruleproof.solver.explore_setups import dice_rolls, legal_choices
-from ruleproof.solver.slicing import can_be_undefined, limits_of, restored, sliced
+from ruleproof.solver.analysis.intervals import can_be_undefined, limits_of
+from ruleproof.solver.analysis.restore import restored
+from ruleproof.solver.analysis.slicing import sliced
+from ruleproof.solver.engines.explicit.setups import dice_rolls, legal_choices
 
-LATER = Deadline.after(3600)
+LATER = Budget.after(3600)
 
 
 def cut(rulebook, text):
     subject = rulebook.source.expression(text, "claim")
-    return sliced(watching(rulebook, subject), subject)
+    return sliced(with_monitors(rulebook, subject), subject)
 
 
 def value_or_none(game, subject, state):
@@ -60,7 +62,7 @@ def test_slices_of_generated_games_play_alike(seeds=range(24)):
         writer = GameWriter(seed)
         rulebook = load_text(writer.rulebook())
         subject = rulebook.source.expression(writer.claim_condition() if seed % 2 else writer.number(1), "claim")
-        whole = watching(rulebook, subject)
+        whole = with_monitors(rulebook, subject)
         part = sliced(whole, subject)
         smaller += len(part.state) < len(whole.state) or len(part.triggers) < len(whole.triggers)
         for choices, faults in legal_choices(whole, LATER):

@@ -11,9 +11,9 @@ from itertools import combinations, permutations, product
 import pytest
 
 import ruleproof
-from ruleproof.model.limits import Deadline
-from ruleproof.solver.engines import engine
-from ruleproof.solver.terms import Terms
+from ruleproof.model.limits import Budget
+from ruleproof.solver.backends.choice import backend
+from ruleproof.solver.terms.factory import Terms
 
 both = pytest.mark.parametrize("solver", ["cpsat", "z3"])
 
@@ -37,8 +37,8 @@ def test_several_exclusions_on_one_difference_leave_the_rest(name):
     for excluded in permutations((-1, 0, 1, 2, 3), 4):
         terms = Terms()
         difference = terms.minus(terms.variable("x", 1, 5), terms.variable("y", 1, 2))
-        solver = engine(name, terms, *(terms.not_(terms.equals(difference, each)) for each in excluded))
-        assert solver.solve([], Deadline.after(600)) is not None
+        solver = backend(name, terms, *(terms.not_(terms.equals(difference, each)) for each in excluded))
+        assert solver.solve([], Budget.after(600)) is not None
 
 
 @both

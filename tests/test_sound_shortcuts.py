@@ -5,10 +5,10 @@ from importlib import import_module
 import pytest
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline, Unfinished
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.position import Position
-from ruleproof.queries.best import best
-from ruleproof.queries.check import check
+from ruleproof.queries.best.run import best
+from ruleproof.queries.check.run import check
 from ruleproof.solver.auto import Auto
 from ruleproof.solver.in_play import InPlay
 
@@ -80,7 +80,7 @@ def test_best_looks_for_faults_beyond_where_both_sides_can_move(most, highest):
 @pytest.fixture
 def as_if_large(monkeypatch):
     """An expansion is given to the planner, though it has been listed."""
-    module = import_module("ruleproof.queries.best")
+    module = import_module("ruleproof.queries.best.run")
     listing = module._lists_quickly
     monkeypatch.setattr(module, "_lists_quickly", lambda *arguments: listing(*arguments) and False)
 
@@ -103,7 +103,7 @@ def test_slices_that_keep_other_outcomes_are_kept_apart():
     play = InPlay(rulebook, "auto")
     for text in ("gold == 1", "winner == 1"):
         condition = rulebook.source.expression(text, "claim")
-        assert play._slice(condition).find(condition, Deadline.after(PATIENCE)).value is not None
+        assert play._slice(condition).find(condition, Budget.after(PATIENCE)).value is not None
 
 
 PRIZES = """

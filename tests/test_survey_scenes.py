@@ -1,9 +1,9 @@
 """Searches for findings that would not end without a short cut."""
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.check import check
-from ruleproof.solver.static import Static
+from ruleproof.model.limits import Budget
+from ruleproof.queries.check.run import check
+from ruleproof.solver.engines.static.search import Static
 
 
 def test_two_long_scores_cannot_both_lead():
@@ -20,9 +20,9 @@ choices:
 define:
   lead: sum(worth[t] * red[t] - worth[t] * blue[t] for t in Town)
 """)
-    deadline = Deadline.after(600)
+    budget = Budget.after(600)
     both = book.source.expression("lead > 0 and -lead > 0", "test")
-    assert Static(book, "z3", deadline).find(both, deadline).value is None
+    assert Static(book, "z3", budget).find(both, budget).value is None
 
 
 def test_a_gap_that_a_scene_shows_is_not_sought_at_the_end_of_a_long_game():

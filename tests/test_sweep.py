@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from ruleproof.formats.load import load_text
-from ruleproof.queries import sweep as sweeping, sweep_workers
-from ruleproof.queries.sweep import sweep
-from ruleproof.queries.sweep_work import answer_parcel
+from ruleproof.queries.sweep import run as sweeping, workers as sweep_workers
+from ruleproof.queries.sweep.run import sweep
+from ruleproof.queries.sweep.work import answer_parcel
 from ruleproof.report.sweep import as_text
 
 GAME = """

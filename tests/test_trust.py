@@ -8,11 +8,11 @@ import sys
 import pytest
 from file_helpers import refusal, write
 
-from ruleproof.formats.files import VARIANTS
+from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load, load_text
-from ruleproof.formats.records import read_record
+from ruleproof.formats.records.records import read_record
 from ruleproof.model.source import RulebookError
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 USES = {
     "set": ("sets: {Card: {file: PATH}}", "hidden.csv"),

@@ -14,15 +14,15 @@ from text_helpers import soon
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of
-from ruleproof.model.history import watching
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.limits import Unfinished
+from ruleproof.model.monitors import with_monitors
 from ruleproof.model.referee import Referee
-from ruleproof.solver.listed import Listed
-from ruleproof.solver.term import evaluate_all
-from ruleproof.solver.unrolled import reach
-from ruleproof.solver.unrolled.search import Unrolled
-from ruleproof.solver.unrolled.unrolling import Unrolling
+from ruleproof.solver.engines.explicit.search import Explicit
+from ruleproof.solver.engines.symbolic import reach
+from ruleproof.solver.engines.symbolic.bmc import Bmc
+from ruleproof.solver.engines.symbolic.search import Symbolic
+from ruleproof.solver.terms.term import evaluate_all
 
 SEEDS = seeds(12)
 
@@ -48,25 +48,25 @@ def game(seed, monkeypatch):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_findings_agree(game):
     _, rulebook = game
-    listed, unrolled = Listed(rulebook), Unrolled(rulebook)
-    expected, faults = dict(listed.faults(soon())), dict(unrolled.faults(soon()))
+    listed, symbolic = Explicit(rulebook), Symbolic(rulebook)
+    expected, faults = dict(listed.faults(soon())), dict(symbolic.faults(soon()))
     assert faults.keys() == expected.keys()
     if listed.explore(soon()) < 12:
         graph, plain_faults = plain_graph(rulebook)
-        assert (len(graph), plain_faults.keys()) == (unrolled.count(TRUE, None, soon()).value, faults.keys())
+        assert (len(graph), plain_faults.keys()) == (symbolic.count(TRUE, None, soon()).value, faults.keys())
     for fault, example in faults.items():
         assert fault.section == "rules" or or_fault(Referee(rulebook).replay, example.line) == fault
         assert_as_short(example, expected[fault])
-    stuck = unrolled.stuck(soon())
+    stuck = symbolic.stuck(soon())
     assert (stuck is None) == (listed.stuck(soon()) is None)
     if stuck:
         assert_as_short(stuck, listed.stuck(soon()))
-    assert unrolled.unused(soon()) == listed.unused(soon())
-    pairs = [{frozenset((race.first, race.second)) for race in each.races(soon())} for each in (unrolled, listed)]
+    assert symbolic.unused(soon()) == listed.unused(soon())
+    pairs = [{frozenset((race.first, race.second)) for race in each.races(soon())} for each in (symbolic, listed)]
     assert pairs[0] == pairs[1]
     trapped = listed.endless(soon()) is not None
     with suppress(Unfinished):  # there need not be a simple measure of progress
-        assert (unrolled.endless(soon()) is not None) == trapped
+        assert (symbolic.endless(soon()) is not None) == trapped
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -75,26 +75,26 @@ def test_claims_agree(game, seed):
     texts = [writer.claim_condition(), writer.claim_condition(), writer.number(2)]
     *conditions, number = (rulebook.source.expression(text, "claim") for text in texts)
     conditions = [all_of(Defined(each), each) for each in conditions]
-    watched = watching(rulebook, *conditions)
-    listed, unrolled = Listed(watched), Unrolled(watched)
-    machine = unrolled.reach(soon()).machine
-    unrolling = Unrolling(machine, "z3" if seed % 4 else "cpsat")
+    watched = with_monitors(rulebook, *conditions)
+    listed, symbolic = Explicit(watched), Symbolic(watched)
+    system = symbolic.reach(soon()).system
+    bmc = Bmc(system, "z3" if seed % 4 else "cpsat")
     for condition in conditions:
-        expected, found = listed.find(condition, soon()).value, unrolled.find(condition, soon()).value
+        expected, found = listed.find(condition, soon()).value, symbolic.find(condition, soon()).value
         assert (found is None) == (expected is None)
         fewest = len(expected.line.moves) if expected else None
         if found:
             assert value_at_end(rulebook, found.line, condition)
             assert_as_short(found, expected)
         for moves in range(min(2, fewest if expected else 1) + 1):
-            line = unrolling.line_to(machine.holds(condition), moves, soon())
+            line = bmc.line_to(system.holds(condition), moves, soon())
             assert (line is not None) == (moves == fewest)
             assert line is None or value_at_end(rulebook, line[0], condition)
     given = all_of(conditions[0] if seed % 2 else TRUE, Defined(number))
     values = listed.values(number, given, soon()).value
-    assert unrolled.values(number, given, soon()).value == values
+    assert symbolic.values(number, given, soon()).value == values
     for highest, extreme in ((True, max), (False, min)):
-        best = unrolled.optimum(number, given, highest, soon()).value
+        best = symbolic.optimum(number, given, highest, soon()).value
         assert (best and best[0]) == extreme(values, default=None)
         assert best is None or value_at_end(rulebook, best[1].line, number) == best[0]
 
@@ -103,15 +103,15 @@ def test_claims_agree(game, seed):
 def test_the_rewritten_forms_mean_the_same(target):
     """Calendars and long sums, which generated games lack, are rewritten before Z3 sees them."""
     rulebook, random = load(target), Random(0)
-    reached = Unrolled(rulebook).reach(soon())
-    machine, stepping, flat = reached.machine, reached.invariants.stepping, reached.invariants.translation.flat
+    reached = Symbolic(rulebook).reach(soon())
+    system, stepping, flat = reached.system, reached.invariants.stepping, reached.invariants.translation.flat
     claims = [claim for claim in rulebook.claims.values() if claim.kind in ("always", "never") and not claim.scene]
-    truths = [step.goes for step in machine.steps] + [machine.ended]
-    truths += [machine.holds(claim.subject) for claim in claims if watching(rulebook, claim.subject) is rulebook]
-    truths = [truth for truth in truths if machine.is_of_point(truth)]
+    truths = [step.enabled for step in system.steps] + [system.ended]
+    truths += [system.holds(claim.subject) for claim in claims if with_monitors(rulebook, claim.subject) is rulebook]
+    truths = [truth for truth in truths if system.is_of_point(truth)]
     rewritten = [flat(stepping.after(truth)) for truth in truths]
-    for step in machine.steps:
-        point = {each: random.randint(each.low, each.high) for each in (*machine.state, *step.inputs)}
+    for step in system.steps:
+        point = {each: random.randint(each.low, each.high) for each in (*system.state, *step.inputs)}
         after = point | dict(zip(step.effects, evaluate_all(list(step.effects.values()), point), strict=True))
         assert evaluate_all(rewritten, point | {stepping.taken[step]: 1}) == evaluate_all(truths, after)
 
@@ -121,7 +121,7 @@ def test_a_faulting_roll_is_not_tied_to_the_roll_before_it():
     rulebook = load_text(
         f"format: 1\ntitle: T\nstate: {{total: 0..2 = 0}}\nactions: {{a: {{roll: {{die: d2}}, do: {do}}}}}"
     )
-    machine = Unrolled(rulebook).reach(soon()).machine
-    (goal,) = machine.faults.values()
-    line, _ = Unrolling(machine, "z3").line_to(goal, 1, soon())
+    system = Symbolic(rulebook).reach(soon()).system
+    (goal,) = system.faults.values()
+    line, _ = Bmc(system, "z3").line_to(goal, 1, soon())
     assert [move.roll for move in line.moves] == [{"die": 1}]

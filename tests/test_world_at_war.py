@@ -8,7 +8,7 @@ from ruleproof.formats.load import load
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.witness import Move
-from ruleproof.queries.check import check
+from ruleproof.queries.check.run import check
 
 CALM = {"cold": False, "turkey_swayed": False, "spain_swayed": False, "revolt": False}
 

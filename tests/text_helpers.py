@@ -3,7 +3,7 @@
 from functools import cache
 
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Deadline
+from ruleproof.model.limits import Budget
 
 
 def book(text):
@@ -16,4 +16,4 @@ def expression(rulebook, text):
 
 
 def soon():
-    return Deadline.after(600)
+    return Budget.after(600)

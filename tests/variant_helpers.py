@@ -3,17 +3,17 @@
 import shutil
 from pathlib import Path
 
-from ruleproof.model.limits import Deadline
-from ruleproof.queries.claims import answer
-from ruleproof.queries.prover import Prover
+from ruleproof.model.limits import Budget
+from ruleproof.queries.claims.answer import answer
+from ruleproof.queries.claims.session import Session
 
 VARIANTS = Path(__file__).parent.parent / "variants"
 
 
 def answers(rulebook, ids):
     """Under the chosen readings only, and with no second opinion."""
-    prover, claims = Prover(careful=False), [rulebook.claims[id] for id in ids]
-    return {claim.id: answer(rulebook.in_scene(claim.scene), claim, prover, Deadline.after(600)) for claim in claims}
+    session, claims = Session(careful=False), [rulebook.claims[id] for id in ids]
+    return {claim.id: answer(rulebook.in_scene(claim.scene), claim, session, Budget.after(600)) for claim in claims}
 
 
 def values(rulebook, ids):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from ...model.source import mistake
+from ..common.tree import Tree
 from ..sheets.encodings import decode
 from ..sheets.grids import Grid, read_grids
 from ..sheets.read import is_workbook
 from ..sheets.sources import choose
-from ..tree import Tree
 from .continents import is_continent_map, read_continent_map
 from .list_shapes import EdgeList, NeighbourList, shape_of
 from .lists import read_edges, read_neighbours

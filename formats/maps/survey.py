@@ -7,7 +7,7 @@ from ...model.findings import Finding, cite
 from ...model.source import Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Key, Kind, Value, kind_of, show
-from ..fields import as_whole
+from ..common.fields import as_whole
 from ..sheets.names import Names, Remarks
 
 Named = tuple[str, Place]

@@ -8,9 +8,9 @@ from math import prod
 
 from ...model.findings import Finding, cite
 from ...model.source import Place, mistake
+from ..common.xml import scan
 from ..sheets.cells import clean
 from ..sheets.names import Remarks
-from ..xml import scan
 from .survey import Named
 
 MOST_ELEMENTS = 1_000_000

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 
 from ...model.source import Place, mistake
-from ..xml import scan
+from ..common.xml import scan
 from .cells import check_cell_count
 
 MOST_UNPACKED = 100_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...model.source import mistake
 from ...model.values import Kind, listing
-from ..tree import Text
+from ..common.tree import Text
 from .axes import Axis, range_columns, with_ranges_joined
 from .cells import Cell
 from .grids import Grid

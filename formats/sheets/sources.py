@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from ...model.source import RulebookError, did_you_mean, mistake
 from ...model.values import listing
-from ..fields import one_or_more, pairs, text
-from ..files import Leave, label, read_bytes
-from ..tree import Text, Tree
+from ..common.fields import one_or_more, pairs, text
+from ..common.files import Leave, label, read_bytes
+from ..common.tree import Text, Tree
 from .grids import Grid, read_grids
 from .names import fold
 

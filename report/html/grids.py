@@ -7,8 +7,8 @@ from ...model.findings import Finding
 from ...model.source import Place
 from ...model.tables import Table, covered, show_span
 from ...model.values import Key, all_keys, key_count, listing, show
-from ...queries.combos import CombosResult, Impossible, Option
-from ...queries.overview import MOST_IN_A_GRID
+from ...queries.check.combos import CombosResult, Impossible, Option
+from ...queries.check.overview import MOST_IN_A_GRID
 from ..combos import forbidden_by
 
 MOST_CELLS = 2500

@@ -12,11 +12,11 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, listing, show
 from ...model.witness import Witness
-from ...queries.best_results import BestResult
-from ...queries.combos import CombosResult
-from ...queries.diff_results import DiffResult
-from ...queries.overview import Overview, overview
-from ...queries.results import ClaimResult
+from ...queries.best.results import BestResult
+from ...queries.check.combos import CombosResult
+from ...queries.check.overview import Overview, overview
+from ...queries.common.results import ClaimResult
+from ...queries.diff.results import DiffResult
 from .. import best as best_words, claims, diff as diff_words, findings, words
 from ..cells import cell_lines
 from ..check import summary

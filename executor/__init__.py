@@ -1,0 +1,1 @@
+"""The turn executor: a rulebook compiled, and played over immutable states."""

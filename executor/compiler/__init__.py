@@ -1,0 +1,1 @@
+"""A checked rulebook into Python source."""

@@ -1,0 +1,160 @@
+"""The turn executor: a rulebook, compiled, and played over immutable states. `referee.py` says what it has to do."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
+from random import Random
+
+from ..model.expressions import Expr
+from ..model.limits import Budget
+from ..model.referee import NEVER_SETTLES, Illegal
+from ..model.rulebook import Rulebook
+from ..model.undefined import Fault
+from ..model.values import Cell, Value
+from ..model.witness import Move
+from .compiler.program import Context, Faces, Firing, Option, Program, State
+from .compiler.unit import BUDGET, START, UNLIMITED
+from .rolls import Outcome, Roller, merged
+
+__all__ = ["Faces", "Firing", "Game", "Option", "Outcome", "State", "compiled"]
+
+
+@lru_cache(maxsize=32)
+def _prepared(rulebook: Rulebook) -> tuple[Program, dict[str, Roller]]:
+    program = Program(rulebook)
+    return program, {id: Roller(action) for id, action in program.actions.items()}
+
+
+def compiled(rulebook: Rulebook) -> Program:
+    return _prepared(rulebook)[0]
+
+
+class Game:
+    """Play from one legal set-up. A step that is a fault gives the Fault in place of a state.
+
+    All games of one rulebook share its compiled code. Long loops raise Unfinished once the deadline has passed.
+    """
+
+    __slots__ = ("_program", "_rollers", "_start", "context")
+
+    def __init__(self, rulebook: Rulebook, setup: Mapping[Cell, Value], budget: Budget | None = None) -> None:
+        self._program, self._rollers = _prepared(rulebook)
+        self._start: State | Fault | None = None
+        self.context: Context = [budget or UNLIMITED, None, *map(setup.__getitem__, self._program.setup_cells)]
+
+    @property
+    def budget(self) -> Budget:
+        budget: Budget = self.context[BUDGET]
+        return budget
+
+    @budget.setter
+    def budget(self, budget: Budget) -> None:
+        self.context[BUDGET] = budget
+
+    @property
+    def setup(self) -> dict[Cell, Value]:
+        return dict(zip(self._program.setup_cells, self.context[START + 1 :], strict=True))
+
+    @property
+    def start(self) -> State | Fault:
+        if self._start is None:
+            self._start = self.context[START] = self.settle(self.laid_out())
+        return self._start
+
+    def ended(self, state: State) -> bool:
+        return bool(self.value(self._program.rulebook.ended, state))
+
+    def legal_actions(self, state: State) -> list[Option]:
+        """In the order of the file and of each pick's domain; none once play has ended."""
+        return self._program.options(state, self.context)
+
+    def chance_outcomes(self, state: State, option: Option) -> list[Outcome]:
+        """Each result once. Its chance is its weight over the sum of the weights."""
+        outcomes = self.unsettled_outcomes(state, option)
+        if self._program.settles:
+            return merged([(self.settle(result), weight, faces) for result, weight, faces in outcomes])
+        return outcomes
+
+    def successor_key(self, state: State, option: Option) -> Hashable | None:
+        """Moves of this game that have the same gist have the same outcomes. Most moves have none."""
+        return None if option.fault else self._rollers[option.action].successor_key(state, option.pick)
+
+    def option(self, state: State, move: Move) -> Option | None:
+        """The move's action and pick, if they are legal."""
+        action = self._program.actions.get(move.action)
+        if action is None or move.pick.keys() != action.written.pick.keys() or self.ended(state):
+            return None
+        spelt = (domain.spelling(move.pick[name]) for name, domain in action.written.pick.items())
+        pick = tuple(value for value in spelt if value is not None)
+        return action.option(state, self.context, pick) if len(pick) == len(move.pick) else None
+
+    def apply(self, state: State, move: Move) -> State | Fault:
+        """Raises Illegal, without saying why: the referee does that."""
+        if (option := self.option(state, move)) is None:
+            raise Illegal(str(move))
+        faces = [move.roll.get(roll.name) for roll in self._program.rulebook.actions[move.action].rolls]
+        result = option.fault or self._rollers[move.action].result(state, self.context, option.pick, faces)
+        if result is None:
+            raise Illegal(str(move))
+        return self.settle(result)
+
+    def move(self, option: Option, faces: Faces) -> Move:
+        action = self._program.rulebook.actions[option.action]
+        roll = {roll.name: face for roll, face in zip(action.rolls, faces, strict=False)}
+        return Move(action.id, dict(zip(action.pick, option.pick, strict=True)), roll)
+
+    def value(self, expression: Expr, state: State) -> Value:
+        """Raises Undefined, of which only the hazard means anything."""
+        return self._program.expression(expression)(state, self.context)
+
+    def cells(self, state: State) -> dict[Cell, Value]:
+        return dict(zip(self._program.state_cells, state, strict=True))
+
+    # The halves of a step, for those who look at the triggers themselves.
+
+    def laid_out(self) -> State | Fault:
+        return self._program.lay_out(self.context)
+
+    def unsettled_outcomes(self, state: State, option: Option) -> list[Outcome]:
+        if option.fault:
+            return [(option.fault, 1, ())]
+        return self._rollers[option.action].outcomes(state, self.context, option.pick)
+
+    def unsettled_sample(self, state: State, option: Option, random: Random) -> tuple[State | Fault, Faces]:
+        """The result of one roll at random, and that roll."""
+        action, pick, _, fault = option
+        return (fault, ()) if fault else self._rollers[action].sample(state, self.context, pick, random)
+
+    def due(self, state: State) -> Iterator[Firing]:
+        """The triggers whose `when` holds, up to the first whose `when` is undefined."""
+        for firing in self._program.due(state, self.context):
+            if isinstance(firing, Fault):
+                return
+            yield firing
+
+    def fire(self, state: State, firing: Firing) -> State | Fault:
+        return self._program.fire[firing[0]](state, self.context, firing[1])
+
+    def settle(self, state: State | Fault, fired: list[str] | None = None) -> State | Fault:
+        """Fires triggers until none is due, and adds the id of each to `fired` if it is not there yet."""
+        if not self._program.settles:
+            return state
+        program, context = self._program, self.context
+        landmark, count = state, 0
+        while not isinstance(state, Fault):
+            firing = program.first_due(state, context)
+            if firing is None:
+                return program.finish(state, context) if program.finish else state
+            if isinstance(firing, Fault):
+                return firing
+            if fired is not None and firing[0] not in fired:
+                fired.append(firing[0])
+            state = program.fire[firing[0]](state, context, firing[1])
+            # Brent's method finds a circle of any length without keeping the states on the way.
+            if state == landmark:
+                return Fault("triggers", "", NEVER_SETTLES)
+            count += 1
+            if not count & (count - 1):
+                landmark = state
+            if not count % 64:
+                context[BUDGET].spend()
+        return state

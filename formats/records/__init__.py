@@ -1,0 +1,1 @@
+"""What is saved from play, or typed into it: positions, records, moves and the rows of a sweep."""

@@ -1,0 +1,207 @@
+"""A position file, in YAML or as a spreadsheet, read against its rulebook."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+
+from ...model.position import Position
+from ...model.rulebook import Rulebook
+from ...model.source import Place, did_you_mean, mistake
+from ...model.values import Cell, Key, Value, show, show_cell
+from ...model.variables import Role, Variable
+from ..common.fields import Mistakes, pairs, text
+from ..common.files import VARIANTS, YAML_SUFFIXES, label, read_bytes
+from ..common.tree import Items, Pairs, Text, Tree
+from ..common.yaml_reader import read_yaml
+from ..sheets.names import Names, fold
+from ..sheets.read import read_sheets
+from .position_sheets import rows_of, sheet_statements
+from .position_words import QUESTION, Statement, Vocabulary, Word, is_flag, plain_value
+
+VERSION = 1
+Statements = Callable[[Vocabulary], Iterable[Statement]]
+
+
+def load_position(
+    file: str | PathLike[str],
+    rulebook: Rulebook,
+    *,
+    scene: str | None = None,
+    readings: Mapping[str, Value] | None = None,
+) -> Position:
+    """Reads a position file, or one in the rulebook's `positions` folder by its name. Raises RulebookError."""
+    return read_position(find_position(str(file), rulebook), rulebook, scene=scene, readings=readings)
+
+
+def find_position(name: str, rulebook: Rulebook) -> Path:
+    """A file, or one in the `positions` folder beside the rulebook, with or without its ending."""
+    if Path(name).exists():
+        return Path(name)
+    home = Path(rulebook.file) if Path(rulebook.file).exists() else VARIANTS.parent / rulebook.file
+    beside = sorted((home.parent / "positions").glob("*.*"))
+    for path in beside:
+        if name in (path.name, path.stem):
+            return path
+    raise mistake(f"There is no position called {name}.", mend=did_you_mean(name, (path.stem for path in beside)))
+
+
+def read_position(
+    path: Path, rulebook: Rulebook, *, scene: str | None = None, readings: Mapping[str, Value] | None = None
+) -> Position:
+    """`scene` and `readings` beat what the file says. Raises RulebookError. No rule is looked at here."""
+    mistakes = Mistakes()
+    named, statements = (_open_yaml if path.suffix.lower() in YAML_SUFFIXES else _open_sheets)(path, mistakes)
+    if scene is None and named and not Vocabulary(rulebook).variable(Word("scene", named.place)):
+        scene = Names(rulebook.scenes, "").find(named.text)
+        if scene is None:
+            mend = did_you_mean(named.text, rulebook.scenes)
+            raise mistake(f"There is no scene called {named.text}.", named.place, mend)
+    reader = _Reader(Vocabulary(rulebook.in_scene(scene)), Place(label(path)))
+    for statement in statements(reader.names):
+        with mistakes.noted():
+            reader.take(statement)
+    mistakes.raise_any()
+    return reader.position(readings or {}, mistakes)
+
+
+def _open_sheets(path: Path, mistakes: Mistakes) -> tuple[Word | None, Statements]:
+    sheets = [rows_of(sheet) for sheet in read_sheets(read_bytes(path), label(path))]
+    scenes = (row[1] for rows in sheets for row in rows if len(row) > 1 and fold(row[0].text) == "scene")
+    return next(scenes, None), lambda names: (s for rows in sheets for s in sheet_statements(rows, names, mistakes))
+
+
+def _open_yaml(path: Path, mistakes: Mistakes) -> tuple[Word | None, Statements]:
+    top = pairs(read_yaml(path, mistakes), "A position")
+    scenes = (Word.of(text(tree, "`scene`")) for key, tree in top if fold(key.value) == "scene")
+
+    def statements(names: Vocabulary) -> Iterator[Statement]:
+        for key, tree in top:
+            with mistakes.noted():
+                yield from _yaml_entry(Word.of(key), tree, names)
+
+    return next(scenes, None), statements
+
+
+def _yaml_entry(name: Word, tree: Tree, names: Vocabulary) -> Iterator[Statement]:
+    variable = names.variable(name)
+    if isinstance(tree, Pairs) and not variable and names.find(name) == "readings":
+        yield from (each for key, option in tree for each in _nested(Word.of(key), (), option))
+    elif isinstance(tree, Pairs) and names.is_set(name) and not (variable and variable.keys):
+        for key, row in tree:
+            for column, value in pairs(row, f"The entry for {key.value}"):
+                yield from _nested(Word.of(column), (Word.of(key),), value)
+    else:
+        yield from _nested(name, (), tree)
+
+
+def _nested(name: Word, keys: tuple[Word, ...], tree: Tree) -> Iterator[Statement]:
+    if isinstance(tree, Text):
+        yield Statement.of(name, keys, [Word.of(tree)])
+    elif isinstance(tree, Items):
+        yield Statement.of(name, keys, [Word.of(text(item, "Each item here")) for item in tree.items], listed=True)
+    else:
+        yield Statement.of(name, (), ())
+        for key, inner in tree:
+            yield from _nested(name, (*keys, Word.of(key)), inner)
+
+
+class _Reader:
+    def __init__(self, names: Vocabulary, place: Place) -> None:
+        self.names = names
+        self.place = place
+        self.values: dict[Cell, Value] = {}
+        self.places: dict[Cell, Place] = {}
+        self.mentioned: dict[Variable, Place] = {}
+        self.listings: list[tuple[Variable, Key]] = []  # lists of the true cells under a key: the others are false
+        self.open: set[Variable] = set()
+        self.asked: dict[str, tuple[str, Place]] = {}
+        self.settings = 0
+
+    def take(self, statement: Statement) -> None:
+        name = self.names.name(statement.name)
+        self.settings += name != "format"
+        if variable := self.names.variables.get(name):
+            self._variable(variable, statement)
+        elif name == "open":
+            self.open.update(self.names.variables[self._own(word)] for word in statement.values)
+        elif name in QUESTION:
+            if word := _only(statement).text:
+                self.asked[name] = (word, _only(statement).place)
+        elif reading := self.names.rulebook.readings.get(name):
+            self._set(reading.variable, (), _only(statement))
+        elif name == "format":
+            if (version := _only(statement)).number() != VERSION:
+                message = f"This ruleproof reads only positions of format {VERSION}."
+                raise mistake(message, version.place, "A newer one may read this.")
+        elif name == "readings":
+            raise mistake("Name each reading and its option.", statement.name.place, "For example: edition,2")
+
+    def _own(self, word: Word) -> str:
+        name = self.names.name(word)
+        if name not in self.names.variables:
+            raise mistake(f"{name} cannot be left open: it is not a choice.", word.place)
+        return name
+
+    def _variable(self, variable: Variable, statement: Statement) -> None:
+        self.mentioned.setdefault(variable, statement.name.place)
+        missing = len(variable.keys) - len(statement.keys)
+        if missing < 0 or (missing and statement.values and not (missing == 1 and is_flag(variable))):
+            keys = ", ".join(map(str, variable.keys))
+            shape = f"a value for each key: {variable.name}[{keys}]" if keys else "one value, with no key"
+            raise mistake(f"{variable.name} takes {shape}.", statement.name.place)
+        what = f"a key of {variable.name}"
+        key = tuple(word.value(domain, what) for word, domain in zip(statement.keys, variable.keys, strict=False))
+        if not missing:
+            self._set(variable, key, _only(statement))
+        elif (true := [word for word in statement.values if not word.blank]) or (
+            statement.listed and is_flag(variable)
+        ):
+            self.listings.append((variable, key))
+            for word in true:
+                self._set(variable, (*key, word.value(variable.keys[-1], what)), Word("true", word.place))
+
+    def _set(self, variable: Variable, key: Key, word: Word) -> None:
+        cell = (variable.name, key)
+        if word.blank and word.among(variable.domain) is None:
+            return
+        value = word.value(variable.domain, f"a value of {show_cell(cell)}")
+        if self.values.setdefault(cell, value) != value:
+            message = f"{show_cell(cell)} is {show(value)} here, but {show(self.values[cell])} at {self.places[cell]}."
+            raise mistake(message, word.place, "Take one of them out.")
+        self.places[cell] = word.place
+
+    def position(self, readings: Mapping[str, Value], mistakes: Mistakes) -> Position:
+        if not self.settings:
+            raise mistake("This file gives no value to anything.", self.place, "Write one `name,value` on each row.")
+        for variable, key in self.listings:
+            for cell in (cell for cell in variable.cells() if cell[1][:-1] == key and variable not in self.open):
+                self.values.setdefault(cell, False)
+        defaulted = {each: self.place for each in self.names.rulebook.choices.values() if each.default is not None}
+        for variable, place in (defaulted | self.mentioned).items():
+            with mistakes.noted():
+                self._fill(variable, place)
+        mistakes.raise_any()
+        rulebook = self.names.rulebook
+        written = {name: self.values.pop((name, ())) for name in rulebook.readings if (name, ()) in self.values}
+        return Position(rulebook.under({**written, **readings}), self.values, self.places, self.asked, self.place)
+
+    def _fill(self, variable: Variable, place: Place) -> None:
+        """Gives the blank cells of a choice or a draw their plain value. Other dice are still to be rolled."""
+        if variable in self.open or (variable.role is not Role.CHOICE and variable.draw is None):
+            return
+        plain = plain_value(variable) if variable.keys and variable.default is None else variable.default
+        for cell in (cell for cell in variable.cells() if cell not in self.values):
+            if plain is None:
+                mend = f"Give it a value from {variable.domain}, or list {variable.name} under `open`."
+                raise mistake(f"{show_cell(cell)} is blank.", place, mend)
+            self.values[cell] = plain
+        drawn = sum(bool(self.values[cell]) for cell in variable.cells())
+        if variable.draw not in (None, drawn):
+            raise mistake(f"{variable.name} is a draw of exactly {variable.draw}, but {drawn} are given.", place)
+
+
+def _only(statement: Statement) -> Word:
+    if len(statement.values) > 1:
+        mend = "If it holds a comma, put quotes around it."
+        raise mistake(f"{statement.name.text} takes one value.", statement.values[1].place, mend)
+    return statement.values[0] if statement.values else Word("", statement.name.place)

@@ -1,0 +1,264 @@
+"""Records: a line of play as a short YAML file, with the rulebook, scene and readings that it was played under."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ...model.position import Position
+from ...model.rulebook import Rulebook
+from ...model.rules import Roll
+from ...model.source import Place, did_you_mean, mistake
+from ...model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
+from ...model.variables import Variable
+from ...model.witness import Line, Move, Rolled
+from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs, text
+from ..common.files import Leave, find_rulebook, write_whole
+from ..common.tree import Items, Pairs, Text, Tree, is_blank
+from ..common.yaml_reader import read_yaml
+from ..load import load
+
+VERSION = "1"
+_KEYS = ("record", "target", "scene", "readings", "setup", "state", "moves")
+
+
+def write_record(
+    path: Path, rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value] | None = None
+) -> None:
+    """`target` is as the user gave it. The scene and the readings are the rulebook's.
+
+    `state` holds the cells that start otherwise than the rulebook says, as when play starts from a position.
+    """
+    if os.path.exists(target):
+        target = _seen_from(path.parent, target)
+    write_whole(path, _text(rulebook, line, target, state or {}))
+
+
+def _seen_from(folder: Path, target: str) -> str:
+    try:
+        return Path(os.path.relpath(target, folder)).as_posix()
+    except ValueError:  # on another drive
+        return os.path.abspath(target)
+
+
+def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value]) -> str:
+    readings = {name: show(each.chosen) for name, each in rulebook.readings.items() if each.chosen != each.default}
+    record = {
+        "record": VERSION,
+        "target": target,
+        "scene": rulebook.scene,
+        "readings": readings,
+        "setup": dict(_in_brief(_setup_variables(rulebook), line.setup)),
+        "state": dict(_in_brief(_state_variables(rulebook), state)),
+        "moves": [_written(move) for move in line.moves],
+    }
+    kept = {key: value for key, value in record.items() if value}
+    return yaml.dump(kept, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+
+
+def _setup_variables(rulebook: Rulebook) -> dict[str, Variable]:
+    return {**rulebook.choices, **rulebook.dice}
+
+
+def _state_variables(rulebook: Rulebook) -> dict[str, Variable]:
+    return {name: state.variable for name, state in rulebook.state.items()}
+
+
+def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
+    """Where all of a name's cells have values: the commonest under the bare name, and then the cells that differ."""
+    for name, variable in variables.items():
+        shown = {cell: show(values[cell]) for cell in variable.cells() if cell in values}
+        counts = Counter(shown.values())
+        usual = max(counts, key=lambda value: (counts[value], value == "false"), default="")
+        if counts[usual] > 1 and len(shown) == key_count(variable.keys):
+            yield name, usual
+            shown = {cell: value for cell, value in shown.items() if value != usual}
+        yield from ((show_cell(cell), value) for cell, value in shown.items())
+
+
+class _OneLine(dict[str, object]):
+    pass
+
+
+def _written(move: Move) -> _OneLine:
+    written = _OneLine(action=move.action)
+    for key, bindings in (("pick", move.pick), ("roll", move.roll)):
+        if bindings:
+            written[key] = {
+                name: list(map(show, value)) if isinstance(value, tuple) else show(value)
+                for name, value in bindings.items()
+            }
+    return written
+
+
+class _Dumper(yaml.SafeDumper):
+    """Everything is read back as text, so `6` and `true` need no quotes."""
+
+    yaml_implicit_resolvers = {}  # noqa: RUF012 (PyYAML's own setting)
+
+
+_Dumper.add_representer(_OneLine, lambda dumper, data: dumper.represent_mapping(dumper.DEFAULT_MAPPING_TAG, data, True))
+
+
+@dataclass(frozen=True)
+class Record:
+    """A record as it is written. Its names mean nothing until they are held against a rulebook."""
+
+    entries: Mapping[str, Tree]
+    place: Place
+
+    def target(self, allow: Iterable[Path] = ()) -> str:
+        """Records are passed around, so one may name a rulebook only in its own folder or the current one."""
+        named = text(self.entries["target"], "`target`")
+        folder = named.document.folder
+        leave = Leave.of([folder, Path(), *allow])
+        # The name is tried first, or the search would tell what lies out there.
+        if not (leave.covers(folder / named.value) and leave.covers(find_rulebook(named.value, folder, named.place))):
+            mend = "Name the rulebook yourself: ruleproof play TARGET --replay RECORD."
+            raise mistake(f"{named.value} lies outside the record's folder and this one.", named.place, mend)
+        return os.path.normpath(folder / named.value) if os.path.exists(folder / named.value) else named.value
+
+    def start(self, rulebook: Rulebook, readings: Mapping[str, Value] | None = None) -> Position:
+        """The record's scene, with its readings and its state. `readings` beat the record's own."""
+        if "scene" in self.entries:
+            scene = text(self.entries["scene"], "`scene`")
+            if scene.value not in rulebook.scenes:
+                mend = did_you_mean(scene.value, rulebook.scenes)
+                raise mistake(f"There is no scene called {scene.value}.", scene.place, mend)
+            rulebook = rulebook.in_scene(scene.value)
+        chosen = {}
+        for name, option in self._pairs("readings"):
+            if name.value not in rulebook.readings:
+                mend = did_you_mean(name.value, rulebook.readings)
+                raise mistake(f"There is no reading called {name.value}.", name.place, mend)
+            chosen[name.value] = read_value(option, rulebook.readings[name.value].variable.domain, name.value)
+        rulebook = rulebook.under({**chosen, **(readings or {})})
+        return Position(rulebook, _read_cells(self._pairs("state"), _state_variables(rulebook), "the state"))
+
+    def line(self, rulebook: Rulebook) -> Line:
+        mistakes, moves = Mistakes(), []
+        with mistakes.noted():
+            setup = read_setup(self._pairs("setup"), rulebook)
+            if lacking := [show_cell(cell) for cell, _ in rulebook.setup_cells() if cell not in setup]:
+                place = self.place_of_move(0)
+                raise mistake(f"The set-up gives no value for {listing(lacking)}.", place, "Add it under `setup:`.")
+        for tree in self._moves():
+            with mistakes.noted():
+                moves.append(_read_move(tree, rulebook))
+        mistakes.raise_any()
+        return Line(setup, tuple(moves))
+
+    def place_of_move(self, number: int) -> Place:
+        """Moves count from 1, and the set-up is move 0."""
+        if number:
+            return self._moves()[number - 1].place
+        return self.entries["setup"].place if "setup" in self.entries else self.place
+
+    def _pairs(self, key: str) -> Iterable[tuple[Text, Tree]]:
+        return pairs(self.entries[key], f"`{key}`") if key in self.entries else ()
+
+    def _moves(self) -> Sequence[Tree]:
+        moves = self.entries.get("moves")
+        if moves is None or is_blank(moves):
+            return ()
+        if not isinstance(moves, Items):
+            raise mistake("`moves` should be a list.", moves.place, "Start each move with `- `.")
+        return moves.items
+
+
+def load_record(
+    file: str | os.PathLike[str], rulebook: Rulebook | None = None, *, allow: Iterable[str | os.PathLike[str]] = ()
+) -> tuple[Position, Line]:
+    """Where a record starts, and its line of play. With no rulebook, the one that it names is loaded."""
+    record, folders = read_record(Path(file)), list(map(Path, allow))
+    start = record.start(rulebook or load(record.target(folders), allow=folders))
+    return start, record.line(start.rulebook)
+
+
+def read_record(path: Path) -> Record:
+    mistakes = Mistakes()
+    tree = read_yaml(path, mistakes)
+    mistakes.raise_any()
+    version = tree.get("record") if isinstance(tree, Pairs) else None
+    if version is None:
+        raise mistake("This is not a record of play.", tree.place, f"A record starts with `record: {VERSION}`.")
+    if text(version, "`record`").value != VERSION:
+        raise mistake(f"This ruleproof reads only `record: {VERSION}`.", version.place, "A newer one may read this.")
+    return Record(fields(tree, "The record", _KEYS, required=("record", "target")), tree.place)
+
+
+def read_setup(entries: Iterable[tuple[Text, Tree]], rulebook: Rulebook) -> dict[Cell, Value]:
+    return _read_cells(entries, _setup_variables(rulebook), "the choices and dice")
+
+
+def _read_cells(
+    entries: Iterable[tuple[Text, Tree]], variables: Mapping[str, Variable], what: str
+) -> dict[Cell, Value]:
+    """A bare name gives a value to each of its cells that has no entry of its own. Cells may be left out."""
+    exact = {show_cell(cell): cell for variable in variables.values() for cell in variable.cells()}
+    cells = {_squeezed(name): cell for name, cell in exact.items()}
+    usual: dict[Cell, Value] = {}
+    own: dict[Cell, Value] = {}
+    mistakes = Mistakes()
+    for name, tree in entries:
+        with mistakes.noted():
+            if cell := exact.get(name.value) or cells.get(_squeezed(name.value)):
+                if cell in own:
+                    raise mistake(f"{show_cell(cell)} is given twice.", name.place, "Take one out.")
+                own[cell] = read_value(tree, variables[cell[0]].domain, name.value)
+            elif variable := variables.get(name.value):
+                usual |= dict.fromkeys(variable.cells(), read_value(tree, variable.domain, name.value))
+            else:
+                mend = did_you_mean(name.value, [*variables, *exact])
+                raise mistake(f"{name.value} is not part of {what}.", name.place, mend)
+    mistakes.raise_any()
+    return usual | own
+
+
+def _squeezed(name: str) -> str:
+    return ",".join(part.strip() for part in name.split(","))
+
+
+def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
+    entries = fields(tree, "A move", ("action", "pick", "roll"), required=("action",))
+    id = text(entries["action"], "`action`")
+    action = rulebook.actions.get(id.value)
+    if action is None:
+        raise mistake(f"There is no action called {id.value}.", id.place, did_you_mean(id.value, rulebook.actions))
+    rolls = {roll.name: roll for roll in action.rolls}
+    picked, rolled = _bindings(entries, "pick", action.pick, id.value), _bindings(entries, "roll", rolls, id.value)
+    if lacking := [name for name in action.pick if name not in picked]:
+        raise mistake(f"{id.value} needs a pick for {listing(lacking)}.", tree.place)
+    pick = {name: read_value(picked[name], domain, name) for name, domain in action.pick.items()}
+    # Rolls may stop short, as they do in a move that is a fault.
+    return Move(id.value, pick, {name: read_roll(rolled[name], roll) for name, roll in rolls.items() if name in rolled})
+
+
+def _bindings(entries: Mapping[str, Tree], key: str, known: Mapping[str, object], id: str) -> dict[str, Tree]:
+    written = list(pairs(entries[key], f"`{key}`")) if key in entries else []
+    for name, _ in written:
+        if name.value not in known:
+            raise mistake(f"{id} has no {key} called {name.value}.", name.place, did_you_mean(name.value, known))
+    return {name.value: value for name, value in written}
+
+
+def read_roll(tree: Tree, roll: Roll) -> Rolled:
+    if roll.draw is None:
+        return read_value(tree, roll.domain, roll.name)
+    drawn = [read_value(each, roll.domain, roll.name) for each in one_or_more(tree, roll.name)]
+    if not len(drawn) == len(set(drawn)) == roll.draw:
+        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", tree.place)
+    return tuple(each for each in roll.domain if each in drawn)
+
+
+def read_value(tree: Tree, domain: Domain, name: str) -> Value:
+    written = text(tree, f"The value of {name}").value
+    value = written if domain.kind is Kind.MEMBER else TRUTHS.get(written, as_number(written))
+    spelling = None if value is None else domain.spelling(value)
+    if spelling is None:
+        mend = did_you_mean(written, map(show, domain)) if domain.kind is not Kind.NUMBER else ""
+        raise mistake(f"{name} cannot be {written or 'empty'}: it takes its value from {domain}.", tree.place, mend)
+    return spelling

@@ -1,0 +1,97 @@
+"""What is typed during play: a move, such as `attack Mill a=6`, or a part of the set-up, such as `wind=3`."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+
+from ...model.rulebook import Rulebook
+from ...model.rules import Action, Roll
+from ...model.source import NOWHERE, did_you_mean, mistake
+from ...model.values import Cell, Value, listing
+from ...model.witness import Move, Rolled
+from .position_words import Word
+
+_FILLER = re.compile(r"^[\s(,]+|[\s),]+$")
+
+
+def typed_move(text: str, rulebook: Rulebook, numbered: Mapping[str, Move]) -> Move:
+    """An action's id or a key of `numbered`, and then picks and rolls, by name or in order. Some may be left out."""
+    starts = {**{id: Move(id) for id in rulebook.actions}, **numbered}
+    # The longest comes first, since an id may hold spaces.
+    for start in sorted(starts, key=lambda start: (-len(start), not text.startswith(start))):
+        if found := re.fullmatch(rf"{re.escape(start)}([\s(,].*)?", text, re.IGNORECASE):
+            return _completed(starts[start], rulebook.actions[starts[start].action], found[1] or "")
+    word = text.split()[0]
+    if word.isdigit():
+        raise mistake(f"There is no move {word}.", mend="`moves` lists them.")
+    raise mistake(f"There is no action called {word}.", mend=did_you_mean(word, rulebook.actions) or "Try `help`.")
+
+
+def _completed(move: Move, action: Action, text: str) -> Move:
+    rolls = {roll.name: roll for roll in action.rolls}
+    unnamed, *named = re.split(r"(\w+)\s*=", re.sub(r",\s*rolling\s", " ", text))
+    written = dict(zip(named[::2], named[1::2], strict=True))
+    if 2 * len(written) < len(named):
+        raise mistake("A name is given twice.")
+    known = [name for name in (*action.pick, *rolls) if name not in move.pick]
+    for name in written:
+        if name not in known:
+            raise mistake(f"This move has nothing called {name} to fill in.", mend=did_you_mean(name, known))
+    open_names = [name for name in known if name not in written]
+    whole = Word(_bare(unnamed), NOWHERE)
+    is_one_pick = open_names and open_names[0] in action.pick and whole.among(action.pick[open_names[0]]) is not None
+    words = [whole.text] if is_one_pick else _words(unnamed)
+    if len(words) > len(open_names):
+        raise mistake(f"That is too much for {action.id}, which takes {listing(known) or 'nothing more'}.")
+    written |= zip(open_names, words, strict=False)
+    pick = dict(move.pick)
+    for name in action.pick.keys() & written.keys():
+        pick[name] = Word(_bare(written[name]), NOWHERE).value(action.pick[name], f"a value of {name}")
+    rolled = {name: _rolled(written[name], roll) for name, roll in rolls.items() if name in written}
+    return Move(action.id, {name: pick[name] for name in action.pick if name in pick}, rolled)
+
+
+def _bare(text: str) -> str:
+    return _FILLER.sub("", text).strip("\"'")
+
+
+def _words(text: str) -> list[str]:
+    text = _FILLER.sub("", text)
+    if "," in text:
+        return [_bare(word) for word in text.split(",")]
+    try:
+        return shlex.split(text)
+    except ValueError:  # an apostrophe in a name
+        return text.split()
+
+
+def _rolled(text: str, roll: Roll) -> Rolled:
+    what = f"a value of {roll.name}"
+    if roll.draw is None:
+        return Word(_bare(text), NOWHERE).value(roll.domain, what)
+    inside = _FILLER.sub("", text).strip("[]")
+    drawn = [Word(word, NOWHERE).value(roll.domain, what) for word in (_words(inside) if roll.draw > 1 else [inside])]
+    if not len(drawn) == len(set(drawn)) == roll.draw:
+        mend = f"Write {roll.name}=[first, second, ...]."
+        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", mend=mend)
+    return tuple(each for each in roll.domain if each in drawn)
+
+
+def typed_setup(entries: Iterable[str], rulebook: Rulebook) -> dict[Cell, Value]:
+    """Each entry is `name=value` or `name[key]=value`. A name without its keys stands for all of its cells."""
+    variables = {**rulebook.choices, **rulebook.dice}
+    cells: dict[Cell, Value] = {}
+    for entry in entries:
+        left, equals, right = entry.partition("=")
+        if not equals:
+            raise mistake(f"{entry} gives no value.", mend="Write NAME=VALUE or NAME[KEY]=VALUE.")
+        name, *keys = Word(left.strip(), NOWHERE).split()
+        if (variable := variables.get(name.text)) is None:
+            mend = "State can be set with --position." if name.text in rulebook.state else ""
+            raise mistake(f"{name.text} is not a choice or a die.", mend=mend or did_you_mean(name.text, variables))
+        if keys and len(keys) != len(variable.keys):
+            raise mistake(f"{name.text} takes {listing(variable.keys) or 'nothing'} in its brackets.")
+        key = tuple(word.value(each, f"a key of {name.text}") for word, each in zip(keys, variable.keys, strict=False))
+        value = Word(_bare(right), NOWHERE).value(variable.domain, f"a value of {name.text}")
+        cells |= dict.fromkeys([(name.text, key)] if keys else variable.cells(), value)
+    return cells

@@ -1,0 +1,1 @@
+"""The rulebook format: its sections, expressions and statements, checked and typed."""

@@ -1,0 +1,113 @@
+"""One merged draft into one typed rulebook, section by section."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from ...model.rulebook import Rulebook, Source
+from ...model.variables import Role
+from ..common.fields import Mistakes, words
+from ..common.files import Leave
+from ..common.tree import Pairs, Text, Tree
+from . import declarations, entries
+from .boards import read_board
+from .dependencies import check_dependencies
+from .draft import Draft
+from .expansions import read_expansions, spell_out
+from .expressions import Checker
+from .names import Names
+from .sets import read_set
+from .statements import Blocks
+from .tables import read_table
+
+T = TypeVar("T")
+
+
+class Builder:
+    """Mistakes go to `mistakes`, and what has one is left out, so that the rest can still be checked."""
+
+    def __init__(self, draft: Draft, leave: Leave, mistakes: Mistakes) -> None:
+        self.draft = spell_out(draft, mistakes)
+        self.mistakes = mistakes
+        self.names = Names(self.draft, leave)
+        self.checker = Checker(self.names)
+        self.blocks = Blocks(self.checker)
+
+    def _each(self, section: str, read: Callable[[Text, Tree], T], into: dict[str, T] | None = None) -> dict[str, T]:
+        found = {} if into is None else into
+        for name, key, tree in self.draft.entries(section):
+            with self.mistakes.noted():
+                found[name] = read(key, tree)
+        return found
+
+    def build(self, file: str, source: Source, scene: str | None) -> Rulebook:
+        names, mistakes, checker = self.names, self.mistakes, self.checker
+        self._each("sets", lambda key, tree: read_set(key.value, key, tree, names), names.sets)
+        if "board" in self.draft.singles:
+            with mistakes.noted():
+                names.board = read_board(self.draft.singles["board"], names)
+        readings = self._each("readings", partial(declarations.read_reading, names=names))
+        choices = self._each("choices", partial(declarations.read_setup, role=Role.CHOICE, names=names))
+        dice = self._each("dice", partial(declarations.read_setup, role=Role.DICE, names=names))
+        declared = self._each("state", partial(declarations.declare_state, names=names))
+        self._each("outcomes", partial(declarations.declare_outcome, names=names), names.outcomes)
+        self._declare_listed_members()
+        self._each("tables", partial(read_table, names=names), names.tables)
+        names.variables |= choices | dice | {name: reading.variable for name, reading in readings.items()}
+        names.variables |= {name: variable for name, (_, variable, _) in declared.items()}
+
+        state, outcomes, title, end = {}, {}, "", None
+        for name, (heading, variable, start) in declared.items():
+            with mistakes.noted():
+                state[name] = declarations.read_state(heading, variable, start, checker)
+        for name, (heading, domain) in names.outcomes.items():
+            with mistakes.noted():
+                outcomes[name] = declarations.read_outcome(
+                    heading, domain, self.draft.sections["outcomes"][name][1], checker
+                )
+        with mistakes.noted():
+            title = words(self.draft.singles, "title")
+        with mistakes.noted():
+            end = checker.condition(self.draft.singles["end"], {}) if "end" in self.draft.singles else None
+        rulebook = Rulebook(
+            title or file,
+            file,
+            source,
+            sets=names.sets,
+            tables=names.tables,
+            board=names.board,
+            readings=readings,
+            choices=choices,
+            dice=dice,
+            state=state,
+            outcomes=outcomes,
+            rules=self._each("rules", partial(entries.read_rule, checker=checker, mistakes=mistakes)),
+            actions=self._each("actions", partial(entries.read_action, blocks=self.blocks, mistakes=mistakes)),
+            triggers=self._each("triggers", partial(entries.read_trigger, blocks=self.blocks, mistakes=mistakes)),
+            end=end,
+            scene=scene,
+        )
+        if outcomes.keys() != names.outcomes.keys():  # nothing can be followed through an outcome that has a mistake
+            stand_ins = {
+                name: declarations.read_outcome(*each, Pairs((), each[0].place), checker)
+                for name, each in names.outcomes.items()
+            }
+            rulebook = replace(rulebook, outcomes=stand_ins | outcomes)
+        check_dependencies(rulebook, mistakes)
+        return read_expansions(rulebook, self.blocks, mistakes)
+
+    def _declare_listed_members(self) -> None:
+        """Members may be used above the list that declares them."""
+        lists: list[Tree] = []
+        for section in ("rules", "actions", "triggers"):
+            lists += [each for _, _, tree in self.draft.entries(section) for each in entries.member_lists(tree)]
+        types = (tree.get("type") for _, _, tree in self.draft.entries("tables") if isinstance(tree, Pairs))
+        for tree in (*lists, *filter(None, types)):
+            with self.mistakes.noted():
+                self.names.domain(tree)
+
+    def check_the_uncalled(self, checked: set[Tree]) -> None:
+        """Leaves out the bodies in `checked`, since a scene may remove what an unused, inherited define needs."""
+        self.blocks.procedures.check_the_rest(checked, self.mistakes)
+        self.checker.defines.check_the_rest(checked, self.mistakes)

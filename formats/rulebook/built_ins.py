@@ -1,0 +1,147 @@
+"""Checks calls of the built-in functions."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...model import expressions as e
+from ...model.board import Board
+from ...model.expressions import NUMBER, Expr, Type
+from ...model.monitors import MEMORY
+from ...model.source import Place, mistake
+from ...model.tables import Table
+from ...model.values import Domain, Kind
+from ...model.variables import Role, Variable
+from ..common.fields import already_reported
+from . import scope as t
+from .names import Names, check_size
+from .scope import Scope
+
+_USAGE = {
+    "sum": "sum(generator)",
+    "any": "any(generator)",
+    "all": "all(generator)",
+    "len": "len(collection)",
+    "min": "min(generator) or min(a, b, ...)",
+    "max": "max(generator) or max(a, b, ...)",
+    "abs": "abs(number)",
+    "range": "range(stop) or range(start, stop)",
+    "implies": "implies(a, b)",
+    "defined": "defined(outcome)",
+    "neighbours": "neighbours(space)",
+    "adjacent": "adjacent(a, b)",
+    "distance": "distance(a, b)",
+    "connected": "connected(generator of spaces)",
+    "at_start": "at_start(expression)",
+    "ever": "ever(condition)",
+}
+BUILT_INS = tuple(_USAGE)
+
+
+class BuiltIns:
+    def __init__(self, names: Names, check: Callable[[ast.expr, Scope], Expr]) -> None:
+        self._names = names
+        self._check = check
+        self._evers = 0
+
+    def call(self, name: str, node: ast.Call, scope: Scope, place: Place) -> Expr:
+        arguments = [self._check(each, scope) for each in node.args]
+        named = {each.arg: t.single(self._check(each.value, scope)) for each in node.keywords}
+        for each in arguments:
+            while isinstance(each, e.Call):
+                each = each.definition.body
+            if isinstance(each, e.Members):
+                check_size([each.domain], f"This {name} would run over", place)
+        match name, arguments, list(named):
+            case (("sum" | "any" | "all") as op, [items], []):
+                if t.is_member(t.many(items)):
+                    raise mistake(f"{op} takes numbers or conditions, and these are members.", items.place)
+                return e.Fold(op, items, type=NUMBER if op == "sum" else e.TRUTH, place=place)
+            case "len", [items], []:
+                return e.Fold("sum", _mapped(t.many(items), lambda _: e.const(1)), type=NUMBER, place=place)
+            case (("min" | "max") as op, [items], [] | ["default"]):
+                return self._extreme(op, t.many(items), named.get("default"), place)
+            case (("min" | "max") as op, [_, _, *_], []):
+                t.alike([t.single(each) for each in arguments], place)
+                kind = replace(t.joined([each.type for each in arguments]), many=True)
+                return self._extreme(op, e.Listed(tuple(arguments), type=kind, place=place), None, place)
+            case "abs", [value], []:
+                both = (t.number(value), e.Add((value,), (-1,), type=NUMBER))
+                return e.Fold("max", e.Listed(both, type=Type(Kind.NUMBER, many=True)), type=NUMBER, place=place)
+            case "range", [_] | [_, _], []:
+                return _counting(
+                    t.number(arguments[0]) if arguments[1:] else e.const(0), t.number(arguments[-1]), place
+                )
+            case "implies", [first, second], []:
+                then = t.condition(second) if second.type.kind is Kind.TRUTH else e.Not(e.Not(t.condition(second)))
+                return e.Logic("or", (e.Not(t.condition(first)), then), place=place)
+            case "defined", [value], []:
+                return e.Defined(t.single(value), place=place)
+            case "at_start", [value], []:
+                return e.AtStart(t.single(value), type=value.type, place=place)
+            case "ever", [value], []:
+                return self._ever(t.condition(value), node, scope, place)
+            case (("neighbours" | "connected"), [_], []) | (("adjacent" | "distance"), [_, _], []):
+                return self._on_board(name, arguments, self._board(name, place), place)
+        raise mistake(f"{name} cannot take these arguments.", place, f"Write {_USAGE[name]}.")
+
+    def _extreme(self, op: e.FoldOp, items: Expr, default: Expr | None, place: Place) -> Expr:
+        both = [items, default] if default else [items]
+        t.alike(both, place)
+        result = t.joined([each.type for each in both])
+        if result.kind is not Kind.MEMBER:
+            return e.Fold(op, items, default, type=Type(result.kind), place=place)
+        assert result.among is not None
+        order = self._names.order(result.among, result.among, place)
+        ranks = _mapped(items, lambda item: e.rank(item, order))
+        best = e.Fold(op, ranks, default and e.rank(default, order), type=NUMBER, place=place)
+        by_rank = Table(str(order), (Domain(range(order.size)),), Kind.MEMBER, {(n,): m for n, m in enumerate(order)})
+        return e.Lookup((best,), by_rank, type=result, place=place)
+
+    def _board(self, name: str, place: Place) -> Board:
+        if self._names.board is not None:
+            return self._names.board
+        if "board" in self._names.draft.singles:
+            raise already_reported()
+        raise mistake(f"{name} needs a board.", place, "Add a `board:` section.")
+
+    def _on_board(self, name: str, arguments: list[Expr], board: Board, place: Place) -> Expr:
+        if name == "connected":
+            among = t.many(arguments[0]).type.among
+            if t.is_member(arguments[0]) != (board.spaces.kind is Kind.MEMBER) or (
+                t.is_member(arguments[0]) and among and not any(each in board.spaces for each in among)
+            ):
+                mend = "Write connected(s for s in Space if ...)."
+                raise mistake("connected takes spaces of the board.", arguments[0].place, mend)
+            return e.Fold("connected", arguments[0], place=place)
+        spaces = [t.fitting(each, board.spaces, "A space") for each in arguments]
+        if name == "distance":
+            return e.Lookup(tuple(spaces), board.distance, type=NUMBER, place=place)
+        around = e.Neighbours(spaces[0], type=Type(board.spaces.kind, board.spaces, many=True), place=place)
+        return around if name == "neighbours" else e.Within(spaces[1], around, place=place)
+
+    def _ever(self, condition: Expr, node: ast.Call, scope: Scope, place: Place) -> Expr:
+        written = (scope.parsed.words(each) for each in ast.walk(node) if isinstance(each, ast.Name))
+        over = [e.Local(name, type=scope.locals[name]) for name in dict.fromkeys(written) if name in scope.locals]
+        keys = []
+        for local in over:
+            if local.type.among is None:
+                message = f"ever cannot use {local.name}, since its values are not known before play."
+                raise mistake(message, place, "Take it from a set, or from a range with fixed ends.")
+            keys.append(local.type.among)
+        check_size(keys, "ever would have to remember", place)
+        self._evers += 1
+        memory = Variable(f"ever {self._evers}", Role.STATE, tuple(keys), MEMORY, place)
+        return e.Ever(condition, tuple(over), memory, place=place)
+
+
+def _mapped(items: Expr, element: Callable[[Expr], Expr]) -> Expr:
+    each = element(e.Local("each item", type=replace(items.type, many=False), place=items.place))
+    return e.Generator((e.Clause("each item", items),), each, type=replace(each.type, many=True), place=items.place)
+
+
+def _counting(start: Expr, stop: Expr, place: Place) -> Expr:
+    low, high = (each.value if isinstance(each, e.Const) else None for each in (start, stop))
+    if isinstance(low, int) and isinstance(high, int) and low < high:
+        return e.members(Domain(range(low, high)), place)
+    return e.Counting(start, stop, type=Type(Kind.NUMBER, many=True), place=place)

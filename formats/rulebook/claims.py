@@ -1,0 +1,141 @@
+"""The `claims` and `known` sections."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...model import expressions as e
+from ...model.claims import QUESTIONS, YES_OR_NO, Answer, Claim, Known, Question
+from ...model.expressions import Expr
+from ...model.findings import CODES
+from ...model.rulebook import Rulebook
+from ...model.source import did_you_mean, mistake
+from ...model.values import BOOL, Domain, Kind, Value, all_keys, listing
+from ...model.variables import Role
+from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, words
+from ..common.tree import Text, Tree
+from . import scope as t
+from .entries import heading_of
+from .expressions import Checker
+from .names import as_range, check_size
+
+_KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player")
+_ONLY_FOR = {"over": ("count",), "player": ("odds", "mean")}
+
+
+def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> Claim:
+    found = fields(tree, f"The claim {key.value}", _KEYS)
+    asked = [question for question in QUESTIONS if question in found]
+    if len(asked) != 1:
+        message = f"The claim {key.value} asks {listing(asked) or 'nothing'}, and should ask one question."
+        raise mistake(message, key.place, f"The questions are {listing(QUESTIONS)}.")
+    kind = asked[0]
+    for name, kinds in _ONLY_FOR.items():
+        if name in found and kind not in kinds:
+            raise mistake(f"`{name}` goes only with {listing(kinds)}.", found[name].place)
+    if "at" in found and text(found["at"], "`at`").value != "end":
+        raise mistake("`at` can only be `end`.", found["at"].place, "For the start of play, use at_start(...).")
+    fit = t.number if kind == "mean" else t.single if kind in ("max", "min", "values") else t.condition
+    subject = fit(checker.read(found[kind], {}))
+    claim = Claim(
+        kind,
+        subject,
+        checker.condition(found.get("given"), {}),
+        tuple(_over(found["over"], checker)) if "over" in found else None,
+        at_end="at" in found,
+        expect=_expect(found["expect"], kind, subject, checker) if "expect" in found else None,
+        scene=rulebook.scene,
+        order=_order(kind, subject, checker),
+        **heading_of(key, found),
+    )
+    if kind in ("odds", "mean"):
+        _check_given(claim, rulebook)
+        return replace(claim, player=_player(found, key, rulebook, checker))
+    return replace(claim, expect=True) if claim.expect is None and kind in YES_OR_NO else claim
+
+
+def _order(kind: Question, subject: Expr, checker: Checker) -> tuple[Value, ...]:
+    among = subject.type.among
+    if not t.is_member(subject) or among is None:
+        return ()
+    if kind == "values":  # only for showing, so sets that disagree do no harm
+        return tuple(among if among.name else checker.names.home(among))
+    return tuple(checker.names.order(among, among, subject.place))
+
+
+def _over(tree: Tree, checker: Checker) -> Iterator[Expr]:
+    names = checker.names
+    for item in one_or_more(tree, "`over`"):
+        name = item.value.strip()
+        whole = names.variables.get(name) or names.tables.get(name) or names.outcomes.get(name, (None,))[0]
+        if whole is None:
+            yield t.single(checker.read(item, {}))
+        else:
+            for key in all_keys(whole.keys):
+                yield checker.indexed(name, tuple(e.const(part, item.place) for part in key), item.place)
+
+
+def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answer:
+    def one(written: Text) -> Value:
+        if kind in YES_OR_NO:
+            return checker.names.value(written, BOOL, "`expect`")
+        if t.is_member(subject):
+            if written.value not in checker.names.members:
+                raise checker.names.unknown(written.value, written.place)
+            return written.value
+        truth = TRUTHS.get(written.value) if kind in ("max", "min", "values") else None
+        value = as_number(written.value) if truth is None else truth
+        if value is None:
+            raise mistake(
+                f"`expect` should be a number or a fraction such as 2/3, not `{written.value}`.", written.place
+            )
+        return value
+
+    if kind != "values":
+        return one(text(tree, "`expect`"))
+    if isinstance(tree, Text) and (span := as_range(tree.value)):
+        check_size([Domain(span)], "`expect` would list", tree.place)
+        return tuple(span)
+    return tuple(map(one, one_or_more(tree, "`expect`")))
+
+
+def _check_given(claim: Claim, rulebook: Rulebook) -> None:
+    for part in e.conjuncts(claim.given):
+        roles = {variable.role for variable in rulebook.variables_in(part)}
+        if Role.STATE in roles or any(isinstance(node, e.Ever) for node in rulebook.reach(part)):
+            mend = "Put the condition in the question itself, or start from a scene."
+            raise mistake(f"For {claim.kind}, `given` keeps set-ups, so it may not read state.", part.place, mend)
+        if {Role.CHOICE, Role.DICE} <= roles:
+            message = f"For {claim.kind}, each part of `given` may read choices or dice, but not both."
+            raise mistake(message, part.place, "Choices come before the dice. Join separate parts with `and`.")
+
+
+def _player(found: dict[str, Tree], key: Text, rulebook: Rulebook, checker: Checker) -> Value | None:
+    deciders = [action.by for action in rulebook.actions.values() if action.by is not None]
+    if "player" not in found:
+        if deciders:
+            mend = "Add `player:` with the one who wants it high."
+            raise mistake(f"The claim {key.value} needs a player, since actions say who decides.", key.place, mend)
+        return None
+    player = checker.read(found["player"], {}, member=any(map(t.is_member, deciders)))
+    if not isinstance(player, e.Const):
+        raise mistake("`player` should be one member or number.", player.place)
+    t.alike([player, *deciders], player.place)
+    if deciders and player.type.kind is Kind.MEMBER:
+        sides = [str(each) for by in deciders if by.type.among for each in checker.names.home(by.type.among)]
+        if player.value not in sides:
+            raise mistake(
+                f"{player.value} is not among those who decide.", player.place, did_you_mean(str(player.value), sides)
+            )
+    return player.value
+
+
+def read_known(key: Text, tree: Tree) -> Known:
+    found = fields(tree, f"The known finding {key.value}", ("code", "reason", "rules", "subjects"), ("code", "reason"))
+    code = text(found["code"], "`code`")
+    if code.value not in CODES:
+        raise mistake(f"There is no finding with the code {code.value}.", code.place, did_you_mean(code.value, CODES))
+    rules, subjects = (
+        tuple(each.value for each in one_or_more(found[name], f"`{name}`")) if name in found else ()
+        for name in ("rules", "subjects")
+    )
+    return Known(key.value, code.value, words(found, "reason"), rules, subjects, key.place)

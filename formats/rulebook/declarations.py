@@ -1,0 +1,119 @@
+"""The sections that declare values: readings, choices, dice, state and outcomes."""
+
+from dataclasses import replace
+
+from ...model import expressions as e
+from ...model.expressions import Expr
+from ...model.rulebook import Reading
+from ...model.rules import Outcome, State
+from ...model.source import mistake
+from ...model.values import BOOL, Domain, Value
+from ...model.variables import Role, Variable
+from ..common.fields import fields, flag, text, whole, words
+from ..common.tree import Pairs, Text, Tree
+from . import scope as t
+from .expressions import Checker
+from .names import Heading, Names, check_size
+
+
+def read_reading(key: Text, tree: Tree, names: Names) -> Reading:
+    names.check_name(key.value, key.place)
+    found = fields(tree, f"The reading {key.value}", ("options", "text", "missing"))
+    if "options" not in found:
+        mend = "Even where the text gives no value, list the values that it might have meant."
+        raise mistake(f"The reading {key.value} needs `options:`.", key.place, mend)
+    options = names.domain(found["options"])
+    check_size([options], "The reading would have", key.place)
+    variable = Variable(key.value, Role.READING, (), options, key.place)
+    return Reading(variable, options.values[0], words(found, "text"), flag(found, "missing"))
+
+
+def read_setup(key: Text, tree: Tree, role: Role, names: Names) -> Variable:
+    """A choice, a die or a draw."""
+    heading = names.heading(key)
+    if not isinstance(tree, Pairs) or (role is Role.CHOICE and tree.get("type") is None):
+        return Variable(heading.name, role, heading.keys, names.domain(tree), key.place)
+    if role is Role.CHOICE:
+        found = fields(tree, f"The choice {heading.name}", ("type", "default"))
+        domain = names.domain(found["type"])
+        default = _default(text(found["default"], "`default`"), domain, names) if "default" in found else None
+        return Variable(heading.name, role, heading.keys, domain, key.place, default=default)
+    if heading.keys:
+        raise mistake("A draw takes no key: it is keyed by what it is drawn from.", key.place)
+    size, deck = read_draw(tree, f"The draw {heading.name}", names)
+    return Variable(heading.name, role, (deck,), BOOL, key.place, size)
+
+
+def _default(written: Text, domain: Domain, names: Names) -> Value:
+    value = names.value(written, domain, "A default")
+    if value not in domain:
+        raise mistake(f"The default {written.value} is not in {domain}.", written.place)
+    return value
+
+
+def read_draw(tree: Tree, what: str, names: Names) -> tuple[int, Domain]:
+    found = fields(tree, what, ("draw", "from"), ("draw", "from"))
+    size, deck = whole(found["draw"], "`draw`"), names.domain(found["from"])
+    check_size([deck], "The deck would have", tree.place)
+    if not 0 <= size <= deck.size:
+        raise mistake(f"{size} cannot be drawn from the {deck.size} of {deck}.", found["draw"].place)
+    return size, deck
+
+
+def declare_state(key: Text, tree: Tree, names: Names) -> tuple[Heading, Variable, Tree]:
+    """Also gives the text of its start, which can be checked only when all names are known."""
+    heading = names.heading(key)
+    if isinstance(tree, Pairs):
+        found = fields(tree, f"The state {heading.name}", ("type", "start"), ("type", "start"))
+        domain, start = names.domain(found["type"]), found["start"]
+    elif not isinstance(tree, Text) or "=" not in tree.value:
+        mend = f"Write `{key.value}: domain = start` or `{key.value}: {{type: domain, start: ...}}`."
+        raise mistake(f"The state {heading.name} needs a starting value.", tree.place, mend)
+    else:
+        split = tree.value.index("=")
+        domain = names.domain_in(tree, 0, split)
+        rest = tree.value[split + 1 :].lstrip()
+        start = Text(rest, tree.place_of(len(tree.value) - len(rest), len(tree.value)), tree.document)
+    return heading, Variable(heading.name, Role.STATE, heading.keys, domain, key.place), start
+
+
+def read_state(heading: Heading, variable: Variable, start: Tree, checker: Checker) -> State:
+    return State(variable, heading.key_names, _by_key(start, heading, variable.domain, checker), place=heading.place)
+
+
+def declare_outcome(key: Text, tree: Tree, names: Names) -> tuple[Heading, Domain]:
+    heading = names.heading(key)
+    if not isinstance(tree, Pairs):
+        return heading, names.domain(tree)
+    found = fields(tree, f"The outcome {heading.name}", ("type", "default", "when", "text", "cite"), ("type",))
+    return heading, names.domain(found["type"])
+
+
+def read_outcome(heading: Heading, domain: Domain, tree: Tree, checker: Checker) -> Outcome:
+    default, when = (tree.get("default"), tree.get("when")) if isinstance(tree, Pairs) else (None, None)
+    return Outcome(
+        heading.name,
+        heading.keys,
+        heading.key_names,
+        domain,
+        None if default is None else _by_key(default, heading, domain, checker),
+        e.TRUE if when is None else t.condition(_by_key(when, heading, BOOL, checker)),
+        place=heading.place,
+    )
+
+
+def _by_key(tree: Tree, heading: Heading, domain: Domain, checker: Checker) -> Expr:
+    """An expression that may use the key's names, or the bare name of something with the same keys."""
+    keys = t.types_of(dict(zip(heading.key_names, heading.keys, strict=True)))
+    written = text(tree, "An expression")
+    name = written.value.strip()
+    source = checker.names.tables.get(name) or checker.names.variables.get(name)
+    if not (source and source.keys and heading.keys):
+        return checker.value(written, keys, domain, heading.name)
+    if len(source.keys) != len(heading.keys) or any(
+        each not in theirs for own, theirs in zip(heading.keys, source.keys, strict=False) for each in own
+    ):
+        raise mistake(f"{name} does not have the same keys as {heading.name}.", written.place)
+    place = replace(written.place, quote=name)
+    index = tuple(e.Local(key, type=type, place=place) for key, type in keys.items())
+    return t.fitting(checker.indexed(name, index, place), domain, heading.name)

@@ -1,0 +1,139 @@
+"""The sections of numbered entries: rules, actions and triggers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...model import expressions as e
+from ...model.expressions import Expr, Type
+from ...model.rules import Action, Roll, Rule, Setting, Trigger
+from ...model.source import did_you_mean, mistake
+from ...model.values import Domain
+from ..common.fields import Mistakes, fields, one_or_more, pairs, words
+from ..common.tree import Items, Pairs, Text, Tree
+from . import scope as t
+from .declarations import read_draw
+from .expressions import Checker
+from .names import Names, check_size
+from .statements import Blocks
+
+
+def member_lists(tree: Tree) -> Iterator[Items]:
+    """The lists in an entry's `for`, `pick` and `roll`, which declare members that any expression may use."""
+    for key, part in tree if isinstance(tree, Pairs) else ():
+        if key.value in ("for", "pick", "roll") and isinstance(part, Pairs):
+            for _, domain in part:
+                inner = domain.get("from") if isinstance(domain, Pairs) else domain
+                if isinstance(inner, Items):
+                    yield inner
+
+
+def heading_of(key: Text, found: dict[str, Tree]) -> dict[str, Any]:
+    """What every numbered entry has."""
+    return {"id": key.value, "text": words(found, "text"), "cite": words(found, "cite"), "place": key.place}
+
+
+def read_bindings(found: dict[str, Tree], key: str, names: Names) -> dict[str, Domain]:
+    bindings = {}
+    if key in found:
+        for name, domain in pairs(found[key], f"`{key}`"):
+            names.check_local(name.value, name.place)
+            bindings[name.value] = names.domain(domain)
+        check_size(list(bindings.values()), f"This `{key}` would have", found[key].place)
+    return bindings
+
+
+def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Rule:
+    found = fields(tree, f"Rule {key.value}", ("require", "set", "text", "cite", "for", "when", "overrides"))
+    if ("require" in found) == ("set" in found):
+        raise mistake(f"Rule {key.value} needs either `require:` or `set:`, and not both.", key.place)
+    bindings = read_bindings(found, "for", checker.names)
+    locals = t.types_of(bindings)
+    rule = Rule(bindings, **heading_of(key, found))
+    with mistakes.noted():
+        rule = replace(rule, when=checker.condition(found.get("when"), locals))
+    if "require" in found:
+        if "overrides" in found:
+            message = "Only a rule with `set:` can override another."
+            mistakes.add(message, found["overrides"].place, "Give the other rule a `when:` that leaves this case out.")
+        return replace(rule, require=checker.condition(found["require"], locals))
+    settings = []
+    if not pairs(found["set"], "`set`").pairs:
+        raise mistake("`set` needs an outcome and its value.", key.place)
+    for target, value in pairs(found["set"], "`set`"):
+        with mistakes.noted():
+            settings.append(_setting(target, value, bindings, checker))
+    return replace(rule, settings=tuple(settings), overrides=_overrides(found, checker.names, mistakes))
+
+
+def _overrides(found: dict[str, Tree], names: Names, mistakes: Mistakes) -> tuple[str, ...]:
+    written = one_or_more(found["overrides"], "`overrides`") if "overrides" in found else []
+    rules = names.draft.sections["rules"]
+    for id in written:
+        if id.value not in rules and f"rules.{id.value}" not in names.draft.removed:
+            mistakes.add(f"There is no rule {id.value} to override.", id.place, did_you_mean(id.value, rules))
+    return tuple(id.value for id in written if id.value in rules)
+
+
+def _setting(target: Text, value: Tree, bindings: Mapping[str, Domain], checker: Checker) -> Setting:
+    locals = t.types_of(bindings)
+    cell = checker.read(target, locals)
+    if not isinstance(cell, e.Settled):
+        mend = "Declare it under `outcomes`. State is changed by actions and triggers."
+        raise mistake(f"A rule can set only an outcome, and `{target.value}` is not one.", target.place, mend)
+    heading, domain = checker.names.outcomes[cell.outcome]
+    index = tuple(_key(part, key, cell.outcome) for part, key in zip(cell.index, heading.keys, strict=True))
+    return Setting(cell.outcome, index, checker.value(value, locals, domain, cell.outcome), place=target.place)
+
+
+def _key(part: Expr, domain: Domain, outcome: str) -> Expr:
+    if isinstance(part, e.Const | e.Local) and all(each in domain for each in part.type.among or ()):
+        return part
+    return e.Fit(part, domain, outcome, e.Cause.CELL, type=part.type, place=part.place)
+
+
+def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Action:
+    checker = blocks.checker
+    found = fields(tree, f"The action {key.value}", ("do", "text", "cite", "by", "pick", "when", "roll"), ("do",))
+    pick = read_bindings(found, "pick", checker.names)
+    locals = t.types_of(pick)
+    action = Action(pick, **heading_of(key, found))
+    with mistakes.noted():
+        action = replace(action, when=checker.condition(found.get("when"), locals))
+    if "by" in found:
+        with mistakes.noted():
+            action = replace(action, by=t.single(checker.read(found["by"], locals)))
+    rolls = []
+    for name, written in pairs(found["roll"], "`roll`") if "roll" in found else ():
+        rolls.append(read_roll(name, written, locals, checker))
+        locals[name.value] = replace(t.type_of(rolls[-1].domain), many=rolls[-1].draw is not None)
+    return replace(action, rolls=tuple(rolls), do=blocks.read(found["do"], locals))
+
+
+def read_roll(name: Text, tree: Tree, locals: Mapping[str, Type], checker: Checker) -> Roll:
+    names = checker.names
+    if "[" in name.value:
+        raise mistake("A roll in an action takes no key.", name.place, "Give each die a name: {red: d6, white: d6}.")
+    names.check_local(name.value, name.place)
+    if name.value in locals:
+        raise mistake(f"{name.value} is both picked and rolled.", name.place, "Choose another name.")
+    if isinstance(tree, Pairs) and tree.get("draw") is not None:
+        size, deck = read_draw(tree, f"The draw {name.value}", names)
+        return Roll(name.value, deck, draw=size, place=name.place)
+    found = {"from": tree}
+    if isinstance(tree, Pairs):
+        found = fields(tree, f"The roll {name.value}", ("from", "weight", "draw"), ("from",))
+    domain = names.domain(found["from"])
+    check_size([domain], "This roll would have", name.place)
+    seen = {**locals, name.value: t.type_of(domain)}
+    weight = t.number(checker.read(found["weight"], seen)) if "weight" in found else None
+    return Roll(name.value, domain, weight, place=name.place)
+
+
+def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Trigger:
+    found = fields(tree, f"The trigger {key.value}", ("when", "do", "for", "text", "cite"), ("when", "do"))
+    bindings = read_bindings(found, "for", blocks.checker.names)
+    trigger = Trigger(bindings, **heading_of(key, found))
+    with mistakes.noted():
+        trigger = replace(trigger, when=blocks.checker.condition(found["when"], t.types_of(bindings)))
+    return replace(trigger, do=blocks.read(found["do"], t.types_of(bindings)))

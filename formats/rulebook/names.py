@@ -1,0 +1,243 @@
+"""The one namespace of a rulebook, and the reading of domains and keyed names."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ...model.board import Board
+from ...model.findings import Finding
+from ...model.rulebook import NAMED
+from ...model.source import Place, RulebookError, did_you_mean, mistake
+from ...model.tables import Table
+from ...model.values import BOOL, Domain, Kind, Value, key_count, show
+from ...model.variables import Variable
+from ..common.fields import TRUTHS, already_reported, as_whole, text
+from ..common.files import Leave
+from ..common.tree import Items, Text, Tree
+from .draft import Draft
+
+MOST_CELLS = 1_000_000
+MOST_CELLS_IN_ALL = 2_000_000
+GRAMMAR = frozenset({"and", "or", "not", "if", "elif", "else", "for", "in", *TRUTHS})
+_SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices": "choice", "dice": "die"} | {
+    "state": "part of the state",
+    "define": "define",
+    "procedures": "procedure",
+    "outcomes": "outcome",
+}
+_RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
+_TWICE = "Take one out. Where a die or a deck repeats a value, number its faces or cards, and look them up in a table."
+_KEYED = re.compile(r"([^\[\]]*?)(?:(?<!\s)\s*)?(?:\[(.*)\])?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`name[Key, x in Key]`. A key that is given no name gets one that no expression can spell."""
+
+    name: str
+    keys: tuple[Domain, ...]
+    key_names: tuple[str, ...]
+    place: Place
+
+
+@dataclass
+class Names:
+    """Filled section by section. A declared name that is in none of the maps had a mistake of its own."""
+
+    draft: Draft
+    leave: Leave
+    members: dict[str, Place] = field(default_factory=dict)
+    dropped: set[Value] = field(default_factory=set)  # members that an overlay has taken out of a set
+    sets: dict[str, Domain] = field(default_factory=dict)
+    lists: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
+    tables: dict[str, Table] = field(default_factory=dict)
+    board: Board | None = None
+    variables: dict[str, Variable] = field(default_factory=dict)
+    outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
+    remarks: list[Finding] = field(default_factory=list)
+    lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
+    cells: int = 0
+
+    def count_cells(self, more: int, place: Place) -> None:
+        """What the tables and keyed names hold between them."""
+        self.cells += more
+        if self.cells - more > MOST_CELLS_IN_ALL:
+            raise already_reported()
+        if self.cells > MOST_CELLS_IN_ALL:
+            message = f"With this, the rulebook has more than the limit of {MOST_CELLS_IN_ALL:,} cells in all."
+            raise mistake(message, place, "Use smaller domains.")
+
+    def remark(self, findings: Iterable[Finding]) -> None:
+        """Several tables may read one file, and what is odd in it is said once."""
+        self.remarks[:] = dict.fromkeys([*self.remarks, *findings])
+
+    def section_of(self, name: str) -> str | None:
+        for section in NAMED:
+            if name in self.draft.sections[section]:
+                return section
+        return "tables" if name in self.tables else "sets" if name in self.sets else None
+
+    def describe(self, name: str) -> str | None:
+        """What a name already stands for, as in "a table"."""
+        section = self.section_of(name)
+        if section is None:
+            return "a member of a set" if name in self.members else None
+        return f"{'an' if section == 'outcomes' else 'a'} {_SINGULAR[section]}"
+
+    def all(self) -> list[str]:
+        declared = (name for section in NAMED for name in self.draft.sections[section])
+        return [*declared, *self.tables, *self.sets, *self.members]
+
+    def check_name(self, name: str, place: Place) -> None:
+        if not name.isidentifier() or name in GRAMMAR:
+            mend = "Use letters, digits and underscores, and start with a letter."
+            raise mistake(f"`{name}` cannot be used as a name.", place, "Choose another." if name in GRAMMAR else mend)
+
+    def check_local(self, name: str, place: Place) -> None:
+        self.check_name(name, place)
+        if meaning := self.describe(name):
+            raise mistake(f"{name} is already {meaning}, so it cannot be a local name.", place, "Choose another name.")
+
+    def declare_member(self, name: str, place: Place) -> None:
+        if self.section_of(name):
+            mend = "Declared names and members share one namespace, so rename one of them."
+            raise mistake(f"{name} is already {self.describe(name)}, so it cannot be a member too.", place, mend)
+        self.members.setdefault(name, place)
+
+    def listed(self, items: Sequence[Text], place: Place, name: str = "") -> Domain:
+        """A list of members, which it declares; or of whole numbers; or of true and false."""
+        if not items:
+            raise mistake("A list of members needs at least one.", place)
+        values: list[Value | None] = [as_whole(item.value) for item in items]
+        if None in values:
+            values = [TRUTHS.get(item.value) for item in items]
+        if None in values:
+            values = [item.value for item in items]
+        self.lost.update(item.value for item in items)
+        seen: dict[Value, None] = {}
+        for item, value in zip(items, values, strict=True):
+            assert value is not None
+            if value == "" or _RANGE.fullmatch(item.value):
+                mend = "Write a range without brackets, as in 1..6." if value else "Take out the stray comma or dash."
+                raise mistake(f"`{item.value}` cannot be a member.", item.place, mend)
+            if value in seen:
+                raise mistake(f"{item.value} is listed twice.", item.place, _TWICE)
+            if isinstance(value, str):
+                self.declare_member(value, item.place)
+            seen[value] = None
+        domain = Domain(tuple(seen), name)
+        if not name:
+            self.lists[domain] = None
+        return domain
+
+    def domain(self, tree: Tree, name: str = "") -> Domain:
+        """`bool`, `lo..hi`, `dN`, a set's name, or a list of members."""
+        if isinstance(tree, Items):
+            return self.listed([text(item, "A member") for item in tree.items], tree.place, name)
+        return self.domain_in(text(tree, "A domain"), 0, len(text(tree, "A domain").value), name)
+
+    def domain_in(self, whole: Text, start: int, end: int, name: str = "") -> Domain:
+        written, place = whole.value[start:end].strip(), _stretch(whole, start, end)
+        if written in self.sets:
+            return Domain(self.sets[written].values, name) if name else self.sets[written]
+        if self.section_of(written) == "sets":
+            raise already_reported()
+        if written.startswith("[") and written.endswith("]"):
+            parts = [Text(part.strip(" \"'"), place, whole.document) for part in written[1:-1].split(",")]
+            return self.listed(parts, place, name)
+        domain = built_in_domain(written, place)
+        if domain is None:
+            mend = did_you_mean(written, [*self.draft.sections["sets"], *self.sets, "bool"])
+            mend = mend if mend.startswith("Did") else "Write bool, lo..hi, dN, a set's name or a list of members."
+            raise mistake(f"`{written}` is not a domain.", place, mend)
+        return Domain(domain.values, name or domain.name)
+
+    def heading(self, key: Text, *, counted: bool = True) -> Heading:
+        """A table is not `counted` here, since it takes room only for the cells that are written."""
+        match = _KEYED.fullmatch(key.value)
+        if match is None:
+            raise mistake(f"`{key.value}` is not a name.", key.place, "Write `name` or `name[Key, ...]`.")
+        self.check_name(match[1], key.place)
+        keys: list[Domain] = []
+        key_names = []
+        for part in re.finditer(r"(?:\s*(\w+)\s+in\s)?((?:\[[^\]]*\]|[^,])+)", match[2] or ""):
+            if part[1]:
+                self.check_local(part[1], key.place)
+            key_names.append(part[1] or f"key {len(keys)}")
+            keys.append(self.domain_in(key, match.start(2) + part.start(2), match.start(2) + part.end(2)))
+        if len(set(key_names)) < len(key_names):
+            raise mistake("Two keys have the same name.", key.place)
+        check_size(keys, f"{match[1]} would have", key.place)
+        if counted:
+            self.count_cells(key_count(keys), key.place)
+        return Heading(match[1], tuple(keys), tuple(key_names), key.place)
+
+    def value(self, written: Text, domain: Domain, what: str) -> Value:
+        """A value of a domain's kind, which need not lie in the domain unless it is a member."""
+        word = written.value
+        value = word if domain.kind is Kind.MEMBER else (TRUTHS.get if domain.kind is Kind.TRUTH else as_whole)(word)
+        if value is None or (isinstance(value, str) and value not in domain):
+            mend = did_you_mean(word, map(show, domain)) if domain.size <= 10_000 else ""
+            raise mistake(f"{what} should be in {domain}, and `{word}` is not.", written.place, mend)
+        return value
+
+    def unknown(self, name: str, place: Place, more: Sequence[str] = ()) -> RulebookError:
+        if name in self.lost or (self.section_of(name) and name not in self.members):
+            return already_reported()
+        mend = did_you_mean(name, [*more, *self.all()])
+        return mistake(f"The name {name} is not defined anywhere.", place, mend)
+
+    def home(self, domain: Domain) -> Domain:
+        """The smallest declared domain that holds all of these members."""
+        homes = (each for each in (*self.sets.values(), *self.lists) if _holds(each, domain))
+        return min(homes, key=lambda each: each.size, default=domain)
+
+    def order(self, left: Domain, right: Domain, place: Place) -> Domain:
+        """The set whose order compares members of `left` with members of `right`."""
+        for domains in (list(self.sets.values()), list(self.lists)):
+            orders = [each for each in domains if _holds(each, left) and _holds(each, right)]
+            if not orders:
+                continue
+            for other in (each for each in domains if each.kind is Kind.MEMBER and each != orders[0]):
+                shared = [each for each in other if each in left or each in right]
+                if shared == [each for each in orders[0] if each in other and (each in left or each in right)]:
+                    continue
+                for a, b in combinations(shared, 2):
+                    compared = (a in left and b in right) or (b in left and a in right)
+                    if compared and (orders[0].position(a) or 0) > (orders[0].position(b) or 0):
+                        message = f"These members have no one order: {other} puts {a} before {b}, {orders[0]} after."
+                        raise mistake(message, place, "List them in the same order, or compare numbers from a table.")
+            return orders[0]
+        raise mistake("No one set holds all of these members, so they have no order.", place)
+
+
+def _holds(domain: Domain, members: Domain) -> bool:
+    return domain.kind is Kind.MEMBER and all(each in domain for each in members)
+
+
+def _stretch(whole: Text, start: int, end: int) -> Place:
+    part = whole.value[start:end]
+    return whole.place_of(start + len(part) - len(part.lstrip()), end)
+
+
+def built_in_domain(written: str, place: Place) -> Domain | None:
+    if written == "bool":
+        return BOOL
+    if written.startswith("d") and written[1:].isdigit() and (sides := as_whole(written[1:])):
+        return Domain(range(1, sides + 1), written)
+    span = as_range(written)
+    if span is not None and span.start >= span.stop:
+        raise mistake(f"{written} runs backwards.", place, f"Did you mean {span.stop - 1}..{span.start}?")
+    return None if span is None else Domain(span)
+
+
+def as_range(written: str) -> range | None:
+    match = _RANGE.fullmatch(written)
+    low, high = (as_whole(match[1]), as_whole(match[2])) if match else (None, None)
+    return None if low is None or high is None else range(low, high + 1)
+
+
+def check_size(domains: Sequence[Domain], lead: str, place: Place) -> None:
+    if key_count(domains) > MOST_CELLS:
+        raise mistake(f"{lead} more than the limit of {MOST_CELLS:,} cases.", place, "Use smaller domains.")

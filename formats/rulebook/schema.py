@@ -1,0 +1,155 @@
+"""A JSON Schema of the format, for completion in editors. It knows the keys; only `check` knows what they mean."""
+
+from collections.abc import Mapping
+
+from ...model.findings import CODES
+
+Schema = dict[str, object]
+_SCALAR: Schema = {"type": ["string", "number", "boolean"]}  # an editor types what ruleproof keeps as text
+_SOME: Schema = {"type": ["string", "number", "boolean", "array"]}
+_MAP: Schema = {"type": "object"}
+_DOMAIN: Schema = {**_SOME, "examples": ["bool", "0..9", "d6"]}
+_FLAG: Schema = {"type": "boolean"}
+Keys = Mapping[str, tuple[Schema, str]]
+
+
+def _keys(keys: Keys, *required: str) -> Schema:
+    properties = {name: {**shape, "description": text} for name, (shape, text) in keys.items()}
+    needed: Schema = {"required": list(required)} if required else {}
+    return {"type": "object", "properties": properties, "additionalProperties": False, **needed}
+
+
+def _each(shape: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": shape}
+
+
+def _either(*shapes: Schema) -> Schema:
+    return {"anyOf": list(shapes)}
+
+
+_WORDS: Keys = {"text": (_SCALAR, "The rule in your own words."), "cite": (_SCALAR, "Where the rules' text has it.")}
+_WHEN: Keys = {"when": (_SCALAR, "The condition under which it applies.")}
+_FOR: Keys = {"for": (_each(_DOMAIN), "It applies for each value of these names.")}
+_DO: Keys = {"do": (_SOME, "Assignments, if, for and calls of procedures.")}
+_EDITS: Keys = {
+    "add": ({}, "Members, rows or borders to append to those of the base."),
+    "drop": ({}, "Members, rows or borders to take out."),
+    "change": ({}, "Rows that replace those of the base."),
+}
+_FILE: Keys = {
+    "file": (_SOME, "A CSV, TSV, XLSX, ODS, Markdown or map file in this folder tree."),
+    "sheet": (_SCALAR, "Which sheet of a workbook."),
+}
+_PART: Keys = {"column": (_SCALAR, "The column that holds the values."), "where": (_MAP, "Keeps some rows only.")}
+_ALIASES: Keys = {"aliases": (_MAP, "Other spellings that the file uses.")}
+_DRAW: Keys = {"draw": (_SCALAR, "How many to draw, without replacement."), "from": (_DOMAIN, "The faces or cards.")}
+_ROLL = _either(_DOMAIN, _keys({**_DRAW, "weight": (_SCALAR, "How likely each face is.")}, "from"))
+_MOVE: Keys = {**_WORDS, **_WHEN, **_DO, "by": (_SCALAR, "Who decides."), "roll": (_each(_ROLL), "What is rolled.")}
+
+_TABLE: Keys = {
+    "rows": (_MAP, "The values, nested by key. A key may be a range, such as 3..5."),
+    "type": (_DOMAIN, "What the cells can be."),
+    "default": (_SCALAR, "The value of every cell that is not given."),
+    "symmetric": (_FLAG, "Read a two-key table both ways."),
+    "row_sum": (_SCALAR, "What each row has to add up to."),
+    "column_sum": (_SCALAR, "What each column has to add up to."),
+    "never_falls": (_FLAG, "No column may fall from one row to the next."),
+    "keys": (_SOME, "The file's columns that hold the keys."),
+    "pattern": (_SOME, "The shape of a compound cell."),
+    "means": (_MAP, "What the file's marks stand for."),
+    **_FILE,
+    **_PART,
+    **_ALIASES,
+    **_EDITS,
+}
+_BOARD: Keys = {
+    "spaces": (_DOMAIN, "The set of spaces."),
+    "borders": ({"type": "array"}, "Pairs of spaces, each read both ways."),
+    "neighbours": (_MAP, "A list for each space."),
+    **_FILE,
+    **_ALIASES,
+    **_EDITS,
+}
+_READING: Keys = {
+    "options": (_DOMAIN, "The ways to read it. The first is the default."),
+    "text": (_SCALAR, "What is unclear."),
+    "missing": (_FLAG, "The text gives no value at all."),
+}
+_CHOICE: Keys = {"type": (_DOMAIN, "Its values."), "default": (_SCALAR, "Its value where a position leaves it out.")}
+_STATE: Keys = {"type": (_DOMAIN, "Its values."), "start": (_SCALAR, "An expression, or a table with the same keys.")}
+_OUTCOME: Keys = {
+    "type": (_DOMAIN, "Its values."),
+    "default": (_SCALAR, "Its value where no rule sets it."),
+    "when": (_SCALAR, "No value is owed elsewhere."),
+    **_WORDS,
+}
+_RULE: Keys = {
+    "require": (_SCALAR, "A condition that the choices have to meet."),
+    "set": (_each(_SCALAR), "Outcomes, and the values that this rule gives them."),
+    "overrides": (_SOME, "The rules that this one beats."),
+    **_WORDS,
+    **_WHEN,
+    **_FOR,
+}
+_EXPANSION: Keys = {
+    "taken": (_SCALAR, "The state that says which spaces are taken."),
+    "pieces": (_SCALAR, "The state that holds the pieces that are left."),
+    "stop": (_SCALAR, "The state that says that the expansion is over."),
+    "cost": (_SCALAR, "The pieces that a step uses up."),
+    **_MOVE,
+}
+_CLAIM: Keys = {
+    "always": (_SCALAR, "Does it hold in every situation?"),
+    "never": (_SCALAR, "Does it hold in none?"),
+    "possible": (_SCALAR, "Does it hold in some?"),
+    "max": (_SCALAR, "Its highest value."),
+    "min": (_SCALAR, "Its lowest value."),
+    "values": (_SCALAR, "Every value that it takes."),
+    "count": (_SCALAR, "In how many situations it holds."),
+    "odds": (_SCALAR, "Its chance when play ends, under best play."),
+    "mean": (_SCALAR, "Its mean when play ends, under best play."),
+    "given": (_SCALAR, "Keeps only the situations that meet this."),
+    "over": (_SOME, "Count the distinct values of these."),
+    "at": ({"enum": ["end"]}, "Keeps only ended play."),
+    "player": (_SCALAR, "Who wants the odds or the mean high."),
+    "in": (_SCALAR, "The scene to answer it in."),
+    "expect": (_SOME, "The answer that you expect."),
+    **_WORDS,
+}
+_KNOWN: Keys = {
+    "code": ({"enum": list(CODES)}, "The finding's code."),
+    "reason": (_SCALAR, "Why you accept it."),
+    "rules": (_SOME, "Only findings on these rules."),
+    "subjects": (_SOME, "Only findings on these names."),
+}
+_SECTIONS: Keys = {
+    "format": ({"enum": [1, "1"]}, "The version of the format."),
+    "title": (_SCALAR, "A line of text."),
+    "extends": (_SOME, "The rulebooks or variants that this one builds on."),
+    "remove": (_SOME, "Entries of the base to drop, such as rules.3.1."),
+    "only": (_each(_SOME), "For each section that is named, the only entries of the base to keep."),
+    **_EDITS,
+    "sets": (_each(_either(_DOMAIN, _keys({**_FILE, **_PART, **_EDITS}))), "The things in the game."),
+    "tables": (_each(_keys(_TABLE)), "Printed values: name[Key, ...]."),
+    "board": (_keys(_BOARD), "Spaces and their borders."),
+    "readings": (_each(_keys(_READING, "options")), "Places where the text can be read in several ways."),
+    "choices": (_each(_either(_DOMAIN, _keys(_CHOICE, "type"))), "What is decided before play."),
+    "dice": (_each(_either(_DOMAIN, _keys(_DRAW, "draw", "from"))), "What is rolled or drawn before play."),
+    "state": (_each(_either(_SCALAR, _keys(_STATE, "type", "start"))), "What play changes: domain = start."),
+    "define": (_each(_SOME), "Your own words for expressions."),
+    "procedures": (_each(_SOME), "Statements that a `do` can call."),
+    "outcomes": (_each(_either(_DOMAIN, _keys(_OUTCOME, "type"))), "Values that rules set."),
+    "rules": (_each(_keys(_RULE)), "Each requires something of the choices, or sets an outcome."),
+    "actions": (_each(_keys({**_MOVE, "pick": (_each(_DOMAIN), "What is chosen.")}, "do")), "The moves."),
+    "expansions": (_each(_keys(_EXPANSION, "taken", "pieces", "stop")), "Moves that spread over the board."),
+    "triggers": (_each(_keys({**_WORDS, **_WHEN, **_FOR, **_DO}, "when", "do")), "What happens by itself."),
+    "end": (_SCALAR, "The condition that ends play."),
+    "claims": (_each(_keys(_CLAIM)), "What you believe, or want to know."),
+    "known": (_each(_keys(_KNOWN, "code", "reason")), "Findings that you accept."),
+    "scenes": (_each({"$ref": "#"}), "Overlays of this rulebook, in which claims can be answered."),
+}
+
+
+def schema() -> Schema:
+    """The JSON Schema of a rulebook."""
+    return {"$schema": "http://json-schema.org/draft-07/schema#", "title": "A ruleproof rulebook", **_keys(_SECTIONS)}

@@ -1,0 +1,57 @@
+"""What a designer starts from: the shipped variants, and a new folder with a rulebook in it."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ...model.source import Place, did_you_mean, mistake
+from ..common.fields import Mistakes, pairs, text
+from ..common.files import VARIANTS, variant_names
+from ..common.yaml_reader import read_yaml
+
+STARTER = Path(__file__).with_name("starter.yaml")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    title: str
+    folder: Path
+
+
+def list_variants() -> list[Variant]:
+    """The shipped variants. Each name is a target."""
+    found = []
+    for name in variant_names():
+        title = pairs(read_yaml(VARIANTS / name / "rulebook.yaml", Mistakes()), "A rulebook").get("title")
+        found.append(Variant(name, text(title, "`title`").value if title else "", VARIANTS / name))
+    return found
+
+
+def init(folder: str | PathLike[str], *, variant: str | None = None) -> list[Path]:
+    """Writes a starter rulebook, or a copy of a variant, and gives the new files. Nothing is ever overwritten."""
+    folder = Path(folder)
+    if variant is None:
+        files = {folder / "rulebook.yaml": STARTER}
+    elif variant in variant_names():
+        source = VARIANTS / variant
+        files = {folder / each.relative_to(source): each for each in sorted(source.rglob("*")) if each.is_file()}
+    else:
+        raise mistake(f"There is no shipped variant called {variant}.", mend=did_you_mean(variant, variant_names()))
+    for path in filter(os.path.lexists, files):
+        raise mistake(
+            "This file is there already.", Place(str(path)), "Name a new folder, as in `ruleproof init draft`."
+        )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".ruleproof-") as scratch:
+            copies = [shutil.copyfile(source, Path(scratch, str(n))) for n, source in enumerate(files.values())]
+            for copy, path in zip(copies, files, strict=True):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                copy.replace(path)
+    except OSError as error:
+        raise mistake(f"The files cannot be written: {error.strerror}.", Place(str(folder))) from None
+    return list(files)

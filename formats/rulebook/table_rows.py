@@ -1,0 +1,173 @@
+"""The rows of a table that a rulebook keeps in a file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from ...model.findings import Finding
+from ...model.source import NOWHERE, RulebookError
+from ...model.tables import Row, Span, covered, show_span
+from ...model.values import Domain, Kind, Number, show
+from ..common.fields import Mistakes, one_or_more, text
+from ..common.tree import Text, Tree
+from ..sheets.axes import TRUTH_WORDS, Axis
+from ..sheets.cells import Cell
+from ..sheets.grids import Grid
+from ..sheets.layouts import Layout, Wanted, lay_out
+from ..sheets.marks import Legend, Pattern, without_footnotes
+from ..sheets.names import Names, Remarks, fold
+from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.sources import aliases_in, filtered, filters_in, read_named, words_under
+from ..sheets.totals import PrintedColumns, plain_amount, without_totals
+from .names import Heading, Names as Namespace
+
+Entry = tuple[tuple[Span, ...], Cell]
+
+
+@dataclass
+class FileRows:
+    written: list[tuple[tuple[Span, ...], Text]] = field(default_factory=list)  # spelt as the rulebook would
+    blanks: list[Row] = field(default_factory=list)
+    unreadable: list[Row] = field(default_factory=list)  # no `default` may stand in for these
+
+
+def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> FileRows:
+    reader = _Reader(found, heading, type, names)
+    rows = reader.read()
+    names.remark(reader.remarks)
+    return rows
+
+
+class _Reader:
+    def __init__(self, found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> None:
+        self.remarks: Remarks = {}
+        self._found, self._type, self._names = found, type, names
+        self._aliases = aliases_in(found, names.members)
+        self._filters = filters_in(found)
+        axes = {domain: Axis(domain, self._aliases, names.members) for domain in heading.keys}
+        self._wanted = Wanted(
+            heading.name,
+            [axes[domain] for domain in heading.keys],
+            text(found["column"], "`column`") if "column" in found else None,
+            one_or_more(found["keys"], "`keys`") if "keys" in found else (),
+            list(self._filters),
+        )
+        patterns = one_or_more(found["pattern"], "`pattern`") if "pattern" in found else ()
+        means = {fold(symbol): meaning.value for symbol, meaning in words_under(found, "means").items()}
+        self._legend = Legend([Pattern(each.value, each.place) for each in patterns], means)
+        self._columns = PrintedColumns()
+        self._mistakes = Mistakes()
+        self._rows = FileRows()
+        self._doubted: set[tuple[tuple[Span, ...] | None, ...]] = set()  # None for a name that is unknown
+
+    def read(self) -> FileRows:
+        parts = read_named(self._found, self._names.leave, self._wanted.name, self._prepared)
+        self.remarks.update((finding, None) for _, findings in parts for finding in findings)
+        entries = [entry for layout, _ in parts for entry in self._entries(layout)]
+        self._rows.unreadable += self._doubts(entries) if self._doubted else []
+        self._note_blanks(entries)
+        self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
+        self._mistakes.raise_any()
+        return self._rows
+
+    def _prepared(self, grid: Grid) -> tuple[Layout, list[Finding]]:
+        grid, marks = without_footnotes(grid)
+        grid, totals = without_totals(grid, self._amount, lambda cell: cell.text in self._names.members)
+        return lay_out(filtered(grid, self._filters), self._wanted), [*grid.shifts, *marks, *totals]
+
+    def _amount(self, cell: Cell) -> Number | None:
+        try:
+            return plain_amount(cell.saying(self._legend.read(cell)))
+        except RulebookError:  # a cell that is read as a value is reported then
+            return None
+
+    def _entries(self, layout: Layout) -> Iterator[Entry]:
+        grid, down = layout.grid, [column for column in layout.keys if column is not None]
+        columns, repeats = self._columns.distinct(grid, down, layout.values)
+        self.remarks.update(dict.fromkeys(repeats))
+        keys = zip(layout.keys, self._wanted.axes, strict=True)
+        numbered = [column for column, axis in keys if column is not None and axis.domain.kind is Kind.NUMBER]
+        for row in grid.rows:
+            keyed = all(
+                at is None or axis.fits(row[at]) for at, axis in zip(layout.keys, self._wanted.axes, strict=True)
+            )
+            if not keyed and not any(row[column].text for column in layout.values):
+                continue  # a note, a heading within the table, or a row that another table reads
+            if any(is_dash(row[column].text) for column in numbered):
+                continue  # a result that this column of rolls never gives
+            if empty := [row[column] for column in down if not row[column].text]:
+                message = "This row has no key, so it is left out."
+                self.remarks[Finding("blank", message, empty[0].place, advice="Fill in the cell.")] = None
+                continue
+            for column in columns:
+                with self._mistakes.noted():
+                    cells = [grid.header[column] if at is None else row[at] for at in layout.keys]
+                    yield from self._placed(cells, row[column], spoilt=row[0].line in grid.spoilt)
+
+    def _placed(self, key_cells: Sequence[Cell], cell: Cell, spoilt: bool) -> Iterator[Entry]:
+        parts = list(zip(self._wanted.axes, key_cells, strict=True))
+        if any(each.text in self._names.dropped and not axis.fits(each) for axis, each in parts):
+            return
+        spans = [axis.spans(each, self.remarks) for axis, each in parts]
+        if all(spans) and not spoilt:
+            said = cell.saying(self._legend.read(cell))
+            yield from ((key, said) for key in product(*spans))
+        elif all(spans):
+            self._rows.unreadable += [Row(key, "", cell.place) for key in product(*spans)]
+        elif "default" in self._found and cell.text:
+            # The row was meant for some key, so the default cannot be trusted at any that it may be.
+            self._doubted.add(tuple(tuple(known) or None for known in spans))
+
+    def _doubts(self, entries: Sequence[Entry]) -> list[Row]:
+        domains = [axis.domain for axis in self._wanted.axes]
+        given = {key for spans, _ in entries for key in covered(Row(spans, "", NOWHERE), domains)}
+        doubted = (
+            product(*(spans or domain for spans, domain in zip(each, domains, strict=True))) for each in self._doubted
+        )
+        keys = {key for each in doubted for spans in each for key in covered(Row(spans, "", NOWHERE), domains)}
+        return [Row(key, "", NOWHERE) for key in keys - given]
+
+    def _says_nothing(self, cell: Cell) -> bool:
+        return is_dash(cell.text) and cell.text not in (self._type or self._names.members)
+
+    def _note_blanks(self, entries: Sequence[Entry]) -> None:
+        """Without a default, a blank is a gap. With one, it is suspect only if "nothing" is spelt out elsewhere."""
+        self._rows.blanks = [Row(key, "", cell.place) for key, cell in entries if not cell.text or is_dash(cell.text)]
+        if "default" in self._found and any(self._says_nothing(cell) for _, cell in entries):
+            for key, cell in entries:
+                if not cell.text:
+                    names = tuple(map(show_span, key))
+                    message = f"The cell for {' with '.join(names)} is empty, where others have a dash for nothing."
+                    advice = "The default is used. Write a dash if that is meant."
+                    self.remarks[Finding("blank", message, cell.place, subjects=names, advice=advice)] = None
+
+    def _read_values(self, entries: Sequence[Entry]) -> None:
+        members = map(show, self._type) if self._type and self._type.kind is Kind.MEMBER else self._names.members
+        known = Names(members, f"in {self._type}" if self._type else "a member of any set", self._aliases)
+        kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
+        document = one_or_more(self._found["file"], "`file`")[0].document
+        for key, cell in entries:
+            with self._mistakes.noted():
+                spelt = self._spelt(cell, kind, known)
+                if spelt is None:
+                    self._rows.unreadable.append(Row(key, "", cell.place))
+                else:
+                    self._rows.written.append((key, Text(spelt, cell.place, document)))
+
+    def _spelt(self, cell: Cell, kind: Kind, known: Names) -> str | None:
+        """The value as a rulebook would write it. What is no such value is passed on, to be refused there."""
+        if known.find(cell.text) is None and (complaint := mangled(cell)):
+            raise complaint
+        if kind is Kind.MEMBER:
+            return known.read(cell.text, cell.place, self.remarks)
+        value = TRUTH_WORDS.get(cell.text.lower()) if kind is Kind.TRUTH else number_in(cell)
+        return show(value) if isinstance(value, int) else cell.text
+
+
+def _commonest_kind(cells: Sequence[Cell], known: Names) -> Kind:
+    counts = {
+        Kind.NUMBER: sum(number_in(cell) is not None for cell in cells),
+        Kind.TRUTH: sum(cell.text.lower() in ("true", "false") for cell in cells),
+        Kind.MEMBER: sum(known.find(cell.text) is not None for cell in cells),
+    }
+    return max(counts, key=counts.__getitem__)

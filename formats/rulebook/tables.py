@@ -1,0 +1,138 @@
+"""The `tables` section."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...model.source import did_you_mean, mistake
+from ...model.tables import Row, Span, Table, covered, fill, spread
+from ...model.values import BOOL, Domain, Kind, Value, kind_of
+from ..common.fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text, whole
+from ..common.tree import Text, Tree
+from .names import Heading, Names, as_range
+from .table_rows import FileRows, read_rows
+
+Written = tuple[tuple[Span, ...], Text]
+FILE_KEYS = ("sheet", "column", "keys", "where", "pattern", "means", "aliases")
+CHECKS = ("row_sum", "column_sum", "never_falls")
+KEYS = ("rows", "file", "type", "default", "symmetric", *CHECKS, *FILE_KEYS)
+
+
+def read_table(key: Text, tree: Tree, names: Names) -> Table:
+    heading = names.heading(key, counted=False)
+    found = _fields(heading, tree)
+    symmetric = flag(found, "symmetric")
+    declared = names.domain(found["type"]) if "type" in found else None
+    mistakes = Mistakes()
+    if "file" in found:
+        given = read_rows(found, heading, declared, names)
+    else:
+        given = FileRows(list(_written(found["rows"], heading, (), names, mistakes)))
+    edits = [
+        (edit.verb, list(_written(edit.tree, heading, (), names, mistakes)))
+        for edit in names.draft.edits.get(heading.name, ())
+    ]
+    fallback = [text(found["default"], "`default`")] if "default" in found else []
+    written = [*given.written, *(row for _, rows in edits for row in rows)]
+    cells = [*(cell for _, cell in written), *fallback]
+    values = _values(cells, declared, heading, names, mistakes)
+    mistakes.raise_any()
+    names.count_cells(spread((span for span, _ in written), heading.keys), key.place)
+    rows, unreadable = [Row(span, values[cell], cell.place) for span, cell in given.written], given.unreadable
+    for verb, more in edits:
+        new = [Row(span, values[cell], cell.place) for span, cell in more]
+        rows = rows if verb == "add" else _without(rows, new, heading.keys, symmetric)
+        rows += new if verb != "drop" else []
+        unreadable = _without(unreadable, new, heading.keys, symmetric)
+    filled, contested = fill(rows, heading.keys, symmetric, unreadable)
+    table = Table(
+        heading.name,
+        heading.keys,
+        declared.kind if declared else kind_of(values[cells[0]]) if cells else Kind.NUMBER,
+        filled,
+        contested,
+        default=values[fallback[0]] if fallback else None,
+        type=declared,
+        rows=tuple(rows),
+        symmetric=symmetric,
+        place=key.place,
+        blanks={cell: row.place for row in given.blanks for cell in covered(row, heading.keys)},
+    )
+    return _with_checks(table, found)
+
+
+def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
+    if not heading.keys:
+        raise mistake(f"The table {heading.name} needs a key.", heading.place, f"Write {heading.name}[Key].")
+    found = fields(tree, f"The table {heading.name}", KEYS)
+    if ("rows" in found) == ("file" in found):
+        raise mistake(f"The table {heading.name} needs one of `rows:` and `file:`.", tree.place)
+    if "rows" in found and (stray := next((each for each in FILE_KEYS if each in found), None)):
+        raise mistake(f"`{stray}` is for a table that is read from a `file`.", found[stray].place)
+    if flag(found, "symmetric") and (len(heading.keys) != 2 or heading.keys[0] != heading.keys[1]):
+        raise mistake("Only a table with two keys from one set can be symmetric.", found["symmetric"].place)
+    return found
+
+
+def _with_checks(table: Table, found: dict[str, Tree]) -> Table:
+    for check in CHECKS:
+        if check in found and table.kind is Kind.MEMBER:
+            raise mistake(f"`{check}` needs a table of numbers, and {table.name} holds members.", found[check].place)
+    if "row_sum" in found and len(table.keys) == 1:
+        raise mistake("A table with one key is a single column.", found["row_sum"].place, "Use `column_sum`.")
+    row_sum, column_sum = (whole(found[check], f"`{check}`") if check in found else None for check in CHECKS[:2])
+    return replace(table, row_sum=row_sum, column_sum=column_sum, never_falls=flag(found, "never_falls"))
+
+
+def _written(
+    tree: Tree, heading: Heading, key: tuple[Span, ...], names: Names, mistakes: Mistakes
+) -> Iterator[Written]:
+    if len(key) == len(heading.keys):
+        yield key, text(tree, f"A cell of {heading.name}")
+        return
+    domain = heading.keys[len(key)]
+    for part, inner in pairs(tree, f"This part of {heading.name}, which is keyed by {domain},"):
+        if part.value in names.dropped and part.value not in domain:
+            continue
+        with mistakes.noted():
+            span = as_range(part.value) if domain.kind is Kind.NUMBER else None
+            place = span if span is not None else names.value(part, domain, f"A key of {heading.name}")
+            yield from _written(inner, heading, (*key, place), names, mistakes)
+
+
+def _values(
+    cells: Sequence[Text], declared: Domain | None, heading: Heading, names: Names, mistakes: Mistakes
+) -> dict[Text, Value]:
+    """Without a `type`, the kind that most cells have is taken, so that the odd one out is the one reported."""
+    counts = {
+        Kind.NUMBER: sum(as_whole(cell.value) is not None for cell in cells),
+        Kind.TRUTH: sum(cell.value in TRUTHS for cell in cells),
+        Kind.MEMBER: sum(cell.value in names.members for cell in cells),
+    }
+    kind = declared.kind if declared else max(counts, key=counts.__getitem__)
+    values: dict[Text, Value] = {}
+    for cell in cells:
+        with mistakes.noted():
+            if declared or kind is Kind.TRUTH:
+                values[cell] = names.value(cell, declared or BOOL, f"A cell of {heading.name}")
+                if declared and values[cell] not in declared:
+                    raise mistake(f"{cell.value} is outside {declared}, the type of {heading.name}.", cell.place)
+            elif kind is Kind.NUMBER and (number := as_whole(cell.value)) is not None:
+                values[cell] = number
+            elif kind is Kind.MEMBER and cell.value in names.members:
+                values[cell] = cell.value
+            else:
+                mend = did_you_mean(cell.value, names.members) if kind is Kind.MEMBER or not counts[kind] else ""
+                wanted = "a whole number" if kind is Kind.NUMBER and counts[kind] else "a declared member"
+                raise mistake(f"This cell of {heading.name} should be {wanted}, not `{cell.value}`.", cell.place, mend)
+    return values
+
+
+def _without(rows: Sequence[Row], others: Sequence[Row], keys: Sequence[Domain], symmetric: bool) -> list[Row]:
+    """The rows, less the cells that the others cover."""
+    gone = {key for row in others for key in covered(row, keys)}
+    gone |= {key[::-1] for key in gone} if symmetric else set()
+    kept = []
+    for row in rows:
+        own = covered(row, keys)
+        kept += [row] if gone.isdisjoint(own) else [replace(row, key=key) for key in own if key not in gone]
+    return kept

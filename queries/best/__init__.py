@@ -1,0 +1,1 @@
+"""`best`: the best play from one position."""

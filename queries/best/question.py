@@ -1,0 +1,163 @@
+"""A question about a position in the form that the engines take, and the replay of the lines that they find."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import prod
+
+from ...executor.game import Game, Option, State
+from ...model import expressions as e
+from ...model.interpreter import Interpreter, Values
+from ...model.limits import Budget
+from ...model.monitors import with_monitors
+from ...model.position import Position
+from ...model.referee import Illegal, Referee
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError
+from ...model.statements import Assign
+from ...model.undefined import Fault, Halted, Undefined
+from ...model.values import Cell, Kind, Number, Value, tidy
+from ...model.witness import Line, Move
+from ...solver.analysis.restore import restored
+from ...solver.analysis.slicing import sliced
+from ...solver.engines.explicit.setups import dice_count
+from ...solver.engines.stochastic.openings import openings
+from ...solver.engines.stochastic.unfolding import NoValue, Opening
+from ..claims.odds import Objection, objection
+from ..common.policy import Spot, chances
+from .results import Answer, BestLine, ScoredStep
+
+
+@dataclass(frozen=True)
+class Question:
+    position: Position
+    score: e.Expr
+    target: e.Expr | None = None  # a score to reach, or a condition to meet, when play ends
+    given: e.Expr = e.TRUE  # a further limit on the open choices
+    player: Value | None = None
+    top: int = 1
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return self.position.starting_here()
+
+    @cached_property
+    def goal(self) -> e.Expr | None:
+        if self.target is None or self.target.type.kind is Kind.TRUTH:
+            return self.target
+        return e.Compare(">=", self.score, self.target, place=self.target.place)
+
+    @cached_property
+    def played(self) -> Rulebook:
+        """The part of the rulebook that the answers depend on."""
+        return sliced(with_monitors(self.rulebook, self.score, self.goal), self.score, self.goal, self.given)
+
+    @cached_property
+    def setups(self) -> e.Expr:
+        """What a set-up has to meet."""
+        return e.all_of(self.position.holds_for({**self.played.choices, **self.played.dice}), self.given)
+
+    @cached_property
+    def open_cells(self) -> list[Cell]:
+        return [cell for cell, _ in self.played.setup_cells() if cell not in self.position.values]
+
+    @cached_property
+    def open_rolls(self) -> int:
+        """In how many ways the dice of the set-up can still fall."""
+        book, known = self.played, self.position.values
+        draws = {
+            name: dice for name, dice in book.dice.items() if dice.draw is not None and next(dice.cells()) not in known
+        }
+        plain = [book.dice[name] for name, _ in self.open_cells if name in book.dice and name not in draws]
+        return dice_count(replace(book, dice=draws)) * prod(dice.domain.size for dice in plain)
+
+    def openings(self, budget: Budget) -> Iterator[Opening]:
+        book, known = self.played, self.position.values
+        if not self.open_cells:
+            return iter([Opening({cell: known[cell] for cell, _ in book.setup_cells()}, [{}])])
+        rolled = {name for name in book.dice if all(name != each for each, _ in self.open_cells)}
+        settled = {cell: value for cell, value in known.items() if cell[0] in rolled}
+        return openings(book, self.setups, budget, settled)
+
+    def chosen(self, setup: Mapping[Cell, Value]) -> dict[Cell, Value]:
+        return {cell: setup[cell] for cell in self.open_cells if cell in setup}
+
+    def whole(self, line: Line) -> Line:
+        """A line of the slice as a line of the rulebook."""
+        return restored(self.rulebook, Line({**self.position.setup, **line.setup}, line.moves))
+
+    def undefined(self, cause: NoValue) -> Answer:
+        return self.objected(objection(self.rulebook, cause, self.whole(cause.line)))
+
+    def objected(self, found: Objection) -> Answer:
+        return Answer("undefined", reason=found.reason, objection=found, choices=self.chosen(found.example.line.setup))
+
+    def needed(self, setup: Mapping[Cell, Value]) -> Number | None:
+        """The score that meets the target, if nothing that is still to come can change it."""
+        book, target = self.rulebook, self.target
+        if target is None or target is self.goal:
+            return None
+        changing = {name for name, _ in self.open_cells}
+        reads = book.variables_in(target)
+        if changing and any(variable.name in book.state for variable in reads):
+            return None
+        if not isinstance(target, e.AtStart):
+            changing |= {
+                node.target.variable.name
+                for node in e.walk(*book.actions.values(), *book.triggers.values())
+                if isinstance(node, Assign)
+            }
+        if any(variable.name in changing for variable in reads):
+            return None
+        return _number(book, target, [Referee(book).start(self.whole(Line(setup)).setup)])
+
+    def replayed(self, line: Line, opening_chance: Number) -> BestLine:
+        """Plays a line in the referee and in the executor, which have to agree."""
+        whole, referee = self.whole(line), Referee(self.rulebook)
+        try:
+            situations, steps = referee.replay(whole)
+            odds, theirs, final = self._execute(whole)
+        except (Illegal, Halted, Undefined) as error:
+            raise InternalError(f"The best line cannot be replayed: {error}.") from error
+        scores = [_number(self.rulebook, self.score, situations[: n + 1]) for n in range(len(situations))]
+        allowed = Interpreter(self.rulebook, situations[0]).value(self.setups, {})
+        if not allowed or not referee.ended(situations[-1]) or scores[-1] is None or scores[-1] != final:
+            raise InternalError("The referee and the executor disagree on the best line.")
+        gains = [None if a is None or b is None else tidy(b - a) for a, b in pairwise(scores)]
+        scored = tuple(map(ScoredStep, steps, gains, odds, theirs))
+        chance = tidy(prod(odds, start=opening_chance))
+        return BestLine(whole, self.chosen(whole.setup), scores[0], scored, scores[-1], chance)
+
+    def _execute(self, line: Line) -> tuple[list[Number], list[bool], Value]:
+        game = Game(self.played, line.setup)
+        state, odds, theirs = _sound(game.start), [], []
+        for move in line.moves:
+            after = _sound(game.apply(state, move))
+            spot = Spot(game, state)
+            option = option_for(spot, move)
+            odds.append(tidy(chances(spot, option).get(after, Fraction(1))))
+            theirs.append(option.by not in (None, self.player))
+            state = after
+        return odds, theirs, game.value(self.score, state)
+
+
+def option_for(spot: Spot, move: Move) -> Option:
+    for option in spot.game.legal_actions(spot.state):
+        if option.action == move.action and spot.game.move(option, ()).pick == move.pick:
+            return option
+    raise InternalError(f"The move {move} was advised where it is not legal.")
+
+
+def _sound(result: State | Fault) -> State:
+    if isinstance(result, Fault):
+        raise InternalError("The executor halts on a line that the referee plays to the end.")
+    return result
+
+
+def _number(rulebook: Rulebook, expression: e.Expr, situations: list[Values]) -> Number | None:
+    try:
+        return tidy(Interpreter(rulebook, situations[-1], situations[:-1]).value(expression, {}))
+    except Undefined:
+        return None

@@ -1,0 +1,1 @@
+"""`check`, `ask`, `why`, `combos` and `report`."""

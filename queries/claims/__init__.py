@@ -1,0 +1,1 @@
+"""One claim, from its question to its verdict."""

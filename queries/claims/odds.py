@@ -1,0 +1,128 @@
+"""`odds` and `mean` over play: exact, under best play, with the policy that gets them."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+from ...model.claims import Claim
+from ...model.expressions import Expr, Not
+from ...model.interpreter import Interpreter, Values
+from ...model.limits import Budget, Unfinished
+from ...model.monitors import with_monitors
+from ...model.referee import Referee
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError
+from ...model.values import Cell, Number, Value, plural, show
+from ...model.variables import Role
+from ...model.witness import Line
+from ...solver.analysis.restore import restored
+from ...solver.analysis.slicing import sliced
+from ...solver.answers import Example
+from ...solver.engines.stochastic.audit import audited
+from ...solver.engines.stochastic.best_play import best_play
+from ...solver.engines.stochastic.mdp import ROOT
+from ...solver.engines.stochastic.openings import openings
+from ...solver.engines.stochastic.unfolding import (
+    MOST_BYTES,
+    BothMove,
+    NoValue,
+    StallingPays,
+    UndefinedSubject,
+    Unfolding,
+)
+from ..common.policy import Policy, solved_policy
+
+
+@dataclass(frozen=True)
+class Objection:
+    """Why the question has no value, and a line of play to the situation that shows it."""
+
+    reason: str  # a whole sentence
+    example: Example
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """With neither a value nor an objection, no set-up meets `given`."""
+
+    value: Number | None
+    method: str  # completes "Proved by ..."
+    engines: tuple[str, ...]
+    objection: Objection | None = None
+    choices: Mapping[Cell, Value] = field(default_factory=dict)  # the best ones, of those that bear on the value
+    unended: Mapping[str, Number] = field(default_factory=dict)  # chances above 0 of "stuck", "halted", "endless"
+    policy: Policy = field(default_factory=Policy)
+
+
+CutShort = dict[Hashable, Unfolding]
+
+
+def expectation(rulebook: Rulebook, claim: Claim, budget: Budget, cut_short: CutShort | None = None) -> Expectation:
+    """The rulebook is the claim's scene. Raises Unfinished, which is a Between where bounds are proved.
+
+    `cut_short` keeps the work that ran out of time, for another call to take up.
+    """
+    cut_short = {} if cut_short is None else cut_short
+    key = (rulebook, claim.kind, claim.subject, claim.given, claim.player)
+    unfolding = cut_short.pop(key, None) or _unfolding(rulebook, claim)
+    try:
+        return _expectation(rulebook, claim, unfolding, budget)
+    except Unfinished:
+        if unfolding.laid_out and unfolding.bytes + sum(each.bytes for each in cut_short.values()) < MOST_BYTES // 2:
+            cut_short[key] = unfolding
+        raise
+
+
+def _unfolding(rulebook: Rulebook, claim: Claim) -> Unfolding:
+    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+    return Unfolding(sliced(with_monitors(rulebook, subject), subject, claim.given), [subject], claim.player)
+
+
+def _expectation(rulebook: Rulebook, claim: Claim, unfolding: Unfolding, budget: Budget) -> Expectation:
+    [subject] = unfolding.payoffs
+    try:
+        if not unfolding.laid_out:
+            unfolding.lay_out(openings(unfolding.rulebook, claim.given, budget), budget)
+        if not unfolding.openings:
+            return Expectation(None, "listing the set-ups", ("executor",))
+        play = best_play(unfolding, subject, budget)
+    except NoValue as cause:
+        return Expectation(
+            None, "an example", ("executor",), objection(rulebook, cause, restored(rulebook, cause.line))
+        )
+    confirmed = audited(unfolding, subject, play.solution)
+    deciding = any(len(options) > 1 for options in play.solution.graph.options[ROOT + 1 :])
+    return Expectation(
+        play.value,
+        solving(unfolding),
+        ("executor", "referee") if confirmed else ("executor",),
+        choices=unfolding.openings[play.solution.choice[ROOT]].choices,
+        unended=play.unended,
+        policy=solved_policy(unfolding, play.solution) if deciding else Policy(),
+    )
+
+
+def solving(unfolding: Unfolding) -> str:
+    return f"solving {unfolding.size:,} {plural('situation', unfolding.size)} in exact fractions"
+
+
+def objection(rulebook: Rulebook, cause: NoValue, line: Line) -> Objection:
+    """`line` is the cause's own, as a line of the whole rulebook."""
+    if isinstance(cause, BothMove):
+        reason = f"{cause.movers} can each move in the same situation, and the rules do not say who goes first."
+    elif isinstance(cause, StallingPays):
+        side = "The player" if cause.mover is None else show(cause.mover)
+        reason = f"Stalling would pay. {side} does better by keeping play going for ever than by letting it end."
+    else:
+        assert isinstance(cause, UndefinedSubject)
+        reason = f"The question {_why_undefined(rulebook, cause.subject, line)}."
+    return Objection(reason, Example(line))
+
+
+def _why_undefined(rulebook: Rulebook, subject: Expr, line: Line) -> str:
+    situations: list[Values] = [{**rulebook.reading_values, **line.setup}]
+    if line.moves or any(variable.role is Role.STATE for variable in rulebook.variables_in(subject)):
+        situations = Referee(rulebook).replay(line)[0]
+    failure = Interpreter(rulebook, situations[-1], situations[:-1]).failure(subject, {})
+    if failure is None:
+        raise InternalError(f"The executor finds {subject.place.quote} undefined where the interpreter does not.")
+    return failure.reason

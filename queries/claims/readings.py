@@ -1,0 +1,208 @@
+"""Answers a claim under the other combinations of readings, and says which of them it depends on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, islice, product
+
+from ...model.claims import YES_OR_NO, Claim
+from ...model.expressions import TRUE, Compare, Node, all_of, const
+from ...model.limits import Budget, Unfinished
+from ...model.monitors import with_monitors
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError
+from ...model.values import Value
+from ...solver.analysis.slicing import sliced
+from ...solver.engines.static.search import has_play
+from ..common.replay import holds_on
+from ..common.results import PROVED, ClaimResult, OtherReading
+from .answer import answer
+from .inquiry import Inquiry
+from .readings_in_play import under_each
+from .session import Session
+
+MOST_COMBINATIONS = 4096
+FEW_COMBINATIONS = 4
+Change = frozenset[tuple[str, Value]]  # the readings that are not as chosen
+
+
+def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
+    """The readings that the claim's answer could depend on."""
+    parts = (claim.given, claim.subject, *(claim.over or ()))
+    cut = with_monitors(rulebook, *parts)
+    if rulebook.readings and (claim.kind != "count" or claim.over is not None):
+        cut = sliced(cut, *parts)
+    names = {variable.name for variable in cut.variables_in(*parts, *cut.machinery)}
+    return [name for name, reading in rulebook.readings.items() if name in names and reading.variable.domain.size > 1]
+
+
+def as_it_applies(rulebook: Rulebook, claim: Claim) -> Claim:
+    """`expect` speaks of the default readings, so it is dropped where one that matters is not at its default."""
+    changed = {name for name, reading in rulebook.readings.items() if reading.chosen != reading.default}
+    return replace(claim, expect=None) if changed and changed.intersection(bearing_on(rulebook, claim)) else claim
+
+
+def with_open_readings(rulebook: Rulebook, names: Sequence[str]) -> Rulebook:
+    """A rulebook whose situations are those of every combination of these readings."""
+    fixed = {name: reading for name, reading in rulebook.readings.items() if name not in names}
+    opened = {name: rulebook.readings[name].variable for name in names}
+    return replace(rulebook, readings=fixed, choices={**opened, **rulebook.choices})
+
+
+class OtherReadings:
+    """Can be run again with more time, and then goes on where it stopped."""
+
+    def __init__(self, rulebook: Rulebook, claim: Claim, main: ClaimResult, session: Session) -> None:
+        self.rulebook = rulebook
+        self.claim = replace(claim, expect=None)
+        self.main = main
+        self.session = session
+        self.names = bearing_on(rulebook, claim)
+        self._in_play = has_play(with_monitors(rulebook, claim.given, claim.subject, *(claim.over or ())))
+        self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
+        self.answers: dict[Change, ClaimResult] = {frozenset(): main}
+        self._alike = False  # proved for all combinations at once
+        self._ceiling: ClaimResult | None = None  # for an optimum: that of all combinations together
+        self._lines = [main.witness.line] if main.witness and main.verdict in PROVED else []
+
+    def _changes(self) -> Iterator[Change]:
+        """Those nearest to the chosen readings first."""
+        readings = self.rulebook.readings
+        others = {
+            name: [o for o in readings[name].variable.domain if o != readings[name].chosen] for name in self.names
+        }
+        for size in range(1, len(self.names) + 1):
+            for names in combinations(self.names, size):
+                yield from (
+                    frozenset(zip(names, each, strict=True)) for each in product(*map(others.__getitem__, names))
+                )
+
+    @property
+    def finished(self) -> bool:
+        return self._alike or (len(self.answers) > len(self.changes) and len(self.changes) <= MOST_COMBINATIONS)
+
+    def run(self, budget: Budget) -> None:
+        if len(self.answers) == 1 and len(self.changes) > 1 and not self._in_play:
+            self._look_at_all(budget.share(0.5))
+        if self._in_play and self.claim.kind in YES_OR_NO and FEW_COMBINATIONS <= len(self.changes) < MOST_COMBINATIONS:
+            with suppress(Unfinished, RecursionError):
+                self._answer_all_in_play(budget)
+        if self.finished or not budget.left:
+            return
+        if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(budget.share(0.5)):
+            self._alike = True
+            return
+        for change in self.changes[:MOST_COMBINATIONS]:
+            if change not in self.answers and budget.left:
+                result = self._answer(self.rulebook.under(dict(change)), budget)
+                if result.verdict != "unknown":
+                    self.answers[change] = result
+
+    def _answer_all_in_play(self, budget: Budget) -> None:
+        book = self.rulebook
+        # All claims then share one engine.
+        opened = with_open_readings(
+            book, [name for name, each in book.readings.items() if each.variable.domain.size > 1]
+        )
+        play = self.session.situations(opened).play
+        if not book.actions or play is None or play.is_small(budget):
+            return
+        found = under_each(book, opened, self.names, self.main, self.claim, self.session, budget)
+        if found is not None:
+            self.names, table = found
+            self.changes = list(self._changes())
+            chosen = tuple(book.readings[name].chosen for name in self.names)
+            if _outcome(table[chosen]) != _outcome(self.main):
+                raise InternalError(f"With its readings left open, {self.claim.id} has another answer.")
+            self.answers = {frozenset(): self.main} | {
+                change: table[tuple((dict(zip(self.names, chosen, strict=True)) | dict(change)).values())]
+                for change in self.changes
+            }
+
+    def _look_at_all(self, budget: Budget) -> None:
+        """Drops the readings that only idle code names, and finds what no combination of the rest can beat."""
+        opened = with_open_readings(self.rulebook, self.names)
+        inquiry = Inquiry(opened, self.claim, self.session, budget)
+        with suppress(Unfinished, RecursionError):
+            read = inquiry.situations.static(budget).read_by((inquiry.kept, *inquiry.parts), budget)
+            self.names = [name for name in self.names if name in read]
+            self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
+        if self.claim.kind in ("max", "min") and len(self.changes) > 2 and self._lines:
+            ceiling = answer(opened, self.claim, self.session, budget)
+            self._ceiling = ceiling if ceiling.verdict in PROVED and not ceiling.despite else None
+
+    def _answer(self, rulebook: Rulebook, budget: Budget) -> ClaimResult:
+        """An example from another combination often settles this one too."""
+        inquiry = Inquiry(rulebook, self.claim, self.session, budget)
+        settled, sought = self.main, None
+        if self._ceiling is not None:
+            assert not isinstance(self._ceiling.value, tuple | None)
+            settled = self._ceiling
+            sought = all_of(inquiry.kept, Compare("==", self.claim.subject, const(self._ceiling.value)))
+        elif self._lines and self.claim.kind in YES_OR_NO and inquiry.lacks_a_value is None:
+            sought = inquiry.sought
+        if sought and any(holds_on(rulebook, line, sought) for line in self._lines[:FEW_COMBINATIONS]):
+            return settled
+        result = answer(rulebook, self.claim, self.session, budget)
+        if sought and result.witness and _outcome(result) == _outcome(settled):
+            self._lines.insert(0, result.witness.line)
+        return result
+
+    def _alike_throughout(self, budget: Budget) -> bool:
+        """One proof can show that no reading has an example. That none is vacuous is then shown by examples."""
+        if self.claim.kind not in YES_OR_NO or self.main.verdict not in PROVED or self.main.witness:
+            return False
+        opened = answer(with_open_readings(self.rulebook, self.names), self.claim, self.session, budget)
+        if opened.verdict not in PROVED or opened.value != self.main.value:
+            return False
+        return self.claim.kind == "possible" or self._never_vacuous(bool(opened.despite), budget)
+
+    def _never_vacuous(self, can_halt: bool, budget: Budget) -> bool:
+        inquiry = Inquiry(self.rulebook, self.claim, self.session, budget)
+        some = replace(self.claim, kind="possible", subject=TRUE)
+        if inquiry.kept is TRUE and not can_halt and not self._read_by(self.rulebook.requirements):
+            return True
+        first = answer(self.rulebook, some, self.session, budget)
+        lines = [first.witness.line] if first.witness else []
+        for change in self.changes:
+            rulebook = self.rulebook.under(dict(change))
+            if not budget.left or len(self.changes) > MOST_COMBINATIONS:
+                return False
+            if not any(holds_on(rulebook, line, inquiry.kept) for line in lines):
+                found = answer(rulebook, some, self.session, budget)
+                if found.value is not True or found.witness is None:
+                    return False
+                lines.append(found.witness.line)
+        return True
+
+    def _read_by(self, rules: Sequence[Node]) -> bool:
+        return any(variable.name in self.names for variable in self.rulebook.variables_in(*rules))
+
+    def result(self) -> ClaimResult:
+        outcomes: Mapping[Change, object] = {change: _outcome(result) for change, result in self.answers.items()}
+        depends = {
+            name
+            for change, outcome in outcomes.items()
+            for name, option in change
+            if outcomes.get(change - {(name, option)}, outcome) != outcome
+        }
+        differing = [
+            OtherReading(
+                readings={name: dict(change)[name] for name in self.names if name in dict(change)},
+                verdict=self.answers[change].verdict,
+                value=self.answers[change].value,
+            )
+            for change in self.changes
+            if outcomes.get(change, _outcome(self.main)) != _outcome(self.main)
+            and all(name in depends for name, _ in change)
+        ]
+        return replace(
+            self.main,
+            depends_on=tuple(name for name in self.names if name in depends),
+            other_readings=tuple(differing),
+            readings_finished=self.finished,
+        )
+
+
+def _outcome(result: ClaimResult) -> object:
+    return result.value if result.verdict in PROVED else (result.verdict, None)

@@ -1,0 +1,1 @@
+"""What several questions share: results, replay, accepted findings and overlays."""

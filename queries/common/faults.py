@@ -1,0 +1,87 @@
+"""Faults, and whatever else is undefined, as findings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ...model.claims import Known
+from ...model.expressions import Cause
+from ...model.findings import Finding
+from ...model.rulebook import Rulebook
+from ...model.undefined import Fault, Undefined
+from ...model.values import listing, plural
+from ...model.witness import Witness
+from ...solver.answers import Example
+from .known import accepting
+from .replay import replay_fault
+
+_ADVICE = {
+    Cause.DIVISION: "Say what happens when it is 0, or guard the division with `when`, `and` or `if`.",
+    Cause.CELL: "Give the table this case, or keep the key from taking this value.",
+    Cause.EMPTY: "Say what counts when there is nothing, as in max((...), default=0).",
+    Cause.OUTCOME: "Make the rules give it one value here, or test defined(...) first.",
+    Cause.RANGE: "Widen the domain, or say what happens at the limit, as with min(...) or max(...).",
+    Cause.WEIGHTS: "Allow the action only while some weight is above 0 and none is below.",
+    Cause.LOOP: "Let each trigger make its own `when` false, for example with a flag that it has fired.",
+}
+_WHO = {
+    "rules": "Rule {}",
+    "state": "The start of {}",
+    "actions": "The action {}",
+    "triggers": "The trigger {}",
+    "outcomes": "The outcome {}",
+    "end": "The `end` condition",
+}
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """One entry meeting one hazard. Several can be one finding."""
+
+    finding: Finding
+    who: str
+    same_as: object  # equal for flaws that are one fault
+    accepted_by: Known | None
+
+
+def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witness) -> Flaw:
+    cause, place = fault.hazard
+    entries = {"rules": rulebook.rules, "actions": rulebook.actions, "triggers": rulebook.triggers}.get(fault.section)
+    rules: tuple[str, ...] = (fault.id,) if entries and fault.id else ()
+    who, what = _WHO[fault.section].format(fault.id), undefined.reason
+    same_as: object = (cause, place.quote)
+    if cause is Cause.LOOP:
+        rules, place = undefined.subjects, rulebook.triggers[undefined.subjects[0]].place
+        who = f"The {plural('trigger', len(rules))} {listing(rules)}"
+    elif cause in (Cause.RANGE, Cause.OUTCOME):  # the hazard stands at a declaration, and the entry is what to look at
+        same_as = (cause, place, fault.id)
+        place = entries[fault.id].place if entries and fault.section != "rules" else place
+    if fault.section == "outcomes":  # its name has just been said
+        what = what.replace(f"makes {fault.id} ", "can come to ", 1)
+    code = {Cause.RANGE: "out-of-range", Cause.LOOP: "endless"}.get(cause, "undefined")
+    finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, _ADVICE[cause], witness)
+    accepted = accepting(finding, rulebook.known) or _root_accepted(rulebook, undefined)
+    return Flaw(replace(finding, reason=accepted.reason if accepted else None), who, same_as, accepted)
+
+
+def _root_accepted(rulebook: Rulebook, undefined: Undefined) -> Known | None:
+    """To accept a gap or a conflict is to accept that play halts where it meets it."""
+    if undefined.root is None:
+        return None
+    code, rules = undefined.root
+    return accepting(Finding(code, "", rules=rules, subjects=undefined.subjects), rulebook.known)
+
+
+def fault_flaw(rulebook: Rulebook, fault: Fault, example: Example) -> Flaw:
+    return flaw(rulebook, fault, *replay_fault(rulebook, fault, example))
+
+
+def as_findings(flaws: Iterable[Flaw]) -> Iterator[Finding]:
+    """The same expression going wrong in the same way is one finding, however many rules repeat it."""
+    groups: dict[object, list[Flaw]] = {}
+    for each in flaws:
+        groups.setdefault((each.same_as, each.accepted_by), []).append(each)
+    for first, *others in groups.values():
+        rules = tuple(dict.fromkeys(id for each in (first, *others) for id in each.finding.rules))
+        rest = [each.who[0].lower() + each.who[1:] for each in others if each.who != first.who]
+        also = f" The same can happen in {listing(dict.fromkeys(rest))}." if rest else ""
+        yield replace(first.finding, message=first.finding.message + also, rules=rules)

@@ -1,0 +1,176 @@
+"""What is written differently in two versions: entries, members, cells and borders."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ...model.board import Board
+from ...model.rulebook import Rulebook
+from ...model.source import NOWHERE, Place
+from ...model.tables import Table, covered
+from ...model.values import Domain, Key, Value, all_keys, show
+from ..common.overlays import entries, entry_name
+from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
+
+C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)
+SECTIONS = (
+    *("tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
+    *("rules", "actions", "triggers", "expansions", "claims", "known"),
+)
+TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls")  # the rest only give its cells
+MOST_MEMBERS = 1000
+
+
+def shared_scenes(first: Rulebook, second: Rulebook) -> list[tuple[Rulebook, Rulebook]]:
+    return [
+        (first, second),
+        *((scene, second.scenes[name]) for name, scene in first.scenes.items() if name in second.scenes),
+    ]
+
+
+def changes_between(first: Rulebook, second: Rulebook) -> Changes:
+    """A change that scenes inherit is given once."""
+    scenes = shared_scenes(first, second)
+
+    def once(changes: Iterator[C]) -> tuple[C, ...]:
+        distinct: dict[str, C] = {}
+        for change in changes:
+            distinct.setdefault(repr(replace(change, scene=None)), change)
+        return tuple(distinct.values())
+
+    return Changes(
+        entries=once(each for pair in scenes for each in _entries(*pair)),
+        sets=once(each for pair in scenes for each in _sets(*pair)),
+        cells=once(each for pair in scenes for each in _cells(*pair)),
+        borders=once(each for pair in scenes for each in _borders(*pair)),
+    )
+
+
+def _entries(first: Rulebook, second: Rulebook) -> Iterator[EntryChange]:
+    written = first.source.written, second.source.written
+    for section in SECTIONS:
+        old, new = (_named(each, section) for each in written)
+        for name in {**old, **new}:
+            (old_heading, before), (new_heading, after) = (each.get(name, (name, None)) for each in (old, new))
+            if before is not None and after is not None and _plain(old_heading) != _plain(new_heading):
+                before, after = {old_heading: before}, {new_heading: after}
+            if _plain(before) != _plain(after):
+                place = _place(first if after is None else second, section, name)
+                yield EntryChange(
+                    section=section, name=name, before=before, after=after, place=place, scene=first.scene
+                )
+    orders = [
+        [id for id in book.triggers if id in first.triggers and id in second.triggers] for book in (first, second)
+    ]
+    singles: list[tuple[object, ...]] = [
+        ("end", "", *(each.get("end") for each in written)),
+        ("triggers", "(their order)", *orders),
+    ]
+    for name in {**first.scenes, **second.scenes}:
+        singles.append(("scenes", name, *({} if name in book.scenes else None for book in (first, second))))
+    for part, title, before, after in singles:
+        if _plain(before) != _plain(after):
+            yield EntryChange(section=str(part), name=str(title), before=before, after=after, scene=first.scene)
+
+
+def _named(written: Mapping[str, object], section: str) -> dict[str, tuple[str, object]]:
+    named = {}
+    for heading, entry in entries(written, section).items():
+        if section == "tables":
+            entry = {key: value for key, value in entry.items() if key in TABLE_KEYS}
+        named[entry_name(section, heading)] = (heading, entry)
+    return named
+
+
+def _plain(entry: object) -> object:
+    """Without the spacing that means nothing. In statements, indentation means something."""
+    if isinstance(entry, dict):
+        return {key: _plain(value) for key, value in entry.items()}
+    if isinstance(entry, list):
+        return list(map(_plain, entry))
+    if not isinstance(entry, str):
+        return entry
+    lines = [line.rstrip() for line in entry.strip().splitlines() if line.strip()]
+    return lines if any(line.endswith(":") for line in lines) else " ".join(entry.split())
+
+
+def _place(book: Rulebook, section: str, name: str) -> Place:
+    entry = getattr(book, section).get(name) if section not in ("define", "procedures", "known") else None
+    place: Place = getattr(getattr(entry, "variable", entry), "place", NOWHERE)
+    return place
+
+
+def _sets(first: Rulebook, second: Rulebook) -> Iterator[SetChange]:
+    for name in {**first.sets, **second.sets}:
+        old, new = first.sets.get(name), second.sets.get(name)
+        added, dropped = _beyond(new, old), _beyond(old, new)
+        # The order of a map's spaces is only that of its rows.
+        is_written = name in entries(first.source.written, "sets")
+        if added or dropped or (is_written and old != new and list(old or ()) != list(new or ())):
+            yield SetChange(name=name, added=added, dropped=dropped, scene=first.scene)
+
+
+def _beyond(domain: Domain | None, other: Domain | None) -> tuple[Value, ...]:
+    if domain is None or domain == other:
+        return ()
+    if domain.size <= MOST_MEMBERS or not isinstance(domain.values, range):
+        return tuple(each for each in domain if other is None or each not in other)
+    runs = [domain.values]
+    if other is not None and isinstance(other.values, range):
+        start, stop = domain.values.start, domain.values.stop
+        runs = [range(start, min(stop, other.values.start)), range(max(start, other.values.stop), stop)]
+    return tuple(f"{run.start}..{run.stop - 1}" for run in runs if run)
+
+
+def _cells(first: Rulebook, second: Rulebook) -> Iterator[CellChange]:
+    for name in {**first.tables, **second.tables}:
+        tables = first.tables.get(name), second.tables.get(name)
+        present = [table for table in tables if table is not None]
+        keys = dict.fromkeys(
+            key for table in reversed(present) for key in (*table.cells, *sorted(table.contested, key=repr))
+        )
+        if len(present) == 2 and len({(table.default, table.keys) for table in present}) > 1:
+            keys |= dict.fromkeys(key for table in present if table.default is not None for key in all_keys(table.keys))
+        changed = {key: both for key in keys if (both := [cell_of(each, key) for each in tables])[0] != both[1]}
+        places = {
+            key: row.place for t in (present if changed else ()) for row in t.rows for key in covered(row, t.keys)
+        }
+        of_map = bool(changed) and first.board is not None and name not in _named(first.source.written, "tables")
+        mirrored = of_map or all(table.symmetric for table in present)
+        done: set[Key] = set()
+        for key, (before, after) in changed.items():
+            if not (mirrored and key[::-1] in done and changed[key[::-1]] == changed[key]):
+                done.add(key)
+                place = places.get(key) or places.get(key[::-1]) or present[-1].place
+                yield CellChange(table=name, key=key, before=before, after=after, place=place, scene=first.scene)
+
+
+def cell_of(table: Table | None, key: Key) -> Value | None:
+    return table.get(key) if table is not None and len(key) == len(table.keys) else None
+
+
+def _borders(first: Rulebook, second: Rulebook) -> Iterator[BorderChange]:
+    old, new = _crossings(first.board), _crossings(second.board)
+    for pair in sorted({**old, **new}, key=lambda each: list(map(show, each))):
+        (before, old_place), (after, place) = (each.get(pair, (None, None)) for each in (old, new))
+        if before != after:
+            yield BorderChange(
+                spaces=pair, before=before, after=after, place=place or old_place or NOWHERE, scene=first.scene
+            )
+
+
+def _crossings(board: Board | None) -> dict[tuple[Value, Value], tuple[str, Place]]:
+    if board is None:
+        return {}
+    routes: dict[tuple[Value, Value], tuple[set[str], Place]] = {}
+    for border in board.borders:
+        if border.start != border.end:
+            start, end = sorted((border.start, border.end), key=show)
+            routes.setdefault((start, end), (set(), border.place))[0].add(border.route)
+    return {pair: (_ways(board, pair, len(names)), place) for pair, (names, place) in routes.items()}
+
+
+def _ways(board: Board, pair: Sequence[Value], routes: int) -> str:
+    starts = [start for start, end in (pair, pair[::-1]) if end in board.neighbours[start]]
+    ways = "both ways" if len(starts) == 2 else f"one way from {show(starts[0])}"
+    return ways + f", by {routes} routes" * (routes > 1)

@@ -1,0 +1,1 @@
+"""`mend`: the least change to some tables."""

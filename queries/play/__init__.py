@@ -1,0 +1,1 @@
+"""`play`, and the executor as other programs use it."""

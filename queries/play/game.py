@@ -1,0 +1,115 @@
+"""The executor as other programs use it: moves, exact chances and the rulebook's own words."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...executor import game as executor
+from ...executor.game import State
+from ...model.expressions import Ever, Expr
+from ...model.position import Position
+from ...model.referee import Illegal, Referee
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError, did_you_mean, mistake
+from ...model.undefined import Fault, Halted, Undefined
+from ...model.values import Cell, Value, listing, show, show_cell
+from ...model.witness import Move
+from .refusals import broken_rule, refuse_move
+
+
+class Outcome(NamedTuple):
+    result: State | Fault
+    chance: Fraction
+    move: Move  # with one of the rolls that give this result
+
+
+class Game:
+    """Play from one set-up, over states that are immutable and can be hashed. A faulty step gives a Fault.
+
+    `setup` gives the choices and dice that the position does not, as in {"played": False, "played[Spy]": True}: a bare
+    name stands for all of its other cells. Raises Illegal if the rules do not allow it.
+    """
+
+    def __init__(
+        self, start: Position | Rulebook, setup: Mapping[str, Value] | Mapping[Cell, Value] | None = None
+    ) -> None:
+        position = Position.of(start)
+        self._rulebook = rulebook = position.starting_here()
+        cells = _set_up(rulebook, position.setup, setup or {})
+        self._game = executor.Game(rulebook, cells)
+        self._asked: dict[str, Expr] = {}
+        try:
+            Referee(rulebook).laid_out(cells)
+        except Illegal as illegal:
+            refusal = broken_rule(rulebook, cells)
+            raise Illegal(refusal.reason if refusal else str(illegal)) from None
+        except Halted as halted:
+            self.start: State | Fault = halted.fault
+        else:
+            self.start = self._game.start
+
+    def legal_actions(self, state: State) -> list[Move]:
+        """Moves whose dice are still to be rolled; none once play has ended."""
+        return [self._game.move(option, ()) for option in self._game.legal_actions(state)]
+
+    def chance_outcomes(self, state: State, move: Move) -> list[Outcome]:
+        """Each result of a move once, with its exact chance. Raises Illegal."""
+        option = self._game.option(state, move)
+        if option is None:
+            raise self._refusal(state, move)
+        outcomes = self._game.chance_outcomes(state, option)
+        total = sum(weight for _, weight, _ in outcomes)
+        return [Outcome(after, Fraction(part, total), self._game.move(option, roll)) for after, part, roll in outcomes]
+
+    def apply(self, state: State, move: Move) -> State | Fault:
+        """The result of a move with its rolls, once the triggers have run. Raises Illegal."""
+        try:
+            return self._game.apply(state, move)
+        except Illegal:
+            raise self._refusal(state, move) from None
+
+    def ended(self, state: State) -> bool:
+        return self._game.ended(state)
+
+    def value(self, state: State, expression: str) -> Value | None:
+        """None where the expression is undefined. Raises RulebookError if it cannot be read."""
+        if expression not in self._asked:
+            read = self._rulebook.source.expression(expression, "the expression")
+            if any(isinstance(node, Ever) for node in self._rulebook.reach(read)):
+                raise mistake("`ever` needs a line of play, and a state does not remember one.", read.place)
+            self._asked[expression] = read
+        try:
+            return self._game.value(self._asked[expression], state)
+        except Undefined:
+            return None
+
+    def cells(self, state: State) -> dict[str, Value]:
+        return {show_cell(cell): value for cell, value in self._game.cells(state).items()}
+
+    def _refusal(self, state: State, move: Move) -> Illegal:
+        situation = {**self._rulebook.reading_values, **self._game.setup, **self._game.cells(state)}
+        try:
+            Referee(self._rulebook).acted(situation, move)
+        except Illegal as illegal:
+            return Illegal(refuse_move(self._rulebook, situation, move, illegal).reason)
+        raise InternalError(f"The referee allows {move}, and the executor does not.")
+
+
+def _set_up(
+    rulebook: Rulebook, settled: Mapping[Cell, Value], given: Mapping[str, Value] | Mapping[Cell, Value]
+) -> dict[Cell, Value]:
+    written = {name if isinstance(name, str) else show_cell(name): value for name, value in given.items()}
+    cells = dict(rulebook.setup_cells())
+    known = dict.fromkeys(name for cell in cells for name in (cell[0], show_cell(cell)))
+    for name in (name for name in written if name not in known):
+        raise Illegal(f"{name} is not a choice or a die. {did_you_mean(name, known)}".rstrip())
+    setup = {}
+    for cell, variable in cells.items():
+        value = written.get(show_cell(cell), written.get(cell[0], settled.get(cell)))
+        if value is not None:
+            if not isinstance(value, Value) or (spelling := variable.domain.spelling(value)) is None:
+                raise Illegal(f"{show_cell(cell)} cannot be {show(value)}: it takes its value from {variable.domain}")
+            setup[cell] = spelling
+    if lacking := [show_cell(cell) for cell in cells if cell not in setup]:
+        raise Illegal(f"The set-up gives no value for {listing(lacking)}")
+    return setup

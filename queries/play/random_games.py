@@ -1,0 +1,244 @@
+"""Seeded random games, and how often each result came up. These are estimates, and each carries its interval."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import isqrt, sqrt
+from random import Random
+from statistics import NormalDist
+
+from ...executor.game import Faces, Game, Option, State
+from ...model import expressions as e
+from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from ...model.monitors import with_monitors
+from ...model.position import Position
+from ...model.rulebook import Rulebook
+from ...model.source import InternalError
+from ...model.undefined import Fault, Undefined
+from ...model.values import Domain, Kind, Number, Value, all_keys, show_cell
+from ...model.witness import Line
+from .match import Ending, Halt, replay, setups_with
+
+CONFIDENCE = 0.95
+MOST_MOVES = 10_000
+ENDINGS: tuple[Ending, ...] = ("ended", "stuck", "halted", "unfinished")
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_FEWEST_FOR_A_MEAN = 30  # with fewer games, the normal interval is too narrow to trust
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`count` of all the games that were played, with Wilson's interval for the true share."""
+
+    count: int
+    share: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, count: int, games: int) -> "Rate":
+        if not games:
+            return cls(0, 0.0, 0.0, 1.0)
+        middle = (count + _Z**2 / 2) / (games + _Z**2)
+        reach = _Z * sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
+        return cls(count, count / games, middle - reach if count else 0.0, middle + reach if count < games else 1.0)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Over the games that ended with a value. There is no interval where they are too few, or all the same."""
+
+    value: Number
+    interval: tuple[Number, Number] | None
+
+    @classmethod
+    def of(cls, counts: Mapping[Number, int]) -> "Mean":
+        games = sum(counts.values())
+        mean = Fraction(sum(value * count for value, count in counts.items()), games)
+        if games < _FEWEST_FOR_A_MEAN or len(counts) == 1:
+            return cls(mean, None)
+        variance = sum((value - mean) ** 2 * count for value, count in counts.items()) / Fraction(games * (games - 1))
+        # In whole numbers, since a score may be too large for a float.
+        reach = Fraction(_Z) * Fraction(isqrt(int(variance * 10**24)), 10**12)
+        return cls(mean, (mean - reach, mean + reach))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What one outcome or expression came to when play ended."""
+
+    name: str
+    rates: Mapping[Value, Rate]
+    undefined: Rate
+    mean: Mean | None
+
+
+@dataclass(frozen=True)
+class RandomGames:
+    asked: int
+    played: int  # fewer than were asked for if time ran out
+    seed: int
+    max_moves: int
+    endings: Mapping[Ending, Rate]
+    moves: Mean | None  # in the games that ended
+    tallies: tuple[Tally, ...]
+    faults: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
+    example: Line | None  # the first game that was stuck or halted, or else the first of all
+
+    def status(self) -> int:
+        """The exit status: 1 if a game was stuck or halted; else 3 if time ran out; else 0."""
+        return 1 if self.endings["stuck"].count or self.faults else 3 if self.played < self.asked else 0
+
+
+@dataclass
+class _Subject:
+    name: str
+    expression: e.Expr
+    when: e.Expr = e.TRUE
+    counts: Counter[Value] = field(default_factory=Counter)
+    undefined: int = 0
+
+    def tally(self, games: int) -> Tally:
+        kind, order = self.expression.type.kind, self.expression.type.among or Domain(("",))
+        if kind is Kind.MEMBER:
+            values = sorted(self.counts, key=lambda value: (order.position(value) or 0, value))
+        else:
+            values = [True, False] if kind is Kind.TRUTH else sorted(self.counts)
+        numbers = {value: count for value, count in self.counts.items() if not isinstance(value, str)}
+        mean = Mean.of(numbers) if kind is Kind.NUMBER and numbers else None
+        rates = {value: Rate.of(self.counts[value], games) for value in values}
+        return Tally(self.name, rates, Rate.of(self.undefined, games), mean)
+
+
+def random_games(
+    start: Position | Rulebook,
+    games: int,
+    *,
+    seed: int = 0,
+    tally: Iterable[str] = (),
+    max_moves: int = MOST_MOVES,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> RandomGames:
+    """Plays games in which every legal move is as likely as any other, and counts what `tally` comes to at the end.
+
+    With no such expressions, it counts the outcomes and the subjects of `odds` and `mean`, or else the state.
+    """
+    position, budget = Position.of(start), Budget.after(timeout)
+    rulebook = position.starting_here()
+    texts = [tally] if isinstance(tally, str) else dict.fromkeys(tally)
+    named = [_Subject(text, rulebook.source.expression(text, "--tally")) for text in texts]
+    subjects = named or [*_declared(rulebook), *_claimed(rulebook)] or list(_final_state(rulebook))
+    dealer = _Dealer(rulebook, subjects, Random(seed), max_moves)
+    try:
+        setups = setups_with(dealer.watched, position.setup, budget)
+        for _ in range(games):
+            budget.spend()
+            setup, faults = setups.draw(dealer.random, budget)
+            dealer.play(Game(dealer.watched, setup, budget), faults[0] if faults else None)
+    except Unfinished:
+        pass  # the result says how many games were played
+    played = dealer.endings.total()
+    return RandomGames(
+        asked=games,
+        played=played,
+        seed=seed,
+        max_moves=max_moves,
+        endings={ending: Rate.of(dealer.endings[ending], played) for ending in ENDINGS},
+        moves=Mean.of(dealer.lengths) if dealer.lengths else None,
+        tallies=tuple(subject.tally(played) for subject in subjects),
+        faults=tuple((dealer.halts[fault], count) for fault, count in dealer.faults.most_common()),
+        example=dealer.first_wrong or dealer.first,
+    )
+
+
+def _declared(rulebook: Rulebook) -> Iterator[_Subject]:
+    for name, outcome in rulebook.outcomes.items():
+        owed, kind = e.Definition("", outcome.key_names, outcome.when), e.Type(outcome.domain.kind, outcome.domain)
+        for key in all_keys(outcome.keys):
+            index = tuple(map(e.const, key))
+            when = e.TRUE if outcome.when is e.TRUE else e.Call(owed, index)
+            yield _Subject(show_cell((name, key)), e.Settled(index, name, type=kind), when)
+
+
+def _claimed(rulebook: Rulebook) -> Iterator[_Subject]:
+    claims = (
+        each for each in rulebook.claims.values() if each.kind in ("odds", "mean") and each.scene == rulebook.scene
+    )
+    subjects = {" ".join(claim.subject.place.quote.split()): claim.subject for claim in claims}
+    return (_Subject(name, each) for name, each in subjects.items() if name not in rulebook.outcomes)
+
+
+def _final_state(rulebook: Rulebook) -> Iterator[_Subject]:
+    return (_Subject(name, e.read(each.variable)) for name, each in rulebook.state.items() if not each.variable.keys)
+
+
+class _Dealer:
+    def __init__(self, rulebook: Rulebook, subjects: list[_Subject], random: Random, most_moves: int) -> None:
+        self.rulebook = rulebook
+        self.watched = with_monitors(rulebook, *(subject.expression for subject in subjects))
+        self.subjects = subjects
+        self.random = random
+        self.most_moves = most_moves
+        self.endings = Counter[Ending]()
+        self.lengths = Counter[Number]()
+        self.faults = Counter[Fault]()
+        self.halts: dict[Fault, Halt] = {}
+        self.first: Line | None = None
+        self.first_wrong: Line | None = None
+
+    def play(self, game: Game, fault: Fault | None) -> None:
+        """Plays one game, and counts it only if the deadline lets all of that be done."""
+        moves: list[tuple[Option, Faces]] = []
+        ending, last = self._play_out(game, fault or game.start, moves)
+
+        def line() -> Line:
+            return Line(game.setup, tuple(game.move(*move) for move in moves))
+
+        if isinstance(last, Fault):
+            if last not in self.halts:
+                self.halts[last] = self._confirmed(line(), game.budget)
+            self.faults[last] += 1
+        elif ending == "ended":
+            self._score(game, last)
+            self.lengths[len(moves)] += 1
+        self.endings[ending] += 1
+        self.first = self.first or line()
+        if ending in ("stuck", "halted"):
+            self.first_wrong = self.first_wrong or line()
+
+    def _play_out(
+        self, game: Game, state: State | Fault, moves: list[tuple[Option, Faces]]
+    ) -> tuple[Ending, State | Fault]:
+        while not isinstance(state, Fault):
+            if not (options := game.legal_actions(state)):
+                return "ended" if game.ended(state) else "stuck", state
+            if len(moves) == self.most_moves:
+                return "unfinished", state
+            option = options[0] if len(options) == 1 else self.random.choice(options)
+            unsettled, faces = game.unsettled_sample(state, option, self.random)
+            state = game.settle(unsettled)
+            moves.append((option, faces))
+            if not len(moves) % 64:
+                game.budget.spend()
+        return "halted", state
+
+    def _score(self, game: Game, state: State) -> None:
+        values: list[tuple[_Subject, Value | None]] = []
+        for subject in self.subjects:
+            try:
+                if subject.when is e.TRUE or game.value(subject.when, state):
+                    values.append((subject, game.value(subject.expression, state)))
+            except Undefined:
+                values.append((subject, None))
+        for subject, value in values:
+            if value is None:
+                subject.undefined += 1
+            else:
+                subject.counts[value] += 1
+
+    def _confirmed(self, line: Line, budget: Budget) -> Halt:
+        halt = replay(self.rulebook, line, timeout=budget.seconds_left).fault
+        if halt is None:
+            raise InternalError("The executor met a fault in a random game, and the referee does not.")
+        return halt

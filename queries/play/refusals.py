@@ -1,0 +1,131 @@
+"""Why a set-up or a move is not allowed: the very condition that it breaks, and the values that break it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ...executor.compiler.picks import free_locals
+from ...model import expressions as e
+from ...model.interpreter import Interpreter, Locals, Values
+from ...model.outcomes import demand
+from ...model.referee import Illegal, Referee
+from ...model.rulebook import Rulebook
+from ...model.rules import Action, each_binding
+from ...model.source import NOWHERE, Place
+from ...model.values import show_cell
+from ...model.witness import Move, Rolled, show_rolled
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str  # a sentence without its full stop
+    rule: str = ""  # the id of the action or rule
+    condition: str = ""  # the part of it that does not hold, as it is written
+    place: Place = NOWHERE
+    facts: Mapping[str, Rolled] = field(default_factory=dict)  # what that part looked at
+
+
+def broken_rule(rulebook: Rulebook, setup: Values) -> Refusal | None:
+    """The first that a set-up, or a part of one, is sure to break."""
+    values = {**rulebook.reading_values, **setup}
+    for rule in rulebook.requirements:
+        assert rule.require is not None
+        for names in each_binding(rule.bindings):
+            interpreter, met = Interpreter(rulebook, values), demand(rule)
+            with suppress(KeyError):  # it reads a choice that is not made yet
+                if not interpreter.failure(met, names) and not interpreter.value(met, names):
+                    return _needing(f"Rule {rule.id}", rule.id, interpreter, rule.require, names)
+    return None
+
+
+def refuse_move(rulebook: Rulebook, situation: Values, move: Move, illegal: Illegal) -> Refusal:
+    referee, interpreter = Referee(rulebook), Interpreter(rulebook, situation)
+    action = rulebook.actions.get(move.action)
+    if action is None or move.pick.keys() != action.pick.keys():
+        return Refusal(str(illegal), move.action)
+    if referee.ended(situation):
+        end, names = _decisive(interpreter, rulebook.ended, {})
+        facts = _facts(interpreter, end, names)
+        return Refusal(f"Play has ended, since {end.place.quote}", action.id, end.place.quote, end.place, facts)
+    if any(move.pick[name] not in domain for name, domain in action.pick.items()):
+        return Refusal(str(illegal), action.id, place=action.place)
+    if not referee.allows(situation, action, move.pick):
+        return _needing(action.id, action.id, interpreter, action.when, move.pick)
+    return _refuse_roll(interpreter, action, move) or Refusal(str(illegal), action.id, place=action.place)
+
+
+def _refuse_roll(interpreter: Interpreter, action: Action, move: Move) -> Refusal | None:
+    names = {**move.pick, **move.roll}
+    for roll in action.rolls:
+        if (face := move.roll.get(roll.name)) is None:
+            return Refusal(f"{action.id} needs a roll for {roll.name}", action.id, place=roll.place)
+        if isinstance(face, tuple) != (roll.draw is not None) or not (isinstance(face, tuple) or face in roll.domain):
+            return None
+        if roll.weight is not None and not interpreter.value(roll.weight, names):
+            place = roll.weight.place
+            reason = f"{action.id} cannot roll {roll.name} = {show_rolled(face)}, since its weight {place.quote} is 0"
+            return Refusal(reason, action.id, place.quote, place, _facts(interpreter, roll.weight, names))
+    return None
+
+
+def _needing(subject: str, id: str, interpreter: Interpreter, condition: e.Expr, names: Locals) -> Refusal:
+    part, names = _decisive(interpreter, condition, names)
+    quote = part.place.quote
+    wanted = f"{quote} to be false" if interpreter.value(part, names) else quote
+    return Refusal(f"{subject} needs {wanted}", id, quote, part.place, _facts(interpreter, part, names))
+
+
+def _decisive(interpreter: Interpreter, node: e.Expr, names: Locals) -> tuple[e.Expr, Locals]:
+    """The smallest written part that alone makes a condition true, or alone makes it false."""
+    inner = _one_step_in(interpreter, node, names)
+    if inner is None:
+        return node, names
+    part, inner_names = _decisive(interpreter, *inner)
+    # `not held[town]` says it better than "held[town] to be false".
+    keep_whole = isinstance(node, e.Not) and part is node.operand
+    return (node, names) if keep_whole or not part.place.quote or isinstance(part, e.Const) else (part, inner_names)
+
+
+def _one_step_in(interpreter: Interpreter, node: e.Expr, names: Locals) -> tuple[e.Expr, Locals] | None:
+    holds = bool(interpreter.value(node, names))
+    match node:
+        case e.Not():
+            return node.operand, names
+        case e.Logic() if holds == (node.op == "or"):
+            return next(part for part in node.parts if bool(interpreter.value(part, names)) == holds), names
+        case e.Conditional():
+            return node.then if interpreter.value(node.test, names) else node.otherwise, names
+        case e.Call() if node.type.kind is e.TRUTH.kind:
+            arguments = [interpreter.value(each, names) for each in node.arguments]
+            return node.definition.body, dict(zip(node.definition.parameters, arguments, strict=True))
+        case e.Fold(collection=e.Generator() as items) if node.op == ("any" if holds else "all"):
+            passes = _passes(interpreter, items.clauses, names)
+            return items.element, next(each for each in passes if bool(interpreter.value(items.element, each)) == holds)
+    return None
+
+
+def _passes(interpreter: Interpreter, clauses: Sequence[e.Clause], names: Locals) -> Iterator[Locals]:
+    if not clauses:
+        yield names
+        return
+    for item in interpreter.items(clauses[0].collection, names):
+        inner = {**names, clauses[0].name: item}
+        if all(interpreter.value(test, inner) for test in clauses[0].tests):
+            yield from _passes(interpreter, clauses[1:], inner)
+
+
+def _facts(interpreter: Interpreter, node: e.Expr, names: Locals) -> dict[str, Rolled]:
+    fresh = Interpreter(interpreter.rulebook, interpreter.values)
+    fresh.value(node, names)
+    used = free_locals(node)
+    facts: dict[str, Rolled] = {name: value for name, value in names.items() if name in used}
+    # The sides of a comparison are what a designer would otherwise have to work out from the cells.
+    for side in (node.left, node.right) if isinstance(node, e.Compare) else ():
+        if isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Call) or _is_written_lookup(side):
+            facts[side.place.quote] = fresh.value(side, names)
+    return facts | {show_cell(cell): value for cell, value in fresh.seen.items()}
+
+
+def _is_written_lookup(node: e.Expr) -> bool:
+    """The loader also looks up the ranks of members, which mean nothing to a designer."""
+    return isinstance(node, e.Lookup) and node.place.quote.startswith((f"{node.table.name}[", f"{node.table.name}("))

@@ -1,0 +1,1 @@
+"""`sweep`: claims at every point of a grid."""

@@ -1,0 +1,195 @@
+"""The grid of a sweep: its axes, and the rulebook at each of its points."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from itertools import product
+from math import prod
+from typing import Literal
+
+from ...model.claims import Claim
+from ...model.expressions import TRUE, all_of
+from ...model.position import Position
+from ...model.rulebook import Rulebook
+from ...model.rules import Rule
+from ...model.source import RulebookError, did_you_mean, mistake
+from ...model.values import Cell, Domain, Kind, Value, show, show_cell
+from ...model.variables import Variable
+from ..claims.readings import as_it_applies
+from ..common.cell_words import Naming, cell_domain
+from ..common.overlays import Overlay, Plain, amended, declaring, entries
+
+MOST_POINTS = 1_000_000
+Point = tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    kind: Literal["reading", "table", "set", "define", "fixed", "position"]
+    values: tuple[Value, ...]
+    name: str = ""
+    cells: tuple[Cell, ...] = ()
+
+
+class Grid:
+    def __init__(
+        self, rulebook: Rulebook, over: Iterable[str], positions: Mapping[str, Position], claims: Iterable[str] | None
+    ) -> None:
+        self.rulebook = rulebook
+        self.positions = positions
+        self.axes = [Axis("position", "position", tuple(positions))] if positions else []
+        for naming in (Naming.of(text, "--over") for text in over):
+            axis = _axis(rulebook, naming)
+            if any(axis.label == each.label or set(axis.cells) & set(each.cells) for each in self.axes):
+                raise naming.refuse(f"{axis.label} is swept twice.")
+            self.axes.append(axis)
+        if not self.axes:
+            raise mistake("Nothing is named to sweep over.", mend="Add --over or --position.")
+        if prod(len(axis.values) for axis in self.axes) > MOST_POINTS:
+            raise mistake(f"The grid has more than the limit of {MOST_POINTS:,} points.")
+        self.claims = self._claims(claims)
+        self._last: tuple[Plain, Rulebook] = ({}, rulebook)
+
+    def _claims(self, ids: Iterable[str] | None) -> list[Claim]:
+        rulebook, claims = self.rulebook, []
+        for id in dict.fromkeys(rulebook.claims if ids is None else ids):
+            if id not in rulebook.claims:
+                raise mistake(f"There is no claim called {id}.", mend=did_you_mean(id, rulebook.claims))
+            scene = rulebook.in_scene(rulebook.claims[id].scene)
+            if not self.positions or any(_applies(each, scene) for each in self.positions.values()):
+                claims.append(rulebook.claims[id])
+            elif ids is not None:
+                raise mistake(f"The claim {id} is in another scene than the positions.")
+        if not claims:
+            raise mistake("There is no claim to answer.", mend="Write the question under `claims`.")
+        return claims
+
+    def points(self) -> Iterator[Point]:
+        return product(*(axis.values for axis in self.axes))
+
+    def questions(self, point: Point) -> dict[str, tuple[Rulebook, Claim]]:
+        """Each claim with its scene, unless the point's position is of another scene. Raises RulebookError."""
+        settings = list(zip(self.axes, point, strict=True))
+        position = next((self.positions[str(value)] for axis, value in settings if axis.kind == "position"), None)
+        fixed = dict(position.values) if position else {}
+        fixed |= {cell: value for axis, value in settings if axis.kind == "fixed" for cell in axis.cells}
+        readings = (
+            {n: r.chosen for n, r in position.rulebook.readings.items() if r.chosen != r.default} if position else {}
+        )
+        readings |= {axis.name: value for axis, value in settings if axis.kind == "reading"}
+        rulebook = self._amended(settings).under(readings)
+        scenes: dict[str | None, tuple[Rulebook, Position]] = {}
+        questions = {}
+        for claim in (rulebook.claims[each.id] for each in self.claims):
+            if position is None or _applies(position, self.rulebook.in_scene(claim.scene)):
+                if claim.scene not in scenes:
+                    scenes[claim.scene] = _fixing(rulebook.in_scene(claim.scene), fixed)
+                scene, here = scenes[claim.scene]
+                given = all_of(here.holds_for(scene.dice), claim.given)
+                questions[claim.id] = scene, replace(as_it_applies(scene, claim), given=given)
+        return questions
+
+    def _amended(self, settings: Sequence[tuple[Axis, Value]]) -> Rulebook:
+        overlay = Overlay(self.rulebook)
+        overlay.change_cells({cell: value for axis, value in settings if axis.kind == "table" for cell in axis.cells})
+        for axis, value in settings:
+            if axis.kind == "define":
+                overlay.set_entry("define", axis.name, show(value))
+            elif axis.kind == "set":
+                overlay.resize(axis.name, int(value))
+        if overlay.plain != self._last[0]:
+            self._last = overlay.plain, amended(self.rulebook, overlay.plain)
+        return self._last[1]
+
+    @cached_property
+    def _digest(self) -> str:
+        digest = hashlib.sha256(version("ruleproof").encode())
+        for scene in (self.rulebook, *self.rulebook.scenes.values()):
+            tables = [(n, t.keys, dict(t.cells), sorted(map(repr, t.contested))) for n, t in scene.tables.items()]
+            board = scene.board and scene.board.neighbours
+            digest.update(ascii((scene.source.written, scene.sets, tables, board, scene.reading_values)).encode())
+        return digest.hexdigest()
+
+    def basis(self, point: Point) -> str:
+        """Stands for all that the point's answers were worked out from, beyond the point itself."""
+        position = self.positions.get(str(point[0])) if self.positions else None
+        return self._digest + ascii(
+            position and (position.values, position.rulebook.reading_values, position.rulebook.scene)
+        )
+
+
+def _variables(scene: Rulebook) -> dict[str, Variable]:
+    return {**scene.choices, **scene.dice, **{name: each.variable for name, each in scene.state.items()}}
+
+
+def _applies(position: Position, scene: Rulebook) -> bool:
+    names = _variables(scene)
+    return position.rulebook.scene in (None, scene.scene) and all(name in names for name, _ in position.values)
+
+
+def _fixing(scene: Rulebook, values: Mapping[Cell, Value]) -> tuple[Rulebook, Position]:
+    """The scene with some choices made and some state started. Its dice are for a claim's `given` to keep."""
+    position = Position(scene, values)
+    scene, chosen = position.starting_here() if values else scene, position.holds_for(scene.choices)
+    if chosen is not TRUE:
+        scene = replace(scene, rules={"": Rule(id="", require=chosen), **scene.rules})
+    return scene, position
+
+
+def _axis(rulebook: Rulebook, naming: Naming) -> Axis:
+    name, scenes = naming.name, (rulebook, *rulebook.scenes.values())
+    label = show_cell((name, naming.key or ()))
+    for scene in scenes:
+        if reading := scene.readings.get(name):
+            naming.keys(())
+            return Axis(label, "reading", _values(naming, reading.variable.domain.kind, reading.variable.domain), name)
+        if table := scene.tables.get(name):
+            cells = tuple((name, key) for key in naming.keys(table.keys))
+            return Axis(label, "table", _values(naming, table.kind, cell_domain(table, scene)), name, cells)
+        if variable := _variables(scene).get(name):
+            cells = tuple((name, key) for key in naming.keys(variable.keys))
+            return Axis(label, "fixed", _values(naming, variable.domain.kind, variable.domain), name, cells)
+        if name in entries(scene.source.written, "sets"):
+            naming.keys(())
+            return Axis(label, "set", _sizes(naming, scene.sets[name]), name)
+        if name in entries(scene.source.written, "define"):
+            naming.keys(())
+            with suppress(RulebookError):
+                return Axis(label, "define", _values(naming, Kind.NUMBER, None), name)
+            return Axis(label, "define", _expressions(naming, scene), name)
+    if declaring(rulebook, "define", name):
+        raise naming.refuse(f"{name} has parameters, so it has no single value to sweep.")
+    known = [
+        n
+        for s in scenes
+        for n in (*s.readings, *s.tables, *_variables(s), *s.sets, *entries(s.source.written, "define"))
+    ]
+    raise naming.refuse(
+        f"There is no reading, table, set, define, choice, die or state called {name}.", did_you_mean(name, known)
+    )
+
+
+def _values(naming: Naming, kind: Kind, allowed: Domain | None) -> tuple[Value, ...]:
+    domain = naming.chosen(kind, allowed) or allowed
+    if domain is None or domain.size > MOST_POINTS:
+        raise naming.refuse("Say which values to try.", "Write them after an =, as in =1..4 or =2,4,8.")
+    return tuple(domain)
+
+
+def _expressions(naming: Naming, scene: Rulebook) -> tuple[Value, ...]:
+    for text in _values(naming, Kind.MEMBER, None):
+        scene.source.expression(str(text), naming.option)
+    return _values(naming, Kind.MEMBER, None)
+
+
+def _sizes(naming: Naming, domain: Domain) -> tuple[Value, ...]:
+    sizes = _values(naming, Kind.NUMBER, None)
+    if any(int(size) < 1 or (int(size) > domain.size and not isinstance(domain.values, range)) for size in sizes):
+        raise naming.refuse(
+            f"These are sizes for {naming.name}, which can keep from 1 to {domain.size} of its members."
+        )
+    return sizes

@@ -1,0 +1,171 @@
+"""Where the points of a sweep are answered: in local processes, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, Protocol
+
+from ...model.source import Place, RulebookError, mistake
+from .work import Answers, answer_parcel
+
+Parcel = tuple[str, bytes]
+MOST_DEATHS = 3  # of workers on one point, which is then given up
+CONNECTING = 10  # seconds
+
+
+class Workers(Protocol):
+    @property
+    def room(self) -> int:
+        """How many more points can be handed in now."""
+
+    def submit(self, number: int, parcel: Parcel) -> None: ...
+
+    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
+        """Waits a while for some points. One that has killed its workers again and again comes with None."""
+
+    def close(self) -> None: ...
+
+
+def _serve(connection: Connection) -> None:
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's business
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            parcel = connection.recv()
+            try:
+                result: Answers | Exception = answer_parcel(parcel)
+            except MemoryError:
+                return
+            except Exception as error:
+                result = error
+            connection.send(result)
+
+
+class _Process:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork would copy the solvers' threads in mid-step
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+class Local:
+    """Each process has one point at a time, so a death costs only that point's work, and is laid to it alone."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._idle: list[_Process] = []
+        self._busy: dict[_Process, tuple[int, Parcel, int]] = {}
+
+    @property
+    def room(self) -> int:
+        return self._count - len(self._busy)
+
+    def submit(self, number: int, parcel: Parcel, deaths: int = 0) -> None:
+        worker = self._idle.pop() if self._idle else _Process()
+        self._busy[worker] = (number, parcel, deaths)
+        with suppress(OSError):  # it is dead already, which `finished` will see
+            worker.connection.send(parcel)
+
+    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
+        ready = wait([worker.connection for worker in self._busy], seconds)
+        for worker in [worker for worker in self._busy if worker.connection in ready]:
+            try:
+                result = worker.connection.recv()
+            except (EOFError, OSError):
+                number, parcel, deaths = self._busy.pop(worker)
+                worker.end()
+                if deaths + 1 < MOST_DEATHS:
+                    self.submit(number, parcel, deaths + 1)
+                else:
+                    yield number, None
+                continue
+            self._idle.append(worker)
+            number, _, _ = self._busy.pop(worker)
+            if isinstance(result, Exception):
+                raise result
+            yield number, result
+
+    def close(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.end()
+
+
+class Cluster:
+    """The scheduler itself hands a dead worker's points to the others."""
+
+    def __init__(self, address: str) -> None:
+        self._place = Place(f"--scheduler {address}")
+        try:
+            import distributed
+        except ImportError:
+            raise mistake("Dask is not installed.", self._place, "Run: pip install 'ruleproof[dask]'") from None
+        if not address.strip():  # Dask would start a cluster of its own
+            raise mistake("The scheduler has no address.", self._place, "Write it as in tcp://127.0.0.1:8786.")
+        self._dask: Any = distributed
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECTING, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise mistake(f"No scheduler answers there: {error}.", self._place) from None
+        self._futures: dict[int, Any] = {}
+        self._threads, self._counted = 0, float("-inf")
+
+    @property
+    def room(self) -> int:
+        if time.monotonic() > self._counted + 2:  # workers come and go
+            with suppress(OSError, RuntimeError):
+                self._threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
+            self._counted = time.monotonic()
+        return 2 * max(1, self._threads) - len(self._futures)
+
+    def submit(self, number: int, parcel: Parcel) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+        self._futures[number] = self._client.submit(answer_parcel, parcel, pure=False)
+
+    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
+        until = time.monotonic() + seconds
+        while not (done := [n for n, future in self._futures.items() if future.done()]) and time.monotonic() < until:
+            time.sleep(0.005)
+        for number in done:
+            try:
+                result = self._futures[number].result(timeout=1)
+            except TimeoutError:  # its worker died with the answer, which is being worked out again
+                continue
+            except self._dask.KilledWorker:
+                result = None
+            except (CancelledError, OSError):
+                raise self._lost() from None
+            del self._futures[number]
+            yield number, result
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> RulebookError:
+        return mistake("The scheduler has gone.", self._place, "Run the same command again to go on from here.")
+
+    def close(self) -> None:
+        log = logging.getLogger("distributed.client")
+        log.disabled, was_disabled = True, log.disabled  # it would print a traceback if the scheduler has gone
+        with suppress(OSError):
+            self._client.close(timeout=2)
+        log.disabled = was_disabled

@@ -1,0 +1,240 @@
+"""The values that an expression can take, and whether it can be undefined. It errs only towards "it can"."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...executor.compiler import ranges as ranges
+from ...model import expressions as e
+from ...model.rulebook import Rulebook
+from ...model.values import BOOL, Domain, all_keys, key_count
+from .knowledge import Knowledge, term_of, within
+
+_MOST_CELLS = 5000  # of a table, looked through for one lookup
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRROR = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class Items(NamedTuple):
+    among: Domain | None
+    most: int | None
+    some: bool  # there is surely at least one
+
+
+class Estimator:
+    """Sets `risky` whenever it meets something that might be undefined."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self.risky = False
+        self._calls: dict[Hashable, tuple[Domain | None, bool]] = {}
+
+    def need(self, safe: bool) -> None:
+        self.risky = self.risky or not safe
+
+    def value(self, node: e.Expr, known: Knowledge) -> Domain | None:
+        match node:
+            case e.Const():
+                return ranges.holding([node.value])
+            case e.Local():
+                return known.locals.get(node.name)
+            case e.Read():
+                self._key(node, node.variable.keys, known)
+                term = term_of(node)
+                return known.of(term) if term else known.any_cell(node.variable)
+            case e.Lookup():
+                return self._look_up(node, known)
+            case e.Call():
+                return self._call(node, known)
+            case e.Add():
+                return ranges.of_sum([self.value(part, known) for part in node.parts], node.signs)
+            case e.Arithmetic():
+                left, right = self.value(node.left, known), self.value(node.right, known)
+                self.need(node.op == "*" or not ranges.may_be_zero(right))
+                return ranges.of_arithmetic(node.op, left, right)
+            case e.Logic():
+                amongs = []
+                for part in node.parts:
+                    amongs.append(self.value(part, known))
+                    known = self.assuming(part, node.op == "and", known)
+                return ranges.either(amongs)
+            case e.Conditional():
+                self.value(node.test, known)
+                then = self.value(node.then, self.assuming(node.test, True, known))
+                return ranges.either([then, self.value(node.otherwise, self.assuming(node.test, False, known))])
+            case e.Fold():
+                return self._fold(node, known)
+            case e.Fit():
+                self.need(within(self.value(node.operand, known), node.domain))
+                return node.domain
+            case e.AtStart():
+                return self.value(node.operand, Knowledge().binding(known.locals))
+            case e.Settled():
+                self.risky = True
+                return self.rulebook.outcomes[node.outcome].domain
+        self._test(node, known)
+        return BOOL
+
+    def _test(self, node: e.Expr, known: Knowledge) -> None:
+        match node:
+            case e.Compare():
+                self.value(node.left, known)
+                self.value(node.right, known)
+            case e.Not():
+                self.value(node.operand, known)
+            case e.Within():
+                self.value(node.item, known)
+                self.items(node.collection, known)
+            case e.Ever():
+                self.value(node.condition, Knowledge().binding(known.locals))
+            case _:
+                assert isinstance(node, e.Defined | e.UndefinedAt), node
+
+    def _key(self, node: e.Indexed, domains: Sequence[Domain], known: Knowledge) -> list[Domain]:
+        """The keys that can be looked up without a fault."""
+        keys = []
+        for part, domain in zip(node.index, domains, strict=True):
+            among = self.value(part, known)
+            self.need(within(among, domain))
+            keys.append(among if among and ranges.fits(among, domain) else domain)
+        return keys
+
+    def _look_up(self, node: e.Lookup, known: Knowledge) -> Domain | None:
+        keys = self._key(node, node.table.keys, known)
+        if key_count(keys) > _MOST_CELLS:
+            self.risky = True
+            return None
+        cells = [node.table.get(key) for key in all_keys(keys)]
+        self.need(None not in cells)
+        return ranges.holding(cell for cell in cells if cell is not None)
+
+    def _entering(self, node: e.Call, known: Knowledge) -> Knowledge:
+        arguments = [self.value(argument, known) for argument in node.arguments]
+        return known.without_locals().binding(dict(zip(node.definition.parameters, arguments, strict=True)))
+
+    def _call(self, node: e.Call, known: Knowledge) -> Domain | None:
+        inside = self._entering(node, known)
+        if node.arguments:
+            # Forgetting what narrows the cells lets calls share one estimate, however deeply defines nest.
+            inside = Knowledge(spilled=inside.astray).binding(inside.locals)
+        call = (node.definition, frozenset(inside.terms.items()), inside.spilled)
+        if call not in self._calls:
+            before, self.risky = self.risky, False
+            self._calls[call] = (self.value(node.definition.body, inside), self.risky)
+            self.risky = before
+        among, risky = self._calls[call]
+        self.need(not risky)
+        return among
+
+    def _fold(self, node: e.Fold, known: Knowledge) -> Domain | None:
+        if node.op in ("min", "max") and isinstance(node.collection, e.Listed) and node.collection.items:
+            return ranges.of_extreme(node.op, [self.value(item, known) for item in node.collection.items])
+        among, most, some = self.items(node.collection, known)
+        if node.op == "sum":
+            return None if most is None else ranges.of_arithmetic("*", among, ranges.between(0, most))
+        if node.op in ("any", "all", "connected"):
+            return BOOL
+        self.need(node.op != "only" and (some or node.default is not None))
+        return ranges.either([among, self.value(node.default, known)]) if node.default else among
+
+    def items(self, node: e.Expr, known: Knowledge) -> Items:
+        match node:
+            case e.Local():
+                among = known.locals.get(node.name)
+                return Items(among, among.size if among else None, False)
+            case e.Members():
+                return Items(node.domain, node.domain.size, True)
+            case e.Listed():
+                among = ranges.either([self.value(item, known) for item in node.items])
+                return Items(among, len(node.items), bool(node.items))
+            case e.Neighbours():
+                assert self.rulebook.board is not None
+                spaces = self.rulebook.board.spaces
+                self.need(within(self.value(node.space, known), spaces))
+                return Items(spaces, spaces.size, False)
+            case e.Counting():
+                start, stop = (ranges.bounds(self.value(end, known)) for end in (node.start, node.stop))
+                self.need(bool(start and stop))
+                among = ranges.between(start[0], max(start[0], stop[1] - 1)) if start and stop else None
+                return Items(among, among.size if among else None, False)
+            case e.Generator():
+                return self._generate(node, known)
+            case e.Call():
+                return self.items(node.definition.body, self._entering(node, known))
+            case e.Conditional():
+                self.value(node.test, known)
+                return self._chain((node.then, node.otherwise), known)
+        assert isinstance(node, e.Chain), node
+        return self._chain(node.parts, known)
+
+    def _chain(self, parts: Sequence[e.Expr], known: Knowledge) -> Items:
+        each = [self.items(part, known) for part in parts]
+        counts = [part.most for part in each if part.most is not None]
+        return Items(
+            ranges.either([part.among for part in each]), sum(counts) if len(counts) == len(each) else None, False
+        )
+
+    def _generate(self, node: e.Generator, known: Knowledge) -> Items:
+        most: int | None = 1
+        some = True
+        for clause in node.clauses:
+            items = self.items(clause.collection, known)
+            most = None if most is None or items.most is None else most * items.most
+            some = some and items.some and not clause.tests
+            known = known.binding({clause.name: items.among})
+            for test in clause.tests:
+                self.value(test, known)
+                known = self.assuming(test, True, known)
+        return Items(self.value(node.element, known), most, some)
+
+    def assuming(self, test: e.Expr, holds: bool, known: Knowledge) -> Knowledge:
+        """What is known once a test has come out one way."""
+        match test:
+            case e.Not():
+                return self.assuming(test.operand, not holds, known)
+            case e.Logic() if holds == (test.op == "and"):
+                for part in test.parts:
+                    known = self.assuming(part, holds, known)
+            case e.Call() if not test.arguments:
+                inside = self.assuming(test.definition.body, holds, known.without_locals())
+                return replace(known, terms={**known.terms, **inside.terms})
+            case e.Compare():
+                op = test.op if holds else _OPPOSITE[test.op]
+                known = self._narrow(test.left, op, test.right, known)
+                return self._narrow(test.right, _MIRROR[op], test.left, known)
+        return known
+
+    def _narrow(self, node: e.Expr, op: str, other: e.Expr, known: Knowledge) -> Knowledge:
+        term = term_of(node)
+        among = known.of(term) if term else None
+        if term is None or among is None or not isinstance(among.values, range):
+            return known
+        risky = self.risky
+        limit = ranges.bounds(self.value(other, known))
+        self.risky = risky
+        if limit is None:
+            return known
+        low, high = _narrowed(among.values.start, among.values.stop - 1, op, *limit)
+        return known.having(term, ranges.between(low, high)) if low <= high else known
+
+
+def _narrowed(low: int, high: int, op: str, least: int, most: int) -> tuple[int, int]:
+    """The range low..high, given that it compares by `op` with something in least..most."""
+    if op == "!=":
+        return (low + (low == least), high - (high == least)) if least == most else (low, high)
+    if op in ("<", "<=", "=="):
+        high = min(high, most - (op == "<"))
+    if op in (">", ">=", "=="):
+        low = max(low, least + (op == ">"))
+    return low, high
+
+
+def can_be_undefined(rulebook: Rulebook, expression: e.Expr) -> bool:
+    estimator = Estimator(rulebook)
+    estimator.value(expression, Knowledge())
+    return estimator.risky
+
+
+def limits_of(rulebook: Rulebook, expression: e.Expr) -> tuple[int, int] | None:
+    """Whole numbers that the expression is never below and never above."""
+    return ranges.bounds(Estimator(rulebook).value(expression, Knowledge()))

@@ -1,0 +1,167 @@
+"""A rulebook without what some expressions cannot depend on."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from ...model import expressions as e, statements as s
+from ...model.rulebook import Rulebook
+from ...model.rules import Action, Rule, Trigger
+from ...model.values import Key
+from .risks import Risks
+
+
+def sliced(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
+    """The same play, as far as the expressions, legal moves, faults and the end can tell, and with the same chances.
+
+    Situations that differ only in what was cut become one, so a slice is not for counting situations, nor for the
+    order or the use of triggers. `restored` turns its lines into lines of the whole. Slice after `with_monitors`.
+    """
+    return named_slice(rulebook, *expressions)[1]
+
+
+def named_slice(rulebook: Rulebook, *expressions: e.Node | None) -> tuple[Hashable, Rulebook]:
+    """A slice, after a name that two slices of one rulebook share only if they keep the same cells and outcomes."""
+    cutter = _Cutter(rulebook, Risks(rulebook))
+    cutter.need(*expressions, rulebook.end, *rulebook.requirements, *rulebook.expansions.values())
+    while True:
+        before = cutter.progress
+        cut = cutter.rulebook_so_far()
+        if cutter.progress == before:
+            cells = frozenset((name, key) for name, keys in cutter.cells.items() for key in keys)
+            return (cells, frozenset(cutter.outcomes)), cut
+
+
+class _Cutter:
+    """Each pass keeps what is needed so far, and learns what that needs in turn."""
+
+    def __init__(self, rulebook: Rulebook, risks: Risks) -> None:
+        self.rulebook = rulebook
+        self.risky = risks.nodes
+        self.cells: dict[str, set[Key | None]] = {each.name: {None} for each in risks.variables}  # None: any cell
+        self.outcomes: set[str] = set()
+        self._seen: set[e.Node] = set()
+        self._procedures: dict[s.Procedure, s.Procedure] = {}
+
+    @property
+    def progress(self) -> int:
+        return sum(map(len, self.cells.values())) + len(self.outcomes)
+
+    def need(self, *roots: e.Node | None) -> None:
+        new = [root for root in roots if root is not None and root not in self._seen]
+        self._seen.update(new)
+        for node in self.rulebook.reach(*new):
+            if isinstance(node, e.Read):
+                self.cells.setdefault(node.variable.name, set()).add(_fixed_key(node))
+            elif isinstance(node, e.Ever):
+                self.cells.setdefault(node.memory.name, set()).add(None)
+            elif isinstance(node, e.Settled):
+                self.outcomes.add(node.outcome)
+
+    def rulebook_so_far(self) -> Rulebook:
+        book = self.rulebook
+        self._procedures.clear()
+        state = {name: each for name, each in book.state.items() if name in self.cells}
+        self.need(*state.values())
+        return replace(
+            book,
+            state=state,
+            actions={id: self._action(action) for id, action in book.actions.items()},
+            triggers={id: cut for id, trigger in book.triggers.items() if (cut := self._trigger(trigger))},
+            afterwards=self._block(book.afterwards, set()),
+            choices={name: each for name, each in book.choices.items() if name in self.cells},
+            dice={name: each for name, each in book.dice.items() if name in self.cells},
+            outcomes={name: each for name, each in book.outcomes.items() if name in self.outcomes},
+            rules={id: kept for id, rule in book.rules.items() if (kept := self._rule(rule))},
+        )
+
+    def _rule(self, rule: Rule) -> Rule | None:
+        settings = tuple(setting for setting in rule.settings if setting.outcome in self.outcomes)
+        if rule.require is None and not settings:
+            return None
+        return rule if settings == rule.settings else replace(rule, settings=settings)
+
+    def _action(self, action: Action) -> Action:
+        self.need(action.when, action.by)
+        live: set[str] = set()
+        do = self._block(action.do, live)
+        rolls = []
+        for roll in reversed(action.rolls):
+            if roll.name in live or roll in self.risky:
+                rolls.append(roll)
+                self._use(live, roll.weight)
+        return replace(action, do=do, rolls=tuple(reversed(rolls)))
+
+    def _trigger(self, trigger: Trigger) -> Trigger | None:
+        if not self._block(trigger.do, set()) and trigger not in self.risky:
+            return None
+        self.need(trigger.when)
+        return replace(trigger, do=self._block(trigger.do, set()))
+
+    def _use(self, live: set[str], *expressions: e.Expr | None) -> None:
+        self.need(*expressions)
+        for expression in filter(None, expressions):
+            live |= _locals_in(expression)
+
+    def _block(self, block: s.Block, live: set[str]) -> s.Block:
+        """Works backwards. `live` holds the locals that are read later, and gains those that the block reads."""
+        kept = [cut for statement in reversed(block) if (cut := self._statement(statement, live))]
+        return tuple(reversed(kept))
+
+    def _statement(self, statement: s.Statement, live: set[str]) -> s.Statement | None:
+        risky = statement in self.risky
+        match statement:
+            case s.Assign() if risky or self._is_read(statement.target):
+                self._use(live, statement.value, *statement.target.index)
+                self.cells.setdefault(statement.target.variable.name, set()).add(_fixed_key(statement.target))
+                return statement
+            case s.Let() if risky or statement.name in live:
+                self._use(live, statement.value)
+                return statement
+            case s.If():
+                then, otherwise = self._block(statement.then, live), self._block(statement.otherwise, live)
+                if risky or then or otherwise:
+                    self._use(live, statement.test)
+                    return replace(statement, then=then, otherwise=otherwise)
+            case s.For():
+                return self._loop(statement, live)
+            case s.Perform():
+                procedure = self._procedure(statement.procedure)
+                if risky or procedure.body:
+                    self._use(live, *statement.arguments)
+                    return replace(statement, procedure=procedure)
+        return None
+
+    def _loop(self, loop: s.For, live: set[str]) -> s.For | None:
+        read_later = loop.name in live
+        while True:
+            before = len(live)
+            body = self._block(loop.body, live)
+            if not (body or read_later or loop in self.risky):
+                return None
+            self._use(live, loop.collection)
+            if len(live) == before:
+                break
+        if not read_later and loop.name not in _locals_in(loop.collection):
+            live.discard(loop.name)
+        return replace(loop, body=body)
+
+    def _procedure(self, procedure: s.Procedure) -> s.Procedure:
+        if procedure not in self._procedures:
+            self._procedures[procedure] = replace(procedure, body=self._block(procedure.body, set()))
+        return self._procedures[procedure]
+
+    def _is_read(self, target: e.Read) -> bool:
+        keys, key = self.cells.get(target.variable.name, set()), _fixed_key(target)
+        return bool(keys) and (key is None or None in keys or key in keys)
+
+
+def _fixed_key(read: e.Read) -> Key | None:
+    key = tuple(part.value for part in read.index if isinstance(part, e.Const))
+    return key if len(key) == len(read.index) else None
+
+
+def _locals_in(node: e.Node) -> set[str]:
+    if isinstance(node, e.Local):
+        return {node.name}
+    parts = node.arguments if isinstance(node, e.Call) else e.parts_of(node)
+    return set().union(*map(_locals_in, parts))

@@ -1,0 +1,1 @@
+"""The adapters for Z3 and CP-SAT, and unsatisfiable cores."""

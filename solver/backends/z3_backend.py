@@ -1,0 +1,111 @@
+"""The adapter for Z3. It is incremental, so many small questions on the same rules are cheap."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import z3
+
+from ...model.limits import Budget, Unfinished
+from ..terms.factory import Terms
+from ..terms.term import Assignment, Term, evaluate
+from .backend import Optimum, stoppable
+from .z3_terms import Ast, Z3Terms
+
+MOST_MEGABYTES = 2000
+
+
+class Z3:
+    name = "z3"
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._constraints: list[Term] = []
+        sys.set_int_max_str_digits(0)  # numbers go in and out as text
+        self._begin()
+
+    def _begin(self) -> None:
+        self._context = z3.Context()
+        self._z3 = Z3Terms(self.terms, self._context)
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES)
+        self._asserted = 0
+        self._switches: dict[Term, Ast] = {}
+
+    def require(self, constraint: Term) -> None:
+        self._constraints.append(constraint)
+
+    def _switch(self, condition: Term, budget: Budget) -> Ast:
+        """A truth that turns a condition on, so that it can be assumed and found in a core."""
+        if condition not in self._switches:
+            meaning = self._z3.truth(condition, budget)
+            switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._context.ref(), meaning))
+            self._z3.facts.append(self._z3.call(z3.Z3_mk_implies, switch, meaning))
+            self._switches[condition] = switch
+        return self._switches[condition]
+
+    def _check(self, conditions: Sequence[Term], budget: Budget) -> bool:
+        budget.spend()
+        context, solver = self._context, self._solver
+        for constraint in self._constraints[self._asserted :]:
+            self._z3.facts.append(self._z3.truth(constraint, budget))
+            self._asserted += 1
+        switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
+        facts, self._z3.facts = self._z3.facts, []
+        solver.set(timeout=int(min(budget.left, 1e6) * 1000) + 1)
+
+        def check() -> Any:
+            for fact in facts:
+                z3.Z3_solver_assert(context.ref(), solver.solver, fact)
+            return z3.Z3_solver_check_assumptions(context.ref(), solver.solver, len(conditions), switches)
+
+        def give_up() -> None:
+            context.interrupt()
+            self._begin()  # the old context may still be busy
+
+        try:
+            result = stoppable(check, give_up, budget)
+        except z3.Z3Exception as error:
+            self._begin()
+            raise Unfinished(f"Z3 gave up ({error})") from None
+        if context is not self._context:
+            raise Unfinished("time ran out")
+        if result == z3.Z3_L_UNDEF:
+            reason = solver.reason_unknown()
+            raise Unfinished("time ran out" if budget.left < 0.05 or reason == "timeout" else f"Z3 gave up ({reason})")
+        return bool(result == z3.Z3_L_TRUE)
+
+    def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:
+        if not self._check(conditions, budget):
+            return None
+        ref, model = self._context.ref(), self._solver.model()
+        assignment = {}
+        for variable, ast in self._z3.variables.items():
+            if value := z3.Z3_model_get_const_interp(ref, model.model, z3.Z3_get_app_decl(ref, ast)):
+                if variable.is_truth:
+                    assignment[variable] = int(z3.Z3_get_bool_value(ref, value) == z3.Z3_L_TRUE)
+                else:
+                    assignment[variable] = int(z3.Z3_get_numeral_string(ref, value))
+        return assignment
+
+    def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
+        if self._check(conditions, budget):
+            return None
+        ref, core = self._context.ref(), self._solver.unsat_core()
+        blamed = {z3.Z3_ast_vector_get(ref, core.vector, at).value for at in range(len(core))}
+        return [condition for condition in conditions if self._switches[condition].value in blamed]
+
+    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+        """A plain solver with bounds, since Z3's own optimiser has given wrong optima."""
+        best, value, bound, step = None, objective.low - 1, objective.high, 1
+        try:
+            while value < bound:
+                wanted = min(value + step, (value + bound + 1) // 2)
+                better = self.solve([*conditions, self.terms.at_least(objective, wanted)], budget)
+                if better is None:
+                    bound = wanted - 1
+                else:
+                    best, value, step = better, evaluate(objective, better), step * 2
+        except Unfinished:
+            return Optimum(best, bound, False)
+        return Optimum(best, bound, True)

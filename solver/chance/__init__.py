@@ -1,1 +1,0 @@
-"""Exact chance: the worth of play when both sides play their best."""

@@ -1,0 +1,1 @@
+"""A folder for each method of search or proof."""

@@ -1,0 +1,1 @@
+"""Exact model counting: by components with caching, and by dynamic programming over a frontier."""

@@ -1,0 +1,98 @@
+"""The highest-scoring routes, with the dice at their kindest."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import log, prod
+from typing import NamedTuple
+
+from ....model.limits import Budget
+from .campaign import Campaign, Region, Result, Way, union
+from .relaxation import Found, Search, Toll, Tolls, search, tolls_of
+from .sieges import Price, Sieges, best_case
+
+_DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
+_RIVALS = 30  # regions of the highest score among which the likeliest is sought
+
+
+class Route(NamedTuple):
+    steps: Sequence[tuple[int, Way, Result]]  # each with its target
+    taken: int
+    score: int
+
+    @property
+    def chance(self) -> Fraction:
+        return prod((result.chance for _, _, result in self.steps), start=Fraction(1))
+
+
+def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Route], Search, bool]:
+    """Routes that take different sets of spaces, the search behind them, and whether they are proved the best."""
+    sieges = Sieges(campaign, best_case)
+    result, distinct = _distinct(campaign, count, budget)
+    routes = [_walk(sieges, found.region) for found in distinct]
+    proved = result.proved and all(
+        (route.taken, route.score) == (found.region.spaces, found.score)
+        for route, found in zip(routes, distinct, strict=True)
+    )
+    if routes:
+        routes += [_walk(sieges, each.region) for each in _likeliest(sieges, distinct[0].score, budget.share(0.5))]
+    routes = routes or [_walk(sieges, Region(campaign.start, {}))]
+    routes.sort(key=lambda route: (-route.score, -route.chance, len(route.steps)))
+    best: dict[int, Route] = {}
+    for route in routes:
+        best.setdefault(route.taken, route)
+    return list(best.values())[:count], result, proved
+
+
+def _distinct(campaign: Campaign, count: int, budget: Budget) -> tuple[Search, list[Found]]:
+    """Regions may differ only in how they enter a space, so more may have to be asked for."""
+    tolls, asked = tolls_of(campaign, best_case), count
+    while True:
+        result = search(campaign, tolls, campaign.pieces, budget, count=asked)
+        distinct = {found.region.spaces: found for found in result.found}
+        if len(distinct) >= count or len(result.found) < asked or not result.proved:
+            return result, list(distinct.values())[:count]
+        asked *= 4
+
+
+def _walk(sieges: Sieges, region: Region) -> Route:
+    campaign = sieges.campaign
+    steps: list[tuple[int, Way, Result]] = []
+    taken, pieces = campaign.start, campaign.pieces
+    for siege in sieges.route(region):
+        more = []
+        for way, result in siege.kindest_steps():
+            if way.cost > pieces:
+                return Route(steps, taken, campaign.scoring.of(taken))
+            pieces -= result.spent
+            more.append((siege.space, way, result))
+        steps += more
+        taken |= 1 << siege.space
+    return Route(steps, taken, campaign.scoring.of(taken))
+
+
+def _likeliest(sieges: Sieges, score: int, budget: Budget) -> Sequence[Found]:
+    """Of the regions with this score, one that asks least of the dice.
+
+    To tell every way in from every other is slow, so that is done only on the spaces of the most promising regions.
+    """
+    campaign = sieges.campaign
+
+    def toll(space: int, origin: int, price: Price) -> Toll:
+        siege = sieges.of(space, 1 << origin)
+        steps = siege.kindest_steps() if siege else ()
+        return Toll(int(price), 1 + round(-_DOUBT * sum(log(result.chance) for _, result in steps)))
+
+    def least_fined(tolls: Tolls, count: int) -> Sequence[Found]:
+        scale = 1 + sum(max((each.fine for each in entries.values()), default=0) for entries in tolls.values())
+        least = (score - 1) * scale + 1
+        return search(campaign, tolls, campaign.pieces, budget, count=count, scale=scale, at_least=least).found
+
+    tolls = tolls_of(campaign, best_case, toll)
+    rivals = least_fined({space: _by_the_best_way(entries) for space, entries in tolls.items()}, _RIVALS)
+    used = union(found.region.spaces for found in rivals)
+    return least_fined({space: entries for space, entries in tolls.items() if used >> space & 1}, 1) or rivals
+
+
+def _by_the_best_way(entries: Mapping[int, Toll]) -> Mapping[int, Toll]:
+    fine = min((toll.fine for toll in entries.values()), default=0)
+    return {origin: Toll(toll.cost, fine) for origin, toll in entries.items()}

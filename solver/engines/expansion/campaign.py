@@ -1,0 +1,97 @@
+"""One expansion from one position, as plain data. Spaces are numbered, and a set of them is a bit mask."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from ....model.witness import Rolled
+from .scoring import Scoring
+
+FRESH = 0  # the stage that every space starts at
+TAKEN = -1
+
+Stages = tuple[tuple[int, int], ...]  # each space that is changed but not taken, in order, with its stage
+
+
+class Result(NamedTuple):
+    chance: Fraction
+    spent: int
+    stage: int
+    roll: tuple[Rolled, ...] = ()  # one that gives this result
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One step into a space. A roll that changes nothing is rolled again, and so is not among the results."""
+
+    origin: int
+    held: int  # the spaces that must have been taken, the origin among them
+    free: int  # those that must not
+    cost: int  # the pieces needed in hand; no result spends more
+    results: tuple[Result, ...]
+
+    def is_open(self, taken: int) -> bool:
+        return taken & (self.held | self.free) == self.held
+
+
+@dataclass(frozen=True, eq=False)
+class Front:
+    """What can happen to one space. A stage is how things stand there, such as one of two defenders gone.
+
+    No stage comes back once it is left.
+    """
+
+    ways: Sequence[Sequence[Way]]  # for each stage
+    looks: Mapping[int, int]  # how the score sees each stage
+
+    @cached_property
+    def context(self) -> int:
+        """The spaces that decide which ways are open."""
+        return union(way.held | way.free for ways in self.ways for way in ways)
+
+
+@dataclass(frozen=True, eq=False)
+class Campaign:
+    start: int  # the spaces taken at the start
+    pieces: int
+    fronts: Mapping[int, Front]  # the other spaces that may come within reach
+    scoring: Scoring
+
+    @cached_property
+    def exits(self) -> Mapping[int, int]:
+        """For each space, the spaces that a first step can enter from it."""
+        exits = dict.fromkeys([*spaces_in(self.start), *self.fronts], 0)
+        for space, front in self.fronts.items():
+            for way in front.ways[FRESH]:
+                exits[way.origin] |= 1 << space
+        return exits
+
+    def score(self, taken: int, stages: Stages = ()) -> int:
+        return self.scoring.of(taken, {space: self.fronts[space].looks[stage] for space, stage in stages})
+
+    def frontier(self, taken: int) -> int:
+        return union(self.exits[space] for space in spaces_in(taken)) & ~taken
+
+
+@dataclass(frozen=True)
+class Region:
+    """Spaces to aim for, those of the start among them."""
+
+    spaces: int
+    entrances: Mapping[int, Collection[int]]  # from where each can be entered at the price that was reckoned with
+
+
+def union(masks: Iterable[int]) -> int:
+    whole = 0
+    for mask in masks:
+        whole |= mask
+    return whole
+
+
+def spaces_in(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

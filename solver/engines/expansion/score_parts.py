@@ -1,0 +1,136 @@
+"""The score, lowered with one variable for how each space looks, then cut into parts and tabulated."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....model.expressions import Expr
+from ....model.interpreter import Values
+from ....model.limits import Budget
+from ....model.rulebook import Rulebook
+from ....model.values import Cell, Value
+from ...terms.lowering import Context, Lowering
+from ...terms.term import Op, Term, below, evaluate, variables_of
+from .conditions import unsuited
+from .scoring import HELD, UNTOUCHED, Count, Grid, Scoring
+
+Look = Mapping[Cell, Value]  # the cells of one space that the score reads
+Numbers = NDArray[np.int64]
+Weighted = list[tuple[int, Term]]
+
+_MOST_SPACES = 16  # in one grid
+_MOST_CELLS = 2_000_000
+_FEW_SPACES = 8
+_LARGEST = 1 << 31
+
+
+def score_parts(
+    rulebook: Rulebook, score: Expr, start: Values, looks: Mapping[int, Sequence[Look]], budget: Budget
+) -> Scoring:
+    context = Context(rulebook, budget)
+    terms, coding = context.terms, context.coding
+    at_start = {cell: coding.const(value) for cell, value in start.items()}
+    cells, spaces = dict(at_start), {}
+    for space, options in looks.items():
+        look = terms.variable(f"look {space}", 0, len(options) - 1)
+        spaces[look] = space
+        for cell in options[UNTOUCHED]:
+            cells[cell] = coding.ratios.whole(terms.case(look, [coding.const(each[cell]).top for each in options]))
+    value, trouble = Lowering(context, cells, Lowering(context, at_start)).lower(score, {})
+    if not value.is_whole or any(max(-t.low, t.high) >= _LARGEST for t in below([value.top, trouble.happens])):
+        raise unsuited("the score has fractions or very large numbers in it")
+    if any(_grid([(1, way)], spaces).points.any() for way in trouble.first.values()):
+        raise unsuited("the score can be undefined")
+    return _cut(value.top, spaces, budget)
+
+
+def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
+    if total.is_const:
+        return Scoring(total.low, [])
+    weights, constant = total.data if total.op is Op.SUM else ((1,), 0)
+    summands = zip(weights, total.parts if total.op is Op.SUM else [total], strict=True)
+    parts: list[Grid | Count] = []
+    groups: dict[int, Weighted] = {}
+    for weight, term in sorted(summands, key=lambda each: -each[1].support.bit_count()):
+        if term.support.bit_count() > _FEW_SPACES and (count := _count(weight, term, spaces)):
+            parts.append(count)
+        else:
+            wider = next((support for support in groups if not term.support & ~support), term.support)
+            groups.setdefault(wider, []).append((weight, term))
+    for group in groups.values():
+        budget.spend()
+        parts.append(_grid(group, spaces))
+    return Scoring(constant, parts)
+
+
+def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> Grid:
+    looks = variables_of(*(term for _, term in summands))
+    shape = [look.high + 1 for look in looks]
+    if len(shape) > _MOST_SPACES or prod(shape) > _MOST_CELLS:
+        raise unsuited(f"one part of the score depends on {len(shape)} spaces at once")
+    values = _tabulate([term for _, term in summands], dict(zip(looks, np.indices(shape, sparse=True), strict=True)))
+    points = sum((weight * values[term] for weight, term in summands), np.zeros(shape, np.int64))
+    return Grid(tuple(spaces[look] for look in looks), points)
+
+
+def _count(weight: int, term: Term, spaces: Mapping[Term, int]) -> Count | None:
+    """The part as a function of one sum over the taken spaces, if it is one."""
+    sums = (each for each in below([term]) if each.op is Op.SUM and each.support == term.support)
+    for total in sums:
+        separable = all(part.support.bit_count() == 1 for part in total.parts)
+        if separable and total.high - total.low < _MOST_CELLS and not _sees_past(term, total):
+            points = weight * _tabulate([term], {total: np.arange(total.low, total.high + 1)})[term]
+            return _as_count(total, points, spaces)
+    return None
+
+
+def _sees_past(term: Term, inner: Term) -> bool:
+    return any(each.op is Op.VAR for each in below([term], {inner}))
+
+
+def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> Count | None:
+    """A bound takes a marred space for a held one, which is safe only where holding it cannot lower the points."""
+    untouched, weights = evaluate(total, {}), {}
+    for look in variables_of(total):
+        changes = [evaluate(total, {look: value}) - untouched for value in range(look.high + 1)]
+        marred = changes[HELD + 1 :]
+        if any(marred) or (marred and (np.diff(points) * changes[HELD] < 0).any()):
+            return None
+        weights[spaces[look]] = changes[HELD]
+    listed = points.tolist()
+    return Count(weights, lambda gained: listed[min(max(untouched + gained - total.low, 0), len(listed) - 1)])
+
+
+def _tabulate(roots: Iterable[Term], given: Mapping[Term, Numbers]) -> dict[Term, Numbers]:
+    """The value of each term in every case at once."""
+    values = dict(given)
+    for term in below(roots, given):
+        if term.op not in _MEANING:
+            raise unsuited("the score uses `connected`")
+        values[term] = np.asarray(_MEANING[term.op](term, [values[part] for part in term.parts]), np.int64)
+    return values
+
+
+def _case(term: Term, values: list[Numbers]) -> Numbers:
+    index, *options = values
+    return np.select([index == term.parts[0].low + at for at in range(len(options))], np.broadcast_arrays(*options))
+
+
+_MEANING: dict[Op, Callable[[Term, list[Numbers]], object]] = {
+    Op.CONST: lambda term, _: term.low,
+    Op.SUM: lambda term, v: sum((w * x for w, x in zip(term.data[0], v, strict=True)), term.data[1]),
+    Op.TIMES: lambda _, v: v[0] * v[1],
+    Op.QUOTIENT: lambda _, v: v[0] // v[1],
+    Op.REMAINDER: lambda _, v: v[0] % v[1],
+    Op.MAX: lambda _, v: reduce(np.maximum, v),
+    Op.IF: lambda _, v: np.where(*v),
+    Op.CASE: _case,
+    Op.AT_MOST: lambda term, v: v[0] <= term.data,
+    Op.EQUALS: lambda term, v: v[0] == term.data,
+    Op.NOT: lambda _, v: 1 - v[0],
+    Op.AND: lambda _, v: reduce(np.minimum, v),
+    Op.OR: lambda _, v: reduce(np.maximum, v),
+}

@@ -1,0 +1,172 @@
+"""Finds what can happen to each space, by playing every step into it in the executor.
+
+`conditions.py` has shown that a step sees nothing but its target and which spaces are taken, so each is tried in a
+made-up state in which only those differ from the start.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
+
+from ....executor.game import Game, Option, State, compiled
+from ....model.interpreter import Interpreter, Values
+from ....model.limits import Budget
+from ....model.rulebook import Rulebook
+from ....model.undefined import Fault
+from ....model.values import Cell, Value
+from .campaign import TAKEN, Result, Way, union
+from .conditions import Shape, unsuited
+
+_MOST_STAGES = 40
+_MOST_GLANCES = 8
+_MOST_PIECES = 100
+
+Things = tuple[Value, ...]  # the values of one space's own cells
+
+
+@dataclass
+class Probed:
+    cells: Sequence[Cell]  # the space's own state
+    stages: list[Things]
+    ways: list[list[Way]] = field(default_factory=list)  # for each stage
+    endings: set[Things] = field(default_factory=set)  # how things can stand once it is taken
+    entrances: list[int] = field(default_factory=list)
+
+
+class SpaceProbe:
+    def __init__(self, rulebook: Rulebook, setup: Values, shape: Shape, budget: Budget) -> None:
+        assert rulebook.board is not None
+        self._shape = shape
+        self._expansion = expansion = shape.expansion
+        self._board = rulebook.board
+        self._game = Game(rulebook, setup, budget)
+        self._step = compiled(rulebook).actions[expansion.id]
+        if isinstance(start := self._game.start, Fault):
+            raise unsuited("the start of play is a fault")
+        self._start = start
+        state = self._game.cells(start)
+        self._slots = {cell: slot for slot, cell in enumerate(state)}
+        self._pieces = (expansion.pieces.name, ())
+        self.situation: Values = {**rulebook.reading_values, **setup, **state}
+        self._interpreter = Interpreter(rulebook, self.situation)
+        self.spaces = tuple(self._board.spaces)
+        self._numbers = {space: number for number, space in enumerate(self.spaces)}
+        self.taken = self.taken_in(state)
+        self.pieces = self.pieces_in(state)
+        if state[expansion.stopped.name, ()] or not 0 <= self.pieces <= _MOST_PIECES:
+            raise unsuited(f"it has stopped already, or does not have from 0 to {_MOST_PIECES} pieces")
+        self.found: dict[int, Probed] = {}
+        self._spread(budget)
+
+    def taken_in(self, situation: Values) -> int:
+        return union(1 << number for number in range(len(self.spaces)) if situation[self._taken_cell(number)])
+
+    def pieces_in(self, situation: Values) -> int:
+        return int(situation[self._pieces])
+
+    def has_ended(self, pieces: int, stopped: bool) -> bool:
+        return self._game.ended(self._state({self._pieces: pieces, (self._expansion.stopped.name, ()): stopped}))
+
+    def _taken_cell(self, space: int) -> Cell:
+        return self._expansion.taken.name, (self.spaces[space],)
+
+    def _state(self, changes: Mapping[Cell, Value]) -> State:
+        state = list(self._start)
+        for cell, value in changes.items():
+            state[self._slots[cell]] = value
+        return tuple(state)
+
+    def _spread(self, budget: Budget) -> None:
+        own: dict[Value, list[Cell]] = {space: [] for space in self.spaces}
+        for variable, part in self._shape.local.items():
+            for cell in variable.cells():
+                own.get(cell[1][part], []).append(cell)
+        entrances = [space for space in range(len(self.spaces)) if self.taken >> space & 1]
+        for origin in entrances:  # which grows as spaces are found that can be taken
+            budget.spend()
+            for target in map(self._numbers.__getitem__, self._board.neighbours[self.spaces[origin]]):
+                if not self.taken >> target & 1:
+                    cells = own[self.spaces[target]]
+                    space = self.found.setdefault(target, Probed(cells, [tuple(self.situation[c] for c in cells)]))
+                    self._add_origin(origin, target)
+                    if space.endings and target not in entrances:
+                        entrances.append(target)
+        for target, space in self.found.items():
+            self._check_no_return(target, space)
+
+    def _add_origin(self, origin: int, target: int) -> None:
+        space = self.found[target]
+        space.entrances.append(origin)
+        for stage, things in enumerate(space.stages):  # which grows too
+            is_new = stage == len(space.ways)
+            if is_new:
+                space.ways.append([])
+            for each in space.entrances if is_new else [origin]:
+                space.ways[stage] += self._ways(each, target, stage, dict(zip(space.cells, things, strict=True)))
+
+    def _ways(self, origin: int, target: int, stage: int, things: Mapping[Cell, Value]) -> Iterator[Way]:
+        glanced = self._glanced_at(origin, target)
+        for count in range(len(glanced) + 1):
+            for held in combinations(glanced, count):
+                changes = {**things, **{self._taken_cell(space): True for space in (origin, *held)}}
+                if (cheapest := self._cheapest(changes, origin, target)) is None:
+                    continue
+                if results := self._results(*cheapest, target, stage):
+                    free = union(1 << space for space in glanced if space not in held)
+                    yield Way(origin, union(1 << space for space in (origin, *held)), free, cheapest[0], results)
+
+    def _glanced_at(self, origin: int, target: int) -> list[int]:
+        picks = {"origin": self.spaces[origin], "target": self.spaces[target]}
+        keys = {key for glance in self._shape.glances for key in glance.first_keys(self._interpreter, picks)}
+        spaces = {self._numbers[key] for key in keys if key in self._numbers} - {origin, target}
+        if len(spaces) > _MOST_GLANCES:
+            raise unsuited(f"a step into {picks['target']} depends on more than {_MOST_GLANCES} other spaces")
+        return sorted(space for space in spaces if not self.taken >> space & 1)
+
+    def _cheapest(self, changes: Mapping[Cell, Value], origin: int, target: int) -> tuple[int, State, Option] | None:
+        """The fewest pieces with which the step is legal, and the step in that state."""
+        pick = (self.spaces[origin], self.spaces[target])
+        if not self._step.option(self._state({**changes, self._pieces: self.pieces}), self._game.context, pick):
+            return None
+        for pieces in range(self.pieces + 1):
+            state = self._state({**changes, self._pieces: pieces})
+            if option := self._step.option(state, self._game.context, pick):
+                return pieces, state, option
+        return None
+
+    def _results(self, pieces: int, state: State, option: Option, target: int, stage: int) -> tuple[Result, ...]:
+        weighed = []
+        for after, weight, roll in self._game.unsettled_outcomes(state, option):
+            if isinstance(after, Fault):
+                raise unsuited(f"a step into {self.spaces[target]} can be a fault, or lose more than it costs")
+            spent = pieces - int(after[self._slots[self._pieces]])
+            if not 0 <= spent <= pieces:
+                raise unsuited(f"a step into {self.spaces[target]} can gain pieces, or lose more than it costs")
+            weighed.append((weight, spent, self._stage_in(after, target), roll))
+        changing = [each for each in weighed if each[1:3] != (0, stage)]
+        total = sum(each[0] for each in changing)
+        return tuple(Result(Fraction(weight, total), spent, after, roll) for weight, spent, after, roll in changing)
+
+    def _stage_in(self, state: State, target: int) -> int:
+        space = self.found[target]
+        things = tuple(state[self._slots[cell]] for cell in space.cells)
+        if state[self._slots[self._taken_cell(target)]]:
+            space.endings.add(things)
+            return TAKEN
+        if things not in space.stages:
+            if len(space.stages) == _MOST_STAGES:
+                raise unsuited(f"things can stand in more than {_MOST_STAGES} ways in {self.spaces[target]}")
+            space.stages.append(things)
+        return space.stages.index(things)
+
+    def _check_no_return(self, target: int, space: Probed) -> None:
+        onward = {
+            stage: {result.stage for way in ways for result in way.results} - {stage}
+            for stage, ways in enumerate(space.ways)
+        }
+        try:
+            TopologicalSorter(onward).prepare()
+        except CycleError:
+            raise unsuited(f"steps into {self.spaces[target]} can undo one another") from None

@@ -1,0 +1,86 @@
+"""The two views of an expansion, and the way between them: from a rulebook to a campaign, and back to moves."""
+
+from collections.abc import Collection, Iterator
+
+from ....model.expressions import Expr
+from ....model.interpreter import Values
+from ....model.limits import Budget
+from ....model.rulebook import Rulebook
+from ....model.undefined import Undefined
+from ....model.witness import Line, Move, Rolled
+from .best_case import Route
+from .campaign import FRESH, Campaign, Front, Way
+from .conditions import shape_of, unsuited
+from .policy import Advice
+from .score_parts import Look, score_parts
+from .scoring import HELD, UNTOUCHED
+from .survey import Probed, SpaceProbe, Things
+
+
+class SetView:
+    def __init__(self, rulebook: Rulebook, setup: Values, score: Expr, budget: Budget) -> None:
+        shape = shape_of(rulebook, score)
+        self._expansion = shape.expansion
+        self._setup = setup
+        self._survey = survey = SpaceProbe(rulebook, setup, shape, budget)
+        self._check_end()
+        scored = {variable.name for variable in rulebook.variables_in(score)}
+        fronts, looks = {}, {}
+        for space, surveyed in survey.found.items():
+            if surveyed.ways[FRESH]:
+                fronts[space], looks[space] = self._front(space, surveyed, scored)
+        scoring = score_parts(rulebook, score, survey.situation, looks, budget)
+        self.campaign = Campaign(survey.taken, survey.pieces, fronts, scoring)
+
+    def _check_end(self) -> None:
+        """Play ends when the expansion stops, and before that only once no step can be paid for."""
+        survey = self._survey
+        costs = [way.cost for space in survey.found.values() for ways in space.ways for way in ways]
+        try:
+            if not all(survey.has_ended(pieces, stopped=True) for pieces in range(survey.pieces + 1)):
+                raise unsuited("play does not end when it stops")
+            if any(survey.has_ended(left, stopped=False) for left in range(min(costs, default=0), survey.pieces + 1)):
+                raise unsuited("play can end while there are still pieces to spend")
+        except Undefined:
+            raise unsuited("`end` can be undefined") from None
+
+    def _front(self, space: int, surveyed: Probed, scored: Collection[str]) -> tuple[Front, list[Look]]:
+        """Also gives the ways in which the space can look to the score: untouched, held, and any others."""
+
+        def look(things: Things) -> Look:
+            return {cell: value for cell, value in zip(surveyed.cells, things, strict=True) if cell[0] in scored}
+
+        stages = [look(things) for things in surveyed.stages]
+        held = [look(things) for things in surveyed.endings] or [stages[FRESH]]
+        if any(each != held[0] for each in held):
+            raise unsuited(f"what {self._survey.spaces[space]} scores depends on how it is taken")
+        looks = [stages[FRESH], held[0]]
+        numbers = {}
+        for stage, each in enumerate(stages):
+            if each != looks[UNTOUCHED] and each not in looks[HELD + 1 :]:
+                looks.append(each)
+            numbers[stage] = UNTOUCHED if each == looks[UNTOUCHED] else looks.index(each, HELD + 1)
+        return Front(surveyed.ways, numbers), looks
+
+    def line(self, route: Route) -> Line:
+        moves = [self._step(space, way, result.roll) for space, way, result in route.steps]
+        left = self.campaign.pieces - sum(result.spent for _, _, result in route.steps)
+        if not self._survey.has_ended(left, stopped=False):
+            moves.append(Move(self._expansion.stop.id))
+        return Line(self._setup, tuple(moves))
+
+    def move(self, advice: Advice, situation: Values) -> Move:
+        taken, pieces = self._survey.taken_in(situation), self._survey.pieces_in(situation)
+        step = advice(taken, tuple(sorted(self._under_way(situation, taken))), pieces)
+        return self._step(*step) if step else Move(self._expansion.stop.id)
+
+    def _under_way(self, situation: Values, taken: int) -> Iterator[tuple[int, int]]:
+        for space, surveyed in self._survey.found.items():
+            things = tuple(situation[cell] for cell in surveyed.cells)
+            if not taken >> space & 1 and things != surveyed.stages[FRESH]:
+                yield space, surveyed.stages.index(things)
+
+    def _step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
+        step, spaces = self._expansion.step, self._survey.spaces
+        rolled = {each.name: face for each, face in zip(step.rolls, roll, strict=False)}
+        return Move(step.id, {"origin": spaces[way.origin], "target": spaces[space]}, rolled)

@@ -1,0 +1,1 @@
+"""Counterexample-guided repair: table cells as unknowns."""

@@ -1,0 +1,1 @@
+"""Constraint solving, for a rulebook with no play."""

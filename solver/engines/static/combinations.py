@@ -1,0 +1,121 @@
+"""Which options can be taken together: rows that cover every legal pair, and the minimal impossible sets."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ....model.limits import Budget
+from ....model.source import InternalError
+from ...backends.cores import minimal_clash
+from ...terms.term import Assignment, Term, evaluate_all, variables_of
+from .solvers import Solvers
+
+Numbers = tuple[int, ...]  # positions in the list of options
+
+
+class Literal(NamedTuple):
+    variable: Term
+    taken: Term
+    optional: bool  # the variable has no other option, so not taking this one is taking nothing
+
+
+class Combinations:
+    """`solvers` holds what makes a set-up legal, which has to be possible."""
+
+    def __init__(self, solvers: Solvers, options: Sequence[Literal], budget: Budget) -> None:
+        self.solvers = solvers
+        self.terms = solvers.terms
+        self.options = options
+        self.budget = budget
+        self.impossible: list[Numbers] = []  # each is minimal
+
+    def taken_in(self, found: Assignment) -> Numbers:
+        held = evaluate_all([option.taken for option in self.options], found)
+        return tuple(number for number, holds in enumerate(held) if holds)
+
+    def _taking(self, numbers: Sequence[int], *more: Term) -> Assignment | None:
+        return self.solvers.solve([*(self.options[number].taken for number in numbers), *more], self.budget)
+
+    def never(self, conditions: Sequence[Term]) -> list[int]:
+        """The positions of the conditions that hold in no legal set-up."""
+        pending = dict(enumerate(conditions))
+        while pending and (found := self._taking((), self.terms.any(pending.values()))) is not None:
+            held = evaluate_all(list(pending.values()), found)
+            pending = {number: term for (number, term), holds in zip(pending.items(), held, strict=True) if not holds}
+        return list(pending)
+
+    def covering(self) -> Iterator[Assignment]:
+        """Once this has ended, `impossible` has every single option and every pair that cannot be taken."""
+        options = self.options
+        dead = self.never([option.taken for option in options])
+        self.impossible += [(number,) for number in dead]
+        live = [number for number in range(len(options)) if number not in dead]
+        # An option is paired with itself too, since it may be legal only alone.
+        unmet = {a: {b for b in live if a == b or not _rivals(options[a], options[b])} for a in live}
+        while any(unmet.values()):
+            first = max(unmet, key=lambda number: len(unmet[number]))
+            found = self._taking([first], self.terms.any(options[b].taken for b in unmet[first] - {first} or {first}))
+            if found is None:
+                for other in sorted(unmet[first] - {first}):
+                    self.impossible.append((min(first, other), max(first, other)))
+                    unmet[other].discard(first)
+                unmet[first] &= {first}
+                continue
+            found = self._widened(first, found, unmet)
+            row = self.taken_in(found)
+            for number in row:
+                unmet[number].difference_update(row)
+            yield found
+
+    def _widened(self, first: int, found: Assignment, unmet: dict[int, set[int]]) -> Assignment:
+        """Greedily adds the option that meets the most pairs that are still unmet."""
+        options, chosen, row = self.options, [first], set(self.taken_in(found))
+        gains = {number: int(number in unmet[first]) for number in unmet if number != first}
+        while gains := {n: gain for n, gain in gains.items() if not _rivals(options[n], options[chosen[-1]])}:
+            best = max(gains, key=lambda number: (gains[number], len(unmet[number])))
+            if not gains.pop(best) and not unmet[best]:
+                break
+            wider = found if best in row else self._taking([*chosen, best])
+            if wider is not None:
+                found, row = wider, set(self.taken_in(wider))
+                chosen.append(best)
+                gains = {number: gain + (number in unmet[best]) for number, gain in gains.items()}
+            elif self._taking(chosen, self.terms.any(options[number].taken for number in gains)) is None:
+                break
+        return found
+
+    def larger_impossible(self) -> Iterator[Numbers]:
+        """The rest of the minimal impossible sets.
+
+        None is left once every combination that avoids the known ones, and has room for no further option, is legal.
+        Each legal set-up that is met vouches for all combinations that are legal beside its other choices.
+        """
+        terms, legal = self.terms, self.terms.all(self.solvers.constraints)
+        own = {option.variable for option in self.options}
+        others = [variable for variable in variables_of(legal) if variable not in own]
+        doubts = Solvers(terms, self.solvers.choice, *map(self._avoided, self.impossible))
+        while (doubt := doubts.solve([self._full()], self.budget)) is not None:
+            taken = {number: self.options[number].taken for number in self.taken_in(doubt)}
+            if (found := self._taking(list(taken))) is not None:
+                beside = {variable: terms.const(found.get(variable, variable.plain)) for variable in others}
+                doubts.require(terms.not_(terms.substitute([legal], beside)[0]))
+                continue
+            numbers = tuple(minimal_clash(self.solvers, taken, self.budget) or ())
+            if not numbers:
+                raise InternalError("A solver calls the same combination both legal and impossible.")
+            self.impossible.append(numbers)
+            doubts.require(self._avoided(numbers))
+            yield numbers
+
+    def _avoided(self, numbers: Sequence[int]) -> Term:
+        return self.terms.not_(self.terms.all(self.options[number].taken for number in numbers))
+
+    def _full(self) -> Term:
+        ways = {number: [option.taken] for number, option in enumerate(self.options) if option.optional}
+        for numbers in self.impossible:
+            for number in ways.keys() & numbers:
+                ways[number].append(self.terms.not_(self._avoided([other for other in numbers if other != number])))
+        return self.terms.all(map(self.terms.any, ways.values()))
+
+
+def _rivals(first: Literal, second: Literal) -> bool:
+    return first.variable is second.variable and not first.variable.is_const

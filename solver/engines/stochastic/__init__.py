@@ -1,0 +1,1 @@
+"""Stochastic games, solved exactly: the worth of play when both sides play their best."""

@@ -1,0 +1,130 @@
+"""Z3, set up for the thousands of very small questions that a proof by induction asks."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import z3
+
+from ....model.limits import Budget, Unfinished
+from ...backends.backend import stoppable
+from ...backends.z3_backend import MOST_MEGABYTES
+from ...backends.z3_terms import Ast, Z3Terms
+from ...terms.factory import Terms
+from ...terms.flattening import Flattening
+from ...terms.term import Term
+from ...terms.valuation import Valuation
+
+_QUICK_WORK = 300_000  # in Z3's own units; a question that needs more goes to a thread, where it can be stopped
+_MOST_SWITCHES = 4000
+
+
+class TooHard(Exception):
+    pass
+
+
+class Translation:
+    """Terms as Z3 has them, shared by all the provers of one machine."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.flat = Flattening(terms)
+        self.renew()
+
+    def renew(self) -> None:
+        self.z3 = Z3Terms(self.terms, z3.Context(), native_counts=False)
+
+
+class IncrementalZ3:
+    """After `allows`, either `model` or `core` can be asked for."""
+
+    def __init__(self, translation: Translation, *constraints: Term) -> None:
+        self.translation = translation
+        self._constraints = list(constraints)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._z3 = self.translation.z3
+        self._ref = self._z3.context.ref()
+        self._solver = z3.SimpleSolver(ctx=self._z3.context)
+        self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES, rlimit=_QUICK_WORK)
+        self._solver.set("arith.solver", 2, "relevancy", 0)  # measured to be the quickest on small questions
+        self._asserted = self._facts = 0
+        self._switches: dict[Term, Ast] = {}
+
+    def require(self, *constraints: Term) -> None:
+        self._constraints += constraints
+
+    def allows(self, conditions: Sequence[Term], budget: Budget, patient: bool = True) -> bool:
+        """If not `patient`, raises TooHard unless the answer comes quickly."""
+        budget.spend()
+        if self._z3 is not self.translation.z3 or len(self._switches) > _MOST_SWITCHES + 2 * len(conditions):
+            self._begin()
+        for constraint in self._constraints[self._asserted :]:
+            self._assert(self._z3.truth(self.translation.flat(constraint), budget))
+            self._asserted += 1
+        self._conditions = conditions
+        switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
+        for fact in self._z3.facts[self._facts :]:
+            self._assert(fact)
+            self._facts += 1
+        ref, solver = self._ref, self._solver
+
+        def check() -> Any:
+            return z3.Z3_solver_check_assumptions(ref, solver.solver, len(switches), switches)
+
+        try:
+            result = check() or (self._patiently(check, budget) if patient else check() or check())
+        except z3.Z3Exception as error:
+            self.translation.renew()
+            raise Unfinished(f"Z3 gave up ({error})") from None
+        if not result:
+            raise TooHard
+        return bool(result == z3.Z3_L_TRUE)
+
+    def _patiently(self, check: Callable[[], Any], budget: Budget) -> Any:
+        context = self._z3.context
+
+        def give_up() -> None:
+            context.interrupt()
+            self.translation.renew()  # the old context may still be busy
+
+        self._solver.set(rlimit=0, timeout=int(min(budget.left, 1e6) * 1000) + 1)
+        result = stoppable(check, give_up, budget)
+        if self._z3 is not self.translation.z3:
+            raise Unfinished("time ran out")
+        self._solver.set(rlimit=_QUICK_WORK, timeout=2**32 - 1)
+        if result == z3.Z3_L_UNDEF:
+            raise Unfinished("time ran out" if budget.left < 0.05 else "Z3 gave up")
+        return result
+
+    def _assert(self, fact: Ast) -> None:
+        z3.Z3_solver_assert(self._ref, self._solver.solver, fact)
+
+    def _switch(self, condition: Term, budget: Budget) -> Ast:
+        if condition not in self._switches:
+            meaning = self._z3.truth(self.translation.flat(condition), budget)
+            switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._ref, meaning))
+            self._assert(self._z3.call(z3.Z3_mk_implies, switch, meaning))
+            self._switches[condition] = switch
+        return self._switches[condition]
+
+    def model(self) -> Valuation:
+        """Values are fetched as they are needed, and stay good after later questions."""
+        ref, model, known = self._ref, self._solver.model(), self._z3.variables
+
+        def fetch(variable: Term) -> int:
+            ast = known.get(variable)
+            value = ast and z3.Z3_model_get_const_interp(ref, model.model, z3.Z3_get_app_decl(ref, ast))
+            if not value:
+                return variable.plain
+            if variable.is_truth:
+                return int(z3.Z3_get_bool_value(ref, value) == z3.Z3_L_TRUE)
+            return int(z3.Z3_get_numeral_string(ref, value))
+
+        return Valuation(fetch)
+
+    def core(self) -> set[Term]:
+        """Some of the last conditions that cannot hold together."""
+        core = self._solver.unsat_core()
+        blamed = {z3.Z3_ast_vector_get(self._ref, core.vector, at).value for at in range(len(core))}
+        return {condition for condition in self._conditions if self._switches[condition].value in blamed}

@@ -1,0 +1,316 @@
+"""Every question over play, put as goals that play does or does not reach."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ....executor.game import Game, State
+from ....model.expressions import Comparison, Expr, walk
+from ....model.limits import Budget, Unfinished
+from ....model.referee import NEVER_SETTLES
+from ....model.rulebook import Rulebook
+from ....model.source import InternalError
+from ....model.statements import Assign
+from ....model.undefined import Fault
+from ....model.values import Number, Value, tidy
+from ....model.witness import Line
+from ...answers import Bounded, Example, Proved, Race, SolverName
+from ...terms.ratios import Ratio
+from ...terms.term import Term
+from .incremental import Translation
+from .nearness import nearest_to
+from .parametric import ParametricReplay
+from .pdr import Arrival
+from .races import Races
+from .ranking import RankingProof, stuck_point, trigger_cycle
+from .reach import FIRST_MOVES, MOST_TRIMMED, Reach
+from .shallow import Shallow
+from .shortening import Goal, trimmed
+from .transition_system import TransitionSystem
+from .visits import Player, Visit
+
+T = TypeVar("T")
+INDUCTION = "induction over every line of play"
+CIRCLE = Fault("triggers", "", NEVER_SETTLES)
+MOST_VALUES = 3000
+MOST_ROWS = 300  # of several values at once
+
+
+class Symbolic:
+    """Both `Situations` and `Play`. With `tidy` off, examples come as they are found."""
+
+    def __init__(self, rulebook: Rulebook, solver: SolverName = "auto", tidy: bool = True) -> None:
+        self.rulebook = rulebook
+        self.solver = solver
+        self.tidy = tidy
+        self._reach: Reach | None = None
+        self._combinations: dict[tuple[str, ...], ParametricReplay] = {}
+        self._unserved: dict[tuple[Term, tuple[str, ...]], int] = {}
+        self._faults: dict[Fault, Example] = {}
+
+    def reach(self, budget: Budget) -> Reach:
+        if self._reach is None:
+            system = TransitionSystem(self.rulebook, budget)
+            self._reach = Reach(Player(system), Translation(system.terms))
+        self._reach.system.context.budget = budget
+        return self._reach
+
+    @cached_property
+    def _shallow(self) -> Shallow:
+        assert self._reach is not None
+        return Shallow(self._reach, self.solver)
+
+    def _to(self, goal: Term, budget: Budget) -> Arrival | None:
+        return self._shallow.to(goal, budget)
+
+    def _example(self, line: Line, goal: Goal, term: Term, budget: Budget) -> Example:
+        """As short as can be managed. The goal and the term say the same."""
+        if line.moves and self.tidy:
+            game = self.reach(budget).player.game(line.setup)
+            line = Line(line.setup, trimmed(game, line.moves, goal, budget))
+            return self._shallow.shortest(line, term, budget)
+        return Example(line, shortest=not line.moves)
+
+    def _proved(self, value: T) -> Proved[T]:
+        return Proved(value, INDUCTION, ("z3",))
+
+    def find(self, condition: Expr, budget: Budget, tidy: bool = True) -> Proved[Example | None]:
+        goal = self.reach(budget).system.holds(condition)
+        if (arrival := self._to(goal, budget)) is None:
+            return self._proved(None)
+
+        def holds(game: Game, state: State | Fault) -> object:
+            return not isinstance(state, Fault) and game.value(condition, state)
+
+        line = arrival.visit.line
+        return Proved(
+            self._example(line, holds, goal, budget) if tidy else Example(line, False),
+            "playing it out",
+            ("executor",),
+        )
+
+    def reaching(self, condition: Expr, names: Sequence[str], hints: Sequence[Line], budget: Budget) -> int:
+        """A bit for each combination of these unkeyed choices, in the order of their domains, under which some
+        situation meets the condition. The hints are lines to try first."""
+        reach = self.reach(budget)
+        system, terms = reach.system, reach.terms
+        if tuple(names) not in self._combinations:
+            made = ParametricReplay(reach, names)
+            for extreme in (1, 1 << len(made.rows) - 1):  # so that most options are seen in every part of the game
+                reach.roaming.scout(FIRST_MOVES // 2, budget, system.setups.setup({}) | made.options(extreme))
+            self._combinations[tuple(names)] = made
+        combinations, goal = self._combinations[tuple(names)], system.holds(condition)
+        bare = terms.truth(system.value(condition).top)
+        left = self._unserved.setdefault((goal, tuple(names)), combinations.all)
+
+        def holds(game: Game, state: State | Fault) -> object:
+            return not isinstance(state, Fault) and game.value(condition, state)
+
+        lines, last, doubted = list(hints), None, set[Term]()
+        while left:
+            if not lines:
+                for option in combinations.never_served(left) if left != combinations.all else ():
+                    if option not in doubted:  # it is often one option that rules the goal out
+                        reach.is_plain(terms.all((goal, option)), budget)
+                        doubted.add(option)
+                wanted = terms.all((goal, combinations.term(left)))
+                if not reach.is_plain(wanted, budget) and (point := reach.invariants.point([wanted], budget)):
+                    setup = system.setups.setup({variable: point[variable] for variable in system.setup})
+                    tries = reach.roaming.adapt(Line(setup, last.moves), budget) if last else ()
+                    if not any(reach.seen(wanted) for _ in tries):
+                        reach.roaming.scout(FIRST_MOVES // 2, budget, setup)
+                if (arrival := reach.to(wanted, budget)) is None:
+                    break
+                line = arrival.visit.line
+                lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, budget, MOST_TRIMMED))]
+            line = lines.pop()
+            served = combinations.served(line, bare, left, budget)
+            left = self._unserved[goal, tuple(names)] = left ^ served
+            if not served and line not in hints:
+                raise InternalError(f"The executor and the solver disagree on a line of {self.rulebook.file}.")
+            last = line if served else last
+            if left:  # a line that serves other combinations is a good start for those that are left
+                options = combinations.options(left)
+                reach.roaming.follow(Line({**line.setup, **options}, line.moves), budget)
+        return combinations.all ^ left
+
+    def optimum(
+        self, subject: Expr, given: Expr, highest: bool, budget: Budget
+    ) -> Proved[tuple[Number, Example] | None]:
+        reach, sign = self.reach(budget), 1 if highest else -1
+        system, terms, ratios = reach.system, reach.terms, reach.system.coding.ratios
+        kept, value = system.holds(given), ratios.weighted([sign], [system.value(subject)])
+        best: tuple[Number, Visit] | None = None
+
+        def beyond(number: Number, op: Comparison = ">") -> Term:
+            return terms.all((kept, ratios.compare(op, value, ratios.const(number))))
+
+        def result(number: Number, visit: Visit) -> tuple[Number, Example]:
+            def holds(game: Game, state: State | Fault) -> object:
+                if isinstance(state, Fault) or not game.value(given, state):
+                    return False
+                return game.value(subject, state) == sign * number
+
+            return sign * number, self._example(visit.line, holds, beyond(number, "=="), budget)
+
+        try:
+            if self._to(kept, budget) is None:
+                return self._proved(None)
+            if value.is_whole:
+                reach.pursue(terms.all((kept, terms.at_least(value.top, value.top.high))), budget)
+            while True:
+                rows = _rows(reach, [value], kept)
+                (number,) = max(rows)
+                climbing, best = best is None or number > best[0], (number, rows[number,])
+                if climbing and not reach.invariants.exclude(beyond(number), budget):
+                    reach.roaming.roam(FIRST_MOVES // 5, budget, nearest_to(beyond(number), reach.samples)[1])
+                elif self._to(beyond(number), budget) is None:
+                    return self._proved(result(*best))
+        except Unfinished as unfinished:
+            bound = sign * tidy(Fraction(value.top.high, value.bottom.low)) if value.bottom.is_const else None
+            raise Bounded(unfinished.reason, best and result(*best), bound, depth=unfinished.depth) from None
+
+    def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
+        system = self.reach(budget).system
+        rows = self._distinct([system.value(subject)], system.holds(given), budget)
+        return self._proved({system.coding.decoded(number, subject.type.kind) for (number,) in rows})
+
+    def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
+        system = self.reach(budget).system
+        memory = {node.target.variable.name for node in walk(*self.rulebook.afterwards) if isinstance(node, Assign)}
+        shown = [*system.setup, *(variable for (name, _), variable in system.cells.items() if name not in memory)]
+        values = list(map(system.coding.ratios.whole, shown) if over is None else map(system.value, over))
+        return self._proved(len(self._distinct(values, system.holds(condition), budget)))
+
+    def _distinct(self, values: Sequence[Ratio], kept: Term, budget: Budget) -> list[tuple[Number, ...]]:
+        reach = self.reach(budget)
+        terms, ratios = reach.terms, reach.system.coding.ratios
+        most = MOST_VALUES if len(values) == 1 else MOST_ROWS
+        reach.look_around(budget)
+        while len(rows := sorted(_rows(reach, values, kept))) <= most:
+            if len(values) == 1 and values[0].is_whole:
+                top = values[0].top
+                runs = _runs([int(number) for (number,) in rows])
+                known = [terms.all((terms.at_least(top, low), terms.at_most(top, high))) for low, high in runs]
+            else:
+                known = [
+                    terms.all(
+                        ratios.compare("==", value, ratios.const(n)) for value, n in zip(values, row, strict=True)
+                    )
+                    for row in rows
+                ]
+            if (arrival := self._to(terms.all((kept, terms.not_(terms.any(known)))), budget)) is None:
+                return rows
+            reach.roaming.roam(FIRST_MOVES // 10, budget, [arrival.visit])
+        raise Unfinished(f"there are more than the limit of {most:,} values to list")
+
+    def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
+        try:
+            self._seek_faults(budget)
+        except Unfinished:
+            yield from list(self._faults.items())
+            raise
+        yield from list(self._faults.items())
+
+    def _seek_faults(self, budget: Budget) -> None:
+        reach = self.reach(budget)
+        system, terms = reach.system, reach.terms
+        for fault, condition in system.setups.faults.items():
+            if fault not in self._faults and (model := reach.invariants.conceivable(condition, budget)):
+                setup = system.setups.setup({variable: model[variable] for variable in system.setup})
+                self._faults[fault] = Example(Line(setup))
+        reach.look_around(budget)
+        while True:
+            for fault, line in list(reach.roaming.faults.items()):
+                self._note(fault, line, budget)
+            open = {fault: goal for fault, goal in system.faults.items() if fault not in self._faults}
+            goal = next((goal for goal in open.values() if not reach.invariants.exclude(goal, budget)), terms.false)
+            if goal is terms.false:
+                break
+            if (arrival := self._to(goal, budget)) is not None:
+                fault = next(fault for fault in open if open[fault] is goal)
+                self._note(fault, reach.player.line_into(fault, arrival.visit, arrival.inputs), budget)
+        if CIRCLE not in self._faults and (visit := trigger_cycle(reach, budget)) is not None:
+            self._note(CIRCLE, visit.line, budget)
+
+    def _note(self, fault: Fault, line: Line, budget: Budget) -> None:
+        if fault not in self._faults:
+            if line.moves and self.tidy:
+                game = self.reach(budget).player.game(line.setup)
+                line = Line(line.setup, trimmed(game, line.moves, lambda _, result: result == fault, budget))
+            self._faults[fault] = self._shallow.shortest_fault(line, fault, budget)
+
+    def stuck(self, budget: Budget) -> Example | None:
+        reach = self.reach(budget)
+        system, terms = reach.system, reach.terms
+        if (visit := stuck_point(reach, budget)) is None:
+            return None
+
+        def is_stuck(game: Game, state: State | Fault) -> bool:
+            return not (isinstance(state, Fault) or game.legal_actions(state) or game.ended(state))
+
+        if any(step.picks for step in system.actions):
+            return Example(Line(visit.line.setup, trimmed(visit.game, visit.line.moves, is_stuck, budget)), False)
+        goal = terms.all((system.playing, terms.not_(terms.any(step.offered for step in system.actions))))
+        return self._example(visit.line, is_stuck, goal, budget)
+
+    @cached_property
+    def _ranking(self) -> RankingProof:
+        assert self._reach is not None
+        return RankingProof(self._reach)
+
+    def endless(self, budget: Budget) -> Example | None:
+        self.reach(budget)
+        visit = self._ranking.trap(budget)
+        return None if visit is None else Example(visit.line, shortest=not visit.moves)
+
+    @cached_property
+    def _races(self) -> Races:
+        assert self._reach is not None
+        return Races(self._reach)
+
+    def races(self, budget: Budget) -> Iterator[Race]:
+        self.reach(budget)
+        try:
+            self._races.search(budget)
+        except Unfinished:
+            yield from list(self._races.found.values())
+            raise
+        yield from list(self._races.found.values())
+
+    def unused(self, budget: Budget) -> tuple[list[str], list[str]]:
+        reach = self.reach(budget)
+        reach.look_around(budget)
+
+        def is_unused(is_action: bool, id: str) -> bool:
+            steps = [s for s in (reach.system.actions if is_action else reach.system.triggers) if s.entry.id == id]
+            used = (is_action, id) in reach.roaming.used
+            if used or self._to(reach.system.when_any(steps, lambda step: step.legal), budget):
+                reach.roaming.used.add((is_action, id))
+            return (is_action, id) not in reach.roaming.used
+
+        actions = [id for id in self.rulebook.actions if is_unused(True, id)]
+        return actions, [id for id in self.rulebook.triggers if is_unused(False, id)]
+
+
+def _rows(reach: Reach, values: Sequence[Ratio], kept: Term) -> dict[tuple[Number, ...], Visit]:
+    """The values at the visited points that are kept, each with the point of fewest moves that shows them."""
+    samples = reach.samples
+    places = np.flatnonzero(samples.mask([kept]))
+    columns = [column[places].tolist() for column in samples.values([term for value in values for term in value])]
+    rows: dict[tuple[int, ...], Visit] = {}
+    for at, *row in zip(places.tolist(), *columns, strict=True):
+        if rows.setdefault(tuple(row), samples.visits[at]).moves > samples.visits[at].moves:
+            rows[tuple(row)] = samples.visits[at]
+    return {
+        tuple(tidy(Fraction(top, bottom)) for top, bottom in zip(row[::2], row[1::2], strict=True)): visit
+        for row, visit in rows.items()
+    }
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
+    members = set(numbers)
+    return zip((n for n in numbers if n - 1 not in members), (n for n in numbers if n + 1 not in members), strict=True)

@@ -1,0 +1,199 @@
+"""A rulebook as one transition form: start, step, fault, end.
+
+A *point* is the set-up and the state as some `do` has left it. If a trigger is due there, the first one fires. If none
+is, the point is a situation, and an action follows. So one move is several steps, and no step holds a loop.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from ....model.expressions import AtStart, Expr, Node
+from ....model.limits import Budget, Unfinished
+from ....model.rulebook import Rulebook
+from ....model.undefined import Fault
+from ....model.values import Cell, Domain
+from ....model.witness import Move
+from ...backends.choice import backend
+from ...terms.effects import Effects
+from ...terms.lowering import Context, Lowering
+from ...terms.ratios import Ratio
+from ...terms.setups import Setups
+from ...terms.steps import Frame, Transition, TransitionWriter
+from ...terms.term import Term, conjuncts
+
+LONGEST_CIRCLE = 40
+Passage = tuple[Term, Frame]  # that a point is reached, and its state
+
+
+class TransitionSystem:
+    def __init__(self, rulebook: Rulebook, budget: Budget) -> None:
+        self.rulebook = rulebook
+        self.context = context = Context(rulebook, budget)
+        self.terms = terms = context.terms
+        self.coding = coding = context.coding
+        self.setups = Setups(context)
+        self.domains: dict[Cell, Domain] = {
+            cell: state.variable.domain for state in rulebook.state.values() for cell in state.variable.cells()
+        }
+        self.cells = {cell: coding.variable(str(cell), domain) for cell, domain in self.domains.items()}
+        self.state = [variable for variable in self.cells.values() if not variable.is_const]
+        self.setup = [variable for variable, _ in self.setups.variables.values() if not variable.is_const]
+        self.laid_out: Frame = {
+            variable: coding.stored(self.setups.lowering.cells[cell], self.domains[cell])[0]
+            for cell, variable in self.cells.items()
+            if not variable.is_const
+        }
+        self._point = self._lowering({})
+        self.writer = TransitionWriter(self._point, self.cells)
+        self.triggers = [step for trigger in rulebook.triggers.values() for step in self.writer.triggers(trigger)]
+        self.actions = [step for action in rulebook.actions.values() for step in self.writer.actions(action)]
+        self.steps = [*self.triggers, *self.actions]
+        self.turn: dict[Transition, Term] = {}  # that a step's `when` is looked at
+        self.quiet = terms.true  # no trigger is due
+        for step in self.triggers:
+            budget.spend()
+            self.turn[step], self.quiet = self.quiet, terms.all((self.quiet, terms.not_(step.offered)))
+        ended, self._end_trouble = self._point.lower(rulebook.ended, {})
+        self.ended = terms.truth(ended.top)
+        self.end_defined = terms.not_(self._end_trouble.happens)
+        self.situation = terms.all((self.quiet, self.end_defined))
+        self.settled = set(conjuncts(self.situation))
+        self._of_point = sum(variable.support for variable in (*self.setup, *self.state))
+        self.playing = terms.all((self.situation, terms.not_(self.ended)))
+        self.turn.update(dict.fromkeys(self.actions, self.playing))
+        self._remember()
+
+    def _lowering(self, frame: Frame) -> Lowering:
+        cells = dict(self.setups.lowering.cells)
+        for cell, variable in self.cells.items():
+            cells[cell] = self.coding.value_of(frame.get(variable, variable), self.domains[cell])
+        return Lowering(self.context, cells)
+
+    def _remember(self) -> None:
+        """A point holds each `ever` as of the situation before it. It is brought up to date as an action leaves."""
+        afterwards = self.rulebook.afterwards
+        self._look_back(*afterwards)
+        self._remembered, _ = self.context.definedness.apart(lambda: self.writer.changes(afterwards, {}))
+        for step in self.actions:
+            step.effects.update(self._remembered)
+
+    def _look_back(self, *roots: Node) -> None:
+        if self._point.start is None and any(isinstance(node, AtStart) for node in self.rulebook.reach(*roots)):
+            solver, budget = backend("z3", self.terms), self.context.budget
+            passages, _ = self.settling(
+                self.setups.started, self.laid_out, lambda busy: solver.solve([busy], budget) is not None
+            )
+            start = self._lowering(passages[-1][1])
+            self.context.definedness.apart(lambda: Effects(start).run(self.rulebook.afterwards, {}))
+            self._point.start = start
+
+    def value(self, expression: Expr) -> Ratio:
+        """An expression's value at a point that is a situation."""
+        self._look_back(expression)
+        return Ratio(*self.terms.substitute(self._point.lower(expression, {})[0], self._remembered))
+
+    def holds(self, condition: Expr) -> Term:
+        """That a point is a situation in which the condition holds."""
+        return self.terms.all((self.situation, self.terms.truth(self.value(condition).top)))
+
+    def is_of_point(self, term: Term) -> bool:
+        """Whether the term reads no step's inputs."""
+        return not term.support & ~self._of_point
+
+    @cached_property
+    def initial(self) -> Term:
+        return self.terms.all((self.setups.started, self.same({}, self.laid_out)))
+
+    @cached_property
+    def faults(self) -> dict[Fault, Term]:
+        """When the next step is each fault, over a point and the inputs. Triggers that never settle are not here."""
+        terms = self.terms
+        ways: dict[Fault, dict[Term, list[Term]]] = {
+            Fault("end", "", hazard): {self.quiet: [condition]} for hazard, condition in self._end_trouble.first.items()
+        }
+        for step in self.steps:
+            for fault, condition in step.faults.items():
+                ways.setdefault(fault, {}).setdefault(self.turn[step], []).append(condition)
+        return {
+            fault: terms.any(terms.all((turn, terms.any(conditions))) for turn, conditions in by_turn.items())
+            for fault, by_turn in ways.items()
+        }
+
+    def when_any(self, steps: Iterable[Transition], condition: Callable[[Transition], Term]) -> Term:
+        """That the turn of one of the steps has come, and its condition holds."""
+        terms = self.terms
+        by_turn: dict[Term, list[Term]] = {}
+        for step in steps:
+            by_turn.setdefault(self.turn[step], []).append(condition(step))
+        return terms.any(terms.all((turn, terms.any(conditions))) for turn, conditions in by_turn.items())
+
+    def step_of(self, move: Move) -> Transition:
+        return next(s for s in self.actions if s.entry.id == move.action and s.bound.items() <= move.pick.items())
+
+    def same(self, left: Frame, right: Frame) -> Term:
+        pairs = ((left.get(variable, variable), right.get(variable, variable)) for variable in self.state)
+        return self.terms.all(self.terms.same(one, other) for one, other in pairs if one is not other)
+
+    def merged(self, choices: Iterable[tuple[Term, Transition]]) -> dict[Term, Term]:
+        """The effects of whichever step's condition holds. The conditions exclude one another."""
+        after: dict[Term, Term] = {}
+        for taken, step in choices:
+            for variable, value in step.effects.items():
+                after[variable] = self.terms.if_(taken, value, after.get(variable, variable))
+        return after
+
+    def advanced(self, frame: Frame, effects: Frame, *conditions: Term) -> tuple[Frame, list[Term]]:
+        """The frame after some effects, and the conditions as they stand before them."""
+        self.context.budget.spend()
+        made = self.terms.substitute([*conditions, *effects.values()], frame)
+        return {**frame, **dict(zip(effects, made[len(conditions) :], strict=True))}, made[: len(conditions)]
+
+    @cached_property
+    def firing(self) -> tuple[Term, Frame]:
+        """That the first trigger that is due fires without a fault, and its effects."""
+        return self._firing(self.triggers)
+
+    def _firing(self, triggers: Sequence[Transition]) -> tuple[Term, Frame]:
+        first = [(self.terms.all((self.turn[step], step.offered)), step) for step in triggers]
+        return self.when_any(triggers, lambda step: step.enabled), self.merged(first)
+
+    def cycling(self, triggers: Sequence[Transition], possible: Callable[[Term], bool]) -> Term:
+        """That these triggers alone lead from a point back to it."""
+        terms, (fires, effects) = self.terms, self._firing(triggers)
+        frame: Frame = {}
+        busy, cycling, passed = terms.true, terms.false, [frame]
+        for _ in range(LONGEST_CIRCLE):
+            frame, (fired,) = self.advanced(frame, effects, fires)
+            busy = terms.all((busy, fired))
+            cycling = terms.any((cycling, terms.all((busy, self.same(frame, {})))))
+            busy = terms.all((busy, *(terms.not_(self.same(frame, earlier)) for earlier in passed)))
+            passed.append(frame)
+            if not possible(busy):
+                return cycling
+        raise Unfinished(f"the triggers may fire more than the limit of {LONGEST_CIRCLE} times in a row")
+
+    def settling(self, reached: Term, frame: Frame, possible: Callable[[Term], bool]) -> tuple[list[Passage], Term]:
+        """The points from a frame on until no trigger can be due, and when they go round in a circle instead.
+
+        A line that has settled stays where it is, so the last passage holds every situation.
+        """
+        terms, (fires, effects) = self.terms, self.firing
+        passages, landmark, cycling = [(reached, frame)], frame, terms.false
+        while True:
+            after, (quiet, fired) = self.advanced(frame, effects, self.quiet, fires)
+            busy = terms.all((reached, fired, terms.not_(cycling)))
+            if not busy.high or not possible(busy):
+                return passages, cycling
+            reached, frame = terms.all((reached, terms.any((quiet, fired)))), after
+            cycling = terms.any((cycling, terms.all((busy, self.same(frame, landmark)))))
+            if len(passages).bit_count() == 1:  # Brent's method
+                landmark = frame
+            passages.append((reached, frame))
+
+    def along(self, path: Sequence[Transition], frame: Frame) -> tuple[Term, Frame]:
+        """That exactly these triggers fire from a frame on, and the frame that they lead to."""
+        conditions: list[Term] = []
+        for step in path:
+            frame, met = self.advanced(frame, step.effects, self.turn[step], step.enabled)
+            conditions += met
+        return self.terms.all(conditions), frame

@@ -1,0 +1,1 @@
+"""Terms over whole numbers, and the lowering of a rulebook into them."""

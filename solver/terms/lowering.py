@@ -1,0 +1,364 @@
+"""The one lowering: checked expressions into ground terms, in a situation whose cells are terms.
+
+Where an expression is undefined its value is arbitrary, and `definedness` knows that it is.
+"""
+
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, cast
+
+from ...model import expressions as e
+from ...model.expressions import Expr, Hazard
+from ...model.limits import Budget, Unfinished
+from ...model.monitors import flag
+from ...model.outcomes import formula
+from ...model.rulebook import Rulebook
+from ...model.values import Cell, Domain, Key, Value
+from .coding import MOST_CASES, Coding
+from .definedness import Definedness, Undefinedness
+from .factory import Terms
+from .ratios import Ratio
+from .term import Term
+
+Hand = tuple[tuple[Term, Ratio], ...]  # a collection: each value, with whether it is in
+Locals = Mapping[str, Ratio | Hand]
+Visit = Callable[[Term, Ratio], None]
+
+
+class _Decided(Exception):
+    """An `any`, `all` or `in` has met an item that settles it in every situation."""
+
+
+@dataclass
+class Context:
+    """What all the situations of one rulebook share while they are lowered."""
+
+    rulebook: Rulebook
+    budget: Budget
+    terms: Terms = field(default_factory=Terms)
+    open_cells: Mapping[Cell, Ratio] = field(default_factory=dict)  # table cells that are unknowns, for `mend`
+
+    def __post_init__(self) -> None:
+        self.coding = Coding(self.rulebook, self.terms)
+        self.definedness = Definedness(self.terms)
+        self.formulas: dict[str, e.Definition] = {}
+
+
+class Lowering:
+    """`cells` has the readings, choices, dice and state. `start` is the line's first situation, if not this one."""
+
+    def __init__(self, context: Context, cells: dict[Cell, Ratio], start: "Lowering | None" = None) -> None:
+        self.context = context
+        self.cells = cells
+        self.start = start
+        self.terms = context.terms
+        self.coding = context.coding
+        self.ratios = context.coding.ratios
+        self.definedness = context.definedness
+        self._calls: dict[tuple[e.Definition, tuple[Ratio, ...]], tuple[Ratio, Undefinedness]] = {}
+
+    def forget(self) -> None:
+        """To be called when `cells` has changed."""
+        self._calls.clear()
+
+    def lower(self, node: Expr, names: Locals) -> tuple[Ratio, Undefinedness]:
+        return self.definedness.apart(lambda: self.value(node, names))
+
+    def truth(self, node: Expr, names: Locals) -> Term:
+        return self.terms.truth(self.value(node, names).top)
+
+    def value(self, node: Expr, names: Locals) -> Ratio:
+        terms, ratios = self.terms, self.ratios
+        match node:
+            case e.Local():
+                value = names[node.name]
+                assert isinstance(value, Ratio)
+                return value
+            case e.Const():
+                return self.coding.const(node.value)
+            case e.Read():
+                name = node.variable.name
+                return self._at(
+                    node, node.variable.keys, names, lambda key: (self.cells[name, key], self.definedness.none)
+                )
+            case e.Lookup():
+                return self._at(node, node.table.keys, names, lambda key: self._table_cell(node, key))
+            case e.Settled():
+                keys = self.context.rulebook.outcomes[node.outcome].keys
+                return self._at(node, keys, names, lambda key: self._outcome_cell(node.outcome, key))
+            case e.Call():
+                value, trouble = self._call(node.definition, tuple(self.value(each, names) for each in node.arguments))
+                self.definedness.repeat(trouble)
+                return value
+            case e.Add():
+                return ratios.weighted(node.signs, [self.value(part, names) for part in node.parts])
+            case e.Arithmetic():
+                left, right = self.value(node.left, names), self.value(node.right, names)
+                if node.op != "*":
+                    self.definedness.note(node.hazard, terms.equals(right.top, 0))
+                return ratios.arithmetic(node.op, left, right)
+            case e.Compare():
+                return ratios.whole(
+                    ratios.compare(node.op, self.value(node.left, names), self.value(node.right, names))
+                )
+            case e.Not():
+                return ratios.whole(terms.not_(self.truth(node.operand, names)))
+            case e.Logic():
+                return self._logic(node, names)
+            case e.Conditional():
+                return self._conditional(node, names)
+            case e.Within():
+                item = self.value(node.item, names)
+                return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
+            case e.Fold():
+                return self._fold(node, names)
+            case e.Fit():
+                stored = self.fitted(self.value(node.operand, names), node.domain, node.hazard)
+                return self.coding.value_of(stored, node.domain)
+            case e.Defined():
+                return ratios.whole(terms.not_(self.lower(node.operand, names)[1].happens))
+            case e.UndefinedAt():
+                return ratios.whole(self.definedness.at_any(self.lower(node.operand, names)[1], node.hazards))
+            case e.AtStart():
+                return (self.start or self).value(node.operand, names)
+            case e.Ever():
+                return self.value(flag(node), names)
+        raise AssertionError(node)
+
+    def fitted(self, value: Ratio, domain: Domain, hazard: Hazard) -> Term:
+        """The value as a variable of the domain would hold it."""
+        stored, inside = self.coding.stored(value, domain)
+        if inside is not self.terms.true:
+            self.definedness.note(hazard, self.terms.not_(inside))
+        return stored
+
+    def key(self, node: e.Indexed, domains: Sequence[Domain], names: Locals) -> list[Term]:
+        values = [self.value(part, names) for part in node.index]
+        return [self.fitted(value, domain, node.hazard) for value, domain in zip(values, domains, strict=True)]
+
+    def _at(
+        self,
+        node: e.Indexed,
+        domains: Sequence[Domain],
+        names: Locals,
+        cell: Callable[[Key], tuple[Ratio, Undefinedness]],
+    ) -> Ratio:
+        index, terms = self.key(node, domains, names), self.terms
+
+        def choose(key: Key) -> Ratio:
+            if len(key) == len(index):
+                value, trouble = cell(key)
+                self.definedness.repeat(trouble)
+                return value
+            part, domain = index[len(key)], domains[len(key)]
+            if part.is_const:
+                return choose((*key, self.coding.held(part.low, domain)))
+            options = []
+            for number in range(part.low, part.high + 1):
+                self.context.budget.spend()
+                value, trouble = self.definedness.apart(partial(choose, (*key, self.coding.held(number, domain))))
+                options.append(value)
+                if trouble.happens.high:
+                    with self.definedness.under(terms.equals(part, number)):
+                        self.definedness.repeat(trouble)
+            return Ratio(
+                terms.case(part, [each.top for each in options]), terms.case(part, [each.bottom for each in options])
+            )
+
+        return choose(())
+
+    def _table_cell(self, node: e.Lookup, key: Key) -> tuple[Ratio, Undefinedness]:
+        if (unknown := self.context.open_cells.get((node.table.name, key))) is not None:
+            return unknown, self.definedness.none
+        value = node.table.get(key)
+        if value is None:
+            return self.ratios.const(0), Undefinedness(self.terms.true, {node.hazard: self.terms.true})
+        return self.coding.const(value), self.definedness.none
+
+    def _outcome_cell(self, name: str, key: Key) -> tuple[Ratio, Undefinedness]:
+        formulas = self.context.formulas
+        if name not in formulas:
+            formulas[name] = formula(self.context.rulebook, name)
+        return self._call(formulas[name], tuple(map(self.coding.const, key)))
+
+    def _call(self, definition: e.Definition, arguments: tuple[Ratio, ...]) -> tuple[Ratio, Undefinedness]:
+        if (definition, arguments) not in self._calls:
+            self.context.budget.spend()
+            names = dict(zip(definition.parameters, arguments, strict=True))
+            self._calls[definition, arguments] = self.lower(definition.body, names)
+        return self._calls[definition, arguments]
+
+    def _logic(self, node: e.Logic, names: Locals) -> Ratio:
+        terms, values = self.terms, []
+        with self.definedness.under() as going_on:
+            for part in node.parts:
+                values.append(self.value(part, names))
+                truth = terms.truth(values[-1].top)
+                going_on.append(truth if node.op == "and" else terms.not_(truth))
+                if going_on[-1] is terms.false:
+                    break
+        if all(value.is_whole and value.top.is_truth for value in values):
+            return self.ratios.whole((terms.all if node.op == "and" else terms.any)(value.top for value in values))
+        result = values.pop()
+        for goes_on, value in reversed(list(zip(going_on, values, strict=False))):
+            result = self.ratios.if_(goes_on, result, value)
+        return result
+
+    def _conditional(self, node: e.Conditional, names: Locals) -> Ratio:
+        test = self.truth(node.test, names)
+        if test.is_const:
+            return self.value(node.then if test.low else node.otherwise, names)
+        with self.definedness.under(test):
+            then = self.value(node.then, names)
+        with self.definedness.under(self.terms.not_(test)):
+            return self.ratios.if_(test, then, self.value(node.otherwise, names))
+
+    def _some(self, collection: Expr, names: Locals, test: Callable[[Ratio], Term]) -> Ratio:
+        terms = self.terms
+        with self.definedness.under() as going_on, suppress(_Decided):
+
+            def visit(present: Term, item: Ratio) -> None:
+                going_on.append(terms.not_(terms.all((present, test(item)))))
+                if going_on[-1] is terms.false:
+                    raise _Decided
+
+            self.each(collection, names, visit)
+        return self.ratios.whole(terms.any(map(terms.not_, going_on)))
+
+    def _fold(self, node: e.Fold, names: Locals) -> Ratio:
+        terms, ratios = self.terms, self.ratios
+        if node.op == "any":
+            return self._some(node.collection, names, lambda item: terms.truth(item.top))
+        if node.op == "all":
+            failing = self._some(node.collection, names, lambda item: terms.not_(terms.truth(item.top)))
+            return ratios.whole(terms.not_(failing.top))
+        items: list[tuple[Term, Ratio]] = []
+        self.each(node.collection, names, lambda present, item: items.append((present, item)))
+        if node.op == "sum":
+            zero = ratios.const(0)
+            return ratios.weighted([1] * len(items), [ratios.if_(present, item, zero) for present, item in items])
+        if node.op == "connected":
+            return ratios.whole(self._connected(items))
+        empty = terms.not_(terms.any(present for present, _ in items))
+        if not items:
+            result = ratios.const(0)
+        elif node.op == "only":
+            result = self._only(items, node.hazard)
+        else:
+            result = ratios.extreme(node.op == "max", items)
+        if node.default is None:
+            self.definedness.note(node.hazard, empty)
+        elif empty.high:
+            with self.definedness.under(empty):
+                result = ratios.if_(empty, self.value(node.default, names), result)
+        return result
+
+    def _only(self, items: Sequence[tuple[Term, Ratio]], hazard: Hazard) -> Ratio:
+        terms, ratios = self.terms, self.ratios
+        guards: dict[Ratio, list[Term]] = {}
+        for present, item in items:
+            guards.setdefault(item, []).append(present)
+        merged = [(terms.any(present), item) for item, present in guards.items()]
+        result = merged[0][1]
+        for present, item in merged[1:]:
+            result = ratios.if_(present, item, result)
+        differing = (terms.all((present, ratios.compare("!=", item, result))) for present, item in merged[:-1])
+        self.definedness.note(hazard, terms.any(differing))
+        return result
+
+    def _connected(self, items: Sequence[tuple[Term, Ratio]]) -> Term:
+        terms, board = self.terms, self.context.rulebook.board
+        assert board is not None
+        chosen: dict[int, list[Term]] = {int(self.coding.code(space)): [] for space in board.spaces}
+        links = [[board.spaces.position(other) or 0 for other in board.touching[space]] for space in board.spaces]
+        for present, item in items:
+            if not item.is_whole or item.top.high - item.top.low > MOST_CASES:
+                raise Unfinished("connected is given something that is not clearly a space")
+            for code in range(item.top.low, item.top.high + 1):  # what is not a space touches nothing
+                chosen.setdefault(code, []).append(terms.all((present, terms.equals(item.top, code))))
+        links += [[]] * (len(chosen) - len(links))
+        return terms.connected([terms.any(ways) for ways in chosen.values()], tuple(map(tuple, links)))
+
+    def each(self, node: Expr, names: Locals, visit: Visit, present: Term | None = None) -> None:
+        """Visits the items of a collection in order, each under the guard that it is there, which it is also told."""
+        terms = self.terms
+        present = present or terms.true
+        match node:
+            case e.Generator():
+                self._generate(node.clauses, node.element, names, visit, present)
+            case e.Chain():
+                for part in node.parts:
+                    self.each(part, names, visit, present)
+            case e.Call():
+                arguments = [self.value(each, names) for each in node.arguments]
+                inner = dict(zip(node.definition.parameters, arguments, strict=True))
+                self.each(node.definition.body, inner, visit, present)
+            case e.Conditional():
+                test = self.truth(node.test, names)
+                for guard, branch in ((test, node.then), (terms.not_(test), node.otherwise)):
+                    if guard.high:
+                        with self.definedness.under(guard):
+                            self.each(branch, names, visit, terms.all((present, guard)))
+            case _:
+                for guard, item in self._items(node, names):
+                    self.context.budget.spend()
+                    if guard is terms.true:
+                        visit(present, item)
+                    elif guard.high:
+                        with self.definedness.under(guard):
+                            visit(terms.all((present, guard)), item)
+
+    def _generate(self, clauses: Sequence[e.Clause], element: Expr, names: Locals, visit: Visit, outer: Term) -> None:
+        def through(present: Term, item: Ratio) -> None:
+            inner = ChainMap({clauses[0].name: item}, cast(Any, names))  # a `for` statement may change locals meanwhile
+            with self.definedness.under() as passed:
+                for test in clauses[0].tests:
+                    passed.append(self.truth(test, inner))
+                    if passed[-1] is self.terms.false:
+                        return
+                present = self.terms.all((present, *passed)) if passed else present
+                if clauses[1:]:
+                    self._generate(clauses[1:], element, inner, visit, present)
+                else:
+                    visit(present, self.value(element, inner))
+
+        self.each(clauses[0].collection, names, through, outer)
+
+    def _items(self, node: Expr, names: Locals) -> Sequence[tuple[Term, Ratio]]:
+        terms, const = self.terms, self.coding.const
+        match node:
+            case e.Local():
+                hand = names[node.name]
+                assert not isinstance(hand, Ratio)
+                return hand
+            case e.Members():
+                return [(terms.true, const(value)) for value in node.domain]
+            case e.Listed():
+                return [(terms.true, self.value(item, names)) for item in node.items]
+            case e.Neighbours():
+                return self._neighbours(node, names)
+            case e.Counting():
+                ends = [self.ratios.as_whole(self.value(end, names)) for end in (node.start, node.stop)]
+                self.definedness.note(node.hazard, terms.not_(terms.all(whole for _, whole in ends)))
+                (start, _), (stop, _) = ends
+                if stop.high - start.low > MOST_CASES:
+                    raise Unfinished(f"a range can be longer than the limit of {MOST_CASES:,}")
+                return [
+                    (terms.all((terms.at_most(start, number), terms.at_least(stop, number + 1))), const(number))
+                    for number in range(start.low, stop.high)
+                ]
+        raise AssertionError(node)
+
+    def _neighbours(self, node: e.Neighbours, names: Locals) -> list[tuple[Term, Ratio]]:
+        terms, board = self.terms, self.context.rulebook.board
+        assert board is not None
+        centre = self.fitted(self.value(node.space, names), board.spaces, node.hazard)
+        ways: dict[Value, list[Term]] = {}
+        for number in range(centre.low, centre.high + 1):
+            for space in board.neighbours[self.coding.held(number, board.spaces)]:
+                ways.setdefault(space, []).append(terms.equals(centre, number))
+        in_order = sorted(ways, key=lambda space: board.spaces.position(space) or 0)
+        return [(terms.any(ways[space]), self.coding.const(space)) for space in in_order]

@@ -1,0 +1,108 @@
+"""Exact fractions as pairs of terms, compared by cross-multiplying."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from ...model.expressions import Comparison
+from ...model.values import Number, tidy
+from .factory import Terms
+from .term import Assignment, Term, evaluate_all
+
+
+class Ratio(NamedTuple):
+    """A value in the lowering. For a whole number, a truth or a member's code, `bottom` is the constant 1."""
+
+    top: Term
+    bottom: Term  # at least 1
+
+    @property
+    def is_whole(self) -> bool:
+        return self.bottom.high == 1
+
+    def at(self, assignment: Assignment) -> Number:
+        return tidy(Fraction(*evaluate_all(self, assignment)))
+
+
+class Ratios:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+    def whole(self, term: Term) -> Ratio:
+        return Ratio(term, self.terms.true)
+
+    def const(self, value: Number) -> Ratio:
+        return Ratio(self.terms.const(value.numerator), self.terms.const(value.denominator))
+
+    def _reduced(self, top: Term, bottom: Term) -> Ratio:
+        return self.const(Fraction(top.low, bottom.low)) if top.is_const and bottom.is_const else Ratio(top, bottom)
+
+    def aligned(self, values: Sequence[Ratio]) -> tuple[list[Term], Term]:
+        """The tops over one common bottom."""
+        terms = self.terms
+        if all(value.bottom is terms.true for value in values):
+            return [value.top for value in values], terms.true
+        scale = lcm(*(value.bottom.low for value in values if value.bottom.is_const))
+        varying = list(dict.fromkeys(value.bottom for value in values if not value.bottom.is_const))
+
+        def raised(value: Ratio) -> Term:
+            top = terms.scaled(value.top, scale // value.bottom.low if value.bottom.is_const else scale)
+            for bottom in varying:
+                top = top if bottom is value.bottom else terms.times(top, bottom)
+            return top
+
+        return [raised(value) for value in values], raised(self.const(1))
+
+    def weighted(self, weights: Iterable[int], values: Sequence[Ratio]) -> Ratio:
+        tops, bottom = self.aligned(values)
+        return self._reduced(self.terms.weighted(zip(weights, tops, strict=True)), bottom)
+
+    def arithmetic(self, op: str, left: Ratio, right: Ratio) -> Ratio:
+        terms = self.terms
+        if op == "*":
+            return self._reduced(terms.times(left.top, right.top), terms.times(left.bottom, right.bottom))
+        (top, divisor), bottom = self.aligned([left, right])
+        if op == "/":
+            return self._reduced(*terms.positive(top, divisor))
+        if op == "//":
+            return self.whole(terms.quotient(top, divisor))
+        return self._reduced(terms.remainder(top, divisor), bottom)
+
+    def compare(self, op: Comparison, left: Ratio, right: Ratio) -> Term:
+        terms = self.terms
+        if op == "==" and left.top.is_const and right.top.is_const and left.bottom is right.bottom:  # most filters
+            return terms.true if left.top is right.top else terms.false
+        difference = terms.minus(*self.aligned([left, right])[0])
+        if op in ("==", "!="):
+            holds = terms.equals(difference, 0)
+        else:
+            holds = terms.at_most(difference, 0 if op in ("<=", ">") else -1)
+        return terms.not_(holds) if op in ("!=", ">", ">=") else holds
+
+    def if_(self, test: Term, then: Ratio, otherwise: Ratio) -> Ratio:
+        terms = self.terms
+        if then.bottom.is_const and otherwise.bottom.is_const:
+            tops, bottom = self.aligned([then, otherwise])
+            return self._reduced(terms.if_(test, *tops), bottom)
+        return Ratio(terms.if_(test, then.top, otherwise.top), terms.if_(test, then.bottom, otherwise.bottom))
+
+    def extreme(self, highest: bool, items: Sequence[tuple[Term, Ratio]]) -> Ratio:
+        """The highest or lowest of the values whose guard holds, and anything if none does."""
+        terms = self.terms
+        if all(value.bottom.is_const for _, value in items):
+            tops, bottom = self.aligned([value for _, value in items])
+            worst = terms.const(min(top.low for top in tops) if highest else max(top.high for top in tops))
+            guarded = [terms.if_(guard, top, worst) for (guard, _), top in zip(items, tops, strict=True)]
+            return self._reduced(terms.max(guarded) if highest else terms.min(guarded), bottom)
+        found, best = items[0]
+        for guard, value in items[1:]:
+            better = terms.any((terms.not_(found), self.compare(">" if highest else "<", value, best)))
+            found, best = terms.any((found, guard)), self.if_(terms.all((guard, better)), value, best)
+        return best
+
+    def as_whole(self, value: Ratio) -> tuple[Term, Term]:
+        """The value rounded down, and whether that changed nothing."""
+        if value.is_whole:
+            return value.top, self.terms.true
+        return self.terms.quotient(*value), self.terms.equals(self.terms.remainder(*value), 0)

@@ -1,0 +1,95 @@
+"""All the set-ups of a rulebook at once, as terms: the start of every line of play."""
+
+from collections.abc import Collection, Iterator, Mapping
+from copy import copy
+from functools import partial
+
+from ...model.expressions import Cause, Hazard
+from ...model.outcomes import demand
+from ...model.rules import Rule, State, each_binding
+from ...model.undefined import Fault
+from ...model.values import Cell, Domain, Value
+from .definedness import Undefinedness
+from .lowering import Context, Lowering
+from .term import Assignment, Term
+
+
+class Setups:
+    """`open_readings` are left as variables, where the others have their chosen option."""
+
+    def __init__(self, context: Context, open_readings: Collection[str] = ()) -> None:
+        self.context = context
+        self.terms = terms = context.terms
+        rulebook, coding = context.rulebook, context.coding
+        self.variables: dict[Cell, tuple[Term, Domain]] = {}
+        cells = {cell: coding.const(value) for cell, value in rulebook.reading_values.items()}
+        readings = [((name, ()), rulebook.readings[name].variable) for name in open_readings]
+        for cell, variable in (*readings, *rulebook.setup_cells()):
+            context.budget.spend()
+            term = coding.variable(str(cell), variable.domain)
+            self.variables[cell] = (term, variable.domain)
+            cells[cell] = coding.value_of(term, variable.domain)
+        self.lowering = Lowering(context, cells)  # once this is built, it has the state as it is laid out
+
+        self.draws = terms.all(
+            terms.equals(terms.sum(cells[cell].top for cell in dice.cells()), dice.draw)
+            for dice in rulebook.dice.values()
+            if dice.draw is not None
+        )
+        self.allows: dict[str, Term] = {}  # for each `require` rule, that it does not forbid the choices
+        undefined = [(rule.id, trouble) for rule in rulebook.requirements for trouble in self._require(rule)]
+        allowed = terms.all((self.draws, *self.allows.values()))
+        self.legal = terms.all((allowed, *(terms.not_(trouble.happens) for _, trouble in undefined)))
+        self.faults: dict[Fault, Term] = {}
+        self.meets = dict(self.allows)  # and that it is not undefined on them either
+        for id, trouble in undefined:
+            self.meets[id] = terms.all((self.meets[id], terms.not_(trouble.happens)))
+            self._note("rules", id, trouble, allowed)
+        self.started = self._lay_out()  # legal, and no start is a fault
+
+    def reread(self, readings: Mapping[Cell, Value]) -> "Setups":
+        """The same set-ups under other readings, none of which any rule or start depends on."""
+        twin = copy(self)
+        cells = {cell: self.context.coding.const(value) for cell, value in readings.items()}
+        twin.lowering = Lowering(self.context, self.lowering.cells | cells)
+        return twin
+
+    def _require(self, rule: Rule) -> Iterator[Undefinedness]:
+        terms, condition, allowed = self.terms, demand(rule), []
+        for binding in each_binding(rule.bindings):
+            self.context.budget.spend()
+            names = {name: self.context.coding.const(value) for name, value in binding.items()}
+            value, trouble = self.lowering.lower(condition, names)
+            allowed.append(terms.any((trouble.happens, terms.truth(value.top))))
+            if trouble.happens.high:
+                yield trouble
+        self.allows[rule.id] = terms.all(allowed)
+
+    def _note(self, section: str, id: str, trouble: Undefinedness, reached: Term) -> None:
+        for hazard, condition in trouble.first.items():
+            fault = Fault(section, id, hazard)
+            self.faults[fault] = self.terms.any(
+                (self.faults.get(fault, self.terms.false), self.terms.all((reached, condition)))
+            )
+
+    def _lay_out(self) -> Term:
+        reached = self.legal
+        for name, state in self.context.rulebook.state.items():
+            _, trouble = self.context.definedness.apart(partial(self._start, state))
+            self._note("state", name, trouble, reached)
+            if trouble.happens.high:
+                reached = self.terms.all((reached, self.terms.not_(trouble.happens)))
+        return reached
+
+    def _start(self, state: State) -> None:
+        lowering, coding = self.lowering, self.context.coding
+        domain, hazard = state.variable.domain, Hazard(Cause.RANGE, state.variable.place)
+        for cell in state.variable.cells():
+            self.context.budget.spend()
+            names = dict(zip(state.key_names, map(coding.const, cell[1]), strict=True))
+            stored = lowering.fitted(lowering.value(state.start, names), domain, hazard)
+            lowering.cells[cell] = coding.value_of(stored, domain)
+
+    def setup(self, assignment: Assignment) -> dict[Cell, Value]:
+        held = self.context.coding.held
+        return {cell: held(assignment.get(term, term.plain), domain) for cell, (term, domain) in self.variables.items()}
