@@ -1,7 +1,6 @@
 """The results of an action's rolls. Rolls that its `do` treats alike are found once, and then played as one."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -20,7 +19,6 @@ from .compiler.picks import free_locals
 from .compiler.program import CompiledAction, Context, Faces, Sampler, State, Trace
 from .compiler.runtime import Lazy, polled
 from .compiler.unit import BUDGET
-from .idle import without_idle
 
 Outcome = tuple[State | Fault, int, Faces]  # a result, its weight, and the first roll that gives it
 _Weighed = tuple[Fault | None, Number, Faces]  # a roll, or as much of it as came before a fault
@@ -43,7 +41,6 @@ class _Class:
     """Rolls whose traces agree up to `depth`, and how they part for each thing that may be seen next."""
 
     rolls: list[int]
-    offsets: Sequence[int]  # each of `rolls` stands for itself plus each of these; see executor_idle.py
     weight: int
     depth: int = 0
     parts: dict[Hashable, list["_Class"]] = field(default_factory=dict)
@@ -57,8 +54,8 @@ class _Table:
     weights: list[int]
     everything: _Class
 
-    def weigh(self, rolls: Iterable[int], offsets: Sequence[int]) -> int:
-        return sum(map(self.weights.__getitem__, rolls)) * len(offsets)
+    def weigh(self, rolls: Iterable[int]) -> int:
+        return sum(map(self.weights.__getitem__, rolls))
 
 
 class Roller:
@@ -189,7 +186,7 @@ class Roller:
 
     def _keep(self, key: Hashable, faces: list[Faces], weights: list[int]) -> _Table:
         self._make_room((10 + len(self._rolls)) * len(faces) + 100)
-        self._tables[key] = _Table(faces, weights, _Class(list(range(len(faces))), (0,), sum(weights)))
+        self._tables[key] = _Table(faces, weights, _Class(list(range(len(faces))), sum(weights)))
         return self._tables[key]
 
     def _make_room(self, wanted: int) -> None:
@@ -225,37 +222,17 @@ class Roller:
         self, state: State, context: Context, pick: Key, table: _Table, group: _Class
     ) -> list[tuple[int, int, State | Fault]]:
         """Plays every roll of a class in which something new was seen, and remembers how they parted."""
-        alike, offsets = self._sorted_out(state, context, pick, table, group)
+        traced, alike = self._action.trace, _Alike()
+        for roll in polled(context[BUDGET], group.rolls, _STRIDE):
+            trace: Trace = []
+            alike.setdefault((traced(state, context, pick, table.faces[roll], trace), tuple(trace)), []).append(roll)
+        self._traced += len(group.rolls)
         # A trace does not show at which statement a roll faulted, so such rolls need not be alike elsewhere.
         if not any(isinstance(result, Fault) for result, _ in alike):
-            self._remember(table, group, [(trace, rolls) for (_, trace), rolls in alike.items()], offsets)
-        return [(rolls[0], table.weigh(rolls, offsets), result) for (result, _), rolls in alike.items()]
+            self._remember(table, group, [(trace, rolls) for (_, trace), rolls in alike.items()])
+        return [(rolls[0], table.weigh(rolls), result) for (result, _), rolls in alike.items()]
 
-    def _sorted_out(
-        self, state: State, context: Context, pick: Key, table: _Table, group: _Class
-    ) -> tuple[_Alike, Sequence[int]]:
-        """The rolls of a class by their results and traces, and the offsets of the rolls that each stands for."""
-        traced = self._action.trace
-
-        def attempt(faces: Faces) -> Hashable:
-            return traced(state, context, pick, faces, trace := list[Hashable]()), tuple(trace)
-
-        def play(rolls: Sequence[int], all_faces: Iterable[Faces]) -> _Alike:
-            alike: _Alike = {}
-            for roll, faces in polled(context[BUDGET], zip(rolls, all_faces, strict=True), _STRIDE):
-                trace: Trace = []
-                alike.setdefault((traced(state, context, pick, faces, trace), tuple(trace)), []).append(roll)
-            self._traced += len(rolls)
-            return alike
-
-        if group is table.everything and self._is_plain:
-            with suppress(TypeError):  # some other roll needs a die that the first did not
-                if fewer := without_idle([list(_faces(roll)) for roll in self._rolls], attempt):
-                    return play(fewer.numbers, fewer.faces), fewer.offsets
-        rolls = sorted(roll + offset for offset in group.offsets for roll in group.rolls)
-        return play(rolls, map(table.faces.__getitem__, rolls)), (0,)
-
-    def _remember(self, table: _Table, top: _Class, all_traces: _Traces, offsets: Sequence[int]) -> None:
+    def _remember(self, table: _Table, top: _Class, all_traces: _Traces) -> None:
         pending = [(top, all_traces)]
         while pending:
             group, traces = pending.pop()
@@ -266,10 +243,10 @@ class Roller:
                 decisions.setdefault(trace[group.depth + 1], []).append((trace, rolls))
             parts = []
             for same in decisions.values():
-                part = _Class(group.rolls, group.offsets, group.weight, group.depth + 2)
+                part = _Class(group.rolls, group.weight, group.depth + 2)
                 if len(decisions) > 1:
-                    part.rolls, part.offsets = sorted(chain.from_iterable(some for _, some in same)), offsets
-                    part.weight = table.weigh(part.rolls, offsets)
+                    part.rolls = sorted(chain.from_iterable(some for _, some in same))
+                    part.weight = table.weigh(part.rolls)
                 self._make_room(50 + (len(part.rolls) if len(decisions) > 1 else 0))
                 parts.append(part)
                 pending.append((part, same))

@@ -1,4 +1,4 @@
-"""Moves that overwrite what they do not look at share their results, and dice that are not read are not thrown."""
+"""Moves that overwrite what they do not look at share their results, and rolls that are alike are played as one."""
 
 import random
 from fractions import Fraction
@@ -135,3 +135,19 @@ def test_dice_that_are_only_sometimes_read(seed, monkeypatch):
     game = Game(rulebook, {})
     for state in dice.sample(list(product(range(3), repeat=4)), 10):
         assert_same_chances(rulebook, game, state, game.cells(state), dice.choice(game.legal_actions(state)))
+
+
+@pytest.mark.parametrize("test", ["a in [b, c]", "a not in [b, 6]", "(a, b) == (b, c)", "a in (x for x in [b, c])"])
+def test_dice_that_the_first_roll_does_not_read_are_still_told_apart(test):
+    rulebook = load_text(f"""
+format: 1
+state: {{hit: bool = false, done: bool = false}}
+actions:
+  shoot:
+    roll: {{aim: d6, a: d6, b: d6, c: d6}}
+    do: ["hit = aim >= 4 and {test}", done = true]
+end: done
+claims: {{hits: {{odds: hit}}}}
+""")
+    hits = sum(eval(test, dict(zip("abc", faces, strict=True))) for faces in product(range(1, 7), repeat=3))
+    assert check(rulebook, timeout=600).claims[0].value == Fraction(hits, 2 * 6**3)

@@ -3,7 +3,7 @@
 Before each statement that depends on the roll, the trace notes what that statement *sees* of the situation (the
 values of its largest parts that do not depend on the roll), and what the roll *decides* (the values that go on into
 the state or the flow of control). So two rolls that leave the same trace in one situation leave the same trace, and
-the same state, in any other in which the same things are seen. `executor_rolls.py` builds on this.
+the same state, in any other in which the same things are seen. `rolls.py` builds on this.
 """
 
 from collections.abc import Iterable, Sequence
