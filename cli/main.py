@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from ..model.limits import Unfinished, busy_solvers, with_a_roomy_stack
+from ..model.limits import Unfinished, busy_solvers, tune_interpreter, with_a_roomy_stack
 from ..model.source import InternalError, RulebookError
 from .output import say, say_json, say_mistakes
 
@@ -91,8 +91,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    sys.set_int_max_str_digits(0)  # exact odds and counts can run to thousands of digits
-    gc.set_threshold(50_000, 20, 100)  # a large list of situations holds no garbage, and is slow to search for any
+    tune_interpreter()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

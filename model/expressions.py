@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, SupportsIndex
 
 from .source import NOWHERE, Place
 from .tables import Table
@@ -66,6 +66,10 @@ class Expr(Node):
 @dataclass(frozen=True, eq=False)
 class Const(Expr):
     value: Value
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """The engines know TRUE and FALSE by identity, so those are pickled by name."""
+        return "TRUE" if self is TRUE else "FALSE" if self is FALSE else super().__reduce_ex__(protocol)
 
 
 @dataclass(frozen=True, eq=False)

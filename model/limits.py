@@ -1,5 +1,6 @@
 """The time limit that all work shares, and what is raised when any limit runs out."""
 
+import gc
 import os
 import sys
 import threading
@@ -57,6 +58,13 @@ def busy_solvers() -> list[threading.Thread]:
 def make_room_to_recurse() -> None:
     """Expressions are trees, and the loader's cap on their nesting needs more frames than Python allows at first."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
+
+
+def tune_interpreter() -> None:
+    """For a process that is ruleproof's own."""
+    make_room_to_recurse()
+    sys.set_int_max_str_digits(0)  # exact odds and counts can run to thousands of digits
+    gc.set_threshold(50_000, 20, 100)  # a large list of situations holds no garbage, and is slow to search for any
 
 
 def with_a_roomy_stack(work: Callable[[], T]) -> T:

@@ -1,7 +1,6 @@
 """`sweep`: its rows against plain Python, in local processes and on Dask, and after every kind of interruption."""
 
 import csv
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -199,23 +198,30 @@ def test_an_axis_that_cannot_be_is_refused(cli, game, over, words):
     assert (ran.status, words in ran.err, os.path.exists("sweep.csv")) == (2, True, False)
 
 
-def test_a_killed_local_worker_loses_no_row(game):
+@pytest.fixture
+def started(monkeypatch):
+    processes, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: processes.append(start(*a, **k)) or processes[-1])
+    return processes
+
+
+def test_a_killed_local_worker_loses_no_row(game, started):
     def kill_once(label):
         if label.startswith("1 of"):
-            for child in multiprocessing.active_children():
+            for child in started:
                 child.kill()
 
     result = sweep(game, over="budget=3..6", claims="hands", workers=2, progress=kill_once, point_timeout=600)
     assert [str(row.answers["hands"].value) for row in result.rows] == [by_hand(budget=n)["hands"] for n in range(3, 7)]
-    assert not multiprocessing.active_children()
+    assert len(started) > 2 and None not in [child.poll() for child in started]
 
 
-def test_a_point_that_kills_every_worker_is_given_up(game, monkeypatch):
+def test_a_point_that_kills_every_worker_is_given_up(game, started, monkeypatch):
     submit = sweep_workers.Local.submit
 
     def fatal(pool, *arguments):
         submit(pool, *arguments)
-        for child in multiprocessing.active_children():
+        for child in started:
             child.kill()
 
     monkeypatch.setattr(sweep_workers.Local, "submit", fatal)

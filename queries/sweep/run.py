@@ -56,10 +56,7 @@ def sweep(
     timeout: float = inf,
     progress: Progress | None = None,
 ) -> SweepResult:
-    """Answers the claims for each combination of the values in `over`, which is written as on the command line.
-
-    Local workers are new processes, so a script has to call this under `if __name__ == "__main__":`.
-    """
+    """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
     budget = Budget.after(timeout)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
     grid = Grid(rulebook.under(readings or {}), over, positions or {}, claims)

@@ -1,18 +1,14 @@
 """Where the points of a sweep are answered: in local processes, or on a Dask cluster."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol
 
 from ...model.source import Place, RulebookError, mistake
+from ..common.processes import Worker, WorkerLost, ready
 from .work import Answers, answer_parcel
 
 Parcel = tuple[str, bytes]
@@ -33,81 +29,41 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-def _serve(connection: Connection) -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's business
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            parcel = connection.recv()
-            try:
-                result: Answers | Exception = answer_parcel(parcel)
-            except MemoryError:
-                return
-            except Exception as error:
-                result = error
-            connection.send(result)
-
-
-class _Process:
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")  # a fork would copy the solvers' threads in mid-step
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        self.process.start()
-        theirs.close()
-
-    def end(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
-
-
 class Local:
     """Each process has one point at a time, so a death costs only that point's work, and is laid to it alone."""
 
     def __init__(self, count: int) -> None:
         self._count = count
-        self._idle: list[_Process] = []
-        self._busy: dict[_Process, tuple[int, Parcel, int]] = {}
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, tuple[int, Parcel, int]] = {}
 
     @property
     def room(self) -> int:
         return self._count - len(self._busy)
 
     def submit(self, number: int, parcel: Parcel, deaths: int = 0) -> None:
-        worker = self._idle.pop() if self._idle else _Process()
+        worker = self._idle.pop() if self._idle else Worker()
         self._busy[worker] = (number, parcel, deaths)
-        with suppress(OSError):  # it is dead already, which `finished` will see
-            worker.connection.send(parcel)
+        worker.send(answer_parcel, parcel)
 
     def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
-        ready = wait([worker.connection for worker in self._busy], seconds)
-        for worker in [worker for worker in self._busy if worker.connection in ready]:
+        for worker in ready(self._busy, seconds):
+            number, parcel, deaths = self._busy[worker]
             try:
-                result = worker.connection.recv()
-            except (EOFError, OSError):
-                number, parcel, deaths = self._busy.pop(worker)
-                worker.end()
-                if deaths + 1 < MOST_DEATHS:
-                    self.submit(number, parcel, deaths + 1)
-                else:
-                    yield number, None
-                continue
-            self._idle.append(worker)
-            number, _, _ = self._busy.pop(worker)
-            if isinstance(result, Exception):
-                raise result
-            yield number, result
+                result = worker.receive(0)
+                self._idle.append(worker)
+            except (WorkerLost, MemoryError):
+                result = None
+                worker.close()
+            del self._busy[worker]
+            if result is None and deaths + 1 < MOST_DEATHS:
+                self.submit(number, parcel, deaths + 1)
+            else:
+                yield number, result
 
     def close(self) -> None:
         for worker in (*self._idle, *self._busy):
-            worker.end()
+            worker.close()
 
 
 class Cluster:
