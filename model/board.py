@@ -1,13 +1,11 @@
 """A board: spaces, and the borders between them as they are written."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from .source import NOWHERE, Place
-from .tables import Table
-from .values import Domain, Key, Kind, Value, all_keys
+from .values import Domain, Value
 
 
 @dataclass(frozen=True)
@@ -52,9 +50,6 @@ class Board:
     def border_count(self) -> int:
         return sum(map(len, self.touching.values())) // 2
 
-    def connected(self, spaces: Iterable[Value]) -> bool:
-        return len(self.parts(spaces)) <= 1
-
     def parts(self, spaces: Iterable[Value]) -> list[list[Value]]:
         """The groups that some spaces fall into, if only the borders among them can be crossed; largest first."""
         left = dict.fromkeys(spaces)
@@ -71,34 +66,18 @@ class Board:
                 parts.append(part)
         return sorted(parts, key=len, reverse=True)
 
-    @cached_property
-    def distance(self) -> Table:
-        """The fewest borders to cross from one space to another; the cell is missing where there is no way."""
-        return Table("distance", (self.spaces, self.spaces), Kind.NUMBER, _Distances(self), place=self.place)
-
-
-class _Distances(Mapping[Key, Value]):
-    """Worked out one start at a time, since a large board has too many pairs to list in advance."""
-
-    def __init__(self, board: Board) -> None:
-        self._board = board
-        self._from: dict[Value, dict[Value, int]] = {}
-
-    def __getitem__(self, key: Key) -> Value:
-        start, end = key
-        if start not in self._from:
-            steps, queue = {start: 0}, deque([start])
-            while queue:
-                space = queue.popleft()
-                for neighbour in self._board.neighbours[space]:
+    def distances_from(self, start: Value) -> Mapping[Value, int]:
+        """Breadth-first search: the fewest borders to cross to each space that can be reached."""
+        if start not in self._distances:
+            steps, queue = {start: 0}, [start]
+            for space in queue:
+                for neighbour in self.neighbours[space]:
                     if neighbour not in steps:
                         steps[neighbour] = steps[space] + 1
                         queue.append(neighbour)
-            self._from[start] = steps
-        return self._from[start][end]
+            self._distances[start] = steps
+        return self._distances[start]
 
-    def __iter__(self) -> Iterator[Key]:
-        return (key for key in all_keys([self._board.spaces] * 2) if key in self)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+    @cached_property
+    def _distances(self) -> dict[Value, dict[Value, int]]:
+        return {}

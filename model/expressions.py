@@ -1,4 +1,9 @@
-"""Checked expressions. `interpreter.py` says what each of them means."""
+"""Checked expressions. `interpreter.py` says what each of them means.
+
+`Expr` is a closed union, so the type checker names every engine that does not handle a new form.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
@@ -6,6 +11,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, SupportsIndex
 
+from .built_ins import Applied
 from .source import NOWHERE, Place
 from .tables import Table
 from .values import Domain, Kind, Value, kind_of
@@ -49,7 +55,7 @@ class Node:
 
 
 @dataclass(frozen=True, eq=False)
-class Expr(Node):
+class Typed(Node):
     type: Type = field(default=TRUTH, kw_only=True)
 
     @property
@@ -63,8 +69,16 @@ class Expr(Node):
         return Hazard(self.cause, self.place)
 
 
+class Single(Typed):
+    """A form that is never a collection."""
+
+
+class Many(Typed):
+    """A form that is always a collection."""
+
+
 @dataclass(frozen=True, eq=False)
-class Const(Expr):
+class Const(Single):
     value: Value
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
@@ -73,14 +87,14 @@ class Const(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Local(Expr):
+class Local(Typed):
     """A loop variable, parameter, pick, roll or local. A drawn hand is a collection."""
 
     name: str
 
 
 @dataclass(frozen=True, eq=False)
-class Indexed(Expr):
+class Indexed(Single):
     index: tuple[Expr, ...]
 
     @property
@@ -115,7 +129,7 @@ class Definition(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Call(Expr):
+class Call(Typed):
     """Arguments are worked out first, left to right. They are never collections, but the result may be one."""
 
     definition: Definition
@@ -123,14 +137,17 @@ class Call(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Add(Expr):
+class Add(Single):
     parts: tuple[Expr, ...]
     signs: tuple[int, ...]  # 1 or -1 for each part
 
 
+ArithmeticOp = Literal["*", "/", "//", "%"]
+
+
 @dataclass(frozen=True, eq=False)
-class Arithmetic(Expr):
-    op: Literal["*", "/", "//", "%"]
+class Arithmetic(Single):
+    op: ArithmeticOp
     left: Expr
     right: Expr
 
@@ -143,7 +160,7 @@ Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
 
 
 @dataclass(frozen=True, eq=False)
-class Compare(Expr):
+class Compare(Single):
     """Members are only ever tested for equality: the loader turns their order into a lookup of their rank."""
 
     op: Comparison
@@ -152,12 +169,12 @@ class Compare(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Not(Expr):
+class Not(Single):
     operand: Expr
 
 
 @dataclass(frozen=True, eq=False)
-class Logic(Expr):
+class Logic(Single):
     """As in Python, this stops early and gives the last part that it looked at, which may be a number."""
 
     op: Literal["and", "or"]
@@ -165,25 +182,25 @@ class Logic(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Conditional(Expr):
+class Conditional(Typed):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
 @dataclass(frozen=True, eq=False)
-class Within(Expr):
+class Within(Single):
     """`item in collection`, which stops at the first match."""
 
     item: Expr
     collection: Expr
 
 
-FoldOp = Literal["sum", "any", "all", "min", "max", "connected", "only"]
+FoldOp = Literal["sum", "any", "all", "min", "max", "only"]
 
 
 @dataclass(frozen=True, eq=False)
-class Fold(Expr):
+class Fold(Single):
     """`only` is the one value that all items share. `default` is worked out only when there are no items."""
 
     op: FoldOp
@@ -198,7 +215,7 @@ class Fold(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Expr):
+class Fit(Single):
     """The operand, which has to lie in a domain: the key (CELL) or the value (RANGE) of the thing called `name`."""
 
     operand: Expr
@@ -212,12 +229,12 @@ class Fit(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Defined(Expr):
+class Defined(Single):
     operand: Expr
 
 
 @dataclass(frozen=True, eq=False)
-class UndefinedAt(Expr):
+class UndefinedAt(Single):
     """Whether the operand is undefined, with one of these as the first hazard met. Findings are sought with it."""
 
     operand: Expr
@@ -225,17 +242,17 @@ class UndefinedAt(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class AtStart(Expr):
+class AtStart(Single):
     """The operand in the first situation of this line of play, with the locals as they are now."""
 
     operand: Expr
 
 
 @dataclass(frozen=True, eq=False)
-class Ever(Expr):
+class Ever(Single):
     """Whether the condition was true at some point so far. It reads no locals but those of `over`.
 
-    Engines never meet this node's condition: they read `flag(ever)` in a rulebook from `history.watching`.
+    Engines never meet this node's condition: they read `flag(ever)` in a rulebook from `with_monitors`.
     """
 
     condition: Expr
@@ -244,28 +261,31 @@ class Ever(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Listed(Expr):
+class Listed(Many):
     """All items are worked out before the first is used."""
 
     items: tuple[Expr, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Members(Expr):
+class Members(Many):
     domain: Domain
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours(Expr):
-    space: Expr
+class Apply(Typed):
+    """A built-in on the board. All arguments are worked out in full, left to right, before any is checked."""
+
+    function: Applied
+    arguments: tuple[Expr, ...]
 
     @property
     def cause(self) -> Cause | None:
-        return Cause.CELL
+        return Cause.CELL if "space" in self.function.takes else None
 
 
 @dataclass(frozen=True, eq=False)
-class Counting(Expr):
+class Counting(Many):
     """`range(start, stop)`, whose ends must be whole numbers."""
 
     start: Expr
@@ -286,7 +306,7 @@ class Clause(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Generator(Expr):
+class Generator(Many):
     """Lazy, as in Python: an item is worked out when it is asked for."""
 
     clauses: tuple[Clause, ...]
@@ -294,10 +314,15 @@ class Generator(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Chain(Expr):
+class Chain(Many):
     """One collection after another, lazily."""
 
     parts: tuple[Expr, ...]
+
+
+_Operation = Add | Arithmetic | Compare | Not | Logic | Within | Fold | Fit | Defined | UndefinedAt | AtStart | Ever
+_Collection = Listed | Members | Counting | Generator | Chain
+Expr = Const | Read | Lookup | Settled | _Operation | _Collection | Local | Call | Conditional | Apply
 
 
 def const(value: Value, place: Place = NOWHERE) -> Const:
@@ -375,7 +400,7 @@ def walk(*roots: Node | None) -> Iterator[Node]:
 
 def hazards(*roots: Node | None) -> frozenset[Hazard]:
     """Every hazard that is written in the roots or their defines, whether or not it can be met."""
-    return frozenset(node.hazard for node in walk(*roots) if isinstance(node, Expr) and node.cause is not None)
+    return frozenset(node.hazard for node in walk(*roots) if isinstance(node, Typed) and node.cause is not None)
 
 
 def names_in(root: Node) -> tuple[str, ...]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import assert_never
 
 from .expressions import FALSE, TRUE, Expr, Node, Not, Settled, all_of, read
 from .rulebook import Rulebook
 from .rules import State, Trigger
-from .statements import Assign, Block, For, If, Perform, Statement
+from .statements import Assign, Block, For, If, Let, Perform, Statement
 from .values import BOOL
 from .variables import Role, Variable
 
@@ -36,7 +37,9 @@ def instrument_steps(rulebook: Rulebook, outcomes: Collection[str], condition: E
                 return replace(statement, body=noted(statement.body))
             case Perform():
                 return replace(statement, procedure=replace(statement.procedure, body=noted(statement.procedure.body)))
-        return statement
+            case Assign() | Let():
+                return statement
+        assert_never(statement)
 
     steps = (statement for action in rulebook.actions.values() for statement in action.do)
     if not looks(*steps, *rulebook.triggers.values(), *rulebook.state.values()):

@@ -7,7 +7,7 @@ import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any, assert_never, cast
 
 from . import expressions as e
 from .expressions import Cause, Expr, Hazard
@@ -101,7 +101,10 @@ class Interpreter:
                 return self._in_the_past(0, node.operand, names)
             case e.Ever():
                 return any(self._in_the_past(time, node.condition, names) for time in range(len(self.earlier) + 1))
-        raise AssertionError(node)
+            case e.Apply():
+                return self._apply(node, names)
+        assert not isinstance(node, e.Many)
+        assert_never(node)
 
     def failure(self, node: Expr, names: Locals) -> Undefined | None:
         try:
@@ -118,10 +121,8 @@ class Interpreter:
                 yield from node.domain
             case e.Listed():
                 yield from [self.value(item, names) for item in node.items]
-            case e.Neighbours():
-                board = self.rulebook.board
-                assert board is not None
-                yield from board.neighbours[fit(self.value(node.space, names), board.spaces, "neighbours", node.hazard)]
+            case e.Apply():
+                yield from self._apply(node, names)
             case e.Counting():
                 start, stop = self.value(node.start, names), self.value(node.stop, names)
                 if start.denominator != 1 or stop.denominator != 1:
@@ -137,7 +138,15 @@ class Interpreter:
             case e.Call():
                 yield from self.items(node.definition.body, self._arguments(node, names))
             case _:
-                raise AssertionError(node)
+                assert not isinstance(node, e.Single)
+                assert_never(node)
+
+    def _apply(self, node: e.Apply, names: Locals) -> Any:
+        function, board = node.function, self.rulebook.board
+        assert board is not None
+        given: list[Any] = [[*self.items(a, names)] if a.type.many else self.value(a, names) for a in node.arguments]
+        given = [a if isinstance(a, list) else fit(a, board.spaces, function.name, node.hazard) for a in given]
+        return function.plain(board, *given)
 
     def cell(self, node: e.Read, names: Locals) -> Cell:
         return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)
@@ -149,7 +158,7 @@ class Interpreter:
     def _look_up(self, node: e.Lookup, names: Locals) -> Value:
         table = node.table
         key = self._key(node, table.name, table.keys, names)
-        value = table.get(key)
+        value = table.plain(*key) if table.plain else table.get(key)
         if value is None:
             code, why = ("overlap", "two rows disagree") if key in table.contested else ("gap", "there is no value")
             reason = f"looks up {show_cell((table.name, key))}, where {why}"
@@ -186,9 +195,15 @@ class Interpreter:
                 return any(items)
             case "all":
                 return all(items)
-            case "connected":
-                assert self.rulebook.board is not None
-                return self.rulebook.board.connected(items)
+            case "min":
+                return self._choose(node, min, items, names)
+            case "max":
+                return self._choose(node, max, items, names)
+            case "only":
+                return self._choose(node, operator.itemgetter(0), items, names)
+        assert_never(node.op)
+
+    def _choose(self, node: e.Fold, choice: Callable[[list[Any]], Any], items: Iterator[Any], names: Locals) -> Any:
         distinct = list(dict.fromkeys(items))
         if not distinct and node.default is not None:
             return self.value(node.default, names)
@@ -196,7 +211,7 @@ class Interpreter:
             raise Undefined(node.hazard, "uses an outcome that has no single value")
         if not distinct:
             raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", *e.names_in(node))
-        return distinct[0] if node.op == "only" else min(distinct) if node.op == "min" else max(distinct)
+        return choice(distinct)
 
     def _in_the_past(self, time: int, node: Expr, names: Locals) -> Any:
         if time == len(self.earlier):

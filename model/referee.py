@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from itertools import combinations
 from math import comb
-from typing import Any
+from typing import Any, assert_never
 
 from . import statements as s
 from .expressions import Cause, Hazard
@@ -234,3 +234,5 @@ class _Runner:
                     arguments = [value(argument, names) for argument in statement.arguments]
                     procedure = statement.procedure
                     self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))
+                case _:
+                    assert_never(statement)

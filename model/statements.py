@@ -1,4 +1,6 @@
-"""Checked statements: what a `do` holds."""
+"""Checked statements: what a `do` holds. `Statement` is a closed union."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 
@@ -6,15 +8,7 @@ from .expressions import Expr, Node, Read
 
 
 @dataclass(frozen=True, eq=False)
-class Statement(Node):
-    pass
-
-
-Block = tuple[Statement, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Assign(Statement):
+class Assign(Node):
     """The value is worked out, then the target's key. `x += n` is `x = x + n`."""
 
     target: Read
@@ -22,7 +16,7 @@ class Assign(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class Let(Statement):
+class Let(Node):
     """Sets a local, which is never a collection."""
 
     name: str
@@ -30,14 +24,14 @@ class Let(Statement):
 
 
 @dataclass(frozen=True, eq=False)
-class If(Statement):
+class If(Node):
     test: Expr
     then: Block
     otherwise: Block = ()
 
 
 @dataclass(frozen=True, eq=False)
-class For(Statement):
+class For(Node):
     """As in Python, a generator's filter sees what the body has changed so far."""
 
     name: str
@@ -55,6 +49,10 @@ class Procedure(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Perform(Statement):
+class Perform(Node):
     procedure: Procedure
     arguments: tuple[Expr, ...]
+
+
+Statement = Assign | Let | If | For | Perform
+Block = tuple[Statement, ...]

@@ -1,6 +1,6 @@
 """A table: the rows as they are written, and the cells that they give."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -35,6 +35,7 @@ class Table:
     row_sum: int | None = None
     column_sum: int | None = None
     never_falls: bool = False
+    plain: Callable[..., Value | None] | None = None  # of a built-in: how the referee works out a cell for itself
 
     def get(self, key: Key) -> Value | None:
         """The value at a key, or None where the cell is missing, contested or outside the table."""

@@ -132,7 +132,7 @@ def test_faults_of_a_board_in_a_rulebook():
 
 def test_a_missing_border_shows_in_the_distances(tmp_path):
     whole, cut = (bare(tmp_path, "a.csv", each).board for each in (EDGES, EDGES.replace("Old Keep,Mill\n", "")))
-    assert [board.distance.get(("Mill", "Bay")) for board in (whole, cut)] == [2, 3]
+    assert [board.distances_from("Mill")["Bay"] for board in (whole, cut)] == [2, 3]
 
 
 def test_a_map_brings_its_continents_unless_the_rulebook_has_the_name(tmp_path):

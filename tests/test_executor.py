@@ -4,6 +4,7 @@ import random
 import re
 from fractions import Fraction
 from itertools import product
+from typing import get_args
 
 import pytest
 from game_generator import GameWriter
@@ -55,9 +56,9 @@ def test_the_generated_games_use_every_kind_of_node():
         rulebook = load_text(writer.rulebook())
         claims = [rulebook.source.expression(writer.claim_condition(), "claim") for _ in range(4)]
         used |= set(map(type, rulebook.reach(*rulebook.machinery, *claims, formula(rulebook, "rank"))))
-    kinds = {*expressions.Expr.__subclasses__(), *expressions.Indexed.__subclasses__()}
-    kinds |= {statements.Assign, statements.Let, statements.If, statements.For, statements.Perform}
-    assert kinds - used == {expressions.Indexed, UndefinedAt}  # no rulebook can write these two
+    kinds = set(get_args(expressions.Expr))
+    kinds |= set(get_args(statements.Statement))
+    assert kinds - used == {UndefinedAt}  # no rulebook can write it
 
 
 @pytest.mark.parametrize("seed", SEEDS[:12])

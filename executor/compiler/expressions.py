@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, assert_never
 
 from ...model import expressions as e
 from ...model.expressions import Expr
@@ -83,7 +83,10 @@ class Expressions:
                 return self.code(node.operand, replace(scope, state=f"(c[{START}] or s)"))
             case e.Ever():
                 return self.code(flag(node), scope)
-        raise AssertionError(node)
+            case e.Apply():
+                return self._apply(node, self.codes(node.arguments, scope))
+        assert not isinstance(node, e.Many)
+        assert_never(node)
 
     def _collection(self, node: Expr, scope: Scope) -> Code:
         match node:
@@ -93,8 +96,8 @@ class Expressions:
                 return self.members(node.domain)
             case e.Listed():
                 return _listed(self.codes(node.items, scope))
-            case e.Neighbours():
-                return self._neighbours(node, self.code(node.space, scope))
+            case e.Apply():
+                return self._apply(node, self.codes(node.arguments, scope))
             case e.Counting():
                 return self._counting(node, self.code(node.start, scope), self.code(node.stop, scope))
             case e.Generator():
@@ -107,7 +110,8 @@ class Expressions:
                 return self._conditional(node, scope)
             case e.Call():
                 return Defines(self.unit, self.code).call(node, scope)
-        raise AssertionError(node)
+        assert not isinstance(node, e.Single)
+        assert_never(node)
 
     def members(self, domain: Domain) -> Code:
         def make() -> Code:
@@ -116,14 +120,27 @@ class Expressions:
 
         return self.unit.once(("members", domain, domain.kind), make)
 
-    def _neighbours(self, node: e.Neighbours, space: Code) -> Code:
-        board = self.unit.rulebook.board
+    def _apply(self, node: e.Apply, arguments: Sequence[Code]) -> Code:
+        function, board = node.function, self.unit.rulebook.board
         assert board is not None
-        if space.known is not None and (exits := board.neighbours.get(space.known)):
-            return self.members(Domain(exits))
-        text = cells.checked(self.unit, lambda key: board.neighbours.get(key[0]), [space], node.hazard)
-        code = built(text, [space], board.spaces, safe=ranges.fits(space.among, board.spaces))
-        return replace(code, most=max(map(len, board.neighbours.values())))
+        single = [at for at, each in enumerate(node.arguments) if not each.type.many]
+
+        def find(key: Sequence[Any]) -> Any:
+            spelt: list[Any] = [board.spaces.spelling(part) if at in single else part for at, part in enumerate(key)]
+            return None if None in spelt else function.fast(board, *spelt)
+
+        if function.many and (key := cells.known_key(arguments)) is not None and (items := find(key)):
+            return self.members(Domain(items))
+        if len(single) == len(arguments):
+            text, cost = cells.checked(self.unit, find, arguments, node.hazard), 1
+        else:
+            loops = {at: looped(each, 0) for at, each in enumerate(arguments) if at not in single}
+            given = ", ".join(f"[*{loops[at][0]}]" if at in loops else each.text for at, each in enumerate(arguments))
+            text = f"some({self.unit.constant(find)}([{given}]), {self.unit.constant(node.cause and node.hazard)})"
+            cost = 1 + sum(cost for _, cost in loops.values())
+        safe = all(ranges.fits(arguments[at].among, board.spaces) for at in single)
+        code = built(text, arguments, function.among(board), safe=safe, cost=cost)
+        return replace(code, most=function.most(board)) if function.many else code
 
     def _counting(self, node: e.Counting, start: Code, stop: Code) -> Code:
         first, last = ranges.bounds(start.among), ranges.bounds(stop.among)
@@ -221,15 +238,17 @@ class Expressions:
         if not isinstance(node.collection, e.Generator):
             source, cost = looped(collection, 0)
             collection = replace(collection, text=source, cost=cost)
-        if node.op == "connected":
-            assert self.unit.rulebook.board is not None
-            connected = self.unit.constant(self.unit.rulebook.board.connected)
-            return built(f"{connected}({collection.text})", [collection], BOOL, cost=1 + collection.cost)
-        if node.op in _NEUTRAL:
-            count = None if collection.most is None else ranges.between(0, collection.most)
-            among = ranges.of_arithmetic("*", collection.among, count) if node.op == "sum" else BOOL
-            return built(f"{node.op}({collection.text})", [collection], among)
-        return self._choice(node, collection, scope)
+        match node.op:
+            case "sum":
+                count = None if collection.most is None else ranges.between(0, collection.most)
+                return built(
+                    f"sum({collection.text})", [collection], ranges.of_arithmetic("*", collection.among, count)
+                )
+            case "any" | "all":
+                return built(f"{node.op}({collection.text})", [collection], BOOL)
+            case "min" | "max" | "only":
+                return self._choice(node, collection, scope)
+        assert_never(node.op)
 
     def _choice(self, node: e.Fold, collection: Code, scope: Scope) -> Code:
         """`min`, `max` or `only`, of a collection that may be empty."""
@@ -253,7 +272,7 @@ class Expressions:
         if node.op not in _NEUTRAL or not isinstance(generator, e.Generator):
             return None
         clause, *inner = generator.clauses
-        if not isinstance(clause.collection, e.Members | e.Listed | e.Neighbours):
+        if not isinstance(clause.collection, e.Members | e.Listed | e.Apply):
             return None
         items = self.code(clause.collection, scope).items
         if not items or scope.copies * len(items) * self.unit.size(generator) > _MOST_UNROLLED:

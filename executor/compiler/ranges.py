@@ -1,7 +1,9 @@
 """What is certain of a value before play: a domain that holds it in the domain's own spelling, or None."""
 
 from collections.abc import Iterable, Sequence
+from typing import assert_never
 
+from ...model.expressions import ArithmeticOp
 from ...model.values import BOOL, Domain, Kind, Value
 
 Bounds = tuple[int, int]
@@ -60,7 +62,7 @@ def of_sum(amongs: Sequence[Domain | None], signs: Sequence[int]) -> Domain | No
     return between(sum(map(min, signed)), sum(map(max, signed)))
 
 
-def of_arithmetic(op: str, left: Domain | None, right: Domain | None) -> Domain | None:
+def of_arithmetic(op: ArithmeticOp, left: Domain | None, right: Domain | None) -> Domain | None:
     first, second = bounds(left), bounds(right)
     if first is None or second is None or op == "/":
         return None
@@ -68,7 +70,9 @@ def of_arithmetic(op: str, left: Domain | None, right: Domain | None) -> Domain 
         return holding(a * b for a in first for b in second)
     if second[0] < 0 or second[1] == 0:
         return None
-    return between(0, second[1] - 1) if op == "%" else holding(a // max(b, 1) for a in first for b in second)
+    if op == "//":
+        return holding(a // max(b, 1) for a in first for b in second)
+    return between(0, second[1] - 1) if op == "%" else assert_never(op)
 
 
 def of_extreme(op: str, amongs: Sequence[Domain | None]) -> Domain | None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from ...model import statements as st
-from ...model.expressions import Cause, Const, Expr, Hazard, walk
+from ...model.expressions import Cause, Const, Expr, Hazard, Node, walk
 from ...model.values import BOOL, Domain, Value
 from ...model.variables import Variable
 from . import cells as cells, ranges as ranges
@@ -17,7 +18,7 @@ _DEEPEST = 12  # Python allows 20 nested loops
 
 
 @dataclass(frozen=True, eq=False)
-class Note(st.Statement):
+class Note(Node):
     """Adds two items to the trace `t`: what was seen of the situation, and what the roll decided. Never undefined."""
 
     seen: tuple[Expr, ...]
@@ -72,7 +73,7 @@ class Statements:
         function = self.unit.define(f"{self._shared}, {names}", [*self._block(block, 0), f"return ({names})"])
         return [f"({names}) = {function}({self._shared}, {names})"]
 
-    def _statement(self, statement: st.Statement, depth: int) -> list[str]:
+    def _statement(self, statement: st.Statement | Note, depth: int) -> list[str]:
         self.cost += 1
         decided, self._just_decided = self._just_decided, {}
         match statement:
@@ -89,7 +90,7 @@ class Statements:
                 return self._perform(statement)
             case Note():
                 return self._note(statement)
-        raise AssertionError(statement)
+        assert_never(statement)
 
     def _code(self, node: Expr) -> Code:
         code = self.expressions.code(node, self.scope)

@@ -9,6 +9,7 @@ the same state, in any other in which the same things are seen. `rolls.py` build
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import assert_never, cast
 
 from ...model import expressions as e, statements as st
 from ...model.variables import Variable
@@ -27,15 +28,19 @@ class _Sight:
     whole: set[Variable] = field(default_factory=set)
     decided: list[e.Expr] = field(default_factory=list)
 
-    def note(self) -> Note:
-        return Note(tuple(self.seen), frozenset(self.whole), tuple(self.decided))
+    def note(self) -> st.Statement:
+        return _note(tuple(self.seen), frozenset(self.whole), tuple(self.decided))
+
+
+def _note(seen: tuple[e.Expr, ...], whole: frozenset[Variable], decided: tuple[e.Expr, ...]) -> st.Statement:
+    return cast(st.Statement, Note(seen, whole, decided))  # only the compiler meets a traced block
 
 
 def traced(unit: Unit, block: st.Block, given: Iterable[str], rolled: Rolled) -> st.Block:
     """`given` names the locals that are set on entry."""
     tracer = _Tracer(unit, _spread(block, rolled))
     late = tuple(e.Local(name) for name in given if name in tracer.rolled - rolled)
-    return (*([Note(late, frozenset(), ())] if late else []), *tracer.block(block))
+    return (*([_note(late, frozenset(), ())] if late else []), *tracer.block(block))
 
 
 def _is_quiet(statement: st.Statement) -> bool:
@@ -93,15 +98,17 @@ class _Tracer:
                 return self._loop(statement)
             case st.Perform():
                 return self._perform(statement)
-        return [statement]
+            case st.Let():
+                return [statement]
+        assert_never(statement)
 
     def _loop(self, loop: st.For) -> list[st.Statement]:
         body, sources = self.block(loop.body), self.rolled & free_locals(loop.collection)
         if _is_fixed(loop) and loop.name in self.rolled:
             return [self._sight_of([loop.collection]).note(), replace(loop, body=body)]
         # A lazy collection reads its locals afresh for each pass.
-        pinned = [Note((), frozenset(), tuple(map(e.Local, sorted(sources))))] if sources else []
-        item = [Note((e.Local(loop.name),), frozenset(), ())] if loop.name in self.rolled else []
+        pinned = [_note((), frozenset(), tuple(map(e.Local, sorted(sources))))] if sources else []
+        item = [_note((e.Local(loop.name),), frozenset(), ())] if loop.name in self.rolled else []
         return [*pinned, replace(loop, body=(*item, *body, *pinned))]
 
     def _perform(self, statement: st.Perform) -> list[st.Statement]:

@@ -1,11 +1,13 @@
-"""Checks calls of the built-in functions."""
+"""Checks calls of the built-in functions, and expands those that are sugar."""
 
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from typing import assert_never
 
 from ...model import expressions as e
 from ...model.board import Board
+from ...model.built_ins import ON_BOARD, Applied, Tabular
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.monitors import MEMORY
 from ...model.source import Place, mistake
@@ -28,13 +30,10 @@ _USAGE = {
     "range": "range(stop) or range(start, stop)",
     "implies": "implies(a, b)",
     "defined": "defined(outcome)",
-    "neighbours": "neighbours(space)",
     "adjacent": "adjacent(a, b)",
-    "distance": "distance(a, b)",
-    "connected": "connected(generator of spaces)",
     "at_start": "at_start(expression)",
     "ever": "ever(condition)",
-}
+} | {name: function.usage for name, function in ON_BOARD.items()}
 BUILT_INS = tuple(_USAGE)
 
 
@@ -43,6 +42,7 @@ class BuiltIns:
         self._names = names
         self._check = check
         self._evers = 0
+        self._tables: dict[Tabular, Table] = {}
 
     def call(self, name: str, node: ast.Call, scope: Scope, place: Place) -> Expr:
         arguments = [self._check(each, scope) for each in node.args]
@@ -81,8 +81,12 @@ class BuiltIns:
                 return e.AtStart(t.single(value), type=value.type, place=place)
             case "ever", [value], []:
                 return self._ever(t.condition(value), node, scope, place)
-            case (("neighbours" | "connected"), [_], []) | (("adjacent" | "distance"), [_, _], []):
-                return self._on_board(name, arguments, self._board(name, place), place)
+            case "adjacent", [first, second], []:
+                board = self._board(name, place)
+                around = self._on_board(ON_BOARD["neighbours"], [first], board, place)
+                return e.Within(t.fitting(second, board.spaces, "A space"), around, place=place)
+            case _, _, [] if name in ON_BOARD and len(arguments) == len(ON_BOARD[name].takes):
+                return self._on_board(ON_BOARD[name], arguments, self._board(name, place), place)
         raise mistake(f"{name} cannot take these arguments.", place, f"Write {_USAGE[name]}.")
 
     def _extreme(self, op: e.FoldOp, items: Expr, default: Expr | None, place: Place) -> Expr:
@@ -105,20 +109,25 @@ class BuiltIns:
             raise already_reported()
         raise mistake(f"{name} needs a board.", place, "Add a `board:` section.")
 
-    def _on_board(self, name: str, arguments: list[Expr], board: Board, place: Place) -> Expr:
-        if name == "connected":
-            among = t.many(arguments[0]).type.among
-            if t.is_member(arguments[0]) != (board.spaces.kind is Kind.MEMBER) or (
-                t.is_member(arguments[0]) and among and not any(each in board.spaces for each in among)
-            ):
-                mend = "Write connected(s for s in Space if ...)."
-                raise mistake("connected takes spaces of the board.", arguments[0].place, mend)
-            return e.Fold("connected", arguments[0], place=place)
-        spaces = [t.fitting(each, board.spaces, "A space") for each in arguments]
-        if name == "distance":
-            return e.Lookup(tuple(spaces), board.distance, type=NUMBER, place=place)
-        around = e.Neighbours(spaces[0], type=Type(board.spaces.kind, board.spaces, many=True), place=place)
-        return around if name == "neighbours" else e.Within(spaces[1], around, place=place)
+    def _on_board(self, function: Tabular | Applied, arguments: list[Expr], board: Board, place: Place) -> Expr:
+        for sort, argument in zip(function.takes, arguments, strict=True):
+            match sort:
+                case "space":
+                    t.fitting(argument, board.spaces, "A space")
+                case "spaces":
+                    among = t.many(argument).type.among
+                    if t.is_member(argument) != (board.spaces.kind is Kind.MEMBER) or (
+                        t.is_member(argument) and among and not any(each in board.spaces for each in among)
+                    ):
+                        mend = f"Write {function.name}(s for s in Space if ...)."
+                        raise mistake(f"{function.name} takes spaces of the board.", argument.place, mend)
+                case _:
+                    assert_never(sort)
+        if isinstance(function, Tabular):
+            table = self._tables.setdefault(function, function.table(board))
+            return e.Lookup(tuple(arguments), table, type=Type(function.kind), place=place)
+        among = function.among(board)
+        return e.Apply(function, tuple(arguments), type=Type(among.kind, among, function.many), place=place)
 
     def _ever(self, condition: Expr, node: ast.Call, scope: Scope, place: Place) -> Expr:
         written = (scope.parsed.words(each) for each in ast.walk(node) if isinstance(each, ast.Name))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...model import expressions as e, statements as s
+from ...model.built_ins import Neighbours
 from ...model.expansion import Expansion
 from ...model.expressions import Expr
 from ...model.rulebook import Rulebook
@@ -142,7 +143,7 @@ def _picks(step: Action) -> list[Expr]:
 def _legal(written: Action, going_on: Expr, taken: Variable, pieces: Variable, cost: Expr) -> Expr:
     place = written.place
     origin, target = _picks(written)
-    exits = e.Neighbours(origin, type=replace(origin.type, many=True), place=place)
+    exits = e.Apply(Neighbours(), (origin,), type=replace(origin.type, many=True), place=place)
     tests = (
         going_on,
         e.read(taken, origin, place=place),

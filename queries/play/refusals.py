@@ -121,7 +121,7 @@ def _facts(interpreter: Interpreter, node: e.Expr, names: Locals) -> dict[str, R
     facts: dict[str, Rolled] = {name: value for name, value in names.items() if name in used}
     # The sides of a comparison are what a designer would otherwise have to work out from the cells.
     for side in (node.left, node.right) if isinstance(node, e.Compare) else ():
-        if isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Call) or _is_written_lookup(side):
+        if isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Apply | e.Call) or _is_written_lookup(side):
             facts[side.place.quote] = fresh.value(side, names)
     return facts | {show_cell(cell): value for cell, value in fresh.seen.items()}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ...executor.compiler import ranges as ranges
 from ...model import expressions as e
@@ -72,11 +72,8 @@ class Estimator:
             case e.Settled():
                 self.risky = True
                 return self.rulebook.outcomes[node.outcome].domain
-        self._test(node, known)
-        return BOOL
-
-    def _test(self, node: e.Expr, known: Knowledge) -> None:
-        match node:
+            case e.Apply():
+                return self._apply(node, known).among
             case e.Compare():
                 self.value(node.left, known)
                 self.value(node.right, known)
@@ -87,8 +84,22 @@ class Estimator:
                 self.items(node.collection, known)
             case e.Ever():
                 self.value(node.condition, Knowledge().binding(known.locals))
+            case e.Defined() | e.UndefinedAt():
+                pass
             case _:
-                assert isinstance(node, e.Defined | e.UndefinedAt), node
+                assert not isinstance(node, e.Many)
+                assert_never(node)
+        return BOOL
+
+    def _apply(self, node: e.Apply, known: Knowledge) -> Items:
+        board = self.rulebook.board
+        assert board is not None
+        for argument in node.arguments:
+            if argument.type.many:
+                self.items(argument, known)
+            else:
+                self.need(within(self.value(argument, known), board.spaces))
+        return Items(node.function.among(board), node.function.most(board), False)
 
     def _key(self, node: e.Indexed, domains: Sequence[Domain], known: Knowledge) -> list[Domain]:
         """The keys that can be looked up without a fault."""
@@ -130,12 +141,15 @@ class Estimator:
         if node.op in ("min", "max") and isinstance(node.collection, e.Listed) and node.collection.items:
             return ranges.of_extreme(node.op, [self.value(item, known) for item in node.collection.items])
         among, most, some = self.items(node.collection, known)
-        if node.op == "sum":
-            return None if most is None else ranges.of_arithmetic("*", among, ranges.between(0, most))
-        if node.op in ("any", "all", "connected"):
-            return BOOL
-        self.need(node.op != "only" and (some or node.default is not None))
-        return ranges.either([among, self.value(node.default, known)]) if node.default else among
+        match node.op:
+            case "sum":
+                return None if most is None else ranges.of_arithmetic("*", among, ranges.between(0, most))
+            case "any" | "all":
+                return BOOL
+            case "min" | "max" | "only":
+                self.need(node.op != "only" and (some or node.default is not None))
+                return ranges.either([among, self.value(node.default, known)]) if node.default else among
+        assert_never(node.op)
 
     def items(self, node: e.Expr, known: Knowledge) -> Items:
         match node:
@@ -147,11 +161,8 @@ class Estimator:
             case e.Listed():
                 among = ranges.either([self.value(item, known) for item in node.items])
                 return Items(among, len(node.items), bool(node.items))
-            case e.Neighbours():
-                assert self.rulebook.board is not None
-                spaces = self.rulebook.board.spaces
-                self.need(within(self.value(node.space, known), spaces))
-                return Items(spaces, spaces.size, False)
+            case e.Apply():
+                return self._apply(node, known)
             case e.Counting():
                 start, stop = (ranges.bounds(self.value(end, known)) for end in (node.start, node.stop))
                 self.need(bool(start and stop))
@@ -164,8 +175,10 @@ class Estimator:
             case e.Conditional():
                 self.value(node.test, known)
                 return self._chain((node.then, node.otherwise), known)
-        assert isinstance(node, e.Chain), node
-        return self._chain(node.parts, known)
+            case e.Chain():
+                return self._chain(node.parts, known)
+        assert not isinstance(node, e.Single)
+        assert_never(node)
 
     def _chain(self, parts: Sequence[e.Expr], known: Knowledge) -> Items:
         each = [self.items(part, known) for part in parts]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import assert_never
 
 from ...executor.compiler import ranges as ranges
 from ...model import expressions as e, statements as s
@@ -80,10 +81,11 @@ class Risks:
                 return then.either(otherwise)
             case s.For():
                 return self._loop(statement, known)
-        assert isinstance(statement, s.Perform)
-        arguments = [self._value(statement, argument, known) for argument in statement.arguments]
-        inside = known.without_locals().binding(dict(zip(statement.procedure.parameters, arguments, strict=True)))
-        return self._run(statement.procedure.body, inside).without_locals().binding(known.locals)
+            case s.Perform(procedure=procedure):
+                arguments = [self._value(statement, argument, known) for argument in statement.arguments]
+                inside = known.without_locals().binding(dict(zip(procedure.parameters, arguments, strict=True)))
+                return self._run(procedure.body, inside).without_locals().binding(known.locals)
+        assert_never(statement)
 
     def _loop(self, loop: s.For, known: Knowledge) -> Knowledge:
         """Forgets all that the body changes, and gives up on each variable that the body may leave out of range."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import assert_never
 
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
@@ -129,6 +130,10 @@ class _Cutter:
                 if risky or procedure.body:
                     self._use(live, *statement.arguments)
                     return replace(statement, procedure=procedure)
+            case s.Assign() | s.Let():
+                pass
+            case _:
+                assert_never(statement)
         return None
 
     def _loop(self, loop: s.For, live: set[str]) -> s.For | None:

@@ -1,11 +1,11 @@
 """Terms as a CP-SAT model."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from ortools.sat.python import cp_model
 
 from ...model.limits import Budget
-from ..terms.connectivity import spelt_out
+from ..terms.built_ins import spelt_out
 from ..terms.factory import Terms
 from ..terms.term import Op, Term, below, conjuncts
 from .backend import TooWide
@@ -73,13 +73,8 @@ class CpSatTerms:
                 holds, definition = spelt_out(self.terms, term)
                 self.require(definition)
                 return self.made(holds)
-        result = self._new(term)
-        self._define(result, term, parts)
-        return result
-
-    def _define(self, result: Linear, term: Term, parts: list[Linear]) -> None:
-        model = self.model
-        match term.op:
+        op, result = term.op, self._new(term)
+        match op:
             case Op.AND:
                 model.add_bool_and(parts).only_enforce_if(result)
                 model.add_bool_or([result, *(~part for part in parts)])
@@ -99,8 +94,11 @@ class CpSatTerms:
                 model.add_element(index - term.parts[0].low, options, result)
             case Op.TIMES:
                 model.add_multiplication_equality(result, [self._single(part) for part in term.parts])
-            case _:
+            case Op.QUOTIENT | Op.REMAINDER:
                 self._divide(result, term)
+            case _:
+                assert_never(op)
+        return result
 
     def _single(self, term: Term) -> Linear:
         """For the constraints that take no sums."""

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from ctypes import c_int
 from itertools import pairwise
 from operator import itemgetter
-from typing import Any
+from typing import Any, assert_never
 
 import z3
 
 from ...model.limits import Budget
-from ..terms.connectivity import spelt_out
+from ..terms.built_ins import spelt_out
 from ..terms.factory import Terms
 from ..terms.term import Op, Term, below
 
@@ -19,7 +19,7 @@ FEW_VALUES = 64  # up to here a product or a division is split into linear cases
 
 
 class Z3Terms:
-    """`facts` gathers what has to be asserted besides: the variables' bounds, and what defines `connected`.
+    """`facts` gathers what has to be asserted besides: the variables' bounds, and what defines a global term.
 
     Z3 is fastest with its own constraints on counts of truths, but not every procedure takes them.
     """
@@ -90,8 +90,10 @@ class Z3Terms:
                 holds, definition = spelt_out(self.terms, term)
                 self.facts.append(self.truth(definition, budget))
                 return self.truth(holds, budget)
-        number = self._arithmetic(term)
-        return self.call(z3.Z3_mk_eq, number, self._const(1)) if term.is_truth else number
+            case Op.CONST | Op.SUM | Op.IF | Op.CASE | Op.MAX | Op.TIMES | Op.QUOTIENT | Op.REMAINDER:
+                number = self._arithmetic(term)
+                return self.call(z3.Z3_mk_eq, number, self._const(1)) if term.is_truth else number
+        assert_never(term.op)
 
     def _variable(self, term: Term) -> Ast:
         ast = self.variables[term] = self.call(
@@ -147,7 +149,7 @@ class Z3Terms:
             case Op.TIMES:
                 narrow, wide = sorted(parts, key=lambda part: part.high - part.low)
                 return self._split(narrow, lambda factor: self._times(self._number(wide), factor))
-        divide = z3.Z3_mk_div if term.op is Op.QUOTIENT else z3.Z3_mk_mod  # as Python's, for a divisor above 0
+        divide = {Op.QUOTIENT: z3.Z3_mk_div, Op.REMAINDER: z3.Z3_mk_mod}[term.op]  # as Python's, for a divisor above 0
         return self._split(parts[1], lambda divisor: self.call(divide, self._number(parts[0]), divisor))
 
     def _times(self, left: Ast, right: Ast) -> Ast:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import assert_never
 
 from ...model import statements as s
 from ...model.values import Cell, Key
-from .lowering import Hand, Lowering
+from .built_ins import Hand
+from .lowering import Lowering
 from .ratios import Ratio
 from .term import Term
 
@@ -37,6 +39,8 @@ class Effects:
                     arguments = [lowering.value(argument, names) for argument in statement.arguments]
                     procedure = statement.procedure
                     self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))
+                case _:
+                    assert_never(statement)
 
     def _assign(self, statement: s.Assign, names: Names) -> None:
         lowering, terms, variable = self.lowering, self.terms, statement.target.variable

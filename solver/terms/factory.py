@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd
 from operator import attrgetter
-from typing import Any
+from typing import Any, assert_never
 
 from ...model.limits import Unfinished
 from .term import Links, Op, Term, below, in_one_group
@@ -309,4 +309,6 @@ class Terms:
                 return self.remainder(*parts)
             case Op.CONNECTED:
                 return self.connected(list(map(self.truth, parts)), term.data)
-        return term
+            case Op.VAR | Op.CONST:
+                return term
+        assert_never(term.op)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, cast
+from typing import Any, assert_never, cast
 
 from ...model import expressions as e
 from ...model.expressions import Expr, Hazard
@@ -16,14 +16,14 @@ from ...model.limits import Budget, Unfinished
 from ...model.monitors import flag
 from ...model.outcomes import formula
 from ...model.rulebook import Rulebook
-from ...model.values import Cell, Domain, Key, Value
+from ...model.values import Cell, Domain, Key
+from .built_ins import Hand, decomposed
 from .coding import MOST_CASES, Coding
 from .definedness import Definedness, Undefinedness
 from .factory import Terms
 from .ratios import Ratio
 from .term import Term
 
-Hand = tuple[tuple[Term, Ratio], ...]  # a collection: each value, with whether it is in
 Locals = Mapping[str, Ratio | Hand]
 Visit = Callable[[Term, Ratio], None]
 
@@ -126,7 +126,10 @@ class Lowering:
                 return (self.start or self).value(node.operand, names)
             case e.Ever():
                 return self.value(flag(node), names)
-        raise AssertionError(node)
+            case e.Apply():
+                return self._apply(node, names)[0][1]
+        assert not isinstance(node, e.Many)
+        assert_never(node)
 
     def fitted(self, value: Ratio, domain: Domain, hazard: Hazard) -> Term:
         """The value as a variable of the domain would hold it."""
@@ -230,25 +233,30 @@ class Lowering:
 
     def _fold(self, node: e.Fold, names: Locals) -> Ratio:
         terms, ratios = self.terms, self.ratios
-        if node.op == "any":
-            return self._some(node.collection, names, lambda item: terms.truth(item.top))
-        if node.op == "all":
-            failing = self._some(node.collection, names, lambda item: terms.not_(terms.truth(item.top)))
-            return ratios.whole(terms.not_(failing.top))
+        match node.op:
+            case "any":
+                return self._some(node.collection, names, lambda item: terms.truth(item.top))
+            case "all":
+                failing = self._some(node.collection, names, lambda item: terms.not_(terms.truth(item.top)))
+                return ratios.whole(terms.not_(failing.top))
+            case "sum":
+                items, zero = self._hand(node.collection, names), ratios.const(0)
+                return ratios.weighted([1] * len(items), [ratios.if_(present, item, zero) for present, item in items])
+            case "min" | "max":
+                return self._choose(node, names, partial(ratios.extreme, node.op == "max"))
+            case "only":
+                return self._choose(node, names, partial(self._only, node.hazard))
+        assert_never(node.op)
+
+    def _hand(self, collection: Expr, names: Locals) -> Hand:
         items: list[tuple[Term, Ratio]] = []
-        self.each(node.collection, names, lambda present, item: items.append((present, item)))
-        if node.op == "sum":
-            zero = ratios.const(0)
-            return ratios.weighted([1] * len(items), [ratios.if_(present, item, zero) for present, item in items])
-        if node.op == "connected":
-            return ratios.whole(self._connected(items))
+        self.each(collection, names, lambda present, item: items.append((present, item)))
+        return tuple(items)
+
+    def _choose(self, node: e.Fold, names: Locals, choice: Callable[[Hand], Ratio]) -> Ratio:
+        terms, ratios, items = self.terms, self.ratios, self._hand(node.collection, names)
         empty = terms.not_(terms.any(present for present, _ in items))
-        if not items:
-            result = ratios.const(0)
-        elif node.op == "only":
-            result = self._only(items, node.hazard)
-        else:
-            result = ratios.extreme(node.op == "max", items)
+        result = choice(items) if items else ratios.const(0)
         if node.default is None:
             self.definedness.note(node.hazard, empty)
         elif empty.high:
@@ -256,7 +264,7 @@ class Lowering:
                 result = ratios.if_(empty, self.value(node.default, names), result)
         return result
 
-    def _only(self, items: Sequence[tuple[Term, Ratio]], hazard: Hazard) -> Ratio:
+    def _only(self, hazard: Hazard, items: Hand) -> Ratio:
         terms, ratios = self.terms, self.ratios
         guards: dict[Ratio, list[Term]] = {}
         for present, item in items:
@@ -269,18 +277,12 @@ class Lowering:
         self.definedness.note(hazard, terms.any(differing))
         return result
 
-    def _connected(self, items: Sequence[tuple[Term, Ratio]]) -> Term:
-        terms, board = self.terms, self.context.rulebook.board
+    def _apply(self, node: e.Apply, names: Locals) -> Hand:
+        board = self.context.rulebook.board
         assert board is not None
-        chosen: dict[int, list[Term]] = {int(self.coding.code(space)): [] for space in board.spaces}
-        links = [[board.spaces.position(other) or 0 for other in board.touching[space]] for space in board.spaces]
-        for present, item in items:
-            if not item.is_whole or item.top.high - item.top.low > MOST_CASES:
-                raise Unfinished("connected is given something that is not clearly a space")
-            for code in range(item.top.low, item.top.high + 1):  # what is not a space touches nothing
-                chosen.setdefault(code, []).append(terms.all((present, terms.equals(item.top, code))))
-        links += [[]] * (len(chosen) - len(links))
-        return terms.connected([terms.any(ways) for ways in chosen.values()], tuple(map(tuple, links)))
+        given = [self._hand(each, names) if each.type.many else self.value(each, names) for each in node.arguments]
+        checked = [self.fitted(a, board.spaces, node.hazard) if isinstance(a, Ratio) else a for a in given]
+        return decomposed(node.function, self.coding, board, *checked)
 
     def each(self, node: Expr, names: Locals, visit: Visit, present: Term | None = None) -> None:
         """Visits the items of a collection in order, each under the guard that it is there, which it is also told."""
@@ -303,6 +305,7 @@ class Lowering:
                         with self.definedness.under(guard):
                             self.each(branch, names, visit, terms.all((present, guard)))
             case _:
+                assert not isinstance(node, e.Single)
                 for guard, item in self._items(node, names):
                     self.context.budget.spend()
                     if guard is terms.true:
@@ -327,7 +330,9 @@ class Lowering:
 
         self.each(clauses[0].collection, names, through, outer)
 
-    def _items(self, node: Expr, names: Locals) -> Sequence[tuple[Term, Ratio]]:
+    def _items(
+        self, node: e.Local | e.Members | e.Listed | e.Apply | e.Counting, names: Locals
+    ) -> Sequence[tuple[Term, Ratio]]:
         terms, const = self.terms, self.coding.const
         match node:
             case e.Local():
@@ -338,8 +343,8 @@ class Lowering:
                 return [(terms.true, const(value)) for value in node.domain]
             case e.Listed():
                 return [(terms.true, self.value(item, names)) for item in node.items]
-            case e.Neighbours():
-                return self._neighbours(node, names)
+            case e.Apply():
+                return self._apply(node, names)
             case e.Counting():
                 ends = [self.ratios.as_whole(self.value(end, names)) for end in (node.start, node.stop)]
                 self.definedness.note(node.hazard, terms.not_(terms.all(whole for _, whole in ends)))
@@ -350,15 +355,4 @@ class Lowering:
                     (terms.all((terms.at_most(start, number), terms.at_least(stop, number + 1))), const(number))
                     for number in range(start.low, stop.high)
                 ]
-        raise AssertionError(node)
-
-    def _neighbours(self, node: e.Neighbours, names: Locals) -> list[tuple[Term, Ratio]]:
-        terms, board = self.terms, self.context.rulebook.board
-        assert board is not None
-        centre = self.fitted(self.value(node.space, names), board.spaces, node.hazard)
-        ways: dict[Value, list[Term]] = {}
-        for number in range(centre.low, centre.high + 1):
-            for space in board.neighbours[self.coding.held(number, board.spaces)]:
-                ways.setdefault(space, []).append(terms.equals(centre, number))
-        in_order = sorted(ways, key=lambda space: board.spaces.position(space) or 0)
-        return [(terms.any(ways[space]), self.coding.const(space)) for space in in_order]
+        assert_never(node)

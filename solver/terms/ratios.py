@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from ...model.expressions import Comparison
+from ...model.expressions import ArithmeticOp, Comparison
 from ...model.values import Number, tidy
 from .factory import Terms
 from .term import Assignment, Term, evaluate_all
@@ -58,7 +58,7 @@ class Ratios:
         tops, bottom = self.aligned(values)
         return self._reduced(self.terms.weighted(zip(weights, tops, strict=True)), bottom)
 
-    def arithmetic(self, op: str, left: Ratio, right: Ratio) -> Ratio:
+    def arithmetic(self, op: ArithmeticOp, left: Ratio, right: Ratio) -> Ratio:
         terms = self.terms
         if op == "*":
             return self._reduced(terms.times(left.top, right.top), terms.times(left.bottom, right.bottom))
@@ -67,17 +67,22 @@ class Ratios:
             return self._reduced(*terms.positive(top, divisor))
         if op == "//":
             return self.whole(terms.quotient(top, divisor))
-        return self._reduced(terms.remainder(top, divisor), bottom)
+        return self._reduced(terms.remainder(top, divisor), bottom) if op == "%" else assert_never(op)
 
     def compare(self, op: Comparison, left: Ratio, right: Ratio) -> Term:
         terms = self.terms
         if op == "==" and left.top.is_const and right.top.is_const and left.bottom is right.bottom:  # most filters
             return terms.true if left.top is right.top else terms.false
         difference = terms.minus(*self.aligned([left, right])[0])
-        if op in ("==", "!="):
-            holds = terms.equals(difference, 0)
-        else:
-            holds = terms.at_most(difference, 0 if op in ("<=", ">") else -1)
+        match op:
+            case "==" | "!=":
+                holds = terms.equals(difference, 0)
+            case "<=" | ">":
+                holds = terms.at_most(difference, 0)
+            case "<" | ">=":
+                holds = terms.at_most(difference, -1)
+            case _:
+                assert_never(op)
         return terms.not_(holds) if op in ("!=", ">", ">=") else holds
 
     def if_(self, test: Term, then: Ratio, otherwise: Ratio) -> Ratio:

@@ -102,8 +102,7 @@ class Pair:
             return False
         if isinstance(left, e.Settled):
             return self._outcome_alike(left.outcome)
-        on_board = isinstance(left, e.Neighbours) or (isinstance(left, e.Fold) and left.op == "connected")
-        return not on_board or self._boards_alike
+        return not isinstance(left, e.Apply) or self._boards_alike
 
     def _outcome_alike(self, name: str) -> bool:
         if name not in self._alike:
