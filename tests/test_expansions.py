@@ -56,6 +56,11 @@ def test_small_campaigns_are_solved_exactly():
         assert all(is_proved for answer, is_proved in proved.items() if answer != "highest"), seed
 
 
+def test_a_score_may_ask_whether_spaces_are_connected():
+    rulebook = road("if held[s])", "if held[s]) + 7 * connected(s for s in Space if held[s] and s != A)")
+    assert all(assert_views_agree(rulebook, {}, "held").values())
+
+
 def test_no_bound_is_on_the_wrong_side_where_the_campaign_counts_as_large(monkeypatch):
     monkeypatch.setattr(exact, "MOST_SETS", 0)
     proved = Counter()

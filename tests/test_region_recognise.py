@@ -126,8 +126,18 @@ def test_a_count_of_many_switches_needs_only_a_case_for_each_total():
 @pytest.mark.parametrize("shape", ["none", "negated", "scored"])
 def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
     terms = Terms()
-    mine, theirs = ([terms.variable(f"{side}{n}") for n in range(3)] for side in "ab")
-    first, second = (terms.connected(side, ((1,), (0, 2), (1,))) for side in (mine, theirs))
+    mine, theirs = ([terms.variable(f"{side}{n}") for n in range(20)] for side in "ab")  # too many to tabulate
+    road = tuple(tuple(other for other in (n - 1, n + 1) if 0 <= other < 20) for n in range(20))
+    first, second = (terms.connected(side, road) for side in (mine, theirs))
     constraints = {"none": [], "negated": [terms.not_(first)], "scored": [first]}[shape]
     objective = second if shape == "scored" else terms.sum(mine)
     assert maximise_over_regions(terms, objective, constraints, Budget.after(600)) is None
+
+
+def test_a_small_second_connected_is_tabulated():
+    terms = Terms()
+    a, b, c = held = [terms.variable(name) for name in "abc"]
+    first, second = terms.connected(held, ((1, 2), (0, 2), (0, 1))), terms.connected(held, ((1,), (0, 2), (1,)))
+    objective = terms.weighted([(2, a), (3, b), (2, c), (-9, second)])
+    found = maximise_over_regions(terms, objective, [first], Budget.after(600))
+    assert (found.bound, found.proved, found.best) == (4, True, {a: 1, b: 0, c: 1})  # only the two ends are apart

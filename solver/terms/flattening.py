@@ -6,7 +6,7 @@ Z3 answers several times faster without arithmetic, and a calendar or a card's s
 from collections.abc import Sequence
 
 from .factory import Terms
-from .term import _MEANING as MEANING, Op, Term, below
+from .term import Op, Term, below, meaning
 
 FEW_VALUES = 128  # of a variable whose every value is tried
 FEW_CASES = 64  # into which a sum is split
@@ -64,7 +64,7 @@ class Flattening:
                 tables[term] = list(values)
             elif term.op is not Op.CONST:
                 columns = ([part.low] * len(values) if part.is_const else tables[part] for part in term.parts)
-                tables[term] = [MEANING[term.op](term, list(row)) for row in zip(*columns, strict=True)]
+                tables[term] = [meaning(term, row) for row in zip(*columns, strict=True)]
         return tables[root]
 
     def _where(self, variable: Term, holds: Sequence[int]) -> Term:

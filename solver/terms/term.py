@@ -3,9 +3,10 @@
 Every term has a value for every assignment. Whether a rulebook's expression is defined is a separate term.
 """
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from typing import Any
+from operator import mul
+from typing import Any, assert_never
 
 Assignment = Mapping["Term", int]  # a variable that is left out has its `plain` value
 Links = tuple[tuple[int, ...], ...]  # for each part of a CONNECTED, the parts that it touches
@@ -101,22 +102,39 @@ def in_one_group(chosen: Sequence[int], links: Links) -> bool:
     return not left
 
 
-_MEANING: dict[Op, Callable[[Term, list[int]], int]] = {
-    Op.CONST: lambda term, _: term.low,
-    Op.SUM: lambda term, v: sum(w * x for w, x in zip(term.data[0], v, strict=True)) + term.data[1],
-    Op.TIMES: lambda _, v: v[0] * v[1],
-    Op.QUOTIENT: lambda _, v: v[0] // v[1],
-    Op.REMAINDER: lambda _, v: v[0] % v[1],
-    Op.MAX: lambda _, v: max(v),
-    Op.IF: lambda _, v: v[1] if v[0] else v[2],
-    Op.CASE: lambda term, v: v[1 + v[0] - term.parts[0].low],
-    Op.AT_MOST: lambda term, v: int(v[0] <= term.data),
-    Op.EQUALS: lambda term, v: int(v[0] == term.data),
-    Op.NOT: lambda _, v: 1 - v[0],
-    Op.AND: lambda _, v: min(v),
-    Op.OR: lambda _, v: max(v),
-    Op.CONNECTED: lambda term, v: int(in_one_group(v, term.data)),
-}
+def meaning(term: Term, parts: Sequence[int]) -> int:
+    """One operation, on the values of its parts. `columns.py` has the same for many cases at once."""
+    match op := term.op:
+        case Op.NOT:
+            return 1 - parts[0]
+        case Op.AT_MOST:
+            return int(parts[0] <= term.data)
+        case Op.EQUALS:
+            return int(parts[0] == term.data)
+        case Op.SUM:
+            return int(sum(map(mul, term.data[0], parts), term.data[1]))
+        case Op.CONST | Op.VAR:
+            return term.plain
+        case Op.AND:
+            return min(parts)
+        case Op.OR | Op.MAX:
+            return max(parts)
+        case Op.IF | Op.CASE:
+            return parts[branch(term, parts[0])]
+        case Op.TIMES:
+            return parts[0] * parts[1]
+        case Op.QUOTIENT:
+            return parts[0] // parts[1]
+        case Op.REMAINDER:
+            return parts[0] % parts[1]
+        case Op.CONNECTED:
+            return int(in_one_group(parts, term.data))
+    assert_never(op)
+
+
+def branch(term: Term, first: int) -> int:
+    """Which part an IF or a CASE stands for, when its first part has this value."""
+    return 2 - first if term.op is Op.IF else 1 + first - term.parts[0].low
 
 
 def evaluate_all(roots: Sequence[Term], assignment: Assignment) -> list[int]:
@@ -125,7 +143,7 @@ def evaluate_all(roots: Sequence[Term], assignment: Assignment) -> list[int]:
         if term.op is Op.VAR:
             values[term] = assignment.get(term, term.plain)
         else:
-            values[term] = _MEANING[term.op](term, [values[part] for part in term.parts])
+            values[term] = meaning(term, [values[part] for part in term.parts])
     return [values[root] for root in roots]
 
 

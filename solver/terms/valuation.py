@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from .factory import Terms
-from .term import _MEANING as MEANING, Assignment, Op, Term, conjuncts
+from .term import Assignment, Op, Term, branch, conjuncts, meaning
 
 Cube = tuple[Term, ...]  # flags and bounds that all hold
 
@@ -34,7 +34,7 @@ class Valuation(dict[Term, int]):
             case Op.IF | Op.CASE:
                 value = self[self.branch(term)]
             case _:
-                value = MEANING[term.op](term, [self[part] for part in parts])
+                value = meaning(term, [self[part] for part in parts])
         self[term] = value
         return value
 
@@ -43,8 +43,7 @@ class Valuation(dict[Term, int]):
 
     def branch(self, term: Term) -> Term:
         """The part that an IF or a CASE stands for here."""
-        test = term.parts[0]
-        return term.parts[2 - self[test] if term.op is Op.IF else 1 + self[test] - test.low]
+        return term.parts[branch(term, self[term.parts[0]])]
 
 
 def reasons(terms: Terms, valuation: Valuation, truths: Iterable[Term], wholes: Collection[Term]) -> Cube:

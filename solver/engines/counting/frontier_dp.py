@@ -10,17 +10,16 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import inf, prod
 from operator import or_
-from typing import Any
 
 import numpy as np
 
 from ....model.limits import Budget, Unfinished
+from ...terms.columns import Column, column as operation
 from ...terms.factory import Terms
 from ...terms.term import Assignment, Op, Term, bits, conjuncts
 from .components import independent_groups, size, tells_its_variable
 from .frontier_plan import FrontierPlan, Stage, gathers
 
-Column = Any  # a NumPy array, or one number that stands for a whole column
 MOST_ROWS = 500_000  # at once; more are taken in portions
 MOST_CELLS = 40_000_000
 MOST_PORTIONS = 1000
@@ -258,33 +257,7 @@ class _Run:
         rows.columns[term] = (closed < 2 if self.plan.known_at[term] == at else closed).astype(self.type)
 
     def _worked_out(self, term: Term, parts: list[Column]) -> Column:
-        match term.op:
-            case Op.SUM:
-                weights, constant = term.data
-                return sum((self.type(w) * part for w, part in zip(weights, parts, strict=True)), self.type(constant))
-            case Op.AND:
-                return reduce(np.minimum, parts)
-            case Op.OR | Op.MAX:
-                return reduce(np.maximum, parts)
-            case Op.NOT:
-                return self.type(1) - parts[0]
-            case Op.AT_MOST:
-                return (parts[0] <= term.data).astype(self.type)
-            case Op.EQUALS:
-                return (parts[0] == term.data).astype(self.type)
-            case Op.IF:
-                return np.where(*parts)
-            case Op.TIMES:
-                return parts[0] * parts[1]
-            case Op.QUOTIENT:
-                return parts[0] // parts[1]
-            case Op.REMAINDER:
-                return parts[0] % parts[1]
-        assert term.op is Op.CASE
-        index = parts[0] - self.type(term.parts[0].low)
-        if all(part.is_const for part in term.parts[1:]):
-            return np.array(parts[1:], self.type)[index]
-        return np.select([index == at for at in range(len(parts) - 1)], parts[1:], self.type(0))
+        return np.asarray(operation(term, parts, self.type), self.type)
 
 
 def _largest(term: Term) -> int:

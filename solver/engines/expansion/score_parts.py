@@ -1,7 +1,6 @@
 """The score, lowered with one variable for how each space looks, then cut into parts and tabulated."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Mapping, Sequence
 from math import prod
 
 import numpy as np
@@ -12,6 +11,7 @@ from ....model.interpreter import Values
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.values import Cell, Value
+from ...terms.columns import columns
 from ...terms.lowering import Context, Lowering
 from ...terms.term import Op, Term, below, evaluate, variables_of
 from .conditions import unsuited
@@ -71,7 +71,9 @@ def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> Grid:
     shape = [look.high + 1 for look in looks]
     if len(shape) > _MOST_SPACES or prod(shape) > _MOST_CELLS:
         raise unsuited(f"one part of the score depends on {len(shape)} spaces at once")
-    values = _tabulate([term for _, term in summands], dict(zip(looks, np.indices(shape, sparse=True), strict=True)))
+    values = columns(
+        [term for _, term in summands], dict(zip(looks, np.indices(shape, sparse=True), strict=True)), np.int64
+    )
     points = sum((weight * values[term] for weight, term in summands), np.zeros(shape, np.int64))
     return Grid(tuple(spaces[look] for look in looks), points)
 
@@ -82,7 +84,7 @@ def _count(weight: int, term: Term, spaces: Mapping[Term, int]) -> Count | None:
     for total in sums:
         separable = all(part.support.bit_count() == 1 for part in total.parts)
         if separable and total.high - total.low < _MOST_CELLS and not _sees_past(term, total):
-            points = weight * _tabulate([term], {total: np.arange(total.low, total.high + 1)})[term]
+            points = weight * columns([term], {total: np.arange(total.low, total.high + 1)}, np.int64)[term]
             return _as_count(total, points, spaces)
     return None
 
@@ -102,35 +104,3 @@ def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> Count
         weights[spaces[look]] = changes[HELD]
     listed = points.tolist()
     return Count(weights, lambda gained: listed[min(max(untouched + gained - total.low, 0), len(listed) - 1)])
-
-
-def _tabulate(roots: Iterable[Term], given: Mapping[Term, Numbers]) -> dict[Term, Numbers]:
-    """The value of each term in every case at once."""
-    values = dict(given)
-    for term in below(roots, given):
-        if term.op not in _MEANING:
-            raise unsuited("the score uses `connected`")
-        values[term] = np.asarray(_MEANING[term.op](term, [values[part] for part in term.parts]), np.int64)
-    return values
-
-
-def _case(term: Term, values: list[Numbers]) -> Numbers:
-    index, *options = values
-    return np.select([index == term.parts[0].low + at for at in range(len(options))], np.broadcast_arrays(*options))
-
-
-_MEANING: dict[Op, Callable[[Term, list[Numbers]], object]] = {
-    Op.CONST: lambda term, _: term.low,
-    Op.SUM: lambda term, v: sum((w * x for w, x in zip(term.data[0], v, strict=True)), term.data[1]),
-    Op.TIMES: lambda _, v: v[0] * v[1],
-    Op.QUOTIENT: lambda _, v: v[0] // v[1],
-    Op.REMAINDER: lambda _, v: v[0] % v[1],
-    Op.MAX: lambda _, v: reduce(np.maximum, v),
-    Op.IF: lambda _, v: np.where(*v),
-    Op.CASE: _case,
-    Op.AT_MOST: lambda term, v: v[0] <= term.data,
-    Op.EQUALS: lambda term, v: v[0] == term.data,
-    Op.NOT: lambda _, v: 1 - v[0],
-    Op.AND: lambda _, v: reduce(np.minimum, v),
-    Op.OR: lambda _, v: reduce(np.maximum, v),
-}

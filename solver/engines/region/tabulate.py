@@ -6,24 +6,16 @@ These counts are packed as the digits of one weighted total, and the term is wor
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...terms.columns import Column, column
 from ...terms.term import Op, Term, below
 from .problem import TooLarge
 
 _MOST_CASES = 70_000
-_ARITHMETIC: dict[Op, np.ufunc] = {
-    Op.TIMES: np.multiply,
-    Op.QUOTIENT: np.floor_divide,
-    Op.REMAINDER: np.remainder,
-    Op.MAX: np.maximum,
-}
 
-# Arrays of Python's own integers, which cannot overflow.
-Column: TypeAlias = NDArray[Any]
 Count: TypeAlias = tuple[tuple[Term, int], ...]
 
 
@@ -87,43 +79,21 @@ def _count_in(term: Term) -> Count:
 def _column(term: Term, count: Column, columns: dict[Term, Column]) -> Column:
     parts = [columns[part] for part in term.parts if not _is_counted(part, term)]
     match term.op:
-        case Op.CONST:
-            return np.full(len(count), term.low, object)
         case Op.VAR:
             return count
         case Op.SUM:
             weighted = zip(term.data[0], term.parts, strict=True)
             others = (weight * columns[part] for weight, part in weighted if not _is_counted(part, term))
-            total: Column = reduce(np.add, others, count + term.data[1])
-            return total
+            return reduce(np.add, others, count + term.data[1])
         case Op.AND:
             all_on = sum(weight > 0 for _, weight in _count_in(term))
             return reduce(np.minimum, parts, _as_numbers(count == all_on))
         case Op.OR:
             all_off = -sum(weight < 0 for _, weight in _count_in(term))
             return reduce(np.maximum, parts, _as_numbers(count > all_off))
-        case _:
-            return _operation(term, parts)
+    return _as_numbers(np.broadcast_to(np.asarray(column(term, parts, object), object), len(count)))
 
 
-def _operation(term: Term, parts: list[Column]) -> Column:
-    match term.op:
-        case Op.TIMES | Op.QUOTIENT | Op.REMAINDER | Op.MAX:
-            return reduce(_ARITHMETIC[term.op], parts)
-        case Op.IF:
-            return np.where(parts[0] != 0, parts[1], parts[2])
-        case Op.CASE:
-            chosen = (parts[0] - term.parts[0].low).astype(np.int64)
-            return np.take_along_axis(np.stack(parts[1:]), chosen[None, :], axis=0).ravel()
-        case Op.AT_MOST:
-            return _as_numbers(parts[0] <= term.data)
-        case Op.EQUALS:
-            return _as_numbers(parts[0] == term.data)
-        case Op.NOT:
-            return _as_numbers(parts[0] == 0)
-        case _:
-            raise TooLarge
-
-
-def _as_numbers(truths: NDArray[np.bool_]) -> Column:
-    return truths.astype(np.int64).astype(object)
+def _as_numbers(values: Column) -> Column:
+    """Python's own integers, which cannot overflow."""
+    return values.astype(object) + 0

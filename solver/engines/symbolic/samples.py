@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....model.values import Domain, Kind, Value
-from ...terms.term import Op, Term, below, in_one_group
+from ...terms.columns import Column as Column, columns
+from ...terms.term import Op, Term, below
 from .transition_system import TransitionSystem
 from .visits import Visit
 
-Column = NDArray[Any]
 _WIDEST = 2**40  # beyond this, numbers stay Python's own
 _MOST_AT_ONCE = 5_000_000  # numbers in memory while terms are worked out
 
@@ -75,19 +73,11 @@ class Samples:
         order, count = below(roots), len(self.visits)
         kind = object if any(map(_is_wide, order)) else np.int64
         stride = max(1, _MOST_AT_ONCE // (len(order) + 1))
-        pieces = []
+        variables, pieces = [term for term in order if term.op is Op.VAR], []
         for start in range(0, count or 1, stride):
             self.system.context.budget.spend()
-            made: dict[Term, Column] = {}
-            for term in order:
-                if term.op is Op.VAR:
-                    value = self._column(term)[start : start + stride]
-                elif term.op is Op.CONST:
-                    value = np.full(min(stride, count - start), term.low, kind)
-                else:
-                    value = _worked_out(term, [made[part] for part in term.parts], kind)
-                made[term] = value.astype(bool if term.is_truth else kind, copy=False)
-            pieces.append([made[root] for root in roots])
+            made = columns(roots, {each: self._column(each)[start : start + stride] for each in variables}, kind)
+            pieces.append([np.broadcast_to(made[root], min(stride, count - start)) for root in roots])
         return pieces[0] if len(pieces) == 1 else [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
 
     def meeting(self, truths: Iterable[Term]) -> int:
@@ -126,35 +116,3 @@ class Samples:
 
 def _is_wide(term: Term) -> bool:
     return max(-term.low, term.high) > _WIDEST
-
-
-def _worked_out(term: Term, parts: list[Column], kind: Any) -> Any:
-    match term.op:
-        case Op.NOT:
-            return ~parts[0]
-        case Op.AND | Op.OR:
-            return reduce(np.logical_and if term.op is Op.AND else np.logical_or, parts)
-        case Op.AT_MOST:
-            return parts[0] <= term.data
-        case Op.EQUALS:
-            return parts[0] == term.data
-        case Op.IF:
-            return np.where(*parts)
-        case Op.CONNECTED:
-            return np.array([in_one_group(row, term.data) for row in zip(*parts, strict=True)])
-    numbers = [part.astype(kind, copy=False) for part in parts]
-    match term.op:
-        case Op.SUM:
-            return sum((weight * part for weight, part in zip(term.data[0], numbers, strict=True)), term.data[1])
-        case Op.CASE:
-            index = (numbers[0] - term.parts[0].low).astype(np.int64)
-            return np.array(numbers[1:])[index, np.arange(len(index))]
-    return reduce(_ARITHMETIC[term.op], numbers)
-
-
-_ARITHMETIC: dict[Op, Any] = {
-    Op.MAX: np.maximum,
-    Op.TIMES: np.multiply,
-    Op.QUOTIENT: np.floor_divide,
-    Op.REMAINDER: np.mod,
-}

@@ -1,0 +1,52 @@
+"""The evaluators of terms, against one another and against Python's own operators."""
+
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+from game_generator import seeds
+from test_running_totals import random_terms
+
+from ruleproof.solver.terms.columns import columns
+from ruleproof.solver.terms.factory import Terms
+from ruleproof.solver.terms.term import Op, below, evaluate, evaluate_all, variables_of
+from ruleproof.solver.terms.valuation import Valuation
+
+
+def cases_of(variables):
+    return [dict(zip(variables, case, strict=True)) for case in product(*(range(v.low, v.high + 1) for v in variables))]
+
+
+@pytest.mark.parametrize("kind", [np.int64, object])
+def test_columns_and_lazy_valuation_agree_with_the_scalar_meaning_on_every_operator(kind):
+    used = set()
+    for seed in seeds(100):
+        constraint, shown = random_terms(random.Random(seed))
+        every, variables = below([constraint, *shown]), variables_of(constraint, *shown)
+        shape = [each.high - each.low + 1 for each in variables]
+        axes = {each: axis + each.low for each, axis in zip(variables, np.indices(shape, sparse=True), strict=True)}
+        made = columns(every, {each: axis.astype(bool if each.is_truth else kind) for each, axis in axes.items()}, kind)
+        rows = zip(*(np.broadcast_to(made[term], shape).ravel().tolist() for term in every), strict=True)
+        for case, row in zip(cases_of(variables), rows, strict=True):
+            assert list(row) == evaluate_all(every, case) == list(map(Valuation.of(case).__getitem__, every)), seed
+        used |= {term.op for term in every}
+    assert used == set(Op)
+
+
+def test_both_forms_give_pythons_own_arithmetic_beyond_64_bits():
+    terms, big = Terms(), 3**50
+    a, b = terms.variable("a", -3, 3), terms.variable("b", 1, 4)
+    wide = terms.scaled(a, big, 1)
+    meant = {
+        terms.times(wide, b): lambda a, b: (a * big + 1) * b,
+        terms.quotient(wide, b): lambda a, b: (a * big + 1) // b,
+        terms.remainder(wide, b): lambda a, b: (a * big + 1) % b,
+        terms.max((wide, b, terms.const(big))): lambda a, b: max(a * big + 1, b, big),
+        terms.if_(terms.at_most(b, 2), wide, terms.const(-big)): lambda a, b: a * big + 1 if b <= 2 else -big,
+        terms.case(b, [terms.const(big), a, wide, terms.true]): lambda a, b: [big, a, a * big + 1, 1][b - 1],
+    }
+    cases = cases_of([a, b])
+    made = columns(meant, {each: np.array([case[each] for case in cases]) for each in (a, b)}, object)
+    for term, python in meant.items():
+        assert made[term].tolist() == [evaluate(term, case) for case in cases] == [python(*c.values()) for c in cases]
