@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-oldest lint bench
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -24,6 +24,15 @@ lint: .venv/.ready
 
 test: lint
 	"$(BIN)/pytest" -n 2
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows. TESTS=FILE runs just that one.
+OLDEST := .venv/oldest
+
+test-oldest:
+	$(PYTHON) -m venv $(OLDEST)
+	sed -n 's/^    "\([^"]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > $(OLDEST)/pins.txt
+	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt --editable ".[dev]"
+	$(OLDEST)/bin/pytest -n 2 $(TESTS)
 
 BENCHMARKS ?= whole_checks conflicts counting risk_odds random_games large_map last_move
 

@@ -6,7 +6,7 @@ import typer
 
 from ..model.source import mistake
 from . import options as o
-from .output import progress, say, say_json
+from .output import progress, say, say_json, say_saved
 
 
 def ask(
@@ -55,13 +55,12 @@ def ask(
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings, die)
         asked = {key: value for key, value in claim.items() if value is not None}
+        examples = o.open_examples(save, rulebook, target, asked.keys() & questions)
         result = run(rulebook, asked, solver=solver.solver, timeout=budget.seconds_left, progress=tell)
     if as_json:
         say_json(claim_json(result))
     else:
         say(answer_lines(result))
-    if save:
-        from .saving import save_examples
-
-        save_examples(save, rulebook, target, [(result.kind, result.witness)])
+    if examples:
+        say_saved(examples.save([(result.kind, result.witness)]), examples.folder)
     raise typer.Exit(result.status())

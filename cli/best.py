@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from ..formats.common.outputs import PAGE, check_apart
 from . import options as o
-from .output import progress, say, say_json
+from .output import progress, say, say_json, write_page
 from .positions import PositionFile, open_position
 
 
@@ -36,7 +37,7 @@ def best(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Find the best play from a position."""
-    from ..formats.records.records import write_record
+    from ..formats.records.records import RECORD, write_record
     from ..model.limits import Budget
     from ..queries.best.run import best as run
     from ..report.best import best_json, best_lines
@@ -44,6 +45,9 @@ def best(
     budget = Budget.after(timeout)
     with progress("looking for the best play"):
         start = open_position(o.open_target(target, allow), position, scene, readings)
+        PAGE.check(html)
+        RECORD.check(save)
+        check_apart(html, save)
         result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=budget.seconds_left)
     if as_json:
         say_json(best_json(result))
@@ -51,7 +55,6 @@ def best(
         say(best_lines(result))
     if html:
         from ..report.html.pages import best_page
-        from .pages import write_page
 
         write_page(html, best_page(result, start))
     if save and result.highest.lines:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..formats.common.files import write_whole
+from ..formats.common.outputs import SARIF, check_apart
 from ..model.limits import Budget
-from ..model.source import Place, mistake
 from . import options as o
-from .output import progress, say, say_json
+from .output import progress, say, say_json, say_saved
 
 if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
@@ -39,13 +38,13 @@ def check(
     """Answer a rulebook's claims, and look for its faults."""
     from ..report.check import check_json, check_lines
 
-    if sarif and sarif.suffix.lower() not in (".sarif", ".json"):  # as when the target has slipped into its place
-        raise mistake("--sarif takes the file to write, whose name has to end in .sarif or .json.", Place(str(sarif)))
-
     def once() -> int:
         budget = Budget.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
         with progress("reading"):
             rulebook = o.open_target(target, allow, readings, die)
+        SARIF.check(sarif)
+        check_apart(sarif, save)
+        examples = o.open_examples(save, rulebook, target, claims or rulebook.claims)
         result = _checked(rulebook, claims, solver, budget, brief=timeout is None and not strict)
         if as_json:
             say_json(check_json(result))
@@ -53,18 +52,18 @@ def check(
             say(check_lines(result, rulebook, surveyed=claims is None, in_full=full, strict=strict))
         if sarif:
             _write_sarif(sarif, result)
-        if save:
-            from .saving import save_examples
-
-            found = [("-".join((f.code, *(f.rules or f.subjects)[:2])), f.witness) for f in result.findings]
-            save_examples(save, rulebook, target, [*((claim.id, claim.witness) for claim in result.claims), *found])
+        if examples:
+            say_saved(
+                examples.save(((each.id, each.witness) for each in result.claims), result.findings), examples.folder
+            )
         return result.status(strict)
 
     if watch:
         from . import watching
 
         watching.watch(once, target, as_json)
-    raise typer.Exit(once())
+    else:
+        raise typer.Exit(once())
 
 
 def _checked(
@@ -93,4 +92,4 @@ def _write_sarif(path: Path, result: "CheckResult") -> None:
 
     from ..report.sarif import sarif
 
-    write_whole(path, json.dumps(sarif(result, version("ruleproof")), indent=2) + "\n")
+    SARIF.write(path, json.dumps(sarif(result, version("ruleproof")), indent=2) + "\n")

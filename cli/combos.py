@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from ..formats.common.outputs import PAGE
 from . import options as o
-from .output import progress, say, say_json
-from .pages import write_page
+from .output import progress, say, say_json, write_page
 
 SHORT_LIST = 40
 
@@ -35,6 +35,7 @@ def combos(
     budget, limit = Budget.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
     with progress("combining"):
         rulebook = o.open_target(target, allow, readings)
+        PAGE.check(html)
         result = run(
             rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver.solver, timeout=budget.seconds_left
         )

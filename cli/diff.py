@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from ..formats.common.outputs import PAGE
 from . import options as o
-from .output import progress, say, say_json
-from .pages import write_page
+from .output import progress, say, say_json, write_page
 
 
 def diff(
@@ -31,6 +31,7 @@ def diff(
     budget = Budget.after(timeout or o.DEFAULT_TIMEOUT)
     with progress("reading") as tell:
         first, second = (o.open_target(target, allow, die=die) for target in (before, after))
+        PAGE.check(html)
         chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
         result = run(first, second, readings=chosen, solver=solver.solver, timeout=left, progress=tell)
     if as_json:

@@ -1,18 +1,15 @@
-"""The `ruleproof` command: its subcommands, and the exit status of whatever goes wrong."""
+"""The `ruleproof` command: its subcommands, and the exit status of whatever goes wrong.
 
+Imports wait until `main` is ready for a Ctrl-C among them.
+"""
+
+import _thread
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from typing import Annotated
-
-import typer
-
-from ..model.limits import Unfinished, busy_solvers, tune_interpreter, with_a_roomy_stack
-from ..model.source import InternalError, RulebookError
-from .output import say, say_json, say_mistakes
 
 # Each is the function of that name in the module of that name.
 COMMANDS = [
@@ -30,43 +27,34 @@ COMMANDS = [
     "report",
     "schema",
 ]
-UNUSABLE, UNKNOWN, INTERNAL, INTERRUPTED = 2, 3, 70, 130
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        say([f"ruleproof {version('ruleproof')}"])
-        raise typer.Exit
-
-
-def _top(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Proves things about board-game rules. Start with `ruleproof init`, or `ruleproof list` for examples."""
-
-
-def application(arguments: Sequence[str]) -> typer.Typer:
-    """Holds only the command that is asked for, since start-up time counts."""
-    app = typer.Typer(
-        callback=_top,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
-        module = import_module(f"{__package__}.{name}")
-        app.command(name)(getattr(module, f"{name}_", None) or getattr(module, name))
-    return app
+UNUSABLE, UNKNOWN, INTERNAL, INTERRUPTED, PIPE_CLOSED = 2, 3, 70, 130, 141
+_ctrl_c: list[int] = []
 
 
 def run(arguments: Sequence[str]) -> int:
+    from ..formats.common.files import noting_files
+    from .output import guarded_streams, say
+
+    with guarded_streams() as stdout, noting_files({}):
+        status = _status(arguments)
+        stdout.flush()
+        if stdout.error is None or status in (UNUSABLE, INTERNAL, INTERRUPTED):
+            return status
+        if isinstance(stdout.error, BrokenPipeError):  # its reader has seen enough
+            return PIPE_CLOSED
+        say([f"error: ruleproof cannot write its answer: {stdout.error.strerror}."], sys.stderr)
+        return UNUSABLE
+
+
+def _status(arguments: Sequence[str]) -> int:
+    from ..model.limits import Unfinished
+    from ..model.source import InternalError, RulebookError
+    from .application import application
+    from .output import say, say_json, say_mistakes
+
     try:
-        application(arguments)(list(arguments), prog_name="ruleproof")
+        asked = [name for name in COMMANDS if name in arguments[:1]]  # start-up time counts
+        application(asked or COMMANDS)(list(arguments), prog_name="ruleproof")
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except RulebookError as error:
@@ -81,6 +69,8 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
+        if _ctrl_c:  # which a library has turned into an error of its own
+            return INTERRUPTED
         if os.environ.get("RULEPROOF_DEBUG"):
             raise
         what = str(error) if isinstance(error, InternalError) else f"{type(error).__name__}: {error}"
@@ -90,16 +80,42 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _interrupt(number: int, _: object) -> None:
+    _ctrl_c.append(number)
+    raise KeyboardInterrupt
+
+
+def _unraisable(event: "sys.UnraisableHookArgs") -> None:
+    """A Ctrl-C that lands in a finaliser would be printed and forgotten, so another thread sends it again."""
+    if event.exc_type is KeyboardInterrupt:
+        _thread.start_new_thread(_thread.interrupt_main, ())
+    else:
+        sys.__unraisablehook__(event)
+
+
 def main() -> None:
-    tune_interpreter()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    status = with_a_roomy_stack(lambda: run(sys.argv[1:]))
-    if status == INTERRUPTED:
-        say(["Stopped."], sys.stderr)
+    try:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, _interrupt)
+        sys.unraisablehook = _unraisable
+        from ..model.limits import busy_solvers, tune_interpreter, with_a_roomy_stack
+
+        tune_interpreter()
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        status = with_a_roomy_stack(lambda: run(sys.argv[1:]))
+    except BaseException:
+        if not _ctrl_c:
+            raise
+        status = INTERRUPTED
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if _ctrl_c:
+        try:
+            print("Stopped.", file=sys.stderr, flush=True)
+        finally:
+            os._exit(INTERRUPTED)
     if busy_solvers():  # an orderly exit would wait for them
-        sys.stdout.flush()
         os._exit(status)
     gc.freeze()
     sys.exit(status)

@@ -1,17 +1,14 @@
 """`ruleproof mend`."""
 
 import shlex
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from . import options as o
 from .output import progress, say, say_json
-
-if TYPE_CHECKING:
-    from ..model.rulebook import Rulebook
-    from ..queries.mend.results import MendResult
 
 
 def mend(
@@ -49,21 +46,17 @@ def mend(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Find the least change to tables that makes claims hold."""
-    from ..formats.common.files import YAML_SUFFIXES
-    from ..formats.rulebook.overlay_files import base_folder, new_overlay_path
+    from ..formats.records.overlay_files import OverlayFile
     from ..model.limits import Budget
-    from ..model.source import Place, mistake
+    from ..queries.diff.changes import changes_between
     from ..queries.mend.run import mend as run
-    from ..report.mend import mend_json, mend_lines
+    from ..report.mend import mend_json, mend_lines, overlay_comment
 
     budget = Budget.after(timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow)
-        if not rulebook.file.lower().endswith(YAML_SUFFIXES):
-            mend = "Write a rulebook that names it under `tables`, with the claims that should hold."
-            raise mistake("A file on its own has no claims, and no overlay can extend it.", Place(rulebook.file), mend)
         reading_back = 3 * (timeout - budget.seconds_left)  # seconds
-        path = new_overlay_path(target, output)
+        file = OverlayFile(target, output, allow or ())
         result = run(
             rulebook,
             vary=[*vary, *(more_tables or ())],
@@ -76,31 +69,18 @@ def mend(
             timeout=max(budget.seconds_left - reading_back, budget.seconds_left / 2),
             progress=tell,
         )
-        folders = [*(allow or ()), *filter(None, [base_folder(target, path)])]
-        written = _write(path, target, rulebook, result, folders) if result.edits else None
+        if result.edits:
+            differs = partial(changes_between, rulebook.source.amended(result.overlay))
+            file.write(f"{rulebook.title}, mended", overlay_comment(result), result.overlay, differs)
+    written = str(file.path) if result.edits else None
     if as_json:
         say_json(mend_json(result, written))
     else:
-        check = ["ruleproof", "check", str(path), *(word for each in folders for word in ("--allow", str(each)))]
+        check = [
+            "ruleproof",
+            "check",
+            str(file.path),
+            *(word for each in file.allow for word in ("--allow", str(each))),
+        ]
         say(mend_lines(result, written, shlex.join(check)))
     raise typer.Exit(result.status())
-
-
-def _write(path: Path, target: str, rulebook: "Rulebook", result: "MendResult", allow: list[Path]) -> str:
-    """The file stays only if it reads back as the very rulebook on which the claims were answered."""
-    from ..formats.load import load
-    from ..formats.rulebook.overlay_files import write_overlay
-    from ..model.source import Place, mistake
-    from ..queries.diff.changes import changes_between
-    from ..report.mend import edit_words
-
-    comment = "\n".join(["Written by `ruleproof mend`:", *(f"  {edit_words(edit)}" for edit in result.edits)])
-    write_overlay(path, target, f"{rulebook.title}, mended", comment, result.overlay)
-    try:
-        if changes_between(rulebook.source.amended(result.overlay), load(path, allow=allow)):
-            mend = "See that the rulebook was not edited meanwhile, and that its name means no other file from there."
-            raise mistake("Read back, the overlay is not the mend that was found.", Place(str(path)), mend)
-    except BaseException:
-        path.unlink()
-        raise
-    return str(path)

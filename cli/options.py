@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from math import isfinite
 from pathlib import Path
@@ -10,9 +11,9 @@ import typer
 from ..formats.common.files import variant_names
 from ..model.limits import DEFAULT_TIMEOUT
 from ..model.source import mistake
-from .pages import page_path
 
 if TYPE_CHECKING:
+    from ..formats.records.examples import ExampleFolder
     from ..model.rulebook import Rulebook
     from ..solver.answers import SolverName
 
@@ -68,9 +69,7 @@ CheckTimeout = Annotated[
         "for findings.",
     ),
 ]
-Html = Annotated[
-    Path | None, typer.Option("--html", "-o", metavar="FILE.html", callback=page_path, help="Write a web page too.")
-]
+Html = Annotated[Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page too.")]
 Allow = Annotated[
     list[Path] | None,
     typer.Option("--allow", metavar="FOLDER", help="Let the rulebook read files in this folder too. Repeatable."),
@@ -100,3 +99,11 @@ def open_target(
     from ..formats.load import load
 
     return load(target, allow=allow or (), die=die).under(chosen_readings(readings))
+
+
+def open_examples(save: Path | None, rulebook: "Rulebook", target: str, names: Iterable[str]) -> "ExampleFolder | None":
+    if save is None:
+        return None
+    from ..formats.records.examples import ExampleFolder
+
+    return ExampleFolder(save, rulebook, target, names)

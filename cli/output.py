@@ -1,19 +1,61 @@
 """What the commands print: text, JSON, and a line of progress."""
 
+import errno
+import io
 import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import TextIO
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from typing import Any, TextIO
 
+from ..formats.common.outputs import PAGE
 from ..model.source import RulebookError
 from ..report.as_json import mistakes_json
 from ..report.terminal import TextLine, mistake_lines, rendered
+from ..report.words import counted
 
 QUIET_SECONDS = 1.0
+
+
+class Guarded:
+    """A stream that notes its first failure and then drops all text, so that the command still writes its files."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream or io.StringIO()
+        self.error = None if stream else OSError(errno.EBADF, "standard output is closed")
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        self._attempt(lambda: self._stream.write(text))
+        return len(text)
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except OSError as error:
+            self.error = self.error or error
+            with suppress(OSError), open(os.devnull, "wb") as nowhere:  # or Python would fail again as it exits
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+
+
+@contextmanager
+def guarded_streams() -> Iterator[Guarded]:
+    with redirect_stdout(Guarded(sys.stdout)) as stdout, redirect_stderr(Guarded(sys.stderr)):
+        yield stdout
+
+
+def is_heard() -> bool:
+    """Whether what is printed still arrives."""
+    return getattr(sys.stdout, "error", None) is None
 
 
 def on_terminal(stream: TextIO) -> bool:
@@ -35,6 +77,15 @@ def say_mistakes(error: RulebookError, as_json: bool) -> None:
     say(mistake_lines(error.mistakes), sys.stderr)
     if as_json:
         say_json(mistakes_json(error.mistakes))
+
+
+def write_page(path: Path, page: str) -> None:
+    PAGE.write(path, page)
+    say([f"Wrote {path}."], sys.stderr)
+
+
+def say_saved(count: int, folder: Path) -> None:
+    say([f"Saved {counted(count, 'example')} in {folder}."], sys.stderr)
 
 
 @contextmanager

@@ -56,7 +56,8 @@ def play(
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Step through a game, replay a record, or play random games."""
-    from ..formats.records.records import read_record, write_record
+    from ..formats.records.records import RECORD, read_record, write_record
+    from ..formats.records.typed import pinned
 
     budget = Budget.after(timeout)
     _one_of({"--replay": replay, "--resume": resume, "--random": games})
@@ -72,7 +73,8 @@ def play(
     elif target is None:
         raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
     else:
-        start = _pinned(open_position(o.open_target(target, allow), position, scene, readings), pins or [])
+        start = pinned(open_position(o.open_target(target, allow), position, scene, readings), pins or [])
+    RECORD.check(save)
 
     def keep(path: Path, line: "Line | None") -> None:
         if line is not None:
@@ -90,13 +92,14 @@ def play(
         _show_games(start, result, as_json)
         line, status = result.example, result.status()
     else:
+        from ..queries.play.sitting import Sitting
         from ..report.play import playthrough_json
         from .stepping import Stepper
 
         played = _replayed(start, record, budget, quiet=as_json) if record else None
         if played is None or (resume and played.ending != "illegal"):
-            stepper = Stepper(start, seed, timeout, keep, sys.stderr if as_json else sys.stdout)
-            played = stepper.run(played.line if played else None)
+            sitting = Sitting(start, played.line if played else None, seed, timeout)
+            played = Stepper(sitting, keep, sys.stderr if as_json else sys.stdout).run(resumed=played is not None)
         if as_json:
             say_json(playthrough_json(played))
         line, status = played.line, played.status()
@@ -108,14 +111,6 @@ def play(
 def _one_of(flags: dict[str, object]) -> None:
     if len(given := [flag for flag, value in flags.items() if value is not None]) > 1:
         raise mistake(f"{given[0]} and {given[1]} do not go together.")
-
-
-def _pinned(position: "Position", pins: list[str]) -> "Position":
-    from dataclasses import replace
-
-    from ..formats.records.typed import typed_setup
-
-    return replace(position, values={**position.values, **typed_setup(pins, position.rulebook)})
 
 
 def _replayed(start: "Position", record: "Record", budget: Budget, quiet: bool) -> "Playthrough":

@@ -4,23 +4,23 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from random import Random
 from typing import TextIO
 
 from ..executor.game import Option
 from ..formats.records.typed import typed_move, typed_setup
-from ..model.limits import Budget, Unfinished
-from ..model.position import Position
+from ..model.limits import Unfinished
 from ..model.source import RulebookError, mistake
 from ..model.undefined import Undefined
 from ..model.values import listing
 from ..model.witness import Line, Move
-from ..queries.play.match import Match, Playthrough, Refused, deal
+from ..queries.play.match import Match, Playthrough, Refused
+from ..queries.play.sitting import Sitting
 from ..report import play as words
 from ..report.terminal import TextLine, mistake_lines
 from ..report.words import show_answer
-from .output import say
+from .output import is_heard, say
 
 _MOST_UNASKED = 12  # lines
 HELP = """\
@@ -39,18 +39,11 @@ quit"""
 
 
 class Stepper:
-    """`timeout` is for each command, since the time between them is the player's."""
-
-    def __init__(
-        self, start: Position, seed: int, timeout: float, keep: Callable[[Path, Line], None], stream: TextIO
-    ) -> None:
-        self.rulebook = start.starting_here()
-        self.fixed = start.setup
-        self.random = Random(seed)
-        self.timeout = timeout
+    def __init__(self, sitting: Sitting, keep: Callable[[Path, Line], None], stream: TextIO) -> None:
+        self.sitting = sitting
+        self.rulebook = sitting.rulebook
         self.keep = keep
         self.stream = stream
-        self.match: Match
         self.commands: dict[str, Callable[[str], None]] = {
             "help": lambda _: self.say(HELP.splitlines()),
             "moves": lambda _: self.look(everything=True),
@@ -63,22 +56,22 @@ class Stepper:
             "save": self.save,
         }
 
+    @property
+    def match(self) -> Match:
+        return self.sitting.match
+
     def say(self, lines: Iterable[TextLine]) -> None:
         say(lines, self.stream)
 
-    def run(self, line: Line | None) -> Playthrough:
-        """Goes on from the end of a legal line, or else starts a new game."""
-        if line is None:
-            self.say([words.title_line(self.rulebook)])
-            self.deal()
-        else:
-            self.match = Match(self.rulebook, line.setup, Budget.after(self.timeout))
-            for move in line.moves:
-                self.match.play(move)
+    def run(self, resumed: bool) -> Playthrough:
+        if resumed:
             self.say(self.menu())
+        else:
+            self.say([words.title_line(self.rulebook)])
+            self.opened()
         self.say(["Type a move's number, or `help`."])
-        while (text := self.read()) not in ("quit", "exit"):
-            self.match.allow(Budget.after(self.timeout))
+        while is_heard() and (text := self.read()) not in ("quit", "exit"):
+            self.sitting.restart_clock()
             try:
                 self.obey(text)
             except RulebookError as error:
@@ -87,7 +80,7 @@ class Stepper:
                 self.say(words.refusal_lines(refused.refusal))
             except Unfinished as unfinished:
                 self.say([f"That was given up, since {unfinished.reason}."])
-        self.match.allow(Budget.after(self.timeout))
+        self.sitting.restart_clock()
         return self.match.playthrough()
 
     def read(self) -> str:
@@ -118,11 +111,6 @@ class Stepper:
                 self.make(text)
             self.look()
 
-    def deal(self) -> None:
-        budget = Budget.after(self.timeout)
-        self.match = Match(self.rulebook, deal(self.rulebook, self.fixed, self.random, budget), budget)
-        self.opened()
-
     def opened(self) -> None:
         played = self.match.playthrough()
         self.say(words.start_lines(played))
@@ -143,9 +131,9 @@ class Stepper:
         """The move as far as it is typed, and the one legal option that fits it, if there is any."""
         if not self.match.options and text.isdecimal():
             raise mistake("No move is legal here.", mend="`undo` takes the last one back.")
-        moves = {each: self.match.move(each) for each in self.match.options}
-        move = typed_move(text, self.rulebook, {str(n): each for n, each in enumerate(moves.values(), 1)})
-        fitting = [o for o, m in moves.items() if m.action == move.action and move.pick.items() <= m.pick.items()]
+        numbered = {str(number): self.match.move(each) for number, each in enumerate(self.match.options, 1)}
+        move = typed_move(text, self.rulebook, numbered)
+        fitting = self.sitting.fitting(move)
         lacking = listing(name for name in self.rulebook.actions[move.action].pick if name not in move.pick)
         if len(fitting) > 1:
             self.say(self.menu(among=fitting))
@@ -156,10 +144,7 @@ class Stepper:
 
     def make(self, text: str) -> None:
         move, option = self.meant(text)
-        if option:
-            rolled = self.match.rolled(option, self.random)
-            move = Move(rolled.action, rolled.pick, {**rolled.roll, **move.roll})
-        self.play(move)
+        self.play(self.sitting.completed(move, option) if option else move)
 
     def play(self, move: Move) -> None:
         number = len(self.match.steps) + 1
@@ -167,12 +152,8 @@ class Stepper:
         self.say(words.step_lines(number, step) if step else [f"{number}. {move}"])
 
     def wander(self, text: str) -> None:
-        budget = Budget.after(self.timeout)
-        for _ in range(_count(text)):
-            if not (options := self.match.options):
-                break
-            budget.spend()
-            self.play(self.match.rolled(self.random.choice(options), self.random))
+        for move in islice(self.sitting.random_moves(), _count(text)):
+            self.play(move)
         self.look()
 
     def odds(self, text: str) -> None:
@@ -185,9 +166,7 @@ class Stepper:
             self.say(words.prospect_lines(self.match.prospects(option)))
 
     def undo(self, text: str) -> None:
-        count, undone = _count(text), list[Move]()
-        while len(undone) < count and (move := self.match.undo()):
-            undone.append(move)
+        undone = self.sitting.undo(_count(text))
         self.say([f"Took back {move}." for move in undone] or ["There is no move to take back."])
         self.look()
 
@@ -200,13 +179,7 @@ class Stepper:
             self.say([f"That is undefined: it {undefined.reason}."])
 
     def set(self, text: str) -> None:
-        budget = Budget.after(self.timeout)
-        fixed = {**self.fixed, **typed_setup(re.split(r",(?![^\[]*\])", text), self.rulebook)}
-        try:  # the rest of the set-up stays as it is, if the rules allow that
-            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, budget)
-        except Refused:
-            self.match = Match(self.rulebook, deal(self.rulebook, fixed, self.random, budget), budget)
-        self.fixed = fixed
+        self.sitting.start_again(typed_setup(re.split(r",(?![^\[]*\])", text), self.rulebook))
         self.opened()
 
     def save(self, text: str) -> None:
@@ -218,4 +191,4 @@ class Stepper:
 def _count(text: str) -> int:
     if text and not text.isdecimal():
         raise mistake(f"{text} is not a number of moves.")
-    return int(text or 1)
+    return min(int(text or 1), sys.maxsize)

@@ -71,28 +71,22 @@ def sweep(
             name: read_position(find_position(name, rulebook), rulebook, readings=chosen) for name in positions or ()
         }
         grid = Grid(rulebook, over or (), read, claims)
-        points = {report.point_cells(point): point for point in grid.points()}
-        file = SweepFile(
-            output, report.sweep_header(grid), {label: grid.basis(point) for label, point in points.items()}
-        )
-        file.read(restart)
-        settled = {k for k, row in file.rows.items() if set(report.verdicts_in(grid, row)).isdisjoint(report.UNSETTLED)}
-        file.rows = {label: file.rows[label] for label in settled}
-        file.rewrite()
-        left = [point for label, point in points.items() if label not in settled]
-        count = _counter(len(settled), len(points), tell)
-        with closing(swept(grid, left, workers, scheduler, solver.solver, point_timeout, budget)) as rows:
+        file = SweepFile(output, report.SweepLayout(grid))
+        with (
+            file.resumed(restart, budget) as settled,
+            closing(swept(grid, settled, workers, scheduler, solver.solver, point_timeout, budget)) as rows,
+        ):
+            count = _counter(len(settled), grid.size, tell)
             count(len(settled))
-            for row in rows:
-                file.add(report.sweep_cells(grid, row))
+            for number, row in rows:
+                file.add(number, report.sweep_cells(grid, row))
                 count(len(file.rows))
-        file.rewrite()
-    summary = (grid, str(output), file.in_order, len(points), len(settled))
+    summary = (grid, str(output), file.in_order, len(settled))
     if as_json:
         say_json(report.sweep_json(*summary))
     else:
         say(report.sweep_lines(*summary))
-    raise typer.Exit(report.sweep_status(grid, file.in_order, len(points)))
+    raise typer.Exit(report.sweep_status(grid, file.in_order))
 
 
 def _counter(first: int, total: int, tell: Callable[[str], None]) -> Callable[[int], None]:

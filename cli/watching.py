@@ -4,17 +4,16 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
 
 from ..formats.common.files import Stamp, noting_files, stamp
 from ..model.source import RulebookError
-from .output import on_terminal, say, say_mistakes
+from .output import is_heard, on_terminal, say, say_mistakes
 
 PAUSE = 0.25  # seconds between looks
 
 
-def watch(work: Callable[[], object], target: str, as_json: bool) -> NoReturn:
-    """Only Ctrl-C ends it. A mistake is shown, and can be mended like anything else."""
+def watch(work: Callable[[], object], target: str, as_json: bool) -> None:
+    """Only Ctrl-C ends it, or the loss of its reader. A mistake is shown, and can be mended like anything else."""
     watched: dict[Path, Stamp] = dict.fromkeys([Path(target), Path(target, "rulebook.yaml")])
     while True:
         if on_terminal(sys.stdout):
@@ -25,6 +24,8 @@ def watch(work: Callable[[], object], target: str, as_json: bool) -> NoReturn:
                 work()
             except RulebookError as error:
                 say_mistakes(error, as_json)
+        if not is_heard():
+            return
         say(["", "Watching for changes. Ctrl-C stops."], sys.stderr)
         while all(stamp(path) == seen for path, seen in watched.items()):
             time.sleep(PAUSE)

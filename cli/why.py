@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import options as o
-from .output import progress, say, say_json
+from .output import progress, say, say_json, say_saved
 
 
 def why(
@@ -27,13 +27,12 @@ def why(
     budget = Budget.after(timeout)
     with progress("reading") as tell:
         rulebook = o.open_target(target, allow, readings)
+        examples = o.open_examples(save, rulebook, target, ["why"])
         result = run(rulebook, condition, scene=scene, solver=solver.solver, timeout=budget.seconds_left, progress=tell)
     if as_json:
         say_json(why_json(result))
     else:
         say(why_lines(result))
-    if save:
-        from .saving import save_examples
-
-        save_examples(save, rulebook, target, [("why", result.claim.witness)])
+    if examples:
+        say_saved(examples.save([("why", result.claim.witness)]), examples.folder)
     raise typer.Exit(result.status())

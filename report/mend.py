@@ -7,8 +7,8 @@ from ..queries.common.results import ClaimResult
 from ..queries.mend.results import Edit, MendedClaim, MendResult
 from .as_json import Json, place_json, value_json
 from .claims import answer_words, claim_json
-from .terminal import Styled, TextLine, paragraph
-from .words import counted
+from .terminal import Styled, TextLine, paragraph, printable
+from .words import counted, on_one_line
 
 
 def edit_words(edit: Edit) -> str:
@@ -128,3 +128,7 @@ def mend_json(result: MendResult, written: str | None = None) -> Json:
         "note": result.note,
         "output": written,
     }
+
+
+def overlay_comment(result: MendResult) -> list[str]:
+    return ["Written by `ruleproof mend`:", *(f"  {printable(on_one_line(edit_words(each)))}" for each in result.edits)]

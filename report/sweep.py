@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Context, Decimal
+from functools import cached_property
+from itertools import zip_longest
+from math import prod
 
 from ..model.claims import Answer, Claim
 from ..model.values import listing, show
-from ..queries.sweep.grid import Grid, Point
+from ..queries.sweep.grid import Grid
 from ..queries.sweep.run import SweepRow, exit_status
 from .as_json import Json
-from .terminal import TextLine, paragraph
+from .terminal import TextLine, paragraph, printable
 from .words import counted, on_one_line
 
 UNSETTLED = ("unknown", "unusable")
@@ -20,7 +23,7 @@ _DIGITS = Context(prec=15)
 
 def as_text(text: str) -> str:
     """A spreadsheet would run text that starts like a formula. After an apostrophe it stays text."""
-    text = on_one_line(text)
+    text = printable(on_one_line(text))
     return f"'{text}" if text.startswith(_FORMULA_STARTS) and not re.fullmatch(r"-[0-9]+", text) else text
 
 
@@ -41,12 +44,40 @@ def sweep_header(grid: Grid) -> list[str]:
     return [as_text(each) for each in (*headings, "note")]
 
 
-def point_cells(point: Point) -> tuple[str, ...]:
-    return tuple(map(_cell, point))
+class SweepLayout:
+    """Which point of the grid a row of the file stands for."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.header = sweep_header(grid)
+        self._grid = grid
+
+    @cached_property
+    def _labels(self) -> list[dict[str, int]]:
+        # `str` is `_cell` of a whole number, and far quicker for an axis of a million.
+        return [
+            {str(value) if type(value) is int else _cell(value): at for at, value in enumerate(axis.values)}
+            for axis in self._grid.axes
+        ]
+
+    def number(self, cells: Sequence[str]) -> int | None:
+        number = 0
+        for axis, labels, cell in zip_longest(self._grid.axes, self._labels, cells[: len(self._labels)]):
+            if cell not in labels:
+                return None
+            number = number * len(axis.values) + labels[cell]
+        return number
+
+    def basis(self, number: int) -> str:
+        return self._grid.basis(self._grid.point(number))
+
+    def is_settled(self, cells: Sequence[str]) -> bool:
+        """Where two values are written alike, a row may be of either, so none is kept."""
+        is_plain = prod(map(len, self._labels)) == self._grid.size
+        return is_plain and set(verdicts_in(self._grid, cells)).isdisjoint(UNSETTLED)
 
 
 def sweep_cells(grid: Grid, row: SweepRow) -> list[str]:
-    cells = list(point_cells(row.point))
+    cells = list(map(_cell, row.point))
     notes: dict[str, list[str]] = {}
     for claim in grid.claims:
         answer = row.answers.get(claim.id)
@@ -72,12 +103,12 @@ def verdicts_in(grid: Grid, cells: Sequence[str]) -> Iterator[str]:
         yield cells[at - 1]
 
 
-def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Json:
+def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Json:
     return {
         "output": file,
-        "points": points,
+        "points": grid.size,
         "resumed": resumed,
-        "finished": len(rows) == points,
+        "finished": len(rows) == grid.size,
         "verdicts": dict(sorted(_verdicts(grid, rows).items())),
         "columns": sweep_header(grid),
         "rows": [list(row) for row in rows],
@@ -88,13 +119,13 @@ def _verdicts(grid: Grid, rows: Sequence[Sequence[str]]) -> Counter[str]:
     return Counter(verdict for row in rows for verdict in verdicts_in(grid, row) if verdict)
 
 
-def sweep_status(grid: Grid, rows: Sequence[Sequence[str]], points: int) -> int:
-    return exit_status(_verdicts(grid, rows), len(rows) == points)
+def sweep_status(grid: Grid, rows: Sequence[Sequence[str]]) -> int:
+    return exit_status(_verdicts(grid, rows), len(rows) == grid.size)
 
 
-def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: int, resumed: int) -> Iterator[TextLine]:
+def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Iterator[TextLine]:
     earlier = f", {resumed:,} of them from an earlier run" if resumed else ""
-    yield f"{file} has {len(rows):,} of {counted(points, 'row')}{earlier}."
+    yield f"{file} has {len(rows):,} of {counted(grid.size, 'row')}{earlier}."
     at = len(grid.axes)
     for claim in grid.claims:
         width = 2 + _has_decimal(claim)
@@ -106,5 +137,5 @@ def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], points: in
         at += width
     if unusable := next((row for row in rows if "unusable" in verdicts_in(grid, row)), None):
         yield from paragraph(f"At {listing(unusable[: len(grid.axes)])} the rulebook cannot be read. {unusable[-1]}")
-    if len(rows) < points or _verdicts(grid, rows)["unknown"]:
+    if len(rows) < grid.size or _verdicts(grid, rows)["unknown"]:
         yield "Run it again to finish the rest. --point-timeout gives each point more time."

@@ -22,11 +22,15 @@ class Styled(NamedTuple):
 TextLine = str | Sequence[str | Styled]
 
 
+def printable(text: str) -> str:
+    """Control characters in a rulebook must reach no terminal, nor any file that may be shown on one."""
+    return _CONTROL.sub("\ufffd", text)
+
+
 def rendered(line: TextLine, colour: bool) -> str:
-    """Control characters in a rulebook must not reach the terminal."""
     parts = []
     for part in [line] if isinstance(line, str) else line:
-        text = _CONTROL.sub("\ufffd", part if isinstance(part, str) else part.text)
+        text = printable(part if isinstance(part, str) else part.text)
         parts.append(f"\x1b[{_CODES[part.style]}m{text}\x1b[0m" if colour and isinstance(part, Styled) else text)
     return "".join(parts).rstrip()
 

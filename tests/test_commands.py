@@ -14,6 +14,8 @@ import yaml
 import ruleproof
 from ruleproof.cli.main import COMMANDS
 from ruleproof.formats.common.files import VARIANTS
+from ruleproof.model.findings import CODES
+from ruleproof.report import sarif
 
 WEIGHTS = {"Rope": 2, "Lamp": 1, "Tent": 4, "Map": 1, "Axe": 3}
 PACKS = [
@@ -71,11 +73,19 @@ def test_sarif_has_findings_and_failed_claims(cli, starter, tmp_path):
     assert cli("check", ".", "--sarif", "out.sarif").status == 1
     (run,) = json.loads((tmp_path / "out.sarif").read_text())["runs"]
     results = {each["ruleId"]: each for each in run["results"]}
-    assert set(results) == {"conflict", "claim-fails", "claim-undefined"}
-    assert results["conflict"]["suppressions"][0]["justification"] == "On purpose."
+    assert set(results) == {"claim-fails", "claim-undefined"}
+    assert not any("suppressions" in each for each in run["results"])
+    assert "On purpose." in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+    rules = run["tool"]["driver"]["rules"]
+    assert {rule["id"] for rule in rules} == set(results)
+    assert all(rule[key]["text"] for rule in rules for key in ("shortDescription", "fullDescription", "help"))
     where = results["claim-fails"]["locations"][0]["physicalLocation"]
     assert where["artifactLocation"]["uri"] == "rulebook.yaml"
     assert starter.read_text().splitlines()[where["region"]["startLine"] - 1] == "  most-pieces:"
+
+
+def test_sarif_describes_every_code():
+    assert set(CODES) <= set(sarif._RULES)
 
 
 def test_ask_takes_each_question(cli, starter):

@@ -121,7 +121,7 @@ BEYOND = {
     "cells.csv": ("a,b\n" + "1,2\n" * 600_000, "more than 1,000,000 cells"),
     "cells.md": ("|a|b|\n" * 400_000, "more than 1,000,000 cells"),
     "cells.map": ("[Territories]\n" + "a,1,2,b\n" * 300_000, "more than 1,000,000 cells"),
-    "ranges.csv": ("Roll,b\n" + "1-999999,x\n" * 100, "more than 1,000,000 cells"),
+    "ranges.csv": ("Roll,b\n" + "1-999999,x\n" * 100, "limit of 1,000,000 rolls"),
     "cell.csv": ("a,b\n1," + "x" * 200_000, "longer than 131,072 characters"),
     "packed.xlsx": (lambda: sheet([b" " * 10**6] * 101), "more than 100 MB"),
     "copies.xlsx": (copies, "more than 100 MB"),

@@ -13,7 +13,7 @@ MOST_DIGITS = 4000
 MOST_MISTAKES = 200
 TRUTHS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _WHOLE = re.compile(rf"[-+]?[0-9]{{1,{MOST_DIGITS}}}")
-_FRACTION = re.compile(rf"{_WHOLE.pattern}(\.[0-9]{{1,{MOST_DIGITS}}}|/[1-9][0-9]{{0,{MOST_DIGITS}}})?")
+_FRACTION = re.compile(rf"{_WHOLE.pattern}(\.[0-9]{{1,{MOST_DIGITS}}}|/[1-9][0-9]{{0,{MOST_DIGITS - 1}}})?")
 
 
 def already_reported() -> RulebookError:
@@ -76,6 +76,7 @@ def text(tree: Tree, what: str) -> Text:
     if not isinstance(tree, Text):
         mend = "If it starts with a bracket or holds a colon, put quotes around it."
         raise mistake(f"{what} should be a single piece of text.", tree.place, mend)
+    check_digits(tree.value, tree.place)
     return tree
 
 
@@ -96,6 +97,11 @@ def flag(found: dict[str, Tree], key: str) -> bool:
     if written.value not in TRUTHS:
         raise mistake(f"`{key}` should be true or false, not {written.value or 'empty'}.", written.place)
     return TRUTHS[written.value]
+
+
+def check_digits(written: str, place: Place) -> None:
+    if len(written) > MOST_DIGITS and re.search(rf"(?<![0-9])[0-9]{{{MOST_DIGITS + 1}}}", written.replace("_", "")):
+        raise mistake(f"A number here has more than the limit of {MOST_DIGITS:,} digits.", place)
 
 
 def as_whole(written: str) -> int | None:

@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -41,6 +40,11 @@ def noting_files(noted: dict[Path, Stamp]) -> Iterator[None]:
 def _note(path: Path) -> None:
     if (noted := _NOTED.get()) is not None and not os.path.isdir(path):
         noted.setdefault(path, stamp(path))
+
+
+def was_read(path: Path) -> bool:
+    """Whether this file is among those noted so far, under any name."""
+    return any(os.path.exists(each) and path.samefile(each) for each in _NOTED.get() or ())
 
 
 def variant_names() -> list[str]:
@@ -139,14 +143,3 @@ def decode(data: bytes, place: Place) -> str:
             continue
         return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
     raise mistake("This is not text in an encoding that ruleproof knows.", place, "Save it as UTF-8.")
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Writes a file whole or not at all."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".ruleproof-") as scratch:
-            draft = Path(scratch, "draft")
-            draft.write_text(text, encoding="utf-8", newline="")
-            draft.replace(path)
-    except OSError as error:
-        raise mistake(f"The file cannot be written: {error.strerror}.", Place(str(path))) from None

@@ -11,14 +11,15 @@ import yaml
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Roll
-from ...model.source import Place, did_you_mean, mistake
+from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake
 from ...model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
 from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs, text
-from ..common.files import Leave, find_rulebook, write_whole
+from ..common.files import Leave, decode, find_rulebook
+from ..common.outputs import FileKind, seen_from
 from ..common.tree import Items, Pairs, Text, Tree, is_blank
-from ..common.yaml_reader import read_yaml
+from ..common.yaml_reader import parse_yaml, read_yaml
 from ..load import load
 
 VERSION = "1"
@@ -33,15 +34,18 @@ def write_record(
     `state` holds the cells that start otherwise than the rulebook says, as when play starts from a position.
     """
     if os.path.exists(target):
-        target = _seen_from(path.parent, target)
-    write_whole(path, _text(rulebook, line, target, state or {}))
+        target = seen_from(path.parent, Path(target))
+    RECORD.write(path, _text(rulebook, line, target, state or {}))
 
 
-def _seen_from(folder: Path, target: str) -> str:
+def _is_record(content: bytes) -> bool:
     try:
-        return Path(os.path.relpath(target, folder)).as_posix()
-    except ValueError:  # on another drive
-        return os.path.abspath(target)
+        return bool(_record(parse_yaml(decode(content, NOWHERE), "", Path(), Mistakes())))
+    except RulebookError:
+        return False
+
+
+RECORD = FileKind("a record of play", _is_record)
 
 
 def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value]) -> str:
@@ -119,7 +123,10 @@ class Record:
         if not (leave.covers(folder / named.value) and leave.covers(find_rulebook(named.value, folder, named.place))):
             mend = "Name the rulebook yourself: ruleproof play TARGET --replay RECORD."
             raise mistake(f"{named.value} lies outside the record's folder and this one.", named.place, mend)
-        return os.path.normpath(folder / named.value) if os.path.exists(folder / named.value) else named.value
+        if not os.path.exists(path := folder / named.value):
+            return named.value
+        short = os.path.normpath(path)  # which leads elsewhere if `..` follows a link
+        return short if os.path.realpath(short) == os.path.realpath(path) else os.path.realpath(path)
 
     def start(self, rulebook: Rulebook, readings: Mapping[str, Value] | None = None) -> Position:
         """The record's scene, with its readings and its state. `readings` beat the record's own."""
@@ -182,6 +189,10 @@ def read_record(path: Path) -> Record:
     mistakes = Mistakes()
     tree = read_yaml(path, mistakes)
     mistakes.raise_any()
+    return _record(tree)
+
+
+def _record(tree: Tree) -> Record:
     version = tree.get("record") if isinstance(tree, Pairs) else None
     if version is None:
         raise mistake("This is not a record of play.", tree.place, f"A record starts with `record: {VERSION}`.")

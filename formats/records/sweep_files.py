@@ -7,76 +7,98 @@ another rulebook, or was edited, is never passed off as an answer.
 import csv
 import hashlib
 import io
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
+from ...model.limits import Budget
 from ...model.source import Place, RulebookError, mistake
-from ..common.files import read_bytes, write_whole
+from ..common.files import noting_files, read_bytes
+from ..common.outputs import FileKind, append, sole_writer
 
 FINGERPRINT = "fingerprint"
 MOST_BYTES = 2**30
-Label = tuple[str, ...]  # the first cells of a row, which name its point
+
+
+class Layout(Protocol):
+    header: list[str]
+
+    def number(self, cells: Sequence[str]) -> int | None:
+        """Where on the grid the row's point comes, if it is on it."""
+
+    def basis(self, number: int) -> str:
+        """Stands for the rulebook at a point."""
+
+    def is_settled(self, cells: Sequence[str]) -> bool: ...
+
+
+def _is_sweep(content: bytes) -> bool:
+    header, ended, _ = content.partition(b"\n")
+    return bool(ended) and _cells(header.decode("utf-8-sig", "replace"))[-1:] == [FINGERPRINT]
+
+
+_SWEEP = FileKind("a table from `ruleproof sweep`", _is_sweep)
 
 
 class SweepFile:
-    def __init__(self, path: Path, header: Sequence[str], bases: Mapping[Label, str]) -> None:
-        """`bases` has every point in order, with what stands for the rulebook there."""
+    def __init__(self, path: Path, layout: Layout) -> None:
         self.path = path
-        self.rows: dict[Label, list[str]] = {}
-        self._header = [*header, FINGERPRINT]
-        self._bases = bases
-        self._width = len(next(iter(bases)))
+        self.rows: dict[int, list[str]] = {}  # by number, each with its fingerprint
+        self._layout = layout
+        self._header = [*layout.header, FINGERPRINT]
 
-    def read(self, restart: bool) -> None:
-        """Takes up the rows of an earlier run. Raises RulebookError rather than lose or trust any that do not fit."""
-        data = read_bytes(self.path, MOST_BYTES) if os.path.lexists(self.path) else b""
-        if not data:
-            return
+    @contextmanager
+    def resumed(self, restart: bool, budget: Budget) -> Iterator[frozenset[int]]:
+        """Holds the file against other runs, and gives the points that it has settled already."""
+        _SWEEP.check(self.path)
+        with sole_writer(self.path):
+            if not restart and self.path.exists():
+                self._read(budget)
+            self._rewrite()
+            settled = frozenset(self.rows)
+            yield settled
+            if len(self.rows) > len(settled):
+                self._rewrite()
+
+    def _read(self, budget: Budget) -> None:
+        """Raises RulebookError rather than lose or trust a row that does not fit."""
+        with noting_files({}):  # it is no input
+            data = read_bytes(self.path, MOST_BYTES)
         whole = data[: data.rfind(b"\n") + 1]  # a last line with no end was cut off as it was written
-        header, *rows = [_cells(line) for line in whole.decode("utf-8-sig", "replace").split("\n")]
-        if header[-1:] != [FINGERPRINT]:
-            message = "This file is not as `ruleproof sweep` writes it, and is never replaced."
-            raise mistake(message, Place(str(self.path)), "Name another with --output.")
-        if restart:
-            return
-        if header != self._header:
+        rows = map(_cells, whole.decode("utf-8-sig", "replace").split("\n"))
+        if data and next(rows) != self._header:
             raise self._misfit("This sweep was of other axes or claims.", 1)
-        for number, row in enumerate(rows, 2):
-            label = tuple(row[: self._width])
-            if row and label not in self._bases:
-                raise self._misfit("This row is not on the grid that is asked for now.", number)
-            if row and row != self._sealed(row[:-1]):
-                raise self._misfit(
-                    "The rulebook, a position or this row has changed since the row was written.", number
-                )
-            self.rows |= {label: row[:-1]} if row else {}
+        for line, row in ((line, row) for line, row in enumerate(rows, 2) if row):
+            if line % 10_000 == 0:
+                budget.spend()
+            if (number := self._layout.number(row)) is None:
+                raise self._misfit("This row is not on the grid that is asked for now.", line)
+            if row != self._sealed(number, row[:-1]):
+                raise self._misfit("The rulebook, a position or this row has changed since the row was written.", line)
+            if self._layout.is_settled(row):
+                self.rows[number] = row
 
     def _misfit(self, message: str, line: int) -> RulebookError:
         return mistake(
             message, Place(str(self.path), line), "Add --restart to start afresh, or name another with --output."
         )
 
-    def _sealed(self, cells: Sequence[str]) -> list[str]:
-        basis = self._bases.get(tuple(cells[: self._width]))
-        digest = hashlib.sha256(ascii((basis, self._header, list(cells))).encode())
+    def _sealed(self, number: int, cells: Sequence[str]) -> list[str]:
+        digest = hashlib.sha256(ascii((self._layout.basis(number), self._header, list(cells))).encode())
         return [*cells, f"r{digest.hexdigest()[:12]}"]  # the letter keeps a spreadsheet from seeing a number
 
     @property
     def in_order(self) -> list[list[str]]:
-        return [self.rows[label] for label in self._bases if label in self.rows]
+        return [self.rows[number][:-1] for number in sorted(self.rows)]
 
-    def rewrite(self) -> None:
-        text = _lines([self._header, *map(self._sealed, self.in_order)])
-        write_whole(self.path, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark to see UTF-8
+    def _rewrite(self) -> None:
+        text = _lines([self._header, *(self.rows[number] for number in sorted(self.rows))])
+        _SWEEP.write(self.path, text if text.isascii() else f"\ufeff{text}")  # Excel needs the mark to see UTF-8
 
-    def add(self, cells: list[str]) -> None:
-        self.rows[tuple(cells[: self._width])] = cells
-        try:
-            with self.path.open("a", encoding="utf-8", newline="") as file:
-                file.write(_lines([self._sealed(cells)]))
-        except OSError as error:
-            raise mistake(f"The file cannot be written: {error.strerror}.", Place(str(self.path))) from None
+    def add(self, number: int, cells: list[str]) -> None:
+        self.rows[number] = self._sealed(number, cells)
+        append(self.path, _lines([self.rows[number]]))
 
 
 def _cells(line: str) -> list[str]:

@@ -3,7 +3,9 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
 from ...model.source import NOWHERE, did_you_mean, mistake
@@ -75,6 +77,10 @@ def _rolled(text: str, roll: Roll) -> Rolled:
         mend = f"Write {roll.name}=[first, second, ...]."
         raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", mend=mend)
     return tuple(each for each in roll.domain if each in drawn)
+
+
+def pinned(position: Position, entries: Iterable[str]) -> Position:
+    return replace(position, values={**position.values, **typed_setup(entries, position.rulebook)})
 
 
 def typed_setup(entries: Iterable[str], rulebook: Rulebook) -> dict[Cell, Value]:

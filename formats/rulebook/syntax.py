@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from ...model.source import Place, RulebookError, mistake
+from ..common.fields import check_digits
 from ..common.tree import Text
 
 MOST_CHARACTERS = 500_000
@@ -48,6 +49,7 @@ class Parsed:
         if len(text.value) > MOST_CHARACTERS:
             message = f"This is longer than the limit of {MOST_CHARACTERS:,} characters."
             raise mistake(message, text.place, "Split it up, or use a table.")
+        check_digits(text.value, text.place)
         value = text.value.replace("\r", "\n")  # Python ends a line at either
         self._check_brackets(value)
         source = self._lead + _WORD.sub(self._disguise, value) + ("" if statements else "\n)")

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...model.source import mistake
 from ...model.values import Domain
 from .axes import Axis, range_columns, with_ranges_joined
-from .cells import Cell, check_cell_count, is_numeric
+from .cells import Cell, check_roll_count, is_numeric
 from .grids import Grid
 from .names import fold, usual_spellings
 from .numbers import PERCENTILE, closed_spans, day_number, die_in, ends, is_dash, mangled, names_a_roll, spans_in
@@ -141,7 +141,7 @@ def _roll(grid: Grid, die: Domain | None) -> KeyColumn | None:
         domain = _spanning(runs)
     else:
         return None
-    check_cell_count(domain.size, grid.place.file)
+    check_roll_count(domain.size, grid.place)
     return KeyColumn(column, Axis(domain, {}), rolled=True)
 
 

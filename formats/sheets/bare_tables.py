@@ -10,7 +10,7 @@ from ...model.tables import Row, Table, covered, fill, show_span, spread, within
 from ...model.values import Domain, Kind, Number, key_count, show
 from .bare_keys import KeyColumn, is_mere_list, key_columns, upright
 from .bare_slips import blank_cells, refuse_mangled, spelling_slips, with_slid_rows_put_back
-from .cells import MOST_CELLS, Cell, Line, check_cell_count, filled
+from .cells import MOST_CELLS, Cell, Line, check_roll_count, filled
 from .grids import Grid
 from .layouts import is_notes
 from .marks import without_footnotes
@@ -99,7 +99,7 @@ def _table(grid: Grid, name: str, keys: Sequence[KeyColumn], columns: Sequence[i
         for spans in product(*(key.axis.spans(line[key.column], remarks) for key in keys))
         for position, column in enumerate(columns)
     ]
-    check_cell_count(spread((row.key for row, _ in written), domains), grid.place.file)
+    check_roll_count(spread((row.key for row, _ in written), domains), grid.place)
     rows = tuple(row for row, cell in written if cell.text or headings)
     blanks = {key: row.place for row, cell in written if not cell.text for key in covered(row, domains)}
     cells, contested = fill(rows, domains, symmetric=False)

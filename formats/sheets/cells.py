@@ -105,3 +105,9 @@ def check_cell_count(count: int, file: str) -> None:
     if count > MOST_CELLS:
         mend = "Delete any stray cell far from the table, or split the file."
         raise mistake(f"This file has more than {MOST_CELLS:,} cells, which is the limit.", Place(file), mend)
+
+
+def check_roll_count(count: int, place: Place) -> None:
+    if count > MOST_CELLS:
+        message = f"This table's ranges cover more than the limit of {MOST_CELLS:,} rolls."
+        raise mistake(message, place, "Check the ends of each range.")

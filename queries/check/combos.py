@@ -10,7 +10,7 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, did_you_mean, mistake
-from ...model.values import Cell, Kind, Value, key_count, show, show_cell
+from ...model.values import Cell, Kind, Value, key_count, listing, show, show_cell
 from ...model.variables import Role, Variable
 from ...model.witness import Witness
 from ...solver.answers import SolverName
@@ -83,6 +83,10 @@ def combos(
     if any(each.role in (Role.DICE, Role.STATE) for each in rulebook.variables_in(condition)):
         raise mistake("For combos, `given` may read only choices.", condition.place)
     variables = [_choice(rulebook, name) for name in dict.fromkeys(choices)]
+    sizes = (key_count(each.keys) * (1 if each.domain.kind is Kind.TRUTH else each.domain.size) for each in variables)
+    if sum(sizes) > MOST_OPTIONS:
+        message = f"There are more than the limit of {MOST_OPTIONS:,} options in {listing(choices)}."
+        raise mistake(message, variables[0].place)
     search = _Search(replace(rulebook, state={}, actions={}, triggers={}), variables, condition, solver, budget)
     try:
         search.run(limit)
@@ -98,10 +102,7 @@ def _choice(rulebook: Rulebook, name: str) -> Variable:
             f"The scene {scenes[0]} has one: add --in {scenes[0]}." if scenes else did_you_mean(name, rulebook.choices)
         )
         raise mistake(f"There is no choice called {name}.", mend=mend)
-    variable = rulebook.choices[name]
-    if key_count((*variable.keys, variable.domain)) > MOST_OPTIONS:
-        raise mistake(f"{name} has more than the limit of {MOST_OPTIONS:,} options.", variable.place)
-    return variable
+    return rulebook.choices[name]
 
 
 def _options(variables: Sequence[Variable]) -> Iterable[Option]:

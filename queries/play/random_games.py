@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from fractions import Fraction
 from math import isqrt, sqrt
 from random import Random
@@ -84,7 +85,7 @@ class RandomGames:
     moves: Mean | None  # in the games that ended
     tallies: tuple[Tally, ...]
     faults: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
-    example: Line | None  # the first game that was stuck or halted, or else the first of all
+    example: Line | None  # the first game that was stuck or halted; else that left something undefined; else the first
 
     def status(self) -> int:
         """The exit status: 1 if a game was stuck or halted; else 3 if time ran out; else 0."""
@@ -148,7 +149,7 @@ def random_games(
         moves=Mean.of(dealer.lengths) if dealer.lengths else None,
         tallies=tuple(subject.tally(played) for subject in subjects),
         faults=tuple((dealer.halts[fault], count) for fault, count in dealer.faults.most_common()),
-        example=dealer.first_wrong or dealer.first,
+        example=dealer.examples[max(dealer.examples)] if dealer.examples else None,
     )
 
 
@@ -173,6 +174,25 @@ def _final_state(rulebook: Rulebook) -> Iterator[_Subject]:
     return (_Subject(name, e.read(each.variable)) for name, each in rulebook.state.items() if not each.variable.keys)
 
 
+def _values(subjects: Iterable[_Subject], game: Game, state: State) -> list[tuple[_Subject, Value | None]]:
+    """Of the subjects that are owed; None where one is undefined."""
+    values: list[tuple[_Subject, Value | None]] = []
+    for subject in subjects:
+        try:
+            if subject.when is e.TRUE or game.value(subject.when, state):
+                values.append((subject, game.value(subject.expression, state)))
+        except Undefined:
+            values.append((subject, None))
+    return values
+
+
+class _Gravity(IntEnum):
+    NONE = 0
+    UNDEFINED_TALLY = 1
+    UNDEFINED_OUTCOME = 2
+    STOPPED = 3
+
+
 class _Dealer:
     def __init__(self, rulebook: Rulebook, subjects: list[_Subject], random: Random, most_moves: int) -> None:
         self.rulebook = rulebook
@@ -184,8 +204,9 @@ class _Dealer:
         self.lengths = Counter[Number]()
         self.faults = Counter[Fault]()
         self.halts: dict[Fault, Halt] = {}
-        self.first: Line | None = None
-        self.first_wrong: Line | None = None
+        self.outcomes = list(_declared(rulebook))
+        self.tallies_outcomes = {each.name for each in self.outcomes} <= {each.name for each in subjects}
+        self.examples: dict[_Gravity, Line] = {}
 
     def play(self, game: Game, fault: Fault | None) -> None:
         """Plays one game, and counts it only if the deadline lets all of that be done."""
@@ -195,17 +216,17 @@ class _Dealer:
         def line() -> Line:
             return Line(game.setup, tuple(game.move(*move) for move in moves))
 
+        gravity = _Gravity.STOPPED if ending in ("stuck", "halted") else _Gravity.NONE
         if isinstance(last, Fault):
             if last not in self.halts:
                 self.halts[last] = self._confirmed(line(), game.budget)
             self.faults[last] += 1
         elif ending == "ended":
-            self._score(game, last)
+            gravity = self._score(game, last)
             self.lengths[len(moves)] += 1
         self.endings[ending] += 1
-        self.first = self.first or line()
-        if ending in ("stuck", "halted"):
-            self.first_wrong = self.first_wrong or line()
+        if gravity not in self.examples:
+            self.examples[gravity] = line()
 
     def _play_out(
         self, game: Game, state: State | Fault, moves: list[tuple[Option, Faces]]
@@ -223,19 +244,19 @@ class _Dealer:
                 game.budget.spend()
         return "halted", state
 
-    def _score(self, game: Game, state: State) -> None:
-        values: list[tuple[_Subject, Value | None]] = []
-        for subject in self.subjects:
-            try:
-                if subject.when is e.TRUE or game.value(subject.when, state):
-                    values.append((subject, game.value(subject.expression, state)))
-            except Undefined:
-                values.append((subject, None))
+    def _score(self, game: Game, state: State) -> _Gravity:
+        values = _values(self.subjects, game, state)
+        gravity = _Gravity.UNDEFINED_TALLY if any(value is None for _, value in values) else _Gravity.NONE
+        # An outcome need not be among the tallies.
+        is_sought = (gravity or not self.tallies_outcomes) and _Gravity.UNDEFINED_OUTCOME not in self.examples
+        if is_sought and any(value is None for _, value in _values(self.outcomes, game, state)):
+            gravity = _Gravity.UNDEFINED_OUTCOME
         for subject, value in values:
             if value is None:
                 subject.undefined += 1
             else:
                 subject.counts[value] += 1
+        return gravity
 
     def _confirmed(self, line: Line, budget: Budget) -> Halt:
         halt = replay(self.rulebook, line, timeout=budget.seconds_left).fault

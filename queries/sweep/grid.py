@@ -1,12 +1,11 @@
 """The grid of a sweep: its axes, and the rulebook at each of its points."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
-from itertools import product
 from math import prod
 from typing import Literal
 
@@ -49,7 +48,8 @@ class Grid:
             self.axes.append(axis)
         if not self.axes:
             raise mistake("Nothing is named to sweep over.", mend="Add --over or --position.")
-        if prod(len(axis.values) for axis in self.axes) > MOST_POINTS:
+        self.size = prod(len(axis.values) for axis in self.axes)
+        if self.size > MOST_POINTS:
             raise mistake(f"The grid has more than the limit of {MOST_POINTS:,} points.")
         self.claims = self._claims(claims)
         self._last: tuple[Plain, Rulebook] = ({}, rulebook)
@@ -68,8 +68,13 @@ class Grid:
             raise mistake("There is no claim to answer.", mend="Write the question under `claims`.")
         return claims
 
-    def points(self) -> Iterator[Point]:
-        return product(*(axis.values for axis in self.axes))
+    def point(self, number: int) -> Point:
+        """Points count from 0, and the last axis runs fastest."""
+        values = []
+        for axis in reversed(self.axes):
+            number, at = divmod(number, len(axis.values))
+            values.append(axis.values[at])
+        return tuple(reversed(values))
 
     def questions(self, point: Point) -> dict[str, tuple[Rulebook, Claim]]:
         """Each claim with its scene, unless the point's position is of another scene. Raises RulebookError."""

@@ -1,6 +1,6 @@
 """`sweep`: claims answered at every point of a grid."""
 
-from collections.abc import Container, Generator, Iterable, Mapping, Sequence
+from collections.abc import Container, Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from math import inf
@@ -13,10 +13,11 @@ from ...model.values import Value
 from ...solver.answers import SolverName
 from ..common.schedule import Progress
 from .grid import Grid, Point
-from .work import SweptAnswer, packed
+from .work import Answers, SweptAnswer, packed
 from .workers import Cluster, Local, Workers
 
 GLANCE = 0.2  # seconds between looks at the clock
+_LOST = SweptAnswer(verdict="unknown", note="Its worker died each time that it was tried.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,53 +61,51 @@ def sweep(
     budget = Budget.after(timeout)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
     grid = Grid(rulebook.under(readings or {}), over, positions or {}, claims)
-    points, rows = list(grid.points()), {}
-    for row in swept(grid, points, workers, scheduler, solver, point_timeout, budget):
-        rows[row.point] = row
+    rows = {}
+    for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget):
+        rows[number] = row
         if progress:
-            progress(f"{len(rows):,} of {len(points):,} points")
+            progress(f"{len(rows):,} of {grid.size:,} points")
     return SweepResult(
         axes=tuple(axis.label for axis in grid.axes),
         claims=tuple(claim.id for claim in grid.claims),
-        rows=tuple(rows[point] for point in points if point in rows),
-        finished=len(rows) == len(points),
+        rows=tuple(rows[number] for number in sorted(rows)),
+        finished=len(rows) == grid.size,
     )
 
 
 def swept(
     grid: Grid,
-    points: Sequence[Point],
+    settled: Container[int],
     workers: int | None,
     scheduler: str | None,
     solver: SolverName,
     point_timeout: float,
     budget: Budget,
-) -> Generator[SweepRow, None, None]:
-    """Each point's row once, as it is finished, until the deadline."""
+) -> Generator[tuple[int, SweepRow], None, None]:
+    """The number and row of each point that is not settled, as it is finished, until the deadline."""
     if workers is not None and (workers < 1 or scheduler is not None):
         raise mistake("--workers takes a number of local processes, from 1 up, and does not go with --scheduler.")
 
-    def given_up(point: Point, answer: SweptAnswer) -> SweepRow:
-        return SweepRow(point=point, answers={claim.id: answer for claim in grid.claims})
+    def row(number: int, answers: Answers | SweptAnswer) -> tuple[int, SweepRow]:
+        answers = {claim.id: answers for claim in grid.claims} if isinstance(answers, SweptAnswer) else answers
+        return number, SweepRow(point=grid.point(number), answers=answers)
 
-    pool: Workers = Local(workers or processor_count()) if scheduler is None or not points else Cluster(scheduler)
-    handed = waiting = 0
+    left = (number for number in range(grid.size) if number not in settled)
+    due, waiting = next(left, None), 0
+    pool: Workers = Local(workers or processor_count()) if scheduler is None or due is None else Cluster(scheduler)
     with closing(pool):
-        while (handed < len(points) or waiting) and budget.seconds_left:
-            if can_hand := handed < len(points) and pool.room > 0:
+        while (due is not None or waiting) and budget.seconds_left:
+            patience = min(GLANCE, budget.seconds_left)
+            if due is not None and pool.room > 0:
                 try:
-                    parcel = packed(grid.questions(points[handed]), solver, point_timeout)
+                    parcel = packed(grid.questions(grid.point(due)), solver, point_timeout)
                 except RulebookError as error:
-                    yield given_up(points[handed], SweptAnswer(verdict="unusable", note=str(error.mistakes[0])))
+                    yield row(due, SweptAnswer(verdict="unusable", note=str(error.mistakes[0])))
                 else:
-                    pool.submit(handed, parcel)
+                    pool.submit(due, parcel)
                     waiting += 1
-                handed += 1
-            for number, answers in pool.finished(0 if can_hand else min(GLANCE, budget.seconds_left)):
+                due, patience = next(left, None), 0
+            for number, answers in pool.finished(patience):
                 waiting -= 1
-                lost = SweptAnswer(verdict="unknown", note="Its worker died each time that it was tried.")
-                yield (
-                    given_up(points[number], lost)
-                    if answers is None
-                    else SweepRow(point=points[number], answers=answers)
-                )
+                yield row(number, _LOST if answers is None else answers)

@@ -22,6 +22,7 @@ from ..cells import cell_lines
 from ..check import summary
 from ..combos import forbidden_by, show_combination
 from ..policy import policy_lines
+from ..terminal import printable
 from ..witness import show_step, some_cells
 from .boards import Boards
 from .grids import compatibility, table_grid
@@ -49,7 +50,7 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values).encode("utf-8", "replace").decode()
+    return printable(_environment().get_template(template).render(values))
 
 
 def on_board(boards: Boards, rulebook: Rulebook, title: str, witness: Witness | None) -> str | None:

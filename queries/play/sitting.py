@@ -1,0 +1,62 @@
+"""A game that someone steps through: it deals the set-up, rolls what they leave open, and takes moves back."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from random import Random
+
+from ...executor.game import Option
+from ...model.limits import Budget
+from ...model.position import Position
+from ...model.values import Cell, Value
+from ...model.witness import Line, Move
+from .match import Match, Refused, deal
+
+
+class Sitting:
+    """Goes on from the end of a legal line, or else starts a new game. `timeout` is for each command, since the time
+    between them is the player's."""
+
+    def __init__(self, start: Position, line: Line | None, seed: int, timeout: float) -> None:
+        self.rulebook = start.starting_here()
+        self._fixed, self._random, self._timeout = start.setup, Random(seed), timeout
+        self._budget = Budget.after(timeout)
+        self.match = Match(self.rulebook, line.setup, self._budget) if line else self._dealt(self._fixed)
+        for move in line.moves if line else ():
+            self.match.play(move)
+
+    def restart_clock(self) -> None:
+        self._budget = Budget.after(self._timeout)
+        self.match.allow(self._budget)
+
+    def _dealt(self, fixed: Mapping[Cell, Value]) -> Match:
+        return Match(self.rulebook, deal(self.rulebook, fixed, self._random, self._budget), self._budget)
+
+    def start_again(self, cells: Mapping[Cell, Value]) -> None:
+        """The rest of the set-up stays as it is, if the rules allow that."""
+        fixed = {**self._fixed, **cells}
+        try:
+            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, self._budget)
+        except Refused:
+            self.match = self._dealt(fixed)
+        self._fixed = fixed
+
+    def fitting(self, move: Move) -> list[Option]:
+        """The legal options that a move may stand for, when some of its picks are left out."""
+        moves = ((option, self.match.move(option)) for option in self.match.options)
+        return [
+            option for option, each in moves if each.action == move.action and move.pick.items() <= each.pick.items()
+        ]
+
+    def completed(self, move: Move, option: Option) -> Move:
+        """With the option's picks, and the dice rolled that the move leaves open."""
+        rolled = self.match.rolled(option, self._random)
+        return Move(rolled.action, rolled.pick, {**rolled.roll, **move.roll})
+
+    def random_moves(self) -> Iterator[Move]:
+        """Each is legal at the time when it is asked for."""
+        while options := self.match.options:
+            self._budget.spend()
+            yield self.match.rolled(self._random.choice(options), self._random)
+
+    def undo(self, count: int) -> list[Move]:
+        return list(islice(iter(self.match.undo, None), count))
