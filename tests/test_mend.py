@@ -6,11 +6,17 @@ from itertools import product
 
 import pytest
 import yaml
+from text_helpers import soon
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.source import RulebookError
+from ruleproof.model.values import Domain
+from ruleproof.model.witness import Line, Move
 from ruleproof.queries.check.run import check
 from ruleproof.queries.mend.run import mend
+from ruleproof.solver.engines.repair.sketch import Sketch
+from ruleproof.solver.engines.repair.unknowns import OpenCell, Unknowns
+from ruleproof.solver.terms.term import evaluate
 
 CARDS = ["Spy", "Fleet", "Levy"]
 SUITS = ["Red", "Blue", "Gold"]
@@ -280,3 +286,57 @@ def test_what_cannot_be_asked_is_refused(vary, until, words):
     with pytest.raises(RulebookError) as error:
         mend(shop("claims: {top: {max: spent}, luck: {mean: spent, expect: 1}}"), vary=vary, until=until)
     assert words in str(error.value)
+
+
+STAIRS = """
+format: 1
+tables:
+  rise[1..2]: {type: 0..4, rows: {1: 1, 2: 2}}
+choices: {first: 0..1}
+state: {at: 0..6 = first, slid: bool = false}
+actions:
+  climb:
+    pick: {n: 1..2}
+    when: rise[n] > 0
+    roll: {die: {from: 0..1, weight: "rise[1] - die"}}
+    do: at += rise[n] + die
+triggers:
+  slide: {when: at == 4, do: "at = rise[2] - 1; slid = true"}
+end: at == 6
+"""
+
+
+def climbed(rise, moves):
+    """The moves after which the trigger fired, and the last height or None for a fault. Nothing if not legal."""
+    at, fired = 1, []
+    for number, (n, die) in enumerate(moves):
+        if at == 6 or not rise[n] or rise[1] == die == 1:
+            return None
+        at += rise[n] + die
+        if not rise[1] or at > 6:
+            return (fired, None) if number == len(moves) - 1 else None
+        if at == 4:
+            at, fired = rise[2] - 1, [*fired, number]
+            if at < 0:
+                return (fired, None) if number == len(moves) - 1 else None
+    return fired, at
+
+
+def test_a_path_condition_holds_of_just_the_changes_under_which_the_line_goes_alike():
+    scene, domain = load_text(STAIRS), Domain(range(5))
+    cells = [OpenCell("rise", ((n,),), n, domain) for n in (1, 2)]
+    unknowns, high = Unknowns(scene, cells, "z3"), scene.source.expression("at >= 3", "test")
+    sketch, kinds = Sketch(scene, unknowns, cells, soon()), set()
+    for moves in product(product((1, 2), (0, 1)), repeat=2):
+        line = Line({("first", ()): 1}, tuple(Move("climb", {"n": n}, {"die": die}) for n, die in moves))
+        runs = {rise: climbed(dict(enumerate(rise, 1)), moves) for rise in product(domain, repeat=2)}
+        for rise, (fired, at) in ((rise, run) for rise, run in runs.items() if run):
+            path = sketch.follow(line, dict(zip(cells, rise, strict=True)), soon())
+            assert path.halts == (at is None)
+            kinds.add((bool(fired), path.halts))
+            for other, run in runs.items():
+                values = unknowns.at(dict(zip(cells, other, strict=True)))
+                alike = run is not None and run[0] == fired and (run[1] is None) == path.halts
+                assert evaluate(path.taken, values) == alike, (moves, rise, other)
+                assert path.halts or evaluate(path.ending_in(high), values) == (alike and run[1] >= 3)
+    assert len(kinds) == 4

@@ -115,13 +115,11 @@ class Partings:
         return self.terms.any(self._unlike(left.get(each, each), right.get(each, each)) for each in shared)
 
     def _triggers(self) -> Term:
-        terms, quiet, fires, first = self.terms, self.terms.true, self.terms.false, []
-        for step in (step for each in self.guest.book.triggers.values() for step in self.writer.triggers(each)):
-            first.append((terms.all((quiet, step.offered)), step))
-            fires = terms.any((fires, terms.all((quiet, step.enabled))))
-            quiet = terms.all((quiet, terms.not_(step.offered)))
-        host_fires, host_effects = self.system.firing
-        effects = terms.all((fires, self._effects_unlike(host_effects, self.system.merged(first))))
+        terms, system = self.terms, self.system
+        triggers = [step for each in self.guest.book.triggers.values() for step in self.writer.triggers(each)]
+        turn, quiet = system.turns(triggers)
+        (fires, own_effects), (host_fires, host_effects) = system.first_firing(triggers, turn), system.firing
+        effects = terms.all((fires, self._effects_unlike(host_effects, own_effects)))
         return terms.any((self._unlike(quiet, self.system.quiet), self._unlike(fires, host_fires), effects))
 
     def _action(self, id: str) -> Term:
@@ -130,8 +128,8 @@ class Partings:
         action = self.guest.book.actions.get(id)
         theirs = {frozenset(step.bound.items()): step for step in (self.writer.actions(action) if action else ())}
         both = [book.actions.get(id) for book in pair.books]
-        pdr = (each and (each.pick, each.by, each.rolls) for each in both)
-        if not pair.alike(*pdr):  # then only a proof that it is never offered will do
+        headings = (each and (each.pick, each.by, each.rolls) for each in both)
+        if not pair.alike(*headings):  # then only a proof that it is never offered will do
             return terms.any(map(self._offered, (*ours.values(), *theirs.values())))
         return terms.any(self._steps(ours.get(bound), theirs.get(bound)) for bound in {**ours, **theirs})
 

@@ -1,24 +1,21 @@
-"""A scene whose open cells are unknowns: which of their values bring about a situation, or a line of play."""
+"""Sketching: which values of a scene's open cells bring about a situation, or a line of play."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TypeVar
 
-from ....model.expressions import Cause, Expr, Hazard
+from ....model.expressions import Defined, Expr, Not, all_of
 from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
-from ....model.rules import Roll, each_binding
-from ....model.statements import Block
-from ....model.witness import Line, Move
-from ...terms.effects import Effects, Names
-from ...terms.lowering import Context, Lowering
+from ....model.witness import Line
+from ...terms.lowering import Context
 from ...terms.ratios import Ratio
-from ...terms.setups import Setups
-from ...terms.term import Assignment, Term, evaluate
+from ...terms.steps import Frame, Transition
+from ...terms.term import Assignment, Term, evaluate, evaluate_all
+from ...terms.valuation import Valuation
+from ..symbolic.transition_system import TransitionSystem
 from .unknowns import Edits, OpenCell, Unknowns
 
-T = TypeVar("T")
 MOST_FIRINGS = 500
 MOST_BRANCHES = 4000
 MOST_COMPARED = 100
@@ -31,16 +28,16 @@ class Sketch:
         values = {(cell.table, key): unknowns.values[cell] for cell in cells for key in cell.keys}
         self.context = Context(scene, budget, self.terms, values)
         self.context.coding = unknowns.coding  # a member has to have one code in all scenes
-        self.setups = Setups(self.context)
-        self._variables = [term for term, _ in self.setups.variables.values() if not term.is_const]
+        self.system = TransitionSystem(scene, budget, self.context, lazy=True)
+        self.setups = self.system.setups
 
     def _meeting(self, condition: Expr, budget: Budget) -> Term:
         self.context.budget = budget
-        return self.terms.all((self.setups.started, _holds(self.setups.lowering, condition)))
+        return self.terms.all((self.setups.started, self.setups.lowering.lower(_surely(condition), {})[0].top))
 
     def somewhere(self, condition: Expr, budget: Budget) -> Term:
         """That a set-up of its own meets the condition. Only for a scene without play."""
-        fresh = {each: self.terms.variable(each.data, each.low, each.high) for each in self._variables}
+        fresh = {each: self.terms.variable(each.data, each.low, each.high) for each in self.system.setup}
         return self.terms.substitute([self._meeting(condition, budget)], fresh)[0]
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Term:
@@ -48,7 +45,7 @@ class Sketch:
         terms, meeting = self.terms, self._meeting(condition, budget)
         counted = [part for each in over or () for part in self.setups.lowering.lower(each, {})[0]]
         branches: Counter[tuple[Term, ...]] = Counter([(meeting, *counted)])
-        for variable in self._variables:
+        for variable in self.system.setup:
             earlier, branches = branches, Counter()
             for branch, ways in earlier.items():
                 for number in range(variable.low, variable.high + 1):
@@ -82,139 +79,66 @@ class Sketch:
 
         return terms.sum(map(is_new, range(len(groups))))
 
-    def follow(self, line: Line, edits: Edits, budget: Budget) -> "Path":
+    def follow(self, line: Line, edits: Edits, budget: Budget) -> "PathCondition":
         """The line has to be legal under the edits, though its last step may be a fault."""
-        terms, coding, setups = self.terms, self.context.coding, self.setups
         self.context.budget = budget
-        fixed = {
-            term: terms.const(coding.number(line.setup[cell], domain))
-            for cell, (term, domain) in setups.variables.items()
+        return PathCondition(self.system, line, self.unknowns.at(edits))
+
+
+class PathCondition:
+    """Concolic execution: the values of the unknowns under which a line takes the same steps, and halts if it did."""
+
+    def __init__(self, system: TransitionSystem, line: Line, values: Assignment) -> None:
+        self._system, self._terms, self._values = system, system.terms, values
+        self.taken = system.terms.true
+        self._frame: Frame = {
+            term: system.terms.const(system.coding.number(line.setup[cell], domain))
+            for cell, (term, domain) in system.setups.variables.items()
             if not term.is_const
         }
-        roots = [setups.started, terms.any(setups.faults.values()), *(r.top for r in setups.lowering.cells.values())]
-        started, faulty, *tops = terms.substitute(roots, fixed)
-        cells = {
-            cell: old._replace(top=top) for (cell, old), top in zip(setups.lowering.cells.items(), tops, strict=True)
-        }
-        path = Path(Lowering(self.context, cells), self.unknowns.at(edits))
-        path.walk(started, faulty, line.moves)
-        return path
-
-
-class _Halts(Exception):
-    pass
-
-
-class Path:
-    """The values of the unknowns under which a line goes just as it did: the same triggers, and the same fault."""
-
-    def __init__(self, lowering: Lowering, values: Assignment) -> None:
-        self.halts = False
-        self._lowering = lowering
-        self._terms = lowering.terms
-        self._rulebook = lowering.context.rulebook
-        self._values = values
-        self._conditions: list[Term] = []
-
-    @property
-    def taken(self) -> Term:
-        return self._terms.all(self._conditions)
+        goes_on = (
+            self._passes(system.setups.faults.values(), system.setups.started, system.laid_out) and self._settles()
+        )
+        for move in line.moves:
+            if goes_on:
+                step = system.step_of(move)
+                goes_on = self._takes(step, system.writer.inputs(step, move)) and self._settles()
+        self.halts = not goes_on
 
     def ending_in(self, condition: Expr) -> Term:
-        return self._terms.all((self.taken, _holds(self._lowering, condition)))
+        holds = self._system.holds(_surely(condition))
+        return self._terms.all((self.taken, *self._terms.substitute([holds], self._frame)))
 
-    def walk(self, started: Term, faulty: Term, moves: Sequence[Move]) -> None:
-        lowering = self._lowering
-        try:
-            if evaluate(faulty, self._values):
-                self._halt_if(faulty)
-            self._need(started)
-            self._settle()
-            lowering.start = Lowering(lowering.context, dict(lowering.cells))
-            lowering.forget()
-            for move in moves:
-                self._need(self._terms.not_(self._safely(partial(lowering.truth, self._rulebook.ended, {}))))
-                self._act(move)
-                self._settle()
-        except _Halts:
-            self.halts = True
-
-    def _is(self, condition: Term) -> bool:
-        holds = bool(evaluate(condition, self._values))
-        self._conditions.append(condition if holds else self._terms.not_(condition))
-        return holds
-
-    def _need(self, condition: Term) -> None:
-        if not self._is(condition):
-            raise Unfinished("the line cannot be followed")
-
-    def _halt_if(self, condition: Term) -> None:
-        if self._is(condition):
-            raise _Halts
-
-    def _safely(self, work: Callable[[], T]) -> T:
-        result, trouble = self._lowering.definedness.apart(work)
-        self._halt_if(trouble.happens)
-        return result
-
-    def _act(self, move: Move) -> None:
-        lowering, action = self._lowering, self._rulebook.actions[move.action]
-        const = lowering.coding.const
-        names: Names = {name: const(value) for name, value in move.pick.items()}
-        self._need(self._safely(partial(lowering.truth, action.when, names)))
-        if action.by is not None:
-            self._safely(partial(lowering.value, action.by, names))
-        for roll in action.rolls:
-            self._weigh(roll, move, names)
-            face = move.roll[roll.name]
-            names[roll.name] = (
-                tuple((self._terms.true, const(each)) for each in face) if isinstance(face, tuple) else const(face)
-            )
-        self._do(action.do, names)
-
-    def _weigh(self, roll: Roll, move: Move, names: Names) -> None:
-        lowering, terms, weight = self._lowering, self._terms, roll.weight
-        if weight is None:
-            return
-        weights = {
-            face: self._safely(partial(lowering.value, weight, {**names, roll.name: lowering.coding.const(face)})).top
-            for face in roll.domain
-        }
-        none = terms.all(terms.at_most(each, 0) for each in weights.values())
-        self._halt_if(terms.any((none, *(terms.at_most(each, -1) for each in weights.values()))))
-        self._need(terms.any(terms.at_least(each, 1) for face, each in weights.items() if face == move.roll[roll.name]))
-
-    def _settle(self) -> None:
+    def _settles(self) -> bool:
+        system = self._system
         for _ in range(MOST_FIRINGS):
-            if not self._fire():
-                self._do(self._rulebook.afterwards, {})
-                self._safely(partial(self._lowering.value, self._rulebook.ended, {}))
-                return
+            numbers = evaluate_all(list(self._frame.values()), self._values)
+            point = Valuation.of({**self._values, **dict(zip(self._frame, numbers, strict=True))})
+            due = next((step for step in system.triggers if point[step.offered]), None)
+            if due is None:
+                return self._passes([self._terms.not_(system.end_defined)], system.end_defined, {}, system.quiet)
+            if not self._takes(due, {}):
+                return False
         raise Unfinished("the triggers do not settle")
 
-    def _fire(self) -> bool:
-        lowering = self._lowering
-        for trigger in self._rulebook.triggers.values():
-            for binding in each_binding(trigger.bindings):
-                names: Names = {name: lowering.coding.const(value) for name, value in binding.items()}
-                if self._is(self._safely(partial(lowering.truth, trigger.when, names))):
-                    self._do(trigger.do, names)
-                    return True
-        return False
+    def _takes(self, step: Transition, inputs: Assignment) -> bool:
+        self._frame = {**self._frame, **{each: self._terms.const(inputs.get(each, each.plain)) for each in step.inputs}}
+        return self._passes(step.faults.values(), step.enabled, step.effects, self._system.turn[step])
 
-    def _do(self, block: Block, names: Names) -> None:
-        lowering, before = self._lowering, dict(self._lowering.cells)
-        self._safely(partial(Effects(lowering).run, block, names))
-        for cell, value in lowering.cells.items():
-            if value is not before[cell]:
-                variable = self._rulebook.state[cell[0]].variable
-                hazard = Hazard(Cause.RANGE, variable.place)
-                stored = self._safely(partial(lowering.fitted, value, variable.domain, hazard))
-                lowering.cells[cell] = lowering.coding.value_of(stored, variable.domain)
-        lowering.forget()
+    def _passes(self, faults: Iterable[Term], enabled: Term, effects: Frame, *needed: Term) -> bool:
+        """Goes one step on, unless that is a fault, and notes the condition for whichever it is."""
+        terms = self._terms
+        self._frame, (faulty, enabled, *met) = self._system.advanced(
+            self._frame, effects, terms.any(faults), enabled, *needed
+        )
+        halts = evaluate(faulty, self._values)
+        condition = terms.all((*met, faulty if halts else enabled))
+        if not evaluate(condition, self._values):
+            raise Unfinished("the line cannot be followed")
+        self.taken = terms.all((self.taken, condition))
+        return not halts
 
 
-def _holds(lowering: Lowering, condition: Expr) -> Term:
-    """False where the condition is undefined."""
-    terms, (value, trouble) = lowering.terms, lowering.lower(condition, {})
-    return terms.all((terms.not_(trouble.happens), terms.truth(value.top)))
+def _surely(condition: Expr) -> Expr:
+    """A truth that is false where the condition is undefined."""
+    return all_of(Defined(condition), Not(Not(condition)))

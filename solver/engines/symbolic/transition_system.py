@@ -1,15 +1,16 @@
-"""A rulebook as one transition form: start, step, fault, end.
+"""A symbolic transition system: a rulebook's start, steps, faults and end, as terms.
 
 A *point* is the set-up and the state as some `do` has left it. If a trigger is due there, the first one fires. If none
 is, the point is a situation, and an action follows. So one move is several steps, and no step holds a loop.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ....model.expressions import AtStart, Expr, Node
 from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
+from ....model.rules import Action
 from ....model.undefined import Fault
 from ....model.values import Cell, Domain
 from ....model.witness import Move
@@ -26,9 +27,10 @@ Passage = tuple[Term, Frame]  # that a point is reached, and its state
 
 
 class TransitionSystem:
-    def __init__(self, rulebook: Rulebook, budget: Budget) -> None:
+    def __init__(self, rulebook: Rulebook, budget: Budget, context: Context | None = None, lazy: bool = False) -> None:
+        """If `lazy`, an action is written only once `step_of` is asked for it: enough to follow given lines."""
         self.rulebook = rulebook
-        self.context = context = Context(rulebook, budget)
+        self.context = context = context or Context(rulebook, budget)
         self.terms = terms = context.terms
         self.coding = coding = context.coding
         self.setups = Setups(context)
@@ -36,6 +38,7 @@ class TransitionSystem:
             cell: state.variable.domain for state in rulebook.state.values() for cell in state.variable.cells()
         }
         self.cells = {cell: coding.variable(str(cell), domain) for cell, domain in self.domains.items()}
+        self._of_point = (1 << len(terms.variables)) - 1  # all that are made later are inputs
         self.state = [variable for variable in self.cells.values() if not variable.is_const]
         self.setup = [variable for variable, _ in self.setups.variables.values() if not variable.is_const]
         self.laid_out: Frame = {
@@ -46,22 +49,21 @@ class TransitionSystem:
         self._point = self._lowering({})
         self.writer = TransitionWriter(self._point, self.cells)
         self.triggers = [step for trigger in rulebook.triggers.values() for step in self.writer.triggers(trigger)]
-        self.actions = [step for action in rulebook.actions.values() for step in self.writer.actions(action)]
-        self.steps = [*self.triggers, *self.actions]
-        self.turn: dict[Transition, Term] = {}  # that a step's `when` is looked at
-        self.quiet = terms.true  # no trigger is due
-        for step in self.triggers:
-            budget.spend()
-            self.turn[step], self.quiet = self.quiet, terms.all((self.quiet, terms.not_(step.offered)))
+        self.turn, self.quiet = self.turns(self.triggers)  # that a step's `when` is looked at; that no trigger is due
         ended, self._end_trouble = self._point.lower(rulebook.ended, {})
         self.ended = terms.truth(ended.top)
         self.end_defined = terms.not_(self._end_trouble.happens)
         self.situation = terms.all((self.quiet, self.end_defined))
         self.settled = set(conjuncts(self.situation))
-        self._of_point = sum(variable.support for variable in (*self.setup, *self.state))
         self.playing = terms.all((self.situation, terms.not_(self.ended)))
-        self.turn.update(dict.fromkeys(self.actions, self.playing))
-        self._remember()
+        # A point holds each `ever` as of the situation before it. It is brought up to date as an action leaves.
+        self._look_back(*rulebook.afterwards)
+        self._remembered, _ = context.definedness.apart(lambda: self.writer.changes(rulebook.afterwards, {}))
+        self.actions: list[Transition] = []
+        self.steps = [*self.triggers]
+        self._unwritten = dict(rulebook.actions)
+        for action in () if lazy else rulebook.actions.values():
+            self._write(action)
 
     def _lowering(self, frame: Frame) -> Lowering:
         cells = dict(self.setups.lowering.cells)
@@ -69,13 +71,21 @@ class TransitionSystem:
             cells[cell] = self.coding.value_of(frame.get(variable, variable), self.domains[cell])
         return Lowering(self.context, cells)
 
-    def _remember(self) -> None:
-        """A point holds each `ever` as of the situation before it. It is brought up to date as an action leaves."""
-        afterwards = self.rulebook.afterwards
-        self._look_back(*afterwards)
-        self._remembered, _ = self.context.definedness.apart(lambda: self.writer.changes(afterwards, {}))
-        for step in self.actions:
+    def _write(self, action: Action) -> None:
+        for step in list(self.writer.actions(action)):
             step.effects.update(self._remembered)
+            self.turn[step] = self.playing
+            self.actions.append(step)
+            self.steps.append(step)
+        del self._unwritten[action.id]
+
+    def turns(self, triggers: Iterable[Transition]) -> tuple[dict[Transition, Term], Term]:
+        """For each trigger, that no earlier one is due; and that none is."""
+        turn, quiet = {}, self.terms.true
+        for step in triggers:
+            self.context.budget.spend()
+            turn[step], quiet = quiet, self.terms.all((quiet, self.terms.not_(step.offered)))
+        return turn, quiet
 
     def _look_back(self, *roots: Node) -> None:
         if self._point.start is None and any(isinstance(node, AtStart) for node in self.rulebook.reach(*roots)):
@@ -128,6 +138,8 @@ class TransitionSystem:
         return terms.any(terms.all((turn, terms.any(conditions))) for turn, conditions in by_turn.items())
 
     def step_of(self, move: Move) -> Transition:
+        if move.action in self._unwritten:
+            self._write(self._unwritten[move.action])
         return next(s for s in self.actions if s.entry.id == move.action and s.bound.items() <= move.pick.items())
 
     def same(self, left: Frame, right: Frame) -> Term:
@@ -150,16 +162,17 @@ class TransitionSystem:
 
     @cached_property
     def firing(self) -> tuple[Term, Frame]:
-        """That the first trigger that is due fires without a fault, and its effects."""
-        return self._firing(self.triggers)
+        return self.first_firing(self.triggers, self.turn)
 
-    def _firing(self, triggers: Sequence[Transition]) -> tuple[Term, Frame]:
-        first = [(self.terms.all((self.turn[step], step.offered)), step) for step in triggers]
-        return self.when_any(triggers, lambda step: step.enabled), self.merged(first)
+    def first_firing(self, triggers: Sequence[Transition], turn: Mapping[Transition, Term]) -> tuple[Term, Frame]:
+        """That the trigger whose turn it is, if it is one of these, fires without a fault; and its effects."""
+        terms = self.terms
+        fires = terms.any(terms.all((turn[step], step.enabled)) for step in triggers)
+        return fires, self.merged((terms.all((turn[step], step.offered)), step) for step in triggers)
 
     def cycling(self, triggers: Sequence[Transition], possible: Callable[[Term], bool]) -> Term:
         """That these triggers alone lead from a point back to it."""
-        terms, (fires, effects) = self.terms, self._firing(triggers)
+        terms, (fires, effects) = self.terms, self.first_firing(triggers, self.turn)
         frame: Frame = {}
         busy, cycling, passed = terms.true, terms.false, [frame]
         for _ in range(LONGEST_CIRCLE):
