@@ -98,9 +98,9 @@ class Interpreter:
                 failure = self.failure(node.operand, names)
                 return failure is not None and failure.hazard in node.hazards
             case e.AtStart():
-                return self._in_the_past(0, node.operand, names)
+                return self.at(0).value(node.operand, names)
             case e.Ever():
-                return any(self._in_the_past(time, node.condition, names) for time in range(len(self.earlier) + 1))
+                return any(self.at(time).value(node.condition, names) for time in range(len(self.earlier) + 1))
             case e.Apply():
                 return self._apply(node, names)
         assert not isinstance(node, e.Many)
@@ -136,7 +136,7 @@ class Interpreter:
             case e.Conditional():
                 yield from self.items(node.then if self.value(node.test, names) else node.otherwise, names)
             case e.Call():
-                yield from self.items(node.definition.body, self._arguments(node, names))
+                yield from self.items(node.definition.body, self.arguments(node, names))
             case _:
                 assert not isinstance(node, e.Single)
                 assert_never(node)
@@ -159,17 +159,22 @@ class Interpreter:
         table = node.table
         key = self._key(node, table.name, table.keys, names)
         value = table.plain(*key) if table.plain else table.get(key)
+        if cause := table.unreadable.get(key):
+            reason = (
+                f"looks up {show_cell((table.name, key))}, which cannot be read from {cause.place}: {cause.message}"
+            )
+            raise Undefined(node.hazard, reason.removesuffix("."), table.name, *cause.subjects, root=(cause.code, ()))
         if value is None:
             code, why = ("overlap", "two rows disagree") if key in table.contested else ("gap", "there is no value")
             reason = f"looks up {show_cell((table.name, key))}, where {why}"
             raise Undefined(node.hazard, reason, table.name, root=(code, ()))
         return value
 
-    def _arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
+    def arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
         return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))
 
     def _call(self, node: e.Call, names: Locals) -> Value:
-        arguments = self._arguments(node, names)
+        arguments = self.arguments(node, names)
         call = (node.definition, tuple(arguments.values()))
         if call not in self._worked_out:
             self._worked_out[call] = self.value(node.definition.body, arguments)
@@ -213,10 +218,11 @@ class Interpreter:
             raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", *e.names_in(node))
         return choice(distinct)
 
-    def _in_the_past(self, time: int, node: Expr, names: Locals) -> Any:
-        if time == len(self.earlier):
-            return self.value(node, names)
-        return Interpreter(self.rulebook, self.earlier[time], self.earlier[:time]).value(node, names)
+    def at(self, time: int) -> "Interpreter":
+        """In the situation after so many moves of this line."""
+        return (
+            self if time == len(self.earlier) else Interpreter(self.rulebook, self.earlier[time], self.earlier[:time])
+        )
 
     def settle(self, outcome: Outcome, key: Key) -> Value:
         """The value of one cell of an outcome."""

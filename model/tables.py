@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
+from .findings import Finding
 from .source import NOWHERE, Place
 from .values import Domain, Key, Kind, Value, show
 
@@ -30,6 +31,7 @@ class Table:
     rows: tuple[Row, ...] = ()
     symmetric: bool = False
     place: Place = field(default=NOWHERE)
+    unreadable: Mapping[Key, Finding] = field(default_factory=dict)  # what keeps a contested cell from being read
     blanks: Mapping[Key, Place] = field(default_factory=dict)  # the empty cells of its file
     partial: bool = False  # owes no value anywhere, as with what a map says of some of its spaces
     row_sum: int | None = None
@@ -65,12 +67,11 @@ def spread(written: Iterable[Sequence[Span]], keys: Sequence[Domain]) -> int:
 
 
 def fill(
-    rows: Sequence[Row], keys: Sequence[Domain], symmetric: bool, unreadable: Sequence[Row] = ()
+    rows: Sequence[Row], keys: Sequence[Domain], symmetric: bool, unreadable: Iterable[Key] = ()
 ) -> tuple[dict[Key, Value], frozenset[Key]]:
     """The cells that the rows agree on, and the keys that they contest or that could not be read."""
     cells: dict[Key, Value] = {}
-    contested = {key for row in unreadable for key in covered(row, keys)}
-    contested |= {key[::-1] for key in contested} if symmetric else set()
+    contested = set(unreadable)
     for row in rows:
         for written in covered(row, keys):
             for key in (written, written[::-1]) if symmetric else (written,):

@@ -35,6 +35,17 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Culprit:
+    """The part of a question that settles it: the item that fails an `all` or meets an `any`, or a sum that is off."""
+
+    condition: str  # as it is written
+    holds: bool
+    bindings: Mapping[str, Value]  # the loop variables and parameters that it sees
+    values: Mapping[str, Value]  # of the cells, defines and sums in it
+    move: int | None = None  # where it looks back: after how many moves
+
+
+@dataclass(frozen=True)
 class Witness:
     """An example that the plain interpreter has replayed."""
 
@@ -45,6 +56,7 @@ class Witness:
     readings: Mapping[str, Value] = field(default_factory=dict)  # those that are not at their default
     scene: str | None = None
     shortest: bool = True  # false if a shorter line may exist
+    culprits: tuple[Culprit, ...] = ()
 
 
 def show_rolled(value: Rolled) -> str:

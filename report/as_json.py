@@ -1,6 +1,7 @@
 """Values, places and witnesses as JSON. A fraction is the text "p/q"."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 
 from ..model.claims import Answer
 from ..model.source import Mistake, Place
@@ -55,6 +56,10 @@ def witness_json(witness: Witness | None) -> Json | None:
         "moves": moves_json(witness.line, witness.steps),
         "facts": cells_json(witness.facts),
         "shortest": witness.shortest,
+        "culprits": [
+            {**asdict(each), "bindings": named_json(each.bindings), "values": named_json(each.values)}
+            for each in witness.culprits
+        ],
     }
 
 

@@ -11,14 +11,17 @@ from .as_json import Json, cells_json, named_json, step_json, value_json
 from .cells import cell_lines
 from .policy import policy_json, policy_lines
 from .terminal import paragraph
-from .words import decimal, exact, percent
+from .words import assuming, decimal, exact, percent, unended_words
 
 _INDENT = "  "
 
 
 def best_lines(best: BestResult) -> list[str]:
     """Plain text with no markup."""
-    lines = [best.title + (f" ({best.scene})" if best.scene else ""), *best.notes]
+    lines = [
+        best.title + (f" ({best.scene})" if best.scene else ""),
+        *(line for n in notes(best) for line in paragraph(n, hanging=2)),
+    ]
     for name, headline in headlines(best).items():
         answer = best.answers[name]
         details = (
@@ -26,6 +29,10 @@ def best_lines(best: BestResult) -> list[str]:
         )
         lines += ["", *paragraph(headline, hanging=4), *(_INDENT + line for line in details)]
     return lines
+
+
+def notes(best: BestResult) -> list[str]:
+    return [*best.notes, *assuming(best.assumptions)]
 
 
 def headlines(best: BestResult) -> dict[str, str]:
@@ -87,8 +94,12 @@ def _line(line: BestLine) -> Iterator[str]:
         points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
         yield f"{text:<{width}}  {points:>6}" + (f"  {percent(each.chance):>6}" if each.chance != 1 else "")
     if line.steps or line.chance != 1:
-        helped = ", if the other side plays along" * any(each.by_another for each in line.steps)
-        yield f"Chance that all of this comes off{helped}: {exact(line.chance, chance=True)}"
+        yield chance_words(line)
+
+
+def chance_words(line: BestLine) -> str:
+    helped = ", if the other side plays along" * any(each.by_another for each in line.steps)
+    return f"Chance that all of this comes off{helped}: {exact(line.chance, chance=True)}"
 
 
 def move_words(scored: ScoredStep) -> str:
@@ -104,8 +115,7 @@ def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
 
 def _play(answer: Answer, name: str) -> Iterator[str]:
     yield from _chosen(answer.choices)
-    for fate, part in answer.unended.items():
-        yield f"Play is {fate} with chance {exact(part, chance=True)}, which counts 0."
+    yield from unended_words(answer.unended)
     yield from policy_lines(answer.policy, chance=name == "target")
 
 
@@ -125,6 +135,7 @@ def best_json(best: BestResult) -> Json:
         "needed": value_json(best.needed),
         **{name: _answer_json(answer) for name, answer in best.answers.items()},
         "notes": list(best.notes),
+        "assumptions": list(best.assumptions),
     }
 
 

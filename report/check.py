@@ -7,20 +7,21 @@ from dataclasses import replace
 from ..model.rulebook import Rulebook
 from ..queries.common.results import CheckResult, Unchecked
 from .as_json import Json, named_json
-from .claims import claim_json, claim_lines
+from .claims import claim_json, claim_lines, label
 from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
 from .terminal import Style, Styled, TextLine, paragraph
 from .words import counted, show_readings
 
-_VERDICTS = ("holds", "answered", "fails", "vacuous", "undefined", "unknown")
+_VERDICTS = ("holds", "disproved", "answered", "fails", "vacuous", "undefined", "unknown")
 _STATUS: dict[int, Style] = {0: "good", 1: "bad", 3: "doubtful"}
 
 
 def summary(result: CheckResult, *, surveyed: bool = True) -> str:
     """`surveyed` is whether findings were sought."""
-    verdicts = Counter[str](claim.verdict for claim in result.claims)
+    verdicts = Counter(map(label, result.claims))
     words = [
         f"{verdicts[each]} {each[:-1] if each in ('holds', 'fails') and verdicts[each] > 1 else each}"
+        + " as expected" * (each == "disproved")
         for each in _VERDICTS
         if verdicts[each]
     ]
@@ -28,11 +29,28 @@ def summary(result: CheckResult, *, surveyed: bool = True) -> str:
     if surveyed:
         kinds = Counter("known finding" if each.known else each.severity for each in result.findings)
         found = [counted(kinds[kind], kind) for kind in ("error", "warning", "known finding") if kinds[kind]]
-        none = "No findings so far" if result.unchecked else "No findings"
-        sentences.append(f"{', '.join(found) or none}.")
-    if result.unchecked:
-        sentences.append(f"{counted(len(result.unchecked), 'search', 'searches')} did not finish.")
+        if found or not result.unchecked:
+            sentences.append(f"{', '.join(found) or 'No findings'}.")
+    if left := loose_ends(result):
+        sentences.append(f"Incomplete: {'; '.join(left)}.")
     return " ".join(sentences)
+
+
+def loose_ends(result: CheckResult) -> list[str]:
+    unknown = sum(claim.verdict == "unknown" for claim in result.claims)
+    unread = sum(claim.verdict != "unknown" and not claim.readings_finished for claim in result.claims)
+    searches = len(result.unchecked)
+    ends = (
+        (unknown, f"{counted(unknown, 'claim is', 'claims are')} not settled"),
+        (unread, f"{counted(unread, 'claim was', 'claims were')} not tried under every reading"),
+        (searches, f"{counted(searches, 'search', 'searches')} did not finish, so faults may have been missed"),
+    )
+    return [words for count, words in ends if count]
+
+
+def look(result: CheckResult, strict: bool = False) -> int:
+    """The status that the summary is coloured by: what is incomplete is never green."""
+    return result.status(strict) or 3 * bool(loose_ends(result))
 
 
 def _by_cause(searches: Iterable[Unchecked]) -> Iterator[Unchecked]:
@@ -64,7 +82,8 @@ def check_lines(
         yield from ("", [Styled("Not fully searched, so there may be more of these:", "doubtful")])
         for unchecked in _by_cause(result.unchecked):
             yield from paragraph(unchecked_words(unchecked), 2, 2)
-    yield from ("", [Styled(summary(result, surveyed=surveyed), _STATUS[result.status(strict)])])
+    yield ""
+    yield from ([Styled(line, _STATUS[look(result, strict)])] for line in paragraph(summary(result, surveyed=surveyed)))
 
 
 def check_json(result: CheckResult) -> Json:

@@ -1,6 +1,7 @@
 """A claim's result as sentences, as lines of text and as JSON."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from ..model.claims import YES_OR_NO, Answer
 from ..model.values import listing
@@ -9,7 +10,7 @@ from .as_json import Json, cells_json, named_json, place_json, value_json, witne
 from .policy import policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph
 from .witness import some_cells, witness_lines
-from .words import counted, exact, on_one_line, show_answer, show_readings
+from .words import assuming, counted, decimal, on_one_line, show_answer, show_readings, unended_words
 
 STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
 MOST_READINGS = 4
@@ -19,22 +20,56 @@ _TRUTHS = {
     "never": ("it can happen", "it never happens"),
     "possible": ("impossible", "possible"),
 }
-_LEADS = {"max": "at most ", "min": "at least ", "mean": "on average "}
+_LEADS = {"max": "highest: ", "min": "lowest: ", "mean": "on average "}
 
 
-def answer_words(claim: ClaimResult, answer: Answer) -> str:
+def label(claim: ClaimResult) -> str:
+    """The verdict, except that "holds" beside the name of a false statement would read as if it were true."""
+    return "disproved" if claim.verdict == "holds" and claim.kind in YES_OR_NO and not claim.value else claim.verdict
+
+
+def answer_words(claim: ClaimResult, answer: Answer, unlike: Answer | None = None) -> str:
     if claim.kind in YES_OR_NO:
         return _TRUTHS[claim.kind][bool(answer)]
-    return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds")
+    return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds", unlike)
+
+
+def move_words(before: ClaimResult, after: ClaimResult) -> str:
+    """One claim's answers in two versions."""
+    old, new = (
+        one.verdict
+        if one.value is None
+        else answer_words(one, one.value, other.value) + " (fails)" * (one.verdict == "fails")
+        for one, other in ((before, after), (after, before))
+    )
+    return f"{old} -> {new if before.value is None else new.removeprefix(_LEADS.get(before.kind, ''))}"
 
 
 def headline(claim: ClaimResult) -> str:
     """The answer in a few words; empty if there is none."""
     if claim.value is None:
         return ""
-    expected = claim.expected if claim.verdict == "fails" and claim.kind not in YES_OR_NO else None
-    but = "" if expected is None else f", but {show_answer(expected, claim.kind == 'odds')} was expected"
-    return answer_words(claim, claim.value) + but
+    words = answer_words(claim, claim.value, claim.expected)
+    if claim.kind in YES_OR_NO:
+        return words + (
+            {"holds": ", as expected", "fails": ", but the opposite was expected"}[claim.verdict]
+            if claim.expected is False
+            else ""
+        )
+    return f"{words}, but {_expected(claim)} was expected" if claim.verdict == "fails" else words
+
+
+def _expected(claim: ClaimResult) -> str:
+    """A decimal is given back as it was written, and not as the fraction that it stands for."""
+    number = claim.expected
+    assert number is not None
+    if (
+        isinstance(number, Fraction)
+        and (places := next((n for n in range(40) if not 10**n % number.denominator), 0)) > 1
+    ):
+        in_percent = f" ({decimal(100 * number, max(1, places - 2))}%)" * (claim.kind == "odds")
+        return f"exactly {decimal(number, places)}{in_percent}"
+    return show_answer(number, claim.kind == "odds", claim.value)
 
 
 def question(claim: ClaimResult) -> str:
@@ -47,7 +82,7 @@ def proof_words(claim: ClaimResult) -> str:
 
 
 def other_reading_words(claim: ClaimResult, other: OtherReading) -> str:
-    answer = other.verdict if other.value is None else answer_words(claim, other.value)
+    answer = other.verdict if other.value is None else answer_words(claim, other.value, claim.value)
     return f"with {show_readings(other.readings)}, {answer}"
 
 
@@ -55,19 +90,26 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
     """All that a reader has to know beside the answer."""
     if claim.note:
         yield claim.note
+    if claim.verdict == "fails" and isinstance(claim.value, tuple) and isinstance(claim.expected, tuple):
+        for lead, these, those in (
+            ("Not expected", claim.value, claim.expected),
+            ("Missing", claim.expected, claim.value),
+        ):
+            if odd := tuple(sorted({*these} - {*those}, key=these.index)):
+                yield f"{lead}: {show_answer(odd)}."
     ends = [
         f"{end} {show_answer(value)}"
         for end, value in (("at least", claim.low), ("at most", claim.high))
         if value is not None
     ]
     if ends:
-        yield f"It is {listing(ends)}."
+        yield f"All that is known is that it is {listing(ends)}."
     if claim.depth is not None:
         yield f"Every line of play of up to {counted(claim.depth, 'move')} was searched."
     if claim.despite:
         yield f"Answered on what play reaches, despite {listing(claim.despite)}."
-    for fate, chance in claim.unended.items():
-        yield f"Play is {fate} with chance {exact(chance, True)}, which counts 0."
+    yield from unended_words(claim.unended)
+    yield from assuming(claim.assumptions)
     if claim.depends_on:
         others = [other_reading_words(claim, each) for each in claim.other_readings]
         more = [f"and {len(others) - MOST_READINGS} more"] if len(others) > MOST_READINGS else []
@@ -80,7 +122,7 @@ def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
     """A claim that went well is told briefly, unless `in_full`."""
     answer, scene = headline(claim), f" (in {claim.scene})" if claim.scene else ""
     long = len(answer) + len(claim.id) + _MARGIN > WIDTH
-    verdict = Styled(f"  {claim.verdict:<{_MARGIN - 2}}", STYLES.get(claim.verdict, "bad"))
+    verdict = Styled(f"  {label(claim):<{_MARGIN - 2}}", STYLES.get(claim.verdict, "bad"))
     yield [verdict, Styled(claim.id, "strong"), Styled(scene, "faint"), f": {answer}" if answer and not long else ""]
     yield from paragraph(answer * long, _MARGIN)
     in_full = in_full or claim.verdict not in ("holds", "answered")
@@ -102,7 +144,7 @@ def _choices(claim: ClaimResult, margin: int) -> list[str]:
 
 def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
     """A question that was asked by itself."""
-    words = headline(claim).removeprefix(_LEADS.get(claim.kind, "")) or claim.verdict
+    words = headline(claim).removeprefix(_LEADS["mean"]) or claim.verdict
     style = STYLES.get(claim.verdict, "bad")
     yield from ([Styled(line, style)] for line in paragraph(f"{question(claim)}: {words}", 0, 2))
     for caveat in caveats(claim):
@@ -135,6 +177,7 @@ def claim_json(claim: ClaimResult) -> Json:
         "method": claim.method,
         "engines": list(claim.engines),
         "despite": list(claim.despite),
+        "assumptions": list(claim.assumptions),
         "low": value_json(claim.low),
         "high": value_json(claim.high),
         "depth": claim.depth,

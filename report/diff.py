@@ -6,7 +6,7 @@ from itertools import groupby
 from ..model.findings import Finding
 from ..model.values import Value, listing, show, show_cell
 from ..model.witness import Witness
-from ..queries.common.results import CheckResult, ClaimResult
+from ..queries.common.results import CheckResult
 from ..queries.diff.results import (
     BorderChange,
     CellChange,
@@ -19,11 +19,11 @@ from ..queries.diff.results import (
     Side,
 )
 from .as_json import Json, move_json, named_json, place_json, value_json, witness_json
-from .claims import answer_words, claim_json
+from .claims import claim_json, move_words
 from .findings import finding_json, unchecked_json, unchecked_words
 from .terminal import Styled, TextLine, paragraph
 from .witness import witness_lines
-from .words import on_one_line, show_answer
+from .words import assuming, on_one_line, show_answer
 
 MOST_LINES = 40
 FEW_UNCHECKED = 3
@@ -118,12 +118,6 @@ def change_lines(changes: Changes, full: bool) -> Iterator[str]:
             yield f"  ({len(group) - MOST_LINES:,} more; --full shows them all)"
 
 
-def claim_words(claim: ClaimResult) -> str:
-    return (claim.verdict if claim.value is None else answer_words(claim, claim.value)) + " (fails)" * (
-        claim.verdict == "fails"
-    )
-
-
 def _finding_lines(mark: str, findings: Sequence[Finding]) -> Iterator[str]:
     for each in findings:
         yield from paragraph(
@@ -181,9 +175,8 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
     if result.before.claims or result.after.claims:
         yield from _heading("Claims that moved")
         for each in result.moved:
-            yield from paragraph(
-                f"{each.after.id}{_in(each.after.scene)}: {claim_words(each.before)} -> {claim_words(each.after)}", 2, 4
-            )
+            yield from paragraph(f"{each.after.id}{_in(each.after.scene)}: {move_words(each.before, each.after)}", 2, 4)
+            yield from (line for text in assuming(each.after.assumptions) for line in paragraph(text, 6, 2))
         if result.unsettled_claims:
             yield from paragraph(f"Not known in both: {listing(result.unsettled_claims)}.", 2, 2)
         elif not result.moved:

@@ -3,20 +3,15 @@
 from collections.abc import Iterator
 
 from ..model.values import listing, show, show_cell
-from ..queries.common.results import ClaimResult
 from ..queries.mend.results import Edit, MendedClaim, MendResult
 from .as_json import Json, place_json, value_json
-from .claims import answer_words, claim_json
+from .claims import answer_words, claim_json, move_words
 from .terminal import Styled, TextLine, paragraph, printable
-from .words import counted, on_one_line
+from .words import assuming, counted, on_one_line
 
 
 def edit_words(edit: Edit) -> str:
     return f"{show_cell((edit.table, edit.key))}: {show(edit.before)} -> {show(edit.after)}"
-
-
-def _answer(claim: ClaimResult) -> str:
-    return claim.verdict if claim.value is None else answer_words(claim, claim.value)
 
 
 def _scope(result: MendResult) -> str:
@@ -51,7 +46,8 @@ def _unneeded(result: MendResult) -> Iterator[TextLine]:
     yield [Styled("Nothing needs to change.", "good")]
     for claim in (each for each in result.claims if each.role == "until"):
         before = claim.before
-        yield f"  {before.id} is already so: {_answer(before)}."
+        assert before.value is not None
+        yield f"  {before.id} already has the answer that is asked for: {answer_words(before, before.value)}."
         if before.value is False:
             yield f"  To ask for the opposite, write --until {before.id}=true."
 
@@ -61,7 +57,7 @@ def _impossible(result: MendResult) -> Iterator[TextLine]:
     yield from paragraph(f"Proved for {_scope(result)} ({listing(result.engines)}).", 2)
     yield "  No change meets all of these:" if len(result.clash) > 1 else "  No change meets this:"
     kept = {each.goal: each.before.id for each in result.claims if each.role == "kept"}
-    yield from (f"    {goal}{' (it holds now, so it is kept)' * (goal in kept)}" for goal in result.clash)
+    yield from (f"    {goal}{' (that is its answer now, so it is kept)' * (goal in kept)}" for goal in result.clash)
     if ids := [kept[goal] for goal in result.clash if goal in kept]:
         yield f"  To let a claim move, add --release {ids[0]}."
 
@@ -79,19 +75,22 @@ def _mended(result: MendResult) -> Iterator[TextLine]:
     yield ""
     for claim in result.claims:
         yield from _claim_lines(claim)
-    if kept := [each.before.id for each in result.claims if each.role == "kept"]:
+    if kept := [
+        each.before.id + " (as false)" * (each.before.value is False) for each in result.claims if each.role == "kept"
+    ]:
         yield from paragraph(f"{'kept':<7}{listing(kept)}", 2, 7)
 
 
 def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
     before, after = claim.before, claim.after
     if claim.role != "kept" and after is not None:
-        label = Styled("  met    ", "good") if claim.role == "until" else Styled("  moved  ", "doubtful")
+        mark = Styled("  met    ", "good") if claim.role == "until" else Styled("  moved  ", "doubtful")
         name = f"{before.id} ({before.kind} {before.question})" if before.id.startswith("until-") else before.id
         if "unknown" in (before.verdict, after.verdict) and claim.role == "other":
             yield [Styled("  open   ", "doubtful"), f"{name}: there was no time to see whether it moved"]
         else:
-            yield [label, f"{name}: {_answer(before)} -> {_answer(after)}"]
+            yield [mark, f"{name}: {move_words(before, after)}"]
+            yield from (line for text in assuming(after.assumptions) for line in paragraph(text, 9, 2))
 
 
 def mend_json(result: MendResult, written: str | None = None) -> Json:

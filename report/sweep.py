@@ -8,13 +8,13 @@ from functools import cached_property
 from itertools import zip_longest
 from math import prod
 
-from ..model.claims import Answer, Claim
+from ..model.claims import YES_OR_NO, Answer, Claim
 from ..model.values import listing, show
 from ..queries.sweep.grid import Grid
 from ..queries.sweep.run import SweepRow, exit_status
 from .as_json import Json
 from .terminal import TextLine, paragraph, printable
-from .words import counted, on_one_line
+from .words import assuming, counted, on_one_line
 
 UNSETTLED = ("unknown", "unusable")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")
@@ -110,6 +110,7 @@ def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: in
         "resumed": resumed,
         "finished": len(rows) == grid.size,
         "verdicts": dict(sorted(_verdicts(grid, rows).items())),
+        "assumptions": grid.assumptions,
         "columns": sweep_header(grid),
         "rows": [list(row) for row in rows],
     }
@@ -126,14 +127,20 @@ def sweep_status(grid: Grid, rows: Sequence[Sequence[str]]) -> int:
 def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Iterator[TextLine]:
     earlier = f", {resumed:,} of them from an earlier run" if resumed else ""
     yield f"{file} has {len(rows):,} of {counted(grid.size, 'row')}{earlier}."
-    at = len(grid.axes)
+    at, assumptions = len(grid.axes), grid.assumptions
     for claim in grid.claims:
         width = 2 + _has_decimal(claim)
         values = list(dict.fromkeys(row[at] for row in rows if row[at]))
         verdicts = Counter(row[at + width - 1] for row in rows if row[at + width - 1])
-        tally = ", ".join(f"{verdict} {count:,}" for verdict, count in verdicts.most_common())
+        names = (
+            {"holds": "disproved as expected", "fails": "true against expectation"}
+            if claim.expect is False and claim.kind in YES_OR_NO
+            else {}
+        )
+        tally = ", ".join(f"{names.get(verdict, verdict)} {count:,}" for verdict, count in verdicts.most_common())
         shown = listing(values, "or") if len(values) <= 8 and sum(map(len, values)) < 60 else f"{len(values):,} values"
         yield from paragraph(f"{claim.id}: {shown or 'no value'} ({tally or 'no rows'})", 2, 2)
+        yield from (line for text in assuming(assumptions[claim.id]) for line in paragraph(text, 4, 2))
         at += width
     if unusable := next((row for row in rows if "unusable" in verdicts_in(grid, row)), None):
         yield from paragraph(f"At {listing(unusable[: len(grid.axes)])} the rulebook cannot be read. {unusable[-1]}")

@@ -1,14 +1,17 @@
 """An example as lines of text: the set-up, the moves and what each changed, and what then holds."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..model.values import Cell, Value, listing, show, show_cell
-from ..model.witness import Step, Witness
+from ..model.witness import Step, Witness, show_bindings
 from .terminal import paragraph
-from .words import show_cells, show_readings
+from .words import on_one_line, show_cells, show_readings
 
 MOST_CELLS = 24
+FEW_ALIKE = 5
 MOST_MOVES = 30
+MOST_CULPRITS = 6
 
 
 def some_cells(cells: Mapping[Cell, Value]) -> str:
@@ -20,8 +23,13 @@ def some_cells(cells: Mapping[Cell, Value]) -> str:
     dropped = {name for name, false in false_ones.items() if len(false) > 2}
     kept = [(cell, value) for cell, value in cells.items() if value is not False or cell[0] not in dropped]
     some_true = {cell[0] for cell, _ in kept}
+    # Where not all fit, a name's usual value must not crowd out the few that tell.
+    tally = Counter((name, value) for (name, _), value in kept if len(kept) > MOST_CELLS and value is not True)
+    usual = {name: (value, count) for (name, value), count in reversed(tally.most_common()) if count > FEW_ALIKE}
+    kept = [(cell, value) for cell, value in kept if cell[0] not in usual or value != usual[cell[0]][0]]
     parts = [show_cells(dict(kept[:MOST_CELLS]))] if kept else []
     parts += [f"{len(kept) - MOST_CELLS} more"] if len(kept) > MOST_CELLS else []
+    parts += [f"{count} cells of {name} at {show(value)}" for name, (value, count) in usual.items()]
     parts += [
         f"not {name}[{', '.join(show(each) for each in false[0][1])}] nor {len(false) - 1} others"
         for name, false in false_ones.items()
@@ -44,7 +52,26 @@ def show_step(step: Step) -> str:
     return f"{step.move}{fired}: {show_changes(step)}"
 
 
+def culprit_words(witness: Witness) -> Iterator[str]:
+    for each in witness.culprits[:MOST_CULPRITS]:
+        values = listing((f"{on_one_line(name)} = {show(value)}" for name, value in each.values.items()), most=8)
+        when = "" if each.move is None else f" after move {each.move}" if each.move else " at the start"
+        if each.bindings:
+            said = f"For {show_bindings(each.bindings)}{when}, {on_one_line(each.condition)} is {show(each.holds)}"
+            yield f"{said}: {values}." if values else f"{said}."
+        else:
+            yield f"Here{when}, {values or f'{on_one_line(each.condition)} is {show(each.holds)}'}."
+    if len(witness.culprits) > MOST_CULPRITS:
+        yield f"({len(witness.culprits) - MOST_CULPRITS} more of these; --json has them all)"
+
+
 def witness_lines(witness: Witness, indent: int = 2, heading: str = "Example") -> Iterator[str]:
+    example = list(_example_lines(witness, indent, heading))
+    yield from example
+    yield from (line for text in culprit_words(witness) for line in paragraph(text, indent + 2 * bool(example), 2))
+
+
+def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]:
     readings = [f"reading {show_readings(witness.readings)}"] if witness.readings else []
     setup, facts = ", ".join(filter(None, (*readings, some_cells(witness.setup)))), some_cells(witness.facts)
     moves = [

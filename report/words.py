@@ -1,6 +1,6 @@
 """Numbers, cells and answers as a designer reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..model.claims import Answer
 from ..model.values import Cell, Number, Value, listing, plural, show, show_cell
@@ -26,20 +26,30 @@ def brief(number: Number) -> str:
     return str(number) if number.denominator < 1000 else f"about {decimal(number)}"
 
 
-def exact(number: Number, chance: bool = False) -> str:
-    """A fraction with its rounded value beside it."""
+def exact(number: Number, chance: bool = False, unlike: Answer | None = None) -> str:
+    """A fraction with its rounded value beside it, which has the digits to tell it from the number `unlike`."""
     rounded = percent(number) if chance else decimal(number)
     if number.denominator == 1:
         return rounded if chance else str(number)
-    if chance and not rounded[0].isdigit():  # too near to 0 or 1 for a percentage to say much
+    scale, usual = (100, 1) if chance else (1, 4)
+    places = usual
+    while (
+        isinstance(unlike, Number)
+        and unlike != number
+        and len({decimal(scale * n, places) for n in (number, unlike)}) < 2
+    ):
+        places += 1
+    if places > usual:
+        rounded = decimal(scale * number, places) + "%" * chance
+    elif chance and not rounded[0].isdigit():  # too near to 0 or 1 for a percentage to say much
         rounded = f"{'all but ' * (2 * number > 1)}1 in {round(1 / min(number, 1 - number)):,}"
     return f"{number} ({rounded})" if number.denominator < LONGEST_FRACTION else f"about {rounded}"
 
 
-def show_answer(answer: Answer, chance: bool = False) -> str:
+def show_answer(answer: Answer, chance: bool = False, unlike: Answer | None = None) -> str:
     if isinstance(answer, tuple):
         return listing(map(show, answer), most=40)
-    return show(answer) if isinstance(answer, bool | str) else exact(answer, chance)
+    return show(answer) if isinstance(answer, bool | str) else exact(answer, chance, unlike)
 
 
 def show_cells(cells: Mapping[Cell, Value]) -> str:
@@ -59,6 +69,15 @@ def counted(count: int, noun: str, several: str = "") -> str:
 
 def on_one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def assuming(assumptions: Sequence[str]) -> list[str]:
+    """One sentence, or none."""
+    return [f"Assumes that {'; that '.join(assumptions)}."] if assumptions else []
+
+
+def unended_words(unended: Mapping[str, Number]) -> list[str]:
+    return [f"Play is {fate} with chance {exact(chance, True)}, which counts 0." for fate, chance in unended.items()]
 
 
 def signed(number: Number) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 
 from ...model.board import Board
@@ -14,7 +15,7 @@ from ...model.values import BOOL, Domain, Kind, Value, key_count, show
 from ...model.variables import Variable
 from ..common.fields import TRUTHS, already_reported, as_whole, text
 from ..common.files import Leave
-from ..common.tree import Items, Text, Tree
+from ..common.tree import Items, Pairs, Text, Tree
 from .draft import Draft
 
 MOST_CELLS = 1_000_000
@@ -67,6 +68,15 @@ class Names:
         if self.cells > MOST_CELLS_IN_ALL:
             message = f"With this, the rulebook has more than the limit of {MOST_CELLS_IN_ALL:,} cells in all."
             raise mistake(message, place, "Use smaller domains.")
+
+    @cached_property
+    def asked_for(self) -> set[str]:
+        """The values that any `where` names, and which are therefore no slips."""
+        entries = (tree for section in ("sets", "tables") for _, _, tree in self.draft.entries(section))
+        filters = (tree.get("where") for tree in entries if isinstance(tree, Pairs))
+        wanted = (tree for each in filters if isinstance(each, Pairs) for _, tree in each)
+        items = (item for tree in wanted for item in (tree.items if isinstance(tree, Items) else [tree]))
+        return {item.value for item in items if isinstance(item, Text)}
 
     def remark(self, findings: Iterable[Finding]) -> None:
         """Several tables may read one file, and what is odd in it is said once."""

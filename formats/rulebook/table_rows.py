@@ -1,23 +1,24 @@
 """The rows of a table that a rulebook keeps in a file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
 from ...model.findings import Finding
 from ...model.source import NOWHERE, RulebookError
 from ...model.tables import Row, Span, covered, show_span
-from ...model.values import Domain, Kind, Number, show
+from ...model.values import Domain, Key, Kind, Number, show
 from ..common.fields import Mistakes, one_or_more, text
 from ..common.tree import Text, Tree
 from ..sheets.axes import TRUTH_WORDS, Axis
 from ..sheets.cells import Cell
+from ..sheets.filters import filtered, filters_in
 from ..sheets.grids import Grid
 from ..sheets.layouts import Layout, Wanted, lay_out
 from ..sheets.marks import Legend, Pattern, without_footnotes
 from ..sheets.names import Names, Remarks, fold
 from ..sheets.numbers import is_dash, mangled, number_in
-from ..sheets.sources import aliases_in, filtered, filters_in, read_named, words_under
+from ..sheets.sources import aliases_in, read_named, words_under
 from ..sheets.totals import PrintedColumns, plain_amount, without_totals
 from .names import Heading, Names as Namespace
 
@@ -28,7 +29,7 @@ Entry = tuple[tuple[Span, ...], Cell]
 class FileRows:
     written: list[tuple[tuple[Span, ...], Text]] = field(default_factory=list)  # spelt as the rulebook would
     blanks: list[Row] = field(default_factory=list)
-    unreadable: list[Row] = field(default_factory=list)  # no `default` may stand in for these
+    unreadable: dict[Key, Finding] = field(default_factory=dict)  # no `default` may stand in for these
 
 
 def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> FileRows:
@@ -58,13 +59,13 @@ class _Reader:
         self._columns = PrintedColumns()
         self._mistakes = Mistakes()
         self._rows = FileRows()
-        self._doubted: set[tuple[tuple[Span, ...] | None, ...]] = set()  # None for a name that is unknown
+        self._doubted: dict[tuple[tuple[Span, ...] | None, ...], Finding] = {}  # None for a name that is unknown
 
     def read(self) -> FileRows:
         parts = read_named(self._found, self._names.leave, self._wanted.name, self._prepared)
         self.remarks.update((finding, None) for _, findings in parts for finding in findings)
         entries = [entry for layout, _ in parts for entry in self._entries(layout)]
-        self._rows.unreadable += self._doubts(entries) if self._doubted else []
+        self._rows.unreadable |= self._doubts(entries) if self._doubted else {}
         self._note_blanks(entries)
         self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
         self._mistakes.raise_any()
@@ -73,7 +74,8 @@ class _Reader:
     def _prepared(self, grid: Grid) -> tuple[Layout, list[Finding]]:
         grid, marks = without_footnotes(grid)
         grid, totals = without_totals(grid, self._amount, lambda cell: cell.text in self._names.members)
-        return lay_out(filtered(grid, self._filters), self._wanted), [*grid.shifts, *marks, *totals]
+        kept, slips = filtered(grid, self._filters, self._names.asked_for)
+        return lay_out(kept, self._wanted), [*grid.shifts, *marks, *totals, *slips]
 
     def _amount(self, cell: Cell) -> Number | None:
         try:
@@ -87,6 +89,7 @@ class _Reader:
         self.remarks.update(dict.fromkeys(repeats))
         keys = zip(layout.keys, self._wanted.axes, strict=True)
         numbered = [column for column, axis in keys if column is not None and axis.domain.kind is Kind.NUMBER]
+        spoilt = {shift.place.line: shift for shift in grid.shifts if shift.place.line in grid.spoilt}
         for row in grid.rows:
             keyed = all(
                 at is None or axis.fits(row[at]) for at, axis in zip(layout.keys, self._wanted.axes, strict=True)
@@ -102,9 +105,9 @@ class _Reader:
             for column in columns:
                 with self._mistakes.noted():
                     cells = [grid.header[column] if at is None else row[at] for at in layout.keys]
-                    yield from self._placed(cells, row[column], spoilt=row[0].line in grid.spoilt)
+                    yield from self._placed(cells, row[column], spoilt.get(row[0].line))
 
-    def _placed(self, key_cells: Sequence[Cell], cell: Cell, spoilt: bool) -> Iterator[Entry]:
+    def _placed(self, key_cells: Sequence[Cell], cell: Cell, spoilt: Finding | None) -> Iterator[Entry]:
         parts = list(zip(self._wanted.axes, key_cells, strict=True))
         if any(each.text in self._names.dropped and not axis.fits(each) for axis, each in parts):
             return
@@ -112,20 +115,26 @@ class _Reader:
         if all(spans) and not spoilt:
             said = cell.saying(self._legend.read(cell))
             yield from ((key, said) for key in product(*spans))
-        elif all(spans):
-            self._rows.unreadable += [Row(key, "", cell.place) for key in product(*spans)]
+        elif all(spans) and spoilt:
+            self._rows.unreadable |= dict.fromkeys(self._keys(product(*spans)), spoilt)
         elif "default" in self._found and cell.text:
             # The row was meant for some key, so the default cannot be trusted at any that it may be.
-            self._doubted.add(tuple(tuple(known) or None for known in spans))
+            odd = next(each for each, known in zip(key_cells, spans, strict=True) if not known)
+            cause = _unknown(odd, "is no key of the table, and may be meant for this one")
+            self._doubted.setdefault(tuple(tuple(known) or None for known in spans), cause)
 
-    def _doubts(self, entries: Sequence[Entry]) -> list[Row]:
+    def _keys(self, written: Iterable[tuple[Span, ...]]) -> list[Key]:
         domains = [axis.domain for axis in self._wanted.axes]
-        given = {key for spans, _ in entries for key in covered(Row(spans, "", NOWHERE), domains)}
-        doubted = (
-            product(*(spans or domain for spans, domain in zip(each, domains, strict=True))) for each in self._doubted
-        )
-        keys = {key for each in doubted for spans in each for key in covered(Row(spans, "", NOWHERE), domains)}
-        return [Row(key, "", NOWHERE) for key in keys - given]
+        return [key for spans in written for key in covered(Row(spans, "", NOWHERE), domains)]
+
+    def _doubts(self, entries: Sequence[Entry]) -> dict[Key, Finding]:
+        given = set(self._keys(spans for spans, _ in entries))
+        return {
+            key: cause
+            for doubted, cause in self._doubted.items()
+            for key in self._keys(product(*(s or a.domain for s, a in zip(doubted, self._wanted.axes, strict=True))))
+            if key not in given
+        }
 
     def _says_nothing(self, cell: Cell) -> bool:
         return is_dash(cell.text) and cell.text not in (self._type or self._names.members)
@@ -143,14 +152,15 @@ class _Reader:
 
     def _read_values(self, entries: Sequence[Entry]) -> None:
         members = map(show, self._type) if self._type and self._type.kind is Kind.MEMBER else self._names.members
-        known = Names(members, f"in {self._type}" if self._type else "a member of any set", self._aliases)
+        what = f"in {self._type}" if self._type else "a member of any set"
+        known = Names(members, what, self._aliases)
         kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
         document = one_or_more(self._found["file"], "`file`")[0].document
         for key, cell in entries:
             with self._mistakes.noted():
                 spelt = self._spelt(cell, kind, known)
                 if spelt is None:
-                    self._rows.unreadable.append(Row(key, "", cell.place))
+                    self._rows.unreadable |= dict.fromkeys(self._keys([key]), _unknown(cell, f"is not {what}"))
                 else:
                     self._rows.written.append((key, Text(spelt, cell.place, document)))
 
@@ -162,6 +172,10 @@ class _Reader:
             return known.read(cell.text, cell.place, self.remarks)
         value = TRUTH_WORDS.get(cell.text.lower()) if kind is Kind.TRUTH else number_in(cell)
         return show(value) if isinstance(value, int) else cell.text
+
+
+def _unknown(cell: Cell, what: str) -> Finding:
+    return Finding("unknown-name", f"{cell.text} {what}.", cell.place, subjects=(cell.text,))
 
 
 def _commonest_kind(cells: Sequence[Cell], known: Names) -> Kind:

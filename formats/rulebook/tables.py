@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...model.source import did_you_mean, mistake
 from ...model.tables import Row, Span, Table, covered, fill, spread
-from ...model.values import BOOL, Domain, Kind, Value, kind_of
+from ...model.values import BOOL, Domain, Key, Kind, Value, kind_of
 from ..common.fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text, whole
 from ..common.tree import Text, Tree
 from .names import Heading, Names, as_range
@@ -37,12 +37,14 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
     values = _values(cells, declared, heading, names, mistakes)
     mistakes.raise_any()
     names.count_cells(spread((span for span, _ in written), heading.keys), key.place)
-    rows, unreadable = [Row(span, values[cell], cell.place) for span, cell in given.written], given.unreadable
+    rows = [Row(span, values[cell], cell.place) for span, cell in given.written]
+    unreadable = ({key[::-1]: cause for key, cause in given.unreadable.items()} if symmetric else {}) | given.unreadable
     for verb, more in edits:
         new = [Row(span, values[cell], cell.place) for span, cell in more]
-        rows = rows if verb == "add" else _without(rows, new, heading.keys, symmetric)
+        gone = {way for row in new for key in covered(row, heading.keys) for way in (key, key[::-1])[: 1 + symmetric]}
+        rows = rows if verb == "add" else _without(rows, gone, heading.keys)
         rows += new if verb != "drop" else []
-        unreadable = _without(unreadable, new, heading.keys, symmetric)
+        unreadable = {key: cause for key, cause in unreadable.items() if key not in gone}
     filled, contested = fill(rows, heading.keys, symmetric, unreadable)
     table = Table(
         heading.name,
@@ -55,6 +57,7 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
         rows=tuple(rows),
         symmetric=symmetric,
         place=key.place,
+        unreadable=unreadable,
         blanks={cell: row.place for row in given.blanks for cell in covered(row, heading.keys)},
     )
     return _with_checks(table, found)
@@ -127,10 +130,7 @@ def _values(
     return values
 
 
-def _without(rows: Sequence[Row], others: Sequence[Row], keys: Sequence[Domain], symmetric: bool) -> list[Row]:
-    """The rows, less the cells that the others cover."""
-    gone = {key for row in others for key in covered(row, keys)}
-    gone |= {key[::-1] for key in gone} if symmetric else set()
+def _without(rows: Sequence[Row], gone: set[Key], keys: Sequence[Domain]) -> list[Row]:
     kept = []
     for row in rows:
         own = covered(row, keys)

@@ -1,7 +1,6 @@
-"""The `file`, `sheet`, `where` and `aliases` that tables, sets and boards share."""
+"""The `file`, `sheet` and `aliases` that tables, sets and boards share."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from ...model.source import RulebookError, did_you_mean, mistake
@@ -48,23 +47,6 @@ def choose(grids: Sequence[Grid], found: Mapping[str, Tree], name: str, attempt:
         message = f"{name} could be on the sheet {listing(chosen, 'or')}."
         raise mistake(message, found["file"].place, "Say which with `sheet`.")
     return usable[chosen[0]]
-
-
-def filters_in(found: Mapping[str, Tree]) -> dict[Text, list[Text]]:
-    entries = pairs(found["where"], "`where`") if "where" in found else ()
-    return {column: one_or_more(values, "`where`") for column, values in entries}
-
-
-def filtered(grid: Grid, filters: Mapping[Text, Sequence[Text]]) -> Grid:
-    rows = grid.rows
-    for heading, values in filters.items():
-        column = grid.column(heading.value, heading.place)
-        wanted = {fold(value.value) for value in values} or {""}
-        rows = [row for row in rows if fold(row[column].text) in wanted]
-        if not rows:
-            mend = did_you_mean(values[0].value, (cell.text for cell in grid.cells(column))) if values else ""
-            raise mistake(f"No row of {grid.place.file} meets this `where`.", heading.place, mend)
-    return replace(grid, rows=rows)
 
 
 def words_under(found: Mapping[str, Tree], key: str) -> dict[str, Text]:

@@ -14,7 +14,9 @@ from ...model.source import Mistake, RulebookError, mistake
 from ...model.undefined import Halted, Undefined
 from ...model.values import listing, show, show_cell
 from ...model.witness import Line
+from ...solver.answers import Example
 from ...solver.auto import Auto
+from ..common.faults import fault_flaw
 from .question import Question
 
 _MOST_SHOWN = 10
@@ -34,9 +36,9 @@ def admit(question: Question) -> None:
     except Halted as halted:
         fault = halted.fault
         who = f"{fault.id} in `{fault.section}`" if fault.id else f"`{fault.section}`"
-        raise mistake(
-            f"Play cannot start from this position: {who} {halted.undefined.reason}.", position.place
-        ) from None
+        message = f"Play cannot start from this position: {who} {halted.undefined.reason}."
+        if fault_flaw(question.rulebook, fault, Example(Line(setup))).accepted_by is None:
+            raise mistake(message, position.place) from None
     interpreter = Interpreter(question.rulebook, {**question.rulebook.reading_values, **setup})
     if interpreter.failure(question.given, {}) or not interpreter.value(question.given, {}):
         raise mistake(f"The position does not meet {question.given.place.quote}.", position.place)
@@ -98,7 +100,10 @@ def doubts(question: Question) -> Iterator[str]:
     book = question.rulebook
     if question.open_cells or not any(name in book.state for name, _ in question.position.values):
         return
-    interpreter = Interpreter(book, Referee(book).start(question.whole(Line({})).setup))
+    try:
+        interpreter = Interpreter(book, Referee(book).start(question.whole(Line({})).setup))
+    except Halted:  # at a known fault
+        return
     for claim in book.claims.values():
         if claim.kind in ("always", "never") and claim.scene == book.scene and claim.expect is not False:
             past = any(isinstance(node, e.Ever | e.AtStart) for node in book.reach(claim))

@@ -25,13 +25,16 @@ class Faults:
         self.question = question
         self.refusal: Answer | None = None
         self.despite: dict[str, None] = {}
-        self._doubt = ""
+        self.halted_start: Line | None = None  # a legal set-up from which play halts at once
+        self.doubt = ""
 
     def note(self, faults: Iterable[tuple[Fault, Line]]) -> None:
         """The lines are those of the question's slice."""
         for fault, line in faults:
             example = Example(self.question.whole(line))
             flaw = fault_flaw(self.question.rulebook, fault, example)
+            if fault.section != "rules" and not line.moves:
+                self.halted_start = line
             if flaw.accepted_by is not None:
                 self.despite[flaw.accepted_by.id] = None
             elif self.refusal is None:
@@ -52,7 +55,7 @@ class Faults:
                 found = Auto(self._pinned(book), careful=False).faults(budget)
                 self.note((fault, example.line) for fault, example in found)
             except Unfinished as unfinished:
-                self._doubt = f"it could not be shown that no fault cuts play short: {unfinished.reason}"
+                self.doubt = f"it could not be shown that no fault cuts play short: {unfinished.reason}"
 
     def _pinned(self, book: Rulebook) -> Rulebook:
         """A rule holds the set-up to the position. Rules read only choices, so fallen dice become choices."""
@@ -65,8 +68,21 @@ class Faults:
             rules={**book.rules, _POSITION: Rule(id=_POSITION, require=guarded(self.question.setups, book))},
         )
 
+    def or_halting(self, answer: Answer) -> Answer:
+        """A mean that choices alone decide, where some of them halt play, and so count 0."""
+        if self.halted_start is None or answer.verdict == "undefined":
+            return answer
+        if answer.verdict != "proved":
+            return replace(answer, value=max(answer.value or 0, 0), bound=answer.bound and max(answer.bound, 0))
+        if answer.value is not None and answer.value >= 0:
+            return answer
+        chosen = self.question.chosen(self.halted_start.setup)
+        return replace(answer, value=0, bound=0, choices=chosen, unended={"halted": 1})
+
     def allowing(self, answer: Answer) -> Answer:
         """What is left of an answer, given the faults."""
-        if self.refusal is None and self._doubt and answer.verdict in ("proved", "bounded"):
-            return replace(answer, verdict="unknown", reason=self._doubt)
+        if self.refusal is None and self.doubt and answer.verdict != "undefined":
+            # Play that halts counts 0, which beats a bound below that.
+            bound = None if answer.bound is None else max(answer.bound, 0)
+            return replace(answer, verdict="unknown", bound=bound, reason=answer.reason or self.doubt)
         return self.refusal or answer

@@ -10,7 +10,7 @@ from ...model.limits import Budget, Unfinished
 from ...model.values import Number
 from ...model.witness import Line
 from ...solver.engines.stochastic.audit import audited
-from ...solver.engines.stochastic.best_play import best_play, number
+from ...solver.engines.stochastic.best_play import NEVER, best_play, number
 from ...solver.engines.stochastic.lines import Hop, best_case_lines, worst_case
 from ...solver.engines.stochastic.mdp import OPPONENT, ROOT, Distribution
 from ...solver.engines.stochastic.plans import Between
@@ -73,6 +73,7 @@ def _certain(question: Question, unfolding: Unfolding, replies: list[int], budge
         return unknown(unfinished)
     if found is None:
         return Answer("proved", method=solving(unfolding))
+    unfolding.allow(NEVER)  # an earlier question may have left the games with its spent budget
     level, solution = found
     for node, reply in enumerate(replies):  # no reply can spoil it, so the one to show is the strongest
         if solution.graph.sides[node] == OPPONENT:

@@ -64,6 +64,7 @@ class BestResult:
     mean: Answer
     target: Answer | None  # the best chance of it
     notes: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
 
     @property
     def answers(self) -> dict[str, Answer]:

@@ -1,5 +1,6 @@
 """The best play from one position: which engine answers which part."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -16,6 +17,7 @@ from ...model.witness import Line
 from ...solver.engines.stochastic.beam import promising_line
 from ...solver.engines.stochastic.best_play import NEVER, bounded
 from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject, Unfolding
+from ..common.assumptions import of_best_play, of_data
 from .admission import admit, doubts, refuse_if_impossible
 from .faults import Faults
 from .listed import listed_highest, listed_outlook, unknown
@@ -64,7 +66,15 @@ def best(
         outlook.mean,
         outlook.target,
         tuple(notes),
+        tuple(_assumptions(question)),
     )
+
+
+def _assumptions(question: Question) -> Iterator[str]:
+    book = question.played
+    choices = list(dict.fromkeys(name for name, _ in question.open_cells if name in book.choices))
+    yield from of_best_play(book, question.player, choices, True, "get the most")
+    yield from of_data(question.rulebook)
 
 
 def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int) -> Question:
@@ -105,6 +115,7 @@ def _answers(question: Question, budget: Budget) -> tuple[Answer, Outlook]:
         search = Search(question)
         highest = search.highest(budget.share(0.8) if question.target else budget)
         outlook = search.without_luck(highest, budget)
+        outlook = replace(outlook, mean=faults.or_halting(outlook.mean))
     else:
         unfolding = Unfolding(question.played, list(filter(None, [question.score, question.goal])), question.player)
         highest, outlook = _in_play(question, unfolding, budget)

@@ -1,5 +1,7 @@
 """Answers one claim under one set of readings."""
 
+from dataclasses import replace
+
 from ...model import expressions as e
 from ...model.claims import YES_OR_NO, Claim
 from ...model.expressions import all_of
@@ -7,6 +9,7 @@ from ...model.limits import Budget, Unfinished
 from ...model.rulebook import Rulebook
 from ...model.values import tidy
 from ...solver.answers import Proved
+from ..common.assumptions import assumed_by
 from ..common.replay import Replay
 from ..common.results import ClaimResult
 from .inquiry import Inquiry, guarded
@@ -17,11 +20,15 @@ def answer(rulebook: Rulebook, claim: Claim, session: Session, budget: Budget) -
     """`rulebook` is the claim's scene."""
     inquiry = Inquiry(rulebook, claim, session, budget)
     try:
-        return _answer(inquiry)
+        result = _answer(inquiry)
     except Unfinished as unfinished:
-        return inquiry.unknown(unfinished)
+        result = inquiry.unknown(unfinished)
     except RecursionError:
-        return inquiry.unknown(Unfinished("the rules refer to one another too deeply"))
+        result = inquiry.unknown(Unfinished("the rules refer to one another too deeply"))
+    if (result.value, result.low, result.high) == (None, None, None):
+        return result
+    deciding = result.value is None or bool(result.policy.decisions)
+    return replace(result, assumptions=assumed_by(rulebook, claim, deciding=deciding, example=bool(result.witness)))
 
 
 def _answer(inquiry: Inquiry) -> ClaimResult:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ...model.expressions import Expr, Node
 from ...model.interpreter import Interpreter, Locals, Values
@@ -12,6 +13,7 @@ from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Domain, Value, show
 from ...model.witness import Line, Step, Witness
 from ...solver.answers import Example
+from .culprits import culprits
 
 
 class Replay:
@@ -50,7 +52,8 @@ class Replay:
     def witness(self, *exprs: Expr) -> Witness:
         for expr in exprs:
             self.interpreter.failure(expr, {})
-        return make_witness(self.rulebook, self.example, self.steps, self.interpreter.seen)
+        witness = make_witness(self.rulebook, self.example, self.steps, self.interpreter.seen)
+        return replace(witness, culprits=culprits(self._interpreter(), exprs))
 
 
 def plain_value(domain: Domain) -> Value:

@@ -42,6 +42,7 @@ class ClaimResult:
     method: str = ""
     engines: tuple[str, ...] = ()
     despite: tuple[str, ...] = ()  # the known faults at which play was taken to halt
+    assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
 
     # What is known of an `unknown`.
     low: Value | None = None

@@ -18,6 +18,7 @@ from ...model.source import RulebookError, did_you_mean, mistake
 from ...model.values import Cell, Domain, Kind, Value, show, show_cell
 from ...model.variables import Variable
 from ..claims.readings import as_it_applies
+from ..common.assumptions import assumed_by
 from ..common.cell_words import Naming, cell_domain
 from ..common.overlays import Overlay, Plain, amended, declaring, entries
 
@@ -67,6 +68,10 @@ class Grid:
         if not claims:
             raise mistake("There is no claim to answer.", mend="Write the question under `claims`.")
         return claims
+
+    @property
+    def assumptions(self) -> dict[str, tuple[str, ...]]:
+        return {claim.id: assumed_by(self.rulebook.in_scene(claim.scene), claim) for claim in self.claims}
 
     def point(self, number: int) -> Point:
         """Points count from 0, and the last axis runs fastest."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Generator, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget, processor_count
@@ -32,6 +32,7 @@ class SweepResult:
     claims: tuple[str, ...]
     rows: tuple[SweepRow, ...]  # in the order of the grid, whose last axis runs fastest
     finished: bool
+    assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by claim
 
     def status(self) -> int:
         """The exit status: 2 if a row is unusable; else 3 if one is unknown or missing; else 0."""
@@ -71,6 +72,7 @@ def sweep(
         claims=tuple(claim.id for claim in grid.claims),
         rows=tuple(rows[number] for number in sorted(rows)),
         finished=len(rows) == grid.size,
+        assumptions=grid.assumptions,
     )
 
 

@@ -59,7 +59,8 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Grid:
     def box(key: Key) -> Box:
         if key in table.contested:
             values = dict.fromkeys(show(row.value) for row in table.rows if key in covered(row, table.keys))
-            return Box(" / ".join(values) or "?", "error", "There is no single value here.")
+            why = table.unreadable[key].message if key in table.unreadable else "There is no single value here."
+            return Box(" / ".join(values) or "?", "error", why)
         if (value := table.get(key)) is None:
             return Box("gap", "error", "There is no value here.") if gap else _box("", marked.get(key))
         if key not in table.cells and key not in marked:

@@ -19,11 +19,11 @@ from ...queries.common.results import ClaimResult
 from ...queries.diff.results import DiffResult
 from .. import best as best_words, claims, diff as diff_words, findings, words
 from ..cells import cell_lines
-from ..check import summary
+from ..check import look, summary
 from ..combos import forbidden_by, show_combination
 from ..policy import policy_lines
 from ..terminal import printable
-from ..witness import show_step, some_cells
+from ..witness import culprit_words, show_step, some_cells
 from .boards import Boards
 from .grids import compatibility, table_grid
 
@@ -40,7 +40,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     script = (_FILES / "page.js").read_text(encoding="utf-8")
-    helpers = (listing, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
+    helpers = (listing, culprit_words, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
     environment.globals |= {each.__name__: each for each in helpers}
     environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
     environment.globals["diff_words"] = diff_words
@@ -81,6 +81,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         "check.html",
         result=result,
         summary=summary(result),
+        look=look(result),
         found=found,
         answers=[(claim, on_board(boards, rulebook, claim.id, claim.witness)) for claim in result.claims],
         odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],

@@ -1,0 +1,62 @@
+"""What an answer takes for granted that a designer may not, each as a clause that follows "Assumes that"."""
+
+from collections.abc import Iterator, Sequence
+
+from ...model.claims import Claim
+from ...model.rulebook import Rulebook
+from ...model.values import Value, listing, show
+from .known import accepting
+
+
+def assumed_by(rulebook: Rulebook, claim: Claim, *, deciding: bool = True, example: bool = True) -> tuple[str, ...]:
+    """`rulebook` is the claim's scene. `deciding` is whether play may hold a decision; `example`, a witness."""
+    return (*_of_question(rulebook, claim, deciding, example), *of_data(rulebook))
+
+
+def of_data(rulebook: Rulebook) -> Iterator[str]:
+    """A likely slip in a data file is only a warning, and most questions list no findings at all."""
+    slips = [each for each in rulebook.remarks if each.code == "near-miss" and not accepting(each, rulebook.known)]
+    if slips:
+        said = (f"{each.subjects[0]} ({each.place}) is no slip for {each.subjects[1]}" for each in slips)
+        yield listing(said, most=3)
+
+
+def _of_question(rulebook: Rulebook, claim: Claim, deciding: bool, example: bool) -> tuple[str, ...]:
+    if claim.kind in ("odds", "mean"):
+        roots = (claim.subject, *rulebook.state.values(), *rulebook.actions.values(), *rulebook.triggers.values())
+        read = rulebook.variables_in(*roots, rulebook.end)
+        choices = [each.name for each in read if each.name in rulebook.choices and each.domain.size > 1]
+        return tuple(of_best_play(rulebook, claim.player, choices, deciding, "make this as high as it can be"))
+    sides = _sides(rulebook)
+    helped = example and claim.kind in ("max", "min", "possible") and (sides is None or len(sides) > 1)
+    return ("all sides play towards it together, so no side may be able to force it",) * helped
+
+
+def of_best_play(
+    rulebook: Rulebook, player: Value | None, choices: Sequence[str], deciding: bool, aim: str
+) -> Iterator[str]:
+    actions, sides = rulebook.actions.values(), _sides(rulebook)
+    deciding = deciding and (len(actions) > 1 or any(action.pick for action in actions))
+    made = [f"all choices ({listing(choices, most=4)})"] if choices else []
+    if deciding and any(action.by is None for action in actions):
+        made.append("all moves" + " that have no `by`" * any(action.by for action in actions))
+    if made:
+        whose = "" if player is None else f" for {show(player)}, with no say for any other side,"
+        yield f"one mind makes {listing(made)}{whose} to {aim}"
+    if deciding and player is not None:
+        others = [show(side) for side in sides or () if side != player]
+        if sides is None or len(others) > 1:
+            seats = f"the other seats ({listing(others)})" if others else "any other seats"
+            yield f"{seats} are allies, whose only aim is to thwart {show(player)}"
+        elif others:
+            yield f"{others[0]}'s only aim is to thwart {show(player)}"
+    if deciding:
+        yield "nothing is hidden from whoever moves"
+
+
+def _sides(rulebook: Rulebook) -> list[Value] | None:
+    """Those whom a `by` can name. None if it is worked out, and so may be anyone."""
+    domains = [action.by.type.among for action in rulebook.actions.values() if action.by is not None]
+    if any(each is None or each.size > 1000 for each in domains):
+        return None
+    return list(dict.fromkeys(side for each in domains for side in each or ()))

@@ -1,0 +1,137 @@
+"""Why a condition comes out as it does in one situation, by retracing the plain interpreter's own path through it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...model import expressions as e
+from ...model.interpreter import Interpreter, Locals
+from ...model.values import Value, show, show_cell
+from ...model.witness import Culprit
+
+
+def culprits(interpreter: Interpreter, parts: Sequence[e.Expr]) -> tuple[Culprit, ...]:
+    """Outermost first. The values that a witness holds anyway, those of cells and plain defines, are not repeated.
+
+    `parts` are those of one question: any `given`, and then its subject.
+    """
+    found: list[Culprit] = []
+    for part in parts:
+        if not interpreter.failure(part, {}) and isinstance(holds := interpreter.value(part, {}), bool):
+            trace = _Trace(interpreter, set())
+            trace.enter(interpreter, None, part, {}, holds)
+            is_given = part is parts[0] and len(parts) > 1  # of which only a met `any` is worth telling
+            found += [each for each in trace.inner if each.bindings or not is_given]
+    return tuple(found)
+
+
+class _Trace:
+    """One condition. Only what the interpreter works out is visited, so nothing here is undefined."""
+
+    def __init__(self, interpreter: Interpreter, entered: set[object], move: int | None = None) -> None:
+        self.interpreter = interpreter
+        self.entered = entered  # the calls of defines that have been explained
+        self.move = move
+        self.values: dict[str, Value] = {}
+        self.inner: list[Culprit] = []
+
+    def told(self, condition: e.Expr, names: Locals, holds: bool) -> list[Culprit]:
+        self.visit(condition, names)
+        return [Culprit(condition.place.quote, holds, dict(names), self.values, self.move), *self.inner]
+
+    def visit(self, node: e.Expr, names: Locals) -> None:
+        value, quote = self.interpreter.value(node, names), node.place.quote
+        match node:
+            case e.Fold(op="all" | "any"):
+                if value == (node.op == "any"):
+                    self._blame(node.collection, names, value)
+            case e.Logic():
+                # The part that stops it early settles it alone. If none does, all have a share.
+                stops = (p for p in node.parts if bool(self.interpreter.value(p, names)) == (node.op == "or"))
+                for part in [next(stops)] if bool(value) == (node.op == "or") else node.parts:
+                    self.visit(part, names)
+            case e.Conditional():
+                self.visit(node.test, names)
+                self.visit(node.then if self.interpreter.value(node.test, names) else node.otherwise, names)
+            case e.Lookup(index=[member]) if member.place is node.place:  # its rank, which only orders members
+                self.visit(member, names)
+            case e.Lookup() if node.table.name not in self.interpreter.rulebook.tables:
+                self.values[quote] = value
+            case e.Read() | e.Lookup() | e.Settled():
+                key = tuple(self.interpreter.value(part, names) for part in node.index)
+                self.values[show_cell((e.names_in(node)[0], key))] = value
+                for part in node.index:
+                    self.visit(part, names)
+            case e.Call():
+                self._call(node, names, value)
+            case e.AtStart() | e.Ever():
+                self.values[quote] = value
+                self._look_back(node, names, value)
+            case e.Within():
+                self.visit(node.item, names)
+            case e.Fold() | e.Apply():
+                self.values[quote] = value
+            case e.Compare() | e.Not() | e.Add() | e.Arithmetic():
+                for part in (each for each in e.parts_of(node) if isinstance(each, e.Expr)):
+                    if isinstance(node, e.Compare) and _is_worked_out(part):
+                        self.values[part.place.quote] = self.interpreter.value(part, names)
+                    self.visit(part, names)
+
+    def _blame(self, collection: e.Expr, names: Locals, holds: bool) -> None:
+        items = self._items(collection, names)
+        element, names = next(each for each in items if bool(self.interpreter.value(*each)) == holds)
+        first, *inner = _Trace(self.interpreter, self.entered, self.move).told(element, names, holds)
+        # Where an `all` holds just another, the inner one says it all.
+        self.inner += inner if inner and not first.values and isinstance(element, e.Fold) else [first, *inner]
+
+    def _items(self, node: e.Expr, names: Locals) -> Iterator[tuple[e.Expr, Locals]]:
+        """Each item of a collection as it is written, with the names that it sees."""
+        match node:
+            case e.Generator():
+                yield from ((node.element, inner) for inner in self._rounds(node.clauses, names))
+            case e.Listed():
+                yield from ((item, names) for item in node.items)
+            case e.Chain():
+                yield from (item for part in node.parts for item in self._items(part, names))
+            case e.Conditional():
+                yield from self._items(node.then if self.interpreter.value(node.test, names) else node.otherwise, names)
+            case e.Call():
+                yield from self._items(node.definition.body, self.interpreter.arguments(node, names))
+            case _:
+                yield from ((e.const(item, node.place), names) for item in self.interpreter.items(node, names))
+
+    def _rounds(self, clauses: Sequence[e.Clause], names: Locals) -> Iterator[Locals]:
+        if not clauses:
+            yield names
+            return
+        for item in self.interpreter.items(clauses[0].collection, names):
+            inner = {**names, clauses[0].name: item}
+            if all(self.interpreter.value(test, inner) for test in clauses[0].tests):
+                yield from self._rounds(clauses[1:], inner)
+
+    def _call(self, node: e.Call, names: Locals, value: Value) -> None:
+        """A define that is a number is told by its value alone."""
+        arguments, name = self.interpreter.arguments(node, names), node.definition.name
+        self.values[f"{name}({', '.join(map(show, arguments.values()))})" if arguments else name] = value
+        call = (node.definition, self.move, *arguments.values())
+        if isinstance(value, bool) and call not in self.entered:
+            self.entered.add(call)
+            self.enter(self.interpreter, self.move, node.definition.body, arguments, value)
+
+    def _look_back(self, node: e.AtStart | e.Ever, names: Locals, value: Value) -> None:
+        past, inner = self.interpreter.at, node.operand if isinstance(node, e.AtStart) else node.condition
+        if value is True or (value is False and isinstance(node, e.AtStart)):
+            times = range(len(self.interpreter.earlier) + 1)
+            move = next(time for time in times if bool(past(time).value(inner, names)) == value)
+            self.enter(past(move), move, inner, names, value)
+
+    def enter(self, interpreter: Interpreter, move: int | None, body: e.Expr, names: Locals, holds: bool) -> None:
+        first, *inner = _Trace(interpreter, self.entered, move).told(body, names, holds)
+        facts = set() if names or move is not None else set(map(show_cell, interpreter.seen))
+        first = replace(first, values={name: value for name, value in first.values.items() if name not in facts})
+        self.inner += [first, *inner] if first.values else inner
+
+
+def _is_worked_out(node: e.Expr) -> bool:
+    return isinstance(node, e.Add | e.Arithmetic) and any(
+        isinstance(each, e.Indexed | e.Local) for each in e.walk(node)
+    )
