@@ -248,11 +248,14 @@ class Interpreter:
     def proposals(self, outcome: Outcome, key: Key) -> list[tuple[Rule, Value]]:
         """What each rule that applies, and is not beaten, sets the cell to."""
         rules = self.rulebook.setters[outcome.name]
+        betters: dict[str, list[Rule]] = {rule.id: [] for rule in rules}
+        for rule in rules:
+            for id in rule.overrides:
+                betters.get(id, []).append(rule)
         found = []
         for rule in rules:
             for setting, names in self._applications(rule, outcome, key):
-                betters = (other for other in rules if rule.id in other.overrides)
-                if not any(True for other in betters for _ in self._applications(other, outcome, key)):
+                if not any(True for other in betters[rule.id] for _ in self._applications(other, outcome, key)):
                     value = self.value(setting.value, names)
                     found.append((rule, fit(value, outcome.domain, outcome.name, Hazard(Cause.RANGE, setting.place))))
         return found

@@ -67,12 +67,16 @@ class Formulas:
         self.outcome = rulebook.outcomes[name]
         self.rules = rulebook.setters[name]
         self._applies = {rule.id: Fold("any", self._each(rule, lambda _: TRUE)) for rule in self.rules}
+        self._betters: dict[str, list[Rule]] = {}
+        for rule in self.rules:
+            for id in rule.overrides:
+                self._betters.setdefault(id, []).append(rule)
 
     def applies(self, rule: Rule) -> Expr:
         return self._applies[rule.id]
 
     def unbeaten(self, rule: Rule) -> Expr:
-        return all_of(*(Not(self.applies(other)) for other in self.rules if rule.id in other.overrides))
+        return all_of(*(Not(self.applies(other)) for other in self._betters.get(rule.id, ())))
 
     def proposals(self, rule: Rule) -> Expr:
         """The values that a rule gives the cell: none where it does not apply or is beaten."""

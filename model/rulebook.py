@@ -14,7 +14,7 @@ from .rules import Action, Outcome, Rule, State, Trigger
 from .source import did_you_mean, mistake
 from .statements import Block
 from .tables import Table
-from .values import Cell, Domain, Value, show
+from .values import Cell, Domain, Value, key_count, show
 from .variables import Variable
 
 # The sections whose entries share one namespace.
@@ -90,6 +90,11 @@ class Rulebook:
 
     def setup_cells(self) -> Iterator[tuple[Cell, Variable]]:
         return ((cell, each) for each in (*self.choices.values(), *self.dice.values()) for cell in each.cells())
+
+    @property
+    def setup_size(self) -> int:
+        """How many cells a set-up has."""
+        return sum(key_count(each.keys) for each in (*self.choices.values(), *self.dice.values()))
 
     @cached_property
     def setters(self) -> Mapping[str, list[Rule]]:

@@ -61,14 +61,14 @@ class Auto:
         if self._listed is None and self._few_setups():
             self._listed = Explicit(self.rulebook)
         # Both solvers would be given what the simplifier gave, and neither can follow the region search far.
-        is_far = "region" in engines and sum(1 for _ in self.rulebook.setup_cells()) > FEW_SPACES
+        is_far = "region" in engines and self.rulebook.setup_size > FEW_SPACES
         if self._listed is not None or is_far or first.method == COUNTING or "simplifier" in engines:
             return self._listed
         return self.static(budget, "cpsat" if {"z3", "counter"} & {*engines} else "z3")
 
     def _few_setups(self) -> bool:
-        setup = [variable.domain for _, variable in self.rulebook.setup_cells()]
-        return len(setup) < 64 and key_count(setup) <= FEW_SETUPS
+        setup = (variable.domain for _, variable in self.rulebook.setup_cells())
+        return self.rulebook.setup_size < 64 and key_count(setup) <= FEW_SETUPS
 
     def _confirmed(
         self, first: Proved[T], topic: str, agrees: Callable[[Situations, Budget], Proved[bool]], budget: Budget

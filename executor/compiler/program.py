@@ -13,7 +13,7 @@ from ...model.rulebook import Rulebook
 from ...model.rules import Action, Bindings, State as Declared, Trigger
 from ...model.statements import Block
 from ...model.undefined import Fault, Undefined
-from ...model.values import Key, Value
+from ...model.values import Cell, Key, Value
 from ...model.witness import Rolled
 from . import cells as cells
 from .expressions import Expressions
@@ -162,10 +162,16 @@ class Program:
         make_room_to_recurse()
         self.rulebook = rulebook
         self.unit = Unit(rulebook)
-        self.state_cells = [cell for state in rulebook.state.values() for cell in state.variable.cells()]
-        self.setup_cells = [cell for cell, _ in rulebook.setup_cells()]
         self.actions = {id: CompiledAction(self.unit, action) for id, action in rulebook.actions.items()}
         self._expressions: dict[e.Expr, Callable[[State, Context], Value]] = {}
+
+    @cached_property
+    def state_cells(self) -> list[Cell]:
+        return [cell for state in self.rulebook.state.values() for cell in state.variable.cells()]
+
+    @cached_property
+    def setup_cells(self) -> list[Cell]:
+        return [cell for cell, _ in self.rulebook.setup_cells()]
 
     def expression(self, node: e.Expr) -> Callable[[State, Context], Value]:
         """Raises Undefined, of which only the hazard means anything."""

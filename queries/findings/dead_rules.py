@@ -1,7 +1,8 @@
 """Rules, actions and triggers that never apply, in any scene and under any reading."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache, partial
 
 from ...model import expressions as e
 from ...model.expressions import TRUE, Defined, Expr, Not, all_of, any_of
@@ -32,10 +33,10 @@ def _applies(rule: Rule) -> Expr:
     return for_some(rule.bindings, any_of(Not(Defined(rule.when)), rule.when))
 
 
-def _takes_effect(rulebook: Rulebook, rule: Rule) -> Expr:
+def _takes_effect(formulas_of: Callable[[str], Formulas], rule: Rule) -> Expr:
     ways = []
     for name in dict.fromkeys(setting.outcome for setting in rule.settings):
-        formulas = Formulas(rulebook, name)
+        formulas = formulas_of(name)
         wins = all_of(formulas.applies(rule), formulas.unbeaten(rule))
         ways.append(for_some(key_bindings(formulas.outcome), any_of(Not(Defined(wins)), wins)))
     return any_of(*ways)
@@ -83,7 +84,8 @@ class DeadSearch:
         applying = {_applies(rule): rule for rule in rules if rule.require is None}
         for condition in _possible(situations, applying, budget):
             del self.suspects[Rule, applying[condition].id]
-        winning = {_takes_effect(rulebook, rule): rule for rule in beaten}
+        formulas_of = cache(partial(Formulas, rulebook))
+        winning = {_takes_effect(formulas_of, rule): rule for rule in beaten}
         for condition in _possible(situations, winning, budget):
             self.beaten.discard(winning[condition].id)
         if situations.play is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import assert_never
 
 from ...executor.compiler import ranges as ranges
@@ -27,12 +28,15 @@ class Risks:
         for action in rulebook.actions.values():
             self._action(action)
         triggers = list(rulebook.triggers.values())
-        assignments = [node for node in e.walk(*triggers, *rulebook.afterwards) if isinstance(node, s.Assign)]
+        assigned: dict[object, list[e.Expr]] = {}
+        for node in e.walk(*triggers, *rulebook.afterwards):
+            if isinstance(node, s.Assign):
+                assigned.setdefault(node.target.variable, []).append(node.value)
         for trigger in triggers:
             known = Knowledge().binding(trigger.bindings)
             self._value(trigger, trigger.when, known)
             self._do(trigger.do, self._estimator.assuming(trigger.when, True, known))
-            if not _fires_once(trigger, assignments):
+            if not _fires_once(trigger, assigned):
                 self.nodes.add(trigger)
 
     def _value(self, owner: e.Node, expression: e.Expr, known: Knowledge) -> Domain | None:
@@ -104,24 +108,27 @@ class Risks:
             known = replace(known, spilled=known.spilled | spilled)
 
 
+risks_of = lru_cache(maxsize=32)(Risks)  # every slice of a rulebook needs the same
+
+
 def may_fault(rulebook: Rulebook) -> bool:
     """False only if there is surely no fault."""
     conditions = [for_all(rule.bindings, demand(rule)) for rule in rulebook.requirements]
     for action in rulebook.actions.values():
         conditions += [for_all(action.pick, part) for part in (action.when, action.by) if part is not None]
-    risks = Risks(rulebook)
+    risks = risks_of(rulebook)
     return bool(risks.nodes or risks.variables) or any(
         can_be_undefined(rulebook, each) for each in (*conditions, rulebook.ended)
     )
 
 
-def _fires_once(trigger: Trigger, assignments: list[s.Assign]) -> bool:
+def _fires_once(trigger: Trigger, assigned: Mapping[object, list[e.Expr]]) -> bool:
     """Whether the trigger switches off a part of its own `when`, and no trigger can switch that on again."""
     rebound = {node.name for node in e.walk(*trigger.do) if isinstance(node, s.Let | s.For)}
     certain = {term_of(statement.target) for statement in trigger.do if isinstance(statement, s.Assign)}
     for term, wanted, equal in _switches(trigger.when):
         steady = all(not isinstance(part, Term) or _is_bound(part, trigger.bindings, rebound) for part in term.index)
-        values = [each.value for each in assignments if each.target.variable is term.name]
+        values = assigned.get(term.name, ())
         if steady and term in certain and all(isinstance(v, e.Const) and (v.value == wanted) != equal for v in values):
             return True
     return False

@@ -6,9 +6,9 @@ from typing import assert_never
 
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
-from ...model.rules import Action, Rule, Trigger
+from ...model.rules import Action, Rule, State, Trigger
 from ...model.values import Key
-from .risks import Risks
+from .risks import risks_of
 
 
 def sliced(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
@@ -22,50 +22,73 @@ def sliced(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
 
 def named_slice(rulebook: Rulebook, *expressions: e.Node | None) -> tuple[Hashable, Rulebook]:
     """A slice, after a name that two slices of one rulebook share only if they keep the same cells and outcomes."""
-    cutter = _Cutter(rulebook, Risks(rulebook))
+    cutter = _Cutter(rulebook)
     cutter.need(*expressions, rulebook.end, *rulebook.requirements, *rulebook.expansions.values())
-    while True:
-        before = cutter.progress
-        cut = cutter.rulebook_so_far()
-        if cutter.progress == before:
-            cells = frozenset((name, key) for name, keys in cutter.cells.items() for key in keys)
-            return (cells, frozenset(cutter.outcomes)), cut
+    cutter.saturate()
+    cells = frozenset((name, key) for name, keys in cutter.cells.items() for key in keys)
+    return (cells, frozenset(cutter.outcomes)), cutter.rest()
+
+
+_Step = Action | Trigger | None  # None stands for `afterwards`
 
 
 class _Cutter:
-    """Each pass keeps what is needed so far, and learns what that needs in turn."""
+    """A worklist: a step is cut again only when a cell that it assigns turns out to be needed."""
 
-    def __init__(self, rulebook: Rulebook, risks: Risks) -> None:
+    def __init__(self, rulebook: Rulebook) -> None:
+        risks = risks_of(rulebook)
         self.rulebook = rulebook
         self.risky = risks.nodes
-        self.cells: dict[str, set[Key | None]] = {each.name: {None} for each in risks.variables}  # None: any cell
+        self.cells: dict[str, set[Key | None]] = {}  # None: any cell
         self.outcomes: set[str] = set()
         self._seen: set[e.Node] = set()
         self._procedures: dict[s.Procedure, s.Procedure] = {}
+        self._step: _Step = None
+        self._pending: dict[_Step, None] = dict.fromkeys(
+            (*rulebook.actions.values(), *rulebook.triggers.values(), None)
+        )
+        self._dropped: dict[str, dict[Key | None, list[_Step]]] = {}  # the steps that lost an assignment to each cell
+        for variable in risks.variables:
+            self.need(self._keep(variable.name, None))
 
-    @property
-    def progress(self) -> int:
-        return sum(map(len, self.cells.values())) + len(self.outcomes)
+    def _keep(self, name: str, key: Key | None) -> State | None:
+        """Gives the cell's start, which is then needed too."""
+        self.cells.setdefault(name, set()).add(key)
+        dropped = self._dropped.get(name, {})
+        for each in list(dropped) if key is None else (key, None):
+            self._pending.update(dict.fromkeys(dropped.pop(each, ())))
+        return self.rulebook.state.get(name)
 
     def need(self, *roots: e.Node | None) -> None:
-        new = [root for root in roots if root is not None and root not in self._seen]
-        self._seen.update(new)
-        for node in self.rulebook.reach(*new):
+        stack = list(roots)
+        while stack:
+            if (node := stack.pop()) is None or node in self._seen:
+                continue
+            self._seen.add(node)
+            stack += e.parts_of(node)
             if isinstance(node, e.Read):
-                self.cells.setdefault(node.variable.name, set()).add(_fixed_key(node))
+                stack.append(self._keep(node.variable.name, _fixed_key(node)))
             elif isinstance(node, e.Ever):
-                self.cells.setdefault(node.memory.name, set()).add(None)
-            elif isinstance(node, e.Settled):
+                stack.append(self._keep(node.memory.name, None))
+            elif isinstance(node, e.Settled) and node.outcome not in self.outcomes:
                 self.outcomes.add(node.outcome)
+                stack += self.rulebook.outcome_parts(node.outcome)
 
-    def rulebook_so_far(self) -> Rulebook:
+    def saturate(self) -> None:
+        while self._pending:
+            self._step = step = self._pending.popitem()[0]
+            self._procedures.clear()
+            if step is None:
+                self._block(self.rulebook.afterwards, set())
+            else:
+                self._action(step) if isinstance(step, Action) else self._trigger(step)
+
+    def rest(self) -> Rulebook:
         book = self.rulebook
         self._procedures.clear()
-        state = {name: each for name, each in book.state.items() if name in self.cells}
-        self.need(*state.values())
         return replace(
             book,
-            state=state,
+            state={name: each for name, each in book.state.items() if name in self.cells},
             actions={id: self._action(action) for id, action in book.actions.items()},
             triggers={id: cut for id, trigger in book.triggers.items() if (cut := self._trigger(trigger))},
             afterwards=self._block(book.afterwards, set()),
@@ -93,10 +116,10 @@ class _Cutter:
         return replace(action, do=do, rolls=tuple(reversed(rolls)))
 
     def _trigger(self, trigger: Trigger) -> Trigger | None:
-        if not self._block(trigger.do, set()) and trigger not in self.risky:
+        if not (do := self._block(trigger.do, set())) and trigger not in self.risky:
             return None
         self.need(trigger.when)
-        return replace(trigger, do=self._block(trigger.do, set()))
+        return replace(trigger, do=do)
 
     def _use(self, live: set[str], *expressions: e.Expr | None) -> None:
         self.need(*expressions)
@@ -112,8 +135,7 @@ class _Cutter:
         risky = statement in self.risky
         match statement:
             case s.Assign() if risky or self._is_read(statement.target):
-                self._use(live, statement.value, *statement.target.index)
-                self.cells.setdefault(statement.target.variable.name, set()).add(_fixed_key(statement.target))
+                self._use(live, statement.value, statement.target)
                 return statement
             case s.Let() if risky or statement.name in live:
                 self._use(live, statement.value)
@@ -157,7 +179,10 @@ class _Cutter:
 
     def _is_read(self, target: e.Read) -> bool:
         keys, key = self.cells.get(target.variable.name, set()), _fixed_key(target)
-        return bool(keys) and (key is None or None in keys or key in keys)
+        if keys and (key is None or None in keys or key in keys):
+            return True
+        self._dropped.setdefault(target.variable.name, {}).setdefault(key, []).append(self._step)
+        return False
 
 
 def _fixed_key(read: e.Read) -> Key | None:

@@ -17,21 +17,19 @@ class Terms:
     def __init__(self) -> None:
         self._made: dict[tuple[Any, ...], Term] = {}
         self._equalities: dict[tuple[Term, int], Term] = {}
-        self.variables: dict[int, Term] = {}  # by bit
+        self.variables: list[Term] = []  # in the order of their bits
         self.false = self.const(0)
         self.true = self.const(1)
 
-    def _make(self, op: Op, parts: tuple[Term, ...], data: Any, low: int, high: int, support: int = 0) -> Term:
+    def _make(self, op: Op, parts: tuple[Term, ...], data: Any, low: int, high: int, index: int | None = None) -> Term:
         if low == high and op is not Op.CONST:
             return self.const(low)
-        key = (op, parts, data, support, low, high) if op is Op.VAR else (op, parts, data)
+        key = (op, index, low, high) if op is Op.VAR else (op, parts, data)
         term = self._made.get(key)
         if term is None:
             if len(self._made) >= MOST_TERMS:
                 raise Unfinished(f"written out, the rules pass the limit of {MOST_TERMS:,} terms")
-            for part in parts:
-                support |= part.support
-            term = self._made[key] = Term(op, parts, data, low, high, support, len(self._made))
+            term = self._made[key] = Term(op, parts, data, low, high, len(self._made), index)
         return term
 
     def const(self, value: int) -> Term:
@@ -40,13 +38,15 @@ class Terms:
 
     def variable(self, name: str, low: int = 0, high: int = 1) -> Term:
         """A new variable, or a constant if it has only one value."""
-        bit = 1 << len(self.variables)
-        self.variables[bit] = self._make(Op.VAR, (), name, low, high, bit)
-        return self.variables[bit]
+        self.variables.append(self._make(Op.VAR, (), name, low, high, len(self.variables)))
+        return self.variables[-1]
+
+    def variable_of(self, bit: int) -> Term:
+        return self.variables[bit.bit_length() - 1]
 
     def narrowed(self, variable: Term, low: int, high: int) -> Term:
         """The same variable with tighter bounds, to be put in its place."""
-        return self._make(Op.VAR, (), variable.data, low, high, variable.support)
+        return self._make(Op.VAR, (), variable.data, low, high, variable.support.bit_length() - 1)
 
     def weighted(self, items: Iterable[tuple[int, Term]], constant: int = 0) -> Term:
         weights: dict[Term, int] = {}

@@ -54,7 +54,7 @@ class Flattening:
 
     def _only(self, term: Term) -> Term | None:
         """The one variable that the term reads, if it has few values."""
-        variable = self.terms.variables.get(term.support)
+        variable = self.terms.variable_of(support) if (support := term.support).bit_count() == 1 else None
         return variable if variable is not None and variable.high - variable.low < FEW_VALUES else None
 
     def _table(self, root: Term, variable: Term) -> list[int]:

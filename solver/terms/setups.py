@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from copy import copy
 from functools import partial
+from itertools import chain
 
 from ...model.expressions import Cause, Hazard
 from ...model.outcomes import demand
@@ -24,7 +25,7 @@ class Setups:
         self.variables: dict[Cell, tuple[Term, Domain]] = {}
         cells = {cell: coding.const(value) for cell, value in rulebook.reading_values.items()}
         readings = [((name, ()), rulebook.readings[name].variable) for name in open_readings]
-        for cell, variable in (*readings, *rulebook.setup_cells()):
+        for cell, variable in chain(readings, rulebook.setup_cells()):
             context.budget.spend()
             term = coding.variable(str(cell), variable.domain)
             self.variables[cell] = (term, variable.domain)

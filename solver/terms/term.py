@@ -10,6 +10,7 @@ from typing import Any, assert_never
 
 Assignment = Mapping["Term", int]  # a variable that is left out has its `plain` value
 Links = tuple[tuple[int, ...], ...]  # for each part of a CONNECTED, the parts that it touches
+_SHORT = 1 << 1024
 
 
 class Op(Enum):
@@ -33,18 +34,38 @@ class Op(Enum):
 class Term:
     """Made only by `Terms`, which makes equal terms the same object. `low` and `high` bound its value."""
 
-    __slots__ = ("data", "high", "low", "number", "op", "parts", "support")
+    __slots__ = ("_mask", "_shift", "data", "high", "low", "number", "op", "parts")
 
     def __init__(
-        self, op: Op, parts: tuple["Term", ...], data: Any, low: int, high: int, support: int, number: int
+        self, op: Op, parts: tuple["Term", ...], data: Any, low: int, high: int, number: int, index: int | None
     ) -> None:
         self.op = op
         self.parts = parts
         self.data = data
         self.low = low
         self.high = high
-        self.support = support  # one bit for each variable below it
         self.number = number  # greater than those of its parts
+        self._mask, self._shift = (-1 if parts else 0, 0) if index is None else (1, index)
+
+    @property
+    def support(self) -> int:
+        """One bit for each variable below it.
+
+        It is worked out when it is first asked for and kept without its low zeros, or n variables would take n² bits.
+        """
+        waiting = [self] if self._mask < 0 else None
+        while waiting:
+            term, mask = waiting[-1], 0
+            for part in term.parts:
+                if part._mask < 0:
+                    waiting.append(part)
+                mask |= part._mask << part._shift
+            if mask >= 0:
+                term._shift = (mask & -mask).bit_length() - 1 if mask > _SHORT else 0
+                term._mask = mask >> term._shift
+                while waiting and waiting[-1]._mask >= 0:
+                    waiting.pop()
+        return self._mask << self._shift if self._shift else self._mask
 
     @property
     def is_const(self) -> bool:

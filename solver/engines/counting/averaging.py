@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 from functools import partial
-from math import lcm, prod
+from math import lcm
 
 from ....model.limits import Budget, Unfinished
 from ...terms.factory import Terms
 from ...terms.ratios import Ratio
-from ...terms.term import Op, Term, bits
-from .components import ComponentCounter, Scope, by_cases_or_totals, neighbourly_order, pieces, size
+from ...terms.term import Op, Term, bits, variables_of
+from .components import ComponentCounter, Scope, assignments, by_cases_or_totals, neighbourly_order, pieces, size
 
 MOST_DIVISORS = 2000
 
@@ -42,7 +42,9 @@ class Averager:
 
             return sum_over(self.terms, term, kept, self.dice, budget)
 
-        by_cases = partial(self._total, term, kept, self.dice, self.terms.variables)
+        by_cases = partial(
+            self._total, term, kept, self.dice, {each.support: each for each in variables_of(term, kept)}
+        )
         return by_cases_or_totals(self._tally, by_cases, by_totals)
 
     def _over_fixed_bottom(self, value: Ratio) -> Ratio:
@@ -65,7 +67,7 @@ class Averager:
         if (term, kept) not in self._known:
             self.budget.spend()
             self._known[term, kept] = self._split(term, kept, used, scope)
-        return terms.scaled(self._known[term, kept], prod(size(scope[bit]) for bit in bits(among & ~used)))
+        return terms.scaled(self._known[term, kept], assignments(terms, among & ~used, scope))
 
     def _split(self, term: Term, kept: Term, used: int, scope: Scope) -> Term:
         terms = self.terms
@@ -76,7 +78,7 @@ class Averager:
             return terms.weighted((w, self._total(part, kept, used, scope)) for w, part in weighted if w)
         if term.is_truth and not term.support & ~self.dice:
             both = terms.all((term, kept))
-            free = prod(size(scope[bit]) for bit in bits(used & ~both.support))
+            free = assignments(terms, used & ~both.support, scope)
             return terms.const(self._tally.count(both, both.support) * free)
         variable = scope[min(bits(term.support & self.dice), key=self._rank.__getitem__)]
         self._tally.charge([term, kept], variable)

@@ -35,7 +35,7 @@ class ComponentCounter:
         """`among` holds the bits of all variables to be counted, also those that the constraint leaves free."""
         for bit in neighbourly_order(constraint):
             self._rank.setdefault(bit, len(self._rank))
-        scope = {**self.terms.variables, **{each.support: each for each in variables_of(constraint)}}
+        scope = {each.support: each for each in variables_of(constraint)}
         return self._count(constraint, among, scope)
 
     def _count(self, constraint: Term, among: int, scope: Scope) -> int:
@@ -44,7 +44,7 @@ class ComponentCounter:
             (constraint,) = self.terms.substitute([constraint], fixed)
         if constraint is self.terms.false:
             return 0
-        total = prod(size(scope[bit]) for bit in bits(among & self.counted & ~constraint.support))
+        total = assignments(self.terms, among & self.counted & ~constraint.support, scope)
         for part in independent_parts(constraint, self.terms):
             if part not in self._known:
                 self._known[part] = self._branch(part, scope)
@@ -98,6 +98,11 @@ def by_cases_or_totals(tally: ComponentCounter, by_cases: Callable[[], T], by_to
 
 def size(variable: Term) -> int:
     return variable.high - variable.low + 1
+
+
+def assignments(terms: Terms, mask: int, scope: Scope | None = None) -> int:
+    """How many there are to the variables with these bits."""
+    return prod(size((scope and scope.get(bit)) or terms.variable_of(bit)) for bit in bits(mask))
 
 
 def pieces(variable: Term, terms: Terms) -> list[Term]:

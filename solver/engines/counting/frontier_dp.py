@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from math import inf, prod
+from math import inf
 from operator import or_
 
 import numpy as np
@@ -17,7 +17,7 @@ from ....model.limits import Budget, Unfinished
 from ...terms.columns import Column, column as operation
 from ...terms.factory import Terms
 from ...terms.term import Assignment, Op, Term, bits, conjuncts
-from .components import independent_groups, size, tells_its_variable
+from .components import assignments, independent_groups, size, tells_its_variable
 from .frontier_plan import FrontierPlan, Stage, gathers
 
 MOST_ROWS = 500_000  # at once; more are taken in portions
@@ -98,7 +98,7 @@ def count_distinct(terms: Terms, constraint: Term, shown: Sequence[Term], budget
         if any(each.support & ~told for each in group):
             total *= len(spread(own, listed, budget))
         else:
-            total *= spread(own, (), budget).total() * _cases(terms, told & ~own.support)
+            total *= spread(own, (), budget).total() * assignments(terms, told & ~own.support)
     return total
 
 
@@ -107,23 +107,19 @@ def sum_over(terms: Terms, term: Term, kept: Term, dice: int, budget: Budget) ->
     if term.op is Op.SUM and (kept is terms.true or term.support & ~dice):
         weighted = [*zip(term.data[0], term.parts, strict=True), (term.data[1], terms.true)]
         return terms.weighted((w, sum_over(terms, part, kept, dice, budget)) for w, part in weighted if w)
-    unread = _cases(terms, dice & ~term.support & ~kept.support)
+    unread = assignments(terms, dice & ~term.support & ~kept.support)
     if not term.support & dice:
         return terms.scaled(term, unread * spread(kept, (), budget).total())
-    if _cases(terms, term.support & ~dice) > MOST_CHOICES:
+    if assignments(terms, term.support & ~dice) > MOST_CHOICES:
         raise Unfinished(TOO_MANY)
-    choices = [terms.variables[bit] for bit in bits(term.support & ~dice)]
+    choices = [terms.variable_of(bit) for bit in bits(term.support & ~dice)]
     totals: dict[tuple[int, ...], int] = defaultdict(int)
     both = terms.all((kept, term)) if term.is_truth else kept  # which rules out rows sooner
     shown = [terms.true if term.is_truth else term, *choices]
-    unread *= _cases(terms, dice & (term.support | kept.support) & ~both.support & ~shown[0].support)
+    unread *= assignments(terms, dice & (term.support | kept.support) & ~both.support & ~shown[0].support)
     for row, ways in sorted(spread(both, shown, budget).items()):
         totals[row[1:]] += row[0] * ways * unread
     return terms.weighted((total, terms.all(map(terms.equals, choices, row))) for row, total in totals.items())
-
-
-def _cases(terms: Terms, mask: int) -> int:
-    return prod(size(terms.variables[bit]) for bit in bits(mask))
 
 
 class _Run:

@@ -27,7 +27,7 @@ class RandomSetups:
         self._dice = list(rulebook.dice.values())
         self._fixed = fixed
         self._search = ChoiceSearch(rulebook, fixed)
-        most = min(most_listed, _MOST_CELLS_LISTED // (1 + sum(1 for _ in rulebook.setup_cells())))
+        most = min(most_listed, _MOST_CELLS_LISTED // (1 + rulebook.setup_size))
         self._listed = list(islice(self._search.every(budget), most + 1))
         self._all_listed = len(self._listed) <= most
 

@@ -4,6 +4,7 @@ A test waits on the first cell that it reads and that has no value yet, so it is
 The cell that a half-decided test waits on is chosen next, so a clash is met close to its cause.
 """
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -22,7 +23,7 @@ from ....model.variables import Variable
 from .requirements import Chosen, Requirement, Unchosen, requirements
 
 Cells = dict[Cell, Value]
-_Agenda = tuple[int, "_Agenda"] | tuple[()]  # slots, as a linked list that branches of the search can share
+_Agenda = tuple[int, "_Agenda"] | range  # slots, as a linked list that branches can share, ending in all the rest
 
 
 def legal_choices(rulebook: Rulebook, budget: Budget) -> Iterator[tuple[Cells, list[Fault]]]:
@@ -34,11 +35,13 @@ class ChoiceSearch:
     """`fixed` pins some of the cells."""
 
     def __init__(self, rulebook: Rulebook, fixed: Mapping[Cell, Value] | None = None) -> None:
-        cells = (cell for variable in rulebook.choices.values() for cell in variable.cells())
-        pinned = {cell: Domain((value,)) for cell, value in (fixed or {}).items()}
-        self._cells = dict(enumerate(cells, FIRST_SETUP_SLOT))
-        self._domains = {
-            slot: pinned.get(cell) or rulebook.choices[cell[0]].domain for slot, cell in self._cells.items()
+        self._choices, unit = list(rulebook.choices.values()), compiled(rulebook).unit
+        self._starts = [unit.slots(each).start for each in self._choices]
+        self._cells = range(FIRST_SETUP_SLOT, FIRST_SETUP_SLOT + sum(key_count(each.keys) for each in self._choices))
+        self._pinned = {
+            slot: Domain((value,))
+            for (name, key), value in (fixed or {}).items()
+            if name in rulebook.choices and (slot := unit.slot(rulebook.choices[name], key)) is not None
         }
         self._requirements = list(requirements(compiled(rulebook)))
         self._chosen = Chosen()
@@ -61,8 +64,7 @@ class ChoiceSearch:
         if not attempt.passes(self._requirements, []):
             return
         # Pinned cells come first, so that nothing is chosen that clashes with them.
-        in_order = sorted(self._cells, key=lambda slot: self._domains[slot].size > 1)
-        stack: list[Iterator[_Agenda | None]] = [iter([_ahead_of((), in_order)])]
+        stack: list[Iterator[_Agenda | None]] = [iter([_ahead_of(self._cells, sorted(self._pinned))])]
         steps = 0
         while stack:
             if not (steps := steps + 1) % 64:
@@ -72,13 +74,16 @@ class ChoiceSearch:
             except StopIteration:
                 stack.pop()
                 continue
-            while agenda and agenda[0] in chosen:
-                agenda = agenda[1]
+            while agenda and (slot := agenda[0]) in chosen:
+                agenda = _rest(agenda)
             if agenda:
-                domain = self._domains[agenda[0]]
-                stack.append(attempt.choose(*agenda, _shuffled(domain, random) if random else plainest_first(domain)))
+                domain = self._pinned.get(slot) or self._choices[bisect(self._starts, slot) - 1].domain
+                values = _shuffled(domain, random) if random else plainest_first(domain)
+                stack.append(attempt.choose(slot, _rest(agenda), values))
             elif agenda is not None:
-                yield {cell: chosen[slot] for slot, cell in self._cells.items()}, list(dict.fromkeys(attempt.faults))
+                cells = chain.from_iterable(each.cells() for each in self._choices)
+                choices = dict(zip(cells, map(chosen.__getitem__, self._cells), strict=True))
+                yield choices, list(dict.fromkeys(attempt.faults))
 
 
 class _Attempt:
@@ -113,6 +118,10 @@ class _Attempt:
             except Undefined as undefined:
                 self.faults.append(Fault("rules", test.rule, undefined.hazard))
         return True
+
+
+def _rest(agenda: _Agenda) -> _Agenda:
+    return agenda[1:] if isinstance(agenda, range) else agenda[1]
 
 
 def _ahead_of(agenda: _Agenda, slots: Sequence[int]) -> _Agenda:

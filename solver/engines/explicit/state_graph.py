@@ -96,7 +96,7 @@ class StateGraph:
         states = (len(self.states) + len(self.triggered)) * (250 + 8 * len(program.state_cells))
         # Each move is held twice while the search for endless play runs.
         moves = 8 * (len(self._targets) + self._hub_moves) + 400 * len(self.hubs)
-        return states + moves + len(self._numbers) * (500 + 8 * len(program.setup_cells))
+        return states + moves + len(self._numbers) * (500 + 8 * program.rulebook.setup_size)
 
     def _list_setups(self, budget: Budget) -> None:
         self._search = self._search or ChoiceSearch(self.rulebook)

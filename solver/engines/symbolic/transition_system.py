@@ -34,18 +34,19 @@ class TransitionSystem:
         self.terms = terms = context.terms
         self.coding = coding = context.coding
         self.setups = Setups(context)
-        self.domains: dict[Cell, Domain] = {
-            cell: state.variable.domain for state in rulebook.state.values() for cell in state.variable.cells()
-        }
-        self.cells = {cell: coding.variable(str(cell), domain) for cell, domain in self.domains.items()}
+        self.domains: dict[Cell, Domain] = {}
+        self.cells: dict[Cell, Term] = {}
+        laid_out: dict[Term, Term] = {}
+        for cell, domain in ((c, s.variable.domain) for s in rulebook.state.values() for c in s.variable.cells()):
+            budget.spend()
+            self.domains[cell] = domain
+            variable = self.cells[cell] = coding.variable(str(cell), domain)
+            if not variable.is_const:
+                laid_out[variable] = coding.stored(self.setups.lowering.cells[cell], domain)[0]
+        self.laid_out: Frame = laid_out
         self._of_point = (1 << len(terms.variables)) - 1  # all that are made later are inputs
-        self.state = [variable for variable in self.cells.values() if not variable.is_const]
+        self.state = list(laid_out)
         self.setup = [variable for variable, _ in self.setups.variables.values() if not variable.is_const]
-        self.laid_out: Frame = {
-            variable: coding.stored(self.setups.lowering.cells[cell], self.domains[cell])[0]
-            for cell, variable in self.cells.items()
-            if not variable.is_const
-        }
         self._point = self._lowering({})
         self.writer = TransitionWriter(self._point, self.cells)
         self.triggers = [step for trigger in rulebook.triggers.values() for step in self.writer.triggers(trigger)]
@@ -68,6 +69,7 @@ class TransitionSystem:
     def _lowering(self, frame: Frame) -> Lowering:
         cells = dict(self.setups.lowering.cells)
         for cell, variable in self.cells.items():
+            self.context.budget.spend()
             cells[cell] = self.coding.value_of(frame.get(variable, variable), self.domains[cell])
         return Lowering(self.context, cells)
 
