@@ -5,6 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from ..model.expressions import Expr
+from ..model.known import circle_told_apart
 from ..model.limits import Budget
 from ..model.referee import NEVER_SETTLES, Illegal
 from ..model.rulebook import Rulebook
@@ -151,10 +152,19 @@ class Game:
             state = program.fire[firing[0]](state, context, firing[1])
             # Brent's method finds a circle of any length without keeping the states on the way.
             if state == landmark:
-                return Fault("triggers", "", NEVER_SETTLES)
+                return self._circle(landmark)
             count += 1
             if not count & (count - 1):
                 landmark = state
             if not count % 64:
                 context[BUDGET].spend()
         return state
+
+    def _circle(self, start: State | Fault) -> Fault:
+        """Goes round once more, to learn which triggers take part."""
+        state, ids = start, set[str]()
+        while not isinstance(state, Fault) and (not ids or state != start):
+            firing = next(self.due(state))
+            ids.add(firing[0])
+            state = self.fire(state, firing)
+        return Fault("triggers", "", circle_told_apart(self._program.rulebook.known, NEVER_SETTLES, ids))

@@ -1,11 +1,10 @@
-"""What a designer asks of a rulebook, and the findings that they accept."""
+"""What a designer asks of a rulebook."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from .expressions import TRUE, Expr
 from .rules import Entry
-from .source import Place
 from .values import Value
 
 Question = Literal["always", "never", "possible", "max", "min", "values", "count", "odds", "mean"]
@@ -25,13 +24,3 @@ class Claim(Entry):
     expect: Answer | None = None
     scene: str | None = None
     order: tuple[Value, ...] = ()  # where the subject is a member: the members from least to greatest
-
-
-@dataclass(frozen=True)
-class Known:
-    id: str
-    code: str
-    reason: str
-    rules: tuple[str, ...]
-    subjects: tuple[str, ...]
-    place: Place

@@ -47,6 +47,12 @@ class Hazard(NamedTuple):
 
     cause: Cause
     place: Place
+    known: tuple[str, ...] = ()  # sets apart the cases that may be accepted: see `known.told_apart`
+
+    @property
+    def code(self) -> str:
+        """That of its finding."""
+        return {Cause.RANGE: "out-of-range", Cause.LOOP: "endless"}.get(self.cause, "undefined")
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,6 +228,7 @@ class Fit(Single):
     domain: Domain
     name: str
     misfit: Cause = Cause.RANGE
+    key: tuple[Local, ...] = ()  # of the cell whose value it is
 
     @property
     def cause(self) -> Cause | None:
@@ -238,7 +245,11 @@ class UndefinedAt(Single):
     """Whether the operand is undefined, with one of these as the first hazard met. Findings are sought with it."""
 
     operand: Expr
-    hazards: frozenset[Hazard]
+    hazards: frozenset[Hazard]  # each with all the cases that `known` tells apart
+    besides: frozenset[Hazard] = frozenset()
+
+    def covers(self, hazard: object) -> bool:
+        return isinstance(hazard, Hazard) and hazard._replace(known=()) in self.hazards and hazard not in self.besides
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .source import NOWHERE, Place
+from .values import Key, Value
 from .witness import Witness
 
 Severity = Literal["error", "warning"]
+Block = tuple[tuple[Value | range, ...], ...]  # some values or runs for each key: every combination of them is meant
 
 ERRORS = (
     *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
@@ -30,6 +32,7 @@ class Finding:
     witness: Witness | None = None
     scene: str | None = None  # set where the rulebook itself does not show it
     reason: str | None = None  # why the designer accepts it, if it is listed as known
+    keys: tuple[Block, ...] = ()  # if it is about cells of its first subject, their keys
 
     def __post_init__(self) -> None:
         assert self.code in CODES, self.code
@@ -41,6 +44,10 @@ class Finding:
     @property
     def known(self) -> bool:
         return self.reason is not None
+
+
+def blocks_of(*keys: Key) -> tuple[Block, ...]:
+    return tuple(tuple((part,) for part in key) for key in keys)
 
 
 def cite(place: Place, beside: Place) -> str:

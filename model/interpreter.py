@@ -7,10 +7,12 @@ import operator
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import combinations
 from typing import Any, assert_never, cast
 
 from . import expressions as e
 from .expressions import Cause, Expr, Hazard
+from .known import hole_told_apart, told_apart
 from .rulebook import Rulebook
 from .rules import Outcome, Rule, Setting, each_binding
 from .undefined import Undefined
@@ -91,12 +93,14 @@ class Interpreter:
             case e.Fold():
                 return self._fold(node, names)
             case e.Fit():
-                return fit(self.value(node.operand, names), node.domain, node.name, node.hazard)
+                value = self.value(node.operand, names)
+                key = (value,) if node.misfit is Cause.CELL else tuple(names[part.name] for part in node.key)
+                return self.fit(value, node.domain, node.hazard, node.name, key)
             case e.Defined():
                 return self.failure(node.operand, names) is None
             case e.UndefinedAt():
                 failure = self.failure(node.operand, names)
-                return failure is not None and failure.hazard in node.hazards
+                return failure is not None and node.covers(failure.hazard)
             case e.AtStart():
                 return self.at(0).value(node.operand, names)
             case e.Ever():
@@ -145,30 +149,28 @@ class Interpreter:
         function, board = node.function, self.rulebook.board
         assert board is not None
         given: list[Any] = [[*self.items(a, names)] if a.type.many else self.value(a, names) for a in node.arguments]
-        given = [a if isinstance(a, list) else fit(a, board.spaces, function.name, node.hazard) for a in given]
+        given = [a if isinstance(a, list) else self.fit(a, board.spaces, node.hazard, function.name) for a in given]
         return function.plain(board, *given)
 
     def cell(self, node: e.Read, names: Locals) -> Cell:
         return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)
 
     def _key(self, node: e.Indexed, name: str, domains: Sequence[Domain], names: Locals) -> Key:
-        key = [self.value(part, names) for part in node.index]
-        return tuple(fit(part, domain, name, node.hazard) for part, domain in zip(key, domains, strict=True))
+        key = tuple([self.value(part, names) for part in node.index])
+        return tuple(self.fit(part, domain, node.hazard, name, key) for part, domain in zip(key, domains, strict=True))
 
     def _look_up(self, node: e.Lookup, names: Locals) -> Value:
         table = node.table
         key = self._key(node, table.name, table.keys, names)
         value = table.plain(*key) if table.plain else table.get(key)
-        if cause := table.unreadable.get(key):
-            reason = (
-                f"looks up {show_cell((table.name, key))}, which cannot be read from {cause.place}: {cause.message}"
-            )
-            raise Undefined(node.hazard, reason.removesuffix("."), table.name, *cause.subjects, root=(cause.code, ()))
-        if value is None:
-            code, why = ("overlap", "two rows disagree") if key in table.contested else ("gap", "there is no value")
-            reason = f"looks up {show_cell((table.name, key))}, where {why}"
-            raise Undefined(node.hazard, reason, table.name, root=(code, ()))
-        return value
+        cause = table.unreadable.get(key)
+        if value is not None and cause is None:
+            return value
+        why = "where two rows disagree" if key in table.contested else "where there is no value"
+        why = f"which cannot be read from {cause.place}: {cause.message.removesuffix('.')}" if cause else why
+        hazard = hole_told_apart(self.rulebook.known, node.hazard, table, key)
+        reason, subjects = f"looks up {show_cell((table.name, key))}, {why}", cause.subjects if cause else ()
+        raise Undefined(hazard, reason, table.name, *subjects, key=key)
 
     def arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
         return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))
@@ -237,13 +239,18 @@ class Interpreter:
         if len({value for _, value in proposals}) > 1:
             rules = tuple(dict.fromkeys(rule.id for rule, _ in proposals))
             reason = f"uses {cell}, which is given different values by {listing(rules)}"
-            raise Undefined(hazard, reason, outcome.name, root=("conflict", rules))
+            pairs = {(a.id, b.id) for (a, mine), (b, theirs) in combinations(proposals, 2) if mine != theirs}
+            roots = (("conflict", pair) for pair in pairs)
+            hazard = told_apart(self.rulebook.known, hazard, outcome.name, key, *roots)
+            raise Undefined(hazard, reason, outcome.name, key=key, root=("conflict", rules))
         if proposals:
             return proposals[0][1]
         if outcome.default is None:
-            raise Undefined(hazard, f"uses {cell}, which no rule sets", outcome.name, root=("gap", ()))
+            setters = tuple(rule.id for rule in self.rulebook.setters[outcome.name])
+            hazard = told_apart(self.rulebook.known, hazard, outcome.name, key, ("gap", setters))
+            raise Undefined(hazard, f"uses {cell}, which no rule sets", outcome.name, key=key, root=("gap", ()))
         default = self.value(outcome.default, dict(zip(outcome.key_names, key, strict=True)))
-        return fit(default, outcome.domain, outcome.name, Hazard(Cause.RANGE, outcome.default.place))
+        return self.fit(default, outcome.domain, Hazard(Cause.RANGE, outcome.default.place), outcome.name, key)
 
     def proposals(self, outcome: Outcome, key: Key) -> list[tuple[Rule, Value]]:
         """What each rule that applies, and is not beaten, sets the cell to."""
@@ -256,8 +263,8 @@ class Interpreter:
         for rule in rules:
             for setting, names in self._applications(rule, outcome, key):
                 if not any(True for other in betters[rule.id] for _ in self._applications(other, outcome, key)):
-                    value = self.value(setting.value, names)
-                    found.append((rule, fit(value, outcome.domain, outcome.name, Hazard(Cause.RANGE, setting.place))))
+                    value, hazard = self.value(setting.value, names), Hazard(Cause.RANGE, setting.place)
+                    found.append((rule, self.fit(value, outcome.domain, hazard, outcome.name, key)))
         return found
 
     def _applications(self, rule: Rule, outcome: Outcome, key: Key) -> Iterator[tuple[Setting, Locals]]:
@@ -271,12 +278,12 @@ class Interpreter:
                 ):
                     yield setting, names
 
-
-def fit(value: Value, domain: Domain, name: str, hazard: Hazard) -> Value:
-    """The value as its domain spells it."""
-    spelling = domain.spelling(value)
-    if spelling is not None:
-        return spelling
-    if hazard.cause is Cause.CELL:
-        raise Undefined(hazard, f"looks up {name} at {show(value)}, which is not in {domain}", name)
-    raise Undefined(hazard, f"makes {name} {show(value)}, which is outside {domain}", name.partition("[")[0])
+    def fit(self, value: Value, domain: Domain, site: Hazard, name: str, key: Key | None = None) -> Value:
+        """The value as its domain spells it. It is a part of the key (CELL), or what the cell is to hold (RANGE)."""
+        spelling = domain.spelling(value)
+        if spelling is not None:
+            return spelling
+        reason = f"makes {show_cell((name, key or ()))} {show(value)}, which is outside {domain}"
+        if site.cause is Cause.CELL:
+            reason = f"looks up {name} at {show(value)}, which is not in {domain}"
+        raise Undefined(site if key is None else told_apart(self.rulebook.known, site, name, key), reason, name, key=key)

@@ -5,28 +5,36 @@ The plain interpreter does not use these: it works from the rules themselves, an
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import combinations_with_replacement
 
 from .expressions import (
     TRUE,
     Call,
+    Cause,
     Chain,
     Clause,
     Compare,
+    Defined,
     Definition,
     Expr,
     Fit,
     Fold,
     Generator,
+    Hazard,
     Listed,
     Local,
+    Node,
     Not,
     Type,
     all_of,
     any_of,
     members,
 )
+from .known import Root, told_apart
 from .rulebook import Rulebook
 from .rules import Bindings, Outcome, Rule, Setting
+from .values import Key
 
 _ONCE = Listed((TRUE,), type=replace(TRUE.type, many=True))
 
@@ -60,12 +68,31 @@ def key_locals(outcome: Outcome) -> tuple[Local, ...]:
     return tuple(Local(name, type=Type(domain.kind, domain)) for name, domain in key_bindings(outcome).items())
 
 
+def chained(collections: Sequence[Expr]) -> Expr:
+    return Chain(tuple(collections), type=collections[0].type)
+
+
+def differ(mine: Expr, theirs: Expr) -> Expr:
+    """Whether some item of one collection differs from some item of the other."""
+    pair = [Local(name, type=replace(mine.type, many=False)) for name in ("my value", "their value")]
+    clauses = (Clause(pair[0].name, mine), Clause(pair[1].name, theirs))
+    return Fold("any", Generator(clauses, Compare("!=", *pair), type=_ONCE.type))
+
+
+def disagree(values: Expr) -> Expr:
+    """Whether a collection that is not undefined holds two different items."""
+    return Not(Defined(Fold("only", values, TRUE, type=replace(values.type, many=False))))
+
+
 class Formulas:
     """Expressions about one cell of an outcome, whose key they read under the outcome's `key_names`."""
 
     def __init__(self, rulebook: Rulebook, name: str) -> None:
         self.outcome = rulebook.outcomes[name]
         self.rules = rulebook.setters[name]
+        self._known = rulebook.known
+        # A rule's own names may equal the outcome's key names, so each rule's part is a call of its own.
+        self._key = tuple(replace(each, name=f"key {number}") for number, each in enumerate(key_locals(self.outcome)))
         self._applies = {rule.id: Fold("any", self._each(rule, lambda _: TRUE)) for rule in self.rules}
         self._betters: dict[str, list[Rule]] = {}
         for rule in self.rules:
@@ -80,25 +107,58 @@ class Formulas:
 
     def proposals(self, rule: Rule) -> Expr:
         """The values that a rule gives the cell: none where it does not apply or is beaten."""
-        domain, name = self.outcome.domain, self.outcome.name
 
         def value(setting: Setting) -> Expr:
-            return Fit(setting.value, domain, name, type=Type(domain.kind, domain), place=setting.place)
+            return self._fit(setting.value, setting, self._key)
 
         return self._each(rule, value, self.unbeaten(rule))
 
     @property
     def fallback(self) -> Expr | None:
-        default, domain = self.outcome.default, self.outcome.domain
-        return default and Fit(default, domain, self.outcome.name, type=Type(domain.kind, domain), place=default.place)
+        default = self.outcome.default
+        return default and self._fit(default, default, key_locals(self.outcome))
 
-    @property
+    def _fit(self, value: Expr, written: Node, key: tuple[Local, ...]) -> Fit:
+        domain = self.outcome.domain
+        return Fit(value, domain, self.outcome.name, key=key, type=Type(domain.kind, domain), place=written.place)
+
+    @cached_property
     def value(self) -> Definition:
         outcome = self.outcome
         result = Type(outcome.domain.kind, outcome.domain)
         proposals = Chain(tuple(map(self.proposals, self.rules)), type=replace(result, many=True))
         body = Fold("only", proposals, self.fallback, type=result, place=outcome.place)
         return Definition(outcome.name, outcome.key_names, body)
+
+    def lacks(self, key: Key) -> list[tuple[Hazard, Definition]]:
+        """Why the cell has no single value, where `value` finds that it has none: the first of these that holds."""
+        outcome = self.outcome
+
+        def hazard(*root: Root) -> Hazard:
+            return told_apart(self._known, Hazard(Cause.OUTCOME, outcome.place), outcome.name, key, *root)
+
+        clashes = [(hazard(("conflict", pair)), differs) for pair, differs in self._clashes]
+        clashes.sort(key=lambda clash: (len(clash[0].known), clash[0].known))  # those that are not accepted go first
+        gap = hazard(("gap", tuple(rule.id for rule in self.rules)))
+        while clashes and clashes[-1][0] == gap:
+            clashes.pop()
+        return [*clashes, (gap, Definition("", outcome.key_names, TRUE))]
+
+    @cached_property
+    def _clashes(self) -> list[tuple[tuple[str, str], Definition]]:
+        """Whether two rules disagree. Of the rules that no entry in `known` names, the first stands for all."""
+        named = {id for entry in self._known if entry.code == "conflict" for id in entry.rules}
+        groups: dict[str | None, list[Rule]] = {}
+        for rule in self.rules:
+            groups.setdefault(rule.id if rule.id in named else None, []).append(rule)
+        values = {rules[0].id: chained([*map(self.proposals, rules)]) for rules in groups.values()}
+        return [
+            (
+                (a, b),
+                Definition("", self.outcome.key_names, disagree(values[a]) if a == b else differ(values[a], values[b])),
+            )
+            for a, b in combinations_with_replacement(values, 2)
+        ]
 
     def _each(self, rule: Rule, element: Callable[[Setting], Expr], *tests: Expr) -> Expr:
         """One item for each binding and setting by which the rule sets this cell."""
@@ -110,8 +170,7 @@ class Formulas:
         return parts[0] if len(parts) == 1 else Chain(tuple(parts), type=parts[0].type)
 
     def _through(self, rule: Rule, setting: Setting, element: Expr, last_tests: Sequence[Expr]) -> Expr:
-        # The rule's own names may equal the outcome's key names, so the rule's part is a call of its own.
-        key = [replace(local, name=f"key {number}") for number, local in enumerate(key_locals(self.outcome))]
+        key = self._key
         bound: dict[str, Local] = {}
         before: list[Expr] = []
         after: list[Expr] = []
@@ -121,7 +180,7 @@ class Formulas:
             else:
                 (after if isinstance(part, Fit) else before).append(Compare("==", part, cell))
         rename = Definition("", self.outcome.key_names, all_of(*last_tests))
-        last = [Call(rename, tuple(key))] if rename.body is not TRUE else []
+        last = [Call(rename, key)] if rename.body is not TRUE else []
         free = {name: domain for name, domain in rule.bindings.items() if name not in bound}
         body = generate(free, element, *before, rule.when, *after, *last)
         names = (*(local.name for local in key), *bound)

@@ -9,7 +9,8 @@ from typing import Any, assert_never
 
 from . import statements as s
 from .expressions import Cause, Hazard
-from .interpreter import Interpreter, Locals, Values, fit
+from .interpreter import Interpreter, Locals, Values
+from .known import circle_told_apart
 from .rulebook import Rulebook
 from .rules import Action, Roll, Rule, Trigger, each_binding
 from .source import NOWHERE
@@ -67,7 +68,7 @@ class Referee:
                 for cell in state.variable.cells():
                     start = interpreter.value(state.start, dict(zip(state.key_names, cell[1], strict=True)))
                     hazard = Hazard(Cause.RANGE, state.variable.place)
-                    values[cell] = fit(start, state.variable.domain, show_cell(cell), hazard)
+                    values[cell] = interpreter.fit(start, state.variable.domain, hazard, *cell)
         return values
 
     def _admit(self, setup: Values) -> None:
@@ -180,7 +181,8 @@ class Referee:
             first_time = met.setdefault(tuple(values.values()), len(fired))
             if first_time < len(fired):
                 circle = list(dict.fromkeys(fired[first_time:]))
-                raise Halted("triggers", "", Undefined(NEVER_SETTLES, "can fire for ever", *circle))
+                hazard = circle_told_apart(self.rulebook.known, NEVER_SETTLES, circle)
+                raise Halted("triggers", "", Undefined(hazard, "can fire for ever", *circle))
             values = self.fire(values, firing)
             fired.append(firing[0].id)
         self.ended(values)
@@ -198,11 +200,13 @@ class Referee:
     def _do(self, block: s.Block, before: Values, names: Locals) -> Values:
         values = dict(before)
         assigned: set[Cell] = set()
-        _Runner(Interpreter(self.rulebook, values), values, assigned).run(block, dict(names))
+        interpreter = Interpreter(self.rulebook, values)
+        _Runner(interpreter, values, assigned).run(block, dict(names))
         for name, state in self.rulebook.state.items():
             hazard = Hazard(Cause.RANGE, state.variable.place)
-            for cell in sorted((cell for cell in assigned if cell[0] == name), key=repr):
-                values[cell] = fit(values[cell], state.variable.domain, show_cell(cell), hazard)
+            keys, domains = [key for owner, key in assigned if owner == name], state.variable.keys
+            for key in sorted(keys, key=lambda key: [d.position(part) for d, part in zip(domains, key, strict=True)]):
+                values[name, key] = interpreter.fit(values[name, key], state.variable.domain, hazard, name, key)
         return values
 
 

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Protocol
 
 from .board import Board
-from .claims import Claim, Known
+from .claims import Claim
 from .expansion import Expansion
 from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
+from .known import Known
 from .rules import Action, Outcome, Rule, State, Trigger
 from .source import did_you_mean, mistake
 from .statements import Block

@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 
 from .expressions import Hazard
-
-Root = tuple[str, tuple[str, ...]]  # the gap, overlap or conflict that was run into: its code, and its rules
+from .known import Root
+from .values import Key
 
 
 class Undefined(Exception):
-    def __init__(self, hazard: Hazard, reason: str, *subjects: str, root: Root | None = None) -> None:
+    def __init__(
+        self, hazard: Hazard, reason: str, *subjects: str, key: Key | None = None, root: Root | None = None
+    ) -> None:
         super().__init__(reason)
         self.hazard = hazard
         self.reason = reason  # completes "Rule 3.1 ...", as in "divides by defenders, which is 0"
         self.subjects = subjects
+        self.key = key  # of the cell of the first subject, if it is about one
         self.root = root
 
 

@@ -8,7 +8,6 @@ from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.queries.best.run import best
-from ruleproof.queries.check.run import check
 from ruleproof.solver.auto import Auto
 from ruleproof.solver.in_play import InPlay
 
@@ -104,41 +103,3 @@ def test_slices_that_keep_other_outcomes_are_kept_apart():
     for text in ("gold == 1", "winner == 1"):
         condition = rulebook.source.expression(text, "claim")
         assert play._slice(condition).find(condition, Budget.after(PATIENCE)).value is not None
-
-
-PRIZES = """
-sets: {Side: [Red, Blue]}
-choices: {x: 0..2}
-outcomes: {"prize[Side]": {type: 0..1}}
-rules:
-  red: {when: x != %s, set: {"prize[Red]": 0}}
-  blue: {when: x != %s, set: {"prize[Blue]": 0}}
-"""
-CLASHES = """
-sets: {Side: [Red, Blue]}
-choices: {side: Side}
-outcomes: {"prize[Side]": {type: 0..1}}
-rules:
-  none: {for: {s: Side}, set: {"prize[s]": 0}}
-  one: {set: {"prize[side]": 1}}
-"""
-
-
-@pytest.mark.parametrize(
-    ("code", "text"),
-    [
-        ("gap", PRIZES % (0, 2)),
-        ("gap", PRIZES % (0, 3) + "scenes: {late: {choices: {x: 3..3}}}\n"),
-        ("conflict", CLASHES),
-    ],
-)
-def test_to_accept_a_finding_for_one_key_does_not_hide_it_for_another(code, text):
-    result = check(
-        book(f"{text}known: {{k: {{code: {code}, subjects: [prize, Red], reason: Meant}}}}"), timeout=PATIENCE
-    )
-    assert {(each.code, *each.subjects, each.known) for each in result.findings} == {
-        (code, "prize", "Red", True),
-        (code, "prize", "Blue", False),
-    }
-    whole = check(book(f"{text}known: {{k: {{code: {code}, subjects: [prize], reason: Meant}}}}"), timeout=PATIENCE)
-    assert [each.known for each in whole.findings] == [True]

@@ -5,11 +5,12 @@ from operator import itemgetter
 from typing import Any
 
 from ...model.expressions import Hazard, Lookup, Read
+from ...model.known import hole_told_apart
 from ...model.tables import Table
 from ...model.values import Domain, Key, Value, all_keys, key_count
 from ...model.variables import Variable
 from . import ranges as ranges
-from .runtime import Lazy, some
+from .runtime import Lazy, fail
 from .unit import Code, Scope, Unit, built, holder, joined
 
 _MOST_LISTED = 2000  # a plain dictionary is quicker than a Lazy one, but has to be filled in advance
@@ -29,10 +30,15 @@ def known_key(index: Sequence[Code]) -> Key | None:
     return key if len(key) == len(index) else None
 
 
-def checked(unit: Unit, find: Callable[[Key], Any], index: Sequence[Code], hazard: Hazard) -> str:
+def checked(unit: Unit, find: Callable[[Key], Any], index: Sequence[Code], hazard: Callable[[Key], Hazard]) -> str:
     """Source for `find(index)`, which is undefined where that gives None."""
     alone = len(index) == 1
-    return _subscript(unit.constant(Lazy(lambda key: some(find((key,) if alone else key), hazard))), index)
+
+    def found(written: Any) -> Any:
+        value = find(key := (written,) if alone else written)
+        return fail(hazard(key)) if value is None else value
+
+    return _subscript(unit.constant(Lazy(found)), index)
 
 
 def _listed(unit: Unit, owner: Variable | Table, find: Callable[[Key], Any], index: Sequence[Code]) -> str:
@@ -60,7 +66,7 @@ def slot_of(unit: Unit, node: Read, index: Sequence[Code]) -> Code:
         return built(f"({index[0].text} + {unit.literal(shift).text})", index) if shift else index[0]
     if safe and key_count(variable.keys) <= _MOST_LISTED:
         return built(_listed(unit, variable, find, index), index)
-    return built(checked(unit, find, index, node.hazard), index, safe=safe)
+    return built(checked(unit, find, index, unit.hazard(node.hazard, variable.name)), index, safe=safe)
 
 
 def read(unit: Unit, node: Read, index: Sequence[Code], scope: Scope) -> Code:
@@ -79,13 +85,19 @@ def look_up(unit: Unit, node: Lookup, index: Sequence[Code]) -> Code:
         spelling = spelt(key, table.keys)
         return None if spelling is None else table.get(spelling)
 
+    def hazard(key: Key) -> Hazard:
+        spelling = spelt(key, table.keys)
+        if spelling is None:
+            return unit.hazard(node.hazard, table.name)(key)
+        return hole_told_apart(unit.rulebook.known, node.hazard, table, spelling)
+
     if (key := known_key(index)) is not None and (value := find(key)) is not None:
         return unit.literal(value)
     among, complete = unit.once(("contents", table), lambda: _contents(table))
     safe = complete and all_fit(index, table.keys)
     if safe and key_count(table.keys) <= _MOST_LISTED:
         return built(_listed(unit, table, find, index), index, among)
-    return built(checked(unit, find, index, node.hazard), index, among, safe=safe)
+    return built(checked(unit, find, index, hazard), index, among, safe=safe)
 
 
 def _contents(table: Table) -> tuple[Domain | None, bool]:

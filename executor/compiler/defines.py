@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 from ...model import expressions as e
 from ...model.expressions import Definition, Expr
-from ...model.outcomes import formula
-from ...model.values import Domain
+from ...model.outcomes import Formulas
+from ...model.values import Domain, Key, Value
 from . import cells as cells, ranges as ranges
+from .runtime import Lazy, fail
 from .unit import BUDGET, POLL_EVERY, Code, Loose, Scope, Unit, built, joined
 
 _MOST_INLINED = 60  # nodes
@@ -22,12 +24,34 @@ class Defines:
     def settled(self, node: e.Settled, scope: Scope) -> Code:
         rulebook, index = self.unit.rulebook, [self.code(part, scope) for part in node.index]
         outcome = rulebook.outcomes[node.outcome]
-        definition = self.unit.once(outcome, lambda: formula(rulebook, node.outcome))
-        function = self._function(definition, outcome.keys, scope)
+        formulas = self.unit.once(outcome, lambda: Formulas(rulebook, node.outcome))
+        function = self._function(formulas.value, outcome.keys, scope)
+        if rulebook.known:
+            function = self.unit.once(("lacks", function.text), lambda: self._telling(function, formulas, scope))
         key = joined(index)
         if not cells.all_fit(index, outcome.keys):
-            key = "*" + cells.checked(self.unit, lambda key: cells.spelt(key, outcome.keys), index, node.hazard)
+            hazard = self.unit.hazard(node.hazard, outcome.name)
+            key = "*" + cells.checked(self.unit, lambda key: cells.spelt(key, outcome.keys), index, hazard)
         return built(f"{function.text}({scope.state}, c, {key})", [function, *index], outcome.domain, safe=False)
+
+    def _telling(self, function: Code, formulas: Formulas, scope: Scope) -> Code:
+        """An outcome's function, which goes on to find out why a cell has no single value."""
+        unit, outcome, lacks = self.unit, formulas.outcome, Lazy(formulas.lacks)
+
+        def explain(state: Sequence[Value], context: object, key: Key) -> NoReturn:
+            *clashes, (hazard, _) = lacks[key]
+            for clash, test in clashes:
+                if unit.namespace[self._function(test, outcome.keys, scope).text](state, context, *key):
+                    fail(clash)
+            fail(hazard)
+
+        lines = [
+            f"try: return {function.text}(s, c, *key)",
+            "except Undefined as u:",
+            f" if u.hazard != {unit.constant(formulas.value.body.hazard)}: raise",
+            f"{unit.constant(explain)}(s, c, key)",
+        ]
+        return replace(function, text=unit.define("s, c, *key", lines))
 
     def call(self, node: e.Call, scope: Scope) -> Code:
         definition, arguments = node.definition, [self.code(each, scope) for each in node.arguments]

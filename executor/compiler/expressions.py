@@ -75,7 +75,7 @@ class Expressions:
             case e.Fold():
                 return self._fold(node, scope)
             case e.Fit():
-                return self._fit(node, self.code(node.operand, scope))
+                return self._fit(node, self.code(node.operand, scope), scope)
             case e.Defined() | e.UndefinedAt():
                 return self._guarded(node, self.code(node.operand, scope))
             case e.AtStart():
@@ -132,7 +132,7 @@ class Expressions:
         if function.many and (key := cells.known_key(arguments)) is not None and (items := find(key)):
             return self.members(Domain(items))
         if len(single) == len(arguments):
-            text, cost = cells.checked(self.unit, find, arguments, node.hazard), 1
+            text, cost = cells.checked(self.unit, find, arguments, lambda _: node.hazard), 1
         else:
             loops = {at: looped(each, 0) for at, each in enumerate(arguments) if at not in single}
             given = ", ".join(f"[*{loops[at][0]}]" if at in loops else each.text for at, each in enumerate(arguments))
@@ -286,19 +286,24 @@ class Expressions:
         result = self._logic("or" if node.op == "any" else "and", terms)
         return result if result.among and result.among.kind is Kind.TRUTH else self._not(self._not(result))
 
-    def _fit(self, node: e.Fit, operand: Code) -> Code:
+    def _fit(self, node: e.Fit, operand: Code, scope: Scope) -> Code:
         if ranges.fits(operand.among, node.domain):
             return operand
-        text = cells.checked(self.unit, lambda key: node.domain.spelling(key[0]), [operand], node.hazard)
+        index = [operand, *self.codes(node.key if self.unit.rulebook.known else (), scope)]
+        hazard, cell = self.unit.hazard(node.hazard, node.name), slice(node.misfit is e.Cause.RANGE, None)
+        text = cells.checked(self.unit, lambda key: node.domain.spelling(key[0]), index, lambda key: hazard(key[cell]))
         return built(text, [operand], node.domain, safe=False)
 
     def _guarded(self, node: e.Defined | e.UndefinedAt, operand: Code) -> Code:
         if operand.safe:
             return self.unit.literal(isinstance(node, e.Defined))
-        test = (
-            f"in {self.unit.constant(node.hazards)}" if isinstance(node, e.UndefinedAt) else ".__class__ is not Hazard"
+        found = f"attempt(lambda: {operand.text})"
+        text = (
+            f"({found}.__class__ is not Hazard)"
+            if isinstance(node, e.Defined)
+            else f"{self.unit.constant(node.covers)}({found})"
         )
-        return replace(built(f"(attempt(lambda: {operand.text}) {test})", [operand], BOOL), safe=True)
+        return replace(built(text, [operand], BOOL), safe=True)
 
 
 def _listed(items: Sequence[Code]) -> Code:

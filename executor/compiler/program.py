@@ -200,7 +200,10 @@ class Program:
         variable = state.variable
         bindings = dict(zip(state.key_names, variable.keys, strict=True))
         scope = picking(self.unit, bindings)
-        start = _result(self.unit, e.Fit(state.start, variable.domain, variable.name, place=variable.place), scope)
+        key = tuple(map(e.Local, bindings))
+        start = _result(
+            self.unit, e.Fit(state.start, variable.domain, variable.name, key=key, place=variable.place), scope
+        )
         loops = pick_loops(self.unit, bindings, scope, e.TRUE, [f"s.append({start})"])
         return _blamed(self.unit, "state", variable.name, loops)
 

@@ -6,12 +6,12 @@ from typing import assert_never
 
 from ...model import statements as st
 from ...model.expressions import Cause, Const, Expr, Hazard, Node, walk
-from ...model.values import BOOL, Domain, Value
+from ...model.values import BOOL, Domain, Value, all_keys
 from ...model.variables import Variable
 from . import cells as cells, ranges as ranges
 from .defines import loosened, passed
 from .expressions import Expressions
-from .runtime import some
+from .runtime import fail
 from .unit import BUDGET, POLL_EVERY, Code, Loose, Scope, Unit, indented, joined, looped
 
 _DEEPEST = 12  # Python allows 20 nested loops
@@ -201,13 +201,16 @@ def _may_loosen(block: st.Block) -> Loose:
 
 
 class _Refit:
-    """The check after a `do`: respells the doubtful cells, or fails on the first variable that is out of range."""
+    """The check after a `do`: respells the doubtful cells, or fails on the first that is out of range."""
 
     def __init__(self, unit: Unit) -> None:
+        self._unit = unit
         variables = [state.variable for state in unit.rulebook.state.values()]
-        self._owners = [variable for variable in variables for _ in unit.slots(variable)]
+        self._cells = [(variable, key) for variable in variables for key in all_keys(variable.keys)]
 
     def __call__(self, state: list[Value], slots: list[int]) -> None:
         for slot in sorted(slots):
-            variable = self._owners[slot]
-            state[slot] = some(variable.domain.spelling(state[slot]), Hazard(Cause.RANGE, variable.place))
+            variable, key = self._cells[slot]
+            if (spelling := variable.domain.spelling(state[slot])) is None:
+                fail(self._unit.hazard(Hazard(Cause.RANGE, variable.place), variable.name)(key))
+            state[slot] = spelling

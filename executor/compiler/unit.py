@@ -7,10 +7,12 @@ In generated code `s` holds the cells of the state, and `c` the context: the dea
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
-from ...model.expressions import Node, parts_of
+from ...model.expressions import Hazard, Node, parts_of
+from ...model.known import told_apart
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Domain, Key, Value, key_count
@@ -115,6 +117,10 @@ class Unit:
                 each for each in self.rulebook.variables_in(node) if each.name not in self.rulebook.readings
             ),
         )
+
+    def hazard(self, site: Hazard, name: str) -> Callable[[Key], Hazard]:
+        """The hazard for a key of the name."""
+        return partial(told_apart, self.rulebook.known, site, name)
 
     def number(self) -> int:
         return next(self._numbers)

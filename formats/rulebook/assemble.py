@@ -93,7 +93,7 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
                 claims[id] = source.read_claim(key, tree)
         for _, key, tree in source.draft.entries("known"):
             with mistakes.noted():
-                known.append(read_known(key, tree))
+                known.append(read_known(key, tree, [each.builder.names for each in (top, *top.scenes.values())]))
     checked: set[Tree] = set()
     for source in (top, *top.scenes.values()):
         source.builder.check_the_uncalled(checked)

@@ -1,14 +1,17 @@
 """The `claims` and `known` sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from ...model import expressions as e
-from ...model.claims import QUESTIONS, YES_OR_NO, Answer, Claim, Known, Question
+from ...model.claims import QUESTIONS, YES_OR_NO, Answer, Claim, Question
 from ...model.expressions import Expr
 from ...model.findings import CODES
+from ...model.known import Known
 from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
+from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, Value, all_keys, listing
 from ...model.variables import Role
 from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, words
@@ -16,7 +19,7 @@ from ..common.tree import Text, Tree
 from . import scope as t
 from .entries import heading_of
 from .expressions import Checker
-from .names import as_range, check_size
+from .names import Names, as_range, check_size
 
 _KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player")
 _ONLY_FOR = {"over": ("count",), "player": ("odds", "mean")}
@@ -129,7 +132,7 @@ def _player(found: dict[str, Tree], key: Text, rulebook: Rulebook, checker: Chec
     return player.value
 
 
-def read_known(key: Text, tree: Tree) -> Known:
+def read_known(key: Text, tree: Tree, scenes: Sequence[Names]) -> Known:
     found = fields(tree, f"The known finding {key.value}", ("code", "reason", "rules", "subjects"), ("code", "reason"))
     code = text(found["code"], "`code`")
     if code.value not in CODES:
@@ -138,4 +141,15 @@ def read_known(key: Text, tree: Tree) -> Known:
         tuple(each.value for each in one_or_more(found[name], f"`{name}`")) if name in found else ()
         for name in ("rules", "subjects")
     )
-    return Known(key.value, code.value, words(found, "reason"), rules, subjects, key.place)
+    keys = tuple(word for word in subjects if not any(names.section_of(word) for names in scenes))
+    ordered = any(_is_ordered(names, word) for names in scenes for word in subjects)
+    return Known(key.value, code.value, words(found, "reason"), rules, subjects, key.place, keys, ordered)
+
+
+def _is_ordered(names: Names, name: str) -> bool:
+    """Whether two of a name's keys share a value, so that only their order tells cells apart."""
+    keyed = names.outcomes[name][0] if name in names.outcomes else names.variables.get(name) or names.tables.get(name)
+    if keyed is None or (isinstance(keyed, Table) and keyed.symmetric):
+        return False
+    pairs = permutations(keyed.keys, 2)
+    return any(value in b for a, b in pairs for value in (a.values[:1] if isinstance(a.values, range) else a))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ...model.claims import Known
 from ...model.expressions import Cause
-from ...model.findings import Finding
+from ...model.findings import Finding, blocks_of
+from ...model.known import Known
 from ...model.rulebook import Rulebook
 from ...model.undefined import Fault, Undefined
-from ...model.values import listing, plural
+from ...model.values import listing, plural, show_cell
 from ...model.witness import Witness
 from ...solver.answers import Example
 from .known import accepting
@@ -44,7 +44,7 @@ class Flaw:
 
 
 def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witness) -> Flaw:
-    cause, place = fault.hazard
+    cause, place, ids = fault.hazard
     entries = {"rules": rulebook.rules, "actions": rulebook.actions, "triggers": rulebook.triggers}.get(fault.section)
     rules: tuple[str, ...] = (fault.id,) if entries and fault.id else ()
     who, what = _WHO[fault.section].format(fault.id), undefined.reason
@@ -55,20 +55,15 @@ def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witnes
     elif cause in (Cause.RANGE, Cause.OUTCOME):  # the hazard stands at a declaration, and the entry is what to look at
         same_as = (cause, place, fault.id)
         place = entries[fault.id].place if entries and fault.section != "rules" else place
-    if fault.section == "outcomes":  # its name has just been said
-        what = what.replace(f"makes {fault.id} ", "can come to ", 1)
-    code = {Cause.RANGE: "out-of-range", Cause.LOOP: "endless"}.get(cause, "undefined")
-    finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, _ADVICE[cause], witness)
-    accepted = accepting(finding, rulebook.known) or _root_accepted(rulebook, undefined)
+    cell = show_cell((fault.id, undefined.key or ()))
+    if fault.section == "outcomes" and what.startswith(f"makes {cell} "):  # its name is said only once
+        who, what = _WHO[fault.section].format(cell), what.replace(f"makes {cell} ", "can come to ", 1)
+    code, keys = fault.hazard.code, () if undefined.key is None else blocks_of(undefined.key)
+    finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, _ADVICE[cause], witness, keys=keys)
+    # To accept a gap, an overlap or a conflict is to accept that play halts where it meets it.
+    roots = (each for each in rulebook.known if each.id in ids and each.code != code)
+    accepted = accepting(finding, rulebook.known) or next(roots, None)
     return Flaw(replace(finding, reason=accepted.reason if accepted else None), who, same_as, accepted)
-
-
-def _root_accepted(rulebook: Rulebook, undefined: Undefined) -> Known | None:
-    """To accept a gap or a conflict is to accept that play halts where it meets it."""
-    if undefined.root is None:
-        return None
-    code, rules = undefined.root
-    return accepting(Finding(code, "", rules=rules, subjects=undefined.subjects), rulebook.known)
 
 
 def fault_flaw(rulebook: Rulebook, fault: Fault, example: Example) -> Flaw:

@@ -1,23 +1,22 @@
 """Findings on outcomes: rules that conflict, cases that no rule covers, and rules that are undefined."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ...model import expressions as e
-from ...model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, UndefinedAt, all_of, any_of
-from ...model.findings import Finding
+from ...model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, UndefinedAt, all_of
+from ...model.findings import Finding, blocks_of
 from ...model.limits import Budget
-from ...model.outcomes import Formulas, for_some, key_bindings, key_locals
+from ...model.outcomes import Formulas, chained, differ, disagree, for_some, key_bindings, key_locals
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule, each_binding
 from ...model.source import InternalError
+from ...model.tables import Table
 from ...model.undefined import Fault
-from ...model.values import Key, Value, listing, show, show_cell
+from ...model.values import Key, Kind, Value, all_keys, listing, show, show_cell
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.auto import Auto
 from ..common.faults import Flaw, flaw
-from ..common.known import is_partly_accepted
 from ..common.replay import Replay
 
 MOST_KEYS_NAMED = 12
@@ -51,7 +50,7 @@ class OutcomeSearch:
 
     def conflicts(self) -> Iterator[Finding]:
         rules = self.formulas.rules
-        if len(rules) > 2 and self._example(_disagree([_sound(self.proposals[rule]) for rule in rules])) is None:
+        if len(rules) > 2 and self._example(disagree(chained([_sound(self.proposals[r]) for r in rules]))) is None:
             return
         for position, rule in enumerate(rules):
             several = bool(rule.bindings) or sum(each.outcome == self.outcome.name for each in rule.settings) > 1
@@ -60,26 +59,28 @@ class OutcomeSearch:
                 replay, (names, *_) = found
                 rival = next(each for each in rivals if replay.peek(self._differs(rule, [each]), names))
                 rivals.remove(rival)
-                yield from self._beyond_known(self._differs(rule, [rival]), found, partial(self._conflict, rule, rival))
+                examples = self._by_acceptance("conflict", (rule, rival), self._differs(rule, [rival]), found)
+                yield from (self._conflict(rule, rival, each) for each in examples)
 
-    def _beyond_known(self, condition: Expr, first: Found, describe: Callable[[Found], Finding]) -> Iterator[Finding]:
-        """To accept a finding for some cells is not to accept it for all, so the others are searched too."""
-        found: Found | None = first
-        while found:
-            finding = describe(found)
-            yield finding
-            if not is_partly_accepted(finding, self.rulebook.known):
-                return
-            for names in found[1] if finding.code == "gap" else found[1][:1]:  # those that it names
-                other = (Compare("!=", local, e.const(names[local.name])) for local in key_locals(self.outcome))
-                condition = all_of(any_of(*other), condition)
-            found = self._example(condition)
+    def _by_acceptance(
+        self, code: str, rules: Sequence[Rule], condition: Expr, first: Found | None = None
+    ) -> Iterator[Found]:
+        """An example for each class of cells that `known` tells apart. `first` may spare one search."""
+        entries = [
+            each for each in self.rulebook.known if each.code == code and each.names_rules([r.id for r in rules])
+        ]
+        classes: dict[tuple[bool, ...], list[Key]] = {}
+        for key in all_keys(self.outcome.keys) if any(each.keys for each in entries) else ():
+            classes.setdefault(tuple(each.names_cell(self.outcome.name, key) for each in entries), []).append(key)
+        if len(classes) <= 1:
+            yield from filter(None, [first or self._example(condition)])
+            return
+        for keys in classes.values():
+            table = Table("", self.outcome.keys, Kind.TRUTH, dict.fromkeys(keys, True), default=False)
+            yield from filter(None, [self._example(all_of(e.Lookup(key_locals(self.outcome), table), condition))])
 
     def _differs(self, rule: Rule, rivals: Sequence[Rule]) -> Expr:
-        mine, theirs = _sound(self.proposals[rule]), _chained([_sound(self.proposals[each]) for each in rivals])
-        pair = [e.Local(name, type=replace(mine.type, many=False)) for name in ("my value", "their value")]
-        clauses = (e.Clause(pair[0].name, mine), e.Clause(pair[1].name, theirs))
-        return Fold("any", e.Generator(clauses, Compare("!=", *pair), type=replace(e.TRUTH, many=True)))
+        return differ(_sound(self.proposals[rule]), chained([_sound(self.proposals[each]) for each in rivals]))
 
     def _conflict(self, rule: Rule, rival: Rule, found: Found) -> Finding:
         replay, (names, *_) = found
@@ -95,15 +96,17 @@ class OutcomeSearch:
             )
             advice = f"Say which wins, as with `overrides: [{rule.id}]` on {rival.id}, or narrow one `when`."
         rules, subjects = tuple(dict.fromkeys((rule.id, rival.id))), (self.outcome.name, *map(show, _key(names)))
-        return Finding("conflict", message, rival.place, rules, subjects, advice, replay.witness())
+        return Finding(
+            "conflict", message, rival.place, rules, subjects, advice, replay.witness(), keys=blocks_of(_key(names))
+        )
 
     def gaps(self) -> Iterator[Finding]:
         outcome = self.outcome
         if outcome.default is not None:
             return
         unset = all_of(outcome.when, *(Not(self.formulas.applies(rule)) for rule in self.formulas.rules))
-        if found := self._example(condition := all_of(Defined(unset), unset)):
-            yield from self._beyond_known(condition, found, partial(self._gap, unset))
+        for found in self._by_acceptance("gap", self.formulas.rules, all_of(Defined(unset), unset)):
+            yield self._gap(unset, found)
 
     def _gap(self, unset: Expr, found: Found) -> Finding:
         outcome, (replay, cells) = self.outcome, found
@@ -113,7 +116,8 @@ class OutcomeSearch:
         advice = "Add a rule for this case, give the outcome a `default`, or say `when` a value is owed."
         subjects = dict.fromkeys((outcome.name, *(show(part) for each in cells for part in _key(each))))
         rules = tuple(rule.id for rule in self.formulas.rules)
-        return Finding("gap", message, outcome.place, rules, tuple(subjects), advice, replay.witness())
+        keys = blocks_of(*map(_key, cells))
+        return Finding("gap", message, outcome.place, rules, tuple(subjects), advice, replay.witness(), keys=keys)
 
     def flaws(self) -> Iterator[Flaw]:
         """Only what is written in a rule itself: what goes wrong in another outcome is that one's finding."""
@@ -133,11 +137,12 @@ class OutcomeSearch:
             self.rulebook, for_some(key_bindings(self.outcome), all_of(expr, e.FALSE))
         ):
             return
-        while hazards and (found := self._example(UndefinedAt(expr, hazards))):
+        met = frozenset[Hazard]()
+        while found := self._example(UndefinedAt(expr, hazards, met)):
             replay, (names, *_) = found
             undefined = replay.interpreter.failure(expr, names)
             assert undefined is not None
-            hazards -= {undefined.hazard}
+            met |= {undefined.hazard}
             yield flaw(self.rulebook, Fault(section, id, undefined.hazard), undefined, replay.witness())
 
 
@@ -154,12 +159,3 @@ def _sound(collection: Expr) -> Expr:
     """The collection, or nothing if it is undefined."""
     nothing = e.Listed((), type=collection.type)
     return e.Conditional(Defined(_all_worked_out(collection)), collection, nothing, type=collection.type)
-
-
-def _chained(collections: Sequence[Expr]) -> Expr:
-    return e.Chain(tuple(collections), type=collections[0].type)
-
-
-def _disagree(collections: Sequence[Expr]) -> Expr:
-    values = _chained(collections)
-    return all_of(_all_worked_out(values), Not(Defined(Fold("only", values, type=replace(values.type, many=False)))))

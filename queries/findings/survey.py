@@ -14,7 +14,7 @@ from ...solver.answers import Play
 from ...solver.auto import Auto
 from ..claims.session import Session
 from ..common.faults import Flaw, as_findings
-from ..common.known import is_partly_accepted, marked, stale
+from ..common.known import marked, stale
 from ..common.results import Unchecked
 from ..common.schedule import Allowance, Task
 from . import play as play_findings
@@ -113,7 +113,7 @@ class Survey:
         # A gap is one finding however many scenes have it, and over play it can lie a whole game away.
         gaps = self._gaps.get(search.outcome.place, scene.scene)
         for gap in search.gaps() if gaps == scene.scene else ():
-            if not is_partly_accepted(gap, scene.known):
+            if not any(each.code == "gap" and (each.keys or each.rules) for each in scene.known):
                 self._gaps[gap.place] = scene.scene
             yield gap
         yield from search.flaws()
@@ -139,15 +139,15 @@ class Survey:
         if any(each.code == "contradiction" for each in findings):  # with no set-up, nothing else can show
             open_codes.update(CODES)
         elif "dead-rule" not in open_codes:
-            findings += self._dead.findings(budget)
+            findings += (marked(each, rulebook.known) for each in self._dead.findings(budget))
         distinct: dict[object, Finding] = {}
         for finding in findings:
-            shown = finding if finding.known else marked(finding, rulebook.known)
             # An accepted finding must not stand in for one like it that is not accepted.
-            distinct.setdefault((_identity(finding), shown.reason), shown)
-        findings = list(distinct.values())
+            distinct.setdefault((_identity(finding), finding.reason), finding)
+        flaws = (item.finding for items in self._found.values() for item in items if isinstance(item, Flaw))
+        every, findings = [*findings, *flaws], list(distinct.values())
         if all(each.chosen == each.default for scene in self._dead.scenes for each in scene.readings.values()):
-            findings += [marked(each, rulebook.known) for each in stale(rulebook.known, findings, open_codes)]
+            findings += [marked(each, rulebook.known) for each in stale(rulebook.known, every, open_codes)]
         findings.sort(key=lambda each: (each.known, each.severity != "error", each.place.file, each.place.line))
         return findings, unchecked
 
@@ -160,8 +160,9 @@ class Survey:
             *table_findings(scene),
             *board_findings(scene),
             *(item for item in found if isinstance(item, Finding)),
-            *as_findings(item for item in found if isinstance(item, Flaw)),
         ):
+            yield replace(marked(finding, scene.known), scene=scene.scene)
+        for finding in as_findings(item for item in found if isinstance(item, Flaw)):
             yield replace(finding, scene=scene.scene)
 
 

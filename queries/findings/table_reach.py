@@ -54,7 +54,7 @@ def _beyond(table: Table, axis: int, reach: _Reach) -> Iterator[Finding]:
             f"every roll on it lies in {rolls}."
         )
         advice = "Check the die, and any modifier that should be added to it."
-        yield Finding("dead-row", message, dead[0].place, subjects=(table.name, *spans), advice=advice)
+        yield Finding("dead-row", message, dead[0].place, (), (table.name, *spans), advice, keys=((spans,),))
 
 
 class _Bounds:

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from ...model.findings import Finding, cite
+from ...model.findings import Block, Finding, blocks_of, cite
 from ...model.rulebook import Rulebook
 from ...model.tables import Row, Span, Table, covered, show_span, spread, within
 from ...model.values import Domain, Key, Kind, Value, key_count, listing, show
 from .table_promises import broken_promises
 from .table_reach import rows_beyond_the_dice
 
-Block = tuple[tuple[Span, ...], ...]  # some values or runs for each key: every combination of them is meant
 MOST_GAPS = 8  # beyond this many holes a table is unfinished, which is one finding
 
 
@@ -103,7 +102,7 @@ def _gaps(table: Table, holes: list[Block]) -> Iterator[Finding]:
         message += "; and more." if len(group) > MOST_GAPS else "."
         blank = next((place for key, place in table.blanks.items() if any(_holds(hole, key) for hole in group)), None)
         advice = "Fill in the cell." if blank else "Add what is missing, or correct a row that should cover it."
-        yield Finding("gap", message, blank or table.place, subjects=_subjects(table, *group), advice=advice)
+        yield Finding("gap", message, blank or table.place, (), _subjects(table, *group), advice, keys=tuple(group))
 
 
 def _holds(block: Block, key: Key) -> bool:
@@ -146,18 +145,20 @@ def _clash(table: Table, clashes: Sequence[tuple[Row, Row, Key]]) -> Finding:
     if names[0] == names[1]:
         names = [f"at {cite(row.place, second.place)}" for row in (first, second)]
     rows = [f" in the row {name}" if names[0] != names[1] else "" for name in names]
-    subjects = _subjects(table, block)
+    subjects, cells = _subjects(table, block), blocks_of(*(key for _, _, key in clashes))
     if first.value == second.value:
         message = f"The table {table.name} says the same twice for {_describe(block, table)}"
         message += f":{rows[0]}, and{rows[1]}." if rows[0] else "."
         advice = "Check that one of them does not stand for another case."
-        return Finding("duplicate", message, second.place, subjects=subjects, advice=advice)
+        return Finding("duplicate", message, second.place, subjects=subjects, advice=advice, keys=cells)
     message = (
         f"The table {table.name} has two values for {_describe(_block_of(keys), table)}: "
         f"{show(first.value)}{rows[0]}, and {show(second.value)}{rows[1]}."
     )
     message += " These rows differ in other columns too." if len(keys) < len(clashes) else ""
-    return Finding("overlap", message, second.place, subjects=subjects, advice="Change one of the two rows.")
+    return Finding(
+        "overlap", message, second.place, subjects=subjects, advice="Change one of the two rows.", keys=cells
+    )
 
 
 def _dead_rows(table: Table, holes: list[Block]) -> Iterator[Finding]:
@@ -179,7 +180,8 @@ def _dead_rows(table: Table, holes: list[Block]) -> Iterator[Finding]:
             message = f"The {rows} {listing(outside)} of the table {table.name} {lie} outside {domain}"
             message += ", and can never be looked up."
             advice = f"Correct or remove the {rows}, or check that {domain} is what the table is looked up with."
-            yield Finding("dead-row", message, next(iter(outside.values())), (), (table.name, *outside), advice)
+            place = next(iter(outside.values()))
+            yield Finding("dead-row", message, place, (), (table.name, *outside), advice, keys=(((*outside,),),))
 
 
 def _mended_range(backwards: range, holes: list[Span]) -> str:

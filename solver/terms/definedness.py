@@ -1,6 +1,6 @@
 """Keeps account of when a lowered expression is undefined, and at which hazard first."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
@@ -78,7 +78,7 @@ class Definedness:
             self.terms.all((condition, trouble.happens)), {h: term for h, term in both.items() if term.high}
         )
 
-    def at_any(self, trouble: Undefinedness, hazards: Collection[Hazard]) -> Term:
-        if all(hazard in hazards for hazard in trouble.first):
+    def at_any(self, trouble: Undefinedness, wanted: Callable[[Hazard], bool]) -> Term:
+        if all(map(wanted, trouble.first)):
             return trouble.happens
-        return self.terms.any(term for hazard, term in trouble.first.items() if hazard in hazards)
+        return self.terms.any(term for hazard, term in trouble.first.items() if wanted(hazard))

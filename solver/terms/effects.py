@@ -46,7 +46,8 @@ class Effects:
         lowering, terms, variable = self.lowering, self.terms, statement.target.variable
         value = lowering.value(statement.value, names)
         keys: list[tuple[Key, Term]] = [((), terms.true)]
-        for part, domain in zip(lowering.key(statement.target, variable.keys, names), variable.keys, strict=True):
+        index = lowering.key(statement.target, variable.name, variable.keys, names)
+        for part, domain in zip(index, variable.keys, strict=True):
             keys = [
                 ((*key, lowering.coding.held(number, domain)), terms.all((meant, terms.equals(part, number))))
                 for key, meant in keys

@@ -12,12 +12,15 @@ from typing import Any, assert_never, cast
 
 from ...model import expressions as e
 from ...model.expressions import Expr, Hazard
+from ...model.known import hole_told_apart, told_apart
 from ...model.limits import Budget, Unfinished
 from ...model.monitors import flag
-from ...model.outcomes import formula
+from ...model.outcomes import Formulas
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Domain, Key
+from ...model.variables import Variable
 from .built_ins import Hand, decomposed
+from .cases import Parts, cases
 from .coding import MOST_CASES, Coding
 from .definedness import Definedness, Undefinedness
 from .factory import Terms
@@ -44,7 +47,7 @@ class Context:
     def __post_init__(self) -> None:
         self.coding = Coding(self.rulebook, self.terms)
         self.definedness = Definedness(self.terms)
-        self.formulas: dict[str, e.Definition] = {}
+        self.formulas: dict[str, Formulas] = {}
 
 
 class Lowering:
@@ -82,13 +85,13 @@ class Lowering:
             case e.Read():
                 name = node.variable.name
                 return self._at(
-                    node, node.variable.keys, names, lambda key: (self.cells[name, key], self.definedness.none)
+                    node, name, node.variable.keys, names, lambda key: (self.cells[name, key], self.definedness.none)
                 )
             case e.Lookup():
-                return self._at(node, node.table.keys, names, lambda key: self._table_cell(node, key))
+                return self._at(node, node.table.name, node.table.keys, names, lambda key: self._table_cell(node, key))
             case e.Settled():
                 keys = self.context.rulebook.outcomes[node.outcome].keys
-                return self._at(node, keys, names, lambda key: self._outcome_cell(node.outcome, key))
+                return self._at(node, node.outcome, keys, names, lambda key: self._outcome_cell(node.outcome, key))
             case e.Call():
                 value, trouble = self._call(node.definition, tuple(self.value(each, names) for each in node.arguments))
                 self.definedness.repeat(trouble)
@@ -116,12 +119,15 @@ class Lowering:
             case e.Fold():
                 return self._fold(node, names)
             case e.Fit():
-                stored = self.fitted(self.value(node.operand, names), node.domain, node.hazard)
+                value = self.value(node.operand, names)
+                key = [(self.value(part, names), part.type.kind) for part in node.key]
+                key = [(value, node.domain.kind)] if node.misfit is e.Cause.CELL else key
+                stored = self.fitted(value, node.domain, node.hazard, node.name, key)
                 return self.coding.value_of(stored, node.domain)
             case e.Defined():
                 return ratios.whole(terms.not_(self.lower(node.operand, names)[1].happens))
             case e.UndefinedAt():
-                return ratios.whole(self.definedness.at_any(self.lower(node.operand, names)[1], node.hazards))
+                return ratios.whole(self.definedness.at_any(self.lower(node.operand, names)[1], node.covers))
             case e.AtStart():
                 return (self.start or self).value(node.operand, names)
             case e.Ever():
@@ -131,25 +137,39 @@ class Lowering:
         assert not isinstance(node, e.Many)
         assert_never(node)
 
-    def fitted(self, value: Ratio, domain: Domain, hazard: Hazard) -> Term:
-        """The value as a variable of the domain would hold it."""
+    def fitted(self, value: Ratio, domain: Domain, site: Hazard, name: str = "", key: Parts | None = None) -> Term:
+        """The value as a variable of the domain would hold it. The name and key say which cell is at stake."""
         stored, inside = self.coding.stored(value, domain)
         if inside is not self.terms.true:
-            self.definedness.note(hazard, self.terms.not_(inside))
+            met = (
+                {site: self.terms.true}
+                if key is None
+                else cases(self.coding, self.context.rulebook.known, site, name, key)
+            )
+            for hazard, here in met.items():
+                self.definedness.note(hazard, self.terms.all((here, self.terms.not_(inside))))
         return stored
 
-    def key(self, node: e.Indexed, domains: Sequence[Domain], names: Locals) -> list[Term]:
-        values = [self.value(part, names) for part in node.index]
-        return [self.fitted(value, domain, node.hazard) for value, domain in zip(values, domains, strict=True)]
+    def kept(self, value: Ratio, variable: Variable, key: Key) -> Term:
+        """What a cell of the state holds, once it is given the value."""
+        hazard = told_apart(self.context.rulebook.known, Hazard(e.Cause.RANGE, variable.place), variable.name, key)
+        return self.fitted(value, variable.domain, hazard)
+
+    def key(self, node: e.Indexed, name: str, domains: Sequence[Domain], names: Locals) -> list[Term]:
+        key = [(self.value(part, names), domain.kind) for part, domain in zip(node.index, domains, strict=True)]
+        return [
+            self.fitted(value, domain, node.hazard, name, key) for (value, _), domain in zip(key, domains, strict=True)
+        ]
 
     def _at(
         self,
         node: e.Indexed,
+        name: str,
         domains: Sequence[Domain],
         names: Locals,
         cell: Callable[[Key], tuple[Ratio, Undefinedness]],
     ) -> Ratio:
-        index, terms = self.key(node, domains, names), self.terms
+        index, terms = self.key(node, name, domains, names), self.terms
 
         def choose(key: Key) -> Ratio:
             if len(key) == len(index):
@@ -178,14 +198,25 @@ class Lowering:
             return unknown, self.definedness.none
         value = node.table.get(key)
         if value is None:
-            return self.ratios.const(0), Undefinedness(self.terms.true, {node.hazard: self.terms.true})
+            hazard = hole_told_apart(self.context.rulebook.known, node.hazard, node.table, key)
+            return self.ratios.const(0), Undefinedness(self.terms.true, {hazard: self.terms.true})
         return self.coding.const(value), self.definedness.none
 
     def _outcome_cell(self, name: str, key: Key) -> tuple[Ratio, Undefinedness]:
         formulas = self.context.formulas
         if name not in formulas:
-            formulas[name] = formula(self.context.rulebook, name)
-        return self._call(formulas[name], tuple(map(self.coding.const, key)))
+            formulas[name] = Formulas(self.context.rulebook, name)
+        terms, formula, arguments = self.terms, formulas[name].value, tuple(map(self.coding.const, key))
+        value, trouble = self._call(formula, arguments)
+        if self.context.rulebook.known and formula.body.hazard in trouble.first:
+            first = dict(trouble.first)
+            left = first.pop(formula.body.hazard)
+            for hazard, test in formulas[name].lacks(key):
+                holds = terms.truth(self._call(test, arguments)[0].top)
+                first[hazard] = terms.any((first.get(hazard, terms.false), terms.all((left, holds))))
+                left = terms.all((left, terms.not_(holds)))
+            trouble = Undefinedness(trouble.happens, {hazard: term for hazard, term in first.items() if term.high})
+        return value, trouble
 
     def _call(self, definition: e.Definition, arguments: tuple[Ratio, ...]) -> tuple[Ratio, Undefinedness]:
         if (definition, arguments) not in self._calls:

@@ -5,7 +5,6 @@ from copy import copy
 from functools import partial
 from itertools import chain
 
-from ...model.expressions import Cause, Hazard
 from ...model.outcomes import demand
 from ...model.rules import Rule, State, each_binding
 from ...model.undefined import Fault
@@ -84,12 +83,11 @@ class Setups:
 
     def _start(self, state: State) -> None:
         lowering, coding = self.lowering, self.context.coding
-        domain, hazard = state.variable.domain, Hazard(Cause.RANGE, state.variable.place)
         for cell in state.variable.cells():
             self.context.budget.spend()
             names = dict(zip(state.key_names, map(coding.const, cell[1]), strict=True))
-            stored = lowering.fitted(lowering.value(state.start, names), domain, hazard)
-            lowering.cells[cell] = coding.value_of(stored, domain)
+            stored = lowering.kept(lowering.value(state.start, names), state.variable, cell[1])
+            lowering.cells[cell] = coding.value_of(stored, state.variable.domain)
 
     def setup(self, assignment: Assignment) -> dict[Cell, Value]:
         held = self.context.coding.held

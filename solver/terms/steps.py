@@ -181,8 +181,7 @@ class TransitionWriter:
         for cell, variable in self.variables.items():
             value: Ratio = after.cells[cell]
             if value is not before.cells[cell]:
-                declared = state[cell[0]].variable
-                new = after.fitted(value, declared.domain, Hazard(Cause.RANGE, declared.place))
+                new = after.kept(value, state[cell[0]].variable, cell[1])
                 if new is not variable:
                     changed[variable] = new
         return changed

@@ -8,9 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from ....executor.game import Game, State
-from ....model.expressions import Comparison, Expr, walk
+from ....model.expressions import Cause, Comparison, Expr, walk
 from ....model.limits import Budget, Unfinished
-from ....model.referee import NEVER_SETTLES
 from ....model.rulebook import Rulebook
 from ....model.source import InternalError
 from ....model.statements import Assign
@@ -25,7 +24,7 @@ from .nearness import nearest_to
 from .parametric import ParametricReplay
 from .pdr import Arrival
 from .races import Races
-from .ranking import RankingProof, stuck_point, trigger_cycle
+from .ranking import RankingProof, cycling_triggers, stuck_point, trigger_cycle
 from .reach import FIRST_MOVES, MOST_TRIMMED, Reach
 from .shallow import Shallow
 from .shortening import Goal, trimmed
@@ -34,7 +33,6 @@ from .visits import Player, Visit
 
 T = TypeVar("T")
 INDUCTION = "induction over every line of play"
-CIRCLE = Fault("triggers", "", NEVER_SETTLES)
 MOST_VALUES = 3000
 MOST_ROWS = 300  # of several values at once
 
@@ -233,8 +231,22 @@ class Symbolic:
             if (arrival := self._to(goal, budget)) is not None:
                 fault = next(fault for fault in open if open[fault] is goal)
                 self._note(fault, reach.player.line_into(fault, arrival.visit, arrival.inputs), budget)
-        if CIRCLE not in self._faults and (visit := trigger_cycle(reach, budget)) is not None:
-            self._note(CIRCLE, visit.line, budget)
+        self._seek_circles(reach, budget)
+
+    def _seek_circles(self, reach: Reach, budget: Budget) -> None:
+        """One circle of triggers is enough, unless it is accepted and another might not be."""
+
+        def circles() -> list[Fault]:
+            return [fault for fault in self._faults if fault.hazard.cause is Cause.LOOP]
+
+        if not circles() and (visit := trigger_cycle(reach, budget)) is not None:
+            circle = visit.game.settle(visit.state)
+            assert isinstance(circle, Fault)
+            self._note(circle, visit.line, budget)
+        if circles() and all(fault.hazard.known for fault in circles()):
+            ids = {step.entry.id for step in cycling_triggers(reach, budget)}
+            if len(ids) > 1 and not any(each.names_every_circle(ids) for each in self.rulebook.known):
+                raise Unfinished("other triggers may fire for ever, besides those that are listed as known")
 
     def _note(self, fault: Fault, line: Line, budget: Budget) -> None:
         if fault not in self._faults:
