@@ -8,7 +8,7 @@ from functools import cache
 from .expressions import Hazard
 from .source import Place
 from .tables import Span, Table, show_span
-from .values import Key
+from .values import Cell, Key
 
 Root = tuple[str, tuple[str, ...]]  # a gap, overlap or conflict that play runs into: its code, and its rules
 
@@ -91,6 +91,11 @@ def hole_told_apart(known: Sequence[Known], site: Hazard, table: Table, key: Key
 
 def _first(entries: Iterable[Known]) -> str:
     return next((each.id for each in entries), "")
+
+
+def may_overflow(known: Sequence[Known], id: str, cell: Cell) -> bool:
+    """Whether an action or a trigger may leave a cell out of range. Such cells are checked last, so they hide none."""
+    return any(each.code == "out-of-range" and each.names_rules([id]) and each.names_cell(*cell) for each in known)
 
 
 def circle_told_apart(known: Sequence[Known], site: Hazard, triggers: Collection[str]) -> Hazard:

@@ -10,12 +10,12 @@ from typing import Any, assert_never
 from . import statements as s
 from .expressions import Cause, Hazard
 from .interpreter import Interpreter, Locals, Values
-from .known import circle_told_apart
+from .known import circle_told_apart, may_overflow
 from .rulebook import Rulebook
 from .rules import Action, Roll, Rule, Trigger, each_binding
 from .source import NOWHERE
 from .undefined import Halted, Undefined
-from .values import Cell, Value, listing, show_cell
+from .values import Cell, Domain, Value, listing, show_cell
 from .witness import Line, Move, Rolled, Step, show_bindings
 
 NEVER_SETTLES = Hazard(Cause.LOOP, NOWHERE)
@@ -149,7 +149,7 @@ class Referee:
                 raise Illegal(f"{action.id} cannot roll {show_bindings(move.roll) or 'nothing'}")
             names[roll.name] = move.roll[roll.name]
         with _blame("actions", action.id):
-            return self._do(action.do, situation, names)
+            return self._do(action, situation, names)
 
     def _can_roll(self, situation: Values, action: Action, roll: Roll, names: Locals, value: Rolled | None) -> bool:
         if roll.weight is not None:
@@ -171,7 +171,7 @@ class Referee:
     def fire(self, values: Values, firing: Firing) -> Values:
         trigger, names = firing
         with _blame("triggers", trigger.id):
-            return self._do(trigger.do, values, names)
+            return self._do(trigger, values, names)
 
     def settle(self, values: Values) -> tuple[Values, list[str]]:
         """Fires triggers until none is due. Gives the situation, and the triggers in the order that they fired."""
@@ -197,16 +197,19 @@ class Referee:
             steps.append(step)
         return situations, steps
 
-    def _do(self, block: s.Block, before: Values, names: Locals) -> Values:
-        values = dict(before)
+    def _do(self, entry: Action | Trigger, before: Values, names: Locals) -> Values:
+        values, state = dict(before), self.rulebook.state
         assigned: set[Cell] = set()
         interpreter = Interpreter(self.rulebook, values)
-        _Runner(interpreter, values, assigned).run(block, dict(names))
-        for name, state in self.rulebook.state.items():
-            hazard = Hazard(Cause.RANGE, state.variable.place)
-            keys, domains = [key for owner, key in assigned if owner == name], state.variable.keys
-            for key in sorted(keys, key=lambda key: [d.position(part) for d, part in zip(domains, key, strict=True)]):
-                values[name, key] = interpreter.fit(values[name, key], state.variable.domain, hazard, name, key)
+        _Runner(interpreter, values, assigned).run(entry.do, dict(names))
+
+        def order(cell: Cell) -> tuple[object, ...]:
+            key = map(Domain.position, state[cell[0]].variable.keys, cell[1])
+            return may_overflow(self.rulebook.known, entry.id, cell), list(state).index(cell[0]), *key
+
+        for cell in sorted(assigned, key=order):
+            variable = state[cell[0]].variable
+            values[cell] = interpreter.fit(values[cell], variable.domain, Hazard(Cause.RANGE, variable.place), *cell)
         return values
 
 

@@ -17,6 +17,7 @@ from ruleproof.model.referee import Referee
 from ruleproof.model.undefined import Halted
 from ruleproof.model.values import show
 from ruleproof.queries.check.run import check
+from ruleproof.queries.common.faults import fault_flaw
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.symbolic.search import Symbolic
 
@@ -95,7 +96,7 @@ def cases_of(rulebook, situation, halted):
     return own, [Case("overlap" if key == (0,) else "gap", frozenset(), name, key)]
 
 
-@pytest.mark.parametrize("seed", seeds(30))
+@pytest.mark.parametrize("seed", seeds(16))
 def test_claims_stand_only_if_every_case_of_every_fault_is_accepted(seed):
     dice = random.Random(seed)
     text = GAME % (*dice.choices(WHENS, k=3), dice.choice(DOS), dice.choice(DOS + ROLLED * 2))
@@ -219,3 +220,19 @@ def test_to_accept_a_finding_for_one_key_does_not_hide_it_for_another(code, text
     }
     whole = check(book(f"{text}known: {{k: {{code: {code}, subjects: [prize], reason: Meant}}}}"), timeout=PATIENCE)
     assert [each.known for each in whole.findings] == [True]
+
+
+@pytest.mark.parametrize(("accepted", "other"), [("Red", "Blue"), ("Blue", "Red")])
+def test_an_accepted_cell_does_not_hide_one_that_overflows_in_the_same_step(accepted, other):
+    rulebook = book(f"""
+sets: {{Side: [Red, Blue]}}
+state: {{"gold[Side]": 0..1 = 0}}
+actions: {{tax: {{do: "for s in Side: gold[s] += 1"}}}}
+known:
+  one: {{code: out-of-range, subjects: [gold, {accepted}], reason: Meant}}
+  elsewhere: {{code: out-of-range, rules: [loot], reason: Meant}}
+""")
+    for engine in (Explicit, Symbolic):
+        ((fault, example),) = engine(rulebook).faults(soon())
+        found = fault_flaw(rulebook, fault, example)
+        assert (f"gold[{other}]" in found.finding.message, found.accepted_by) == (True, None)

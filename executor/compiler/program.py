@@ -114,7 +114,7 @@ class CompiledAction:
         return self.unit.function("s, c, p, r, t", self._doing(block, tracing=True))
 
     def _doing(self, block: Block, tracing: bool) -> list[str]:
-        body = Statements(self.unit, self._rolling, tracing).do(block)
+        body = Statements(self.unit, self._rolling, tracing).do(block, self.written.id)
         return [*self._unpacking(len(self.written.rolls)), *_blamed(self.unit, "actions", self.written.id, body)]
 
     def _unpacking(self, rolls: int) -> list[str]:
@@ -235,7 +235,7 @@ class Program:
 
     def _firing(self, trigger: Trigger) -> Callable[[State, Context, Key], State | Fault]:
         scope = picking(self.unit, trigger.bindings)
-        body = _blamed(self.unit, "triggers", trigger.id, Statements(self.unit, scope).do(trigger.do))
+        body = _blamed(self.unit, "triggers", trigger.id, Statements(self.unit, scope).do(trigger.do, trigger.id))
         return self.unit.function("s, c, p", [*_unpack(list(scope.names.values()), "p"), *body])
 
     @cached_property

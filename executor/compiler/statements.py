@@ -6,6 +6,7 @@ from typing import assert_never
 
 from ...model import statements as st
 from ...model.expressions import Cause, Const, Expr, Hazard, Node, walk
+from ...model.known import may_overflow
 from ...model.values import BOOL, Domain, Value, all_keys
 from ...model.variables import Variable
 from . import cells as cells, ranges as ranges
@@ -55,11 +56,11 @@ class Statements:
         self._locals = dict(scope.names)
         self._just_decided: dict[Expr, Code] = {}  # spares an `if` from working out its test a second time
 
-    def do(self, block: st.Block) -> list[str]:
+    def do(self, block: st.Block, id: str = "") -> list[str]:
         """Lines that turn the state `s` into the next, and return it."""
         body = self._body(block)
         refit = self.unit.once("refit", lambda: self.unit.constant(_Refit(self.unit)))
-        return ["s = list(s)", "w = []", *body, f"if w: {refit}(s, w)", "return tuple(s)"]
+        return ["s = list(s)", "w = []", *body, f"if w: {refit}(s, w, {self.unit.constant(id)})", "return tuple(s)"]
 
     def _body(self, block: st.Block) -> list[str]:
         new = {name: self.unit.local() for name in locals_set(block) if name not in self._locals}
@@ -208,8 +209,9 @@ class _Refit:
         variables = [state.variable for state in unit.rulebook.state.values()]
         self._cells = [(variable, key) for variable in variables for key in all_keys(variable.keys)]
 
-    def __call__(self, state: list[Value], slots: list[int]) -> None:
-        for slot in sorted(slots):
+    def __call__(self, state: list[Value], slots: list[int], id: str) -> None:
+        known, listed = self._unit.rulebook.known, self._cells
+        for slot in sorted(slots, key=lambda at: (may_overflow(known, id, (listed[at][0].name, listed[at][1])), at)):
             variable, key = self._cells[slot]
             if (spelling := variable.domain.spelling(state[slot])) is None:
                 fail(self._unit.hazard(Hazard(Cause.RANGE, variable.place), variable.name)(key))

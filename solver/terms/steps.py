@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from ...model.expressions import Cause, Hazard
+from ...model.known import may_overflow
 from ...model.limits import Unfinished
 from ...model.rules import Action, Bindings, Roll, Trigger, each_binding
 from ...model.statements import Block
@@ -15,7 +16,6 @@ from ...model.witness import Move, Rolled
 from .coding import MOST_CASES
 from .effects import Effects, Names
 from .lowering import Lowering
-from .ratios import Ratio
 from .term import Assignment, Term
 
 T = TypeVar("T")
@@ -170,18 +170,16 @@ class TransitionWriter:
         return terms.case(face, positive)
 
     def _do(self, step: Transition, names: Names) -> None:
-        step.effects = self._stage(step, partial(self.changes, step.entry.do, names))
+        step.effects = self._stage(step, partial(self.changes, step.entry.do, names, step.entry.id))
 
-    def changes(self, block: Block, names: Names) -> dict[Term, Term]:
+    def changes(self, block: Block, names: Names, id: str = "") -> dict[Term, Term]:
         """The new value of each variable that a block can change. Leaving a domain is noted as a trouble."""
         before, state = self.lowering, self.lowering.context.rulebook.state
         after = Lowering(before.context, dict(before.cells), before.start)
         Effects(after).run(block, names)
         changed: dict[Term, Term] = {}
-        for cell, variable in self.variables.items():
-            value: Ratio = after.cells[cell]
-            if value is not before.cells[cell]:
-                new = after.kept(value, state[cell[0]].variable, cell[1])
-                if new is not variable:
-                    changed[variable] = new
+        assigned = (cell for cell in self.variables if after.cells[cell] is not before.cells[cell])
+        for cell in sorted(assigned, key=partial(may_overflow, before.context.rulebook.known, id)):
+            if (new := after.kept(after.cells[cell], state[cell[0]].variable, cell[1])) is not self.variables[cell]:
+                changed[self.variables[cell]] = new
         return changed
