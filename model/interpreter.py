@@ -286,4 +286,6 @@ class Interpreter:
         reason = f"makes {show_cell((name, key or ()))} {show(value)}, which is outside {domain}"
         if site.cause is Cause.CELL:
             reason = f"looks up {name} at {show(value)}, which is not in {domain}"
-        raise Undefined(site if key is None else told_apart(self.rulebook.known, site, name, key), reason, name, key=key)
+        raise Undefined(
+            site if key is None else told_apart(self.rulebook.known, site, name, key), reason, name, key=key
+        )
