@@ -14,6 +14,7 @@ import ruleproof
 from ruleproof.model.limits import Budget
 from ruleproof.queries.sweep import run as sweeping
 from ruleproof.queries.sweep.grid import Grid
+from ruleproof.solver.engines.static.combinations import Combinations
 
 BASE = """format: 1
 sets: {Step: [Short, Long]}
@@ -249,3 +250,19 @@ def test_combos_takes_five_thousand_options_in_all():
     assert len(ruleproof.combos(rulebook, "x", timeout=0).options) == 5000
     with pytest.raises(ruleproof.RulebookError, match="5,000 options"):
         ruleproof.combos(rulebook, "x", "y")
+
+
+def test_combos_looks_at_the_clock_for_each_option_that_joins_a_playtest(monkeypatch):
+    spend, widened, looks, each_row = Budget.spend, Combinations._widened, [], []
+
+    def counted(*arguments):
+        looks.clear()
+        found = widened(*arguments)
+        each_row.append(len(looks))
+        return found
+
+    monkeypatch.setattr(Budget, "spend", lambda *arguments: looks.append(1) or spend(*arguments))
+    monkeypatch.setattr(Combinations, "_widened", counted)
+    all_taken = "format: 1\nchoices:\n  x[1..50]: bool\nrules:\n  1:\n    for: {n: 1..50}\n    require: x[n]"
+    assert [len(row) for row in ruleproof.combos(ruleproof.load_text(all_taken), "x").playtests] == [50]
+    assert each_row[0] >= 49

@@ -6,8 +6,14 @@ import re
 import shutil
 import subprocess
 from html import unescape
+from math import dist
 
+import networkx
+import numpy
 import pytest
+
+import ruleproof
+from ruleproof.report.html.layout import layout
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NASTY = '</script><img src=x onerror=alert(1)> {{ 7 * 7 }} & "so" on'
@@ -125,3 +131,22 @@ def test_combos_and_diff_write_pages(cli, game, tmp_path):
     assert cli("diff", ".", "new.yaml", "--html", game).status == 1
     probe = 'return [texts("#written .change span"), texts(".space.marked .name")];'
     assert in_browser(game, probe) == [["added", "border Ford - Port"], ["Port", "Ford"]]
+
+
+def test_a_board_is_laid_out_true_to_its_borders_with_work_in_proportion(monkeypatch):
+    measured, plain = [], numpy.abs
+    monkeypatch.setattr(numpy, "abs", lambda offsets: measured.append(offsets.size) or plain(offsets))
+    largest = []
+    for width, height in ((12, 10), (40, 30)):
+        grid = networkx.grid_2d_graph(width, height)
+        names = {space: "s{}-{}".format(*space) for space in grid}
+        borders = [[names[a], names[b]] for a, b in grid.edges]
+        rulebook = ruleproof.load_text(
+            f"format: 1\nsets: {{Space: {list(names.values())}}}\nboard: {{spaces: Space, borders: {borders}}}"
+        )
+        points = layout(rulebook, rulebook.board)
+        for space, name in list(names.items())[::17]:
+            nearest = min(set(grid) - {space}, key=lambda other: dist(points[name], points[names[other]]))
+            assert nearest in grid[space]
+        largest.append(max(measured))  # distances in one round, of which there is a fixed number
+    assert largest[1] <= 10 * largest[0]

@@ -1,6 +1,7 @@
-"""Where to draw each space of a board."""
+"""Where to draw each space of a board. The work grows in proportion to the number of spaces."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,11 @@ from ...model.values import Kind, Value
 
 MOST_SPACES = 1200  # that are laid out from their borders alone
 WIDTH = 1000
+PIVOTS = 48
+NEAREST = 24
+CROWD = 8  # spaces in one square that are pushed apart at a time
 Array = NDArray[np.float64]
+Numbers = NDArray[np.intp]
 Points = Mapping[Value, tuple[float, float]]
 
 
@@ -33,16 +38,29 @@ def layout(rulebook: Rulebook, board: Board) -> Points | None:
 def _uncrowded(places: Array) -> Array:
     """Pushes spaces apart until their names have room, which a map drawn to scale seldom leaves."""
     room = np.array([2.0, 1.0]) * min(40, 440 / len(places) ** 0.5)
-    places = places / room
+    spots = (places / room) @ np.array([1, 1j])
     for _ in range(150):
-        offsets = [np.subtract.outer(axis, axis) for axis in places.T]
-        apart = np.hypot(*offsets)
+        offsets = spots[:, None] - spots[_nearby(spots)]
+        apart = np.abs(offsets)
         push = np.divide(np.maximum(0, 1 - apart), apart, out=np.zeros_like(apart), where=apart > 0)
         if push.max() < 0.03:
             break
-        places += np.stack([(push * offset).sum(axis=1) for offset in offsets], axis=1) / 3
+        spots += (push * offsets).sum(axis=1) / 3
+    places = np.stack([spots.real, spots.imag], axis=1)
     spread: Array = (places - places.min(axis=0)) * room
     return spread
+
+
+def _nearby(spots: NDArray[np.complex128]) -> Numbers:
+    """Cell lists: for each spot, those in the nine unit squares around it. A row is filled up with the spot itself."""
+    stride = 1 << 20
+    squares = np.floor(spots.real).astype(np.int64) * stride + np.floor(spots.imag).astype(np.int64)
+    order = np.argsort(squares, kind="stable")
+    middles = squares[:, None] + np.array([-stride, 0, stride])
+    starts, ends = np.searchsorted(squares[order], middles - 1), np.searchsorted(squares[order], middles + 2)
+    at = starts[:, :, None] + np.arange(min(3 * CROWD, (ends - starts).max()))
+    own = np.arange(len(spots))[:, None, None]
+    return np.where(at < ends[:, :, None], order[at % len(spots)], own).reshape(len(spots), -1)
 
 
 def _given(rulebook: Rulebook, board: Board) -> list[tuple[float, float]] | None:
@@ -57,29 +75,45 @@ def _given(rulebook: Rulebook, board: Board) -> list[tuple[float, float]] | None
 
 
 def _from_borders(board: Board) -> list[tuple[float, float]]:
-    """Stress majorisation: distance on the page follows distance in borders, near spaces counting most."""
-    size = board.spaces.size
-    steps = _steps(board)
-    centred = np.eye(size) - 1 / size
-    strengths, axes = np.linalg.eigh(-centred @ steps**2 @ centred / 2)
-    places = np.random.default_rng(0).normal(scale=0.05, size=(size, 2))  # parts spaces that have the same neighbours
-    places[:, :size] += (axes * np.sqrt(np.abs(strengths)))[:, ::-1][:, :2]
-    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
-    pull = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
-    for _ in range(60):
-        apart = np.hypot(*(np.subtract.outer(axis, axis) for axis in places.T))
-        push = np.divide(weights * steps, apart, out=np.zeros_like(steps), where=apart > 0)
-        places = pull @ (push.sum(axis=1)[:, None] * places - push @ places)
-    return [(x, y) for x, y in places.tolist()]
-
-
-def _steps(board: Board) -> Array:
+    """Sparse stress majorisation from a pivot MDS: distance on the page follows distance in borders, near spaces
+    counting most. A space heeds its nearest ones, and for all the rest a few pivots, each weighted by its region."""
     import networkx as nx
 
-    number = {space: at for at, space in enumerate(board.spaces)}
+    number, size = {space: at for at, space in enumerate(board.spaces)}, board.spaces.size
     graph = nx.from_dict_of_lists({number[s]: [number[n] for n in near] for s, near in board.touching.items()})
-    steps = np.full((len(number), len(number)), -1.0)
-    for start, lengths in nx.all_pairs_shortest_path_length(graph):
-        steps[start, list(lengths)] = list(lengths.values())
-    steps[steps < 0] = steps.max() * 0.7 + 1.5  # what is cut off lies at the edge
-    return steps
+    pivots, far = [], np.full((size, min(size, PIVOTS)), np.inf)
+    for column in range(far.shape[1]):
+        pivots.append(int(far.min(axis=1).argmax()))
+        lengths = nx.single_source_shortest_path_length(graph, pivots[-1])
+        far[list(lengths), column] = list(lengths.values())
+    far[np.isinf(far)] = far[np.isfinite(far)].max() * 0.7 + 1.5  # what is cut off lies at the edge
+    others = np.hstack([np.tile(pivots, (size, 1)), np.zeros((size, NEAREST), dtype=np.intp)])
+    steps = np.hstack([far, np.zeros((size, NEAREST))])
+    for space in range(size if size > PIVOTS else 0):
+        depth = {space: 0}
+        for column, (before, near) in enumerate(islice(nx.bfs_edges(graph, space), NEAREST), PIVOTS):
+            others[space, column] = near
+            steps[space, column] = depth[near] = depth[before] + 1
+    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
+    regions = np.bincount(far.argmin(axis=1), minlength=len(pivots))
+    weights[:, : len(pivots)] *= np.clip(far**2 / 4, 1, np.maximum(1, regions))  # seen from close by, it is one space
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+    spots = _scaled(far, pivots)
+    for _ in range(100):
+        there = spots[others]
+        offsets = spots[:, None] - there
+        wanted = there + offsets * (steps / np.maximum(np.abs(offsets), 1e-9))
+        spots += 0.9 * ((weights * wanted).sum(axis=1) - spots)  # a full step can swing to and fro
+    return [(spot.real, spot.imag) for spot in spots.tolist()]
+
+
+def _scaled(far: Array, pivots: list[int]) -> NDArray[np.complex128]:
+    """Pivot MDS, from each space's distance to each pivot. A place on the page is a complex number."""
+    centred = far**2 - (far**2).mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    axes, strengths, _ = np.linalg.svd(centred, full_matrices=False)
+    places = np.random.default_rng(0).normal(scale=0.05, size=(len(far), 2))  # parts spaces with the same neighbours
+    spots = (axes * np.sqrt(strengths))[:, :2] @ np.array([1, 1j])[: len(pivots)]
+    stretch = far.sum() / max(np.abs(spots[:, None] - spots[pivots]).sum(), 1e-9)
+    start: NDArray[np.complex128] = spots * stretch + places @ np.array([1, 1j])
+    return start

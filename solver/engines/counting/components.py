@@ -34,6 +34,7 @@ class ComponentCounter:
     def count(self, constraint: Term, among: int) -> int:
         """`among` holds the bits of all variables to be counted, also those that the constraint leaves free."""
         for bit in neighbourly_order(constraint):
+            self.budget.spend()
             self._rank.setdefault(bit, len(self._rank))
         scope = {each.support: each for each in variables_of(constraint)}
         return self._count(constraint, among, scope)

@@ -1,5 +1,6 @@
 """Which options can be taken together: rows that cover every legal pair, and the minimal impossible sets."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -48,37 +49,45 @@ class Combinations:
         options = self.options
         dead = self.never([option.taken for option in options])
         self.impossible += [(number,) for number in dead]
-        live = [number for number in range(len(options)) if number not in dead]
+        live = sorted(set(range(len(options))).difference(dead))
+        everything, rivals = _bits(live), defaultdict[Term, int](int)
+        for number in live:
+            rivals[options[number].variable] |= 1 << number
         # An option is paired with itself too, since it may be legal only alone.
-        unmet = {a: {b for b in live if a == b or not _rivals(options[a], options[b])} for a in live}
+        unmet = {a: everything & ~rivals[options[a].variable] | 1 << a for a in live}
+        unmet |= {a: everything for a in live if options[a].variable.is_const}
         while any(unmet.values()):
-            first = max(unmet, key=lambda number: len(unmet[number]))
-            found = self._taking([first], self.terms.any(options[b].taken for b in unmet[first] - {first} or {first}))
+            first = max(unmet, key=lambda number: unmet[number].bit_count())
+            others = [number for number in live if number != first and unmet[first] >> number & 1]
+            found = self._taking([first], self.terms.any(options[number].taken for number in others or [first]))
             if found is None:
-                for other in sorted(unmet[first] - {first}):
+                for other in others:
                     self.impossible.append((min(first, other), max(first, other)))
-                    unmet[other].discard(first)
-                unmet[first] &= {first}
+                    unmet[other] &= ~(1 << first)
+                unmet[first] &= 1 << first
                 continue
             found = self._widened(first, found, unmet)
             row = self.taken_in(found)
+            met = _bits(row)
             for number in row:
-                unmet[number].difference_update(row)
+                unmet[number] &= ~met
             yield found
 
-    def _widened(self, first: int, found: Assignment, unmet: dict[int, set[int]]) -> Assignment:
-        """Greedily adds the option that meets the most pairs that are still unmet."""
+    def _widened(self, first: int, found: Assignment, unmet: dict[int, int]) -> Assignment:
+        """Greedily adds the option that meets the most pairs that are still unmet. Each set of those is in bits."""
         options, chosen, row = self.options, [first], set(self.taken_in(found))
-        gains = {number: int(number in unmet[first]) for number in unmet if number != first}
+        gains = {number: unmet[first] >> number & 1 for number in unmet if number != first}
+        sizes = {number: pairs.bit_count() for number, pairs in unmet.items()}
         while gains := {n: gain for n, gain in gains.items() if not _rivals(options[n], options[chosen[-1]])}:
-            best = max(gains, key=lambda number: (gains[number], len(unmet[number])))
+            self.budget.spend()
+            best = max(gains, key=lambda number: (gains[number], sizes[number]))
             if not gains.pop(best) and not unmet[best]:
                 break
             wider = found if best in row else self._taking([*chosen, best])
             if wider is not None:
-                found, row = wider, set(self.taken_in(wider))
+                found, row = wider, row if wider is found else set(self.taken_in(wider))
                 chosen.append(best)
-                gains = {number: gain + (number in unmet[best]) for number, gain in gains.items()}
+                gains = {number: gain + (unmet[best] >> number & 1) for number, gain in gains.items()}
             elif self._taking(chosen, self.terms.any(options[number].taken for number in gains)) is None:
                 break
         return found
@@ -115,6 +124,10 @@ class Combinations:
             for number in ways.keys() & numbers:
                 ways[number].append(self.terms.not_(self._avoided([other for other in numbers if other != number])))
         return self.terms.all(map(self.terms.any, ways.values()))
+
+
+def _bits(numbers: Sequence[int]) -> int:
+    return sum(1 << number for number in numbers)
 
 
 def _rivals(first: Literal, second: Literal) -> bool:
