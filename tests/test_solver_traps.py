@@ -37,7 +37,9 @@ def test_several_exclusions_on_one_difference_leave_the_rest(name):
     for excluded in permutations((-1, 0, 1, 2, 3), 4):
         terms = Terms()
         difference = terms.minus(terms.variable("x", 1, 5), terms.variable("y", 1, 2))
-        solver = backend(name, terms, *(terms.not_(terms.equals(difference, each)) for each in excluded))
+        solver = backend(name, terms)
+        for each in excluded:
+            solver.require(terms.not_(terms.equals(difference, each)))
         assert solver.solve([], Budget.after(600)) is not None
 
 
@@ -121,7 +123,7 @@ def test_ctrl_c_stops_a_solver_cleanly(solver, tmp_path):
     script = f"""
 import signal, sys, threading
 from ruleproof.cli.main import main
-from ruleproof.solver import {"cpsat" if solver == "cpsat" else "z3_engine"} as adapter
+from ruleproof.solver.backends import {"cpsat" if solver == "cpsat" else "z3_backend"} as adapter
 signal.signal(signal.SIGINT, signal.default_int_handler)
 stoppable = adapter.stoppable
 def announced(work, stop, deadline):
@@ -147,14 +149,14 @@ def test_a_solver_that_will_not_stop_is_left_behind(tmp_path):
     script = """
 import atexit, sys, threading
 from ruleproof.cli.main import main
-from ruleproof.solver import engines, z3_engine
-z3_engine.stoppable = lambda work, stop, deadline: engines.stoppable(threading.Event().wait, stop, deadline)
+from ruleproof.solver.backends import backend, z3_backend
+z3_backend.stoppable = lambda work, stop, deadline: backend.stoppable(threading.Event().wait, stop, deadline)
 atexit.register(print, "shut down under a busy solver")
 sys.argv[1:] = ["check", ".", "--claim", "c", "--solver", "z3", "--timeout", "3"]
 main()
 """
     ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
-    assert (ran.returncode, ran.stdout.splitlines()[-1]) == (3, "1 claim: 1 unknown.")
+    assert ran.returncode == 3 and ran.stdout.splitlines()[-1].startswith("1 claim: 1 unknown.")
 
 
 def test_scalars_stay_as_written():

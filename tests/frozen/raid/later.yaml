@@ -1,0 +1,3 @@
+raiders: 1
+packed: [Torch]
+held: [Hut]
