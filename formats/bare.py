@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..model.rulebook import Rulebook
@@ -11,7 +12,8 @@ from ..model.values import Domain
 from .common.fields import Mistakes
 from .common.files import Leave, label, read_bytes
 from .common.tree import from_plain
-from .maps.list_shapes import shape_of
+from .maps.list_shapes import NeighbourList, shape_of
+from .maps.lists import note_taken
 from .maps.read import is_map
 from .rulebook.assemble import assemble
 from .rulebook.draft import Draft
@@ -20,6 +22,7 @@ from .sheets.bare_tables import read_bare_table
 from .sheets.grids import Grid, read_grids
 from .sheets.names import Remarks
 from .sheets.numbers import die_in
+from .sheets.passages import Taken, sheet_passages
 from .sheets.roll_columns import split_by_roll
 from .sheets.totals import PrintedColumns
 
@@ -33,15 +36,21 @@ def load_bare(path: Path, die: str | None) -> Rulebook:
     grids = read_grids(data, file)
     boards = [grid.sheet for grid in grids if die is None and shape_of(grid, expected=False)][:1]
     rulebook = _around(path, {"board": {"file": path.name, "sheet": boards[0].name}} if boards else {})
+    taken = Taken()
+    for shape in filter(None, (shape_of(grid, expected=True) for grid in grids if grid.sheet in boards)):
+        note_taken(shape, taken)
+        if isinstance(shape, NeighbourList):  # of which only one is read
+            break
     grids = [grid for grid in grids if grid.sheet not in boards and _is_table(grid)]
     if not grids and not boards:
         mend = "A table has a header, and rows of two cells or more below it."
         raise mistake("No table or board was found in this file.", Place(file), mend)
     remarks: Remarks = dict.fromkeys(rulebook.remarks)
-    tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks)
+    tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks, taken)
     title = file
     if die is None and any(not table.partial and not table.keys[0].name for table in tables.values()):
         title += " (with no die named, its lowest and highest rolls are taken on trust: see --die)"
+    rulebook = replace(rulebook, passages=(partial(sheet_passages, data, file, taken),))
     return replace(rulebook, title=title, tables={**rulebook.tables, **tables}, remarks=tuple(remarks))
 
 
@@ -63,7 +72,7 @@ def _rolls(die: str) -> Domain:
     return rolls
 
 
-def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remarks) -> dict[str, Table]:
+def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remarks, taken: Taken) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     printed: dict[int, PrintedColumns] = {}
     for grid in grids:
@@ -73,5 +82,5 @@ def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remar
             while name in tables:
                 name = f"{first} ({len(tables) + 1})" if name == first else f"{name}'"
             columns = PrintedColumns() if case else printed.setdefault(id(grid.sheet), PrintedColumns())
-            tables[name] = read_bare_table(part, name, rolls, columns, remarks)
+            tables[name] = read_bare_table(part, name, rolls, columns, remarks, taken)
     return tables

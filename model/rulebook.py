@@ -12,7 +12,7 @@ from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
 from .known import Known
 from .rules import Action, Outcome, Rule, State, Trigger
-from .source import did_you_mean, mistake
+from .source import Passages, did_you_mean, mistake
 from .statements import Block
 from .tables import Table
 from .values import Cell, Domain, Value, key_count, show
@@ -72,6 +72,7 @@ class Rulebook:
     claims: Mapping[str, Claim] = field(default_factory=dict)  # those of its scenes too
     known: tuple[Known, ...] = ()
     remarks: tuple[Finding, ...] = ()  # findings that came up while the files were read
+    passages: tuple[Passages, ...] = ()
     scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     scene: str | None = None  # this one's name, if it is a scene
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see history.py

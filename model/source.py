@@ -1,6 +1,6 @@
 """Places in a designer's files, and the mistakes that make a file unusable."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -22,6 +22,20 @@ class Place:
 
 
 NOWHERE = Place("")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A part of a data file that no set, table or board holds, so that only `diff` looks at it."""
+
+    kind: str
+    name: str
+    fields: Mapping[str, str]
+    place: Place
+    ordered: bool = False  # whether it may matter which passage comes first
+
+
+Passages = Callable[[], Iterable[Passage]]  # read only when they are asked for
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,7 @@ def move_words(before: ClaimResult, after: ClaimResult) -> str:
         else answer_words(one, one.value, other.value) + " (fails)" * (one.verdict == "fails")
         for one, other in ((before, after), (after, before))
     )
-    return f"{old} -> {new if before.value is None else new.removeprefix(_LEADS.get(before.kind, ''))}"
+    return f"{old} -> {new}"
 
 
 def headline(claim: ClaimResult) -> str:

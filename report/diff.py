@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..model.findings import Finding
-from ..model.values import Value, listing, show, show_cell
+from ..model.values import listing, show, show_cell
 from ..model.witness import Witness
 from ..queries.common.results import CheckResult
 from ..queries.diff.results import (
@@ -61,7 +61,7 @@ def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
     parts = {"": (before, after)}
     if isinstance(before, dict) and isinstance(after, dict):
         parts = {f"{key}: ": (before.get(key), after.get(key)) for key in {**before, **after}}
-    elif None in (before, after) and not full:
+    elif None in (before, after) and not full and change.compared:
         entry = before if after is None else after
         yield from paragraph(on_one_line(entry.get("text", "")), 6) if isinstance(entry, dict) else ()
         return
@@ -69,13 +69,16 @@ def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
         for side, part in (("A", old), ("B", new)):
             if old != new and part not in (None, {}):
                 text = written_words(part)
-                cut = text if full or len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} ..."
+                cut = (
+                    text if full or len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} ... (--full shows the rest)"
+                )
                 yield from paragraph(f"{side}  {key}{cut}", 6, 5)
 
 
-def set_words(change: SetChange) -> str:
+def set_words(change: SetChange, full: bool) -> str:
     parts = [
-        f"{verb} {listing(map(show, m), most=30)}"
+        f"{verb} {listing(map(show, m), most=len(m) if full else 30)}"
+        + " (--full shows them all)" * (len(m) > 30 and not full)
         for verb, m in (("gains", change.added), ("loses", change.dropped))
         if m
     ]
@@ -88,13 +91,23 @@ def _cell_lines(cells: Sequence[CellChange]) -> Iterator[str]:
     def run_of(numbered: tuple[int, CellChange]) -> object:
         at, cell = numbered
         first = cell.key[0] - at if type(cell.key[0]) is int else (at,)
-        return cell.table, first, cell.key[1:], cell.before, cell.after, cell.scene
+        return cell.table, first, cell.key[1:], cell.before, cell.after, cell.scene, cell.written
 
     for _, run in groupby(enumerate(cells), run_of):
         first, *rest = (cell for _, cell in run)
         key = (f"{first.key[0]}..{rest[-1].key[0]}", *first.key[1:]) if rest else first.key
         values = " -> ".join(show(each) for each in (first.before, first.after) if each is not None)
-        yield f"  {_mark(first.before, first.after)} {show_cell((first.table, key))}{_in(first.scene)}: {values}"
+        mark = _mark(first.before, first.after)
+        if first.written:
+            old, new = (listing(map(show, each)) or None for each in first.written)
+            mark = _mark(old, new)
+            said = (
+                f"its rows say {new}, not {old}"
+                if old and new
+                else f"{old or new} is {'now' if new else 'no longer'} written"
+            )
+            values = f"{said}, which changes no value"
+        yield f"  {mark} {show_cell((first.table, key))}{_in(first.scene)}: {values}"
 
 
 def border_words(change: BorderChange) -> str:
@@ -108,7 +121,7 @@ def change_lines(changes: Changes, full: bool) -> Iterator[str]:
         yield "  Nothing."
     groups = [
         [[f"  {_mark(each.before, each.after)} {border_words(each)}"] for each in changes.borders],
-        [paragraph(f"~ {set_words(each)}", 2, 4) for each in changes.sets],
+        [paragraph(f"~ {set_words(each, full)}", 2, 4) for each in changes.sets],
         [[line] for line in _cell_lines(changes.cells)],
         [list(_entry_lines(each, full)) for each in changes.entries],
     ]
@@ -136,12 +149,14 @@ def difference_words(difference: Difference) -> str:
     if difference.kind == "end":
         return "Play has ended in A, but not in B." if difference.before.value else "Play has ended in B, but not in A."
     lead = {"player": "The one who decides on ", "chance": "The chance of "}.get(difference.kind, "")
-    values = [f"{_value_words(side.value, side.reason)} in {name}" for name, side in sides.items()]
+    values = [f"{_value_words(sides[a], sides[b])} in {a}" for a, b in ("AB", "BA")]
     return f"{lead}{on_one_line(difference.subject)} is {values[0]}, and {values[1]}."
 
 
-def _value_words(value: Value | None, reason: str) -> str:
-    return show_answer(value) if value is not None else f"undefined ({reason})" if reason else "nobody"
+def _value_words(side: Side, other: Side) -> str:
+    if side.value is None:
+        return f"undefined ({side.reason})" if side.reason else "nobody"
+    return show_answer(side.value, unlike=other.value)
 
 
 def example_of(difference: Difference) -> tuple[str, Witness | None]:
@@ -151,12 +166,27 @@ def example_of(difference: Difference) -> tuple[str, Witness | None]:
     return name, side.witness
 
 
+def unknown_words(comparison: Comparison) -> str:
+    return f"Unknown. {comparison.note[:1].upper()}{comparison.note[1:]}."
+
+
+def closing_words(result: DiffResult) -> list[str]:
+    """So that neither one scene's proof nor one example passes for the whole answer."""
+    if result.verdict == "different":
+        return ["They play differently. These are examples, and there may be other differences."]
+    if result.status() == 3 or result.before.unchecked or result.after.unchecked:
+        return ["Incomplete: not everything could be compared, so they may differ in more than is shown."]
+    return []
+
+
 def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
     lead = f"In {comparison.scene}: " if comparison.scene else ""
     if comparison.verdict == "same":
         yield from paragraph(f"{lead}No situation or move differs. Proved by {comparison.method}.", 2, 2)
     elif comparison.verdict == "unknown":
-        yield [f"  {lead}", Styled("Unknown", "doubtful"), f". No difference was found, but {comparison.note}."]
+        yield from ([Styled(line, "doubtful")] for line in paragraph(lead + unknown_words(comparison), 2, 2))
+    elif comparison.note:
+        yield from paragraph(lead + comparison.note, 2, 2)
     for difference in comparison.differences:
         yield from paragraph(lead + difference_words(difference), 2, 2)
         name, witness = example_of(difference)
@@ -201,6 +231,8 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
             yield from _comparison_lines(comparison)
         else:
             yield f"  In {comparison.scene}: As {f'in {first.scene}' if first.scene else 'in the game itself'}."
+    for text in closing_words(result):
+        yield from ("", text)
 
 
 def _version_json(side: CheckResult) -> Json:
@@ -231,7 +263,8 @@ def _comparison_json(comparison: Comparison) -> Json:
 
 def _change_json(change: EntryChange | CellChange | BorderChange) -> Json:
     before, after = change.before, change.after
-    kind = {"+": "added", "-": "removed", "~": "changed"}[_mark(before, after)]
+    said = [each or None for each in change.written] if isinstance(change, CellChange) and change.written else None
+    kind = {"+": "added", "-": "removed", "~": "changed"}[_mark(*(said or (before, after)))]
     if isinstance(change, CellChange):
         before, after = value_json(change.before), value_json(change.after)
     return {"change": kind, "before": before, "after": after, "scene": change.scene, **place_json(change.place)}
@@ -243,7 +276,10 @@ def diff_json(result: DiffResult) -> Json:
         "before": _version_json(result.before),
         "after": _version_json(result.after),
         "verdict": result.verdict,
-        "entries": [{"section": each.section, "name": each.name, **_change_json(each)} for each in changes.entries],
+        "entries": [
+            {"section": each.section, "name": each.name, "compared": each.compared, **_change_json(each)}
+            for each in changes.entries
+        ],
         "sets": [
             {
                 "name": each.name,
@@ -253,7 +289,15 @@ def diff_json(result: DiffResult) -> Json:
             }
             for each in changes.sets
         ],
-        "cells": [{"table": each.table, "key": value_json(each.key), **_change_json(each)} for each in changes.cells],
+        "cells": [
+            {
+                "table": each.table,
+                "key": value_json(each.key),
+                **_change_json(each),
+                "written": each.written and list(map(value_json, each.written)),
+            }
+            for each in changes.cells
+        ],
         "borders": [{"spaces": value_json(each.spaces), **_change_json(each)} for each in changes.borders],
         "moved": [
             {"id": each.after.id, "before": claim_json(each.before), "after": claim_json(each.after)}

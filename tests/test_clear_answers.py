@@ -112,9 +112,9 @@ def test_every_command_tells_them(cli, tmp_path):
     assert (claim["verdict"], claim["witness"]["culprits"][0]["bindings"]) == ("holds", {"c": "B"})
     assert "highest: 8" in cli("ask", "a.yaml", "--max", "full[c1]").out
     assert culprit in cli("why", "a.yaml", "not sound").out
-    assert "strongest: highest: 8 -> 9" in cli("diff", "a.yaml", "b.yaml").out
+    assert "strongest: highest: 8 -> highest: 9" in cli("diff", "a.yaml", "b.yaml").out
     mended = words(cli("mend", "a.yaml", "--vary", "full", "--until", "strongest=9"))
-    assert "highest: 8 -> 9" in mended and "flip-is-weaker (as false)" in mended
+    assert "highest: 8 -> highest: 9" in mended and "flip-is-weaker (as false)" in mended
     page = ruleproof.html_report(ruleproof.load(tmp_path / "a.yaml"))
     assert culprit in page and ">disproved<" in page and ">holds<" not in page and "highest: 8" in page
 

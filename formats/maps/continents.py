@@ -1,12 +1,12 @@
 """The two unrelated formats that are both called `.map`: Domination's and Conquest's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...model.findings import Finding, cite
-from ...model.source import Place, mistake
+from ...model.source import Passage, Place, mistake
 from ...model.values import Key, Value
 from ..sheets.cells import check_cell_count, clean
 from ..sheets.names import Names
@@ -59,10 +59,23 @@ def read_continent_map(text: str, survey: Survey) -> None:
         raise mistake("This map has neither [countries] nor [Territories].", Place(survey.file))
 
 
+def line_passages(text: str, file: str, positions: Mapping[Value, tuple[int, int]]) -> Iterator[Passage]:
+    """All but the spaces, the borders and the bonuses."""
+    for section, lines in _sections(text, file).items():
+        for line in lines:
+            if section == "continents":
+                if found := re.fullmatch(rf"(.+?) {_WHOLE} ([^=]*)", line.text):
+                    yield Passage("continent", found[1], {"after its bonus": found[2]}, line.place)
+            elif section not in ("countries", "territories", "borders"):
+                yield Passage(f"[{section}]" if section else "text", line.text, {}, line.place)
+    for space, (x, y) in positions.items():
+        yield Passage("position of", str(space), {"x": str(x), "y": str(y)}, Place(file))
+
+
 def _sections(text: str, file: str) -> dict[str, list[_Line]]:
     check_cell_count(sum(map(text.count, "\n, ")), file)
     sections: dict[str, list[_Line]] = {"continents": [], "borders": []}
-    lines: list[_Line] = []
+    lines = sections[""] = []
     for number, source in enumerate(text.split("\n"), 1):
         line = clean(source)
         if found := _SECTION.fullmatch(line):

@@ -10,6 +10,7 @@ from ..sheets.cells import Cell, Line
 from ..sheets.layouts import is_notes
 from ..sheets.names import fold, near_misses, usual_spellings
 from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.passages import Taken
 from ..sheets.totals import plain_amount, without_totals
 from .list_shapes import EdgeList, NeighbourList
 from .survey import Named, Survey
@@ -72,6 +73,25 @@ def read_neighbours(part: NeighbourList, survey: Survey) -> None:
     for key, x in across.items():
         if isinstance(x, int) and isinstance(y := down.get(key), int):
             survey.positions[key[0]] = (x, y)
+
+
+def note_taken(part: EdgeList | NeighbourList, taken: Taken) -> None:
+    """Where a border or a space has two rows, their other columns may disagree, and then no table holds them."""
+    header = part.grid.header
+    if isinstance(part, EdgeList):
+        ends, rows = [part.start, part.end], part.grid.rows
+        others: Sequence[int] = [column for column in range(len(header)) if column not in ends]
+    else:
+        ends, rows, others = [part.space], [row for row, _ in part.rows], part.others
+    unread = {n for n in others if n >= len(header) or _table_name(header[n]) in ("", "x", "y")}
+    names = [frozenset(fold(row[column].text) for column in ends) for row in rows]
+    repeats = Counter(names)
+    taken.values += header
+    for row, name in zip(rows, names, strict=True):
+        if "" not in name and row[0].line not in part.grid.spoilt:
+            taken.keys += [row[column] for column in ends]
+            left = unread if repeats[name] == 1 else others
+            taken.values += [cell for column, cell in enumerate(row) if column not in left]
 
 
 def _named(cell: Cell) -> Named:

@@ -1,6 +1,7 @@
 """Any map file into a survey. The format is told from the contents."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from ...model.source import mistake
 from ..common.tree import Tree
@@ -8,11 +9,12 @@ from ..sheets.encodings import decode
 from ..sheets.grids import Grid, read_grids
 from ..sheets.read import is_workbook
 from ..sheets.sources import choose
-from .continents import is_continent_map, read_continent_map
+from .continents import is_continent_map, line_passages, read_continent_map
 from .list_shapes import EdgeList, NeighbourList, shape_of
 from .lists import read_edges, read_neighbours
 from .survey import Survey
 from .triplea import read_triplea
+from .triplea_passages import element_passages
 
 
 def is_map(data: bytes, file: str) -> bool:
@@ -31,8 +33,10 @@ def read_map(data: bytes, found: Mapping[str, Tree], survey: Survey) -> None:
     text = "" if is_workbook(data) else decode(data, survey.file)
     if _is_xml(text):
         read_triplea(text, survey)
+        survey.passages.append(partial(element_passages, text, survey.file))
     elif is_continent_map(text):
         read_continent_map(text, survey)
+        survey.passages.append(partial(line_passages, text, survey.file, survey.positions))
     else:
         grids = read_grids(data, survey.file)
         likely = {grid.sheet.name for grid in grids if "sheet" not in found and shape_of(grid, expected=False)}

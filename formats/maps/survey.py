@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ...model.board import Board, Border
 from ...model.findings import Finding, cite
-from ...model.source import Place, mistake
+from ...model.source import Passages, Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Key, Kind, Value, kind_of, show
 from ..common.fields import as_whole
@@ -23,6 +23,7 @@ class Survey:
         self.remarks: Remarks = {}
         self.sets: dict[str, Domain] = {}
         self.tables: dict[str, Table] = {}
+        self.passages: list[Passages] = []
         self.apart: set[Value] = set()
         self.positions: dict[Value, tuple[int, int]] = {}
         self._name, self.declared, self._aliases = name, declared, aliases

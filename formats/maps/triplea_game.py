@@ -85,7 +85,7 @@ def respelt(name: str) -> str:
 class Game:
     def __init__(self, text: str, file: str, remarks: Remarks) -> None:
         self._file, self._remarks = file, remarks
-        self._elements = _parse(text, file)
+        self._elements = parse(text, file)
         self._options = self._characters = 0
         self._variables: dict[str, list[str]] = {}
         for variable in self.all("variable"):
@@ -176,13 +176,14 @@ def option_name(written: str) -> str:
     return _OLD_NAMES.get(name := respelt(written).lower(), name)
 
 
-def _parse(text: str, file: str) -> dict[str, list[Element]]:
+def parse(text: str, file: str) -> dict[str, list[Element]]:
     """Every element, by tag."""
     lines = text.split("\n")
     if text.count("<") - text.count("</") > MOST_ELEMENTS:
         raise mistake(f"This file has more than {MOST_ELEMENTS:,} elements, which is the limit.", Place(file))
     elements: dict[str, list[Element]] = {}
     stack: list[tuple[str, Element]] = []
+    texts: list[list[str]] = []
 
     def opened(written: str, attributes: dict[str, str], line: int) -> None:
         tag = respelt(written).lower()
@@ -195,13 +196,13 @@ def _parse(text: str, file: str) -> dict[str, list[Element]]:
         if stack:
             stack[-1][1].children.append((tag, element))
         stack.append((tag, element))
+        texts.append([])
 
     def closed(_: str) -> None:
-        stack.pop()
+        stack.pop()[1].text = clean("".join(texts.pop()))
 
     def collect(words: str) -> None:
-        if stack and stack[-1][0] == "value" and len(stack[-1][1].text) < 100:
-            stack[-1][1].text += words.strip()
+        texts[-1].append(words)
 
     # Empty lines above the declaration are moved below it, where XML allows them.
     scan(re.sub(r"\A(\s+)(<\?xml[^>]*>)", r"\2\1", text), file, opened, closed, collect)

@@ -106,6 +106,7 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
             claims={id: claim for id, claim in claims.items() if source is top or claim.scene == source.rulebook.scene},
             known=tuple(known),
             remarks=tuple(source.builder.names.remarks),
+            passages=tuple(source.builder.names.passages),
             scenes={name: scene.rulebook for name, scene in source.scenes.items()},
         )
     return top.rulebook

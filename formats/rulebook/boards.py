@@ -69,6 +69,7 @@ def _from_file(found: dict[str, Tree], names: Names) -> Board:
                 names.declare_member(space, place)
     _bring(survey.sets, survey.tables, board.place, names)
     names.remark(survey.remarks)
+    names.passages += survey.passages
     return board
 
 

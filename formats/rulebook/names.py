@@ -9,7 +9,7 @@ from itertools import combinations
 from ...model.board import Board
 from ...model.findings import Finding
 from ...model.rulebook import NAMED
-from ...model.source import Place, RulebookError, did_you_mean, mistake
+from ...model.source import Passages, Place, RulebookError, did_you_mean, mistake
 from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, Value, key_count, show
 from ...model.variables import Variable
@@ -57,6 +57,7 @@ class Names:
     variables: dict[str, Variable] = field(default_factory=dict)
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
     remarks: list[Finding] = field(default_factory=list)
+    passages: list[Passages] = field(default_factory=list)
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
     cells: int = 0
 

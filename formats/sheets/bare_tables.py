@@ -1,6 +1,7 @@
 """A table from a grid that no rulebook describes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -16,12 +17,15 @@ from .layouts import is_notes
 from .marks import without_footnotes
 from .names import Remarks
 from .numbers import is_dash, number_in
+from .passages import Taken
 from .totals import PrintedColumns, is_total, plain_amount, without_totals
 
 _REST = re.compile(r"(?:(?:all|any|anything) )?(?:others?|else|otherwise)(?: rolls?| results?)?", re.IGNORECASE)
 
 
-def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedColumns, remarks: Remarks) -> Table:
+def read_bare_table(
+    grid: Grid, name: str, die: Domain | None, printed: PrintedColumns, remarks: Remarks, taken: Taken
+) -> Table:
     grid, marks = without_footnotes(upright(grid, die))
     grid, totals = without_totals(grid, _amount, lambda _: False)
     grid = with_slid_rows_put_back(grid)
@@ -37,7 +41,7 @@ def read_bare_table(grid: Grid, name: str, die: Domain | None, printed: PrintedC
     if len(columns) > 1 or not keys[0].rolled:  # a roll's only cell, if it is empty, is a gap
         findings += [finding for column in columns for finding in blank_cells(grid, keys[0].column, column)]
     remarks.update(dict.fromkeys(findings))
-    table = _table(grid, name, keys, columns or [keys[-1].column], remarks)
+    table = _table(grid, name, keys, columns or [keys[-1].column], remarks, taken)
     if keys[0].rolled:
         remarks.update(dict.fromkeys(_overshoots(table)))
     return replace(table, partial=table.partial or has_rest, rows=() if is_mere_list(grid, keys) else table.rows)
@@ -84,25 +88,39 @@ def _is_remark(cell: Cell, key: KeyColumn, grid: Grid) -> bool:
 
 
 def _value_columns(grid: Grid, keys: Sequence[KeyColumn]) -> list[int]:
-    taken = {key.column for key in keys}
-    columns = [n for n, heading in enumerate(grid.header) if n not in taken and not is_total(heading) and grid.cells(n)]
+    keyed = {key.column for key in keys}
+    columns = [n for n, heading in enumerate(grid.header) if n not in keyed and not is_total(heading) and grid.cells(n)]
     return [column for column in columns if not is_notes(grid.header[column])] or columns
 
 
-def _table(grid: Grid, name: str, keys: Sequence[KeyColumn], columns: Sequence[int], remarks: Remarks) -> Table:
+def _table(
+    grid: Grid, name: str, keys: Sequence[KeyColumn], columns: Sequence[int], remarks: Remarks, taken: Taken
+) -> Table:
     """Every value is kept as text. Only a roll has to be covered in full."""
     headings = [grid.heading(column) for column in columns] if len(columns) > 1 else []
     domains = (*(key.axis.domain for key in keys), *([Domain(tuple(headings), "Column")] if headings else []))
     written = [
-        (Row((*spans, *headings[position : position + 1]), _value(line[column]), line[column].place), line[column])
+        (
+            Row((*spans, *headings[position : position + 1]), _value(line[column]), line[column].place),
+            line[column],
+            line,
+        )
         for line in grid.rows
         for spans in product(*(key.axis.spans(line[key.column], remarks) for key in keys))
         for position, column in enumerate(columns)
     ]
-    check_roll_count(spread((row.key for row, _ in written), domains), grid.place)
-    rows = tuple(row for row, cell in written if cell.text or headings)
-    blanks = {key: row.place for row, cell in written if not cell.text for key in covered(row, domains)}
+    check_roll_count(spread((row.key for row, _, _ in written), domains), grid.place)
+    rows = tuple(row for row, cell, _ in written if cell.text or headings)
+    blanks = {key: row.place for row, cell, _ in written if not cell.text for key in covered(row, domains)}
     cells, contested = fill(rows, domains, symmetric=False)
+    # A row that is dead, contested or repeated says more than the cells do.
+    repeats = Counter(row.key for row, _, _ in written)
+    for row, cell, line in written:
+        own = covered(row, domains)
+        if own and repeats[row.key] == 1 and contested.isdisjoint(own):
+            taken.keys += [line[key.column] for key in keys]
+            taken.values.append(cell)
+    taken.values += [grid.header[column] for column in columns if headings]
     partial = not keys[0].rolled or key_count(domains) > MOST_CELLS
     table = Table(name, domains, Kind.MEMBER, cells, contested, rows=rows, place=grid.place)
     return replace(table, blanks=blanks, partial=partial)

@@ -1,13 +1,16 @@
 """What is written differently in two versions: entries, members, cells and borders."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from ...model.board import Board
 from ...model.rulebook import Rulebook
-from ...model.source import NOWHERE, Place
-from ...model.tables import Table, covered
+from ...model.source import NOWHERE, Passage, Place
+from ...model.tables import Table, covered, show_span
 from ...model.values import Domain, Key, Value, all_keys, show
 from ..common.overlays import entries, entry_name
 from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
@@ -39,7 +42,7 @@ def changes_between(first: Rulebook, second: Rulebook) -> Changes:
         return tuple(distinct.values())
 
     return Changes(
-        entries=once(each for pair in scenes for each in _entries(*pair)),
+        entries=once(each for pair in scenes for each in chain(_entries(*pair), _passages(*pair))),
         sets=once(each for pair in scenes for each in _sets(*pair)),
         cells=once(each for pair in scenes for each in _cells(*pair)),
         borders=once(each for pair in scenes for each in _borders(*pair)),
@@ -67,10 +70,39 @@ def _entries(first: Rulebook, second: Rulebook) -> Iterator[EntryChange]:
         ("triggers", "(their order)", *orders),
     ]
     for name in {**first.scenes, **second.scenes}:
-        singles.append(("scenes", name, *({} if name in book.scenes else None for book in (first, second))))
+        if (name in first.scenes) != (name in second.scenes):
+            singles.append(("scenes", name, *(entries(each, "scenes").get(name) for each in written)))
     for part, title, before, after in singles:
         if _plain(before) != _plain(after):
             yield EntryChange(section=str(part), name=str(title), before=before, after=after, scene=first.scene)
+
+
+def _passages(first: Rulebook, second: Rulebook) -> Iterator[EntryChange]:
+    """Those that both have cancel out. The rest are paired by name, in order."""
+    old, new = ([each for read in book.passages for each in read()] for book in (first, second))
+    shared = Counter(map(_whole, old)) & Counter(map(_whole, new))
+    named: dict[tuple[str, str], tuple[list[Passage], list[Passage]]] = {}
+    orders: tuple[list[Passage], list[Passage]] = [], []
+    for side, passages in enumerate((old, new)):
+        left = shared.copy()
+        for each in passages:
+            left[_whole(each)] -= 1
+            if left[_whole(each)] < 0:
+                named.setdefault((each.kind, each.name), ([], []))[side].append(each)
+            elif each.ordered:
+                orders[side].append(each)
+    change = partial(EntryChange, scene=first.scene, compared=False)
+    for (kind, name), sides in named.items():
+        for pair in zip_longest(*sides):
+            before, after = (each and dict(each.fields) for each in pair)
+            yield change(section=kind, name=name, before=before, after=after, place=(pair[1] or pair[0]).place)
+    for pair in islice((pair for pair in zip(*orders, strict=False) if _whole(pair[0]) != _whole(pair[1])), 1):
+        before, after = ({"first to differ": " ".join((e.kind, e.name, *e.fields.values()))} for e in pair)
+        yield change(section="elements", name="(their order)", before=before, after=after, place=pair[1].place)
+
+
+def _whole(passage: Passage) -> object:
+    return passage.kind, passage.name, frozenset(passage.fields.items())
 
 
 def _named(written: Mapping[str, object], section: str) -> dict[str, tuple[str, object]]:
@@ -108,6 +140,10 @@ def _sets(first: Rulebook, second: Rulebook) -> Iterator[SetChange]:
         is_written = name in entries(first.source.written, "sets")
         if added or dropped or (is_written and old != new and list(old or ()) != list(new or ())):
             yield SetChange(name=name, added=added, dropped=dropped, scene=first.scene)
+    old, new = (book.board.spaces if book.board else None for book in (first, second))
+    added, dropped = _beyond(new, old), _beyond(old, new)
+    if (added or dropped) and not (old and new and old.name and old.name == new.name):
+        yield SetChange(name="of the board's spaces", added=added, dropped=dropped, scene=first.scene)
 
 
 def _beyond(domain: Domain | None, other: Domain | None) -> tuple[Value, ...]:
@@ -143,6 +179,29 @@ def _cells(first: Rulebook, second: Rulebook) -> Iterator[CellChange]:
                 done.add(key)
                 place = places.get(key) or places.get(key[::-1]) or present[-1].place
                 yield CellChange(table=name, key=key, before=before, after=after, place=place, scene=first.scene)
+        if len(present) == 2 and present[0].rows != present[1].rows:
+            yield from _rewritten(*present, changed=changed, scene=first.scene)
+
+
+def _rewritten(*tables: Table, changed: Container[Key], scene: str | None) -> Iterator[CellChange]:
+    """Rows that change no cell: the other half of a symmetric pair, the default spelt out, or a rival value."""
+    old, new = map(_said, tables)
+    for key in {**old, **new}:
+        before, after = old.get(key, {}), new.get(key, {})
+        if before.keys() != after.keys() and key not in changed:
+            place = next(iter(({**before, **after}).values()))
+            value, written = cell_of(tables[0], key), (tuple(before), tuple(after))
+            yield CellChange(
+                table=tables[0].name, key=key, before=value, after=value, place=place, scene=scene, written=written
+            )
+
+
+def _said(table: Table) -> dict[Key, dict[Value, Place]]:
+    said: dict[Key, dict[Value, Place]] = {}
+    for row in table.rows:
+        for key in covered(row, table.keys) or [tuple(map(show_span, row.key))]:
+            said.setdefault(key, {})[row.value] = row.place
+    return said
 
 
 def cell_of(table: Table | None, key: Key) -> Value | None:

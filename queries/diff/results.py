@@ -23,6 +23,7 @@ class EntryChange:
     after: object
     place: Place = NOWHERE
     scene: str | None = None
+    compared: bool = True  # false for a part of a data file whose effect on play is not worked out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +44,7 @@ class CellChange:
     after: Value | None
     place: Place = NOWHERE
     scene: str | None = None
+    written: tuple[tuple[Value, ...], tuple[Value, ...]] | None = None  # what the rows say, if only that changed
 
 
 @dataclass(frozen=True, kw_only=True)

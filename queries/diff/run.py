@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import combinations, islice, product
 
 from ...model.findings import Finding
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.rulebook import Rulebook
-from ...model.values import Value, show, show_cell
+from ...model.values import Value, listing, show, show_cell
 from ...solver.answers import SolverName
 from ...solver.engines.product.pair import Pair
 from ..check.run import check_by
@@ -17,9 +18,10 @@ from ..common.results import PROVED, CheckResult, ClaimResult, Unchecked
 from ..common.schedule import Progress, Task, run_all
 from ..findings.survey import DEAD
 from .changes import cell_of, changes_between, shared_scenes
-from .play import compare
+from .play import ALIKE, compare
 from .results import Changes, Comparison, Difference, DiffResult, MovedClaim, Side
 
+FEW = 5  # parts that are named in a note
 _DATA = {"title", "sets", "tables", "board", "known"}
 _WHERE = re.compile(r"\b(lines?|rows?|cells?) [A-Z]*\d+((,| and) [A-Z]*\d+)*|\S+\.\w+(:\d+|, cell [A-Z]+\d+)")
 
@@ -49,7 +51,8 @@ def diff(
         if comparisons[0].verdict == "same" and not all(is_data):
             comparisons = [Comparison(verdict="unknown", note="only one of the two has rules to compare")]
     else:
-        comparisons = _as_games(before, after, solver, budget.share(0.4), progress)
+        comparisons = _as_games(before, after, readings or {}, solver, budget.share(0.4), progress)
+    comparisons = list(_with_the_rest_named(comparisons, before, after, changes))
     checked = partial(
         check_by, claims=None, solver=solver, progress=progress, brief=timeout is None, other_readings=False
     )
@@ -90,6 +93,22 @@ def _with_tables_paired(before: Rulebook, after: Rulebook) -> Rulebook:
     return replace(after, tables={name: replace(table, name=name) for name, table in renamed.items()})
 
 
+def _with_the_rest_named(
+    comparisons: Sequence[Comparison], before: Rulebook, after: Rulebook, changes: Changes
+) -> Iterator[Comparison]:
+    """Nothing is called the same while a part that differs has not been compared."""
+    parts = dict.fromkeys(f"{each.section} {each.name}" for each in changes.entries if not each.compared)
+    rest = f"it is not worked out what these changes do to play: {'; '.join(islice(parts, FEW))}"
+    rest += f"; and {len(parts) - FEW:,} more" * (len(parts) > FEW)
+    for each in comparisons:
+        if parts and each.verdict != "different":
+            each = Comparison(scene=each.scene, verdict="unknown", note=", and ".join(filter(None, (each.note, rest))))
+        yield each
+    for side, one, other in (("A", before, after), ("B", after, before)):
+        for scene in (name for name in one.scenes if name not in other.scenes):
+            yield Comparison(scene=scene, verdict="unknown", note=f"only {side} has this scene, so it is not compared")
+
+
 def _as_data(before: Rulebook, after: Rulebook, changes: Changes) -> Comparison:
     """With no rules, a move is a step across a border, and a score is a cell."""
     found = [next(each, None) for each in (_steps(before, after, changes), _lookups(before, after, changes))]
@@ -114,19 +133,36 @@ def _steps(before: Rulebook, after: Rulebook, changes: Changes) -> Iterator[Diff
 
 
 def _lookups(before: Rulebook, after: Rulebook, changes: Changes) -> Iterator[Difference]:
-    for change in sorted(changes.cells, key=lambda each: None in (each.before, each.after)):
+    changed = (each for each in changes.cells if each.before != each.after)
+    for change in sorted(changed, key=lambda each: None in (each.before, each.after)):
         values = [cell_of(book.tables.get(change.table), change.key) for book in (before, after)]
         one, other = (Side(value=each, reason="no single row gives it" * (each is None)) for each in values)
         yield Difference(kind="lookup", subject=show_cell((change.table, change.key)), before=one, after=other)
 
 
 def _as_games(
-    before: Rulebook, after: Rulebook, solver: SolverName, budget: Budget, progress: Progress | None
+    before: Rulebook,
+    after: Rulebook,
+    asked: Container[str],
+    solver: SolverName,
+    budget: Budget,
+    progress: Progress | None,
 ) -> list[Comparison]:
     comparisons: dict[Pair, Comparison] = {}
 
+    def under_others(pair: Pair, turn: Budget) -> Iterator[Comparison]:
+        """An edit may count only under a reading that is not the chosen one."""
+        for readings in _other_readings(pair, asked):
+            found = compare(Pair(*(book.under(readings) for book in pair.books)), (before, after), solver, turn)
+            if found.verdict != "same":
+                under = "with " + listing(f"{name} = {show(option)}" for name, option in readings.items())
+                note = f"{found.note}, {under}" if found.note else f"They are the same as read, and differ {under}."
+                yield replace(found, note=note)
+
     def run(pair: Pair, turn: Budget) -> bool:
         comparisons[pair] = compare(pair, (before, after), solver, turn)
+        if comparisons[pair].verdict == "same" and comparisons[pair].method != ALIKE:
+            comparisons[pair] = next(under_others(pair, turn), comparisons[pair])
         return comparisons[pair].verdict != "unknown"
 
     pairs = [Pair(*scenes) for scenes in shared_scenes(before, after)]
@@ -134,6 +170,19 @@ def _as_games(
     tasks = [Task(f"comparing {each.books[0].scene or 'play'}", partial(run, each), 4) for each in small_first]
     run_all(tasks, budget, progress)
     return [comparisons[pair] for pair in pairs]
+
+
+def _other_readings(pair: Pair, asked: Container[str]) -> Iterator[dict[str, Value]]:
+    """The other combinations of the options that both have, those nearest to the chosen one first."""
+    first, second = (book.readings for book in pair.books)
+    options = {
+        name: [o for o in each.variable.domain if o != each.chosen and o in second[name].variable.domain]
+        for name, each in first.items()
+        if name in second and name not in asked
+    }
+    names = [name for name in options if options[name]]
+    for some in (some for size in range(len(names)) for some in combinations(names, size + 1)):
+        yield from (dict(zip(some, each, strict=True)) for each in product(*map(options.__getitem__, some)))
 
 
 def _answer(claim: ClaimResult) -> object:

@@ -37,7 +37,10 @@ def _version() -> str:
 
 
 def packed(questions: Mapping[str, tuple[Rulebook, Claim]], solver: SolverName, seconds: float) -> tuple[str, bytes]:
-    scenes = {scene: portable(replace(scene, scenes={}, claims={}, remarks=())) for scene, _ in questions.values()}
+    scenes = {
+        scene: portable(replace(scene, scenes={}, claims={}, remarks=(), passages=()))
+        for scene, _ in questions.values()
+    }
     asked = [(scenes[scene], claim) for scene, claim in questions.values()]
     return _version(), pickle.dumps((asked, solver, seconds))
 
