@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..model.claims import YES_OR_NO, Answer
-from ..model.values import listing
+from ..model.values import listing, plural
 from ..queries.common.results import PROVED, ClaimResult, OtherReading
 from .as_json import Json, cells_json, named_json, place_json, value_json, witness_json
 from .policy import policy_json, policy_lines
@@ -31,6 +31,8 @@ def label(claim: ClaimResult) -> str:
 def answer_words(claim: ClaimResult, answer: Answer, unlike: Answer | None = None) -> str:
     if claim.kind in YES_OR_NO:
         return _TRUTHS[claim.kind][bool(answer)]
+    if claim.kind == "count" and not claim.over:  # which are not games, nor lines of play
+        return f"{answer} {plural('situation', int(answer == 1))}"
     return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds", unlike)
 
 
@@ -73,7 +75,9 @@ def _expected(claim: ClaimResult) -> str:
 
 
 def question(claim: ClaimResult) -> str:
-    return on_one_line(f"{claim.kind} {claim.question}" + (f", given {claim.given}" if claim.given else ""))
+    limits = (f"over {listing(claim.over)}" * bool(claim.over), f"given {claim.given}" * bool(claim.given))
+    parts = (f"{claim.kind} {claim.question}", *limits, "at the end of play" * claim.at_end)
+    return on_one_line(", ".join(filter(None, parts)))
 
 
 def proof_words(claim: ClaimResult) -> str:
@@ -104,7 +108,7 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
     ]
     if ends:
         yield f"All that is known is that it is {listing(ends)}."
-    if claim.depth is not None:
+    if claim.depth:
         yield f"Every line of play of up to {counted(claim.depth, 'move')} was searched."
     if claim.despite:
         yield f"Answered on what play reaches, despite {listing(claim.despite)}."

@@ -262,3 +262,12 @@ def test_the_true_reason_why_a_cell_has_no_value(tmp_path, rows, more, reason):
     text = f"sets: {{Result: [NE, DE], Odds: [Low, High]}}\ntables:\n  crt[Odds]: {{file: c.csv, type: Result{more}}}"
     answer = ruleproof.ask(book(tmp_path, text, c_csv="Odds,Result\n" + rows), {"always": "crt[Low] <= crt[High]"})
     assert answer.verdict == "undefined" and reason in answer.note
+
+
+def test_a_question_is_repeated_whole_and_its_example_can_be_followed(cli, tmp_path):
+    game = "dice: {wind: d2}\nstate: {at: 0..9 = 0}\nactions: {go: {do: at += wind}}\nend: at > 0"
+    (tmp_path / "a.yaml").write_text(f"format: 1\n{game}")
+    lowest = words(cli("ask", "a.yaml", "--min", "at", "--at", "end"))
+    assert lowest.startswith("min at, at the end of play: lowest: 1 Example: wind = 1 1. go")
+    assert words(cli("ask", "a.yaml", "--count", "at == 0")).startswith("count at == 0: 2 situations")
+    assert words(cli("ask", "a.yaml", "--count", "true", "--over", "at")).startswith("count true, over at: 3 Shown")

@@ -73,7 +73,9 @@ def best(
 def _assumptions(question: Question) -> Iterator[str]:
     book = question.played
     choices = list(dict.fromkeys(name for name, _ in question.open_cells if name in book.choices))
-    yield from of_best_play(book, question.player, choices, True, "get the most")
+    yield from of_best_play(
+        book, question.player, choices, True, f"make {question.score.place.quote} as high as it can be"
+    )
     yield from of_data(question.rulebook)
 
 

@@ -50,6 +50,8 @@ class Inquiry:
             expected=claim.expect,
             question=claim.subject.place.quote,
             given=claim.given.place.quote,
+            over=tuple(dict.fromkeys(each.place.quote for each in claim.over or ())),
+            at_end=claim.at_end,
             text=claim.text,
             cite=claim.cite,
             place=claim.place,

@@ -65,10 +65,14 @@ def plain_value(domain: Domain) -> Value:
 
 def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], seen: Values) -> Witness:
     setup = example.line.setup
+    # A move can only be followed with the dice and choices that it reads, however plain their values.
+    played = rulebook.variables_in(*(rulebook.actions.get(move.action) for move in example.line.moves))
+    telling = {each.name for each in played if not each.keys}
     shown = {
         cell: setup[cell]
         for cell, variable in rulebook.setup_cells()
-        if cell in seen or (setup[cell] != plain_value(variable.domain) and variable.domain.size > 1)
+        if cell in seen
+        or (variable.domain.size > 1 and (cell[0] in telling or setup[cell] != plain_value(variable.domain)))
     }
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
     readings = {name: each.chosen for name, each in rulebook.readings.items() if each.chosen != each.default}

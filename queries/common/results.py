@@ -33,6 +33,8 @@ class ClaimResult:
     expected: Answer | None = None
     question: str = ""
     given: str = ""
+    over: tuple[str, ...] = ()
+    at_end: bool = False
     text: str = ""
     cite: str = ""
     place: Place = NOWHERE

@@ -179,7 +179,7 @@ def _cells(first: Rulebook, second: Rulebook) -> Iterator[CellChange]:
                 done.add(key)
                 place = places.get(key) or places.get(key[::-1]) or present[-1].place
                 yield CellChange(table=name, key=key, before=before, after=after, place=place, scene=first.scene)
-        if len(present) == 2 and present[0].rows != present[1].rows:
+        if len(present) == 2 and present[0].rows != present[1].rows and all(t.rows or not t.cells for t in present):
             yield from _rewritten(*present, changed=changed, scene=first.scene)
 
 
