@@ -12,6 +12,7 @@ from ..model.rulebook import Rulebook
 from ..model.undefined import Fault
 from ..model.values import Cell, Value
 from ..model.witness import Move
+from . import shortcuts
 from .compiler.program import Context, Faces, Firing, Option, Program, State
 from .compiler.unit import BUDGET, START, UNLIMITED
 from .rolls import Outcome, Roller, merged
@@ -20,13 +21,13 @@ __all__ = ["Faces", "Firing", "Game", "Option", "Outcome", "State", "compiled"]
 
 
 @lru_cache(maxsize=32)
-def _prepared(rulebook: Rulebook) -> tuple[Program, dict[str, Roller]]:
-    program = Program(rulebook)
+def _prepared(rulebook: Rulebook, taken: shortcuts.Shortcuts) -> tuple[Program, dict[str, Roller]]:
+    program = Program(rulebook, taken)
     return program, {id: Roller(action) for id, action in program.actions.items()}
 
 
 def compiled(rulebook: Rulebook) -> Program:
-    return _prepared(rulebook)[0]
+    return _prepared(rulebook, shortcuts.in_use)[0]
 
 
 class Game:
@@ -38,7 +39,7 @@ class Game:
     __slots__ = ("_program", "_rollers", "_start", "context")
 
     def __init__(self, rulebook: Rulebook, setup: Mapping[Cell, Value], budget: Budget | None = None) -> None:
-        self._program, self._rollers = _prepared(rulebook)
+        self._program, self._rollers = _prepared(rulebook, shortcuts.in_use)
         self._start: State | Fault | None = None
         self.context: Context = [budget or UNLIMITED, None, *map(setup.__getitem__, self._program.setup_cells)]
 

@@ -1,6 +1,7 @@
 """The results of an action's rolls. Rolls that its `do` treats alike are found once, and then played as one."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -16,7 +17,7 @@ from ..model.values import Key, Number, Value
 from ..model.witness import Rolled
 from .compiler.overwrites import what_matters
 from .compiler.picks import free_locals
-from .compiler.program import CompiledAction, Context, Faces, Sampler, State, Trace
+from .compiler.program import CompiledAction, Context, Faces, Sampler, State, Thrown, Trace
 from .compiler.runtime import Lazy, polled
 from .compiler.unit import BUDGET
 
@@ -28,11 +29,7 @@ _Traces = list[tuple[Sequence[Hashable], list[int]]]
 
 Weight = TypeVar("Weight", int, Number)
 
-_WORTH_TRACING = 17  # rolls
-_WORTH_SHARING = 100
-_MOST_KEPT = 300_000
 _ROOM = 5_000_000  # references that one action's tables may hold
-_TRIAL = 100  # situations, after which tracing has to have paid its way
 _STRIDE = 64
 
 
@@ -61,6 +58,7 @@ class _Table:
 class Roller:
     def __init__(self, action: CompiledAction) -> None:
         self._action = action
+        self._may = action.unit.shortcuts
         self._rolls = action.written.rolls
         self._size = prod(map(_count, self._rolls))
         self._is_plain = all(roll.weight is None for roll in self._rolls)
@@ -88,29 +86,29 @@ class Roller:
             if table := self._tables.get(key):
                 self._make_room(len(state))
                 self._tables[read] = table
-        if table is None and self._is_plain and self._size <= _MOST_KEPT:
+        if table is None and self._is_plain and self._size <= self._may.most_kept:
             table = self._keep(key, list(product(*map(_faces, self._rolls))), [1] * self._size)
         elif table is None:
             rolls = polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _STRIDE)
-            if self._size <= _MOST_KEPT:
+            if self._size <= self._may.most_kept:
                 rolls = list(rolls)
-            if self._size > _MOST_KEPT or any(fault for fault, _, _ in rolls):
+            if self._size > self._may.most_kept or any(fault for fault, _, _ in rolls):
                 results = merged((fault or do(state, context, pick, r), w, r) for fault, w, r in rolls)
                 weights = _whole([weight for _, weight, _ in results])
                 return [(result, weight, r) for (result, _, r), weight in zip(results, weights, strict=True)]
             table = self._keep(key, [faces for _, _, faces in rolls], _whole([weight for _, weight, _ in rolls]))
-        if self._size < _WORTH_TRACING:
+        if self._size < self._may.merge_from:
             return merged(
                 [(do(state, context, pick, r), w, r) for w, r in zip(table.weights, table.faces, strict=True)]
             )
-        if self._calls > _TRIAL and self._traced * 3 > self._calls * self._size:
+        if self._calls > self._may.merge_trial and self._traced * 3 > self._calls * self._size:
             each = (do(state, context, pick, r) for r in polled(context[BUDGET], table.faces, _STRIDE))
             return merged(zip(each, table.weights, table.faces, strict=True))
         found = sorted(self._by_class(state, context, pick, table))
         return merged([(result, weight, table.faces[first]) for first, weight, result in found])
 
     def successor_key(self, state: State, pick: Key) -> Hashable | None:
-        matters = self._size >= _WORTH_SHARING and self._what_matters[pick]
+        matters = self._size >= self._may.share_from and self._what_matters[pick]
         return (self, pick, matters(state)) if matters else None
 
     @cached_property
@@ -169,7 +167,7 @@ class Roller:
 
     def _weighed(self, state: State, context: Context, pick: Key, earlier: Faces, weight: Number) -> Iterator[_Weighed]:
         rest = self._rolls[len(earlier) :]
-        if self._size <= _MOST_KEPT and all(roll.weight is None for roll in rest):
+        if self._size <= self._may.most_kept and all(roll.weight is None for roll in rest):
             yield from ((None, weight, earlier + faces) for faces in product(*map(_faces, rest)))
         elif not rest:
             yield None, weight, earlier
@@ -222,15 +220,41 @@ class Roller:
         self, state: State, context: Context, pick: Key, table: _Table, group: _Class
     ) -> list[tuple[int, int, State | Fault]]:
         """Plays every roll of a class in which something new was seen, and remembers how they parted."""
-        traced, alike = self._action.trace, _Alike()
-        for roll in polled(context[BUDGET], group.rolls, _STRIDE):
-            trace: Trace = []
-            alike.setdefault((traced(state, context, pick, table.faces[roll], trace), tuple(trace)), []).append(roll)
-        self._traced += len(group.rolls)
+        alike = None
+        if group is table.everything and self._is_plain and self._may.skip_unread_dice:
+            with suppress(NameError):  # some other roll reads a die that the first did not
+                alike = self._without_unread(state, context, pick)
+        alike = alike or self._sorted_out(state, context, pick, ((roll, table.faces[roll]) for roll in group.rolls))
         # A trace does not show at which statement a roll faulted, so such rolls need not be alike elsewhere.
         if not any(isinstance(result, Fault) for result, _ in alike):
             self._remember(table, group, [(trace, rolls) for (_, trace), rolls in alike.items()])
         return [(rolls[0], table.weigh(rolls), result) for (result, _), rolls in alike.items()]
+
+    def _sorted_out(self, state: State, context: Context, pick: Key, rolls: Iterable[tuple[int, Thrown]]) -> _Alike:
+        """The numbers of some rolls, by their results and traces."""
+        traced, alike = self._action.trace, _Alike()
+        for number, faces in polled(context[BUDGET], rolls, _STRIDE):
+            trace: Trace = []
+            self._traced += 1
+            alike.setdefault((traced(state, context, pick, faces, trace), tuple(trace)), []).append(number)
+        return alike
+
+    def _without_unread(self, state: State, context: Context, pick: Key) -> _Alike:
+        """Every roll, sorted out without throwing the dice that the first can do without.
+
+        Such a die's name is left unbound, so nothing can depend on it: any use of it raises NameError.
+        """
+        dice: list[list[Rolled | None]] = [list(_faces(roll)) for roll in self._rolls]
+        numbers, offsets, stride = [0], [0], self._size
+        for die, faces in enumerate(dice):
+            dice[die], growing, stride = [None], offsets, stride // len(faces)
+            try:
+                self._action.trace(state, context, pick, tuple(each[0] for each in dice), [])
+            except NameError:
+                dice[die], growing = faces, numbers
+            growing[:] = [earlier + face * stride for earlier in growing for face in range(len(faces))]
+        alike = self._sorted_out(state, context, pick, zip(numbers, product(*dice), strict=True))
+        return {key: sorted([roll + offset for roll in rolls for offset in offsets]) for key, rolls in alike.items()}
 
     def _remember(self, table: _Table, top: _Class, all_traces: _Traces) -> None:
         pending = [(top, all_traces)]

@@ -2,12 +2,14 @@
 
 import ast
 import itertools
-import random
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
+import networkx as nx
 import yaml
+from expression_generator import BORDERS, SPACES, ExpressionWriter
 
-CARDS = ["Ace", "Bell", "Crown"]
 HUGE = [2**31, 2**32 + 1, -(2**63), 2**64, 10**30]
 
 
@@ -18,8 +20,15 @@ class NoValue(Exception):
 UNDEFINED = (ZeroDivisionError, KeyError, ValueError, NoValue)
 
 
+def _later(node):
+    return ast.Lambda(ast.arguments([], [], None, [], [], None, []), node)
+
+
 class _Exact(ast.NodeTransformer):
-    """`/` gives a fraction, `implies` stops early, and an outcome is worked out when it is read."""
+    """Where a rulebook differs from Python: numbers are exact, and some things are worked out only when needed."""
+
+    def visit_Constant(self, node):
+        return ast.parse(f"Fraction('{node.value}')", mode="eval").body if type(node.value) is float else node
 
     def visit_BinOp(self, node):
         self.generic_visit(node)
@@ -27,78 +36,77 @@ class _Exact(ast.NodeTransformer):
             node.left = ast.Call(ast.Name("Fraction", ast.Load()), [node.left], [])
         return node
 
+    def visit_ListComp(self, node):
+        return self.generic_visit(ast.GeneratorExp(node.elt, node.generators))
+
     def visit_Call(self, node):
         self.generic_visit(node)
-        if getattr(node.func, "id", "") == "implies":
+        if node.func.id == "implies":
             truth = ast.Call(ast.Name("bool", ast.Load()), [node.args[1]], [])
             return ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), node.args[0]), truth])
+        if node.func.id == "defined":
+            node.args = [_later(node.args[0])]
+        if node.keywords:
+            return ast.Call(
+                ast.Name("extreme", ast.Load()), [node.func, *node.args, _later(node.keywords[0].value)], []
+            )
         return node
 
     def visit_Name(self, node):
         return ast.Call(node, [], []) if node.id == "prize" else node
 
 
-class Twin:
+def _defined(work_out):
+    with suppress(*UNDEFINED):
+        return work_out() is not None
+    return False
+
+
+def _range(*ends):
+    if any(end.denominator != 1 for end in ends):
+        raise NoValue
+    return range(*map(int, ends))
+
+
+BOARD = nx.Graph(BORDERS)
+WORDS = {
+    **{space: space for space in SPACES},  # whose order is that of the alphabet
+    "Space": SPACES,
+    "patchy": {0: 2, 2: 1, 3: 1},
+    "beyond": {"East": "South", "North": "East", "South": "South"},
+    "toll": dict.fromkeys(itertools.product(SPACES, (False, True)), 1) | {("East", True): 2},
+    "Fraction": Fraction,
+    "range": _range,
+    "defined": _defined,
+    "len": lambda items: len(list(items)),
+    "extreme": lambda choose, items, default: choose(list(items) or [default()]),
+    "neighbours": lambda space: sorted(BOARD[space]),
+    "adjacent": BOARD.has_edge,
+    "distance": partial(nx.shortest_path_length, BOARD),
+    "connected": lambda spaces: nx.number_connected_components(BOARD.subgraph(list(spaces))) <= 1,
+}
+
+
+class Twin(ExpressionWriter):
     def __init__(self, seed):
-        self.random = r = random.Random(seed)
-        self._code = {}
+        super().__init__(seed)
+        r, self._code = self.random, {}
         low = r.randint(-4, 1)
         self.ranges = {"x": range(low, low + r.randint(2, 5)), "y": range(r.randint(-2, 0), 2)}
-        self.cost = {card: r.randint(-3, 5) for card in CARDS if r.random() < 0.95} or {"Ace": 1}
-        self.step = {key: r.randint(-2, 4) for key in range(3)}
-        self.names = ["x", "y"]
-        self.requires = {f"r{n}": (self.when(), self.truth(2)) for n in range(r.randint(0, 3))}
-        self.names.append("die")
-        self.setters = {f"s{n}": (self.truth(1), self.number(1)) for n in range(r.randint(1, 3))}
+        self.known.add("held")
+        self.atoms["space"] += ["trump", "trump"]
+        self.atoms["whole"] += ["x", "y"] * 2 + ["worth[trump]"]
+        self.atoms["whole"] += [f"({r.choice(HUGE)})"] * self.chance(0.5)
+        self.requires = {f"r{n}": (self.when(), self.condition(2)) for n in range(r.randint(0, 3))}
+        self.on_choices = list(self.atoms["whole"])
+        self.atoms["whole"] += ["die"] * 2
+        self.setters = {f"s{n}": (self.condition(1), self.number(1)) for n in range(r.randint(1, 3))}
         self.overrides = {"s1": ["s0"]} if "s1" in self.setters and r.random() < 0.5 else {}
-        self.default = r.choice([None, "0", "die"])
-        self.names.append("prize")
+        self.fallback = r.choice([None, "0", "die"])
+        self.atoms["whole"] += ["prize"] * 2
 
     def when(self):
-        return self.truth(1) if self.random.random() < 0.4 else "True"
-
-    def card(self):
-        return self.random.choice([*CARDS, "trump", "trump"])
-
-    def number(self, depth):
-        r = self.random
-        if depth == 0:
-            constant = r.choice(HUGE) if r.random() < 0.15 else r.randint(-3, 4)
-            return r.choice([*self.names, *self.names, f"({constant})", f"cost[{self.card()}]"])
-        a, b, test = self.number(depth - 1), self.number(r.randrange(depth)), self.truth(depth - 1)
-        divisor, card = r.choice([b, "(-2)", "3", f"(2 * {b} + 1)"]), f"c{depth}"
-        return r.choice(
-            [
-                *(f"({a} {op} {b})" for op in "+-*"),
-                *(f"({a} {op} {divisor})" for op in ("//", "%", "/")),
-                f"(-{a})",
-                f"abs({a})",
-                f"{r.choice(['min', 'max'])}({a}, {b})",
-                f"({a} if {test} else {b})",
-                f"({test} + {a})",
-                f"step[{r.choice([a, f'{a} % 3'])}]",
-                f"{r.choice(['sum', 'sum', 'min', 'max'])}(cost[{card}] * {b} for {card} in Card if held[{card}])",
-            ]
-        )
-
-    def truth(self, depth):
-        r = self.random
-        if depth == 0:
-            return r.choice([f"held[{self.card()}]", f"(trump {r.choice(['==', '!='])} {r.choice(CARDS)})", "(x < y)"])
-        a, b = self.number(depth - 1), self.number(r.randrange(depth))
-        p, q = self.truth(depth - 1), self.truth(r.randrange(depth))
-        return r.choice(
-            [
-                *(f"({a} {op} {b})" for op in ("<", "<=", "==", "!=", ">=")),
-                f"(-2 <= {a} < {b})",
-                f"({a} in [0, 1, {b}])",
-                f"({p} and {q})",
-                f"({p} or {q})",
-                f"(not {p})",
-                f"implies({p}, {q})",
-                f"{r.choice(['any', 'all'])}(held[c{depth}] or cost[c{depth}] > {a} for c{depth} in Card)",
-            ]
-        )
+        return self.condition(1) if self.chance(0.4) else "True"
 
     def text(self, claims=None):
         rules = {id: {"when": when, "require": need} for id, (when, need) in self.requires.items()}
@@ -107,12 +115,10 @@ class Twin:
             rules[id] |= {"overrides": self.overrides[id]} if id in self.overrides else {}
         choices = {name: f"{values[0]}..{values[-1]}" for name, values in self.ranges.items()}
         book = {
-            "format": 1,
-            "sets": {"Card": CARDS},
-            "tables": {"cost[Card]": {"rows": self.cost}, "step[0..2]": {"rows": self.step}},
-            "choices": {**choices, "trump": "Card", "held[Card]": "bool"},
+            **self.materials(),
+            "choices": {**choices, "trump": "Space", "held[Space]": "bool"},
             "dice": {"die": "d2"},
-            "outcomes": {"prize": {"type": "-9..9", **({"default": self.default} if self.default else {})}},
+            "outcomes": {"prize": {"type": "-9..9", **({"default": self.fallback} if self.fallback else {})}},
             "rules": rules,
             **({"claims": claims} if claims else {}),
         }
@@ -143,15 +149,14 @@ class Twin:
 
     def _prize(self, names):
         values = set(self.proposals(names).values())
-        if len(values) > 1 or not (values or self.default):
+        if len(values) > 1 or not (values or self.fallback):
             raise NoValue
-        return values.pop() if values else self.value(self.default, names)
+        return values.pop() if values else self.value(self.fallback, names)
 
     def choices(self):
-        fixed = {"Card": CARDS, "cost": self.cost, "step": self.step, "Fraction": Fraction} | {c: c for c in CARDS}
-        hands = [dict(zip(CARDS, each, strict=True)) for each in itertools.product([False, True], repeat=3)]
-        for x, y, trump, held in itertools.product(*self.ranges.values(), CARDS, hands):
-            yield {**fixed, "x": x, "y": y, "trump": trump, "held": held}
+        hands = [dict(zip(SPACES, each, strict=True)) for each in itertools.product([False, True], repeat=3)]
+        for x, y, trump, held in itertools.product(*self.ranges.values(), SPACES, hands):
+            yield {**WORDS, "worth": self.worth, "x": x, "y": y, "trump": trump, "held": held}
 
     def verdicts(self, names):
         """For each `require` rule: true, false, or None if it is undefined."""

@@ -4,32 +4,28 @@ import random
 import re
 from fractions import Fraction
 from itertools import product
-from typing import get_args
 
 import pytest
-from game_generator import GameWriter
+from game_generator import GameWriter, seeds
 from play_helpers import assert_same_chances, assert_same_random_play, plain_setups
 from text_helpers import book, soon
 
-from ruleproof.executor import rolls as executor_rolls
+from ruleproof.executor import shortcuts
 from ruleproof.executor.compiler import unit as compile_unit
-from ruleproof.executor.game import Game, Option, compiled
+from ruleproof.executor.game import Game, compiled
 from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load, load_text
-from ruleproof.model import expressions, statements
+from ruleproof.model import expressions
 from ruleproof.model.expressions import Cause, UndefinedAt
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.monitors import with_monitors
-from ruleproof.model.outcomes import formula
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.undefined import Fault, Undefined
 from ruleproof.model.values import key_count
 from ruleproof.model.witness import Line, Move
 from ruleproof.solver.engines.explicit.random_setups import RandomSetups
 from ruleproof.solver.engines.explicit.search import Explicit
-
-SEEDS = range(30)
 
 
 def value_or_hazard(work_out, *arguments):
@@ -40,28 +36,7 @@ def value_or_hazard(work_out, *arguments):
     return type(value), value
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_generated_games_play_as_the_referee_plays_them(seed, monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_WORTH_TRACING", 2)
-    rulebook = load_text(GameWriter(seed).rulebook())
-    for setup, faults in list(plain_setups(rulebook))[:3]:
-        if not faults:
-            assert_same_random_play(rulebook, setup, random.Random(seed), 4)
-
-
-def test_the_generated_games_use_every_kind_of_node():
-    used = set()
-    for seed in SEEDS[:10]:
-        writer = GameWriter(seed)
-        rulebook = load_text(writer.rulebook())
-        claims = [rulebook.source.expression(writer.claim_condition(), "claim") for _ in range(4)]
-        used |= set(map(type, rulebook.reach(*rulebook.machinery, *claims, formula(rulebook, "rank"))))
-    kinds = set(get_args(expressions.Expr))
-    kinds |= set(get_args(statements.Statement))
-    assert kinds - used == {UndefinedAt}  # no rulebook can write it
-
-
-@pytest.mark.parametrize("seed", SEEDS[:12])
+@pytest.mark.parametrize("seed", seeds(12))
 def test_expressions_have_the_interpreters_values_along_a_line_of_play(seed):
     writer = GameWriter(seed, risk=0)
     rulebook = load_text(writer.rulebook())
@@ -83,23 +58,6 @@ def test_expressions_have_the_interpreters_values_along_a_line_of_play(seed):
         option = dice.choice(options)
         state, _, faces = dice.choice(game.chance_outcomes(state, option))
         moves.append(game.move(option, faces))
-
-
-@pytest.mark.parametrize("seed", SEEDS[:15])
-def test_rolls_that_are_played_as_one_give_what_they_give_one_by_one(seed, monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_TRIAL", 10**9)
-    rulebook = load_text(GameWriter(seed).rulebook())
-    setups = [setup for setup, _ in plain_setups(rulebook)]
-    cells = [each.variable.domain.values for each in rulebook.state.values() for _ in each.variable.cells()]
-    dice = random.Random(seed)
-    for _ in range(60):
-        game, state = Game(rulebook, dice.choice(setups)), tuple(map(dice.choice, cells))
-        for action in rulebook.actions.values():
-            option = Option(action.id, tuple(dice.choice(domain.values) for domain in action.pick.values()))
-            monkeypatch.setattr(executor_rolls, "_WORTH_TRACING", 0)
-            as_one = game.unsettled_outcomes(state, option)
-            monkeypatch.setattr(executor_rolls, "_WORTH_TRACING", 10**9)
-            assert as_one == game.unsettled_outcomes(state, option)
 
 
 BATTLE = """
@@ -139,7 +97,7 @@ def test_a_battle_is_not_rolled_out_again_for_each_size_of_army():
 
 
 def test_rolls_too_many_to_keep_give_the_same_chances(monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_MOST_KEPT", 3)
+    monkeypatch.setattr(shortcuts, "in_use", shortcuts.Shortcuts(most_kept=3))
     rulebook = book("""
 state: {total: 0..9 = 0}
 actions:

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from play_helpers import assert_same_chances, assert_same_random_play
 
-from ruleproof.executor import rolls as executor_rolls
+from ruleproof.executor import shortcuts
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget
@@ -60,7 +60,7 @@ actions:
 
 @pytest.mark.parametrize("seeds", [range(40), range(40, 80)])
 def test_moves_with_one_gist_have_the_same_outcomes(seeds, monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(shortcuts, "in_use", shortcuts.Shortcuts(share_from=0))
     shared = 0
     for seed in seeds:
         dice = random.Random(seed)
@@ -128,7 +128,7 @@ actions:
 
 @pytest.mark.parametrize("seed", range(12))
 def test_dice_that_are_only_sometimes_read(seed, monkeypatch):
-    monkeypatch.setattr(executor_rolls, "_WORTH_TRACING", 2)
+    monkeypatch.setattr(shortcuts, "in_use", shortcuts.Shortcuts(merge_from=2))
     dice = random.Random(seed)
     do = "\n      ".join(["k = e if x else 0", *statements(dice, 2, ["p", "d", "k", "(f if y else e)", "(d and f)"])])
     rulebook = overwriting("{d: 0..2, e: 0..2, f: 1..2}", do)

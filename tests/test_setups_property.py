@@ -4,8 +4,8 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from game_generator import seeds
-from setup_generator import CARDS, UNDEFINED, Twin
+from expression_generator import SPACES, seeds
+from setup_generator import UNDEFINED, Twin
 
 import ruleproof
 from ruleproof.model.limits import Budget
@@ -46,10 +46,13 @@ def expected(twin, situations, claim):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_kind_of_claim(seed):
     twin = Twin(seed)
-    claims = {kind: {kind: twin.truth(2), "given": twin.when()} for kind in ("always", "never", "possible", "count")}
+    claims = {
+        kind: {kind: twin.condition(2), "given": twin.when()} for kind in ("always", "never", "possible", "count")
+    }
     claims |= {kind: {kind: twin.number(2), "given": twin.when()} for kind in ("max", "min", "values")}
-    claims["over"] = {"count": twin.truth(1), "given": "True", "over": [twin.number(2)]}
-    claims["odds"] = {"odds": twin.truth(2), "given": "x != y"}
+    claims["possible"]["possible"], claims["values"]["values"] = twin.featured("condition"), twin.featured("whole", 6)
+    claims["over"] = {"count": twin.condition(1), "given": "True", "over": [twin.number(2)]}
+    claims["odds"] = {"odds": twin.condition(2), "given": "x != y"}
     claims["mean"] = {"mean": twin.number(2), "given": "True"}
     rulebook, situations = ruleproof.load_text(twin.text(claims)), twin.situations()
     wanted = {id: expected(twin, situations, claim) for id, claim in claims.items()}
@@ -62,7 +65,7 @@ def test_every_kind_of_claim(seed):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_whole_solution_sets(seed, solver):
     twin, budget = Twin(seed), Budget.after(AMPLE)
-    rulebook, texts = ruleproof.load_text(twin.text()), ["x", "y", "held[Ace]", "held[trump]"]
+    rulebook, texts = ruleproof.load_text(twin.text()), ["x", "y", "held[East]", "held[trump]"]
     static = Static(rulebook, solver, budget)
     values = [static.value(rulebook.source.expression(text, "test"), budget) for text in texts]
     rows = list(static.distinct(values, static.terms.true, budget))
@@ -91,7 +94,7 @@ def test_findings(seed):
             troubled = True
         else:
             conflicts |= {(a, b) for a, b in combinations(proposals, 2) if proposals[a] != proposals[b]}
-            gap |= not proposals and twin.default is None
+            gap |= not proposals and twin.fallback is None
     found = {each.rules for each in findings if each.code == "conflict"}
     assert found >= conflicts if troubled else found == conflicts
     assert any(each.code == "gap" and "prize" in each.subjects for each in findings) == gap
@@ -107,7 +110,7 @@ def test_combos(seed):
         return
 
     def taken(names):
-        return frozenset({f"y = {names['y']}", *(f"held[{card}]" for card in CARDS if names["held"][card])})
+        return frozenset({f"y = {names['y']}", *(f"held[{card}]" for card in SPACES if names["held"][card])})
 
     def named(options):
         return frozenset(option.name for option in options)
@@ -134,9 +137,9 @@ def test_combos(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_why(seed):
     twin = Twin(seed)
-    twin.names = ["x", "y"]
-    twin.requires |= {f"more{n}": ("True", twin.truth(1)) for n in range(3)}
-    condition = f"x {twin.random.choice('<>')} y and {twin.truth(0)} and {twin.truth(0)}"
+    twin.atoms["whole"] = twin.on_choices
+    twin.requires |= {f"more{n}": ("True", twin.condition(1)) for n in range(3)}
+    condition = f"x {twin.random.choice('<>')} y and {twin.condition(0)} and {twin.condition(0)}"
     result = ruleproof.why(ruleproof.load_text(twin.text()), condition, solver=SOLVERS[seed % 2], timeout=AMPLE)
     verdicts = [twin.verdicts(names) for names in twin.choices() if twin.value(condition, names)]
     broken = {frozenset(id for id, holds in each.items() if not holds) for each in verdicts}

@@ -12,7 +12,6 @@ from . import cells as cells, ranges as ranges
 from .runtime import Lazy, fail
 from .unit import BUDGET, POLL_EVERY, Code, Loose, Scope, Unit, built, joined
 
-_MOST_INLINED = 60  # nodes
 _MEMO_CELLS = 200_000
 
 
@@ -57,7 +56,7 @@ class Defines:
         definition, arguments = node.definition, [self.code(each, scope) for each in node.arguments]
         # A collection is lazy, and must not see what a `do` later assigns to a local that was passed to it.
         plain = all(each.known is not None if node.type.many else not each.cost for each in arguments)
-        if plain and self.unit.size(definition) <= _MOST_INLINED:
+        if plain and self.unit.size(definition) <= self.unit.shortcuts.most_inlined:
             names = dict(zip(definition.parameters, arguments, strict=True))
             return self.code(definition.body, replace(scope, names=names))
         function = self._function(definition, passed(node.arguments, arguments), scope)
@@ -84,12 +83,12 @@ class Defines:
 
     def _worth_remembering(self, definition: Definition, cost: int) -> list[Code] | None:
         """The cells that a define's value depends on, if reading them is much cheaper than working it out."""
-        if cost < 80 or definition.body.type.many:
+        if cost < self.unit.shortcuts.remember_from or definition.body.type.many:
             return None
         if any(isinstance(node, e.AtStart | e.Ever) for node in self.unit.rulebook.reach(definition)):
             return None
         key = cells.snapshot(self.unit, self.unit.variables(definition))
-        return key if cost > 6 * sum(part.cost for part in key) else None
+        return key if cost > self.unit.shortcuts.remember_gain * sum(part.cost for part in key) else None
 
     def _remembering(self, body: Code, key: Sequence[Code], most: int) -> list[str]:
         memo = self.unit.constant({})

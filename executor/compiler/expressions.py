@@ -19,7 +19,6 @@ from .runtime import tidied
 from .unit import START, Code, Scope, Unit, built, joined, looped
 
 _LONGEST_CHAIN = 12  # `a + b + ...` nests as deeply as it is long
-_MOST_UNROLLED = 400  # nodes
 _NEUTRAL = {"sum": e.const(0), "any": e.FALSE, "all": e.TRUE}
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "*": operator.mul,
@@ -41,6 +40,10 @@ class Expressions:
 
     def code(self, node: Expr, scope: Scope) -> Code:
         code = self._collection(node, scope) if node.type.many else self._value(node, scope)
+        if not self.unit.shortcuts.fold_constants:
+            code = replace(code, known=None)
+        if not self.unit.shortcuts.trust_ranges:
+            code = replace(code, among=None, safe=False)
         return self.unit.shallow(code, scope)
 
     def codes(self, nodes: Sequence[Expr], scope: Scope) -> list[Code]:
@@ -115,7 +118,7 @@ class Expressions:
 
     def members(self, domain: Domain) -> Code:
         def make() -> Code:
-            items = tuple(map(self.unit.literal, domain)) if domain.size <= _MOST_UNROLLED else None
+            items = tuple(map(self.unit.literal, domain)) if domain.size <= self.unit.shortcuts.most_unrolled else None
             return Code(self.unit.constant(domain.values), domain, most=domain.size, items=items)
 
         return self.unit.once(("members", domain, domain.kind), make)
@@ -275,7 +278,7 @@ class Expressions:
         if not isinstance(clause.collection, e.Members | e.Listed | e.Apply):
             return None
         items = self.code(clause.collection, scope).items
-        if not items or scope.copies * len(items) * self.unit.size(generator) > _MOST_UNROLLED:
+        if not items or scope.copies * len(items) * self.unit.size(generator) > self.unit.shortcuts.most_unrolled:
             return None
         term = replace(node, collection=replace(generator, clauses=tuple(inner))) if inner else generator.element
         term = e.Conditional(e.all_of(*clause.tests), term, _NEUTRAL[node.op])

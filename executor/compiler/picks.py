@@ -10,7 +10,6 @@ from .runtime import nested
 from .unit import BUDGET, UNLIMITED, Code, Scope, Unit, indented, joined, looped
 
 _MOST_LOOPS = 12  # Python allows 20 nested blocks, so any further picks share one loop
-_WORTH_SIFTING = 8  # values of a pick
 _MOST_SIFTED = 5000
 
 
@@ -42,7 +41,7 @@ def pick_loops(
     for level in range(len(picks), -1, -1):
         here = [test for test in tests if min(test.level, len(picks)) == level]
         source = sources[level - 1] if level else Code("")
-        if any(test.fixed for test in here) and _WORTH_SIFTING <= (source.most or 0) <= _MOST_SIFTED:
+        if any(test.fixed for test in here) and unit.shortcuts.sift_from <= (source.most or 0) <= _MOST_SIFTED:
             source = _sifted(unit, picks[:level], source, [test.code for test in here if test.fixed])
             here = [test for test in here if not (test.fixed and test.code.safe)]
         if here:
@@ -55,7 +54,7 @@ def pick_loops(
 
 def _schedule(unit: Unit, names: Sequence[str], scope: Scope, when: e.Expr, hasty: bool) -> Iterator[_Test]:
     """Nothing passes a test that may be undefined. It passes no other test itself, which may guard it, unless hasty."""
-    floor = deepest = 0
+    floor = deepest = 0 if unit.shortcuts.hoist_tests else len(names)
     all_safe = True
     for part in e.conjuncts(when):
         code = Expressions(unit).code(part, scope)

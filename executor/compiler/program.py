@@ -15,6 +15,7 @@ from ...model.statements import Block
 from ...model.undefined import Fault, Undefined
 from ...model.values import Cell, Key, Value
 from ...model.witness import Rolled
+from ..shortcuts import Shortcuts
 from . import cells as cells
 from .expressions import Expressions
 from .picks import free_locals, pick_loops, picking
@@ -26,6 +27,7 @@ from .unit import Code, Scope, Unit, indented, joined
 State = tuple[Value, ...]  # the cells of `state`, in declared order
 Context = Any  # indexed by slot: the deadline, the start, and the cells of the choices and dice
 Faces = tuple[Rolled, ...]  # a value for each of an action's rolls, or for those before a fault
+Thrown = tuple[Rolled | None, ...]  # the same, with None for a die that is not thrown
 Trace = list[Hashable]  # by turns, what was seen and what the roll decided
 Firing = tuple[str, Key]  # a trigger's id, and the values of its `for`
 Sampler = Callable[[State, Context, Key, Random], tuple[State | Fault, Faces]]
@@ -61,7 +63,12 @@ class CompiledAction:
     def offer(self) -> list[str]:
         """Lines that add the action's options to `options`."""
         careful = self.unit.constant(self._offer_carefully)
-        return ["try:", *indented(self._offering(hasty=True)), "except Undefined:", f" {careful}(s, c, options)"]
+        return [
+            "try:",
+            *indented(self._offering(self.unit.shortcuts.hasty_tests)),
+            "except Undefined:",
+            f" {careful}(s, c, options)",
+        ]
 
     def _offering(self, hasty: bool) -> list[str]:
         unit, action = self.unit, self.written
@@ -108,14 +115,16 @@ class CompiledAction:
         return self.unit.function("s, c, p, r", self._doing(self.written.do, tracing=False))
 
     @cached_property
-    def trace(self) -> Callable[[State, Context, Key, Faces, Trace], State | Fault]:
+    def trace(self) -> Callable[[State, Context, Key, Thrown, Trace], State | Fault]:
         action = self.written
         block = traced(self.unit, action.do, action.pick, frozenset(roll.name for roll in action.rolls))
         return self.unit.function("s, c, p, r, t", self._doing(block, tracing=True))
 
     def _doing(self, block: Block, tracing: bool) -> list[str]:
         body = Statements(self.unit, self._rolling, tracing).do(block, self.written.id)
-        return [*self._unpacking(len(self.written.rolls)), *_blamed(self.unit, "actions", self.written.id, body)]
+        dice = [self._rolling.names[roll.name].text for roll in self.written.rolls]
+        unbound = [f"if {die} is None: del {die}" for die in dice if tracing]
+        return [*self._unpacking(len(dice)), *unbound, *_blamed(self.unit, "actions", self.written.id, body)]
 
     def _unpacking(self, rolls: int) -> list[str]:
         rolled = [self._rolling.names[roll.name] for roll in self.written.rolls[:rolls]]
@@ -158,10 +167,10 @@ def _result(unit: Unit, node: e.Expr, scope: Scope) -> str:
 
 
 class Program:
-    def __init__(self, rulebook: Rulebook) -> None:
+    def __init__(self, rulebook: Rulebook, shortcuts: Shortcuts) -> None:
         make_room_to_recurse()
         self.rulebook = rulebook
-        self.unit = Unit(rulebook)
+        self.unit = Unit(rulebook, shortcuts)
         self.actions = {id: CompiledAction(self.unit, action) for id, action in rulebook.actions.items()}
         self._expressions: dict[e.Expr, Callable[[State, Context], Value]] = {}
 

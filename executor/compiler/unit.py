@@ -17,6 +17,7 @@ from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Domain, Key, Value, key_count
 from ...model.variables import Role, Variable
+from ..shortcuts import Shortcuts
 from . import ranges as ranges
 from .runtime import NAMES
 
@@ -69,7 +70,8 @@ class Scope:
 
 
 class Unit:
-    def __init__(self, rulebook: Rulebook) -> None:
+    def __init__(self, rulebook: Rulebook, shortcuts: Shortcuts) -> None:
+        self.shortcuts = shortcuts
         self.rulebook = rulebook
         self.namespace: dict[str, Any] = dict(NAMES)
         self._numbers = count()

@@ -43,11 +43,12 @@ class Requirement:
 
 def requirements(program: Program) -> Iterator[Requirement]:
     for rule in program.rulebook.requirements:
-        for part, bindings in _parts(program, demand(rule), rule.bindings):
+        prune, whole = program.unit.shortcuts.prune_setups, (demand(rule), rule.bindings)
+        for part, bindings in _parts(program, *whole) if prune else [whole]:
             holds = program.function(part, bindings)
             keys = list(all_keys(list(bindings.values())))
             yield from (Requirement(rule.id, partial(_apply, holds, key)) for key in keys)
-            yield from (Requirement(rule.id, limit.can_be_met) for limit in _limits(program, part, bindings))
+            yield from (Requirement(rule.id, limit.can_be_met) for limit in _limits(program, part, bindings) if prune)
 
 
 def _apply(function: Callable[..., Value], key: Key, context: Context) -> Value:
