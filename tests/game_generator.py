@@ -2,7 +2,7 @@
 
 `GameWriter(seed).rulebook()` gives YAML. `writer.claim_condition()` and `writer.number(2)` give expressions for it.
 With `risk` 0, play is never halted by an undefined step or by state out of range, though triggers may fail to settle.
-With `moves`, play ends after exactly so many.
+With `moves`, play ends after exactly so many. A `sparse` game fills fewer places, so that some state goes unread.
 """
 
 import yaml
@@ -21,9 +21,9 @@ COMPOUND = [
 
 
 class GameWriter(ExpressionWriter):
-    def __init__(self, seed, risk=None, moves=None):
+    def __init__(self, seed, risk=None, moves=None, sparse=False):
         super().__init__(seed, risk)
-        self.moves = moves
+        self.moves, self.sparse = moves, sparse
 
     def rulebook(self):
         book = self.materials() | {
@@ -51,6 +51,9 @@ class GameWriter(ExpressionWriter):
         first = {"when": f"mood == 1 and {self.featured('condition', 10)}", "do": self.featured_do(11) + "\nmood = 0"}
         book["triggers"] = {"t": first} | {f"t{number}": self.trigger() for number in range(self.random.randint(0, 2))}
         book["end"] = f"{self.pick('gold == 3', 'all(held[s] for s in Space)')} and {self.featured('condition', 12)}"
+        if self.sparse:
+            book["actions"]["probe"], book["end"] = self.action(), "gold == 3"
+            del book["triggers"]["t"]
         if self.moves:
             book["state"]["turn"], book["end"] = f"0..{self.moves} = 0", f"turn == {self.moves}"
             book["actions"]["wait"] = {"do": "pass"}

@@ -93,7 +93,7 @@ def by_induction(monkeypatch):
 
 def versions(seed, most=150):
     while True:
-        text = GameWriter(seed).rulebook()
+        text = GameWriter(seed, sparse=seed % 2 == 0).rulebook()
         if game := whole_game(first := load_text(text), most):
             second = with_a_slip(text, random.Random(seed))
             return first, second, "same" if game == whole_game(second, most) else "different"
