@@ -10,7 +10,8 @@ from test_running_totals import random_terms
 
 from ruleproof.solver.terms.columns import columns
 from ruleproof.solver.terms.factory import Terms
-from ruleproof.solver.terms.term import Op, below, evaluate, evaluate_all, variables_of
+from ruleproof.solver.terms.ratios import Ratios
+from ruleproof.solver.terms.term import Op, below, bits, evaluate, evaluate_all, variables_of
 from ruleproof.solver.terms.valuation import Valuation
 
 
@@ -50,3 +51,25 @@ def test_both_forms_give_pythons_own_arithmetic_beyond_64_bits():
     made = columns(meant, {each: np.array([case[each] for case in cases]) for each in (a, b)}, object)
     for term, python in meant.items():
         assert made[term].tolist() == [evaluate(term, case) for case in cases] == [python(*c.values()) for c in cases]
+
+
+def test_the_support_of_a_deep_term_over_late_variables():
+    terms = Terms()
+    variables = [terms.variable("x", 0, 2) for _ in range(5000)]
+    term = variables[-1]
+    for each in variables[2000::3]:
+        term = terms.if_(terms.equals(each, 1), term, each)
+    assert list(map(terms.variable_of, bits(term.support))) == variables_of(term)
+
+
+def test_many_guarded_values_agree_or_differ_as_a_set_of_them_says():
+    terms = Terms()
+    ratios, free = Ratios(terms), terms.variable("free", 2, 4)
+    guards = [terms.variable("guard") for _ in range(10)]
+    values = [free, *map(terms.const, (7, 3, 9, 0, 4, 8, 1, 5, 2))]
+    result, differing = ratios.agreed([*zip(guards, map(ratios.whole, values), strict=True)])
+    for *held, number in product(*[(0, 1)] * 10, (2, 4)):
+        point = {**dict(zip(guards, held, strict=True)), free: number}
+        given = {evaluate(value, point) for value, is_held in zip(values, held, strict=True) if is_held}
+        assert evaluate(differing, point) == (len(given) > 1)
+        assert not given or result.at(point) in given

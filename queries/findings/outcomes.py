@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...model import expressions as e
-from ...model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, UndefinedAt, all_of
+from ...model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, UndefinedAt, all_of, any_of
 from ...model.findings import Finding, blocks_of
 from ...model.limits import Budget
 from ...model.outcomes import Formulas, chained, differ, disagree, for_some, key_bindings, key_locals
@@ -48,10 +48,20 @@ class OutcomeSearch:
     def _cell(self, names: dict[str, Value]) -> str:
         return show_cell((self.outcome.name, _key(names)))
 
+    def _contesting(self) -> list[Rule]:
+        """The rules that take part in some conflict, at the price of one search for each conflict."""
+        sound = {rule: _sound(proposals) for rule, proposals in self.proposals.items()}
+        clear, clash = dict(sound), disagree(chained([*sound.values()]))
+        condition = clash
+        while clear and (found := self._example(condition)):
+            replay, cells = found
+            for names in cells:
+                clear = {rule: each for rule, each in clear.items() if not replay.peek(_all_worked_out(each), names)}
+            condition = all_of(clash, any_of(*map(_all_worked_out, clear.values())))
+        return [rule for rule in sound if rule not in clear]
+
     def conflicts(self) -> Iterator[Finding]:
-        rules = self.formulas.rules
-        if len(rules) > 2 and self._example(disagree(chained([_sound(self.proposals[r]) for r in rules]))) is None:
-            return
+        rules = self._contesting() if len(self.formulas.rules) > 2 else self.formulas.rules
         for position, rule in enumerate(rules):
             several = bool(rule.bindings) or sum(each.outcome == self.outcome.name for each in rule.settings) > 1
             rivals = list(rules[position + (not several) :])

@@ -296,16 +296,11 @@ class Lowering:
         return result
 
     def _only(self, hazard: Hazard, items: Hand) -> Ratio:
-        terms, ratios = self.terms, self.ratios
         guards: dict[Ratio, list[Term]] = {}
         for present, item in items:
             guards.setdefault(item, []).append(present)
-        merged = [(terms.any(present), item) for item, present in guards.items()]
-        result = merged[0][1]
-        for present, item in merged[1:]:
-            result = ratios.if_(present, item, result)
-        differing = (terms.all((present, ratios.compare("!=", item, result))) for present, item in merged[:-1])
-        self.definedness.note(hazard, terms.any(differing))
+        result, differing = self.ratios.agreed([(self.terms.any(present), item) for item, present in guards.items()])
+        self.definedness.note(hazard, differing)
         return result
 
     def _apply(self, node: e.Apply, names: Locals) -> Hand:

@@ -10,6 +10,8 @@ from ...model.values import Number, tidy
 from .factory import Terms
 from .term import Assignment, Term, evaluate_all
 
+_LONGEST_CHAIN = 8  # of `if`s; comparing with one takes time by the square of its length
+
 
 class Ratio(NamedTuple):
     """A value in the lowering. For a whole number, a truth or a member's code, `bottom` is the constant 1."""
@@ -105,6 +107,22 @@ class Ratios:
             better = terms.any((terms.not_(found), self.compare(">" if highest else "<", value, best)))
             found, best = terms.any((found, guard)), self.if_(terms.all((guard, better)), value, best)
         return best
+
+    def agreed(self, items: Sequence[tuple[Term, Ratio]]) -> tuple[Ratio, Term]:
+        """One of the values whose guard holds, and whether two such differ."""
+        terms = self.terms
+        if len(items) > _LONGEST_CHAIN:
+            items = sorted(items, key=lambda item: item[1].top.low)  # bounds alone then tell the halves apart
+            halves = items[: len(items) // 2], items[len(items) // 2 :]
+            values, clashes = zip(*map(self.agreed, halves), strict=True)
+            result, across = self.agreed(
+                [(terms.any(guard for guard, _ in h), v) for h, v in zip(halves, values, strict=True)]
+            )
+            return result, terms.any((*clashes, across))
+        result = items[0][1]
+        for guard, value in items[1:]:
+            result = self.if_(guard, value, result)
+        return result, terms.any(terms.all((guard, self.compare("!=", value, result))) for guard, value in items[:-1])
 
     def as_whole(self, value: Ratio) -> tuple[Term, Term]:
         """The value rounded down, and whether that changed nothing."""

@@ -1,11 +1,13 @@
 """The values of terms at one point, and the few plain facts about that point that make a term true there."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import islice, product
 
 from .factory import Terms
-from .term import Assignment, Op, Term, branch, conjuncts, meaning
+from .term import Assignment, Op, Term, below, branch, conjuncts, evaluate, meaning, variables_of
 
 Cube = tuple[Term, ...]  # flags and bounds that all hold
+_PROBING = 1000  # terms worked out, which is about what one call of a solver costs
 
 
 class Valuation(dict[Term, int]):
@@ -44,6 +46,23 @@ class Valuation(dict[Term, int]):
     def branch(self, term: Term) -> Term:
         """The part that an IF or a CASE stands for here."""
         return term.parts[branch(term, self[term.parts[0]])]
+
+
+def probes(truth: Term) -> Iterator[dict[Term, int]]:
+    """Boundary-value testing: a few cheap tries at values of the truth's variables that make it hold."""
+    every = below([truth])
+    edges = {term: {term.low, term.high} for term in every if term.op is Op.VAR}
+    if len(every) > _PROBING:
+        return
+    for term in every:
+        if term.op in (Op.AT_MOST, Op.EQUALS) and (number := term.parts[0]) in edges:
+            edges[number] |= {term.data, min(term.data + 1, number.high)}
+    for part in conjuncts(truth):
+        if len(own := variables_of(part)) == 1:
+            edges[own[0]] = {value for value in edges[own[0]] if evaluate(part, {own[0]: value})}
+    for values in islice(product(*map(sorted, edges.values())), _PROBING // len(every)):
+        if evaluate(truth, case := dict(zip(edges, values, strict=True))):
+            yield case
 
 
 def reasons(terms: Terms, valuation: Valuation, truths: Iterable[Term], wholes: Collection[Term]) -> Cube:

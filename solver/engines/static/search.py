@@ -5,6 +5,7 @@ from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 
 from ....model.expressions import Expr
 from ....model.limits import Budget, Unfinished
@@ -16,7 +17,8 @@ from ...answers import Bounded, Example, Proved, SolverName
 from ...terms.lowering import Context
 from ...terms.ratios import Ratio
 from ...terms.setups import Setups
-from ...terms.term import Assignment, Term, evaluate_all
+from ...terms.term import Assignment, Term, evaluate, evaluate_all
+from ...terms.valuation import probes
 from ..counting.components import ComponentCounter, by_cases_or_totals, size, tells_its_variable
 from .optimum import highest, plainest
 from .over_regions import found_over_regions
@@ -94,6 +96,7 @@ class Static:
         """Those of many conditions that hold in no situation."""
         pending = {condition: self.truth(condition, budget) for condition in conditions}
         settled = len(pending)
+        found: Assignment | None = {}
         while pending and settled > 2:  # one assignment often meets many of them
             found = self.solvers.solve([self.terms.any(pending.values())], budget)
             if found is None:
@@ -101,7 +104,13 @@ class Static:
             held = evaluate_all(list(pending.values()), found)
             pending = {key: term for (key, term), holds in zip(pending.items(), held, strict=True) if not holds}
             settled = sum(held)
-        return [key for key, term in pending.items() if self.solvers.clash([term], budget) is not None]
+
+        def is_possible(term: Term) -> bool:
+            budget.spend()
+            near = (evaluate(self.setups.started, {**(found or {}), **case}) for case in islice(probes(term), 1))
+            return any(near) or self.solvers.clash([term], budget) is None
+
+        return [key for key, term in pending.items() if not is_possible(term)]
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
