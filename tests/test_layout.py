@@ -62,8 +62,9 @@ def test_every_public_name_is_there_and_in_the_manual():
         assert re.search(rf"`{name}\b", manual), name
 
 
-def test_a_small_check_does_not_import_cp_sat(tmp_path):
-    script = "import sys, ruleproof as r; r.init('.'); r.check(r.load('.')); print('ortools' in sys.modules)"
+@pytest.mark.parametrize("slow", ["ortools", "numpy", "networkx"])
+def test_a_small_check_does_not_import(slow, tmp_path):
+    script = f"import sys, ruleproof as r; r.init('.'); r.check(r.load('.')); print('{slow}' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "False\n"
 
 

@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from ruleproof.solver.engines.region import search
-from ruleproof.solver.engines.region.problem import RegionProblem, Table, Tally, TooLarge
+from ruleproof.solver.engines.region.problem import CountFactor, RegionProblem, TableFactor, TooLarge
 from ruleproof.solver.engines.region.search import best_regions, cheapest_regions
 
 
@@ -50,8 +50,8 @@ def random_scoring(rng, spaces):
 
     if rng.random() < 0.25:
         by_total = {total: points(total) for total in range(-20, 30)}
-        return Tally({space: rng.randint(-2, 3) for space in spaces if rng.random() < 0.7}, by_total.get)
-    return Table.of(rng.sample(spaces, rng.randint(0, min(5, len(spaces)))), points)
+        return CountFactor({space: rng.randint(-2, 3) for space in spaces if rng.random() < 0.7}, by_total.get)
+    return TableFactor.of(rng.sample(spaces, rng.randint(0, min(5, len(spaces)))), points)
 
 
 def is_connected(problem, region):
@@ -134,7 +134,7 @@ def path(length, **changes):
 
 
 def test_a_board_with_no_spaces_has_the_empty_region():
-    answer = best_regions(path(0, scoring=[Table([], [7])]))
+    answer = best_regions(path(0, scoring=[TableFactor([], [7])]))
     assert [(region.spaces, region.score) for region in answer.regions] == [(frozenset(), 7)]
 
 
@@ -144,17 +144,17 @@ def test_a_negative_budget_allows_nothing():
 
 
 def test_scores_beyond_64_bits_are_exact():
-    answer = best_regions(path(3, scoring=[Table([2], [10**30, 10**30 + 1])]))
+    answer = best_regions(path(3, scoring=[TableFactor([2], [10**30, 10**30 + 1])]))
     assert answer.bound == 10**30 + 1
 
 
 def test_differences_that_could_overflow_are_declined():
     with pytest.raises(TooLarge):
-        best_regions(path(3, scoring=[Table([2], [0, 2**63])]))
+        best_regions(path(3, scoring=[TableFactor([2], [0, 2**63])]))
 
 
 def test_a_cost_beyond_64_bits_is_merely_too_dear():
-    answer = best_regions(path(3, costs=[1, 10**30, 1], scoring=[Tally({0: 1, 1: 5, 2: 2}, lambda total: total)]))
+    answer = best_regions(path(3, costs=[1, 10**30, 1], scoring=[CountFactor({0: 1, 1: 5, 2: 2}, lambda total: total)]))
     assert answer.bound == 2
 
 

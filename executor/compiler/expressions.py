@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, assert_never
+from typing import Any, Literal, assert_never
 
 from ...model import expressions as e
 from ...model.expressions import Expr
@@ -198,7 +198,7 @@ class Expressions:
             return self.unit.literal(not operand.known)
         return built(f"(not {operand.text})", [operand], BOOL)
 
-    def _logic(self, op: str, parts: Sequence[Code]) -> Code:
+    def _logic(self, op: Literal["and", "or"], parts: Sequence[Code]) -> Code:
         kept = []
         for last in parts:
             if last.known is None:
@@ -264,7 +264,7 @@ class Expressions:
         text = f"otherwise({found}, lambda: {default.text})"
         return built(text, [collection, default], among, safe=node.op != "only")
 
-    def _extreme(self, op: str, parts: Sequence[Code]) -> Code:
+    def _extreme(self, op: Literal["min", "max"], parts: Sequence[Code]) -> Code:
         text = f"{op}({joined(parts)})"
         if len(parts) <= 3 and all(part.cost <= 3 - len(parts) for part in parts):  # quicker than the call
             text = _winner("<=" if op == "min" else ">=", [part.text for part in parts])

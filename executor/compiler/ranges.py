@@ -1,7 +1,7 @@
 """What is certain of a value before play: a domain that holds it in the domain's own spelling, or None."""
 
 from collections.abc import Iterable, Sequence
-from typing import assert_never
+from typing import Literal, assert_never
 
 from ...model.expressions import ArithmeticOp
 from ...model.values import BOOL, Domain, Kind, Value
@@ -75,7 +75,7 @@ def of_arithmetic(op: ArithmeticOp, left: Domain | None, right: Domain | None) -
     return between(0, second[1] - 1) if op == "%" else assert_never(op)
 
 
-def of_extreme(op: str, amongs: Sequence[Domain | None]) -> Domain | None:
+def of_extreme(op: Literal["min", "max"], amongs: Sequence[Domain | None]) -> Domain | None:
     spans, loosely = all_bounds(amongs), either(amongs)
     if not spans or loosely is None or loosely.kind is not Kind.NUMBER:
         return loosely

@@ -1,4 +1,4 @@
-"""The values that an expression can take, and whether it can be undefined. It errs only towards "it can"."""
+"""Interval analysis: over-approximates the values that an expression can take, and whether it can be undefined."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -8,14 +8,14 @@ from ...executor.compiler import ranges as ranges
 from ...model import expressions as e
 from ...model.rulebook import Rulebook
 from ...model.values import BOOL, Domain, all_keys, key_count
-from .knowledge import Knowledge, term_of, within
+from .knowledge import Knowledge, location_of, within
 
 _MOST_CELLS = 5000  # of a table, looked through for one lookup
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRROR = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-class Items(NamedTuple):
+class ItemBounds(NamedTuple):
     among: Domain | None
     most: int | None
     some: bool  # there is surely at least one
@@ -40,8 +40,8 @@ class Estimator:
                 return known.locals.get(node.name)
             case e.Read():
                 self._key(node, node.variable.keys, known)
-                term = term_of(node)
-                return known.of(term) if term else known.any_cell(node.variable)
+                location = location_of(node)
+                return known.of(location) if location else known.any_cell(node.variable)
             case e.Lookup():
                 return self._look_up(node, known)
             case e.Call():
@@ -91,7 +91,7 @@ class Estimator:
                 assert_never(node)
         return BOOL
 
-    def _apply(self, node: e.Apply, known: Knowledge) -> Items:
+    def _apply(self, node: e.Apply, known: Knowledge) -> ItemBounds:
         board = self.rulebook.board
         assert board is not None
         for argument in node.arguments:
@@ -99,7 +99,7 @@ class Estimator:
                 self.items(argument, known)
             else:
                 self.need(within(self.value(argument, known), board.spaces))
-        return Items(node.function.among(board), node.function.most(board), False)
+        return ItemBounds(node.function.among(board), node.function.most(board), False)
 
     def _key(self, node: e.Indexed, domains: Sequence[Domain], known: Knowledge) -> list[Domain]:
         """The keys that can be looked up without a fault."""
@@ -128,7 +128,7 @@ class Estimator:
         if node.arguments:
             # Forgetting what narrows the cells lets calls share one estimate, however deeply defines nest.
             inside = Knowledge(spilled=inside.astray).binding(inside.locals)
-        call = (node.definition, frozenset(inside.terms.items()), inside.spilled)
+        call = (node.definition, frozenset(inside.locations.items()), inside.spilled)
         if call not in self._calls:
             before, self.risky = self.risky, False
             self._calls[call] = (self.value(node.definition.body, inside), self.risky)
@@ -151,23 +151,23 @@ class Estimator:
                 return ranges.either([among, self.value(node.default, known)]) if node.default else among
         assert_never(node.op)
 
-    def items(self, node: e.Expr, known: Knowledge) -> Items:
+    def items(self, node: e.Expr, known: Knowledge) -> ItemBounds:
         match node:
             case e.Local():
                 among = known.locals.get(node.name)
-                return Items(among, among.size if among else None, False)
+                return ItemBounds(among, among.size if among else None, False)
             case e.Members():
-                return Items(node.domain, node.domain.size, True)
+                return ItemBounds(node.domain, node.domain.size, True)
             case e.Listed():
                 among = ranges.either([self.value(item, known) for item in node.items])
-                return Items(among, len(node.items), bool(node.items))
+                return ItemBounds(among, len(node.items), bool(node.items))
             case e.Apply():
                 return self._apply(node, known)
             case e.Counting():
                 start, stop = (ranges.bounds(self.value(end, known)) for end in (node.start, node.stop))
                 self.need(bool(start and stop))
                 among = ranges.between(start[0], max(start[0], stop[1] - 1)) if start and stop else None
-                return Items(among, among.size if among else None, False)
+                return ItemBounds(among, among.size if among else None, False)
             case e.Generator():
                 return self._generate(node, known)
             case e.Call():
@@ -180,14 +180,14 @@ class Estimator:
         assert not isinstance(node, e.Single)
         assert_never(node)
 
-    def _chain(self, parts: Sequence[e.Expr], known: Knowledge) -> Items:
+    def _chain(self, parts: Sequence[e.Expr], known: Knowledge) -> ItemBounds:
         each = [self.items(part, known) for part in parts]
         counts = [part.most for part in each if part.most is not None]
-        return Items(
+        return ItemBounds(
             ranges.either([part.among for part in each]), sum(counts) if len(counts) == len(each) else None, False
         )
 
-    def _generate(self, node: e.Generator, known: Knowledge) -> Items:
+    def _generate(self, node: e.Generator, known: Knowledge) -> ItemBounds:
         most: int | None = 1
         some = True
         for clause in node.clauses:
@@ -198,7 +198,7 @@ class Estimator:
             for test in clause.tests:
                 self.value(test, known)
                 known = self.assuming(test, True, known)
-        return Items(self.value(node.element, known), most, some)
+        return ItemBounds(self.value(node.element, known), most, some)
 
     def assuming(self, test: e.Expr, holds: bool, known: Knowledge) -> Knowledge:
         """What is known once a test has come out one way."""
@@ -210,7 +210,7 @@ class Estimator:
                     known = self.assuming(part, holds, known)
             case e.Call() if not test.arguments:
                 inside = self.assuming(test.definition.body, holds, known.without_locals())
-                return replace(known, terms={**known.terms, **inside.terms})
+                return replace(known, locations={**known.locations, **inside.locations})
             case e.Compare():
                 op = test.op if holds else _OPPOSITE[test.op]
                 known = self._narrow(test.left, op, test.right, known)
@@ -218,9 +218,9 @@ class Estimator:
         return known
 
     def _narrow(self, node: e.Expr, op: str, other: e.Expr, known: Knowledge) -> Knowledge:
-        term = term_of(node)
-        among = known.of(term) if term else None
-        if term is None or among is None or not isinstance(among.values, range):
+        location = location_of(node)
+        among = known.of(location) if location else None
+        if location is None or among is None or not isinstance(among.values, range):
             return known
         risky = self.risky
         limit = ranges.bounds(self.value(other, known))
@@ -228,7 +228,7 @@ class Estimator:
         if limit is None:
             return known
         low, high = _narrowed(among.values.start, among.values.stop - 1, op, *limit)
-        return known.having(term, ranges.between(low, high)) if low <= high else known
+        return known.having(location, ranges.between(low, high)) if low <= high else known
 
 
 def _narrowed(low: int, high: int, op: str, least: int, most: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""A line of play in a slice, as a line of the whole rulebook."""
+"""Concretisation: a line of play in a slice, as a line of the whole rulebook."""
 
 from itertools import islice
 

@@ -1,4 +1,4 @@
-"""The parts of a rulebook that might fault. A slice keeps them, whether or not its question reads them."""
+"""Abstract interpretation of steps: the parts that might fault. A slice keeps them, whatever its question reads."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,7 +13,7 @@ from ...model.rules import Action, Roll, State, Trigger
 from ...model.values import Domain
 from ...model.variables import Variable
 from .intervals import Estimator, can_be_undefined
-from .knowledge import Knowledge, Term, term_of, within
+from .knowledge import Knowledge, Location, location_of, within
 
 
 class Risks:
@@ -125,28 +125,36 @@ def may_fault(rulebook: Rulebook) -> bool:
 def _fires_once(trigger: Trigger, assigned: Mapping[object, list[e.Expr]]) -> bool:
     """Whether the trigger switches off a part of its own `when`, and no trigger can switch that on again."""
     rebound = {node.name for node in e.walk(*trigger.do) if isinstance(node, s.Let | s.For)}
-    certain = {term_of(statement.target) for statement in trigger.do if isinstance(statement, s.Assign)}
-    for term, wanted, equal in _switches(trigger.when):
-        steady = all(not isinstance(part, Term) or _is_bound(part, trigger.bindings, rebound) for part in term.index)
-        values = assigned.get(term.name, ())
-        if steady and term in certain and all(isinstance(v, e.Const) and (v.value == wanted) != equal for v in values):
+    certain = {location_of(statement.target) for statement in trigger.do if isinstance(statement, s.Assign)}
+    for location, wanted, equal in _switches(trigger.when):
+        steady = all(
+            not isinstance(part, Location) or _is_bound(part, trigger.bindings, rebound) for part in location.index
+        )
+        values = assigned.get(location.name, ())
+        if (
+            steady
+            and location in certain
+            and all(isinstance(v, e.Const) and (v.value == wanted) != equal for v in values)
+        ):
             return True
     return False
 
 
-def _is_bound(part: Term, bindings: Mapping[str, Domain], rebound: set[str]) -> bool:
+def _is_bound(part: Location, bindings: Mapping[str, Domain], rebound: set[str]) -> bool:
     return part.name in bindings and part.name not in rebound
 
 
-def _switches(when: e.Expr) -> Iterator[tuple[Term, object, bool]]:
+def _switches(when: e.Expr) -> Iterator[tuple[Location, object, bool]]:
     """The parts of a condition that need a cell to equal a constant, or to differ from one."""
     match when:
         case e.Logic(op="and"):
             for part in when.parts:
                 yield from _switches(part)
-        case e.Read() if term := term_of(when):
-            yield term, 0, False
-        case e.Not(operand=e.Read() as read) if term := term_of(read):
-            yield term, 0, True
-        case e.Compare(op="==" | "!=", left=e.Read() as read, right=e.Const() as constant) if term := term_of(read):
-            yield term, constant.value, when.op == "=="
+        case e.Read() if location := location_of(when):
+            yield location, 0, False
+        case e.Not(operand=e.Read() as read) if location := location_of(read):
+            yield location, 0, True
+        case e.Compare(op="==" | "!=", left=e.Read() as read, right=e.Const() as constant) if location := location_of(
+            read
+        ):
+            yield location, constant.value, when.op == "=="

@@ -1,4 +1,4 @@
-"""A rulebook without what some expressions cannot depend on."""
+"""Cone-of-influence reduction: a rulebook without what some expressions cannot depend on."""
 
 from collections.abc import Hashable
 from dataclasses import replace

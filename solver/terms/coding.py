@@ -1,4 +1,4 @@
-"""Members as numbers, and cells as variables."""
+"""Integer encoding: members as numbers, and cells as variables."""
 
 from collections.abc import Callable
 from typing import cast

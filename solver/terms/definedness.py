@@ -1,4 +1,4 @@
-"""Keeps account of when a lowered expression is undefined, and at which hazard first."""
+"""Well-definedness conditions: when a lowered expression is undefined, and at which hazard first."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,12 +43,12 @@ class Definedness:
         if condition.high:
             self.repeat(Undefinedness(condition, {hazard: condition}))
 
-    def repeat(self, trouble: Undefinedness) -> None:
-        if trouble.happens.high:
-            self._met.append(self._only_if(self.guard, trouble))
+    def repeat(self, undefinedness: Undefinedness) -> None:
+        if undefinedness.happens.high:
+            self._met.append(self._only_if(self.guard, undefinedness))
 
     def apart(self, work: Callable[[], T]) -> tuple[T, Undefinedness]:
-        """Does some lowering with no guard, and gives its trouble instead of noting it."""
+        """Does some lowering with no guard, and gives its undefinedness instead of noting it."""
         outer = self._guards, self._met
         self._guards, self._met = [], []
         try:
@@ -72,13 +72,13 @@ class Definedness:
             first[hazard] = terms.any((first.get(hazard, terms.false), condition))
         return Undefinedness(happens, first)
 
-    def _only_if(self, condition: Term, trouble: Undefinedness) -> Undefinedness:
-        both = {hazard: self.terms.all((condition, term)) for hazard, term in trouble.first.items()}
+    def _only_if(self, condition: Term, undefinedness: Undefinedness) -> Undefinedness:
+        both = {hazard: self.terms.all((condition, term)) for hazard, term in undefinedness.first.items()}
         return Undefinedness(
-            self.terms.all((condition, trouble.happens)), {h: term for h, term in both.items() if term.high}
+            self.terms.all((condition, undefinedness.happens)), {h: term for h, term in both.items() if term.high}
         )
 
-    def at_any(self, trouble: Undefinedness, wanted: Callable[[Hazard], bool]) -> Term:
-        if all(map(wanted, trouble.first)):
-            return trouble.happens
-        return self.terms.any(term for hazard, term in trouble.first.items() if wanted(hazard))
+    def at_any(self, undefinedness: Undefinedness, wanted: Callable[[Hazard], bool]) -> Term:
+        if all(map(wanted, undefinedness.first)):
+            return undefinedness.happens
+        return self.terms.any(term for hazard, term in undefinedness.first.items() if wanted(hazard))

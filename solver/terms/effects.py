@@ -1,4 +1,4 @@
-"""What a `do` leaves behind, as terms over what was there before."""
+"""Symbolic execution with state merging: what a `do` leaves behind, as terms over what was there before."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Makes terms, folding constants and working out bounds in Python's own integers as it goes."""
+"""Hash-consing: makes each term once, folding constants and working out bounds in Python's own integers."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd

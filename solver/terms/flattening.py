@@ -1,4 +1,4 @@
-"""Truths rewritten to compare only single variables with constants, where that is cheap.
+"""Order encoding: truths rewritten to compare only single variables with constants, where that is cheap.
 
 Z3 answers several times faster without arithmetic, and a calendar or a card's status needs none.
 """

@@ -1,4 +1,4 @@
-"""The one lowering: checked expressions into ground terms, in a situation whose cells are terms.
+"""Grounding: the one lowering of checked expressions into terms, in a situation whose cells are terms.
 
 Where an expression is undefined its value is arbitrary, and `definedness` knows that it is.
 """
@@ -93,8 +93,10 @@ class Lowering:
                 keys = self.context.rulebook.outcomes[node.outcome].keys
                 return self._at(node, node.outcome, keys, names, lambda key: self._outcome_cell(node.outcome, key))
             case e.Call():
-                value, trouble = self._call(node.definition, tuple(self.value(each, names) for each in node.arguments))
-                self.definedness.repeat(trouble)
+                value, undefinedness = self._call(
+                    node.definition, tuple(self.value(each, names) for each in node.arguments)
+                )
+                self.definedness.repeat(undefinedness)
                 return value
             case e.Add():
                 return ratios.weighted(node.signs, [self.value(part, names) for part in node.parts])
@@ -173,8 +175,8 @@ class Lowering:
 
         def choose(key: Key) -> Ratio:
             if len(key) == len(index):
-                value, trouble = cell(key)
-                self.definedness.repeat(trouble)
+                value, undefinedness = cell(key)
+                self.definedness.repeat(undefinedness)
                 return value
             part, domain = index[len(key)], domains[len(key)]
             if part.is_const:
@@ -182,11 +184,11 @@ class Lowering:
             options = []
             for number in range(part.low, part.high + 1):
                 self.context.budget.spend()
-                value, trouble = self.definedness.apart(partial(choose, (*key, self.coding.held(number, domain))))
+                value, undefinedness = self.definedness.apart(partial(choose, (*key, self.coding.held(number, domain))))
                 options.append(value)
-                if trouble.happens.high:
+                if undefinedness.happens.high:
                     with self.definedness.under(terms.equals(part, number)):
-                        self.definedness.repeat(trouble)
+                        self.definedness.repeat(undefinedness)
             return Ratio(
                 terms.case(part, [each.top for each in options]), terms.case(part, [each.bottom for each in options])
             )
@@ -207,16 +209,18 @@ class Lowering:
         if name not in formulas:
             formulas[name] = Formulas(self.context.rulebook, name)
         terms, formula, arguments = self.terms, formulas[name].value, tuple(map(self.coding.const, key))
-        value, trouble = self._call(formula, arguments)
-        if self.context.rulebook.known and formula.body.hazard in trouble.first:
-            first = dict(trouble.first)
+        value, undefinedness = self._call(formula, arguments)
+        if self.context.rulebook.known and formula.body.hazard in undefinedness.first:
+            first = dict(undefinedness.first)
             left = first.pop(formula.body.hazard)
             for hazard, test in formulas[name].lacks(key):
                 holds = terms.truth(self._call(test, arguments)[0].top)
                 first[hazard] = terms.any((first.get(hazard, terms.false), terms.all((left, holds))))
                 left = terms.all((left, terms.not_(holds)))
-            trouble = Undefinedness(trouble.happens, {hazard: term for hazard, term in first.items() if term.high})
-        return value, trouble
+            undefinedness = Undefinedness(
+                undefinedness.happens, {hazard: term for hazard, term in first.items() if term.high}
+            )
+        return value, undefinedness
 
     def _call(self, definition: e.Definition, arguments: tuple[Ratio, ...]) -> tuple[Ratio, Undefinedness]:
         if (definition, arguments) not in self._calls:

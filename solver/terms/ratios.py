@@ -1,4 +1,4 @@
-"""Exact fractions as pairs of terms, compared by cross-multiplying."""
+"""Rational arithmetic: exact fractions as pairs of terms, compared by cross-multiplying."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

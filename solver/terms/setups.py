@@ -1,4 +1,4 @@
-"""All the set-ups of a rulebook at once, as terms: the start of every line of play."""
+"""The initial condition: all the set-ups of a rulebook at once, as terms."""
 
 from collections.abc import Collection, Iterator, Mapping
 from copy import copy
@@ -37,14 +37,16 @@ class Setups:
             if dice.draw is not None
         )
         self.allows: dict[str, Term] = {}  # for each `require` rule, that it does not forbid the choices
-        undefined = [(rule.id, trouble) for rule in rulebook.requirements for trouble in self._require(rule)]
+        undefined = [
+            (rule.id, undefinedness) for rule in rulebook.requirements for undefinedness in self._require(rule)
+        ]
         allowed = terms.all((self.draws, *self.allows.values()))
-        self.legal = terms.all((allowed, *(terms.not_(trouble.happens) for _, trouble in undefined)))
+        self.legal = terms.all((allowed, *(terms.not_(undefinedness.happens) for _, undefinedness in undefined)))
         self.faults: dict[Fault, Term] = {}
         self.meets = dict(self.allows)  # and that it is not undefined on them either
-        for id, trouble in undefined:
-            self.meets[id] = terms.all((self.meets[id], terms.not_(trouble.happens)))
-            self._note("rules", id, trouble, allowed)
+        for id, undefinedness in undefined:
+            self.meets[id] = terms.all((self.meets[id], terms.not_(undefinedness.happens)))
+            self._note("rules", id, undefinedness, allowed)
         self.started = self._lay_out()  # legal, and no start is a fault
 
     def reread(self, readings: Mapping[Cell, Value]) -> "Setups":
@@ -59,14 +61,14 @@ class Setups:
         for binding in each_binding(rule.bindings):
             self.context.budget.spend()
             names = {name: self.context.coding.const(value) for name, value in binding.items()}
-            value, trouble = self.lowering.lower(condition, names)
-            allowed.append(terms.any((trouble.happens, terms.truth(value.top))))
-            if trouble.happens.high:
-                yield trouble
+            value, undefinedness = self.lowering.lower(condition, names)
+            allowed.append(terms.any((undefinedness.happens, terms.truth(value.top))))
+            if undefinedness.happens.high:
+                yield undefinedness
         self.allows[rule.id] = terms.all(allowed)
 
-    def _note(self, section: str, id: str, trouble: Undefinedness, reached: Term) -> None:
-        for hazard, condition in trouble.first.items():
+    def _note(self, section: str, id: str, undefinedness: Undefinedness, reached: Term) -> None:
+        for hazard, condition in undefinedness.first.items():
             fault = Fault(section, id, hazard)
             self.faults[fault] = self.terms.any(
                 (self.faults.get(fault, self.terms.false), self.terms.all((reached, condition)))
@@ -75,10 +77,10 @@ class Setups:
     def _lay_out(self) -> Term:
         reached = self.legal
         for name, state in self.context.rulebook.state.items():
-            _, trouble = self.context.definedness.apart(partial(self._start, state))
-            self._note("state", name, trouble, reached)
-            if trouble.happens.high:
-                reached = self.terms.all((reached, self.terms.not_(trouble.happens)))
+            _, undefinedness = self.context.definedness.apart(partial(self._start, state))
+            self._note("state", name, undefinedness, reached)
+            if undefinedness.happens.high:
+                reached = self.terms.all((reached, self.terms.not_(undefinedness.happens)))
         return reached
 
     def _start(self, state: State) -> None:

@@ -1,4 +1,4 @@
-"""Actions and triggers as steps: when each can be taken, how it can be a fault, and what it changes."""
+"""Guarded commands: when each action or trigger is enabled, how it can be a fault, and what it changes."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -129,11 +129,11 @@ class TransitionWriter:
     def _stage(self, step: Transition, work: Callable[[], T]) -> T:
         """Lowers the next part of a step, which is reached only if the earlier parts went well."""
         terms = self.terms
-        result, trouble = self.lowering.definedness.apart(work)
-        for hazard, condition in trouble.first.items():
+        result, undefinedness = self.lowering.definedness.apart(work)
+        for hazard, condition in undefinedness.first.items():
             fault = Fault("actions" if isinstance(step.entry, Action) else "triggers", step.entry.id, hazard)
             step.faults[fault] = terms.any((step.faults.get(fault, terms.false), terms.all((step.enabled, condition))))
-        step.enabled = terms.all((step.enabled, terms.not_(trouble.happens)))
+        step.enabled = terms.all((step.enabled, terms.not_(undefinedness.happens)))
         return result
 
     def _test(self, step: Transition, names: Names) -> None:
@@ -173,7 +173,7 @@ class TransitionWriter:
         step.effects = self._stage(step, partial(self.changes, step.entry.do, names, step.entry.id))
 
     def changes(self, block: Block, names: Names, id: str = "") -> dict[Term, Term]:
-        """The new value of each variable that a block can change. Leaving a domain is noted as a trouble."""
+        """The new value of each variable that a block can change. Leaving a domain is noted as undefined."""
         before, state = self.lowering, self.lowering.context.rulebook.state
         after = Lowering(before.context, dict(before.cells), before.start)
         Effects(after).run(block, names)

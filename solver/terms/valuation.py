@@ -1,4 +1,4 @@
-"""The values of terms at one point, and the few plain facts about that point that make a term true there."""
+"""Lazy evaluation and implicants: the values of terms at one point, and the few facts that make a term true there."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice, product

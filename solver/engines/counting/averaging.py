@@ -1,4 +1,4 @@
-"""Sums an expression over every roll of the dice, which leaves an expression over the choices alone."""
+"""Expectation by Shannon expansion: sums an expression over the dice, which leaves one over the choices alone."""
 
 from fractions import Fraction
 from functools import partial

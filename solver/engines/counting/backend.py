@@ -1,4 +1,4 @@
-"""Running totals as an Engine, for what is hard to reason about but has few enough cases that differ."""
+"""Frontier dynamic programming as a back end, for what is hard to reason about but has few cases that differ."""
 
 from collections.abc import Sequence
 from math import inf

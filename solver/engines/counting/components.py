@@ -1,4 +1,4 @@
-"""Exact counting without listing: fix a variable, simplify, split into independent parts, and remember each part.
+"""Model counting with component caching: fix a variable, simplify, split into independent parts, remember each.
 
 Sums are kept in one form, so ten dice need a few hundred steps, and forty cards with a few bans not many more.
 """

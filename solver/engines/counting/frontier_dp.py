@@ -1,4 +1,4 @@
-"""Counts by running totals: take the variables one at a time, and keep a row for each way that things can stand so far.
+"""Frontier dynamic programming: take the variables one at a time, and keep a row for each way that things can stand.
 
 Rows that agree on all that still matters are merged, so five cards from 52 need a few hundred. Where nothing merges,
 this is plain listing, but of whole columns at once.

@@ -1,4 +1,4 @@
-"""Plans a count by running totals: the order of the variables, and what has to be remembered after each one."""
+"""Variable ordering for frontier dynamic programming, and what has to be remembered after each variable."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The highest-scoring routes, with the dice at their kindest."""
+"""Best-case values: the highest-scoring routes, with the dice as an ally."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -6,8 +6,8 @@ from math import log, prod
 from typing import NamedTuple
 
 from ....model.limits import Budget
-from .campaign import Campaign, Region, Result, Way, union
-from .relaxation import Found, Search, Toll, Tolls, search, tolls_of
+from .campaign import Campaign, Region, StepResult, Way, union
+from .relaxation import Found, RelaxedOptima, Toll, Tolls, search, tolls_of
 from .sieges import Price, Sieges, best_case
 
 _DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
@@ -15,7 +15,7 @@ _RIVALS = 30  # regions of the highest score among which the likeliest is sought
 
 
 class Route(NamedTuple):
-    steps: Sequence[tuple[int, Way, Result]]  # each with its target
+    steps: Sequence[tuple[int, Way, StepResult]]  # each with its target
     taken: int
     score: int
 
@@ -24,7 +24,7 @@ class Route(NamedTuple):
         return prod((result.chance for _, _, result in self.steps), start=Fraction(1))
 
 
-def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Route], Search, bool]:
+def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Route], RelaxedOptima, bool]:
     """Routes that take different sets of spaces, the search behind them, and whether they are proved the best."""
     sieges = Sieges(campaign, best_case)
     result, distinct = _distinct(campaign, count, budget)
@@ -43,7 +43,7 @@ def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Ro
     return list(best.values())[:count], result, proved
 
 
-def _distinct(campaign: Campaign, count: int, budget: Budget) -> tuple[Search, list[Found]]:
+def _distinct(campaign: Campaign, count: int, budget: Budget) -> tuple[RelaxedOptima, list[Found]]:
     """Regions may differ only in how they enter a space, so more may have to be asked for."""
     tolls, asked = tolls_of(campaign, best_case), count
     while True:
@@ -56,11 +56,11 @@ def _distinct(campaign: Campaign, count: int, budget: Budget) -> tuple[Search, l
 
 def _walk(sieges: Sieges, region: Region) -> Route:
     campaign = sieges.campaign
-    steps: list[tuple[int, Way, Result]] = []
+    steps: list[tuple[int, Way, StepResult]] = []
     taken, pieces = campaign.start, campaign.pieces
     for siege in sieges.route(region):
         more = []
-        for way, result in siege.kindest_steps():
+        for way, result in siege.best_case_steps():
             if way.cost > pieces:
                 return Route(steps, taken, campaign.scoring.of(taken))
             pieces -= result.spent
@@ -79,7 +79,7 @@ def _likeliest(sieges: Sieges, score: int, budget: Budget) -> Sequence[Found]:
 
     def toll(space: int, origin: int, price: Price) -> Toll:
         siege = sieges.of(space, 1 << origin)
-        steps = siege.kindest_steps() if siege else ()
+        steps = siege.best_case_steps() if siege else ()
         return Toll(int(price), 1 + round(-_DOUBT * sum(log(result.chance) for _, result in steps)))
 
     def least_fined(tolls: Tolls, count: int) -> Sequence[Found]:

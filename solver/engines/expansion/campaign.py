@@ -1,4 +1,4 @@
-"""One expansion from one position, as plain data. Spaces are numbered, and a set of them is a bit mask."""
+"""The abstract decision process of one expansion, as plain data. Spaces are numbered, and a set is a bit mask."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ TAKEN = -1
 Stages = tuple[tuple[int, int], ...]  # each space that is changed but not taken, in order, with its stage
 
 
-class Result(NamedTuple):
+class StepResult(NamedTuple):
     chance: Fraction
     spent: int
     stage: int
@@ -30,7 +30,7 @@ class Way:
     held: int  # the spaces that must have been taken, the origin among them
     free: int  # those that must not
     cost: int  # the pieces needed in hand; no result spends more
-    results: tuple[Result, ...]
+    results: tuple[StepResult, ...]
 
     def is_open(self, taken: int) -> bool:
         return taken & (self.held | self.free) == self.held

@@ -1,4 +1,4 @@
-"""The conditions under which the order of steps matters no more than the set view allows for.
+"""Independence conditions: when the order of steps matters no more than the set view allows for.
 
 A step may change only the pieces and its own target, and may see only those and which spaces are taken. Nothing else
 that can happen may help or hinder. Each breach raises Unfinished, with the reason in the designer's words.

@@ -1,4 +1,4 @@
-"""Best play itself, where the pieces can take few enough sets of spaces to weigh every step in each."""
+"""Backward induction: best play itself, where the pieces can take few enough sets of spaces to weigh every step."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -19,7 +19,7 @@ Exact: TypeAlias = "int | mpq"
 Weigh = Callable[[Iterable[tuple[Exact, Exact]]], Exact]  # makes one worth of the chances and worths of results
 
 
-class Advance(NamedTuple):
+class _StepOutcomes(NamedTuple):
     space: int
     way: Way
     results: Sequence[tuple[Exact, int, int]]  # the chance, the pieces spent and the stage
@@ -50,7 +50,7 @@ def is_small(campaign: Campaign) -> bool:
     return True
 
 
-class BestPlay:
+class BackwardInduction:
     """Raises Unfinished if there are too many steps to weigh after all."""
 
     def __init__(self, campaign: Campaign, payoff: Callable[[int], int], weigh: Weigh, budget: Budget) -> None:
@@ -58,7 +58,7 @@ class BestPlay:
         self._payoff = cache(lambda taken, stages: payoff(campaign.score(taken, stages)))
         self._frontier = cache(lambda taken: tuple(spaces_in(campaign.frontier(taken))))
         self._steps = cache(self._distinct_steps)
-        self._known: dict[tuple[int, Stages, int], tuple[Exact, Advance | None]] = {}
+        self._known: dict[tuple[int, Stages, int], tuple[Exact, _StepOutcomes | None]] = {}
         self._work = 0
         worth = self._best(campaign.start, (), campaign.pieces)[0]
         self.worth = Fraction(int(worth.numerator), int(worth.denominator))
@@ -67,7 +67,7 @@ class BestPlay:
         step = self._known[taken, stages, pieces][1]
         return step[:2] if step else None
 
-    def _best(self, taken: int, stages: Stages, pieces: int) -> tuple[Exact, Advance | None]:
+    def _best(self, taken: int, stages: Stages, pieces: int) -> tuple[Exact, _StepOutcomes | None]:
         if (known := self._known.get((taken, stages, pieces))) is None:
             known = self._payoff(taken, stages), None
             for step in self._open_steps(taken, stages):
@@ -79,7 +79,7 @@ class BestPlay:
             self._known[taken, stages, pieces] = known
         return known
 
-    def _after(self, step: Advance, taken: int, stages: Stages, pieces: int) -> Iterator[tuple[Exact, Exact]]:
+    def _after(self, step: _StepOutcomes, taken: int, stages: Stages, pieces: int) -> Iterator[tuple[Exact, Exact]]:
         self._work += 1
         if not self._work % 4096:
             self._budget.spend()
@@ -90,15 +90,15 @@ class BestPlay:
             after = others if stage in (FRESH, TAKEN) else tuple(sorted((*others, (step.space, stage))))
             yield chance, self._best(taken | (stage == TAKEN) << step.space, after, pieces - spent)[0]
 
-    def _open_steps(self, taken: int, stages: Stages) -> Iterator[Advance]:
+    def _open_steps(self, taken: int, stages: Stages) -> Iterator[_StepOutcomes]:
         fronts, stage_of = self._campaign.fronts, dict(stages)
         for space in dict.fromkeys((*stage_of, *self._frontier(taken))):
             yield from self._steps(space, stage_of.get(space, FRESH), taken & fronts[space].context)
 
-    def _distinct_steps(self, space: int, stage: int, taken: int) -> list[Advance]:
-        steps: dict[object, Advance] = {}
+    def _distinct_steps(self, space: int, stage: int, taken: int) -> list[_StepOutcomes]:
+        steps: dict[object, _StepOutcomes] = {}
         for way in self._campaign.fronts[space].ways[stage]:
             if way.is_open(taken):
                 results = tuple((mpq(each.chance), each.spent, each.stage) for each in way.results)
-                steps.setdefault((way.cost, results), Advance(space, way, results))
+                steps.setdefault((way.cost, results), _StepOutcomes(space, way, results))
         return list(steps.values())

@@ -1,4 +1,4 @@
-"""Which cells of the changing state a piece of a rulebook may read and assign, as far as its text shows."""
+"""Read and write sets: which cells of the changing state a piece of a rulebook may touch, as far as its text shows."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Finds a good policy: the best that stays within a family of sets of spaces, which moves towards what pays.
+"""Local search for a policy: the best that stays within a family of sets of spaces, which moves towards what pays.
 
 Floats are enough here, since the policy that comes out is valued exactly elsewhere.
 """
@@ -35,7 +35,7 @@ class _Tried(NamedTuple):
 
 def improved(sieges: Sieges, payoff: Callable[[int], int], regions: Iterable[Region], budget: Budget) -> Policy:
     """Improves on the routes through a few of the regions, each by itself, and then lets them help one another."""
-    search = _Search(sieges, payoff)
+    search = _LocalSearch(sieges, payoff)
     routes = list(dict.fromkeys(tuple(search.on_the_way_to(region)) for region in regions)) or [
         (sieges.campaign.start,)
     ]
@@ -50,7 +50,7 @@ def improved(sieges: Sieges, payoff: Callable[[int], int], regions: Iterable[Reg
     return search.polished(search.best_within(known), known, budget, _MOST_SETS).policy
 
 
-class _Search:
+class _LocalSearch:
     def __init__(self, sieges: Sieges, payoff: Callable[[int], int]) -> None:
         self._sieges = sieges
         self._campaign = sieges.campaign

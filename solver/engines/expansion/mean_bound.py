@@ -1,4 +1,4 @@
-"""A bound on the mean score of every policy.
+"""Lagrangian relaxation: a bound on the mean score of every policy.
 
 Give each space the number of pieces that it is expected to need. However a player reacts to the dice, the prices of the
 spaces won add up on average to no more than the pieces spent (Wald's identity). So for any rate of points a piece, the
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ....model.limits import Budget
 from .campaign import FRESH, Campaign, Front, Region
-from .relaxation import Search, Toll, entry_prices, prices_to_touch, search, tolls_of
+from .relaxation import RelaxedOptima, Toll, entry_prices, prices_to_touch, search, tolls_of
 from .sieges import Price, best_case, fair
 
 _SCALE = 200
@@ -45,7 +45,7 @@ def mean_bound(campaign: Campaign, guess: Fraction, budget: Budget) -> MeanBound
     return MeanBound(min(bounds), regions)
 
 
-def _fined(campaign: Campaign, prices: dict[int, dict[int, Price]], rate: int, budget: Budget) -> Search:
+def _fined(campaign: Campaign, prices: dict[int, dict[int, Price]], rate: int, budget: Budget) -> RelaxedOptima:
     tolls = tolls_of(
         campaign, best_case, lambda space, origin, cost: Toll(int(cost), floor(rate * prices[space][origin]))
     )

@@ -1,4 +1,4 @@
-"""Best play for a rulebook whose turn is one expansion."""
+"""Planning by policy and bound: best play for a rulebook whose turn is one expansion."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,12 +13,12 @@ from ....model.values import Number, tidy
 from ..stochastic.plans import Lines, Plan, Planner
 from .best_case import best_routes
 from .campaign import Region
-from .exact import BestPlay, Weigh, at_worst, is_small, on_average
+from .exact import BackwardInduction, Weigh, at_worst, is_small, on_average
 from .improve import improved
 from .mean_bound import mean_bound
 from .policy import Policy, following, prospects, step_by_step
 from .reach_bound import Hurdles, chance_to_clear
-from .relaxation import Search, Toll, search, tolls_of
+from .relaxation import RelaxedOptima, Toll, search, tolls_of
 from .sieges import Sieges, best_case, fair, worst_case
 from .view import SetView
 
@@ -37,7 +37,7 @@ class _Planner:
         self._view = view
         self._campaign = view.campaign
         self._fair = Sieges(view.campaign, fair)
-        self._best_case: Search | None = None
+        self._best_case: RelaxedOptima | None = None
         self._worthwhile: list[Region] = []  # what the search for the best mean came upon
 
     def lines(self, count: int, budget: Budget) -> Lines:
@@ -98,18 +98,18 @@ class _Planner:
         if not self._is_small:
             return None
         try:
-            play = BestPlay(self._campaign, payoff, weigh, budget)
+            play = BackwardInduction(self._campaign, payoff, weigh, budget)
         except Unfinished:
             self._is_small = False
             return None
         return Plan(tidy(play.worth), tidy(play.worth), partial(self._view.move, play.step), _BY_EVERY_STEP)
 
-    def _highest(self, budget: Budget) -> Search:
+    def _highest(self, budget: Budget) -> RelaxedOptima:
         if self._best_case is None:
             self._best_case = search(self._campaign, tolls_of(self._campaign, best_case), self._campaign.pieces, budget)
         return self._best_case
 
-    def _aims(self, budget: Budget) -> Search:
+    def _aims(self, budget: Budget) -> RelaxedOptima:
         """The best regions that average dice would pay for."""
         tolls = tolls_of(self._campaign, fair, lambda space, origin, price: Toll(round(price * _PARTS)))
         return search(self._campaign, tolls, self._campaign.pieces * _PARTS, budget)
@@ -124,5 +124,5 @@ class _Planner:
         )
 
 
-def _regions(result: Search) -> list[Region]:
+def _regions(result: RelaxedOptima) -> list[Region]:
     return [found.region for found in result.found]

@@ -1,4 +1,4 @@
-"""A way to play a campaign, and exactly what comes of it."""
+"""Exact policy evaluation: a way to play a campaign, and what comes of it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence

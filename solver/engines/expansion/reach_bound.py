@@ -1,6 +1,6 @@
-"""A bound on every policy's chance to reach a target.
+"""A stochastic-knapsack relaxation: a bound on every policy's chance to reach a target.
 
-Each space has a size, the pieces that it needs with kind dice, and a risk, the further pieces that it needs with lucky
+Each space has a size, the pieces that it needs at best, and a risk, the further pieces that it needs with lucky
 dice. The region solver proves hurdles: sums of size and risk that every region that reaches the target must exceed.
 The bound is the best chance to clear them all in an easier game with no board, where every kind of step is always on
 offer.
@@ -34,14 +34,14 @@ class Hurdle(NamedTuple):
     height: int
 
 
-class Advance(NamedTuple):
+class _Offer(NamedTuple):
     chance: Fraction
     spent: int
     size: int
     risk: int
 
 
-Step = tuple[int, tuple[Advance, ...]]  # the pieces needed in hand, and what can come of it
+Step = tuple[int, tuple[_Offer, ...]]  # the pieces needed in hand, and what can come of it
 
 
 class Hurdles:
@@ -108,7 +108,7 @@ def chance_to_clear(campaign: Campaign, hurdles: Sequence[Hurdle]) -> Fraction:
     return Fraction(int(chances[-1][0, 0]), _SURE)
 
 
-def _take_best(chances: Sequence[NDArray[np.int64]], steps: Collection[tuple[Advance, ...]]) -> bool:
+def _take_best(chances: Sequence[NDArray[np.int64]], steps: Collection[tuple[_Offer, ...]]) -> bool:
     """Raises the last of the chances by one more step, and says whether that changed anything."""
     best, before = chances[-1], chances[-1].copy()
     for advances in steps:
@@ -119,7 +119,7 @@ def _take_best(chances: Sequence[NDArray[np.int64]], steps: Collection[tuple[Adv
     return not np.array_equal(best, before)
 
 
-def _ahead(chances: NDArray[np.int64], advance: Advance) -> NDArray[np.int64]:
+def _ahead(chances: NDArray[np.int64], advance: _Offer) -> NDArray[np.int64]:
     sizes, risks = (np.arange(length) for length in chances.shape)
     return chances.take(sizes + advance.size, 0, mode="clip").take(risks + advance.risk, 1, mode="clip")
 
@@ -149,7 +149,7 @@ def _steps(front: Front) -> Iterator[Step]:
             if size < inf:
                 rests = [remaining(result.stage, way) for result in way.results]
                 advances = (
-                    Advance(result.chance, result.spent, int(max(0, size - rest[0])), max(0, risk - rest[1]))
+                    _Offer(result.chance, result.spent, int(max(0, size - rest[0])), max(0, risk - rest[1]))
                     for result, rest in zip(way.results, rests, strict=True)
                 )
                 yield way.cost, tuple(sorted(advances))

@@ -1,4 +1,4 @@
-"""A campaign as a region problem that leaves no way of playing out, so that what the region solver proves is a bound.
+"""Deterministic relaxation: a campaign as a region problem that leaves out no play, so that its optimum is a bound.
 
 A space counts as part of the region once it is taken or the score sees any other change to it, and it has a price for
 each origin. An origin that is dearer than the cheapest leads through a gate: a space of its own that costs the rest.
@@ -10,7 +10,7 @@ from math import inf
 from typing import NamedTuple
 
 from ....model.limits import Budget
-from ..region.problem import Region as Scored, RegionProblem, Table, TooLarge
+from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
 from ..region.search import best_regions, cheapest_regions
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, spaces_in, union
 from .conditions import unsuited
@@ -38,7 +38,7 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Search:
+class RelaxedOptima:
     found: Sequence[Found]  # best first
     bound: int  # on the scaled score less the fines
     proved: bool
@@ -78,7 +78,7 @@ def search(
     count: int = 1,
     scale: int = 1,
     at_least: int | None = None,
-) -> Search:
+) -> RelaxedOptima:
     """The regions within the budget whose score times `scale`, less their fines, is highest, and `at_least` that."""
     network, constant = _Network(campaign, tolls, pieces, scale), campaign.scoring.constant * scale
     least = None if at_least is None else at_least - constant
@@ -89,8 +89,8 @@ def search(
     found = [network.found(region) for region in answer.regions]
     if answer.bound is None:
         assert at_least is not None  # to take nothing more is always allowed
-        return Search(found, at_least - 1, True)
-    return Search(found, answer.bound + constant, answer.proved)
+        return RelaxedOptima(found, at_least - 1, True)
+    return RelaxedOptima(found, answer.bound + constant, answer.proved)
 
 
 def cheapest(campaign: Campaign, tolls: Tolls, pieces: int, target: int, budget: Budget) -> tuple[list[Found], int]:
@@ -110,15 +110,15 @@ class _Network:
         size = self._spaces.bit_length()
         arcs, self._charges = _arcs(size, tolls)
         start = frozenset(spaces_in(campaign.start))
-        fines = [Table((node,), (0, -toll.fine)) for node, toll in enumerate(self._charges) if toll.fine]
+        fines = [TableFactor((node,), (0, -toll.fine)) for node, toll in enumerate(self._charges) if toll.fine]
         closed = frozenset(space for space in range(size) if space not in start and not tolls.get(space))
         gates = {gate: min(arcs[gate]) for gate in range(size, len(arcs))}
-        never_alone = [Table(pair, (0, None, 0, 0)) for pair in gates.items()]  # which spares much searching
+        never_alone = [TableFactor(pair, (0, None, 0, 0)) for pair in gates.items()]  # which spares much searching
         scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone]
         costs = [toll.cost for toll in self._charges]
         self.problem = RegionProblem(arcs, costs, pieces, scoring, start, start, closed, gates=gates)
 
-    def found(self, region: Scored) -> Found:
+    def found(self, region: ScoredRegion) -> Found:
         nodes = region.spaces
         cost, fine = (sum(self._charges[node][part] for node in nodes) for part in range(2))
         score = self._campaign.scoring.constant + (region.score + fine) // self._scale

@@ -1,4 +1,4 @@
-"""The score, lowered with one variable for how each space looks, then cut into parts and tabulated."""
+"""Factoring: the score, lowered with one variable for how each space looks, then cut into parts and tabulated."""
 
 from collections.abc import Mapping, Sequence
 from math import prod
@@ -15,7 +15,7 @@ from ...terms.columns import columns
 from ...terms.lowering import Context, Lowering
 from ...terms.term import Op, Term, below, evaluate, variables_of
 from .conditions import unsuited
-from .scoring import HELD, UNTOUCHED, Count, Grid, Scoring
+from .scoring import HELD, UNTOUCHED, LookFactor, Scoring, WeightFactor
 
 Look = Mapping[Cell, Value]  # the cells of one space that the score reads
 Numbers = NDArray[np.int64]
@@ -39,10 +39,10 @@ def score_parts(
         spaces[look] = space
         for cell in options[UNTOUCHED]:
             cells[cell] = coding.ratios.whole(terms.case(look, [coding.const(each[cell]).top for each in options]))
-    value, trouble = Lowering(context, cells, Lowering(context, at_start)).lower(score, {})
-    if not value.is_whole or any(max(-t.low, t.high) >= _LARGEST for t in below([value.top, trouble.happens])):
+    value, undefinedness = Lowering(context, cells, Lowering(context, at_start)).lower(score, {})
+    if not value.is_whole or any(max(-t.low, t.high) >= _LARGEST for t in below([value.top, undefinedness.happens])):
         raise unsuited("the score has fractions or very large numbers in it")
-    if any(_grid([(1, way)], spaces).points.any() for way in trouble.first.values()):
+    if any(_grid([(1, way)], spaces).points.any() for way in undefinedness.first.values()):
         raise unsuited("the score can be undefined")
     return _cut(value.top, spaces, budget)
 
@@ -52,7 +52,7 @@ def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
         return Scoring(total.low, [])
     weights, constant = total.data if total.op is Op.SUM else ((1,), 0)
     summands = zip(weights, total.parts if total.op is Op.SUM else [total], strict=True)
-    parts: list[Grid | Count] = []
+    parts: list[LookFactor | WeightFactor] = []
     groups: dict[int, Weighted] = {}
     for weight, term in sorted(summands, key=lambda each: -each[1].support.bit_count()):
         if term.support.bit_count() > _FEW_SPACES and (count := _count(weight, term, spaces)):
@@ -66,7 +66,7 @@ def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
     return Scoring(constant, parts)
 
 
-def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> Grid:
+def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> LookFactor:
     looks = variables_of(*(term for _, term in summands))
     shape = [look.high + 1 for look in looks]
     if len(shape) > _MOST_SPACES or prod(shape) > _MOST_CELLS:
@@ -75,10 +75,10 @@ def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> Grid:
         [term for _, term in summands], dict(zip(looks, np.indices(shape, sparse=True), strict=True)), np.int64
     )
     points = sum((weight * values[term] for weight, term in summands), np.zeros(shape, np.int64))
-    return Grid(tuple(spaces[look] for look in looks), points)
+    return LookFactor(tuple(spaces[look] for look in looks), points)
 
 
-def _count(weight: int, term: Term, spaces: Mapping[Term, int]) -> Count | None:
+def _count(weight: int, term: Term, spaces: Mapping[Term, int]) -> WeightFactor | None:
     """The part as a function of one sum over the taken spaces, if it is one."""
     sums = (each for each in below([term]) if each.op is Op.SUM and each.support == term.support)
     for total in sums:
@@ -93,7 +93,7 @@ def _sees_past(term: Term, inner: Term) -> bool:
     return any(each.op is Op.VAR for each in below([term], {inner}))
 
 
-def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> Count | None:
+def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> WeightFactor | None:
     """A bound takes a marred space for a held one, which is safe only where holding it cannot lower the points."""
     untouched, weights = evaluate(total, {}), {}
     for look in variables_of(total):
@@ -103,4 +103,4 @@ def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> Count
             return None
         weights[spaces[look]] = changes[HELD]
     listed = points.tolist()
-    return Count(weights, lambda gained: listed[min(max(untouched + gained - total.low, 0), len(listed) - 1)])
+    return WeightFactor(weights, lambda gained: listed[min(max(untouched + gained - total.low, 0), len(listed) - 1)])

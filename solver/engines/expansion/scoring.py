@@ -1,4 +1,4 @@
-"""The final score as a sum of parts, each of which depends on how a few spaces look."""
+"""A factored objective: the final score as a sum of parts, each of which depends on how a few spaces look."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..region.problem import Table, Tally
+from ..region.problem import CountFactor, TableFactor
 
 # Further looks are those of a space that was not taken, but that the score sees to have changed.
 UNTOUCHED, HELD = 0, 1
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class LookFactor:
     """Points with one axis for each space, indexed by its look."""
 
     spaces: tuple[int, ...]
@@ -31,12 +31,12 @@ class Grid:
             points = np.concatenate([untouched, touched.max(axis, keepdims=True)], axis)
         return points.ravel(order="F")
 
-    def hopeful(self, scale: int) -> Table:
-        return Table(self.spaces, (self._at_best * scale).tolist())
+    def hopeful(self, scale: int) -> TableFactor:
+        return TableFactor(self.spaces, (self._at_best * scale).tolist())
 
 
 @dataclass(frozen=True, eq=False)
-class Count:
+class WeightFactor:
     """Points that depend on the total weight of the taken spaces."""
 
     weights: Mapping[int, int]
@@ -49,14 +49,14 @@ class Count:
     def score(self, looks: Mapping[int, int]) -> int:
         return self.points(sum(weight for space, weight in self.weights.items() if looks.get(space) == HELD))
 
-    def hopeful(self, scale: int) -> Tally:
-        return Tally(self.weights, lambda total: self.points(total) * scale)
+    def hopeful(self, scale: int) -> CountFactor:
+        return CountFactor(self.weights, lambda total: self.points(total) * scale)
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
     constant: int
-    parts: Sequence[Grid | Count]
+    parts: Sequence[LookFactor | WeightFactor]
     _seen: dict[tuple[int, int], int] = field(default_factory=dict)
 
     def of(self, taken: int, marred: Mapping[int, int] | None = None) -> int:
@@ -71,7 +71,7 @@ class Scoring:
         more = taken | 1 << space
         return sum(self._points(n, more & mask) - self._points(n, taken & mask) for n, mask in self._reading(space))
 
-    def hopeful(self, scale: int = 1) -> list[Table | Tally]:
+    def hopeful(self, scale: int = 1) -> list[TableFactor | CountFactor]:
         """The parts for the region solver. Each space of a region counts with its best look but the untouched one."""
         return [part.hopeful(scale) for part in self.parts]
 

@@ -1,4 +1,4 @@
-"""What it takes to win one space, with the dice kind, fair or cruel."""
+"""Shortest paths through one space's stages: the price of winning it in the best, average and worst case."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, log2
 
-from .campaign import FRESH, TAKEN, Campaign, Front, Region, Result, Way, spaces_in
+from .campaign import FRESH, TAKEN, Campaign, Front, Region, StepResult, Way, spaces_in
 
 Price = Fraction | float  # in pieces; a float that a proof rests on is whole or infinite
 Dice = Callable[[Way, int, Callable[[int], Price]], Price]
@@ -87,7 +87,7 @@ class Siege:
         if (pieces, stage) not in self._ends:
             ends: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
             way = self.way(stage, pieces)
-            for chance, spent, after, _ in way.results if way else [Result(Fraction(1), 0, stage)]:
+            for chance, spent, after, _ in way.results if way else [StepResult(Fraction(1), 0, stage)]:
                 if way is None or after in (FRESH, TAKEN):
                     ends[after, pieces - spent] += chance
                 else:
@@ -96,8 +96,8 @@ class Siege:
             self._ends[pieces, stage] = ends
         return self._ends[pieces, stage]
 
-    def kindest_steps(self) -> Iterator[tuple[Way, Result]]:
-        """The way and the result of each step, where the price is that of kind dice."""
+    def best_case_steps(self) -> Iterator[tuple[Way, StepResult]]:
+        """The way and the result of each step, where the price is the best case."""
         stage = FRESH
         while stage != TAKEN and (way := self.ways[stage]):
             onward = (result for result in way.results if result.stage != stage)

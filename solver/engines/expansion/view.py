@@ -1,4 +1,4 @@
-"""The two views of an expansion, and the way between them: from a rulebook to a campaign, and back to moves."""
+"""Abstraction and concretisation: from a rulebook to a campaign, and back to moves."""
 
 from collections.abc import Collection, Iterator
 
@@ -12,9 +12,9 @@ from .best_case import Route
 from .campaign import FRESH, Campaign, Front, Way
 from .conditions import shape_of, unsuited
 from .policy import Advice
+from .probe import Probed, SpaceProbe, Things
 from .score_parts import Look, score_parts
 from .scoring import HELD, UNTOUCHED
-from .survey import Probed, SpaceProbe, Things
 
 
 class SetView:
@@ -22,24 +22,24 @@ class SetView:
         shape = shape_of(rulebook, score)
         self._expansion = shape.expansion
         self._setup = setup
-        self._survey = survey = SpaceProbe(rulebook, setup, shape, budget)
+        self._survey = probe = SpaceProbe(rulebook, setup, shape, budget)
         self._check_end()
         scored = {variable.name for variable in rulebook.variables_in(score)}
         fronts, looks = {}, {}
-        for space, surveyed in survey.found.items():
+        for space, surveyed in probe.found.items():
             if surveyed.ways[FRESH]:
                 fronts[space], looks[space] = self._front(space, surveyed, scored)
-        scoring = score_parts(rulebook, score, survey.situation, looks, budget)
-        self.campaign = Campaign(survey.taken, survey.pieces, fronts, scoring)
+        scoring = score_parts(rulebook, score, probe.situation, looks, budget)
+        self.campaign = Campaign(probe.taken, probe.pieces, fronts, scoring)
 
     def _check_end(self) -> None:
         """Play ends when the expansion stops, and before that only once no step can be paid for."""
-        survey = self._survey
-        costs = [way.cost for space in survey.found.values() for ways in space.ways for way in ways]
+        probe = self._survey
+        costs = [way.cost for space in probe.found.values() for ways in space.ways for way in ways]
         try:
-            if not all(survey.has_ended(pieces, stopped=True) for pieces in range(survey.pieces + 1)):
+            if not all(probe.has_ended(pieces, stopped=True) for pieces in range(probe.pieces + 1)):
                 raise unsuited("play does not end when it stops")
-            if any(survey.has_ended(left, stopped=False) for left in range(min(costs, default=0), survey.pieces + 1)):
+            if any(probe.has_ended(left, stopped=False) for left in range(min(costs, default=0), probe.pieces + 1)):
                 raise unsuited("play can end while there are still pieces to spend")
         except Undefined:
             raise unsuited("`end` can be undefined") from None

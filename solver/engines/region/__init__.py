@@ -1,1 +1,1 @@
-"""The best connected set of spaces within a budget, found exactly."""
+"""Maximum-weight connected subgraph within a budget, solved exactly by relaxed dynamic programming."""

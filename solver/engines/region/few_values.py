@@ -1,4 +1,4 @@
-"""Restates a choice with a few values, such as who holds a land, so that most of what reads it reads one switch."""
+"""Boolean re-encoding of a choice with a few values, so that most of what reads it reads one switch."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple

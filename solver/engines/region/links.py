@@ -1,4 +1,4 @@
-"""What a partial region needs of the undecided spaces in order to end up connected.
+"""Frontier connectivity states: what a partial region needs of the undecided spaces to end up connected.
 
 Partial regions with the same links can be completed in exactly the same ways. Links are a tuple of bit masks over the
 undecided spaces. The first holds those that would be reached from a root at once if taken. Each further one is an
@@ -23,7 +23,7 @@ def first_links(problem: RegionProblem, order: Sequence[int]) -> Links:
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class LinkUpdate:
     """How deciding one space changes links. `None` means that an island has been cut off for good."""
 
     half: int
@@ -78,7 +78,7 @@ class Decision:
         return (reached, *islands)
 
 
-def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[Decision]:
+def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[LinkUpdate]:
     half = len(problem.arcs)
     entered_from = [0] * half
     for space in order:
@@ -89,4 +89,4 @@ def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[Decision
         bit = 1 << space
         undecided ^= bit
         exits = mask_of(problem.arcs[space]) & undecided
-        yield Decision(half, bit, bit | bit << half, entered_from[space] & undecided | exits << half)
+        yield LinkUpdate(half, bit, bit | bit << half, entered_from[space] & undecided | exits << half)

@@ -1,4 +1,4 @@
-"""Chooses the order in which spaces are decided, so that the line between decided and undecided stays short."""
+"""Variable ordering by beam search, so that the frontier between decided and undecided spaces stays short."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
-from .problem import FEW_SPACES, RegionProblem, Table
+from .problem import FEW_SPACES, RegionProblem, TableFactor
 
 # About how many times more partial regions a sweep must tell apart for each further space along the line.
 _GROWTH = 1.6
@@ -29,7 +29,7 @@ class _Group(NamedTuple):
         return _Group(self.spaces | other.spaces, self.neighbours | other.neighbours)
 
 
-class _Plan(NamedTuple):
+class _Ordering(NamedTuple):
     work: float
     decided: _Group
     order: tuple[_Group, ...]
@@ -68,18 +68,18 @@ def _ordered(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
 
 def _arranged(groups: list[_Group], before: _Group, after: _Group, plans_kept: int) -> list[_Group]:
     """A beam search for the order of least work."""
-    plans = [_Plan(0, before, ())]
+    plans = [_Ordering(0, before, ())]
     for _ in groups:
-        longer: dict[int, _Plan] = {}
+        longer: dict[int, _Ordering] = {}
         for plan in plans:
             for work, decided, group in _next_steps(plan, groups, after):
                 if decided not in longer or work < longer[decided].work:
-                    longer[decided] = _Plan(work, plan.decided.joined(group), (*plan.order, group))
+                    longer[decided] = _Ordering(work, plan.decided.joined(group), (*plan.order, group))
         plans = heapq.nsmallest(plans_kept, longer.values(), key=_work_for_each_space)
     return list(plans[0].order)
 
 
-def _next_steps(plan: _Plan, groups: list[_Group], after: _Group) -> Iterator[tuple[float, int, _Group]]:
+def _next_steps(plan: _Ordering, groups: list[_Group], after: _Group) -> Iterator[tuple[float, int, _Group]]:
     """Each group that could come next, with the work in all and the mask of the spaces then decided."""
     waiting = [group for group in groups if not group.spaces & plan.decided.spaces]
     near_earlier = after.neighbours
@@ -94,7 +94,7 @@ def _next_steps(plan: _Plan, groups: list[_Group], after: _Group) -> Iterator[tu
         near_earlier |= group.neighbours
 
 
-def _work_for_each_space(plan: _Plan) -> float:
+def _work_for_each_space(plan: _Ordering) -> float:
     return plan.work / plan.decided.spaces.bit_count()
 
 
@@ -146,7 +146,9 @@ def _scopes(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
         touching = [bool(borders[space] & scope) for space in _members(scope) if borders[space]]
         if len(touching) < 2 or 3 * sum(touching) >= 2 * len(touching):
             compact.append(scope)
-        elif isinstance(part, Table) or len(set(part.weights.values())) > 2:  # a plain count is cheap to carry along
+        elif (
+            isinstance(part, TableFactor) or len(set(part.weights.values())) > 2
+        ):  # a plain count is cheap to carry along
             scattered.append(scope)
     return [scope for scopes in (compact, scattered) for scope in sorted(scopes, key=int.bit_count, reverse=True)]
 

@@ -1,4 +1,4 @@
-"""Sees a choice of a space for each of some like pieces as a choice of the spaces that hold any."""
+"""Symmetry reduction: a choice of a space for each of some like pieces, as a choice of the spaces that hold any."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The question "which connected set of spaces scores most within a budget?" and its answer, as plain data."""
+"""The budgeted connected-subgraph problem, "which connected set of spaces scores most?", as plain data."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ class TooLarge(Exception):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableFactor:
     """Points that depend on which of a few spaces (up to about 16) are taken.
 
     Bit `i` of an index into `points` says that `spaces[i]` is taken. `None` forbids that subset.
@@ -22,7 +22,7 @@ class Table:
     points: Sequence[int | None]
 
     @classmethod
-    def of(cls, spaces: Iterable[int], points: Callable[[frozenset[int]], int | None]) -> "Table":
+    def of(cls, spaces: Iterable[int], points: Callable[[frozenset[int]], int | None]) -> "TableFactor":
         """Tabulate a function of the taken subset of `spaces`."""
         group = tuple(spaces)
         subsets: list[frozenset[int]] = [frozenset()]
@@ -35,7 +35,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Tally:
+class CountFactor:
     """Points that depend on the total weight of the taken spaces, however many. `None` forbids that total."""
 
     weights: Mapping[int, int]
@@ -63,7 +63,7 @@ class RegionProblem:
     costs: Sequence[int]
     """For each space, what taking it costs: 0 or more. Roots are paid for too."""
     budget: int
-    scoring: Sequence[Table | Tally]
+    scoring: Sequence[TableFactor | CountFactor]
     roots: frozenset[int] | None = None
     required: frozenset[int] = frozenset()
     excluded: frozenset[int] = frozenset()
@@ -96,14 +96,14 @@ class RegionProblem:
 
 
 @dataclass(frozen=True)
-class Region:
+class ScoredRegion:
     spaces: frozenset[int]
     score: int
 
 
 @dataclass(frozen=True)
 class RegionAnswer:
-    regions: tuple[Region, ...]
+    regions: tuple[ScoredRegion, ...]
     """The best distinct regions found, best first."""
     bound: int | None
     """No region scores more than this. `None` when it is proved that no region is allowed."""

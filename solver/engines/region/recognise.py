@@ -1,4 +1,4 @@
-"""Turns a question in general terms into a region problem, and the best region back into an assignment."""
+"""Structure detection: turns a question in terms into a region problem, and the best region back into an assignment."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from ....model.limits import Budget
 from ...backends.backend import Optimum
 from ...terms.factory import Terms
 from ...terms.term import Op, Term, conjuncts, evaluate_all, variables_of
-from .problem import RegionProblem, Table, Tally
+from .problem import CountFactor, RegionProblem, TableFactor
 from .search import best_regions
 from .switches import Switched, summands
 from .tabulate import tabulate
@@ -77,16 +77,16 @@ def _as_spending(rule: Term) -> _Spending | None:
 
 def _scoring(
     objective: Term, rules: Sequence[Term], space_of: Mapping[Term, int], budget: Budget
-) -> Iterator[Table | Tally]:
+) -> Iterator[TableFactor | CountFactor]:
     parts, constant = summands(objective)
-    yield Table([], [constant])
+    yield TableFactor([], [constant])
     for factor, part in parts:
         budget.spend()
         weights, values = tabulate(part)
         points = {total: factor * value for total, value in values.items()}
-        yield Tally({space_of[switch]: weight for switch, weight in weights.items()}, points.__getitem__)
+        yield CountFactor({space_of[switch]: weight for switch, weight in weights.items()}, points.__getitem__)
     for rule in rules:
         budget.spend()
         weights, values = tabulate(rule)
         allowed = {total: 0 for total, holds in values.items() if holds}
-        yield Tally({space_of[switch]: weight for switch, weight in weights.items()}, allowed.get)
+        yield CountFactor({space_of[switch]: weight for switch, weight in weights.items()}, allowed.get)

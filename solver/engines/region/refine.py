@@ -1,4 +1,4 @@
-"""Brings a question within reach of the region search, by cases and by leaving out what turns out not to matter.
+"""Relaxation and refinement: brings a question within reach of the region search, by cases and by lazy constraints.
 
 Each easier question allows all that the real one does, and scores it no lower. So its best value is a bound, and is
 the real best as soon as the real question agrees about that one assignment.
@@ -28,7 +28,7 @@ def maximise_over_regions(
     rules = conjuncts(terms.all(constraints))
     if all(rule.op is not Op.CONNECTED for rule in rules):
         return None
-    climb = _Climb(terms, objective, rules, objective.low if least is None else max(least, objective.low))
+    climb = _Refinement(terms, objective, rules, objective.low if least is None else max(least, objective.low))
     bounds = [climb.bound_of(case, budget) for case in _cases(terms, objective)]
     if not climb.searches:
         return None
@@ -66,7 +66,7 @@ def _is_wide_max(term: Term) -> bool:
     return term.op is Op.MAX and is_wide(term)
 
 
-class _Climb:
+class _Refinement:
     """The best assignment over all cases so far, and the rules that have been seen to matter."""
 
     def __init__(self, terms: Terms, objective: Term, rules: Sequence[Term], least: int) -> None:

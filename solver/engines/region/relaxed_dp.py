@@ -1,4 +1,4 @@
-"""One pass over the spaces, which carries all promising partial regions along together, as arrays.
+"""Relaxed dynamic programming: one sweep over the spaces, which carries all promising partial regions as arrays.
 
 When there are more than the sweep's width, the least promising are set loose: they carry on with no need to be
 connected, which lets most of them merge. Loose ones are never answers, but they keep every bound true.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .links import Decision, Links, decisions, first_links
+from .links import Links, LinkUpdate, decisions, first_links
 from .problem import RegionProblem
 from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
 
@@ -37,7 +37,7 @@ class Partials(NamedTuple):
         return Partials(*(column[which] for column in self))
 
 
-class Swept(NamedTuple):
+class DpResult(NamedTuple):
     regions: list[tuple[frozenset[int], int]]
     """The best regions that came through, each with its loss."""
     loose_loss: int
@@ -49,7 +49,7 @@ class Swept(NamedTuple):
 
 
 @dataclass
-class Sweep:
+class RelaxedDp:
     """Seeks the `count` best regions among those that lose less than `loss_to_beat`."""
 
     problem: RegionProblem
@@ -70,7 +70,7 @@ class Sweep:
         self._order = [layer.space for layer in self.graph.layers]
         self._links: list[Links] = [(), first_links(self.problem, self._order)]
 
-    def run(self, out_of_time: Callable[[], bool]) -> Swept | None:
+    def run(self, out_of_time: Callable[[], bool]) -> DpResult | None:
         """`None` if time runs out."""
         partials = Partials(*(np.array([start]) for start in (1, 0, 0, 0, 0)))
         floors, histories = [], []
@@ -91,7 +91,7 @@ class Sweep:
         regions = [(self._trace(index, histories), int(partials.loss[index])) for index in best]
         loose = partials.only(is_loose)
         least_loss, least_cost = loose.loss.min(initial=self.loss_to_beat), loose.spent.min(initial=self._budget + 1)
-        return Swept(regions, int(least_loss), floors[::-1], int(least_cost))
+        return DpResult(regions, int(least_loss), floors[::-1], int(least_cost))
 
     def _floor(self, partials: Partials, nodes: int) -> Numbers:
         floor = np.full((nodes, self._levels), MOST_POINTS)
@@ -112,7 +112,7 @@ class Sweep:
         to_come: Numbers = self.floors[depth][partials.node, (self._budget - partials.spent) // self._unit]
         return partials.loss + to_come
 
-    def _relink(self, partials: Partials, decision: Decision) -> Partials:
+    def _relink(self, partials: Partials, decision: LinkUpdate) -> Partials:
         """Many partial regions share their links, so each change is worked out once."""
         steps = 2 * partials.links + (partials.history & 1)
         needed = np.flatnonzero(np.bincount(steps)[2:]) + 2

@@ -1,4 +1,4 @@
-"""The whole scoring as a layered graph, in which each path is one set of spaces.
+"""A weighted decision diagram: the whole scoring as a layered graph, in which each path is one set of spaces.
 
 A node stands for all that the spaces decided so far mean for the points still to come. Each edge takes or leaves one
 space and loses some points, so a set scores `ceiling` less the losses along its path. A forbidden set has no path.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .problem import RegionProblem, Table, Tally, TooLarge
+from .problem import CountFactor, RegionProblem, TableFactor, TooLarge
 
 Numbers = NDArray[np.int64]
 
@@ -58,7 +58,7 @@ class ScoreGraph:
         return ScoreGraph(self.ceiling, [layer.backwards() for layer in reversed(self.layers)])
 
 
-class _Step(NamedTuple):
+class _Branching(NamedTuple):
     """For each node of one part of the scoring, where leaving (column 0) or taking (1) a space leads, and the loss."""
 
     target: Numbers
@@ -68,11 +68,11 @@ class _Step(NamedTuple):
 def score_graph(problem: RegionProblem, order: Sequence[int]) -> ScoreGraph | None:
     """Spaces outside `order` are never taken. `None` if the scoring forbids every set."""
     place = {space: index for index, space in enumerate(order)}
-    required = [Table([space], [None, 0]) for space in problem.required]
-    steps: dict[int, dict[int, _Step]] = {space: {} for space in order}
+    required = [TableFactor([space], [None, 0]) for space in problem.required]
+    steps: dict[int, dict[int, _Branching]] = {space: {} for space in order}
     ceiling = spread = 0
     for number, part in enumerate([*problem.scoring, *required]):
-        targets, points = _unfold_table(part, place) if isinstance(part, Table) else _unfold_tally(part, place)
+        targets, points = _unfold_table(part, place) if isinstance(part, TableFactor) else _unfold_tally(part, place)
         allowed = [value for value in points if value is not None]
         if not allowed:
             return None
@@ -88,7 +88,7 @@ def score_graph(problem: RegionProblem, order: Sequence[int]) -> ScoreGraph | No
     return None if layers is None else ScoreGraph(ceiling, layers)
 
 
-def _unfold_table(table: Table, place: Mapping[int, int]) -> tuple[dict[int, Numbers], list[int | None]]:
+def _unfold_table(table: TableFactor, place: Mapping[int, int]) -> tuple[dict[int, Numbers], list[int | None]]:
     """A tree with a leaf for each subset: where each node leads, and the points at the leaves."""
     targets = {}
     rows = np.zeros(1, np.int64)
@@ -99,7 +99,7 @@ def _unfold_table(table: Table, place: Mapping[int, int]) -> tuple[dict[int, Num
     return targets, [table.points[row] for row in rows.tolist()]
 
 
-def _unfold_tally(tally: Tally, place: Mapping[int, int]) -> tuple[dict[int, Numbers], list[int | None]]:
+def _unfold_tally(tally: CountFactor, place: Mapping[int, int]) -> tuple[dict[int, Numbers], list[int | None]]:
     """A node for each running total: where each leads, and the points for the final totals."""
     targets = {}
     totals = [0]
@@ -113,7 +113,7 @@ def _unfold_tally(tally: Tally, place: Mapping[int, int]) -> tuple[dict[int, Num
     return targets, [tally.points(total) for total in totals]
 
 
-def _merge_alike(targets: Mapping[int, Numbers], least_loss: Numbers) -> dict[int, _Step]:
+def _merge_alike(targets: Mapping[int, Numbers], least_loss: Numbers) -> dict[int, _Branching]:
     """Charge each loss as early as it is certain, then merge the nodes whose futures are the same."""
     steps = {}
     merged = np.zeros(len(least_loss), np.int64)
@@ -122,11 +122,11 @@ def _merge_alike(targets: Mapping[int, Numbers], least_loss: Numbers) -> dict[in
         least_loss = onward.min(axis=1)
         loss = np.where(onward == _FORBIDDEN, _FORBIDDEN, onward - least_loss[:, None])
         rows, merged = _distinct_rows(np.hstack([np.where(loss == _FORBIDDEN, 0, merged[target]), loss]))
-        steps[space] = _Step(rows[:, :2], rows[:, 2:])
+        steps[space] = _Branching(rows[:, :2], rows[:, 2:])
     return steps
 
 
-def _side_by_side(steps: Mapping[int, Mapping[int, _Step]]) -> list[Layer] | None:
+def _side_by_side(steps: Mapping[int, Mapping[int, _Branching]]) -> list[Layer] | None:
     """Follow all parts at once: a node is one node of each part that is under way."""
     layers = []
     under_way: dict[int, Numbers] = {}

@@ -1,11 +1,11 @@
-"""Finds the best regions by ever wider sweeps, to and fro, each pruned by the bounds that the last one left."""
+"""Iterative widening: ever wider sweeps, to and fro, each pruned by the bounds that the last one left."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from .order import deciding_order
-from .problem import Region, RegionAnswer, RegionProblem, TooLarge
-from .relaxed_dp import Sweep
+from .problem import RegionAnswer, RegionProblem, ScoredRegion, TooLarge
+from .relaxed_dp import RelaxedDp
 from .score_graph import MOST_POINTS, ScoreGraph, score_graph
 
 _FIRST_WIDTH = 300
@@ -36,21 +36,21 @@ def best_regions(
 
 def cheapest_regions(
     problem: RegionProblem, at_least: int, out_of_time: Callable[[], bool] = lambda: False
-) -> tuple[list[Region], int]:
+) -> tuple[list[ScoredRegion], int]:
     """Ever cheaper regions that score `at_least`, and a cost below which none within the budget does."""
     problem = _prepared(problem)
     graph = score_graph(problem, deciding_order(problem)) if problem.budget >= 0 else None
     if graph is None or graph.ceiling < at_least:
         return [], problem.budget + 1
     loss_to_beat = min(MOST_POINTS, graph.ceiling - at_least + 1)
-    regions: list[Region] = []
+    regions: list[ScoredRegion] = []
     least, thrift, floors = 0, problem.budget, None
     for width in _widths(len(graph.layers)):
-        swept = Sweep(problem, graph, 1, width, loss_to_beat, floors, thrift).run(out_of_time)
+        swept = RelaxedDp(problem, graph, 1, width, loss_to_beat, floors, thrift).run(out_of_time)
         if swept is None:
             break
         for spaces, loss in swept.regions:
-            regions.append(_checked(problem, Region(spaces, graph.ceiling - loss)))
+            regions.append(_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)))
             thrift = problem.cost(spaces) - 1
         least = max(least, min(swept.loose_cost, thrift + 1))
         if least > thrift:
@@ -76,14 +76,14 @@ def _prepared(problem: RegionProblem) -> RegionProblem:
 def _search(
     problem: RegionProblem, graph: ScoreGraph, count: int, loss_to_beat: int, out_of_time: Callable[[], bool]
 ) -> RegionAnswer:
-    best: list[Region] = []
+    best: list[ScoredRegion] = []
     missed_loss = 0
     floors = None
     for width in _widths(len(graph.layers)):
-        swept = Sweep(problem, graph, count, width, loss_to_beat, floors).run(out_of_time)
+        swept = RelaxedDp(problem, graph, count, width, loss_to_beat, floors).run(out_of_time)
         if swept is None:
             break
-        found = [_checked(problem, Region(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
+        found = [_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
         best = sorted({*best, *found}, key=lambda region: (-region.score, len(region.spaces), sorted(region.spaces)))
         del best[count:]
         if len(best) == count:
@@ -107,7 +107,7 @@ def _widths(spaces: int) -> Iterator[int]:
     yield from (widest, widest)
 
 
-def _checked(problem: RegionProblem, region: Region) -> Region:
+def _checked(problem: RegionProblem, region: ScoredRegion) -> ScoredRegion:
     if problem.score(region.spaces) != region.score:
         raise AssertionError(f"the region search and the plain scoring disagree about {region}")
     return region

@@ -1,4 +1,4 @@
-"""Restates a question over switches: variables that are 0 or 1, of which each space of the board has its own."""
+"""Booleanisation: restates a question over switches, variables that are 0 or 1, of which each space has its own."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""Works out a term over switches for every case at once.
+"""Tabulation by counts: works out a term over switches for every case at once.
 
 A term seldom tells all its switches apart: it reads only some counts of them, such as the lands taken from each rival.
 These counts are packed as the digits of one weighted total, and the term is worked out for each total that can occur.

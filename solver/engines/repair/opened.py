@@ -1,4 +1,4 @@
-"""A scene in which some table cells are choices, so that one search of its play covers all their values."""
+"""Parameter lifting: a scene in which some table cells are choices, so that one search covers all their values."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace

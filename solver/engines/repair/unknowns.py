@@ -1,4 +1,4 @@
-"""The cells that `mend` may change, as unknowns, and the cheapest change that nothing learnt so far rules out."""
+"""The synthesiser of a counterexample-guided loop: the cheapest change of cells that no lesson so far rules out."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Finds what can happen to each space, by playing every step into it in the executor.
+"""Model extraction: finds what can happen to each space, by playing every step into it in the executor.
 
 `conditions.py` has shown that a step sees nothing but its target and which spaces are taken, so each is tried in a
 made-up state in which only those differ from the start.
@@ -16,7 +16,7 @@ from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
 from ....model.values import Cell, Value
-from .campaign import TAKEN, Result, Way, union
+from .campaign import TAKEN, StepResult, Way, union
 from .conditions import Shape, unsuited
 
 _MOST_STAGES = 40
@@ -136,7 +136,7 @@ class SpaceProbe:
                 return pieces, state, option
         return None
 
-    def _results(self, pieces: int, state: State, option: Option, target: int, stage: int) -> tuple[Result, ...]:
+    def _results(self, pieces: int, state: State, option: Option, target: int, stage: int) -> tuple[StepResult, ...]:
         weighed = []
         for after, weight, roll in self._game.unsettled_outcomes(state, option):
             if isinstance(after, Fault):
@@ -147,7 +147,7 @@ class SpaceProbe:
             weighed.append((weight, spent, self._stage_in(after, target), roll))
         changing = [each for each in weighed if each[1:3] != (0, stage)]
         total = sum(each[0] for each in changing)
-        return tuple(Result(Fraction(weight, total), spent, after, roll) for weight, spent, after, roll in changing)
+        return tuple(StepResult(Fraction(weight, total), spent, after, roll) for weight, spent, after, roll in changing)
 
     def _stage_in(self, state: State, target: int) -> int:
         space = self.found[target]
