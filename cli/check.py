@@ -61,6 +61,7 @@ def check(
     if watch:
         from . import watching
 
+        SARIF.check(sarif)  # no edit of the rulebook would mend a wrong flag
         watching.watch(once, target, as_json)
     else:
         raise typer.Exit(once())

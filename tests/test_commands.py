@@ -130,6 +130,7 @@ def test_a_saved_example_replays(cli, starter):
         (["check", ".", "--timeout", "nan"], "seconds"),
         (["check", ".", "--solver", "best"], "cpsat"),
         (["check", ".", "--sarif", "rulebook.yaml"], ".sarif"),
+        (["check", ".", "--watch", "--sarif", "rulebook.yaml"], ".sarif"),
         (["report", ".", "-o", "rulebook.yaml"], ".html"),
         (["report", ".", "-o", "nowhere/page.html"], "cannot be written"),
         (["ask", "."], "one question"),
