@@ -43,7 +43,17 @@ actions:
   raid: {pick: {n: 1..2}, roll: {d: d3}, do: ["score += n * (d > n)", left -= 1]}
 end: left == 0
 """
-walk, pack, raid = map(ruleproof.load_text, (WALK, PACK, RAID))
+MARCH = """
+format: 1
+sets: {Space: [Camp, Ford, Mill]}
+board: {spaces: Space, borders: [[Camp, Ford], [Ford, Mill]]}
+state: {"held[s in Space]": bool = s == Camp, armies: 0..2 = 2, done: bool = false}
+define: {score: "sum(held[s] for s in Space) - 1"}
+expansions:
+  march: {taken: held, pieces: armies, stop: done, roll: {die: d2}, do: ["held[target] = die == 2", armies -= die == 1]}
+end: done
+"""
+walk, pack, raid, march = map(ruleproof.load_text, (WALK, PACK, RAID, MARCH))
 
 
 def agrees(claim, value):
@@ -101,6 +111,7 @@ CALLS = {
     "best, with loops": best(walk, 1, target=None),
     "best, in play": best(raid, 4, Fraction(4, 3)),
     "best, of choices": best(pack, 6, 6),
+    "best, of an expansion": best(march, 2, 1),
     "check": check,
     "ask": lambda timeout: agrees(ruleproof.ask(raid, {"mean": "score"}, timeout=timeout), Fraction(4, 3)),
     "why": why(pack, "score == 7"),
@@ -116,6 +127,8 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_time_runs_out_after_any_number_of_looks_at_the_clock(name, monkeypatch):
+    monkeypatch.setattr("ruleproof.queries.best.run._lists_quickly", lambda *_: False)  # or no expansion is planned
+
     def run(clock, timeout):
         looks = count()
         monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: clock(next(looks))))
