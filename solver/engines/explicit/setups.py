@@ -8,7 +8,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, combinations, product
+from itertools import chain, combinations
 from math import comb, prod
 from random import Random
 
@@ -157,9 +157,7 @@ def dice_rolls(rulebook: Rulebook) -> Iterator[Cells]:
     """Every roll of the dice. They are all equally likely."""
     makers: list[Callable[[], Iterator[Cells]]] = []
     for dice in rulebook.dice.values():
-        if dice.draw is None and dice.domain.size <= key_count(dice.keys):
-            makers.append(partial(_throws, dice))
-        elif dice.draw is None:
+        if dice.draw is None:
             makers += [partial(_faces, cell, dice.domain) for cell in dice.cells()]
         else:
             makers.append(partial(_hands, dice, dice.draw))
@@ -179,11 +177,6 @@ def dice_rolls(rulebook: Rulebook) -> Iterator[Cells]:
 
 def _faces(cell: Cell, domain: Domain) -> Iterator[Cells]:
     return ({cell: value} for value in plainest_first(domain))
-
-
-def _throws(dice: Variable) -> Iterator[Cells]:
-    throws = product(plainest_first(dice.domain), repeat=key_count(dice.keys))
-    return (dict(zip(dice.cells(), faces, strict=True)) for faces in throws)
 
 
 def _hands(dice: Variable, size: int) -> Iterator[Cells]:
