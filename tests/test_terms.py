@@ -73,3 +73,15 @@ def test_many_guarded_values_agree_or_differ_as_a_set_of_them_says():
         given = {evaluate(value, point) for value, is_held in zip(values, held, strict=True) if is_held}
         assert evaluate(differing, point) == (len(given) > 1)
         assert not given or result.at(point) in given
+
+
+@pytest.mark.parametrize("last", ["its own", "shared", "of another number"])
+def test_values_guarded_by_cases_of_one_number_differ_only_where_a_case_is_shared(last):
+    terms = Terms()
+    ratios, x, y = Ratios(terms), terms.variable("x", 0, 11), terms.variable("y", 0, 11)
+    extra = terms.equals(y if last == "of another number" else x, 3 if last == "shared" else 11)
+    guards = [*(terms.equals(x, n) for n in range(10)), terms.any((terms.equals(x, 10), extra))]
+    _, differing = ratios.agreed([(guard, ratios.const(n)) for n, guard in enumerate(guards)])
+    assert differing.is_const == (last == "its own")
+    for case in cases_of([x, y]):
+        assert evaluate(differing, case) == (sum(evaluate_all(guards, case)) > 1)

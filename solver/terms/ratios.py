@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 from ...model.expressions import ArithmeticOp, Comparison
 from ...model.values import Number, tidy
 from .factory import Terms
-from .term import Assignment, Term, evaluate_all
+from .term import Assignment, Op, Term, evaluate_all
 
 _LONGEST_CHAIN = 8  # of `if`s; comparing with one takes time by the square of its length
 
@@ -118,7 +118,7 @@ class Ratios:
             result, across = self.agreed(
                 [(terms.any(guard for guard, _ in h), v) for h, v in zip(halves, values, strict=True)]
             )
-            return result, terms.any((*clashes, across))
+            return result, terms.false if _exclusive(guard for guard, _ in items) else terms.any((*clashes, across))
         result = items[0][1]
         for guard, value in items[1:]:
             result = self.if_(guard, value, result)
@@ -129,3 +129,9 @@ class Ratios:
         if value.is_whole:
             return value.top, self.terms.true
         return self.terms.quotient(*value), self.terms.equals(self.terms.remainder(*value), 0)
+
+
+def _exclusive(guards: Iterable[Term]) -> bool:
+    """Whether each guard asks one and the same number for values of its own. Z3 tries every pair to see that."""
+    cases = [case for guard in guards for case in (guard.parts if guard.op is Op.OR else (guard,))]
+    return len(set(cases)) == len(cases) and all(c.op is Op.EQUALS and c.parts == cases[0].parts for c in cases)
