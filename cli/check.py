@@ -1,7 +1,6 @@
 """`ruleproof check`."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,6 @@ from . import options as o
 from .output import progress, say, say_json, say_saved
 
 if TYPE_CHECKING:
-    from ..model.rulebook import Rulebook
     from ..queries.common.results import CheckResult
 
 
@@ -36,6 +34,7 @@ def check(
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
+    from ..queries.check.run import check_by
     from ..report.check import check_json, check_lines
 
     def once() -> int:
@@ -45,7 +44,8 @@ def check(
         SARIF.check(sarif)
         check_apart(sarif, save)
         examples = o.open_examples(save, rulebook, target, claims or rulebook.claims)
-        result = _checked(rulebook, claims, solver, budget, brief=timeout is None and not strict)
+        with progress() as tell:
+            result = check_by(budget, rulebook, claims, solver.solver, tell, brief=timeout is None and not strict)
         if as_json:
             say_json(check_json(result))
         else:
@@ -65,27 +65,6 @@ def check(
         watching.watch(once, target, as_json)
     else:
         raise typer.Exit(once())
-
-
-def _checked(
-    rulebook: "Rulebook", claims: list[str] | None, solver: o.Engine, budget: Budget, *, brief: bool
-) -> "CheckResult":
-    from ..queries.check.run import check_by
-    from .two_cores import claims_to_hand_over, meanwhile
-
-    others = claims_to_hand_over(rulebook) if claims is None else []
-    if not others:
-        with progress() as tell:
-            return check_by(budget, rulebook, claims, solver.solver, tell, brief=brief)
-    own = replace(rulebook, claims={id: claim for id, claim in rulebook.claims.items() if id not in others})
-    with (
-        meanwhile(lambda: check_by(budget, rulebook, others, solver.solver, None, brief=brief).claims, budget) as wait,
-        progress() as tell,
-    ):
-        result = check_by(budget, own, None, solver.solver, tell, brief=brief)
-        tell("answering the claims in scenes")
-        answers = {claim.id: claim for claim in (*result.claims, *wait())}
-    return replace(result, claims=tuple(answers[id] for id in rulebook.claims))
 
 
 def _write_sarif(path: Path, result: "CheckResult") -> None:

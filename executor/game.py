@@ -33,7 +33,7 @@ def compiled(rulebook: Rulebook) -> Program:
 class Game:
     """Play from one legal set-up. A step that is a fault gives the Fault in place of a state.
 
-    All games of one rulebook share its compiled code. Long loops raise Unfinished once the deadline has passed.
+    All games of one rulebook share its compiled code. Long loops raise Unfinished once the budget is spent.
     """
 
     __slots__ = ("_program", "_rollers", "_start", "context")
@@ -77,7 +77,7 @@ class Game:
         return outcomes
 
     def successor_key(self, state: State, option: Option) -> Hashable | None:
-        """Moves of this game that have the same gist have the same outcomes. Most moves have none."""
+        """Moves of this game that have the same key have the same outcomes. Most moves have none."""
         return None if option.fault else self._rollers[option.action].successor_key(state, option.pick)
 
     def option(self, state: State, move: Move) -> Option | None:
@@ -91,11 +91,7 @@ class Game:
 
     def apply(self, state: State, move: Move) -> State | Fault:
         """Raises Illegal, without saying why: the referee does that."""
-        if (option := self.option(state, move)) is None:
-            raise Illegal(str(move))
-        faces = [move.roll.get(roll.name) for roll in self._program.rulebook.actions[move.action].rolls]
-        result = option.fault or self._rollers[move.action].result(state, self.context, option.pick, faces)
-        if result is None:
+        if (result := self.unsettled(state, move)) is None:
             raise Illegal(str(move))
         return self.settle(result)
 
@@ -115,6 +111,13 @@ class Game:
 
     def laid_out(self) -> State | Fault:
         return self._program.lay_out(self.context)
+
+    def unsettled(self, state: State, move: Move) -> State | Fault | None:
+        """None if the move is not legal."""
+        if (option := self.option(state, move)) is None:
+            return None
+        faces = [move.roll.get(roll.name) for roll in self._program.rulebook.actions[move.action].rolls]
+        return option.fault or self._rollers[move.action].result(state, self.context, option.pick, faces)
 
     def unsettled_outcomes(self, state: State, option: Option) -> list[Outcome]:
         if option.fault:
@@ -157,8 +160,7 @@ class Game:
             count += 1
             if not count & (count - 1):
                 landmark = state
-            if not count % 64:
-                context[BUDGET].spend()
+            context[BUDGET].spend(2)
         return state
 
     def _circle(self, start: State | Fault) -> Fault:

@@ -30,7 +30,7 @@ _Traces = list[tuple[Sequence[Hashable], list[int]]]
 Weight = TypeVar("Weight", int, Number)
 
 _ROOM = 5_000_000  # references that one action's tables may hold
-_STRIDE = 64
+_ROLL = 2.0  # the work of playing one roll
 
 
 @dataclass(slots=True)
@@ -89,7 +89,7 @@ class Roller:
         if table is None and self._is_plain and self._size <= self._may.most_kept:
             table = self._keep(key, list(product(*map(_faces, self._rolls))), [1] * self._size)
         elif table is None:
-            rolls = polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _STRIDE)
+            rolls = polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _ROLL)
             if self._size <= self._may.most_kept:
                 rolls = list(rolls)
             if self._size > self._may.most_kept or any(fault for fault, _, _ in rolls):
@@ -102,7 +102,7 @@ class Roller:
                 [(do(state, context, pick, r), w, r) for w, r in zip(table.weights, table.faces, strict=True)]
             )
         if self._calls > self._may.merge_trial and self._traced * 3 > self._calls * self._size:
-            each = (do(state, context, pick, r) for r in polled(context[BUDGET], table.faces, _STRIDE))
+            each = (do(state, context, pick, r) for r in polled(context[BUDGET], table.faces, _ROLL))
             return merged(zip(each, table.weights, table.faces, strict=True))
         found = sorted(self._by_class(state, context, pick, table))
         return merged([(result, weight, table.faces[first]) for first, weight, result in found])
@@ -151,7 +151,7 @@ class Roller:
         """The faces that can come up on the weighted roll that follows the earlier ones."""
         roll, weigh = self._rolls[len(earlier)], self._action.weights[len(earlier)]
         try:
-            faces = polled(context[BUDGET], roll.domain.values, _STRIDE)
+            faces = polled(context[BUDGET], roll.domain.values, _ROLL / 4)
             weights = {face: weigh(state, context, pick, (*earlier, face)) for face in faces}
         except Undefined as undefined:
             return Fault("actions", self._action.written.id, undefined.hazard)
@@ -205,8 +205,7 @@ class Roller:
             trace: Trace = []
             result = self._action.trace(state, context, pick, table.faces[group.rolls[0]], trace)
             self._traced += 1
-            if not self._traced % _STRIDE:
-                context[BUDGET].spend()
+            context[BUDGET].spend(2 * _ROLL)
             while group.depth < len(trace) and (parts := group.parts.get(trace[group.depth])):
                 group = parts[0]
                 pending += parts[1:]
@@ -233,7 +232,7 @@ class Roller:
     def _sorted_out(self, state: State, context: Context, pick: Key, rolls: Iterable[tuple[int, Thrown]]) -> _Alike:
         """The numbers of some rolls, by their results and traces."""
         traced, alike = self._action.trace, _Alike()
-        for number, faces in polled(context[BUDGET], rolls, _STRIDE):
+        for number, faces in polled(context[BUDGET], rolls, _ROLL):
             trace: Trace = []
             self._traced += 1
             alike.setdefault((traced(state, context, pick, faces, trace), tuple(trace)), []).append(number)

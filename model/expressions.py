@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, SupportsIndex
+from typing import Any, Literal, NamedTuple, SupportsIndex, TypeVar
 
 from .built_ins import Applied
 from .source import NOWHERE, Place
 from .tables import Table
 from .values import Domain, Kind, Value, kind_of
 from .variables import Variable
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -407,6 +409,25 @@ def walk(*roots: Node | None) -> Iterator[Node]:
             seen.add(node)
             yield node
             stack.extend(reversed(list(parts_of(node))))
+
+
+class Shapes:
+    """Hash-consing: of expressions that are built alike, at the same places, it gives the first that it met."""
+
+    def __init__(self) -> None:
+        self._first: dict[object, Any] = {TRUE: TRUE, FALSE: FALSE}
+
+    def __call__(self, part: T) -> T:
+        if isinstance(part, tuple):
+            return tuple(map(self, part))  # type: ignore[return-value]
+        if not isinstance(part, Node):
+            return part
+        if part not in self._first:
+            below = [getattr(part, name) for name in _field_names(type(part))]
+            kind = isinstance(part, Expr) and (part.type.kind, part.type.many)  # or true would pass for 1
+            self._first[part] = self._first.setdefault((type(part), kind, part.place, *map(self, below)), part)
+        first: T = self._first[part]
+        return first
 
 
 def hazards(*roots: Node | None) -> frozenset[Hazard]:

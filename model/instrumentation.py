@@ -1,17 +1,19 @@
-"""What holds in the middle of a step, where a `do` or a trigger looks at an outcome and no claim can."""
+"""Instrumented rulebooks, in which something that no claim can ask about is an ordinary question."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from .expressions import FALSE, TRUE, Expr, Node, Not, Settled, all_of, read
+from .expressions import FALSE, TRUE, Defined, Expr, Node, Not, Settled, all_of, any_of, const, read
+from .outcomes import for_some
 from .rulebook import Rulebook
-from .rules import State, Trigger
+from .rules import Action, State, Trigger
 from .statements import Assign, Block, For, If, Let, Perform, Statement
 from .values import BOOL
 from .variables import Role, Variable
 
 _NAME = "seen midway"  # no designer's name has a space
+_EXCUSED = "is excused"
 
 
 def instrument_steps(rulebook: Rulebook, outcomes: Collection[str], condition: Expr) -> tuple[Rulebook, Expr] | None:
@@ -52,3 +54,22 @@ def instrument_steps(rulebook: Rulebook, outcomes: Collection[str], condition: E
         actions={id: replace(action, do=noted(action.do)) for id, action in rulebook.actions.items()},
         triggers={_NAME: first, **triggers} if looks(*triggers.values(), *rulebook.state.values()) else triggers,
     ), seen
+
+
+def excusing_lock_ups(rulebook: Rulebook, last_moves: Sequence[Collection[str]]) -> Rulebook:
+    """With a pass that is legal right after each of these actions, and at the start if one of them is empty."""
+    variable = Variable(_EXCUSED, Role.STATE, (), BOOL)
+    flag, excused = read(variable), {id for each in last_moves for id in each}
+    actions = {id: replace(a, do=(*a.do, Assign(flag, const(id in excused)))) for id, a in rulebook.actions.items()}
+    state = {**rulebook.state, _EXCUSED: State(variable, (), const(not all(last_moves)))}
+    return replace(rulebook, state=state, actions={**actions, _EXCUSED: Action(when=flag, id=_EXCUSED)})
+
+
+def excusing_traps(rulebook: Rulebook, action_sets: Sequence[Collection[str]]) -> Rulebook:
+    """With a move that ends play wherever just the actions of one of these sets are legal."""
+    variable = Variable(_EXCUSED, Role.STATE, (), BOOL)
+    legal = {id: for_some(a.pick, all_of(Defined(a.when), a.when)) for id, a in rulebook.actions.items()}
+    alike = (all_of(*(test if id in ids else Not(test) for id, test in legal.items())) for ids in action_sets)
+    way_out = Action(when=any_of(*alike), do=(Assign(read(variable), TRUE),), id=_EXCUSED)
+    state, actions = {**rulebook.state, _EXCUSED: State(variable, (), FALSE)}, {**rulebook.actions, _EXCUSED: way_out}
+    return replace(rulebook, state=state, actions=actions, end=any_of(read(variable), rulebook.ended))

@@ -1,49 +1,107 @@
-"""The time limit that all work shares, and what is raised when any limit runs out."""
+"""The budget that all work is counted against, and what is raised when any limit runs out."""
 
 import gc
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from math import inf
+from typing import NoReturn, TypeVar
+
+from .tuning import Tuning
 
 T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
+OUT_OF_TIME = "time ran out"
 SOLVER_THREAD = "ruleproof solver"
 
 
 class Unfinished(Exception):
-    """Time or a limit ran out. This is never an answer: it becomes `unknown`, with what is known so far."""
+    """A turn, the time or a limit ran out. This is never an answer: it becomes `unknown`, with what is known so far."""
 
-    def __init__(self, reason: str, *, depth: int | None = None) -> None:
+    def __init__(self, reason: str, *, depth: int | None = None, games: int | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
         self.depth = depth  # every line of play of up to this many moves was searched
+        self.games = games  # seeded games that were played to their end without an answer
 
 
-@dataclass(frozen=True)
 class Budget:
-    at: float
+    """The counted work of one run. The count decides what is done next, and the clock only stops the run."""
+
+    __slots__ = ("_cap", "_deadline", "_until", "spent", "tuning")
+
+    def __init__(self, deadline: float = inf, tuning: Tuning | None = None) -> None:
+        self.tuning = tuning or Tuning()
+        self.spent = 0.0
+        self._deadline = deadline
+        self._until = self._cap = inf  # the counts at which this turn ends, and the allowance that it is part of
 
     @classmethod
-    def after(cls, seconds: float) -> "Budget":
-        return cls(time.monotonic() + seconds)
+    def after(cls, seconds: float, tuning: Tuning | None = None) -> "Budget":
+        return cls(time.monotonic() + seconds, tuning)
+
+    def apart(self) -> "Budget":
+        """The same deadline, with a count of its own."""
+        return Budget(self._deadline, self.tuning)
+
+    def spend(self, work: float = 10) -> None:
+        self.spent += work
+        if self.spent >= self._until or time.monotonic() >= self._deadline:
+            raise Unfinished(OUT_OF_TIME)
+
+    def pause(self) -> NoReturn:
+        """Ends this turn early."""
+        self._until = -inf
+        raise Unfinished(OUT_OF_TIME)
 
     @property
     def left(self) -> float:
-        return max(0.0, self.at - time.monotonic())
+        """The work that this turn still has. Without any, Unfinished means "not yet", and with some, "never"."""
+        return max(0.0, self._until - self.spent) if self.seconds_left else 0.0
 
-    seconds_left = left
+    @property
+    def allowed(self) -> float:
+        """What is left of the allowance that this turn is part of."""
+        return self._cap - self.spent
 
-    def spend(self) -> None:
-        if time.monotonic() >= self.at:
-            raise Unfinished("time ran out")
+    @property
+    def seconds_left(self) -> float:
+        """For stopping what cannot be polled, and for nothing else."""
+        return max(0.0, self._deadline - time.monotonic())
 
-    def share(self, part: float, *, at_most: float = float("inf")) -> "Budget":
-        """An earlier deadline that leaves the rest of the time for other work."""
-        return Budget.after(min(self.left * part, at_most))
+    @contextmanager
+    def turn(self, work: float) -> Iterator[None]:
+        """So much work, which may run past the end of the turn around it, but not past an allowance."""
+        outer, self._until = self._until, min(self.spent + work, self._cap)
+        try:
+            yield
+        finally:
+            self._until = outer
+
+    @contextmanager
+    def allowance(self, work: float) -> Iterator[None]:
+        """A turn for work that can be done without: nothing within it runs past it, and Unfinished ends only it."""
+        outer, self._cap = self._cap, min(self.spent + work, self._cap)
+        try:
+            with self.turn(work), suppress(Unfinished):
+                yield
+        finally:
+            self._cap = outer
+
+    @contextmanager
+    def up_to_its_limits(self) -> Iterator[None]:
+        """For a method that has a fallback: it may give up, but a turn that is over ends both."""
+        try:
+            yield
+        except Unfinished:
+            if not self.left:
+                raise
+
+    def share(self, part: float, *, at_most: float = inf) -> "Budget":
+        return Budget.after(min(self.seconds_left * part, at_most), self.tuning)
 
 
 def processor_count() -> int:

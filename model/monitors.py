@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .expressions import Compare, Conditional, Defined, Ever, Expr, Lookup, Node, const, members, read
+from .expressions import Compare, Conditional, Defined, Ever, Expr, Lookup, Node, const, members, read, walk
 from .rulebook import Rulebook
 from .rules import State
 from .statements import Assign, For, If, Statement
@@ -32,6 +32,11 @@ def with_monitors(rulebook: Rulebook, *roots: Node | None) -> Rulebook:
     }
     afterwards = (*rulebook.afterwards, *map(_remember, new))
     return replace(rulebook, state={**rulebook.state, **state}, afterwards=afterwards)
+
+
+def memory_of(rulebook: Rulebook) -> set[str]:
+    """The names of the state that monitors have added."""
+    return {node.target.variable.name for node in walk(*rulebook.afterwards) if isinstance(node, Assign)}
 
 
 def _remember(ever: Ever) -> Statement:

@@ -40,9 +40,12 @@ class Referee:
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
 
+    def interpreter(self, values: Values, earlier: Sequence[Values] = ()) -> Interpreter:
+        return Interpreter(self.rulebook, values, earlier)
+
     def judge(self, setup: Values) -> tuple[list[Rule], list[Halted]]:
         """The `require` rules that the choices break, and those that are undefined on them."""
-        interpreter = Interpreter(self.rulebook, {**self.rulebook.reading_values, **setup})
+        interpreter = self.interpreter({**self.rulebook.reading_values, **setup})
         broken: dict[Rule, None] = {}
         faults = []
         for rule in self.rulebook.requirements:
@@ -62,7 +65,7 @@ class Referee:
         """The start of play, before any trigger has fired."""
         self._admit(setup)
         values = {**self.rulebook.reading_values, **setup}
-        interpreter = Interpreter(self.rulebook, values)
+        interpreter = self.interpreter(values)
         for name, state in self.rulebook.state.items():
             with _blame("state", name):
                 for cell in state.variable.cells():
@@ -86,11 +89,11 @@ class Referee:
 
     def ended(self, situation: Values) -> bool:
         with _blame("end", ""):
-            return bool(Interpreter(self.rulebook, situation).value(self.rulebook.ended, {}))
+            return bool(self.interpreter(situation).value(self.rulebook.ended, {}))
 
     def allows(self, situation: Values, action: Action, pick: Locals) -> bool:
         """Whether the action's `when` holds, in a situation in which play has not ended."""
-        interpreter = Interpreter(self.rulebook, situation)
+        interpreter = self.interpreter(situation)
         with _blame("actions", action.id):
             if not interpreter.value(action.when, pick):
                 return False
@@ -99,14 +102,19 @@ class Referee:
             return True
 
     def rolls(self, situation: Values, action: Action, pick: Locals) -> Iterator[tuple[dict[str, Rolled], Fraction]]:
-        """Every roll that can come up, with its chance."""
+        """Every roll that can come up, with its chance. One whose weights are a fault stops short before them."""
 
         def extend(rolled: dict[str, Rolled], chance: Fraction) -> Iterator[tuple[dict[str, Rolled], Fraction]]:
             if len(rolled) == len(action.rolls):
                 yield rolled, chance
                 return
             roll = action.rolls[len(rolled)]
-            for value, part in self.faces(situation, action, roll, {**pick, **rolled}).items():
+            try:
+                faces = self.faces(situation, action, roll, {**pick, **rolled})
+            except Halted:
+                yield rolled, chance
+                return
+            for value, part in faces.items():
                 yield from extend({**rolled, roll.name: value}, chance * part)
 
         return extend({}, Fraction(1))
@@ -116,7 +124,7 @@ class Referee:
             return dict.fromkeys(combinations(roll.domain, roll.draw), Fraction(1, comb(roll.domain.size, roll.draw)))
         if roll.weight is None:
             return dict.fromkeys(roll.domain, Fraction(1, roll.domain.size))
-        interpreter = Interpreter(self.rulebook, situation)
+        interpreter = self.interpreter(situation)
         with _blame("actions", action.id):
             weights = {face: interpreter.value(roll.weight, {**names, roll.name: face}) for face in roll.domain}
             total = sum(weights.values())
@@ -160,7 +168,7 @@ class Referee:
 
     def due(self, values: Values) -> Iterator[Firing]:
         """The triggers whose `when` holds, in the order of the file."""
-        interpreter = Interpreter(self.rulebook, values)
+        interpreter = self.interpreter(values)
         for trigger in self.rulebook.triggers.values():
             for names in each_binding(trigger.bindings):
                 with _blame("triggers", trigger.id):
@@ -200,7 +208,7 @@ class Referee:
     def _do(self, entry: Action | Trigger, before: Values, names: Locals) -> Values:
         values, state = dict(before), self.rulebook.state
         assigned: set[Cell] = set()
-        interpreter = Interpreter(self.rulebook, values)
+        interpreter = self.interpreter(values)
         _Runner(interpreter, values, assigned).run(entry.do, dict(names))
 
         def order(cell: Cell) -> tuple[object, ...]:

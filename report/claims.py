@@ -82,7 +82,10 @@ def question(claim: ClaimResult) -> str:
 
 def proof_words(claim: ClaimResult) -> str:
     engines = f" ({listing(claim.engines)})" if claim.engines else ""
-    return f"Shown by {claim.method}{engines}." if claim.method else ""
+    audit = f" The referee replayed {counted(claim.audited, 'situation')}, with every move and every roll." * bool(
+        claim.audited
+    )
+    return f"Shown by {claim.method}{engines}.{audit}" if claim.method else ""
 
 
 def other_reading_words(claim: ClaimResult, other: OtherReading) -> str:
@@ -108,6 +111,8 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
     ]
     if ends:
         yield f"All that is known is that it is {listing(ends)}."
+    if claim.games:
+        yield f"It was not settled by {counted(claim.games, 'game')} of seeded play."
     if claim.depth:
         yield f"Every line of play of up to {counted(claim.depth, 'move')} was searched."
     if claim.despite:
@@ -185,6 +190,8 @@ def claim_json(claim: ClaimResult) -> Json:
         "low": value_json(claim.low),
         "high": value_json(claim.high),
         "depth": claim.depth,
+        "games": claim.games,
+        "audited": claim.audited,
         "depends_on": list(claim.depends_on),
         "other_readings": [
             {"readings": named_json(each.readings), "verdict": each.verdict, "value": value_json(each.value)}

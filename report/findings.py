@@ -58,8 +58,9 @@ def finding_lines(finding: Finding, rulebook: Rulebook) -> Iterator[TextLine]:
 
 def unchecked_words(unchecked: Unchecked) -> str:
     scene = f" in {unchecked.scene}" if unchecked.scene else ""
-    depth = f" (play was searched to {counted(unchecked.depth, 'move')})" if unchecked.depth is not None else ""
-    return f"{unchecked.what}{scene}: {unchecked.reason}{depth}"
+    so_far = [f"it survived {counted(unchecked.games, 'game')}"] if unchecked.games is not None else []
+    so_far += [f"play was searched to {counted(unchecked.depth, 'move')}"] if unchecked.depth is not None else []
+    return f"{unchecked.what}{scene}: {unchecked.reason}" + f" ({'; '.join(so_far)})" * bool(so_far)
 
 
 def finding_json(finding: Finding) -> Json:
@@ -85,4 +86,5 @@ def unchecked_json(unchecked: Unchecked) -> Json:
         "scene": unchecked.scene,
         "reason": unchecked.reason,
         "depth": unchecked.depth,
+        "games": unchecked.games,
     }

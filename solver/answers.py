@@ -3,10 +3,10 @@
 Every method either proves its answer or raises Unfinished. Conditions are never undefined where they are asked,
 subjects are never undefined where `given` holds, and a subject of `optimum` is a number. A line of play halts
 before a fault, so the situations are those that play reaches without one. An `ever` needs a rulebook from
-`history.watching`. Nothing here is shown to a designer before the plain interpreter has replayed it.
+`with_monitors`. Nothing here is shown to a designer before the plain interpreter has replayed it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
@@ -18,6 +18,8 @@ from ..model.witness import Line
 
 SolverName = Literal["auto", "cpsat", "z3"]
 T = TypeVar("T", covariant=True)
+PLAYING = "playing it out"
+TOO_MANY = "there are too many situations to list"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Proved(Generic[T]):
     value: T
     method: str  # completes "Proved by ...", as in "listing all 18 situations"
     engines: tuple[str, ...]  # those that agreed: "cpsat", "z3", "executor", "counter", "region"
+    audited: int = 0  # situations of a listing that the referee replayed, with every move and every roll
 
 
 class Bounded(Unfinished):
@@ -69,13 +72,16 @@ class Situations(Protocol):
         """Situations that differ only in the memory of an `ever` count once."""
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
-        """Each reachable fault once. The line's last move faults, or its set-up does if it has no move. That
-        move's `roll` holds only what was rolled before the fault. Ending without Unfinished proves there is no other.
+        """Each reachable fault, perhaps again with a shorter line. The line's last move faults, or its set-up does if
+        it has no move. That move's `roll` holds only what was rolled before the fault. Ending without Unfinished
+        proves that there is no other.
         """
 
 
-class Play(Protocol):
-    """What can go wrong only in a rulebook with actions or triggers."""
+class Engine(Situations, Protocol):
+    """For a rulebook with actions or triggers. A question that was stopped is asked again in a longer turn, so an
+    engine keeps what it has done. One that it cannot answer, it gives up at once.
+    """
 
     def stuck(self, budget: Budget) -> Example | None:
         """A situation before the end of play in which no action is legal or faults."""
@@ -86,5 +92,7 @@ class Play(Protocol):
     def races(self, budget: Budget) -> Iterator[Race]:
         """Each pair of triggers once; a trigger with a `for` can race with itself."""
 
-    def unused(self, budget: Budget) -> tuple[list[str], list[str]]:
-        """The ids of the actions that are never legal, and of the triggers that never fire."""
+    def unused(
+        self, actions: Collection[str], triggers: Collection[str], budget: Budget
+    ) -> tuple[list[str], list[str]]:
+        """Those of the actions that are never legal, and of the triggers that never fire."""

@@ -1,11 +1,10 @@
-"""Answers over play: by listing where the situations are few, and else by whichever method gets there first."""
+"""The engines for play as one portfolio: simulation first, then listing, listing a slice, and induction."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, TypeVar
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..model.expressions import Expr
 from ..model.limits import Budget, Unfinished
@@ -14,26 +13,18 @@ from ..model.rulebook import Rulebook
 from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value
-from .analysis.restore import restored
-from .analysis.slicing import named_slice
-from .answers import Bounded, Example, Proved, Race, Situations, SolverName
+from .answers import Engine, Example, Proved, Race, Situations, SolverName
 from .engines.explicit.search import Explicit
-from .engines.explicit.simulator import Walks
-from .portfolio import first_to_answer
+from .engines.explicit.simulation import Simulation
+from .engines.explicit.sliced import Sliced
+from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
-FEW_SITUATIONS = 4_000  # are always listed
-SOME_SITUATIONS = 60_000  # are listed while it looks as if that will be all
+Ask = Callable[[Engine, Budget], T]
 NARROW = 0.5  # the share of the situations found whose moves are known, in a game that has stopped fanning out
-TOO_MANY = "there are too many situations to list"
-SHORT_LINE = 12  # moves
-SHORTENING = 1.0  # seconds
-FIRST_LOOK = 3.0  # seconds of listing before other methods get a turn
-HEAD_START = 6.0  # seconds for induction before the others do
-WRITING_OUT = 3.0  # seconds in which the rules have to be written out as terms, for induction to go first
 
 
 class _Shared:
@@ -41,32 +32,35 @@ class _Shared:
 
     def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool) -> None:
         asked = [c for c in rulebook.claims.values() if c.scene == rulebook.scene and c.kind not in ("odds", "mean")]
-        self.rulebook = with_monitors(
-            rulebook, *(part for c in asked for part in (c.given, c.subject, *(c.over or ())))
-        )
+        self.rulebook = with_monitors(rulebook, *(p for c in asked for p in (c.given, c.subject, *(c.over or ()))))
         self.solver = solver
         self.tidy = tidy
         self.is_large = False
-        self.writes_out: bool | None = None
-        self.winners: dict[str, str] = {}  # the method that last answered each kind of question
+        self.prover = ""  # the engine that gave the last proof, for as long as a head start is enough for it
 
     @cached_property
     def symbolic(self) -> "Symbolic":
-        from .engines.symbolic.search import Symbolic
+        from .engines.symbolic.search import Symbolic  # it imports Z3 and NumPy
 
         return Symbolic(self.rulebook, self.solver, self.tidy)
 
 
 class InPlay:
-    """Both `Situations` and `Play`. `twin` is for the same rulebook, watching other `ever`s."""
+    """An `Engine`. `twin` is for the same rulebook, watching other `ever`s.
+
+    A question that is asked again with the very same expressions goes on where it stopped.
+    """
 
     def __init__(self, rulebook: Rulebook, solver: SolverName, tidy: bool = True, twin: "InPlay | None" = None) -> None:
         self.rulebook = rulebook
         self.tidy = tidy
-        self.listed = Explicit(rulebook)
-        self.walks = Walks(rulebook)
+        self.explicit = Explicit(rulebook, careful=tidy)
+        self.simulation = Simulation(rulebook, tidy)
+        self.sliced = Sliced(rulebook, careful=tidy)
         self._looked = False
-        self._slices: dict[object, Explicit] = {}
+        self._open: dict[Hashable, Portfolio[Any]] = {}
+        self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
+        self._answers: dict[Hashable, Any] = {}
         fits = twin and rulebook.state.keys() <= twin._shared.rulebook.state.keys()
         self._shared: _Shared = twin._shared if twin and fits else _Shared(rulebook, solver, tidy)
 
@@ -74,220 +68,157 @@ class InPlay:
     def symbolic(self) -> "Symbolic":
         return self._shared.symbolic
 
-    def other_than(self, engines: tuple[str, ...]) -> Situations | None:
-        graph = self.listed.graph
+    def other_than(self, engines: tuple[str, ...], budget: Budget) -> Situations | None:
+        graph, tuning = self.explicit.graph, budget.tuning
         if "executor" not in engines:
-            return self.listed if graph.complete else None
-        # In a long game, induction would seldom finish in the time that a second opinion gets.
-        is_short = len(graph.states) < FEW_SITUATIONS and (graph.depth(len(graph.states)) or 0) <= SHORT_LINE
+            return self.explicit if graph.complete else None
+        # In a long game, induction would seldom finish within the allowance for a second opinion.
+        count = len(graph.states)
+        is_short = count < tuning.few_situations and (graph.depth(count) or 0) <= tuning.short_line
         return self.symbolic if is_short or self._shared.solver != "auto" else None
 
     def is_small(self, budget: Budget) -> bool:
         """Whether every situation is listed, after a first look."""
-        graph = self.listed.graph
+        graph, tuning = self.explicit.graph, budget.tuning
         if not self._looked and not self._shared.is_large:
-            budget = budget.share(0.3, at_most=FIRST_LOOK)
-            self._looked = budget.left > FIRST_LOOK / 3
-            with suppress(Unfinished):
+            self._looked = True
+            # A game whose every situation is slow is not small either.
+            with budget.allowance(min(tuning.first_look, budget.allowed / 8)):
                 while not graph.complete:
                     found = len(graph.states)
-                    if found >= (SOME_SITUATIONS if graph.expanded > NARROW * found else FEW_SITUATIONS):
-                        self._looked = True
+                    if found >= (tuning.some_situations if graph.expanded > NARROW * found else tuning.few_situations):
                         break
                     graph.grow(budget)
-            self._shared.is_large = self._looked and not graph.complete
+            self._shared.is_large = not graph.complete
         return graph.complete
 
-    def _writes_out(self, budget: Budget) -> bool:
-        if self._shared.writes_out is None:
-            symbolic, self._shared.writes_out = self.symbolic, False
-            with suppress(Unfinished):
-                self._shared.writes_out = bool(symbolic.reach(budget.share(0.3, at_most=WRITING_OUT)))
-        return self._shared.writes_out
+    def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
+        def listing(budget: Budget) -> T:
+            self.is_small(budget)
+            return ask(self.explicit, budget)
 
-    def _answer(
-        self,
-        kind: str,
-        ask: Callable[["Explicit | Symbolic", Budget], T],
-        budget: Budget,
-        *,
-        highest: bool = True,
-        **more: Callable[[Budget], T],
-    ) -> T:
-        if self.is_small(budget):
-            return ask(self.listed, budget)
-        winners = self._shared.winners
-        methods: dict[str, Callable[[Budget], T]] = {**more, "listing": partial(ask, self.listed)}
-        methods["induction"] = lambda turn: ask(self.symbolic, turn)
-        if kind not in winners and kind not in ("count", "values") and self._writes_out(budget):
-            winners[kind] = "induction"
-        first = winners.get(kind, next(iter(methods)))
-        methods = {first: methods[first], **methods}
-        if first == "induction":
-            head_start = budget.share(0.85, at_most=HEAD_START)
-            methods[first] = lambda turn: ask(self.symbolic, max(turn, head_start, key=attrgetter("at")))
-        name, answer = first_to_answer(methods, budget, highest)
-        if name != "walking":
-            winners[kind] = name
+        if key not in self._open:
+            tuning, shared = budget.tuning, self._shared
+            searches = [
+                Search("simulation", partial(ask, self.simulation), tuning.engine_turn, head_start=1),
+                Search("listing", listing, tuning.engine_turn, head_start=1),
+                Search("induction", lambda budget: ask(shared.symbolic, budget), tuning.induction_turn),
+                Search("slicing", partial(ask, self.sliced), tuning.engine_turn, weight=0.5),
+            ]
+            for search in searches[2:]:
+                search.head_start = tuning.winner_head_start * (search.name == shared.prover)
+            self._open[key] = Portfolio(searches, highest=highest)
+        return self._open[key]
+
+    def _turns(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> Iterator[None]:
+        """Ends once `_answers` has the key. A complete listing has the last word, since its lines are the shortest."""
+        graph, shared = self.explicit.graph, self._shared
+        if key not in self._answers and not graph.complete:
+            portfolio = self._portfolio(key, ask, budget, highest)
+            for answers in portfolio.turns(budget):
+                if answers:
+                    self._answers[key] = answers[0]
+                    del self._open[key]
+                    if portfolio.winner == "simulation" and self.tidy and self.is_small(budget):
+                        del self._answers[key]
+                    shared.prover = portfolio.winner if portfolio.winner != "simulation" else shared.prover
+                if answers or graph.complete:
+                    break
+                if any(each.name == shared.prover and each.dealt >= each.head_start > 0 for each in portfolio.open):
+                    shared.prover = ""
+                yield
+        if key not in self._answers:
+            self._answers[key] = ask(self.explicit, budget)
+
+    def _answer(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> T:
+        for _ in self._turns(key, ask, budget, highest):
+            pass
+        answer: T = self._answers[key]
         return answer
 
-    def _slice(self, *exprs: Expr) -> Explicit:
-        name, cut = named_slice(self.rulebook, *exprs)
-        if len({*cut.state, *cut.choices, *cut.dice}) == len(
-            {*self.rulebook.state, *self.rulebook.choices, *self.rulebook.dice}
-        ):
-            raise Unfinished(TOO_MANY)
-        if name not in self._slices:
-            self._slices = {name: Explicit(cut)}  # one at a time, to stay under the memory cap
-        return self._slices[name]
+    def _gather(
+        self, key: str, each: Ask[Iterator[T]], identity: Callable[[T], Hashable], budget: Budget
+    ) -> Iterator[T]:
+        """All that any engine finds, as it is found, until one has proved that there is no more.
 
-    def _whole(self, example: Example) -> Example:
-        return replace(example, line=restored(self.rulebook, example.line))
+        A thing comes again if an engine other than simulation finds it too, since that may have a shorter line.
+        """
+        found: dict[Hashable, T] = self._gathered.setdefault(key, {})
+        told: dict[Hashable, T] = {}
+
+        def collect(engine: Engine, budget: Budget) -> None:
+            for item in each(engine, budget):
+                if engine is not self.simulation or identity(item) not in found:
+                    found[identity(item)] = item
+
+        def news() -> list[T]:
+            fresh = {name: item for name, item in found.items() if told.get(name) != item}
+            told.update(fresh)
+            return list(fresh.values())
+
+        try:
+            for _ in self._turns(key, collect, budget):
+                if found and not (self.tidy and self.is_small(budget)):
+                    yield from news()
+        except Unfinished:
+            yield from news()
+            raise
+        yield from news()
 
     def reaches(self, condition: Expr, budget: Budget) -> bool:
-        return self._find(condition, budget, tidy=False).value is not None
+        """Spares the work of making an example short."""
+
+        def ask(engine: Engine, budget: Budget) -> bool:
+            tuning, budget.tuning = budget.tuning, replace(budget.tuning, shrinking=0, tidying=0)
+            try:
+                return engine.find(condition, budget).value is not None
+            finally:
+                budget.tuning = tuning
+
+        return self._answer(("reaches", condition), ask, budget)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        found = self._find(condition, budget, self.tidy)
-        if found.value is None or found.value.shortest or not self.tidy or len(found.value.line.moves) > SHORT_LINE:
+        found = self._answer(condition, lambda engine, b: engine.find(condition, b), budget)
+        if found.value is None or found.value.shortest or not self.tidy:
             return found
         # Listing gives the shortest line, if it has come far enough or soon can.
-        graph = self.listed.graph
-        if (graph.depth(len(graph.states)) or 0) + 1 >= len(found.value.line.moves):
-            with suppress(Unfinished):
-                exact = self.listed.find(condition, budget.share(0.2, at_most=SHORTENING))
-                if exact.value is None:
+        graph, moves = self.explicit.graph, len(found.value.line.moves)
+        if moves <= min(budget.tuning.short_line, (graph.depth(len(graph.states)) or 0) + 1):
+            with budget.allowance(budget.tuning.tidying):
+                found = self.explicit.find(condition, budget)
+                if found.value is None:
                     raise InternalError("Listing rules out a situation that the executor has reached.")
-                return exact
         return found
-
-    def _find(self, condition: Expr, budget: Budget, tidy: bool) -> Proved[Example | None]:
-        def exactly(engine: "Explicit | Symbolic", until: Budget) -> Proved[Example | None]:
-            return (
-                engine.find(condition, until) if isinstance(engine, Explicit) else engine.find(condition, until, tidy)
-            )
-
-        def walking(until: Budget) -> Proved[Example | None]:
-            example = self.walks.find(condition, until.share(0.45))
-            if example is None:
-                raise Unfinished(TOO_MANY)
-            return Proved(example, "playing it out", ("executor",))
-
-        def slicing(until: Budget) -> Proved[Example | None]:
-            found = _on_slice(self._slice(condition).find(condition, until))
-            return replace(found, value=found.value and self._whole(found.value))
-
-        return self._answer("find", exactly, budget, walking=walking, slicing=slicing)
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
-        def walking(until: Budget) -> Proved[tuple[Number, Example] | None]:
-            raise Bounded(TOO_MANY, self.walks.best(subject, given, highest, until.share(0.45)), None)
-
-        def slicing(until: Budget) -> Proved[tuple[Number, Example] | None]:
-            try:
-                found = _on_slice(self._slice(subject, given).optimum(subject, given, highest, until))
-            except Bounded as partly:
-                partly.best = partly.best and (partly.best[0], self._whole(partly.best[1]))
-                raise
-            return replace(found, value=found.value and (found.value[0], self._whole(found.value[1])))
-
-        return self._answer(
-            "optimum",
-            lambda engine, until: engine.optimum(subject, given, highest, until),
-            budget,
-            highest=highest,
-            slicing=slicing,
-            walking=walking,
-        )
+        key = ("optimum", subject, given, highest)
+        return self._answer(key, lambda engine, b: engine.optimum(subject, given, highest, b), budget, highest)
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
-        return self._answer(
-            "values",
-            lambda engine, until: engine.values(subject, given, until),
-            budget,
-            slicing=lambda until: _on_slice(self._slice(subject, given).values(subject, given, until)),
-        )
+        return self._answer(("values", subject, given), lambda engine, b: engine.values(subject, given, b), budget)
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
-        def slicing(until: Budget) -> Proved[int]:
-            if over is None:
-                raise Unfinished(TOO_MANY)
-            return _on_slice(self._slice(condition, *over).count(condition, over, until))
-
-        return self._answer(
-            "count", lambda engine, until: engine.count(condition, over, until), budget, slicing=slicing
-        )
+        key = ("count", condition, None if over is None else tuple(over))
+        return self._answer(key, lambda engine, b: engine.count(condition, over, b), budget)
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
-        return self._gather("faults", lambda engine, until: engine.faults(until), itemgetter(0), budget)
+        return self._gather("faults", lambda engine, b: engine.faults(b), itemgetter(0), budget)
 
     def races(self, budget: Budget) -> Iterator[Race]:
         return self._gather(
-            "races", lambda e, until: e.races(until), lambda race: frozenset((race.first, race.second)), budget
+            "races", lambda engine, b: engine.races(b), lambda r: frozenset((r.first, r.second)), budget
         )
 
-    def _gather(
-        self,
-        kind: str,
-        each: Callable[["Explicit | Symbolic | Walks", Budget], Iterator[T]],
-        identity: Callable[[T], object],
-        budget: Budget,
-    ) -> Iterator[T]:
-        """All that any method finds, until one of them has proved that there is no more."""
-        found: dict[object, T] = {}
-
-        def collect(engine: "Explicit | Symbolic | Walks", until: Budget) -> None:
-            for item in each(engine, until):
-                if engine is not self.walks or identity(item) not in found:
-                    found[identity(item)] = item
-
-        def walking(until: Budget) -> None:
-            collect(self.walks, until.share(0.45))
-            raise Unfinished(TOO_MANY)
-
-        try:
-            self._answer(kind, collect, budget, walking=walking)
-        except Unfinished:
-            yield from found.values()
-            raise
-        yield from found.values()
-
     def stuck(self, budget: Budget) -> Example | None:
-        def walking(until: Budget) -> Example:
-            example = self.walks.stuck(until.share(0.45))
-            if example is None:
-                raise Unfinished(TOO_MANY)
-            return example
-
-        return self._on_bare_play("stuck", lambda engine, until: engine.stuck(until), budget, walking=walking)
+        return self._answer("stuck", lambda engine, b: engine.stuck(b), budget)
 
     def endless(self, budget: Budget) -> Example | None:
-        return self._on_bare_play("endless", lambda engine, until: engine.endless(until), budget)
+        return self._answer("endless", lambda engine, b: engine.endless(b), budget)
 
-    def _on_bare_play(
-        self,
-        kind: str,
-        ask: Callable[["Explicit | Symbolic", Budget], Example | None],
-        budget: Budget,
-        **more: Callable[[Budget], Example | None],
-    ) -> Example | None:
-        def slicing(until: Budget) -> Example | None:
-            example = ask(self._slice(), until)
-            return example and self._whole(example)
-
-        return self._answer(kind, ask, budget, highest=True, **more, slicing=slicing)
-
-    def unused(self, budget: Budget) -> tuple[list[str], list[str]]:
-        def walking(until: Budget) -> tuple[list[str], list[str]]:
-            actions, triggers = self.walks.used(until.share(0.45))
-            if len(actions) + len(triggers) < len(self.rulebook.actions) + len(self.rulebook.triggers):
-                raise Unfinished(TOO_MANY)
-            return [], []
-
-        return self._answer("unused", lambda engine, until: engine.unused(until), budget, walking=walking)
-
-
-def _on_slice(proved: Proved[T]) -> Proved[T]:
-    return replace(proved, method=f"{proved.method}, of the state that bears on it")
+    def unused(
+        self, actions: Collection[str], triggers: Collection[str], budget: Budget
+    ) -> tuple[list[str], list[str]]:
+        key = ("unused", tuple(actions), tuple(triggers))
+        return self._answer(key, lambda engine, b: engine.unused(actions, triggers, b), budget)

@@ -201,16 +201,6 @@ def test_watch_checks_again_when_a_data_file_changes(starter, tmp_path):
             process.kill()
 
 
-@pytest.mark.parametrize("sabotage", ["", "two_cores._answer = lambda work, connection: None"])
-def test_claims_in_scenes_may_be_answered_by_a_second_process(starter, sabotage):
-    claims = "".join(f"  up-to-{n}: {{in: s, count: load <= {n}, over: [packed]}}\n" for n in range(12))
-    edit(starter, "claims:\n", "scenes: {s: {title: A scene}}\nclaims:\n" + claims)
-    script = f"from ruleproof.cli import main, two_cores\n{sabotage}\nmain.main()"
-    answers = json.loads(subprocess.check_output([sys.executable, "-c", script, "check", ".", "--json"]))["claims"]
-    light = [sum(sum(map(WEIGHTS.get, pack)) <= n for pack in PACKS) for n in range(12)]
-    assert [each["value"] for each in answers[:14]] == [*light, True, len(PACKS)]
-
-
 def test_the_shell_completes_commands_and_variants(tmp_path):
     def completed(line):
         words = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" ")), "_RULEPROOF_COMPLETE": "complete_bash"}

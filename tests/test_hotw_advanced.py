@@ -16,18 +16,17 @@ from ruleproof.executor.game import Game
 from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load
 from ruleproof.model.findings import CODES
+from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Referee
+from ruleproof.model.tuning import Tuning
 from ruleproof.model.undefined import Undefined
 from ruleproof.queries.check import run as check
-from ruleproof.queries.findings import survey
 
 
 @cache
 def checked(target="hotw-advanced"):
-    with pytest.MonkeyPatch.context() as patch:  # the scenes get ample time, and the whole game none
-        patch.setattr(check, "DEFAULT_TIMEOUT", 3000)
-        patch.setattr(survey, "BRIEF_LOOK", 0)
-        return check.check(rulebook(target))
+    budget = Budget(tuning=Tuning(brief_look=0))  # the scenes get ample time, and the whole game none
+    return check.check_by(budget, rulebook(target), None, "auto", None, brief=True)
 
 
 def claim(id):

@@ -95,4 +95,4 @@ def test_slices_that_keep_other_cells_of_one_name_are_kept_apart():
     play = InPlay(rulebook, "auto")
     for text in ("lit[1]", "lit[2]"):
         condition = rulebook.source.expression(text, "claim")
-        assert play._slice(condition).find(condition, Budget.after(PATIENCE)).value is not None
+        assert play.sliced.find(condition, Budget.after(PATIENCE)).value is not None

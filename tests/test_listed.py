@@ -2,7 +2,8 @@
 
 import random
 from collections import Counter
-from itertools import count
+from contextlib import suppress
+from itertools import count, islice
 from math import comb
 
 import pytest
@@ -21,7 +22,7 @@ from ruleproof.solver.answers import Bounded
 from ruleproof.solver.engines.explicit.random_setups import RandomSetups
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.explicit.setups import dice_count, dice_rolls, legal_choices
-from ruleproof.solver.engines.explicit.simulator import Walks
+from ruleproof.solver.engines.explicit.simulation import Simulation
 
 
 def ask(rulebook, text):
@@ -83,12 +84,15 @@ def assert_same_answers(seed):
         leaving |= more
     assert_nearest(listed.endless(soon()), graph.keys() - leaving)
 
-    walks = Walks(rulebook, walks=3)
-    for fault, example in walks.faults(soon()):
-        assert fault in faults
-        assert fault.section == "rules" or end_of(rulebook, example) == fault
-    for used, unused in zip(walks.used(soon()), listed.unused(soon()), strict=True):
-        assert used.isdisjoint(unused)
+    simulation, budget = Simulation(rulebook), soon()
+    for _ in range(3):
+        with budget.allowance(3000):
+            for fault, example in simulation.faults(budget):
+                assert fault in faults
+                assert fault.section == "rules" or end_of(rulebook, example) == fault
+    actions, triggers = listed.unused(rulebook.actions, rulebook.triggers, soon())
+    assert simulation.simulator.used_actions.isdisjoint(actions)
+    assert simulation.simulator.used_triggers.isdisjoint(triggers)
 
 
 def test_generated_games_are_answered_as_brute_force_answers_them():
@@ -108,7 +112,7 @@ def test_a_graph_that_is_cut_short_gives_what_it_has_and_never_a_no():
     rulebook = book(COUNTER)
     listed = Explicit(rulebook, most_situations=20)
     assert len(listed.find(ask(rulebook, "lucky and n == 4"), soon()).value.line.moves) == 5
-    assert listed.unused(soon()) == ([], [])
+    assert listed.unused(rulebook.actions, (), soon()) == ([], [])
     faults = listed.faults(soon())
     assert next(faults)[0].id == "pray"
     n = ask(rulebook, "n")
@@ -130,18 +134,6 @@ def test_a_graph_that_is_cut_short_gives_what_it_has_and_never_a_no():
     assert end_of(rulebook, example)["n", ()] == value >= 10
 
 
-class Ticks(Budget):
-    """Runs out after a number of looks, so that work is cut short in the same places on every machine."""
-
-    def __init__(self, looks):
-        super().__init__(float("inf"))
-        object.__setattr__(self, "looks", iter(range(looks)))
-
-    def check(self):
-        if next(self.looks, None) is None:
-            raise Unfinished("time ran out")
-
-
 def test_work_that_was_cut_short_is_taken_up_again():
     rulebook = book("""
 choices: {"card[1..6]": bool}
@@ -152,11 +144,10 @@ triggers: {back: {when: n == 5, do: n = 0}}
 end: n == 6
 """)
     listed, looks = Explicit(rulebook), random.Random(0)
-    stops = 0
+    stops, budget = 0, soon()
     while not listed.graph.complete:
-        with pytest.raises(Unfinished):
-            listed.explore(ticks := Ticks(looks.randrange(40)))
-            [ticks.check() for _ in range(40)]
+        with suppress(Unfinished), budget.turn(looks.randrange(200)):
+            listed.explore(budget)
         stops += 1
     whole = Explicit(rulebook)
     whole.explore(soon())
@@ -185,12 +176,17 @@ triggers:
 
 def test_races_and_what_is_never_used():
     rulebook = book(RACES)
-    for search in (Explicit(rulebook), Walks(rulebook, walks=2)):
-        races = [(race.first, race.second, len(race.example.line.moves)) for race in search.races(soon())]
+    simulation = Simulation(rulebook)
+    for search in (Explicit(rulebook), simulation):
+        races = [(race.first, race.second, len(race.example.line.moves)) for race in islice(search.races(soon()), 2)]
         assert races == [("look", "look", 0), ("double", "add", 2)]
         assert len(search.stuck(soon()).line.moves) == 2
-    assert Explicit(rulebook).unused(soon()) == (["never"], ["idle"])
-    assert Walks(rulebook, walks=2).used(soon()) == ({"go"}, {"double", "add", "look"})
+    assert len(list(Explicit(rulebook).races(soon()))) == 2
+    assert Explicit(rulebook).unused(rulebook.actions, rulebook.triggers, soon()) == (["never"], ["idle"])
+    assert (simulation.simulator.used_actions, simulation.simulator.used_triggers) == (
+        {"go"},
+        {"double", "add", "look"},
+    )
 
 
 def test_triggers_that_commute_do_not_race():
@@ -205,13 +201,16 @@ actions:
   wait: {{do: month += 1}}{flags}
 end: month == 60
 """)
-    walks = Walks(rulebook, walks=5)
-    example = walks.find(ask(rulebook, "month == 50 and flag[7]"), soon())
+    walks = Simulation(rulebook)
+    example = walks.find(ask(rulebook, "month == 50 and flag[7]"), soon()).value
     assert Counter(move.action for move in example.line.moves) == {"wait": 50, "flip7": 1}
     assert not example.shortest
-    value, example = walks.best(ask(rulebook, "month"), TRUE, True, soon())
+    with pytest.raises(Bounded) as caught, (budget := soon()).turn(200_000):
+        walks.optimum(ask(rulebook, "month"), TRUE, True, budget)
+    value, example = caught.value.best
     assert value == len(example.line.moves) == 60
-    assert walks.find(FALSE, Budget.after(0)) is None
+    with pytest.raises(Unfinished):
+        walks.find(FALSE, Budget.after(0))
 
 
 @pytest.mark.parametrize(

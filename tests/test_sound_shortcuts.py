@@ -102,4 +102,4 @@ def test_slices_that_keep_other_outcomes_are_kept_apart():
     play = InPlay(rulebook, "auto")
     for text in ("gold == 1", "winner == 1"):
         condition = rulebook.source.expression(text, "claim")
-        assert play._slice(condition).find(condition, Budget.after(PATIENCE)).value is not None
+        assert play.sliced.find(condition, Budget.after(PATIENCE)).value is not None

@@ -61,7 +61,9 @@ def test_findings_agree(game):
     assert (stuck is None) == (listed.stuck(soon()) is None)
     if stuck:
         assert_as_short(stuck, listed.stuck(soon()))
-    assert symbolic.unused(soon()) == listed.unused(soon())
+    assert symbolic.unused(rulebook.actions, rulebook.triggers, soon()) == listed.unused(
+        rulebook.actions, rulebook.triggers, soon()
+    )
     pairs = [{frozenset((race.first, race.second)) for race in each.races(soon())} for each in (symbolic, listed)]
     assert pairs[0] == pairs[1]
     trapped = listed.endless(soon()) is not None

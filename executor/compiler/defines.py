@@ -96,7 +96,7 @@ class Defines:
             f"key = ({joined(key)})",
             f"value = {memo}.get(key)",
             "if value is None:",
-            f" c[{BUDGET}].spend()",
+            f" c[{BUDGET}].spend(2)",
             f" if len({memo}) > {most}: {memo}.clear()",
             f" value = {memo}[key] = {body.text}",
             "return value",

@@ -11,6 +11,7 @@ from ...model.undefined import Undefined
 from ...model.values import Key, Number, Value
 
 MOST_REMEMBERED = 100_000
+_STRETCH = 200  # work between two looks at the budget
 
 
 class Lazy(dict[Any, Any]):
@@ -70,19 +71,22 @@ def lazily(*parts: Callable[[], Iterable[Value]]) -> Iterator[Value]:
         yield from part()
 
 
-def polled(budget: Budget, items: Iterable[Any], stride: int) -> Iterable[Any]:
-    """The items, with a look at the clock before every `stride` of them."""
-    budget.spend()
-    if isinstance(items, tuple | range) and not items[stride:]:
+def polled(budget: Budget, items: Iterable[Any], work: float) -> Iterable[Any]:
+    """The items, with so much work counted for each."""
+    if isinstance(items, tuple | range) and not items[int(_STRETCH / work) :]:
+        budget.spend(len(items) * work)
         return items
-    return chain.from_iterable(_stretches(budget, iter(items), stride))
+    return chain.from_iterable(_stretches(budget, iter(items), work))
 
 
-def _stretches(budget: Budget, items: Iterator[Any], stride: int) -> Iterator[Iterable[Any]]:
+def _stretches(budget: Budget, items: Iterator[Any], work: float) -> Iterator[Iterable[Any]]:
+    """They start short, since most loops are."""
+    stride = 1
     for first in items:
+        budget.spend(stride * work)
         yield (first,)
         yield islice(items, stride - 1)
-        budget.spend()
+        stride = min(4 * stride, 1 + int(_STRETCH / work))
 
 
 def tidied(value: Value) -> Value:

@@ -1,7 +1,7 @@
 """The module that is generated for one rulebook, and the pieces of source that go into it.
 
 No text of a designer's ever reaches the source: names are numbered, and all values but small numbers are constants.
-In generated code `s` holds the cells of the state, and `c` the context: the deadline, the start and the set-up.
+In generated code `s` holds the cells of the state, and `c` the context: the budget, the start and the set-up.
 """
 
 import re
@@ -22,8 +22,12 @@ from . import ranges as ranges
 from .runtime import NAMES
 
 BUDGET, START, FIRST_SETUP_SLOT = range(3)
-UNLIMITED = Budget(float("inf"))
-POLL_EVERY = 25_000  # operations between looks at the clock
+UNLIMITED = Budget()
+POLL_EVERY = 25_000  # operations between looks at the budget
+OPERATION = 0.025  # in units of work
+_WORTH_COUNTING = 300  # operations in one loop
+_SELDOM_ALL = 40  # operations in one pass: a test mostly stops early, and long inner loops count themselves
+_CHARACTER = 0.002  # the work that one character of source stands for
 _DEEPEST = 24  # Python's parser and compiler both give up on deep nesting
 T = TypeVar("T")
 Loose = frozenset[Variable]  # state that a `do` may have taken outside its domain
@@ -37,7 +41,7 @@ class Code:
     among: Domain | None = None
     known: Value | None = None  # the value, if it is a constant
     safe: bool = True  # never undefined
-    cost: int = 0  # roughly the most operations between two looks at the clock; 0 for a name or a constant
+    cost: int = 0  # roughly the most operations between two looks at the budget; 0 for a name or a constant
     depth: int = 0
     most: int | None = None  # how many items a collection can have
     items: tuple["Code", ...] | None = None  # a collection's items, if each is a name or a constant
@@ -143,7 +147,10 @@ class Unit:
     def define(self, parameters: str, body: Iterable[str]) -> str:
         """Adds a function to the module, and gives its name."""
         name = f"f{self.number()}"
-        source = "\n".join([f"def {name}({parameters}):", *indented(body)])
+        lines = list(body)
+        if "c" in parameters.split(", ") and (work := sum(map(len, lines)) * _CHARACTER) > 2:
+            lines.insert(0, f"c[{BUDGET}].spend({work:.1f})")
+        source = "\n".join([f"def {name}({parameters}):", *indented(lines)])
         exec(compile(source, "<compiled rulebook>", "exec"), self.namespace)
         return name
 
@@ -166,7 +173,8 @@ def holder(variable: Variable, scope: Scope) -> str:
 
 def looped(collection: Code, each: int) -> tuple[str, int]:
     """What to loop over, when each pass has the given cost, and the cost of the whole loop."""
-    if collection.most is not None and collection.most * (each + 1) <= POLL_EVERY:
-        return collection.text, collection.cost + collection.most * (each + 1)
-    stride = max(1, POLL_EVERY // (each + 1))
-    return f"polled(c[{BUDGET}], {collection.text}, {stride})", collection.cost + POLL_EVERY
+    whole = POLL_EVERY if collection.most is None else min(POLL_EVERY, collection.most * (each + 1))
+    if whole < _WORTH_COUNTING:
+        return collection.text, collection.cost + whole
+    work = min(each + 1, _SELDOM_ALL) * OPERATION
+    return f"polled(c[{BUDGET}], {collection.text}, {work:.3f})", collection.cost + whole

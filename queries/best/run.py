@@ -166,7 +166,7 @@ def _lists_quickly(unfolding: Unfolding, budget: Budget) -> bool:
         try:
             unfolding.explore(budget.share(0.2, at_most=_TRIAL))
         except Unfinished:
-            if budget.left < _TRIAL or unfolding.is_full or not _is_closing_in(unfolding):
+            if budget.seconds_left < _TRIAL or unfolding.is_full or not _is_closing_in(unfolding):
                 return False
         else:
             return True

@@ -6,8 +6,8 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Kind
 from ...solver.answers import SolverName
+from ...solver.portfolio import Progress
 from ..common.results import CheckResult
-from ..common.schedule import Progress
 from .combos import CombosResult, combos
 from .run import check
 
@@ -33,6 +33,6 @@ def overview(
         if name in bound and choice.domain.kind is Kind.TRUTH and len(choice.keys) == 1
         if 1 < choice.keys[0].size <= MOST_IN_A_GRID
     ]
-    found = tuple(combos(rulebook, name, limit=0, solver=solver, timeout=grids.left) for name in names)
-    result = check(rulebook, solver=solver, timeout=None if timeout is None else budget.left, progress=progress)
+    found = tuple(combos(rulebook, name, limit=0, solver=solver, timeout=grids.seconds_left) for name in names)
+    result = check(rulebook, solver=solver, timeout=None if timeout is None else budget.seconds_left, progress=progress)
     return Overview(result, found)

@@ -17,10 +17,10 @@ from ...solver.answers import Example, SolverName
 from ...solver.auto import Auto
 from ...solver.backends.cores import minimal_clash, smallest_drops
 from ...solver.engines.static.search import Static, has_play
+from ...solver.portfolio import Progress
 from ..claims.inquiry import guarded
 from ..common.replay import Replay
 from ..common.results import ClaimResult
-from ..common.schedule import Progress
 from .run import answer_alone
 
 MOST_WAYS = 20

@@ -1,14 +1,19 @@
 """Answers one claim under one set of readings."""
 
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import assert_never
 
 from ...model import expressions as e
 from ...model.claims import YES_OR_NO, Claim
 from ...model.expressions import all_of
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.rulebook import Rulebook
 from ...model.values import tidy
 from ...solver.answers import Proved
+from ...solver.portfolio import Portfolio, Progress, Search
 from ..common.assumptions import assumed_by
 from ..common.replay import Replay
 from ..common.results import ClaimResult
@@ -16,66 +21,139 @@ from .inquiry import Inquiry, guarded
 from .session import Session
 
 
-def answer(rulebook: Rulebook, claim: Claim, session: Session, budget: Budget) -> ClaimResult:
-    """`rulebook` is the claim's scene."""
-    inquiry = Inquiry(rulebook, claim, session, budget)
-    try:
-        result = _answer(inquiry)
-    except Unfinished as unfinished:
-        result = inquiry.unknown(unfinished)
-    except RecursionError:
-        result = inquiry.unknown(Unfinished("the rules refer to one another too deeply"))
-    if (result.value, result.low, result.high) == (None, None, None):
+class ClaimSearch:
+    """A claim is three searches: for its value, for a situation in which it has none, and for faults in play.
+
+    `rulebook` is the claim's scene. `result` is what can be said so far.
+    """
+
+    def __init__(self, rulebook: Rulebook, claim: Claim, session: Session) -> None:
+        self.inquiry = Inquiry(rulebook, claim, session)
+        self.result = self.inquiry.unknown(Unfinished(OUT_OF_TIME))
+        self._portfolio: Portfolio[None] | None = None
+        self._done: dict[str, ClaimResult | None] = {}
+
+    def advance(self, budget: Budget) -> ClaimResult:
+        """Raises Unfinished while more work could change the result."""
+        self.inquiry.budget = budget
+        try:
+            self._keep(self._settled(budget))
+        except Unfinished as unfinished:
+            self._keep(self._done.get("faults") or self._unknown(unfinished))
+            raise
+        return self.result
+
+    def _keep(self, result: ClaimResult) -> None:
+        if (result.value, result.low, result.high) != (None, None, None):
+            deciding, inquiry = result.value is None or bool(result.policy.decisions), self.inquiry
+            assumed = assumed_by(inquiry.rulebook, inquiry.claim, deciding=deciding, example=bool(result.witness))
+            result = replace(result, assumptions=assumed)
+        self.result = result
+
+    def _searches(self, budget: Budget) -> Iterator[Search[None]]:
+        inquiry, kind = self.inquiry, self.inquiry.claim.kind
+        parts: dict[str, Callable[[], ClaimResult | None]]
+        parts = {"undefined": inquiry.undefined, "value": partial(_value, inquiry), "faults": inquiry.objection}
+        order = ("undefined", "value", "faults") if kind in YES_OR_NO else ("faults", "undefined", "value")
+
+        def run(name: str, _: Budget) -> None:
+            self._done[name] = parts[name]()
+
+        for name in (name for name in order if name != "undefined" or kind not in ("odds", "mean")):
+            yield Search(name, partial(run, name), budget.tuning.question_turn, 3 if name == "value" else 1)
+
+    def _settled(self, budget: Budget) -> ClaimResult:
+        inquiry, done = self.inquiry, self._done
+        self._portfolio = self._portfolio or Portfolio(self._searches(budget), highest=inquiry.claim.kind != "min")
+        is_yes_or_no = inquiry.claim.kind in YES_OR_NO
+        for _ in self._portfolio.turns(budget):
+            value = done.get("value")
+            if is_yes_or_no and value and value.witness and "undefined" not in done:  # an example needs no more
+                with budget.allowance(budget.tuning.after_example):
+                    done["undefined"] = inquiry.undefined()
+                if "undefined" not in done:
+                    return replace(value, note="Whether the question has a value everywhere else is not known.")
+            if undefined := done.get("undefined"):
+                return undefined
+            if is_yes_or_no and value and value.witness:
+                return value
+            # An example would stand in spite of a fault, so the search for one goes on.
+            if (objection := done.get("faults")) and (value or not is_yes_or_no):
+                return objection
+            if value and value.verdict == "undefined" and "faults" in done:
+                return value
+        value = done["value"]
+        assert value is not None
+        return replace(value, despite=inquiry.despite)
+
+    def _unknown(self, unfinished: Unfinished) -> ClaimResult:
+        value, claim = self._done.get("value"), self.inquiry.claim
+        if value is None:
+            return self.inquiry.unknown(unfinished)
+        if value.verdict == "undefined":
+            return value
+        doubt = "the question always has a value" if "faults" in self._done else "no fault cuts play short"
+        reason = f"it could not be shown that {doubt}: {unfinished.reason}"
+        result = self.inquiry.unknown(Unfinished(reason, depth=unfinished.depth, games=unfinished.games))
+        if claim.kind in ("max", "min") and not isinstance(value.value, tuple):  # it is reached, whatever else is
+            near = {"low": value.value} if claim.kind == "max" else {"high": value.value}
+            return replace(result, witness=value.witness, **near)  # type: ignore[arg-type]
         return result
-    deciding = result.value is None or bool(result.policy.decisions)
-    return replace(result, assumptions=assumed_by(rulebook, claim, deciding=deciding, example=bool(result.witness)))
 
 
-def _answer(inquiry: Inquiry) -> ClaimResult:
-    kind = inquiry.claim.kind
-    if kind in YES_OR_NO:
-        return _yes_or_no(inquiry)
-    if kind in ("odds", "mean"):
-        from .chances import chances
+def answer(rulebook: Rulebook, claim: Claim, session: Session, budget: Budget) -> ClaimResult:
+    search = ClaimSearch(rulebook, claim, session)
+    with suppress(Unfinished):
+        search.advance(budget)
+    return search.result
 
-        return inquiry.objection() or inquiry.unless_faulty(chances(inquiry))
-    if objection := inquiry.objection() or inquiry.undefined():
-        return objection
-    return inquiry.unless_faulty({"values": _values, "count": _count}.get(kind, _optimum)(inquiry))
+
+def answer_all(
+    questions: Iterable[tuple[Rulebook, Claim]], session: Session, budget: Budget, progress: Progress | None = None
+) -> dict[str, ClaimResult]:
+    """Each claim comes with its scene."""
+    searches = {claim.id: ClaimSearch(scene, claim, session) for scene, claim in questions}
+    turns = (Search(f"answering {id}", each.advance, budget.tuning.question_turn) for id, each in searches.items())
+    with suppress(Unfinished):
+        Portfolio(turns, progress=progress).finish(budget)
+    return {id: search.result for id, search in searches.items()}
+
+
+def _value(inquiry: Inquiry) -> ClaimResult:
+    match inquiry.claim.kind:
+        case "always" | "never" | "possible":
+            return _yes_or_no(inquiry)
+        case "max" | "min":
+            return _optimum(inquiry)
+        case "values":
+            return _values(inquiry)
+        case "count":
+            return _count(inquiry)
+        case "odds" | "mean":
+            from .chances import chances
+
+            return chances(inquiry)
+    assert_never(inquiry.claim.kind)
 
 
 def _yes_or_no(inquiry: Inquiry) -> ClaimResult:
-    unsure = None
-    try:
-        if undefined := inquiry.undefined(0.5):
-            return undefined
-    except Unfinished as unfinished:
-        unsure = unfinished
-    try:
-        found = inquiry.situations.find(inquiry.sought, inquiry.budget)
-    except Unfinished:
-        if objection := inquiry.objection():
-            return objection
-        raise
+    found = inquiry.situations.find(inquiry.sought, inquiry.budget)
     possible = inquiry.claim.kind == "possible"
     if found.value is not None:
         replay = Replay(inquiry.rulebook, found.value)
         replay.confirm(inquiry.sought)
-        note = "Whether the question has a value everywhere else is not known." if unsure else ""
         example = Proved(None, "an example", (*found.engines, "referee"))
-        return inquiry.proved(possible, example, witness=replay.witness(*inquiry.parts), note=note)
-    if objection := inquiry.objection() or (inquiry.undefined() if unsure else None):
-        return objection
+        return inquiry.proved(possible, example, witness=replay.witness(*inquiry.parts))
     some = inquiry.situations.search(guarded(inquiry.kept, inquiry.rulebook), inquiry.budget)
     if some.value is not None:
         Replay(inquiry.rulebook, some.value).confirm(inquiry.kept)
-        return inquiry.unless_faulty(inquiry.proved(not possible, found))
+        return inquiry.proved(not possible, found)
     empty = inquiry.vacuous(some)
-    return inquiry.unless_faulty(inquiry.proved(False, found, note=empty.note) if possible else empty)
+    return inquiry.proved(False, found, note=empty.note) if possible else empty
 
 
 def _optimum(inquiry: Inquiry) -> ClaimResult:
-    best = inquiry.situations.optimum(inquiry.measure, inquiry.kept, inquiry.claim.kind == "max", inquiry.budget)
+    best = inquiry.situations.optimum(inquiry.measure, inquiry.safely_kept, inquiry.claim.kind == "max", inquiry.budget)
     if best.value is None:
         return inquiry.vacuous(best)
     value, witness = inquiry.reached(*best.value)
@@ -83,7 +161,7 @@ def _optimum(inquiry: Inquiry) -> ClaimResult:
 
 
 def _values(inquiry: Inquiry) -> ClaimResult:
-    found = inquiry.situations.values(inquiry.claim.subject, inquiry.kept, inquiry.budget)
+    found = inquiry.situations.values(inquiry.claim.subject, inquiry.safely_kept, inquiry.budget)
     if not found.value:
         return inquiry.vacuous(found)
     if inquiry.claim.order:
@@ -95,5 +173,7 @@ def _values(inquiry: Inquiry) -> ClaimResult:
 
 
 def _count(inquiry: Inquiry) -> ClaimResult:
-    count = inquiry.situations.count(all_of(inquiry.kept, inquiry.claim.subject), inquiry.claim.over, inquiry.budget)
+    count = inquiry.situations.count(
+        all_of(inquiry.safely_kept, inquiry.claim.subject), inquiry.claim.over, inquiry.budget
+    )
     return inquiry.proved(count.value, count)

@@ -24,9 +24,12 @@ FEW_ROLLS = 2000
 
 
 def chances(inquiry: Inquiry) -> ClaimResult:
+    if has_play(inquiry.situations.rulebook):
+        return _over_play(inquiry)
+    if objection := inquiry.objection():
+        return objection
     # Where a start can fault, the chance that it does has to be given, which is the game solver's work.
-    starts_fault = any(fault.section == "state" for fault in inquiry.faults().flaws)
-    if has_play(inquiry.situations.rulebook) or starts_fault:
+    if any(fault.section == "state" for fault in inquiry.session.faults(inquiry.rulebook, inquiry.budget).flaws):
         return _over_play(inquiry)
     return inquiry.undefined() or _over_dice(inquiry)
 
@@ -80,16 +83,20 @@ def _over_dice(inquiry: Inquiry) -> ClaimResult:
 
 
 def _agrees_with_every_roll(inquiry: Inquiry, subject: e.Expr, choices: dict[Cell, Value], value: Number) -> bool:
-    """False only if there was no time to try."""
-    rulebook, budget, results = inquiry.rulebook, inquiry.budget.share(0.2, at_most=1), []
+    """False only if that would take too long."""
+    rulebook, budget, results = inquiry.rulebook, inquiry.budget, []
+    finished = False
     # The choices have been replayed already, and no roll can make them illegal.
     referee = Referee(replace(rulebook, rules={id: rule for id, rule in rulebook.rules.items() if rule.settings}))
-    for roll in dice_rolls(rulebook):
-        if not budget.left:
-            return False
-        interpreter = Interpreter(rulebook, referee.start({**choices, **roll}))
-        if interpreter.value(inquiry.claim.given, {}):
-            results.append(interpreter.value(subject, {}))
+    with budget.allowance(budget.tuning.second_opinion):
+        for roll in dice_rolls(rulebook):
+            budget.spend(300)
+            interpreter = Interpreter(rulebook, referee.start({**choices, **roll}))
+            if interpreter.value(inquiry.claim.given, {}):
+                results.append(interpreter.value(subject, {}))
+        finished = True
+    if not finished:
+        return False
     if tidy(Fraction(sum(results)) / len(results)) != value:
         raise InternalError(f"The counter and the interpreter disagree on the claim {inquiry.claim.id}.")
     return True

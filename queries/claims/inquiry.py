@@ -1,6 +1,6 @@
 """One claim while it is being answered: what it asks of the engines, and the results that it can come to."""
 
-from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from ...model import expressions as e
@@ -13,9 +13,10 @@ from ...model.values import Domain, Number, Value, tidy
 from ...model.witness import Witness
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.answers import Bounded, Example, Proved
+from ...solver.auto import Auto
 from ..common.replay import Replay
 from ..common.results import ClaimResult, Verdict
-from .session import Faults, Session
+from .session import Session
 
 NO_SITUATION = "No situation meets `given`."
 
@@ -25,17 +26,32 @@ def guarded(condition: Expr, rulebook: Rulebook) -> Expr:
     return all_of(Defined(condition), condition) if can_be_undefined(rulebook, condition) else condition
 
 
+def _shown_by(proof: Proved[object]) -> dict[str, Any]:
+    return {"method": proof.method, "engines": proof.engines, "audited": proof.audited}
+
+
 class Inquiry:
-    def __init__(self, rulebook: Rulebook, claim: Claim, session: Session, budget: Budget) -> None:
+    def __init__(self, rulebook: Rulebook, claim: Claim, session: Session) -> None:
         self.rulebook = rulebook
         self.claim = claim
         self.session = session
-        self.budget = budget
+        self.budget = Budget()  # each turn brings the real one
         self.parts = (claim.given, claim.subject, *(claim.over or ()))
         self.kept = all_of(rulebook.ended if claim.at_end else TRUE, claim.given)
-        self.situations = session.situations(rulebook, *self.parts)
+        self.despite: tuple[str, ...] = ()
+        self._is_defined = False
+
+    @cached_property
+    def situations(self) -> Auto:
+        return self.session.situations(self.rulebook, *self.parts)
 
     @property
+    def safely_kept(self) -> Expr:
+        """Leaves out where the question is undefined, until it is proved to be so nowhere."""
+        lacking = None if self._is_defined else self.lacks_a_value
+        return self.kept if lacking is None else all_of(Not(lacking), self.kept)
+
+    @cached_property
     def sought(self) -> Expr:
         """What an example for `always`, `never` or `possible` has to meet."""
         subject = self.claim.subject
@@ -63,13 +79,13 @@ class Inquiry:
         expect = self.claim.expect
         same = set(value) == set(expect) if isinstance(value, tuple) and isinstance(expect, tuple) else value == expect
         verdict: Verdict = "answered" if expect is None else "holds" if same else "fails"
-        return self.result(verdict, value=value, method=proof.method, engines=proof.engines, **more)
+        return self.result(verdict, value=value, **_shown_by(proof), **more)
 
     def vacuous(self, proof: Proved[object]) -> ClaimResult:
         note = NO_SITUATION if self.claim.given is not TRUE else "There is no situation at all."
         if self.claim.at_end:
             note = "Play never ends." if self.claim.given is TRUE else "Play never ends in a way that meets `given`."
-        return self.result("vacuous", note=note, method=proof.method, engines=proof.engines)
+        return self.result("vacuous", note=note, **_shown_by(proof))
 
     def unknown(self, unfinished: Unfinished) -> ClaimResult:
         note = f"{unfinished.reason[0].upper()}{unfinished.reason[1:]}."
@@ -79,25 +95,18 @@ class Inquiry:
             known[far] = None if unfinished.bound is None or self.claim.order else unfinished.bound
             if unfinished.best is not None:
                 known[near], known["witness"] = self.reached(*unfinished.best)
-        return self.result("unknown", note=note, depth=unfinished.depth, **known)
-
-    def faults(self) -> Faults:
-        return self.session.faults(self.rulebook, self.budget.share(0.5))
+        return self.result("unknown", note=note, depth=unfinished.depth, games=unfinished.games, **known)
 
     def objection(self) -> ClaimResult | None:
-        flaw = self.faults().unaccepted
-        if flaw is None:
-            return None
-        note = f"It needs every situation, and a fault cuts some off. {flaw.finding.message}"
-        return self.result("undefined", note=note, witness=flaw.finding.witness)
-
-    def unless_faulty(self, result: ClaimResult) -> ClaimResult:
-        """For an answer that needs every situation, which stands only if every fault is found and accepted."""
-        faults = self.session.faults(self.rulebook, self.budget, urgent=True)
-        if faults.unaccepted is None and faults.unfinished is not None and result.verdict != "undefined":
-            reason = f"it could not be shown that no fault cuts play short: {faults.unfinished.reason}"
-            return self.unknown(Unfinished(reason, depth=faults.unfinished.depth))
-        return self.objection() or replace(result, despite=faults.despite)
+        """None once every fault is found and accepted."""
+        faults = self.session.faults(self.rulebook, self.budget)
+        if flaw := faults.unaccepted:
+            note = f"It needs every situation, and a fault cuts some off. {flaw.finding.message}"
+            return self.result("undefined", note=note, witness=flaw.finding.witness)
+        if faults.unfinished:
+            raise faults.unfinished
+        self.despite = faults.despite
+        return None
 
     def undefined_in(self, example: Example, *exprs: Expr) -> ClaimResult:
         replay = Replay(self.rulebook, example)
@@ -106,7 +115,7 @@ class Inquiry:
                 return self.result("undefined", note=f"The question {failure.reason}.", witness=replay.witness())
         raise InternalError(f"On replay, the claim {self.claim.id} is not undefined.")
 
-    @property
+    @cached_property
     def lacks_a_value(self) -> Expr | None:
         """The situations in which the question is undefined; None if there surely are none."""
         if not any(can_be_undefined(self.rulebook, part) for part in self.parts):
@@ -116,12 +125,13 @@ class Inquiry:
         inner = any_of(Not(Defined(subject)), all_of(subject, counted) if self.claim.over else e.FALSE)
         return any_of(Not(Defined(self.kept)), all_of(self.kept, inner))
 
-    def undefined(self, share: float = 1) -> ClaimResult | None:
+    def undefined(self) -> ClaimResult | None:
         condition = self.lacks_a_value
-        example = None if condition is None else self.situations.find(condition, self.budget.share(share)).value
+        example = None if condition is None else self.situations.find(condition, self.budget).value
+        self._is_defined = example is None
         return None if example is None else self.undefined_in(example, *self.parts)
 
-    @property
+    @cached_property
     def measure(self) -> Expr:
         claim = self.claim
         return e.rank(claim.subject, Domain(claim.order)) if claim.order else claim.subject

@@ -11,12 +11,14 @@ from ...model.limits import Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
+from ...model.tuning import Tuning
 from ...model.values import Value
 from ...solver.analysis.slicing import sliced
 from ...solver.engines.static.search import has_play
+from ...solver.portfolio import Portfolio, Search
 from ..common.replay import holds_on
 from ..common.results import PROVED, ClaimResult, OtherReading
-from .answer import answer
+from .answer import ClaimSearch
 from .inquiry import Inquiry
 from .readings_in_play import under_each
 from .session import Session
@@ -29,8 +31,10 @@ Change = frozenset[tuple[str, Value]]  # the readings that are not as chosen
 def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
     """The readings that the claim's answer could depend on."""
     parts = (claim.given, claim.subject, *(claim.over or ()))
+    if not rulebook.readings:
+        return []
     cut = with_monitors(rulebook, *parts)
-    if rulebook.readings and (claim.kind != "count" or claim.over is not None):
+    if claim.kind != "count" or claim.over is not None:
         cut = sliced(cut, *parts)
     names = {variable.name for variable in cut.variables_in(*parts, *cut.machinery)}
     return [name for name, reading in rulebook.readings.items() if name in names and reading.variable.domain.size > 1]
@@ -49,8 +53,38 @@ def with_open_readings(rulebook: Rulebook, names: Sequence[str]) -> Rulebook:
     return replace(rulebook, readings=fixed, choices={**opened, **rulebook.choices})
 
 
+class ClaimUnderReadings:
+    """One claim of a check: under the chosen readings, and then, given a session for that, under the others."""
+
+    def __init__(self, scene: Rulebook, claim: Claim, session: Session, for_others: Session | None) -> None:
+        self.scene = scene
+        self.claim = claim
+        self.is_begun = self.is_answered = False
+        self._main = ClaimSearch(scene, as_it_applies(scene, claim), session)
+        self._for_others = for_others
+        self._others: OtherReadings | None = None
+
+    def search(self, tuning: Tuning) -> Search[None]:
+        return Search(f"answering {self.claim.id}", self._advance, tuning.question_turn, 3)
+
+    def _advance(self, budget: Budget) -> None:
+        self.is_begun = True
+        if not self.is_answered:
+            self._main.advance(budget)
+            self.is_answered = True
+        if self._for_others and self.scene.readings:
+            self._others = self._others or OtherReadings(self.scene, self.claim, self._main.result, self._for_others)
+            self._others.run(budget)
+
+    @property
+    def result(self) -> ClaimResult:
+        if self._others:
+            return self._others.result()
+        return replace(self._main.result, readings_finished=not bearing_on(self.scene, self.claim))
+
+
 class OtherReadings:
-    """Can be run again with more time, and then goes on where it stopped."""
+    """Can be run again, and then goes on where it stopped."""
 
     def __init__(self, rulebook: Rulebook, claim: Claim, main: ClaimResult, session: Session) -> None:
         self.rulebook = rulebook
@@ -61,6 +95,8 @@ class OtherReadings:
         self._in_play = has_play(with_monitors(rulebook, claim.given, claim.subject, *(claim.over or ())))
         self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
         self.answers: dict[Change, ClaimResult] = {frozenset(): main}
+        self._portfolio: Portfolio[None] | None = None
+        self._stopped: dict[object, ClaimSearch] = {}
         self._alike = False  # proved for all combinations at once
         self._ceiling: ClaimResult | None = None  # for an optimum: that of all combinations together
         self._lines = [main.witness.line] if main.witness and main.verdict in PROVED else []
@@ -82,21 +118,43 @@ class OtherReadings:
         return self._alike or (len(self.answers) > len(self.changes) and len(self.changes) <= MOST_COMBINATIONS)
 
     def run(self, budget: Budget) -> None:
-        if len(self.answers) == 1 and len(self.changes) > 1 and not self._in_play:
-            self._look_at_all(budget.share(0.5))
-        if self._in_play and self.claim.kind in YES_OR_NO and FEW_COMBINATIONS <= len(self.changes) < MOST_COMBINATIONS:
-            with suppress(Unfinished, RecursionError):
-                self._answer_all_in_play(budget)
-        if self.finished or not budget.left:
-            return
-        if len(self.changes) > FEW_COMBINATIONS and self._alike_throughout(budget.share(0.5)):
-            self._alike = True
-            return
+        if self._portfolio is None:
+            if len(self.changes) > 1 and not self._in_play:
+                with budget.allowance(budget.tuning.after_example):
+                    self._look_at_all(budget)
+            turn, ahead, count = budget.tuning.question_turn, budget.tuning.all_readings_head_start, len(self.changes)
+            searches = [Search("one by one", self._one_by_one, turn)]
+            if self.claim.kind in YES_OR_NO and count > FEW_COMBINATIONS:
+                searches.insert(0, Search("one proof", self._prove_alike, turn, 1, ahead))
+            if self.claim.kind in YES_OR_NO and self._in_play and FEW_COMBINATIONS <= count < MOST_COMBINATIONS:
+                searches.insert(0, Search("all at once", self._answer_all_in_play, turn, 4, ahead))
+            self._portfolio = Portfolio(searches)
+        for _ in () if self.finished else self._portfolio.turns(budget):
+            if self.finished:
+                break
+
+    def _one_by_one(self, budget: Budget) -> None:
         for change in self.changes[:MOST_COMBINATIONS]:
-            if change not in self.answers and budget.left:
+            if change not in self.answers:
+                budget.spend(2000)
                 result = self._answer(self.rulebook.under(dict(change)), budget)
                 if result.verdict != "unknown":
                     self.answers[change] = result
+
+    def _prove_alike(self, budget: Budget) -> None:
+        self._alike = self._alike_throughout(budget)
+
+    def _final(self, rulebook: Rulebook, claim: Claim, budget: Budget) -> ClaimResult:
+        """Raises Unfinished if the turn ends first. The search is then kept for the next."""
+        key = claim.kind, claim.subject, tuple(rulebook.reading_values.items())
+        search = self._stopped.pop(key, None) or ClaimSearch(rulebook, claim, self.session)
+        try:
+            return search.advance(budget)
+        except Unfinished:
+            if budget.left:
+                return search.result
+            self._stopped[key] = search
+            raise
 
     def _answer_all_in_play(self, budget: Budget) -> None:
         book = self.rulebook
@@ -122,18 +180,18 @@ class OtherReadings:
     def _look_at_all(self, budget: Budget) -> None:
         """Drops the readings that only idle code names, and finds what no combination of the rest can beat."""
         opened = with_open_readings(self.rulebook, self.names)
-        inquiry = Inquiry(opened, self.claim, self.session, budget)
+        inquiry = Inquiry(opened, self.claim, self.session)
         with suppress(Unfinished, RecursionError):
             read = inquiry.situations.static(budget).read_by((inquiry.kept, *inquiry.parts), budget)
             self.names = [name for name in self.names if name in read]
             self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
         if self.claim.kind in ("max", "min") and len(self.changes) > 2 and self._lines:
-            ceiling = answer(opened, self.claim, self.session, budget)
+            ceiling = self._final(opened, self.claim, budget)
             self._ceiling = ceiling if ceiling.verdict in PROVED and not ceiling.despite else None
 
     def _answer(self, rulebook: Rulebook, budget: Budget) -> ClaimResult:
         """An example from another combination often settles this one too."""
-        inquiry = Inquiry(rulebook, self.claim, self.session, budget)
+        inquiry = Inquiry(rulebook, self.claim, self.session)
         settled, sought = self.main, None
         if self._ceiling is not None:
             assert not isinstance(self._ceiling.value, tuple | None)
@@ -143,7 +201,7 @@ class OtherReadings:
             sought = inquiry.sought
         if sought and any(holds_on(rulebook, line, sought) for line in self._lines[:FEW_COMBINATIONS]):
             return settled
-        result = answer(rulebook, self.claim, self.session, budget)
+        result = self._final(rulebook, self.claim, budget)
         if sought and result.witness and _outcome(result) == _outcome(settled):
             self._lines.insert(0, result.witness.line)
         return result
@@ -152,24 +210,25 @@ class OtherReadings:
         """One proof can show that no reading has an example. That none is vacuous is then shown by examples."""
         if self.claim.kind not in YES_OR_NO or self.main.verdict not in PROVED or self.main.witness:
             return False
-        opened = answer(with_open_readings(self.rulebook, self.names), self.claim, self.session, budget)
+        opened = self._final(with_open_readings(self.rulebook, self.names), self.claim, budget)
         if opened.verdict not in PROVED or opened.value != self.main.value:
             return False
         return self.claim.kind == "possible" or self._never_vacuous(bool(opened.despite), budget)
 
     def _never_vacuous(self, can_halt: bool, budget: Budget) -> bool:
-        inquiry = Inquiry(self.rulebook, self.claim, self.session, budget)
+        inquiry = Inquiry(self.rulebook, self.claim, self.session)
         some = replace(self.claim, kind="possible", subject=TRUE)
         if inquiry.kept is TRUE and not can_halt and not self._read_by(self.rulebook.requirements):
             return True
-        first = answer(self.rulebook, some, self.session, budget)
+        first = self._final(self.rulebook, some, budget)
         lines = [first.witness.line] if first.witness else []
         for change in self.changes:
             rulebook = self.rulebook.under(dict(change))
-            if not budget.left or len(self.changes) > MOST_COMBINATIONS:
+            if len(self.changes) > MOST_COMBINATIONS:
                 return False
+            budget.spend(500)
             if not any(holds_on(rulebook, line, inquiry.kept) for line in lines):
-                found = answer(rulebook, some, self.session, budget)
+                found = self._final(rulebook, some, budget)
                 if found.value is not True or found.witness is None:
                     return False
                 lines.append(found.witness.line)

@@ -28,8 +28,8 @@ def under_each(
 
     None if some reading has a fault that is not accepted. Raises Unfinished.
     """
-    inquiry = Inquiry(opened, claim, session, budget)
-    faults = session.faults(opened, budget, urgent=True)
+    inquiry = Inquiry(opened, claim, session)
+    faults = session.faults(opened, budget)
     if faults.unaccepted is not None:
         return None
     if faults.unfinished is not None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ...model.expressions import Node
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.undefined import Fault
-from ...solver.answers import SolverName
+from ...solver.answers import Example, SolverName
 from ...solver.auto import Auto
 from ...solver.engines.static.search import has_play
 from ..common.faults import Flaw, fault_flaw
@@ -17,13 +17,14 @@ from ..common.faults import Flaw, fault_flaw
 if TYPE_CHECKING:
     from .odds import CutShort
 
-MOST_IN_PLAY = 4  # engines, each of which may hold a large list of situations
+MOST_IN_PLAY = 4  # engines for other readings, each of which may hold a large list of situations
 MOST_ENGINES = 16  # enough for each claim of a scene to go through the same few combinations of readings
 
 
 @dataclass
 class Faults:
     flaws: dict[Fault, Flaw] = field(default_factory=dict)
+    examples: dict[Fault, Example] = field(default_factory=dict)
     unfinished: Unfinished | None = None  # set unless it is proved that there is no other
 
     @property
@@ -41,7 +42,7 @@ class Session:
         self.careful = careful
         self.cut_short: CutShort = {}
         self._engines: OrderedDict[tuple[object, tuple[str, ...]], Auto] = OrderedDict()
-        self._faults: dict[object, tuple[Faults, float]] = {}
+        self._faults: dict[object, Faults] = {}
 
     def situations(self, rulebook: Rulebook, *roots: Node | None) -> Auto:
         """An engine that can answer questions on the roots."""
@@ -52,10 +53,10 @@ class Session:
             twin = next(same, None) if has_play(watched) else self._twin(rulebook)
             self._engines[key] = Auto(watched, self.solver, careful=self.careful, twin=twin)
             in_play = [each for each, engine in self._engines.items() if engine.play]
-            if len(in_play) > MOST_IN_PLAY:
+            if len(in_play) > MOST_IN_PLAY and not self.careful:
                 del self._engines[in_play[0]]
-            if len(self._engines) > MOST_ENGINES:
-                self._engines.popitem(last=False)
+            if len(self._engines) - len(in_play) > MOST_ENGINES:
+                del self._engines[next(each for each in self._engines if each not in in_play)]
         self._engines.move_to_end(key)
         return self._engines[key]
 
@@ -65,15 +66,18 @@ class Session:
         alike = (each for each in self._engines.values() if _identity(each.rulebook, machinery) == setups)
         return next((each for each in alike if not each.play), None)
 
-    def faults(self, rulebook: Rulebook, budget: Budget, *, urgent: bool = False) -> Faults:
-        """An unfinished search is made again only if there is far more time for it, or an answer waits on it alone."""
+    def faults(self, rulebook: Rulebook, budget: Budget, *, every: bool = False) -> Faults:
+        """Searches on for a turn. Unless `every` one is wanted, the first that is not accepted is enough."""
         key = _identity(rulebook, _read_by_machinery(rulebook))
-        faults, seconds = self._faults.get(key, (Faults(unfinished=Unfinished("time ran out")), 0.0))
-        if faults.unfinished is not None and (budget.left > 2 * seconds or (urgent and bool(rulebook.actions))):
-            self._faults[key] = (faults, budget.left)
+        faults = self._faults.setdefault(key, Faults(unfinished=Unfinished(OUT_OF_TIME)))
+        if faults.unfinished is not None and (every or not faults.unaccepted):
+            situations = self.situations(rulebook)
             try:
-                for fault, example in self.situations(rulebook).faults(budget):
-                    faults.flaws[fault] = fault_flaw(rulebook, fault, example)
+                for fault, example in situations.faults(budget):
+                    if faults.examples.get(fault) != example:
+                        faults.flaws[fault], faults.examples[fault] = fault_flaw(rulebook, fault, example), example
+                    if not every and faults.unaccepted and situations.play and not situations.play.is_small(budget):
+                        return faults
                 faults.unfinished = None
             except Unfinished as unfinished:
                 faults.unfinished = unfinished

@@ -43,6 +43,7 @@ class ClaimResult:
     note: str = ""  # why there is no value, or what else a reader has to know
     method: str = ""
     engines: tuple[str, ...] = ()
+    audited: int = 0  # listed situations that the referee replayed, with every move and every roll
     despite: tuple[str, ...] = ()  # the known faults at which play was taken to halt
     assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
 
@@ -50,6 +51,7 @@ class ClaimResult:
     low: Value | None = None
     high: Value | None = None
     depth: int | None = None
+    games: int | None = None  # seeded games that were played to their end without settling it
 
     depends_on: tuple[str, ...] = ()
     other_readings: tuple[OtherReading, ...] = ()  # those that change the answer
@@ -74,6 +76,7 @@ class Unchecked:
     reason: str
     scene: str | None = None
     depth: int | None = None
+    games: int | None = None  # seeded games that were played to their end without settling it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,9 +13,9 @@ from ...model.rulebook import Rulebook
 from ...model.values import Value, listing, show, show_cell
 from ...solver.answers import SolverName
 from ...solver.engines.product.pair import Pair
+from ...solver.portfolio import Progress
 from ..check.run import check_by
 from ..common.results import PROVED, CheckResult, ClaimResult, Unchecked
-from ..common.schedule import Progress, Task, run_all
 from ..findings.survey import DEAD
 from .changes import cell_of, changes_between, shared_scenes
 from .play import ALIKE, compare
@@ -166,9 +166,8 @@ def _as_games(
         return comparisons[pair].verdict != "unknown"
 
     pairs = [Pair(*scenes) for scenes in shared_scenes(before, after)]
-    small_first = sorted(pairs, key=lambda each: len(each.shared_state))
-    tasks = [Task(f"comparing {each.books[0].scene or 'play'}", partial(run, each), 4) for each in small_first]
-    run_all(tasks, budget, progress)
+    for pair in sorted(pairs, key=lambda each: len(each.shared_state)):
+        run(pair, budget.share(0.5))
     return [comparisons[pair] for pair in pairs]
 
 

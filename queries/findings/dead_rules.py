@@ -1,11 +1,10 @@
 """Rules, actions and triggers that never apply, in any scene and under any reading."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, partial
 
 from ...model import expressions as e
-from ...model.expressions import TRUE, Defined, Expr, Not, all_of, any_of
+from ...model.expressions import TRUE, Defined, Expr, Not, Shapes, all_of, any_of
 from ...model.findings import Finding
 from ...model.instrumentation import instrument_steps
 from ...model.limits import Budget, Unfinished
@@ -20,7 +19,6 @@ from ..claims.readings import with_open_readings
 from ..claims.session import Session
 from .setups import rules_against
 
-FEW_GAMES = 0.5  # seconds
 Name = tuple[type, str]  # rules, actions and triggers each have ids of their own
 
 
@@ -43,7 +41,7 @@ def _takes_effect(formulas_of: Callable[[str], Formulas], rule: Rule) -> Expr:
 
 
 class DeadSearch:
-    """Can be run again with more time, and then goes on where it stopped."""
+    """Can be run again, and then goes on where it stopped."""
 
     def __init__(self, rulebook: Rulebook, session: Session) -> None:
         self.session = session
@@ -54,6 +52,8 @@ class DeadSearch:
                 if not (isinstance(entry, Rule) and entry.require is not None and entry.when is TRUE):
                     self.suspects.setdefault((type(entry), entry.id), (entry, scene))
         self.beaten = {id for scene in self.scenes for rule in scene.rules.values() for id in rule.overrides}
+        self._same = Shapes()
+        self._midway: dict[object, tuple[InPlay, Expr] | None] = {}
         self._done: set[tuple[str | None, bool]] = set()
 
     def search(self, scene: Rulebook, budget: Budget, *, other_readings: bool = False) -> None:
@@ -67,7 +67,11 @@ class DeadSearch:
         ]
         beaten = [rule for rule in scene.rules.values() if rule.id in self.beaten and rule.settings]
         rulebook = scene
-        if other_readings:
+        if other_readings and (own or beaten):
+            if (scene.scene, False) not in self._done:  # which most likely leaves no suspect
+                self.search(scene, budget)
+                self.search(scene, budget, other_readings=True)
+                return
             read = [variable.name for variable in scene.variables_in(*own, *beaten, *scene.machinery)]
             rulebook = with_open_readings(scene, [name for name in scene.readings if name in read])
         if (own or beaten) and (not other_readings or rulebook.readings != scene.readings):
@@ -82,24 +86,44 @@ class DeadSearch:
         rules = [entry for entry in own if isinstance(entry, Rule)]
         self._clear_requirements(situations, [rule for rule in rules if rule.require is not None], budget)
         applying = {_applies(rule): rule for rule in rules if rule.require is None}
-        for condition in _possible(situations, applying, budget):
+        for condition in self._possible(situations, applying, budget):
             del self.suspects[Rule, applying[condition].id]
         formulas_of = cache(partial(Formulas, rulebook))
         winning = {_takes_effect(formulas_of, rule): rule for rule in beaten}
-        for condition in _possible(situations, winning, budget):
+        for condition in self._possible(situations, winning, budget):
             self.beaten.discard(winning[condition].id)
         if situations.play is not None:
             self._clear_moves(situations.play, [entry for entry in own if not isinstance(entry, Rule)], budget)
 
+    def _possible(self, situations: Auto, conditions: Mapping[Expr, Rule], budget: Budget) -> Iterator[Expr]:
+        if (play := situations.play) is None:
+            impossible = set(situations.static(budget).impossible(list(conditions), budget)) if conditions else set()
+        for condition, rule in conditions.items():
+            met = play.reaches(self._same(condition), budget) if play else condition not in impossible
+            if met or self._met_midway(situations, rule, condition, budget):
+                yield condition
+
+    def _met_midway(self, situations: Auto, rule: Rule, condition: Expr, budget: Budget) -> bool:
+        """A rule is at work, too, if a trigger sees it apply and at once makes it stop."""
+        key = situations, self._same(condition)
+        if key not in self._midway:
+            noting = instrument_steps(situations.rulebook, {each.outcome for each in rule.settings}, condition)
+            self._midway[key] = noting and (InPlay(noting[0], situations.solver, tidy=False), noting[1])
+        midway = self._midway[key]
+        return midway is not None and midway[0].find(midway[1], budget).value is not None
+
     def _clear_moves(self, play: InPlay, moves: Sequence[Entry], budget: Budget) -> None:
-        """A few random games mostly show every one at work, long before a large game is listed or written out."""
-        names = {(type(entry), entry.id) for entry in moves}
-        if names and not play.listed.graph.complete:
-            used = _named(*play.walks.used(budget.share(0.9, at_most=FEW_GAMES))) & names
-            names -= used
-            self.suspects = {name: each for name, each in self.suspects.items() if name not in used}
-        for name in names - _named(*play.unused(budget)) if names else ():
-            del self.suspects[name]
+        actions, triggers = ([each.id for each in moves if isinstance(each, kind)] for kind in (Action, Trigger))
+        simulator = play.simulation.simulator
+        try:
+            used = _named(actions, triggers) - _named(*play.unused(actions, triggers, budget)) if moves else set()
+        except Unfinished:
+            self._acquit(_named(simulator.used_actions, simulator.used_triggers))
+            raise
+        self._acquit(used)
+
+    def _acquit(self, names: set[Name]) -> None:
+        self.suspects = {name: each for name, each in self.suspects.items() if name not in names}
 
     def _clear_requirements(self, situations: Auto, rules: Sequence[Rule], budget: Budget) -> None:
         """A rule that forbids its own `when` is at work, so it is tried against the other rules only."""
@@ -139,7 +163,7 @@ class DeadSearch:
         message = what[type(entry)].format(entry.id)
         blockers = None
         if isinstance(entry, Rule) and not has_play(scene):
-            with suppress(Unfinished):
+            with budget.allowance(budget.tuning.tidying):
                 static = self.session.situations(scene).static(budget)
                 blockers = rules_against(static, static.truth(_applies(entry), budget), budget, entry.id)
         if blockers:
@@ -150,18 +174,3 @@ class DeadSearch:
             message += ": its `when` holds in no situation" + " before the end" * isinstance(entry, Action)
         advice = "Check its `when`, or take it out if it is left over."
         return Finding("dead-rule", f"{message}.", entry.place, (entry.id,), e.names_in(entry.when), advice)
-
-
-def _possible(situations: Auto, conditions: Mapping[Expr, Rule], budget: Budget) -> Iterator[Expr]:
-    if situations.play is None:
-        impossible = set(situations.static(budget).impossible(list(conditions), budget)) if conditions else set()
-    for condition, rule in conditions.items():
-        met = situations.play.reaches(condition, budget) if situations.play else condition not in impossible
-        if met or _met_midway(situations, rule, condition, budget):
-            yield condition
-
-
-def _met_midway(situations: Auto, rule: Rule, condition: Expr, budget: Budget) -> bool:
-    """A rule is at work, too, if a trigger sees it apply and at once makes it stop."""
-    noting = instrument_steps(situations.rulebook, {each.outcome for each in rule.settings}, condition)
-    return noting is not None and InPlay(noting[0], situations.solver, tidy=False).reaches(noting[1], budget)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations_with_replacement
 
 from ...model import expressions as e
 from ...model.expressions import Cause, Compare, Defined, Expr, Fold, Hazard, Not, UndefinedAt, all_of, any_of
 from ...model.findings import Finding, blocks_of
-from ...model.limits import Budget
+from ...model.limits import Budget, Unfinished
 from ...model.outcomes import Formulas, chained, differ, disagree, for_some, key_bindings, key_locals
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule, each_binding
@@ -31,6 +32,8 @@ class OutcomeSearch:
         self.situations = situations
         self.budget = budget
         self.proposals = {rule: self.formulas.proposals(rule) for rule in self.formulas.rules}
+        self._clashes: dict[object, Found] = {}  # the examples that `_contesting` has met
+        self._classes: dict[tuple[Key, ...], Table] = {}
 
     def _example(self, condition: Expr) -> Found | None:
         """A situation in which the condition holds for some cell, and the keys of all such cells there."""
@@ -54,14 +57,32 @@ class OutcomeSearch:
         clear, clash = dict(sound), disagree(chained([*sound.values()]))
         condition = clash
         while clear and (found := self._example(condition)):
-            replay, cells = found
+            replay, cells = self._clashes[len(clear)] = found
             for names in cells:
                 clear = {rule: each for rule, each in clear.items() if not replay.peek(_all_worked_out(each), names)}
             condition = all_of(clash, any_of(*map(_all_worked_out, clear.values())))
         return [rule for rule in sound if rule not in clear]
 
     def conflicts(self) -> Iterator[Finding]:
-        rules = self._contesting() if len(self.formulas.rules) > 2 else self.formulas.rules
+        told = set()
+        try:
+            for finding in self._every_conflict():
+                told.add(finding.rules)
+                yield finding
+        except Unfinished:  # a conflict that is in hand does not wait for the proof that there is no other
+            for replay, (names, *_) in self._clashes.values():
+                rules = [r for r, each in self.proposals.items() if replay.peek(_all_worked_out(_sound(each)), names)]
+                pairs = (
+                    p for p in combinations_with_replacement(rules, 2) if replay.peek(self._differs(p[0], p[1:]), names)
+                )
+                if (finding := self._conflict(*next(pairs), (replay, [names]))).rules not in told:
+                    told.add(finding.rules)
+                    yield finding
+            raise
+
+    def _every_conflict(self) -> Iterator[Finding]:
+        rules = self.formulas.rules
+        rules = self._contesting() if len(rules) > (1 if self.situations.play else 2) else rules
         for position, rule in enumerate(rules):
             several = bool(rule.bindings) or sum(each.outcome == self.outcome.name for each in rule.settings) > 1
             rivals = list(rules[position + (not several) :])
@@ -87,6 +108,7 @@ class OutcomeSearch:
             return
         for keys in classes.values():
             table = Table("", self.outcome.keys, Kind.TRUTH, dict.fromkeys(keys, True), default=False)
+            table = self._classes.setdefault(tuple(keys), table)  # the same question again, if a turn cuts it short
             yield from filter(None, [self._example(all_of(e.Lookup(key_locals(self.outcome), table), condition))])
 
     def _differs(self, rule: Rule, rivals: Sequence[Rule]) -> Expr:
@@ -129,13 +151,14 @@ class OutcomeSearch:
         keys = blocks_of(*map(_key, cells))
         return Finding("gap", message, outcome.place, rules, tuple(subjects), advice, replay.witness(), keys=keys)
 
-    def flaws(self) -> Iterator[Flaw]:
-        """Only what is written in a rule itself: what goes wrong in another outcome is that one's finding."""
+    def flaws_of(self, rule: Rule) -> Iterator[Flaw]:
+        """Only what is written in the rule itself: what goes wrong in another outcome is that one's finding."""
+        settings = [each for each in rule.settings if each.outcome == self.outcome.name]
+        hazards = e.hazards(rule.when, *settings) | {Hazard(Cause.RANGE, each.place) for each in settings}
+        return self._flaws("rules", rule.id, _all_worked_out(self.proposals[rule]), hazards)
+
+    def own_flaws(self) -> Iterator[Flaw]:
         outcome, formulas = self.outcome, self.formulas
-        for rule, proposals in self.proposals.items():
-            settings = [each for each in rule.settings if each.outcome == outcome.name]
-            hazards = e.hazards(rule.when, *settings) | {Hazard(Cause.RANGE, each.place) for each in settings}
-            yield from self._flaws("rules", rule.id, _all_worked_out(proposals), hazards)
         yield from self._flaws("outcomes", outcome.name, outcome.when, e.hazards(outcome.when))
         if (fallback := formulas.fallback) is not None:
             used = all_of(*(Not(formulas.applies(rule)) for rule in formulas.rules))

@@ -1,19 +1,26 @@
 """Findings that show only in play: lock-ups, loops, and triggers whose order matters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ...model.expressions import Read
 from ...model.findings import Finding
+from ...model.instrumentation import excusing_lock_ups, excusing_traps
 from ...model.interpreter import Values
-from ...model.limits import Budget
+from ...model.limits import Budget, Unfinished
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.rules import each_binding
 from ...model.source import InternalError, Place
 from ...model.undefined import Halted
 from ...model.values import listing, show_cell
-from ...solver.answers import Play, Race
+from ...model.witness import Line
+from ...solver.answers import Engine, Example, Race
+from ...solver.auto import Auto
+from ...solver.in_play import InPlay
+from ..claims.session import Session
+from ..common.known import accepting
 from ..common.replay import Replay
 
 MOST_NAMED = 6
@@ -35,10 +42,62 @@ def _can_always_stop(rulebook: Rulebook) -> bool:
     )
 
 
-def stuck(rulebook: Rulebook, play: Play, budget: Budget) -> Iterator[Finding]:
-    example = None if _can_always_stop(rulebook) else play.stuck(budget)
-    if example is None:
-        return
+class DeadEnds:
+    """The search for one kind of dead end. After each, it goes on in a game that has a way out of those like it."""
+
+    def __init__(self, rulebook: Rulebook, session: Session) -> None:
+        self.rulebook = rulebook
+        self.session = session
+        self._found: list[Finding] = []
+        self._rest: Engine | None = None
+
+    def lock_ups(self, budget: Budget) -> Iterator[Finding]:
+        """One for each last move. Those in which the same names bar the way are told as one."""
+        try:
+            self._search(lambda engine: engine.stuck(budget), _lock_up, excusing_lock_ups)
+        except Unfinished:
+            yield from _merged(self.rulebook, self._found)
+            raise
+        yield from _merged(self.rulebook, self._found)
+
+    def traps(self, budget: Budget) -> Iterator[Finding]:
+        """One for each set of actions that can still be played."""
+        try:
+            self._search(lambda engine: engine.endless(budget), _trap, excusing_traps)
+        except Unfinished:
+            yield from self._found
+            raise
+        yield from self._found
+
+    def _search(
+        self,
+        ask: Callable[[Engine], Example | None],
+        describe: Callable[[Rulebook, Example], Finding],
+        excusing: Callable[[Rulebook, Sequence[Collection[str]]], Rulebook],
+    ) -> None:
+        rulebook = self.rulebook
+        engine = self._rest or self.session.situations(rulebook).play
+        assert engine is not None
+        while not _can_always_stop(rulebook) and (example := ask(engine)):
+            moves = tuple(move for move in example.line.moves if move.action in rulebook.actions)
+            self._found.append(found := describe(rulebook, replace(example, line=Line(example.line.setup, moves))))
+            entry = accepting(found, rulebook.known)
+            if rulebook.end is None or (entry and not entry.rules and not entry.subjects):  # all others are like it
+                return
+            excused = excusing(rulebook, [each.rules for each in self._found])
+            engine = self._rest = InPlay(excused, self.session.solver)
+
+
+def _merged(rulebook: Rulebook, lock_ups: Sequence[Finding]) -> Iterator[Finding]:
+    groups: dict[object, list[Finding]] = {}
+    for each in lock_ups:
+        groups.setdefault((frozenset(each.subjects), accepting(each, rulebook.known)), []).append(each)
+    for first, *others in groups.values():
+        after = listing((id for each in others for id in each.rules), "or")
+        yield replace(first, message=first.message + f" It can also happen after {after}." * bool(after))
+
+
+def _lock_up(rulebook: Rulebook, example: Example) -> Finding:
     replay = Replay(rulebook, example)
     conditions = [(action.when, pick) for action in rulebook.actions.values() for pick in each_binding(action.pick)]
     if any(replay.interpreter.value(when, pick) for when, pick in [(rulebook.ended, {}), *conditions]):
@@ -51,13 +110,10 @@ def stuck(rulebook: Rulebook, play: Play, budget: Budget) -> Iterator[Finding]:
     witness = replay.witness()
     subjects = tuple(dict.fromkeys(name for name, _ in witness.facts))
     place = rulebook.actions[moves[-1].action].place if moves else _end_place(rulebook)
-    yield Finding("stuck", message, place, tuple(move.action for move in moves[-1:]), subjects, advice, witness)
+    return Finding("stuck", message, place, tuple(move.action for move in moves[-1:]), subjects, advice, witness)
 
 
-def endless(rulebook: Rulebook, play: Play, budget: Budget) -> Iterator[Finding]:
-    example = None if _can_always_stop(rulebook) else play.endless(budget)
-    if example is None:
-        return
+def _trap(rulebook: Rulebook, example: Example) -> Finding:
     replay, referee = Replay(rulebook, example), Referee(rulebook)
     situation = replay.situations[-1]
     if referee.ended(situation):
@@ -73,11 +129,22 @@ def endless(rulebook: Rulebook, play: Play, budget: Budget) -> Iterator[Finding]
     message = f"Play {where}, though {listing(legal, 'or')} can still be played."
     advice = "Add a way out, such as a turn limit, or let `end` cover this case."
     advice = advice if rulebook.end else "Say with `end:` when play is over."
-    yield Finding("endless", message, _end_place(rulebook), tuple(legal), (), advice, replay.witness(rulebook.ended))
+    return Finding("endless", message, _end_place(rulebook), tuple(legal), (), advice, replay.witness(rulebook.ended))
 
 
-def order(rulebook: Rulebook, play: Play, budget: Budget) -> Iterator[Finding]:
-    for race in play.races(budget):
+def order(situations: Auto, budget: Budget) -> Iterator[Finding]:
+    rulebook, races = situations.rulebook, dict[frozenset[str], Race]()
+    assert situations.play is not None
+    try:
+        races.update((frozenset((race.first, race.second)), race) for race in situations.play.races(budget))
+    except Unfinished:
+        yield from _races(rulebook, races.values())
+        raise
+    yield from _races(rulebook, races.values())
+
+
+def _races(rulebook: Rulebook, races: Iterable[Race]) -> Iterator[Finding]:
+    for race in races:
         replay = Replay(rulebook, race.example)
         usual = replay.situations[-1]
         other = next((each for each in _other_endings(replay, race) if each != usual), None)

@@ -1,129 +1,159 @@
-"""The search for findings in a rulebook and its scenes, as tasks that can each be cut short."""
+"""The search for findings in a rulebook and its scenes, as searches that can each be stopped and taken up again."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from ...model.findings import CODES, Finding
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.rulebook import Rulebook
+from ...model.rules import Rule
 from ...model.source import Place
+from ...model.tuning import Tuning
 from ...model.values import key_count
-from ...solver.answers import Play
-from ...solver.auto import Auto
+from ...solver.engines.static.search import has_play
+from ...solver.portfolio import Portfolio, Search
 from ..claims.session import Session
 from ..common.faults import Flaw, as_findings
 from ..common.known import marked, stale
 from ..common.results import Unchecked
-from ..common.schedule import Allowance, Task
-from . import play as play_findings
 from .boards import board_findings
 from .dead_rules import DeadSearch
 from .outcomes import OutcomeSearch
+from .play import DeadEnds, order
 from .setups import contradiction
 from .tables import table_findings
 from .text import duplicates, missing
 
-Search = Callable[[Budget], Iterable[Finding | Flaw]]
+Finder = Callable[[Budget], Iterable[Finding | Flaw]]
+Key = tuple[str | None, str]  # a scene, and what is sought in it
+Surveyed = Mapping[Key, tuple[list[Finding | Flaw], Unchecked | None]]
 DEAD = ("dead-rule", "overridden")
 FAULTS = ("undefined", "out-of-range")
-VAST = 200  # cells of state, beyond which a search over play seldom ends
-BRIEF_LOOK = 2.0  # seconds
 ONLY_BRIEFLY = "play here is vast, so it had only a brief look (--timeout searches longer)"
 
 
-def _is_vast(scene: Rulebook) -> bool:
-    return bool(scene.actions) and sum(key_count(each.variable.keys) for each in scene.state.values()) > VAST
-
-
 class Survey:
-    """If `brief`, the searches over play in a vast scene share a short allowance, and are not tried again."""
+    """If `brief`, the searches over play in a vast scene share an allowance, provided that there are other scenes."""
 
-    def __init__(self, rulebook: Rulebook, session: Session, *, brief: bool = False) -> None:
+    def __init__(self, rulebook: Rulebook, session: Session, tuning: Tuning, *, brief: bool = False) -> None:
         self.rulebook = rulebook
         self.session = session
+        self.tuning = tuning
+        self.surveyed: dict[Key, tuple[list[Finding | Flaw], Unchecked | None]] = {}  # of the searches that have begun
+        self.independent: set[str] = set()  # the names of the searches that another process could make
+        self._brief = brief and bool(rulebook.scenes)
         self._dead = DeadSearch(rulebook, session)
-        self._allowances = {each.scene: Allowance(BRIEF_LOOK) for each in self._dead.scenes if brief and _is_vast(each)}
-        self._found: dict[tuple[str | None, str], list[Finding | Flaw]] = {}
+        self._planned: dict[Key, Unchecked] = {}
         self._gaps: dict[Place, str | None] = {}  # the scene in which each was found
-        self._unchecked: dict[tuple[str | None, str], Unchecked] = {}
 
-    def tasks(self, scene: Rulebook) -> Iterator[Task]:
-        task = partial(self._task, scene)
+    def _is_brief(self, scene: Rulebook) -> bool:
+        cells = sum(key_count(each.variable.keys) for each in scene.state.values())
+        return self._brief and bool(scene.actions) and cells > self.tuning.vast_state
 
-        def situations() -> Auto:
-            return self.session.situations(scene)
-
-        yield task("rules that contradict", ("contradiction",), lambda until: contradiction(situations(), until))
-        dead = ("rules that never apply", DEAD, partial(self._search_dead, scene, False))
-        if scene.scene in self._allowances:  # a few examples settle this one, so it goes first and gets most
-            yield task(*dead, weight=4)
+    def searches(self, scene: Rulebook) -> list[Search[None]]:
+        plan, situations = partial(self._plan, scene), partial(self.session.situations, scene)
+        first = plan("rules that contradict", ("contradiction",), lambda budget: contradiction(situations(), budget))
         loops = ("endless",) if scene.triggers else ()
-        yield task("steps that are undefined or out of range", (*FAULTS, *loops), partial(self._faults, scene))
+        rest = [plan("steps that are undefined or out of range", (*FAULTS, *loops), partial(self._faults, scene))]
         for name in scene.outcomes:
-            yield task(
-                f"conflicts and gaps in {name}", ("conflict", "gap", *FAULTS), partial(self._outcome, scene, name)
+            rest.append(
+                plan(f"conflicts and gaps in {name}", ("conflict", "gap", *FAULTS), *self._outcome(scene, name))
             )
-        searches = [
-            ("lock-ups", "stuck", play_findings.stuck),
-            ("play that cannot end", "endless", play_findings.endless),
-        ]
-        searches = searches if scene.actions else []
-        searches += [("triggers whose order matters", "order", play_findings.order)] if scene.triggers else []
-        for what, code, search in searches:
-            yield task(what, (code,), partial(self._in_play, scene, search))
-        if scene.scene not in self._allowances:
-            yield task(*dead)
+        if scene.actions:
+            rest.append(plan("lock-ups", ("stuck",), DeadEnds(scene, self.session).lock_ups))
+            rest.append(plan("play that cannot end", ("endless",), DeadEnds(scene, self.session).traps))
+        if scene.triggers:
+            rest.append(plan("triggers whose order matters", ("order",), lambda budget: order(situations(), budget)))
+        dead = plan("rules that never apply", DEAD, partial(self._search_dead, scene, False))
+        if not self._is_brief(scene):
+            return [first, *rest, dead]
+        dead.weight = 4  # a few examples settle this one, so it goes first and gets most
+        return [first, self._briefly(f"looking at {scene.scene or 'the whole game'}", [dead, *rest], 1)]
 
-    def last_tasks(self) -> Iterator[Task]:
+    def last_searches(self) -> Iterator[Search[None]]:
         for scene in (scene for scene in self._dead.scenes if scene.readings):
-            yield self._task(scene, "rules that apply under no reading", DEAD, partial(self._search_dead, scene, True))
+            search = self._plan(
+                scene, "rules that apply under no reading", DEAD, partial(self._search_dead, scene, True)
+            )
+            yield self._briefly(search.name, [search], 0.1) if self._is_brief(scene) else search
 
-    def _task(self, scene: Rulebook, what: str, codes: tuple[str, ...], search: Search, weight: int = 1) -> Task:
-        key = (scene.scene, what)
-        allowance = None if "contradiction" in codes else self._allowances.get(scene.scene)
-        if allowance:
-            allowance.admit(weight)
+    def _briefly(self, name: str, searches: Sequence[Search[None]], part: float) -> Search[None]:
+        work = self.tuning.brief_look * part
+        self.independent -= {each.name for each in searches}
+        for each in searches:
+            each.first_turn = each.weight * work / 4 / len(searches)
 
-        def run(budget: Budget) -> bool:
-            found: list[Finding | Flaw] = []
+        def look(budget: Budget) -> None:
+            with budget.allowance(work):
+                Portfolio(searches).finish(budget)
+
+        return Search(name, look, work)
+
+    def _plan(self, scene: Rulebook, what: str, codes: tuple[str, ...], *finders: Finder) -> Search[None]:
+        """The finders take turns, so that one which cannot finish holds up no other."""
+        key, name = (scene.scene, what), f"looking for {what}" + (f" in {scene.scene}" if scene.scene else "")
+        is_brief = self._is_brief(scene) and "contradiction" not in codes
+        unchecked = Unchecked(what=what, codes=codes, reason=ONLY_BRIEFLY if is_brief else OUT_OF_TIME, scene=key[0])
+        self._planned[key] = unchecked
+        self.independent |= set() if codes == DEAD else {name}
+        found: list[list[Finding | Flaw]] = [[] for _ in finders]
+
+        def find(number: int, budget: Budget) -> None:
+            again: list[Finding | Flaw] = []
             try:
-                with allowance.turn(budget, weight) if allowance else nullcontext(budget) as turn:
-                    found.extend(search(turn))
-                self._unchecked.pop(key, None)
-            except (Unfinished, RecursionError) as error:
-                stop = error if isinstance(error, Unfinished) else Unfinished("the rules are nested too deeply")
-                reason = ONLY_BRIEFLY if allowance else stop.reason
-                self._unchecked[key] = Unchecked(what=what, codes=codes, reason=reason, scene=key[0], depth=stop.depth)
-            self._found[key] = max(found, self._found.get(key, []), key=len)
-            return allowance is not None or key not in self._unchecked
+                again.extend(finders[number](budget))
+            finally:
+                found[number] = max(again, found[number], key=len)
 
-        return Task(f"looking for {what}" + (f" in {scene.scene}" if scene.scene else ""), run)
+        parts = Portfolio(Search("", partial(find, n), self.tuning.engine_turn) for n in range(len(finders)))
+
+        def run(budget: Budget) -> None:
+            stop: Unchecked | None = None
+            try:
+                for each in parts.open:
+                    each.first_turn = min(budget.left, self.tuning.question_turn)
+                parts.finish(budget)
+            except Unfinished as error:
+                reason = unchecked.reason if error.reason == OUT_OF_TIME else error.reason
+                stop = replace(unchecked, reason=reason, depth=error.depth, games=error.games)
+                raise
+            finally:
+                self.surveyed[key] = [item for items in found for item in items], stop
+
+        return Search(name, run, self.tuning.question_turn)
+
+    def take(self, surveyed: Surveyed) -> None:
+        """What another process has made of some of the searches."""
+        for key, (found, stop) in surveyed.items():
+            self.surveyed[key] = max(found, self.surveyed.get(key, ([], None))[0], key=len), stop
 
     def _faults(self, scene: Rulebook, budget: Budget) -> Iterator[Flaw]:
-        faults = self.session.faults(scene, budget)
+        faults = self.session.faults(scene, budget, every=True)
         yield from faults.flaws.values()
         if faults.unfinished is not None:
             raise faults.unfinished
 
-    def _outcome(self, scene: Rulebook, name: str, budget: Budget) -> Iterator[Finding | Flaw]:
-        search = OutcomeSearch(scene, name, self.session.situations(scene), budget)
-        yield from search.conflicts()
-        # A gap is one finding however many scenes have it, and over play it can lie a whole game away.
-        gaps = self._gaps.get(search.outcome.place, scene.scene)
-        for gap in search.gaps() if gaps == scene.scene else ():
-            if not any(each.code == "gap" and (each.keys or each.rules) for each in scene.known):
-                self._gaps[gap.place] = scene.scene
-            yield gap
-        yield from search.flaws()
+    def _outcome(self, scene: Rulebook, name: str) -> Iterator[Finder]:
+        @cache
+        def search(budget: Budget) -> OutcomeSearch:
+            return OutcomeSearch(scene, name, self.session.situations(scene), budget)
 
-    def _in_play(
-        self, scene: Rulebook, search: Callable[[Rulebook, Play, Budget], Iterator[Finding]], budget: Budget
-    ) -> Iterator[Finding]:
-        play = self.session.situations(scene).play
-        assert play is not None
-        return search(scene, play, budget)
+        def gaps(budget: Budget) -> Iterator[Finding]:
+            # A gap is one finding however many scenes have it, and over play it can lie a whole game away.
+            if self._gaps.get(scene.outcomes[name].place, scene.scene) == scene.scene:
+                for gap in search(budget).gaps():
+                    if not any(each.code == "gap" and (each.keys or each.rules) for each in scene.known):
+                        self._gaps[gap.place] = scene.scene
+                    yield gap
+
+        def flaws(rules: Sequence[Rule], budget: Budget) -> Iterator[Flaw]:
+            return (flaw for rule in rules for flaw in search(budget).flaws_of(rule))
+
+        rules = scene.setters[name]
+        yield from (lambda budget: search(budget).conflicts(), gaps)
+        yield from (partial(flaws, each) for each in ([[rule] for rule in rules] if has_play(scene) else [rules]))
+        yield lambda budget: search(budget).own_flaws()
 
     def _search_dead(self, scene: Rulebook, other_readings: bool, budget: Budget) -> list[Finding]:
         self._dead.search(scene, budget, other_readings=other_readings)
@@ -132,7 +162,8 @@ class Survey:
     def results(self, budget: Budget) -> tuple[list[Finding], list[Unchecked]]:
         rulebook = self.rulebook
         findings = [each for scene in self._dead.scenes for each in self._in_scene(scene)]
-        unchecked = list(self._unchecked.values())
+        stops = (self.surveyed.get(key, ([], planned))[1] for key, planned in self._planned.items())
+        unchecked = [stop for stop in stops if stop]
         if not self._dead.suspects and not self._dead.beaten:  # everything was seen at work somewhere
             unchecked = [each for each in unchecked if each.codes != DEAD]
         open_codes = {code for each in unchecked for code in each.codes}
@@ -144,7 +175,12 @@ class Survey:
         for finding in findings:
             # An accepted finding must not stand in for one like it that is not accepted.
             distinct.setdefault((_identity(finding), finding.reason), finding)
-        flaws = (item.finding for items in self._found.values() for item in items if isinstance(item, Flaw))
+        flaws = (
+            item.finding
+            for items in (found for found, _ in self.surveyed.values())
+            for item in items
+            if isinstance(item, Flaw)
+        )
         every, findings = [*findings, *flaws], list(distinct.values())
         if all(each.chosen == each.default for scene in self._dead.scenes for each in scene.readings.values()):
             findings += [marked(each, rulebook.known) for each in stale(rulebook.known, every, open_codes)]
@@ -152,7 +188,7 @@ class Survey:
         return findings, unchecked
 
     def _in_scene(self, scene: Rulebook) -> Iterator[Finding]:
-        found = [item for (name, _), items in self._found.items() if name == scene.scene for item in items]
+        found = [item for key in self._planned if key[0] == scene.scene for item in self.surveyed.get(key, ([],))[0]]
         for finding in (
             *scene.remarks,
             *missing(scene),

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from ...model.claims import Answer
 from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
@@ -13,15 +12,16 @@ from ...model.tables import covered
 from ...model.values import Value, show
 from ...solver.answers import SolverName
 from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns, cost_of
+from ...solver.portfolio import Progress
+from ..claims.answer import answer_all
 from ..claims.readings import as_it_applies
 from ..claims.session import Session
 from ..common.overlays import Overlay, Plain, amended, declaring, entries, written_claim
 from ..common.results import PROVED, ClaimResult
-from ..common.schedule import Progress, Task, run_all
 from .cells import kept_promises, open_cells, seen_by_scenes
 from .goals import CHANCES, Goal, matching, read_goals
 from .results import Edit, MendedClaim, MendResult, Varied
-from .search import MendSearch, answer_in, bearing, with_edits
+from .search import MendSearch, bearing, with_edits
 
 CONFIRMING = 2.0  # seconds for a second opinion on the least cost
 
@@ -85,16 +85,10 @@ class _Mending:
     def _answers(
         self, rulebook: Rulebook, ids: Iterable[str], budget: Budget, *, careful: bool = False
     ) -> dict[str, ClaimResult]:
-        results: dict[str, ClaimResult] = {}
-        session = Session(self.solver, careful=careful)
-
-        def run(id: str, turn: Budget) -> bool:
-            results[id] = answer_in(rulebook, id, session, turn)
-            return results[id].verdict != "unknown"
-
-        by_scene = sorted(dict.fromkeys(ids), key=lambda id: rulebook.claims[id].scene or "")
-        run_all([Task(f"answering {id}", partial(run, id), 4) for id in by_scene], budget, self.progress)
-        return results
+        claims = sorted((rulebook.claims[id] for id in dict.fromkeys(ids)), key=lambda claim: claim.scene or "")
+        questions = ((rulebook.in_scene(claim.scene), claim) for claim in claims)
+        applying = ((scene, as_it_applies(scene, claim)) for scene, claim in questions)
+        return answer_all(applying, Session(self.solver, careful=careful), budget, self.progress)
 
     def run(self, keepable: set[str], budget: Budget) -> MendResult:
         rulebook = self.rulebook

@@ -24,13 +24,13 @@ from ...solver.engines.repair.opened import Opened
 from ...solver.engines.repair.sketch import Sketch
 from ...solver.engines.repair.unknowns import Cost, Edits, OpenCell, Unknowns, cost_of
 from ...solver.engines.static.search import has_play
+from ...solver.portfolio import Progress
 from ...solver.terms.term import Term, evaluate
 from ..claims.answer import answer
 from ..claims.inquiry import guarded
 from ..claims.session import Session
 from ..common.overlays import Overlay, amended
 from ..common.results import ClaimResult
-from ..common.schedule import Progress
 from .goals import Goal, Needs, kept_by
 
 HALTING = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict")

@@ -19,6 +19,7 @@ from ...model.source import InternalError
 from ...model.undefined import Fault, Undefined
 from ...model.values import Domain, Kind, Number, Value, all_keys, show_cell
 from ...model.witness import Line
+from ...solver.engines.explicit.simulator import uniform_game
 from .match import Ending, Halt, replay, setups_with
 
 CONFIDENCE = 0.95
@@ -211,7 +212,10 @@ class _Dealer:
     def play(self, game: Game, fault: Fault | None) -> None:
         """Plays one game, and counts it only if the deadline lets all of that be done."""
         moves: list[tuple[Option, Faces]] = []
-        ending, last = self._play_out(game, fault or game.start, moves)
+        last, goes_on = uniform_game(game, fault or game.start, self.random, moves, self.most_moves)
+        ending: Ending = "halted"
+        if not isinstance(last, Fault):
+            ending = "unfinished" if goes_on else "ended" if game.ended(last) else "stuck"
 
         def line() -> Line:
             return Line(game.setup, tuple(game.move(*move) for move in moves))
@@ -227,22 +231,6 @@ class _Dealer:
         self.endings[ending] += 1
         if gravity not in self.examples:
             self.examples[gravity] = line()
-
-    def _play_out(
-        self, game: Game, state: State | Fault, moves: list[tuple[Option, Faces]]
-    ) -> tuple[Ending, State | Fault]:
-        while not isinstance(state, Fault):
-            if not (options := game.legal_actions(state)):
-                return "ended" if game.ended(state) else "stuck", state
-            if len(moves) == self.most_moves:
-                return "unfinished", state
-            option = options[0] if len(options) == 1 else self.random.choice(options)
-            unsettled, faces = game.unsettled_sample(state, option, self.random)
-            state = game.settle(unsettled)
-            moves.append((option, faces))
-            if not len(moves) % 64:
-                game.budget.spend()
-        return "halted", state
 
     def _score(self, game: Game, state: State) -> _Gravity:
         values = _values(self.subjects, game, state)

@@ -11,7 +11,7 @@ from ...model.rulebook import Rulebook
 from ...model.source import RulebookError, mistake
 from ...model.values import Value
 from ...solver.answers import SolverName
-from ..common.schedule import Progress
+from ...solver.portfolio import Progress
 from .grid import Grid, Point
 from .work import Answers, SweptAnswer, packed
 from .workers import Cluster, Local, Workers

@@ -46,24 +46,14 @@ def packed(questions: Mapping[str, tuple[Rulebook, Claim]], solver: SolverName, 
 
 
 def answer_parcel(parcel: tuple[str, bytes]) -> Answers:
-    from ..claims.answer import answer
+    from ..claims.answer import answer_all
     from ..claims.session import Session
-    from ..common.schedule import Task, run_all
 
     if parcel[0] != _version():
         raise mistake(f"A worker has ruleproof {_version()}, and this is {parcel[0]}.", mend="Install the same on all.")
     tune_interpreter()
     questions, solver, seconds = pickle.loads(parcel[1])
-    answers: Answers = {}
-    session = Session(solver)
-
-    def run(scene: Rulebook, claim: Claim, budget: Budget) -> bool:
-        result = answer(scene, claim, session, budget)
-        answers[claim.id] = SweptAnswer(verdict=result.verdict, value=result.value, note=result.note)
-        return result.verdict != "unknown"
-
     by_scene = sorted(questions, key=lambda question: question[1].scene or "")
     with _ONE_AT_A_TIME:
-        tasks = [Task("", partial(run, *each), 4) for each in by_scene]
-        with_a_roomy_stack(partial(run_all, tasks, Budget.after(seconds), None))
-    return answers
+        results = with_a_roomy_stack(partial(answer_all, by_scene, Session(solver), Budget.after(seconds)))
+    return {id: SweptAnswer(verdict=each.verdict, value=each.value, note=each.note) for id, each in results.items()}

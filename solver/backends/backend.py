@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from ...model.limits import SOLVER_THREAD, Budget, Unfinished, busy_solvers
+from ...model.limits import OUT_OF_TIME, SOLVER_THREAD, Budget, Unfinished, busy_solvers
 from ..terms.term import Assignment, Term
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Backend(Protocol):
         """Some of the conditions that cannot hold together, seldom the fewest; None if all can."""
 
     def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
-        """Gives what it has when time runs out."""
+        """Gives what it has when its turn is over."""
 
 
 @atexit.register
@@ -48,7 +48,7 @@ def _let_solvers_stop() -> None:
     """A solver that is still busy when Python shuts down aborts the process."""
     budget = Budget.after(10)
     for thread in busy_solvers():
-        thread.join(budget.left)
+        thread.join(budget.seconds_left)
 
 
 def stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget) -> T:
@@ -66,7 +66,7 @@ def stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget)
 
     threading.Thread(target=run, name=SOLVER_THREAD, daemon=True).start()
     try:
-        in_time = finished.wait(min(budget.left + GRACE, threading.TIMEOUT_MAX))
+        in_time = finished.wait(min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX))
     finally:
         if not finished.is_set():
             stop()
@@ -74,5 +74,5 @@ def stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget)
     if errors and in_time:
         raise errors[0]
     if not results:
-        raise Unfinished("time ran out")
+        raise Unfinished(OUT_OF_TIME)
     return results[0]

@@ -1,18 +1,19 @@
 """The adapter for CP-SAT. It is not incremental, so each question gets a model of its own."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 from ortools.sat.python import cp_model
 
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..terms.factory import Terms
 from ..terms.term import Assignment, Term, evaluate
-from .backend import Optimum, TooWide, stoppable
+from .backend import GRACE, Optimum, TooWide, stoppable
 from .cpsat_terms import CpSatTerms
 
-QUICK_WORK = 1.0  # in CP-SAT's own deterministic seconds
+SECOND = 1_500_000  # the work in one of CP-SAT's deterministic seconds
+QUICK = 1.0  # such seconds
 MOST_MEGABYTES = 2000
 _USUAL = {
     "num_workers": 1,
@@ -39,19 +40,24 @@ class CpSat:
             made.require(constraint)
         return made
 
-    def _run(self, made: CpSatTerms, budget: Budget, **settings: object) -> tuple[Any, Any]:
+    def _run(self, made: CpSatTerms, budget: Budget, most: float = inf, **settings: object) -> tuple[Any, Any]:
         budget.spend()
         solver = cp_model.CpSolver()
-        for name, value in {**_USUAL, "max_time_in_seconds": budget.left, **settings}.items():
+        turn = budget.left / SECOND
+        limits = {"max_time_in_seconds": budget.seconds_left, "max_deterministic_time": min(most, turn)}
+        for name, value in {**_USUAL, **limits, **settings}.items():
             setattr(solver.parameters, name, value)
         status = stoppable(lambda: solver.solve(made.model), solver.stop_search, budget)
         if status == cp_model.MODEL_INVALID:
             raise TooWide(f"CP-SAT refuses the model ({made.model.validate()[:80]})")
+        budget.spent += 1000 + solver.deterministic_time * SECOND
+        if status not in _DECIDED and solver.deterministic_time >= 0.9 * turn:
+            budget.spent += budget.left  # or a rounding would pass for a limit
         return solver, status
 
     def _attempts(self, made: CpSatTerms, budget: Budget) -> list[tuple[Any, Any]]:
         """One plain search, and if that is not enough all of CP-SAT's, interleaved so that runs repeat exactly."""
-        attempts = [self._run(made, budget, max_deterministic_time=QUICK_WORK)]
+        attempts = [self._run(made, budget, QUICK)]
         if attempts[0][1] not in _DECIDED:
             try:
                 attempts.append(self._run(made, budget, num_workers=2, interleave_search=True))
@@ -63,7 +69,7 @@ class CpSat:
         made = self._model(conditions, budget)
         solver, status = self._attempts(made, budget)[-1]
         if status == cp_model.UNKNOWN:
-            raise Unfinished("time ran out")
+            raise _undecided(budget)
         return None if status == cp_model.INFEASIBLE else _assignment(made, solver)
 
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
@@ -74,7 +80,7 @@ class CpSat:
         made.model.add_assumptions(switches)
         solver, status = self._run(made, budget)
         if status == cp_model.UNKNOWN:
-            raise Unfinished("time ran out")
+            raise _undecided(budget)
         if status != cp_model.INFEASIBLE:
             return None
         blamed = set(solver.sufficient_assumptions_for_infeasibility())
@@ -100,3 +106,7 @@ class CpSat:
 
 def _assignment(made: CpSatTerms, solver: Any) -> Assignment:
     return {term: int(solver.value(variable)) for term, variable in made.variables.items()}
+
+
+def _undecided(budget: Budget) -> Unfinished:
+    return Unfinished("CP-SAT gave up" if budget.left and budget.seconds_left > GRACE else OUT_OF_TIME)

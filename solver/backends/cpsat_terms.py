@@ -36,7 +36,7 @@ class CpSatTerms:
     def made(self, term: Term) -> Linear:
         if term not in self._made:
             for each in below([term], self._made):
-                self.budget.spend()
+                self.budget.spend(25)
                 if max(-each.low, each.high) > WIDEST or (each.op is Op.SUM and _reach(each) > WIDEST):
                     raise TooWide("the numbers are too large for CP-SAT")
                 self._made[each] = self._translate(each)

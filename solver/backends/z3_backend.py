@@ -1,18 +1,60 @@
 """The adapter for Z3. It is incremental, so many small questions on the same rules are cheap."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import z3
 
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..terms.factory import Terms
 from ..terms.term import Assignment, Term, evaluate
 from .backend import Optimum, stoppable
 from .z3_terms import Ast, Z3Terms
 
 MOST_MEGABYTES = 2000
+
+STEP = 0.35  # the work in one step of Z3's resource count
+_CALL = 150  # the work of any call
+
+
+class Meter:
+    """Z3's resource count for one context, as work."""
+
+    def __init__(self) -> None:
+        self._counted = 0
+        self._at = 0  # where the count stood among the statistics last time
+
+    def charge(self, solver: Any, budget: Budget) -> None:
+        ref, statistics = solver.ctx.ref(), solver.statistics()
+        size = z3.Z3_stats_size(ref, statistics.stats)
+        for at in sorted(range(size), key=lambda at: abs(size - self._at - at)):
+            if z3.Z3_stats_get_key(ref, statistics.stats, at) == "rlimit count":
+                self._at, count = size - at, int(statistics[at][1])
+                budget.spent += _CALL + (count - self._counted) * STEP
+                self._counted = count
+                return
+
+    def within_turn(self, solver: Any, check: Callable[[], Any], give_up: Callable[[], None], budget: Budget) -> Any:
+        """The answer of a check that may take what is left of the turn. `give_up` leaves a busy context behind."""
+        budget.spend()
+        steps, abandoned = int(min(budget.left / STEP, 2**32)) + 1, list[bool]()
+        solver.set(rlimit=steps if steps < 2**32 else 0, timeout=int(min(budget.seconds_left, 1e6) * 1000) + 1)
+
+        def stop() -> None:
+            abandoned.append(True)
+            give_up()
+
+        result = stoppable(check, stop, budget)
+        if abandoned:
+            raise Unfinished(OUT_OF_TIME)
+        self.charge(solver, budget)
+        if result == z3.Z3_L_UNDEF:
+            reason = solver.reason_unknown()
+            if reason in ("timeout", "canceled", "max. resource limit exceeded") or not budget.left:
+                budget.pause()
+            raise Unfinished(f"Z3 gave up ({reason})")
+        return result
 
 
 class Z3:
@@ -29,6 +71,7 @@ class Z3:
         self._z3 = Z3Terms(self.terms, self._context)
         self._solver = z3.SimpleSolver(ctx=self._context)
         self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES)
+        self._meter = Meter()
         self._asserted = 0
         self._switches: dict[Term, Ast] = {}
 
@@ -52,7 +95,6 @@ class Z3:
             self._asserted += 1
         switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
         facts, self._z3.facts = self._z3.facts, []
-        solver.set(timeout=int(min(budget.left, 1e6) * 1000) + 1)
 
         def check() -> Any:
             for fact in facts:
@@ -64,15 +106,10 @@ class Z3:
             self._begin()  # the old context may still be busy
 
         try:
-            result = stoppable(check, give_up, budget)
+            result = self._meter.within_turn(solver, check, give_up, budget)
         except z3.Z3Exception as error:
             self._begin()
             raise Unfinished(f"Z3 gave up ({error})") from None
-        if context is not self._context:
-            raise Unfinished("time ran out")
-        if result == z3.Z3_L_UNDEF:
-            reason = solver.reason_unknown()
-            raise Unfinished("time ran out" if budget.left < 0.05 or reason == "timeout" else f"Z3 gave up ({reason})")
         return bool(result == z3.Z3_L_TRUE)
 
     def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:

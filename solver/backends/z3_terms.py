@@ -51,7 +51,7 @@ class Z3Terms:
 
     def truth(self, term: Term, budget: Budget) -> Ast:
         for each in below([term], self._made):
-            budget.spend()
+            budget.spend(30)
             self._made[each] = self._translate(each, budget)
         return self._made[term]
 

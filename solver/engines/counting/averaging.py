@@ -65,7 +65,7 @@ class Averager:
             return terms.false
         used = (term.support | kept.support) & self.dice
         if (term, kept) not in self._known:
-            self.budget.spend()
+            self.budget.spend(100)
             self._known[term, kept] = self._split(term, kept, used, scope)
         return terms.scaled(self._known[term, kept], assignments(terms, among & ~used, scope))
 

@@ -55,7 +55,7 @@ class ComponentCounter:
         return total
 
     def _branch(self, part: Term, scope: Scope) -> int:
-        self.budget.spend()
+        self.budget.spend(100 + 10 * len(part.parts))
         candidates = part.support & self.counted
         variable = scope[self._next(part, candidates or part.support, scope)]
         self.charge([part], variable)
@@ -89,10 +89,10 @@ class ComponentCounter:
 def by_cases_or_totals(tally: ComponentCounter, by_cases: Callable[[], T], by_totals: Callable[[Budget], T]) -> T:
     """A few cases are tried sooner than NumPy is imported. Running totals come next, and the cases again last."""
     tally.work_left = FEW_CASES
-    with suppress(Unfinished, RecursionError):
+    with suppress(RecursionError), tally.budget.up_to_its_limits():
         return by_cases()
-    with suppress(Unfinished):
-        return by_totals(tally.budget.share(0.8))
+    with tally.budget.up_to_its_limits():
+        return by_totals(tally.budget)
     tally.work_left = inf
     return by_cases()
 

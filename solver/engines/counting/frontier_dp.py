@@ -184,7 +184,7 @@ class _Run:
             rows.example[step.variable] = rows.columns[step.variable].astype(narrow)
         kept = np.ones(len(rows.ways), bool)
         for term, positions in step.work:
-            self.budget.spend()
+            self.budget.spend(20 + len(kept) / 100)
             if term.op is Op.CONNECTED:
                 self._connect(rows, term, positions, at)
             elif gathers(term):

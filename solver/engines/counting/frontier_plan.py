@@ -61,7 +61,7 @@ class FrontierPlan:
 
     def _cost(self, order: Sequence[Term]) -> float:
         """About how many rows all steps hold between them, from the bits that are remembered after each."""
-        self.budget.spend()
+        self.budget.spend(5 * len(self.terms))
         known_at, change = self._known_at(order), [0.0] * len(order)
         for term in self.terms:
             held = log2(term.high - term.low + 1)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from random import Random
 
+from ....executor.compiler.runtime import polled
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
@@ -12,7 +13,7 @@ from ....model.variables import Variable
 from .setups import Cells, ChoiceSearch
 
 _MOST_CELLS_LISTED = 150_000
-_PATIENCE = 500  # pauses of the search
+_PATIENCE = 4000  # pauses of the search
 
 
 class RandomSetups:
@@ -41,7 +42,7 @@ class RandomSetups:
         choices, faults = random.choice(self._listed)
         if not self._all_listed:
             # An unlucky first value can lead the search astray for ever, and then a listed one has to do.
-            found = filter(None, islice(self._search.run(budget, random), _PATIENCE))
+            found = filter(None, polled(budget, islice(self._search.run(budget, random), _PATIENCE), self._search.work))
             choices, faults = next(found, (choices, faults))
         setup = dict(choices)
         for dice in self._dice:

@@ -44,30 +44,25 @@ class ChoiceSearch:
             if name in rulebook.choices and (slot := unit.slot(rulebook.choices[name], key)) is not None
         }
         self._requirements = list(requirements(compiled(rulebook)))
-        self._chosen = Chosen()
-
-    def allow(self, budget: Budget) -> None:
-        """Gives the latest run a new deadline."""
-        self._chosen[BUDGET] = budget
+        self.work = 20 + len(self._cells) / 4  # of each thing that `run` gives
 
     def every(self, budget: Budget) -> Iterator[tuple[Cells, list[Fault]]]:
         for found in self.run(budget):
-            budget.spend()
+            budget.spend(self.work)
             if found is not None:
                 yield found
 
     def run(self, budget: Budget, random: Random | None = None) -> Iterator[tuple[Cells, list[Fault]] | None]:
-        """Also gives None now and then, for the caller to look at the clock. `random` mixes up the values."""
-        self._chosen = Chosen({BUDGET: budget, START: None})
-        chosen: Context = self._chosen
-        attempt = _Attempt(self._chosen)
+        """Also gives None now and then, for the caller to count the work. `random` mixes up the values."""
+        chosen: Context = Chosen({BUDGET: budget, START: None})
+        attempt = _Attempt(chosen)
         if not attempt.passes(self._requirements, []):
             return
         # Pinned cells come first, so that nothing is chosen that clashes with them.
         stack: list[Iterator[_Agenda | None]] = [iter([_ahead_of(self._cells, sorted(self._pinned))])]
         steps = 0
         while stack:
-            if not (steps := steps + 1) % 64:
+            if not (steps := steps + 1) % 8:
                 yield None
             try:
                 agenda = next(stack[-1])

@@ -1,190 +1,299 @@
-"""Seeded random play, which finds examples in games too large to list. It never proves that there is none.
+"""The simulator: seeded play, at random, towards what it has not yet seen, or greedily towards a goal."""
 
-Each search stops after `walks` games or at its deadline, whichever comes first, and does not raise Unfinished.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from operator import ne
 from random import Random
+from typing import NamedTuple
 
 from ....executor.game import Faces, Game, Option, State, compiled
-from ....model.expressions import Expr
-from ....model.limits import Budget, Unfinished
-from ....model.referee import Illegal
+from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
-from ....model.values import Number
-from ....model.witness import Line, Move
-from ...answers import Example, Race
-from .races import RaceFinder
+from ....model.values import Value
+from ....model.witness import Line
+from .listing import Games
 from .random_setups import RandomSetups
 
-Goal = Callable[[Game, State | Fault], object]
-WALKS = 300
-_LONGEST = 2000  # moves
-_MOST_REPLAYED = 200_000  # moves, while one line is shortened
-_LIKINGS = (1, 1, 8, 64, 512)
+Fact = tuple[int, Value]  # a cell's slot, and a value that a move gave it
+Weights = dict[str, float]  # for each action
+Distance = Callable[["Visit", State], float]
+MOST_CELLS = 12_000_000  # over all the situations that are kept
+WHOLE_GAME = 2000  # moves, unless it still meets new facts
+LONGEST = 200_000
+LENGTHS = (4, 8, 8, 16, 16, 32, 32, 64)  # moves in a walk from a situation that was kept
+_WEIGHTS = (0.001, 0.001, 1, 1, 8, 64)
+_RIVALS = 200  # facts that are weighed against one another
+_MOST_FACTS = 1_000_000
 
 
-@dataclass
-class _Walk:
+class Trail(NamedTuple):
+    """Moves as a linked list, which lines share as far as they agree."""
+
+    earlier: "Trail | None"
+    option: Option
+    faces: Faces
+
+
+@dataclass(eq=False, slots=True)
+class Visit:
+    """A state as some `do` has left it, and the way there. Triggers may still be due."""
+
     game: Game
-    result: State | Fault
-    unsettled: State | Fault  # what the last move left, before the triggers
-    fired: list[str] = field(default_factory=list)
-    options: Sequence[Option] = ()
-    moves: list[tuple[Option, Faces]] = field(default_factory=list)
+    state: State
+    trail: Trail | None = None
+    moves: int = 0
+    parent: "Visit | None" = None  # only where all are kept, since a long game would fill the memory
+    fired: str = ""  # the trigger that led here, if no move did
+    weights: Weights | None = None  # in the walk that came here
 
     @property
     def line(self) -> Line:
-        return Line(self.game.setup, tuple(self.game.move(*move) for move in self.moves))
+        moves, trail = [], self.trail
+        while trail is not None:
+            moves.append(self.game.move(trail.option, trail.faces))
+            trail = trail.earlier
+        return Line(self.game.setup, tuple(reversed(moves)))
+
+    def then(self, option: Option, faces: Faces, state: State, *, linked: bool = True) -> "Visit":
+        return Visit(self.game, state, Trail(self.trail, option, faces), self.moves + 1, self if linked else None)
 
 
-class Walks:
-    def __init__(self, rulebook: Rulebook, seed: int = 0, walks: int = WALKS) -> None:
+@dataclass(eq=False, slots=True)
+class Situation:
+    """What a visit comes to once its triggers have run."""
+
+    visit: Visit
+    state: State
+    options: list[Option]  # the legal moves, less those that are faults
+    is_new: bool = False  # it has a fact that no other had
+    ends_game: bool = False  # one that was played through from its start
+
+
+@dataclass(slots=True)
+class Walk:
+    at: Situation
+    left: int  # moves
+    weights: Weights | None = None  # without them, all legal moves are equally likely
+    habit: float = 0.0  # the chance of making the last move again
+    curious: bool = False  # it prefers moves that were never made
+    is_whole: bool = False
+    last: Option | None = None
+
+
+class Simulator:
+    """Notes every fault, lock-up and use that it meets. With a `root`, play starts there."""
+
+    def __init__(self, rulebook: Rulebook, games: Games = Game, root: Visit | None = None) -> None:
         self.rulebook = rulebook
-        self._seed = seed
-        self._walks = walks
+        self.root = root
+        self.random = Random(0)
+        self.faults: dict[Fault, Line] = {}
+        self.stuck: Visit | None = None
+        self.used_actions: set[str] = set()
+        self.used_triggers: set[str] = set()
+        self.moves = self.games = 0
+        self.on_arrival: Callable[[Situation], object] = bool
+        cells = len(compiled(rulebook).state_cells)
+        self.room = MOST_CELLS // (cells + 100)  # situations
+        self._work = 14 + cells / 12
+        self._new_game = games
         self._setups: RandomSetups | None = None
+        self._tried: set[Option] = set()
+        self._often: dict[Fact, int] = {}
+        self._facts: list[Fact] = []  # those whose situations are kept, oldest first
+        self._earliest: dict[Fact, Situation] = {}
+        self._latest: dict[Fact, Situation] = {}
+        self._walks: dict[str, Walk | None] = dict.fromkeys(("uniform", "biased", "novel"))
+        self._spent = dict.fromkeys(self._walks, 0.0)
 
-    def find(self, condition: Expr, budget: Budget) -> Example | None:
-        holds = compiled(self.rulebook).expression(condition)
-        return self._first(lambda game, state: not isinstance(state, Fault) and holds(state, game.context), budget)
-
-    def best(self, subject: Expr, given: Expr, highest: bool, budget: Budget) -> tuple[Number, Example] | None:
-        """The best value that was met, which need not be the best that there is."""
-
-        def worth(game: Game, state: State | Fault) -> Number | None:
-            if isinstance(state, Fault) or not game.value(given, state):
-                return None
-            value = game.value(subject, state)
-            assert not isinstance(value, str)
-            return value
-
-        best: tuple[Number, Game, list[tuple[Option, Faces]]] | None = None
-        with suppress(Unfinished):
-            for walk in self._steps(budget.share(0.8)):
-                value = worth(walk.game, walk.result)
-                if value is not None and (best is None or (value > best[0] if highest else value < best[0])):
-                    best = value, walk.game, walk.moves.copy()
-        if best is None:
-            return None
-        most, game, moves = best
-        played = [game.move(*move) for move in moves]
-        return most, shortened(game, played, lambda game, state: worth(game, state) == most, budget)
-
-    def stuck(self, budget: Budget) -> Example | None:
-        def is_stuck(game: Game, state: State | Fault) -> bool:
-            return not (isinstance(state, Fault) or game.legal_actions(state) or game.ended(state))
-
-        return self._first(is_stuck, budget)
-
-    def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
-        found = set()
-        with suppress(Unfinished):
-            for walk in self._steps(budget):
-                ahead = [(option.fault, [walk.game.move(option, ())]) for option in walk.options if option.fault]
-                for fault, last in [(walk.result, [])] if isinstance(walk.result, Fault) else ahead:
-                    if fault not in found:
-                        found.add(fault)
-                        yield fault, shortened(walk.game, [*walk.line.moves, *last], _reaching(fault), budget)
-
-    def races(self, budget: Budget) -> Iterator[Race]:
-        finder = RaceFinder()
-        with suppress(Unfinished):
-            for walk in self._steps(budget):
-                if walk.fired and not isinstance(walk.unsettled, Fault):
-                    for first, second in finder.races(walk.game, walk.unsettled):
-                        yield Race(first, second, Example(walk.line, shortest=not walk.moves))
-
-    def used(self, budget: Budget) -> tuple[set[str], set[str]]:
-        """The ids of the actions that were seen to be legal, and of the triggers that were seen to fire."""
-        actions: set[str] = set()
-        triggers: set[str] = set()
-        with suppress(Unfinished):
-            for walk in self._steps(budget):
-                actions.update(option.action for option in walk.options if not option.fault)
-                triggers.update(walk.fired)
-                if len(actions) + len(triggers) == len(self.rulebook.actions) + len(self.rulebook.triggers):
-                    break
-        return actions, triggers
-
-    def _first(self, goal: Goal, budget: Budget) -> Example | None:
-        with suppress(Unfinished):
-            for walk in self._steps(budget):
-                if goal(walk.game, walk.result):
-                    return shortened(walk.game, walk.line.moves, goal, budget)
-        return None
-
-    def _steps(self, budget: Budget) -> Iterator[_Walk]:
-        """Each walk at its start and after each of its moves."""
-        random = Random(self._seed)
-        self._setups = self._setups or RandomSetups(self.rulebook, budget, {}, most_listed=100)
-        for _ in range(self._walks if self._setups.exist else 0):
+    def play(self, budget: Budget) -> None:
+        """A few more moves, by whichever way of playing has had least work."""
+        way, before = min(self._spent, key=self._spent.__getitem__), budget.spent
+        try:
             budget.spend()
-            setup, faults = self._setups.draw(random, budget)
-            game = Game(self.rulebook, setup, budget)
-            yield from (_Walk(game, fault, fault) for fault in faults)
-            if not faults:
-                yield from self._walk(game, random)
+            walk = self._walks[way] = self._walks[way] or self._set_out(way, budget)
+            for _ in range(8):
+                if walk is None or not self.step(walk, budget):
+                    self._walks[way] = None
+                    break
+                if walk.at.is_new and walk.at.visit.moves < LONGEST:
+                    walk.left = max(walk.left, WHOLE_GAME // 10 if walk.is_whole else LENGTHS[0])
+        finally:
+            self._spent[way] += budget.spent - before
 
-    def _walk(self, game: Game, random: Random) -> Iterator[_Walk]:
-        # Even odds would keep every game near the average. Likings that differ from game to game reach the extremes.
-        liking = {id: random.choice(_LIKINGS) for id in self.rulebook.actions}
-        habit, last = random.choice((0.0, 0.0, 0.9)), None
-        walk = _Walk(game, game.start, game.laid_out())
-        game.settle(walk.unsettled, walk.fired)
-        while True:
-            state = walk.result
-            walk.options = () if isinstance(state, Fault) else game.legal_actions(state)
-            yield walk
-            if isinstance(state, Fault) or not walk.options or len(walk.moves) == _LONGEST:
-                return
-            game.budget.spend()
-            if last is None or random.random() >= habit or last not in walk.options:
-                ids = list(dict.fromkeys(option.action for option in walk.options))
-                (id,) = random.choices(ids, [liking[id] for id in ids])
-                last = random.choice([option for option in walk.options if option.action == id])
-            walk.unsettled, faces = game.unsettled_sample(state, last, random)
-            walk.fired.clear()
-            walk.result = game.settle(walk.unsettled, walk.fired)
-            walk.moves.append((last, faces))
+    def _set_out(self, way: str, budget: Budget) -> Walk | None:
+        if way == "novel" and (rare := self.rare(budget)):
+            walk = self.biased(rare, self.random.choice(LENGTHS))
+            walk.curious = True
+            return walk
+        if (start := self.start(budget)) is None:
+            return None
+        walk = Walk(start, WHOLE_GAME) if way == "uniform" else self.biased(start, WHOLE_GAME)
+        walk.is_whole = True
+        return walk
 
+    def biased(self, at: Situation, length: int) -> Walk:
+        """Even odds would keep every game near the average. Weights that differ by the walk reach the extremes."""
+        random = self.random
+        weights = at.visit.weights if at.visit.weights and random.random() < 0.4 else self._weights()
+        return Walk(at, length, weights, random.choice((0.0, 0.0, 0.9)))
 
-def _reaching(fault: Fault) -> Goal:
-    return lambda _, result: result == fault
+    def _weights(self) -> Weights:
+        return {id: self.random.choice(_WEIGHTS) for id in self.rulebook.actions}
 
+    def rare(self, budget: Budget) -> Situation | None:
+        """A situation in which some cell has just taken a value that it seldom takes."""
+        random, facts = self.random, self._facts
+        if not facts:
+            return None
+        rivals = facts if len(facts) <= _RIVALS else [*random.sample(facts, _RIVALS), facts[-1]]
+        budget.spend(10 + len(rivals) / 2)
+        (fact,) = random.choices(rivals, [self._often[each] ** -2.0 for each in rivals])
+        fact = facts[-1] if self._often[facts[-1]] < 3 else fact
+        self._often[fact] += 1
+        return random.choice((self._earliest, self._latest))[fact]
 
-def shortened(game: Game, moves: Sequence[Move], goal: Goal, budget: Budget) -> Example:
-    """Leaves out ever smaller runs of moves, for as long as the rest still reaches the goal."""
-    game.budget = budget.share(0.5)
-    run, replayed = len(moves) // 2 or len(moves), 0
-    with suppress(Unfinished):
-        while run and replayed < _MOST_REPLAYED:
-            length = len(moves)
-            for start in reversed(range(0, length, run)):
-                if start < len(moves) and replayed < _MOST_REPLAYED:
-                    game.budget.spend()
-                    replayed += len(moves)
-                    shorter = _up_to(game, [*moves[:start], *moves[start + run :]], goal)
-                    moves = moves if shorter is None else shorter
-            run = run // 2 or (len(moves) < length)
-    game.budget = budget
-    return Example(Line(game.setup, tuple(moves)), shortest=not moves)
+    def step(self, walk: Walk, budget: Budget) -> bool:
+        """One move, unless the walk is over. After a fault it stays where it was, and tries something else."""
+        at = walk.at
+        if not at.options or walk.left <= 0:
+            return False
+        at.visit.weights = at.visit.weights or walk.weights
+        walk.last = self._choice(walk)
+        after = self.arrive(self.moved(at, walk.last, budget), at.state, budget, walk.is_whole)
+        walk.at, walk.left = after or at, walk.left - (1 if after else 1 + walk.left // 20)
+        return True
 
+    def _choice(self, walk: Walk) -> Option:
+        random, options = self.random, walk.at.options
+        if walk.curious and random.random() < 0.5 and (untried := [o for o in options if o not in self._tried]):
+            return random.choice(untried)
+        if walk.weights is None or len(options) == 1:
+            return random.choice(options)
+        if walk.last is not None and random.random() < walk.habit and walk.last in options:
+            return walk.last
+        ids = list(dict.fromkeys([option.action for option in options]))
+        (id,) = random.choices(ids, [walk.weights[id] for id in ids])
+        return random.choice([option for option in options if option.action == id])
 
-def _up_to(game: Game, moves: Sequence[Move], goal: Goal) -> list[Move] | None:
-    """Those of the moves that are legal when their turn comes, up to the goal; None if they miss it."""
-    state, played = game.start, []
-    if goal(game, state):
-        return []
-    for move in moves:
+    def greedy(self, at: Situation, options: Sequence[Option], distance: Distance, budget: Budget) -> Situation | None:
+        """Tries each of the moves once, and takes the first that comes nearest."""
+        tries = [
+            end for option in options if (visit := self.moved(at, option, budget)) and (end := self.settled(visit))
+        ]
+        best = min(tries, key=lambda end: distance(*end), default=None)
+        return best and self._situation(*best, at.state, budget)
+
+    def first(self, budget: Budget) -> Visit | None:
+        """The root, or else a set-up at random."""
+        if self.root is not None:
+            return self.root
+        self._setups = self._setups or RandomSetups(self.rulebook, budget, {}, most_listed=20)
+        if not self._setups.exist:
+            return None
+        setup, faults = self._setups.draw(self.random, budget)
+        budget.spend(3 * self._work + len(setup))
+        game = self._new_game(self.rulebook, setup, budget)
+        for fault in faults:
+            self._note(fault, Visit(game, ()))
+        if faults:
+            return None
+        state = game.laid_out()
+        if isinstance(start := game.start, Fault):
+            self._note(start, Visit(game, ()))
+        return None if isinstance(state, Fault) else Visit(game, state)
+
+    def start(self, budget: Budget) -> Situation | None:
+        return self.arrive(self.first(budget), None, budget)
+
+    def moved(self, at: Situation, option: Option, budget: Budget) -> Visit | None:
+        """With a roll at random. None if the move is a fault."""
+        at.visit.game.budget = budget
+        budget.spend(self._work + len(at.options) / 4)
+        self.moves += 1
+        if len(self._tried) < _MOST_FACTS:
+            self._tried.add(option)
+        after, faces = at.visit.game.unsettled_sample(at.state, option, self.random)
+        if isinstance(after, Fault):
+            self._note(after, at.visit.then(option, faces, ()))
+            return None
+        return self._after(at.visit, option, faces, after)
+
+    def _after(self, visit: Visit, option: Option, faces: Faces, state: State) -> Visit:
+        return visit.then(option, faces, state, linked=False)
+
+    def settled(self, visit: Visit) -> tuple[Visit, State] | None:
+        """The state once the triggers have run, unless that is a fault."""
+        state = visit.game.settle(visit.state, fired := list[str]())
+        self.used_triggers.update(fired)
         if isinstance(state, Fault):
-            break
-        with suppress(Illegal):
-            state = game.apply(state, move)
-            played.append(move)
-            if goal(game, state):
-                return played
-    return None
+            self._note(state, visit)
+            return None
+        return visit, state
+
+    def arrive(
+        self, visit: Visit | None, before: State | None, budget: Budget, whole: bool = False
+    ) -> Situation | None:
+        if visit is None:
+            return None
+        visit.game.budget = budget
+        settled = self.settled(visit)
+        return settled and self._situation(*settled, before, budget, whole)
+
+    def _situation(
+        self, visit: Visit, state: State, before: State | None, budget: Budget, whole: bool = False
+    ) -> Situation:
+        offered = visit.game.legal_actions(state)
+        situation = Situation(visit, state, [option for option in offered if not option.fault])
+        for option in offered if len(offered) > len(situation.options) else ():
+            if option.fault:
+                self._note(option.fault, visit.then(option, (), ()))
+        if len(self.used_actions) < len(self.rulebook.actions):
+            self.used_actions.update([option.action for option in situation.options])
+        if not offered:
+            if not visit.game.ended(state) and (self.stuck is None or visit.moves < self.stuck.moves):
+                self.stuck = visit
+            situation.ends_game = whole or not visit.moves
+            self.games += situation.ends_game
+        elif before is not None and situation.options:
+            self._count(situation, before)
+        self.on_arrival(situation)
+        return situation
+
+    def _count(self, situation: Situation, before: State) -> None:
+        often, state = self._often, situation.state
+        for fact in compress(enumerate(state), map(ne, state, before)):
+            if fact not in often:
+                often[fact], self._earliest[fact], situation.is_new = 0, situation, True
+                self._facts.append(fact)
+            often[fact] += 1
+            if fact in self._earliest:
+                self._latest[fact] = situation
+        if len(self._facts) > self.room:
+            for fact in self._facts[: self.room // 2]:
+                del self._earliest[fact], self._latest[fact]
+            del self._facts[: self.room // 2]
+            if len(often) > _MOST_FACTS:
+                self._often = {fact: often[fact] for fact in self._facts}
+
+    def _note(self, fault: Fault, visit: Visit) -> None:
+        if fault not in self.faults or visit.moves < len(self.faults[fault].moves):
+            self.faults[fault] = visit.line
+
+
+def uniform_game(
+    game: Game, state: State | Fault, random: Random, moves: list[tuple[Option, Faces]], most: int
+) -> tuple[State | Fault, bool]:
+    """One game with even odds and no notes, for estimates. Gives where it stopped, and whether it could go on."""
+    while not isinstance(state, Fault) and (options := game.legal_actions(state)):
+        if len(moves) == most:
+            return state, True
+        option = options[0] if len(options) == 1 else random.choice(options)
+        unsettled, faces = game.unsettled_sample(state, option, random)
+        state = game.settle(unsettled)
+        moves.append((option, faces))
+        if not len(moves) % 64:
+            game.budget.spend(200)
+    return state, False

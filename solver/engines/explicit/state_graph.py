@@ -1,143 +1,117 @@
-"""Every situation of a rulebook, found breadth first, so that the line to each is a shortest one.
+"""The state graph: every situation, found breadth first, so that the line to each is a shortest one.
 
-The graph grows only as far as it is asked to, and work that a deadline cut short is taken up again by the next call.
+It grows only as far as it is asked to, and a step that the budget stops can be taken again without harm.
 """
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
-from math import prod
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from ....executor.game import Game, Option, Outcome, State, compiled
-from ....model.limits import Budget, Unfinished
+from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
-from ....model.values import key_count
+from ....model.values import Cell, Value
 from ....model.witness import Line, Move
-from .setups import Cells, ChoiceSearch, dice_count, dice_rolls
 
-MOST_SETUPS = 100_000
-MOST_SITUATIONS = 2_000_000
-MOST_BYTES = 512 * 2**20  # as estimated from the numbers of states, cells and moves
-_FIRST_FEW = 500  # set-ups that are listed when it is plain from the outset that there are too many
+Setup = Mapping[Cell, Value]
 NO_PARENT = -1
-FAULT = -1  # as the target of a move; hubs are numbered downwards from it
+FAULT = -1  # the one node for all faults; chance nodes are numbered downwards from it
 
 
 class StateGraph:
-    """Situations are numbered in the order in which they were found."""
+    """Situations are numbered in the order in which they were found. Each legal move leads to a situation, to FAULT,
+    or to a chance node, which leads to several with a weight for each. Moves with one successor key share theirs.
 
-    def __init__(self, rulebook: Rulebook, most_situations: int = MOST_SITUATIONS) -> None:
+    `triggered` is kept only for those who ask, since it can double the memory.
+    """
+
+    def __init__(self, rulebook: Rulebook, *, keep_triggered: bool = False) -> None:
         self.rulebook = rulebook
         self.games: list[Game] = []  # of each situation
         self.states: list[State] = []
         self.expanded = 0  # all moves from the situations before this one are known
         self.stuck: list[int] = []
         self.dead_ends: list[int] = []  # where play has ended or is stuck
-        self.hubs: list[array[int]] = []  # the results of the moves that many situations share
         self.faults: dict[Fault, Line] = {}
         self.triggered: list[tuple[Game, int, State]] = []  # each state in which a trigger was due, and its parent
-        self.used_actions: set[str] = set()
+        self.used_actions: dict[str, int] = {}  # each with the first situation in which it is legal
         self.used_triggers: set[str] = set()
-        self._hub_numbers: dict[tuple[Game, Hashable], int] = {}
-        self._hub_moves = 0
-        self._settles = compiled(rulebook).settles
+        program = compiled(rulebook)
+        self._settles, self._keep_triggered = program.settles, keep_triggered
+        self._state_bytes = 250 + 8 * len(program.state_cells)
+        self._setup_bytes = 500 + 8 * rulebook.setup_size
+        self._result_work = 1.5 + len(program.state_cells) / 25
         self._parents = array("i")
-        self._targets, self._first_target = array("i"), array("q", [0])
+        self._setups: dict[int, Setup] = {}  # of the starts whose game stands for several
+        self._moves, self._first_move = array("i"), array("q", [0])
+        self._results, self._first_result = array("i"), array("q", [0])
+        self._weights: list[tuple[int, ...]] = []
+        self._distinct_weights: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._shared: dict[tuple[Game, Hashable], int] = {}
         self._numbers: dict[Game, dict[State, int]] = {}
         self._settled: dict[tuple[Game, State], State | Fault] = {}
         self._level_ends: list[int] = []  # how many situations need no more than 0, 1, 2... moves
-        self._most_situations = most_situations
-        self._most_setups = _FIRST_FEW if _free_setups(rulebook) > MOST_SETUPS else MOST_SETUPS
-        self._search: ChoiceSearch | None = None
-        self._setups: Iterator[tuple[Cells, list[Fault]] | None] | None = None
-        self._setups_done = 0
+
+    @property
+    def has_starts(self) -> bool:
+        """Whether they are all there."""
+        return bool(self._level_ends)
 
     @property
     def complete(self) -> bool:
-        return bool(self._level_ends) and self.expanded == len(self.states)
+        return self.has_starts and self.expanded == len(self.states)
 
     @property
     def nodes(self) -> range:
-        """The hubs, the one node for all faults, and the situations."""
-        return range(FAULT - len(self.hubs), len(self.states))
+        return range(FAULT - len(self._weights), len(self.states))
 
-    def targets(self, node: int) -> Sequence[int]:
-        if node <= FAULT:
-            return () if node == FAULT else self.hubs[FAULT - node - 1]
-        return self._targets[self._first_target[node] : self._first_target[node + 1]]
+    @property
+    def bytes(self) -> int:
+        """An estimate. Each edge is held twice while the search for endless play runs."""
+        states = (len(self.states) + len(self.triggered)) * self._state_bytes
+        edges = 8 * (len(self._moves) + len(self._results)) + 32 * len(self._weights) + 300 * len(self._shared)
+        return states + edges + (len(self._numbers) + 4 * len(self._setups)) * self._setup_bytes
+
+    def successors(self, node: int) -> Sequence[int]:
+        """Those of a situation stand in the order of its legal moves."""
+        if node >= 0:
+            return self._moves[self._first_move[node] : self._first_move[node + 1]]
+        at = FAULT - node
+        return self._results[self._first_result[at - 1] : self._first_result[at]] if at else ()
+
+    def distribution(self, node: int) -> tuple[Sequence[int], tuple[int, ...]]:
+        """What a move that leads to this node comes to, and the weight of each."""
+        return ((node,), (1,)) if node >= FAULT else (self.successors(node), self._weights[FAULT - node - 1])
+
+    def is_start(self, situation: int) -> bool:
+        return self._parents[situation] == NO_PARENT
+
+    def number(self, game: Game, result: State | Fault) -> int:
+        return FAULT if isinstance(result, Fault) else self._numbers[game][result]
 
     def depth(self, seen: int) -> int | None:
         """The most moves such that the first `seen` situations hold all that so many moves can reach."""
         levels = bisect_right(self._level_ends, seen)
         return levels - 1 if levels and self.rulebook.actions else None
 
-    def grow(self, budget: Budget) -> None:
-        """Does a little more of the work. Raises Unfinished if time or room has run out."""
-        try:
-            budget.spend()
-            if len(self.states) > self._most_situations:
-                raise Unfinished(f"there are more than {self._most_situations:,} situations")
-            if self._bytes() > MOST_BYTES:
-                raise Unfinished(f"listing the situations would take more than {MOST_BYTES // 2**20} MB")
-            if not self._level_ends:
-                self._list_setups(budget)
-                return
-            for situation in range(self.expanded, min(self.expanded + 16, len(self.states))):
-                self._expand(situation, budget)
-                if len(self.states) > self._most_situations or not budget.left:
-                    break
-        except Unfinished as unfinished:
-            raise Unfinished(unfinished.reason, depth=self.depth(len(self.states))) from None
-
-    def _bytes(self) -> int:
-        program = compiled(self.rulebook)
-        states = (len(self.states) + len(self.triggered)) * (250 + 8 * len(program.state_cells))
-        # Each move is held twice while the search for endless play runs.
-        moves = 8 * (len(self._targets) + self._hub_moves) + 400 * len(self.hubs)
-        return states + moves + len(self._numbers) * (500 + 8 * program.rulebook.setup_size)
-
-    def _list_setups(self, budget: Budget) -> None:
-        self._search = self._search or ChoiceSearch(self.rulebook)
-        # A deadline that passes inside the listing ends it, and then it has to start again.
-        setups, self._setups = self._setups or self._remaining_setups(self._search, budget), None
-        self._search.allow(budget)
-        for _ in range(16):
-            if self._setups_done > self._most_setups:
-                raise Unfinished(f"there are more than {MOST_SETUPS:,} set-ups")
-            try:
-                found = next(setups)
-            except StopIteration:
-                self._level_ends.append(len(self.states))
-                return
-            if found is not None:
-                self._begin(*found, budget)
-                self._setups_done += 1
-        self._setups = setups
-
-    def _remaining_setups(self, search: ChoiceSearch, budget: Budget) -> Iterator[tuple[Cells, list[Fault]] | None]:
-        skip = self._setups_done
-        for found in search.run(budget):
-            if found is None:
-                yield None
-                continue
-            choices, faults = found
-            for dice in islice(dice_rolls(self.rulebook), 1 if faults else None):
-                skip -= 1
-                yield (choices | dice, faults) if skip < 0 else None
-
-    def _begin(self, setup: Cells, faults: list[Fault], budget: Budget) -> None:
-        if not faults:
-            game = Game(self.rulebook, setup, budget)
-            start = game.start
+    def add_start(self, game: Game, like: Game | None = None) -> int:
+        """`like` is a game that plays the same from its start on, and whose situations this one is to share."""
+        start, owner = game.start, like or game
+        if self._keep_triggered:
             self._settle(game, NO_PARENT, game.laid_out())
-            if isinstance(start, Fault):
-                faults = [start]
-            else:
-                self._numbers[game] = {start: self._add(game, start, NO_PARENT)}
-        for fault in faults:
-            self.faults.setdefault(fault, Line(setup))
+        if isinstance(start, Fault):
+            self.faults.setdefault(start, Line(game.setup))
+            return FAULT
+        numbers = self._numbers.setdefault(owner, {})
+        if start not in numbers:
+            numbers[start] = self._add(owner, start, NO_PARENT)
+            if owner is not game:
+                self._setups[numbers[start]] = game.setup
+        return numbers[start]
+
+    def close_starts(self) -> None:
+        self._level_ends.append(len(self.states))
 
     def _add(self, game: Game, state: State, parent: int) -> int:
         self.games.append(game)
@@ -145,58 +119,65 @@ class StateGraph:
         self._parents.append(parent)
         return len(self.states) - 1
 
-    def _expand(self, situation: int, budget: Budget) -> None:
-        """Whatever this has done when a deadline stops it, it can do again without harm."""
+    def expand(self, budget: Budget) -> list[Option]:
+        """Follows every move from the next situation, and gives those moves."""
+        situation = self.expanded
         game, state = self.games[situation], self.states[situation]
         game.budget = budget
-        options, targets = game.legal_actions(state), set[int]()
-        for count, option in enumerate(options, 1):
-            if not count % 16:
-                budget.spend()
+        budget.spend(6)
+        options, nodes = game.legal_actions(state), []
+        for option in options:
             if not option.fault:
-                self.used_actions.add(option.action)
-            if (successor_key := game.successor_key(state, option)) is None:
-                self._follow(situation, option, targets)
-                continue
-            if (hub := self._hub_numbers.get((game, successor_key))) is None:
-                self._follow(situation, option, results := set[int]())
-                self.hubs.append(array("i", results))
-                self._hub_moves += len(results)
-                self._hub_numbers[game, successor_key] = hub = FAULT - len(self.hubs)
-            targets.add(hub)
+                self.used_actions.setdefault(option.action, situation)
+            key = game.successor_key(state, option)
+            if key is None or (node := self._shared.get((game, key))) is None:
+                node = self._follow(situation, option, budget)
+                if key is not None:
+                    self._shared[game, key] = node
+            nodes.append(node)
         if not options:
             if not game.ended(state):
                 self.stuck.append(situation)
             self.dead_ends.append(situation)
-        self._targets.extend(targets)
-        self._first_target.append(len(self._targets))
+        self._moves.extend(nodes)
+        self._first_move.append(len(self._moves))
         self.expanded += 1
         if self.expanded == self._level_ends[-1]:
             self._level_ends.append(len(self.states))
+        return options
 
-    def _follow(self, situation: int, option: Option, targets: set[int]) -> None:
+    def _follow(self, situation: int, option: Option, budget: Budget) -> int:
         game = self.games[situation]
-        numbers = self._numbers[game]
-        for result, _, faces in game.unsettled_outcomes(self.states[situation], option):
+        numbers, weights = self._numbers[game], dict[int, int]()
+        outcomes = game.unsettled_outcomes(self.states[situation], option)
+        budget.spend(2 + len(outcomes) * self._result_work)
+        for result, weight, faces in outcomes:
             after = self._settle(game, situation, result) if self._settles else result
             if isinstance(after, Fault):
-                targets.add(FAULT)
+                node: int | None = FAULT
                 if after not in self.faults:
                     self.faults[after] = self.line(situation, game.move(option, faces))
-            elif (number := numbers.get(after)) is None:
-                numbers[after] = number = self._add(game, after, situation)
-                targets.add(number)
-            else:
-                targets.add(number)
+            elif (node := numbers.get(after)) is None:
+                node = numbers[after] = self._add(game, after, situation)
+            assert node is not None
+            if len(outcomes) == 1:
+                return node
+            weights[node] = weights.get(node, 0) + weight
+        if len(weights) == 1:
+            return next(iter(weights))
+        self._results.extend(weights)
+        self._first_result.append(len(self._results))
+        shares = tuple(weights.values())
+        self._weights.append(self._distinct_weights.setdefault(shares, shares))
+        return FAULT - len(self._weights)
 
     def _settle(self, game: Game, parent: int, state: State | Fault) -> State | Fault:
-        if isinstance(state, Fault):
-            return state
+        if isinstance(state, Fault) or not self._keep_triggered:
+            return game.settle(state)
         if (after := self._settled.get((game, state))) is None:
             fired: list[str] = []
             after = game.settle(state, fired)
             if fired:
-                game.budget.spend()
                 self._settled[game, state] = after
                 self.used_triggers.update(fired)
                 self.triggered.append((game, parent, state))
@@ -208,12 +189,12 @@ class StateGraph:
         while (parent := self._parents[situation]) != NO_PARENT:
             moves.append(self.move_to(parent, self.states[situation], game.chance_outcomes))
             situation = parent
-        return Line(game.setup, (*reversed(moves), *then))
+        return Line(self._setups.get(situation) or game.setup, (*reversed(moves), *then))
 
     def move_to(self, parent: int, result: State, outcomes: Callable[[State, Option], list[Outcome]]) -> Move:
         game, state = self.games[parent], self.states[parent]
         # This repeats work that has been done once, and an answer that was found in time should not be lost.
-        budget, game.budget = game.budget, Budget(float("inf"))
+        budget, game.budget = game.budget, Budget()
         moves = (
             game.move(option, faces)
             for option in game.legal_actions(state)
@@ -222,10 +203,3 @@ class StateGraph:
         )
         move, game.budget = next(moves), budget
         return move
-
-
-def _free_setups(rulebook: Rulebook) -> int:
-    """How many set-ups there are at least, if there is one."""
-    bound = set(rulebook.variables_in(*rulebook.requirements))
-    free = (each.domain.size ** key_count(each.keys) for each in rulebook.choices.values() if each not in bound)
-    return prod(free) * dice_count(rulebook)

@@ -48,7 +48,7 @@ class _Induction:
                     self._doubtful = True
                 del goals[0]
         except Unfinished:
-            if turn.left > 0.1:
+            if turn.seconds_left > 0.1:
                 raise
             return False
         if self._doubtful:
@@ -74,7 +74,7 @@ def first_parting(
     while methods:
         for method in list(methods):
             try:
-                result = method.run(budget.share(0.5, at_most=seconds) if budget.left > 1 else budget)
+                result = method.run(budget.share(0.5, at_most=seconds) if budget.seconds_left > 1 else budget)
             except Unfinished as unfinished:
                 reason, result = unfinished.reason, False
                 methods.remove(method)

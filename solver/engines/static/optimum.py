@@ -1,19 +1,16 @@
 """The highest value of a whole number or a fraction, and the plainest assignment that meets some conditions."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ....model.limits import Budget, Unfinished
+from ....model.limits import Budget
 from ....model.values import Number, tidy
 from ...backends.backend import Optimum
 from ...terms.ratios import Ratio
 from ...terms.term import Assignment, Term, evaluate, variables_of
 from .over_regions import highest_over_regions
 from .solvers import Solvers
-
-MOST_TIDYING = 1.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -59,9 +56,8 @@ def plainest(solvers: Solvers, conditions: Sequence[Term], found: Assignment, bu
     unusual = terms.sum(terms.not_(terms.equals(each, each.plain)) for each in variables)
     distances = (terms.max((terms.scaled(v, 1, -v.plain), terms.scaled(v, -1, v.plain))) for v in variables)
     limits = list(conditions)
-    budget = budget.share(0.2, at_most=MOST_TIDYING)
     solver = solvers.last_used()
-    with suppress(Unfinished):
+    with budget.allowance(budget.tuning.tidying):
         for size in (unusual, terms.sum(distances)):
             least, most = 0, evaluate(size, found)
             while least < most:

@@ -4,26 +4,24 @@ from collections.abc import Sequence
 
 from ....model.limits import Budget
 from ...backends.backend import Optimum
+from ...terms.factory import Terms
 from ...terms.term import Op, Term, below, conjuncts, evaluate
 from .solvers import Solvers
 
-REGION_SHARE = 0.85  # of the time; where that search fits, the general engines seldom do better
 FEW_SPACES = 40  # up to which the solvers are quick too
 
 
 def highest_over_regions(
     solvers: Solvers, objective: Term, conditions: Sequence[Term], least: int, budget: Budget
 ) -> tuple[Optimum, str] | None:
-    """The summit and the engine that finished it, or None if the search does not suit. Below `least` counts as none."""
+    """The optimum and the engine that finished it, or None if that does not suit. Below `least` counts as none."""
     terms = solvers.terms
     demand = terms.all([*solvers.constraints, *conditions])
     connected = _connection(objective, demand) if solvers.choice == "auto" else None
     if connected is None:
         return None
-    from ..region.refine import maximise_over_regions  # it imports numpy
-
     if_joined, rules = terms.substitute([objective, demand], {connected: terms.true})
-    early = maximise_over_regions(terms, if_joined, [rules, connected], budget.share(REGION_SHARE), least)
+    early = _search(terms, if_joined, [rules, connected], least, budget)
     if early is None:
         return None
     reached = least - 1 if early.best is None else evaluate(objective, early.best)
@@ -34,7 +32,9 @@ def highest_over_regions(
     better = terms.at_least(objective, reached + 1)
     if not terms.all([*conditions, better]).high:
         return Optimum(early.best, reached, True), "region"
-    late = solvers.maximise(objective, [*conditions, better], budget)
+    late = Optimum(None, objective.high, False)
+    if early.proved or budget.left:
+        late = solvers.maximise(objective, [*conditions, better], budget)
     bound = min(early.bound, late.bound) if is_demanded else late.bound
     return Optimum(early.best if late.best is None else late.best, max(reached, bound), late.proved), solvers.name
 
@@ -46,8 +46,6 @@ def found_over_regions(solvers: Solvers, condition: Term, budget: Budget) -> Opt
     is_large = any(rule.op is Op.CONNECTED and len(rule.parts) > FEW_SPACES for rule in rules)
     if solvers.choice != "auto" or not is_large or condition.is_const:
         return None
-    from ..region.refine import maximise_over_regions
-
     # A score to reach is far cheaper to maximise than to carry along as a rule.
     goal = max(filter(_is_a_goal, rules), key=lambda rule: len(below([rule])), default=None)
     objective, least = terms.false, 0
@@ -55,8 +53,16 @@ def found_over_regions(solvers: Solvers, condition: Term, budget: Budget) -> Opt
         sign, limit = (1, goal.parts[0]) if goal.op is Op.NOT else (-1, goal)
         objective, least = terms.scaled(limit.parts[0], sign), sign * limit.data + (sign > 0)
     others = [rule for rule in rules if rule is not goal]
-    optimum = maximise_over_regions(terms, objective, others, budget.share(0.5), least)
+    optimum = _search(terms, objective, others, least, budget)
     return optimum if optimum and (optimum.proved or optimum.best is not None) else None
+
+
+def _search(terms: Terms, objective: Term, rules: Sequence[Term], least: int, budget: Budget) -> Optimum | None:
+    """Where this search fits, the general solvers seldom do better, so they get only what is beyond its limits."""
+    from ..region.refine import maximise_over_regions  # it imports NumPy
+
+    with budget.turn(max(budget.left, budget.tuning.region_turn)):
+        return maximise_over_regions(terms, objective, rules, budget, least)
 
 
 def _connection(objective: Term, demand: Term) -> Term | None:

@@ -1,19 +1,20 @@
 """Answers for a rulebook with no play, where each set-up is one situation, by solving rather than listing."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
 from itertools import islice
+from typing import Any, TypeVar
 
 from ....model.expressions import Expr
-from ....model.limits import Budget, Unfinished
+from ....model.limits import OUT_OF_TIME, Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
 from ....model.values import Number, Value, tidy
 from ....model.witness import Line
 from ...answers import Bounded, Example, Proved, SolverName
+from ...portfolio import Portfolio, Search
 from ...terms.lowering import Context
 from ...terms.ratios import Ratio
 from ...terms.setups import Setups
@@ -24,8 +25,10 @@ from .optimum import highest, plainest
 from .over_regions import found_over_regions
 from .solvers import Solvers, cases
 
+T = TypeVar("T")
 SOLVING, COUNTING = "solving the rules", "counting"
 MOST_VALUES = 100_000
+TOO_MANY_VALUES = f"there are more than the limit of {MOST_VALUES:,} values to list"
 SOME_VALUES, SOME_CASES = 8, 5000  # with more of both, running totals are tried, which find all values at once
 LITTLE_WORK = 30_000  # for all the second opinions on one rulebook: far less than importing CP-SAT
 
@@ -44,6 +47,7 @@ class Static:
         self.solver = solver
         self.tidy = tidy
         self.solvers = Solvers(self.terms, solver, self.setups.started)
+        self._open: dict[Hashable, Portfolio[Any]] = {}
         self._trials: ComponentCounter | None = None
 
     def reread(self, rulebook: Rulebook) -> "Static":
@@ -130,27 +134,44 @@ class Static:
                 level = [given, ratios.compare("==", value, ratios.const(number))]
                 best = number, self.example(self.solvers, level, optimum.best, budget)
         if not optimum.proved:
-            raise Bounded("time ran out", best, sign * optimum.bound)
+            raise Bounded("the solvers gave up" if budget.left else OUT_OF_TIME, best, sign * optimum.bound)
         return Proved(best, SOLVING, (optimum.engine,))
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
         value, kept = self.value(subject, budget), self.truth(given, budget)
         decoded = partial(self.context.coding.decoded, kind=subject.type.kind)
-        if self.solver == "auto" and size(value.top) > SOME_VALUES and cases(value.top, kept) > SOME_CASES:
-            counted = self._all_values(value, kept, budget.share(0.7))
-            if counted is not None:
-                return Proved(set(map(decoded, counted)), COUNTING, ("counter",))
-        return Proved({decoded(row[0]) for row in self.distinct([value], kept, budget)}, SOLVING, (self.solvers.name,))
 
-    def _all_values(self, value: Ratio, kept: Term, budget: Budget) -> set[Number] | None:
+        def counted(budget: Budget) -> Proved[set[Value]]:
+            return Proved(set(map(decoded, self._all_values(value, kept, budget))), COUNTING, ("counter",))
+
+        def solved(budget: Budget) -> Proved[set[Value]]:
+            found = {decoded(row[0]) for row in self.distinct([value], kept, budget)}
+            return Proved(found, SOLVING, (self.solvers.name,))
+
+        is_wide = self.solver == "auto" and size(value.top) > SOME_VALUES and cases(value.top, kept) > SOME_CASES
+        return self._either(("values", value, kept), counted if is_wide else None, solved, budget)
+
+    def _either(
+        self, key: Hashable, counted: Callable[[Budget], T] | None, solved: Callable[[Budget], T], budget: Budget
+    ) -> T:
+        """The counter finds all values at once, where a solver finds one at a time."""
+        if counted is None:
+            return solved(budget)
+        turn = budget.tuning.solver_turn
+        searches = Search("counter", counted, turn, 3, budget.tuning.counter_head_start), Search("solver", solved, turn)
+        portfolio: Portfolio[T] = self._open.setdefault(key, Portfolio(searches))
+        answer = portfolio.first(budget)
+        del self._open[key]
+        return answer
+
+    def _all_values(self, value: Ratio, kept: Term, budget: Budget) -> set[Number]:
         from ..counting.frontier_dp import MOST_PORTIONS, spread
 
         constraint = self.terms.all((self.setups.started, kept))
-        with suppress(Unfinished):
-            rows = spread(constraint, value, budget, MOST_PORTIONS if cases(constraint, *value) < 2**32 else 1)
-            if len(rows) <= MOST_VALUES:
-                return {tidy(Fraction(top, bottom)) for top, bottom in rows}
-        return None
+        rows = spread(constraint, value, budget, MOST_PORTIONS if cases(constraint, *value) < 2**32 else 1)
+        if len(rows) > MOST_VALUES:
+            raise Unfinished(TOO_MANY_VALUES)
+        return {tidy(Fraction(top, bottom)) for top, bottom in rows}
 
     def distinct(self, values: Sequence[Ratio], given: Term, budget: Budget) -> Iterator[tuple[Number, ...]]:
         """Each combination of values once. Only the designer's own values are blocked, never a helper variable."""
@@ -165,17 +186,20 @@ class Static:
             yield row
             differing = (ratios.compare("!=", value, ratios.const(n)) for value, n in zip(values, row, strict=True))
             solvers.require(terms.any(differing))
-        raise Unfinished(f"there are more than the limit of {MOST_VALUES:,} values to list")
+        raise Unfinished(TOO_MANY_VALUES)
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         holds = self.truth(condition, budget)
         values = None if over is None else [self.value(each, budget) for each in over]
         if values is None:
             return self._tally(holds, [variable for variable, _ in self.setups.variables.values()], budget)
-        if all(value.bottom.is_const for value in values):
-            with suppress(Unfinished):
-                return self._tally(holds, [value.top for value in values], budget.share(0.5))
-        return Proved(sum(1 for _ in self.distinct(values, holds, budget)), SOLVING, (self.solvers.name,))
+
+        def solved(budget: Budget) -> Proved[int]:
+            return Proved(sum(1 for _ in self.distinct(values, holds, budget)), SOLVING, (self.solvers.name,))
+
+        counted = partial(self._tally, holds, [value.top for value in values])
+        is_whole = all(value.bottom.is_const for value in values)
+        return self._either(("count", holds, *values), counted if is_whole else None, solved, budget)
 
     def _tally(self, holds: Term, counted: Sequence[Term], budget: Budget) -> Proved[int]:
         terms, mask, constraints = self.terms, 0, [self.setups.started, holds]

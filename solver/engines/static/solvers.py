@@ -1,25 +1,28 @@
 """Both solvers behind one front, which picks between them so that a designer never has to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
-from math import inf, prod
-from typing import TypeVar
+from functools import partial
+from math import prod
+from typing import Any, TypeVar
 
-from ....model.limits import Budget, Unfinished
+from ....model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...answers import SolverName
 from ...backends.backend import Backend, Optimum, TooWide
 from ...backends.choice import backend
+from ...portfolio import Portfolio, Search
 from ...terms.factory import Terms
 from ...terms.term import Assignment, Term, evaluate, variables_of
 
 T = TypeVar("T")
-FIRST_TRY = 2.0  # seconds for Z3 before CP-SAT, which takes half a second to import, gets a turn
-BRIEF_TRY = 0.5  # the same, for an optimum
+_WEIGHTS = {"z3": 1, "cpsat": 2, "counter": 2}
 FEW_ASSIGNMENTS = 2**24
 
 
 class Solvers:
     """An Engine. `name` is that of the solver which gave the last answer."""
+
+    _counting = False  # the counter gave the last hard answer, so it is likely to give the next
 
     def __init__(self, terms: Terms, choice: SolverName, *constraints: Term) -> None:
         self.terms = terms
@@ -27,11 +30,8 @@ class Solvers:
         self.constraints = list(constraints)
         self.name = "cpsat" if choice == "cpsat" else "z3"
         self._engines: dict[str, Backend] = {}
-        # Each engine with its share of the time left and its most seconds. Z3 has whatever remains.
-        # Both solvers are slow to see what five cards cannot be, since that takes counting.
-        brief = [("z3", 0.2, FIRST_TRY), ("cpsat", 0.2, 2 * FIRST_TRY)]
-        auto = [*brief, ("counter", 0.5, inf), ("cpsat", 0.7, inf)]
-        self._turns = {"z3": [], "cpsat": [("cpsat", 1.0, inf)], "auto": auto}[choice]
+        self._open: dict[Hashable, Portfolio[Any]] = {}  # the questions that a turn cut short
+        self._climbs: dict[Hashable, tuple[Climb, Portfolio[Optimum]]] = {}
 
     def _use(self, name: str) -> Backend:
         self.name = name
@@ -51,45 +51,81 @@ class Solvers:
 
     def require(self, constraint: Term) -> None:
         self.constraints.append(constraint)
+        self._open.clear()
+        self._climbs.clear()
         for each in self._engines.values():
             each.require(constraint)
 
-    def _ask(self, question: Callable[[Backend, Budget], T], budget: Budget) -> T:
-        for turn in self._turns:
-            name, share, seconds = turn
-            with suppress(Unfinished):
-                answer = question(self._use(name), budget.share(share, at_most=seconds))
-                if name == "counter":  # so it is likely to be the one for the next question too
-                    self._turns = [("z3", 0.2, BRIEF_TRY / 2), turn, ("cpsat", 0.7, inf)]
-                return answer
-            budget.spend()
-        return question(self._use("z3"), budget)
+    def _searches(
+        self, question: Callable[[Backend, Budget], T], head_starts: Mapping[str, float], budget: Budget
+    ) -> Portfolio[T]:
+        def ask(name: str, budget: Budget) -> T:
+            return question(self._use(name), budget)
+
+        def chosen(budget: Budget) -> T:
+            with suppress(TooWide):
+                return ask(self.choice, budget)
+            return ask("z3", budget)
+
+        turn = budget.tuning.solver_turn
+        if self.choice != "auto":
+            return Portfolio([Search(self.choice, chosen, turn)])
+        return Portfolio(Search(name, partial(ask, name), turn, _WEIGHTS[name], n) for name, n in head_starts.items())
+
+    def _ask(self, key: Hashable, question: Callable[[Backend, Budget], T], budget: Budget) -> T:
+        # Both solvers are slow to see what five cards cannot be, since that takes counting.
+        tuning = budget.tuning
+        ahead = {"z3": tuning.z3_head_start, "cpsat": tuning.z3_head_start, "counter": 0}
+        if self._counting:
+            ahead = {"z3": 0, "counter": tuning.counter_head_start, "cpsat": 0}
+        portfolio: Portfolio[T] = self._open.get(key) or self._searches(question, ahead, budget)
+        self._open[key] = portfolio
+        answer = portfolio.first(budget)
+        del self._open[key]
+        self._counting |= portfolio.winner == "counter"
+        return answer
 
     def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:
-        return self._ask(lambda solver, until: solver.solve(conditions, until), budget)
+        fixed = tuple(conditions)
+        return self._ask(("solve", fixed), lambda solver, budget: solver.solve(fixed, budget), budget)
 
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
-        return self._ask(lambda solver, until: solver.clash(conditions, until), budget)
+        fixed = tuple(conditions)
+        return self._ask(("clash", fixed), lambda solver, budget: solver.clash(fixed, budget), budget)
 
     def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
-        if self.choice == "z3":
-            return self._use("z3").maximise(objective, conditions, budget)
-        early = Optimum(None, objective.high, False)
-        if self.choice == "auto" and _is_small(objective):
-            early = self._use("z3").maximise(objective, conditions, budget.share(0.2, at_most=BRIEF_TRY))
-            if early.proved:
-                return early
-        if self.choice == "auto":
-            counted = self._use("counter").maximise(objective, conditions, budget.share(0.3))
-            if counted.proved:
-                return counted
-        try:
-            late = self._use("cpsat").maximise(objective, conditions, budget)
-        except TooWide:
-            late = self._use("z3").maximise(objective, conditions, budget)
-        found = [optimum.best for optimum in (late, early) if optimum.best is not None]
-        best = max(found, key=lambda assignment: evaluate(objective, assignment), default=None)
-        return late if late.proved else Optimum(best, min(early.bound, late.bound), False)
+        key = ("maximise", objective, *conditions)
+        if key not in self._climbs:
+            climb = Climb(objective)
+            ahead = {"z3": budget.tuning.z3_optimum_head_start} if _is_small(objective) else {}
+            ahead |= {"counter": budget.tuning.counter_head_start, "cpsat": budget.tuning.z3_head_start}
+            ahead.setdefault("z3", 0)
+            fixed = tuple(conditions)
+            searches = self._searches(lambda s, b: climb.note(s.maximise(objective, fixed, b), b), ahead, budget)
+            self._climbs[key] = climb, searches
+        climb, searches = self._climbs[key]
+        with suppress(Unfinished):
+            optimum = searches.first(budget)
+            del self._climbs[key]
+            return optimum
+        return climb.so_far
+
+
+class Climb:
+    """The best that any search for an optimum has found, and the lowest bound that any has proved."""
+
+    def __init__(self, objective: Term) -> None:
+        self._objective = objective
+        self.so_far = Optimum(None, objective.high, False)
+
+    def note(self, optimum: Optimum, budget: Budget) -> Optimum:
+        """Gives a proved one back, and else raises Unfinished."""
+        if optimum.proved:
+            return optimum
+        found = (each.best for each in (self.so_far, optimum) if each.best is not None)
+        best = max(found, key=lambda assignment: evaluate(self._objective, assignment), default=None)
+        self.so_far = Optimum(best, min(self.so_far.bound, optimum.bound), False)
+        raise Unfinished("the solvers gave up" if budget.left else OUT_OF_TIME)
 
 
 def _is_small(*roots: Term) -> bool:

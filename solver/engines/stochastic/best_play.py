@@ -18,7 +18,7 @@ from .strategy import Solution, solve
 from .unfolding import HALTED, StallingPays, Unfolding, offered
 
 EXACT_SHARE = 0.8  # of the time; the rest is kept for bounds
-NEVER = Budget(float("inf"))
+NEVER = Budget()
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from typing import Any
 import z3
 
 from ....model.limits import Budget, Unfinished
-from ...backends.backend import stoppable
-from ...backends.z3_backend import MOST_MEGABYTES
+from ...backends.z3_backend import MOST_MEGABYTES, Meter
 from ...backends.z3_terms import Ast, Z3Terms
 from ...terms.factory import Terms
 from ...terms.flattening import Flattening
@@ -32,6 +31,7 @@ class Translation:
 
     def renew(self) -> None:
         self.z3 = Z3Terms(self.terms, z3.Context(), native_counts=False)
+        self.meter = Meter()
 
 
 class IncrementalZ3:
@@ -73,7 +73,12 @@ class IncrementalZ3:
             return z3.Z3_solver_check_assumptions(ref, solver.solver, len(switches), switches)
 
         try:
-            result = check() or (self._patiently(check, budget) if patient else check() or check())
+            result = check()
+            for _ in range(0 if patient else 2):
+                result = result or check()
+            self.translation.meter.charge(solver, budget)
+            if patient and not result:
+                result = self._patiently(check, budget)
         except z3.Z3Exception as error:
             self.translation.renew()
             raise Unfinished(f"Z3 gave up ({error})") from None
@@ -88,14 +93,12 @@ class IncrementalZ3:
             context.interrupt()
             self.translation.renew()  # the old context may still be busy
 
-        self._solver.set(rlimit=0, timeout=int(min(budget.left, 1e6) * 1000) + 1)
-        result = stoppable(check, give_up, budget)
-        if self._z3 is not self.translation.z3:
-            raise Unfinished("time ran out")
-        self._solver.set(rlimit=_QUICK_WORK, timeout=2**32 - 1)
-        if result == z3.Z3_L_UNDEF:
-            raise Unfinished("time ran out" if budget.left < 0.05 else "Z3 gave up")
-        return result
+        solver = self._solver
+        try:
+            return self.translation.meter.within_turn(solver, check, give_up, budget)
+        finally:
+            if self._z3 is self.translation.z3:
+                solver.set(rlimit=_QUICK_WORK, timeout=2**32 - 1)
 
     def _assert(self, fact: Ast) -> None:
         z3.Z3_solver_assert(self._ref, self._solver.solver, fact)

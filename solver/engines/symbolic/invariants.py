@@ -53,7 +53,7 @@ class Stepping:
 
     def _pulled_back(self, atom: Term) -> Term:
         terms = self.terms
-        self.system.context.budget.spend()
+        self.system.context.budget.spend(150)
         if is_long(atom):
             return terms.rebuilt(atom, [terms.sum((atom.parts[0], self._change(atom.parts[0])))])
         takers: dict[Term, list[Term]] = {}

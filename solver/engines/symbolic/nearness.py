@@ -7,9 +7,9 @@ import numpy as np
 
 from ...terms.term import Op, Term, conjuncts
 from ...terms.valuation import Valuation
+from ..explicit.simulator import Visit
 from .samples import Column, Samples
 from .transition_system import TransitionSystem
-from .visits import Visit
 
 MOST_ATOMS = 400
 _WIDE = 8

@@ -73,7 +73,7 @@ class ParametricReplay:
         points = list(self._after(point, system.laid_out, self._where(system.setups.started, point, wanted)))
         met = 0
         for move in (*line.moves, None):
-            budget.spend()
+            budget.spend(300)
             situations = self._settled(points)
             for point, mask in situations:
                 met |= self._where(goal, point, mask)

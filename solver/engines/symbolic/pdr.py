@@ -13,9 +13,10 @@ from ....model.limits import Budget
 from ...terms.steps import Transition
 from ...terms.term import Assignment, Op, Term, below, conjuncts, variables_of
 from ...terms.valuation import Cube, Valuation, reasons
+from ..explicit.simulator import Visit
 from .invariants import Invariants
+from .player import Player
 from .samples import Samples
-from .visits import Player, Visit
 
 _WIDEST = 24  # literals among which small parts are sought
 _LARGEST = 300  # terms in one literal

@@ -11,8 +11,8 @@ from ...answers import Example, Race
 from ...terms.steps import Frame, Transition
 from ...terms.term import Term
 from ..explicit.races import RaceFinder
+from ..explicit.simulator import Visit
 from .reach import Reach
-from .visits import Visit
 
 MOST_PAIRS = 20_000
 MOST_GUESSED = 500  # pairs that may never be due together
@@ -53,7 +53,7 @@ class Races:
 
     def _look(self, visit: Visit) -> None:
         """Notes the races of the move that passes this point."""
-        while visit.by is None and visit.parent is not None:
+        while visit.fired and visit.parent is not None:
             visit = visit.parent
         visit.game.budget = self.system.context.budget
         for first, second in self._finder.races(visit.game, visit.state):

@@ -9,9 +9,9 @@ from ....model.values import Kind
 from ...terms.steps import Frame, Transition
 from ...terms.term import Op, Term, conjuncts
 from ...terms.valuation import Valuation
+from ..explicit.simulator import Visit
 from .reach import Reach
 from .samples import Column
-from .visits import Visit
 
 MOST_MEMBERS = 16  # of a cell whose members are each tried as a phase
 MOST_TRIES = 12  # situations at which a rank fails
@@ -164,7 +164,7 @@ class RankingProof:
         onward = Reach(reach.player, reach.invariants.translation, root, reach.invariants.proved)
         onward.look_around(budget)
         over = terms.all((system.situation, system.ended))
-        stops = onward.roaming.faults or onward.to(terms.any((over, *system.faults.values())), budget)
+        stops = onward.sampler.faults or onward.to(terms.any((over, *system.faults.values())), budget)
         return not (stops or stuck_point(onward, budget) or trigger_cycle(onward, budget))
 
     def _candidates(self) -> list[Term]:

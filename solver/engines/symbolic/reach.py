@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from ....executor.game import Game, State
 from ....model.limits import Budget
 from ....model.undefined import Fault
-from ....model.witness import Line
 from ...terms.steps import Transition
 from ...terms.term import Op, Term, conjuncts
+from ..explicit.shrinking import shrunk
+from ..explicit.simulator import Visit
 from .incremental import Translation
 from .invariants import Invariants
 from .nearness import greed_for, nearest_to
 from .pdr import Arrival, Pdr
-from .roaming import Roaming
-from .shortening import trimmed
+from .player import Player
+from .sampler import Sampler
 from .templates import Templates
-from .visits import Player, Visit
 
 FIRST_MOVES = 2000  # of random play, before any solver is asked
 BATCH = 80  # moves between two looks at how near play has come
 FIRST_EFFORT = 20  # ways back that are looked at in the first round; each round doubles it
 CLIMBING = 4  # bounds on one number, after which it is worth guessing how it keeps step with others
 FRESH_STARTS = 3
-MOST_TRIMMED = 400  # moves that are replayed for one of them
+LIGHTLY = 0.03  # of the allowance for shrinking, for a line that nobody will read
 MOST_PAIRS = 40
 MOST_DENIALS = 8
-MOST_OPEN = 8  # goals whose unfinished work is kept
+MOST_OPEN = 32  # goals whose unfinished work is kept
 
 
 @dataclass
@@ -36,7 +36,7 @@ class _Work:
 
 
 class Reach:
-    """Effort is counted, not timed, so answers repeat exactly. A question that ran out of time goes on where it was.
+    """PDR, Houdini and steered play by rounds. A question that was stopped goes on where it was.
 
     With a `root`, play starts at that point, and `known` holds there for all time.
     """
@@ -51,8 +51,8 @@ class Reach:
         if root is not None:
             initial = terms.all(terms.equals(variable, number) for variable, number in player.numbers(root).items())
         self.invariants = Invariants(system, translation, initial, known)
-        self.roaming = Roaming(player, root)
-        self.samples = self.roaming.samples
+        self.sampler = Sampler(player, root)
+        self.samples = self.sampler.samples
         self._templates = Templates(self.invariants, self.samples)
         self._fresh: dict[Visit, Visit] = {}  # for some points, one like it that has a shorter line
         self._scouted = False
@@ -60,9 +60,9 @@ class Reach:
 
     def look_around(self, budget: Budget) -> None:
         if not self._scouted:
-            self.roaming.scout(FIRST_MOVES * 2 // 3, budget)
+            self.sampler.scout(FIRST_MOVES * 2 // 3, budget)
             self._scouted = True
-        self.roaming.roam(FIRST_MOVES - self.roaming.moves, budget)
+        self.sampler.roam(FIRST_MOVES - self.sampler.moves, budget)
 
     def seen(self, goal: Term) -> Arrival | None:
         visit = self.samples.nearest([goal]) if self.system.is_of_point(goal) else None
@@ -86,7 +86,7 @@ class Reach:
                 return arrival
             if (arrival := self._round(goal, budget)) is not None:
                 self._work.pop(goal, None)
-                self.roaming.keep(arrival.visit)
+                self.sampler.keep(arrival.visit)
                 return arrival
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
@@ -115,7 +115,7 @@ class Reach:
         if telling is not None and not self.invariants.exclude(goal, budget):
             pdr = Pdr(self.terms.not_(telling), self.invariants, self.samples, self.player)
             if (refuted := pdr.run(FIRST_EFFORT * 2**stage, budget)) is not None:
-                self.roaming.keep(refuted.visit)
+                self.sampler.keep(refuted.visit)
         if stage:
             work.pdr.salvage(budget)
         if not self.invariants.exclude(goal, budget):
@@ -156,7 +156,7 @@ class Reach:
                 self._start_afresh(aim, moves // 8, budget)
                 self.climb(aim, moves // 4, budget)
         if not self.seen(goal):
-            self.roaming.roam(moves // 3, budget)
+            self.sampler.roam(moves // 3, budget)
 
     def _start_afresh(self, aim: Term, moves: int, budget: Budget) -> None:
         """Random play spoils much on its way. This plays on from a line with only what some parts of the aim need."""
@@ -175,14 +175,14 @@ class Reach:
                 return not isinstance(state, Fault) and player.point(Visit(game, state))[wanted]
 
             if visit not in self._fresh:
-                line = Line(visit.game.setup, trimmed(visit.game, visit.line.moves, holds, budget, MOST_TRIMMED))
-                self._fresh[visit] = self.roaming.follow(line, budget) or visit
-            self.roaming.roam(moves, budget, [self._fresh[visit]])
+                line = shrunk(visit.game, visit.line.moves, holds, budget, LIGHTLY)
+                self._fresh[visit] = self.sampler.follow(line, budget) or visit
+            self.sampler.roam(moves, budget, [self._fresh[visit]])
 
     def pursue(self, aim: Term, budget: Budget) -> None:
         """If the aim is for a number to grow or shrink, plays greedily for that from the start."""
         if self.system.is_of_point(aim) and (score := greed_for(aim, self.system)) is not None:
-            self.roaming.greedy(lambda visit: score(self.player.point(visit)), 2 * FIRST_MOVES, budget)
+            self.sampler.pursue(lambda visit, _: score(self.player.point(visit)), 2 * FIRST_MOVES, budget)
 
     def climb(self, aim: Term, patience: int, budget: Budget) -> None:
         """Plays on from the points nearest to the aim, until so many moves have brought it no nearer."""
@@ -190,4 +190,4 @@ class Reach:
         while idle < patience and self.samples.visits and not self.seen(aim):
             distance, starts = nearest_to(aim, self.samples)
             least, idle = min(least, distance), 0 if distance < least else idle + batch
-            self.roaming.roam(batch, budget, starts)
+            self.sampler.roam(batch, budget, starts)

@@ -9,8 +9,8 @@ import numpy as np
 from ....model.values import Domain, Kind, Value
 from ...terms.columns import Column as Column, columns
 from ...terms.term import Op, Term, below
+from ..explicit.simulator import Visit
 from .transition_system import TransitionSystem
-from .visits import Visit
 
 _WIDEST = 2**40  # beyond this, numbers stay Python's own
 _MOST_AT_ONCE = 5_000_000  # numbers in memory while terms are worked out
@@ -75,7 +75,7 @@ class Samples:
         stride = max(1, _MOST_AT_ONCE // (len(order) + 1))
         variables, pieces = [term for term in order if term.op is Op.VAR], []
         for start in range(0, count or 1, stride):
-            self.system.context.budget.spend()
+            self.system.context.budget.spend(20 + len(order) * (4 + min(count, stride) / 600))
             made = columns(roots, {each: self._column(each)[start : start + stride] for each in variables}, kind)
             pieces.append([np.broadcast_to(made[root], min(stride, count - start)) for root in roots])
         return pieces[0] if len(pieces) == 1 else [np.concatenate(parts) for parts in zip(*pieces, strict=True)]

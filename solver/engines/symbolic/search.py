@@ -1,35 +1,38 @@
 """Every question over play, put as goals that play does or does not reach."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 
 from ....executor.game import Game, State
-from ....model.expressions import Cause, Comparison, Expr, walk
+from ....model.expressions import Cause, Comparison, Expr
 from ....model.limits import Budget, Unfinished
+from ....model.monitors import memory_of
 from ....model.rulebook import Rulebook
 from ....model.source import InternalError
-from ....model.statements import Assign
 from ....model.undefined import Fault
 from ....model.values import Number, Value, tidy
 from ....model.witness import Line
-from ...answers import Bounded, Example, Proved, Race, SolverName
+from ...answers import PLAYING, Bounded, Example, Proved, Race, SolverName
+from ...portfolio import Once
 from ...terms.ratios import Ratio
+from ...terms.steps import Transition
 from ...terms.term import Term
+from ..explicit.shrinking import Goal, faulting, is_stuck, meeting, shrunk
+from ..explicit.simulator import Visit
 from .incremental import Translation
 from .nearness import nearest_to
 from .parametric import ParametricReplay
 from .pdr import Arrival
+from .player import Player
 from .races import Races
 from .ranking import RankingProof, cycling_triggers, stuck_point, trigger_cycle
-from .reach import FIRST_MOVES, MOST_TRIMMED, Reach
-from .shallow import Shallow
-from .shortening import Goal, trimmed
+from .reach import FIRST_MOVES, LIGHTLY, Reach
+from .reachability import Reachability
 from .transition_system import TransitionSystem
-from .visits import Player, Visit
 
 T = TypeVar("T")
 INDUCTION = "induction over every line of play"
@@ -38,57 +41,49 @@ MOST_ROWS = 300  # of several values at once
 
 
 class Symbolic:
-    """Both `Situations` and `Play`. With `tidy` off, examples come as they are found."""
+    """An `Engine`. With `tidy` off, examples come as they are found."""
 
     def __init__(self, rulebook: Rulebook, solver: SolverName = "auto", tidy: bool = True) -> None:
         self.rulebook = rulebook
         self.solver = solver
         self.tidy = tidy
         self._reach: Reach | None = None
+        self._system = Once(partial(TransitionSystem, rulebook))
         self._combinations: dict[tuple[str, ...], ParametricReplay] = {}
         self._unserved: dict[tuple[Term, tuple[str, ...]], int] = {}
         self._faults: dict[Fault, Example] = {}
 
     def reach(self, budget: Budget) -> Reach:
         if self._reach is None:
-            system = TransitionSystem(self.rulebook, budget)
+            system = self._system.get(budget)
             self._reach = Reach(Player(system), Translation(system.terms))
         self._reach.system.context.budget = budget
         return self._reach
 
     @cached_property
-    def _shallow(self) -> Shallow:
+    def _reachability(self) -> Reachability:
         assert self._reach is not None
-        return Shallow(self._reach, self.solver)
+        return Reachability(self._reach, self.solver)
 
     def _to(self, goal: Term, budget: Budget) -> Arrival | None:
-        return self._shallow.to(goal, budget)
+        return self._reachability.to(goal, budget)
 
     def _example(self, line: Line, goal: Goal, term: Term, budget: Budget) -> Example:
         """As short as can be managed. The goal and the term say the same."""
         if line.moves and self.tidy:
             game = self.reach(budget).player.game(line.setup)
-            line = Line(line.setup, trimmed(game, line.moves, goal, budget))
-            return self._shallow.shortest(line, term, budget)
+            line = shrunk(game, line.moves, goal, budget)
+            return self._reachability.shortest(line, term, budget)
         return Example(line, shortest=not line.moves)
 
     def _proved(self, value: T) -> Proved[T]:
         return Proved(value, INDUCTION, ("z3",))
 
-    def find(self, condition: Expr, budget: Budget, tidy: bool = True) -> Proved[Example | None]:
+    def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
         goal = self.reach(budget).system.holds(condition)
         if (arrival := self._to(goal, budget)) is None:
             return self._proved(None)
-
-        def holds(game: Game, state: State | Fault) -> object:
-            return not isinstance(state, Fault) and game.value(condition, state)
-
-        line = arrival.visit.line
-        return Proved(
-            self._example(line, holds, goal, budget) if tidy else Example(line, False),
-            "playing it out",
-            ("executor",),
-        )
+        return Proved(self._example(arrival.visit.line, meeting(condition), goal, budget), PLAYING, ("executor",))
 
     def reaching(self, condition: Expr, names: Sequence[str], hints: Sequence[Line], budget: Budget) -> int:
         """A bit for each combination of these unkeyed choices, in the order of their domains, under which some
@@ -98,14 +93,11 @@ class Symbolic:
         if tuple(names) not in self._combinations:
             made = ParametricReplay(reach, names)
             for extreme in (1, 1 << len(made.rows) - 1):  # so that most options are seen in every part of the game
-                reach.roaming.scout(FIRST_MOVES // 2, budget, system.setups.setup({}) | made.options(extreme))
+                reach.sampler.scout(FIRST_MOVES // 2, budget, system.setups.setup({}) | made.options(extreme))
             self._combinations[tuple(names)] = made
         combinations, goal = self._combinations[tuple(names)], system.holds(condition)
         bare = terms.truth(system.value(condition).top)
         left = self._unserved.setdefault((goal, tuple(names)), combinations.all)
-
-        def holds(game: Game, state: State | Fault) -> object:
-            return not isinstance(state, Fault) and game.value(condition, state)
 
         lines, last, doubted = list(hints), None, set[Term]()
         while left:
@@ -117,13 +109,13 @@ class Symbolic:
                 wanted = terms.all((goal, combinations.term(left)))
                 if not reach.is_plain(wanted, budget) and (point := reach.invariants.point([wanted], budget)):
                     setup = system.setups.setup({variable: point[variable] for variable in system.setup})
-                    tries = reach.roaming.adapt(Line(setup, last.moves), budget) if last else ()
+                    tries = reach.sampler.adapt(Line(setup, last.moves), budget) if last else ()
                     if not any(reach.seen(wanted) for _ in tries):
-                        reach.roaming.scout(FIRST_MOVES // 2, budget, setup)
+                        reach.sampler.scout(FIRST_MOVES // 2, budget, setup)
                 if (arrival := reach.to(wanted, budget)) is None:
                     break
                 line = arrival.visit.line
-                lines = [Line(line.setup, trimmed(arrival.visit.game, line.moves, holds, budget, MOST_TRIMMED))]
+                lines = [shrunk(arrival.visit.game, line.moves, meeting(condition), budget, LIGHTLY)]
             line = lines.pop()
             served = combinations.served(line, bare, left, budget)
             left = self._unserved[goal, tuple(names)] = left ^ served
@@ -132,7 +124,7 @@ class Symbolic:
             last = line if served else last
             if left:  # a line that serves other combinations is a good start for those that are left
                 options = combinations.options(left)
-                reach.roaming.follow(Line({**line.setup, **options}, line.moves), budget)
+                reach.sampler.follow(Line({**line.setup, **options}, line.moves), budget)
         return combinations.all ^ left
 
     def optimum(
@@ -146,12 +138,14 @@ class Symbolic:
         def beyond(number: Number, op: Comparison = ">") -> Term:
             return terms.all((kept, ratios.compare(op, value, ratios.const(number))))
 
-        def result(number: Number, visit: Visit) -> tuple[Number, Example]:
+        def result(number: Number, visit: Visit, tidy: bool = True) -> tuple[Number, Example]:
             def holds(game: Game, state: State | Fault) -> object:
                 if isinstance(state, Fault) or not game.value(given, state):
                     return False
                 return game.value(subject, state) == sign * number
 
+            if not tidy:  # it may be outdone in the next turn
+                return sign * number, Example(shrunk(visit.game, visit.line.moves, holds, budget, LIGHTLY), False)
             return sign * number, self._example(visit.line, holds, beyond(number, "=="), budget)
 
         try:
@@ -164,12 +158,14 @@ class Symbolic:
                 (number,) = max(rows)
                 climbing, best = best is None or number > best[0], (number, rows[number,])
                 if climbing and not reach.invariants.exclude(beyond(number), budget):
-                    reach.roaming.roam(FIRST_MOVES // 5, budget, nearest_to(beyond(number), reach.samples)[1])
+                    reach.sampler.roam(FIRST_MOVES // 5, budget, nearest_to(beyond(number), reach.samples)[1])
                 elif self._to(beyond(number), budget) is None:
                     return self._proved(result(*best))
         except Unfinished as unfinished:
             bound = sign * tidy(Fraction(value.top.high, value.bottom.low)) if value.bottom.is_const else None
-            raise Bounded(unfinished.reason, best and result(*best), bound, depth=unfinished.depth) from None
+            raise Bounded(
+                unfinished.reason, best and result(*best, tidy=False), bound, depth=unfinished.depth
+            ) from None
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
         system = self.reach(budget).system
@@ -178,7 +174,7 @@ class Symbolic:
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         system = self.reach(budget).system
-        memory = {node.target.variable.name for node in walk(*self.rulebook.afterwards) if isinstance(node, Assign)}
+        memory = memory_of(self.rulebook)
         shown = [*system.setup, *(variable for (name, _), variable in system.cells.items() if name not in memory)]
         values = list(map(system.coding.ratios.whole, shown) if over is None else map(system.value, over))
         return self._proved(len(self._distinct(values, system.holds(condition), budget)))
@@ -202,7 +198,7 @@ class Symbolic:
                 ]
             if (arrival := self._to(terms.all((kept, terms.not_(terms.any(known)))), budget)) is None:
                 return rows
-            reach.roaming.roam(FIRST_MOVES // 10, budget, [arrival.visit])
+            reach.sampler.roam(FIRST_MOVES // 10, budget, [arrival.visit])
         raise Unfinished(f"there are more than the limit of {most:,} values to list")
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
@@ -222,7 +218,7 @@ class Symbolic:
                 self._faults[fault] = Example(Line(setup))
         reach.look_around(budget)
         while True:
-            for fault, line in list(reach.roaming.faults.items()):
+            for fault, line in list(reach.sampler.faults.items()):
                 self._note(fault, line, budget)
             open = {fault: goal for fault, goal in system.faults.items() if fault not in self._faults}
             goal = next((goal for goal in open.values() if not reach.invariants.exclude(goal, budget)), terms.false)
@@ -249,11 +245,13 @@ class Symbolic:
                 raise Unfinished("other triggers may fire for ever, besides those that are listed as known")
 
     def _note(self, fault: Fault, line: Line, budget: Budget) -> None:
-        if fault not in self._faults:
-            if line.moves and self.tidy:
+        if fault not in self._faults and not line.moves:
+            self._faults[fault] = Example(line)
+        elif fault not in self._faults:
+            if self.tidy:
                 game = self.reach(budget).player.game(line.setup)
-                line = Line(line.setup, trimmed(game, line.moves, lambda _, result: result == fault, budget))
-            self._faults[fault] = self._shallow.shortest_fault(line, fault, budget)
+                line = shrunk(game, line.moves, faulting(fault), budget)
+            self._faults[fault] = self._reachability.shortest_fault(line, fault, budget)
 
     def stuck(self, budget: Budget) -> Example | None:
         reach = self.reach(budget)
@@ -261,11 +259,8 @@ class Symbolic:
         if (visit := stuck_point(reach, budget)) is None:
             return None
 
-        def is_stuck(game: Game, state: State | Fault) -> bool:
-            return not (isinstance(state, Fault) or game.legal_actions(state) or game.ended(state))
-
         if any(step.picks for step in system.actions):
-            return Example(Line(visit.line.setup, trimmed(visit.game, visit.line.moves, is_stuck, budget)), False)
+            return Example(shrunk(visit.game, visit.line.moves, is_stuck, budget), False)
         goal = terms.all((system.playing, terms.not_(terms.any(step.offered for step in system.actions))))
         return self._example(visit.line, is_stuck, goal, budget)
 
@@ -293,19 +288,22 @@ class Symbolic:
             raise
         yield from list(self._races.found.values())
 
-    def unused(self, budget: Budget) -> tuple[list[str], list[str]]:
+    def unused(
+        self, actions: Collection[str], triggers: Collection[str], budget: Budget
+    ) -> tuple[list[str], list[str]]:
         reach = self.reach(budget)
+        system, sampler = reach.system, reach.sampler
         reach.look_around(budget)
 
-        def is_unused(is_action: bool, id: str) -> bool:
-            steps = [s for s in (reach.system.actions if is_action else reach.system.triggers) if s.entry.id == id]
-            used = (is_action, id) in reach.roaming.used
-            if used or self._to(reach.system.when_any(steps, lambda step: step.legal), budget):
-                reach.roaming.used.add((is_action, id))
-            return (is_action, id) not in reach.roaming.used
+        def unused(ids: Collection[str], steps: Sequence[Transition], used: set[str]) -> list[str]:
+            for id in (id for id in ids if id not in used):
+                if self._to(system.when_any([s for s in steps if s.entry.id == id], lambda s: s.legal), budget):
+                    used.add(id)
+            return [id for id in ids if id not in used]
 
-        actions = [id for id in self.rulebook.actions if is_unused(True, id)]
-        return actions, [id for id in self.rulebook.triggers if is_unused(False, id)]
+        return unused(actions, system.actions, sampler.used_actions), unused(
+            triggers, system.triggers, sampler.used_triggers
+        )
 
 
 def _rows(reach: Reach, values: Sequence[Ratio], kept: Term) -> dict[tuple[Number, ...], Visit]:

@@ -131,7 +131,7 @@ class Templates:
         terms = self.terms
         columns = dict(zip(numbers, self.samples.values(numbers), strict=True))
         for number in wanted:
-            self.system.context.budget.spend()
+            self.system.context.budget.spend(2000)
             phases = [(phase, self.samples.mask([phase])) for phase in self._phases(number)]
             for sign in (1, -1):
                 own = sign * columns[number]

@@ -158,7 +158,7 @@ class TransitionSystem:
 
     def advanced(self, frame: Frame, effects: Frame, *conditions: Term) -> tuple[Frame, list[Term]]:
         """The frame after some effects, and the conditions as they stand before them."""
-        self.context.budget.spend()
+        self.context.budget.spend(200 + 50 * len(effects))
         made = self.terms.substitute([*conditions, *effects.values()], frame)
         return {**frame, **dict(zip(effects, made[len(conditions) :], strict=True))}, made[: len(conditions)]
 

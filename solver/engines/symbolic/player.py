@@ -1,10 +1,9 @@
-"""Points that play has been seen to reach, by the compiled executor, each with the way there."""
+"""The transition system's steps on the executor, and the points of either as those of the other."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
-from ....executor.game import Faces, Game, Option, State, compiled
+from ....executor.game import Game, State, compiled
 from ....model.referee import Illegal
 from ....model.undefined import Fault
 from ....model.values import Cell, Value
@@ -12,34 +11,11 @@ from ....model.witness import Line, Move
 from ...terms.steps import Frame, Transition
 from ...terms.term import Assignment, Term
 from ...terms.valuation import Valuation
+from ..explicit.simulator import Visit
 from .transition_system import TransitionSystem
 
 
-@dataclass(eq=False, slots=True)
-class Visit:
-    game: Game
-    state: State
-    parent: "Visit | None" = None
-    by: tuple[Option, Faces] | None = None  # None where a trigger led here
-    moves: int = 0
-    fired: str = ""  # that trigger's id
-    liking: Mapping[str, float] | None = None  # for each action, in the walk that came here
-
-    def trail(self) -> list["Visit"]:
-        """From the first point to this one."""
-        visits = [self]
-        while visits[-1].parent is not None:
-            visits.append(visits[-1].parent)
-        return visits[::-1]
-
-    @property
-    def line(self) -> Line:
-        return Line(self.game.setup, tuple(self.game.move(*visit.by) for visit in self.trail() if visit.by))
-
-
 class Player:
-    """Takes the machine's steps on the executor, and turns the points of either into those of the other."""
-
     def __init__(self, system: TransitionSystem) -> None:
         self.system = system
         self.program = compiled(system.rulebook)
@@ -90,20 +66,20 @@ class Player:
         """The next point if a trigger is due, and else the situation that this point is."""
         program, game = self.program, visit.game
         game.budget = self.system.context.budget
+        game.budget.spend(8)
         firing = program.first_due(visit.state, game.context)
         if firing is None:
             return program.finish(visit.state, game.context) if program.finish else visit.state
         if isinstance(firing, Fault):
             return firing
         after = game.fire(visit.state, firing)
-        return after if isinstance(after, Fault) else Visit(game, after, visit, None, visit.moves, firing[0])
+        return after if isinstance(after, Fault) else Visit(game, after, visit.trail, visit.moves, visit, firing[0])
 
     def settling(self, visit: Visit) -> Iterator[Visit]:
         """This point and those that the triggers lead to, each once."""
         seen: set[State] = set()
         following: Visit | State | Fault = visit
         while isinstance(following, Visit) and following.state not in seen:
-            self.system.context.budget.spend()
             seen.add(following.state)
             yield following
             following = self.onward(following)
@@ -116,7 +92,7 @@ class Player:
         if isinstance(situation, tuple) and (option := action.option(situation, visit.game.context, pick)):
             after = option.fault or action.do(situation, visit.game.context, pick, faces)
             if not isinstance(after, Fault):
-                return Visit(visit.game, after, visit, (option, faces), visit.moves + 1)
+                return visit.then(option, faces, after)
         raise Illegal(f"the solver and the executor disagree on {move}")
 
     def replayed(self, line: Line) -> Visit:

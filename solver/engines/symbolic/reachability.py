@@ -1,12 +1,13 @@
-"""What unrolling adds to induction: that an example is the shortest, and how deep a search came that did not finish."""
+"""Induction with BMC, which adds that an example is the shortest, and how deep an unfinished search came."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from ....model.expressions import Cause
 from ....model.limits import Budget, Unfinished
 from ....model.undefined import Fault
 from ....model.witness import Line
 from ...answers import Example, SolverName
+from ...portfolio import Portfolio, Search
 from ...terms.term import Assignment, Term
 from ...terms.valuation import Valuation
 from .bmc import Bmc
@@ -14,39 +15,38 @@ from .pdr import Arrival
 from .reach import Reach
 
 TIDYING_TERMS = 5_000  # how much is written out only to make an example shorter
-TIDYING = 2.0  # seconds for one example
-TIDYING_IN_ALL = 3.0
-INDUCTION_FIRST = 0.8  # of the time
 
 
-class Shallow:
+class Reachability:
     def __init__(self, reach: Reach, solver: SolverName) -> None:
         self.reach = reach
         self.solver = solver
         self._cleared: dict[Term, int] = {}  # no line of fewer moves than this reaches the goal
-        self._spare = TIDYING_IN_ALL
+        self._open: dict[Term, Portfolio[Arrival | None]] = {}
+        self._tidied = 0.0  # work, for all examples together
 
     @cached_property
     def bmc(self) -> Bmc:
         return Bmc(self.reach.system, "cpsat" if self.solver == "cpsat" else "z3")
 
     def to(self, goal: Term, budget: Budget) -> Arrival | None:
-        """`Reach.to`, with the last of the time spent on unrolling."""
-        context = self.reach.system.context
+        if goal not in self._open:
+            turn, ahead = budget.tuning.induction_turn, budget.tuning.induction_head_start
+            induction = Search("induction", partial(self.reach.to, goal), turn, 4, ahead)
+            bmc = Search[Arrival | None]("bmc", partial(self._deepened, goal), turn)
+            self._open[goal] = Portfolio([induction, bmc])
         try:
-            context.budget = budget.share(INDUCTION_FIRST)
-            return self.reach.to(goal, context.budget)
-        except Unfinished as unfinished:
-            reason = unfinished.reason
-        finally:
-            context.budget = budget
-        try:
-            while (found := self._next(goal, budget)) is None:
-                pass
-        except Unfinished:
-            raise Unfinished(reason, depth=self._cleared[goal] - 1 if goal in self._cleared else None) from None
+            arrival = self._open[goal].first(budget)
+        except Unfinished as stop:
+            raise Unfinished(stop.reason, depth=self._cleared[goal] - 1 if goal in self._cleared else None) from None
+        del self._open[goal]
+        return arrival
+
+    def _deepened(self, goal: Term, budget: Budget) -> Arrival:
+        while (found := self._next(goal, budget)) is None:
+            pass
         arrival = self._arrival(goal, *found)
-        self.reach.roaming.keep(arrival.visit)
+        self.reach.sampler.keep(arrival.visit)
         return arrival
 
     def _next(self, goal: Term, budget: Budget) -> tuple[Line, Assignment] | None:
@@ -64,21 +64,16 @@ class Shallow:
 
     def _shorter(self, goal: Term, moves: int, budget: Budget) -> tuple[Arrival | None, bool]:
         """The shortest way to the goal if it takes fewer moves, and whether that much is known."""
-        context, turn = self.reach.system.context, budget.share(0.5, at_most=min(TIDYING, self._spare))
-        seconds = turn.left
-        try:
-            context.budget = turn
-            while self._cleared.get(goal, 0) < moves:
-                if self.solver == "auto" and self.bmc.size * (moves - 1) > TIDYING_TERMS:
-                    return None, False
-                if (found := self._next(goal, turn)) is not None:
-                    return self._arrival(goal, *found), True
-            return None, True
-        except Unfinished:
-            return None, False
-        finally:
-            context.budget = budget
-            self._spare -= seconds - turn.left
+        before, tidying = budget.spent, budget.tuning.tidying
+        result: tuple[Arrival | None, bool] = None, False
+        with budget.allowance(min(2 * tidying, 3 * tidying - self._tidied)):
+            is_cheap = self.solver != "auto" or self.bmc.size * (moves - 1) <= TIDYING_TERMS
+            found = None
+            while is_cheap and found is None and self._cleared.get(goal, 0) < moves:
+                found = self._next(goal, budget)
+            result = found and self._arrival(goal, *found), bool(found) or self._cleared.get(goal, 0) >= moves
+        self._tidied += budget.spent - before
+        return result
 
     def shortest(self, line: Line, goal: Term, budget: Budget) -> Example:
         arrival, sure = self._shorter(goal, len(line.moves), budget)

@@ -1,0 +1,47 @@
+"""The thresholds by which work is dealt out. None of them bears on what a proved answer is.
+
+Work is counted, never timed. A unit is about a microsecond of a desktop processor.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    # Turns. A search's next turn is as long as all its earlier ones together.
+    question_turn: float = 400_000  # the first turn of a claim, or of a search for findings
+    engine_turn: float = 20_000  # the first turn of an engine at one question
+    induction_turn: float = 100_000
+    solver_turn: float = 500_000  # the same for a solver, which loses more by being stopped
+    region_turn: float = 5_000_000
+
+    # Head starts: work that one search may do before its rivals get any.
+    z3_head_start: float = 2_000_000  # CP-SAT takes half a second to import
+    z3_optimum_head_start: float = 500_000
+    counter_head_start: float = 5_000_000
+    winner_head_start: float = 2_000_000  # for the engine that proved the last answer on a scene
+    all_readings_head_start: float = 10_000_000  # over answering them one by one
+    induction_head_start: float = 2_000_000  # over bounded model checking
+
+    # Listing goes ahead of the solvers while a game looks small.
+    first_look: float = 2_000_000
+    few_situations: int = 4_000  # always look small
+    some_situations: int = 60_000  # do while the game has stopped fanning out
+    few_setups: int = 5_000  # are listed for a second opinion
+
+    # Allowances for what follows an answer.
+    second_opinion: float = 1_000_000
+    audit: float = 100_000  # the referee's sample
+    longest_audit: float = 5_000_000  # for its first situation
+    shrinking: float = 500_000
+    tidying: float = 1_000_000  # to make an example the plainest, or the shortest
+    short_line: int = 12  # moves; a longer example is not worth proving the shortest
+    after_example: float = 5_000_000  # to show that a claim which an example settles is never undefined
+
+    # Where scenes stand in for a vast game, a check with no time limit of its own looks at the whole only briefly.
+    vast_state: int = 200  # cells
+    brief_look: float = 2_000_000
+
+    # A second process takes over part of a check.
+    many_claims: int = 10  # in scenes: at once
+    alone: float = 2_000_000  # otherwise, after this much work

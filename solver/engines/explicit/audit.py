@@ -1,0 +1,166 @@
+"""Sampled differential testing: the referee replays some situations of a state graph, with every move and every roll.
+
+It is the second opinion for answers that rest on the executor alone.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import comb
+from random import Random
+from typing import Any
+
+from ....executor.game import Option, compiled
+from ....model.expressions import AtStart, Ever, Expr
+from ....model.interpreter import Interpreter, Locals, Values
+from ....model.limits import Budget
+from ....model.monitors import memory_of
+from ....model.referee import Referee
+from ....model.rulebook import Rulebook
+from ....model.rules import Action, Roll, each_binding
+from ....model.source import InternalError
+from ....model.undefined import Halted, Undefined
+from ....model.values import Value, show_cell
+from ....model.witness import Move, Rolled
+from .state_graph import FAULT, StateGraph
+
+MOST_SITUATIONS = 200
+
+
+class _CountedInterpreter(Interpreter):
+    budget: Budget
+
+    def value(self, node: Expr, names: Locals) -> Any:
+        self.budget.spend(2.5)
+        return super().value(node, names)
+
+
+class _CountedReferee(Referee):
+    """It also weighs a roll once, and not again for each of its faces."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        super().__init__(rulebook)
+        self.budget = Budget()
+        self.weighed: dict[Hashable, dict[Rolled, Fraction]] = {}  # in the situation at hand
+
+    def interpreter(self, values: Values, earlier: Sequence[Values] = ()) -> Interpreter:
+        self.budget.spend(8 + len(values) / 20)
+        made = _CountedInterpreter(self.rulebook, values, earlier)
+        made.budget = self.budget
+        return made
+
+    def faces(self, situation: Values, action: Action, roll: Roll, names: Locals) -> dict[Rolled, Fraction]:
+        key = (action.id, roll.name, *names.items())
+        if key not in self.weighed:
+            self.budget.spend(comb(roll.domain.size, roll.draw or 1))
+            self.weighed[key] = super().faces(situation, action, roll, names)
+        return self.weighed[key]
+
+
+class Audit:
+    """`sample` holds the situations that were replayed. A disagreement raises InternalError."""
+
+    def __init__(self, graph: StateGraph) -> None:
+        self.graph = graph
+        self.sample: list[int] = []
+        self._rulebook = rulebook = graph.rulebook
+        self._referee = _CountedReferee(rulebook)
+        memory = memory_of(rulebook)  # which the referee does not keep
+        self._cells = [cell for cell in compiled(rulebook).state_cells if cell[0] not in memory]
+
+    def run(self, budget: Budget, *, thorough: bool = True) -> None:
+        """If `thorough`, the first situation is waited for even where it has a great many rolls."""
+        tuning, began = budget.tuning, budget.spent
+        with budget.allowance(tuning.longest_audit if thorough else tuning.audit / 20):
+            for situation in self._chosen():
+                self._replay(situation, budget)
+                self.sample.append(situation)
+                if budget.spent - began > tuning.audit:
+                    break
+
+    def _chosen(self) -> Iterator[int]:
+        """The first use of each action, taking turns with situations at random. A start and an ending come early."""
+        graph = self.graph
+        drawn = Random(0).sample(range(graph.expanded), min(graph.expanded, MOST_SITUATIONS))
+        telling = [*graph.used_actions.values(), *graph.stuck[:1], *graph.dead_ends[-1:]]
+        mixed = [each for pair in zip(telling, drawn, strict=False) for each in pair]
+        return (each for each in dict.fromkeys((*mixed, *telling, *drawn)) if each < graph.expanded)
+
+    def _values(self, situation: int) -> Values:
+        game = self.graph.games[situation]
+        return {**self._rulebook.reading_values, **game.setup, **game.cells(self.graph.states[situation])}
+
+    def _replay(self, situation: int, budget: Budget) -> None:
+        graph, values = self.graph, self._values(situation)
+        game, state = graph.games[situation], graph.states[situation]
+        game.budget = self._referee.budget = budget
+        self._referee.weighed.clear()
+        if graph.is_start(situation):
+            self._agree(
+                "the start",
+                situation,
+                self._shown(self._referee.start(graph.line(situation).setup)),
+                self._shown(values),
+            )
+        self._agree("the end of play", situation, self._referee.ended(values), game.ended(state))
+        options = game.legal_actions(state)
+        listed = [(each.action, each.pick, None if each.fault else each.by, each.fault) for each in options]
+        self._agree("the legal moves", situation, list(self._moves(values)), listed)
+        for option, node in zip(options, graph.successors(situation), strict=True):
+            if not option.fault:
+                results, weights = graph.distribution(node)
+                chances = dict[object, Fraction]()
+                for result, weight in zip(results, weights, strict=True):
+                    after = None if result == FAULT else self._shown(game.cells(graph.states[result]))
+                    chances[after] = chances.get(after, 0) + Fraction(weight, sum(weights))
+                self._agree(option.action, situation, self._chances(values, option), chances)
+
+    def _moves(self, values: Values) -> Iterator[object]:
+        for action in () if self._referee.ended(values) else self._rulebook.actions.values():
+            for pick in each_binding(action.pick):
+                try:
+                    if self._referee.allows(values, action, pick):
+                        by = action.by and self._referee.interpreter(values).value(action.by, pick)
+                        yield action.id, tuple(pick.values()), by, None
+                except Halted as halted:
+                    yield action.id, tuple(pick.values()), None, halted.fault
+
+    def _chances(self, values: Values, option: Option) -> Mapping[object, object]:
+        action = self._rulebook.actions[option.action]
+        pick = dict(zip(action.pick, option.pick, strict=True))
+        chances: dict[object, Fraction] = {}
+        for roll, chance in self._referee.rolls(values, action, pick):
+            try:
+                after = self._shown(self._referee.play(values, Move(action.id, pick, roll))[0])
+            except Halted:
+                after = None
+            chances[after] = chances.get(after, 0) + chance
+        return chances
+
+    def _shown(self, values: Values) -> tuple[Value, ...] | None:
+        return tuple(map(values.__getitem__, self._cells))
+
+    def confirm(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> None:
+        """That a question has the same values for the referee as for the executor, in the situations of the sample."""
+        graph, self._referee.budget = self.graph, budget
+        looks_back = any(isinstance(node, AtStart | Ever) for node in self._rulebook.reach(condition, *subjects))
+        with budget.allowance(budget.tuning.audit / 10):
+            for situation in self.sample:
+                game, state = graph.games[situation], graph.states[situation]
+                game.budget = budget
+                *earlier, now = (
+                    self._referee.replay(graph.line(situation))[0] if looks_back else [self._values(situation)]
+                )
+                interpreter = self._referee.interpreter(now, earlier)
+                for expr in (condition, *subjects):
+                    try:
+                        plain = interpreter.value(expr, {})
+                    except Undefined:
+                        plain = None
+                    self._agree(expr.place.quote or "a question", situation, plain, game.value(expr, state))
+                    if expr is condition and not plain:
+                        break
+
+    def _agree(self, topic: str, situation: int, plain: object, compiled: object) -> None:
+        if plain != compiled:
+            where = ", ".join(f"{show_cell(cell)} = {value}" for cell, value in self._values(situation).items())
+            raise InternalError(f"The referee and the executor disagree on {topic} where {where[:500]}.")
