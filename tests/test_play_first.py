@@ -105,7 +105,7 @@ def test_only_a_vast_game_with_scenes_is_looked_at_briefly():
 
 
 def test_rules_that_contradict_are_found_in_a_vast_game():
-    rules = "choices: {n: 1..2}\nrules: {high: {require: n > 1}, low: {require: n < 2}}\nscenes: {short: {end: t == 1}}"
+    rules = "choices: {k: 1..2}\nrules: {high: {require: k > 1}, low: {require: k < 2}}\nscenes: {short: {end: t == 1}}"
     findings = check(scramble(more=rules, lamps=300)).findings
     assert [(each.code, each.rules) for each in findings] == [("contradiction", ("high", "low"))]
 

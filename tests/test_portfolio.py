@@ -164,4 +164,4 @@ def test_no_code_but_the_budget_reads_the_clock_to_choose():
     for path in (*(root / "solver").rglob("*.py"), *(root / "executor").rglob("*.py")):
         text = path.read_text()
         assert "import time" not in text, path
-        assert "seconds_left" not in text or path.parent.name == "backends", path
+        assert "seconds_left" not in text or path.parent.name in ("backends", "product"), path

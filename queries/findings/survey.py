@@ -88,7 +88,7 @@ class Survey:
             with budget.allowance(work):
                 Portfolio(searches).finish(budget)
 
-        return Search(name, look, work)
+        return Search(name, look, self.tuning.question_turn)
 
     def _plan(self, scene: Rulebook, what: str, codes: tuple[str, ...], *finders: Finder) -> Search[None]:
         """The finders take turns, so that one which cannot finish holds up no other."""

@@ -23,7 +23,7 @@ from .races import RaceFinder
 from .shrinking import Goal, faulting, is_stuck, meeting, shrunk
 from .simulator import WHOLE_GAME, Distance, Simulator, Situation, Visit
 
-_TRIES = 8  # moves, of which steering takes the best
+_TRIES = (4, 8, 8, 48)  # moves, of which steering takes the best
 _STEERING = 0.3  # the part of a question's work that is its own steering
 _PATIENCE = 200  # moves that bring it no nearer
 
@@ -39,6 +39,7 @@ class _Watch:
     steered: float = 0
     at: Situation | None = None
     idle: int = 0
+    tries: int = 0
     nearest: tuple[float, Situation | None] = inf, None
     best: tuple[Number, Visit] | None = None
     shown: tuple[Number, Example] | None = None
@@ -93,9 +94,10 @@ class Simulation:
             if watch.at is None or not watch.at.options or watch.idle > _PATIENCE or watch.at.visit.moves > WHOLE_GAME:
                 again = watch.nearest[1] if random.random() < 0.5 else None
                 watch.at, watch.idle = again or simulator.start(budget), _PATIENCE * 3 // 4 if again else 0
+                watch.tries = random.choice(_TRIES)
                 if watch.at is None or not watch.at.options:
                     return
-            options = random.choices(watch.at.options, k=1 if random.random() < 0.15 else _TRIES)
+            options = random.choices(watch.at.options, k=1 if random.random() < 1 / watch.tries else watch.tries)
             was = distance(watch.at.visit, watch.at.state)
             if (at := simulator.greedy(watch.at, options, distance, budget)) is not None:
                 now = distance(at.visit, at.state)
