@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 from fractions import Fraction
 from importlib import import_module
+from itertools import cycle, product
 from math import inf
 
 import pytest
@@ -130,9 +131,12 @@ DOMAINS = {"a": "0..2", "b": "d2", "c": "d2", "s": "Space", "t": "Space", "p": "
 LOCALS = {"k": "a if mood else gold", "m": "b + q", "n": "s if mood else at"}
 
 
-def action_for(value):
+GATES = ["gold = (aim and {}) % 4", "gold = {} % 4 if aim or mood > 0 else gold"]
+
+
+def action_for(value, gate):
     """The first roll does not reach the value, so the dice that it needs seem idle. One die is never read."""
-    lines = [f"gold = {value} % 4 if aim or mood > 0 else gold"]
+    lines = [gate.format(value)]
     lines[:0] = [f"{name} = {text}" for name, text in LOCALS.items() if re.search(rf"\b{name}\b", value)]
     used = {name: DOMAINS[name] for name in sorted(DOMAINS.keys() & re.findall(r"\w+", " ".join(lines)))}
     picks = {name: used.pop(name) for name in "pqr" if name in used}
@@ -143,10 +147,11 @@ def action_for(value):
 @pytest.mark.parametrize("operands", OPERANDS)
 def test_every_form_on_every_kind_of_operand(operands, seed, take):
     writer = ExpressionWriter(seed, risk=0.2)
-    writer.atoms, writer.known = OPERANDS[operands], {"held"}
+    in_turn = {kind: cycle(names) for kind, names in OPERANDS[operands].items()}  # `a in [a, a]` would show nothing
+    writer.atom, writer.known = lambda kind: writer.pick(next(in_turn[kind]), *writer.names[kind][-1:]), {"held"}
     values = [writer.converted(writer.filled(f, 0), kind, "whole") for kind, f in EVERY_FORM if writer.can_write(f)]
     state = {"gold": "0..3 = 2", "mood": "-1..1 = 0", "at": "Space = North", "held[z in Space]": "bool = z == East"}
-    actions = {f"a{number}": action_for(value) for number, value in enumerate(values)}
+    actions = {f"a{number}": action_for(*pair) for number, pair in enumerate(product(values, GATES))}
     rulebook = load_text(yaml.safe_dump({**writer.materials(), "state": state, "actions": actions}, sort_keys=False))
     situations = some_situations(rulebook, [{}], writer.random, 6)
     take(PLAIN)
