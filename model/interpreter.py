@@ -57,8 +57,8 @@ class Interpreter:
                 return names[node.name]
             case e.Read():
                 cell = self.cell(node, names)
-                self.seen[cell] = self.values[cell]
-                return self.values[cell]
+                self.seen[cell] = value = self.values[cell]
+                return value
             case e.Lookup():
                 return self._look_up(node, names)
             case e.Settled():
@@ -156,6 +156,8 @@ class Interpreter:
         return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)
 
     def _key(self, node: e.Indexed, name: str, domains: Sequence[Domain], names: Locals) -> Key:
+        if not node.index:
+            return ()
         key = tuple([self.value(part, names) for part in node.index])
         return tuple(self.fit(part, domain, node.hazard, name, key) for part, domain in zip(key, domains, strict=True))
 

@@ -1,14 +1,14 @@
 """Plain play: the meaning of set-ups, actions and triggers, on top of the plain interpreter."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, compress, repeat
 from math import comb
+from operator import ne
 from typing import Any, assert_never
 
 from . import statements as s
-from .expressions import Cause, Hazard
+from .expressions import Cause, Const, Hazard
 from .interpreter import Interpreter, Locals, Values
 from .known import circle_told_apart, may_overflow
 from .rulebook import Rulebook
@@ -26,12 +26,17 @@ class Illegal(Exception):
     """A set-up or a move that the rules do not allow."""
 
 
-@contextmanager
-def _blame(section: str, id: str) -> Iterator[None]:
-    try:
-        yield
-    except Undefined as undefined:
-        raise Halted(section, id, undefined) from None
+class _Blame:
+    """Lays whatever is undefined within it to one entry. `contextmanager` is too slow for every move."""
+
+    def __init__(self, section: str, id: str) -> None:
+        self._entry = section, id
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Undefined):
+            raise Halted(*self._entry, error) from None
 
 
 class Referee:
@@ -67,16 +72,21 @@ class Referee:
         values = {**self.rulebook.reading_values, **setup}
         interpreter = self.interpreter(values)
         for name, state in self.rulebook.state.items():
-            with _blame("state", name):
-                for cell in state.variable.cells():
+            variable, hazard = state.variable, Hazard(Cause.RANGE, state.variable.place)
+            if isinstance(state.start, Const) and (alike := variable.domain.spelling(state.start.value)) is not None:
+                values.update(zip(variable.cells(), repeat(alike)))
+                continue
+            with _Blame("state", name):
+                for cell in variable.cells():
                     start = interpreter.value(state.start, dict(zip(state.key_names, cell[1], strict=True)))
-                    hazard = Hazard(Cause.RANGE, state.variable.place)
-                    values[cell] = interpreter.fit(start, state.variable.domain, hazard, *cell)
+                    values[cell] = interpreter.fit(start, variable.domain, hazard, *cell)
         return values
 
     def _admit(self, setup: Values) -> None:
-        for cell, variable in self.rulebook.setup_cells():
-            if cell not in setup or setup[cell] not in variable.domain:
+        for variable in self.rulebook.setup_variables.values():
+            given = set(map(setup.get, variable.cells()))
+            if strays := {value for value in given if value is None or value not in variable.domain}:
+                cell = next(cell for cell in variable.cells() if setup.get(cell) in strays)
                 raise Illegal(f"{show_cell(cell)} needs a value from {variable.domain}")
         for name, dice in self.rulebook.dice.items():
             if dice.draw is not None and sum(bool(setup[cell]) for cell in dice.cells()) != dice.draw:
@@ -88,13 +98,13 @@ class Referee:
             raise faults[0]
 
     def ended(self, situation: Values) -> bool:
-        with _blame("end", ""):
+        with _Blame("end", ""):
             return bool(self.interpreter(situation).value(self.rulebook.ended, {}))
 
     def allows(self, situation: Values, action: Action, pick: Locals) -> bool:
         """Whether the action's `when` holds, in a situation in which play has not ended."""
         interpreter = self.interpreter(situation)
-        with _blame("actions", action.id):
+        with _Blame("actions", action.id):
             if not interpreter.value(action.when, pick):
                 return False
             if action.by is not None:
@@ -125,7 +135,7 @@ class Referee:
         if roll.weight is None:
             return dict.fromkeys(roll.domain, Fraction(1, roll.domain.size))
         interpreter = self.interpreter(situation)
-        with _blame("actions", action.id):
+        with _Blame("actions", action.id):
             weights = {face: interpreter.value(roll.weight, {**names, roll.name: face}) for face in roll.domain}
             total = sum(weights.values())
             if min(weights.values()) < 0 or total == 0:
@@ -136,8 +146,8 @@ class Referee:
 
     def play(self, situation: Values, move: Move) -> tuple[Values, Step]:
         after, fired = self.settle(self.acted(situation, move))
-        changes = {cell: (situation[cell], value) for cell, value in after.items() if value != situation[cell]}
-        return after, Step(move, changes, tuple(fired))
+        changed = compress(after, map(ne, situation.values(), after.values()))  # a copy keeps the order of its cells
+        return after, Step(move, {cell: (situation[cell], after[cell]) for cell in changed}, tuple(fired))
 
     def acted(self, situation: Values, move: Move) -> Values:
         """What a move leaves behind, before any trigger has fired."""
@@ -156,7 +166,7 @@ class Referee:
             if not self._can_roll(situation, action, roll, names, move.roll.get(roll.name)):
                 raise Illegal(f"{action.id} cannot roll {show_bindings(move.roll) or 'nothing'}")
             names[roll.name] = move.roll[roll.name]
-        with _blame("actions", action.id):
+        with _Blame("actions", action.id):
             return self._do(action, situation, names)
 
     def _can_roll(self, situation: Values, action: Action, roll: Roll, names: Locals, value: Rolled | None) -> bool:
@@ -171,14 +181,14 @@ class Referee:
         interpreter = self.interpreter(values)
         for trigger in self.rulebook.triggers.values():
             for names in each_binding(trigger.bindings):
-                with _blame("triggers", trigger.id):
+                with _Blame("triggers", trigger.id):
                     holds = interpreter.value(trigger.when, names)
                 if holds:
                     yield trigger, names
 
     def fire(self, values: Values, firing: Firing) -> Values:
         trigger, names = firing
-        with _blame("triggers", trigger.id):
+        with _Blame("triggers", trigger.id):
             return self._do(trigger, values, names)
 
     def settle(self, values: Values) -> tuple[Values, list[str]]:
@@ -215,7 +225,8 @@ class Referee:
             key = map(Domain.position, state[cell[0]].variable.keys, cell[1])
             return may_overflow(self.rulebook.known, entry.id, cell), list(state).index(cell[0]), *key
 
-        for cell in sorted(assigned, key=order):
+        all_fit = all(values[cell] in state[cell[0]].variable.domain for cell in assigned)
+        for cell in assigned if all_fit else sorted(assigned, key=order):  # the order only picks the fault to name
             variable = state[cell[0]].variable
             values[cell] = interpreter.fit(values[cell], variable.domain, Hazard(Cause.RANGE, variable.place), *cell)
         return values

@@ -75,7 +75,7 @@ class Rulebook:
     passages: tuple[Passages, ...] = ()
     scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     scene: str | None = None  # this one's name, if it is a scene
-    afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see history.py
+    afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py
 
     @property
     def ended(self) -> Expr:
@@ -90,13 +90,35 @@ class Rulebook:
     def reading_values(self) -> dict[Cell, Value]:
         return {(name, ()): reading.chosen for name, reading in self.readings.items()}
 
+    @property
+    def changed_readings(self) -> dict[str, Value]:
+        """Those that are not at their default."""
+        return {name: each.chosen for name, each in self.readings.items() if each.chosen != each.default}
+
+    @property
+    def with_scenes(self) -> tuple["Rulebook", ...]:
+        return self, *self.scenes.values()
+
+    @property
+    def setup_variables(self) -> dict[str, Variable]:
+        return {**self.choices, **self.dice}
+
+    @property
+    def state_variables(self) -> dict[str, Variable]:
+        return {name: each.variable for name, each in self.state.items()}
+
+    @property
+    def variables(self) -> dict[str, Variable]:
+        """All that a position can give a value to."""
+        return self.setup_variables | self.state_variables
+
     def setup_cells(self) -> Iterator[tuple[Cell, Variable]]:
-        return ((cell, each) for each in (*self.choices.values(), *self.dice.values()) for cell in each.cells())
+        return ((cell, each) for each in self.setup_variables.values() for cell in each.cells())
 
     @property
     def setup_size(self) -> int:
         """How many cells a set-up has."""
-        return sum(key_count(each.keys) for each in (*self.choices.values(), *self.dice.values()))
+        return sum(key_count(each.keys) for each in self.setup_variables.values())
 
     @cached_property
     def setters(self) -> Mapping[str, list[Rule]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import repeat
 
 from .source import NOWHERE, Place
 from .values import Cell, Domain, Value, all_keys
@@ -26,4 +27,4 @@ class Variable:
     default: Value | None = None  # of a choice: what it is where a position does not say
 
     def cells(self) -> Iterator[Cell]:
-        return ((self.name, key) for key in all_keys(self.keys))
+        return zip(repeat(self.name), all_keys(self.keys))

@@ -68,15 +68,14 @@ def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], se
     # A move can only be followed with the dice and choices that it reads, however plain their values.
     played = rulebook.variables_in(*(rulebook.actions.get(move.action) for move in example.line.moves))
     telling = {each.name for each in played if not each.keys}
-    shown = {
-        cell: setup[cell]
-        for cell, variable in rulebook.setup_cells()
-        if cell in seen
-        or (variable.domain.size > 1 and (cell[0] in telling or setup[cell] != plain_value(variable.domain)))
-    }
+    shown: dict[Cell, Value] = {}
+    for name, variable in rulebook.setup_variables.items():
+        plain = None if name in telling and variable.domain.size > 1 else plain_value(variable.domain)
+        shown |= {cell: value for cell in variable.cells() if (value := setup[cell]) != plain or cell in seen}
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
-    readings = {name: each.chosen for name, each in rulebook.readings.items() if each.chosen != each.default}
-    return Witness(example.line, shown, tuple(steps), facts, readings, rulebook.scene, example.shortest)
+    return Witness(
+        example.line, shown, tuple(steps), facts, rulebook.changed_readings, rulebook.scene, example.shortest
+    )
 
 
 def replay_fault(rulebook: Rulebook, fault: Fault, example: Example) -> tuple[Undefined, Witness]:
