@@ -91,9 +91,17 @@ def sweep_cells(grid: Grid, row: SweepRow) -> list[str]:
             )
             cells.append(str(rounded))
         cells.append(answer.verdict if answer else "")
+        if answer and (words := _verdict_words(claim).get(answer.verdict)):
+            notes.setdefault(f"{words.capitalize()}.", []).append(claim.id)
         if answer and answer.note:
             notes.setdefault(answer.note, []).append(claim.id)
     return [*cells, as_text(" ".join(f"{listing(ids, most=3)}: {note}" for note, ids in notes.items()))]
+
+
+def _verdict_words(claim: Claim) -> dict[str, str]:
+    """Where a statement is expected to be false, its verdict would read as the opposite of its value."""
+    is_doubted = claim.expect is False and claim.kind in YES_OR_NO
+    return {"holds": "disproved as expected", "fails": "true against expectation"} if is_doubted else {}
 
 
 def verdicts_in(grid: Grid, cells: Sequence[str]) -> Iterator[str]:
@@ -132,11 +140,7 @@ def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: i
         width = 2 + _has_decimal(claim)
         values = list(dict.fromkeys(row[at] for row in rows if row[at]))
         verdicts = Counter(row[at + width - 1] for row in rows if row[at + width - 1])
-        names = (
-            {"holds": "disproved as expected", "fails": "true against expectation"}
-            if claim.expect is False and claim.kind in YES_OR_NO
-            else {}
-        )
+        names = _verdict_words(claim)
         tally = ", ".join(f"{names.get(verdict, verdict)} {count:,}" for verdict, count in verdicts.most_common())
         shown = listing(values, "or") if len(values) <= 8 and sum(map(len, values)) < 60 else f"{len(values):,} values"
         yield from paragraph(f"{claim.id}: {shown or 'no value'} ({tally or 'no rows'})", 2, 2)

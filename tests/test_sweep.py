@@ -283,3 +283,13 @@ def test_dask_gives_the_same_rows_as_local_processes_though_a_worker_is_killed(c
     assert cli(*SWEEP).status == 0
     assert Path("dask.csv").read_bytes() == Path("sweep.csv").read_bytes()
     assert_whole("dask.csv")
+
+
+def test_a_statement_that_is_expected_to_be_false_is_never_taken_for_true(cli, tmp_path, asked):
+    claims = "claims: {small: {always: x <= top, expect: false}, some: {possible: x == 1}}"
+    (tmp_path / "doubt.yaml").write_text(f"choices: {{x: 1..3}}\ndefine: {{top: 2}}\n{claims}")
+    cli("sweep", "doubt.yaml", "--over", "top=2,3")
+    assert [(row["small"], row["small verdict"], row["note"]) for row in rows()] == [
+        ("false", "holds", "small: Disproved as expected."),
+        ("true", "fails", "small: True against expectation."),
+    ]
