@@ -6,7 +6,8 @@ import typer
 
 from ..model.source import mistake
 from . import options as o
-from .output import progress, say, say_json, say_saved
+from .inputs import open_examples, open_target, reading
+from .output import progress, say_result, say_saved
 
 
 def ask(
@@ -35,11 +36,10 @@ def ask(
     save: o.Save = None,
     die: o.Die = None,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Answer one question, without writing a claim in the file."""
-    from ..model.limits import Budget
     from ..queries.check.run import ask as run
     from ..report.claims import answer_lines, claim_json
 
@@ -51,16 +51,13 @@ def ask(
     claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
     listed = values is not None and expect is not None and ".." not in expect
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
-    budget = Budget.after(timeout)
-    with progress("reading") as tell:
-        rulebook = o.open_target(target, allow, readings, die)
-        asked = {key: value for key, value in claim.items() if value is not None}
-        examples = o.open_examples(save, rulebook, target, asked.keys() & questions)
-        result = run(rulebook, asked, solver=solver.solver, timeout=budget.seconds_left, progress=tell)
-    if as_json:
-        say_json(claim_json(result))
-    else:
-        say(answer_lines(result))
+    asked = {key: value for key, value in claim.items() if value is not None}
+    with reading(timeout) as budget:
+        rulebook = open_target(target, allow, readings, die)
+    examples = open_examples(save, rulebook, target, asked.keys() & questions)
+    with progress() as tell:
+        result = run(rulebook, asked, solver=solver, timeout=budget.seconds_left, progress=tell)
+    say_result(claim_json(result) if as_json else answer_lines(result))
     if examples:
         say_saved(examples.save([(result.kind, result.witness)]), examples.folder)
     raise typer.Exit(result.status())

@@ -8,13 +8,13 @@ import typer
 
 from ..formats.common.outputs import PAGE, check_apart
 from . import options as o
-from .output import progress, say, say_json, write_page
-from .positions import PositionFile, open_position
+from .inputs import open_position, open_target, reading
+from .output import progress, say, say_result, write_page
 
 
 def best(
     target: o.Target,
-    position: PositionFile = None,
+    position: o.PositionFile = None,
     score: Annotated[
         str | None, typer.Option("--score", metavar="EXPR", help="What counts. By default, `score`.")
     ] = None,
@@ -38,21 +38,17 @@ def best(
 ) -> None:
     """Find the best play from a position."""
     from ..formats.records.records import RECORD, write_record
-    from ..model.limits import Budget
     from ..queries.best.run import best as run
     from ..report.best import best_json, best_lines
 
-    budget = Budget.after(timeout)
+    with reading(timeout) as budget:
+        start = open_position(open_target(target, allow), position, scene, readings)
+    PAGE.check(html)
+    RECORD.check(save)
+    check_apart(html, save)
     with progress("looking for the best play"):
-        start = open_position(o.open_target(target, allow), position, scene, readings)
-        PAGE.check(html)
-        RECORD.check(save)
-        check_apart(html, save)
         result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=budget.seconds_left)
-    if as_json:
-        say_json(best_json(result))
-    else:
-        say(best_lines(result))
+    say_result(best_json(result) if as_json else best_lines(result))
     if html:
         from ..report.html.pages import best_page
 

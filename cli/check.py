@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..formats.common.outputs import SARIF, check_apart
-from ..model.limits import Budget
 from . import options as o
-from .output import progress, say, say_json, say_saved
+from .inputs import open_examples, open_target, reading
+from .output import progress, say_result, say_saved
 
 if TYPE_CHECKING:
     from ..queries.common.results import CheckResult
@@ -30,7 +30,7 @@ def check(
     save: o.Save = None,
     die: o.Die = None,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
@@ -38,18 +38,18 @@ def check(
     from ..report.check import check_json, check_lines
 
     def once() -> int:
-        budget = Budget.after(o.DEFAULT_TIMEOUT if timeout is None else timeout)
-        with progress("reading"):
-            rulebook = o.open_target(target, allow, readings, die)
+        with reading(timeout) as budget:
+            rulebook = open_target(target, allow, readings, die)
         SARIF.check(sarif)
         check_apart(sarif, save)
-        examples = o.open_examples(save, rulebook, target, claims or rulebook.claims)
+        examples = open_examples(save, rulebook, target, claims or rulebook.claims)
         with progress() as tell:
-            result = check_by(budget, rulebook, claims, solver.solver, tell, brief=timeout is None and not strict)
-        if as_json:
-            say_json(check_json(result))
-        else:
-            say(check_lines(result, rulebook, surveyed=claims is None, in_full=full, strict=strict))
+            result = check_by(budget, rulebook, claims, solver, tell, brief=timeout is None and not strict)
+        say_result(
+            check_json(result)
+            if as_json
+            else check_lines(result, rulebook, surveyed=claims is None, in_full=full, strict=strict)
+        )
         if sarif:
             _write_sarif(sarif, result)
         if examples:

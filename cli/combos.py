@@ -6,7 +6,8 @@ import typer
 
 from ..formats.common.outputs import PAGE
 from . import options as o
-from .output import progress, say, say_json, write_page
+from .inputs import open_target, reading
+from .output import progress, say_result, write_page
 
 SHORT_LIST = 40
 
@@ -24,25 +25,22 @@ def combos(
     as_json: o.AsJson = False,
     html: o.Html = None,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """List a choice's legal and impossible combinations."""
-    from ..model.limits import Budget
     from ..queries.check.combos import DEFAULT_LIMIT, combos as run
     from ..report.combos import combos_json, combos_lines
 
-    budget, limit = Budget.after(timeout), limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
+    limit = limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
+    with reading(timeout) as budget:
+        rulebook = open_target(target, allow, readings)
+    PAGE.check(html)
     with progress("combining"):
-        rulebook = o.open_target(target, allow, readings)
-        PAGE.check(html)
         result = run(
-            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver.solver, timeout=budget.seconds_left
+            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver, timeout=budget.seconds_left
         )
-    if as_json:
-        say_json(combos_json(result))
-    else:
-        say(combos_lines(result))
+    say_result(combos_json(result) if as_json else combos_lines(result))
     if html:
         from ..report.html.pages import combos_page
 

@@ -6,7 +6,8 @@ import typer
 
 from ..formats.common.outputs import PAGE
 from . import options as o
-from .output import progress, say, say_json, write_page
+from .inputs import open_target, reading
+from .output import progress, say_result, write_page
 
 
 def diff(
@@ -20,24 +21,20 @@ def diff(
     html: o.Html = None,
     die: o.Die = None,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Show how two versions differ, in writing and in play."""
-    from ..model.limits import Budget
     from ..queries.diff.run import diff as run
     from ..report.diff import diff_json, diff_lines
 
-    budget = Budget.after(timeout or o.DEFAULT_TIMEOUT)
-    with progress("reading") as tell:
-        first, second = (o.open_target(target, allow, die=die) for target in (before, after))
-        PAGE.check(html)
+    with reading(timeout) as budget:
+        first, second = (open_target(target, allow, die=die) for target in (before, after))
+    PAGE.check(html)
+    with progress() as tell:
         chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
-        result = run(first, second, readings=chosen, solver=solver.solver, timeout=left, progress=tell)
-    if as_json:
-        say_json(diff_json(result))
-    else:
-        say(diff_lines(result, full=full))
+        result = run(first, second, readings=chosen, solver=solver, timeout=left, progress=tell)
+    say_result(diff_json(result) if as_json else diff_lines(result, full=full))
     if html:
         from ..report.html.pages import diff_page
 

@@ -29,6 +29,7 @@ COMMANDS = [
 ]
 UNUSABLE, UNKNOWN, INTERNAL, INTERRUPTED, PIPE_CLOSED = 2, 3, 70, 130, 141
 _ctrl_c: list[int] = []
+_cut_short: list[Exception] = []  # keeps all that was read, which can take seconds to free
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -50,7 +51,7 @@ def _status(arguments: Sequence[str]) -> int:
     from ..model.limits import Unfinished
     from ..model.source import InternalError, RulebookError
     from .application import application
-    from .output import say, say_json, say_mistakes
+    from .output import say, say_mistakes, say_unfinished
 
     try:
         asked = [name for name in COMMANDS if name in arguments[:1]]  # start-up time counts
@@ -61,10 +62,8 @@ def _status(arguments: Sequence[str]) -> int:
         say_mistakes(error, "--json" in arguments)
         return UNUSABLE
     except (Unfinished, MemoryError) as stop:
-        reason = stop.reason if isinstance(stop, Unfinished) else "memory ran out"
-        say([f"No answer: {reason}."], sys.stderr)
-        if "--json" in arguments:
-            say_json({"verdict": "unknown", "reason": reason})
+        _cut_short[:] = [stop] if isinstance(stop, Unfinished) else []
+        say_unfinished(stop.reason if isinstance(stop, Unfinished) else "memory ran out", "--json" in arguments)
         return UNKNOWN
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -115,7 +114,7 @@ def main() -> None:
             print("Stopped.", file=sys.stderr, flush=True)
         finally:
             os._exit(INTERRUPTED)
-    if busy_solvers():  # an orderly exit would wait for them
+    if busy_solvers() or _cut_short:  # an orderly exit would wait for them
         os._exit(status)
     gc.freeze()
     sys.exit(status)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from . import options as o
+from .inputs import open_target, reading
 from .output import progress, say, say_json
 
 
@@ -42,19 +43,18 @@ def mend(
     readings: o.Readings = None,
     as_json: o.AsJson = False,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
 ) -> None:
     """Find the least change to tables that makes claims hold."""
     from ..formats.records.overlay_files import OverlayFile
-    from ..model.limits import Budget
     from ..queries.diff.changes import changes_between
     from ..queries.mend.run import mend as run
     from ..report.mend import mend_json, mend_lines, overlay_comment
 
-    budget = Budget.after(timeout)
-    with progress("reading") as tell:
-        rulebook = o.open_target(target, allow)
+    with reading(timeout) as budget:
+        rulebook = open_target(target, allow)
+    with progress() as tell:
         reading_back = 3 * (timeout - budget.seconds_left)  # seconds
         file = OverlayFile(target, output, allow or ())
         result = run(
@@ -65,7 +65,7 @@ def mend(
             release=release or (),
             scene=scene,
             readings=o.chosen_readings(readings),
-            solver=solver.solver,
+            solver=solver,
             timeout=max(budget.seconds_left - reading_back, budget.seconds_left / 2),
             progress=tell,
         )

@@ -1,10 +1,8 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Iterable
-from enum import StrEnum
 from math import isfinite
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,22 +10,7 @@ from ..formats.common.files import variant_names
 from ..model.limits import DEFAULT_TIMEOUT
 from ..model.source import mistake
 
-if TYPE_CHECKING:
-    from ..formats.records.examples import ExampleFolder
-    from ..model.rulebook import Rulebook
-    from ..solver.answers import SolverName
-
 __all__ = ["DEFAULT_TIMEOUT"]
-
-
-class Engine(StrEnum):
-    AUTO = "auto"
-    CPSAT = "cpsat"
-    Z3 = "z3"
-
-    @property
-    def solver(self) -> "SolverName":
-        return self.value
 
 
 def complete_target(incomplete: str) -> list[str]:
@@ -55,7 +38,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Readings = Annotated[
     list[str] | None, typer.Option("--reading", metavar="NAME=OPTION", help="Read the rules another way. Repeatable.")
 ]
-Solver = Annotated[Engine, typer.Option("--solver", help="The engine to use.")]
+Solver = Annotated[Literal["auto", "cpsat", "z3"], typer.Option("--solver", help="The engine to use.")]
 Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", callback=seconds, help="The time for the whole command.")
 ]
@@ -76,6 +59,12 @@ Allow = Annotated[
 ]
 Die = Annotated[str | None, typer.Option("--die", metavar="DIE", help="The die of a bare roll table: d10, 2d6.")]
 Scene = Annotated[str | None, typer.Option("--in", metavar="SCENE", help="The scene to answer in.")]
+PositionFile = Annotated[
+    str | None,
+    typer.Option(
+        "--position", metavar="FILE", help="Start from this CSV or YAML file, or one in the rulebook's `positions`."
+    ),
+]
 Save = Annotated[
     Path | None, typer.Option("--save", metavar="FOLDER", help="Write each example there, as a record for `play`.")
 ]
@@ -90,20 +79,3 @@ def chosen_readings(readings: list[str] | None) -> dict[str, str]:
         if chosen.setdefault(name, option) != option:
             raise mistake(f"--reading gives {name} two options.")
     return chosen
-
-
-def open_target(
-    target: str, allow: list[Path] | None = None, readings: list[str] | None = None, die: str | None = None
-) -> "Rulebook":
-    """The rulebook, under the readings that were asked for."""
-    from ..formats.load import load
-
-    return load(target, allow=allow or (), die=die).under(chosen_readings(readings))
-
-
-def open_examples(save: Path | None, rulebook: "Rulebook", target: str, names: Iterable[str]) -> "ExampleFolder | None":
-    if save is None:
-        return None
-    from ..formats.records.examples import ExampleFolder
-
-    return ExampleFolder(save, rulebook, target, names)

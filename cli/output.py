@@ -73,10 +73,23 @@ def say_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, indent=2), flush=True)
 
 
+def say_result(result: Mapping[str, object] | Iterable[TextLine]) -> None:
+    if isinstance(result, Mapping):
+        say_json(result)
+    else:
+        say(result)
+
+
 def say_mistakes(error: RulebookError, as_json: bool) -> None:
     say(mistake_lines(error.mistakes), sys.stderr)
     if as_json:
         say_json(mistakes_json(error.mistakes))
+
+
+def say_unfinished(reason: str, as_json: bool) -> None:
+    say([f"No answer: {reason}."], sys.stderr)
+    if as_json:
+        say_json({"verdict": "unknown", "reason": reason})
 
 
 def write_page(path: Path, page: str) -> None:

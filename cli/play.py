@@ -9,8 +9,8 @@ import typer
 from ..model.limits import Budget
 from ..model.source import mistake
 from . import options as o
-from .output import progress, say, say_json
-from .positions import PositionFile, open_position
+from .inputs import open_position, open_target, reading
+from .output import progress, say, say_json, say_result
 
 if TYPE_CHECKING:
     from ..formats.records.records import Record
@@ -43,7 +43,7 @@ def play(
         typer.Option("--max-moves", metavar="N", min=0, help="Cut a random game off after N moves. [default: 10000]"),
     ] = None,
     seed: Annotated[int, typer.Option("--seed", metavar="N", help="Other seeds give other rolls.")] = 0,
-    position: PositionFile = None,
+    position: o.PositionFile = None,
     pins: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Fix a choice or a die of the set-up. Repeatable."),
@@ -59,21 +59,21 @@ def play(
     from ..formats.records.records import RECORD, read_record, write_record
     from ..formats.records.typed import pinned
 
-    budget = Budget.after(timeout)
     _one_of({"--replay": replay, "--resume": resume, "--random": games})
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
     record = None
-    if path := replay or resume:
-        for flag, value in {"--position": position, "--set": pins, "--in": scene}.items():
-            _one_of({"A record": path, flag: value})
-        record = read_record(path)
-        target = target or record.target(allow or ())
-        start = record.start(o.open_target(target, allow), o.chosen_readings(readings))
-    elif target is None:
-        raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
-    else:
-        start = pinned(open_position(o.open_target(target, allow), position, scene, readings), pins or [])
+    with reading(timeout) as budget:
+        if path := replay or resume:
+            for flag, value in {"--position": position, "--set": pins, "--in": scene}.items():
+                _one_of({"A record": path, flag: value})
+            record = read_record(path)
+            target = target or record.target(allow or ())
+            start = record.start(open_target(target, allow), o.chosen_readings(readings))
+        elif target is None:
+            raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
+        else:
+            start = pinned(open_position(open_target(target, allow), position, scene, readings), pins or [])
     RECORD.check(save)
 
     def keep(path: Path, line: "Line | None") -> None:
@@ -127,7 +127,4 @@ def _show_games(start: "Position", games: "RandomGames", as_json: bool) -> None:
     from ..report.play import title_line
     from ..report.play_random import random_json, random_lines
 
-    if as_json:
-        say_json(random_json(games))
-    else:
-        say([title_line(start.rulebook), *random_lines(games)])
+    say_result(random_json(games) if as_json else [title_line(start.rulebook), *random_lines(games)])

@@ -7,7 +7,8 @@ import typer
 
 from ..formats.common.outputs import PAGE
 from . import options as o
-from .output import progress, say, say_json, write_page
+from .inputs import open_target, reading
+from .output import progress, say_result, write_page
 
 
 def report(
@@ -19,23 +20,19 @@ def report(
     as_json: o.AsJson = False,
     die: o.Die = None,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
 ) -> None:
     """Check a rulebook, and write the result as one web page."""
-    from ..model.limits import Budget
     from ..queries.check.overview import overview
     from ..report.check import check_json, summary
     from ..report.html.pages import check_page
 
-    budget = Budget.after(timeout or o.DEFAULT_TIMEOUT)
-    with progress("reading") as tell:
-        rulebook = o.open_target(target, allow, readings, die)
-        PAGE.check(output)
-        found = overview(rulebook, solver=solver.solver, timeout=timeout and budget.seconds_left, progress=tell)
+    with reading(timeout) as budget:
+        rulebook = open_target(target, allow, readings, die)
+    PAGE.check(output)
+    with progress() as tell:
+        found = overview(rulebook, solver=solver, timeout=timeout and budget.seconds_left, progress=tell)
     write_page(output, check_page(found, rulebook))
-    if as_json:
-        say_json(check_json(found.result))
-    else:
-        say([summary(found.result)])
+    say_result(check_json(found.result) if as_json else [summary(found.result)])
     raise typer.Exit(found.result.status())

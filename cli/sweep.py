@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
 from math import inf
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,8 @@ from typing import Annotated
 import typer
 
 from . import options as o
-from .output import on_terminal, progress, say, say_json
+from .inputs import open_target, reading
+from .output import on_terminal, progress, say, say_result
 
 LOG_EVERY = 5.0  # seconds, where there is no terminal to redraw
 
@@ -44,7 +46,7 @@ def sweep(
     readings: o.Readings = None,
     as_json: o.AsJson = False,
     allow: o.Allow = None,
-    solver: o.Solver = o.Engine.AUTO,
+    solver: o.Solver = "auto",
     point_timeout: Annotated[
         float, typer.Option("--point-timeout", metavar="SECONDS", callback=o.seconds, help="The time for each row.")
     ] = o.DEFAULT_TIMEOUT,
@@ -54,27 +56,22 @@ def sweep(
     ] = None,
 ) -> None:
     """Answer claims over a grid of values, to CSV."""
-    from contextlib import closing
-
-    from ..formats.records.positions import find_position, read_position
+    from ..formats.records.positions import load_position
     from ..formats.records.sweep_files import SweepFile
-    from ..model.limits import Budget
     from ..queries.sweep.grid import Grid
     from ..queries.sweep.run import swept
     from ..report import sweep as report
 
-    budget = Budget.after(timeout or inf)
-    with progress("reading") as tell:
-        rulebook = o.open_target(target, allow, readings)
+    with reading(timeout or inf) as budget:
+        rulebook = open_target(target, allow, readings)
         chosen = o.chosen_readings(readings)
-        read = {
-            name: read_position(find_position(name, rulebook), rulebook, readings=chosen) for name in positions or ()
-        }
+        read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
+    with progress() as tell:
         grid = Grid(rulebook, over or (), read, claims)
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,
-            closing(swept(grid, settled, workers, scheduler, solver.solver, point_timeout, budget)) as rows,
+            closing(swept(grid, settled, workers, scheduler, solver, point_timeout, budget)) as rows,
         ):
             count = _counter(len(settled), grid.size, tell)
             count(len(settled))
@@ -82,10 +79,7 @@ def sweep(
                 file.add(number, report.sweep_cells(grid, row))
                 count(len(file.rows))
     summary = (grid, str(output), file.in_order, len(settled))
-    if as_json:
-        say_json(report.sweep_json(*summary))
-    else:
-        say(report.sweep_lines(*summary))
+    say_result(report.sweep_json(*summary) if as_json else report.sweep_lines(*summary))
     raise typer.Exit(report.sweep_status(grid, file.in_order))
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..formats.common.files import Stamp, noting_files, stamp
+from ..model.limits import Unfinished
 from ..model.source import RulebookError
-from .output import is_heard, on_terminal, say, say_mistakes
+from .output import is_heard, on_terminal, say, say_mistakes, say_unfinished
 
 PAUSE = 0.25  # seconds between looks
 
@@ -24,6 +25,8 @@ def watch(work: Callable[[], object], target: str, as_json: bool) -> None:
                 work()
             except RulebookError as error:
                 say_mistakes(error, as_json)
+            except Unfinished as stop:
+                say_unfinished(stop.reason, as_json)
         if not is_heard():
             return
         say(["", "Watching for changes. Ctrl-C stops."], sys.stderr)

@@ -14,6 +14,7 @@ from .rulebook.assemble import assemble
 from .rulebook.draft import Draft
 
 MOST_FILES = 100
+Layers = dict[Path | None, Tree]
 
 
 def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = (), die: str | None = None) -> Rulebook:
@@ -30,21 +31,22 @@ def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = 
         raise mistake("--die is for a bare table file.", Place(label(path)), "In a rulebook, write name[d10].")
     mistakes = Mistakes()
     leave = Leave.of([path.parent, *map(Path, allow)])
-    return _load(read_yaml(path, mistakes), path, leave, mistakes)
+    return _load(read_yaml(path, mistakes), [path], path, leave, mistakes)
 
 
 def load_text(text: str, *, folder: str | PathLike[str] = ".") -> Rulebook:
     """Reads a rulebook that is in no file, as if it were in `folder`."""
     mistakes, folder = Mistakes(), Path(folder)
     tree = parse_yaml(text, "rulebook.yaml", folder, mistakes)
-    return _load(tree, folder / "rulebook.yaml", Leave.of([folder]), mistakes)
+    return _load(tree, [], folder / "rulebook.yaml", Leave.of([folder]), mistakes)
 
 
-def _load(tree: Tree, path: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
-    layers: dict[Path, Tree] = {}
+def _load(tree: Tree, chain: list[Path], path: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
+    """`chain` holds the file that the tree is from. Text is from none, and only goes by the name of `path`."""
+    layers: Layers = {}
     with mistakes.noted():
-        _gather(tree, [path], leave, layers, mistakes)
-    if path.resolve() not in layers:  # without its base, nothing in a file can be checked
+        _gather(tree, chain, leave, layers, mistakes)
+    if tree not in layers.values():  # without its base, nothing in a file can be checked
         mistakes.raise_any()
     draft = Draft()
     for layer in layers.values():
@@ -53,10 +55,10 @@ def _load(tree: Tree, path: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
     return assemble(draft, label(path), path.parent, leave, mistakes)
 
 
-def _gather(tree: Tree, chain: list[Path], leave: Leave, layers: dict[Path, Tree], mistakes: Mistakes) -> None:
+def _gather(tree: Tree, chain: list[Path], leave: Leave, layers: Layers, mistakes: Mistakes) -> None:
     """Bases come first, and each only once, so that two overlays of one base do not undo each other."""
     bases = pairs(tree, "A rulebook").get("extends")
-    own = chain[-1].resolve()
+    own = chain[-1].resolve() if chain else None
     for name in one_or_more(bases, "`extends`") if bases else ():
         leave.check(name.document.folder / name.value, name)  # or the search would tell what lies out there
         base = leave.check(find_rulebook(name.value, name.document.folder, name.place, other_than=own), name)

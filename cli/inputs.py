@@ -1,0 +1,70 @@
+"""Opening what a command is given, within its time."""
+
+import _thread
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from ..model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from .options import chosen_readings
+from .output import progress
+
+if TYPE_CHECKING:
+    from ..formats.records.examples import ExampleFolder
+    from ..model.position import Position
+    from ..model.rulebook import Rulebook
+
+GRACE = 1.25  # seconds past the limit, so that a usual file is read, and its questions listed, however short that is
+_ALARM = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGUSR1"]
+
+
+@contextmanager
+def reading(timeout: float | None) -> Iterator[Budget]:
+    """Starts the command's clock. The readers poll no budget, so one that overruns is interrupted, with Unfinished."""
+
+    def stop(*_: object) -> NoReturn:
+        raise Unfinished("time ran out while the files were being read")
+
+    budget = Budget.after(timeout or DEFAULT_TIMEOUT)
+    timer = threading.Timer(min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX), _thread.interrupt_main, [_ALARM])
+    timer.daemon = True
+    with progress("reading"):
+        usual = signal.signal(_ALARM, stop)
+        try:
+            timer.start()
+            yield budget
+        finally:
+            timer.cancel()
+            signal.signal(_ALARM, usual)
+
+
+def open_target(
+    target: str, allow: list[Path] | None = None, readings: list[str] | None = None, die: str | None = None
+) -> "Rulebook":
+    """The rulebook, under the readings that were asked for."""
+    from ..formats.load import load
+
+    return load(target, allow=allow or (), die=die).under(chosen_readings(readings))
+
+
+def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None) -> "Position":
+    """With no file, the start of the game."""
+    from ..formats.records.positions import load_position
+    from ..model.position import Position
+
+    chosen = chosen_readings(readings)
+    if file is None:
+        return Position.of(rulebook.under(chosen).in_scene(scene))
+    return load_position(file, rulebook, scene=scene, readings=chosen)
+
+
+def open_examples(save: Path | None, rulebook: "Rulebook", target: str, names: Iterable[str]) -> "ExampleFolder | None":
+    if save is None:
+        return None
+    from ..formats.records.examples import ExampleFolder
+
+    return ExampleFolder(save, rulebook, target, names)
