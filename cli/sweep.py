@@ -58,7 +58,7 @@ def sweep(
     """Answer claims over a grid of values, to CSV."""
     from ..formats.records.positions import load_position
     from ..formats.records.sweep_files import SweepFile
-    from ..queries.sweep.grid import Grid
+    from ..queries.sweep.grid import SweepGrid
     from ..queries.sweep.run import swept
     from ..report import sweep as report
 
@@ -67,7 +67,7 @@ def sweep(
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
     with progress() as tell:
-        grid = Grid(rulebook, over or (), read, claims)
+        grid = SweepGrid(rulebook, over or (), read, claims)
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,

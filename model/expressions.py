@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
@@ -28,6 +28,10 @@ class Type:
     kind: Kind
     among: Domain | None = None
     many: bool = False  # a collection of such values
+
+
+def type_of(domain: Domain) -> Type:
+    return Type(domain.kind, domain)
 
 
 TRUTH = Type(Kind.TRUTH)
@@ -367,7 +371,11 @@ def conjuncts(condition: Expr) -> list[Expr]:
 
 
 def read(variable: Variable, *index: Expr, place: Place = NOWHERE) -> Read:
-    return Read(index, variable, type=Type(variable.domain.kind, variable.domain), place=place)
+    return Read(index, variable, type=type_of(variable.domain), place=place)
+
+
+def locals_of(names: Iterable[str], domains: Iterable[Domain]) -> tuple[Local, ...]:
+    return tuple(Local(name, type=type_of(domain)) for name, domain in zip(names, domains, strict=True))
 
 
 def members(domain: Domain, place: Place = NOWHERE) -> Members:

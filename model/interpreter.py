@@ -133,7 +133,7 @@ class Interpreter:
                     raise Undefined(node.hazard, f"counts from {start} to {stop}, which are not both whole", "range")
                 yield from range(int(start), int(stop))
             case e.Generator():
-                yield from self._generate(node.clauses, node.element, names)
+                yield from (self.value(node.element, inner) for inner in self.rounds(node.clauses, names))
             case e.Chain():
                 for part in node.parts:
                     yield from self.items(part, names)
@@ -186,14 +186,15 @@ class Interpreter:
             self.seen[node.definition.name, ()] = self._worked_out[call]
         return self._worked_out[call]
 
-    def _generate(self, clauses: Sequence[e.Clause], element: Expr, names: Locals) -> Iterator[Any]:
+    def rounds(self, clauses: Sequence[e.Clause], names: Locals) -> Iterator[Locals]:
+        """The names that each item of a generator sees."""
         if not clauses:
-            yield self.value(element, names)
+            yield names
             return
         for item in self.items(clauses[0].collection, names):
             inner = ChainMap({clauses[0].name: item}, cast(Any, names))  # a `for` statement may change locals meanwhile
             if all(self.value(test, inner) for test in clauses[0].tests):
-                yield from self._generate(clauses[1:], element, inner)
+                yield from self.rounds(clauses[1:], inner)
 
     def _fold(self, node: e.Fold, names: Locals) -> Any:
         items = self.items(node.collection, names)

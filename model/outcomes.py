@@ -8,56 +8,35 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 
-from .expressions import (
-    TRUE,
-    Call,
-    Cause,
-    Chain,
-    Clause,
-    Compare,
-    Defined,
-    Definition,
-    Expr,
-    Fit,
-    Fold,
-    Generator,
-    Hazard,
-    Listed,
-    Local,
-    Node,
-    Not,
-    Type,
-    all_of,
-    any_of,
-    members,
-)
+from . import expressions as e
+from .expressions import TRUE, Definition, Expr, Fit, Local
 from .known import Root, told_apart
 from .rulebook import Rulebook
 from .rules import Bindings, Outcome, Rule, Setting
 from .values import Key
 
-_ONCE = Listed((TRUE,), type=replace(TRUE.type, many=True))
+_ONCE = e.Listed((TRUE,), type=replace(TRUE.type, many=True))
 
 
-def generate(bindings: Bindings, element: Expr, *tests: Expr) -> Generator:
+def generate(bindings: Bindings, element: Expr, *tests: Expr) -> e.Generator:
     """`element for each binding if tests`."""
-    clauses = [Clause(name, members(domain)) for name, domain in bindings.items()] or [Clause("_", _ONCE)]
+    clauses = [e.Clause(name, e.members(domain)) for name, domain in bindings.items()] or [e.Clause("_", _ONCE)]
     clauses[-1] = replace(clauses[-1], tests=tuple(test for test in tests if test is not TRUE))
-    return Generator(tuple(clauses), element, type=replace(element.type, many=True))
+    return e.Generator(tuple(clauses), element, type=replace(element.type, many=True))
 
 
 def for_some(bindings: Bindings, condition: Expr) -> Expr:
-    return Fold("any", generate(bindings, condition)) if bindings else condition
+    return e.Fold("any", generate(bindings, condition)) if bindings else condition
 
 
 def for_all(bindings: Bindings, condition: Expr) -> Expr:
-    return Fold("all", generate(bindings, condition)) if bindings else condition
+    return e.Fold("all", generate(bindings, condition)) if bindings else condition
 
 
 def demand(rule: Rule) -> Expr:
     """What a `require` rule demands of one binding of its `for`."""
     assert rule.require is not None
-    return rule.require if rule.when is TRUE else any_of(Not(rule.when), rule.require)
+    return rule.require if rule.when is TRUE else e.any_of(e.Not(rule.when), rule.require)
 
 
 def key_bindings(outcome: Outcome) -> Bindings:
@@ -65,23 +44,23 @@ def key_bindings(outcome: Outcome) -> Bindings:
 
 
 def key_locals(outcome: Outcome) -> tuple[Local, ...]:
-    return tuple(Local(name, type=Type(domain.kind, domain)) for name, domain in key_bindings(outcome).items())
+    return e.locals_of(outcome.key_names, outcome.keys)
 
 
 def chained(collections: Sequence[Expr]) -> Expr:
-    return Chain(tuple(collections), type=collections[0].type)
+    return e.Chain(tuple(collections), type=collections[0].type)
 
 
 def differ(mine: Expr, theirs: Expr) -> Expr:
     """Whether some item of one collection differs from some item of the other."""
     pair = [Local(name, type=replace(mine.type, many=False)) for name in ("my value", "their value")]
-    clauses = (Clause(pair[0].name, mine), Clause(pair[1].name, theirs))
-    return Fold("any", Generator(clauses, Compare("!=", *pair), type=_ONCE.type))
+    clauses = (e.Clause(pair[0].name, mine), e.Clause(pair[1].name, theirs))
+    return e.Fold("any", e.Generator(clauses, e.Compare("!=", *pair), type=_ONCE.type))
 
 
 def disagree(values: Expr) -> Expr:
     """Whether a collection that is not undefined holds two different items."""
-    return Not(Defined(Fold("only", values, TRUE, type=replace(values.type, many=False))))
+    return e.Not(e.Defined(e.Fold("only", values, TRUE, type=replace(values.type, many=False))))
 
 
 class Formulas:
@@ -93,7 +72,7 @@ class Formulas:
         self._known = rulebook.known
         # A rule's own names may equal the outcome's key names, so each rule's part is a call of its own.
         self._key = tuple(replace(each, name=f"key {number}") for number, each in enumerate(key_locals(self.outcome)))
-        self._applies = {rule.id: Fold("any", self._each(rule, lambda _: TRUE)) for rule in self.rules}
+        self._applies = {rule.id: e.Fold("any", self._each(rule, lambda _: TRUE)) for rule in self.rules}
         self._betters: dict[str, list[Rule]] = {}
         for rule in self.rules:
             for id in rule.overrides:
@@ -103,7 +82,7 @@ class Formulas:
         return self._applies[rule.id]
 
     def unbeaten(self, rule: Rule) -> Expr:
-        return all_of(*(Not(self.applies(other)) for other in self._betters.get(rule.id, ())))
+        return e.all_of(*(e.Not(self.applies(other)) for other in self._betters.get(rule.id, ())))
 
     def proposals(self, rule: Rule) -> Expr:
         """The values that a rule gives the cell: none where it does not apply or is beaten."""
@@ -118,24 +97,24 @@ class Formulas:
         default = self.outcome.default
         return default and self._fit(default, default, key_locals(self.outcome))
 
-    def _fit(self, value: Expr, written: Node, key: tuple[Local, ...]) -> Fit:
+    def _fit(self, value: Expr, written: e.Node, key: tuple[Local, ...]) -> Fit:
         domain = self.outcome.domain
-        return Fit(value, domain, self.outcome.name, key=key, type=Type(domain.kind, domain), place=written.place)
+        return Fit(value, domain, self.outcome.name, key=key, type=e.type_of(domain), place=written.place)
 
     @cached_property
     def value(self) -> Definition:
         outcome = self.outcome
-        result = Type(outcome.domain.kind, outcome.domain)
-        proposals = Chain(tuple(map(self.proposals, self.rules)), type=replace(result, many=True))
-        body = Fold("only", proposals, self.fallback, type=result, place=outcome.place)
+        result = e.type_of(outcome.domain)
+        proposals = e.Chain(tuple(map(self.proposals, self.rules)), type=replace(result, many=True))
+        body = e.Fold("only", proposals, self.fallback, type=result, place=outcome.place)
         return Definition(outcome.name, outcome.key_names, body)
 
-    def lacks(self, key: Key) -> list[tuple[Hazard, Definition]]:
+    def lacks(self, key: Key) -> list[tuple[e.Hazard, Definition]]:
         """Why the cell has no single value, where `value` finds that it has none: the first of these that holds."""
         outcome = self.outcome
 
-        def hazard(*root: Root) -> Hazard:
-            return told_apart(self._known, Hazard(Cause.OUTCOME, outcome.place), outcome.name, key, *root)
+        def hazard(*root: Root) -> e.Hazard:
+            return told_apart(self._known, e.Hazard(e.Cause.OUTCOME, outcome.place), outcome.name, key, *root)
 
         clashes = [(hazard(("conflict", pair)), differs) for pair, differs in self._clashes]
         clashes.sort(key=lambda clash: (len(clash[0].known), clash[0].known))  # those that are not accepted go first
@@ -167,7 +146,7 @@ class Formulas:
             for setting in rule.settings
             if setting.outcome == self.outcome.name
         ]
-        return parts[0] if len(parts) == 1 else Chain(tuple(parts), type=parts[0].type)
+        return parts[0] if len(parts) == 1 else e.Chain(tuple(parts), type=parts[0].type)
 
     def _through(self, rule: Rule, setting: Setting, element: Expr, last_tests: Sequence[Expr]) -> Expr:
         key = self._key
@@ -178,14 +157,14 @@ class Formulas:
             if isinstance(part, Local) and part.name not in bound and rule.bindings[part.name] == domain:
                 bound[part.name] = cell  # spares a search of every binding for every cell
             else:
-                (after if isinstance(part, Fit) else before).append(Compare("==", part, cell))
-        rename = Definition("", self.outcome.key_names, all_of(*last_tests))
-        last = [Call(rename, key)] if rename.body is not TRUE else []
+                (after if isinstance(part, Fit) else before).append(e.Compare("==", part, cell))
+        rename = Definition("", self.outcome.key_names, e.all_of(*last_tests))
+        last = [e.Call(rename, key)] if rename.body is not TRUE else []
         free = {name: domain for name, domain in rule.bindings.items() if name not in bound}
         body = generate(free, element, *before, rule.when, *after, *last)
         names = (*(local.name for local in key), *bound)
         arguments = (*key_locals(self.outcome), *(key_locals(self.outcome)[key.index(each)] for each in bound.values()))
-        return Call(Definition("", names, body), arguments, type=body.type)
+        return e.Call(Definition("", names, body), arguments, type=body.type)
 
 
 def formula(rulebook: Rulebook, name: str) -> Definition:

@@ -39,8 +39,8 @@ class Position:
         state = dict(self.rulebook.state)
         for name, old in state.items():
             if table := self._table(old.variable):
-                key = _key(old.variable, old.key_names)
-                given = e.Lookup(key, table, type=_value_type(old.variable))
+                key = e.locals_of(old.key_names, old.variable.keys)
+                given = e.Lookup(key, table, type=e.type_of(old.variable.domain))
                 state[name] = replace(old, start=e.Conditional(_has(table, key), given, old.start, type=given.type))
         return replace(self.rulebook, state=state)
 
@@ -55,14 +55,6 @@ class Position:
         return Table(variable.name, variable.keys, variable.domain.kind, cells, default=default) if cells else None
 
 
-def _value_type(variable: Variable) -> e.Type:
-    return e.Type(variable.domain.kind, variable.domain)
-
-
-def _key(variable: Variable, names: tuple[str, ...]) -> tuple[e.Local, ...]:
-    return tuple(e.Local(name, type=e.Type(each.kind, each)) for name, each in zip(names, variable.keys, strict=True))
-
-
 def _has(table: Table, key: tuple[e.Local, ...]) -> e.Expr:
     listed: dict[Key, Value] = dict.fromkeys(table.cells, True)
     return e.Lookup(key, Table(table.name, table.keys, Kind.TRUTH, listed, default=False))
@@ -70,6 +62,6 @@ def _has(table: Table, key: tuple[e.Local, ...]) -> e.Expr:
 
 def _agrees(variable: Variable, table: Table) -> e.Expr:
     names = tuple(f"key {number}" for number in range(len(variable.keys)))
-    key = _key(variable, names)
-    same = e.Compare("==", e.read(variable, *key), e.Lookup(key, table, type=_value_type(variable)))
+    key = e.locals_of(names, variable.keys)
+    same = e.Compare("==", e.read(variable, *key), e.Lookup(key, table, type=e.type_of(variable.domain)))
     return for_all(dict(zip(names, variable.keys, strict=True)), e.any_of(e.Not(_has(table, key)), same))

@@ -1,5 +1,6 @@
 """One rulebook, checked and typed: the model that every engine works from."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,12 +8,11 @@ from typing import Protocol
 
 from .board import Board
 from .claims import Claim
-from .expansion import Expansion
 from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
 from .known import Known
-from .rules import Action, Outcome, Rule, State, Trigger
-from .source import Passages, did_you_mean, mistake
+from .rules import Action, Expansion, Outcome, Rule, State, Trigger
+from .source import Passages, did_you_mean, mistake, no_such
 from .statements import Block
 from .tables import Table
 from .values import Cell, Domain, Value, key_count, show
@@ -20,6 +20,11 @@ from .variables import Variable
 
 # The sections whose entries share one namespace.
 NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
+
+
+def entry_name(section: str, heading: str) -> str:
+    """Without the keys or parameters that a declaration writes after it."""
+    return re.split(r"[\[(]", heading)[0].strip() if section in NAMED else heading
 
 
 @dataclass(frozen=True)
@@ -164,17 +169,16 @@ class Rulebook:
         if name is None or name == self.scene:
             return self
         if name not in self.scenes:
-            raise mistake(f"There is no scene called {name}.", mend=did_you_mean(name, self.scenes))
+            raise no_such("scene", name, self.scenes)
         return self.scenes[name]
 
     def under(self, readings: Mapping[str, Value]) -> "Rulebook":
         """The same rulebook, and its scenes, with other options chosen for some readings."""
-        books = [self, *self.scenes.values()]
+        books = self.with_scenes
         for name, option in readings.items():
             options = [show(each) for book in books if name in book.readings for each in book._options(name)]
             if not options:
-                names = [known for book in books for known in book.readings]
-                raise mistake(f"There is no reading called {name}.", mend=did_you_mean(name, names))
+                raise no_such("reading", name, (known for book in books for known in book.readings))
             if show(option) not in options:
                 message = f"The reading {name} has no option {show(option)}."
                 raise mistake(message, mend=did_you_mean(show(option), options))

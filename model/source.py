@@ -85,3 +85,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     if best := nearest(word, names):
         return f"Did you mean {best}?"
     return f"Known here: {', '.join(names)}." if 0 < len(names) <= 20 else ""
+
+
+def no_such(kind: str, name: str, known: Iterable[str], place: Place = NOWHERE) -> RulebookError:
+    return mistake(f"There is no {kind} called {name}.", place, did_you_mean(name, known))

@@ -95,6 +95,15 @@ def show_cell(cell: Cell) -> str:
     return f"{name}[{', '.join(map(show, key))}]" if key else name
 
 
+def show_heading(name: str, keys: Sequence[Domain]) -> str:
+    """A name as it is declared: `cost[Card]`."""
+    return show_cell((name, tuple(map(str, keys))))
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
 def plural(noun: str, count: int) -> str:
     return noun if count == 1 else f"{noun}s"
 

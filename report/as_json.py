@@ -1,67 +1,56 @@
-"""Values, places and witnesses as JSON. A fraction is the text "p/q"."""
+"""Results as JSON. A fraction is the text "p/q", and a cell is named as in a rulebook."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from fractions import Fraction
 
-from ..model.claims import Answer
-from ..model.source import Mistake, Place
-from ..model.values import Cell, Value, show_cell
-from ..model.witness import Line, Move, Step, Witness
+from ..model.source import Mistake
+from ..model.values import show_cell
+from ..model.witness import Culprit, Line, Move, Step, Witness
 
 Json = dict[str, object]
 
 
-def value_json(value: Answer | None) -> object:
-    if isinstance(value, tuple):
-        return [value_json(each) for each in value]
-    if value is None or isinstance(value, int | str):
-        return value
-    return int(value) if value.denominator == 1 else str(value)
+def fields_json(result: object, names: str) -> Json:
+    """The fields of these names. A `place` is spread over four keys."""
+    found: Json = {}
+    for name in names.split():
+        value = getattr(result, name)
+        found |= fields_json(value, "file line column cell") if name == "place" else {name: value_json(value)}
+    return found
 
 
-def cells_json(cells: Mapping[Cell, Value]) -> Json:
-    return {show_cell(cell): value_json(value) for cell, value in cells.items()}
-
-
-def named_json(values: Mapping[str, Answer]) -> Json:
-    return {name: value_json(value) for name, value in values.items()}
-
-
-def place_json(place: Place) -> Json:
-    return {"file": place.file, "line": place.line, "column": place.column, "cell": place.cell}
+def value_json(value: object) -> object:
+    match value:
+        case Fraction():
+            return int(value) if value.denominator == 1 else str(value)
+        case tuple() | list():
+            return list(map(value_json, value))
+        case Mapping():
+            return {key if isinstance(key, str) else show_cell(key): value_json(each) for key, each in value.items()}
+        case Move():
+            return move_json(value)
+        case Culprit():
+            return fields_json(value, "condition holds bindings values move")
+        case Witness():
+            played = line_json(value.line, value.steps)
+            return fields_json(value, "scene readings") | played | fields_json(value, "facts shortest culprits")
+    return value
 
 
 def move_json(move: Move) -> Json:
-    return {"action": move.action, "pick": named_json(move.pick), "roll": named_json(move.roll)}
+    return fields_json(move, "action pick roll")
 
 
 def step_json(step: Step) -> Json:
-    changes = cells_json({cell: after for cell, (_, after) in step.changes.items()})
-    return {**move_json(step.move), "changes": changes, "triggers": list(step.triggers)}
+    changes = {cell: after for cell, (_, after) in step.changes.items()}
+    return {**move_json(step.move), "changes": value_json(changes), "triggers": list(step.triggers)}
 
 
-def moves_json(line: Line, steps: Sequence[Step]) -> list[Json]:
+def line_json(line: Line, steps: Sequence[Step]) -> Json:
     """A move that is illegal or a fault comes last, and has no changes."""
-    unplayed = [{**move_json(move), "changes": {}, "triggers": []} for move in line.moves[len(steps) :]]
-    return [*map(step_json, steps), *unplayed]
-
-
-def witness_json(witness: Witness | None) -> Json | None:
-    if witness is None:
-        return None
-    return {
-        "scene": witness.scene,
-        "readings": named_json(witness.readings),
-        "setup": cells_json(witness.line.setup),
-        "moves": moves_json(witness.line, witness.steps),
-        "facts": cells_json(witness.facts),
-        "shortest": witness.shortest,
-        "culprits": [
-            {**asdict(each), "bindings": named_json(each.bindings), "values": named_json(each.values)}
-            for each in witness.culprits
-        ],
-    }
+    unplayed = (Step(move, {}) for move in line.moves[len(steps) :])
+    return {"setup": value_json(line.setup), "moves": list(map(step_json, (*steps, *unplayed)))}
 
 
 def mistakes_json(mistakes: Iterable[Mistake]) -> Json:
-    return {"mistakes": [{"message": each.message, "mend": each.mend, **place_json(each.place)} for each in mistakes]}
+    return {"mistakes": [fields_json(each, "message mend place") for each in mistakes]}

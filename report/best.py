@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import ceil, floor
 
-from ..model.values import Cell, Number, Value, listing
+from ..model.values import Cell, Number, Value
 from ..model.witness import Move
 from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
-from .as_json import Json, cells_json, named_json, step_json, value_json
+from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
 from .policy import policy_json, policy_lines
-from .terminal import paragraph
-from .words import assuming, decimal, exact, percent, unended_words
+from .terminal import paragraph, paragraphs
+from .witness import then_fired
+from .words import assuming, decimal, exact, percent, signed, unended_words
 
 _INDENT = "  "
 
@@ -20,7 +21,7 @@ def best_lines(best: BestResult) -> list[str]:
     """Plain text with no markup."""
     lines = [
         best.title + (f" ({best.scene})" if best.scene else ""),
-        *(line for n in notes(best) for line in paragraph(n, hanging=2)),
+        *paragraphs(notes(best), hanging=2),
     ]
     for name, headline in headlines(best).items():
         answer = best.answers[name]
@@ -91,7 +92,7 @@ def _line(line: BestLine) -> Iterator[str]:
     if moves:
         yield f"{'':<{width}}  points" + "  chance" * any(each.chance != 1 for each in line.steps)
     for text, each in zip(moves, line.steps, strict=True):
-        points = "?" if each.points is None else f"{'+' * (each.points >= 0)}{each.points}"
+        points = "?" if each.points is None else signed(each.points)
         yield f"{text:<{width}}  {points:>6}" + (f"  {percent(each.chance):>6}" if each.chance != 1 else "")
     if line.steps or line.chance != 1:
         yield chance_words(line)
@@ -106,7 +107,7 @@ def move_words(scored: ScoredStep) -> str:
     """One roll stands for all that have the same result, so it is shown only where luck has a part."""
     move = scored.step.move
     text = str(move if scored.chance != 1 else Move(move.action, move.pick))
-    return text + (f", then {listing(dict.fromkeys(scored.step.triggers))}" if scored.step.triggers else "")
+    return text + then_fired(scored.step)
 
 
 def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
@@ -129,40 +130,15 @@ def _objection(answer: Answer) -> Iterator[str]:
 
 
 def best_json(best: BestResult) -> Json:
-    return {
-        "scene": best.scene,
-        "score": best.score,
-        "needed": value_json(best.needed),
-        **{name: _answer_json(answer) for name, answer in best.answers.items()},
-        "notes": list(best.notes),
-        "assumptions": list(best.assumptions),
-    }
+    answers = {name: _answer_json(answer) for name, answer in best.answers.items()}
+    return fields_json(best, "scene score needed") | answers | fields_json(best, "notes assumptions")
 
 
 def _answer_json(answer: Answer) -> Json:
-    return {
-        "verdict": answer.verdict,
-        "value": value_json(answer.value),
-        "bound": value_json(answer.bound),
-        "gap": value_json(answer.gap),
-        "method": answer.method,
-        "reason": answer.reason,
-        "lines": [_line_json(line) for line in answer.lines],
-        "choices": cells_json(answer.choices),
-        "policy": policy_json(answer.policy),
-        "unended": named_json(answer.unended),
-    }
+    said = fields_json(answer, "verdict value bound gap method reason choices unended")
+    return {**said, "lines": list(map(_line_json, answer.lines)), "policy": policy_json(answer.policy)}
 
 
 def _line_json(line: BestLine) -> Json:
-    return {
-        "score": value_json(line.score),
-        "chance": value_json(line.chance),
-        "start": value_json(line.start),
-        "choices": cells_json(line.choices),
-        "moves": [_step_json(each) for each in line.steps],
-    }
-
-
-def _step_json(scored: ScoredStep) -> Json:
-    return {**step_json(scored.step), "points": value_json(scored.points), "chance": value_json(scored.chance)}
+    moves = [step_json(each.step) | fields_json(each, "points chance") for each in line.steps]
+    return {**fields_json(line, "score chance start choices"), "moves": moves}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..model.values import Cell, Key, Value, show
-from .terminal import paragraph
+from .terminal import paragraph, paragraphs
 from .words import show_cells
 
 _FEW = 4
@@ -18,7 +18,7 @@ def cell_lines(lead: str, cells: Mapping[Cell, Value], indent: int = 0) -> Itera
     few = [_glued(show_cells({cell: value})) for cell, value in cells.items() if len(names[cell[0]]) <= _FEW]
     many = [_grouped(name, own) for name, own in names.items() if len(own) > _FEW]
     first = ", ".join(few) if few or len(many) != 1 else many.pop()
-    lines = paragraph(f"{lead} {first}", indent, 4) + [line for text in many for line in paragraph(text, indent + 2, 2)]
+    lines = paragraph(f"{lead} {first}", indent, 4) + paragraphs(many, indent + 2, 2)
     return (line.replace(_GLUE, " ") for line in lines)
 
 

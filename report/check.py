@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ..model.rulebook import Rulebook
 from ..queries.common.results import CheckResult, Unchecked
-from .as_json import Json, named_json
+from .as_json import Json, fields_json
 from .claims import claim_json, claim_lines, label
 from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
-from .terminal import Style, Styled, TextLine, paragraph
+from .terminal import Style, Styled, TextLine, paragraph, paragraphs, styled
 from .words import counted, show_readings
 
 _VERDICTS = ("holds", "disproved", "answered", "fails", "vacuous", "undefined", "unknown")
@@ -67,8 +67,7 @@ def check_lines(
     yield [Styled(result.title, "strong"), Styled(f" ({result.file})" * (result.title != result.file), "faint")]
     if result.board:
         yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
-    books = (rulebook, *rulebook.scenes.values())
-    defaults = {name: reading.default for book in books for name, reading in book.readings.items()}
+    defaults = {name: reading.default for book in rulebook.with_scenes for name, reading in book.readings.items()}
     if changed := {name: option for name, option in result.readings.items() if option != defaults[name]}:
         yield from paragraph(f"Read with {show_readings(changed)}.")
     for finding in result.findings:
@@ -80,18 +79,15 @@ def check_lines(
         yield from claim_lines(claim, in_full=in_full or not surveyed)
     if result.unchecked:
         yield from ("", [Styled("Not fully searched, so there may be more of these:", "doubtful")])
-        for unchecked in _by_cause(result.unchecked):
-            yield from paragraph(unchecked_words(unchecked), 2, 2)
+        yield from paragraphs(map(unchecked_words, _by_cause(result.unchecked)), 2, 2)
     yield ""
-    yield from ([Styled(line, _STATUS[look(result, strict)])] for line in paragraph(summary(result, surveyed=surveyed)))
+    yield from styled(_STATUS[look(result, strict)], paragraph(summary(result, surveyed=surveyed)))
 
 
 def check_json(result: CheckResult) -> Json:
     board = {"board": {"spaces": result.board[0], "borders": result.board[1]}} if result.board else {}
     return {
-        "title": result.title,
-        "file": result.file,
-        "readings": named_json(result.readings),
+        **fields_json(result, "title file readings"),
         "claims": [claim_json(claim) for claim in result.claims],
         "findings": [finding_json(finding) for finding in result.findings],
         "unchecked": [unchecked_json(each) for each in result.unchecked],

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..model.claims import YES_OR_NO, Answer
-from ..model.values import listing, plural
+from ..model.values import listing, on_one_line, plural
 from ..queries.common.results import PROVED, ClaimResult, OtherReading
-from .as_json import Json, cells_json, named_json, place_json, value_json, witness_json
+from .as_json import Json, fields_json
 from .policy import policy_json, policy_lines
-from .terminal import WIDTH, Style, Styled, TextLine, paragraph
+from .terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from .witness import some_cells, witness_lines
-from .words import assuming, counted, decimal, on_one_line, show_answer, show_readings, unended_words
+from .words import assuming, counted, decimal, scene_words, show_answer, show_readings, unended_words
 
 STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
 MOST_READINGS = 4
@@ -129,7 +129,7 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
 
 def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
     """A claim that went well is told briefly, unless `in_full`."""
-    answer, scene = headline(claim), f" (in {claim.scene})" if claim.scene else ""
+    answer, scene = headline(claim), scene_words(claim.scene)
     long = len(answer) + len(claim.id) + _MARGIN > WIDTH
     verdict = Styled(f"  {label(claim):<{_MARGIN - 2}}", STYLES.get(claim.verdict, "bad"))
     yield [verdict, Styled(claim.id, "strong"), Styled(scene, "faint"), f": {answer}" if answer and not long else ""]
@@ -137,14 +137,9 @@ def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
     in_full = in_full or claim.verdict not in ("holds", "answered")
     if in_full:
         place = f" ({claim.place})" if claim.place.line else ""
-        for text in (on_one_line(claim.text), question(claim) + place):
-            yield from ([Styled(line, "faint")] for line in paragraph(text, _MARGIN))
-    for caveat in caveats(claim):
-        yield from paragraph(caveat, _MARGIN, 2)
-    if in_full:
-        yield from _evidence(claim, _MARGIN)
-    else:
-        yield from _choices(claim, _MARGIN)
+        yield from styled("faint", paragraphs((on_one_line(claim.text), question(claim) + place), _MARGIN))
+    yield from paragraphs(caveats(claim), _MARGIN, 2)
+    yield from (_evidence if in_full else _choices)(claim, _MARGIN)
 
 
 def _choices(claim: ClaimResult, margin: int) -> list[str]:
@@ -155,9 +150,8 @@ def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
     """A question that was asked by itself."""
     words = headline(claim).removeprefix(_LEADS["mean"]) or claim.verdict
     style = STYLES.get(claim.verdict, "bad")
-    yield from ([Styled(line, style)] for line in paragraph(f"{question(claim)}: {words}", 0, 2))
-    for caveat in caveats(claim):
-        yield from paragraph(caveat, 2, 2)
+    yield from styled(style, paragraph(f"{question(claim)}: {words}", 0, 2))
+    yield from paragraphs(caveats(claim), 2, 2)
     yield from _evidence(claim, 2)
 
 
@@ -168,37 +162,14 @@ def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
     if lines := policy_lines(claim.policy, chance=claim.kind == "odds"):
         yield from (" " * margin + line for line in ("Best play:", *(f"  {line}" for line in lines)))
     if claim.verdict in PROVED:
-        yield from ([Styled(line, "faint")] for line in paragraph(proof_words(claim), margin))
+        yield from styled("faint", paragraph(proof_words(claim), margin))
 
 
 def claim_json(claim: ClaimResult) -> Json:
     return {
-        "id": claim.id,
-        "kind": claim.kind,
-        "verdict": claim.verdict,
-        "value": value_json(claim.value),
-        "expected": value_json(claim.expected),
-        "text": claim.text,
-        "scene": claim.scene,
-        **place_json(claim.place),
-        "witness": witness_json(claim.witness),
-        "note": claim.note,
-        "method": claim.method,
-        "engines": list(claim.engines),
-        "despite": list(claim.despite),
-        "assumptions": list(claim.assumptions),
-        "low": value_json(claim.low),
-        "high": value_json(claim.high),
-        "depth": claim.depth,
-        "games": claim.games,
-        "audited": claim.audited,
-        "depends_on": list(claim.depends_on),
-        "other_readings": [
-            {"readings": named_json(each.readings), "verdict": each.verdict, "value": value_json(each.value)}
-            for each in claim.other_readings
-        ],
-        "readings_finished": claim.readings_finished,
-        "choices": cells_json(claim.choices),
-        "unended": named_json(claim.unended),
+        **fields_json(claim, "id kind verdict value expected text scene place witness note method engines"),
+        **fields_json(claim, "despite assumptions low high depth games audited depends_on"),
+        "other_readings": [fields_json(each, "readings verdict value") for each in claim.other_readings],
+        **fields_json(claim, "readings_finished choices unended"),
         "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
     }

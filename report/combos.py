@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..model.values import listing, plural
 from ..queries.check.combos import Combination, CombosResult, Impossible
-from .as_json import Json, witness_json
-from .terminal import Styled, TextLine, paragraph
+from .as_json import Json, fields_json
+from .terminal import Styled, TextLine, paragraph, paragraphs
 from .witness import witness_lines
 from .words import counted
 
@@ -20,7 +20,7 @@ def forbidden_by(impossible: Impossible) -> str:
 
 
 def _section(heading: str, rows: Iterable[str], whole: bool = True, more: str = "") -> Iterator[TextLine]:
-    lines = [line for row in rows for line in paragraph(row, 2, 2)]
+    lines = paragraphs(rows, 2, 2)
     if lines or whole:
         yield from ("", [Styled(heading, "strong"), "" if lines else " none"], *lines)
     if lines and not whole:
@@ -63,17 +63,11 @@ def combos_json(combos: CombosResult) -> Json:
         return [option.name for option in options]
 
     return {
-        "choices": list(combos.choices),
-        "scene": combos.scene,
-        "verdict": combos.verdict,
-        "note": combos.note,
-        "witness": witness_json(combos.witness),
+        **fields_json(combos, "choices scene verdict note witness count unfinished"),
         "options": names(combos.options),
-        "count": combos.count,
         "legal": [names(each) for each in combos.legal],
         "impossible": [{"options": names(each.options), "rules": list(each.rules)} for each in combos.impossible],
         "dead": [{"option": each.options[0].name, "rules": list(each.rules)} for each in combos.dead],
         "forced": names(combos.forced),
         "playtests": [names(each) for each in combos.playtests],
-        "unfinished": list(combos.unfinished),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..model.findings import Finding
-from ..model.values import listing, show, show_cell
+from ..model.values import listing, on_one_line, show, show_cell
 from ..model.witness import Witness
 from ..queries.common.results import CheckResult
 from ..queries.diff.results import (
@@ -18,32 +18,22 @@ from ..queries.diff.results import (
     SetChange,
     Side,
 )
-from .as_json import Json, move_json, named_json, place_json, value_json, witness_json
+from .as_json import Json, fields_json
 from .claims import claim_json, move_words
 from .findings import finding_json, unchecked_json, unchecked_words
-from .terminal import Styled, TextLine, paragraph
+from .terminal import Styled, TextLine, paragraph, paragraphs, styled
 from .witness import witness_lines
-from .words import assuming, on_one_line, show_answer
+from .words import assuming, scene_words, show_answer
 
 MOST_LINES = 40
 FEW_UNCHECKED = 3
 LONGEST_TEXT = 300
-_NOUNS = {"rules": "rule", "actions": "action", "triggers": "trigger", "claims": "claim", "tables": "table"} | {
-    "readings": "reading",
-    "choices": "choice",
-    "procedures": "procedure",
-    "outcomes": "outcome",
-    "expansions": "expansion",
-    "scenes": "scene",
-}
+_PLURALS = "rules actions triggers claims tables readings choices procedures outcomes expansions scenes"
+_NOUNS = {section: section.removesuffix("s") for section in _PLURALS.split()}
 
 
 def _mark(before: object, after: object) -> str:
     return "+" if before is None else "-" if after is None else "~"
-
-
-def _in(scene: str | None) -> str:
-    return f" (in {scene})" if scene else ""
 
 
 def written_words(entry: object) -> str:
@@ -57,7 +47,7 @@ def written_words(entry: object) -> str:
 def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
     before, after = change.before, change.after
     name = f"{_NOUNS.get(change.section, change.section)} {change.name}".strip()
-    yield f"  {_mark(before, after)} {name}{_in(change.scene)}"
+    yield f"  {_mark(before, after)} {name}{scene_words(change.scene)}"
     parts = {"": (before, after)}
     if isinstance(before, dict) and isinstance(after, dict):
         parts = {f"{key}: ": (before.get(key), after.get(key)) for key in {**before, **after}}
@@ -82,7 +72,7 @@ def set_words(change: SetChange, full: bool) -> str:
         for verb, m in (("gains", change.added), ("loses", change.dropped))
         if m
     ]
-    return f"set {change.name}{_in(change.scene)} {'; '.join(parts) or 'is in another order'}"
+    return f"set {change.name}{scene_words(change.scene)} {'; '.join(parts) or 'is in another order'}"
 
 
 def _cell_lines(cells: Sequence[CellChange]) -> Iterator[str]:
@@ -107,12 +97,12 @@ def _cell_lines(cells: Sequence[CellChange]) -> Iterator[str]:
                 else f"{old or new} is {'now' if new else 'no longer'} written"
             )
             values = f"{said}, which changes no value"
-        yield f"  {mark} {show_cell((first.table, key))}{_in(first.scene)}: {values}"
+        yield f"  {mark} {show_cell((first.table, key))}{scene_words(first.scene)}: {values}"
 
 
 def border_words(change: BorderChange) -> str:
     ways = " -> ".join(filter(None, (change.before, change.after)))
-    name = f"border {show(change.spaces[0])} - {show(change.spaces[1])}{_in(change.scene)}"
+    name = f"border {show(change.spaces[0])} - {show(change.spaces[1])}{scene_words(change.scene)}"
     return name if ways == "both ways" else f"{name}: {ways}"
 
 
@@ -134,7 +124,7 @@ def change_lines(changes: Changes, full: bool) -> Iterator[str]:
 def _finding_lines(mark: str, findings: Sequence[Finding]) -> Iterator[str]:
     for each in findings:
         yield from paragraph(
-            f"{mark} {'known ' * each.known}{each.code}{_in(each.scene)}: {each.message} ({each.place})", 2, 6
+            f"{mark} {'known ' * each.known}{each.code}{scene_words(each.scene)}: {each.message} ({each.place})", 2, 6
         )
 
 
@@ -184,7 +174,7 @@ def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
     if comparison.verdict == "same":
         yield from paragraph(f"{lead}No situation or move differs. Proved by {comparison.method}.", 2, 2)
     elif comparison.verdict == "unknown":
-        yield from ([Styled(line, "doubtful")] for line in paragraph(lead + unknown_words(comparison), 2, 2))
+        yield from styled("doubtful", paragraph(lead + unknown_words(comparison), 2, 2))
     elif comparison.note:
         yield from paragraph(lead + comparison.note, 2, 2)
     for difference in comparison.differences:
@@ -205,8 +195,10 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
     if result.before.claims or result.after.claims:
         yield from _heading("Claims that moved")
         for each in result.moved:
-            yield from paragraph(f"{each.after.id}{_in(each.after.scene)}: {move_words(each.before, each.after)}", 2, 4)
-            yield from (line for text in assuming(each.after.assumptions) for line in paragraph(text, 6, 2))
+            yield from paragraph(
+                f"{each.after.id}{scene_words(each.after.scene)}: {move_words(each.before, each.after)}", 2, 4
+            )
+            yield from paragraphs(assuming(each.after.assumptions), 6, 2)
         if result.unsettled_claims:
             yield from paragraph(f"Not known in both: {listing(result.unsettled_claims)}.", 2, 2)
         elif not result.moved:
@@ -236,38 +228,26 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
 
 
 def _version_json(side: CheckResult) -> Json:
-    unchecked = list(map(unchecked_json, side.unchecked))
-    return {"title": side.title, "file": side.file, "readings": named_json(side.readings), "unchecked": unchecked}
+    return {**fields_json(side, "title file readings"), "unchecked": list(map(unchecked_json, side.unchecked))}
 
 
-def _side_json(side: Side) -> Json:
-    said = {"legal": side.legal, "value": value_json(side.value), "reason": side.reason, "rules": list(side.rules)}
-    return {**said, "witness": witness_json(side.witness)}
+def _difference_json(difference: Difference) -> Json:
+    before, after = (
+        fields_json(side, "legal value reason rules witness") for side in (difference.before, difference.after)
+    )
+    said = fields_json(difference, "kind subject move")
+    return {**said, "message": difference_words(difference), "before": before, "after": after}
 
 
 def _comparison_json(comparison: Comparison) -> Json:
-    differences = [
-        {
-            "kind": each.kind,
-            "subject": each.subject,
-            "message": difference_words(each),
-            "move": each.move and move_json(each.move),
-            "before": _side_json(each.before),
-            "after": _side_json(each.after),
-        }
-        for each in comparison.differences
-    ]
-    said = {"scene": comparison.scene, "verdict": comparison.verdict, "method": comparison.method}
-    return {**said, "note": comparison.note, "differences": differences}
+    said = fields_json(comparison, "scene verdict method note")
+    return {**said, "differences": list(map(_difference_json, comparison.differences))}
 
 
-def _change_json(change: EntryChange | CellChange | BorderChange) -> Json:
-    before, after = change.before, change.after
+def _change_json(change: EntryChange | CellChange | BorderChange, names: str) -> Json:
     said = [each or None for each in change.written] if isinstance(change, CellChange) and change.written else None
-    kind = {"+": "added", "-": "removed", "~": "changed"}[_mark(*(said or (before, after)))]
-    if isinstance(change, CellChange):
-        before, after = value_json(change.before), value_json(change.after)
-    return {"change": kind, "before": before, "after": after, "scene": change.scene, **place_json(change.place)}
+    kind = {"+": "added", "-": "removed", "~": "changed"}[_mark(*(said or (change.before, change.after)))]
+    return {**fields_json(change, names), "change": kind, **fields_json(change, "before after scene place")}
 
 
 def diff_json(result: DiffResult) -> Json:
@@ -276,29 +256,10 @@ def diff_json(result: DiffResult) -> Json:
         "before": _version_json(result.before),
         "after": _version_json(result.after),
         "verdict": result.verdict,
-        "entries": [
-            {"section": each.section, "name": each.name, "compared": each.compared, **_change_json(each)}
-            for each in changes.entries
-        ],
-        "sets": [
-            {
-                "name": each.name,
-                "added": value_json(each.added),
-                "dropped": value_json(each.dropped),
-                "scene": each.scene,
-            }
-            for each in changes.sets
-        ],
-        "cells": [
-            {
-                "table": each.table,
-                "key": value_json(each.key),
-                **_change_json(each),
-                "written": each.written and list(map(value_json, each.written)),
-            }
-            for each in changes.cells
-        ],
-        "borders": [{"spaces": value_json(each.spaces), **_change_json(each)} for each in changes.borders],
+        "entries": [_change_json(each, "section name compared") for each in changes.entries],
+        "sets": [fields_json(each, "name added dropped scene") for each in changes.sets],
+        "cells": [_change_json(each, "table key written") for each in changes.cells],
+        "borders": [_change_json(each, "spaces") for each in changes.borders],
         "moved": [
             {"id": each.after.id, "before": claim_json(each.before), "after": claim_json(each.after)}
             for each in result.moved

@@ -6,11 +6,12 @@ from ..model.findings import Finding
 from ..model.rulebook import Rulebook
 from ..model.rules import Entry
 from ..model.source import Place
+from ..model.values import on_one_line
 from ..queries.common.results import Unchecked
-from .as_json import Json, place_json, witness_json
-from .terminal import Style, Styled, TextLine, paragraph, quoted
+from .as_json import Json, fields_json
+from .terminal import Style, Styled, TextLine, paragraph, paragraphs, quoted, styled
 from .witness import witness_lines
-from .words import counted, on_one_line
+from .words import counted, scene_words
 
 MOST_RULES = 6
 
@@ -40,7 +41,7 @@ def rule_words(entry: Entry) -> str:
 
 def finding_lines(finding: Finding, rulebook: Rulebook) -> Iterator[TextLine]:
     style: Style = "faint" if finding.known else "bad" if finding.severity == "error" else "doubtful"
-    scene = f" (in {finding.scene})" if finding.scene else ""
+    scene = scene_words(finding.scene)
     label = f"{'known ' * finding.known}{finding.severity}"
     yield [Styled(f"{finding.place}: ", "strong"), Styled(f"{label}: {finding.code}", style), Styled(scene, "faint")]
     yield from paragraph(finding.message, 2)
@@ -48,8 +49,7 @@ def finding_lines(finding: Finding, rulebook: Rulebook) -> Iterator[TextLine]:
     texts = list(filter(None, map(rule_words, rules)))
     for place in () if texts and len(texts) == len(rules) else source_lines(finding, rules):
         yield from quoted(place, 4, caret=False)
-    for text in texts[:MOST_RULES]:
-        yield from ([Styled(line, "faint")] for line in paragraph(text, 4, 2))
+    yield from styled("faint", paragraphs(texts[:MOST_RULES], 4, 2))
     if finding.witness:
         yield from witness_lines(finding.witness)
     yield from paragraph(f"What to do: {finding.advice}", 2, 2) if finding.advice else ()
@@ -64,27 +64,8 @@ def unchecked_words(unchecked: Unchecked) -> str:
 
 
 def finding_json(finding: Finding) -> Json:
-    return {
-        "code": finding.code,
-        "severity": finding.severity,
-        "message": finding.message,
-        "advice": finding.advice,
-        "rules": list(finding.rules),
-        "subjects": list(finding.subjects),
-        **place_json(finding.place),
-        "scene": finding.scene,
-        "witness": witness_json(finding.witness),
-        "known": finding.known,
-        "reason": finding.reason,
-    }
+    return fields_json(finding, "code severity message advice rules subjects place scene witness known reason")
 
 
 def unchecked_json(unchecked: Unchecked) -> Json:
-    return {
-        "what": unchecked.what,
-        "codes": list(unchecked.codes),
-        "scene": unchecked.scene,
-        "reason": unchecked.reason,
-        "depth": unchecked.depth,
-        "games": unchecked.games,
-    }
+    return fields_json(unchecked, "what codes scene reason depth games")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..model.values import listing, show, show_cell
+from ..model.values import listing, on_one_line, show, show_cell
 from ..queries.mend.results import Edit, MendedClaim, MendResult
-from .as_json import Json, place_json, value_json
+from .as_json import Json, fields_json
 from .claims import answer_words, claim_json, move_words
-from .terminal import Styled, TextLine, paragraph, printable
-from .words import assuming, counted, on_one_line
+from .terminal import Styled, TextLine, paragraph, paragraphs, printable
+from .words import assuming, counted
 
 
 def edit_words(edit: Edit) -> str:
@@ -90,43 +90,24 @@ def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
             yield [Styled("  open   ", "doubtful"), f"{name}: there was no time to see whether it moved"]
         else:
             yield [mark, f"{name}: {move_words(before, after)}"]
-            yield from (line for text in assuming(after.assumptions) for line in paragraph(text, 9, 2))
+            yield from paragraphs(assuming(after.assumptions), 9, 2)
 
 
 def mend_json(result: MendResult, written: str | None = None) -> Json:
     return {
-        "title": result.title,
-        "file": result.file,
-        "verdict": result.verdict,
-        "edits": [
-            {
-                "table": edit.table,
-                "key": value_json(edit.key),
-                "before": value_json(edit.before),
-                "after": value_json(edit.after),
-                **place_json(edit.place),
-            }
-            for edit in result.edits
-        ],
-        "size": result.size,
-        "least_cells": result.least_cells,
-        "varied": [{"table": each.table, "cells": each.cells, "values": each.values} for each in result.varied],
-        "claims": [
-            {
-                "id": each.before.id,
-                "role": each.role,
-                "goal": each.goal,
-                "before": claim_json(each.before),
-                "after": each.after and claim_json(each.after),
-            }
-            for each in result.claims
-        ],
-        "clash": list(result.clash),
-        "unsettled_claims": list(result.unsettled_claims),
-        "engines": list(result.engines),
-        "note": result.note,
+        **fields_json(result, "title file verdict"),
+        "edits": [fields_json(edit, "table key before after place") for edit in result.edits],
+        **fields_json(result, "size least_cells"),
+        "varied": [fields_json(each, "table cells values") for each in result.varied],
+        "claims": list(map(_claim_json, result.claims)),
+        **fields_json(result, "clash unsettled_claims engines note"),
         "output": written,
     }
+
+
+def _claim_json(claim: MendedClaim) -> Json:
+    answers = {"before": claim_json(claim.before), "after": claim.after and claim_json(claim.after)}
+    return {"id": claim.before.id, **fields_json(claim, "role goal"), **answers}
 
 
 def overlay_comment(result: MendResult) -> list[str]:

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 from ..model.rulebook import Rulebook
 from ..model.source import Place
-from ..model.values import Value, listing, show, show_cell
+from ..model.values import Value, listing, on_one_line, show, show_cell
 from ..model.witness import Move, Step, show_bindings
 from ..queries.play.match import Halt, Playthrough, Prospect
 from ..queries.play.refusals import Refusal
-from .as_json import Json, cells_json, moves_json, named_json, place_json, value_json
+from .as_json import Json, fields_json, line_json
 from .cells import cell_lines
 from .terminal import Styled, TextLine, paragraph
-from .words import counted, on_one_line, percent, show_cells, show_readings
+from .words import counted, percent, show_cells, show_readings
 
 _INDENT = "  "
 _MOST_LISTED = 24
@@ -20,7 +20,7 @@ _MOST_FACTS = 8
 
 
 def title_line(rulebook: Rulebook) -> TextLine:
-    chosen = {name: each.chosen for name, each in rulebook.readings.items() if each.chosen != each.default}
+    chosen = rulebook.changed_readings
     scene = f" ({rulebook.scene})" if rulebook.scene else ""
     return [Styled(f"{rulebook.title}{scene}", "strong"), f", with {show_readings(chosen)}" if chosen else ""]
 
@@ -123,22 +123,12 @@ def prospect_lines(prospects: Sequence[Prospect]) -> Iterator[str]:
 def playthrough_json(played: Playthrough) -> Json:
     return {
         "ending": played.ending,
-        "setup": cells_json(played.line.setup),
-        "moves": moves_json(played.line, played.steps),
-        "state": cells_json(played.state),
-        "outcomes": {show_cell(cell): value_json(value) for cell, value in played.outcomes.items()},
-        "illegal": played.illegal and _refusal_json(played.illegal),
+        **line_json(played.line, played.steps),
+        **fields_json(played, "state outcomes"),
+        "illegal": played.illegal and halt_json(played.illegal) | fields_json(played.illegal, "condition facts"),
         "fault": played.fault and halt_json(played.fault),
     }
 
 
-def _refusal_json(refusal: Refusal) -> Json:
-    return {
-        **halt_json(Halt(refusal.reason, refusal.rule, refusal.place)),
-        "condition": refusal.condition,
-        "facts": named_json(refusal.facts),
-    }
-
-
-def halt_json(halt: Halt) -> Json:
-    return {"message": f"{halt.reason}.", "rule": halt.rule, **place_json(halt.place)}
+def halt_json(halt: Halt | Refusal) -> Json:
+    return {"message": f"{halt.reason}.", **fields_json(halt, "rule place")}

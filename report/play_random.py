@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from ..model.values import Number, show
 from ..model.witness import show_bindings
 from ..queries.play.random_games import CONFIDENCE, Mean, RandomGames, Rate, Tally
-from .as_json import Json, value_json
+from .as_json import Json, fields_json, value_json
 from .play import halt_json, halt_text
 from .terminal import paragraph
 from .words import counted, decimal
@@ -65,9 +65,7 @@ def _mean(mean: Mean) -> str:
 
 def random_json(games: RandomGames) -> Json:
     return {
-        "asked": games.asked,
-        "played": games.played,
-        "seed": games.seed,
+        **fields_json(games, "asked played seed"),
         "confidence": CONFIDENCE,
         "endings": {ending: _rate_json(rate) for ending, rate in games.endings.items()},
         "moves": _mean_json(games.moves),
@@ -85,7 +83,7 @@ def random_json(games: RandomGames) -> Json:
 
 
 def _rate_json(rate: Rate) -> Json:
-    return {"count": rate.count, "share": rate.share, "low": rate.low, "high": rate.high}
+    return fields_json(rate, "count share low high")
 
 
 def _mean_json(mean: Mean | None) -> Json | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..model.values import show
 from ..queries.common.policy import Branch, Decision, Policy
-from .as_json import Json, cells_json, named_json, value_json
+from .as_json import Json, fields_json
 from .words import brief, percent, show_cells
 
 _FEW_CELLS = 4
@@ -50,18 +50,9 @@ def policy_json(policy: Policy) -> Json:
 
 
 def _decision_json(decision: Decision) -> Json:
-    return {
-        "facts": cells_json(decision.facts),
-        "action": decision.move.action,
-        "pick": named_json(decision.move.pick),
-        "by": value_json(decision.by),
-        "worth": value_json(decision.worth),
-        "branches": [
-            {
-                "chance": value_json(branch.chance),
-                "changes": cells_json(branch.changes),
-                "then": "halted" if branch.halts else "ended" if branch.ends else branch.then,
-            }
-            for branch in decision.branches
-        ],
-    }
+    branches = [
+        {**fields_json(each, "chance changes"), "then": "halted" if each.halts else "ended" if each.ends else each.then}
+        for each in decision.branches
+    ]
+    move = fields_json(decision.move, "action pick")
+    return {**fields_json(decision, "facts"), **move, **fields_json(decision, "by worth"), "branches": branches}

@@ -9,12 +9,12 @@ from itertools import zip_longest
 from math import prod
 
 from ..model.claims import YES_OR_NO, Answer, Claim
-from ..model.values import listing, show
-from ..queries.sweep.grid import Grid
+from ..model.values import listing, on_one_line, show
+from ..queries.sweep.grid import SweepGrid
 from ..queries.sweep.run import SweepRow, exit_status
 from .as_json import Json
-from .terminal import TextLine, paragraph, printable
-from .words import assuming, counted, on_one_line
+from .terminal import TextLine, paragraph, paragraphs, printable
+from .words import assuming, counted
 
 UNSETTLED = ("unknown", "unusable")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")
@@ -37,7 +37,7 @@ def _has_decimal(claim: Claim) -> bool:
     return claim.kind in ("odds", "mean")
 
 
-def sweep_header(grid: Grid) -> list[str]:
+def sweep_header(grid: SweepGrid) -> list[str]:
     headings = [axis.label for axis in grid.axes]
     for claim in grid.claims:
         headings += [claim.id, *[f"{claim.id} decimal"] * _has_decimal(claim), f"{claim.id} verdict"]
@@ -47,7 +47,7 @@ def sweep_header(grid: Grid) -> list[str]:
 class SweepLayout:
     """Which point of the grid a row of the file stands for."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: SweepGrid) -> None:
         self.header = sweep_header(grid)
         self._grid = grid
 
@@ -76,7 +76,7 @@ class SweepLayout:
         return is_plain and set(verdicts_in(self._grid, cells)).isdisjoint(UNSETTLED)
 
 
-def sweep_cells(grid: Grid, row: SweepRow) -> list[str]:
+def sweep_cells(grid: SweepGrid, row: SweepRow) -> list[str]:
     cells = list(map(_cell, row.point))
     notes: dict[str, list[str]] = {}
     for claim in grid.claims:
@@ -104,14 +104,14 @@ def _verdict_words(claim: Claim) -> dict[str, str]:
     return {"holds": "disproved as expected", "fails": "true against expectation"} if is_doubted else {}
 
 
-def verdicts_in(grid: Grid, cells: Sequence[str]) -> Iterator[str]:
+def verdicts_in(grid: SweepGrid, cells: Sequence[str]) -> Iterator[str]:
     at = len(grid.axes)
     for claim in grid.claims:
         at += 2 + _has_decimal(claim)
         yield cells[at - 1]
 
 
-def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Json:
+def sweep_json(grid: SweepGrid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Json:
     return {
         "output": file,
         "points": grid.size,
@@ -124,15 +124,15 @@ def sweep_json(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: in
     }
 
 
-def _verdicts(grid: Grid, rows: Sequence[Sequence[str]]) -> Counter[str]:
+def _verdicts(grid: SweepGrid, rows: Sequence[Sequence[str]]) -> Counter[str]:
     return Counter(verdict for row in rows for verdict in verdicts_in(grid, row) if verdict)
 
 
-def sweep_status(grid: Grid, rows: Sequence[Sequence[str]]) -> int:
+def sweep_status(grid: SweepGrid, rows: Sequence[Sequence[str]]) -> int:
     return exit_status(_verdicts(grid, rows), len(rows) == grid.size)
 
 
-def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Iterator[TextLine]:
+def sweep_lines(grid: SweepGrid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Iterator[TextLine]:
     earlier = f", {resumed:,} of them from an earlier run" if resumed else ""
     yield f"{file} has {len(rows):,} of {counted(grid.size, 'row')}{earlier}."
     at, assumptions = len(grid.axes), grid.assumptions
@@ -144,7 +144,7 @@ def sweep_lines(grid: Grid, file: str, rows: Sequence[Sequence[str]], resumed: i
         tally = ", ".join(f"{names.get(verdict, verdict)} {count:,}" for verdict, count in verdicts.most_common())
         shown = listing(values, "or") if len(values) <= 8 and sum(map(len, values)) < 60 else f"{len(values):,} values"
         yield from paragraph(f"{claim.id}: {shown or 'no value'} ({tally or 'no rows'})", 2, 2)
-        yield from (line for text in assuming(assumptions[claim.id]) for line in paragraph(text, 4, 2))
+        yield from paragraphs(assuming(assumptions[claim.id]), 4, 2)
         at += width
     if unusable := next((row for row in rows if "unusable" in verdicts_in(grid, row)), None):
         yield from paragraph(f"At {listing(unusable[: len(grid.axes)])} the rulebook cannot be read. {unusable[-1]}")

@@ -42,6 +42,14 @@ def paragraph(text: str, indent: int = 0, hanging: int = 0) -> list[str]:
     )
 
 
+def paragraphs(texts: Iterable[str], indent: int = 0, hanging: int = 0) -> list[str]:
+    return [line for text in texts for line in paragraph(text, indent, hanging)]
+
+
+def styled(style: Style, lines: Iterable[str]) -> list[TextLine]:
+    return [[Styled(line, style)] for line in lines]
+
+
 def quoted(place: Place, indent: int = 2, *, caret: bool = True) -> Iterator[TextLine]:
     """The line that stands at a place, cut to what is near the caret if it is long."""
     if not place.source.strip():

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..model.values import listing
+from ..model.values import listing, on_one_line
 from ..queries.check.why import Obstacle, WhyResult
-from .as_json import Json, witness_json
+from .as_json import Json, fields_json, value_json
 from .claims import caveats, claim_json
-from .terminal import Style, Styled, TextLine, paragraph, quoted
+from .terminal import Style, Styled, TextLine, paragraph, paragraphs, quoted
 from .witness import witness_lines
-from .words import on_one_line
 
 _NAMES = {"rule": "rule {}", "trigger": "the trigger {}", "action": "the `when` of {}", "end": "the `end` condition"}
 _HEADLINES: dict[object, tuple[str, Style]] = {
@@ -26,8 +25,7 @@ def _name(obstacle: Obstacle) -> str:
 def why_lines(why: WhyResult) -> Iterator[TextLine]:
     claim = why.claim
     yield [Styled(*_HEADLINES[claim.verdict if claim.value is None else claim.value])]
-    for caveat in caveats(claim):
-        yield from paragraph(caveat, 2, 2)
+    yield from paragraphs(caveats(claim), 2, 2)
     if claim.witness:
         yield from witness_lines(claim.witness)
     if why.rules == () and not why.drops:
@@ -51,12 +49,9 @@ def why_lines(why: WhyResult) -> Iterator[TextLine]:
 def why_json(why: WhyResult) -> Json:
     return {
         "possible": why.claim.value,
-        "verdict": why.claim.verdict,
-        "witness": witness_json(why.claim.witness),
+        **fields_json(why.claim, "verdict witness"),
         "rules": None if why.rules is None else [each.id for each in why.rules],
-        "minimal": why.minimal,
-        "drops": [{"rules": [each.id for each in d.rules], "witness": witness_json(d.witness)} for d in why.drops],
-        "all_drops": why.all_drops,
-        "note": why.note,
+        "drops": [{"rules": [each.id for each in d.rules], "witness": value_json(d.witness)} for d in why.drops],
+        **fields_json(why, "minimal all_drops note"),
         "claim": claim_json(why.claim),
     }

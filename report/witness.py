@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ..model.values import Cell, Value, listing, show, show_cell
+from ..model.values import Cell, Value, listing, on_one_line, show, show_cell
 from ..model.witness import Step, Witness, show_bindings
-from .terminal import paragraph
-from .words import on_one_line, show_cells, show_readings
+from .terminal import paragraph, paragraphs
+from .words import show_cells, show_readings
 
 MOST_CELLS = 24
 FEW_ALIKE = 5
@@ -47,9 +47,12 @@ def show_changes(step: Step) -> str:
     return ", ".join(changes[:MOST_CELLS] + more) or "nothing changes"
 
 
+def then_fired(step: Step) -> str:
+    return f", then {listing(dict.fromkeys(step.triggers))}" if step.triggers else ""
+
+
 def show_step(step: Step) -> str:
-    fired = f", then {listing(dict.fromkeys(step.triggers))}" if step.triggers else ""
-    return f"{step.move}{fired}: {show_changes(step)}"
+    return f"{step.move}{then_fired(step)}: {show_changes(step)}"
 
 
 def culprit_words(witness: Witness) -> Iterator[str]:
@@ -68,7 +71,7 @@ def culprit_words(witness: Witness) -> Iterator[str]:
 def witness_lines(witness: Witness, indent: int = 2, heading: str = "Example") -> Iterator[str]:
     example = list(_example_lines(witness, indent, heading))
     yield from example
-    yield from (line for text in culprit_words(witness) for line in paragraph(text, indent + 2 * bool(example), 2))
+    yield from paragraphs(culprit_words(witness), indent + 2 * bool(example), 2)
 
 
 def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]:
@@ -90,6 +93,5 @@ def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]
         elif number == skipped.start:
             yield f"{' ' * (indent + 2)}({len(skipped)} more moves; --save FOLDER writes them all)"
     if facts:
-        yield from paragraph(
-            f"{'Then' if len(witness.steps) == len(moves) else 'Before that move'}: {facts}", indent + 2, 2
-        )
+        lead = "Then" if len(witness.steps) == len(moves) else "Before that move"
+        yield from paragraph(f"{lead}: {facts}", indent + 2, 2)

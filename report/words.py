@@ -63,12 +63,12 @@ def show_readings(readings: Mapping[str, Value]) -> str:
     return listing(f"{name} = {show(option)}" for name, option in readings.items())
 
 
+def scene_words(scene: str | None) -> str:
+    return f" (in {scene})" if scene else ""
+
+
 def counted(count: int, noun: str, several: str = "") -> str:
     return f"{count:,} {several if several and count != 1 else plural(noun, count)}"
-
-
-def on_one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def assuming(assumptions: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ import pytest
 import ruleproof
 from ruleproof.model.limits import Budget
 from ruleproof.queries.sweep import run as sweeping
-from ruleproof.queries.sweep.grid import Grid
+from ruleproof.queries.sweep.grid import SweepGrid
 from ruleproof.solver.engines.static.combinations import Combinations
 
 BASE = """format: 1
@@ -153,8 +153,8 @@ def test_a_second_sweep_to_one_file_is_refused(cli, monkeypatch):
 
 
 def test_a_sweep_out_of_time_has_not_walked_its_million_points(cli, monkeypatch):
-    point, seen = Grid.point, []
-    monkeypatch.setattr(Grid, "point", lambda grid, number: seen.append(number) or point(grid, number))
+    point, seen = SweepGrid.point, []
+    monkeypatch.setattr(SweepGrid, "point", lambda grid, number: seen.append(number) or point(grid, number))
     ran = cli(
         "sweep", "mine.yaml", "--over", "reach[Short]=1..1000", "--over", "reach[Long]=1..1000", "--timeout", "1e-9"
     )

@@ -79,7 +79,7 @@ def asked(monkeypatch):
         def close(self):
             pass
 
-    monkeypatch.setattr(sweeping, "Local", Inline)
+    monkeypatch.setattr(sweeping, "LocalPool", Inline)
     return numbers
 
 
@@ -217,14 +217,14 @@ def test_a_killed_local_worker_loses_no_row(game, started):
 
 
 def test_a_point_that_kills_every_worker_is_given_up(game, started, monkeypatch):
-    submit = sweep_workers.Local.submit
+    submit = sweep_workers.LocalPool.submit
 
     def fatal(pool, *arguments):
         submit(pool, *arguments)
         for child in started:
             child.kill()
 
-    monkeypatch.setattr(sweep_workers.Local, "submit", fatal)
+    monkeypatch.setattr(sweep_workers.LocalPool, "submit", fatal)
     (row,) = sweep(game, over="budget=3", claims="hands", workers=1).rows
     assert (row.answers["hands"].verdict, row.answers["hands"].value) == ("unknown", None)
 

@@ -1,12 +1,12 @@
 """Reading the expected shapes out of a tree, and gathering mistakes so that one run shows them all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 
 from ...model.source import NOWHERE, Mistake, Place, RulebookError, did_you_mean, mistake
-from ...model.values import Number, tidy
+from ...model.values import Number, on_one_line, tidy
 from .tree import Items, Pairs, Text, Tree, is_blank
 
 MOST_DIGITS = 4000
@@ -54,6 +54,15 @@ def pairs(tree: Tree, what: str) -> Pairs:
     return tree
 
 
+def pairs_under(found: Mapping[str, Tree], key: str) -> tuple[tuple[Text, Tree], ...]:
+    """Those of an optional key."""
+    return pairs(found[key], f"`{key}`").pairs if key in found else ()
+
+
+def texts_under(found: Mapping[str, Tree], key: str) -> list[Text]:
+    return one_or_more(found[key], f"`{key}`") if key in found else []
+
+
 def fields(tree: Tree, what: str, allowed: Sequence[str], required: Sequence[str] = ()) -> dict[str, Tree]:
     """The keys of one entry. `what` starts a sentence, as in "Rule 3.1"."""
     if not isinstance(tree, Pairs):
@@ -82,7 +91,7 @@ def text(tree: Tree, what: str) -> Text:
 
 def words(found: dict[str, Tree], key: str) -> str:
     """An optional piece of prose, on one line."""
-    return " ".join(text(found[key], f"`{key}`").value.split()) if key in found else ""
+    return on_one_line(text(found[key], f"`{key}`").value) if key in found else ""
 
 
 def one_or_more(tree: Tree, what: str) -> list[Text]:

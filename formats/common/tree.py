@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...model.source import Place
-from ...model.values import show
+from ...model.values import on_one_line, show
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Text:
 
     def place_of(self, start: int, end: int) -> Place:
         """Where a stretch of the value stands in the file, whatever folding and quoting came between."""
-        quote = " ".join(self.value[start:end].split())
+        quote = on_one_line(self.value[start:end])
         if self.place.cell or not self.place.line or not self.value:
             return replace(self.place, quote=quote)
         if not self.style and self.place.source.startswith(self.value, self.place.column - 1):

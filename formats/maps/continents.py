@@ -9,8 +9,8 @@ from ...model.findings import Finding, cite
 from ...model.source import Passage, Place, mistake
 from ...model.values import Key, Value
 from ..sheets.cells import check_cell_count, clean
-from ..sheets.names import Names
-from .survey import Named, Survey
+from ..sheets.names import Spellings
+from .draft import MapDraft, Named
 
 _SECTION = re.compile(r"\[ ?([a-z]+) ?\]", re.IGNORECASE)
 _WHOLE = r"[+-]?\d{1,9}"
@@ -49,14 +49,14 @@ def is_continent_map(text: str) -> bool:
     return bool(re.search(r"^[^\S\n]*\[ ?(countries|territories|continents) ?\][^\S\n]*$", text, re.I | re.M))
 
 
-def read_continent_map(text: str, survey: Survey) -> None:
-    sections = _sections(text, survey.file)
+def read_continent_map(text: str, draft: MapDraft) -> None:
+    sections = _sections(text, draft.file)
     if "territories" in sections:
-        _read_conquest(sections, survey)
+        _read_conquest(sections, draft)
     elif "countries" in sections:
-        _read_domination(sections, survey)
+        _read_domination(sections, draft)
     else:
-        raise mistake("This map has neither [countries] nor [Territories].", Place(survey.file))
+        raise mistake("This map has neither [countries] nor [Territories].", Place(draft.file))
 
 
 def line_passages(text: str, file: str, positions: Mapping[Value, tuple[int, int]]) -> Iterator[Passage]:
@@ -90,9 +90,9 @@ def _bonuses(lines: Sequence[_Line], form: str, example: str) -> list[tuple[Name
     return [(line.named(name), int(bonus)) for line, (name, bonus) in zip(lines, parts, strict=True)]
 
 
-def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
+def _read_conquest(sections: dict[str, list[_Line]], draft: MapDraft) -> None:
     bonuses = _bonuses(sections["continents"], rf"(.*\S) ?= ?({_WHOLE})", "Asia=7")
-    continents = Names((name for (name, _), _ in bonuses), "a continent of this map")
+    continents = Spellings((name for (name, _), _ in bonuses), "a continent of this map")
     countries, neighbours = [], []
     for line in sections["territories"]:
         name, *rest = (field.strip() for field in line.text.split(","))
@@ -101,14 +101,14 @@ def _read_conquest(sections: dict[str, list[_Line]], survey: Survey) -> None:
         if not name or not any(rest[len(position) : len(position) + 1]):
             raise mistake("This line should hold a name, x, y, a continent and the neighbours.", line.place)
         continent, *others = rest[len(position) :]
-        countries.append(_Country(line.named(name), continents.read(*line.named(continent), survey.remarks), position))
+        countries.append(_Country(line.named(name), continents.read(*line.named(continent), draft.remarks), position))
         neighbours += [(countries[-1].name, line.named(other)) for other in others if other]
-    _describe(countries, bonuses, survey)
+    _describe(countries, bonuses, draft)
     for start, end in neighbours:
-        survey.join(start, end, both_ways=False)
+        draft.join(start, end, both_ways=False)
 
 
-def _read_domination(sections: dict[str, list[_Line]], survey: Survey) -> None:
+def _read_domination(sections: dict[str, list[_Line]], draft: MapDraft) -> None:
     bonuses = _bonuses(sections["continents"], rf"(.+?) ({_WHOLE})(?: .*)?", "Asia 7")
     continents = {str(number): name for number, ((name, _), _) in enumerate(bonuses, 1)}
     countries, names = [], dict[str, Named]()
@@ -116,46 +116,46 @@ def _read_domination(sections: dict[str, list[_Line]], survey: Survey) -> None:
         form = rf"0*(\d+) (.+?) 0*(\d+)(?: ({_WHOLE}) ({_WHOLE}))?"
         id, name, continent, *position = line.parts(form, "a number, a name, a continent's number, x and y")
         if continent not in continents:
-            survey.remark(_unknown_number("continent", line.named(continent)))
+            draft.remark(_unknown_number("continent", line.named(continent)))
         countries.append(_Country(line.named(name), continents.get(continent), list(filter(None, position))))
         if (first := names.setdefault(id, countries[-1].name))[0] != name:
             message = f"The number {id} is given to both {first[0]} and {name}."
-            survey.remark(Finding("conflict", message, line.place, subjects=(first[0], name), advice="Renumber one."))
-    _describe(countries, bonuses, survey)
+            draft.remark(Finding("conflict", message, line.place, subjects=(first[0], name), advice="Renumber one."))
+    _describe(countries, bonuses, draft)
     for line in sections["borders"]:
         if not re.fullmatch(r"[\d ]+", line.text):
             raise mistake("This line should hold a country's number, and then its neighbours' numbers.", line.place)
         ids = [line.named(id) for id in line.text.split()]
-        survey.remark(*(_unknown_number("country", each) for each in ids if each[0].lstrip("0") not in names))
+        draft.remark(*(_unknown_number("country", each) for each in ids if each[0].lstrip("0") not in names))
         start, *ends = ((names[id.lstrip("0")][0], place) if id.lstrip("0") in names else None for id, place in ids)
         for end in ends:
             if start and end:
-                survey.join(start, end, both_ways=False)
+                draft.join(start, end, both_ways=False)
 
 
 def _unknown_number(what: str, number: Named) -> Finding:
     return Finding("unknown-name", f"No {what} has the number {number[0]}.", number[1], subjects=(number[0],))
 
 
-def _describe(countries: Sequence[_Country], bonuses: Sequence[tuple[Named, int]], survey: Survey) -> None:
-    survey.define([country.name for country in countries])
+def _describe(countries: Sequence[_Country], bonuses: Sequence[tuple[Named, int]], draft: MapDraft) -> None:
+    draft.define([country.name for country in countries])
     homes: list[tuple[Key, Value]] = []
     for country in countries:
-        if (space := survey.find(country.name[0])) is not None:
+        if (space := draft.find(country.name[0])) is not None:
             if len(country.position) == 2:
-                survey.positions[space] = (int(country.position[0]), int(country.position[1]))
+                draft.positions[space] = (int(country.position[0]), int(country.position[1]))
             if country.continent:
                 homes.append(((space,), country.continent))
     if bonuses:
-        continents = survey.add_set("Continent", (name for (name, _), _ in bonuses))
-        survey.add_table("continent", (survey.spaces,), homes, continents)
-        survey.add_table("bonus", (continents,), (((name,), bonus) for (name, _), bonus in bonuses))
+        continents = draft.add_set("Continent", (name for (name, _), _ in bonuses))
+        draft.add_table("continent", (draft.spaces,), homes, continents)
+        draft.add_table("bonus", (continents,), (((name,), bonus) for (name, _), bonus in bonuses))
     peopled = {country.continent for country in countries}
     places: dict[str, Place] = {}
     for (name, place), _ in bonuses:
         if places.setdefault(name, place) is not place:
             message = f"The continent {name} is defined twice, first at {cite(places[name], place)}."
-            survey.remark(Finding("duplicate", message, place, subjects=(name,), advice="Rename or remove one."))
+            draft.remark(Finding("duplicate", message, place, subjects=(name,), advice="Rename or remove one."))
         elif name not in peopled:
             message = f"The continent {name} has no spaces."
-            survey.remark(Finding("isolated", message, place, subjects=(name,), advice="Give it some, or remove it."))
+            draft.remark(Finding("isolated", message, place, subjects=(name,), advice="Give it some, or remove it."))

@@ -12,37 +12,37 @@ from ..sheets.names import fold, near_misses, usual_spellings
 from ..sheets.numbers import is_dash, mangled, number_in
 from ..sheets.passages import Taken
 from ..sheets.totals import plain_amount, without_totals
+from .draft import MapDraft, Named
 from .list_shapes import EdgeList, NeighbourList
-from .survey import Named, Survey
 
 
-def read_edges(parts: Sequence[EdgeList], survey: Survey) -> None:
-    rows = [(part, row) for part in parts for row in _border_rows(part, survey)]
+def read_edges(parts: Sequence[EdgeList], draft: MapDraft) -> None:
+    rows = [(part, row) for part in parts for row in _border_rows(part, draft)]
     uses = [_named(row[column]) for part, row in rows for column in (part.start, part.end)]
     first = dict(reversed(uses))
-    spellings = list(first) if survey.declared else usual_spellings(name for name, _ in uses)
-    survey.define(sorted(((name, first[name]) for name in spellings), key=lambda use: use[1].line), once_each=False)
-    if not survey.declared:
-        survey.remark(*near_misses(uses))
-    pairs = {(survey.find(row[part.start].text), survey.find(row[part.end].text)) for part, row in rows}
+    spellings = list(first) if draft.declared else usual_spellings(name for name, _ in uses)
+    draft.define(sorted(((name, first[name]) for name in spellings), key=lambda use: use[1].line), once_each=False)
+    if not draft.declared:
+        draft.remark(*near_misses(uses))
+    pairs = {(draft.find(row[part.start].text), draft.find(row[part.end].text)) for part, row in rows}
     mirrored = sum(1 for start, end in pairs if start != end and (end, start) in pairs)
     both_ways = mirrored * 2 <= len(pairs) or mirrored <= 2
     cells: dict[str, list[tuple[Key, Cell]]] = {}
     for part, row in rows:
         others = [column for column in range(len(row)) if column not in (part.start, part.end)]
         route = "\n".join(fold(row[n].text) for n in others if fold(part.grid.header[n].text) not in ("id", "#", "no"))
-        if ends := survey.join(_named(row[part.start]), _named(row[part.end]), both_ways=both_ways, route=route):
+        if ends := draft.join(_named(row[part.start]), _named(row[part.end]), both_ways=both_ways, route=route):
             for column in others:
                 if name := _table_name(part.grid.header[column]):
                     keys = (ends, ends[::-1]) if both_ways else (ends,)
                     cells.setdefault(f"border_{name}", []).extend((key, row[column]) for key in keys)
-    _add_tables(cells, (survey.spaces, survey.spaces), survey)
+    _add_tables(cells, (draft.spaces, draft.spaces), draft)
 
 
-def _border_rows(part: EdgeList, survey: Survey) -> Iterator[Line]:
+def _border_rows(part: EdgeList, draft: MapDraft) -> Iterator[Line]:
     uses = Counter(row[column].text for row in part.grid.rows for column in (part.start, part.end))
     grid, totals = without_totals(part.grid, plain_amount, lambda cell: uses[cell.text] > 1)
-    survey.remark(*grid.shifts, *totals)
+    draft.remark(*grid.shifts, *totals)
     for row in grid.rows:
         start, end = row[part.start], row[part.end]
         if start.text and end.text:
@@ -53,26 +53,26 @@ def _border_rows(part: EdgeList, survey: Survey) -> Iterator[Line]:
         ):
             name = start.text or end.text
             message = f"This border of {name} has no other end, so it is left out."
-            survey.remark(Finding("blank", message, (end if start.text else start).place, subjects=(name,)))
+            draft.remark(Finding("blank", message, (end if start.text else start).place, subjects=(name,)))
 
 
-def read_neighbours(part: NeighbourList, survey: Survey) -> None:
-    survey.define([_named(row[part.space]) for row, _ in part.rows])
+def read_neighbours(part: NeighbourList, draft: MapDraft) -> None:
+    draft.define([_named(row[part.space]) for row, _ in part.rows])
     cells: dict[str, list[tuple[Key, Cell]]] = {}
     for row, neighbours in part.rows:
         start = _named(row[part.space])
         for neighbour in neighbours:
-            survey.join(start, _named(neighbour), both_ways=False)
-        if (space := survey.find(start[0])) is not None:
+            draft.join(start, _named(neighbour), both_ways=False)
+        if (space := draft.find(start[0])) is not None:
             for column in part.others:
                 if column < len(row) and (name := _table_name(part.grid.header[column])):
                     cells.setdefault(name, []).append(((space,), row[column]))
     tables = {name: entries for name, entries in cells.items() if name not in ("x", "y")}
-    _add_tables(tables, (survey.spaces,), survey)
+    _add_tables(tables, (draft.spaces,), draft)
     across, down = (dict(_values(cells.get(name, []))) for name in "xy")
     for key, x in across.items():
         if isinstance(x, int) and isinstance(y := down.get(key), int):
-            survey.positions[key[0]] = (x, y)
+            draft.positions[key[0]] = (x, y)
 
 
 def note_taken(part: EdgeList | NeighbourList, taken: Taken) -> None:
@@ -105,12 +105,12 @@ def _table_name(heading: Cell) -> str:
     return name if name.isidentifier() and not is_notes(heading) else ""
 
 
-def _add_tables(cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], survey: Survey) -> None:
+def _add_tables(cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], draft: MapDraft) -> None:
     for name, entries in cells.items():
         odd = _odd_numbers(name, entries)
-        survey.remark(*odd)
+        draft.remark(*odd)
         kept = [entry for entry in entries if not odd or number_in(entry[1]) is not None]
-        survey.add_table(name, keys, _values(kept))
+        draft.add_table(name, keys, _values(kept))
 
 
 def _odd_numbers(name: str, entries: Sequence[tuple[Key, Cell]]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Any map file into a survey. The format is told from the contents."""
+"""Any map file into a draft of its board. The format is told from the contents."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -10,9 +10,9 @@ from ..sheets.grids import Grid, read_grids
 from ..sheets.read import is_workbook
 from ..sheets.sources import choose
 from .continents import is_continent_map, line_passages, read_continent_map
+from .draft import MapDraft
 from .list_shapes import EdgeList, NeighbourList, shape_of
 from .lists import read_edges, read_neighbours
-from .survey import Survey
 from .triplea import read_triplea
 from .triplea_passages import element_passages
 
@@ -29,22 +29,22 @@ def _is_xml(text: str) -> bool:
     )
 
 
-def read_map(data: bytes, found: Mapping[str, Tree], survey: Survey) -> None:
-    text = "" if is_workbook(data) else decode(data, survey.file)
+def read_map(data: bytes, found: Mapping[str, Tree], draft: MapDraft) -> None:
+    text = "" if is_workbook(data) else decode(data, draft.file)
     if _is_xml(text):
-        read_triplea(text, survey)
-        survey.passages.append(partial(element_passages, text, survey.file))
+        read_triplea(text, draft)
+        draft.passages.append(partial(element_passages, text, draft.file))
     elif is_continent_map(text):
-        read_continent_map(text, survey)
-        survey.passages.append(partial(line_passages, text, survey.file, survey.positions))
+        read_continent_map(text, draft)
+        draft.passages.append(partial(line_passages, text, draft.file, draft.positions))
     else:
-        grids = read_grids(data, survey.file)
+        grids = read_grids(data, draft.file)
         likely = {grid.sheet.name for grid in grids if "sheet" not in found and shape_of(grid, expected=False)}
         parts = choose([grid for grid in grids if grid.sheet.name in likely] or grids, found, "The board", _shape)
         if isinstance(parts[0], NeighbourList):
-            read_neighbours(parts[0], survey)
+            read_neighbours(parts[0], draft)
         else:
-            read_edges([part for part in parts if isinstance(part, EdgeList)], survey)
+            read_edges([part for part in parts if isinstance(part, EdgeList)], draft)
 
 
 def _shape(grid: Grid) -> EdgeList | NeighbourList:

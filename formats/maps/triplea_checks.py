@@ -7,7 +7,7 @@ from ...model.board import Board
 from ...model.findings import Finding, cite
 from ...model.values import Value, listing, show
 from .triplea_conditions import listed_territories
-from .triplea_game import Attachment, Game, Option, whole
+from .triplea_game import Attachment, GameFile, OptionTag, whole
 
 # Many options add to a list each time. These hold one value, as do flags and plain numbers.
 _SINGLE = ("capital", "originalowner", "canalname", "conditiontype", "frontier", "gameproperty")
@@ -20,7 +20,7 @@ _VICTORIES = (
 )
 
 
-def option_findings(game: Game) -> Iterator[Finding]:
+def option_findings(game: GameFile) -> Iterator[Finding]:
     for attachment in game.attachments:
         for name, (first, *later) in attachment.options.items():
             other = next((each for each in later if _setting(each) != _setting(first)), None)
@@ -33,16 +33,16 @@ def option_findings(game: Game) -> Iterator[Finding]:
                 yield Finding("conflict", message, other.place, subjects=(attachment.holder, first.name), advice=advice)
 
 
-def _setting(option: Option) -> str:
+def _setting(option: OptionTag) -> str:
     return {"true": "1", "false": "0"}.get(option.value.lower(), option.value)
 
 
-def _is_single(name: str, option: Option) -> bool:
+def _is_single(name: str, option: OptionTag) -> bool:
     plain = whole(_setting(option)) is not None and not option.count and not name.endswith("territories")
     return name in _SINGLE or (plain and not listed_territories(name, option))
 
 
-def canal_findings(game: Game, board: Board, find: Callable[[str], Value | None]) -> Iterator[Finding]:
+def canal_findings(game: GameFile, board: Board, find: Callable[[str], Value | None]) -> Iterator[Finding]:
     canals: dict[str, dict[str, Attachment]] = {}
     for end in game.of_kind("canal"):
         canals.setdefault(end.value("canalname") or end.name, {})[end.holder] = end
@@ -66,7 +66,7 @@ def canal_findings(game: Game, board: Board, find: Callable[[str], Value | None]
             yield Finding("one-way", message, others[0].place, subjects=subjects, advice=advice)
 
 
-def victory_findings(game: Game) -> Iterator[Finding]:
+def victory_findings(game: GameFile) -> Iterator[Finding]:
     for switch, threshold, option in _VICTORIES:
         if game.setting(switch) != "true" or game.triggers_change(option):
             continue
@@ -81,11 +81,11 @@ def victory_findings(game: Game) -> Iterator[Finding]:
                 yield Finding("dead-rule", message, game.properties[name].place, subjects=(name,), advice=advice)
 
 
-def _money_factor(game: Game) -> int:
+def _money_factor(game: GameFile) -> int:
     return whole(game.setting("Multiply PUs")) or 1
 
 
-def walled_off(game: Game, board: Board, facts: Mapping[Value, Attachment]) -> Iterator[Finding]:
+def walled_off(game: GameFile, board: Board, facts: Mapping[Value, Attachment]) -> Iterator[Finding]:
     if game.triggers_change("isimpassable"):
         return
     parts = board.parts(space for space in board.spaces if not (space in facts and facts[space].is_on("isimpassable")))
@@ -99,7 +99,9 @@ def walled_off(game: Game, board: Board, facts: Mapping[Value, Attachment]) -> I
             yield Finding("isolated", message, facts[space].place, subjects=(show(space),), advice=advice)
 
 
-def income_findings(game: Game, facts: Mapping[Value, Attachment], owners: Mapping[Value, str]) -> Iterator[Finding]:
+def income_findings(
+    game: GameFile, facts: Mapping[Value, Attachment], owners: Mapping[Value, str]
+) -> Iterator[Finding]:
     production: Counter[str] = Counter()
     for space, owner in owners.items():
         production[owner] += facts[space].number("production") if space in facts else 0

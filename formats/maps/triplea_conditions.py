@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...model.findings import Finding
 from ...model.source import Place
 from ...model.values import listing
-from .triplea_game import Attachment, Game, Option, option_name, respelt, whole
+from .triplea_game import Attachment, GameFile, OptionTag, option_name, respelt, whole
 
 _GROUPS = frozenset(("original", "originalNoWater", "controlled", "controlledNoWater", "all", "map", "enemy"))
 _COUNTED = re.compile(r"\w+(ownership|exclusion|presence)territories")
@@ -17,7 +17,7 @@ _HARMLESS = frozenset(("switch", "uses", "objectivevalue", "chance"))  # changin
 Literal = tuple[str, bool]  # a condition, and the value that it must have
 
 
-def listed_territories(name: str, option: Option) -> list[str]:
+def listed_territories(name: str, option: OptionTag) -> list[str]:
     """The territories that an option names one by one."""
     if name in _UNCOUNTED:
         return [item for item in option.items if item.lower() != "all"]
@@ -27,7 +27,7 @@ def listed_territories(name: str, option: Option) -> list[str]:
     return [] if _GROUPS.intersection(items) else [item for item in items if item != "each"]
 
 
-def _needed(option: Option) -> int | None:
+def _needed(option: OptionTag) -> int | None:
     return whole(option.items[0]) if len(option.items) > 1 else None
 
 
@@ -40,7 +40,7 @@ class _Verdict:
     needs: frozenset[Literal] = frozenset()  # what has to be so for it to hold
 
 
-def condition_findings(game: Game) -> Iterator[Finding]:
+def condition_findings(game: GameFile) -> Iterator[Finding]:
     """Conditions are judged in file order, since the game wants each defined before it is used."""
     attachments = game.of_kind("rules", "trigger", "politicalaction", "useraction")
     namesakes = Counter(each.name for each in attachments)
@@ -68,7 +68,7 @@ def condition_findings(game: Game) -> Iterator[Finding]:
         yield _finding(attachment, reason, place, stopped.get(attachment.name, []))
 
 
-def _touched_by_triggers(game: Game) -> tuple[dict[str, set[str]], set[str]]:
+def _touched_by_triggers(game: GameFile) -> tuple[dict[str, set[str]], set[str]]:
     """The options that triggers change in each attachment, and the triggers that others fire."""
     changed: dict[str, set[str]] = {}
     forced = set()
@@ -81,7 +81,7 @@ def _touched_by_triggers(game: Game) -> tuple[dict[str, set[str]], set[str]]:
     return changed, forced
 
 
-def _is_switched_off(attachment: Attachment, game: Game) -> bool:
+def _is_switched_off(attachment: Attachment, game: GameFile) -> bool:
     setting = attachment.value("gameproperty")
     return attachment.value("switch").lower() == "false" or (bool(setting) and game.setting(setting) != "true")
 

@@ -11,7 +11,7 @@ from ...model.source import Place, mistake
 from ..common.xml import scan
 from ..sheets.cells import clean
 from ..sheets.names import Remarks
-from .survey import Named
+from .draft import Named
 
 MOST_ELEMENTS = 1_000_000
 MOST_TEXT = 50_000_000
@@ -40,7 +40,7 @@ class Element:
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class OptionTag:
     name: str  # as written
     value: str
     count: str
@@ -58,10 +58,10 @@ class Attachment:
     kind: str  # its class in lower case, without "attachment": "territory", "rules", "trigger" and so on
     holder: str
     holder_type: str
-    options: Mapping[str, Sequence[Option]]  # by name in lower case
+    options: Mapping[str, Sequence[OptionTag]]  # by name in lower case
     place: Place
 
-    def last(self, name: str) -> Option | None:
+    def last(self, name: str) -> OptionTag | None:
         return self.options[name][-1] if name in self.options else None
 
     def value(self, name: str) -> str:
@@ -82,7 +82,7 @@ def respelt(name: str) -> str:
     return name.replace("ttatch", "ttach")
 
 
-class Game:
+class GameFile:
     def __init__(self, text: str, file: str, remarks: Remarks) -> None:
         self._file, self._remarks = file, remarks
         self._elements = parse(text, file)
@@ -131,7 +131,8 @@ class Game:
         for loop in filter(None, element["foreach"].split("^")):
             names = [name.strip("$ ") for name in loop.split(":")]
             if unknown := [name for name in names if name not in self._variables]:
-                self._unknown_variable(unknown[0], element.place)
+                message = f"{unknown[0]} is not a variable of this game."
+                self._remarks[Finding("unknown-name", message, element.place, subjects=(unknown[0],))] = None
                 return
             if len({len(self._variables[name]) for name in names}) > 1:
                 raise mistake("The variables of this `foreach` differ in length.", element.place)
@@ -144,11 +145,13 @@ class Game:
             yield {name: item for items in chosen for name, item in items.items()}
 
     def _attachment(self, element: Element, items: Mapping[str, str]) -> Attachment:
-        options: dict[str, list[Option]] = {}
+        options: dict[str, list[OptionTag]] = {}
         for each in element.inner("option"):
             if all(items.get(name) != "" for name in _ITEM.findall(f"{each['value']}:{each['count']}")):
                 value, count = (self._filled(each[part], items, each.place) for part in ("value", "count"))
-                options.setdefault(option_name(each["name"]), []).append(Option(each["name"], value, count, each.place))
+                options.setdefault(option_name(each["name"]), []).append(
+                    OptionTag(each["name"], value, count, each.place)
+                )
         name, holder = (self._filled(element[part], items, element.place) for part in ("name", "attachto"))
         kind = respelt(element["javaclass"]).rpartition(".")[2].lower().removesuffix("attachment")
         return Attachment(respelt(name), kind, holder, element["type"].lower() or "unittype", options, element.place)
@@ -165,11 +168,6 @@ class Game:
 
         text = _ITEM.sub(lambda found: counted(items.get(found[1], found[0])), counted(text)) if items else text
         return _VARIABLE.sub(listed, text)
-
-    def _unknown_variable(self, name: str, place: Place) -> None:
-        self._remarks[Finding("unknown-name", f"{name} is not a variable of this game.", place, subjects=(name,))] = (
-            None
-        )
 
 
 def option_name(written: str) -> str:

@@ -5,25 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
-import yaml
-
 from ...model.rulebook import Rulebook
 from ...model.source import Place, mistake
 from ..common.files import VARIANTS, YAML_SUFFIXES, find_rulebook
 from ..common.outputs import FileKind, append, seen_from
+from ..common.yaml_writer import as_yaml
 from ..load import load
 from ..rulebook.draft import FORMAT
 
 _OVERLAY = FileKind("an overlay", lambda _: False, YAML_SUFFIXES)
-
-
-class _Dumper(yaml.SafeDumper):
-    """Everything is read back as text, so `6` and `true` need no quotes."""
-
-    yaml_implicit_resolvers = {}  # noqa: RUF012 (PyYAML's own setting)
-
-    def ignore_aliases(self, data: object) -> bool:
-        return True
 
 
 class OverlayFile:
@@ -55,8 +45,7 @@ class OverlayFile:
         """The file stays only if it reads back as the very rulebook that is meant."""
         base = self._target if self._shipped else seen_from(self.path.parent, self._base)
         whole = {"format": FORMAT, "title": title, "extends": base, **overlay}
-        text = "".join(f"# {line}\n" for line in comment)
-        text += yaml.dump(whole, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+        text = "".join(f"# {line}\n" for line in comment) + as_yaml(whole)
         append(self.path, "", "x")  # takes the name, or fails if another has taken it meanwhile
         try:
             _OVERLAY.write(self.path, text)

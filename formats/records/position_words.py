@@ -13,7 +13,7 @@ from ..common.fields import as_number
 from ..common.tree import Text
 from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell
-from ..sheets.names import Names, fold
+from ..sheets.names import Spellings, fold
 from ..sheets.numbers import is_dash, mangled, number_in
 
 QUESTION = ("score", "target", "given", "player")
@@ -70,8 +70,8 @@ class Word:
 
 
 @cache
-def _members(domain: Domain) -> Names:
-    return Names(map(str, domain), "")
+def _members(domain: Domain) -> Spellings:
+    return Spellings(map(str, domain), "")
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,10 @@ class Vocabulary:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
-        state = {name: each.variable for name, each in rulebook.state.items()}
-        self.variables = {**rulebook.choices, **rulebook.dice, **state}
-        self._own = Names([*self.variables, *rulebook.readings], "")
+        self.variables = rulebook.variables
+        self._own = Spellings([*self.variables, *rulebook.readings], "")
         self.known = [*self.variables, *rulebook.readings, *SETTINGS]
-        self._sets = Names(rulebook.sets, "")
+        self._sets = Spellings(rulebook.sets, "")
 
     def find(self, word: Word) -> str | None:
         return self._own.find(word.text) or next((name for name in SETTINGS if name == fold(word.text)), None)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import Place, did_you_mean, mistake
-from ...model.values import Cell, Key, Value, show, show_cell
+from ...model.source import Place, mistake, no_such
+from ...model.values import Cell, Key, Value, show, show_cell, show_heading
 from ...model.variables import Role, Variable
 from ..common.fields import Mistakes, pairs, text
 from ..common.files import VARIANTS, YAML_SUFFIXES, label, read_bytes
 from ..common.tree import Items, Pairs, Text, Tree
 from ..common.yaml_reader import read_yaml
-from ..sheets.names import Names, fold
+from ..sheets.names import Spellings, fold
 from ..sheets.read import read_sheets
 from .position_sheets import rows_of, sheet_statements
 from .position_words import QUESTION, Statement, Vocabulary, Word, is_flag, plain_value
@@ -42,7 +42,7 @@ def find_position(name: str, rulebook: Rulebook) -> Path:
     for path in beside:
         if name in (path.name, path.stem):
             return path
-    raise mistake(f"There is no position called {name}.", mend=did_you_mean(name, (path.stem for path in beside)))
+    raise no_such("position", name, (path.stem for path in beside))
 
 
 def read_position(
@@ -52,11 +52,10 @@ def read_position(
     mistakes = Mistakes()
     named, statements = (_open_yaml if path.suffix.lower() in YAML_SUFFIXES else _open_sheets)(path, mistakes)
     if scene is None and named and not Vocabulary(rulebook).variable(Word("scene", named.place)):
-        scene = Names(rulebook.scenes, "").find(named.text)
+        scene = Spellings(rulebook.scenes, "").find(named.text)
         if scene is None:
-            mend = did_you_mean(named.text, rulebook.scenes)
-            raise mistake(f"There is no scene called {named.text}.", named.place, mend)
-    reader = _Reader(Vocabulary(rulebook.in_scene(scene)), Place(label(path)))
+            raise no_such("scene", named.text, rulebook.scenes, named.place)
+    reader = _PositionReader(Vocabulary(rulebook.in_scene(scene)), Place(label(path)))
     for statement in statements(reader.names):
         with mistakes.noted():
             reader.take(statement)
@@ -105,7 +104,7 @@ def _nested(name: Word, keys: tuple[Word, ...], tree: Tree) -> Iterator[Statemen
             yield from _nested(name, (*keys, Word.of(key)), inner)
 
 
-class _Reader:
+class _PositionReader:
     def __init__(self, names: Vocabulary, place: Place) -> None:
         self.names = names
         self.place = place
@@ -146,8 +145,8 @@ class _Reader:
         self.mentioned.setdefault(variable, statement.name.place)
         missing = len(variable.keys) - len(statement.keys)
         if missing < 0 or (missing and statement.values and not (missing == 1 and is_flag(variable))):
-            keys = ", ".join(map(str, variable.keys))
-            shape = f"a value for each key: {variable.name}[{keys}]" if keys else "one value, with no key"
+            heading = show_heading(variable.name, variable.keys)
+            shape = f"a value for each key: {heading}" if variable.keys else "one value, with no key"
             raise mistake(f"{variable.name} takes {shape}.", statement.name.place)
         what = f"a key of {variable.name}"
         key = tuple(word.value(domain, what) for word, domain in zip(statement.keys, variable.keys, strict=False))

@@ -6,20 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Roll
-from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake
+from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake, no_such
 from ...model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
-from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs, text
+from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text
 from ..common.files import Leave, decode, find_rulebook
 from ..common.outputs import FileKind, seen_from
 from ..common.tree import Items, Pairs, Text, Tree, is_blank
 from ..common.yaml_reader import parse_yaml, read_yaml
+from ..common.yaml_writer import OneLine, as_yaml
 from ..load import load
 
 VERSION = "1"
@@ -49,26 +48,17 @@ RECORD = FileKind("a record of play", _is_record)
 
 
 def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Value]) -> str:
-    readings = {name: show(each.chosen) for name, each in rulebook.readings.items() if each.chosen != each.default}
+    readings = {name: show(option) for name, option in rulebook.changed_readings.items()}
     record = {
         "record": VERSION,
         "target": target,
         "scene": rulebook.scene,
         "readings": readings,
-        "setup": dict(_in_brief(_setup_variables(rulebook), line.setup)),
-        "state": dict(_in_brief(_state_variables(rulebook), state)),
+        "setup": dict(_in_brief(rulebook.setup_variables, line.setup)),
+        "state": dict(_in_brief(rulebook.state_variables, state)),
         "moves": [_written(move) for move in line.moves],
     }
-    kept = {key: value for key, value in record.items() if value}
-    return yaml.dump(kept, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
-
-
-def _setup_variables(rulebook: Rulebook) -> dict[str, Variable]:
-    return {**rulebook.choices, **rulebook.dice}
-
-
-def _state_variables(rulebook: Rulebook) -> dict[str, Variable]:
-    return {name: state.variable for name, state in rulebook.state.items()}
+    return as_yaml({key: value for key, value in record.items() if value})
 
 
 def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
@@ -83,12 +73,8 @@ def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -
         yield from ((show_cell(cell), value) for cell, value in shown.items())
 
 
-class _OneLine(dict[str, object]):
-    pass
-
-
-def _written(move: Move) -> _OneLine:
-    written = _OneLine(action=move.action)
+def _written(move: Move) -> OneLine:
+    written = OneLine(action=move.action)
     for key, bindings in (("pick", move.pick), ("roll", move.roll)):
         if bindings:
             written[key] = {
@@ -96,15 +82,6 @@ def _written(move: Move) -> _OneLine:
                 for name, value in bindings.items()
             }
     return written
-
-
-class _Dumper(yaml.SafeDumper):
-    """Everything is read back as text, so `6` and `true` need no quotes."""
-
-    yaml_implicit_resolvers = {}  # noqa: RUF012 (PyYAML's own setting)
-
-
-_Dumper.add_representer(_OneLine, lambda dumper, data: dumper.represent_mapping(dumper.DEFAULT_MAPPING_TAG, data, True))
 
 
 @dataclass(frozen=True)
@@ -133,22 +110,22 @@ class Record:
         if "scene" in self.entries:
             scene = text(self.entries["scene"], "`scene`")
             if scene.value not in rulebook.scenes:
-                mend = did_you_mean(scene.value, rulebook.scenes)
-                raise mistake(f"There is no scene called {scene.value}.", scene.place, mend)
+                raise no_such("scene", scene.value, rulebook.scenes, scene.place)
             rulebook = rulebook.in_scene(scene.value)
         chosen = {}
-        for name, option in self._pairs("readings"):
+        for name, option in pairs_under(self.entries, "readings"):
             if name.value not in rulebook.readings:
-                mend = did_you_mean(name.value, rulebook.readings)
-                raise mistake(f"There is no reading called {name.value}.", name.place, mend)
+                raise no_such("reading", name.value, rulebook.readings, name.place)
             chosen[name.value] = read_value(option, rulebook.readings[name.value].variable.domain, name.value)
         rulebook = rulebook.under({**chosen, **(readings or {})})
-        return Position(rulebook, _read_cells(self._pairs("state"), _state_variables(rulebook), "the state"))
+        return Position(
+            rulebook, _read_cells(pairs_under(self.entries, "state"), rulebook.state_variables, "the state")
+        )
 
     def line(self, rulebook: Rulebook) -> Line:
         mistakes, moves = Mistakes(), []
         with mistakes.noted():
-            setup = read_setup(self._pairs("setup"), rulebook)
+            setup = _read_cells(pairs_under(self.entries, "setup"), rulebook.setup_variables, "the choices and dice")
             if lacking := [show_cell(cell) for cell, _ in rulebook.setup_cells() if cell not in setup]:
                 place = self.place_of_move(0)
                 raise mistake(f"The set-up gives no value for {listing(lacking)}.", place, "Add it under `setup:`.")
@@ -163,9 +140,6 @@ class Record:
         if number:
             return self._moves()[number - 1].place
         return self.entries["setup"].place if "setup" in self.entries else self.place
-
-    def _pairs(self, key: str) -> Iterable[tuple[Text, Tree]]:
-        return pairs(self.entries[key], f"`{key}`") if key in self.entries else ()
 
     def _moves(self) -> Sequence[Tree]:
         moves = self.entries.get("moves")
@@ -201,10 +175,6 @@ def _record(tree: Tree) -> Record:
     return Record(fields(tree, "The record", _KEYS, required=("record", "target")), tree.place)
 
 
-def read_setup(entries: Iterable[tuple[Text, Tree]], rulebook: Rulebook) -> dict[Cell, Value]:
-    return _read_cells(entries, _setup_variables(rulebook), "the choices and dice")
-
-
 def _read_cells(
     entries: Iterable[tuple[Text, Tree]], variables: Mapping[str, Variable], what: str
 ) -> dict[Cell, Value]:
@@ -238,7 +208,7 @@ def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
     id = text(entries["action"], "`action`")
     action = rulebook.actions.get(id.value)
     if action is None:
-        raise mistake(f"There is no action called {id.value}.", id.place, did_you_mean(id.value, rulebook.actions))
+        raise no_such("action", id.value, rulebook.actions, id.place)
     rolls = {roll.name: roll for roll in action.rolls}
     picked, rolled = _bindings(entries, "pick", action.pick, id.value), _bindings(entries, "roll", rolls, id.value)
     if lacking := [name for name in action.pick if name not in picked]:
@@ -249,7 +219,7 @@ def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
 
 
 def _bindings(entries: Mapping[str, Tree], key: str, known: Mapping[str, object], id: str) -> dict[str, Tree]:
-    written = list(pairs(entries[key], f"`{key}`")) if key in entries else []
+    written = pairs_under(entries, key)
     for name, _ in written:
         if name.value not in known:
             raise mistake(f"{id} has no {key} called {name.value}.", name.place, did_you_mean(name.value, known))
@@ -260,8 +230,12 @@ def read_roll(tree: Tree, roll: Roll) -> Rolled:
     if roll.draw is None:
         return read_value(tree, roll.domain, roll.name)
     drawn = [read_value(each, roll.domain, roll.name) for each in one_or_more(tree, roll.name)]
+    return as_hand(drawn, roll, tree.place)
+
+
+def as_hand(drawn: Sequence[Value], roll: Roll, place: Place, mend: str = "") -> Rolled:
     if not len(drawn) == len(set(drawn)) == roll.draw:
-        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", tree.place)
+        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", place, mend)
     return tuple(each for each in roll.domain if each in drawn)
 
 

@@ -21,7 +21,7 @@ FINGERPRINT = "fingerprint"
 MOST_BYTES = 2**30
 
 
-class Layout(Protocol):
+class RowLayout(Protocol):
     header: list[str]
 
     def number(self, cells: Sequence[str]) -> int | None:
@@ -42,7 +42,7 @@ _SWEEP = FileKind("a table from `ruleproof sweep`", _is_sweep)
 
 
 class SweepFile:
-    def __init__(self, path: Path, layout: Layout) -> None:
+    def __init__(self, path: Path, layout: RowLayout) -> None:
         self.path = path
         self.rows: dict[int, list[str]] = {}  # by number, each with its fingerprint
         self._layout = layout

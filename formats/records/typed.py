@@ -12,6 +12,7 @@ from ...model.source import NOWHERE, did_you_mean, mistake
 from ...model.values import Cell, Value, listing
 from ...model.witness import Move, Rolled
 from .position_words import Word
+from .records import as_hand
 
 _FILLER = re.compile(r"^[\s(,]+|[\s),]+$")
 
@@ -73,10 +74,7 @@ def _rolled(text: str, roll: Roll) -> Rolled:
         return Word(_bare(text), NOWHERE).value(roll.domain, what)
     inside = _FILLER.sub("", text).strip("[]")
     drawn = [Word(word, NOWHERE).value(roll.domain, what) for word in (_words(inside) if roll.draw > 1 else [inside])]
-    if not len(drawn) == len(set(drawn)) == roll.draw:
-        mend = f"Write {roll.name}=[first, second, ...]."
-        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", mend=mend)
-    return tuple(each for each in roll.domain if each in drawn)
+    return as_hand(drawn, roll, NOWHERE, f"Write {roll.name}=[first, second, ...].")
 
 
 def pinned(position: Position, entries: Iterable[str]) -> Position:
@@ -85,7 +83,7 @@ def pinned(position: Position, entries: Iterable[str]) -> Position:
 
 def typed_setup(entries: Iterable[str], rulebook: Rulebook) -> dict[Cell, Value]:
     """Each entry is `name=value` or `name[key]=value`. A name without its keys stands for all of its cells."""
-    variables = {**rulebook.choices, **rulebook.dice}
+    variables = rulebook.setup_variables
     cells: dict[Cell, Value] = {}
     for entry in entries:
         left, equals, right = entry.partition("=")

@@ -8,7 +8,7 @@ from ...model.claims import Claim
 from ...model.expressions import Expr
 from ...model.limits import make_room_to_recurse
 from ...model.rulebook import Rulebook
-from ...model.source import Place, did_you_mean, mistake
+from ...model.source import Place, mistake, no_such
 from ..common.fields import Mistakes, text
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree, from_plain, loose_text, size
@@ -48,7 +48,7 @@ class _Source:
         source = self
         if scene is not None and (name := text(scene, "`in`").value) != self.rulebook.scene:
             if name not in self.scenes:
-                raise mistake(f"There is no scene called {name}.", scene.place, did_you_mean(name, self.scenes))
+                raise no_such("scene", name, self.scenes, scene.place)
             source = self.scenes[name]
         return read_claim(key, tree, source.builder.checker, source.rulebook)
 
@@ -83,9 +83,10 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
             # A scene may narrow a domain that the inherited rules still speak of.
             remarks = top.scenes[name].builder.names.remarks
             remarks[:] = [remark for remark in remarks if remark.code != "never-equal"]
+    sources = (top, *top.scenes.values())
     claims: dict[str, Claim] = {}
     known = []
-    for source in (top, *top.scenes.values()):
+    for source in sources:
         for id, key, tree in source.draft.entries("claims"):
             with mistakes.noted():
                 if id in claims:
@@ -93,12 +94,12 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
                 claims[id] = source.read_claim(key, tree)
         for _, key, tree in source.draft.entries("known"):
             with mistakes.noted():
-                known.append(read_known(key, tree, [each.builder.names for each in (top, *top.scenes.values())]))
+                known.append(read_known(key, tree, [each.builder.names for each in sources]))
     checked: set[Tree] = set()
-    for source in (top, *top.scenes.values()):
+    for source in sources:
         source.builder.check_the_uncalled(checked)
     mistakes.raise_any()
-    for source in (top, *top.scenes.values()):
+    for source in sources:
         check_growth(source.rulebook, [claim for claim in claims.values() if claim.scene == source.rulebook.scene])
     for source in (*top.scenes.values(), top):
         source.rulebook = replace(

@@ -7,7 +7,7 @@ from ...model.board import Board, Border
 from ...model.source import Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Value, show
-from ..common.fields import Mistakes, fields, one_or_more, pairs, text
+from ..common.fields import Mistakes, fields, one_or_more, pairs_under, text
 from ..common.files import label, read_bytes
 from ..common.tree import Items, Text, Tree
 from ..sheets.sources import aliases_in
@@ -49,8 +49,8 @@ def _declared_spaces(tree: Tree, names: Names) -> Domain:
 
 
 def _from_file(found: dict[str, Tree], names: Names) -> Board:
+    from ..maps.draft import MapDraft
     from ..maps.read import read_map
-    from ..maps.survey import Survey
 
     file = text(found["file"], "`file`")
     path = names.leave.path(file)
@@ -59,17 +59,17 @@ def _from_file(found: dict[str, Tree], names: Names) -> Board:
     is_new = name.isidentifier() and not names.describe(name) and built_in_domain(name, spaces.place) is None
     declared = None if is_new else _declared_spaces(spaces, names)
     aliases = aliases_in(found, None if declared is None else [show(space) for space in declared])
-    survey = Survey(label(path), name, declared, aliases)
-    read_map(read_bytes(path), found, survey)
-    board = survey.board()
+    draft = MapDraft(label(path), name, declared, aliases)
+    read_map(read_bytes(path), found, draft)
+    board = draft.board()
     if is_new:
         names.sets[name] = board.spaces
         for space, place in board.places.items():
             if isinstance(space, str):
                 names.declare_member(space, place)
-    _bring(survey.sets, survey.tables, board.place, names)
-    names.remark(survey.remarks)
-    names.passages += survey.passages
+    _bring(draft.sets, draft.tables, board.place, names)
+    names.remark(draft.remarks)
+    names.passages += draft.passages
     return board
 
 
@@ -100,9 +100,8 @@ def _borders(found: dict[str, Tree], spaces: Domain, names: Names, mistakes: Mis
                 if len(ends) != 2:
                     raise mistake("A border joins two spaces, as in [A, B].", item.place)
                 written.append((ends[0], ends[1], True))
-    if "neighbours" in found:
-        for start, others in pairs(found["neighbours"], "`neighbours`"):
-            written += [(start, end, False) for end in one_or_more(others, "a list of neighbours")]
+    for start, others in pairs_under(found, "neighbours"):
+        written += [(start, end, False) for end in one_or_more(others, "a list of neighbours")]
     for start, end, both_ways in written:
         if not any(each.value in names.dropped and each.value not in spaces for each in (start, end)):
             with mistakes.noted():

@@ -17,7 +17,7 @@ from ...model.variables import Role, Variable
 from ..common.fields import already_reported
 from . import scope as t
 from .names import Names, check_size
-from .scope import Scope
+from .scope import TypeScope
 
 _USAGE = {
     "sum": "sum(generator)",
@@ -38,13 +38,13 @@ BUILT_INS = tuple(_USAGE)
 
 
 class BuiltIns:
-    def __init__(self, names: Names, check: Callable[[ast.expr, Scope], Expr]) -> None:
+    def __init__(self, names: Names, check: Callable[[ast.expr, TypeScope], Expr]) -> None:
         self._names = names
         self._check = check
         self._evers = 0
         self._tables: dict[Tabular, Table] = {}
 
-    def call(self, name: str, node: ast.Call, scope: Scope, place: Place) -> Expr:
+    def call(self, name: str, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
         arguments = [self._check(each, scope) for each in node.args]
         named = {each.arg: t.single(self._check(each.value, scope)) for each in node.keywords}
         for each in arguments:
@@ -129,7 +129,7 @@ class BuiltIns:
         among = function.among(board)
         return e.Apply(function, tuple(arguments), type=Type(among.kind, among, function.many), place=place)
 
-    def _ever(self, condition: Expr, node: ast.Call, scope: Scope, place: Place) -> Expr:
+    def _ever(self, condition: Expr, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
         written = (scope.parsed.words(each) for each in ast.walk(node) if isinstance(each, ast.Name))
         over = [e.Local(name, type=scope.locals[name]) for name in dict.fromkeys(written) if name in scope.locals]
         keys = []

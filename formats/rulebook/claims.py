@@ -14,7 +14,7 @@ from ...model.source import did_you_mean, mistake
 from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, Value, all_keys, listing
 from ...model.variables import Role
-from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, words
+from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, texts_under, words
 from ..common.tree import Text, Tree
 from . import scope as t
 from .entries import heading_of
@@ -137,10 +137,7 @@ def read_known(key: Text, tree: Tree, scenes: Sequence[Names]) -> Known:
     code = text(found["code"], "`code`")
     if code.value not in CODES:
         raise mistake(f"There is no finding with the code {code.value}.", code.place, did_you_mean(code.value, CODES))
-    rules, subjects = (
-        tuple(each.value for each in one_or_more(found[name], f"`{name}`")) if name in found else ()
-        for name in ("rules", "subjects")
-    )
+    rules, subjects = (tuple(each.value for each in texts_under(found, name)) for name in ("rules", "subjects"))
     keys = tuple(word for word in subjects if not any(names.section_of(word) for names in scenes))
     ordered = any(_is_ordered(names, word) for names in scenes for word in subjects)
     return Known(key.value, code.value, words(found, "reason"), rules, subjects, key.place, keys, ordered)

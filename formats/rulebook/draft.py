@@ -1,12 +1,11 @@
 """A rulebook before it is checked: its files merged, one overlay on another, as `extends` and `scenes` merge them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from ...model.rulebook import NAMED
-from ...model.source import did_you_mean, mistake
+from ...model.rulebook import NAMED, entry_name
+from ...model.source import did_you_mean, mistake, no_such
 from ..common.fields import Mistakes, one_or_more, pairs, text
 from ..common.tree import Pairs, Text, Tree, to_plain
 
@@ -21,22 +20,18 @@ Entry = tuple[Text, Tree]
 
 
 @dataclass(frozen=True)
-class Edit:
+class Amendment:
     """An `add`, `drop` or `change` to one set, one table's rows, or the board."""
 
     verb: str
     tree: Tree
 
 
-def name_in(section: str, key: Text) -> str:
-    return re.split(r"[\[(]", key.value)[0].strip() if section in NAMED else key.value
-
-
 @dataclass
 class Draft:
     sections: dict[str, dict[str, Entry]] = field(default_factory=lambda: {name: {} for name in (*NAMED, *NUMBERED)})
     singles: dict[str, Tree] = field(default_factory=dict)
-    edits: dict[str, tuple[Edit, ...]] = field(default_factory=dict)  # by name; the board's are under "board."
+    edits: dict[str, tuple[Amendment, ...]] = field(default_factory=dict)  # by name; the board's are under "board."
     removed: set[str] = field(default_factory=set)
     # Each scene as every file has written it. One that is replaced or removed can still be extended.
     versions: dict[str, tuple[Tree, ...]] = field(default_factory=dict)
@@ -45,7 +40,7 @@ class Draft:
         return ((name, key, tree) for name, (key, tree) in self.sections[section].items())
 
     @property
-    def board_edits(self) -> tuple[Edit, ...]:
+    def board_edits(self) -> tuple[Amendment, ...]:
         return self.edits.get("board.", ())
 
     def plain(self) -> dict[str, object]:
@@ -87,8 +82,7 @@ class Draft:
         layers: dict[Tree, None] = {}
         for base in one_or_more(bases, "A scene's `extends`") if bases is not None else ():
             if base.value not in earlier:
-                message = f"There is no earlier scene called {base.value}."
-                raise mistake(message, base.place, did_you_mean(base.value, earlier))
+                raise no_such("earlier scene", base.value, earlier, base.place)
             layers.update(dict.fromkeys(self._layers(base.value, earlier[base.value] - 1)))
         return [*layers, overlay]
 
@@ -124,7 +118,7 @@ class Draft:
                     self._enter(section, name, value, declared)
 
     def _enter(self, section: str, key: Text, tree: Tree, declared: dict[str, Text]) -> None:
-        name = name_in(section, key)
+        name = entry_name(section, key.value)
         if section in ("sets", "tables") and _only_edits(tree):
             self._edit_in_place(f"{section}.{name}", key, tree)
             return
@@ -142,7 +136,7 @@ class Draft:
 
     def _remove(self, path: Text) -> None:
         section, dot, name = path.value.partition(".")
-        name = name_in(section, replace(path, value=name))
+        name = entry_name(section, name)
         if section in SINGLE and not dot:
             self.singles.pop(section, None)
             self.edits.pop(f"{section}.", None)
@@ -177,7 +171,7 @@ class Draft:
     def _edit(self, verb: str, path: str, key: Text, tree: Tree) -> None:
         """`path` is as `remove` takes it, and may go on as nested keys: `sets.Card`, or `sets` and then `Card`."""
         section, dot, rest = path.partition(".")
-        section, name = {"members": "sets", "rows": "tables"}.get(section, section), name_in("tables", key)
+        section, name = {"members": "sets", "rows": "tables"}.get(section, section), entry_name("tables", key.value)
         owner = next((each for each in ("sets", "tables") if name in self.sections[each]), None)
         if owner and path == key.value and section not in ("sets", "tables", "board"):
             self._edit(verb, f"{owner}.{name}", key, tree)
@@ -191,19 +185,19 @@ class Draft:
             change: Tree = (
                 tree if isinstance(tree, Pairs) and not dot else Pairs(((inner if dot else bare, tree),), key.place)
             )
-            self.edits["board."] = (*self.board_edits, Edit(verb, change))
+            self.edits["board."] = (*self.board_edits, Amendment(verb, change))
         elif section not in ("sets", "tables"):
             mend = did_you_mean(name, [*self.sections["sets"], *self.sections["tables"], "sets", "tables", "borders"])
             mend = mend if mend.startswith("Did") else f"Write it as `{verb}: {{sets: {{Card: [Spy]}}}}`."
             raise mistake(f"`{verb}` works on sets, tables and the board, not on `{section}`.", key.place, mend)
         elif not dot:
             for target, change in pairs(tree, f"`{verb}: {section}`"):
-                self._edit(verb, f"{section}.{name_in(section, target)}", target, change)
+                self._edit(verb, f"{section}.{entry_name(section, target.value)}", target, change)
         elif (rest := rest.partition("[")[0]) not in self.sections[section]:
             raise mistake(f"There is no {rest} in `{section}`.", key.place, did_you_mean(rest, self.sections[section]))
         else:
             rows = tree.get("rows") if isinstance(tree, Pairs) and len(tree.pairs) == 1 else None
-            self.edits[rest] = (*self.edits.get(rest, ()), Edit(verb, rows or tree))
+            self.edits[rest] = (*self.edits.get(rest, ()), Amendment(verb, rows or tree))
 
 
 def _edit_order(key: Text) -> int:

@@ -9,7 +9,7 @@ from ...model.expressions import Expr, Type
 from ...model.rules import Action, Roll, Rule, Setting, Trigger
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain
-from ..common.fields import Mistakes, fields, one_or_more, pairs, words
+from ..common.fields import Mistakes, fields, pairs, pairs_under, texts_under, words
 from ..common.tree import Items, Pairs, Text, Tree
 from . import scope as t
 from .declarations import read_draw
@@ -67,7 +67,7 @@ def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Ru
 
 
 def _overrides(found: dict[str, Tree], names: Names, mistakes: Mistakes) -> tuple[str, ...]:
-    written = one_or_more(found["overrides"], "`overrides`") if "overrides" in found else []
+    written = texts_under(found, "overrides")
     rules = names.draft.sections["rules"]
     for id in written:
         if id.value not in rules and f"rules.{id.value}" not in names.draft.removed:
@@ -104,9 +104,9 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         with mistakes.noted():
             action = replace(action, by=t.single(checker.read(found["by"], locals)))
     rolls = []
-    for name, written in pairs(found["roll"], "`roll`") if "roll" in found else ():
+    for name, written in pairs_under(found, "roll"):
         rolls.append(read_roll(name, written, locals, checker))
-        locals[name.value] = replace(t.type_of(rolls[-1].domain), many=rolls[-1].draw is not None)
+        locals[name.value] = replace(e.type_of(rolls[-1].domain), many=rolls[-1].draw is not None)
     return replace(action, rolls=tuple(rolls), do=blocks.read(found["do"], locals))
 
 
@@ -125,7 +125,7 @@ def read_roll(name: Text, tree: Tree, locals: Mapping[str, Type], checker: Check
         found = fields(tree, f"The roll {name.value}", ("from", "weight", "draw"), ("from",))
     domain = names.domain(found["from"])
     check_size([domain], "This roll would have", name.place)
-    seen = {**locals, name.value: t.type_of(domain)}
+    seen = {**locals, name.value: e.type_of(domain)}
     weight = t.number(checker.read(found["weight"], seen)) if "weight" in found else None
     return Roll(name.value, domain, weight, place=name.place)
 

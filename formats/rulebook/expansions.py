@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from ...model import expressions as e, statements as s
 from ...model.built_ins import Neighbours
-from ...model.expansion import Expansion
 from ...model.expressions import Expr
 from ...model.rulebook import Rulebook
-from ...model.rules import Action
+from ...model.rules import Action, Expansion
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain, Kind
 from ...model.variables import Variable
@@ -137,7 +136,7 @@ def _state(
 
 
 def _picks(step: Action) -> list[Expr]:
-    return [e.Local(name, type=t.type_of(domain), place=step.place) for name, domain in step.pick.items()]
+    return [e.Local(name, type=e.type_of(domain), place=step.place) for name, domain in step.pick.items()]
 
 
 def _legal(written: Action, going_on: Expr, taken: Variable, pieces: Variable, cost: Expr) -> Expr:

@@ -12,14 +12,14 @@ from ...model.expressions import NUMBER, Expr, Type
 from ...model.findings import Finding
 from ...model.source import Place, mistake
 from ...model.tables import Table
-from ...model.values import BOOL, Domain, Kind, plural, tidy
+from ...model.values import BOOL, Domain, Kind, plural, show_heading, tidy
 from ..common.fields import TRUTHS, as_number, text
 from ..common.tree import Items, Tree
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
 from .callables import Callables
 from .names import Names, built_in_domain, check_size
-from .scope import Scope
+from .scope import TypeScope
 from .syntax import parse
 from .tuples import compare_tuples
 
@@ -60,7 +60,7 @@ class Checker:
             return e.const(word, written.place)
         parsed = parse(written)
         assert isinstance(parsed.body[0], ast.Expr)
-        return self.check(parsed.body[0].value, Scope(parsed, locals, depth))
+        return self.check(parsed.body[0].value, TypeScope(parsed, locals, depth))
 
     def condition(self, tree: Tree | None, locals: Mapping[str, Type]) -> Expr:
         return e.TRUE if tree is None else t.condition(self.read(tree, locals))
@@ -73,7 +73,7 @@ class Checker:
         value = listed([*map(read, body.items)], body.place) if isinstance(body, Items) and body.items else read(body)
         return e.Definition(name, tuple(parameters), value, place=body.place)
 
-    def check(self, node: ast.expr, scope: Scope) -> Expr:
+    def check(self, node: ast.expr, scope: TypeScope) -> Expr:
         scope, place = scope.deeper(node), scope.place(node)
         match node:
             case ast.Constant():
@@ -115,7 +115,7 @@ class Checker:
                 return self._generator(node, scope, place)
         raise _not_allowed(getattr(node, "op", node), place)
 
-    def _constant(self, node: ast.Constant, scope: Scope, place: Place) -> Expr:
+    def _constant(self, node: ast.Constant, scope: TypeScope, place: Place) -> Expr:
         if isinstance(node.value, str):
             if node.value not in self.names.members:
                 described = self.names.describe(node.value)
@@ -127,7 +127,7 @@ class Checker:
             raise _not_allowed(node, place)
         return e.const(value, place)
 
-    def _name(self, name: str, scope: Scope, place: Place) -> Expr:
+    def _name(self, name: str, scope: TypeScope, place: Place) -> Expr:
         names = self.names
         if name in scope.locals:
             scope.used.add(name)
@@ -145,12 +145,12 @@ class Checker:
         if names.section_of(name) == "define":
             return self._use_define(name, [], scope, place)
         if (hand := names.variables.get(name)) and hand.draw is not None:
-            card = e.Local("each card", type=t.type_of(hand.keys[0]), place=place)
+            card = e.Local("each card", type=e.type_of(hand.keys[0]), place=place)
             drawn = e.Clause(card.name, e.members(hand.keys[0], place), (e.read(hand, card, place=place),))
             return e.Generator((drawn,), card, type=replace(card.type, many=True), place=place)
         return self.indexed(name, (), place, [*scope.locals, *scope.unset])
 
-    def _subscript(self, node: ast.Subscript, scope: Scope, place: Place) -> Expr:
+    def _subscript(self, node: ast.Subscript, scope: TypeScope, place: Place) -> Expr:
         if not isinstance(node.value, ast.Name):
             raise mistake("Only a name can have a key.", place, "For two keys, write name[a, b].")
         name = scope.parsed.words(node.value)
@@ -171,7 +171,7 @@ class Checker:
             return e.Lookup(self._keyed(name, index, table.keys, place), table, type=self._cells(table), place=place)
         if name in names.outcomes:
             heading, domain = names.outcomes[name]
-            return e.Settled(self._keyed(name, index, heading.keys, place), name, type=t.type_of(domain), place=place)
+            return e.Settled(self._keyed(name, index, heading.keys, place), name, type=e.type_of(domain), place=place)
         if name in locals or name in names.members or name in names.sets:
             raise mistake(f"{name} has no keys.", place)
         if names.section_of(name) == "define":
@@ -182,9 +182,8 @@ class Checker:
 
     def _keyed(self, name: str, index: tuple[Expr, ...], keys: Sequence[Domain], place: Place) -> tuple[Expr, ...]:
         if len(index) != len(keys):
-            declared = f"{name}[{', '.join(map(str, keys))}]" if keys else name
             wanted = f"{len(keys)} {plural('key', len(keys))}" if keys else "no key"
-            mend = f"It is declared as {declared}."
+            mend = f"It is declared as {show_heading(name, keys)}."
             if len(keys) == 1 and not index:
                 mend += f" For all of them, write a generator such as ({name}[x] for x in ...)."
             raise mistake(f"{name} takes {wanted}, not {len(index)}.", place, mend)
@@ -199,7 +198,7 @@ class Checker:
             self._cell_types[table] = Type(table.kind, among)
         return self._cell_types[table]
 
-    def _call(self, node: ast.Call, scope: Scope, place: Place) -> Expr:
+    def _call(self, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
         name = scope.parsed.words(node.func)
         described = self.names.describe(name)
         if name in BUILT_INS and self.names.section_of(name) is None:
@@ -211,16 +210,16 @@ class Checker:
             raise mistake(f"{name} is {described}, so it cannot be called for a value.", place, mend)
         raise self.names.unknown(name, replace(place, quote=name), BUILT_INS)
 
-    def arguments(self, node: ast.Call, scope: Scope) -> list[Expr]:
+    def arguments(self, node: ast.Call, scope: TypeScope) -> list[Expr]:
         if node.keywords:
             raise mistake("Arguments go by position, not by name.", scope.place(node), "To compare, write `==`.")
         return [t.single(self.check(each, scope)) for each in node.args]
 
-    def _use_define(self, name: str, arguments: list[Expr], scope: Scope, place: Place) -> Expr:
+    def _use_define(self, name: str, arguments: list[Expr], scope: TypeScope, place: Place) -> Expr:
         definition = self.defines.instance(name, arguments, scope.depth, place)
         return e.Call(definition, tuple(arguments), type=definition.body.type, place=place)
 
-    def _sum(self, node: ast.expr, scope: Scope, place: Place) -> Expr:
+    def _sum(self, node: ast.expr, scope: TypeScope, place: Place) -> Expr:
         terms = []  # flattened, since a long sum would be a deep tree
         while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
             terms.append((node.right, 1 if isinstance(node.op, ast.Add) else -1))
@@ -229,7 +228,7 @@ class Checker:
         parts = tuple(t.number(self.check(term, scope)) for term, _ in terms)
         return e.Add(parts, tuple(sign for _, sign in terms), type=NUMBER, place=place)
 
-    def _links(self, node: ast.Compare, scope: Scope, place: Place) -> list[Expr]:
+    def _links(self, node: ast.Compare, scope: TypeScope, place: Place) -> list[Expr]:
         check = cache(partial(self.check, scope=scope))
         links = []
         for op, (left, right) in zip(node.ops, pairwise((node.left, *node.comparators)), strict=True):
@@ -267,7 +266,7 @@ class Checker:
             subjects = (named.place.quote.partition("[")[0], str(member.value))
             self.names.remarks.append(Finding("never-equal", message, place, (), subjects, "Check the member's name."))
 
-    def _conditional(self, node: ast.IfExp, scope: Scope, place: Place) -> Expr:
+    def _conditional(self, node: ast.IfExp, scope: TypeScope, place: Place) -> Expr:
         then = self.check(node.body, scope)
         test = t.condition(self.check(node.test, scope))
         otherwise = (t.many if then.type.many else t.single)(self.check(node.orelse, scope))
@@ -276,7 +275,7 @@ class Checker:
         result = replace(t.joined([each.type for each in full]), many=then.type.many)
         return e.Conditional(test, then, otherwise, type=result, place=place)
 
-    def _generator(self, node: ast.GeneratorExp | ast.ListComp, scope: Scope, place: Place) -> Expr:
+    def _generator(self, node: ast.GeneratorExp | ast.ListComp, scope: TypeScope, place: Place) -> Expr:
         clauses = []
         for each in node.generators:
             name, collection = self.loop(each.target, each.iter, scope)
@@ -286,7 +285,7 @@ class Checker:
         element = t.single(self.check(node.elt, scope))
         return e.Generator(tuple(clauses), element, type=replace(element.type, many=True), place=place)
 
-    def loop(self, target: ast.expr, over: ast.expr, scope: Scope) -> tuple[str, Expr]:
+    def loop(self, target: ast.expr, over: ast.expr, scope: TypeScope) -> tuple[str, Expr]:
         if not isinstance(target, ast.Name):
             raise mistake("A loop takes one name.", scope.place(target), "For pairs, write `for a in A for b in B`.")
         name = scope.parsed.words(target)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...model.expressions import Const, Expr, Type
+from ...model.expressions import Const, Expr, Type, type_of
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import Domain, Kind, show
 from .syntax import Parsed
@@ -13,7 +13,7 @@ MOST_DEPTH = 200
 
 
 @dataclass(frozen=True)
-class Scope:
+class TypeScope:
     parsed: Parsed
     locals: Mapping[str, Type]
     depth: int = 0
@@ -23,17 +23,13 @@ class Scope:
     def place(self, node: ast.expr | ast.stmt) -> Place:
         return self.parsed.place(node)
 
-    def with_local(self, name: str, type: Type) -> "Scope":
+    def with_local(self, name: str, type: Type) -> "TypeScope":
         return replace(self, locals={**self.locals, name: type})
 
-    def deeper(self, node: ast.expr | ast.stmt) -> "Scope":
+    def deeper(self, node: ast.expr | ast.stmt) -> "TypeScope":
         if self.depth >= MOST_DEPTH:
             raise mistake(f"This is nested deeper than the limit of {MOST_DEPTH}.", self.place(node), "Use a table.")
-        return Scope(self.parsed, self.locals, self.depth + 1, self.unset, self.used)
-
-
-def type_of(domain: Domain) -> Type:
-    return Type(domain.kind, domain)
+        return TypeScope(self.parsed, self.locals, self.depth + 1, self.unset, self.used)
 
 
 def types_of(bindings: Mapping[str, Domain]) -> dict[str, Type]:

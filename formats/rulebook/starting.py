@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ...model.source import Place, did_you_mean, mistake
+from ...model.source import Place, mistake, no_such
 from ..common.fields import Mistakes, pairs, text
 from ..common.files import VARIANTS, variant_names
 from ..common.yaml_reader import read_yaml
@@ -40,7 +40,7 @@ def init(folder: str | PathLike[str], *, variant: str | None = None) -> list[Pat
         source = VARIANTS / variant
         files = {folder / each.relative_to(source): each for each in sorted(source.rglob("*")) if each.is_file()}
     else:
-        raise mistake(f"There is no shipped variant called {variant}.", mend=did_you_mean(variant, variant_names()))
+        raise no_such("shipped variant", variant, variant_names())
     for path in filter(os.path.lexists, files):
         raise mistake(
             "This file is there already.", Place(str(path)), "Name a new folder, as in `ruleproof init draft`."

@@ -14,7 +14,7 @@ from ..common.tree import Tree
 from . import scope as t
 from .callables import Callables
 from .expressions import Checker, arithmetic
-from .scope import Scope
+from .scope import TypeScope
 from .syntax import Parsed, parse
 
 
@@ -54,7 +54,7 @@ class _Do:
         block: s.Block = ()
         used: set[str] = set()
         for parsed in self.texts:
-            more, scope = self._block(parsed.body, Scope(parsed, given, depth, assigned, used))
+            more, scope = self._block(parsed.body, TypeScope(parsed, given, depth, assigned, used))
             block, given = (*block, *more), scope.locals
         for name, (_, place) in self.locals.items():
             if name not in used and self.sound:
@@ -70,7 +70,7 @@ class _Do:
             raise already_reported()
         return block
 
-    def _block(self, nodes: Sequence[ast.stmt], scope: Scope) -> tuple[s.Block, Scope]:
+    def _block(self, nodes: Sequence[ast.stmt], scope: TypeScope) -> tuple[s.Block, TypeScope]:
         """Also gives the scope afterwards, which holds the locals that are then surely set."""
         block: list[s.Statement] = []
         for node in nodes:
@@ -87,7 +87,7 @@ class _Do:
                 scope = replace(scope, locals=after.locals)
         return tuple(block), scope
 
-    def _statement(self, node: ast.stmt, scope: Scope) -> tuple[s.Block, Scope]:
+    def _statement(self, node: ast.stmt, scope: TypeScope) -> tuple[s.Block, TypeScope]:
         place = scope.place(node)
         match node:
             case ast.Pass():
@@ -113,10 +113,10 @@ class _Do:
             mend = "To assign, write a single `=`."
         raise mistake(f"A `do` cannot say `{place.quote[:60]}`.", place, mend)
 
-    def _surely_set(self, scope: Scope, names: Sequence[str]) -> Scope:
+    def _surely_set(self, scope: TypeScope, names: Sequence[str]) -> TypeScope:
         return replace(scope, locals={**scope.locals, **{n: self.locals[n][0] for n in names if n in self.locals}})
 
-    def _loop(self, node: ast.For, scope: Scope, place: Place) -> tuple[s.Block, Scope]:
+    def _loop(self, node: ast.For, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         name, collection = self.checker.loop(node.target, node.iter, scope)
         if name in scope.locals or name in scope.unset:
             raise mistake(f"{name} is already in use in this `do`.", scope.place(node.target), "Choose another name.")
@@ -129,7 +129,7 @@ class _Do:
         surely = after.locals if isinstance(collection, e.Members) else scope.locals
         return (s.For(name, collection, body, place=place),), self._surely_set(scope, list(surely))
 
-    def _assign(self, target: ast.expr, value: Expr, scope: Scope, place: Place) -> tuple[s.Block, Scope]:
+    def _assign(self, target: ast.expr, value: Expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         name = scope.parsed.words(target.value if isinstance(target, ast.Subscript) else target)
         variable, described = self.names.variables.get(name), self.names.describe(name)
         if isinstance(target, ast.Name) and not described:
@@ -143,7 +143,7 @@ class _Do:
         assert isinstance(cell, e.Read)
         return (s.Assign(cell, t.fitting(value, variable.domain, name), place=place),), scope
 
-    def _let(self, name: str, value: Expr, scope: Scope, place: Place) -> tuple[s.Block, Scope]:
+    def _let(self, name: str, value: Expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         self.names.check_name(name, place)
         if name in scope.locals and name not in self.locals:
             message = f"{name} is a pick, a roll, a parameter or a loop's name, so it cannot be assigned."
@@ -154,7 +154,7 @@ class _Do:
         self.locals[name] = (both if both.kind is Kind.MEMBER else Type(both.kind), first_place)
         return (s.Let(name, value, place=place),), self._surely_set(scope, [name])
 
-    def _perform(self, node: ast.expr, scope: Scope, place: Place) -> s.Statement:
+    def _perform(self, node: ast.expr, scope: TypeScope, place: Place) -> s.Statement:
         name = scope.parsed.words(node.func if isinstance(node, ast.Call) else node)
         if self.names.section_of(name) != "procedures":
             if described := self.names.describe(name):

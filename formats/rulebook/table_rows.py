@@ -8,19 +8,19 @@ from ...model.findings import Finding
 from ...model.source import NOWHERE, RulebookError
 from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Key, Kind, Number, show
-from ..common.fields import Mistakes, one_or_more, text
+from ..common.fields import Mistakes, one_or_more, text, texts_under
 from ..common.tree import Text, Tree
 from ..sheets.axes import TRUTH_WORDS, Axis
 from ..sheets.cells import Cell
 from ..sheets.filters import filtered, filters_in
 from ..sheets.grids import Grid
-from ..sheets.layouts import Layout, Wanted, lay_out
+from ..sheets.layouts import Layout, Wanted, keyless_row, lay_out
 from ..sheets.marks import Legend, Pattern, without_footnotes
-from ..sheets.names import Names, Remarks, fold
+from ..sheets.names import Remarks, Spellings, fold
 from ..sheets.numbers import is_dash, mangled, number_in
 from ..sheets.sources import aliases_in, read_named, words_under
 from ..sheets.totals import PrintedColumns, plain_amount, without_totals
-from .names import Heading, Names as Namespace
+from .names import Heading, Names
 
 Entry = tuple[tuple[Span, ...], Cell]
 
@@ -32,15 +32,15 @@ class FileRows:
     unreadable: dict[Key, Finding] = field(default_factory=dict)  # no `default` may stand in for these
 
 
-def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> FileRows:
-    reader = _Reader(found, heading, type, names)
+def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Names) -> FileRows:
+    reader = _RowReader(found, heading, type, names)
     rows = reader.read()
     names.remark(reader.remarks)
     return rows
 
 
-class _Reader:
-    def __init__(self, found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Namespace) -> None:
+class _RowReader:
+    def __init__(self, found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Names) -> None:
         self.remarks: Remarks = {}
         self._found, self._type, self._names = found, type, names
         self._aliases = aliases_in(found, names.members)
@@ -50,10 +50,10 @@ class _Reader:
             heading.name,
             [axes[domain] for domain in heading.keys],
             text(found["column"], "`column`") if "column" in found else None,
-            one_or_more(found["keys"], "`keys`") if "keys" in found else (),
+            texts_under(found, "keys"),
             list(self._filters),
         )
-        patterns = one_or_more(found["pattern"], "`pattern`") if "pattern" in found else ()
+        patterns = texts_under(found, "pattern")
         means = {fold(symbol): meaning.value for symbol, meaning in words_under(found, "means").items()}
         self._legend = Legend([Pattern(each.value, each.place) for each in patterns], means)
         self._columns = PrintedColumns()
@@ -99,8 +99,7 @@ class _Reader:
             if any(is_dash(row[column].text) for column in numbered):
                 continue  # a result that this column of rolls never gives
             if empty := [row[column] for column in down if not row[column].text]:
-                message = "This row has no key, so it is left out."
-                self.remarks[Finding("blank", message, empty[0].place, advice="Fill in the cell.")] = None
+                self.remarks[keyless_row(empty[0])] = None
                 continue
             for column in columns:
                 with self._mistakes.noted():
@@ -153,7 +152,7 @@ class _Reader:
     def _read_values(self, entries: Sequence[Entry]) -> None:
         members = map(show, self._type) if self._type and self._type.kind is Kind.MEMBER else self._names.members
         what = f"in {self._type}" if self._type else "a member of any set"
-        known = Names(members, what, self._aliases)
+        known = Spellings(members, what, self._aliases)
         kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
         document = one_or_more(self._found["file"], "`file`")[0].document
         for key, cell in entries:
@@ -164,7 +163,7 @@ class _Reader:
                 else:
                     self._rows.written.append((key, Text(spelt, cell.place, document)))
 
-    def _spelt(self, cell: Cell, kind: Kind, known: Names) -> str | None:
+    def _spelt(self, cell: Cell, kind: Kind, known: Spellings) -> str | None:
         """The value as a rulebook would write it. What is no such value is passed on, to be refused there."""
         if known.find(cell.text) is None and (complaint := mangled(cell)):
             raise complaint
@@ -178,7 +177,7 @@ def _unknown(cell: Cell, what: str) -> Finding:
     return Finding("unknown-name", f"{cell.text} {what}.", cell.place, subjects=(cell.text,))
 
 
-def _commonest_kind(cells: Sequence[Cell], known: Names) -> Kind:
+def _commonest_kind(cells: Sequence[Cell], known: Spellings) -> Kind:
     counts = {
         Kind.NUMBER: sum(number_in(cell) is not None for cell in cells),
         Kind.TRUTH: sum(cell.text.lower() in ("true", "false") for cell in cells),

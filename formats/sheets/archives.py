@@ -20,14 +20,14 @@ def broken_cells(data: bytes, file: str) -> dict[str, dict[Spot, str]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
-            survey = _Survey(file, _shared_lengths(archive, file))
+            cells = _CellScan(file, _shared_lengths(archive, file))
             if "content.xml" in archive.namelist():
-                survey.read(archive.read("content.xml"))
+                cells.read(archive.read("content.xml"))
             else:
                 for name, part in _sheet_parts(archive, file).items():
-                    survey.begin(name)
-                    survey.read(archive.read(part))
-            return survey.broken
+                    cells.begin(name)
+                    cells.read(archive.read(part))
+            return cells.broken
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OSError):
         raise mistake("This is not a workbook, or it is damaged.", Place(file), "Save it as XLSX or ODS.") from None
 
@@ -83,7 +83,7 @@ def _spot(reference: str) -> Spot:
     return int(found[2]) - 1, sum((ord(letter) - 64) * 26**n for n, letter in enumerate(found[1][::-1])) - 1
 
 
-class _Survey:
+class _CellScan:
     """Follows the rows and cells of XLSX and ODS alike. The loader would fill a sheet's whole used area."""
 
     def __init__(self, file: str, shared: list[int]) -> None:

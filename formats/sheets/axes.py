@@ -9,7 +9,7 @@ from ...model.tables import Span
 from ...model.values import Domain, Kind
 from .cells import Cell
 from .grids import Grid
-from .names import Names, Remarks, fold
+from .names import Remarks, Spellings, fold
 from .numbers import day_number, ends, mangled, names_a_roll, number_in, spans_in
 
 TRUTH_WORDS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
@@ -20,7 +20,7 @@ class Axis:
     def __init__(self, domain: Domain, aliases: Mapping[str, str], elsewhere: Collection[str] = ()) -> None:
         self.domain = domain
         members = map(str, domain) if domain.kind is Kind.MEMBER else ()
-        self._names = Names(members, f"in {domain}", aliases)
+        self._names = Spellings(members, f"in {domain}", aliases)
         self._elsewhere = elsewhere  # members of other sets, which make a dead row rather than an unknown name
 
     def is_called(self, heading: Cell) -> bool:

@@ -8,7 +8,7 @@ from ...model.findings import Finding
 from ...model.values import listing
 from .cells import Line, is_numeric
 from .grids import Grid
-from .names import Names, Remarks, fold, near_misses, usual_spellings
+from .names import Remarks, Spellings, fold, near_misses, usual_spellings
 from .numbers import is_dash, mangled, number_in
 
 _MOST_BLANKS = 3  # more in one column are one finding
@@ -64,7 +64,7 @@ def refuse_mangled(grid: Grid, column: int) -> None:
 
 def spelling_slips(grid: Grid, column: int) -> Iterator[Finding]:
     words = [cell for cell in grid.cells(column) if re.search(r"[^\W\d]{3}", cell.text)]
-    names, remarks = Names(usual_spellings(cell.text for cell in words), ""), Remarks()
+    names, remarks = Spellings(usual_spellings(cell.text for cell in words), ""), Remarks()
     for cell in words:
         if names.find(cell.text) != cell.text:
             names.read(cell.text, cell.place, remarks)

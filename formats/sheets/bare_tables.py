@@ -13,7 +13,7 @@ from .bare_keys import KeyColumn, is_mere_list, key_columns, upright
 from .bare_slips import blank_cells, refuse_mangled, spelling_slips, with_slid_rows_put_back
 from .cells import MOST_CELLS, Cell, Line, check_roll_count, filled
 from .grids import Grid
-from .layouts import is_notes
+from .layouts import is_notes, keyless_row
 from .marks import without_footnotes
 from .names import Remarks
 from .numbers import is_dash, number_in
@@ -74,8 +74,7 @@ def _keyed_rows(grid: Grid, keys: Sequence[KeyColumn], findings: list[Finding]) 
         if filled(row) == 1 and _is_remark(row[keys[0].column], keys[0], grid):
             continue
         if empty := [row[key.column] for key in keys if not row[key.column].text]:
-            message = "This row has no key, so it is left out."
-            findings.append(Finding("blank", message, empty[0].place, advice="Fill in the cell."))
+            findings.append(keyless_row(empty[0]))
         else:
             yield row
 

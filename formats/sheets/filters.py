@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...model.findings import Finding
 from ...model.source import did_you_mean, mistake, nearest
-from ..common.fields import one_or_more, pairs
+from ..common.fields import one_or_more, pairs_under
 from ..common.tree import Text, Tree
 from .cells import Cell, filled
 from .grids import Grid
@@ -15,8 +15,7 @@ from .names import fold
 
 
 def filters_in(found: Mapping[str, Tree]) -> dict[Text, list[Text]]:
-    entries = pairs(found["where"], "`where`") if "where" in found else ()
-    return {column: one_or_more(values, "`where`") for column, values in entries}
+    return {column: one_or_more(values, "`where`") for column, values in pairs_under(found, "where")}
 
 
 def filtered(grid: Grid, filters: Mapping[Text, Sequence[Text]], meant: Collection[str]) -> tuple[Grid, list[Finding]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
+from ...model.findings import Finding
 from ...model.source import mistake
 from ...model.values import Kind, listing
 from ..common.tree import Text
@@ -35,6 +36,10 @@ class Layout:
 
 def is_notes(heading: Cell) -> bool:
     return bool(_NOTES.fullmatch(heading.text))
+
+
+def keyless_row(empty: Cell) -> Finding:
+    return Finding("blank", "This row has no key, so it is left out.", empty.place, advice="Fill in the cell.")
 
 
 def lay_out(grid: Grid, wanted: Wanted) -> Layout:

@@ -26,7 +26,7 @@ def fold(name: str) -> str:
     return re.sub(r"(?<!\d)[\s_]|[\s_](?!\d)|(?<=[^\W\d])-(?=[^\W\d])", "", name) or name
 
 
-class Names:
+class Spellings:
     """The members of one set, as a file may spell them. `what` is what an unknown name is said not to be."""
 
     def __init__(self, members: Iterable[str], what: str, aliases: Mapping[str, str] | None = None) -> None:

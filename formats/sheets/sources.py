@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ...model.source import RulebookError, did_you_mean, mistake
 from ...model.values import listing
-from ..common.fields import one_or_more, pairs, text
+from ..common.fields import one_or_more, pairs_under, text
 from ..common.files import Leave, label, read_bytes
 from ..common.tree import Text, Tree
 from .grids import Grid, read_grids
@@ -51,8 +51,7 @@ def choose(grids: Sequence[Grid], found: Mapping[str, Tree], name: str, attempt:
 
 def words_under(found: Mapping[str, Tree], key: str) -> dict[str, Text]:
     """`aliases` or `means`: what each word of a file stands for."""
-    entries = pairs(found[key], f"`{key}`") if key in found else ()
-    return {word.value: text(meaning, f"An entry of `{key}`") for word, meaning in entries}
+    return {word.value: text(meaning, f"An entry of `{key}`") for word, meaning in pairs_under(found, key)}
 
 
 def aliases_in(found: Mapping[str, Tree], members: Collection[str] | None) -> dict[str, str]:

@@ -42,7 +42,7 @@ def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
 
 def as_it_applies(rulebook: Rulebook, claim: Claim) -> Claim:
     """`expect` speaks of the default readings, so it is dropped where one that matters is not at its default."""
-    changed = {name for name, reading in rulebook.readings.items() if reading.chosen != reading.default}
+    changed = set(rulebook.changed_readings)
     return replace(claim, expect=None) if changed and changed.intersection(bearing_on(rulebook, claim)) else claim
 
 

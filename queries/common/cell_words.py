@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...model.rulebook import Rulebook
 from ...model.source import Place, RulebookError, did_you_mean, mistake
 from ...model.tables import Table
-from ...model.values import BOOL, Domain, Key, Kind, Value, all_keys, key_count, show
+from ...model.values import BOOL, Domain, Key, Kind, Value, all_keys, key_count, show, show_heading
 
 MOST_VALUES = 100_000
 _SHAPE = re.compile(r"\s*([^\s\[\]=]+)\s*(?:\[(.*?)\])?\s*(?:=(.*))?", re.DOTALL)
@@ -38,8 +38,7 @@ class Naming:
         """A `*` stands for every value of its key, and so does a missing `[...]`."""
         words = ("*",) * len(domains) if self.key is None else self.key
         if len(words) != len(domains):
-            shape = f"{self.name}[{', '.join(map(str, domains))}]" if domains else self.name
-            raise self.refuse(f"{self.name} does not have these keys.", f"It is {shape}.")
+            raise self.refuse(f"{self.name} does not have these keys.", f"It is {show_heading(self.name, domains)}.")
         parts = [
             each if word == "*" else self._among([word], each.kind, each)
             for word, each in zip(words, domains, strict=True)

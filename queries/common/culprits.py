@@ -87,7 +87,7 @@ class _Trace:
         """Each item of a collection as it is written, with the names that it sees."""
         match node:
             case e.Generator():
-                yield from ((node.element, inner) for inner in self._rounds(node.clauses, names))
+                yield from ((node.element, inner) for inner in self.interpreter.rounds(node.clauses, names))
             case e.Listed():
                 yield from ((item, names) for item in node.items)
             case e.Chain():
@@ -98,15 +98,6 @@ class _Trace:
                 yield from self._items(node.definition.body, self.interpreter.arguments(node, names))
             case _:
                 yield from ((e.const(item, node.place), names) for item in self.interpreter.items(node, names))
-
-    def _rounds(self, clauses: Sequence[e.Clause], names: Locals) -> Iterator[Locals]:
-        if not clauses:
-            yield names
-            return
-        for item in self.interpreter.items(clauses[0].collection, names):
-            inner = {**names, clauses[0].name: item}
-            if all(self.interpreter.value(test, inner) for test in clauses[0].tests):
-                yield from self._rounds(clauses[1:], inner)
 
     def _call(self, node: e.Call, names: Locals, value: Value) -> None:
         """A define that is a number is told by its value alone."""

@@ -1,12 +1,11 @@
 """Overlays as plain data: what `mend` writes, and what it and `sweep` try out."""
 
-import re
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, cast
 
-from ...model.rulebook import NAMED, Rulebook
-from ...model.values import Cell, Key, Value, show
+from ...model.rulebook import Rulebook, entry_name
+from ...model.values import Cell, Key, Value, show, show_heading
 
 Plain = dict[str, Any]
 
@@ -17,13 +16,9 @@ def entries(layer: Mapping[str, object], section: str) -> Plain:
     return found if isinstance(found, dict) else {}
 
 
-def entry_name(section: str, heading: str) -> str:
-    return re.split(r"[\[(]", heading)[0].strip() if section in NAMED else heading
-
-
 def declaring(rulebook: Rulebook, section: str, name: str) -> Rulebook | None:
     """The rulebook if it has the entry, and else the first scene that has."""
-    for scene in (rulebook, *rulebook.scenes.values()):
+    for scene in rulebook.with_scenes:
         written = (entry_name(section, heading) for heading in entries(scene.source.written, section))
         if name in written or (section == "tables" and name in scene.tables):
             return scene
@@ -39,8 +34,7 @@ def written_claim(rulebook: Rulebook, id: str) -> Plain:
 
 def amended(rulebook: Rulebook, overlay: Mapping[str, object]) -> Rulebook:
     """The rulebook with an overlay, under the same readings."""
-    readings = (each for scene in (rulebook, *rulebook.scenes.values()) for each in scene.readings.items())
-    chosen = {name: reading.chosen for name, reading in readings if reading.chosen != reading.default}
+    chosen = {name: option for scene in rulebook.with_scenes for name, option in scene.changed_readings.items()}
     return rulebook.source.amended(overlay).under(chosen) if overlay else rulebook
 
 
@@ -75,7 +69,7 @@ class Overlay:
                     changes[f"tables.{name}"] = rows
             else:  # a map's own table has no rows to change, but a declared one takes its place
                 more = {"type": str(table.type) if table.type else None, "default": table.default}
-                _inside(layer, "tables")[f"{name}[{', '.join(map(str, table.keys))}]"] = {
+                _inside(layer, "tables")[show_heading(name, table.keys)] = {
                     **{key: show(value) for key, value in more.items() if value is not None},
                     **({"symmetric": "true"} if table.symmetric else {}),
                     "rows": _nested({**table.cells, **new}.items()),

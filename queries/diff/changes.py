@@ -8,11 +8,11 @@ from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 from ...model.board import Board
-from ...model.rulebook import Rulebook
+from ...model.rulebook import Rulebook, entry_name
 from ...model.source import NOWHERE, Passage, Place
 from ...model.tables import Table, covered, show_span
 from ...model.values import Domain, Key, Value, all_keys, show
-from ..common.overlays import entries, entry_name
+from ..common.overlays import entries
 from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
 
 C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)

@@ -17,7 +17,7 @@ from ...model.witness import Move
 from .refusals import broken_rule, refuse_move
 
 
-class Outcome(NamedTuple):
+class ChanceOutcome(NamedTuple):
     result: State | Fault
     chance: Fraction
     move: Move  # with one of the rolls that give this result
@@ -52,14 +52,16 @@ class Game:
         """Moves whose dice are still to be rolled; none once play has ended."""
         return [self._game.move(option, ()) for option in self._game.legal_actions(state)]
 
-    def chance_outcomes(self, state: State, move: Move) -> list[Outcome]:
+    def chance_outcomes(self, state: State, move: Move) -> list[ChanceOutcome]:
         """Each result of a move once, with its exact chance. Raises Illegal."""
         option = self._game.option(state, move)
         if option is None:
             raise self._refusal(state, move)
         outcomes = self._game.chance_outcomes(state, option)
         total = sum(weight for _, weight, _ in outcomes)
-        return [Outcome(after, Fraction(part, total), self._game.move(option, roll)) for after, part, roll in outcomes]
+        return [
+            ChanceOutcome(after, Fraction(part, total), self._game.move(option, roll)) for after, part, roll in outcomes
+        ]
 
     def apply(self, state: State, move: Move) -> State | Fault:
         """The result of a move with its rolls, once the triggers have run. Raises Illegal."""

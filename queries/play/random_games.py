@@ -17,7 +17,7 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.undefined import Fault, Undefined
-from ...model.values import Domain, Kind, Number, Value, all_keys, show_cell
+from ...model.values import Domain, Kind, Number, Value, all_keys, on_one_line, show_cell
 from ...model.witness import Line
 from ...solver.engines.explicit.simulator import uniform_game
 from .match import Ending, Halt, replay, setups_with
@@ -156,7 +156,7 @@ def random_games(
 
 def _declared(rulebook: Rulebook) -> Iterator[_Subject]:
     for name, outcome in rulebook.outcomes.items():
-        owed, kind = e.Definition("", outcome.key_names, outcome.when), e.Type(outcome.domain.kind, outcome.domain)
+        owed, kind = e.Definition("", outcome.key_names, outcome.when), e.type_of(outcome.domain)
         for key in all_keys(outcome.keys):
             index = tuple(map(e.const, key))
             when = e.TRUE if outcome.when is e.TRUE else e.Call(owed, index)
@@ -167,7 +167,7 @@ def _claimed(rulebook: Rulebook) -> Iterator[_Subject]:
     claims = (
         each for each in rulebook.claims.values() if each.kind in ("odds", "mean") and each.scene == rulebook.scene
     )
-    subjects = {" ".join(claim.subject.place.quote.split()): claim.subject for claim in claims}
+    subjects = {on_one_line(claim.subject.place.quote): claim.subject for claim in claims}
     return (_Subject(name, each) for name, each in subjects.items() if name not in rulebook.outcomes)
 
 

@@ -1,6 +1,6 @@
 """Why a set-up or a move is not allowed: the very condition that it breaks, and the values that break it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -96,22 +96,11 @@ def _one_step_in(interpreter: Interpreter, node: e.Expr, names: Locals) -> tuple
         case e.Conditional():
             return node.then if interpreter.value(node.test, names) else node.otherwise, names
         case e.Call() if node.type.kind is e.TRUTH.kind:
-            arguments = [interpreter.value(each, names) for each in node.arguments]
-            return node.definition.body, dict(zip(node.definition.parameters, arguments, strict=True))
+            return node.definition.body, interpreter.arguments(node, names)
         case e.Fold(collection=e.Generator() as items) if node.op == ("any" if holds else "all"):
-            passes = _passes(interpreter, items.clauses, names)
+            passes = interpreter.rounds(items.clauses, names)
             return items.element, next(each for each in passes if bool(interpreter.value(items.element, each)) == holds)
     return None
-
-
-def _passes(interpreter: Interpreter, clauses: Sequence[e.Clause], names: Locals) -> Iterator[Locals]:
-    if not clauses:
-        yield names
-        return
-    for item in interpreter.items(clauses[0].collection, names):
-        inner = {**names, clauses[0].name: item}
-        if all(interpreter.value(test, inner) for test in clauses[0].tests):
-            yield from _passes(interpreter, clauses[1:], inner)
 
 
 def _facts(interpreter: Interpreter, node: e.Expr, names: Locals) -> dict[str, Rolled]:

@@ -14,9 +14,8 @@ from ...model.expressions import TRUE, all_of
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule
-from ...model.source import RulebookError, did_you_mean, mistake
+from ...model.source import RulebookError, did_you_mean, mistake, no_such
 from ...model.values import Cell, Domain, Kind, Value, show, show_cell
-from ...model.variables import Variable
 from ..claims.readings import as_it_applies
 from ..common.assumptions import assumed_by
 from ..common.cell_words import Naming, cell_domain
@@ -27,7 +26,7 @@ Point = tuple[Value, ...]
 
 
 @dataclass(frozen=True)
-class Axis:
+class SweepAxis:
     label: str
     kind: Literal["reading", "table", "set", "define", "fixed", "position"]
     values: tuple[Value, ...]
@@ -35,13 +34,13 @@ class Axis:
     cells: tuple[Cell, ...] = ()
 
 
-class Grid:
+class SweepGrid:
     def __init__(
         self, rulebook: Rulebook, over: Iterable[str], positions: Mapping[str, Position], claims: Iterable[str] | None
     ) -> None:
         self.rulebook = rulebook
         self.positions = positions
-        self.axes = [Axis("position", "position", tuple(positions))] if positions else []
+        self.axes = [SweepAxis("position", "position", tuple(positions))] if positions else []
         for naming in (Naming.of(text, "--over") for text in over):
             axis = _axis(rulebook, naming)
             if any(axis.label == each.label or set(axis.cells) & set(each.cells) for each in self.axes):
@@ -59,7 +58,7 @@ class Grid:
         rulebook, claims = self.rulebook, []
         for id in dict.fromkeys(rulebook.claims if ids is None else ids):
             if id not in rulebook.claims:
-                raise mistake(f"There is no claim called {id}.", mend=did_you_mean(id, rulebook.claims))
+                raise no_such("claim", id, rulebook.claims)
             scene = rulebook.in_scene(rulebook.claims[id].scene)
             if not self.positions or any(_applies(each, scene) for each in self.positions.values()):
                 claims.append(rulebook.claims[id])
@@ -87,9 +86,7 @@ class Grid:
         position = next((self.positions[str(value)] for axis, value in settings if axis.kind == "position"), None)
         fixed = dict(position.values) if position else {}
         fixed |= {cell: value for axis, value in settings if axis.kind == "fixed" for cell in axis.cells}
-        readings = (
-            {n: r.chosen for n, r in position.rulebook.readings.items() if r.chosen != r.default} if position else {}
-        )
+        readings = position.rulebook.changed_readings if position else {}
         readings |= {axis.name: value for axis, value in settings if axis.kind == "reading"}
         rulebook = self._amended(settings).under(readings)
         scenes: dict[str | None, tuple[Rulebook, Position]] = {}
@@ -103,7 +100,7 @@ class Grid:
                 questions[claim.id] = scene, replace(as_it_applies(scene, claim), given=given)
         return questions
 
-    def _amended(self, settings: Sequence[tuple[Axis, Value]]) -> Rulebook:
+    def _amended(self, settings: Sequence[tuple[SweepAxis, Value]]) -> Rulebook:
         overlay = Overlay(self.rulebook)
         overlay.change_cells({cell: value for axis, value in settings if axis.kind == "table" for cell in axis.cells})
         for axis, value in settings:
@@ -118,7 +115,7 @@ class Grid:
     @cached_property
     def _digest(self) -> str:
         digest = hashlib.sha256(version("ruleproof").encode())
-        for scene in (self.rulebook, *self.rulebook.scenes.values()):
+        for scene in self.rulebook.with_scenes:
             tables = [(n, t.keys, dict(t.cells), sorted(map(repr, t.contested))) for n, t in scene.tables.items()]
             board = scene.board and scene.board.neighbours
             digest.update(ascii((scene.source.written, scene.sets, tables, board, scene.reading_values)).encode())
@@ -132,12 +129,8 @@ class Grid:
         )
 
 
-def _variables(scene: Rulebook) -> dict[str, Variable]:
-    return {**scene.choices, **scene.dice, **{name: each.variable for name, each in scene.state.items()}}
-
-
 def _applies(position: Position, scene: Rulebook) -> bool:
-    names = _variables(scene)
+    names = scene.variables
     return position.rulebook.scene in (None, scene.scene) and all(name in names for name, _ in position.values)
 
 
@@ -150,33 +143,33 @@ def _fixing(scene: Rulebook, values: Mapping[Cell, Value]) -> tuple[Rulebook, Po
     return scene, position
 
 
-def _axis(rulebook: Rulebook, naming: Naming) -> Axis:
-    name, scenes = naming.name, (rulebook, *rulebook.scenes.values())
+def _axis(rulebook: Rulebook, naming: Naming) -> SweepAxis:
+    name, scenes = naming.name, rulebook.with_scenes
     label = show_cell((name, naming.key or ()))
     for scene in scenes:
         if reading := scene.readings.get(name):
             naming.keys(())
-            return Axis(label, "reading", _values(naming, reading.variable.domain.kind, reading.variable.domain), name)
+            return SweepAxis(
+                label, "reading", _values(naming, reading.variable.domain.kind, reading.variable.domain), name
+            )
         if table := scene.tables.get(name):
             cells = tuple((name, key) for key in naming.keys(table.keys))
-            return Axis(label, "table", _values(naming, table.kind, cell_domain(table, scene)), name, cells)
-        if variable := _variables(scene).get(name):
+            return SweepAxis(label, "table", _values(naming, table.kind, cell_domain(table, scene)), name, cells)
+        if variable := scene.variables.get(name):
             cells = tuple((name, key) for key in naming.keys(variable.keys))
-            return Axis(label, "fixed", _values(naming, variable.domain.kind, variable.domain), name, cells)
+            return SweepAxis(label, "fixed", _values(naming, variable.domain.kind, variable.domain), name, cells)
         if name in entries(scene.source.written, "sets"):
             naming.keys(())
-            return Axis(label, "set", _sizes(naming, scene.sets[name]), name)
+            return SweepAxis(label, "set", _sizes(naming, scene.sets[name]), name)
         if name in entries(scene.source.written, "define"):
             naming.keys(())
             with suppress(RulebookError):
-                return Axis(label, "define", _values(naming, Kind.NUMBER, None), name)
-            return Axis(label, "define", _expressions(naming, scene), name)
+                return SweepAxis(label, "define", _values(naming, Kind.NUMBER, None), name)
+            return SweepAxis(label, "define", _expressions(naming, scene), name)
     if declaring(rulebook, "define", name):
         raise naming.refuse(f"{name} has parameters, so it has no single value to sweep.")
     known = [
-        n
-        for s in scenes
-        for n in (*s.readings, *s.tables, *_variables(s), *s.sets, *entries(s.source.written, "define"))
+        n for s in scenes for n in (*s.readings, *s.tables, *s.variables, *s.sets, *entries(s.source.written, "define"))
     ]
     raise naming.refuse(
         f"There is no reading, table, set, define, choice, die or state called {name}.", did_you_mean(name, known)

@@ -12,9 +12,9 @@ from ...model.source import RulebookError, mistake
 from ...model.values import Value
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress
-from .grid import Grid, Point
+from .grid import Point, SweepGrid
 from .work import Answers, SweptAnswer, packed
-from .workers import Cluster, Local, Workers
+from .workers import Cluster, LocalPool
 
 GLANCE = 0.2  # seconds between looks at the clock
 _LOST = SweptAnswer(verdict="unknown", note="Its worker died each time that it was tried.")
@@ -61,7 +61,7 @@ def sweep(
     """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
     budget = Budget.after(timeout)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
-    grid = Grid(rulebook.under(readings or {}), over, positions or {}, claims)
+    grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims)
     rows = {}
     for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget):
         rows[number] = row
@@ -77,7 +77,7 @@ def sweep(
 
 
 def swept(
-    grid: Grid,
+    grid: SweepGrid,
     settled: Container[int],
     workers: int | None,
     scheduler: str | None,
@@ -95,7 +95,7 @@ def swept(
 
     left = (number for number in range(grid.size) if number not in settled)
     due, waiting = next(left, None), 0
-    pool: Workers = Local(workers or processor_count()) if scheduler is None or due is None else Cluster(scheduler)
+    pool = LocalPool(workers or processor_count()) if scheduler is None or due is None else Cluster(scheduler)
     with closing(pool):
         while (due is not None or waiting) and budget.seconds_left:
             patience = min(GLANCE, budget.seconds_left)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
 from ...model.source import Place, RulebookError, mistake
 from ..common.processes import Worker, WorkerLost, ready
@@ -16,20 +16,7 @@ MOST_DEATHS = 3  # of workers on one point, which is then given up
 CONNECTING = 10  # seconds
 
 
-class Workers(Protocol):
-    @property
-    def room(self) -> int:
-        """How many more points can be handed in now."""
-
-    def submit(self, number: int, parcel: Parcel) -> None: ...
-
-    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
-        """Waits a while for some points. One that has killed its workers again and again comes with None."""
-
-    def close(self) -> None: ...
-
-
-class Local:
+class LocalPool:
     """Each process has one point at a time, so a death costs only that point's work, and is laid to it alone."""
 
     def __init__(self, count: int) -> None:
@@ -39,6 +26,7 @@ class Local:
 
     @property
     def room(self) -> int:
+        """How many more points can be handed in now."""
         return self._count - len(self._busy)
 
     def submit(self, number: int, parcel: Parcel, deaths: int = 0) -> None:
@@ -47,6 +35,7 @@ class Local:
         worker.send(answer_parcel, parcel)
 
     def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
+        """Waits a while for some points. One that has killed its workers again and again comes with None."""
         for worker in ready(self._busy, seconds):
             number, parcel, deaths = self._busy[worker]
             try:
@@ -67,7 +56,7 @@ class Local:
 
 
 class Cluster:
-    """The scheduler itself hands a dead worker's points to the others."""
+    """Used like `LocalPool`. The scheduler itself hands a dead worker's points to the others."""
 
     def __init__(self, address: str) -> None:
         self._place = Place(f"--scheduler {address}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...model.findings import Finding
 from ...model.source import Place
 from ...model.tables import Table, covered, show_span
-from ...model.values import Key, all_keys, key_count, listing, show
+from ...model.values import Key, all_keys, key_count, listing, show, show_heading
 from ...queries.check.combos import CombosResult, Impossible, Option
 from ...queries.check.overview import MOST_IN_A_GRID
 from ..combos import forbidden_by
@@ -24,9 +24,8 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Chart:
     title: str
-    corner: str
     columns: Sequence[str]
     rows: Sequence[tuple[str, Sequence[Box]]]
     place: str = ""
@@ -41,17 +40,17 @@ def _spot(place: Place) -> object:
     return place.file, place.line, place.column, place.cell
 
 
-def table_grid(table: Table, findings: Sequence[Finding]) -> Grid:
+def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
     """A table that is too large for a grid is shown as its rows were written."""
     at_fault = {_spot(each.place): each for each in findings if each.place.line and each.code != "overlap"}
     marks = {row: at_fault[_spot(row.place)] for row in table.rows if _spot(row.place) in at_fault}
     notes = [each.message for each in findings if table.name in each.subjects and each.witness is None]
-    title, corner = f"{table.name}[{', '.join(map(str, table.keys))}]", ""
+    title = show_heading(table.name, table.keys)
     if key_count(table.keys) > MOST_CELLS:
         written = sorted(table.rows, key=lambda row: row not in marks)[:MOST_ROWS]
         rows = [(", ".join(map(show_span, row.key)), [_box(show(row.value), marks.get(row))]) for row in written]
         title += f", {len(written)} of its {len(table.rows):,} rows" if len(written) < len(table.rows) else ""
-        return Grid(title, corner, [table.name], rows, str(table.place), notes)
+        return Chart(title, [table.name], rows, str(table.place), notes)
     marked = {key: finding for row, finding in marks.items() for key in covered(row, table.keys)}
     marked |= {key: at_fault[_spot(place)] for key, place in table.blanks.items() if _spot(place) in at_fault}
     gap = any(each.code == "gap" and table.name in each.subjects for each in findings)
@@ -70,16 +69,16 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Grid:
     *sides, top = table.keys
     if not sides or top.size > MOST_COLUMNS:
         rows = [(", ".join(map(show, key)), [box(key)]) for key in all_keys(table.keys)]
-        return Grid(title, corner, [table.name], rows, str(table.place), notes)
+        return Chart(title, [table.name], rows, str(table.place), notes)
     rows = [(", ".join(map(show, key)), [box((*key, last)) for last in top]) for key in all_keys(sides)]
-    return Grid(title, corner, [show(each) for each in top], rows, str(table.place), notes)
+    return Chart(title, [show(each) for each in top], rows, str(table.place), notes)
 
 
 def _box(text: str, finding: Finding | None) -> Box:
     return Box(text, finding.severity, finding.message) if finding else Box(text)
 
 
-def compatibility(combos: CombosResult) -> Grid | None:
+def compatibility(combos: CombosResult) -> Chart | None:
     """None where the pairs are not all known, or are too many to read."""
     if {"playtests", "dead"} & set(combos.unfinished) or not combos.count or len(combos.options) > MOST_IN_A_GRID:
         return None
@@ -103,4 +102,4 @@ def compatibility(combos: CombosResult) -> Grid | None:
                 )
 
     names = [option.name for option in combos.options]
-    return Grid(listing(combos.choices), "", names, [(each.name, list(boxes(each))) for each in combos.options])
+    return Chart(listing(combos.choices), names, [(each.name, list(boxes(each))) for each in combos.options])

@@ -66,7 +66,7 @@ def html_report(rulebook: Rulebook, *, timeout: float | None = None) -> str:
 
 def check_page(whole: Overview, rulebook: Rulebook) -> str:
     result = whole.result
-    boards, books = Boards(), (rulebook, *rulebook.scenes.values())
+    boards, books = Boards(), rulebook.with_scenes
     boards.drawing(rulebook)
     found = []
     for finding in result.findings:

@@ -8,10 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ....model import expressions as e
-from ....model.expansion import Expansion
 from ....model.limits import Unfinished
 from ....model.rulebook import Rulebook
-from ....model.rules import Action
+from ....model.rules import Action, Expansion
 from ....model.statements import Assign
 from ....model.variables import Variable
 from .footprint import Footprints, Touch

@@ -8,12 +8,12 @@ from ...model.source import Passages, Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Key, Kind, Value, kind_of, show
 from ..common.fields import as_whole
-from ..sheets.names import Names, Remarks
+from ..sheets.names import Remarks, Spellings
 
 Named = tuple[str, Place]
 
 
-class Survey:
+class MapDraft:
     """A reader first defines the spaces, all at once, and then says what it knows of them."""
 
     spaces: Domain
@@ -36,7 +36,7 @@ class Survey:
         self.spaces = self.declared or self._own_domain([name for name, _ in spaces])
         self._values = {show(space): space for space in self.spaces}
         what = f"in {self.declared}" if self.declared else "a space of this map"
-        self._names = Names(self._values, what, self._aliases)
+        self._names = Spellings(self._values, what, self._aliases)
         for name, place in spaces:
             space = self.space(name, place)
             if space is not None and (first := self._places.setdefault(space, place)) is not place and once_each:
