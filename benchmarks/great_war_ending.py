@@ -14,7 +14,7 @@ from ruleproof.executor.game import Game
 from ruleproof.formats.load import load
 from ruleproof.formats.records.positions import find_position, read_position
 from ruleproof.model.limits import Budget
-from ruleproof.solver.engines.expansion.planner import planner
+from ruleproof.solver.engines.expansion.planner import Planner
 
 EMPIRES = ("Russia", "Manchu Dynasty", "Netherlands", "France", "Britain", "United States", "Germany")
 LINE_UPS = {  # who ran each empire
@@ -44,7 +44,7 @@ class LastMove:
         self.game = Game(self.rulebook, self.setup)
         self.score, target = (self.rulebook.source.expression(text, "") for text in ("score", "to_pass_the_leader"))
         self.needed = self.game.value(target, self.game.start)
-        self.planner = planner(self.rulebook, self.setup, self.score, Budget.after(PLANNING_SECONDS))
+        self.planner = Planner(self.rulebook, self.setup, self.score, Budget.after(PLANNING_SECONDS))
 
     def play(self, plan, random):
         game, state = self.game, self.game.start
@@ -150,11 +150,12 @@ def main():
     war = SubEpoch()
     for name in options.positions or LINE_UPS:
         last = LastMove(name)
-        dash = last.planner.reach(last.needed, Budget.after(PLANNING_SECONDS))
+        *_, dash = last.planner.reach(last.needed, Budget.after(PLANNING_SECONDS))
+        *_, steady = last.planner.mean(Budget.after(PLANNING_SECONDS))
         print(
             f"{name} needs {last.needed}. Without the ending: {float(dash.value):.1%}, at most {float(dash.bound):.1%}"
         )
-        for aim, plan in (("the lead", dash), ("the best mean", last.planner.mean(Budget.after(PLANNING_SECONDS)))):
+        for aim, plan in (("the lead", dash), ("the best mean", steady)):
             won, led, kept = trial(last, plan, war, options.games, options.seed)
             print(f"  With it, playing for {aim}: {share(won, options.games)}; keeps {kept} of {led} leads", flush=True)
 

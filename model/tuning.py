@@ -14,6 +14,7 @@ class Tuning:
     induction_turn: float = 100_000
     solver_turn: float = 500_000  # the same for a solver, which loses more by being stopped
     region_turn: float = 5_000_000
+    bounding: float = 0.1  # the weight of bounds on a mean, beside solving for it
 
     # Head starts: work that one search may do before its rivals get any.
     z3_head_start: float = 2_000_000  # CP-SAT takes half a second to import
@@ -21,6 +22,7 @@ class Tuning:
     counter_head_start: float = 5_000_000
     winner_head_start: float = 2_000_000  # for the engine that proved the last answer on a scene
     all_readings_head_start: float = 10_000_000  # over answering them one by one
+    before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
 
     # Listing goes ahead of the solvers while a game looks small.
@@ -28,6 +30,11 @@ class Tuning:
     few_situations: int = 4_000  # always look small
     some_situations: int = 60_000  # do while the game has stopped fanning out
     few_setups: int = 5_000  # are listed for a second opinion
+
+    # The most for one step of a method that can do with less.
+    quick_planning: float = 80_000  # for a first answer about an expansion
+    planning: float = 8_000_000  # for the next; each further one gets four times as much
+    guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
     # Allowances for what follows an answer.
     second_opinion: float = 1_000_000

@@ -12,7 +12,7 @@ from .cells import cell_lines
 from .policy import policy_json, policy_lines
 from .terminal import paragraph, paragraphs
 from .witness import then_fired
-from .words import assuming, decimal, exact, percent, signed, unended_words
+from .words import assuming, audit_words, decimal, exact, percent, signed, unended_words
 
 _INDENT = "  "
 
@@ -33,7 +33,8 @@ def best_lines(best: BestResult) -> list[str]:
 
 
 def notes(best: BestResult) -> list[str]:
-    return [*best.notes, *assuming(best.assumptions)]
+    audited = max(answer.audited for answer in best.answers.values())
+    return [*best.notes, *assuming(best.assumptions), *[audit_words(audited)] * bool(audited)]
 
 
 def headlines(best: BestResult) -> dict[str, str]:
@@ -135,7 +136,7 @@ def best_json(best: BestResult) -> Json:
 
 
 def _answer_json(answer: Answer) -> Json:
-    said = fields_json(answer, "verdict value bound gap method reason choices unended")
+    said = fields_json(answer, "verdict value bound gap method reason audited choices unended")
     return {**said, "lines": list(map(_line_json, answer.lines)), "policy": policy_json(answer.policy)}
 
 

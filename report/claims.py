@@ -10,7 +10,7 @@ from .as_json import Json, fields_json
 from .policy import policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from .witness import some_cells, witness_lines
-from .words import assuming, counted, decimal, scene_words, show_answer, show_readings, unended_words
+from .words import assuming, audit_words, counted, decimal, scene_words, show_answer, show_readings, unended_words
 
 STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
 MOST_READINGS = 4
@@ -82,9 +82,7 @@ def question(claim: ClaimResult) -> str:
 
 def proof_words(claim: ClaimResult) -> str:
     engines = f" ({listing(claim.engines)})" if claim.engines else ""
-    audit = f" The referee replayed {counted(claim.audited, 'situation')}, with every move and every roll." * bool(
-        claim.audited
-    )
+    audit = f" {audit_words(claim.audited)}" * bool(claim.audited)
     return f"Shown by {claim.method}{engines}.{audit}" if claim.method else ""
 
 

@@ -82,3 +82,7 @@ def unended_words(unended: Mapping[str, Number]) -> list[str]:
 
 def signed(number: Number) -> str:
     return f"{'+' * (number >= 0)}{number}"
+
+
+def audit_words(situations: int) -> str:
+    return f"The referee replayed {counted(situations, 'situation')}, with every move and every roll."

@@ -8,8 +8,9 @@ from random import Random
 
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Budget
-from ruleproof.solver.engines.expansion.planner import planner
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.solver.engines.expansion.planner import Planner
+from ruleproof.solver.engines.stochastic.unfolding import Unfolding
 
 GAME = """
 format: 1
@@ -212,22 +213,38 @@ class Steps:
         return self.game.value(self.score, state)
 
 
+def last(answers):
+    return list(answers)[-1]
+
+
+def plan_at_once(monkeypatch):
+    """An expansion is given to the planner, however small it is: listing stops at its second situation."""
+    add = Unfolding._add
+
+    def limited(self, situation, budget):
+        if self.rulebook.expansions and situation > 1:
+            raise Unfinished("that is enough")
+        add(self, situation, budget)
+
+    monkeypatch.setattr(Unfolding, "_add", limited)
+
+
 def assert_views_agree(rulebook, setup, taken):
     """Each policy is worth what is said, and the truth lies from there to the bound. Says which answers were proved."""
     score, time = rulebook.source.expression("score", ""), Budget.after(600)
-    engine, steps = planner(rulebook, setup, score, time), Steps(rulebook, setup, score)
-    highest, lines = steps.highest_scores(taken), engine.lines(3, time)
+    engine, steps = Planner(rulebook, setup, score, time), Steps(rulebook, setup, score)
+    highest, lines = steps.highest_scores(taken), last(engine.lines(3, time))
     played = [steps.played(line) for line in lines.lines]
     assert played[0] <= highest[0] <= lines.bound
     assert played == highest[:3] or not lines.proved
 
-    certain = engine.certain(time)
+    certain = last(engine.certain(time))
     assert min(steps.scores_under(certain.move)) == certain.value <= steps.certain() <= certain.bound
 
-    plans = {"mean": (engine.mean(time), int)}
+    plans = {"mean": (last(engine.mean(time)), int)}
     for short in (0, 2):
         target = highest[0] - short
-        plans[f"target - {short}"] = engine.reach(target, time), lambda points, target=target: points >= target
+        plans[f"target - {short}"] = last(engine.reach(target, time)), lambda points, target=target: points >= target
     for plan, payoff in plans.values():
         worth = sum(chance * payoff(points) for points, chance in steps.scores_under(plan.move).items())
         assert worth == plan.value <= steps.mean(payoff) <= plan.bound

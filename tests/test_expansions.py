@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from expansion_helpers import Steps, assert_views_agree, small_game
+from expansion_helpers import Steps, assert_views_agree, last, plan_at_once, small_game
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
@@ -12,7 +12,7 @@ from ruleproof.model.source import RulebookError
 from ruleproof.queries.best import run as best_query
 from ruleproof.queries.check.run import ask, check
 from ruleproof.solver.engines.expansion import exact
-from ruleproof.solver.engines.expansion.planner import planner
+from ruleproof.solver.engines.expansion.planner import Planner
 
 ROAD = """
 format: 1
@@ -47,7 +47,7 @@ def road(old="", new=""):
 
 
 def engine_for(rulebook):
-    return planner(rulebook, {}, rulebook.source.expression("score", ""), Budget.after(600))
+    return Planner(rulebook, {}, rulebook.source.expression("score", ""), Budget.after(600))
 
 
 def test_small_campaigns_are_solved_exactly():
@@ -74,8 +74,8 @@ def test_with_no_time_at_all_there_is_still_a_line_a_policy_and_a_bound():
         rulebook = small_game(seed)
         steps, engine = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook)
         never, highest = Budget.after(0), steps.highest_scores("held")[0]
-        lines, certain, mean = engine.lines(1, never), engine.certain(never), engine.mean(never)
-        reach = engine.reach(highest, never)
+        lines, certain, mean = map(last, (engine.lines(1, never), engine.certain(never), engine.mean(never)))
+        reach = last(engine.reach(highest, never))
         assert not lines.proved and steps.played(lines.lines[0]) <= highest <= lines.bound
         assert certain.value <= steps.certain() <= certain.bound
         assert mean.value <= steps.mean() <= mean.bound
@@ -88,7 +88,7 @@ def test_best_gives_the_same_answers_by_either_view(monkeypatch):
         return found.highest.method, [(each.verdict, each.value) for each in found.answers.values()]
 
     listing, listed = answers()
-    monkeypatch.setattr(best_query, "_lists_quickly", lambda *_: False)
+    plan_at_once(monkeypatch)
     planning, planned = answers()
     assert listing != planning and listed == planned
     assert [value for _, value in planned] == [9, 0, 17 / 4, 1 / 2]

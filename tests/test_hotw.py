@@ -10,7 +10,7 @@ from random import Random
 import hotw_by_hand as by_hand
 import networkx as nx
 import pytest
-from expansion_helpers import assert_views_agree
+from expansion_helpers import assert_views_agree, last
 from hotw_by_hand import BORDERS, EMPIRES, HOTW, SPACES, Turn, chance_to_win, round_of_combat
 
 from ruleproof.formats.load import load
@@ -21,7 +21,7 @@ from ruleproof.queries.best.question import Question
 from ruleproof.queries.best.run import best
 from ruleproof.queries.check.run import check
 from ruleproof.solver.engines.expansion import exact
-from ruleproof.solver.engines.expansion.planner import planner
+from ruleproof.solver.engines.expansion.planner import Planner
 
 RULEBOOK = load("hotw")
 TIME = Budget.after(3600)
@@ -39,7 +39,7 @@ def with_pieces(name, pieces):
 
 def engine_for(position):
     rulebook = position.starting_here()
-    return planner(rulebook, position.setup, rulebook.source.expression("score", ""), TIME)
+    return Planner(rulebook, position.setup, rulebook.source.expression("score", ""), TIME)
 
 
 def test_the_odds_are_those_of_counting_every_roll():
@@ -73,7 +73,7 @@ def test_every_answer_for_a_whole_turn():
 @pytest.mark.parametrize("name", ["germany", "france"])
 def test_the_best_line_scores_what_is_said_move_by_move_at_the_chance_that_is_said(name):
     turn, position = Turn(name), shipped(name)
-    lines = engine_for(position).lines(1, TIME)
+    lines = last(engine_for(position).lines(1, TIME))
     line = Question(position, position.rulebook.source.expression("score", "")).replayed(lines.lines[0], 1)
     taken, chances = frozenset([turn.home]), []
     assert line.start == turn.score(taken)
@@ -90,8 +90,8 @@ def test_the_bounds_hold_on_the_whole_board(name, monkeypatch):
     monkeypatch.setattr(exact, "MOST_SETS", 0)
     turn, engine = Turn(name), engine_for(with_pieces(name, 3))
     highest = turn.highest(3)
-    assert engine.lines(1, TIME).bound == highest
-    mean, reach = engine.mean(TIME), engine.reach(highest - 2, TIME)
+    assert last(engine.lines(1, TIME)).bound == highest
+    mean, reach = last(engine.mean(TIME)), last(engine.reach(highest - 2, TIME))
     assert mean.value <= turn.best_mean(3) <= mean.bound
     assert reach.value <= turn.best_mean(3, lambda score: score >= highest - 2) <= reach.bound
 

@@ -14,7 +14,7 @@ from ruleproof.queries.claims.odds import expectation
 from ruleproof.report.policy import policy_json, policy_lines
 from ruleproof.report.words import exact, percent
 from ruleproof.solver.engines.stochastic import unfolding
-from ruleproof.solver.engines.stochastic.plans import Between
+from ruleproof.solver.engines.stochastic.bounds import Between
 
 GAMES = Path(__file__).parent / "games"
 

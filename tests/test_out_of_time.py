@@ -5,6 +5,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from expansion_helpers import plan_at_once
 from game_generator import seeds
 
 import ruleproof
@@ -127,7 +128,7 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_time_runs_out_after_any_number_of_looks_at_the_clock(name, monkeypatch):
-    monkeypatch.setattr("ruleproof.queries.best.run._lists_quickly", lambda *_: False)  # or no expansion is planned
+    plan_at_once(monkeypatch)
 
     def run(clock, timeout):
         looks = count()

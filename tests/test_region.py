@@ -7,6 +7,7 @@ from dataclasses import replace
 import networkx as nx
 import pytest
 
+from ruleproof.model.limits import Budget
 from ruleproof.solver.engines.region import search
 from ruleproof.solver.engines.region.problem import CountFactor, RegionProblem, TableFactor, TooLarge
 from ruleproof.solver.engines.region.search import best_regions, cheapest_regions
@@ -75,10 +76,10 @@ def every_region(problem):
     return scores
 
 
-def after_polls(polls):
-    """A deadline that does not depend on the clock."""
-    asked = itertools.count()
-    return lambda: next(asked) >= polls
+def after_work(work):
+    budget = Budget()
+    budget._until = work
+    return budget
 
 
 @pytest.fixture
@@ -108,7 +109,7 @@ def test_an_answer_cut_short_brackets_the_best_score():
     for seed in range(300, 400):
         problem = random_problem(seed)
         scores = every_region(problem)
-        answer = best_regions(problem, out_of_time=after_polls(seed % 5 * len(problem.arcs)))
+        answer = best_regions(problem, budget=after_work(seed % 6 * 170 * len(problem.arcs)))
         assert all(scores[region.spaces] == region.score for region in answer.regions), seed
         if scores:
             assert answer.bound >= max(scores.values()), seed
@@ -177,6 +178,6 @@ def test_the_least_cost_of_a_score_is_that_of_brute_force_and_never_overstated()
         assert all(scores[region.spaces] >= target for region in regions), seed
         if costs:
             assert least == min(costs) == problem.cost(regions[-1].spaces), seed
-            assert cheapest_regions(problem, target, after_polls(seed % 30))[1] <= least, seed
+            assert cheapest_regions(problem, target, after_work(seed % 30 * 250))[1] <= least, seed
         else:
             assert not regions, seed

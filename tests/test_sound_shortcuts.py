@@ -1,8 +1,7 @@
 """Rulebooks that break what some shortcut takes for granted. Each expected value is worked out by hand."""
 
-from importlib import import_module
-
 import pytest
+from expansion_helpers import plan_at_once
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
@@ -78,10 +77,7 @@ def test_best_looks_for_faults_beyond_where_both_sides_can_move(most, highest):
 
 @pytest.fixture
 def as_if_large(monkeypatch):
-    """An expansion is given to the planner, though it has been listed."""
-    module = import_module("ruleproof.queries.best.run")
-    listing = module._lists_quickly
-    monkeypatch.setattr(module, "_lists_quickly", lambda *arguments: listing(*arguments) and False)
+    plan_at_once(monkeypatch)
 
 
 @pytest.mark.parametrize(("player", "certain"), [("Red", 3), ("Blue", 1)])

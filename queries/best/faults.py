@@ -1,23 +1,19 @@
 """The faults that can be met from a position. No answer stands unless the designer has accepted each of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.rulebook import Rulebook
-from ...model.rules import Rule
 from ...model.undefined import Fault
 from ...model.witness import Line
 from ...solver.analysis.risks import may_fault
 from ...solver.answers import Example
 from ...solver.auto import Auto
-from ..claims.inquiry import guarded
 from ..claims.odds import Objection
 from ..common.faults import fault_flaw
 from .question import Question
 from .results import Answer
-
-_POSITION = "the position and `given`"  # as the id of a rule
 
 
 class Faults:
@@ -26,11 +22,15 @@ class Faults:
         self.refusal: Answer | None = None
         self.despite: dict[str, None] = {}
         self.halted_start: Line | None = None  # a legal set-up from which play halts at once
-        self.doubt = ""
+        self._noted: set[Fault] = set()
+        self._doubts: dict[Auto, str] = {}  # why each search has not finished
 
     def note(self, faults: Iterable[tuple[Fault, Line]]) -> None:
         """The lines are those of the question's slice."""
         for fault, line in faults:
+            if fault in self._noted:
+                continue
+            self._noted.add(fault)
             example = Example(self.question.whole(line))
             flaw = fault_flaw(self.question.rulebook, fault, example)
             if fault.section != "rules" and not line.moves:
@@ -41,32 +41,28 @@ class Faults:
                 reason = f"A fault cuts some play short. {flaw.finding.message}"
                 self.refusal = self.question.objected(Objection(reason, example))
 
-    def seek_in_setups(self, budget: Budget, *, and_starts: bool) -> None:
+    def in_setups(self, *, and_starts: bool) -> Callable[[Budget], None] | None:
         """Among the choices that the position leaves open."""
         book = replace(self.question.played, actions={}, expansions={}, end=None, afterwards=())
         book = book if and_starts else replace(book, state={}, triggers={})
-        if self.question.open_cells:
-            self.seek(book, budget)
+        return self.search(book) if self.question.open_cells else None
 
-    def seek(self, book: Rulebook, budget: Budget) -> None:
-        """In the question's slice, or a part of it."""
-        if self.refusal is None and may_fault(book):
+    def search(self, book: Rulebook) -> Callable[[Budget], None] | None:
+        """In the question's slice, or a part of it. Every answer is in doubt until it has finished."""
+        if not may_fault(book):
+            return None
+        engine = Auto(self.question.pinned(book), careful=False)
+        self._doubts[engine] = OUT_OF_TIME
+
+        def advance(budget: Budget) -> None:
             try:
-                found = Auto(self._pinned(book), careful=False).faults(budget)
-                self.note((fault, example.line) for fault, example in found)
+                self.note((fault, example.line) for fault, example in engine.faults(budget))
             except Unfinished as unfinished:
-                self.doubt = f"it could not be shown that no fault cuts play short: {unfinished.reason}"
+                self._doubts[engine] = unfinished.reason
+                raise
+            del self._doubts[engine]
 
-    def _pinned(self, book: Rulebook) -> Rulebook:
-        """A rule holds the set-up to the position. Rules read only choices, so fallen dice become choices."""
-        known = {name for name, _ in self.question.position.setup}
-        fallen = {name: dice for name, dice in book.dice.items() if name in known}
-        return replace(
-            book,
-            choices={**book.choices, **fallen},
-            dice={name: dice for name, dice in book.dice.items() if name not in fallen},
-            rules={**book.rules, _POSITION: Rule(id=_POSITION, require=guarded(self.question.setups, book))},
-        )
+        return advance
 
     def or_halting(self, answer: Answer) -> Answer:
         """A mean that choices alone decide, where some of them halt play, and so count 0."""
@@ -81,8 +77,9 @@ class Faults:
 
     def allowing(self, answer: Answer) -> Answer:
         """What is left of an answer, given the faults."""
-        if self.refusal is None and self.doubt and answer.verdict != "undefined":
+        if self.refusal is None and self._doubts and answer.verdict != "undefined":
             # Play that halts counts 0, which beats a bound below that.
             bound = None if answer.bound is None else max(answer.bound, 0)
-            return replace(answer, verdict="unknown", bound=bound, reason=answer.reason or self.doubt)
+            doubt = f"it could not be shown that no fault cuts play short: {min(self._doubts.values())}"
+            return replace(answer, verdict="unknown", bound=bound, reason=answer.reason or doubt)
         return self.refusal or answer

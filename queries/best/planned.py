@@ -1,61 +1,74 @@
 """The answers about a position from an engine that sees a whole expansion as a set of spaces."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ...executor.game import Game, Option
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.source import InternalError
 from ...model.undefined import Fault
-from ...model.values import Number
-from ...solver.engines.stochastic.plans import Plan, Planner
-from ...solver.engines.stochastic.unfolding import Setup
-from ..common.policy import Spot, describe
-from .listed import unknown
+from ...model.values import Number, listing
+from ...model.witness import Line
+from ...solver.engines.expansion.planner import BY_REGIONS, Plan, Planner
+from ..common.policy import Policy, Spot, describe
 from .question import Question, option_for
-from .results import Answer, Outlook
+from .results import Answer, Verdict
 
 
-def planned_highest(question: Question, planner: Planner, budget: Budget) -> Answer:
-    try:
-        found = planner.lines(question.top, budget)
-    except Unfinished as unfinished:
-        return unknown(unfinished)
-    replayed = (question.replayed(line, 1) for line in found.lines)
-    lines = tuple(sorted(replayed, key=lambda line: (-line.score, -line.chance)))
-    score = lines[0].score if lines else None
-    if score is not None and found.bound is not None and score > found.bound:
-        raise InternalError(f"A line scores {score}, although {found.bound} was proved to be the most.")
-    if found.proved:
-        return Answer("proved", score, score, found.method, lines=lines)
-    reason = "the best sets of spaces cannot be played out as hoped" if found.searched else "time ran out"
-    return Answer("unknown", score, found.bound, found.method, reason, lines=lines)
+class Planned:
+    """Raises Unfinished where the expansion cannot be seen as a set."""
 
+    def __init__(self, question: Question, budget: Budget) -> None:
+        openings = list(islice(question.openings(budget), 2)) if question.open_rolls == 1 else []
+        if len(openings) != 1:
+            names = listing(dict.fromkeys(name for name, _ in question.open_cells))
+            raise Unfinished(f"the faster method for expansions needs the position to give {names}")
+        self._question, self._budget = question, budget
+        self._setup = question.whole(Line({**openings[0].choices, **openings[0].rolls[0]})).setup
+        self._planner = Planner(question.rulebook, self._setup, question.score, budget)
+        game = Game(question.rulebook, self._setup)
+        assert not isinstance(game.start, Fault)
+        self._start = Spot(game, game.start)
+        # The planner takes every decision for the player's, and has seen that one side makes them all.
+        if any(option.by not in (None, question.player) for option in game.legal_actions(game.start)):
+            raise Unfinished("the faster method for expansions needs the player to be the one who expands")
+        self._audited = self._planner.view.probe.audit(budget)
 
-def planned_outlook(question: Question, planner: Planner, setup: Setup, budget: Budget) -> Outlook:
-    certain = _answer(question, setup, planner.certain, budget.share(0.2))
-    mean = _answer(question, setup, planner.mean, budget.share(0.5 if question.target else 1))
-    if question.target is None:
-        return Outlook(certain, mean, None)
-    needed = question.needed(setup)
-    if needed is None:
-        reason = "with this many situations, the target has to be a number that play cannot change"
-        return Outlook(certain, mean, Answer("unknown", reason=reason))
-    return Outlook(certain, mean, _answer(question, setup, lambda limit: planner.reach(needed, limit), budget))
+    def answers(self) -> dict[str, Iterator[Answer]]:
+        """Ever better ones, for each question."""
+        planner, budget = self._planner, self._budget
+        found = {"highest": self._highest(), "certain": self._of(planner.certain(budget))}
+        found["mean"] = self._of(planner.mean(budget))
+        if (needed := self._question.needed(self._setup)) is not None:
+            found["target"] = self._of(planner.reach(needed, budget))
+        elif self._question.target:
+            reason = "with this many situations, the target has to be a number that play cannot change"
+            found["target"] = iter([Answer("unknown", reason=reason)])
+        return found
 
+    def _highest(self) -> Iterator[Answer]:
+        played: tuple[Line, ...] = ()
+        for found in self._planner.lines(self._question.top, self._budget):
+            if found.lines != played:
+                played, replayed = found.lines, (self._question.replayed(line, 1) for line in found.lines)
+                lines = tuple(sorted(replayed, key=lambda line: (-line.score, -line.chance)))
+            if (score := lines[0].score) > found.bound:
+                raise InternalError(f"A line scores {score}, although {found.bound} was proved to be the most.")
+            if found.proved:
+                yield Answer("proved", score, score, BY_REGIONS, lines=lines, audited=self._audited)
+            else:
+                reason = "the best sets of spaces cannot be played out as hoped" if found.searched else OUT_OF_TIME
+                yield Answer("unknown", score, found.bound, BY_REGIONS, reason, lines=lines, audited=self._audited)
 
-def _answer(question: Question, setup: Setup, ask: Callable[[Budget], Plan], budget: Budget) -> Answer:
-    try:
-        plan = ask(budget)
-    except Unfinished as unfinished:
-        return unknown(unfinished)
-    game = Game(question.rulebook, setup)
-    assert not isinstance(game.start, Fault)
+    def _of(self, plans: Iterable[Plan]) -> Iterator[Answer]:
+        move, policy = None, Policy()
+        known = {**self._question.rulebook.reading_values, **self._setup}
 
-    def advice(spot: Spot) -> tuple[Option, Number | None]:
-        situation = {**question.rulebook.reading_values, **setup, **game.cells(spot.state)}
-        return option_for(spot, plan.move(situation)), None
+        def advice(spot: Spot) -> tuple[Option, Number | None]:
+            return option_for(spot, plan.move(known | spot.game.cells(spot.state))), None
 
-    policy = describe({Spot(game, game.start): 1}, advice)
-    return Answer(
-        "proved" if plan.value == plan.bound else "bounded", plan.value, plan.bound, plan.method, policy=policy
-    )
+        for plan in plans:
+            if plan.move is not move:
+                move, policy = plan.move, describe({self._start: 1}, advice)
+            verdict: Verdict = "proved" if plan.value == plan.bound else "bounded"
+            yield Answer(verdict, plan.value, plan.bound, plan.method, policy=policy, audited=self._audited)

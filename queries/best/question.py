@@ -15,6 +15,7 @@ from ...model.monitors import with_monitors
 from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
+from ...model.rules import Rule
 from ...model.source import InternalError
 from ...model.statements import Assign
 from ...model.undefined import Fault, Halted, Undefined
@@ -25,9 +26,12 @@ from ...solver.analysis.slicing import sliced
 from ...solver.engines.explicit.setups import dice_count
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue, Opening
+from ..claims.inquiry import guarded
 from ..claims.odds import Objection, objection
 from ..common.policy import Spot, chances
 from .results import Answer, BestLine, ScoredStep
+
+_POSITION = "the position and `given`"  # as the id of a rule
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,17 @@ class Question:
     def setups(self) -> e.Expr:
         """What a set-up has to meet."""
         return e.all_of(self.position.holds_for({**self.played.choices, **self.played.dice}), self.given)
+
+    def pinned(self, book: Rulebook) -> Rulebook:
+        """With a rule that holds the set-up to the position. Rules read only choices, so fallen dice become choices."""
+        known = {name for name, _ in self.position.setup}
+        fallen = {name: dice for name, dice in book.dice.items() if name in known}
+        return replace(
+            book,
+            choices={**book.choices, **fallen},
+            dice={name: dice for name, dice in book.dice.items() if name not in fallen},
+            rules={**book.rules, _POSITION: Rule(id=_POSITION, require=guarded(self.setups, book))},
+        )
 
     @cached_property
     def open_cells(self) -> list[Cell]:

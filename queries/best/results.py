@@ -46,6 +46,7 @@ class Answer:
     choices: Mapping[Cell, Value] = field(default_factory=dict)  # the open choices that the policy starts from
     policy: Policy = field(default_factory=Policy)
     unended: Mapping[str, Number] = field(default_factory=dict)
+    audited: int = 0  # situations that the referee replayed, with every move and every roll
 
     @property
     def gap(self) -> Number | None:
@@ -75,13 +76,3 @@ class BestResult:
         """The exit status: 1 if an answer is undefined; else 3 if one is unknown; else 0."""
         verdicts = {answer.verdict for answer in self.answers.values()}
         return 1 if "undefined" in verdicts else 3 if "unknown" in verdicts else 0
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """All but the highest score: the answers that weigh the dice."""
-
-    certain: Answer
-    mean: Answer
-    target: Answer | None
-    despite: tuple[str, ...] = ()  # the `known` entries of the faults that play can meet

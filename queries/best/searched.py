@@ -1,43 +1,70 @@
 """The highest score of a position by the general solvers, which need not list the situations."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 from ...model import expressions as e
 from ...model.limits import Budget, Unfinished
 from ...model.source import InternalError
+from ...model.undefined import Fault
 from ...model.values import Number
+from ...model.witness import Line
 from ...solver.analysis.intervals import can_be_undefined, limits_of
 from ...solver.answers import Bounded, Example
 from ...solver.auto import Auto
 from ...solver.engines.stochastic.unfolding import UndefinedSubject
 from .question import Question
-from .results import Answer, BestLine, Outlook
+from .results import Answer, BestLine
 
 
-class Search:
+class Searched:
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.engine = Auto(question.played)
         self.endings = e.all_of(question.setups, question.played.ended)
+        self._scored = e.all_of(self.endings, e.Defined(question.score))
+        self._lines: dict[int, tuple[Example, BestLine]] = {}
+
+    @cached_property
+    def engine(self) -> Auto:
+        """Play has to be held to the position, or seeded games and listing would start from any set-up."""
+        book = self.question.played
+        return Auto(self.question.pinned(book) if book.actions else book)
+
+    @cached_property
+    def _unpinned(self) -> Auto:
+        return Auto(self.question.played) if self.question.played.actions else self.engine
+
+    def played(self, budget: Budget) -> Answer:
+        """A good line, by seeded play alone. It proves nothing."""
+        assert self.engine.play is not None
+        try:
+            self.engine.play.simulation.optimum(self.question.score, self._scored, True, budget)
+        except Unfinished as unfinished:
+            return self._so_far([], unfinished)
+
+    def faults_met(self) -> Iterable[tuple[Fault, Line]]:
+        return self.engine.play.simulation.simulator.faults.items() if self.engine.play else ()
 
     def highest(self, budget: Budget) -> Answer:
         """Each further line has other choices than those before it or, if none are open, a lower score."""
-        question, lines, method = self.question, list[BestLine](), ""
+        question, lines, first = self.question, list[BestLine](), None
         try:
-            if refusal := self._undefined_given(budget) or self._undefined(question.score, budget):
+            if refusal := self._undefined(question.score, budget):
                 return refusal
             while len(lines) < question.top:
                 given = e.all_of(self.endings, *map(self._other_than, lines))
                 proved = self.engine.optimum(question.score, given, True, budget)
-                method = method or proved.method
+                first = first or proved
                 if proved.value is None:
                     break
                 lines.append(self._replayed(*proved.value))
         except Unfinished as unfinished:
             return self._so_far(lines, unfinished)
         score = lines[0].score if lines else None
-        return Answer("proved", score, score, method, lines=tuple(lines))
+        assert first is not None
+        return Answer("proved", score, score, first.method, lines=tuple(lines), audited=first.audited)
 
     def _so_far(self, lines: list[BestLine], unfinished: Unfinished) -> Answer:
         limits = limits_of(self.question.played, self.question.score)
@@ -49,7 +76,12 @@ class Search:
         return Answer("unknown", score, min(bounds, default=None), reason=unfinished.reason, lines=tuple(lines))
 
     def _replayed(self, score: Number, example: Example) -> BestLine:
-        line = self.question.replayed(example.line, Fraction(1, self.question.open_rolls))
+        if id(example) not in self._lines:  # each turn gives it again
+            self._lines[id(example)] = (
+                example,
+                self.question.replayed(example.line, Fraction(1, self.question.open_rolls)),
+            )
+        line = self._lines[id(example)][1]
         if line.score != score:
             raise InternalError(f"A solver says that a line scores {score}, but the referee makes it {line.score}.")
         return line
@@ -64,37 +96,32 @@ class Search:
 
     def _undefined(self, subject: e.Expr, budget: Budget) -> Answer | None:
         question = self.question
-        if can_be_undefined(question.played, subject):
-            example = self.engine.find(e.all_of(self.endings, e.Not(e.Defined(subject))), budget).value
-            if example:
-                return question.undefined(UndefinedSubject(example.line, subject))
+        for part, where in (
+            (question.given, e.Not(e.Defined(question.setups))),
+            (subject, e.all_of(self.endings, e.Not(e.Defined(subject)))),
+        ):
+            if can_be_undefined(question.played, part):
+                engine = self.engine if part is subject else self._unpinned
+                if example := engine.find(where, budget).value:
+                    return question.undefined(UndefinedSubject(example.line, part))
         return None
 
-    def _undefined_given(self, budget: Budget) -> Answer | None:
-        question = self.question
-        if can_be_undefined(question.played, question.given):
-            example = self.engine.find(e.Not(e.Defined(question.setups)), budget).value
-            if example:
-                return question.undefined(UndefinedSubject(example.line, question.given))
-        return None
-
-    def without_luck(self, highest: Answer, budget: Budget) -> Outlook:
-        """With no moves and no dice, the highest score is certain, by the same choices."""
-        same = replace(highest, lines=())
-        if same.verdict == "unknown" and same.value is not None and same.gap == 0:
-            same = replace(same, verdict="proved", method="the search for the highest score", reason="")
-        goal = self.question.goal
-        return Outlook(same, same, self._reach(goal, same, highest, budget) if goal else None)
-
-    def _reach(self, goal: e.Expr, same: Answer, highest: Answer, budget: Budget) -> Answer:
+    def reach(self, highest: Answer, budget: Budget) -> Answer:
+        """The chance of the target, where there are no moves and no dice."""
+        same, goal = without_luck(highest), self.question.goal
+        assert goal is not None
         needed = self.question.needed(highest.lines[0].line.setup) if highest.lines else None
         if needed is not None and same.verdict == "proved" and same.value is not None:
             return replace(same, value=int(same.value >= needed), bound=int(same.value >= needed))
-        try:
-            if refusal := self._undefined_given(budget) or self._undefined(goal, budget):
-                return refusal
-            proved = self.engine.find(e.all_of(self.endings, goal), budget)
-        except Unfinished as unfinished:
-            return Answer("unknown", reason=unfinished.reason)
+        if refusal := self._undefined(goal, budget):
+            return refusal
+        proved = self.engine.find(e.all_of(self.endings, goal), budget)
         chosen = self.question.replayed(proved.value.line, 1).choices if proved.value else {}
         return Answer("proved", int(bool(proved.value)), int(bool(proved.value)), proved.method, choices=chosen)
+
+
+def without_luck(highest: Answer) -> Answer:
+    """With no moves and no dice, the highest score is certain, by the same choices."""
+    if highest.verdict == "unknown" and highest.gap == 0:
+        return replace(highest, verdict="proved", method="the search for the highest score", reason="", lines=())
+    return replace(highest, lines=())

@@ -14,7 +14,7 @@ from ...solver.answers import Bounded, Proved
 from ...solver.engines.counting.averaging import Averager
 from ...solver.engines.explicit.setups import dice_count, dice_rolls
 from ...solver.engines.static.search import has_play
-from ...solver.engines.stochastic.plans import Between
+from ...solver.engines.stochastic.bounds import Between
 from ..common.replay import Replay, make_witness
 from ..common.results import ClaimResult
 from .inquiry import Inquiry
@@ -35,8 +35,9 @@ def chances(inquiry: Inquiry) -> ClaimResult:
 
 
 def _over_play(inquiry: Inquiry) -> ClaimResult:
-    found = expectation(inquiry.rulebook, inquiry.claim, inquiry.budget, inquiry.session.cut_short)
-    proof = Proved(None, found.method, found.engines)
+    session = inquiry.session
+    found = expectation(inquiry.rulebook, inquiry.claim, inquiry.budget, session.cut_short, careful=session.careful)
+    proof = Proved(None, found.method, found.engines, found.audited)
     if found.objection is not None:
         example = found.objection.example
         if example.line.moves:

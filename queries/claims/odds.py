@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...model.claims import Claim
 from ...model.expressions import Expr, Not
@@ -17,8 +18,7 @@ from ...model.witness import Line
 from ...solver.analysis.restore import restored
 from ...solver.analysis.slicing import sliced
 from ...solver.answers import Example
-from ...solver.engines.stochastic.audit import audited
-from ...solver.engines.stochastic.best_play import best_play
+from ...solver.engines.stochastic.best_play import BestPlay, Valuation, audited, check_bellman
 from ...solver.engines.stochastic.mdp import ROOT
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import (
@@ -29,6 +29,7 @@ from ...solver.engines.stochastic.unfolding import (
     UndefinedSubject,
     Unfolding,
 )
+from ...solver.portfolio import Portfolio, Search
 from ..common.policy import Policy, solved_policy
 
 
@@ -51,53 +52,69 @@ class Expectation:
     choices: Mapping[Cell, Value] = field(default_factory=dict)  # the best ones, of those that bear on the value
     unended: Mapping[str, Number] = field(default_factory=dict)  # chances above 0 of "stuck", "halted", "endless"
     policy: Policy = field(default_factory=Policy)
+    audited: int = 0
 
 
-CutShort = dict[Hashable, Unfolding]
+class Solving:
+    """Listing and solving one claim, with bounds kept up beside them. The rulebook is the claim's scene."""
+
+    def __init__(self, rulebook: Rulebook, claim: Claim, budget: Budget) -> None:
+        subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+        book = sliced(with_monitors(rulebook, subject), subject, claim.given)
+        self.unfolding = Unfolding(book, [subject], claim.player, partial(openings, book, claim.given))
+        self._valuation = Valuation(self.unfolding, subject)
+        self._exact = Search("solving", self._solve, budget.tuning.question_turn / 2)
+        bounding: Search[BestPlay | None]
+        bounding = Search("bounding", self._valuation.bound, budget.tuning.engine_turn, budget.tuning.bounding)
+        self._portfolio = Portfolio([self._exact, bounding])
+
+    def _solve(self, budget: Budget) -> BestPlay | None:
+        self.unfolding.explore(budget)
+        return self._valuation.solve(budget) if self.unfolding.openings else None
+
+    def advance(self, budget: Budget) -> BestPlay | None:
+        """None if there is no set-up. Raises NoValue, or Unfinished, which is a Between where bounds are proved."""
+        try:
+            turns = self._portfolio.turns(budget)
+            return next(answers[0] for answers in turns if answers and self._portfolio.winner == self._exact.name)
+        except Unfinished as stop:
+            raise self._valuation.bounds.stopped((self._exact.stop or stop).reason) from None
 
 
-def expectation(rulebook: Rulebook, claim: Claim, budget: Budget, cut_short: CutShort | None = None) -> Expectation:
-    """The rulebook is the claim's scene. Raises Unfinished, which is a Between where bounds are proved.
+CutShort = dict[Hashable, Solving]
 
-    `cut_short` keeps the work that ran out of time, for another call to take up.
-    """
+
+def expectation(
+    rulebook: Rulebook, claim: Claim, budget: Budget, cut_short: CutShort | None = None, *, careful: bool = True
+) -> Expectation:
+    """`cut_short` keeps the work of a turn that is over, for the next to take up, as far as there is room."""
     cut_short = {} if cut_short is None else cut_short
     key = (rulebook, claim.kind, claim.subject, claim.given, claim.player)
-    unfolding = cut_short.pop(key, None) or _unfolding(rulebook, claim)
+    work = cut_short.pop(key, None) or Solving(rulebook, claim, budget)
+    while sum(each.unfolding.bytes for each in cut_short.values()) > MOST_BYTES // 2:
+        cut_short.popitem()
     try:
-        return _expectation(rulebook, claim, unfolding, budget)
-    except Unfinished:
-        if unfolding.laid_out and unfolding.bytes + sum(each.bytes for each in cut_short.values()) < MOST_BYTES // 2:
-            cut_short[key] = unfolding
-        raise
-
-
-def _unfolding(rulebook: Rulebook, claim: Claim) -> Unfolding:
-    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
-    return Unfolding(sliced(with_monitors(rulebook, subject), subject, claim.given), [subject], claim.player)
-
-
-def _expectation(rulebook: Rulebook, claim: Claim, unfolding: Unfolding, budget: Budget) -> Expectation:
-    [subject] = unfolding.payoffs
-    try:
-        if not unfolding.laid_out:
-            unfolding.lay_out(openings(unfolding.rulebook, claim.given, budget), budget)
-        if not unfolding.openings:
-            return Expectation(None, "listing the set-ups", ("executor",))
-        play = best_play(unfolding, subject, budget)
+        play, unfolding = work.advance(budget), work.unfolding
     except NoValue as cause:
-        return Expectation(
-            None, "an example", ("executor",), objection(rulebook, cause, restored(rulebook, cause.line))
-        )
-    confirmed = audited(unfolding, subject, play.solution)
+        found = objection(rulebook, cause, restored(rulebook, cause.line))
+        return Expectation(None, "an example", ("executor",), found)
+    except Unfinished:
+        if not budget.left:
+            cut_short[key] = work
+        raise
+    if play is None:
+        return Expectation(None, "listing the set-ups", ("executor",))
+    sample = audited(unfolding, budget, thorough=careful)
+    check_bellman(play.solution, sample)
     deciding = any(len(options) > 1 for options in play.solution.graph.options[ROOT + 1 :])
     return Expectation(
         play.value,
         solving(unfolding),
-        ("executor", "referee") if confirmed else ("executor",),
+        ("executor", "referee") if sample else ("executor",),
         choices=unfolding.openings[play.solution.choice[ROOT]].choices,
         unended=play.unended,
         policy=solved_policy(unfolding, play.solution) if deciding else Policy(),
+        audited=len(sample),
     )
 
 

@@ -5,9 +5,8 @@ from fractions import Fraction
 from math import log, prod
 from typing import NamedTuple
 
-from ....model.limits import Budget
-from .campaign import Campaign, Region, StepResult, Way, union
-from .relaxation import Found, RelaxedOptima, Toll, Tolls, search, tolls_of
+from .campaign import Region, StepResult, Way, union
+from .relaxation import Found, Relaxations, RelaxedOptima, Toll, Tolls, tolls_of
 from .sieges import Price, Sieges, best_case
 
 _DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
@@ -24,17 +23,18 @@ class Route(NamedTuple):
         return prod((result.chance for _, _, result in self.steps), start=Fraction(1))
 
 
-def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Route], RelaxedOptima, bool]:
+def best_routes(relaxed: Relaxations, count: int) -> tuple[list[Route], RelaxedOptima, bool]:
     """Routes that take different sets of spaces, the search behind them, and whether they are proved the best."""
+    campaign = relaxed.campaign
     sieges = Sieges(campaign, best_case)
-    result, distinct = _distinct(campaign, count, budget)
+    result, distinct = _distinct(relaxed, count)
     routes = [_walk(sieges, found.region) for found in distinct]
     proved = result.proved and all(
         (route.taken, route.score) == (found.region.spaces, found.score)
         for route, found in zip(routes, distinct, strict=True)
     )
-    if routes:
-        routes += [_walk(sieges, each.region) for each in _likeliest(sieges, distinct[0].score, budget.share(0.5))]
+    if routes and (result.proved or not relaxed.cut):
+        routes += [_walk(sieges, each.region) for each in _likeliest(sieges, distinct[0].score, relaxed)]
     routes = routes or [_walk(sieges, Region(campaign.start, {}))]
     routes.sort(key=lambda route: (-route.score, -route.chance, len(route.steps)))
     best: dict[int, Route] = {}
@@ -43,11 +43,11 @@ def best_routes(campaign: Campaign, count: int, budget: Budget) -> tuple[list[Ro
     return list(best.values())[:count], result, proved
 
 
-def _distinct(campaign: Campaign, count: int, budget: Budget) -> tuple[RelaxedOptima, list[Found]]:
+def _distinct(relaxed: Relaxations, count: int) -> tuple[RelaxedOptima, list[Found]]:
     """Regions may differ only in how they enter a space, so more may have to be asked for."""
-    tolls, asked = tolls_of(campaign, best_case), count
+    tolls, asked = tolls_of(relaxed.campaign, best_case), count
     while True:
-        result = search(campaign, tolls, campaign.pieces, budget, count=asked)
+        result = relaxed.best(tolls, relaxed.campaign.pieces, count=asked)
         distinct = {found.region.spaces: found for found in result.found}
         if len(distinct) >= count or len(result.found) < asked or not result.proved:
             return result, list(distinct.values())[:count]
@@ -70,7 +70,7 @@ def _walk(sieges: Sieges, region: Region) -> Route:
     return Route(steps, taken, campaign.scoring.of(taken))
 
 
-def _likeliest(sieges: Sieges, score: int, budget: Budget) -> Sequence[Found]:
+def _likeliest(sieges: Sieges, score: int, relaxed: Relaxations) -> Sequence[Found]:
     """Of the regions with this score, one that asks least of the dice.
 
     To tell every way in from every other is slow, so that is done only on the spaces of the most promising regions.
@@ -85,7 +85,7 @@ def _likeliest(sieges: Sieges, score: int, budget: Budget) -> Sequence[Found]:
     def least_fined(tolls: Tolls, count: int) -> Sequence[Found]:
         scale = 1 + sum(max((each.fine for each in entries.values()), default=0) for entries in tolls.values())
         least = (score - 1) * scale + 1
-        return search(campaign, tolls, campaign.pieces, budget, count=count, scale=scale, at_least=least).found
+        return relaxed.best(tolls, campaign.pieces, count=count, scale=scale, at_least=least).found
 
     tolls = tolls_of(campaign, best_case, toll)
     rivals = least_fined({space: _by_the_best_way(entries) for space, entries in tolls.items()}, _RIVALS)

@@ -51,17 +51,21 @@ def is_small(campaign: Campaign) -> bool:
 
 
 class BackwardInduction:
-    """Raises Unfinished if there are too many steps to weigh after all."""
+    """It keeps what it has weighed, and so can be stopped and asked again."""
 
-    def __init__(self, campaign: Campaign, payoff: Callable[[int], int], weigh: Weigh, budget: Budget) -> None:
-        self._campaign, self._weigh, self._budget = campaign, weigh, budget
+    def __init__(self, campaign: Campaign, payoff: Callable[[int], int], weigh: Weigh) -> None:
+        self._campaign, self._weigh, self._budget = campaign, weigh, Budget()
         self._payoff = cache(lambda taken, stages: payoff(campaign.score(taken, stages)))
         self._frontier = cache(lambda taken: tuple(spaces_in(campaign.frontier(taken))))
         self._steps = cache(self._distinct_steps)
         self._known: dict[tuple[int, Stages, int], tuple[Exact, _StepOutcomes | None]] = {}
         self._work = 0
-        worth = self._best(campaign.start, (), campaign.pieces)[0]
-        self.worth = Fraction(int(worth.numerator), int(worth.denominator))
+
+    def worth(self, budget: Budget) -> Fraction:
+        """Raises Unfinished also if there are too many steps to weigh after all."""
+        self._budget = budget
+        worth = self._best(self._campaign.start, (), self._campaign.pieces)[0]
+        return Fraction(int(worth.numerator), int(worth.denominator))
 
     def step(self, taken: int, stages: Stages, pieces: int) -> tuple[int, Way] | None:
         step = self._known[taken, stages, pieces][1]
@@ -81,8 +85,8 @@ class BackwardInduction:
 
     def _after(self, step: _StepOutcomes, taken: int, stages: Stages, pieces: int) -> Iterator[tuple[Exact, Exact]]:
         self._work += 1
-        if not self._work % 4096:
-            self._budget.spend()
+        if not self._work % 256:
+            self._budget.spend(256 * 6)
             if self._work > _MOST_STEPS:
                 raise Unfinished("there are too many steps to weigh")
         others = tuple(each for each in stages if each[0] != step.space) if stages else ()

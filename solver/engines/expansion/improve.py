@@ -5,6 +5,7 @@ Floats are enough here, since the policy that comes out is valued exactly elsewh
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....model.limits import Budget
+from ....model.limits import Budget, Unfinished
 from .campaign import FRESH, TAKEN, Region, spaces_in
 from .policy import Policy, prospects
 from .sieges import Siege, Sieges
@@ -45,7 +46,7 @@ def improved(sieges: Sieges, payoff: Callable[[int], int], regions: Iterable[Reg
     ):
         if len(starts) < _STARTS and all((end ^ other).bit_count() > _ALIKE for other in starts):
             starts[end] = start
-    tried = [search.polished(start, (), budget.share(0.25), _FEW_SETS) for start in starts.values()]
+    tried = [search.polished(start, (), budget, _FEW_SETS) for start in starts.values()]
     known = {taken for route in routes for taken in route}.union(*(search.visits(each.policy) for each in tried))
     return search.polished(search.best_within(known), known, budget, _MOST_SETS).policy
 
@@ -72,13 +73,15 @@ class _LocalSearch:
 
     def polished(self, best: _Tried, known: Collection[int], budget: Budget, most_sets: int) -> _Tried:
         """Goes on until nothing nearby is better. What is `known` is tried as a way to go on from each set."""
-        for _ in range(_MOST_ROUNDS):
-            if not budget.left:
-                break
-            visits = self.visits(best.policy)
-            before, best = best, self.best_within({*known, *self._around(visits, most_sets), *_joined(visits, known)})
-            if best.worth - before.worth <= _WORTH_A_ROUND * abs(before.worth - self._idle):
-                break
+        with suppress(Unfinished):
+            for _ in range(_MOST_ROUNDS):
+                budget.spend()
+                visits = self.visits(best.policy)
+                family = {*known, *self._around(visits, most_sets), *_joined(visits, known)}
+                budget.spend(25 * len(family))
+                before, best = best, self.best_within(family)
+                if best.worth - before.worth <= _WORTH_A_ROUND * abs(before.worth - self._idle):
+                    break
         return best
 
     def _around(self, visits: Sequence[int], most_sets: int) -> set[int]:

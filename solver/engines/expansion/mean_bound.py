@@ -5,15 +5,13 @@ spaces won add up on average to no more than the pieces spent (Wald's identity).
 mean is at most the best "score - rate * price" of any region, plus the rate times the pieces.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import floor, inf
-from typing import NamedTuple
 
-from ....model.limits import Budget
-from .campaign import FRESH, Campaign, Front, Region
-from .relaxation import RelaxedOptima, Toll, entry_prices, prices_to_touch, search, tolls_of
+from .campaign import FRESH, Front, Region
+from .relaxation import Relaxations, Toll, entry_prices, prices_to_touch, tolls_of
 from .sieges import Price, best_case, fair
 
 _SCALE = 200
@@ -21,35 +19,26 @@ _MOST_ROUNDS = 5
 _CLOSE_ENOUGH = Fraction(1, 500)  # of what the turn can add
 
 
-class MeanBound(NamedTuple):
-    bound: Fraction
-    regions: list[Region]  # those met on the way, which are worth aiming for
-
-
-def mean_bound(campaign: Campaign, guess: Fraction, budget: Budget) -> MeanBound:
-    """Looks for the rate that gives the lowest bound, starting from a guess."""
+def mean_bounds(relaxed: Relaxations, guess: Fraction) -> Iterator[tuple[Fraction, list[Region]]]:
+    """Looks for the rate that gives the lowest bound. Each bound comes with regions that are worth aiming for."""
+    campaign = relaxed.campaign
     idle = campaign.scoring.of(campaign.start)
     prices = {space: _safe_prices(front) for space, front in campaign.fronts.items()}
     known = [(Fraction(idle), Fraction(campaign.pieces))]  # each region's score, and the pieces that it leaves
-    bounds, regions = [], []
-    rate = max(1, round(guess * _SCALE))
+    bounds, rate = [], max(1, round(guess * _SCALE))
+
+    def toll(space: int, origin: int, cost: Price) -> Toll:
+        return Toll(int(cost), floor(rate * prices[space][origin]))
+
     for _ in range(_MOST_ROUNDS):
-        result = _fined(campaign, prices, rate, budget)
+        result = relaxed.best(tolls_of(campaign, best_case, toll), campaign.pieces, scale=_SCALE)
         bounds.append(Fraction(result.bound + rate * campaign.pieces, _SCALE))
-        regions += [found.region for found in result.found]
+        yield min(bounds), result.regions
         known += [(Fraction(found.score), campaign.pieces - Fraction(found.fine, rate)) for found in result.found]
         lowest, best_rate = _lowest(known)
-        if not budget.left or min(bounds) - lowest <= (lowest - idle) * _CLOSE_ENOUGH:
+        if min(bounds) - lowest <= (lowest - idle) * _CLOSE_ENOUGH:
             break
         rate = max(1, min(max(round(best_rate * _SCALE), rate * 2 // 3), rate * 3 // 2 + 1))
-    return MeanBound(min(bounds), regions)
-
-
-def _fined(campaign: Campaign, prices: dict[int, dict[int, Price]], rate: int, budget: Budget) -> RelaxedOptima:
-    tolls = tolls_of(
-        campaign, best_case, lambda space, origin, cost: Toll(int(cost), floor(rate * prices[space][origin]))
-    )
-    return search(campaign, tolls, campaign.pieces, budget, scale=_SCALE)
 
 
 def _safe_prices(front: Front) -> dict[int, Price]:

@@ -4,24 +4,29 @@
 made-up state in which only those differ from the start.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
+from random import Random
 
 from ....executor.game import Game, Option, State, compiled
-from ....model.interpreter import Interpreter, Values
+from ....model.interpreter import Interpreter, Locals, Values
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
+from ....model.rules import Action
 from ....model.undefined import Fault
 from ....model.values import Cell, Value
+from ..explicit.audit import Audit
+from ..explicit.state_graph import NO_PARENT, StateGraph
 from .campaign import TAKEN, StepResult, Way, union
 from .conditions import Shape, unsuited
 
 _MOST_STAGES = 40
 _MOST_GLANCES = 8
 _MOST_PIECES = 100
+_MOST_AUDITED = 12
 
 Things = tuple[Value, ...]  # the values of one space's own cells
 
@@ -33,6 +38,32 @@ class Probed:
     ways: list[list[Way]] = field(default_factory=list)  # for each stage
     endings: set[Things] = field(default_factory=set)  # how things can stand once it is taken
     entrances: list[int] = field(default_factory=list)
+
+
+class _MadeUp(StateGraph):
+    """Its roots are states that no set-up starts from."""
+
+    def __init__(self, rulebook: Rulebook, game: Game, states: Iterable[State]) -> None:
+        super().__init__(rulebook)
+        self._numbers[game] = {state: self._add(game, state, NO_PARENT) for state in dict.fromkeys(states)}
+        self.close_starts()
+
+    def is_start(self, situation: int) -> bool:
+        return False
+
+
+class _AlongBorders(Audit):
+    """A step is written to need a border, so the referee is spared all other pairs of spaces."""
+
+    def __init__(self, graph: StateGraph, step: Action) -> None:
+        super().__init__(graph)
+        board = graph.rulebook.board
+        assert board is not None
+        self._step = step
+        self._borders = [pick for pick in super()._picks(step) if pick["target"] in board.neighbours[pick["origin"]]]
+
+    def _picks(self, action: Action) -> Iterable[Locals]:
+        return self._borders if action.id == self._step.id else super()._picks(action)
 
 
 class SpaceProbe:
@@ -58,7 +89,19 @@ class SpaceProbe:
         if state[expansion.stopped.name, ()] or not 0 <= self.pieces <= _MOST_PIECES:
             raise unsuited(f"it has stopped already, or does not have from 0 to {_MOST_PIECES} pieces")
         self.found: dict[int, Probed] = {}
-        self._spread(budget)
+        self._rulebook, self._budget = rulebook, budget
+        self._tried: list[State] = []
+        self._spread()
+
+    def audit(self, budget: Budget) -> int:
+        """Has the referee replay a seeded sample of the made-up states, and gives their number."""
+        states = Random(0).sample(self._tried, min(len(self._tried), _MOST_AUDITED)) or [self._start]
+        graph = _MadeUp(self._rulebook, self._game, states)
+        for _ in range(len(graph.states)):
+            graph.expand(budget)
+        audit = _AlongBorders(graph, self._expansion.step)
+        audit.run(budget)
+        return len(audit.sample)
 
     def taken_in(self, situation: Values) -> int:
         return union(1 << number for number in range(len(self.spaces)) if situation[self._taken_cell(number)])
@@ -78,14 +121,13 @@ class SpaceProbe:
             state[self._slots[cell]] = value
         return tuple(state)
 
-    def _spread(self, budget: Budget) -> None:
+    def _spread(self) -> None:
         own: dict[Value, list[Cell]] = {space: [] for space in self.spaces}
         for variable, part in self._shape.local.items():
             for cell in variable.cells():
                 own.get(cell[1][part], []).append(cell)
         entrances = [space for space in range(len(self.spaces)) if self.taken >> space & 1]
         for origin in entrances:  # which grows as spaces are found that can be taken
-            budget.spend()
             for target in map(self._numbers.__getitem__, self._board.neighbours[self.spaces[origin]]):
                 if not self.taken >> target & 1:
                     cells = own[self.spaces[target]]
@@ -138,6 +180,8 @@ class SpaceProbe:
 
     def _results(self, pieces: int, state: State, option: Option, target: int, stage: int) -> tuple[StepResult, ...]:
         weighed = []
+        self._budget.spend(300)
+        self._tried.append(state)
         for after, weight, roll in self._game.unsettled_outcomes(state, option):
             if isinstance(after, Fault):
                 raise unsuited(f"a step into {self.spaces[target]} can be a fault, or lose more than it costs")

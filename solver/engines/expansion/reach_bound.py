@@ -14,10 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....model.limits import Budget
 from ....model.values import Number
 from .campaign import FRESH, Campaign, Front, Region, Way
-from .relaxation import Toll, Tolls, cheapest, entry_prices, prices_to_touch, search, tolls_of
+from .relaxation import Relaxations, Toll, Tolls, entry_prices, prices_to_touch, tolls_of
 from .sieges import Price, best_case, lucky
 
 _UNIT = 14  # risk is counted in these parts of a piece
@@ -31,7 +30,7 @@ _SLACK = 3
 class Hurdle(NamedTuple):
     size: int
     risk: int
-    height: int
+    height: int  # the highest sum that is proved too small
 
 
 class _Offer(NamedTuple):
@@ -47,40 +46,36 @@ Step = tuple[int, tuple[_Offer, ...]]  # the pieces needed in hand, and what can
 class Hurdles:
     """Finds the hurdles before a target. `regions` gathers those met on the way that reach it."""
 
-    def __init__(self, campaign: Campaign, target: Number) -> None:
-        self._campaign = campaign
-        self._target = target
-        self._risks = {space: _entry_risks(front) for space, front in campaign.fronts.items()}
+    def __init__(self, relaxed: Relaxations, target: Number) -> None:
+        self._relaxed = relaxed
+        self._campaign = relaxed.campaign
+        self._target = ceil(target)
+        self._risks = {space: _entry_risks(front) for space, front in self._campaign.fronts.items()}
+        self._hurdles: list[Hurdle] = []
         self.regions: list[Region] = []
 
-    def find(self, budget: Budget) -> list[Hurdle]:
-        hurdles = []
-        for number, (size, risk) in enumerate(_WEIGHTS):
-            share = budget.share(1 / (len(_WEIGHTS) - number))
-            hurdles.append(Hurdle(size, risk, self._height(size, risk, share) if share.left else -1))
-        return hurdles
+    def bounds(self) -> Iterator[Fraction]:
+        """After each further hurdle."""
+        for size, risk in _WEIGHTS:
+            tolls = self._tolls(size, risk)
+            known = [_sum_over(region, tolls) for region in self.regions]
+            most = min(known, default=self._campaign.pieces * (size + risk * _UNIT))
+            found, least = self._relaxed.cheapest(tolls, most, self._target)
+            self.regions += [each.region for each in found]
+            self._hurdles.append(Hurdle(size, risk, least - 1))
+            yield _chance_to_clear(self._campaign, self._hurdles)
 
-    def near_misses(self, hurdles: Sequence[Hurdle], budget: Budget) -> list[Region]:
+    def near_misses(self) -> list[Region]:
         """More regions that reach the target, at little more than the least price. A policy can fall back on them."""
-        size, risk, height = hurdles[2]
-        tolls, least = self._tolls(size, risk), ceil(self._target)
-        found = search(self._campaign, tolls, height + _SLACK, budget, count=_NEAR_MISSES, at_least=least).found
-        return [each.region for each in found]
+        size, risk, height = self._hurdles[2]
+        tolls = self._tolls(size, risk)
+        return self._relaxed.best(tolls, height + _SLACK, count=_NEAR_MISSES, at_least=self._target).regions
 
     def _tolls(self, size: int, risk: int) -> Tolls:
         def toll(space: int, origin: int, cost: Price) -> Toll:
             return Toll(size * int(cost) + risk * self._risks[space][origin])
 
         return tolls_of(self._campaign, best_case, toll)
-
-    def _height(self, size: int, risk: int, budget: Budget) -> int:
-        """The highest sum that is proved too small."""
-        tolls = self._tolls(size, risk)
-        known = [_sum_over(region, tolls) for region in self.regions]
-        most = min(known, default=self._campaign.pieces * (size + risk * _UNIT))
-        found, least = cheapest(self._campaign, tolls, most, ceil(self._target), budget)
-        self.regions += [each.region for each in found]
-        return least - 1
 
 
 def _sum_over(region: Region, tolls: Tolls) -> int:
@@ -91,10 +86,10 @@ def _sum_over(region: Region, tolls: Tolls) -> int:
     )
 
 
-def chance_to_clear(campaign: Campaign, hurdles: Sequence[Hurdle]) -> Fraction:
+def _chance_to_clear(campaign: Campaign, hurdles: Sequence[Hurdle]) -> Fraction:
     """The value of the easier game, rounded up."""
     steps = {step for front in campaign.fronts.values() for step in _steps(front)}
-    most_risk = max(0, *(hurdle.height + 1 for hurdle in hurdles if hurdle.risk))
+    most_risk = max((hurdle.height + 1 for hurdle in hurdles if hurdle.risk), default=0)
     size, risk = np.ogrid[: campaign.pieces + 1, : most_risk + 1]
     cleared = np.logical_and.reduce([each.size * size + each.risk * risk > each.height for each in hurdles])
     chances: list[NDArray[np.int64]] = []  # for each number of pieces, by the size and the risk so far

@@ -4,10 +4,10 @@ A space counts as part of the region once it is taken or the score sees any othe
 each origin. An origin that is dearer than the cheapest leads through a gate: a space of its own that costs the rest.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ....model.limits import Budget
 from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
@@ -17,7 +17,7 @@ from .conditions import unsuited
 from .scoring import UNTOUCHED
 from .sieges import Dice, Price, Prices
 
-_TANGLED = "the score ties too many spaces together"
+T = TypeVar("T")
 
 
 class Toll(NamedTuple):
@@ -42,6 +42,13 @@ class RelaxedOptima:
     found: Sequence[Found]  # best first
     bound: int  # on the scaled score less the fines
     proved: bool
+
+    @property
+    def regions(self) -> list[Region]:
+        return [found.region for found in self.found]
+
+
+Known = dict[Hashable, tuple[float, RelaxedOptima]]  # each with the most work for which it stands
 
 
 def prices_to_touch(front: Front, dice: Dice) -> Prices:
@@ -69,38 +76,53 @@ def tolls_of(campaign: Campaign, dice: Dice, toll: Callable[[int, int, Price], T
     }
 
 
-def search(
-    campaign: Campaign,
-    tolls: Tolls,
-    pieces: int,
-    budget: Budget,
-    *,
-    count: int = 1,
-    scale: int = 1,
-    at_least: int | None = None,
-) -> RelaxedOptima:
-    """The regions within the budget whose score times `scale`, less their fines, is highest, and `at_least` that."""
-    network, constant = _Network(campaign, tolls, pieces, scale), campaign.scoring.constant * scale
-    least = None if at_least is None else at_least - constant
-    try:
-        answer = best_regions(network.problem, count, lambda: not budget.left, least)
-    except TooLarge:
-        raise unsuited(_TANGLED) from None
-    found = [network.found(region) for region in answer.regions]
-    if answer.bound is None:
-        assert at_least is not None  # to take nothing more is always allowed
-        return RelaxedOptima(found, at_least - 1, True)
-    return RelaxedOptima(found, answer.bound + constant, answer.proved)
+class Relaxations:
+    """Region searches that each get so much `work`. `cut` says whether any could have used more.
 
+    `known` is shared with those that have other limits, so that no search is made twice to no purpose.
+    """
 
-def cheapest(campaign: Campaign, tolls: Tolls, pieces: int, target: int, budget: Budget) -> tuple[list[Found], int]:
-    """Some regions that reach the target, and a cost below which none does. It is never far beyond the budget."""
-    network = _Network(campaign, tolls, pieces, 1)
-    try:
-        regions, least = cheapest_regions(network.problem, target - campaign.scoring.constant, lambda: not budget.left)
-    except TooLarge:
-        raise unsuited(_TANGLED) from None
-    return [network.found(region) for region in regions], least
+    def __init__(self, campaign: Campaign, budget: Budget, work: float, known: Known) -> None:
+        self.campaign = campaign
+        self.budget = budget
+        self.work = work
+        self.cut = False
+        self._known = known
+
+    def limited(self, step: Callable[[Budget], T], times: float = 1) -> T:
+        with self.budget.turn(self.work * times):
+            try:
+                return step(self.budget)
+            except TooLarge:
+                raise unsuited("the score ties too many spaces together") from None
+            finally:
+                self.cut |= not self.budget.left
+
+    def best(
+        self, tolls: Tolls, pieces: int, *, count: int = 1, scale: int = 1, at_least: int | None = None
+    ) -> RelaxedOptima:
+        """The regions within `pieces` whose score times `scale`, less their fines, is highest, and `at_least` that."""
+
+        def step(budget: Budget) -> tuple[float, RelaxedOptima]:
+            network, constant = _Network(self.campaign, tolls, pieces, scale), self.campaign.scoring.constant * scale
+            answer = best_regions(network.problem, count, budget, None if at_least is None else at_least - constant)
+            # To take nothing more is always allowed, so only `at_least` can rule out every region.
+            bound = (at_least or 0) - 1 if answer.bound is None else answer.bound + constant
+            found = RelaxedOptima([network.found(region) for region in answer.regions], bound, answer.proved)
+            return inf if answer.proved or budget.left else self.work, found
+
+        key = (*((space, *each.items()) for space, each in tolls.items()), pieces, count, scale, at_least)
+        if key not in self._known or self._known[key][0] < self.work:
+            self._known[key] = self.limited(step)
+        enough_for, optima = self._known[key]
+        self.cut |= enough_for < inf
+        return optima
+
+    def cheapest(self, tolls: Tolls, pieces: int, target: int) -> tuple[list[Found], int]:
+        """Some regions that reach the target, and a cost below which none does. It is never far beyond `pieces`."""
+        network, least = _Network(self.campaign, tolls, pieces, 1), target - self.campaign.scoring.constant
+        regions, cost = self.limited(lambda budget: cheapest_regions(network.problem, least, budget))
+        return [network.found(region) for region in regions], cost
 
 
 class _Network:

@@ -61,7 +61,7 @@ def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
             wider = next((support for support in groups if not term.support & ~support), term.support)
             groups.setdefault(wider, []).append((weight, term))
     for group in groups.values():
-        budget.spend()
+        budget.spend(300)
         parts.append(_grid(group, spaces))
     return Scoring(constant, parts)
 

@@ -22,19 +22,19 @@ class SetView:
         shape = shape_of(rulebook, score)
         self._expansion = shape.expansion
         self._setup = setup
-        self._survey = probe = SpaceProbe(rulebook, setup, shape, budget)
+        self.probe = probe = SpaceProbe(rulebook, setup, shape, budget)
         self._check_end()
         scored = {variable.name for variable in rulebook.variables_in(score)}
         fronts, looks = {}, {}
-        for space, surveyed in probe.found.items():
-            if surveyed.ways[FRESH]:
-                fronts[space], looks[space] = self._front(space, surveyed, scored)
+        for space, probed in probe.found.items():
+            if probed.ways[FRESH]:
+                fronts[space], looks[space] = self._front(space, probed, scored)
         scoring = score_parts(rulebook, score, probe.situation, looks, budget)
         self.campaign = Campaign(probe.taken, probe.pieces, fronts, scoring)
 
     def _check_end(self) -> None:
         """Play ends when the expansion stops, and before that only once no step can be paid for."""
-        probe = self._survey
+        probe = self.probe
         costs = [way.cost for space in probe.found.values() for ways in space.ways for way in ways]
         try:
             if not all(probe.has_ended(pieces, stopped=True) for pieces in range(probe.pieces + 1)):
@@ -44,43 +44,43 @@ class SetView:
         except Undefined:
             raise unsuited("`end` can be undefined") from None
 
-    def _front(self, space: int, surveyed: Probed, scored: Collection[str]) -> tuple[Front, list[Look]]:
+    def _front(self, space: int, probed: Probed, scored: Collection[str]) -> tuple[Front, list[Look]]:
         """Also gives the ways in which the space can look to the score: untouched, held, and any others."""
 
         def look(things: Things) -> Look:
-            return {cell: value for cell, value in zip(surveyed.cells, things, strict=True) if cell[0] in scored}
+            return {cell: value for cell, value in zip(probed.cells, things, strict=True) if cell[0] in scored}
 
-        stages = [look(things) for things in surveyed.stages]
-        held = [look(things) for things in surveyed.endings] or [stages[FRESH]]
+        stages = [look(things) for things in probed.stages]
+        held = [look(things) for things in probed.endings] or [stages[FRESH]]
         if any(each != held[0] for each in held):
-            raise unsuited(f"what {self._survey.spaces[space]} scores depends on how it is taken")
+            raise unsuited(f"what {self.probe.spaces[space]} scores depends on how it is taken")
         looks = [stages[FRESH], held[0]]
         numbers = {}
         for stage, each in enumerate(stages):
             if each != looks[UNTOUCHED] and each not in looks[HELD + 1 :]:
                 looks.append(each)
             numbers[stage] = UNTOUCHED if each == looks[UNTOUCHED] else looks.index(each, HELD + 1)
-        return Front(surveyed.ways, numbers), looks
+        return Front(probed.ways, numbers), looks
 
     def line(self, route: Route) -> Line:
         moves = [self._step(space, way, result.roll) for space, way, result in route.steps]
         left = self.campaign.pieces - sum(result.spent for _, _, result in route.steps)
-        if not self._survey.has_ended(left, stopped=False):
+        if not self.probe.has_ended(left, stopped=False):
             moves.append(Move(self._expansion.stop.id))
         return Line(self._setup, tuple(moves))
 
     def move(self, advice: Advice, situation: Values) -> Move:
-        taken, pieces = self._survey.taken_in(situation), self._survey.pieces_in(situation)
+        taken, pieces = self.probe.taken_in(situation), self.probe.pieces_in(situation)
         step = advice(taken, tuple(sorted(self._under_way(situation, taken))), pieces)
         return self._step(*step) if step else Move(self._expansion.stop.id)
 
     def _under_way(self, situation: Values, taken: int) -> Iterator[tuple[int, int]]:
-        for space, surveyed in self._survey.found.items():
-            things = tuple(situation[cell] for cell in surveyed.cells)
-            if not taken >> space & 1 and things != surveyed.stages[FRESH]:
-                yield space, surveyed.stages.index(things)
+        for space, probed in self.probe.found.items():
+            things = tuple(situation[cell] for cell in probed.cells)
+            if not taken >> space & 1 and things != probed.stages[FRESH]:
+                yield space, probed.stages.index(things)
 
     def _step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
-        step, spaces = self._expansion.step, self._survey.spaces
+        step, spaces = self._expansion.step, self.probe.spaces
         rolled = {each.name: face for each, face in zip(step.rolls, roll, strict=False)}
         return Move(step.id, {"origin": spaces[way.origin], "target": spaces[space]}, rolled)

@@ -3,7 +3,7 @@
 It is the second opinion for answers that rest on the executor alone.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import comb
 from random import Random
@@ -116,13 +116,16 @@ class Audit:
 
     def _moves(self, values: Values) -> Iterator[object]:
         for action in () if self._referee.ended(values) else self._rulebook.actions.values():
-            for pick in each_binding(action.pick):
+            for pick in self._picks(action):
                 try:
                     if self._referee.allows(values, action, pick):
                         by = action.by and self._referee.interpreter(values).value(action.by, pick)
                         yield action.id, tuple(pick.values()), by, None
                 except Halted as halted:
                     yield action.id, tuple(pick.values()), None, halted.fault
+
+    def _picks(self, action: Action) -> Iterable[Locals]:
+        return each_binding(action.pick)
 
     def _chances(self, values: Values, option: Option) -> Mapping[object, object]:
         action = self._rulebook.actions[option.action]

@@ -28,6 +28,8 @@ class LinkUpdate:
 
     half: int
     """How many bits make half of an island's mask."""
+    entrances: int
+    """The low half."""
     entrance: int
     """The space's bit in the low half."""
     both: int
@@ -39,7 +41,13 @@ class LinkUpdate:
         if links == _UNSTARTED:
             return links
         others = ~self.both
-        return self._settle(links[0] & others, [island & others for island in links[1:]])
+        reached, islands = links[0] & others, []
+        for island in links[1:]:
+            if not (reached and (island := island & others) & self.entrances):
+                return None
+            islands.append(island)
+        islands.sort()
+        return (reached, *islands)
 
     def take(self, links: Links) -> Links | None:
         if links == _UNSTARTED:
@@ -66,13 +74,11 @@ class LinkUpdate:
 
     def _passed_on(self, island: int) -> int:
         """The half that the space gains from an island: the exits of one that it enters, or else the entrances."""
-        entrances = (1 << self.half) - 1
-        return ~entrances if island & self.entrance else entrances
+        return ~self.entrances if island & self.entrance else self.entrances
 
     def _settle(self, reached: int, islands: list[int]) -> Links | None:
-        entrances = (1 << self.half) - 1
         for island in islands:
-            if not (reached and island & entrances):
+            if not (reached and island & self.entrances):
                 return None
         islands.sort()
         return (reached, *islands)
@@ -89,4 +95,4 @@ def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[LinkUpda
         bit = 1 << space
         undecided ^= bit
         exits = mask_of(problem.arcs[space]) & undecided
-        yield LinkUpdate(half, bit, bit | bit << half, entered_from[space] & undecided | exits << half)
+        yield LinkUpdate(half, (1 << half) - 1, bit, bit | bit << half, entered_from[space] & undecided | exits << half)

@@ -20,7 +20,7 @@ def best_assignment(terms: Terms, objective: Term, rules: Sequence[Term], least:
     question.pool_like_pieces()
     question.restate_few_values(budget)
     problem, switches = _as_problem(question, budget)
-    answer = best_regions(problem, out_of_time=lambda: not budget.left, at_least=least)
+    answer = best_regions(problem, budget=budget, at_least=least)
     bound = least - 1 if answer.bound is None else max(least - 1, min(answer.bound, objective.high))
     if not answer.regions:
         return Optimum(None, bound, answer.proved)
@@ -81,12 +81,12 @@ def _scoring(
     parts, constant = summands(objective)
     yield TableFactor([], [constant])
     for factor, part in parts:
-        budget.spend()
         weights, values = tabulate(part)
+        budget.spend(200 + 3 * len(values))
         points = {total: factor * value for total, value in values.items()}
         yield CountFactor({space_of[switch]: weight for switch, weight in weights.items()}, points.__getitem__)
     for rule in rules:
-        budget.spend()
         weights, values = tabulate(rule)
+        budget.spend(200 + 3 * len(values))
         allowed = {total: 0 for total, holds in values.items() if holds}
         yield CountFactor({space_of[switch]: weight for switch, weight in weights.items()}, allowed.get)

@@ -4,13 +4,14 @@ When there are more than the sweep's width, the least promising are set loose: t
 connected, which lets most of them merge. Loose ones are never answers, but they keep every bound true.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ....model.limits import Budget
 from .links import Links, LinkUpdate, decisions, first_links
 from .problem import RegionProblem
 from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
@@ -33,8 +34,9 @@ class Partials(NamedTuple):
     history: Numbers
     """Twice the index of the partial region that this one grew from, plus 1 if it took the space."""
 
-    def only(self, which: Numbers | NDArray[np.bool_]) -> "Partials":
-        return Partials(*(column[which] for column in self))
+    def only(self, kept: NDArray[np.bool_]) -> "Partials":
+        which = np.flatnonzero(kept)  # once, and not again for each column
+        return Partials(*[column.take(which) for column in self])
 
 
 class DpResult(NamedTuple):
@@ -70,14 +72,12 @@ class RelaxedDp:
         self._order = [layer.space for layer in self.graph.layers]
         self._links: list[Links] = [(), first_links(self.problem, self._order)]
 
-    def run(self, out_of_time: Callable[[], bool]) -> DpResult | None:
-        """`None` if time runs out."""
+    def run(self, budget: Budget) -> DpResult:
         partials = Partials(*(np.array([start]) for start in (1, 0, 0, 0, 0)))
         floors, histories = [], []
         for depth, decision in enumerate(decisions(self.problem, self._order)):
-            if out_of_time():
-                return None
             layer = self.graph.layers[depth]
+            budget.spend(150 + len(partials.node) / 3 + 2 * len(self._links) + layer.sources * self._levels / 200)
             floors.append(self._floor(partials, layer.sources))
             partials = self._grow(partials, layer)
             partials = partials.only(self._least_loss(partials, depth) < self.loss_to_beat)
@@ -117,11 +117,13 @@ class RelaxedDp:
         steps = 2 * partials.links + (partials.history & 1)
         needed = np.flatnonzero(np.bincount(steps)[2:]) + 2
         numbers: dict[Links, int] = {(): _LOOSE}
-        results = []
-        for step in needed.tolist():
-            before = self._links[step >> 1]
-            after = decision.take(before) if step & 1 else decision.leave(before)
-            results.append(_CUT_OFF if after is None else numbers.setdefault(after, len(numbers)))
+        before, updates = self._links, (decision.leave, decision.take)
+        results = [
+            _CUT_OFF
+            if (after := updates[step & 1](before[step >> 1])) is None
+            else numbers.setdefault(after, len(numbers))
+            for step in needed.tolist()
+        ]
         renumbered = np.full(2 * len(self._links), _LOOSE)
         renumbered[needed] = results
         self._links = list(numbers)
@@ -132,7 +134,7 @@ class RelaxedDp:
         """Drop each partial region for which `count` others with the same future have spent and lost no more."""
         spent = np.where(partials.links == _LOOSE, partials.spent // self._unit * self._unit, partials.spent)
         future = partials.links * (partials.node.max(initial=0) + 1) + partials.node
-        waiting = np.lexsort((partials.loss, spent, future))
+        waiting = _order(future, spent, partials.loss)
         # Each future's losses are moved below all earlier ones, so that one running minimum serves for them all.
         losses = partials.loss[waiting] - MOST_POINTS * np.cumsum(_starts_a_run(future[waiting]))
         kept = np.zeros(len(waiting), np.bool_)
@@ -165,6 +167,14 @@ class RelaxedDp:
             if takes:
                 taken.add(space)
         return frozenset(taken)
+
+
+def _order(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
+    """As `np.lexsort`, but by one packed key where that fits, which is much faster. None is below 0."""
+    firsts, seconds, thirds = (int(key.max(initial=0)) + 1 for key in (first, second, third))
+    if firsts * seconds * thirds >= 1 << 63:
+        return np.lexsort((third, second, first))
+    return np.argsort((first * seconds + second) * thirds + third, kind="stable")
 
 
 def _starts_a_run(values: Numbers) -> NDArray[np.bool_]:

@@ -1,8 +1,10 @@
 """Iterative widening: ever wider sweeps, to and fro, each pruned by the bounds that the last one left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from ....model.limits import Budget, Unfinished
 from .order import deciding_order
 from .problem import RegionAnswer, RegionProblem, ScoredRegion, TooLarge
 from .relaxed_dp import RelaxedDp
@@ -18,9 +20,9 @@ _NO_REGION = RegionAnswer((), None, proved=True)
 
 
 def best_regions(
-    problem: RegionProblem, count: int = 1, out_of_time: Callable[[], bool] = lambda: False, at_least: int | None = None
+    problem: RegionProblem, count: int = 1, budget: Budget | None = None, at_least: int | None = None
 ) -> RegionAnswer:
-    """The `count` best regions; or, once `out_of_time()` is true or memory runs short, the best so far and a bound.
+    """The `count` best regions; or, once the turn is over or memory runs short, the best so far and a bound.
 
     Regions that score less than `at_least` count as not allowed. Raises `TooLarge` if the scoring does not suit.
     """
@@ -31,11 +33,11 @@ def best_regions(
     if graph is None:
         return _NO_REGION
     loss_to_beat = MOST_POINTS if at_least is None else min(MOST_POINTS, graph.ceiling - at_least + 1)
-    return _search(problem, graph, count, loss_to_beat, out_of_time) if loss_to_beat > 0 else _NO_REGION
+    return _search(problem, graph, count, loss_to_beat, budget or Budget()) if loss_to_beat > 0 else _NO_REGION
 
 
 def cheapest_regions(
-    problem: RegionProblem, at_least: int, out_of_time: Callable[[], bool] = lambda: False
+    problem: RegionProblem, at_least: int, budget: Budget | None = None
 ) -> tuple[list[ScoredRegion], int]:
     """Ever cheaper regions that score `at_least`, and a cost below which none within the budget does."""
     problem = _prepared(problem)
@@ -45,17 +47,16 @@ def cheapest_regions(
     loss_to_beat = min(MOST_POINTS, graph.ceiling - at_least + 1)
     regions: list[ScoredRegion] = []
     least, thrift, floors = 0, problem.budget, None
-    for width in _widths(len(graph.layers)):
-        swept = RelaxedDp(problem, graph, 1, width, loss_to_beat, floors, thrift).run(out_of_time)
-        if swept is None:
-            break
-        for spaces, loss in swept.regions:
-            regions.append(_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)))
-            thrift = problem.cost(spaces) - 1
-        least = max(least, min(swept.loose_cost, thrift + 1))
-        if least > thrift:
-            break
-        graph, floors = graph.backwards(), swept.floors
+    with suppress(Unfinished):
+        for width in _widths(graph, budget := budget or Budget()):
+            swept = RelaxedDp(problem, graph, 1, width, loss_to_beat, floors, thrift).run(budget)
+            for spaces, loss in swept.regions:
+                regions.append(_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)))
+                thrift = problem.cost(spaces) - 1
+            least = max(least, min(swept.loose_cost, thrift + 1))
+            if least > thrift:
+                break
+            graph, floors = graph.backwards(), swept.floors
     return regions, least
 
 
@@ -73,33 +74,31 @@ def _prepared(problem: RegionProblem) -> RegionProblem:
     return replace(problem, budget=budget)
 
 
-def _search(
-    problem: RegionProblem, graph: ScoreGraph, count: int, loss_to_beat: int, out_of_time: Callable[[], bool]
-) -> RegionAnswer:
+def _search(problem: RegionProblem, graph: ScoreGraph, count: int, loss_to_beat: int, budget: Budget) -> RegionAnswer:
     best: list[ScoredRegion] = []
     missed_loss = 0
     floors = None
-    for width in _widths(len(graph.layers)):
-        swept = RelaxedDp(problem, graph, count, width, loss_to_beat, floors).run(out_of_time)
-        if swept is None:
-            break
-        found = [_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
-        best = sorted({*best, *found}, key=lambda region: (-region.score, len(region.spaces), sorted(region.spaces)))
-        del best[count:]
-        if len(best) == count:
-            loss_to_beat = graph.ceiling - best[-1].score
-        missed_loss = max(missed_loss, swept.loose_loss)
-        if missed_loss >= loss_to_beat:
-            return RegionAnswer(tuple(best), best[0].score, proved=True) if best else _NO_REGION
-        graph, floors = graph.backwards(), swept.floors
+    with suppress(Unfinished):
+        for width in _widths(graph, budget):
+            swept = RelaxedDp(problem, graph, count, width, loss_to_beat, floors).run(budget)
+            found = [_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
+            best = sorted({*best, *found}, key=lambda each: (-each.score, len(each.spaces), sorted(each.spaces)))
+            del best[count:]
+            if len(best) == count:
+                loss_to_beat = graph.ceiling - best[-1].score
+            missed_loss = max(missed_loss, swept.loose_loss)
+            if missed_loss >= loss_to_beat:
+                return RegionAnswer(tuple(best), best[0].score, proved=True) if best else _NO_REGION
+            graph, floors = graph.backwards(), swept.floors
     bound = max([graph.ceiling - missed_loss, *(region.score for region in best)])
     return RegionAnswer(tuple(best), bound, proved=False)
 
 
-def _widths(spaces: int) -> Iterator[int]:
+def _widths(graph: ScoreGraph, budget: Budget) -> Iterator[int]:
     """The first sweep has no bounds to steer by, so it only makes some. The widest is run both ways."""
+    budget.spend(sum(200 + layer.targets for layer in graph.layers))  # for making the graph
     yield 0
-    widest = min(_MOST_WIDTH, _MOST_PARTIALS // max(spaces, 1))
+    widest = min(_MOST_WIDTH, _MOST_PARTIALS // max(len(graph.layers), 1))
     width = _FIRST_WIDTH
     while width < widest:
         yield width

@@ -1,4 +1,4 @@
-"""The mean of a subject when play ends, under best play by both sides."""
+"""The mean of a subject when play ends, under best play by both sides: exactly, and meanwhile within bounds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,18 +7,16 @@ from fractions import Fraction
 from gmpy2 import mpq
 
 from ....model.expressions import Expr
-from ....model.limits import Budget, Unfinished
+from ....model.limits import Budget
+from ....model.source import InternalError
 from ....model.values import Number, tidy
 from ...analysis.intervals import limits_of
-from .bounds import bounds
-from .mdp import ROOT
-from .plans import Between
+from ..explicit.audit import Audit
+from .bounds import Bounds
+from .mdp import PLAYER, ROOT
 from .stalling import followed, paying_stall, prefer_ending
 from .strategy import Solution, solve
 from .unfolding import HALTED, StallingPays, Unfolding, offered
-
-EXACT_SHARE = 0.8  # of the time; the rest is kept for bounds
-NEVER = Budget()
 
 
 @dataclass(frozen=True)
@@ -31,40 +29,60 @@ class BestPlay:
         return number(self.solution.worth[ROOT])
 
 
-def best_play(unfolding: Unfolding, subject: Expr, budget: Budget) -> BestPlay:
-    """Raises NoValue, or Unfinished, which is a Between where the subject has known limits."""
-    exact = budget.share(EXACT_SHARE)
-    try:
-        unfolding.explore(exact)
-        play = _solved(unfolding, unfolding.payoffs[subject], exact)
-    except Unfinished as unfinished:
-        raise bounded(unfolding, subject, unfinished, budget) from None
-    unfolding.allow(NEVER)  # only moves that were made in time are made again, to show the answer
-    return play
+class Valuation:
+    """Two searches, `solve` and `bound`, each of which goes on where it was stopped."""
+
+    def __init__(self, unfolding: Unfolding, subject: Expr) -> None:
+        self.unfolding = unfolding
+        self.subject = subject
+        self.bounds = Bounds()
+        self._payoffs = unfolding.payoffs[subject]
+        self._solution: Solution | None = None
+
+    def solve(self, budget: Budget) -> BestPlay:
+        """Of an unfolding that is complete, and has an opening. Raises StallingPays."""
+        unfolding, payoffs, graph = self.unfolding, self._payoffs, self.unfolding.graph(budget)
+        solution = self._solution = self._solution or Solution(graph, payoffs)
+        solution.finish()
+        if stall := paying_stall(solution, payoffs):
+            raise StallingPays(unfolding.line_to(stall.node), offered(*unfolding.situation(stall.node))[0].by)
+        if prefer_ending(solution, payoffs):
+            return BestPlay(solution, {})
+        chain = followed(solution)
+        leaves = {"ended": list(payoffs), "stuck": [each + 2 for each in unfolding.listed.stuck], "halted": [HALTED]}
+        chances = {fate: solve(chain, dict.fromkeys(nodes, mpq(1))).worth[ROOT] for fate, nodes in leaves.items()}
+        chances["endless"] = 1 - sum(chances.values(), mpq(0))
+        return BestPlay(solution, {fate: number(each) for fate, each in chances.items() if each and fate != "ended"})
+
+    def bound(self, budget: Budget) -> None:
+        """Ends once the bounds can come no closer."""
+        unfolding = self.unfolding
+        limits = self._payoffs.values() if unfolding.complete else limits_of(unfolding.rulebook, self.subject)
+        if limits is not None and unfolding.listed.has_starts:
+            span = mpq(min([0, *limits])), mpq(max([0, *limits]))
+            self.bounds.tighten(unfolding.graph(budget), self._payoffs, unfolding.frontier, span)
+        if not (unfolding.complete or unfolding.limit):
+            budget.pause()
 
 
-def _solved(unfolding: Unfolding, payoffs: Mapping[int, mpq], budget: Budget) -> BestPlay:
-    solution = solve(unfolding.graph(budget), payoffs)
-    if stall := paying_stall(solution, payoffs):
-        mover = offered(*unfolding.situation(stall.node))[0].by
-        raise StallingPays(unfolding.line_to(stall.node), mover)
-    if prefer_ending(solution, payoffs):
-        return BestPlay(solution, {})
-    chain = followed(solution)
-    leaves = {"ended": list(payoffs), "stuck": unfolding.stuck, "halted": [HALTED]}
-    chances = {fate: solve(chain, dict.fromkeys(nodes, mpq(1))).worth[ROOT] for fate, nodes in leaves.items()}
-    chances["endless"] = 1 - sum(chances.values(), mpq(0))
-    return BestPlay(solution, {fate: number(chance) for fate, chance in chances.items() if chance and fate != "ended"})
+def audited(unfolding: Unfolding, budget: Budget, *, thorough: bool = True) -> list[int]:
+    """The nodes of a seeded sample, in which the referee has found the same moves, chances and payoffs."""
+    audit = Audit(unfolding.listed)
+    audit.run(budget, thorough=thorough)
+    audit.confirm(unfolding.rulebook.ended, list(unfolding.payoffs), budget)
+    return [situation + 2 for situation in audit.sample]
 
 
-def bounded(unfolding: Unfolding, subject: Expr, unfinished: Unfinished, budget: Budget) -> Unfinished:
-    payoffs = unfolding.payoffs[subject]
-    limits = limits_of(unfolding.rulebook, subject) if unfolding.frontier else payoffs.values()
-    if limits is None:
-        return unfinished
-    span = mpq(min([0, *limits])), mpq(max([0, *limits]))
-    low, high = bounds(unfolding.graph(budget), payoffs, unfolding.frontier, span, budget)
-    return Between(unfinished.reason, tidy(low), tidy(high))
+def check_bellman(solution: Solution, nodes: list[int]) -> None:
+    """Each node is worth just what its best option is, and the chosen option is such a one."""
+    graph, worth = solution.graph, solution.worth
+    for node in (ROOT, *nodes):
+        means = [
+            sum((weight * worth[target] for target, weight in zip(*option, strict=True)), mpq(0)) / sum(option.weights)
+            for option in graph.options[node]
+        ] or [solution.payoffs.get(node, mpq(0))]
+        if not worth[node] == means[solution.choice[node]] == (max if graph.sides[node] == PLAYER else min)(means):
+            raise InternalError("The worth of a situation is not that of its best move.")
 
 
 def number(worth: mpq) -> Number:

@@ -36,7 +36,7 @@ class Elimination(ABC):
             users, targets = self.users.pop(node), self.rows[node].keys()
             self.prepare(node)
             for user in users:
-                self.budget.spend()
+                self.budget.spend(6 + (len(targets) + len(self.rows[user])) / 4)
                 self.substitute(node, user)
             for target in targets:
                 self.users[target] |= users

@@ -27,8 +27,10 @@ def guess(graph: Mdp, nodes: Sequence[int], worth: Sequence[mpq]) -> list[int]:
     sides = np.array([graph.sides[node] for node in nodes])
     owners, numbers = np.repeat(np.arange(len(nodes)), counts), np.arange(len(options))
     signs, choice = sides[owners], first_options.copy()
-    limit = graph.budget.share(0.3)
-    for _ in range(_SWEEPS_FOR_EACH_NODE * len(nodes)):
+    sweep = 25 + len(targets) / 100 + len(options) / 30
+    graph.budget.spend(len(targets) + 2 * len(options))
+    for _ in range(min(_SWEEPS_FOR_EACH_NODE * len(nodes), int(graph.budget.tuning.guessing / sweep))):
+        graph.budget.spend(sweep)
         gains = signs * np.add.reduceat(chances * rough[targets], first_targets)
         best = np.maximum.reduceat(gains, first_options)
         # Changing only for a real gain keeps the move that gets somewhere, rather than one that ties by waiting.
@@ -37,6 +39,6 @@ def guess(graph: Mdp, nodes: Sequence[int], worth: Sequence[mpq]) -> list[int]:
             choice[better] = winners[better]
         change = abs(sides * best - rough[: len(nodes)]).max()
         rough[: len(nodes)] = sides * best
-        if change < _SETTLED or not limit.left:
+        if change < _SETTLED:
             break
     return [int(index) for index in choice - first_options]

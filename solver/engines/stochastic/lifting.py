@@ -63,7 +63,7 @@ class _Factors(Elimination):
         self.totals[user] -= row.pop(user, 0)
 
     def solve(self, known: Mapping[int, mpz]) -> dict[int, mpz]:
-        self.budget.spend()
+        self.budget.spend(sum(6 + (len(self.rows[node]) + len(self.shares[node])) / 5 for node in self.order))
         values: dict[int, mpz] = {}
         for node in self.order:
             values[node] = (known[node] + _dot(self.shares[node], values)) * self.inverses[node] % self.prime
@@ -90,7 +90,7 @@ def _common_denominator(values: Mapping[int, mpz], modulus: mpz, budget: Budget)
     """One that makes every value small, or None if the modulus is too short to show it."""
     limit, common = isqrt(modulus // 2), mpz(1)
     for value in values.values():
-        budget.spend()
+        budget.spend(3 + modulus.bit_length() / 300)
         if abs(_signed(value * common, modulus)) <= limit:
             continue
         # Euclid's method, stopped half way, gives the simplest fraction that has this remainder.

@@ -13,12 +13,18 @@ _CHEAP_FILL = 25  # most loops in games fall apart without ever passing this
 _SMALL_CORE = 30  # nodes; fewer are quicker to finish in fractions than by lifting
 
 
+def arithmetic(number: mpz) -> float:
+    """The work of one step with fractions whose denominators are about so long."""
+    return 0.7 + int(number.bit_length()) / 500
+
+
 def solve_loop(moves: Mapping[int, Distribution], worth: MutableSequence[mpq], budget: Budget) -> None:
     """Fills in `worth` for the nodes of `moves`, which all lead to each other. A loop with no way out is worth 0."""
     if all(target in moves for option in moves.values() for target in option.targets):
         for node in moves:
             worth[node] = mpq(0)
         return
+    budget.spend(15 * len(moves))
     system = _System(moves, worth, budget)
     system.eliminate(_CHEAP_FILL)
     if len(system.users) <= _SMALL_CORE:
@@ -28,9 +34,9 @@ def solve_loop(moves: Mapping[int, Distribution], worth: MutableSequence[mpq], b
         for node, value in lifted(core, system.totals, system.known, budget).items():
             worth[node] = value
     for node in reversed(system.order):
-        budget.spend()
         row = system.rows[node]
         worth[node] = sum((weight * worth[t] for t, weight in row.items()), system.known[node]) / system.totals[node]
+        budget.spend(3 + 3 * (1 + len(row)) * arithmetic(worth[node].denominator))
 
 
 class _System(Elimination):
@@ -55,6 +61,7 @@ class _System(Elimination):
             self.known[node] /= common
 
     def substitute(self, node: int, user: int) -> None:
+        self.budget.spend(4 * arithmetic(self.known[node].denominator * self.totals[user]))
         share = self.rows[user].pop(node)
         common = gcd(share, self.totals[node])
         share, scale = share // common, self.totals[node] // common

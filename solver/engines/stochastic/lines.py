@@ -1,4 +1,4 @@
-"""The best that the dice can give, and the best that they cannot take away."""
+"""Best-case and worst-case values: the dice as an ally, then as an adversary."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
@@ -33,11 +33,12 @@ def _likeliest(graph: Mdp) -> tuple[dict[int, tuple[mpq, int]], dict[int, Hop]]:
     ranks, arrivals = {ROOT: (mpq(-1), 0)}, {}
     queue = [(ranks[ROOT], ROOT)]
     while queue:
-        graph.budget.spend()
+        graph.budget.spend(5)
         rank, node = heappop(queue)
         if rank != ranks[node]:
             continue
         for index, (targets, weights) in enumerate(graph.options[node]):
+            graph.budget.spend(1 + 1.5 * len(targets))
             total = sum(weights) - (weights[targets.index(node)] if node in targets else 0)
             for target, weight in zip(targets, weights, strict=True):
                 if target != node:

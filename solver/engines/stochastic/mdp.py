@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from ....model.limits import Budget
@@ -19,7 +20,7 @@ class Distribution(NamedTuple):
     weights: Sequence[int]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Mdp:
     """Play starts at ROOT and stops at a leaf, which is a node with no options."""
 
@@ -47,7 +48,8 @@ class Mdp:
                     following.append(-id(targets))
             return following
 
-        found = list(components([ROOT], successors, self.budget))
+        with self.budget.turn(inf):  # it cannot be taken up again, and takes less than listing the nodes did
+            found = list(components([ROOT], successors, self.budget))
         return [nodes for each in found if (nodes := [node for node in each if node >= 0])] if wide else found
 
     @cached_property
@@ -92,7 +94,7 @@ def components(roots: Iterable[int], successors: Callable[[int], Iterable[int]],
                 if low[target] < low[node]:
                     low[node] = low[target]
             else:
-                budget.spend()
+                budget.spend(5)
                 path.pop()
                 if low[node] == position:
                     component = open_nodes[position:]
@@ -116,6 +118,7 @@ def confine(graph: Mdp, allowed: Mapping[int, Collection[int]], keepers: Collect
         for index in indices:
             for target in graph.options[node][index].targets:
                 users.setdefault(target, []).append((node, index))
+    graph.budget.spend(5 * len(allowed) + len(users))
     escapes = {}
     outside = [target for target in users if target not in kept]
     for target in outside:  # grows as it is read, so the nearest ways out are found first

@@ -12,7 +12,8 @@ from ....model.variables import Role
 from ....model.witness import Line
 from ...analysis.intervals import can_be_undefined
 from ..explicit.setups import dice_rolls, legal_choices
-from .unfolding import Opening, Setup, UndefinedSubject, check_room
+from ..explicit.state_graph import Setup
+from .unfolding import Opening, UndefinedSubject, check_room
 
 
 def openings(rulebook: Rulebook, given: Expr, budget: Budget, rolled: Setup | None = None) -> Iterator[Opening]:
@@ -56,7 +57,7 @@ def _narrowed(rulebook: Rulebook, given: Expr) -> tuple[Rulebook, list[Expr]]:
 
 
 def _meets(rulebook: Rulebook, setup: Setup, parts: list[Expr], budget: Budget) -> bool:
-    budget.spend()
+    budget.spend(30 + len(setup) / 2)
     interpreter = Interpreter(rulebook, {**rulebook.reading_values, **setup})
     for part in parts:
         if interpreter.failure(part, {}):

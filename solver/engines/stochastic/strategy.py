@@ -1,12 +1,11 @@
-"""The exact worth of every node under best play by both sides, where play that never stops is worth 0."""
+"""Topological strategy iteration: the exact worth of every node under best play. Endless play is worth 0."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from operator import mul
 
 from gmpy2 import lcm, mpq, mpz
 
-from .linear import solve_loop
+from .linear import arithmetic, solve_loop
 from .mdp import OPPONENT, PLAYER, WIDE, Distribution, Mdp, components, confine
 
 ZERO = mpq(0)
@@ -14,15 +13,46 @@ _LONG = mpz(2) ** 400
 WORTH_GUESSING = 24  # nodes in a loop; fewer are solved before numpy has loaded
 
 
-@dataclass
 class Solution:
-    graph: Mdp
-    worth: list[mpq]
-    choice: list[int]  # for each node, an option that is as good as any against the other side's best play
-    loops: list[list[int]] = field(default_factory=list)  # the components in which a side might keep play going
+    """A leaf that has no payoff is worth 0. A node that has one is treated as a leaf."""
+
+    def __init__(self, graph: Mdp, payoffs: Mapping[int, mpq]) -> None:
+        self.graph = graph
+        self.payoffs = payoffs
+        self.worth = [ZERO] * len(graph.options)
+        # For each node, an option that is as good as any against the other side's best play.
+        self.choice = [0] * len(graph.options)
+        self.loops: list[list[int]] = []  # the components in which a side might keep play going
+        self._solved = 0  # components
+        self._loop: _Loop | None = None
+        self._wide: dict[int, mpq] = {}
+        for node, payoff in payoffs.items():
+            self.worth[node] = payoff
+
+    def finish(self) -> None:
+        """Goes on from the component at which it was stopped, and in a loop from the choices that it had come to."""
+        graph, components = self.graph, self.graph.components
+        while self._solved < len(components):
+            graph.budget.spend(2)
+            nodes = [node for node in components[self._solved] if graph.options[node] and node not in self.payoffs]
+            if nodes and not (len(nodes) == 1 and _decide(self, nodes[0], self._wide)):
+                self._loop = self._loop or _Loop(self, nodes)
+                self._loop.solve()
+                self.loops.append(nodes)
+            self._solved, self._loop = self._solved + 1, None
 
     def worth_of(self, option: Distribution) -> mpq:
-        return _mean(option, self.worth, sum(option.weights))
+        return self.mean(option, sum(option.weights))
+
+    def mean(self, option: Distribution, total: int) -> mpq:
+        worths = [self.worth[target] for target in option.targets]
+        last = worths[-1].denominator
+        self.graph.budget.spend(2 + len(worths) * arithmetic(last))
+        if len(worths) > 2 and last > _LONG:  # reducing every partial sum would take most of the time
+            common = lcm(*[each.denominator for each in worths])
+            parts = [each.numerator * (common // each.denominator) for each in worths]
+            return mpq(sum(map(mul, option.weights, parts)), common * total)
+        return sum(map(mul, option.weights, worths), ZERO) / total
 
     def keeping(self, node: int) -> list[int]:
         """The options that lose nothing on the spot. Taking only these can still lose, by never getting anywhere."""
@@ -33,18 +63,8 @@ class Solution:
 
 
 def solve(graph: Mdp, payoffs: Mapping[int, mpq]) -> Solution:
-    """A leaf that has no payoff is worth 0. A node that has one is treated as a leaf."""
-    size = len(graph.options)
-    solution = Solution(graph, [ZERO] * size, [0] * size)
-    for node, payoff in payoffs.items():
-        solution.worth[node] = payoff
-    wide: dict[int, mpq] = {}
-    for component in graph.components:
-        graph.budget.spend()
-        nodes = [node for node in component if graph.options[node] and node not in payoffs]
-        if nodes and not (len(nodes) == 1 and _decide(solution, nodes[0], wide)):
-            _Loop(solution, nodes).solve()
-            solution.loops.append(nodes)
+    solution = Solution(graph, payoffs)
+    solution.finish()
     return solution
 
 
@@ -62,25 +82,16 @@ def _decide(solution: Solution, node: int, wide: dict[int, mpq]) -> bool:
         elif (known := wide.get(id(option))) is not None:
             worths.append(known)
         elif node not in targets:
-            worths.append(_mean(option, worth, sum(weights)))
+            worths.append(solution.mean(option, sum(weights)))
             if len(targets) >= WIDE:
                 wide[id(option)] = worths[-1]
         elif total := sum(weights) - weights[targets.index(node)]:
-            worths.append(_mean(option, worth, total))
+            worths.append(solution.mean(option, total))
         else:
             return False
     worth[node] = max(worths) if solution.graph.sides[node] == PLAYER else min(worths)
     solution.choice[node] = worths.index(worth[node])
     return True
-
-
-def _mean(option: Distribution, worth: Sequence[mpq], total: int) -> mpq:
-    worths = [worth[target] for target in option.targets]
-    if len(worths) > 2 and worths[-1].denominator > _LONG:  # reducing every partial sum would take most of the time
-        common = lcm(*[each.denominator for each in worths])
-        parts = [each.numerator * (common // each.denominator) for each in worths]
-        return mpq(sum(map(mul, option.weights, parts)), common * total)
-    return sum(map(mul, option.weights, worths), ZERO) / total
 
 
 class _Loop:
@@ -92,13 +103,13 @@ class _Loop:
         self.nodes = nodes
         deciding = [node for node in nodes if len(self.graph.options[node]) > 1]
         self.deciding = {side: [n for n in deciding if self.graph.sides[n] == side] for side in (PLAYER, OPPONENT)}
-
-    def solve(self) -> None:
-        if any(self.deciding.values()) and len(self.nodes) >= WORTH_GUESSING:
+        if deciding and len(nodes) >= WORTH_GUESSING:
             from .guess import guess
 
             for node, index in zip(self.nodes, guess(self.graph, self.nodes, self.solution.worth), strict=True):
                 self.solution.choice[node] = index
+
+    def solve(self) -> None:
         self._improve(PLAYER, lambda: self._improve(OPPONENT, self._evaluate))
 
     def _improve(self, side: int, evaluate: Callable[[], None]) -> None:
@@ -118,7 +129,6 @@ class _Loop:
     def _switch(self, side: int) -> bool:
         solution, switched = self.solution, False
         for node in self.deciding[side]:
-            self.graph.budget.spend()
             best = solution.worth[node]
             for index, option in enumerate(self.graph.options[node]):
                 if index != solution.choice[node] and side * (worth := solution.worth_of(option)) > side * best:

@@ -1,0 +1,216 @@
+"""The searches that answer `best`, in one portfolio: when each is wanted, and how their answers add up."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
+from ...solver.engines.stochastic.bounds import Between
+from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject
+from ...solver.portfolio import Portfolio, Search
+from .faults import Faults
+from .listed import Listed
+from .question import Question
+from .results import Answer
+from .searched import Searched, without_luck
+
+Advance = Callable[[Budget], None]
+Ask = Callable[[Budget], Answer]
+_CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than this part of it is unexplored
+
+
+class Answering:
+    """`answers` holds what can be said so far, under the names of `BestResult.answers`."""
+
+    def __init__(self, question: Question, budget: Budget) -> None:
+        self.question = question
+        self.budget = budget
+        names = ["highest", "mean", *["target"] * bool(question.goal), "certain"]
+        self.answers = dict.fromkeys(names, Answer("unknown", reason=OUT_OF_TIME))
+        self.faults, self.searched, self.listed = Faults(question), Searched(question), Listed(question)
+        self._searches: dict[
+            Search[None], Callable[[], object]
+        ] = {}  # those that are not over, and when each is wanted
+        self._objection: NoValue | None = None
+        self._planned = False
+        self._unsuited = ""  # why the planner is of no use
+
+    def run(self) -> tuple[dict[str, Answer], tuple[str, ...]]:
+        """Also gives the `known` entries of the faults that play can meet."""
+        question, faults, answers = self.question, self.faults, self.answers
+        only_choices = not question.played.actions and question.open_rolls == 1 and bool(question.open_cells)
+        tuning = self.budget.tuning
+        self._add(faults.in_setups(and_starts=only_choices), head_start=tuning.first_look)
+        if only_choices:
+            self._add_for_choices()
+        else:
+            self._add_for_play()
+        self._take_turns()
+        if only_choices:
+            answers["certain"] = without_luck(answers["highest"])
+            answers["mean"] = faults.or_halting(answers["certain"])
+        if (
+            isinstance(cause := self._objection, UndefinedSubject)
+            and question.score is not cause.subject is question.goal
+        ):
+            others, despite = Answering(replace(question, target=None), self.budget).run()
+            answers |= others
+            faults.despite = dict.fromkeys(despite) | faults.despite
+        for name, answer in answers.items():
+            if answer.verdict == "unknown" and name != "highest" and self._unsuited:
+                answers[name] = replace(answer, reason=f"{answer.reason}, and {self._unsuited}")
+        return {name: faults.allowing(answer) for name, answer in answers.items()}, tuple(faults.despite)
+
+    def _take_turns(self) -> None:
+        def wanted() -> list[Search[None]]:
+            return [] if self.faults.refusal else [search for search, when in self._searches.items() if when()]
+
+        portfolio = Portfolio(before := wanted())
+        with suppress(Unfinished):
+            for _ in portfolio.turns(self.budget):
+                for search in set(before).difference(portfolio.open):
+                    del self._searches[search]
+                self.faults.note(self.listed.unfolding.listed.faults.items())
+                portfolio.open = list(before := wanted())
+
+    def _add(
+        self,
+        advance: Advance | None,
+        when: Callable[[], object] = lambda: True,
+        turn: float = 0,
+        weight: float = 1,
+        head_start: float = 0,
+    ) -> Search[None]:
+        search = Search("", advance or (lambda _: None), turn or self.budget.tuning.question_turn, weight, head_start)
+        self._searches[search] = when
+        return search
+
+    def _is_open(self, name: str) -> bool:
+        return self.answers[name].verdict in ("unknown", "bounded")
+
+    def _asking(self, name: str, ask: Ask, least: Callable[[], float] = float) -> Advance:
+        """For a method that gives an answer or raises Unfinished. No turn of it is shorter than `least`."""
+
+        def advance(budget: Budget) -> None:
+            try:
+                with budget.turn(max(budget.left, least())):
+                    answer = ask(budget)
+            except Unfinished as unfinished:
+                answer = Answer("unknown", reason=unfinished.reason)
+            self._offer(name, answer)
+            if answer.verdict == "unknown":
+                raise Unfinished(answer.reason)
+
+        return advance
+
+    def _offer(self, name: str, new: Answer) -> None:
+        """Every value can be had and every bound is proved, so the two that lie closest together are kept."""
+        old = self.answers[name]
+        if new.verdict in ("proved", "undefined"):
+            self.answers[name] = new
+        elif self._is_open(name):
+            best = max(new, old, key=lambda each: (-inf if each.value is None else each.value, len(each.lines)))
+            bound = min((each.bound for each in (old, new) if each.bound is not None), default=None)
+            if best.verdict == "bounded":
+                self.answers[name] = replace(best, bound=bound, verdict="proved" if best.value == bound else "bounded")
+            else:
+                self.answers[name] = replace(best, bound=bound, reason=new.reason or old.reason)
+
+    def _add_for_choices(self) -> None:
+        turn = self.budget.tuning.region_turn
+        self._add(self._asking("highest", self.searched.highest), turn=turn, weight=4)
+        if self.question.goal:
+            self._add(self._asking("target", lambda budget: self.searched.reach(self.answers["highest"], budget)))
+
+    def _add_for_play(self) -> None:
+        """Listing has the last word. Until it is complete, the planner answers if it can, and else the others."""
+        tuning, listed, unfolding = self.budget.tuning, self.listed, self.listed.unfolding
+        expands = bool(self.question.rulebook.expansions)
+
+        def unlisted() -> bool:
+            return not unfolding.complete and (not expands or bool(self._unsuited or self._objection))
+
+        def unproved() -> bool:
+            return unlisted() and self._is_open("highest")
+
+        def is_long() -> bool:
+            return listing.dealt >= tuning.first_look or listing not in self._searches
+
+        def worth_listing() -> bool:
+            return not self._planned or len(unfolding.frontier) <= _CLOSING_IN * unfolding.size
+
+        def can_solve() -> bool:
+            return unfolding.complete and bool(unfolding.openings)
+
+        listing = self._add(self._list, worth_listing, tuning.engine_turn, head_start=tuning.before_planning * expands)
+        self._add(self._plan, lambda: expands and not (unfolding.complete or self._objection))
+        if self.question.played.actions:
+            self._add(self._asking("highest", self.searched.played), unproved, tuning.engine_turn, 0.1)
+        self._add(self._asking("highest", self._search), lambda: unproved() and is_long(), weight=0.4)
+        exact: dict[str, Ask] = {name: partial(listed.expected, name) for name in listed.means}
+        for name, ask in (("highest", listed.highest), *exact.items(), ("certain", listed.certain)):
+            # Much of this starts afresh if it is stopped, and it takes about as long as the listing did.
+            self._add(self._asking(name, ask, lambda: 4 * listing.dealt), can_solve)
+        for name in listed.means:
+
+            def unsolved(name: str = name) -> bool:
+                return self.answers[name].verdict == "unknown" and (unlisted() or unfolding.complete)
+
+            self._add(partial(self._bound, name), unsolved, tuning.engine_turn, tuning.bounding)
+
+    def _list(self, budget: Budget) -> None:
+        unfolding = self.listed.unfolding
+        try:
+            unfolding.explore(budget)
+        except Unfinished as unfinished:
+            for name in self.answers:
+                self._offer(name, Answer("unknown", reason=unfinished.reason))
+            raise
+        except NoValue as cause:
+            self._objection, is_total = cause, isinstance(cause, UndefinedSubject)
+            names = [name for name in self.answers if is_total or name != "highest"]
+            self.answers |= dict.fromkeys(names, self.question.undefined(cause))
+            if not is_total:  # both sides can move, which leaves the highest score, and faults further on
+                self._add(self.faults.search(self.question.played))
+        if unfolding.complete and not unfolding.openings:
+            self.answers |= dict.fromkeys(self.answers, Answer("proved"))
+
+    def _search(self, budget: Budget) -> Answer:
+        answer = self.searched.highest(budget)
+        self.faults.note(self.searched.faults_met())
+        return answer
+
+    def _bound(self, name: str, budget: Budget) -> None:
+        valuation = self.listed.means[name]
+        try:
+            valuation.bound(budget)
+        finally:
+            if isinstance(known := valuation.bounds.stopped(""), Between):
+                self._offer(name, Answer("unknown", known.low, known.high))
+
+    def _plan(self, budget: Budget) -> None:
+        from .planned import Planned  # it imports NumPy
+
+        try:
+            with budget.turn(inf):  # it has limits of its own
+                planned = Planned(self.question, budget)
+        except Unfinished as unfinished:
+            self._unsuited = "" if unfinished.reason == OUT_OF_TIME else unfinished.reason
+            return
+        self._planned = True
+        for name, answers in planned.answers().items():
+            self._add(partial(self._step, name, answers), lambda: not self.listed.unfolding.complete, turn=1)
+
+    def _step(self, name: str, answers: Iterator[Answer], budget: Budget) -> None:
+        """The planner limits its own steps, and can be stopped only between them."""
+        try:
+            with budget.turn(inf):
+                answer = next(answers, None)
+        except Unfinished as unfinished:
+            self._planned, self._unsuited = False, unfinished.reason
+            return
+        if answer is not None:
+            self._offer(name, answer)
+            budget.pause()
