@@ -1,6 +1,7 @@
 """The exact odds of a 30-against-30 Risk battle, from the raw dice, by ruleproof, icepool and Storm.
 
-Each is timed in a process of its own, imports apart, from the text or the dice to the fraction.
+Each is timed in a process of its own, imports apart, from the text or the dice to the fraction. The referee's
+replay of a sample, which `ruleproof check` adds afterwards and the others have nothing like, is left out.
 """
 
 import sys
@@ -19,10 +20,10 @@ RULEBOOK = Path(__file__).resolve().parent.parent / "tests" / "games" / "risk.ya
 def by_ruleproof() -> Fraction:
     from ruleproof.formats.load import load
     from ruleproof.model.limits import Budget
-    from ruleproof.queries.claims.odds import expectation
+    from ruleproof.queries.claims.odds import Solving
 
-    rulebook = load(RULEBOOK)
-    return expectation(rulebook, rulebook.claims["thirty-on-thirty"], Budget.after(600)).value
+    rulebook, budget = load(RULEBOOK), Budget.after(600)
+    return Solving(rulebook, rulebook.claims["thirty-on-thirty"], budget).advance(budget).value
 
 
 def losses(attack: tuple[int, ...], defence: tuple[int, ...]) -> tuple[int, int]:

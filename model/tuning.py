@@ -32,7 +32,7 @@ class Tuning:
     few_setups: int = 5_000  # are listed for a second opinion
 
     # The most for one step of a method that can do with less.
-    quick_planning: float = 80_000  # for a first answer about an expansion
+    quick_planning: float = 200_000  # for a first answer about an expansion
     planning: float = 8_000_000  # for the next; each further one gets four times as much
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 

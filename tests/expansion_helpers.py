@@ -9,6 +9,7 @@ from random import Random
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.queries.best.answering import Answering
 from ruleproof.solver.engines.expansion.planner import Planner
 from ruleproof.solver.engines.stochastic.unfolding import Unfolding
 
@@ -218,14 +219,21 @@ def last(answers):
 
 
 def plan_at_once(monkeypatch):
-    """An expansion is given to the planner, however small it is: listing stops at its second situation."""
-    add = Unfolding._add
+    """However small an expansion is, listing stops after two situations, and goes on only if the planner declines."""
+    listing, add, answering = Answering._list, Unfolding._add, {}
+
+    def noted(self, budget):
+        answering[self.listed.unfolding] = self
+        listing(self, budget)
 
     def limited(self, situation, budget):
-        if self.rulebook.expansions and situation > 1:
-            raise Unfinished("that is enough")
+        if self.rulebook.expansions and situation > 1 and not answering[self]._unsuited:
+            if answering[self]._planned:
+                raise Unfinished("that is enough")
+            budget.pause()
         add(self, situation, budget)
 
+    monkeypatch.setattr(Answering, "_list", noted)
     monkeypatch.setattr(Unfolding, "_add", limited)
 
 

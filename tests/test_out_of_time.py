@@ -65,7 +65,7 @@ def best(rulebook, highest, mean=None, target="1"):
     def run(timeout):
         found = ruleproof.best(rulebook, target=target, top=2, timeout=timeout)
         for answer, value in ((found.highest, highest), (found.mean, mean)):
-            assert value is None or answer.verdict == "unknown" or answer.value == value
+            assert value is None or answer.verdict in ("unknown", "bounded") or answer.value == value
             assert value is None or (answer.value or 0) <= value <= (value if answer.bound is None else answer.bound)
         assert best_lines(found)
 
@@ -139,4 +139,4 @@ def test_time_runs_out_after_any_number_of_looks_at_the_clock(name, monkeypatch)
     needed, steps = run(lambda _: 0, 600), len(seeds(12 if name.endswith(("loops", "play")) else 3))
     for last in sorted({needed * step // steps for step in range(steps)}):
         run(lambda look, last=last: 1e6 * (look > last), 600)  # all at once
-        run(lambda look: look / 1000, (last * 2 + 1) / 1000)  # bit by bit, so that shares of the time run out first
+        run(lambda look: look / 1000, (last * 2 + 1) / 1000)  # bit by bit, at other places

@@ -87,7 +87,7 @@ def test_a_claim_that_no_region_meets_has_no_value():
 
 @pytest.mark.parametrize("widths", [[0], [0, 4]], ids=["only a bound", "a narrow sweep too"])
 def test_a_general_engine_finishes_what_the_search_leaves_open(widths, monkeypatch):
-    monkeypatch.setattr(search, "_widths", lambda _: widths)
+    monkeypatch.setattr(search, "_widths", lambda *_: widths)
     answer = optimum("max", "score", "armies <= 5")
     assert answer.value[0] == max(score(region) for region in REGIONS if len(region) <= 5)
     assert answer.engines != ("region",)

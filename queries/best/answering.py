@@ -7,6 +7,7 @@ from functools import partial
 from math import inf
 
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
+from ...solver.analysis.intervals import limits_of
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject
 from ...solver.portfolio import Portfolio, Search
@@ -59,9 +60,20 @@ class Answering:
             answers |= others
             faults.despite = dict.fromkeys(despite) | faults.despite
         for name, answer in answers.items():
-            if answer.verdict == "unknown" and name != "highest" and self._unsuited:
-                answers[name] = replace(answer, reason=f"{answer.reason}, and {self._unsuited}")
+            if answer.verdict == "unknown":
+                answers[name] = self._unknown(name, answer)
         return {name: faults.allowing(answer) for name, answer in answers.items()}, tuple(faults.despite)
+
+    def _unknown(self, name: str, answer: Answer) -> Answer:
+        if (
+            answer.bound is None
+            and name != "target"
+            and (limits := limits_of(self.question.played, self.question.score))
+        ):
+            answer = replace(answer, bound=max(limits[1], 0))  # play that halts counts 0
+        if self._unsuited and name != "highest":
+            answer = replace(answer, reason=f"{answer.reason}, and {self._unsuited}")
+        return answer
 
     def _take_turns(self) -> None:
         def wanted() -> list[Search[None]]:

@@ -63,9 +63,10 @@ class Solving:
         book = sliced(with_monitors(rulebook, subject), subject, claim.given)
         self.unfolding = Unfolding(book, [subject], claim.player, partial(openings, book, claim.given))
         self._valuation = Valuation(self.unfolding, subject)
-        self._exact = Search("solving", self._solve, budget.tuning.question_turn / 2)
+        turn, weight = budget.tuning.engine_turn, budget.tuning.bounding
+        self._exact = Search("solving", self._solve, turn)
         bounding: Search[BestPlay | None]
-        bounding = Search("bounding", self._valuation.bound, budget.tuning.engine_turn, budget.tuning.bounding)
+        bounding = Search("bounding", self._valuation.bound, turn * weight, weight)
         self._portfolio = Portfolio([self._exact, bounding])
 
     def _solve(self, budget: Budget) -> BestPlay | None:
