@@ -13,6 +13,7 @@ class Tuning:
     engine_turn: float = 20_000  # the first turn of an engine at one question
     induction_turn: float = 100_000
     solver_turn: float = 500_000  # the same for a solver, which loses more by being stopped
+    variant_turn: float = 2_000_000  # of a question on a rulebook that `why` or `mend` has changed
     region_turn: float = 5_000_000
     bounding: float = 0.1  # the weight of bounds on a mean, beside solving for it
 
@@ -24,6 +25,7 @@ class Tuning:
     all_readings_head_start: float = 10_000_000  # over answering them one by one
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
+    part_head_start: float = 5_000_000  # for the part of a command that the others build on, or that is its point
 
     # Listing goes ahead of the solvers while a game looks small.
     first_look: float = 2_000_000
@@ -42,6 +44,7 @@ class Tuning:
     longest_audit: float = 5_000_000  # for its first situation
     shrinking: float = 500_000
     tidying: float = 1_000_000  # to make an example the plainest, or the shortest
+    lesson: float = 8_000_000  # to learn from a change that is no mend; later, half of all the work so far
     short_line: int = 12  # moves; a longer example is not worth proving the shortest
     after_example: float = 5_000_000  # to show that a claim which an example settles is never undefined
 

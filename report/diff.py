@@ -23,7 +23,7 @@ from .claims import claim_json, move_words
 from .findings import finding_json, unchecked_json, unchecked_words
 from .terminal import Styled, TextLine, paragraph, paragraphs, styled
 from .witness import witness_lines
-from .words import assuming, scene_words, show_answer
+from .words import audit_words, assuming, scene_words, show_answer
 
 MOST_LINES = 40
 FEW_UNCHECKED = 3
@@ -172,7 +172,8 @@ def closing_words(result: DiffResult) -> list[str]:
 def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
     lead = f"In {comparison.scene}: " if comparison.scene else ""
     if comparison.verdict == "same":
-        yield from paragraph(f"{lead}No situation or move differs. Proved by {comparison.method}.", 2, 2)
+        proof = f"Proved by {comparison.method}." + f" {audit_words(comparison.audited)}" * bool(comparison.audited)
+        yield from paragraph(f"{lead}No situation or move differs. {proof}", 2, 2)
     elif comparison.verdict == "unknown":
         yield from styled("doubtful", paragraph(lead + unknown_words(comparison), 2, 2))
     elif comparison.note:
@@ -240,7 +241,7 @@ def _difference_json(difference: Difference) -> Json:
 
 
 def _comparison_json(comparison: Comparison) -> Json:
-    said = fields_json(comparison, "scene verdict method note")
+    said = fields_json(comparison, "scene verdict method audited note")
     return {**said, "differences": list(map(_difference_json, comparison.differences))}
 
 

@@ -70,6 +70,7 @@ def _mended(result: MendResult) -> Iterator[TextLine]:
         yield [f"  {edit_words(edit)}  ", Styled(f"({edit.place})", "faint")]
     if minimal:
         yield from paragraph(f"Proved minimal for {_scope(result)} ({listing(result.engines)}).")
+        yield from paragraph(f"With this change, {result.note}.") if result.note else ()
     else:
         yield from paragraph(f"It is not proved minimal: {result.note}.")
     yield ""

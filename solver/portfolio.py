@@ -4,16 +4,17 @@ A search may hold a portfolio of its own. An inner turn runs to its end even if 
 search is charged for it, so nesting cuts no turn short.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..model.limits import OUT_OF_TIME, Budget, Unfinished
 from .answers import Bounded
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
+Steps = Generator[Any, None, T]  # work that yields wherever it can be left and taken up again
 GROWTH_AFTER_LOSS = 3
 ALONE = 8
 TOO_DEEP = "the rules are nested too deeply"
@@ -107,6 +108,37 @@ def _together(reason: str, stops: Sequence[Unfinished], highest: bool) -> Unfini
         known = next((each for each in stops if type(each) is not Unfinished), Unfinished(reason))
     known.reason, known.depth, known.games = reason, depth, games
     return known
+
+
+def resumable(steps: Steps[T]) -> Callable[[Budget], T]:
+    """The `advance` of a search that is written as steps. An Unfinished that gets out of them is final."""
+    stops: list[Exception] = []
+
+    def advance(budget: Budget) -> T:
+        while not stops:
+            budget.spend(0)
+            try:
+                next(steps)
+            except StopIteration as done:
+                answer: T = done.value
+                return answer
+            except (Unfinished, RecursionError) as stop:
+                stops.append(stop)
+        raise stops[0]
+
+    return advance
+
+
+def patiently(step: Callable[[Budget], T], budget: Budget) -> Steps[T]:
+    """One step, tried again in each turn until it gives its answer or meets a limit."""
+    while True:
+        if not budget.left:
+            yield
+        try:
+            return step(budget)
+        except Unfinished:
+            if budget.left:
+                raise
 
 
 class Once(Generic[T]):

@@ -10,17 +10,18 @@ from game_generator import GameWriter
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.rules import each_binding
 from ruleproof.model.source import RulebookError
 from ruleproof.model.undefined import Halted, Undefined
 from ruleproof.model.values import all_keys
 from ruleproof.model.witness import Move
-from ruleproof.queries.diff import play as diff_play
+from ruleproof.queries.diff.play import SceneDiff
 from ruleproof.queries.diff.run import diff
-from ruleproof.solver.engines.product.lockstep import Lockstep
 from ruleproof.solver.engines.product.pair import Pair
+from ruleproof.solver.engines.product.search import Equivalence
+from ruleproof.solver.portfolio import Portfolio
 
 SLIPS = [(" < ", " <= "), (" > ", " >= "), (" and ", " or "), ("North", "East"), (" 1", " 2"), (" + ", " - ")]
 
@@ -78,17 +79,19 @@ def rolls(referee, situation, action, pick, rolled, chance):
 
 
 def compared(first, second):
-    return diff_play.compare(Pair(first, second), (first, second), "auto", Budget.after(600))
+    scene, budget = SceneDiff(Pair(first, second), (first, second), "auto", ()), Budget.after(600)
+    Portfolio([scene.search(budget)]).finish(budget)
+    return scene.result
+
+
+def use_only(name, monkeypatch):
+    every = Equivalence.searches
+    monkeypatch.setattr(Equivalence, "searches", lambda *both: [each for each in every(*both) if each.name == name])
 
 
 @pytest.fixture
 def by_induction(monkeypatch):
-    def too_many(*_):
-        raise Unfinished("there are too many situations to list")
-        yield
-
-    monkeypatch.setattr(Lockstep, "listing", too_many)
-    monkeypatch.setattr(Lockstep, "walking", too_many)
+    use_only("induction", monkeypatch)
 
 
 def versions(seed, most=150):

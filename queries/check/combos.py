@@ -1,12 +1,14 @@
 """`combos`: which options of a choice can be taken together, and which rules keep the others apart."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from typing import Literal, NamedTuple
 
 from ...model import expressions as e
-from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from ...model.findings import Finding
+from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, did_you_mean, mistake
@@ -17,6 +19,7 @@ from ...solver.answers import SolverName
 from ...solver.backends.cores import minimal_clash
 from ...solver.engines.static import combinations
 from ...solver.engines.static.solvers import Solvers
+from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ...solver.terms.term import Assignment
 from ..claims.inquiry import guarded
 from ..claims.session import Session
@@ -87,11 +90,9 @@ def combos(
     if sum(sizes) > MOST_OPTIONS:
         message = f"There are more than the limit of {MOST_OPTIONS:,} options in {listing(choices)}."
         raise mistake(message, variables[0].place)
-    search = _Search(replace(rulebook, state={}, actions={}, triggers={}), variables, condition, solver, budget)
-    try:
-        search.run(limit)
-    except Unfinished as unfinished:
-        return replace(search.result, verdict="unknown", note=f"It is not complete, since {unfinished.reason}.")
+    search = CombosSearch(rulebook, variables, condition, limit, solver)
+    with suppress(Unfinished):
+        Portfolio([search.search(budget)]).finish(budget)
     return search.result
 
 
@@ -116,43 +117,66 @@ def _options(variables: Sequence[Variable]) -> Iterable[Option]:
                 yield from (Option(cell, value, f"{name} = {show(value)}") for value in variable.domain)
 
 
-class _Search:
-    """`result` grows part by part, so that what is proved in time is kept."""
+class CombosSearch:
+    """The count, the legal combinations and the impossible ones take turns. `result` has what is proved so far."""
 
     def __init__(
-        self, rulebook: Rulebook, variables: Sequence[Variable], given: e.Expr, solver: SolverName, budget: Budget
+        self, rulebook: Rulebook, variables: Sequence[Variable], given: e.Expr, limit: int, solver: SolverName
     ) -> None:
-        self.rulebook = rulebook
+        self.rulebook = replace(rulebook, state={}, actions={}, triggers={})
         self.cells = [e.read(each, *map(e.const, key)) for each in variables for _, key in each.cells()]
         self.given = given
+        self.limit = limit
         self.session = Session(solver)
-        self.budget = budget
         self.options = tuple(_options(variables))
-        self.result = CombosResult(
-            choices=tuple(each.name for each in variables), options=self.options, scene=rulebook.scene
-        )
+        names = tuple(each.name for each in variables)
+        self.result = CombosResult(choices=names, options=self.options, scene=rulebook.scene)
+        self._stopped(OUT_OF_TIME)
+
+    def _stopped(self, reason: str) -> None:
+        self.result = replace(self.result, verdict="unknown", note=f"It is not complete, since {reason}.")
 
     def _done(self, part: str, value: object, *, whole: bool = True) -> None:
         left = tuple(each for each in self.result.unfinished if each != part or not whole)
         self.result = replace(self.result, unfinished=left, **{part: value})  # type: ignore[arg-type]
 
-    def run(self, limit: int) -> None:
-        budget, situations = self.budget, self.session.situations(self.rulebook)
+    def search(self, budget: Budget) -> Search[None]:
+        return Search("combining", resumable(self._steps(budget)), budget.tuning.question_turn)
+
+    def _steps(self, budget: Budget) -> Steps[None]:
+        try:
+            if flaw := (yield from patiently(self._flaw, budget)):
+                self.result = replace(self.result, verdict="undefined", note=flaw.message, witness=flaw.witness)
+                return
+            search = yield from patiently(self._prepared, budget)
+            if (yield from patiently(partial(search.solvers.solve, []), budget)) is None:
+                self.result = replace(
+                    self.result, count=0, impossible=(yield from self._impossible([()], budget)), unfinished=()
+                )
+            else:
+                parts = self._count, resumable(self._list(search, budget)), resumable(self._cover(search, budget))
+                yield from Portfolio(Search("", part, budget.tuning.solver_turn) for part in parts).turns(budget)
+        except Unfinished as unfinished:
+            return self._stopped(unfinished.reason)
+        if "legal" not in self.result.unfinished and self.result.count != len(self.result.legal):
+            raise InternalError(f"Counting and listing the combinations of {self.rulebook.file} disagree.")
+        self.result = replace(self.result, verdict="answered", note="")
+
+    def _flaw(self, budget: Budget) -> Finding | None:
         faults = self.session.faults(self.rulebook, budget)
         if flaw := faults.unaccepted:
-            self.result = replace(
-                self.result, verdict="undefined", note=flaw.finding.message, witness=flaw.finding.witness
-            )
-            return
+            return flaw.finding
         if faults.unfinished:
             raise faults.unfinished
+        return None
+
+    def _prepared(self, budget: Budget) -> combinations.Combinations:
+        situations = self.session.situations(self.rulebook)
         if situations.search(e.Not(e.Defined(self.given)), budget).value:
             raise mistake("`given` is undefined on some legal choices.", self.given.place, "Guard it with `and`.")
         self.static = static = situations.static(budget)
-        given = guarded(self.given, self.rulebook)
-        kept = static.truth(given, budget)
+        kept = static.truth(guarded(self.given, self.rulebook), budget)
         self.judge = Solvers(static.terms, static.solver, static.setups.draws, kept)
-        solvers = Solvers(static.terms, static.solver, static.setups.legal, kept)
         self.taken = [
             static.terms.equals(variable, static.context.coding.number(option.value, domain))
             if option.value in domain
@@ -164,40 +188,33 @@ class _Search:
             combinations.Literal(static.setups.variables[option.cell][0], taken, option.value is True)
             for option, taken in zip(self.options, self.taken, strict=True)
         ]
-        if solvers.solve([], budget) is None:
-            self.result = replace(self.result, count=0, impossible=(self._impossible(()),), unfinished=())
-            return
-        self.search = combinations.Combinations(solvers, options, budget)
-        uncounted = None
-        try:
-            self._done("count", situations.count(given, self.cells, budget.share(0.5)).value)
-        except Unfinished as unfinished:
-            uncounted = unfinished
-        self._list(limit)
-        self._cover(limit)
-        if uncounted:
-            raise uncounted
+        return combinations.Combinations(
+            Solvers(static.terms, static.solver, static.setups.legal, kept), options, budget
+        )
 
-    def _list(self, limit: int) -> None:
+    def _count(self, budget: Budget) -> None:
+        situations = self.session.situations(self.rulebook)
+        self._done("count", situations.count(guarded(self.given, self.rulebook), self.cells, budget).value)
+
+    def _list(self, search: combinations.Combinations, budget: Budget) -> Steps[None]:
         terms, rows = self.static.terms, list[combinations.Numbers]()
-        solvers = Solvers(terms, self.static.solver, *self.search.solvers.constraints)
-        while (found := solvers.solve([], self.budget)) is not None and len(rows) < limit:
+        solvers = Solvers(terms, self.static.solver, *search.solvers.constraints)
+        another = partial(solvers.solve, [])
+        while (found := (yield from patiently(another, budget))) is not None and len(rows) < self.limit:
             rows.append(self._replayed(found))
             taken = set(rows[-1])
             solvers.require(terms.any(terms.not_(t) if n in taken else t for n, t in enumerate(self.taken)))
-        if found is None and self.result.count not in (None, len(rows)):
-            raise InternalError(f"Counting and listing the combinations of {self.rulebook.file} disagree.")
         self._done("legal", self._named(rows), whole=found is None)
 
-    def _cover(self, limit: int) -> None:
-        search = self.search
-        self._done("forced", self._pick(search.never([self.static.terms.not_(taken) for taken in self.taken])))
-        self._done("playtests", self._named(map(self._replayed, search.covering())))
-        self._done("dead", tuple(self._impossible(each) for each in search.impossible if len(each) == 1))
-        listed = [self._impossible(each) for each in sorted(search.impossible) if len(each) == 2]
-        self._done("impossible", tuple(listed), whole=False)
-        larger = sorted(islice(search.larger_impossible(), limit + 1), key=lambda each: (len(each), each))
-        self._done("impossible", (*listed, *map(self._impossible, larger[:limit])), whole=len(larger) <= limit)
+    def _cover(self, search: combinations.Combinations, budget: Budget) -> Steps[None]:
+        self._done("forced", self._pick((yield from search.never(list(map(self.static.terms.not_, self.taken))))))
+        self._done("playtests", self._named(map(self._replayed, (yield from search.covering()))))
+        self._done("dead", (yield from self._impossible([n for n in search.impossible if len(n) == 1], budget)))
+        pairs = yield from self._impossible(sorted(n for n in search.impossible if len(n) == 2), budget)
+        self._done("impossible", pairs, whole=False)
+        larger = sorted((yield from search.larger_impossible(self.limit + 1)), key=lambda each: (len(each), each))
+        more = yield from self._impossible(larger[: self.limit], budget)
+        self._done("impossible", pairs + more, whole=len(larger) <= self.limit)
 
     def _replayed(self, found: Assignment) -> combinations.Numbers:
         setup = self.static.setups.setup(found)
@@ -211,9 +228,11 @@ class _Search:
     def _named(self, rows: Iterable[combinations.Numbers]) -> tuple[Combination, ...]:
         return tuple(map(self._pick, sorted(rows, key=lambda row: (len(row), row))))
 
-    def _impossible(self, numbers: combinations.Numbers) -> Impossible:
-        taken = [self.taken[number] for number in numbers]
-        rules = minimal_clash(self.judge, self.static.setups.meets, self.budget, taken)
-        if rules is None:
-            raise InternalError(f"A combination for {self.rulebook.file} is impossible, though no rule forbids it.")
-        return Impossible(self._pick(numbers), tuple(rules))
+    def _impossible(self, sets: Iterable[combinations.Numbers], budget: Budget) -> Steps[tuple[Impossible, ...]]:
+        found = []
+        for numbers in sets:
+            clash = partial(minimal_clash, self.judge, self.static.setups.meets, given=[self.taken[n] for n in numbers])
+            if (rules := (yield from patiently(clash, budget))) is None:
+                raise InternalError(f"A combination for {self.rulebook.file} is impossible, though no rule forbids it.")
+            found.append(Impossible(self._pick(numbers), tuple(rules)))
+        return tuple(found)

@@ -14,7 +14,7 @@ from ...model.rulebook import Rulebook
 from ...model.tuning import Tuning
 from ...solver.answers import SolverName
 from ...solver.engines.static.search import has_play
-from ...solver.portfolio import Portfolio, Progress, Search
+from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..claims.readings import ClaimUnderReadings
 from ..claims.session import Session
 from ..common.results import ClaimResult
@@ -56,16 +56,21 @@ class Lane:
             searches += self.survey.searches(scene) if self.survey else ()
         searches += self.survey.last_searches() if self.survey else ()
         self.portfolio = Portfolio((each for each in searches if not only or each.name in only), progress=progress)
+        self.all_work = self.portfolio
+
+    def as_one_search(self) -> Search[None]:
+        steps = (None for _ in self.portfolio.turns(self.budget))
+        return Search("checking", resumable(steps), self.budget.tuning.question_turn)
 
     def advance(self) -> bool:
         """One turn. False once there is nothing left to do, or no time."""
         with suppress(Unfinished):
-            return next(self.portfolio.turns(self.budget), None) is not None
+            return next(self.all_work.turns(self.budget), None) is not None
         return False
 
     def finish(self) -> None:
         with suppress(Unfinished):
-            self.portfolio.finish(self.budget)
+            self.all_work.finish(self.budget)
 
     def harvest(self) -> Harvest:
         """What it has of the questions that it has worked on."""
@@ -94,9 +99,11 @@ class Lane:
         return movable if movable and findings else (movable or findings)[1::2]
 
 
-def run_lanes(job: Job, budget: Budget, progress: Progress | None) -> Lane:
-    """Gives the first lane, which holds what both have found."""
+def run_lanes(job: Job, budget: Budget, progress: Progress | None, beside: Sequence[Search[None]] = ()) -> Lane:
+    """Gives the first lane, which holds what both have found. It takes turns with the searches `beside` it."""
     first, handed = Lane(job, budget, progress), list[Search[None]]()
+    if beside:
+        first.all_work = Portfolio([*beside, first.as_one_search()])
     while not handed and first.advance():
         handed = first.to_hand_over()
     if handed and budget.seconds_left:

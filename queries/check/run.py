@@ -1,17 +1,16 @@
 """`check` and `ask`: a rulebook's claims answered, and its faults found."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ...model.claims import Claim
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
 from ...model.values import Value
 from ...solver.answers import SolverName
-from ...solver.portfolio import Progress
+from ...solver.portfolio import Progress, Search
 from ..common.results import CheckResult, ClaimResult
-from .lanes import Job, run_lanes
+from .lanes import Job, Lane, run_lanes
 
 
 def check(
@@ -40,11 +39,14 @@ def check_by(
     progress: Progress | None,
     *,
     brief: bool,
-    other_readings: bool = True,
+    beside: Sequence[Search[None]] = (),
 ) -> CheckResult:
-    ids = _chosen(rulebook, claims)
-    lane = run_lanes(Job(rulebook, ids, solver, claims is None, brief, other_readings), budget, progress)
-    findings, unchecked = lane.survey.results(budget) if lane.survey else ([], [])
+    job = Job(rulebook, _chosen(rulebook, claims), solver, claims is None, brief, other_readings=True)
+    return result_of(run_lanes(job, budget, progress, beside), rulebook)
+
+
+def result_of(lane: Lane, rulebook: Rulebook) -> CheckResult:
+    findings, unchecked = lane.survey.results(lane.budget) if lane.survey else ([], [])
     board = rulebook.board
     return CheckResult(
         title=rulebook.title,
@@ -74,14 +76,8 @@ def ask(
     asked = rulebook.source.claim("asked", claim)
     if "expect" not in claim:  # a question has no wrong answer
         asked = replace(asked, expect=None)
-    return answer_alone(rulebook.under(readings or {}), asked, solver, Budget.after(timeout), progress)
-
-
-def answer_alone(
-    rulebook: Rulebook, claim: Claim, solver: SolverName, budget: Budget, progress: Progress | None
-) -> ClaimResult:
-    rulebook = replace(rulebook, claims={claim.id: claim})
-    return check_by(budget, rulebook, [claim.id], solver, progress, brief=False).claims[0]
+    rulebook = replace(rulebook.under(readings or {}), claims={asked.id: asked})
+    return check_by(Budget.after(timeout), rulebook, [asked.id], solver, progress, brief=False).claims[0]
 
 
 def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[str]:

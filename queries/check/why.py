@@ -1,12 +1,14 @@
 """`why`: an example of a condition, or the rules that stand in its way and the fewest to drop."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from functools import lru_cache, partial
+from itertools import combinations
 from typing import Literal
 
 from ...model import expressions as e
-from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place
@@ -17,11 +19,13 @@ from ...solver.answers import Example, SolverName
 from ...solver.auto import Auto
 from ...solver.backends.cores import minimal_clash, smallest_drops
 from ...solver.engines.static.search import Static, has_play
-from ...solver.portfolio import Progress
+from ...solver.portfolio import Portfolio, Progress, Search, Steps, patiently, resumable
+from ...solver.terms.term import Term
 from ..claims.inquiry import guarded
+from ..claims.readings import ClaimUnderReadings
+from ..claims.session import MOST_IN_PLAY, Session
 from ..common.replay import Replay
 from ..common.results import ClaimResult
-from .run import answer_alone
 
 MOST_WAYS = 20
 
@@ -34,6 +38,9 @@ class Obstacle:
     id: str
     text: str
     place: Place
+
+
+Dropped = tuple[Obstacle, ...]  # in the order of the file
 
 
 @dataclass(frozen=True)
@@ -66,23 +73,33 @@ def why(
     timeout: float = DEFAULT_TIMEOUT,
     progress: Progress | None = None,
 ) -> WhyResult:
-    budget, rulebook = Budget.after(timeout), rulebook.under(readings or {})
-    book = rulebook.in_scene(scene)
+    budget, book = Budget.after(timeout), rulebook.under(readings or {}).in_scene(scene)
     claim = replace(book.source.claim("why", {"possible": condition}), expect=None)
-    result = WhyResult(claim=answer_alone(rulebook, claim, solver, budget.share(0.5), progress))
-    if result.claim.value is not False:
-        return result
-    if progress:
-        progress("looking for the rules that prevent it")
-    drops: list[Drop] = []
-    try:
-        search = (_InPlay if has_play(book) else _Switched)(book, claim.subject, solver, budget)
-        rules, minimal = search.preventing(budget.share(0.5))
-        result = replace(result, rules=rules, minimal=minimal)
-        drops.extend(islice(search.drops(), MOST_WAYS + 1))
-    except Unfinished as unfinished:
-        return replace(result, drops=tuple(drops), note=f"The search for rules is not complete: {unfinished.reason}.")
-    return replace(result, drops=tuple(drops[:MOST_WAYS]), all_drops=len(drops) <= MOST_WAYS)
+    book = replace(book, claims={claim.id: claim})  # so that no other claim's `ever` is watched
+    asking = ClaimUnderReadings(book, claim, Session(solver), Session(solver, careful=False))
+    rules = (_InPlay if has_play(book) else _Switched)(book, claim.subject, solver)
+    turn = budget.tuning.question_turn
+    parts = [
+        Search("looking for the rules that prevent it", resumable(rules.find_preventing(budget)), turn),
+        Search("looking for rules to drop", resumable(rules.find_drops(budget)), turn),
+    ]
+    portfolio, waiting = Portfolio([asking.search(budget.tuning)], progress=progress), True
+    with suppress(Unfinished):
+        for _ in portfolio.turns(budget):  # the claim may go on, under other readings
+            if waiting and asking.is_answered and asking.result.value is False:
+                portfolio.open, waiting = [*portfolio.open, *parts], False
+    if waiting:
+        return WhyResult(claim=asking.result)
+    is_complete = rules.preventing is not None and rules.has_all_drops
+    reason = next((each.stop.reason for each in reversed(parts) if each.stop), OUT_OF_TIME)
+    return WhyResult(
+        claim=asking.result,
+        rules=rules.preventing,
+        minimal=rules.minimal,
+        drops=tuple(rules.drops[:MOST_WAYS]),
+        all_drops=rules.has_all_drops and len(rules.drops) <= MOST_WAYS,
+        note="" if is_complete else f"The search for rules is not complete: {reason}.",
+    )
 
 
 def _obstacles(rulebook: Rulebook, condition: e.Expr) -> list[Obstacle]:
@@ -107,84 +124,115 @@ def _without(rulebook: Rulebook, dropped: Collection[Obstacle]) -> Rulebook:
     )
 
 
-def _drop(rulebook: Rulebook, dropped: Sequence[Obstacle], condition: e.Expr, example: Example) -> Drop:
-    replay = Replay(_without(rulebook, dropped), example)
-    replay.confirm(condition)
-    return Drop(tuple(dropped), replay.witness(condition))
+class _Rules:
+    """What is known so far of the rules in the way of a condition. `drops` ends at one more than are shown."""
+
+    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName) -> None:
+        self.rulebook, self.condition, self.solver = rulebook, condition, solver
+        self.obstacles = _obstacles(rulebook, condition)
+        self.preventing: tuple[Obstacle, ...] | None = None
+        self.drops: list[Drop] = []
+        self.minimal = self.has_all_drops = False
+
+    def _note(self, dropped: Sequence[Obstacle], example: Example) -> None:
+        replay = Replay(_without(self.rulebook, dropped), example)
+        replay.confirm(self.condition)
+        self.drops.append(Drop(tuple(dropped), replay.witness(self.condition)))
 
 
-class _Switched:
+class _Switched(_Rules):
     """Without play, each rule gets a switch, and one solver answers for every way to set them."""
 
-    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName, budget: Budget) -> None:
-        self.rulebook, self.condition, self.budget = rulebook, condition, budget
-        switches = {o: Variable(f"rule {o.id}", Role.CHOICE, (), BOOL) for o in _obstacles(rulebook, condition)}
-        rules = dict(rulebook.rules)
-        for obstacle, switch in switches.items():
-            rules[obstacle.id] = replace(rules[obstacle.id], when=e.all_of(e.read(switch), rules[obstacle.id].when))
-        choices = {**rulebook.choices, **{switch.name: switch for switch in switches.values()}}
-        switched = with_monitors(replace(rulebook, rules=rules, choices=choices), condition)
-        self.static = Static(switched, solver, budget)
-        self.static.solvers.require(self.static.truth(e.all_of(e.Defined(condition), condition), budget))
-        self.in_force = {obstacle: self.static.truth(e.read(each), budget) for obstacle, each in switches.items()}
+    _made: tuple[Static, dict[Obstacle, Term]] | None = None
 
-    def preventing(self, budget: Budget) -> tuple[tuple[Obstacle, ...], bool]:
-        rules = minimal_clash(self.static.solvers, self.in_force, budget)
+    def _switched(self, budget: Budget) -> tuple[Static, dict[Obstacle, Term]]:
+        if self._made is None:
+            rulebook, condition, rules = self.rulebook, self.condition, dict(self.rulebook.rules)
+            switches = {each: Variable(f"rule {each.id}", Role.CHOICE, (), BOOL) for each in self.obstacles}
+            for each, switch in switches.items():
+                rules[each.id] = replace(rules[each.id], when=e.all_of(e.read(switch), rules[each.id].when))
+            choices = {**rulebook.choices, **{switch.name: switch for switch in switches.values()}}
+            static = Static(
+                with_monitors(replace(rulebook, rules=rules, choices=choices), condition), self.solver, budget
+            )
+            static.solvers.require(static.truth(e.all_of(e.Defined(condition), condition), budget))
+            self._made = static, {each: static.truth(e.read(switch), budget) for each, switch in switches.items()}
+        return self._made
+
+    def find_preventing(self, budget: Budget) -> Steps[None]:
+        static, in_force = yield from patiently(self._switched, budget)
+        rules = yield from patiently(partial(minimal_clash, static.solvers, in_force), budget)
         if rules is None:
             raise InternalError(f"Two searches disagree on whether {self.condition.place.quote} can happen.")
-        return tuple(rules), True
+        self.preventing, self.minimal = tuple(rules), True
 
-    def drops(self) -> Iterator[Drop]:
-        static = self.static
-        for dropped, found in smallest_drops(static.terms, static.solvers, self.in_force, self.budget):
-            fixed = [static.terms.not_(on) if each in dropped else on for each, on in self.in_force.items()]
-            setup = static.example(static.solvers, fixed, found, self.budget).line.setup
-            line = Line({cell: setup[cell] for cell, _ in self.rulebook.setup_cells()})
-            yield _drop(self.rulebook, dropped, self.condition, Example(line))
+    def find_drops(self, budget: Budget) -> Steps[None]:
+        static, in_force = yield from patiently(self._switched, budget)
+
+        def listed(budget: Budget) -> None:
+            for dropped, found in smallest_drops(static.terms, static.solvers, in_force, budget):
+                if all(each.rules != tuple(dropped) for each in self.drops):  # from an earlier turn
+                    fixed = [static.terms.not_(on) if each in dropped else on for each, on in in_force.items()]
+                    setup = static.example(static.solvers, fixed, found, budget).line.setup
+                    self._note(dropped, Example(Line({cell: setup[cell] for cell, _ in self.rulebook.setup_cells()})))
+                if len(self.drops) > MOST_WAYS:
+                    return
+
+        yield from patiently(listed, budget)
+        self.has_all_drops = True
 
 
-class _InPlay:
+class _InPlay(_Rules):
     """With play, each set of rules is tried as a game of its own."""
 
-    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName, budget: Budget) -> None:
-        self.rulebook, self.condition, self.solver, self.budget = rulebook, condition, solver, budget
-        self.obstacles = _obstacles(rulebook, condition)
-        self._tried: dict[frozenset[Obstacle], Example | None] = {frozenset(): None}
+    def __init__(self, rulebook: Rulebook, condition: e.Expr, solver: SolverName) -> None:
+        super().__init__(rulebook, condition, solver)
+        self._tried: dict[Dropped, Example | None] = {(): None}
+        self._game = lru_cache(MOST_IN_PLAY)(self._game_without)
 
-    def _example(self, dropped: Collection[Obstacle], budget: Budget) -> Example | None:
-        if frozenset(dropped) not in self._tried:
-            rulebook = with_monitors(_without(self.rulebook, dropped), self.condition)
-            found = Auto(rulebook, self.solver, careful=False).search(guarded(self.condition, rulebook), budget)
-            self._tried[frozenset(dropped)] = found.value
-        return self._tried[frozenset(dropped)]
+    def _game_without(self, dropped: Dropped) -> Auto:
+        return Auto(with_monitors(_without(self.rulebook, dropped), self.condition), self.solver, careful=False)
 
-    def preventing(self, budget: Budget) -> tuple[tuple[Obstacle, ...], bool]:
+    def _try(self, dropped: Dropped, budget: Budget) -> Dropped:
+        if dropped not in self._tried:
+            game = self._game(dropped)
+            self._tried[dropped] = game.search(guarded(self.condition, game.rulebook), budget).value
+        return dropped
+
+    def _tries(self, sets: Iterable[Dropped], turn: float, budget: Budget) -> Iterator[list[Dropped]]:
+        """After each turn, the set that it settled, if any. All get a first turn before any gets a second."""
+        portfolio = Portfolio[Dropped](())
+        for dropped in sets:
+            portfolio.open.append(Search("", partial(self._try, dropped), turn))
+            yield next(portfolio.turns(budget))
+        yield from portfolio.turns(budget)
+
+    def find_preventing(self, budget: Budget) -> Steps[None]:
         """Dropping a trigger can take possibilities away too, so the rules are gone through until none more can go."""
-        kept, unsure, before = list(self.obstacles), False, None
-        while kept != before:
-            before, unsure = list(kept), False
-            for left, each in zip(range(len(before), 0, -1), before, strict=True):
-                dropped = [other for other in self.obstacles if other is each or other not in kept]
-                try:
-                    if self._example(dropped, budget.share(min(1, 3 / left))) is None:
-                        kept.remove(each)
-                except Unfinished:
-                    unsure = True
-        return tuple(kept), not unsure
-
-    def drops(self) -> Iterator[Drop]:
-        found, unsure = False, None
-        for size in range(1, len(self.obstacles) + 1):
-            for dropped in combinations(self.obstacles, size):
-                self.budget.spend()
-                try:
-                    example = self._example(dropped, self.budget.share(0.25))
-                except Unfinished as unfinished:
-                    example, unsure = None, unfinished
-                if example is not None:
-                    found = True
-                    yield _drop(self.rulebook, dropped, self.condition, example)
-            if unsure:
-                raise unsure
-            if found:
+        kept = list(self.obstacles)
+        while True:
+            self.preventing = tuple(each for each in self.obstacles if each in kept)
+            sets = {tuple(o for o in self.obstacles if o is each or o not in kept): at for at, each in enumerate(kept)}
+            for settled in self._tries(sets, budget.tuning.variant_turn, budget):
+                if settled and self._tried[settled[0]] is None:
+                    at = sets[settled[0]]
+                    kept = kept[at + 1 :] + kept[:at]  # those that were needed just now come last
+                    break
+                yield
+            else:
+                self.minimal = True
                 return
+            yield
+
+    def find_drops(self, budget: Budget) -> Steps[None]:
+        for size in range(1, len(self.obstacles) + 1):
+            for settled in self._tries(combinations(self.obstacles, size), budget.tuning.question_turn, budget):
+                if settled and (example := self._tried[settled[0]]):
+                    self._note(settled[0], example)
+                    self.drops.sort(key=lambda drop: list(map(self.obstacles.index, drop.rules)))
+                if len(self.drops) > MOST_WAYS:
+                    break
+                yield
+            if self.drops:
+                break
+        self.has_all_drops = True

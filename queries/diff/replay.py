@@ -11,8 +11,7 @@ from ...model.undefined import Halted, Undefined
 from ...model.values import Cell, Value, listing, show, show_cell, tidy
 from ...model.witness import Line, Move, Step, Witness
 from ...solver.answers import Example
-from ...solver.engines.product.lockstep import Lead
-from ...solver.engines.product.pair import Measure, Pair
+from ...solver.engines.product.pair import Lead, Measure, Pair
 from ..common.replay import make_witness
 from ..play.refusals import refuse_move
 from .results import Difference, DifferenceKind, Side

@@ -103,6 +103,7 @@ class Comparison:
     verdict: Literal["same", "different", "unknown"]
     differences: tuple[Difference, ...] = ()
     method: str = ""  # completes "Proved by ..."
+    audited: int = 0  # listed situations that the referee replayed in both versions, with every move and every roll
     note: str = ""
 
 

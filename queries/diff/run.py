@@ -2,23 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import combinations, islice, product
+from itertools import islice
 
 from ...model.findings import Finding
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.rulebook import Rulebook
-from ...model.values import Value, listing, show, show_cell
+from ...model.values import Value, show, show_cell
 from ...solver.answers import SolverName
 from ...solver.engines.product.pair import Pair
-from ...solver.portfolio import Progress
-from ..check.run import check_by
+from ...solver.portfolio import Portfolio, Progress, Search, resumable
+from ..check.lanes import Job, Lane, run_lanes
+from ..check.run import result_of
 from ..common.results import PROVED, CheckResult, ClaimResult, Unchecked
 from ..findings.survey import DEAD
 from .changes import cell_of, changes_between, shared_scenes
-from .play import ALIKE, compare
+from .play import SceneDiff
 from .results import Changes, Comparison, Difference, DiffResult, MovedClaim, Side
 
 FEW = 5  # parts that are named in a note
@@ -46,17 +46,16 @@ def diff(
     if any(is_data):
         after = _with_tables_paired(before, after)
     changes = changes_between(before, after)
-    if any(is_data):
-        comparisons = [_as_data(before, after, changes)]
-        if comparisons[0].verdict == "same" and not all(is_data):
-            comparisons = [Comparison(verdict="unknown", note="only one of the two has rules to compare")]
-    else:
-        comparisons = _as_games(before, after, readings or {}, solver, budget.share(0.4), progress)
-    comparisons = list(_with_the_rest_named(comparisons, before, after, changes))
-    checked = partial(
-        check_by, claims=None, solver=solver, progress=progress, brief=timeout is None, other_readings=False
-    )
-    old, new = checked(budget.share(0.5), before), checked(budget, after)
+    searches: list[SceneDiff] = []
+    if not any(is_data):
+        searches = [
+            SceneDiff(Pair(*each), (before, after), solver, readings or {}) for each in shared_scenes(before, after)
+        ]
+    jobs = [Job(book, list(book.claims), solver, True, timeout is None, False) for book in (before, after)]
+    second = Lane(jobs[1], budget, progress)
+    first = run_lanes(jobs[0], budget, progress, [_comparing(searches, budget, progress), second.as_one_search()])
+    old, new = result_of(first, before), result_of(second, after)
+    comparisons = [each.result for each in searches] or [_as_data(before, after, changes, all(is_data))]
     later = {claim.id: claim for claim in new.claims}
     claims = [MovedClaim(before=claim, after=later[claim.id]) for claim in old.claims if claim.id in later]
     unsettled = [each.before.id for each in claims if "unknown" in (each.before.verdict, each.after.verdict)]
@@ -68,7 +67,7 @@ def diff(
         moved=tuple(c for c in claims if c.before.id not in unsettled and _answer(c.before) != _answer(c.after)),
         came=tuple(came),
         went=tuple(went),
-        comparisons=tuple(comparisons),
+        comparisons=tuple(_with_the_rest_named(comparisons, before, after, changes)),
         unsettled_claims=tuple(unsettled),
         unsettled_findings=(*maybe_went, *maybe_came),
         readings=dict(readings or {}),
@@ -109,9 +108,11 @@ def _with_the_rest_named(
             yield Comparison(scene=scene, verdict="unknown", note=f"only {side} has this scene, so it is not compared")
 
 
-def _as_data(before: Rulebook, after: Rulebook, changes: Changes) -> Comparison:
+def _as_data(before: Rulebook, after: Rulebook, changes: Changes, both_bare: bool) -> Comparison:
     """With no rules, a move is a step across a border, and a score is a cell."""
     found = [next(each, None) for each in (_steps(before, after, changes), _lookups(before, after, changes))]
+    if not any(found) and not both_bare:
+        return Comparison(verdict="unknown", note="only one of the two has rules to compare")
     if not any(found):
         return Comparison(verdict="same", method="comparing every border and every cell")
     return Comparison(verdict="different", differences=tuple(filter(None, found)))
@@ -140,48 +141,11 @@ def _lookups(before: Rulebook, after: Rulebook, changes: Changes) -> Iterator[Di
         yield Difference(kind="lookup", subject=show_cell((change.table, change.key)), before=one, after=other)
 
 
-def _as_games(
-    before: Rulebook,
-    after: Rulebook,
-    asked: Container[str],
-    solver: SolverName,
-    budget: Budget,
-    progress: Progress | None,
-) -> list[Comparison]:
-    comparisons: dict[Pair, Comparison] = {}
-
-    def under_others(pair: Pair, turn: Budget) -> Iterator[Comparison]:
-        """An edit may count only under a reading that is not the chosen one."""
-        for readings in _other_readings(pair, asked):
-            found = compare(Pair(*(book.under(readings) for book in pair.books)), (before, after), solver, turn)
-            if found.verdict != "same":
-                under = "with " + listing(f"{name} = {show(option)}" for name, option in readings.items())
-                note = f"{found.note}, {under}" if found.note else f"They are the same as read, and differ {under}."
-                yield replace(found, note=note)
-
-    def run(pair: Pair, turn: Budget) -> bool:
-        comparisons[pair] = compare(pair, (before, after), solver, turn)
-        if comparisons[pair].verdict == "same" and comparisons[pair].method != ALIKE:
-            comparisons[pair] = next(under_others(pair, turn), comparisons[pair])
-        return comparisons[pair].verdict != "unknown"
-
-    pairs = [Pair(*scenes) for scenes in shared_scenes(before, after)]
-    for pair in sorted(pairs, key=lambda each: len(each.shared_state)):
-        run(pair, budget.share(0.5))
-    return [comparisons[pair] for pair in pairs]
-
-
-def _other_readings(pair: Pair, asked: Container[str]) -> Iterator[dict[str, Value]]:
-    """The other combinations of the options that both have, those nearest to the chosen one first."""
-    first, second = (book.readings for book in pair.books)
-    options = {
-        name: [o for o in each.variable.domain if o != each.chosen and o in second[name].variable.domain]
-        for name, each in first.items()
-        if name in second and name not in asked
-    }
-    names = [name for name in options if options[name]]
-    for some in (some for size in range(len(names)) for some in combinations(names, size + 1)):
-        yield from (dict(zip(some, each, strict=True)) for each in product(*map(options.__getitem__, some)))
+def _comparing(scenes: Sequence[SceneDiff], budget: Budget, progress: Progress | None) -> Search[None]:
+    smallest_first = sorted(scenes, key=lambda each: len(each.pair.shared_state))
+    portfolio, tuning = Portfolio((each.search(budget) for each in smallest_first), progress=progress), budget.tuning
+    steps = (None for _ in portfolio.turns(budget))
+    return Search("comparing", resumable(steps), tuning.question_turn, head_start=tuning.part_head_start)
 
 
 def _answer(claim: ClaimResult) -> object:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from ...model.claims import Claim
 from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
 from ...model.tables import Table
 from ...model.values import Cell, Domain, Key, Kind, show_cell
-from ...solver.engines.repair.unknowns import OpenCell, Unknowns
+from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns
 from ...solver.terms.term import Term, evaluate
 from ..common.cell_words import Naming, cell_domain
 from ..common.overlays import Overlay, amended, declaring
@@ -60,7 +61,7 @@ def _reach(table: Table) -> Domain:
 def seen_by_scenes(rulebook: Rulebook, cells: Sequence[OpenCell]) -> dict[str | None, list[OpenCell]]:
     """A scene may replace a table or some of its cells, which is found out by changing them all."""
     others = {cell: new for cell in cells if (new := next((v for v in cell.domain if v != cell.old), None)) is not None}
-    probe = amended(rulebook, Overlay(rulebook).change_cells({c.cell: new for c, new in others.items()}).plain)
+    probe = with_edits(rulebook, others)
 
     def sees(scene: Rulebook, cell: OpenCell) -> bool:
         before, after = scene.tables.get(cell.table), probe.in_scene(scene.scene).tables.get(cell.table)
@@ -69,6 +70,19 @@ def seen_by_scenes(rulebook: Rulebook, cells: Sequence[OpenCell]) -> dict[str | 
     return {
         scene.scene: [cell for cell in others if sees(scene, cell)] for scene in (rulebook, *rulebook.scenes.values())
     }
+
+
+def bearing(rulebook: Rulebook, claim: Claim, seen: Mapping[str | None, Sequence[OpenCell]]) -> list[OpenCell]:
+    """Those of the cells that its scene sees which the claim's answer could depend on."""
+    scene = rulebook.in_scene(claim.scene)
+    tables = {
+        table.name for table in scene.tables_in(claim.given, claim.subject, *(claim.over or ()), *scene.machinery)
+    }
+    return [cell for cell in seen[claim.scene] if cell.table in tables]
+
+
+def with_edits(rulebook: Rulebook, edits: Edits) -> Rulebook:
+    return amended(rulebook, Overlay(rulebook).change_cells({cell.cell: new for cell, new in edits.items()}).plain)
 
 
 def kept_promises(rulebook: Rulebook, unknowns: Unknowns) -> Iterator[tuple[str, Term]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from ...model.claims import Answer
 from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
@@ -12,18 +13,16 @@ from ...model.tables import covered
 from ...model.values import Value, show
 from ...solver.answers import SolverName
 from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns, cost_of
-from ...solver.portfolio import Progress
-from ..claims.answer import answer_all
+from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..claims.readings import as_it_applies
 from ..claims.session import Session
 from ..common.overlays import Overlay, Plain, amended, declaring, entries, written_claim
 from ..common.results import PROVED, ClaimResult
-from .cells import kept_promises, open_cells, seen_by_scenes
+from .cells import bearing, kept_promises, open_cells, seen_by_scenes
 from .goals import CHANCES, Goal, matching, read_goals
+from .lessons import Teacher
 from .results import Edit, MendedClaim, MendResult, Varied
-from .search import MendSearch, bearing, with_edits
-
-CONFIRMING = 2.0  # seconds for a second opinion on the least cost
+from .search import MendSearch, Question, Trial
 
 
 def mend(
@@ -68,37 +67,36 @@ class _Mending:
         solver: SolverName,
         progress: Progress | None,
     ) -> None:
-        self.rulebook = rulebook
-        self.cells = cells
-        self.until = until
-        self.added = added
-        self.solver = solver
-        self.progress = progress
+        self.rulebook, self.cells, self.until, self.added = rulebook, cells, until, added
+        self.solver, self.progress = solver, progress
         self.seen = seen_by_scenes(rulebook, cells)
+        self.unknowns = Unknowns(rulebook, cells, solver)
         self.expected: dict[str, Goal] = {}  # the other claims that have an `expect`, and that the cells bear on
         for id, claim in rulebook.claims.items():
-            scene = rulebook.in_scene(claim.scene)
-            is_open = all(goal.id != id for goal in until) and bearing(scene, claim, self.seen[claim.scene])
-            if is_open and (expect := as_it_applies(scene, claim).expect) is not None:
+            is_open = all(goal.id != id for goal in until) and bearing(rulebook, claim, self.seen)
+            if is_open and (expect := as_it_applies(rulebook.in_scene(claim.scene), claim).expect) is not None:
                 self.expected[id] = Goal(id, "==", expect, claim.order)
 
-    def _answers(
-        self, rulebook: Rulebook, ids: Iterable[str], budget: Budget, *, careful: bool = False
-    ) -> dict[str, ClaimResult]:
-        claims = sorted((rulebook.claims[id] for id in dict.fromkeys(ids)), key=lambda claim: claim.scene or "")
-        questions = ((rulebook.in_scene(claim.scene), claim) for claim in claims)
-        applying = ((scene, as_it_applies(scene, claim)) for scene, claim in questions)
-        return answer_all(applying, Session(self.solver, careful=careful), budget, self.progress)
-
     def run(self, keepable: set[str], budget: Budget) -> MendResult:
-        rulebook = self.rulebook
-        ids = [id for id in self.expected if id in keepable and rulebook.claims[id].kind not in CHANCES]
-        before = self._answers(rulebook, [*(goal.id for goal in self.until), *ids], budget.share(0.4))
-        goals = [*self.until, *(self.expected[id] for id in ids if self.expected[id].met_by(before[id]))]
-        unknowns = Unknowns(rulebook, self.cells, self.solver)
+        rulebook, unknowns = self.rulebook, self.unknowns
+        kept = [g for id, g in self.expected.items() if id in keepable and rulebook.claims[id].kind not in CHANCES]
         for reason, promise in kept_promises(rulebook, unknowns):
             unknowns.learn(reason, promise)
-        search = MendSearch(rulebook, unknowns, self.seen, goals, before, self.solver)
+        search = MendSearch(Teacher(rulebook, unknowns, self.seen, self.solver), self.until, kept, self.progress)
+        free = [goal for goal in self.expected.values() if goal not in kept]
+
+        @cache
+        def sequel(trial: Trial) -> _Sequel:
+            return _Sequel(search, trial, free, budget)
+
+        stop = "some claims could not be answered"
+        try:
+            search.run(lambda trial: sequel(trial).search, budget)
+        except Unfinished as unfinished:
+            stop = unfinished.reason
+        best, doubts, before = search.best, search.doubts, search.before
+        unsettled = [g for g in kept if not before[g.id].is_answered or (best and g in search.open_goals(best))]
+        goals = [*self.until, *(goal for goal in kept if goal in search.goals and goal not in unsettled)]
         spans = Counter((cell.table, str(cell.domain)) for cell in self.cells)
         result = MendResult(
             title=rulebook.title,
@@ -106,60 +104,35 @@ class _Mending:
             verdict="unknown",
             varied=tuple(Varied(table=table, cells=count, values=values) for (table, values), count in spans.items()),
             claims=tuple(
-                MendedClaim(role="until" if goal in self.until else "kept", goal=str(goal), before=before[goal.id])
+                MendedClaim(role="kept" if goal in kept else "until", goal=str(goal), before=before[goal.id].result)
                 for goal in goals
             ),
-            unsettled_claims=tuple(id for id in ids if before[id].verdict == "unknown"),
+            unsettled_claims=tuple(goal.id for goal in unsettled),
+            tried=search.tried,
+            least_cells=min([unknowns.floor.cells, *(len(each.edits) for each in search.trials)]),
         )
-        try:
-            edits, stop = search.run(budget.share(0.9), self.progress), ""
-        except Unfinished as unfinished:
-            edits, stop = None, unfinished.reason
-        doubt = search.doubt if search.doubt and (edits is None or search.doubt[0] < cost_of(edits)) else None
-        result = replace(result, tried=search.tried, least_cells=(doubt[0] if doubt else unknowns.floor).cells)
-        if edits is None and (stop or doubt):
-            return replace(result, note=stop or "some claims could not be answered in the time")
-        if edits == {}:
-            return replace(result, verdict="unneeded", unsettled_claims=())
-        cost = None if edits is None else cost_of(edits)
-        engines = unknowns.second_opinion(cost, budget.share(0.2, at_most=CONFIRMING))
-        if edits is None:
-            clash = tuple(unknowns.clash(budget.share(0.5)))
+        if best is None and (doubts or not search.is_exhausted):
+            return replace(result, note=stop)
+        if best is None:
+            engines, clash = unknowns.second_opinion(None, budget), tuple(unknowns.clash(budget))
             return replace(
                 result, verdict="impossible", clash=clash, engines=engines, least_cells=0, unsettled_claims=()
             )
-        result = replace(result, verdict="found", note=doubt[1]) if doubt else replace(result, verdict="minimal")
-        after = {goal: search.answer_for(goal, edits) for goal in goals}
-        return self._mended(replace(result, engines=engines), edits, after, budget)
-
-    def _mended(
-        self, result: MendResult, edits: Edits, after: Mapping[Goal, ClaimResult], budget: Budget
-    ) -> MendResult:
-        """Answers the goals again, with second opinions, and sees what became of the claims that were free to move."""
-        changed = with_edits(self.rulebook, edits)
-        again = self._answers(changed, (goal.id for goal in after), budget.share(0.5), careful=True)
-        claims = []
-        for claim, (goal, first) in zip(result.claims, after.items(), strict=True):
-            second = first if again[goal.id].verdict == "unknown" else again[goal.id]
-            if not goal.met_by(second):
-                raise InternalError(f"Asked again, the mend does not meet {goal}.")
-            claims.append(replace(claim, after=second))
-        free = [id for id in self.expected if id not in again and id not in result.unsettled_claims]
-        now = self._answers(changed, free, budget.share(0.25))
-        broken = [id for id in free if not self.expected[id].met_by(now[id])]
-        answered = [id for id in broken if now[id].verdict != "unknown"]
-        then = now | self._answers(self.rulebook, answered, budget.share(0.5))
-        claims += [
-            MendedClaim(role="other", goal="", before=then[id], after=now[id])
-            for id in broken
-            if self.expected[id].met_by(then[id]) or then[id].verdict == "unknown"
-        ]
+        if not best.edits:
+            return replace(result, verdict="unneeded", unsettled_claims=())
+        after = sequel(best)
+        claims = [replace(claim, after=after.answer(goal)) for claim, goal in zip(result.claims, goals, strict=True)]
+        claims += after.moved()
+        note = "" if after.is_confirmed else "its claims were answered once, and time ran out for a second opinion"
         return replace(
             result,
-            edits=tuple(self._edits(edits)),
-            size=cost_of(edits).size,
+            verdict="found" if doubts else "minimal",
+            note=f"{search.open_goals(doubts[0])[0].id} could not be answered for a cheaper change" if doubts else note,
+            engines=after.engines,
+            edits=tuple(self._edits(best.edits)),
+            size=cost_of(best.edits).size,
             claims=tuple(claims),
-            overlay=self._overlay(edits, claims),
+            overlay=self._overlay(best.edits, claims),
         )
 
     def _edits(self, edits: Edits) -> Iterator[Edit]:
@@ -186,6 +159,48 @@ class _Mending:
                 overlay.set_claim(claim.id, fields | {"expect": _written(after.value)})
         known = entries(rulebook.source.written, "known")  # an overlay does not inherit these
         return overlay.plain | ({"known": known} if known else {})
+
+
+class _Sequel:
+    """What follows a mend: second opinions on it, and what became of the claims that were free to move."""
+
+    def __init__(self, found: MendSearch, trial: Trial, free: Sequence[Goal], budget: Budget) -> None:
+        self._trial, self._unknowns, self._free = trial, found.unknowns, free
+        self.engines: tuple[str, ...] = (found.unknowns.engine,)
+        careful, unchanged = Session(found.teacher.solver), Session(found.teacher.solver, careful=False)
+        self._again = {goal: Question(trial.changed, goal.id, careful) for goal in found.goals}
+        self._now = {goal: Question(trial.changed, goal.id, trial.session) for goal in free}
+        self._then = {goal: Question(found.rulebook, goal.id, unchanged) for goal in free}
+        parts = [self._second_opinion, *(each.advance for each in self._again.values())]
+        parts += [partial(self._see_if_moved, goal) for goal in free]
+        portfolio = Portfolio(Search("", part, budget.tuning.question_turn) for part in parts)
+        self.search = Search("", resumable(None for _ in portfolio.turns(budget)), budget.tuning.variant_turn)
+
+    def _second_opinion(self, budget: Budget) -> None:
+        self.engines = self._unknowns.second_opinion(cost_of(self._trial.edits), budget)
+
+    def _see_if_moved(self, goal: Goal, budget: Budget) -> None:
+        self._now[goal].advance(budget)
+        if not goal.met_by(self._now[goal].result):
+            self._then[goal].advance(budget)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return all(each.is_answered for each in self._again.values())
+
+    def answer(self, goal: Goal) -> ClaimResult:
+        """The first answer stands if the time ran out before the second."""
+        again = self._again.get(goal)
+        result = (again if again and again.is_answered else self._trial.asked[goal]).result
+        if not goal.met_by(result):
+            raise InternalError(f"Asked again, the mend does not meet {goal}.")
+        return result
+
+    def moved(self) -> Iterator[MendedClaim]:
+        for goal in self._free:
+            then, now = self._then[goal].result, self._now[goal].result
+            if not goal.met_by(now) and (goal.met_by(then) or then.verdict == "unknown"):
+                yield MendedClaim(role="other", goal="", before=then, after=now)
 
 
 def _written(answer: Answer) -> object:

@@ -1,199 +1,182 @@
-"""The search for the least mend: try the cheapest change that is not ruled out, and learn from how it fails.
+"""Counterexample-guided repair: try the cheapest change that is not ruled out, and learn from how it fails.
 
-A change is accepted only by answering the claims on the rulebook that it makes. A lesson is something that every
-mend has to meet, so the first change that is accepted is the cheapest, and where none is left there is none.
+A change is accepted only by answering the claims on the rulebook that it makes. One that is slow to answer is set
+aside, and takes turns with the search for others. So the least mend is known once none that is cheaper is left open.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from math import prod
+from dataclasses import dataclass, field
+from functools import partial
 
-from ...model.claims import Claim
-from ...model.expressions import Expr, all_of
 from ...model.limits import Budget, Unfinished
-from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.source import RulebookError
 from ...model.values import show_cell
-from ...model.witness import Line
-from ...solver.answers import SolverName
-from ...solver.auto import Auto
-from ...solver.engines.repair.opened import Opened
-from ...solver.engines.repair.sketch import Sketch
-from ...solver.engines.repair.unknowns import Cost, Edits, OpenCell, Unknowns, cost_of
-from ...solver.engines.static.search import has_play
-from ...solver.portfolio import Progress
-from ...solver.terms.term import Term, evaluate
-from ..claims.answer import answer
-from ..claims.inquiry import guarded
+from ...solver.engines.repair.unknowns import Edits, cost_of
+from ...solver.portfolio import Portfolio, Progress, Search, resumable
+from ...solver.terms.term import Term
+from ..claims.answer import ClaimSearch
+from ..claims.readings import as_it_applies
 from ..claims.session import Session
-from ..common.overlays import Overlay, amended
-from ..common.results import ClaimResult
-from .goals import Goal, Needs, kept_by
-
-HALTING = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict")
-FEW_VALUES = 1100
-FEW_ATTEMPTS = 6  # at a situation that play has to reach, before all the cells are opened at once
-LESSON = 0.15  # of the time left
+from .cells import bearing, with_edits
+from .goals import Goal
+from .lessons import Teacher
 
 
-def parts_of(claim: Claim) -> tuple[Expr, ...]:
-    return claim.given, claim.subject, *(claim.over or ())
+class Question:
+    """A claim on one rulebook, which may be asked for any number of times."""
+
+    def __init__(self, rulebook: Rulebook, id: str, session: Session) -> None:
+        claim = rulebook.claims[id]
+        scene = rulebook.in_scene(claim.scene)
+        self.search: ClaimSearch | None = ClaimSearch(scene, as_it_applies(scene, claim), session)
+        self.result = self.search.result
+        self.is_answered = False
+
+    def advance(self, budget: Budget) -> None:
+        if self.search and not self.is_answered:
+            try:
+                self.search.advance(budget)
+                self.is_answered = True
+            finally:
+                self.result = self.search.result
 
 
-def bearing(scene: Rulebook, claim: Claim, seen: Sequence[OpenCell]) -> list[OpenCell]:
-    """Those of the cells that a scene sees which the claim's answer could depend on."""
-    tables = {table.name for table in scene.tables_in(*parts_of(claim), *scene.machinery)}
-    return [cell for cell in seen if cell.table in tables]
+@dataclass(eq=False)
+class Trial:
+    """A change that has not failed so far."""
 
-
-def with_edits(rulebook: Rulebook, edits: Edits) -> Rulebook:
-    return amended(rulebook, Overlay(rulebook).change_cells({cell.cell: new for cell, new in edits.items()}).plain)
-
-
-def answer_in(rulebook: Rulebook, id: str, session: Session, budget: Budget) -> ClaimResult:
-    claim = replace(rulebook.claims[id], expect=None)
-    return answer(rulebook.in_scene(claim.scene), claim, session, budget)
+    edits: Edits
+    changed: Rulebook
+    session: Session
+    asked: dict[Goal, Question] = field(default_factory=dict)
+    met: set[Goal] = field(default_factory=set)
+    begun: list[Goal] = field(default_factory=list)
+    portfolio: Portfolio[Goal] = field(default_factory=lambda: Portfolio(()))
+    search: Search[None] | None = None  # for its open questions, once it is set aside
+    is_lost: bool = False  # it can never be judged
+    works: bool = False  # for all the goals that were known at some time
 
 
 class MendSearch:
+    """The `kept` goals count from when the unchanged rulebook is seen to meet them."""
+
     def __init__(
-        self,
-        rulebook: Rulebook,
-        unknowns: Unknowns,
-        seen: Mapping[str | None, Sequence[OpenCell]],
-        goals: Sequence[Goal],
-        before: Mapping[str, ClaimResult],
-        solver: SolverName,
+        self, teacher: Teacher, until: Sequence[Goal], kept: Sequence[Goal], progress: Progress | None
     ) -> None:
-        self.rulebook = rulebook
-        self.unknowns = unknowns
-        self.solver = solver
+        self.rulebook, self.unknowns, self.teacher = teacher.rulebook, teacher.unknowns, teacher
+        self.progress = progress
+        self.goals = list(until)
+        self.trials: list[Trial] = []
         self.tried = 0
-        self.doubt: tuple[Cost, str] | None = None  # the cheapest change that was given up with no verdict, and why
-        self._seen = seen
-        self._goals = list(goals)
-        claims = {goal: rulebook.claims[goal.id] for goal in goals}
-        self._cells = {g: bearing(rulebook.in_scene(c.scene), c, seen[c.scene]) for g, c in claims.items()}
-        self._answers: dict[tuple[str, Term], ClaimResult] = {
-            (goal.id, unknowns.agree(self._cells[goal], {})): before[goal.id] for goal in goals
-        }
-        self._sketches: dict[object, Sketch] = {}
-        self._learnt: set[object] = set()
-        self._attempts: Counter[Goal] = Counter()
+        self.is_exhausted = False
+        session, claims = Session(teacher.solver, careful=False), self.rulebook.claims
+        self._kept = kept
+        self._cells = {goal: bearing(self.rulebook, claims[goal.id], teacher.seen) for goal in (*until, *kept)}
+        by_scene = sorted(dict.fromkeys(goal.id for goal in self._cells), key=lambda id: claims[id].scene or "")
+        self.before = {id: Question(self.rulebook, id, session) for id in by_scene}
+        self._questions = {(goal.id, self._same(goal, {})): self.before[goal.id] for goal in self._cells}
 
-    def run(self, budget: Budget, progress: Progress | None) -> Edits | None:
-        """None if nothing is left to try. Raises Unfinished."""
-        while (edits := self.unknowns.cheapest(budget)) is not None:
-            self.tried += 1
-            if progress:
-                progress(f"trying {', '.join(show_cell(cell.cell) for cell in edits) or 'no change'}")
-            if self._passes(edits, budget):
-                return edits
-        return None
+    @property
+    def best(self) -> Trial | None:
+        return min((each for each in self.trials if each.works), key=lambda each: cost_of(each.edits), default=None)
 
-    def answer_for(self, goal: Goal, edits: Edits) -> ClaimResult:
-        return self._answers[goal.id, self.unknowns.agree(self._cells[goal], edits)]
+    @property
+    def doubts(self) -> list[Trial]:
+        """The changes that may yet turn out to be a smaller mend, cheapest first."""
+        best, trials = self.best, sorted(self.trials, key=lambda each: cost_of(each.edits))
+        return [each for each in trials if best is None or cost_of(each.edits) < cost_of(best.edits)]
 
-    def _passes(self, edits: Edits, budget: Budget) -> bool:
-        unknowns, session = self.unknowns, Session(self.solver, careful=False)
-        try:
-            changed = with_edits(self.rulebook, edits)
-        except RulebookError:  # such as members that no longer have one order
-            unknowns.learn("a rulebook that can be read", unknowns.terms.not_(unknowns.agree(unknowns.values, edits)))
-            return False
-        unsure = None
-        for goal in self._goals:
-            same = unknowns.agree(self._cells[goal], edits)
-            if (goal.id, same) not in self._answers:
-                self._answers[goal.id, same] = answer_in(changed, goal.id, session, budget.share(0.6))
-            result = self._answers[goal.id, same]
-            if result.verdict == "unknown":
-                unsure = unsure or (goal, same)
-            elif not goal.met_by(result):
-                unknowns.learn(str(goal), unknowns.terms.not_(same))
-                with suppress(Unfinished, RecursionError):
-                    self._learn(goal, edits, changed, result, session, budget)
-                self._goals.sort(key=lambda each: each is not goal)  # it is the likeliest to fail again
-                return False
-        if unsure:
-            self.doubt = self.doubt or (cost_of(edits), f"{unsure[0].id} could not be answered for a cheaper change")
-            unknowns.learn(str(unsure[0]), unknowns.terms.not_(unsure[1]))
-        return not unsure
-
-    def _first_time(self, *lesson: object) -> bool:
-        new = lesson not in self._learnt
-        self._learnt.add(lesson)
-        return new
-
-    def _learn(
-        self, goal: Goal, edits: Edits, changed: Rulebook, result: ClaimResult, session: Session, budget: Budget
-    ) -> None:
-        claim = self.rulebook.claims[goal.id]
-        scene = with_monitors(self.rulebook.in_scene(claim.scene), *parts_of(claim))
-        key = (claim.scene, tuple(scene.state))
-        if key not in self._sketches:
-            self._sketches[key] = Sketch(scene, self.unknowns, self._seen[claim.scene], budget.share(0.5))
-        sketch, needs = self._sketches[key], goal.needs(scene, claim)
-        if not has_play(scene) and self._first_time(goal):
-            for condition in needs.some:
-                self.unknowns.learn(str(goal), sketch.somewhere(condition, budget.share(0.5)))
-            if claim.kind == "count":
-                self._learn_count(goal, claim, scene, sketch, budget.share(0.4))
-        if result.witness and self._rule_out(goal, needs, sketch, result.witness.line, edits, budget):
-            return
-        new_scene, new_claim = changed.in_scene(claim.scene), changed.claims[goal.id]
-        now, situations = goal.needs(new_scene, new_claim), session.situations(new_scene, *parts_of(new_claim))
-        if example := situations.search(guarded(now.none, new_scene), budget.share(LESSON)).value:
-            self._rule_out(goal, needs, sketch, example.line, edits, budget)
-        elif has_play(scene):
-            for number, condition in enumerate(now.some):
-                if situations.search(guarded(condition, new_scene), budget.share(LESSON)).value is None:
-                    self._open_up(goal, number, scene, needs.some[number], edits, budget.share(LESSON))
-                    return
-
-    def _learn_count(self, goal: Goal, claim: Claim, scene: Rulebook, sketch: Sketch, budget: Budget) -> None:
-        ratios = self.unknowns.coding.ratios
-        assert not isinstance(goal.target, tuple | str)
-        count = sketch.count(all_of(kept_by(scene, claim), claim.subject), claim.over, budget)
-        self.unknowns.learn(str(goal), ratios.compare(goal.op, ratios.whole(count), ratios.const(goal.target)))
-
-    def _rule_out(self, goal: Goal, needs: Needs, sketch: Sketch, line: Line, edits: Edits, budget: Budget) -> bool:
-        """Rules out every change under which the line goes wrong in the same way, if it does go wrong."""
-        path = sketch.follow(line, edits, budget.share(LESSON))
-        if path.halts and (not needs.no_fault or any(each.code in HALTING for each in self.rulebook.known)):
-            return False  # under another change, the same step could be a fault that the designer accepts
-        wrong = path.taken if path.halts else path.ending_in(needs.none)
-        if not evaluate(wrong, self.unknowns.at(edits)):
-            return False
-        self.unknowns.learn(str(goal), self.unknowns.terms.not_(wrong))
-        return True
-
-    def _open_up(self, goal: Goal, number: int, scene: Rulebook, wanted: Expr, edits: Edits, budget: Budget) -> None:
-        """Learns what it takes for play to reach a situation: with just the cells that were changed, or with all."""
-        unknowns, terms, every = self.unknowns, self.unknowns.terms, self._cells[goal]
-        self._attempts[goal] += 1
-        if every and self._attempts[goal] > FEW_ATTEMPTS // 2 and self._first_time(goal, number, "all lines"):
-            with suppress(Unfinished):
-                opened = Opened(scene, every)
-                condition = guarded(opened.of(wanted), opened.rulebook)
-                unknowns.learn(str(goal), opened.in_short_play(condition, unknowns, budget))
+    def run(self, follow_up: Callable[[Trial], Search[None]], budget: Budget) -> None:
+        """`follow_up` gives the work that is due on the best mend so far. Raises Unfinished."""
+        tuning, over = budget.tuning, set[Search[None]]()
+        answering = (Search(f"answering {id}", q.advance, tuning.question_turn) for id, q in self.before.items())
+        steps = (None for _ in Portfolio(answering, progress=self.progress).turns(budget))
+        before = Search("", resumable(steps), tuning.question_turn, head_start=tuning.part_head_start)
+        proposing = Search("", self._propose, tuning.variant_turn)
+        portfolio = Portfolio([before])
+        while portfolio.open:
+            wanted = set(portfolio.open)
+            next(portfolio.turns(budget))
+            over |= {each for each in wanted if each not in portfolio.open and (each.stop or each is not proposing)}
+            self.goals += [g for g in self._kept if g not in self.goals and self._holds(g)]
+            best = self.best
+            if (best and not best.edits) or (self.is_exhausted and not self.trials):
                 return
-        cells = [cell for cell in every if cell in edits]
-        if self._attempts[goal] > FEW_ATTEMPTS and (goal, number, *every) not in self._learnt:
-            cells = every
-        if not cells or not self._first_time(goal, number, *cells):
-            return
-        opened = Opened(scene, cells)
-        situations, wanted = Auto(opened.rulebook, self.solver, careful=False), opened.of(wanted)
-        wanted = guarded(wanted, opened.rulebook)
-        if prod(cell.domain.size for cell in cells) <= FEW_VALUES:
-            codes = sorted(map(int, situations.values(opened.code, wanted, budget).value))
-            enough = terms.any(unknowns.agree(cells, opened.edits(code)) for code in codes)
-        elif best := situations.optimum(opened.price, wanted, False, budget).value:
-            enough = terms.not_(unknowns.cheaper(cells, opened.cost(int(best[0]))))
-        else:
-            enough = terms.false
-        unknowns.learn(str(goal), terms.implies(unknowns.agree((c for c in every if c not in cells), {}), enough))
+            trials = (each for each in (*self.doubts, best) if each and self.open_goals(each) and not each.is_lost)
+            searches = [before, *(self._judging(each, budget) for each in trials)]
+            searches += [follow_up(best)] if best else [proposing] * (not self.is_exhausted)
+            portfolio.open = [each for each in searches if each not in over]
+        if proposing in over and proposing.stop:
+            raise proposing.stop
+
+    def _holds(self, goal: Goal) -> bool:
+        return self.before[goal.id].is_answered and goal.met_by(self.before[goal.id].result)
+
+    def _same(self, goal: Goal, edits: Edits) -> Term:
+        return self.unknowns.agree(self._cells[goal], edits)
+
+    def open_goals(self, trial: Trial) -> list[Goal]:
+        """Those that the change is not yet seen to meet."""
+        return [goal for goal in self.goals if goal not in trial.met]
+
+    def _propose(self, budget: Budget) -> None:
+        """Ends when a change works, or none is left."""
+        unknowns = self.unknowns
+        while not self.best:
+            budget.spend()
+            if (edits := unknowns.cheapest(budget)) is None:
+                self.is_exhausted = True
+                return
+            self.tried += 1
+            if self.progress:
+                self.progress(f"trying {', '.join(show_cell(cell.cell) for cell in edits) or 'no change'}")
+            try:
+                trial = Trial(edits, with_edits(self.rulebook, edits), Session(self.teacher.solver, careful=False))
+            except RulebookError:  # such as members that no longer have one order
+                unknowns.learn(
+                    "a rulebook that can be read", unknowns.terms.not_(unknowns.agree(unknowns.values, edits))
+                )
+                continue
+            self.trials.append(trial)
+            with budget.turn(budget.tuning.part_head_start), suppress(Unfinished):
+                self._judge(trial, budget)
+            if trial in self.trials:
+                # A question that has met a limit would meet it again under any change that leaves its cells alike.
+                trial.is_lost = not trial.works and not trial.portfolio.open
+                unknowns.set_aside(self._cells[self.open_goals(trial)[0]] if trial.is_lost else unknowns.values, edits)
+
+    def _judging(self, trial: Trial, budget: Budget) -> Search[None]:
+        trial.search = trial.search or Search("", partial(self._judge, trial), budget.tuning.variant_turn)
+        return trial.search
+
+    def _judge(self, trial: Trial, budget: Budget) -> None:
+        """Answers the goals under a change, up to the first that fails."""
+
+        def answered(goal: Goal, budget: Budget) -> Goal:
+            if (key := (goal.id, self._same(goal, trial.edits))) not in self._questions:
+                self._questions[key] = Question(trial.changed, goal.id, trial.session)
+            trial.asked[goal] = self._questions[key]
+            trial.asked[goal].advance(budget)
+            return goal
+
+        new = [goal for goal in self.goals if goal not in trial.begun]
+        trial.begun += new
+        turn = budget.tuning.variant_turn
+        trial.portfolio.open += [Search("", partial(answered, goal), turn) for goal in new]
+        for goals in trial.portfolio.turns(budget):
+            if goals and not goals[0].met_by(trial.asked[goals[0]].result):
+                self._reject(trial, goals[0], budget)
+                return
+            trial.met.update(goals)
+        trial.works, trial.search = True, None
+
+    def _reject(self, trial: Trial, goal: Goal, budget: Budget) -> None:
+        self.trials.remove(trial)
+        self.goals.sort(key=lambda each: each is not goal)  # it is the likeliest to fail again
+        self.unknowns.learn(str(goal), self.unknowns.terms.not_(self._same(goal, trial.edits)))
+        if failed := trial.asked[goal].search:
+            self.teacher.learn(goal, trial.edits, failed, budget)
+        for question in (each for each in trial.asked.values() if each.is_answered):
+            question.search = None  # its engines are large

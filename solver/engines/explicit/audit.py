@@ -3,13 +3,13 @@
 It is the second opinion for answers that rest on the executor alone.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import comb
 from random import Random
 from typing import Any
 
-from ....executor.game import Option, compiled
+from ....executor.game import Game, Option, State, compiled
 from ....model.expressions import AtStart, Ever, Expr
 from ....model.interpreter import Interpreter, Locals, Values
 from ....model.limits import Budget
@@ -23,6 +23,7 @@ from ....model.values import Value, show_cell
 from ....model.witness import Move, Rolled
 from .state_graph import FAULT, StateGraph
 
+View = Callable[[Any, State], tuple[Game, State]]
 MOST_SITUATIONS = 200
 
 
@@ -57,12 +58,16 @@ class _CountedReferee(Referee):
 
 
 class Audit:
-    """`sample` holds the situations that were replayed. A disagreement raises InternalError."""
+    """`sample` holds the situations that were replayed. A disagreement raises InternalError.
 
-    def __init__(self, graph: StateGraph) -> None:
+    Of a product game it replays one `rulebook`, whose game and state `view` picks out.
+    """
+
+    def __init__(self, graph: StateGraph, rulebook: Rulebook | None = None, view: View = lambda *whole: whole) -> None:
         self.graph = graph
+        self._view = view
         self.sample: list[int] = []
-        self._rulebook = rulebook = graph.rulebook
+        self._rulebook = rulebook = rulebook or graph.rulebook
         self._referee = _CountedReferee(rulebook)
         memory = memory_of(rulebook)  # which the referee does not keep
         self._cells = [cell for cell in compiled(rulebook).state_cells if cell[0] not in memory]
@@ -85,32 +90,33 @@ class Audit:
         mixed = [each for pair in zip(telling, drawn, strict=False) for each in pair]
         return (each for each in dict.fromkeys((*mixed, *telling, *drawn)) if each < graph.expanded)
 
+    def _at(self, situation: int) -> tuple[Game, State]:
+        return self._view(self.graph.games[situation], self.graph.states[situation])
+
     def _values(self, situation: int) -> Values:
-        game = self.graph.games[situation]
-        return {**self._rulebook.reading_values, **game.setup, **game.cells(self.graph.states[situation])}
+        game, state = self._at(situation)
+        return {**self._rulebook.reading_values, **game.setup, **game.cells(state)}
 
     def _replay(self, situation: int, budget: Budget) -> None:
         graph, values = self.graph, self._values(situation)
-        game, state = graph.games[situation], graph.states[situation]
-        game.budget = self._referee.budget = budget
+        whole, (game, state) = graph.games[situation], self._at(situation)
+        whole.budget = game.budget = self._referee.budget = budget
         self._referee.weighed.clear()
         if graph.is_start(situation):
-            self._agree(
-                "the start",
-                situation,
-                self._shown(self._referee.start(graph.line(situation).setup)),
-                self._shown(values),
-            )
+            setup = graph.line(situation).setup if game is whole else game.setup
+            self._agree("the start", situation, self._shown(self._referee.start(setup)), self._shown(values))
         self._agree("the end of play", situation, self._referee.ended(values), game.ended(state))
         options = game.legal_actions(state)
         listed = [(each.action, each.pick, None if each.fault else each.by, each.fault) for each in options]
         self._agree("the legal moves", situation, list(self._moves(values)), listed)
-        for option, node in zip(options, graph.successors(situation), strict=True):
+        followed = (_named(whole, each) for each in whole.legal_actions(graph.states[situation]))
+        nodes = dict(zip(followed, graph.successors(situation), strict=True))
+        for option in options:
             if not option.fault:
-                results, weights = graph.distribution(node)
+                results, weights = graph.distribution(nodes[_named(game, option)])
                 chances = dict[object, Fraction]()
                 for result, weight in zip(results, weights, strict=True):
-                    after = None if result == FAULT else self._shown(game.cells(graph.states[result]))
+                    after = None if result == FAULT else self._shown(game.cells(self._at(result)[1]))
                     chances[after] = chances.get(after, 0) + Fraction(weight, sum(weights))
                 self._agree(option.action, situation, self._chances(values, option), chances)
 
@@ -148,7 +154,7 @@ class Audit:
         looks_back = any(isinstance(node, AtStart | Ever) for node in self._rulebook.reach(condition, *subjects))
         with budget.allowance(budget.tuning.audit / 10):
             for situation in self.sample:
-                game, state = graph.games[situation], graph.states[situation]
+                game, state = self._at(situation)
                 game.budget = budget
                 *earlier, now = (
                     self._referee.replay(graph.line(situation))[0] if looks_back else [self._values(situation)]
@@ -167,3 +173,7 @@ class Audit:
         if plain != compiled:
             where = ", ".join(f"{show_cell(cell)} = {value}" for cell, value in self._values(situation).items())
             raise InternalError(f"The referee and the executor disagree on {topic} where {where[:500]}.")
+
+
+def _named(game: Game, option: Option) -> Hashable:
+    return option.action, frozenset(game.move(option, ()).pick.items())

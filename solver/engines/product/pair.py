@@ -10,6 +10,7 @@ from ....model.rulebook import Rulebook
 from ....model.tables import Table
 from ....model.values import Cell, Value
 from ....model.variables import Variable
+from ....model.witness import Line
 from ..explicit.setups import plainest_first
 
 
@@ -21,6 +22,15 @@ class Measure:
     exprs: tuple[e.Expr, e.Expr]
     where_defined: bool = False  # it may be asked of something that it was never meant for
     given: str = ""  # the name of a measure outside which this one means nothing
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A line on which the versions may differ. Its set-up is that of one side."""
+
+    line: Line
+    side: int
+    shortest: bool = True
 
 
 class Pair:

@@ -60,6 +60,10 @@ class Unknowns:
         self._solvers = Solvers(terms, solver)
         self._lessons: dict[str, list[Term]] = {}
 
+    @property
+    def engine(self) -> str:
+        return self._solvers.name
+
     def at(self, edits: Edits) -> Assignment:
         number = self.coding.number
         return {term: number(edits.get(cell, cell.old), cell.domain) for cell, term in self.variables.items()}
@@ -95,6 +99,12 @@ class Unknowns:
         self._lessons.setdefault(reason, []).append(lesson)
         self._solvers.require(lesson)
 
+    def set_aside(self, cells: Iterable[OpenCell], edits: Edits) -> None:
+        """No change that agrees with the edits on these cells is proposed again. They are not ruled out, as a lesson
+        would have them, so the caller has to keep the doubt.
+        """
+        self._solvers.require(self.terms.not_(self.agree(cells, edits)))
+
     def cheapest(self, budget: Budget) -> Edits | None:
         """None if all is ruled out. Lessons only add up, so each search starts from the last one's floor."""
         terms, solvers = self.terms, self._solvers
@@ -117,9 +127,9 @@ class Unknowns:
 
     def second_opinion(self, cost: Cost | None, budget: Budget) -> tuple[str, ...]:
         """The engines that agree that nothing is cheaper, or with no cost that there is nothing."""
-        first = self._solvers.name
+        first = self.engine
         other = Solvers(self.terms, "cpsat" if first == "z3" else "z3", *self._solvers.constraints)
-        with suppress(Unfinished):
+        with budget.allowance(2 * budget.tuning.second_opinion):
             if other.solve([] if cost is None else [self.cheaper(self.variables, cost)], budget) is not None:
                 raise InternalError(f"{first} and {other.name} disagree on the least change.")
             return tuple(dict.fromkeys((first, other.name)))

@@ -1,12 +1,14 @@
 """Which options can be taken together: rows that cover every legal pair, and the minimal impossible sets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ....model.limits import Budget
 from ....model.source import InternalError
 from ...backends.cores import minimal_clash
+from ...portfolio import Steps, patiently
 from ...terms.term import Assignment, Term, evaluate_all, variables_of
 from .solvers import Solvers
 
@@ -33,21 +35,22 @@ class Combinations:
         held = evaluate_all([option.taken for option in self.options], found)
         return tuple(number for number, holds in enumerate(held) if holds)
 
-    def _taking(self, numbers: Sequence[int], *more: Term) -> Assignment | None:
-        return self.solvers.solve([*(self.options[number].taken for number in numbers), *more], self.budget)
+    def _taking(self, numbers: Sequence[int], *more: Term) -> Steps[Assignment | None]:
+        conditions = [*(self.options[number].taken for number in numbers), *more]
+        return patiently(partial(self.solvers.solve, conditions), self.budget)
 
-    def never(self, conditions: Sequence[Term]) -> list[int]:
+    def never(self, conditions: Sequence[Term]) -> Steps[list[int]]:
         """The positions of the conditions that hold in no legal set-up."""
         pending = dict(enumerate(conditions))
-        while pending and (found := self._taking((), self.terms.any(pending.values()))) is not None:
+        while pending and (found := (yield from self._taking((), self.terms.any(pending.values())))) is not None:
             held = evaluate_all(list(pending.values()), found)
             pending = {number: term for (number, term), holds in zip(pending.items(), held, strict=True) if not holds}
         return list(pending)
 
-    def covering(self) -> Iterator[Assignment]:
+    def covering(self) -> Steps[list[Assignment]]:
         """Once this has ended, `impossible` has every single option and every pair that cannot be taken."""
-        options = self.options
-        dead = self.never([option.taken for option in options])
+        options, rows = self.options, list[Assignment]()
+        dead = yield from self.never([option.taken for option in options])
         self.impossible += [(number,) for number in dead]
         live = sorted(set(range(len(options))).difference(dead))
         everything, rivals = _bits(live), defaultdict[Term, int](int)
@@ -59,41 +62,44 @@ class Combinations:
         while any(unmet.values()):
             first = max(unmet, key=lambda number: unmet[number].bit_count())
             others = [number for number in live if number != first and unmet[first] >> number & 1]
-            found = self._taking([first], self.terms.any(options[number].taken for number in others or [first]))
+            found = yield from self._taking(
+                [first], self.terms.any(options[number].taken for number in others or [first])
+            )
             if found is None:
                 for other in others:
                     self.impossible.append((min(first, other), max(first, other)))
                     unmet[other] &= ~(1 << first)
                 unmet[first] &= 1 << first
                 continue
-            found = self._widened(first, found, unmet)
+            found = yield from self._widened(first, found, unmet)
             row = self.taken_in(found)
             met = _bits(row)
             for number in row:
                 unmet[number] &= ~met
-            yield found
+            rows.append(found)
+        return rows
 
-    def _widened(self, first: int, found: Assignment, unmet: dict[int, int]) -> Assignment:
+    def _widened(self, first: int, found: Assignment, unmet: dict[int, int]) -> Steps[Assignment]:
         """Greedily adds the option that meets the most pairs that are still unmet. Each set of those is in bits."""
         options, chosen, row = self.options, [first], set(self.taken_in(found))
         gains = {number: unmet[first] >> number & 1 for number in unmet if number != first}
         sizes = {number: pairs.bit_count() for number, pairs in unmet.items()}
         while gains := {n: gain for n, gain in gains.items() if not _rivals(options[n], options[chosen[-1]])}:
-            self.budget.spend()
+            yield from patiently(Budget.spend, self.budget)
             best = max(gains, key=lambda number: (gains[number], sizes[number]))
             if not gains.pop(best) and not unmet[best]:
                 break
-            wider = found if best in row else self._taking([*chosen, best])
+            wider = found if best in row else (yield from self._taking([*chosen, best]))
             if wider is not None:
                 found, row = wider, row if wider is found else set(self.taken_in(wider))
                 chosen.append(best)
                 gains = {number: gain + (unmet[best] >> number & 1) for number, gain in gains.items()}
-            elif self._taking(chosen, self.terms.any(options[number].taken for number in gains)) is None:
+            elif (yield from self._taking(chosen, self.terms.any(options[number].taken for number in gains))) is None:
                 break
         return found
 
-    def larger_impossible(self) -> Iterator[Numbers]:
-        """The rest of the minimal impossible sets.
+    def larger_impossible(self, most: int) -> Steps[list[Numbers]]:
+        """The rest of the minimal impossible sets, up to so many.
 
         None is left once every combination that avoids the known ones, and has room for no further option, is legal.
         Each legal set-up that is met vouches for all combinations that are legal beside its other choices.
@@ -102,18 +108,21 @@ class Combinations:
         own = {option.variable for option in self.options}
         others = [variable for variable in variables_of(legal) if variable not in own]
         doubts = Solvers(terms, self.solvers.choice, *map(self._avoided, self.impossible))
-        while (doubt := doubts.solve([self._full()], self.budget)) is not None:
+        known = len(self.impossible)
+        while len(self.impossible) < known + most:
+            if (doubt := (yield from patiently(partial(doubts.solve, [self._full()]), self.budget))) is None:
+                break
             taken = {number: self.options[number].taken for number in self.taken_in(doubt)}
-            if (found := self._taking(list(taken))) is not None:
+            if (found := (yield from self._taking(list(taken)))) is not None:
                 beside = {variable: terms.const(found.get(variable, variable.plain)) for variable in others}
                 doubts.require(terms.not_(terms.substitute([legal], beside)[0]))
                 continue
-            numbers = tuple(minimal_clash(self.solvers, taken, self.budget) or ())
+            numbers = tuple((yield from patiently(partial(minimal_clash, self.solvers, taken), self.budget)) or ())
             if not numbers:
                 raise InternalError("A solver calls the same combination both legal and impossible.")
             self.impossible.append(numbers)
             doubts.require(self._avoided(numbers))
-            yield numbers
+        return self.impossible[known:]
 
     def _avoided(self, numbers: Sequence[int]) -> Term:
         return self.terms.not_(self.terms.all(self.options[number].taken for number in numbers))
