@@ -63,14 +63,18 @@ class TransitionWriter:
         self.terms = lowering.terms
         self.coding = lowering.coding
 
-    def triggers(self, trigger: Trigger) -> Iterator[Transition]:
+    def triggers(self, trigger: Trigger, lazy: bool = False) -> Iterator[Transition]:
+        """If `lazy`, only each `when` is written, and `finish` has to add the `do`."""
         if key_count(trigger.bindings.values()) > MOST_FIRINGS:
             raise Unfinished(f"trigger {trigger.id} passes the limit of {MOST_FIRINGS:,} cases")
         for bound in each_binding(trigger.bindings):
             step, names = self._blank(trigger, bound)
             self._test(step, names)
-            self._do(step, names)
-            yield step
+            yield step if lazy else self.finish(step)
+
+    def finish(self, trigger: Transition) -> Transition:
+        self._do(trigger, {name: self.coding.const(value) for name, value in trigger.bound.items()})
+        return trigger
 
     def actions(self, action: Action) -> Iterator[Transition]:
         left_open: Bindings = action.pick if key_count(action.pick.values()) > FEW_PICKS else {}

@@ -117,7 +117,7 @@ class PathCondition:
             due = next((step for step in system.triggers if point[step.offered]), None)
             if due is None:
                 return self._passes([self._terms.not_(system.end_defined)], system.end_defined, {}, system.quiet)
-            if not self._takes(due, {}):
+            if not self._takes(system.whole(due), {}):
                 return False
         raise Unfinished("the triggers do not settle")
 

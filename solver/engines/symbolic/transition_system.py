@@ -28,7 +28,7 @@ Passage = tuple[Term, Frame]  # that a point is reached, and its state
 
 class TransitionSystem:
     def __init__(self, rulebook: Rulebook, budget: Budget, context: Context | None = None, lazy: bool = False) -> None:
-        """If `lazy`, an action is written only once `step_of` is asked for it: enough to follow given lines."""
+        """If `lazy`, a step is written only once `step_of` or `whole` is asked for it: enough to follow given lines."""
         self.rulebook = rulebook
         self.context = context = context or Context(rulebook, budget)
         self.terms = terms = context.terms
@@ -49,7 +49,8 @@ class TransitionSystem:
         self.setup = [variable for variable, _ in self.setups.variables.values() if not variable.is_const]
         self._point = self._lowering({})
         self.writer = TransitionWriter(self._point, self.cells)
-        self.triggers = [step for trigger in rulebook.triggers.values() for step in self.writer.triggers(trigger)]
+        self.triggers = [step for trigger in rulebook.triggers.values() for step in self.writer.triggers(trigger, lazy)]
+        self._unfinished = set(self.triggers if lazy else ())
         self.turn, self.quiet = self.turns(self.triggers)  # that a step's `when` is looked at; that no trigger is due
         ended, self._end_trouble = self._point.lower(rulebook.ended, {})
         self.ended = terms.truth(ended.top)
@@ -144,6 +145,11 @@ class TransitionSystem:
             self._write(self._unwritten[move.action])
         return next(s for s in self.actions if s.entry.id == move.action and s.bound.items() <= move.pick.items())
 
+    def whole(self, trigger: Transition) -> Transition:
+        if trigger in self._unfinished:
+            self._unfinished.remove(self.writer.finish(trigger))
+        return trigger
+
     def same(self, left: Frame, right: Frame) -> Term:
         pairs = ((left.get(variable, variable), right.get(variable, variable)) for variable in self.state)
         return self.terms.all(self.terms.same(one, other) for one, other in pairs if one is not other)
@@ -164,7 +170,7 @@ class TransitionSystem:
 
     @cached_property
     def firing(self) -> tuple[Term, Frame]:
-        return self.first_firing(self.triggers, self.turn)
+        return self.first_firing(list(map(self.whole, self.triggers)), self.turn)
 
     def first_firing(self, triggers: Sequence[Transition], turn: Mapping[Transition, Term]) -> tuple[Term, Frame]:
         """That the trigger whose turn it is, if it is one of these, fires without a fault; and its effects."""
