@@ -42,6 +42,12 @@ def reading(timeout: float | None) -> Iterator[Budget]:
             signal.signal(_ALARM, usual)
 
 
+def before_rereading(budget: Budget, timeout: float, times: int) -> float:
+    """The seconds that a search may have, if what has just been read must be read so many times more afterwards."""
+    left = budget.seconds_left
+    return max(left / 2, min(left, left + GRACE - times * (timeout - left)))
+
+
 def open_target(
     target: str, allow: list[Path] | None = None, readings: list[str] | None = None, die: str | None = None
 ) -> "Rulebook":

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from . import options as o
-from .inputs import open_target, reading
+from .inputs import before_rereading, open_target, reading
 from .output import progress, say, say_json
 
 
@@ -55,7 +55,6 @@ def mend(
     with reading(timeout) as budget:
         rulebook = open_target(target, allow)
     with progress() as tell:
-        reading_back = 3 * (timeout - budget.seconds_left)  # seconds
         file = OverlayFile(target, output, allow or ())
         result = run(
             rulebook,
@@ -66,7 +65,7 @@ def mend(
             scene=scene,
             readings=o.chosen_readings(readings),
             solver=solver,
-            timeout=max(budget.seconds_left - reading_back, budget.seconds_left / 2),
+            timeout=before_rereading(budget, timeout, 3),
             progress=tell,
         )
         if result.edits:

@@ -1,6 +1,7 @@
 """What `mend` found, as lines of text and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..model.values import listing, on_one_line, show, show_cell
 from ..queries.mend.results import Edit, MendedClaim, MendResult
@@ -90,7 +91,8 @@ def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
         if "unknown" in (before.verdict, after.verdict) and claim.role == "other":
             yield [Styled("  open   ", "doubtful"), f"{name}: there was no time to see whether it moved"]
         else:
-            yield [mark, f"{name}: {move_words(before, after)}"]
+            shown = replace(after, verdict="answered") if claim.role == "until" else after  # its `expect` moves too
+            yield [mark, f"{name}: {move_words(before, shown)}"]
             yield from paragraphs(assuming(after.assumptions), 9, 2)
 
 

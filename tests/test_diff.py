@@ -8,17 +8,21 @@ from itertools import product
 import pytest
 from game_generator import GameWriter
 
+from ruleproof.executor.game import Game
 from ruleproof.formats.load import load, load_text
+from ruleproof.model import limits
 from ruleproof.model.interpreter import Interpreter
-from ruleproof.model.limits import Budget
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.referee import Illegal, Referee
 from ruleproof.model.rules import each_binding
-from ruleproof.model.source import RulebookError
+from ruleproof.model.source import InternalError, RulebookError
+from ruleproof.model.tuning import Tuning
 from ruleproof.model.undefined import Halted, Undefined
 from ruleproof.model.values import all_keys
 from ruleproof.model.witness import Move
 from ruleproof.queries.diff.play import SceneDiff
 from ruleproof.queries.diff.run import diff
+from ruleproof.report.diff import diff_lines
 from ruleproof.solver.engines.product.pair import Pair
 from ruleproof.solver.engines.product.search import Equivalence
 from ruleproof.solver.portfolio import Portfolio
@@ -113,6 +117,15 @@ def test_listing_agrees_with_a_plain_walk(seed):
 def test_induction_agrees_with_a_plain_walk(seed, by_induction):
     first, second, verdict = versions(seed)
     assert compared(first, second).verdict == verdict
+
+
+@pytest.mark.parametrize("seed", range(18, 26))
+def test_seeded_play_finds_what_a_plain_walk_does(seed, monkeypatch):
+    while (found := versions(seed))[2] == "same":
+        seed += 100
+    use_only("simulation", monkeypatch)
+    monkeypatch.setattr(limits, "Tuning", lambda: Tuning(tidying=0))  # or listing would have the last word
+    assert compared(*found[:2]).verdict == "different"
 
 
 CARDS = """
@@ -235,6 +248,43 @@ def test_a_change_that_play_never_meets_and_a_new_counter_make_no_difference():
     assert changing(RACE, ("at += n + d", "at += n + d + (at == 1)")).verdict == "same"
     counting = [("state: {", "state: {ran: bool = false, "), ("do: at += n + d", 'do: "at += n + d\\nran = true"')]
     assert changing(RACE, *counting).verdict == "same"
+
+
+def test_a_listed_same_is_replayed_by_the_referee_in_both_versions(monkeypatch):
+    result = changing(RACE, ("at += n + d", "at += n + d + (at == 1)"))
+    assert result.comparisons[0].audited == 16  # at is 0, or 2 to 16
+    assert "The referee replayed 16 situations" in " ".join(" ".join(map(str, diff_lines(result))).split())
+    first, second = load_text(RACE), load_text(RACE.replace("at += n + d", "at += n + d + (at == 5)"))
+    plain = Game.__init__
+    monkeypatch.setattr(Game, "__init__", lambda game, _, *rest: plain(game, first, *rest))  # misses the edit
+    use_only("listing", monkeypatch)
+    with pytest.raises(InternalError, match="The referee and the executor disagree on run"):
+        compared(first, second)
+
+
+def test_a_move_or_a_roll_that_only_the_second_has_is_spelt_out():
+    move = only(
+        changing(RACE, ("end:", "  leap: {pick: {far: bool}, when: at == 2, roll: {e: d2}, do: at += e}\nend:"))
+    ).move
+    assert (move.action, set(move.pick), set(move.roll)) == ("leap", {"far"}, {"e"})
+    assert only(changing(RACE, ("d: d3", 'd: {from: d4, weight: "d < 4 or at == 3"}'))).after.witness.steps[1:]
+
+
+def test_a_set_up_that_only_the_second_allows_is_found_without_a_solver(monkeypatch):
+    def gives_up(*_):
+        raise Unfinished("the solvers gave up")
+
+    monkeypatch.setattr("ruleproof.queries.diff.play.Static", gives_up)
+    text = RACE + "choices: {lead: 0..3}\nrules: {few: {require: lead < 2}}"
+    (difference,) = compared(load_text(text), load_text(text.replace("< 2", "< 3"))).differences
+    assert (difference.kind, difference.after.witness.line.setup) == ("setup", {("lead", ()): 2})
+    assert compared(load_text(text), load_text(text.replace("< 2", "<= 1"))).verdict == "same"
+
+
+def test_a_deep_difference_in_a_vast_game_is_found_by_play_and_shrunk(monkeypatch):
+    use_only("simulation", monkeypatch)
+    (difference,) = compared(load_text(VAST), load_text(VAST.replace("< 900", "< 30"))).differences
+    assert (len(difference.after.witness.steps), difference.after.witness.shortest) == (15, False)
 
 
 VAST = """

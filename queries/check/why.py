@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from itertools import combinations
 from typing import Literal
 
+from ...executor.game import Game
 from ...model import expressions as e
 from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
 from ...model.monitors import with_monitors
@@ -18,6 +19,7 @@ from ...model.witness import Line, Witness
 from ...solver.answers import Example, SolverName
 from ...solver.auto import Auto
 from ...solver.backends.cores import minimal_clash, smallest_drops
+from ...solver.engines.explicit.shrinking import meeting, shrunk
 from ...solver.engines.static.search import Static, has_play
 from ...solver.portfolio import Portfolio, Progress, Search, Steps, patiently, resumable
 from ...solver.terms.term import Term
@@ -199,6 +201,13 @@ class _InPlay(_Rules):
             self._tried[dropped] = game.search(guarded(self.condition, game.rulebook), budget).value
         return dropped
 
+    def _shrunk(self, dropped: Dropped, example: Example, budget: Budget) -> Example:
+        if example.shortest:
+            return example
+        rulebook, line = self._game(dropped).rulebook, example.line
+        goal = meeting(guarded(self.condition, rulebook))
+        return Example(shrunk(Game(rulebook, line.setup), line.moves, goal, budget), shortest=False)
+
     def _tries(self, sets: Iterable[Dropped], turn: float, budget: Budget) -> Iterator[list[Dropped]]:
         """After each turn, the set that it settled, if any. All get a first turn before any gets a second."""
         portfolio = Portfolio[Dropped](())
@@ -228,7 +237,7 @@ class _InPlay(_Rules):
         for size in range(1, len(self.obstacles) + 1):
             for settled in self._tries(combinations(self.obstacles, size), budget.tuning.question_turn, budget):
                 if settled and (example := self._tried[settled[0]]):
-                    self._note(settled[0], example)
+                    self._note(settled[0], self._shrunk(settled[0], example, budget))
                     self.drops.sort(key=lambda drop: list(map(self.obstacles.index, drop.rules)))
                 if len(self.drops) > MOST_WAYS:
                     break
