@@ -100,9 +100,6 @@ class Budget:
             if not self.left:
                 raise
 
-    def share(self, part: float, *, at_most: float = inf) -> "Budget":
-        return Budget.after(min(self.seconds_left * part, at_most), self.tuning)
-
 
 def processor_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

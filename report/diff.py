@@ -23,7 +23,7 @@ from .claims import claim_json, move_words
 from .findings import finding_json, unchecked_json, unchecked_words
 from .terminal import Styled, TextLine, paragraph, paragraphs, styled
 from .witness import witness_lines
-from .words import audit_words, assuming, scene_words, show_answer
+from .words import assuming, audit_words, scene_words, show_answer
 
 MOST_LINES = 40
 FEW_UNCHECKED = 3

@@ -164,7 +164,7 @@ def test_no_code_but_the_budget_reads_the_clock_to_choose():
     waiting = ("processes.py", "workers.py", "lanes.py", "sweep/run.py")  # on other processes
     handing_on = ("random_games.py",)  # its time limit, to a replay
     for path in (path for folder in ("solver", "executor", "queries") for path in (root / folder).rglob("*.py")):
-        if not path.as_posix().endswith((*waiting, *handing_on)) and path.parent.name != "best":
+        if not path.as_posix().endswith((*waiting, *handing_on)):
             text = path.read_text()
             assert "import time" not in text, path
             assert "seconds_left" not in text or path.parent.name == "backends", path
