@@ -8,7 +8,7 @@ from random import Random
 
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
-from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.model.limits import Budget
 from ruleproof.queries.best.answering import Answering
 from ruleproof.solver.engines.expansion.planner import Planner
 from ruleproof.solver.engines.stochastic.unfolding import Unfolding
@@ -228,11 +228,10 @@ def plan_at_once(monkeypatch):
 
     def limited(self, situation, budget):
         if self.rulebook.expansions and situation > 1 and not answering[self]._unsuited:
-            if answering[self]._planned:
-                raise Unfinished("that is enough")
             budget.pause()
         add(self, situation, budget)
 
+    monkeypatch.setattr("ruleproof.queries.best.answering._CLOSING_IN", -1)
     monkeypatch.setattr(Answering, "_list", noted)
     monkeypatch.setattr(Unfolding, "_add", limited)
 

@@ -141,3 +141,23 @@ def test_a_wrong_worth_does_not_meet_the_bellman_equation(monkeypatch):
     monkeypatch.setattr(strategy.Solution, "mean", lambda *arguments: mean(*arguments) + mpq(1, 10**30))
     with pytest.raises(InternalError, match="best move"):
         expectation(TOSSES, TOSSES.claims["mean"], Budget())
+
+
+def test_the_solvers_keep_to_the_choices_and_the_fallen_dice_of_the_position(monkeypatch):
+    monkeypatch.setattr(unfolding, "MOST_BYTES", 0)
+    rulebook = book("""
+choices: {bonus: 0..9, stride: 1..3}
+dice: {wind: d6, tide: d4}
+state: {left: 0..2 = 2, score: 0..99 = bonus + wind + tide}
+actions: {go: {do: [score += stride, left -= 1]}}
+end: left == 0
+""")
+    highest = ruleproof.best(Position(rulebook, {("bonus", ()): 7, ("wind", ()): 2}), timeout=600).highest
+    assert (highest.verdict, highest.value, highest.lines[0].chance) == ("proved", 7 + 2 + 4 + 2 * 3, Fraction(1, 4))
+
+
+def test_what_the_planner_cannot_answer_is_left_to_listing(monkeypatch):
+    rulebook, target = small_game(101), "score > 3 and score < 9"
+    listed = ruleproof.best(rulebook, target=target, timeout=600).target
+    plan_at_once(monkeypatch)
+    assert listed.verdict == "proved" and ruleproof.best(rulebook, target=target, timeout=600).target == listed

@@ -52,7 +52,10 @@ def random_scoring(rng, spaces):
     if rng.random() < 0.25:
         by_total = {total: points(total) for total in range(-20, 30)}
         return CountFactor({space: rng.randint(-2, 3) for space in spaces if rng.random() < 0.7}, by_total.get)
-    return TableFactor.of(rng.sample(spaces, rng.randint(0, min(5, len(spaces)))), points)
+    group, subsets = rng.sample(spaces, rng.randint(0, min(5, len(spaces)))), [frozenset()]
+    for space in group:
+        subsets += [subset | {space} for subset in subsets]
+    return TableFactor(group, list(map(points, subsets)))
 
 
 def is_connected(problem, region):

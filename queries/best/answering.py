@@ -71,7 +71,7 @@ class Answering:
             and (limits := limits_of(self.question.played, self.question.score))
         ):
             answer = replace(answer, bound=max(limits[1], 0))  # play that halts counts 0
-        if self._unsuited and name != "highest":
+        if self._unsuited not in ("", OUT_OF_TIME, answer.reason):
             answer = replace(answer, reason=f"{answer.reason}, and {self._unsuited}")
         return answer
 
@@ -101,6 +101,9 @@ class Answering:
 
     def _is_open(self, name: str) -> bool:
         return self.answers[name].verdict in ("unknown", "bounded")
+
+    def _is_unsettled(self) -> bool:
+        return not (self.listed.unfolding.complete or self._objection)
 
     def _asking(self, name: str, ask: Ask, least: Callable[[], float] = float) -> Advance:
         """For a method that gives an answer or raises Unfinished. No turn of it is shorter than `least`."""
@@ -147,17 +150,21 @@ class Answering:
         def unproved() -> bool:
             return unlisted() and self._is_open("highest")
 
+        def is_closing_in() -> bool:
+            return len(unfolding.frontier) <= _CLOSING_IN * unfolding.size
+
         def is_long() -> bool:
-            return listing.dealt >= tuning.first_look or listing not in self._searches
+            patience = tuning.closing_in if is_closing_in() else tuning.first_look
+            return listing.dealt >= patience or listing not in self._searches
 
         def worth_listing() -> bool:
-            return not self._planned or len(unfolding.frontier) <= _CLOSING_IN * unfolding.size
+            return not self._planned or is_closing_in()
 
         def can_solve() -> bool:
             return unfolding.complete and bool(unfolding.openings)
 
         listing = self._add(self._list, worth_listing, tuning.engine_turn, head_start=tuning.before_planning * expands)
-        self._add(self._plan, lambda: expands and not (unfolding.complete or self._objection))
+        self._add(self._plan, lambda: expands and self._is_unsettled())
         if self.question.played.actions:
             self._add(self._asking("highest", self.searched.played), unproved, tuning.engine_turn, 0.1)
         self._add(self._asking("highest", self._search), lambda: unproved() and is_long(), weight=0.4)
@@ -170,14 +177,14 @@ class Answering:
             def unsolved(name: str = name) -> bool:
                 return self.answers[name].verdict == "unknown" and (unlisted() or unfolding.complete)
 
-            self._add(partial(self._bound, name), unsolved, tuning.engine_turn, tuning.bounding)
+            self._add(partial(self._bound, name), unsolved, tuning.engine_turn, tuning.bounding / len(listed.means))
 
     def _list(self, budget: Budget) -> None:
         unfolding = self.listed.unfolding
         try:
             unfolding.explore(budget)
         except Unfinished as unfinished:
-            for name in self.answers:
+            for name in self.answers if unfolding.limit else ():
                 self._offer(name, Answer("unknown", reason=unfinished.reason))
             raise
         except NoValue as cause:
@@ -208,15 +215,16 @@ class Answering:
         try:
             with budget.turn(inf):  # it has limits of its own
                 planned = Planned(self.question, budget)
-        except Unfinished as unfinished:
-            self._unsuited = "" if unfinished.reason == OUT_OF_TIME else unfinished.reason
+        except (Unfinished, NoValue) as cause:
+            self._unsuited = cause.reason if isinstance(cause, Unfinished) else "`given` can be undefined"
             return
         self._planned = True
         for name, answers in planned.answers().items():
-            self._add(partial(self._step, name, answers), lambda: not self.listed.unfolding.complete, turn=1)
+            self._add(partial(self._step, name, answers), self._is_unsettled, turn=1)
 
     def _step(self, name: str, answers: Iterator[Answer], budget: Budget) -> None:
         """The planner limits its own steps, and can be stopped only between them."""
+        reason = self.answers[name].reason
         try:
             with budget.turn(inf):
                 answer = next(answers, None)
@@ -226,3 +234,5 @@ class Answering:
         if answer is not None:
             self._offer(name, answer)
             budget.pause()
+        if self.answers[name].verdict == "unknown":  # which leaves it to the other methods
+            self._planned, self._unsuited = False, self._unsuited or reason

@@ -1,12 +1,14 @@
 """The abstract decision process of one expansion, as plain data. Spaces are numbered, and a set is a bit mask."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import NamedTuple
 
 from ....model.witness import Rolled
+from ..region.order import spaces_in
 from .scoring import Scoring
 
 FRESH = 0  # the stage that every space starts at
@@ -84,14 +86,4 @@ class Region:
 
 
 def union(masks: Iterable[int]) -> int:
-    whole = 0
-    for mask in masks:
-        whole |= mask
-    return whole
-
-
-def spaces_in(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
+    return reduce(or_, masks, 0)

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 from gmpy2 import mpq
 
 from ....model.limits import Budget, Unfinished
-from .campaign import FRESH, TAKEN, Campaign, Stages, Way, spaces_in
+from ..region.order import spaces_in
+from .campaign import FRESH, TAKEN, Campaign, Stages, Way
 from .relaxation import entry_prices
 from .sieges import best_case
 

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....model.limits import Budget, Unfinished
-from .campaign import FRESH, TAKEN, Region, spaces_in
+from ..region.order import spaces_in
+from .campaign import FRESH, TAKEN, Region
 from .policy import Policy, prospects
 from .sieges import Siege, Sieges
 

@@ -10,9 +10,10 @@ from math import inf
 from typing import NamedTuple, TypeVar
 
 from ....model.limits import Budget
+from ..region.order import spaces_in
 from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
 from ..region.search import best_regions, cheapest_regions
-from .campaign import FRESH, TAKEN, Campaign, Front, Region, spaces_in, union
+from .campaign import FRESH, TAKEN, Campaign, Front, Region, union
 from .conditions import unsuited
 from .scoring import UNTOUCHED
 from .sieges import Dice, Price, Prices

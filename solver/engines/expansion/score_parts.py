@@ -14,6 +14,7 @@ from ....model.values import Cell, Value
 from ...terms.columns import columns
 from ...terms.lowering import Context, Lowering
 from ...terms.term import Op, Term, below, evaluate, variables_of
+from ..region.switches import summands
 from .conditions import unsuited
 from .scoring import HELD, UNTOUCHED, LookFactor, Scoring, WeightFactor
 
@@ -50,11 +51,10 @@ def score_parts(
 def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
     if total.is_const:
         return Scoring(total.low, [])
-    weights, constant = total.data if total.op is Op.SUM else ((1,), 0)
-    summands = zip(weights, total.parts if total.op is Op.SUM else [total], strict=True)
+    weighted, constant = summands(total)
     parts: list[LookFactor | WeightFactor] = []
     groups: dict[int, Weighted] = {}
-    for weight, term in sorted(summands, key=lambda each: -each[1].support.bit_count()):
+    for weight, term in sorted(weighted, key=lambda each: -each[1].support.bit_count()):
         if term.support.bit_count() > _FEW_SPACES and (count := _count(weight, term, spaces)):
             parts.append(count)
         else:
@@ -66,15 +66,15 @@ def _cut(total: Term, spaces: Mapping[Term, int], budget: Budget) -> Scoring:
     return Scoring(constant, parts)
 
 
-def _grid(summands: Weighted, spaces: Mapping[Term, int]) -> LookFactor:
-    looks = variables_of(*(term for _, term in summands))
+def _grid(weighted: Weighted, spaces: Mapping[Term, int]) -> LookFactor:
+    looks = variables_of(*(term for _, term in weighted))
     shape = [look.high + 1 for look in looks]
     if len(shape) > _MOST_SPACES or prod(shape) > _MOST_CELLS:
         raise unsuited(f"one part of the score depends on {len(shape)} spaces at once")
     values = columns(
-        [term for _, term in summands], dict(zip(looks, np.indices(shape, sparse=True), strict=True)), np.int64
+        [term for _, term in weighted], dict(zip(looks, np.indices(shape, sparse=True), strict=True)), np.int64
     )
-    points = sum((weight * values[term] for weight, term in summands), np.zeros(shape, np.int64))
+    points = sum((weight * values[term] for weight, term in weighted), np.zeros(shape, np.int64))
     return LookFactor(tuple(spaces[look] for look in looks), points)
 
 

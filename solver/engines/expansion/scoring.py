@@ -69,7 +69,8 @@ class Scoring:
     def gain(self, taken: int, space: int) -> int:
         """What taking one more space adds."""
         more = taken | 1 << space
-        return sum(self._points(n, more & mask) - self._points(n, taken & mask) for n, mask in self._reading(space))
+        readers = self._readers.get(space, ())
+        return sum(self._points(n, more & mask) - self._points(n, taken & mask) for n, mask in readers)
 
     def hopeful(self, scale: int = 1) -> list[TableFactor | CountFactor]:
         """The parts for the region solver. Each space of a region counts with its best look but the untouched one."""
@@ -80,9 +81,6 @@ class Scoring:
             part = self.parts[number]
             self._seen[number, taken] = part.score({space: taken >> space & HELD for space in part.spaces})
         return self._seen[number, taken]
-
-    def _reading(self, space: int) -> Sequence[tuple[int, int]]:
-        return self._readers.get(space, ())
 
     @cached_property
     def _masks(self) -> Sequence[int]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, log2
 
-from .campaign import FRESH, TAKEN, Campaign, Front, Region, StepResult, Way, spaces_in
+from ..region.order import spaces_in
+from .campaign import FRESH, TAKEN, Campaign, Front, Region, StepResult, Way
 
 Price = Fraction | float  # in pieces; a float that a proof rests on is whole or infinite
 Dice = Callable[[Way, int, Callable[[int], Price]], Price]

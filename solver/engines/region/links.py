@@ -26,16 +26,11 @@ def first_links(problem: RegionProblem, order: Sequence[int]) -> Links:
 class LinkUpdate:
     """How deciding one space changes links. `None` means that an island has been cut off for good."""
 
-    half: int
-    """How many bits make half of an island's mask."""
-    entrances: int
-    """The low half."""
-    entrance: int
-    """The space's bit in the low half."""
-    both: int
-    """The space's bit in both halves."""
-    alone: int
-    """The island that the space makes by itself."""
+    half: int  # how many bits make half of an island's mask
+    entrances: int  # the low half
+    entrance: int  # the space's bit in the low half
+    both: int  # the space's bit in both halves
+    alone: int  # the island that the space makes by itself
 
     def leave(self, links: Links) -> Links | None:
         if links == _UNSTARTED:

@@ -54,13 +54,13 @@ def _ordered(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
     borders = {space: near & rest for space, near in borders.items() if space not in order}
     neighbours = dict(borders)
     for scope in scopes:
-        for space in _members(scope):
+        for space in spaces_in(scope):
             neighbours[space] |= scope
     singles = {space: _Group(1 << space, near) for space, near in neighbours.items()}
-    groups = [_union(singles[space] for space in _members(mask)) for mask in _groups(scopes, borders, neighbours)]
+    groups = [_union(singles[space] for space in spaces_in(mask)) for mask in _groups(scopes, borders, neighbours)]
     groups = _arranged(groups, before=_Group(), after=_Group(), plans_kept=1 + _EFFORT // max(len(groups), 1))
     for index, group in enumerate(groups):
-        members = [singles[space] for space in _members(group.spaces)]
+        members = [singles[space] for space in spaces_in(group.spaces)]
         members = _arranged(members, _union(groups[:index]), _union(groups[index + 1 :]), plans_kept=1)
         order += [member.spaces.bit_length() - 1 for member in members]
     return order
@@ -106,7 +106,7 @@ def mask_of(spaces: Iterable[int]) -> int:
     return sum(1 << space for space in set(spaces))
 
 
-def _members(mask: int) -> Iterator[int]:
+def spaces_in(mask: int) -> Iterator[int]:
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
@@ -143,12 +143,10 @@ def _scopes(problem: RegionProblem, borders: Mapping[int, int]) -> list[int]:
         scope = mask_of(borders.keys() & part.spaces)
         if not 1 < scope.bit_count() <= FEW_SPACES:
             continue
-        touching = [bool(borders[space] & scope) for space in _members(scope) if borders[space]]
+        touching = [bool(borders[space] & scope) for space in spaces_in(scope) if borders[space]]
         if len(touching) < 2 or 3 * sum(touching) >= 2 * len(touching):
             compact.append(scope)
-        elif (
-            isinstance(part, TableFactor) or len(set(part.weights.values())) > 2
-        ):  # a plain count is cheap to carry along
+        elif isinstance(part, TableFactor) or len(set(part.weights.values())) > 2:  # a plain count is cheap to carry
             scattered.append(scope)
     return [scope for scopes in (compact, scattered) for scope in sorted(scopes, key=int.bit_count, reverse=True)]
 
@@ -157,7 +155,7 @@ def _read_everywhere(scopes: list[int]) -> list[int]:
     """Spaces that are scored together with much of the board. Until they are decided, no part can be settled."""
     partners: dict[int, int] = {}
     for scope in scopes:
-        for space in _members(scope):
+        for space in spaces_in(scope):
             partners[space] = partners.get(space, 0) | scope
     return sorted(space for space, mask in partners.items() if mask.bit_count() > 2 * FEW_SPACES)
 
@@ -172,7 +170,7 @@ def _groups(scopes: list[int], borders: Mapping[int, int], neighbours: Mapping[i
             groups.append(scope)
             free ^= scope
     singles = []
-    for space in _members(free):
+    for space in spaces_in(free):
         shared = [(group & neighbours[space]).bit_count() for group in groups]
         most = max(shared, default=0)
         if most and 3 * most >= borders[space].bit_count() and borders[space].bit_count() <= _INLAND_BORDERS:

@@ -21,15 +21,6 @@ class TableFactor:
     spaces: Sequence[int]
     points: Sequence[int | None]
 
-    @classmethod
-    def of(cls, spaces: Iterable[int], points: Callable[[frozenset[int]], int | None]) -> "TableFactor":
-        """Tabulate a function of the taken subset of `spaces`."""
-        group = tuple(spaces)
-        subsets: list[frozenset[int]] = [frozenset()]
-        for space in group:
-            subsets += [subset | {space} for subset in subsets]
-        return cls(group, [points(subset) for subset in subsets])
-
     def score(self, taken: Collection[int]) -> int | None:
         return self.points[sum(1 << bit for bit, space in enumerate(self.spaces) if space in taken)]
 
@@ -58,10 +49,8 @@ class RegionProblem:
     and every arc must run both ways. The empty region counts as connected.
     """
 
-    arcs: Sequence[Collection[int]]
-    """For each space, the spaces that can be entered from it."""
-    costs: Sequence[int]
-    """For each space, what taking it costs: 0 or more. Roots are paid for too."""
+    arcs: Sequence[Collection[int]]  # for each space, the spaces that can be entered from it
+    costs: Sequence[int]  # for each space, what taking it costs: 0 or more. Roots are paid for too
     budget: int
     scoring: Sequence[TableFactor | CountFactor]
     roots: frozenset[int] | None = None
@@ -103,9 +92,7 @@ class ScoredRegion:
 
 @dataclass(frozen=True)
 class RegionAnswer:
-    regions: tuple[ScoredRegion, ...]
-    """The best distinct regions found, best first."""
-    bound: int | None
-    """No region scores more than this. `None` when it is proved that no region is allowed."""
+    regions: tuple[ScoredRegion, ...]  # the best distinct regions found, best first
+    bound: int | None  # no region scores more than this. `None` when it is proved that no region is allowed
     proved: bool
     """No region left out beats the last one listed; if fewer are listed than were asked for, there are no more."""

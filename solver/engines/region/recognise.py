@@ -60,8 +60,7 @@ def _as_problem(question: Switched, budget: Budget) -> tuple[RegionProblem, list
 class _Spending(NamedTuple):
     costs: Mapping[Term, int]
     most: int
-    replaces: Term | None
-    """The rule that says no more than the budget does."""
+    replaces: Term | None  # the rule that says no more than the budget does
 
 
 def _as_spending(rule: Term) -> _Spending | None:

@@ -26,13 +26,11 @@ _MOST_CELLS = 8_000_000
 class Partials(NamedTuple):
     """Partial regions, one at each index."""
 
-    links: Numbers
-    """An index into the sweep's list of links, or `_LOOSE`."""
+    links: Numbers  # an index into the sweep's list of links, or `_LOOSE`
     node: Numbers
     spent: Numbers
     loss: Numbers
-    history: Numbers
-    """Twice the index of the partial region that this one grew from, plus 1 if it took the space."""
+    history: Numbers  # twice the index of the partial region that this one grew from, plus 1 if it took the space
 
     def only(self, kept: NDArray[np.bool_]) -> "Partials":
         which = np.flatnonzero(kept)  # once, and not again for each column
@@ -40,14 +38,10 @@ class Partials(NamedTuple):
 
 
 class DpResult(NamedTuple):
-    regions: list[tuple[frozenset[int], int]]
-    """The best regions that came through, each with its loss."""
-    loose_loss: int
-    """Any region that was missed for lack of width loses at least this."""
-    floors: list[Numbers]
-    """What the next sweep, which runs the other way, may assume."""
-    loose_cost: int
-    """Any region that was missed for lack of width costs at least this."""
+    regions: list[tuple[frozenset[int], int]]  # the best regions that came through, each with its loss
+    loose_loss: int  # any region that was missed for lack of width loses at least this
+    floors: list[Numbers]  # what the next sweep, which runs the other way, may assume
+    loose_cost: int  # any region that was missed for lack of width costs at least this
 
 
 @dataclass

@@ -63,11 +63,6 @@ class Mdp:
                     trapped |= inside
         return trapped
 
-    def limited(self, allowed: Mapping[int, Sequence[int]]) -> "Mdp":
-        """The same game with only the listed options; a node that is not listed becomes a leaf."""
-        options = [[each[index] for index in allowed.get(node, ())] for node, each in enumerate(self.options)]
-        return Mdp(options, self.sides, self.budget)
-
 
 def components(roots: Iterable[int], successors: Callable[[int], Iterable[int]], budget: Budget) -> Iterator[list[int]]:
     """Strongly connected components, each after all that it leads to (Tarjan's method, without recursion).

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....model.expressions import TRUE, Expr, Logic
+from ....model.expressions import TRUE, Expr, conjuncts
 from ....model.interpreter import Interpreter
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
@@ -36,17 +36,11 @@ def openings(rulebook: Rulebook, given: Expr, budget: Budget, rolled: Setup | No
                 yield Opening(choices, kept)
 
 
-def _parts(condition: Expr) -> list[Expr]:
-    if isinstance(condition, Logic) and condition.op == "and":
-        return [part for each in condition.parts for part in _parts(each)]
-    return [] if condition is TRUE else [condition]
-
-
 def _narrowed(rulebook: Rulebook, given: Expr) -> tuple[Rulebook, list[Expr]]:
     """The parts of `given` that read only choices become rules, which prune the listing. Also gives the others."""
     rules, rest = dict(rulebook.rules), list[Expr]()
     safe = True
-    for part in _parts(given):
+    for part in (each for each in conjuncts(given) if each is not TRUE):
         safe = safe and not can_be_undefined(rulebook, part)
         if safe and all(variable.role is not Role.DICE for variable in rulebook.variables_in(part)):
             id = f"given, part {len(rules)}"

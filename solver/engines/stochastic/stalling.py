@@ -97,8 +97,8 @@ def prefer_ending(solution: Solution, endings: Collection[int]) -> bool:
         for node in nodes
         if graph.options[node]
     }
-    together = Mdp(graph.limited(allowed).options, [PLAYER] * len(graph.options), graph.budget)
-    ending = solve(together, dict.fromkeys(endings, mpq(1)))
+    options = [[each[index] for index in allowed.get(node, ())] for node, each in enumerate(graph.options)]
+    ending = solve(Mdp(options, [PLAYER] * len(options), graph.budget), dict.fromkeys(endings, mpq(1)))
     for node, indices in allowed.items():
         solution.choice[node] = indices[ending.choice[node]]
     return bool(ending.worth[ROOT] == 1)
