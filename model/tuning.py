@@ -16,12 +16,13 @@ class Tuning:
     variant_turn: float = 2_000_000  # of a question on a rulebook that `why` or `mend` has changed
     region_turn: float = 5_000_000
     bounding: float = 0.1  # the weight of bounds on a mean, beside solving for it
+    play_weight: float = 2  # against 1 for listing and for induction
 
     # Head starts: work that one search may do before its rivals get any.
     z3_head_start: float = 2_000_000  # CP-SAT takes half a second to import
     z3_optimum_head_start: float = 500_000
     counter_head_start: float = 5_000_000
-    winner_head_start: float = 2_000_000  # for the engine that proved the last answer on a scene
+    winner_head_start: float = 3_000_000  # for the engine that proved the last answer on a scene
     all_readings_head_start: float = 10_000_000  # over answering them one by one
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
@@ -41,9 +42,9 @@ class Tuning:
 
     # Allowances for what follows an answer.
     second_opinion: float = 1_000_000
-    audit: float = 100_000  # the referee's sample
+    audit: float = 60_000  # the referee's sample
     longest_audit: float = 5_000_000  # for its first situation
-    shrinking: float = 500_000
+    shrinking: float = 200_000
     tidying: float = 1_000_000  # to make an example the plainest, or the shortest
     lesson: float = 8_000_000  # to learn from a change that is no mend; later, half of all the work so far
     short_line: int = 12  # moves; a longer example is not worth proving the shortest

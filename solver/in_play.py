@@ -36,7 +36,7 @@ class _Shared:
         self.solver = solver
         self.tidy = tidy
         self.is_large = False
-        self.prover = ""  # the engine that gave the last proof, for as long as a head start is enough for it
+        self.prover = "induction"  # the engine that gave the last proof, for as long as a head start is enough for it
 
     @cached_property
     def symbolic(self) -> "Symbolic":
@@ -84,7 +84,7 @@ class InPlay:
             self._looked = True
             # A game whose every situation is slow is not small either.
             with budget.allowance(min(tuning.first_look, budget.allowed / 8)):
-                while not graph.complete:
+                while graph.can_finish and not graph.complete:
                     found = len(graph.states)
                     if found >= (tuning.some_situations if graph.expanded > NARROW * found else tuning.few_situations):
                         break
@@ -99,14 +99,15 @@ class InPlay:
 
         if key not in self._open:
             tuning, shared = budget.tuning, self._shared
+            weight = 1 if self.explicit.graph.can_finish else 0.1
             searches = [
-                Search("simulation", partial(ask, self.simulation), tuning.engine_turn, head_start=1),
-                Search("listing", listing, tuning.engine_turn, head_start=1),
+                Search("simulation", partial(ask, self.simulation), tuning.engine_turn, tuning.play_weight, 1),
+                Search("listing", listing, tuning.engine_turn, weight, head_start=not shared.is_large),
                 Search("induction", lambda budget: ask(shared.symbolic, budget), tuning.induction_turn),
                 Search("slicing", partial(ask, self.sliced), tuning.engine_turn, weight=0.5),
             ]
             for search in searches[2:]:
-                search.head_start = tuning.winner_head_start * (search.name == shared.prover)
+                search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * (search.name == shared.prover)
             self._open[key] = Portfolio(searches, highest=highest)
         return self._open[key]
 
@@ -121,7 +122,8 @@ class InPlay:
                     del self._open[key]
                     if portfolio.winner == "simulation" and self.tidy and self.is_small(budget):
                         del self._answers[key]
-                    shared.prover = portfolio.winner if portfolio.winner != "simulation" else shared.prover
+                    if portfolio.winner in ("induction", "slicing"):
+                        shared.prover = portfolio.winner
                 if answers or graph.complete:
                     break
                 if any(each.name == shared.prover and each.dealt >= each.head_start > 0 for each in portfolio.open):

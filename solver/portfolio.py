@@ -60,6 +60,8 @@ class Portfolio(Generic[T]):
         while self.open:
             search = min(self.open, key=lambda each: -1 if each.dealt < each.head_start else each.dealt / each.weight)
             work = max(search.first_turn, search.dealt)
+            if search.dealt < search.head_start:
+                work = max(search.first_turn, min(work, search.head_start - search.dealt))
             if len(self.open) == 1:  # with no rival, it need not be stopped as often
                 work = max(work, min(budget.left, ALONE * work))
             # Every search gets its first turn, so a portfolio that is made afresh each time starves none.

@@ -5,7 +5,7 @@ from math import gcd
 from operator import attrgetter
 from typing import Any, assert_never
 
-from ...model.limits import Unfinished
+from ...model.limits import Budget, Unfinished
 from .term import Links, Op, Term, below, in_one_group
 
 MOST_TERMS = 2_000_000
@@ -15,6 +15,7 @@ _by_number = attrgetter("number")
 
 class Terms:
     def __init__(self) -> None:
+        self.budget = Budget()  # which is charged here, and polled by those who can stop safely
         self._made: dict[tuple[Any, ...], Term] = {}
         self._equalities: dict[tuple[Term, int], Term] = {}
         self.variables: list[Term] = []  # in the order of their bits
@@ -24,6 +25,7 @@ class Terms:
     def _make(self, op: Op, parts: tuple[Term, ...], data: Any, low: int, high: int, index: int | None = None) -> Term:
         if low == high and op is not Op.CONST:
             return self.const(low)
+        self.budget.spent += 7 + len(parts) / 2
         key = (op, index, low, high) if op is Op.VAR else (op, parts, data)
         term = self._made.get(key)
         if term is None:

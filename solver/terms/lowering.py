@@ -45,6 +45,7 @@ class Context:
     open_cells: Mapping[Cell, Ratio] = field(default_factory=dict)  # table cells that are unknowns, for `mend`
 
     def __post_init__(self) -> None:
+        self.terms.budget = self.budget
         self.coding = Coding(self.rulebook, self.terms)
         self.definedness = Definedness(self.terms)
         self.formulas: dict[str, Formulas] = {}

@@ -31,7 +31,7 @@ class _CountedInterpreter(Interpreter):
     budget: Budget
 
     def value(self, node: Expr, names: Locals) -> Any:
-        self.budget.spend(2.5)
+        self.budget.spend(4)
         return super().value(node, names)
 
 

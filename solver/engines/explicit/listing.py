@@ -25,7 +25,8 @@ class Listing(StateGraph):
         super().__init__(rulebook, keep_triggered=True)
         self._games = games
         self._most_situations = most_situations
-        self._most_setups = _FIRST_FEW if _has_too_many_setups(rulebook) else MOST_SETUPS
+        self.can_finish = not _has_too_many_setups(rulebook)
+        self._most_setups = MOST_SETUPS if self.can_finish else _FIRST_FEW
         self._unlisted: Iterator[tuple[Cells, list[Fault]] | None] | None = None
         self._in_hand: tuple[Cells, list[Fault]] | None = None
         self._listed = 0
@@ -62,7 +63,7 @@ class Listing(StateGraph):
                 self._unlisted = setups
             if self._in_hand is not None:
                 setup, faults = self._in_hand
-                budget.spend(len(setup) / 2)
+                budget.spend(len(setup) + self._result_work * 25)
                 for fault in faults:
                     self.faults.setdefault(fault, Line(setup))
                 if not faults:

@@ -22,11 +22,11 @@ def shrunk(game: Game, moves: Sequence[Move], goal: Goal, budget: Budget, part: 
     line = [(move, game.start) for move in moves]  # each move, with the state before it
     game.budget = budget
 
-    def attempt(start: int, rest: Sequence[Move]) -> bool:
+    def attempt(start: int, rest: Sequence[Move], *, watching: bool = False) -> bool:
         nonlocal line
         played, state = line[:start], line[start][1]
         for move in rest:
-            if goal(game, state) or isinstance(state, Fault):
+            if isinstance(state, Fault) or (watching and goal(game, state)):
                 break
             budget.spend(12 + len(state) / 25)
             with suppress(Illegal):
@@ -36,7 +36,7 @@ def shrunk(game: Game, moves: Sequence[Move], goal: Goal, budget: Budget, part: 
         return reached
 
     with budget.allowance(budget.tuning.shrinking * part):
-        if line and attempt(0, moves):
+        if line and attempt(0, moves, watching=True):
             for action, _ in reversed(Counter(move.action for move in moves).most_common()):
                 first = next((at for at, (move, _) in enumerate(line) if move.action == action), None)
                 rest = [] if first is None else [move for move, _ in line[first:]]

@@ -61,22 +61,26 @@ class Simulation:
         self._races: list[Race] = []
         self._race_finder = RaceFinder()
 
-    def _situations(self, watch: _Watch, budget: Budget) -> Iterator[Situation]:
-        """Those that the question has not seen yet, and then more. This ends only by raising Unfinished."""
+    def _watching(self, watch: _Watch, wanted: Callable[[Situation], object], budget: Budget) -> Situation:
+        """The next situation that is wanted, of those that the question has not seen yet, and then of new ones."""
         before = budget.spent
         try:
             while True:
-                watch.seen = max(watch.seen, self._dropped)
-                if watch.seen < self._dropped + len(self._recent):
-                    situation = self._recent[watch.seen - self._dropped]
-                    situation.visit.game.budget = budget
-                    budget.spend(2)
-                    yield situation
-                    watch.seen, watch.games = watch.seen + 1, watch.games + situation.ends_game
-                elif watch.distance and watch.steered < _STEERING * (watch.spent + budget.spent - before):
+                # Looking costs far less than playing did, so no turn ends before the question has caught up.
+                with budget.turn(inf):
+                    watch.seen = max(watch.seen, self._dropped)
+                    for situation in self._recent[watch.seen - self._dropped :]:
+                        situation.visit.game.budget = budget
+                        budget.spend(2)
+                        if wanted(situation):
+                            return situation
+                        watch.seen, watch.games = watch.seen + 1, watch.games + situation.ends_game
+                if watch.distance and watch.steered < _STEERING * (watch.spent + budget.spent - before):
                     self._steer(watch, watch.distance, budget)
                 else:
                     self._play(budget)
+        except Unfinished as stop:
+            raise Unfinished(stop.reason, games=watch.games) from None
         finally:
             watch.spent += budget.spent - before
 
@@ -135,10 +139,7 @@ class Simulation:
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
         watch = self._watch(condition, lambda: distance_to(condition))
         holds = compiled(self.rulebook).expression(condition)
-        try:
-            found = next(each for each in self._situations(watch, budget) if holds(each.state, each.visit.game.context))
-        except Unfinished as stop:
-            raise Unfinished(stop.reason, games=watch.games) from None
+        found = self._watching(watch, lambda each: holds(each.state, each.visit.game.context), budget)
         return Proved(self._example(found.visit.line, meeting(condition), budget), PLAYING, ("executor",))
 
     def optimum(self, subject: Expr, given: Expr, highest: bool, budget: Budget) -> NoReturn:
@@ -153,11 +154,13 @@ class Simulation:
             assert not isinstance(value, str)
             return value
 
+        def note(each: Situation) -> None:
+            value = worth(each.visit.game, each.state)
+            if value is not None and (watch.best is None or sign * value > sign * watch.best[0]):
+                watch.best = value, each.visit
+
         try:
-            for each in self._situations(watch, budget):
-                value = worth(each.visit.game, each.state)
-                if value is not None and (watch.best is None or sign * value > sign * watch.best[0]):
-                    watch.best = value, each.visit
+            self._watching(watch, note, budget)
         except Unfinished as stop:
             if watch.best and (watch.shown is None or watch.shown[0] != watch.best[0]):
                 most, visit = watch.best
@@ -194,27 +197,21 @@ class Simulation:
         budget.pause()  # so that they are told at once
 
     def stuck(self, budget: Budget) -> Example | None:
-        simulator = self.simulator
-        if "stuck" not in self._watches:
-            self._watches["stuck"] = _Watch(_freedom)
-        try:
-            next(each for each in self._situations(self._watches["stuck"], budget) if simulator.stuck)
-        except Unfinished as stop:
-            raise Unfinished(stop.reason, games=simulator.games) from None
-        assert simulator.stuck is not None
-        return self._example(simulator.stuck.line, is_stuck, budget)
+        watch = self._watches.setdefault("stuck", _Watch(_freedom))
+        found = self._watching(watch, lambda each: not each.options and is_stuck(each.visit.game, each.state), budget)
+        return self._example(found.visit.line, is_stuck, budget)
 
     def races(self, budget: Budget) -> Iterator[Race]:
-        watch = self._watch("races")
+        def has_new(each: Situation) -> bool:
+            visit, count = each.visit, len(self._races)
+            for pair in self._race_finder.races(visit.game, visit.state) if visit.state is not each.state else ():
+                self._races.append(Race(*pair, Example(self._racing(visit, pair, budget), not visit.moves)))
+            return len(self._races) > count
+
         yield from list(self._races)
-        try:
-            for each in self._situations(watch, budget):
-                visit = each.visit
-                for pair in self._race_finder.races(visit.game, visit.state) if visit.state is not each.state else ():
-                    self._races.append(Race(*pair, Example(self._racing(visit, pair, budget), not visit.moves)))
-                    yield self._races[-1]
-        except Unfinished as stop:
-            raise Unfinished(stop.reason, games=watch.games) from None
+        self._watching(self._watch("races"), has_new, budget)
+        yield from self._races
+        budget.pause()
 
     def _racing(self, visit: Visit, pair: tuple[str, str], budget: Budget) -> Line:
         """The line, shrunk before its last move."""

@@ -83,14 +83,13 @@ class Walk:
 
 
 class Simulator:
-    """Notes every fault, lock-up and use that it meets. With a `root`, play starts there."""
+    """Notes every fault and use that it meets. With a `root`, play starts there."""
 
     def __init__(self, rulebook: Rulebook, games: Games = Game, root: Visit | None = None) -> None:
         self.rulebook = rulebook
         self.root = root
         self.random = Random(0)
         self.faults: dict[Fault, Line] = {}
-        self.stuck: Visit | None = None
         self.used_actions: set[str] = set()
         self.used_triggers: set[str] = set()
         self.moves = self.games = 0
@@ -253,8 +252,6 @@ class Simulator:
         if len(self.used_actions) < len(self.rulebook.actions):
             self.used_actions.update([option.action for option in situation.options])
         if not offered:
-            if not visit.game.ended(state) and (self.stuck is None or visit.moves < self.stuck.moves):
-                self.stuck = visit
             situation.ends_game = whole or not visit.moves
             self.games += situation.ends_game
         elif before is not None and situation.options:
