@@ -10,7 +10,7 @@ import pytest
 from ruleproof.model.limits import Budget
 from ruleproof.solver.engines.region import search
 from ruleproof.solver.engines.region.problem import CountFactor, RegionProblem, TableFactor, TooLarge
-from ruleproof.solver.engines.region.search import best_regions, cheapest_regions
+from ruleproof.solver.engines.region.search import RegionSearch, cheapest_regions
 
 
 def random_problem(seed):
@@ -77,6 +77,10 @@ def every_region(problem):
                 if None not in parts and is_connected(problem, region - problem.off_board):
                     scores[region] = sum(parts)
     return scores
+
+
+def best_regions(problem, count=1, budget=None, at_least=None):
+    return RegionSearch(problem, count, at_least).run(budget or Budget())
 
 
 def after_work(work):
@@ -177,10 +181,20 @@ def test_the_least_cost_of_a_score_is_that_of_brute_force_and_never_overstated()
         scores = every_region(problem)
         target = max(scores.values(), default=0) - seed % 7 + 1
         costs = [problem.cost(region) for region, score in scores.items() if score >= target]
-        regions, least = cheapest_regions(problem, target)
+        regions, least = cheapest_regions(problem, target, Budget())
         assert all(scores[region.spaces] >= target for region in regions), seed
         if costs:
             assert least == min(costs) == problem.cost(regions[-1].spaces), seed
             assert cheapest_regions(problem, target, after_work(seed % 30 * 250))[1] <= least, seed
         else:
             assert not regions, seed
+
+
+@pytest.mark.usefixtures("narrow_sweeps")
+def test_a_search_that_is_stopped_again_and_again_ends_as_one_that_is_not():
+    for seed in range(30):
+        problem = random_problem(seed)
+        stopped = RegionSearch(problem, 2)
+        for work in range(0, 6000, 1000):
+            stopped.run(after_work(work))
+        assert stopped.run(Budget()) == best_regions(problem, 2), seed

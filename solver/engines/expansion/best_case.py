@@ -89,6 +89,8 @@ def _likeliest(sieges: Sieges, score: int, relaxed: Relaxations) -> Sequence[Fou
 
     tolls = tolls_of(campaign, best_case, toll)
     rivals = least_fined({space: _by_the_best_way(entries) for space, entries in tolls.items()}, _RIVALS)
+    if not rivals:
+        return rivals
     used = union(found.region.spaces for found in rivals)
     return least_fined({space: entries for space, entries in tolls.items() if used >> space & 1}, 1) or rivals
 

@@ -98,7 +98,7 @@ class Planner:
                 return
 
     def mean(self, budget: Budget) -> Iterator[Plan]:
-        return self._improving(int, _BY_PRICES, self._mean_bounds, budget)
+        return self._improving(int, _BY_PRICES, self._mean_bounds, 2, budget)
 
     def reach(self, target: Number, budget: Budget) -> Iterator[Plan]:
         """For the best chance to score `target` or more."""
@@ -118,24 +118,25 @@ class Planner:
             yield bound, [*course.regions, *course.near_misses()]
             yield from ((bound, regions) for _, regions in self._mean_bounds(relaxed))
 
-        return self._improving(lambda score: int(score >= target), _BY_HURDLES, bounds, budget, settled)
+        return self._improving(lambda score: int(score >= target), _BY_HURDLES, bounds, 1, budget, settled)
 
     def _improving(
         self,
         payoff: Payoff,
         method: str,
         bounds: Callable[[Relaxations], Iterable[tuple[Fraction, list[Region]]]],
+        quick: int,
         budget: Budget,
         settled: Callable[[Relaxations], Plan | None] = lambda _: None,
     ) -> Iterator[Plan]:
-        """`bounds` gives each with regions to aim for. The quick pass takes the first two, and polishes no policy."""
+        """`bounds` gives each with regions to aim for. The quick pass takes `quick` of them, and polishes no policy."""
         exact, plan = self._exact(payoff, on_average), None
         for relaxed, is_quick in self._passes(budget):
             if best := settled(relaxed) or exact(relaxed):
                 yield best
                 return
             regions, limits = [], []
-            for bound, more in islice(bounds(relaxed), 2 if is_quick else None):
+            for bound, more in islice(bounds(relaxed), quick if is_quick else None):
                 regions += more
                 limits.append(tidy(bound))
                 if plan:

@@ -55,7 +55,7 @@ class Hurdles:
         self.regions: list[Region] = []
 
     def bounds(self) -> Iterator[Fraction]:
-        """After each further hurdle."""
+        """One after each hurdle. The easier game is solved only for the first, and then for them all."""
         for size, risk in _WEIGHTS:
             tolls = self._tolls(size, risk)
             known = [_sum_over(region, tolls) for region in self.regions]
@@ -63,7 +63,9 @@ class Hurdles:
             found, least = self._relaxed.cheapest(tolls, most, self._target)
             self.regions += [each.region for each in found]
             self._hurdles.append(Hurdle(size, risk, least - 1))
-            yield _chance_to_clear(self._campaign, self._hurdles)
+            if len(self._hurdles) in (1, len(_WEIGHTS)):
+                bound = _chance_to_clear(self._campaign, self._hurdles)
+            yield bound
 
     def near_misses(self) -> list[Region]:
         """More regions that reach the target, at little more than the least price. A policy can fall back on them."""

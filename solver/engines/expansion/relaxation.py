@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 
 from ....model.limits import Budget
 from ..region.order import spaces_in
-from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
-from ..region.search import best_regions, cheapest_regions
+from ..region.problem import RegionAnswer, RegionProblem, ScoredRegion, TableFactor, TooLarge
+from ..region.search import RegionSearch, cheapest_regions
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, union
 from .conditions import unsuited
 from .scoring import UNTOUCHED
@@ -49,7 +49,7 @@ class RelaxedOptima:
         return [found.region for found in self.found]
 
 
-Known = dict[Hashable, tuple[float, RelaxedOptima]]  # each with the most work for which it stands
+Known = dict[Hashable, tuple["_Network", RegionSearch]]
 
 
 def prices_to_touch(front: Front, dice: Dice) -> Prices:
@@ -80,7 +80,7 @@ def tolls_of(campaign: Campaign, dice: Dice, toll: Callable[[int, int, Price], T
 class Relaxations:
     """Region searches that each get so much `work`. `cut` says whether any could have used more.
 
-    `known` is shared with those that have other limits, so that no search is made twice to no purpose.
+    `known` is shared with those that have other limits, so that a search goes on where it was stopped.
     """
 
     def __init__(self, campaign: Campaign, budget: Budget, work: float, known: Known) -> None:
@@ -103,21 +103,20 @@ class Relaxations:
         self, tolls: Tolls, pieces: int, *, count: int = 1, scale: int = 1, at_least: int | None = None
     ) -> RelaxedOptima:
         """The regions within `pieces` whose score times `scale`, less their fines, is highest, and `at_least` that."""
-
-        def step(budget: Budget) -> tuple[float, RelaxedOptima]:
-            network, constant = _Network(self.campaign, tolls, pieces, scale), self.campaign.scoring.constant * scale
-            answer = best_regions(network.problem, count, budget, None if at_least is None else at_least - constant)
-            # To take nothing more is always allowed, so only `at_least` can rule out every region.
-            bound = (at_least or 0) - 1 if answer.bound is None else answer.bound + constant
-            found = RelaxedOptima([network.found(region) for region in answer.regions], bound, answer.proved)
-            return inf if answer.proved or budget.left else self.work, found
-
         key = (*((space, *each.items()) for space, each in tolls.items()), pieces, count, scale, at_least)
-        if key not in self._known or self._known[key][0] < self.work:
-            self._known[key] = self.limited(step)
-        enough_for, optima = self._known[key]
-        self.cut |= enough_for < inf
-        return optima
+        constant = self.campaign.scoring.constant * scale
+
+        def step(budget: Budget) -> RegionAnswer:
+            if key not in self._known:
+                network = _Network(self.campaign, tolls, pieces, scale)
+                least = None if at_least is None else at_least - constant
+                self._known[key] = network, RegionSearch(network.problem, count, least)
+            return self._known[key][1].run(budget)
+
+        answer = self.limited(step)
+        # To take nothing more is always allowed, so only `at_least` can rule out every region.
+        bound = (at_least or 0) - 1 if answer.bound is None else answer.bound + constant
+        return RelaxedOptima([self._known[key][0].found(region) for region in answer.regions], bound, answer.proved)
 
     def cheapest(self, tolls: Tolls, pieces: int, target: int) -> tuple[list[Found], int]:
         """Some regions that reach the target, and a cost below which none does. It is never far beyond `pieces`."""

@@ -8,7 +8,7 @@ from ...backends.backend import Optimum
 from ...terms.factory import Terms
 from ...terms.term import Op, Term, conjuncts, evaluate_all, variables_of
 from .problem import CountFactor, RegionProblem, TableFactor
-from .search import best_regions
+from .search import RegionSearch
 from .switches import Switched, summands
 from .tabulate import tabulate
 
@@ -20,7 +20,7 @@ def best_assignment(terms: Terms, objective: Term, rules: Sequence[Term], least:
     question.pool_like_pieces()
     question.restate_few_values(budget)
     problem, switches = _as_problem(question, budget)
-    answer = best_regions(problem, budget=budget, at_least=least)
+    answer = RegionSearch(problem, at_least=least).run(budget)
     bound = least - 1 if answer.bound is None else max(least - 1, min(answer.bound, objective.high))
     if not answer.regions:
         return Optimum(None, bound, answer.proved)

@@ -71,7 +71,7 @@ class RelaxedDp:
         floors, histories = [], []
         for depth, decision in enumerate(decisions(self.problem, self._order)):
             layer = self.graph.layers[depth]
-            budget.spend(150 + len(partials.node) / 3 + 2 * len(self._links) + layer.sources * self._levels / 200)
+            budget.spend(180 + len(partials.node) / 3 + 2 * len(self._links) + layer.sources * self._levels / 200)
             floors.append(self._floor(partials, layer.sources))
             partials = self._grow(partials, layer)
             partials = partials.only(self._least_loss(partials, depth) < self.loss_to_beat)

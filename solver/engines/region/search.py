@@ -8,7 +8,7 @@ from ....model.limits import Budget, Unfinished
 from .order import deciding_order
 from .problem import RegionAnswer, RegionProblem, ScoredRegion, TooLarge
 from .relaxed_dp import RelaxedDp
-from .score_graph import MOST_POINTS, ScoreGraph, score_graph
+from .score_graph import MOST_POINTS, Numbers, ScoreGraph, score_graph
 
 _FIRST_WIDTH = 300
 _WIDENING = 3
@@ -19,36 +19,60 @@ _MOST_COST = 1 << 60
 _NO_REGION = RegionAnswer((), None, proved=True)
 
 
-def best_regions(
-    problem: RegionProblem, count: int = 1, budget: Budget | None = None, at_least: int | None = None
-) -> RegionAnswer:
-    """The `count` best regions; or, once the turn is over or memory runs short, the best so far and a bound.
+class RegionSearch:
+    """For the `count` best regions. Those that score less than `at_least` count as not allowed.
 
-    Regions that score less than `at_least` count as not allowed. Raises `TooLarge` if the scoring does not suit.
+    Raises `TooLarge` if the scoring does not suit.
     """
-    problem = _prepared(problem)
-    if problem.budget < 0:
-        return _NO_REGION
-    graph = score_graph(problem, deciding_order(problem))
-    if graph is None:
-        return _NO_REGION
-    loss_to_beat = MOST_POINTS if at_least is None else min(MOST_POINTS, graph.ceiling - at_least + 1)
-    return _search(problem, graph, count, loss_to_beat, budget or Budget()) if loss_to_beat > 0 else _NO_REGION
+
+    def __init__(self, problem: RegionProblem, count: int = 1, at_least: int | None = None) -> None:
+        self._problem, self._count = _prepared(problem), count
+        self._graph = graph = _graph(self._problem)
+        self._floors: list[Numbers] | None = None
+        self._best: list[ScoredRegion] = []
+        self._missed_loss = self._loss_to_beat = 0
+        if graph is not None:
+            self._loss_to_beat = MOST_POINTS if at_least is None else min(MOST_POINTS, graph.ceiling - at_least + 1)
+        self._widths = list(_widths(len(graph.layers))) if graph else []
+
+    def run(self, budget: Budget) -> RegionAnswer:
+        """Once the turn is over or memory runs short, gives the best so far and a bound. It keeps each whole sweep."""
+        if self._graph is None:
+            return _NO_REGION
+        with suppress(Unfinished):
+            while self._widths and self._missed_loss < self._loss_to_beat:
+                self._sweep(self._graph, budget)
+            self._floors = None
+        best, proved = tuple(self._best), self._missed_loss >= self._loss_to_beat
+        if proved:
+            return RegionAnswer(best, best[0].score, proved) if best else _NO_REGION
+        return RegionAnswer(
+            best, max([self._graph.ceiling - self._missed_loss, *(each.score for each in best)]), proved
+        )
+
+    def _sweep(self, graph: ScoreGraph, budget: Budget) -> None:
+        problem, count = self._problem, self._count
+        swept = RelaxedDp(problem, graph, count, self._widths[0], self._loss_to_beat, self._floors).run(budget)
+        found = {_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions}
+        best = sorted(found.union(self._best), key=lambda each: (-each.score, len(each.spaces), sorted(each.spaces)))
+        self._best = best[:count]
+        if len(best) >= count:
+            self._loss_to_beat = graph.ceiling - best[count - 1].score
+        self._missed_loss = max(self._missed_loss, swept.loose_loss)
+        self._graph, self._floors, self._widths = graph.backwards(), swept.floors, self._widths[1:]
 
 
-def cheapest_regions(
-    problem: RegionProblem, at_least: int, budget: Budget | None = None
-) -> tuple[list[ScoredRegion], int]:
+def cheapest_regions(problem: RegionProblem, at_least: int, budget: Budget) -> tuple[list[ScoredRegion], int]:
     """Ever cheaper regions that score `at_least`, and a cost below which none within the budget does."""
     problem = _prepared(problem)
-    graph = score_graph(problem, deciding_order(problem)) if problem.budget >= 0 else None
+    graph = _graph(problem)
     if graph is None or graph.ceiling < at_least:
         return [], problem.budget + 1
     loss_to_beat = min(MOST_POINTS, graph.ceiling - at_least + 1)
     regions: list[ScoredRegion] = []
     least, thrift, floors = 0, problem.budget, None
     with suppress(Unfinished):
-        for width in _widths(graph, budget := budget or Budget()):
+        for width in _widths(len(graph.layers)):
             swept = RelaxedDp(problem, graph, 1, width, loss_to_beat, floors, thrift).run(budget)
             for spaces, loss in swept.regions:
                 regions.append(_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)))
@@ -74,31 +98,14 @@ def _prepared(problem: RegionProblem) -> RegionProblem:
     return replace(problem, budget=budget)
 
 
-def _search(problem: RegionProblem, graph: ScoreGraph, count: int, loss_to_beat: int, budget: Budget) -> RegionAnswer:
-    best: list[ScoredRegion] = []
-    missed_loss = 0
-    floors = None
-    with suppress(Unfinished):
-        for width in _widths(graph, budget):
-            swept = RelaxedDp(problem, graph, count, width, loss_to_beat, floors).run(budget)
-            found = [_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)) for spaces, loss in swept.regions]
-            best = sorted({*best, *found}, key=lambda each: (-each.score, len(each.spaces), sorted(each.spaces)))
-            del best[count:]
-            if len(best) == count:
-                loss_to_beat = graph.ceiling - best[-1].score
-            missed_loss = max(missed_loss, swept.loose_loss)
-            if missed_loss >= loss_to_beat:
-                return RegionAnswer(tuple(best), best[0].score, proved=True) if best else _NO_REGION
-            graph, floors = graph.backwards(), swept.floors
-    bound = max([graph.ceiling - missed_loss, *(region.score for region in best)])
-    return RegionAnswer(tuple(best), bound, proved=False)
+def _graph(problem: RegionProblem) -> ScoreGraph | None:
+    return score_graph(problem, deciding_order(problem)) if problem.budget >= 0 else None
 
 
-def _widths(graph: ScoreGraph, budget: Budget) -> Iterator[int]:
+def _widths(spaces: int) -> Iterator[int]:
     """The first sweep has no bounds to steer by, so it only makes some. The widest is run both ways."""
-    budget.spend(sum(200 + layer.targets for layer in graph.layers))  # for making the graph
     yield 0
-    widest = min(_MOST_WIDTH, _MOST_PARTIALS // max(len(graph.layers), 1))
+    widest = min(_MOST_WIDTH, _MOST_PARTIALS // max(spaces, 1))
     width = _FIRST_WIDTH
     while width < widest:
         yield width
