@@ -26,7 +26,7 @@ class Tuning:
     all_readings_head_start: float = 10_000_000  # over answering them one by one
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
-    part_head_start: float = 5_000_000  # for the part of a command that the others build on, or that is its point
+    mend_head_start: float = 5_000_000  # in `mend`, for the claims as they stand, and for each change that is tried
 
     # Listing goes ahead of the solvers while a game looks small.
     first_look: float = 2_000_000

@@ -93,7 +93,7 @@ class MendSearch:
         tuning, over = budget.tuning, set[Search[None]]()
         answering = (Search(f"answering {id}", q.advance, tuning.question_turn) for id, q in self.before.items())
         steps = (None for _ in Portfolio(answering, progress=self.progress).turns(budget))
-        before = Search("", resumable(steps), tuning.question_turn, head_start=tuning.part_head_start)
+        before = Search("", resumable(steps), tuning.question_turn, head_start=tuning.mend_head_start)
         proposing = Search("", self._propose, tuning.variant_turn)
         portfolio = Portfolio([before])
         while portfolio.open:
@@ -140,7 +140,7 @@ class MendSearch:
                 )
                 continue
             self.trials.append(trial)
-            with budget.turn(budget.tuning.part_head_start), suppress(Unfinished):
+            with budget.turn(budget.tuning.mend_head_start), suppress(Unfinished):
                 self._judge(trial, budget)
             if trial in self.trials:
                 # A question that has met a limit would meet it again under any change that leaves its cells alike.
