@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -20,7 +21,9 @@ from ruleproof.queries.check.run import check_by
 from ruleproof.queries.common import processes
 from ruleproof.report.check import check_json
 from ruleproof.solver.answers import Bounded
+from ruleproof.solver.backends.choice import backend
 from ruleproof.solver.portfolio import Once, Portfolio, Search
+from ruleproof.solver.terms.factory import Terms
 
 FLAGS = Path(__file__).parent / "games" / "forty-flags.yaml"
 
@@ -168,3 +171,19 @@ def test_no_code_but_the_budget_reads_the_clock_to_choose():
             text = path.read_text()
             assert "import time" not in text, path
             assert "seconds_left" not in text or path.parent.name == "backends", path
+
+
+def test_z3_forgets_no_constraint_wherever_a_turn_ends():
+    class Stopping(Budget):
+        def spend(self, work=10):
+            if not next(self.calls):
+                self.pause()
+
+    for last in count():
+        terms, budget = Terms(), Stopping()
+        number, solver, budget.calls = terms.variable("n", 0, 9), backend("z3", terms), count(-last)
+        solver.require(terms.at_most(number, 3))
+        with suppress(Unfinished):
+            assert solver.solve([terms.at_least(number, 5)], budget) is None
+            break
+        assert solver.solve([terms.at_least(number, 5)], Budget()) is None

@@ -94,11 +94,12 @@ class Z3:
             self._z3.facts.append(self._z3.truth(constraint, budget))
             self._asserted += 1
         switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
-        facts, self._z3.facts = self._z3.facts, []
+        facts = self._z3.facts
 
         def check() -> Any:
             for fact in facts:
                 z3.Z3_solver_assert(context.ref(), solver.solver, fact)
+            facts.clear()  # only now, since the turn may end before this is called
             return z3.Z3_solver_check_assumptions(context.ref(), solver.solver, len(conditions), switches)
 
         def give_up() -> None:
