@@ -4,7 +4,7 @@ A search may hold a portfolio of its own. An inner turn runs to its end even if 
 search is charged for it, so nesting cuts no turn short.
 """
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
@@ -55,7 +55,7 @@ class Portfolio(Generic[T]):
         for _ in self.turns(budget):
             pass
 
-    def turns(self, budget: Budget) -> Iterator[list[T]]:
+    def turns(self, budget: Budget) -> Generator[list[T], None, None]:
         """After each turn, the answer that it gave, if any. Raises what is known if a search is left without one."""
         while self.open:
             search = min(self.open, key=lambda each: -1 if each.dealt < each.head_start else each.dealt / each.weight)

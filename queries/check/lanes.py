@@ -59,8 +59,7 @@ class Lane:
         self.all_work = self.portfolio
 
     def as_one_search(self) -> Search[None]:
-        steps = (None for _ in self.portfolio.turns(self.budget))
-        return Search("checking", resumable(steps), self.budget.tuning.question_turn)
+        return Search("checking", resumable(self.portfolio.turns(self.budget)), self.budget.tuning.question_turn)
 
     def advance(self) -> bool:
         """One turn. False once there is nothing left to do, or no time."""

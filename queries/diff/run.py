@@ -144,8 +144,7 @@ def _lookups(before: Rulebook, after: Rulebook, changes: Changes) -> Iterator[Di
 def _comparing(scenes: Sequence[SceneDiff], budget: Budget, progress: Progress | None) -> Search[None]:
     smallest_first = sorted(scenes, key=lambda each: len(each.pair.shared_state))
     portfolio = Portfolio((each.search(budget) for each in smallest_first), progress=progress)
-    steps = (None for _ in portfolio.turns(budget))
-    return Search("comparing", resumable(steps), budget.tuning.question_turn)
+    return Search("comparing", resumable(portfolio.turns(budget)), budget.tuning.question_turn)
 
 
 def _answer(claim: ClaimResult) -> object:

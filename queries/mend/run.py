@@ -174,7 +174,7 @@ class _Sequel:
         parts = [self._second_opinion, *(each.advance for each in self._again.values())]
         parts += [partial(self._see_if_moved, goal) for goal in free]
         portfolio = Portfolio(Search("", part, budget.tuning.question_turn) for part in parts)
-        self.search = Search("", resumable(None for _ in portfolio.turns(budget)), budget.tuning.variant_turn)
+        self.search = Search("", resumable(portfolio.turns(budget)), budget.tuning.variant_turn)
 
     def _second_opinion(self, budget: Budget) -> None:
         self.engines = self._unknowns.second_opinion(cost_of(self._trial.edits), budget)

@@ -92,7 +92,7 @@ class MendSearch:
         """`follow_up` gives the work that is due on the best mend so far. Raises Unfinished."""
         tuning, over = budget.tuning, set[Search[None]]()
         answering = (Search(f"answering {id}", q.advance, tuning.question_turn) for id, q in self.before.items())
-        steps = (None for _ in Portfolio(answering, progress=self.progress).turns(budget))
+        steps = Portfolio(answering, progress=self.progress).turns(budget)
         before = Search("", resumable(steps), tuning.question_turn, head_start=tuning.mend_head_start)
         proposing = Search("", self._propose, tuning.variant_turn)
         portfolio = Portfolio([before])
@@ -135,9 +135,7 @@ class MendSearch:
             try:
                 trial = Trial(edits, with_edits(self.rulebook, edits), Session(self.teacher.solver, careful=False))
             except RulebookError:  # such as members that no longer have one order
-                unknowns.learn(
-                    "a rulebook that can be read", unknowns.terms.not_(unknowns.agree(unknowns.values, edits))
-                )
+                unknowns.rule_out("a rulebook that can be read", unknowns.values, edits)
                 continue
             self.trials.append(trial)
             with budget.turn(budget.tuning.mend_head_start), suppress(Unfinished):
@@ -175,7 +173,7 @@ class MendSearch:
     def _reject(self, trial: Trial, goal: Goal, budget: Budget) -> None:
         self.trials.remove(trial)
         self.goals.sort(key=lambda each: each is not goal)  # it is the likeliest to fail again
-        self.unknowns.learn(str(goal), self.unknowns.terms.not_(self._same(goal, trial.edits)))
+        self.unknowns.rule_out(str(goal), self._cells[goal], trial.edits)
         if failed := trial.asked[goal].search:
             self.teacher.learn(goal, trial.edits, failed, budget)
         for question in (each for each in trial.asked.values() if each.is_answered):

@@ -99,10 +99,11 @@ class Unknowns:
         self._lessons.setdefault(reason, []).append(lesson)
         self._solvers.require(lesson)
 
+    def rule_out(self, reason: str, cells: Iterable[OpenCell], edits: Edits) -> None:
+        self.learn(reason, self.terms.not_(self.agree(cells, edits)))
+
     def set_aside(self, cells: Iterable[OpenCell], edits: Edits) -> None:
-        """No change that agrees with the edits on these cells is proposed again. They are not ruled out, as a lesson
-        would have them, so the caller has to keep the doubt.
-        """
+        """Like `rule_out`, but with no proof, so the caller has to keep the doubt."""
         self._solvers.require(self.terms.not_(self.agree(cells, edits)))
 
     def cheapest(self, budget: Budget) -> Edits | None:
