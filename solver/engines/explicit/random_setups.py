@@ -46,12 +46,13 @@ class RandomSetups:
             choices, faults = next(found, (choices, faults))
         setup = dict(choices)
         for dice in self._dice:
-            setup |= self._roll(dice, random)
+            setup |= self._roll(dice, random, budget)
         return setup | dict(self._fixed), faults
 
-    def _roll(self, dice: Variable, random: Random) -> Cells:
+    def _roll(self, dice: Variable, random: Random, budget: Budget) -> Cells:
         if dice.draw is None:
-            return {cell: dice.domain.values[random.randrange(dice.domain.size)] for cell in dice.cells()}
+            values, size = dice.domain.values, dice.domain.size
+            return {cell: values[random.randrange(size)] for cell in polled(budget, dice.cells(), 1)}
         held, open = self._held_and_open(dice)
         return dict.fromkeys(open, False) | dict.fromkeys(random.sample(open, dice.draw - held), True)
 

@@ -8,7 +8,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 from math import comb, prod
 from random import Random
 
@@ -23,6 +23,7 @@ from ....model.variables import Variable
 from .requirements import Chosen, Requirement, Unchosen, requirements
 
 Cells = dict[Cell, Value]
+_FEW_FACES = 1000
 _Agenda = tuple[int, "_Agenda"] | range  # slots, as a linked list that branches can share, ending in all the rest
 
 
@@ -152,7 +153,9 @@ def dice_rolls(rulebook: Rulebook) -> Iterator[Cells]:
     """Every roll of the dice. They are all equally likely."""
     makers: list[Callable[[], Iterator[Cells]]] = []
     for dice in rulebook.dice.values():
-        if dice.draw is None:
+        if dice.draw is None and dice.domain.size <= _FEW_FACES:
+            makers.append(partial(_throws, list(dice.cells()), dice.domain))
+        elif dice.draw is None:
             makers += [partial(_faces, cell, dice.domain) for cell in dice.cells()]
         else:
             makers.append(partial(_hands, dice, dice.draw))
@@ -168,6 +171,10 @@ def dice_rolls(rulebook: Rulebook) -> Iterator[Cells]:
             stack.append(makers[len(stack) - 1]())
         else:
             yield roll.copy()
+
+
+def _throws(cells: Sequence[Cell], domain: Domain) -> Iterator[Cells]:
+    return (dict(zip(cells, faces, strict=True)) for faces in product(plainest_first(domain), repeat=len(cells)))
 
 
 def _faces(cell: Cell, domain: Domain) -> Iterator[Cells]:
