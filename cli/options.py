@@ -48,8 +48,8 @@ CheckTimeout = Annotated[
         "--timeout",
         metavar="SECONDS",
         callback=seconds,
-        help="The time for the whole command. Without it the limit is 60, and a vast game gets only a brief search "
-        "for findings.",
+        help="The time for the whole command. Without it the limit is 60, and a vast game that has scenes gets only a "
+        "brief search for findings.",
     ),
 ]
 Html = Annotated[Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page too.")]

@@ -5,7 +5,7 @@ It is the second opinion for answers that rest on the executor alone.
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from math import comb
+from math import comb, prod
 from random import Random
 from typing import Any
 
@@ -25,6 +25,7 @@ from .state_graph import FAULT, StateGraph
 
 View = Callable[[Any, State], tuple[Game, State]]
 MOST_SITUATIONS = 200
+FEW_ROLLS, MOST_ROLLS = 1000, 10_000  # over all the moves of one situation
 
 
 class _CountedInterpreter(Interpreter):
@@ -73,14 +74,22 @@ class Audit:
         self._cells = [cell for cell in compiled(rulebook).state_cells if cell[0] not in memory]
 
     def run(self, budget: Budget, *, thorough: bool = True) -> None:
-        """If `thorough`, the first situation is waited for even where it has a great many rolls."""
-        tuning, began = budget.tuning, budget.spent
+        """If `thorough`, one situation with a great many rolls is waited for, if all that have rolls are like that."""
+        tuning, heavy, has_rolls = budget.tuning, list[tuple[int, int]](), False
         with budget.allowance(tuning.longest_audit if thorough else tuning.audit / 20):
+            began = budget.spent
             for situation in self._chosen():
+                if (rolls := self._rolls(situation, budget)) > FEW_ROLLS:
+                    heavy.append((rolls, situation))
+                    continue
                 self._replay(situation, budget)
                 self.sample.append(situation)
+                has_rolls |= rolls > 0
                 if budget.spent - began > tuning.audit:
                     break
+            if heavy and not has_rolls and min(heavy)[0] <= MOST_ROLLS:
+                self._replay(min(heavy)[1], budget)
+                self.sample.append(min(heavy)[1])
 
     def _chosen(self) -> Iterator[int]:
         """The first use of each action, taking turns with situations at random. A start and an ending come early."""
@@ -89,6 +98,13 @@ class Audit:
         telling = [*graph.used_actions.values(), *graph.stuck[:1], *graph.dead_ends[-1:]]
         mixed = [each for pair in zip(telling, drawn, strict=False) for each in pair]
         return (each for each in dict.fromkeys((*mixed, *telling, *drawn)) if each < graph.expanded)
+
+    def _rolls(self, situation: int, budget: Budget) -> int:
+        game, state = self._at(situation)
+        budget.spend(30)
+        game.budget, actions = budget, self._referee.rulebook.actions
+        offered = (actions[option.action].rolls for option in game.legal_actions(state))
+        return sum(prod(comb(roll.domain.size, roll.draw or 1) for roll in rolls) for rolls in offered if rolls)
 
     def _at(self, situation: int) -> tuple[Game, State]:
         return self._view(self.graph.games[situation], self.graph.states[situation])
