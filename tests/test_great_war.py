@@ -21,7 +21,7 @@ from ruleproof.model.undefined import Fault
 from ruleproof.model.witness import Move
 from ruleproof.queries.best.run import best
 from ruleproof.queries.check.run import check
-from ruleproof.queries.claims.answer import answer
+from ruleproof.queries.claims.answer import answer_all
 from ruleproof.queries.claims.session import Session
 
 book = cache(lambda name="": load(f"great-war{name}"))
@@ -340,7 +340,8 @@ def test_whole_sub_epochs_are_scored_as_by_hand_and_follow_the_errata():
 
 def test_the_highest_german_gain_on_the_board_can_be_played():
     board = book("/on-the-board")
-    claim = answer(board.scenes["result"], board.claims["germany-max"], Session("z3", careful=False), Budget.after(600))
+    asked = [(board.scenes["result"], board.claims["germany-max"])]
+    claim = answer_all(asked, Session("z3", careful=False), Budget.after(600))["germany-max"]
     found = claim.witness.line.setup
     owners = {space: player for space, player in column(found, "holder").items() if player != "Nobody"}
     turn = hand.Turn(setup_of({"Germany": "Red"}, owners), "Germany")

@@ -177,6 +177,8 @@ triggers:
 def test_races_and_what_is_never_used():
     rulebook = book(RACES)
     simulation = Simulation(rulebook)
+    with suppress(Unfinished):  # it ends its turn as soon as it has one to tell
+        list(simulation.races(soon()))
     for search in (Explicit(rulebook), simulation):
         races = [(race.first, race.second, len(race.example.line.moves)) for race in islice(search.races(soon()), 2)]
         assert races == [("look", "look", 0), ("double", "add", 2)]

@@ -257,7 +257,7 @@ def test_combos_looks_at_the_clock_for_each_option_that_joins_a_playtest(monkeyp
 
     def counted(*arguments):
         looks.clear()
-        found = widened(*arguments)
+        found = yield from widened(*arguments)
         each_row.append(len(looks))
         return found
 

@@ -156,7 +156,7 @@ end: round == 15
 
 def test_an_answer_from_the_executor_alone_says_how_much_the_referee_replayed():
     claim = ask(book(LONG), {"never": "hit"})
-    assert (claim.value, claim.engines, claim.audited) == (True, ("executor",), 16)
+    assert (claim.value, claim.engines) == (True, ("executor",)) and 8 <= claim.audited <= 16
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from ruleproof.model.limits import Budget
-from ruleproof.queries.claims.answer import answer
+from ruleproof.queries.claims.answer import answer_all
 from ruleproof.queries.claims.session import Session
 
 VARIANTS = Path(__file__).parent.parent / "variants"
@@ -13,7 +13,7 @@ VARIANTS = Path(__file__).parent.parent / "variants"
 def answers(rulebook, ids):
     """Under the chosen readings only, and with no second opinion."""
     session, claims = Session(careful=False), [rulebook.claims[id] for id in ids]
-    return {claim.id: answer(rulebook.in_scene(claim.scene), claim, session, Budget.after(600)) for claim in claims}
+    return answer_all([(rulebook.in_scene(claim.scene), claim) for claim in claims], session, Budget.after(600))
 
 
 def values(rulebook, ids):

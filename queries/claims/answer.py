@@ -101,13 +101,6 @@ class ClaimSearch:
         return result
 
 
-def answer(rulebook: Rulebook, claim: Claim, session: Session, budget: Budget) -> ClaimResult:
-    search = ClaimSearch(rulebook, claim, session)
-    with suppress(Unfinished):
-        search.advance(budget)
-    return search.result
-
-
 def answer_all(
     questions: Iterable[tuple[Rulebook, Claim]], session: Session, budget: Budget, progress: Progress | None = None
 ) -> dict[str, ClaimResult]:

@@ -82,6 +82,7 @@ class Effects:
     def _trying(self, guard: Term, work: Callable[[], None], names: Names) -> tuple[dict[Cell, Ratio], Names]:
         """The cells and locals after some work, which is then undone."""
         cells = self.lowering.cells
+        self.lowering.context.budget.spend(len(cells) / 10)
         cells_before, names_before = dict(cells), dict(names)
         with self.lowering.definedness.under(guard):
             work()

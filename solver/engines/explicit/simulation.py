@@ -208,9 +208,9 @@ class Simulation:
                 self._races.append(Race(*pair, Example(self._racing(visit, pair, budget), not visit.moves)))
             return len(self._races) > count
 
-        yield from list(self._races)
+        yield from (told := list(self._races))
         self._watching(self._watch("races"), has_new, budget)
-        yield from self._races
+        yield from self._races[len(told) :]
         budget.pause()
 
     def _racing(self, visit: Visit, pair: tuple[str, str], budget: Budget) -> Line:
