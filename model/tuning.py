@@ -10,7 +10,7 @@ from dataclasses import dataclass
 class Tuning:
     # Turns. A search's next turn is as long as all its earlier ones together.
     question_turn: float = 400_000  # the first turn of a claim, or of a search for findings
-    engine_turn: float = 20_000  # the first turn of an engine at one question
+    engine_turn: float = 8_000  # the first turn of an engine at one question
     induction_turn: float = 100_000
     solver_turn: float = 500_000  # the same for a solver, which loses more by being stopped
     variant_turn: float = 2_000_000  # of a question on a rulebook that `why` or `mend` has changed
@@ -44,7 +44,7 @@ class Tuning:
     second_opinion: float = 1_000_000
     audit: float = 60_000  # the referee's sample
     longest_audit: float = 5_000_000  # for its first situation
-    shrinking: float = 200_000
+    shrinking: float = 120_000
     tidying: float = 1_000_000  # to make an example the plainest, or the shortest
     lesson: float = 8_000_000  # to learn from a change that is no mend; later, half of all the work so far
     short_line: int = 12  # moves; a longer example is not worth proving the shortest
@@ -52,7 +52,7 @@ class Tuning:
 
     # Where scenes stand in for a vast game, a check with no time limit of its own looks at the whole only briefly.
     vast_state: int = 200  # cells
-    brief_look: float = 2_000_000
+    brief_look: float = 1_600_000
 
     # A second process takes over part of a check.
     many_claims: int = 10  # in scenes: at once

@@ -28,7 +28,8 @@ def contradiction(situations: Auto, budget: Budget) -> Iterator[Finding]:
         static = Static(replace(rulebook, state={}), situations.solver, budget)
     else:
         static = situations.static(budget)
-    clash = rules_against(static, static.terms.true, budget)
+    with budget.turn(max(budget.left, budget.tuning.z3_head_start)):  # it would have to start afresh
+        clash = rules_against(static, static.terms.true, budget)
     if clash is None:
         return
     if not clash:
