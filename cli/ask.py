@@ -30,6 +30,9 @@ def ask(
     at: Annotated[str | None, typer.Option(metavar="end", help="Keep only ended play.")] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="Who wants the odds or the mean high.")] = None,
     expect: Annotated[str | None, typer.Option(metavar="VALUE", help="Fail unless this is the answer.")] = None,
+    tolerance: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Take proved bounds this close on the odds or the mean.")
+    ] = None,
     scene: o.Scene = None,
     readings: o.Readings = None,
     as_json: o.AsJson = False,
@@ -47,7 +50,14 @@ def ask(
     questions |= {"values": values, "count": count, "odds": odds, "mean": mean}
     if sum(each is not None for each in questions.values()) != 1:
         raise mistake("Ask one question.", mend=f"The questions are {', '.join(f'--{each}' for each in questions)}.")
-    claim: dict[str, object] = {**questions, "over": over, "at": at, "player": player, "in": scene}
+    claim: dict[str, object] = {
+        **questions,
+        "over": over,
+        "at": at,
+        "player": player,
+        "tolerance": tolerance,
+        "in": scene,
+    }
     claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
     listed = values is not None and expect is not None and ".." not in expect
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect

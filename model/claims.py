@@ -1,6 +1,7 @@
 """What a designer asks of a rulebook."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, get_args
 
 from .expressions import TRUE, Expr
@@ -22,5 +23,6 @@ class Claim(Entry):
     at_end: bool = False
     player: Value | None = None
     expect: Answer | None = None
+    tolerance: Fraction | None = None  # of odds or a mean: proved bounds this close are an answer
     scene: str | None = None
     order: tuple[Value, ...] = ()  # where the subject is a member: the members from least to greatest

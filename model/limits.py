@@ -7,15 +7,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from math import inf
 from typing import NoReturn, TypeVar
 
+from .memory import default_memory
 from .tuning import Tuning
 
 T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
 OUT_OF_TIME = "time ran out"
 SOLVER_THREAD = "ruleproof solver"
+STATUS: ContextVar[Callable[[str], None] | None] = ContextVar("status", default=None)
 
 
 class Unfinished(Exception):
@@ -31,26 +34,32 @@ class Unfinished(Exception):
 class Budget:
     """The counted work of one run. The count decides what is done next, and the clock only stops the run."""
 
-    __slots__ = ("_cap", "_deadline", "_until", "spent", "tuning")
+    __slots__ = ("_cap", "_deadline", "_until", "memory", "spent", "tuning")
 
-    def __init__(self, deadline: float = inf, tuning: Tuning | None = None) -> None:
+    def __init__(self, deadline: float = inf, tuning: Tuning | None = None, memory: int | None = None) -> None:
+        self.memory = memory or default_memory()  # the bytes that the whole command may use
         self.tuning = tuning or Tuning()
         self.spent = 0.0
         self._deadline = deadline
         self._until = self._cap = inf  # the counts at which this turn ends, and the allowance that it is part of
 
     @classmethod
-    def after(cls, seconds: float, tuning: Tuning | None = None) -> "Budget":
-        return cls(time.monotonic() + seconds, tuning)
+    def after(cls, seconds: float, tuning: Tuning | None = None, memory: int | None = None) -> "Budget":
+        return cls(time.monotonic() + seconds, tuning, memory)
 
     def apart(self) -> "Budget":
         """The same deadline, with a count of its own."""
-        return Budget(self._deadline, self.tuning)
+        return Budget(self._deadline, self.tuning, self.memory)
 
     def spend(self, work: float = 10) -> None:
         self.spent += work
         if self.spent >= self._until or time.monotonic() >= self._deadline:
             raise Unfinished(OUT_OF_TIME)
+
+    def report(self, status: str) -> None:
+        """Hands a few words on long work, such as "1,200,000 situations, 95 MB", to whoever shows progress."""
+        if listener := STATUS.get():
+            listener(status)
 
     def pause(self) -> NoReturn:
         """Ends this turn early."""

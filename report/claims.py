@@ -4,13 +4,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..model.claims import YES_OR_NO, Answer
-from ..model.values import listing, on_one_line, plural
-from ..queries.common.results import PROVED, ClaimResult, OtherReading
+from ..model.values import Number, listing, on_one_line, plural
+from ..queries.common.results import PROVED, ClaimResult, OtherReading, span
 from .as_json import Json, fields_json
 from .policy import policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from .witness import some_cells, witness_lines
-from .words import assuming, audit_words, counted, decimal, scene_words, show_answer, show_readings, unended_words
+from .words import (
+    assuming,
+    audit_words,
+    between,
+    counted,
+    decimal,
+    scene_words,
+    show_answer,
+    show_readings,
+    unended_words,
+)
 
 STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
 MOST_READINGS = 4
@@ -36,12 +46,17 @@ def answer_words(claim: ClaimResult, answer: Answer, unlike: Answer | None = Non
     return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds", unlike)
 
 
+def said(claim: ClaimResult, answer: ClaimResult | OtherReading, unlike: Answer | None = None) -> str:
+    """Empty if it is no answer."""
+    if answer.value is not None:
+        return answer_words(claim, answer.value, unlike)
+    return _LEADS.get(claim.kind, "") + between(*ends, claim.kind == "odds") if (ends := span(answer)) else ""
+
+
 def move_words(before: ClaimResult, after: ClaimResult) -> str:
     """One claim's answers in two versions."""
     old, new = (
-        one.verdict
-        if one.value is None
-        else answer_words(one, one.value, other.value) + " (fails)" * (one.verdict == "fails")
+        said(one, one, other.value) + " (fails)" * (one.verdict == "fails") or one.verdict
         for one, other in ((before, after), (after, before))
     )
     return f"{old} -> {new}"
@@ -49,9 +64,8 @@ def move_words(before: ClaimResult, after: ClaimResult) -> str:
 
 def headline(claim: ClaimResult) -> str:
     """The answer in a few words; empty if there is none."""
-    if claim.value is None:
+    if not (words := said(claim, claim, claim.expected)):
         return ""
-    words = answer_words(claim, claim.value, claim.expected)
     if claim.kind in YES_OR_NO:
         return words + (
             {"holds": ", as expected", "fails": ", but the opposite was expected"}[claim.verdict]
@@ -70,7 +84,7 @@ def _expected(claim: ClaimResult) -> str:
         and (places := next((n for n in range(40) if not 10**n % number.denominator), 0)) > 1
     ):
         in_percent = f" ({decimal(100 * number, max(1, places - 2))}%)" * (claim.kind == "odds")
-        return f"exactly {decimal(number, places)}{in_percent}"
+        return f"{'exactly ' * (not claim.tolerance)}{decimal(number, places)}{in_percent}"
     return show_answer(number, claim.kind == "odds", claim.value)
 
 
@@ -87,7 +101,7 @@ def proof_words(claim: ClaimResult) -> str:
 
 
 def other_reading_words(claim: ClaimResult, other: OtherReading) -> str:
-    answer = other.verdict if other.value is None else answer_words(claim, other.value, claim.value)
+    answer = said(claim, other, claim.value) or other.verdict
     return f"with {show_readings(other.readings)}, {answer}"
 
 
@@ -107,7 +121,10 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
         for end, value in (("at least", claim.low), ("at most", claim.high))
         if value is not None
     ]
-    if ends:
+    if claim.verdict == "unknown" and ends:
+        low, high = claim.low, claim.high
+        if isinstance(low, Number) and isinstance(high, Number) and low < high and (high - low).denominator > 1000:
+            ends = [between(low, high, claim.kind == "odds")]
         yield f"All that is known is that it is {listing(ends)}."
     if claim.games:
         yield f"It was not settled by {counted(claim.games, 'game')} of seeded play."
@@ -165,9 +182,9 @@ def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
 
 def claim_json(claim: ClaimResult) -> Json:
     return {
-        **fields_json(claim, "id kind verdict value expected text scene place witness note method engines"),
+        **fields_json(claim, "id kind verdict value expected tolerance text scene place witness note method engines"),
         **fields_json(claim, "despite assumptions low high depth games audited depends_on"),
-        "other_readings": [fields_json(each, "readings verdict value") for each in claim.other_readings],
+        "other_readings": [fields_json(each, "readings verdict value low high") for each in claim.other_readings],
         **fields_json(claim, "readings_finished choices unended"),
         "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
     }

@@ -94,7 +94,7 @@ def _finding(finding: Finding) -> Json:
 
 def _claim(claim: ClaimResult) -> Json:
     verdict = "fails" if claim.verdict == "fails" else f"is {claim.verdict}"
-    answer = f": {headline(claim)}" if claim.value is not None else ""
+    answer = f": {headline(claim)}" if headline(claim) else ""
     text = " ".join((f"The claim {claim.id} {verdict}{answer}.", *caveats(claim)))
     level = "warning" if claim.verdict == "unknown" else "error"
     return _result(f"claim-{claim.verdict}", level, text, claim.place, claim.witness)

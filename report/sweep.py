@@ -10,11 +10,12 @@ from math import prod
 
 from ..model.claims import YES_OR_NO, Answer, Claim
 from ..model.values import listing, on_one_line, show
+from ..queries.common.results import middle, span
 from ..queries.sweep.grid import SweepGrid
 from ..queries.sweep.run import SweepRow, exit_status
 from .as_json import Json
 from .terminal import TextLine, paragraph, paragraphs, printable
-from .words import assuming, counted
+from .words import assuming, between, counted
 
 UNSETTLED = ("unknown", "unusable")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")
@@ -81,15 +82,10 @@ def sweep_cells(grid: SweepGrid, row: SweepRow) -> list[str]:
     notes: dict[str, list[str]] = {}
     for claim in grid.claims:
         answer = row.answers.get(claim.id)
-        value = answer.value if answer else None
-        cells.append(_cell(value))
+        value, ends = (answer.value, span(answer)) if answer else (None, None)
+        cells.append(as_text(between(*ends)) if ends and value is None else _cell(value))
         if _has_decimal(claim):
-            rounded = (
-                ""
-                if value is None or isinstance(value, str | tuple)
-                else _DIGITS.divide(*map(Decimal, value.as_integer_ratio()))
-            )
-            cells.append(str(rounded))
+            cells.append(str(_DIGITS.divide(*map(Decimal, middle(*ends).as_integer_ratio()))) if ends else "")
         cells.append(answer.verdict if answer else "")
         if answer and (words := _verdict_words(claim).get(answer.verdict)):
             notes.setdefault(f"{words.capitalize()}.", []).append(claim.id)

@@ -1,6 +1,9 @@
 """Numbers, cells and answers as a designer reads them."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor
 
 from ..model.claims import Answer
 from ..model.values import Cell, Number, Value, listing, plural, show, show_cell
@@ -44,6 +47,14 @@ def exact(number: Number, chance: bool = False, unlike: Answer | None = None) ->
     elif chance and not rounded[0].isdigit():  # too near to 0 or 1 for a percentage to say much
         rounded = f"{'all but ' * (2 * number > 1)}1 in {round(1 / min(number, 1 - number)):,}"
     return f"{number} ({rounded})" if number.denominator < LONGEST_FRACTION else f"about {rounded}"
+
+
+def between(low: Number, high: Number, chance: bool = False) -> str:
+    """Two different bounds, rounded outwards to two digits of their distance."""
+    low, high = (each * (100 if chance else 1) for each in (low, high))
+    places = next(n for n in count(1) if (high - low) * 10**n >= 10)
+    ends = (Fraction(way(each * 10**places), 10**places) for way, each in ((floor, low), (ceil, high)))
+    return "between " + " and ".join(decimal(each, places) + "%" * chance for each in ends)
 
 
 def show_answer(answer: Answer, chance: bool = False, unlike: Answer | None = None) -> str:

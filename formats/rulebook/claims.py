@@ -1,7 +1,9 @@
 """The `claims` and `known` sections."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import permutations
 
 from ...model import expressions as e
@@ -21,8 +23,8 @@ from .entries import heading_of
 from .expressions import Checker
 from .names import Names, as_range, check_size
 
-_KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player")
-_ONLY_FOR = {"over": ("count",), "player": ("odds", "mean")}
+_KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player", "tolerance")
+_ONLY_FOR = {"over": ("count",), "player": ("odds", "mean"), "tolerance": ("odds", "mean")}
 
 
 def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> Claim:
@@ -46,6 +48,7 @@ def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> C
         tuple(_over(found["over"], checker)) if "over" in found else None,
         at_end="at" in found,
         expect=_expect(found["expect"], kind, subject, checker) if "expect" in found else None,
+        tolerance=_tolerance(found["tolerance"]) if "tolerance" in found else None,
         scene=rulebook.scene,
         order=_order(kind, subject, checker),
         **heading_of(key, found),
@@ -99,6 +102,16 @@ def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answ
         check_size([Domain(span)], "`expect` would list", tree.place)
         return tuple(span)
     return tuple(map(one, one_or_more(tree, "`expect`")))
+
+
+def _tolerance(tree: Tree) -> Fraction:
+    written = text(tree, "`tolerance`").value.strip()
+    is_scientific = re.fullmatch(r"[0-9]{0,40}\.?[0-9]{1,40}([eE][-+]?[0-9]{1,3})?", written)
+    number = Fraction(written) if is_scientific else as_number(written)
+    if number is None or number <= 0:
+        message = f"`tolerance` should be a number above 0, such as 0.000001, not `{written}`."
+        raise mistake(message, tree.place, "Leave it out for an exact answer.")
+    return Fraction(number)
 
 
 def _check_given(claim: Claim, rulebook: Rulebook) -> None:

@@ -112,6 +112,7 @@ _CLAIM: Keys = {
     "over": (_SOME, "Count the distinct values of these."),
     "at": ({"enum": ["end"]}, "Keeps only ended play."),
     "player": (_SCALAR, "Who wants the odds or the mean high."),
+    "tolerance": (_SCALAR, "For odds or a mean: proved bounds no further apart than this are an answer."),
     "in": (_SCALAR, "The scene to answer it in."),
     "expect": (_SOME, "The answer that you expect."),
     **_WORDS,

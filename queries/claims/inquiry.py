@@ -1,5 +1,6 @@
 """One claim while it is being answered: what it asks of the engines, and the results that it can come to."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -64,6 +65,7 @@ class Inquiry:
             kind=claim.kind,
             verdict=verdict,
             expected=claim.expect,
+            tolerance=claim.tolerance,
             question=claim.subject.place.quote,
             given=claim.given.place.quote,
             over=tuple(dict.fromkeys(each.place.quote for each in claim.over or ())),
@@ -76,10 +78,31 @@ class Inquiry:
         )
 
     def proved(self, value: Answer, proof: Proved[object], **more: Any) -> ClaimResult:
-        expect = self.claim.expect
-        same = set(value) == set(expect) if isinstance(value, tuple) and isinstance(expect, tuple) else value == expect
-        verdict: Verdict = "answered" if expect is None else "holds" if same else "fails"
-        return self.result(verdict, value=value, **_shown_by(proof), **more)
+        ends = {"low": value, "high": value} if self.claim.tolerance else {}
+        return self._judged(value=value, **ends, **_shown_by(proof), **more)
+
+    def within(self, low: Number, high: Number, proof: Proved[object], **more: Any) -> ClaimResult:
+        """For odds or a mean that is proved to have a value, from `low` to `high`. An `unknown` drops `more`."""
+        low, high = tidy(low), tidy(high)
+        if low > high:
+            raise InternalError(f"The bounds on the claim {self.claim.id} have crossed.")
+        if low == high:
+            return self.proved(low, proof, **more)
+        if high - low <= (self.claim.tolerance or 0):
+            return self._judged(low=low, high=high, **_shown_by(proof), **more)
+        note = f"No {'closer bounds were' if self.claim.tolerance else 'exact value was'} found."
+        return self.result("unknown", low=low, high=high, note=note + self._advice(low, high))
+
+    def _judged(self, **fields: Any) -> ClaimResult:
+        result, expect = self.result("answered", **fields), self.claim.expect
+        return result if expect is None else replace(result, verdict="holds" if result.admits(expect) else "fails")
+
+    def _advice(self, low: Number, high: Number) -> str:
+        """Names the least power of ten that the bounds would meet, where they are close enough to be of use."""
+        if (tolerance := self.claim.tolerance) is not None:
+            return " The bounds are further apart than its `tolerance`." * (high - low > tolerance)
+        places = next((n for n in range(9, 0, -1) if (high - low) * 10**n <= 1), 3)
+        return f" With `tolerance: 0.{1:0{places}}`, proved bounds that close would be an answer."
 
     def vacuous(self, proof: Proved[object]) -> ClaimResult:
         note = NO_SITUATION if self.claim.given is not TRUE else "There is no situation at all."
@@ -95,6 +118,8 @@ class Inquiry:
             known[far] = None if unfinished.bound is None or self.claim.order else unfinished.bound
             if unfinished.best is not None:
                 known[near], known["witness"] = self.reached(*unfinished.best)
+        if self.claim.kind in ("odds", "mean") and None not in known.values():
+            note += self._advice(**known)
         return self.result("unknown", note=note, depth=unfinished.depth, games=unfinished.games, **known)
 
     def objection(self) -> ClaimResult | None:

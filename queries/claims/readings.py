@@ -1,6 +1,6 @@
 """Answers a claim under the other combinations of readings, and says which of them it depends on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, product
@@ -72,7 +72,7 @@ class ClaimUnderReadings:
         if not self.is_answered:
             self._main.advance(budget)
             self.is_answered = True
-        if self._for_others and self.scene.readings:
+        if self._for_others and self.scene.readings and self._main.result.verdict != "unknown":
             self._others = self._others or OtherReadings(self.scene, self.claim, self._main.result, self._for_others)
             self._others.run(budget)
 
@@ -170,7 +170,7 @@ class OtherReadings:
             self.names, table = found
             self.changes = list(self._changes())
             chosen = tuple(book.readings[name].chosen for name in self.names)
-            if _outcome(table[chosen]) != _outcome(self.main):
+            if table[chosen].differs_from(self.main):
                 raise InternalError(f"With its readings left open, {self.claim.id} has another answer.")
             self.answers = {frozenset(): self.main} | {
                 change: table[tuple((dict(zip(self.names, chosen, strict=True)) | dict(change)).values())]
@@ -202,7 +202,7 @@ class OtherReadings:
         if sought and any(holds_on(rulebook, line, sought) for line in self._lines[:FEW_COMBINATIONS]):
             return settled
         result = self._final(rulebook, self.claim, budget)
-        if sought and result.witness and _outcome(result) == _outcome(settled):
+        if sought and result.witness and not result.differs_from(settled):
             self._lines.insert(0, result.witness.line)
         return result
 
@@ -238,22 +238,26 @@ class OtherReadings:
         return any(variable.name in self.names for variable in self.rulebook.variables_in(*rules))
 
     def result(self) -> ClaimResult:
-        outcomes: Mapping[Change, object] = {change: _outcome(result) for change, result in self.answers.items()}
+        answers = self.answers
         depends = {
             name
-            for change, outcome in outcomes.items()
+            for change, answer in answers.items()
             for name, option in change
-            if outcomes.get(change - {(name, option)}, outcome) != outcome
+            if answers.get(change - {(name, option)}, answer).differs_from(answer)
         }
+        for change, answer in answers.items():  # steps that each hide within bounds can add up to one that shows
+            if self.claim.tolerance and depends.isdisjoint(dict(change)) and answer.differs_from(self.main):
+                depends.update(dict(change))
         differing = [
             OtherReading(
                 readings={name: dict(change)[name] for name in self.names if name in dict(change)},
-                verdict=self.answers[change].verdict,
-                value=self.answers[change].value,
+                verdict=answers[change].verdict,
+                value=answers[change].value,
+                low=answers[change].low,
+                high=answers[change].high,
             )
             for change in self.changes
-            if outcomes.get(change, _outcome(self.main)) != _outcome(self.main)
-            and all(name in depends for name, _ in change)
+            if answers.get(change, self.main).differs_from(self.main) and all(name in depends for name, _ in change)
         ]
         return replace(
             self.main,
@@ -261,7 +265,3 @@ class OtherReadings:
             other_readings=tuple(differing),
             readings_finished=self.finished,
         )
-
-
-def _outcome(result: ClaimResult) -> object:
-    return result.value if result.verdict in PROVED else (result.verdict, None)

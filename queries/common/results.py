@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from fractions import Fraction
+from itertools import count
+from typing import Literal, Protocol
 
 from ...model.claims import Answer, Question
 from ...model.findings import Finding
 from ...model.source import NOWHERE, Place
-from ...model.values import Cell, Number, Value
+from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Witness
 from .policy import Policy
 
@@ -22,6 +24,8 @@ class OtherReading:
     readings: Mapping[str, Value]
     verdict: Verdict
     value: Answer | None
+    low: Value | None = None
+    high: Value | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +35,7 @@ class ClaimResult:
     verdict: Verdict
     value: Answer | None = None  # only ever a proved one
     expected: Answer | None = None
+    tolerance: Number | None = None
     question: str = ""
     given: str = ""
     over: tuple[str, ...] = ()
@@ -47,7 +52,7 @@ class ClaimResult:
     despite: tuple[str, ...] = ()  # the known faults at which play was taken to halt
     assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
 
-    # What is known of an `unknown`.
+    # What is known of an `unknown`. The answer to a claim with a tolerance has bounds too, and may have no value.
     low: Value | None = None
     high: Value | None = None
     depth: int | None = None
@@ -62,9 +67,50 @@ class ClaimResult:
     unended: Mapping[str, Number] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
 
+    def admits(self, expected: Answer) -> bool:
+        """Whether it is the answer, as nearly as the tolerance asks."""
+        if self.tolerance and (ends := span(self)) and isinstance(expected, Number):
+            return ends[0] - self.tolerance <= expected <= ends[1] + self.tolerance
+        return _unordered(self.value) == _unordered(expected)
+
+    def differs_from(self, other: "ClaimResult") -> bool:
+        """Bounds that overlap show no difference."""
+        if self.verdict not in PROVED or other.verdict not in PROVED:
+            return self.verdict != other.verdict
+        if (mine := span(self)) and (theirs := span(other)):
+            return mine[1] < theirs[0] or theirs[1] < mine[0]
+        return _unordered(self.value) != _unordered(other.value)
+
     def status(self) -> int:
         """The exit status of this claim alone."""
         return 0 if self.verdict in ("holds", "answered") else 3 if self.verdict == "unknown" else 1
+
+
+def _unordered(answer: Answer | None) -> object:
+    return set(answer) if isinstance(answer, tuple) else answer
+
+
+class _Answered(Protocol):
+    @property
+    def verdict(self) -> str: ...
+    @property
+    def value(self) -> Answer | None: ...
+    @property
+    def low(self) -> Value | None: ...
+    @property
+    def high(self) -> Value | None: ...
+
+
+def span(answer: _Answered) -> tuple[Number, Number] | None:
+    """The least and the most that a proved number can be."""
+    low, high = (answer.low, answer.high) if answer.value is None else (answer.value, answer.value)
+    return (low, high) if answer.verdict in PROVED and isinstance(low, Number) and isinstance(high, Number) else None
+
+
+def middle(low: Number, high: Number) -> Number:
+    """The shortest decimal between two bounds, or the one number if they meet."""
+    roundings = (round(Fraction(low + high, 2), places) for places in count())
+    return low if low == high else tidy(next(each for each in roundings if low <= each <= high))
 
 
 @dataclass(frozen=True, kw_only=True)

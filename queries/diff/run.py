@@ -15,7 +15,7 @@ from ...solver.engines.product.pair import Pair
 from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..check.lanes import Job, Lane, run_lanes
 from ..check.run import result_of
-from ..common.results import PROVED, CheckResult, ClaimResult, Unchecked
+from ..common.results import CheckResult, Unchecked
 from ..findings.survey import DEAD
 from .changes import cell_of, changes_between, shared_scenes
 from .play import SceneDiff
@@ -64,7 +64,7 @@ def diff(
         before=old,
         after=new,
         changes=changes,
-        moved=tuple(c for c in claims if c.before.id not in unsettled and _answer(c.before) != _answer(c.after)),
+        moved=tuple(c for c in claims if c.before.id not in unsettled and c.before.differs_from(c.after)),
         came=tuple(came),
         went=tuple(went),
         comparisons=tuple(_with_the_rest_named(comparisons, before, after, changes)),
@@ -145,12 +145,6 @@ def _comparing(scenes: Sequence[SceneDiff], budget: Budget, progress: Progress |
     smallest_first = sorted(scenes, key=lambda each: len(each.pair.shared_state))
     portfolio = Portfolio((each.search(budget) for each in smallest_first), progress=progress)
     return Search("comparing", resumable(portfolio.turns(budget)), budget.tuning.question_turn)
-
-
-def _answer(claim: ClaimResult) -> object:
-    if claim.verdict not in PROVED:
-        return claim.verdict, None
-    return set(claim.value) if isinstance(claim.value, tuple) else claim.value
 
 
 def _only_in(one: CheckResult, other: CheckResult) -> tuple[Sequence[Finding], Sequence[Finding]]:

@@ -51,13 +51,13 @@ class Goal:
         return f"{self.id} {'=' if self.op == '==' else self.op} {shown}"
 
     def met_by(self, result: ClaimResult) -> bool:
-        if result.verdict not in PROVED or result.value is None:
+        if result.verdict not in PROVED:
             return False
+        if self.op == "==" or result.value is None:
+            return result.admits(self.target)
         return _TESTS[self.op](self._comparable(result.value), self._comparable(self.target))
 
     def _comparable(self, answer: Answer) -> Any:
-        if isinstance(answer, tuple):
-            return set(answer)
         return self.order.index(answer) if answer in self.order else answer
 
     def needs(self, scene: Rulebook, claim: Claim) -> Needs:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from ...model.claims import Answer
 from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
@@ -17,7 +16,7 @@ from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..claims.readings import as_it_applies
 from ..claims.session import Session
 from ..common.overlays import Overlay, Plain, amended, declaring, entries, written_claim
-from ..common.results import PROVED, ClaimResult
+from ..common.results import PROVED, ClaimResult, middle, span
 from .cells import bearing, kept_promises, open_cells, seen_by_scenes
 from .goals import CHANCES, Goal, matching, read_goals
 from .lessons import Teacher
@@ -152,11 +151,11 @@ class _Mending:
         for each in claims:
             claim, after = rulebook.claims[each.before.id], each.after
             expect = as_it_applies(rulebook.in_scene(claim.scene), claim).expect
-            if expect is None or after is None or after.value is None or each.before.verdict == "unknown":
+            if expect is None or after is None or each.before.verdict == "unknown":
                 continue
             if after.verdict in PROVED and not Goal(claim.id, "==", expect).met_by(after):
                 fields = {key: value for key, value in written_claim(rulebook, claim.id).items() if key != "text"}
-                overlay.set_claim(claim.id, fields | {"expect": _written(after.value)})
+                overlay.set_claim(claim.id, fields | {"expect": _written(after)})
         known = entries(rulebook.source.written, "known")  # an overlay does not inherit these
         return overlay.plain | ({"known": known} if known else {})
 
@@ -203,5 +202,7 @@ class _Sequel:
                 yield MendedClaim(role="other", goal="", before=then, after=now)
 
 
-def _written(answer: Answer) -> object:
+def _written(result: ClaimResult) -> object:
+    answer = middle(*ends) if (ends := span(result)) else result.value
+    assert answer is not None
     return list(map(show, answer)) if isinstance(answer, tuple) else show(answer)

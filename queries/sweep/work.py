@@ -12,6 +12,7 @@ from ...model.claims import Answer, Claim
 from ...model.limits import Budget, tune_interpreter, with_a_roomy_stack
 from ...model.rulebook import Rulebook
 from ...model.source import mistake
+from ...model.values import Value
 from ...solver.answers import SolverName
 from ..common.processes import portable
 from ..common.results import Verdict
@@ -26,6 +27,8 @@ class SweptAnswer:
     verdict: Verdict | Literal["unusable"]
     value: Answer | None = None
     note: str = ""
+    low: Value | None = None
+    high: Value | None = None
 
 
 Answers = dict[str, SweptAnswer]
@@ -56,4 +59,7 @@ def answer_parcel(parcel: tuple[str, bytes]) -> Answers:
     by_scene = sorted(questions, key=lambda question: question[1].scene or "")
     with _ONE_AT_A_TIME:
         results = with_a_roomy_stack(partial(answer_all, by_scene, Session(solver), Budget.after(seconds)))
-    return {id: SweptAnswer(verdict=each.verdict, value=each.value, note=each.note) for id, each in results.items()}
+    return {
+        id: SweptAnswer(verdict=each.verdict, value=each.value, note=each.note, low=each.low, high=each.high)
+        for id, each in results.items()
+    }

@@ -15,7 +15,7 @@ from ...model.witness import Witness
 from ...queries.best.results import BestResult
 from ...queries.check.combos import CombosResult
 from ...queries.check.overview import Overview, overview
-from ...queries.common.results import ClaimResult
+from ...queries.common.results import ClaimResult, OtherReading, span
 from ...queries.diff.results import DiffResult
 from .. import best as best_words, claims, diff as diff_words, findings, words
 from ..cells import cell_lines
@@ -92,10 +92,13 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
     )
 
 
-def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number]]:
+def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number, str]]:
     """The chance as it is read, and under the other readings that change it."""
-    others = [(words.show_readings(each.readings), each.value) for each in claim.other_readings[: claims.MOST_READINGS]]
-    return ((label, value) for label, value in (("", claim.value), *others) if isinstance(value, Number))
+    answers: list[ClaimResult | OtherReading] = [claim, *claim.other_readings[: claims.MOST_READINGS]]
+    for each in answers:
+        if ends := span(each):
+            label = words.show_readings(each.readings) if isinstance(each, OtherReading) else ""
+            yield label, ends[0], claims.said(claim, each)
 
 
 def combos_page(combos: CombosResult, rulebook: Rulebook) -> str:
