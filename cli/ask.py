@@ -41,6 +41,7 @@ def ask(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """Answer one question, without writing a claim in the file."""
     from ..queries.check.run import ask as run
@@ -62,11 +63,11 @@ def ask(
     listed = values is not None and expect is not None and ".." not in expect
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
     asked = {key: value for key, value in claim.items() if value is not None}
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings, die)
     examples = open_examples(save, rulebook, target, asked.keys() & questions)
     with progress() as tell:
-        result = run(rulebook, asked, solver=solver, timeout=budget.seconds_left, progress=tell)
+        result = run(rulebook, asked, solver=solver, timeout=budget.seconds_left, memory=budget.memory, progress=tell)
     say_result(claim_json(result) if as_json else answer_lines(result))
     if examples:
         say_saved(examples.save([(result.kind, result.witness)]), examples.folder)

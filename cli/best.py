@@ -35,19 +35,29 @@ def best(
     html: o.Html = None,
     allow: o.Allow = None,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """Find the best play from a position."""
     from ..formats.records.records import RECORD, write_record
     from ..queries.best.run import best as run
     from ..report.best import best_json, best_lines
 
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         start = open_position(open_target(target, allow), position, scene, readings)
     PAGE.check(html)
     RECORD.check(save)
     check_apart(html, save)
     with progress("looking for the best play"):
-        result = run(start, score=score, target=goal, given=given, player=player, top=top, timeout=budget.seconds_left)
+        result = run(
+            start,
+            score=score,
+            target=goal,
+            given=given,
+            player=player,
+            top=top,
+            timeout=budget.seconds_left,
+            memory=budget.memory,
+        )
     say_result(best_json(result) if as_json else best_lines(result))
     if html:
         from ..report.html.pages import best_page

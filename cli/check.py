@@ -32,13 +32,14 @@ def check(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
+    memory: o.Memory = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
     from ..queries.check.run import check_by
     from ..report.check import check_json, check_lines
 
     def once() -> int:
-        with reading(timeout) as budget:
+        with reading(timeout, memory) as budget:
             rulebook = open_target(target, allow, readings, die)
         SARIF.check(sarif)
         check_apart(sarif, save)

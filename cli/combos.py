@@ -27,18 +27,26 @@ def combos(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """List a choice's legal and impossible combinations."""
     from ..queries.check.combos import DEFAULT_LIMIT, combos as run
     from ..report.combos import combos_json, combos_lines
 
     limit = limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings)
     PAGE.check(html)
     with progress("combining"):
         result = run(
-            rulebook, *choices, given=given, scene=scene, limit=limit, solver=solver, timeout=budget.seconds_left
+            rulebook,
+            *choices,
+            given=given,
+            scene=scene,
+            limit=limit,
+            solver=solver,
+            timeout=budget.seconds_left,
+            memory=budget.memory,
         )
     say_result(combos_json(result) if as_json else combos_lines(result))
     if html:

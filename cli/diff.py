@@ -23,17 +23,18 @@ def diff(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
+    memory: o.Memory = None,
 ) -> None:
     """Show how two versions differ, in writing and in play."""
     from ..queries.diff.run import diff as run
     from ..report.diff import diff_json, diff_lines
 
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         first, second = (open_target(target, allow, die=die) for target in (before, after))
     PAGE.check(html)
     with progress() as tell:
         chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
-        result = run(first, second, readings=chosen, solver=solver, timeout=left, progress=tell)
+        result = run(first, second, readings=chosen, solver=solver, timeout=left, memory=budget.memory, progress=tell)
     say_result(diff_json(result) if as_json else diff_lines(result, full=full))
     if html:
         from ..report.html.pages import diff_page

@@ -23,13 +23,13 @@ _ALARM = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGUSR1"]
 
 
 @contextmanager
-def reading(timeout: float | None) -> Iterator[Budget]:
+def reading(timeout: float | None, memory: str | None = None) -> Iterator[Budget]:
     """Starts the command's clock. The readers poll no budget, so one that overruns is interrupted, with Unfinished."""
 
     def stop(*_: object) -> NoReturn:
         raise Unfinished("time ran out while the files were being read")
 
-    budget = Budget.after(timeout or DEFAULT_TIMEOUT)
+    budget = Budget.after(timeout or DEFAULT_TIMEOUT, memory=memory)
     timer = threading.Timer(min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX), _thread.interrupt_main, [_ALARM])
     timer.daemon = True
     with progress("reading"):

@@ -45,6 +45,7 @@ def mend(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """Find the least change to tables that makes claims hold."""
     from ..formats.records.overlay_files import OverlayFile
@@ -52,7 +53,7 @@ def mend(
     from ..queries.mend.run import mend as run
     from ..report.mend import mend_json, mend_lines, overlay_comment
 
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow)
     with progress() as tell:
         file = OverlayFile(target, output, allow or ())
@@ -66,6 +67,7 @@ def mend(
             readings=o.chosen_readings(readings),
             solver=solver,
             timeout=before_rereading(budget, timeout, 3),
+            memory=budget.memory,
             progress=tell,
         )
         if result.edits:

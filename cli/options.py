@@ -52,6 +52,14 @@ CheckTimeout = Annotated[
         "brief search for findings.",
     ),
 ]
+Memory = Annotated[
+    str | None,
+    typer.Option(
+        "--memory",
+        metavar="SIZE",
+        help="The memory for the whole command, as in 2GB. Without it, 3/4 of the machine's.",
+    ),
+]
 Html = Annotated[Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page too.")]
 Allow = Annotated[
     list[Path] | None,

@@ -9,10 +9,12 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..formats.common.outputs import PAGE
+from ..model.limits import STATUS
 from ..model.source import RulebookError
 from ..report.as_json import mistakes_json
 from ..report.terminal import TextLine, mistake_lines, rendered
@@ -104,7 +106,7 @@ def say_saved(count: int, folder: Path) -> None:
 @contextmanager
 def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
     """Gives a function that takes what is being worked on. It shows on a terminal, once the work has taken a while."""
-    labels, done, started = [label], threading.Event(), time.monotonic()
+    labels, done, started = [label, ""], threading.Event(), time.monotonic()
 
     def show() -> None:
         if done.wait(QUIET_SECONDS):
@@ -114,15 +116,18 @@ def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
 
         with Console(stderr=True).status("") as status:
             while not done.is_set():
-                status.update(Text(rendered(f"{labels[0]} ({time.monotonic() - started:.0f} s)", colour=False)))
+                line = f"{': '.join(filter(None, labels))} ({time.monotonic() - started:.0f} s)"
+                status.update(Text(rendered(line, colour=False)))
                 done.wait(0.2)
 
     thread = threading.Thread(target=show, daemon=True)
     if on_terminal(sys.stderr):
         thread.start()
+    listening = STATUS.set(partial(labels.__setitem__, 1) if thread.ident else None)
     try:
-        yield lambda label: labels.__setitem__(0, label)
+        yield lambda label: labels.__setitem__(slice(2), (label, labels[1] * (label == labels[0])))
     finally:
+        STATUS.reset(listening)
         done.set()
         if thread.ident:
             thread.join()

@@ -54,6 +54,7 @@ def play(
     save: Annotated[Path | None, typer.Option("--save", metavar="FILE", help="Write the game as a record.")] = None,
     allow: o.Allow = None,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """Step through a game, replay a record, or play random games."""
     from ..formats.records.records import RECORD, read_record, write_record
@@ -63,7 +64,7 @@ def play(
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
     record = None
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         if path := replay or resume:
             for flag, value in {"--position": position, "--set": pins, "--in": scene}.items():
                 _one_of({"A record": path, flag: value})
@@ -87,7 +88,13 @@ def play(
         most = MOST_MOVES if most_moves is None else most_moves
         with progress("playing"):
             result = random_games(
-                start, games, seed=seed, tally=tallies or (), max_moves=most, timeout=budget.seconds_left
+                start,
+                games,
+                seed=seed,
+                tally=tallies or (),
+                max_moves=most,
+                timeout=budget.seconds_left,
+                memory=budget.memory,
             )
         _show_games(start, result, as_json)
         line, status = result.example, result.status()
@@ -117,7 +124,7 @@ def _replayed(start: "Position", record: "Record", budget: Budget, quiet: bool) 
     from ..queries.play.match import replay
     from ..report.play import playthrough_lines, title_line
 
-    played = replay(start, record.line(start.rulebook), timeout=budget.seconds_left)
+    played = replay(start, record.line(start.rulebook), timeout=budget.seconds_left, memory=budget.memory)
     if not quiet:
         say([title_line(start.rulebook), *playthrough_lines(played, record.place_of_move(len(played.line.moves)))])
     return played

@@ -22,17 +22,20 @@ def report(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
+    memory: o.Memory = None,
 ) -> None:
     """Check a rulebook, and write the result as one web page."""
     from ..queries.check.overview import overview
     from ..report.check import check_json, summary
     from ..report.html.pages import check_page
 
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings, die)
     PAGE.check(output)
     with progress() as tell:
-        found = overview(rulebook, solver=solver, timeout=timeout and budget.seconds_left, progress=tell)
+        found = overview(
+            rulebook, solver=solver, timeout=timeout and budget.seconds_left, memory=budget.memory, progress=tell
+        )
     write_page(output, check_page(found, rulebook))
     say_result(check_json(found.result) if as_json else [summary(found.result)])
     raise typer.Exit(found.result.status())

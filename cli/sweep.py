@@ -54,6 +54,7 @@ def sweep(
         float | None,
         typer.Option("--timeout", metavar="SECONDS", callback=o.seconds, help="Stop then, to go on another time."),
     ] = None,
+    memory: o.Memory = None,
 ) -> None:
     """Answer claims over a grid of values, to CSV."""
     from ..formats.records.positions import load_position
@@ -62,7 +63,7 @@ def sweep(
     from ..queries.sweep.run import swept
     from ..report import sweep as report
 
-    with reading(timeout or inf) as budget:
+    with reading(timeout or inf, memory) as budget:
         rulebook = open_target(target, allow, readings)
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
@@ -71,7 +72,7 @@ def sweep(
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,
-            closing(swept(grid, settled, workers, scheduler, solver, point_timeout, budget)) as rows,
+            closing(swept(grid, settled, workers, scheduler, solver, point_timeout, budget, memory)) as rows,
         ):
             count = _counter(len(settled), grid.size, tell)
             count(len(settled))

@@ -19,16 +19,25 @@ def why(
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
+    memory: o.Memory = None,
 ) -> None:
     """Show how something can happen, or which rules prevent it."""
     from ..queries.check.why import why as run
     from ..report.why import why_json, why_lines
 
-    with reading(timeout) as budget:
+    with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings)
     examples = open_examples(save, rulebook, target, ["why"])
     with progress() as tell:
-        result = run(rulebook, condition, scene=scene, solver=solver, timeout=budget.seconds_left, progress=tell)
+        result = run(
+            rulebook,
+            condition,
+            scene=scene,
+            solver=solver,
+            timeout=budget.seconds_left,
+            memory=budget.memory,
+            progress=tell,
+        )
     say_result(why_json(result) if as_json else why_lines(result))
     if examples:
         say_saved(examples.save([("why", result.claim.witness)]), examples.folder)

@@ -5,19 +5,23 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import islice
 from math import inf
 from typing import NoReturn, TypeVar
 
-from .memory import default_memory
+from .memory import Backstop, Ledger, Size, as_bytes, show_size
 from .tuning import Tuning
 
 T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
 OUT_OF_TIME = "time ran out"
+_SHORT = "memory ran short"
 SOLVER_THREAD = "ruleproof solver"
+_BETWEEN_LOOKS = 20_000  # work
+_BETWEEN_REPORTS = 0.2  # seconds
 STATUS: ContextVar[Callable[[str], None] | None] = ContextVar("status", default=None)
 
 
@@ -31,30 +35,74 @@ class Unfinished(Exception):
         self.games = games  # seeded games that were played to their end without an answer
 
 
+def with_memory_named(reason: str, stops: Iterable[Unfinished]) -> str:
+    """More memory might have helped one method, whatever it was that stopped the last."""
+    tails = (each.reason[each.reason.index(_SHORT) :] for each in stops if _SHORT in each.reason)
+    return reason if _SHORT in reason else ", after ".join((reason, *islice(tails, 1)))
+
+
 class Budget:
     """The counted work of one run. The count decides what is done next, and the clock only stops the run."""
 
-    __slots__ = ("_cap", "_deadline", "_until", "memory", "spent", "tuning")
+    __slots__ = ("_cap", "_deadline", "_ledger", "_look", "_pace", "_until", "backstop", "memory", "spent", "tuning")
 
-    def __init__(self, deadline: float = inf, tuning: Tuning | None = None, memory: int | None = None) -> None:
-        self.memory = memory or default_memory()  # the bytes that the whole command may use
+    def __init__(self, deadline: float = inf, tuning: Tuning | None = None, memory: Size = None) -> None:
+        self.memory = as_bytes(memory)  # the bytes that the command may use; half of that in each of two lanes
+        self.backstop: Backstop | None = None
         self.tuning = tuning or Tuning()
         self.spent = 0.0
         self._deadline = deadline
         self._until = self._cap = inf  # the counts at which this turn ends, and the allowance that it is part of
+        self._look = 0.0  # the count at which the backstop is next asked
+        self._ledger = Ledger()
+        self._pace = (0, 0.0, 0)  # the listing that was last shown, when, and its size
 
     @classmethod
-    def after(cls, seconds: float, tuning: Tuning | None = None, memory: int | None = None) -> "Budget":
-        return cls(time.monotonic() + seconds, tuning, memory)
+    def after(cls, seconds: float, tuning: Tuning | None = None, memory: Size = None) -> "Budget":
+        budget = cls(time.monotonic() + seconds, tuning, memory)
+        budget.backstop = Backstop(budget.memory)
+        return budget
 
     def apart(self) -> "Budget":
-        """The same deadline, with a count of its own."""
-        return Budget(self._deadline, self.tuning, self.memory)
+        """The same limits, with a count of its own."""
+        budget = Budget(self._deadline, self.tuning, self.memory)
+        budget.backstop = self.backstop
+        return budget
 
     def spend(self, work: float = 10) -> None:
         self.spent += work
+        if self.spent >= self._look:
+            self._look = self.spent + _BETWEEN_LOOKS
+            self.is_overgrown()
         if self.spent >= self._until or time.monotonic() >= self._deadline:
             raise Unfinished(OUT_OF_TIME)
+
+    def is_overgrown(self) -> bool:
+        """Whether the real size has passed the cap, which ends the run as the deadline does."""
+        if is_hit := bool(self.backstop and self.backstop.look()):
+            self._deadline = -inf
+        return is_hit
+
+    def room(self, owner: object = None) -> int:
+        """The bytes that one thing may grow to, beside all that others hold."""
+        return self._ledger.room(self.memory, owner)
+
+    def hold(self, owner: object, size: int, situations: int = 0) -> None:
+        """Counts an estimate of its bytes for as long as `owner` lives. Past its room, that is a limit met."""
+        if not self._ledger.admits(self.memory, owner, size):
+            raise Unfinished(self.out_of_memory)
+        if situations and STATUS.get():
+            (shown, then, before), now = self._pace, time.monotonic()
+            if shown == id(owner) and now < then + _BETWEEN_REPORTS:
+                return
+            if shown == id(owner):
+                used = show_size(max(size, self.backstop.size() if self.backstop else 0))
+                self.report(f"{situations:,} situations, {(situations - before) / (now - then):,.0f} a second, {used}")
+            self._pace = id(owner), now, situations
+
+    @property
+    def out_of_memory(self) -> str:
+        return f"{_SHORT} (--memory is {show_size(self.backstop.memory if self.backstop else self.memory)})"
 
     def report(self, status: str) -> None:
         """Hands a few words on long work, such as "1,200,000 situations, 95 MB", to whoever shows progress."""

@@ -139,7 +139,7 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
         more = [f"and {len(others) - MOST_READINGS} more"] if len(others) > MOST_READINGS else []
         yield f"Depends on {listing(claim.depends_on)}: {'; '.join(others[:MOST_READINGS] + more)}."
     if not claim.readings_finished and claim.verdict != "unknown":
-        yield "Not every other reading could be tried in the time."
+        yield "Not every other reading could be tried within the limits."
 
 
 def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:

@@ -31,12 +31,12 @@ def mend_lines(result: MendResult, written: str | None = None, check: str = "") 
         yield [Styled("Unknown", "doubtful"), f": {result.note}, after {counted(result.tried, 'try', 'tries')}."]
         if result.least_cells > 1:
             yield f"  If there is a mend, it changes {result.least_cells} cells or more."
-        yield "  Give it more time with --timeout, or fewer cells and values with --vary."
+        yield "  Give it more with --timeout or --memory, or fewer cells and values with --vary."
     else:
         yield from _mended(result)
     if result.unsettled_claims:
         yield from paragraph(
-            f"Not kept, since they could not be answered in the time: {listing(result.unsettled_claims)}."
+            f"Not kept, since they could not be answered within the limits: {listing(result.unsettled_claims)}."
         )
     if written:
         yield ""
@@ -89,7 +89,7 @@ def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
         mark = Styled("  met    ", "good") if claim.role == "until" else Styled("  moved  ", "doubtful")
         name = f"{before.id} ({before.kind} {before.question})" if before.id.startswith("until-") else before.id
         if "unknown" in (before.verdict, after.verdict) and claim.role == "other":
-            yield [Styled("  open   ", "doubtful"), f"{name}: there was no time to see whether it moved"]
+            yield [Styled("  open   ", "doubtful"), f"{name}: it is not known whether it moved"]
         else:
             shown = replace(after, verdict="answered") if claim.role == "until" else after  # its `expect` moves too
             yield [mark, f"{name}: {move_words(before, shown)}"]

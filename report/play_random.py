@@ -18,7 +18,7 @@ _FEW_TALLIES = 4
 def random_lines(games: RandomGames) -> Iterator[str]:
     """Plain text with no markup."""
     if games.played < games.asked:
-        yield f"Time ran out after {games.played:,} of {games.asked:,} games."
+        yield f"{games.stop[:1].upper()}{games.stop[1:]} after {games.played:,} of {games.asked:,} games."
     if not games.played:
         return
     yield f"{counted(games.played, 'random game')} with seed {games.seed}."

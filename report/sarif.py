@@ -47,7 +47,10 @@ _RULES = {
     "claim-fails": ("A claim does not hold.", "Mend the rules, or the claim."),
     "claim-vacuous": ("A claim is about no situation at all.", "Loosen its `given`, or the rules."),
     "claim-undefined": ("A claim rests on something undefined.", "Mend that fault first."),
-    "claim-unknown": ("A claim was not settled.", "Give more time with --timeout, or ask it of a smaller scene."),
+    "claim-unknown": (
+        "A claim was not settled.",
+        "Give more with --timeout or --memory, or ask it of a smaller scene.",
+    ),
 }
 
 

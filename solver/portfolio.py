@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from ..model.limits import OUT_OF_TIME, Budget, Unfinished
+from ..model.limits import OUT_OF_TIME, Budget, Unfinished, with_memory_named
 from .answers import Bounded
 
 T = TypeVar("T")
@@ -95,7 +95,7 @@ class Portfolio(Generic[T]):
 
     def _known(self, reason: str | None) -> Unfinished:
         stops = [each.stop for each in (*self._given_up, *self.open) if each.stop]
-        return _together(reason or stops[-1].reason, stops, self._highest)
+        return _together(with_memory_named(reason or stops[-1].reason, stops), stops, self._highest)
 
 
 def _together(reason: str, stops: Sequence[Unfinished], highest: bool) -> Unfinished:

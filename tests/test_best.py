@@ -17,7 +17,6 @@ from ruleproof.model.referee import Referee
 from ruleproof.model.source import RulebookError
 from ruleproof.queries.best.run import best
 from ruleproof.report.best import best_json, best_lines
-from ruleproof.solver.engines.stochastic import unfolding
 
 TOWNS = load(Path(__file__).parent / "games" / "towns.yaml")
 NAMES = list(TOWNS.sets["Town"])
@@ -152,16 +151,13 @@ def test_an_undefined_target_spoils_only_its_own_answer():
     assert ask(random_position(1), score="6 // armies").highest.verdict == "undefined"
 
 
-def test_too_many_situations_leave_bounds_and_a_line(monkeypatch):
+def test_too_many_situations_leave_bounds_and_a_line():
     position = Position(TOWNS, random_position(1).values | {("armies", ()): 4})
     (highest, _), _, mean, _ = brute_force(position, 6)
-    monkeypatch.setattr(unfolding, "MOST_BYTES", 4000)
-    found = ask(position)
+    found = ask(position, memory=24_000)
     assert (found.highest.value, found.certain.verdict, found.mean.verdict) == (highest, "unknown", "unknown")
     assert found.mean.value <= mean <= found.mean.bound
-    assert any(
-        line.startswith("Best mean score: unknown, since the situations do not fit") for line in best_lines(found)
-    )
+    assert any(line.startswith("Best mean score: unknown, since memory ran short") for line in best_lines(found))
 
 
 def changed(**cells):

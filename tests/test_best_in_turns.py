@@ -21,7 +21,7 @@ from ruleproof.queries.best.run import best_by
 from ruleproof.queries.claims.odds import expectation
 from ruleproof.report.best import best_json, best_lines
 from ruleproof.solver.engines.expansion import exact
-from ruleproof.solver.engines.stochastic import strategy, unfolding
+from ruleproof.solver.engines.stochastic import strategy
 from ruleproof.solver.engines.stochastic.bounds import Between
 
 SHORT_TURNS = Tuning(question_turn=200, engine_turn=100, quick_planning=300, planning=1500, before_planning=0)
@@ -104,14 +104,13 @@ def test_short_turns_give_the_planner_the_same_answers(monkeypatch):
 
 
 def test_seeded_play_gives_a_line_from_the_position_in_a_game_that_cannot_be_listed(monkeypatch):
-    monkeypatch.setattr(unfolding, "MOST_BYTES", 4000)
     rulebook = book("""
 choices: {bonus: 0..999}
 state: {left: 0..60 = 60, score: 0..1179 = bonus}
 actions: {toss: {roll: {coin: 0..1}, do: [score += 3 * coin, left -= 1]}}
 end: left == 0
 """)
-    budget = Budget(100_000, Tuning(engine_turn=50_000))
+    budget = Budget(100_000, Tuning(engine_turn=50_000), 24_000)
     monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: budget.spent))
     highest = best_by(budget, Position(rulebook, {("bonus", ()): 7})).highest
     assert 7 + 90 < highest.lines[0].score == highest.value <= 7 + 180 <= highest.bound
@@ -143,8 +142,7 @@ def test_a_wrong_worth_does_not_meet_the_bellman_equation(monkeypatch):
         expectation(TOSSES, TOSSES.claims["mean"], Budget())
 
 
-def test_the_solvers_keep_to_the_choices_and_the_fallen_dice_of_the_position(monkeypatch):
-    monkeypatch.setattr(unfolding, "MOST_BYTES", 0)
+def test_the_solvers_keep_to_the_choices_and_the_fallen_dice_of_the_position():
     rulebook = book("""
 choices: {bonus: 0..9, stride: 1..3}
 dice: {wind: d6, tide: d4}
@@ -152,7 +150,7 @@ state: {left: 0..2 = 2, score: 0..99 = bonus + wind + tide}
 actions: {go: {do: [score += stride, left -= 1]}}
 end: left == 0
 """)
-    highest = ruleproof.best(Position(rulebook, {("bonus", ()): 7, ("wind", ()): 2}), timeout=600).highest
+    highest = ruleproof.best(Position(rulebook, {("bonus", ()): 7, ("wind", ()): 2}), timeout=600, memory=1).highest
     assert (highest.verdict, highest.value, highest.lines[0].chance) == ("proved", 7 + 2 + 4 + 2 * 3, Fraction(1, 4))
 
 

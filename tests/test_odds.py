@@ -13,7 +13,6 @@ from ruleproof.model.referee import Referee
 from ruleproof.queries.claims.odds import expectation
 from ruleproof.report.policy import policy_json, policy_lines
 from ruleproof.report.words import exact, percent
-from ruleproof.solver.engines.stochastic import unfolding
 from ruleproof.solver.engines.stochastic.bounds import Between
 
 GAMES = Path(__file__).parent / "games"
@@ -24,9 +23,9 @@ def of_game(name, claim):
     return expectation(rulebook, rulebook.claims[claim], Budget.after(600))
 
 
-def ask(text, **claim):
+def ask(text, memory=None, **claim):
     rulebook = load_text(f"format: 1\ntitle: Test\n{text}")
-    result = expectation(rulebook, rulebook.source.claim("asked", claim), Budget.after(600))
+    result = expectation(rulebook, rulebook.source.claim("asked", claim), Budget.after(600, memory=memory))
     if result.objection and result.objection.example.line.moves:
         Referee(rulebook).replay(result.objection.example.line)
     return result
@@ -257,10 +256,9 @@ end: at > 0
     assert "Me and You can each move" in result.objection.reason if clash else result.value == 1
 
 
-def test_out_of_room_gives_bounds_that_hold(monkeypatch):
-    monkeypatch.setattr(unfolding, "MOST_BYTES", 25_000)
+def test_out_of_room_gives_bounds_that_hold():
     with pytest.raises(Between) as raised:
-        ask(RUIN.replace("4", "100"), odds="purse == 100", given="stake == 1")
+        ask(RUIN.replace("4", "100"), 150_000, odds="purse == 100", given="stake == 1")
     assert raised.value.low <= Fraction(1, 100) <= raised.value.high < Fraction(1, 10)
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from ...model.expressions import TRUE
 from ...model.limits import DEFAULT_TIMEOUT, Budget
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import Place, mistake
 from ...model.values import Kind, Value, listing
 from ...model.variables import Role
 from ..common.assumptions import of_best_play, of_data
+from ..common.stops import explained
 from .admission import admit, doubts, refuse_if_impossible
 from .answering import Answering
 from .question import Question
@@ -25,20 +27,21 @@ def best(
     player: str | None = None,
     top: int = 1,
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
 ) -> BestResult:
     """The best play from a position, or from the start of a game. Raises RulebookError if the position cannot be.
 
     What is not passed is taken from the position's file. `timeout` is in seconds, for all the answers together.
     """
     asked = {"score": score, "target": target, "given": given, "player": player}
-    return best_by(Budget.after(timeout), Position.of(start), top, **asked)
+    return best_by(Budget.after(timeout, memory=memory), Position.of(start), top, **asked)
 
 
 def best_by(budget: Budget, position: Position, top: int = 1, **flags: str | None) -> BestResult:
     texts = {name: (text, Place(f"--{name}")) for name, text in flags.items() if text}
     question = _question(position, {**position.asked, **texts}, top)
     admit(question)
-    answers, despite = Answering(question, budget).run()
+    answers, despite = explained(Answering(question, budget).run(), budget)
     highest = answers["highest"]
     if question.open_cells and highest.verdict == "proved" and not highest.lines:
         refuse_if_impossible(question, budget)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ...model import expressions as e
 from ...model.findings import Finding
 from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
+from ...model.memory import Size
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, did_you_mean, mistake
@@ -23,6 +24,7 @@ from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ...solver.terms.term import Assignment
 from ..claims.inquiry import guarded
 from ..claims.session import Session
+from ..common.stops import explained
 
 DEFAULT_LIMIT = 1000
 MOST_OPTIONS = 5000
@@ -79,9 +81,10 @@ def combos(
     limit: int = DEFAULT_LIMIT,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
 ) -> CombosResult:
     """`given` is a condition on choices. `limit` caps the legal combinations, and the impossible ones above pairs."""
-    budget, rulebook = Budget.after(timeout), rulebook.under(readings or {}).in_scene(scene)
+    budget, rulebook = Budget.after(timeout, memory=memory), rulebook.under(readings or {}).in_scene(scene)
     condition = e.TRUE if given is None else rulebook.source.claim("given", {"given": given, "possible": "true"}).given
     if any(each.role in (Role.DICE, Role.STATE) for each in rulebook.variables_in(condition)):
         raise mistake("For combos, `given` may read only choices.", condition.place)
@@ -93,7 +96,7 @@ def combos(
     search = CombosSearch(rulebook, variables, condition, limit, solver)
     with suppress(Unfinished):
         Portfolio([search.search(budget)]).finish(budget)
-    return search.result
+    return explained(search.result, budget)
 
 
 def _choice(rulebook: Rulebook, name: str) -> Variable:

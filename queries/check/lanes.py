@@ -4,12 +4,14 @@ Where it splits depends on counted work, and the lanes share nothing after that.
 second lane has a process of its own, or takes turns with the first.
 """
 
+import os
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...model.limits import Budget, Unfinished, processor_count
+from ...model.memory import CODE, Backstop
 from ...model.rulebook import Rulebook
 from ...model.tuning import Tuning
 from ...solver.answers import SolverName
@@ -18,9 +20,11 @@ from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..claims.readings import ClaimUnderReadings
 from ..claims.session import Session
 from ..common.results import ClaimResult
+from ..common.stops import explained
 from ..findings.survey import Survey, Surveyed
 
 GRACE = 1.0  # seconds past the deadline, for the second process to send what it has
+_ROOM_FOR_A_PROCESS = 5 * CODE
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,8 @@ def run_lanes(job: Job, budget: Budget, progress: Progress | None, beside: Seque
     if handed and budget.seconds_left:
         first.portfolio.open = [each for each in first.portfolio.open if each not in handed]
         names = {each.name for each in handed}
-        if processor_count() < 2 or not _side_by_side(first, job, names):
+        budget.memory = max(1, budget.memory // 2)
+        if processor_count() < 2 or budget.memory < _ROOM_FOR_A_PROCESS or not _side_by_side(first, job, names):
             _by_turns(first, Lane(job, budget.apart(), progress, names))
     return first
 
@@ -120,7 +125,11 @@ def _side_by_side(first: Lane, job: Job, names: Collection[str]) -> bool:
     budget = first.budget
     with suppress(WorkerLost, RecursionError), Worker() as worker:
         sent = replace(job, rulebook=portable(job.rulebook))
-        worker.send(_second_lane, sent, names, budget.tuning, time.time() + budget.seconds_left)
+        worker.send(
+            _second_lane, sent, names, budget.tuning, time.time() + budget.seconds_left, budget.memory, budget.backstop
+        )
+        if budget.backstop:
+            budget.backstop.partner = worker.pid
         first.finish()
         with suppress(TimeoutError):
             first.take(worker.receive(budget.seconds_left + GRACE))
@@ -128,10 +137,16 @@ def _side_by_side(first: Lane, job: Job, names: Collection[str]) -> bool:
     return False
 
 
-def _second_lane(job: Job, names: Collection[str], tuning: Tuning, until: float) -> Harvest:
-    lane = Lane(job, Budget.after(until - time.time(), tuning), only=names)
+def _second_lane(
+    job: Job, names: Collection[str], tuning: Tuning, until: float, memory: int, backstop: Backstop | None
+) -> Harvest:
+    budget = Budget.after(until - time.time(), tuning, memory)
+    budget.backstop = backstop
+    if backstop:
+        backstop.partner = os.getppid()
+    lane = Lane(job, budget, only=names)
     lane.finish()
-    return lane.harvest()
+    return explained(lane.harvest(), budget)
 
 
 def _by_turns(first: Lane, second: Lane) -> None:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from ...model.expressions import TRUE
 from ...model.limits import DEFAULT_TIMEOUT, Budget
+from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.values import Kind
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress
 from ..common.results import CheckResult
+from ..common.stops import explained
 from .combos import CombosResult, CombosSearch
 from .run import check_by
 
@@ -22,9 +24,14 @@ class Overview:
 
 
 def overview(
-    rulebook: Rulebook, *, solver: SolverName = "auto", timeout: float | None = None, progress: Progress | None = None
+    rulebook: Rulebook,
+    *,
+    solver: SolverName = "auto",
+    timeout: float | None = None,
+    memory: Size = None,
+    progress: Progress | None = None,
 ) -> Overview:
-    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout, memory=memory)
     bound = {variable.name for variable in rulebook.variables_in(*rulebook.requirements)}
     grids = [
         CombosSearch(rulebook, [choice], TRUE, 0, solver)
@@ -34,4 +41,4 @@ def overview(
     ]
     beside = [each.search(budget) for each in grids]
     result = check_by(budget, rulebook, None, solver, progress, brief=timeout is None, beside=beside)
-    return Overview(result, tuple(each.result for each in grids))
+    return Overview(result, explained(tuple(each.result for each in grids), budget))

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget
+from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
 from ...model.values import Value
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress, Search
 from ..common.results import CheckResult, ClaimResult
+from ..common.stops import explained
 from .lanes import Job, Lane, run_lanes
 
 
@@ -20,14 +22,16 @@ def check(
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float | None = None,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> CheckResult:
     """Answers every claim and looks for findings; or, given the ids of some `claims`, answers only those.
 
     `timeout` is in seconds, for the whole check. Without one the limit is a minute, and a vast game that has scenes
-    gets only a brief search for findings as a whole. `progress` is told what is being worked on.
+    gets only a brief search for findings as a whole. `memory` is in bytes, or text such as "2GB".
+    `progress` is told what is being worked on.
     """
-    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout, memory=memory)
     return check_by(budget, rulebook.under(readings or {}), claims, solver, progress, brief=timeout is None)
 
 
@@ -51,9 +55,9 @@ def result_of(lane: Lane, rulebook: Rulebook) -> CheckResult:
     return CheckResult(
         title=rulebook.title,
         file=rulebook.file,
-        claims=lane.results(),
+        claims=explained(lane.results(), lane.budget),
         findings=tuple(findings),
-        unchecked=tuple(unchecked),
+        unchecked=explained(tuple(unchecked), lane.budget),
         readings={
             name: reading.chosen
             for scene in (rulebook, *rulebook.scenes.values())
@@ -70,6 +74,7 @@ def ask(
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> ClaimResult:
     """Answers a claim that is not in the file. It has the same keys, as in {"max": "spent", "given": "played[Spy]"}."""
@@ -77,7 +82,7 @@ def ask(
     if "expect" not in claim:  # a question has no wrong answer
         asked = replace(asked, expect=None)
     rulebook = replace(rulebook.under(readings or {}), claims={asked.id: asked})
-    return check_by(Budget.after(timeout), rulebook, [asked.id], solver, progress, brief=False).claims[0]
+    return check_by(Budget.after(timeout, memory=memory), rulebook, [asked.id], solver, progress, brief=False).claims[0]
 
 
 def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Literal
 from ...executor.game import Game
 from ...model import expressions as e
 from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
+from ...model.memory import Size
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place
@@ -28,6 +29,7 @@ from ..claims.readings import ClaimUnderReadings
 from ..claims.session import MOST_IN_PLAY, Session
 from ..common.replay import Replay
 from ..common.results import ClaimResult
+from ..common.stops import explained
 
 MOST_WAYS = 20
 
@@ -73,9 +75,10 @@ def why(
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> WhyResult:
-    budget, book = Budget.after(timeout), rulebook.under(readings or {}).in_scene(scene)
+    budget, book = Budget.after(timeout, memory=memory), rulebook.under(readings or {}).in_scene(scene)
     claim = replace(book.source.claim("why", {"possible": condition}), expect=None)
     book = replace(book, claims={claim.id: claim})  # so that no other claim's `ever` is watched
     asking = ClaimUnderReadings(book, claim, Session(solver), Session(solver, careful=False))
@@ -91,10 +94,10 @@ def why(
             if waiting and asking.is_answered and asking.result.value is False:
                 portfolio.open, waiting = [*portfolio.open, *parts], False
     if waiting:
-        return WhyResult(claim=asking.result)
+        return WhyResult(claim=explained(asking.result, budget))
     is_complete = rules.preventing is not None and rules.has_all_drops
     reason = next((each.stop.reason for each in reversed(parts) if each.stop), OUT_OF_TIME)
-    return WhyResult(
+    result = WhyResult(
         claim=asking.result,
         rules=rules.preventing,
         minimal=rules.minimal,
@@ -102,6 +105,7 @@ def why(
         all_drops=rules.has_all_drops and len(rules.drops) <= MOST_WAYS,
         note="" if is_complete else f"The search for rules is not complete: {reason}.",
     )
+    return explained(result, budget)
 
 
 def _obstacles(rulebook: Rulebook, condition: e.Expr) -> list[Obstacle]:

@@ -22,7 +22,6 @@ from ...solver.engines.stochastic.best_play import BestPlay, Valuation, audited,
 from ...solver.engines.stochastic.mdp import ROOT
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import (
-    MOST_BYTES,
     BothMove,
     NoValue,
     StallingPays,
@@ -92,7 +91,7 @@ def expectation(
     cut_short = {} if cut_short is None else cut_short
     key = (rulebook, claim.kind, claim.subject, claim.given, claim.player)
     work = cut_short.pop(key, None) or Solving(rulebook, claim, budget)
-    while sum(each.unfolding.bytes for each in cut_short.values()) > MOST_BYTES // 2:
+    while sum(each.unfolding.bytes for each in cut_short.values()) > budget.memory // 3:
         cut_short.popitem()
     try:
         play, unfolding = work.advance(budget), work.unfolding

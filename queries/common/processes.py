@@ -61,6 +61,10 @@ class Worker:
             threading.Thread(target=self._feed, args=(self._process.stdin,), daemon=True).start()
             threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
 
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
     def send(self, function: Callable[..., object], *arguments: object) -> None:
         """`function` stands at the top of a module other than `__main__`. This never waits for the process."""
         self._calls.put(pickle.dumps((function, arguments)))

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ...model.findings import Finding
 from ...model.limits import DEFAULT_TIMEOUT, Budget
+from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.values import Value, show, show_cell
 from ...solver.answers import SolverName
@@ -16,6 +17,7 @@ from ...solver.portfolio import Portfolio, Progress, Search, resumable
 from ..check.lanes import Job, Lane, run_lanes
 from ..check.run import result_of
 from ..common.results import CheckResult, Unchecked
+from ..common.stops import explained
 from ..findings.survey import DEAD
 from .changes import cell_of, changes_between, shared_scenes
 from .play import SceneDiff
@@ -33,6 +35,7 @@ def diff(
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float | None = None,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> DiffResult:
     """Compares two versions as they are written, as `check` sees them, and as they play.
@@ -40,7 +43,7 @@ def diff(
     Each of the `readings` is chosen in whichever version has it. `timeout` is in seconds, for all of it. Without
     one, the limit is a minute, and a vast game gets only a brief search for findings.
     """
-    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout, memory=memory)
     before, after = _under(before, after, readings or {}), _under(after, before, readings or {})
     is_data = [book.source.written.keys() <= _DATA for book in (before, after)]
     if any(is_data):
@@ -55,7 +58,9 @@ def diff(
     second = Lane(jobs[1], budget, progress)
     first = run_lanes(jobs[0], budget, progress, [_comparing(searches, budget, progress), second.as_one_search()])
     old, new = result_of(first, before), result_of(second, after)
-    comparisons = [each.result for each in searches] or [_as_data(before, after, changes, all(is_data))]
+    comparisons = explained([each.result for each in searches], budget) or [
+        _as_data(before, after, changes, all(is_data))
+    ]
     later = {claim.id: claim for claim in new.claims}
     claims = [MovedClaim(before=claim, after=later[claim.id]) for claim in old.claims if claim.id in later]
     unsettled = [each.before.id for each in claims if "unknown" in (each.before.verdict, each.after.verdict)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.tables import covered
@@ -17,6 +18,7 @@ from ..claims.readings import as_it_applies
 from ..claims.session import Session
 from ..common.overlays import Overlay, Plain, amended, declaring, entries, written_claim
 from ..common.results import PROVED, ClaimResult, middle, span
+from ..common.stops import explained
 from .cells import bearing, kept_promises, open_cells, seen_by_scenes
 from .goals import CHANCES, Goal, matching, read_goals
 from .lessons import Teacher
@@ -35,6 +37,7 @@ def mend(
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> MendResult:
     """Changes the fewest cells, and those the least, so that each of `until` holds and the claims that held still do.
@@ -42,14 +45,14 @@ def mend(
     `vary` and `until` are written as on the command line. `keep` and `release` hold ids of claims, or patterns with
     `*`, and narrow which are kept. `scene` is where the conditions among `until` have to hold. No file is written.
     """
-    budget = Budget.after(timeout)
+    budget = Budget.after(timeout, memory=memory)
     rulebook = rulebook.under(readings or {})
     cells = open_cells(rulebook, _listed(vary))
     goals, added = read_goals(rulebook, _listed(until), scene)
     keepable = matching(rulebook, _listed(keep)) if keep is not None else set(rulebook.claims)
     keepable -= matching(rulebook, _listed(release))
     base = amended(rulebook, {"claims": added} if added else {})
-    return _Mending(base, cells, goals, added, solver, progress).run(keepable, budget)
+    return explained(_Mending(base, cells, goals, added, solver, progress).run(keepable, budget), budget)
 
 
 def _listed(texts: Iterable[str]) -> list[str]:

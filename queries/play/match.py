@@ -10,6 +10,7 @@ from ...executor.game import Game, Option, State
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import DEFAULT_TIMEOUT, Budget
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
@@ -213,9 +214,11 @@ def setups_with(rulebook: Rulebook, fixed: Mapping[Cell, Value], budget: Budget)
     raise mistake(f"No set-up is legal with {pinned}.")
 
 
-def replay(start: Position | Rulebook, line: Line, *, timeout: float = DEFAULT_TIMEOUT) -> Playthrough:
+def replay(
+    start: Position | Rulebook, line: Line, *, timeout: float = DEFAULT_TIMEOUT, memory: Size = None
+) -> Playthrough:
     """Plays a line up to its end, or up to the first step that is illegal or a fault."""
-    rulebook, budget = Position.of(start).starting_here(), Budget.after(timeout)
+    rulebook, budget = Position.of(start).starting_here(), Budget.after(timeout, memory=memory)
     try:
         match = Match(rulebook, line.setup, budget)
     except Refused as refused:

@@ -11,7 +11,8 @@ from statistics import NormalDist
 
 from ...executor.game import Faces, Game, Option, State
 from ...model import expressions as e
-from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
+from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
+from ...model.memory import Size
 from ...model.monitors import with_monitors
 from ...model.position import Position
 from ...model.rulebook import Rulebook
@@ -79,7 +80,7 @@ class Tally:
 @dataclass(frozen=True)
 class RandomGames:
     asked: int
-    played: int  # fewer than were asked for if time ran out
+    played: int  # fewer than were asked for if time or memory ran out
     seed: int
     max_moves: int
     endings: Mapping[Ending, Rate]
@@ -87,6 +88,7 @@ class RandomGames:
     tallies: tuple[Tally, ...]
     faults: tuple[tuple[Halt, int], ...]  # each fault, and how many games it halted
     example: Line | None  # the first game that was stuck or halted; else that left something undefined; else the first
+    stop: str = ""  # why fewer were played than were asked for
 
     def status(self) -> int:
         """The exit status: 1 if a game was stuck or halted; else 3 if time ran out; else 0."""
@@ -121,17 +123,19 @@ def random_games(
     tally: Iterable[str] = (),
     max_moves: int = MOST_MOVES,
     timeout: float = DEFAULT_TIMEOUT,
+    memory: Size = None,
 ) -> RandomGames:
     """Plays games in which every legal move is as likely as any other, and counts what `tally` comes to at the end.
 
     With no such expressions, it counts the outcomes and the subjects of `odds` and `mean`, or else the state.
     """
-    position, budget = Position.of(start), Budget.after(timeout)
+    position, budget = Position.of(start), Budget.after(timeout, memory=memory)
     rulebook = position.starting_here()
     texts = [tally] if isinstance(tally, str) else dict.fromkeys(tally)
     named = [_Subject(text, rulebook.source.expression(text, "--tally")) for text in texts]
     subjects = named or [*_declared(rulebook), *_claimed(rulebook)] or list(_final_state(rulebook))
     dealer = _Dealer(rulebook, subjects, Random(seed), max_moves)
+    stop = ""
     try:
         setups = setups_with(dealer.watched, position.setup, budget)
         for _ in range(games):
@@ -139,11 +143,12 @@ def random_games(
             setup, faults = setups.draw(dealer.random, budget)
             dealer.play(Game(dealer.watched, setup, budget), faults[0] if faults else None)
     except Unfinished:
-        pass  # the result says how many games were played
+        stop = budget.out_of_memory if budget.is_overgrown() else OUT_OF_TIME
     played = dealer.endings.total()
     return RandomGames(
         asked=games,
         played=played,
+        stop=stop,
         seed=seed,
         max_moves=max_moves,
         endings={ending: Rate.of(dealer.endings[ending], played) for ending in ENDINGS},

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget, processor_count
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import RulebookError, mistake
@@ -56,14 +57,15 @@ def sweep(
     solver: SolverName = "auto",
     point_timeout: float = DEFAULT_TIMEOUT,
     timeout: float = inf,
+    memory: Size = None,
     progress: Progress | None = None,
 ) -> SweepResult:
     """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
-    budget = Budget.after(timeout)
+    budget = Budget.after(timeout, memory=memory)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
     grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims)
     rows = {}
-    for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget):
+    for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget, memory):
         rows[number] = row
         if progress:
             progress(f"{len(rows):,} of {grid.size:,} points")
@@ -84,6 +86,7 @@ def swept(
     solver: SolverName,
     point_timeout: float,
     budget: Budget,
+    memory: Size,
 ) -> Generator[tuple[int, SweepRow], None, None]:
     """The number and row of each point that is not settled, as it is finished, until the deadline."""
     if workers is not None and (workers < 1 or scheduler is not None):
@@ -95,13 +98,15 @@ def swept(
 
     left = (number for number in range(grid.size) if number not in settled)
     due, waiting = next(left, None), 0
-    pool = LocalPool(workers or processor_count()) if scheduler is None or due is None else Cluster(scheduler)
+    count = min(workers or processor_count(), grid.size)
+    share = max(1, budget.memory // count) if scheduler is None else memory  # other machines have their own
+    pool = LocalPool(count) if scheduler is None or due is None else Cluster(scheduler)
     with closing(pool):
         while (due is not None or waiting) and budget.seconds_left:
             patience = min(GLANCE, budget.seconds_left)
             if due is not None and pool.room > 0:
                 try:
-                    parcel = packed(grid.questions(grid.point(due)), solver, point_timeout)
+                    parcel = packed(grid.questions(grid.point(due)), solver, point_timeout, share)
                 except RulebookError as error:
                     yield row(due, SweptAnswer(verdict="unusable", note=str(error.mistakes[0])))
                 else:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import jinja2
 
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, listing, show
@@ -59,9 +60,9 @@ def on_board(boards: Boards, rulebook: Rulebook, title: str, witness: Witness | 
     return boards.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
 
 
-def html_report(rulebook: Rulebook, *, timeout: float | None = None) -> str:
+def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Size = None) -> str:
     """Checks a rulebook, and gives the result as one web page."""
-    return check_page(overview(rulebook, timeout=timeout), rulebook)
+    return check_page(overview(rulebook, timeout=timeout, memory=memory), rulebook)
 
 
 def check_page(whole: Overview, rulebook: Rulebook) -> str:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from ...model.limits import OUT_OF_TIME, SOLVER_THREAD, Budget, Unfinished, busy_solvers
+from ...model.memory import CODE, MB
 from ..terms.term import Assignment, Term
 
 T = TypeVar("T")
 GRACE = 0.3  # seconds past its own time limit after which a solver is told to stop, and then again given up on
+_GLANCE = 0.05  # seconds between looks at the size of the process
 
 
 class TooWide(Unfinished):
@@ -51,6 +53,11 @@ def _let_solvers_stop() -> None:
         thread.join(budget.seconds_left)
 
 
+def solver_megabytes(budget: Budget) -> int:
+    """For a solver's own count of its memory, which starts well above 0."""
+    return min(max(budget.memory, 2 * CODE) * 2 // 3 // MB, 2**31 - 1)
+
+
 def stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget) -> T:
     """Runs a solver in a thread. Both would swallow Ctrl-C in the main one, and neither keeps to time exactly."""
     results: list[T] = []
@@ -66,7 +73,9 @@ def stoppable(work: Callable[[], T], stop: Callable[[], object], budget: Budget)
 
     threading.Thread(target=run, name=SOLVER_THREAD, daemon=True).start()
     try:
-        in_time = finished.wait(min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX))
+        while not finished.wait(_GLANCE) and budget.seconds_left and not budget.is_overgrown():
+            pass
+        in_time = finished.wait(0 if finished.is_set() or budget.is_overgrown() else GRACE)
     finally:
         if not finished.is_set():
             stop()

@@ -9,16 +9,14 @@ from ortools.sat.python import cp_model
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..terms.factory import Terms
 from ..terms.term import Assignment, Term, evaluate
-from .backend import GRACE, Optimum, TooWide, stoppable
+from .backend import GRACE, Optimum, TooWide, solver_megabytes, stoppable
 from .cpsat_terms import CpSatTerms
 
 SECOND = 1_500_000  # the work in one of CP-SAT's deterministic seconds
 QUICK = 1.0  # such seconds
-MOST_MEGABYTES = 2000
 _USUAL = {
     "num_workers": 1,
     "catch_sigint_signal": False,
-    "max_memory_in_mb": MOST_MEGABYTES,
     "cp_model_presolve": False,  # it calls some models impossible that are not, even with two variables
 }
 _DECIDED = (cp_model.OPTIMAL, cp_model.INFEASIBLE)
@@ -45,6 +43,7 @@ class CpSat:
         solver = cp_model.CpSolver()
         turn = budget.left / SECOND
         limits = {"max_time_in_seconds": budget.seconds_left, "max_deterministic_time": min(most, turn)}
+        limits["max_memory_in_mb"] = solver_megabytes(budget)
         for name, value in {**_USUAL, **limits, **settings}.items():
             setattr(solver.parameters, name, value)
         status = stoppable(lambda: solver.solve(made.model), solver.stop_search, budget)

@@ -9,13 +9,15 @@ import z3
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..terms.factory import Terms
 from ..terms.term import Assignment, Term, evaluate
-from .backend import Optimum, stoppable
+from .backend import Optimum, solver_megabytes, stoppable
 from .z3_terms import Ast, Z3Terms
-
-MOST_MEGABYTES = 2000
 
 STEP = 0.35  # the work in one step of Z3's resource count
 _CALL = 150  # the work of any call
+
+
+def gave_up(cause: object, budget: Budget) -> Unfinished:
+    return Unfinished(budget.out_of_memory if "mem" in str(cause) else f"Z3 gave up ({cause})")
 
 
 class Meter:
@@ -40,6 +42,7 @@ class Meter:
         budget.spend()
         steps, abandoned = int(min(budget.left / STEP, 2**32)) + 1, list[bool]()
         solver.set(rlimit=steps if steps < 2**32 else 0, timeout=int(min(budget.seconds_left, 1e6) * 1000) + 1)
+        solver.set(max_memory=solver_megabytes(budget))
 
         def stop() -> None:
             abandoned.append(True)
@@ -53,7 +56,7 @@ class Meter:
             reason = solver.reason_unknown()
             if reason in ("timeout", "canceled", "max. resource limit exceeded") or not budget.left:
                 budget.pause()
-            raise Unfinished(f"Z3 gave up ({reason})")
+            raise gave_up(reason, budget)
         return result
 
 
@@ -70,7 +73,7 @@ class Z3:
         self._context = z3.Context()
         self._z3 = Z3Terms(self.terms, self._context)
         self._solver = z3.SimpleSolver(ctx=self._context)
-        self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES)
+        self._solver.set(ctrl_c=False)
         self._meter = Meter()
         self._asserted = 0
         self._switches: dict[Term, Ast] = {}
@@ -110,7 +113,7 @@ class Z3:
             result = self._meter.within_turn(solver, check, give_up, budget)
         except z3.Z3Exception as error:
             self._begin()
-            raise Unfinished(f"Z3 gave up ({error})") from None
+            raise gave_up(error, budget) from None
         return bool(result == z3.Z3_L_TRUE)
 
     def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:

@@ -15,14 +15,14 @@ from .state_graph import Setup, StateGraph
 
 Games = Callable[[Rulebook, Setup, Budget], Game]
 MOST_SETUPS = 100_000
-MOST_SITUATIONS = 2_000_000
-MOST_BYTES = 512 * 2**20
 _FIRST_FEW = 500  # set-ups that are listed when it is plain from the outset that there are too many
 
 
 class Listing(StateGraph):
-    def __init__(self, rulebook: Rulebook, most_situations: int = MOST_SITUATIONS, games: Games = Game) -> None:
+    def __init__(self, rulebook: Rulebook, most_situations: float = inf, games: Games = Game, extra: int = 0) -> None:
+        """`extra` is the bytes that `games` adds to a situation."""
         super().__init__(rulebook, keep_triggered=True)
+        self._state_bytes += extra
         self._games = games
         self._most_situations = most_situations
         self.can_finish = not _has_too_many_setups(rulebook)
@@ -36,8 +36,7 @@ class Listing(StateGraph):
         try:
             if len(self.states) > self._most_situations:
                 raise Unfinished(f"there are more than {self._most_situations:,} situations")
-            if self.bytes > MOST_BYTES:
-                raise Unfinished(f"listing the situations would take more than {MOST_BYTES // 2**20} MB")
+            budget.hold(self, self.bytes, len(self.states))
             if not self.has_starts:
                 return self._list_setups(budget)
             for _ in range(min(16, len(self.states) - self.expanded)):

@@ -19,7 +19,7 @@ from ....model.values import Number, Value
 from ....model.witness import Line
 from ...answers import PLAYING, Bounded, Example, Proved, Race
 from .audit import Audit
-from .listing import MOST_SITUATIONS, Listing
+from .listing import Listing
 from .races import RaceFinder
 from .state_graph import FAULT, NO_PARENT, StateGraph
 
@@ -39,7 +39,7 @@ class _Scan:
 class Explicit:
     """An `Engine`. All questions share one graph. With `careful` off, the referee's sample is a small one."""
 
-    def __init__(self, rulebook: Rulebook, most_situations: int = MOST_SITUATIONS, *, careful: bool = True) -> None:
+    def __init__(self, rulebook: Rulebook, most_situations: float = inf, *, careful: bool = True) -> None:
         self.rulebook = rulebook
         self.graph = Listing(rulebook, most_situations)
         self._careful = careful

@@ -96,6 +96,7 @@ class Simulator:
         self.on_arrival: Callable[[Situation], object] = bool
         cells = len(compiled(rulebook).state_cells)
         self.room = MOST_CELLS // (cells + 100)  # situations
+        self._bytes = 8 * (cells + 100)  # of one
         self._work = 14 + cells / 12
         self._new_game = games
         self._setups: RandomSetups | None = None
@@ -110,6 +111,7 @@ class Simulator:
     def play(self, budget: Budget) -> None:
         """A few more moves, by whichever way of playing has had least work."""
         way, before = min(self._spent, key=self._spent.__getitem__), budget.spent
+        self.room = min(self.room, 100 + int(budget.memory / (16 * self._bytes)))
         try:
             budget.spend()
             walk = self._walks[way] = self._walks[way] or self._set_out(way, budget)

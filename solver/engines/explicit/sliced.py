@@ -12,7 +12,6 @@ from ....model.values import Number, Value
 from ...analysis.restore import restored
 from ...analysis.slicing import named_slice
 from ...answers import TOO_MANY, Bounded, Example, Proved, Race
-from .listing import MOST_BYTES
 from .search import Explicit
 
 T = TypeVar("T")
@@ -27,14 +26,14 @@ class Sliced:
         self._cuts: dict[tuple[Expr, ...], tuple[Hashable, Rulebook]] = {}
         self._slices: dict[Hashable, Explicit] = {}
 
-    def _slice(self, *exprs: Expr) -> Explicit:
+    def _slice(self, budget: Budget, *exprs: Expr) -> Explicit:
         if exprs not in self._cuts:
             self._cuts[exprs] = named_slice(self.rulebook, *exprs)
         (name, cut), whole = self._cuts[exprs], self.rulebook
         if len({*cut.state, *cut.choices, *cut.dice}) == len({*whole.state, *whole.choices, *whole.dice}):
             raise Unfinished(TOO_MANY)
         wanted = self._slices.pop(name, None) or Explicit(cut, careful=self._careful)
-        while sum(each.graph.bytes for each in self._slices.values()) > MOST_BYTES / 2:
+        while sum(each.graph.bytes for each in self._slices.values()) > budget.memory / 8:
             del self._slices[next(iter(self._slices))]
         self._slices[name] = wanted
         return wanted
@@ -43,26 +42,26 @@ class Sliced:
         return replace(example, line=restored(self.rulebook, example.line))
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        found = _on_slice(self._slice(condition).find(condition, budget))
+        found = _on_slice(self._slice(budget, condition).find(condition, budget))
         return replace(found, value=found.value and self._whole(found.value))
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
         try:
-            found = _on_slice(self._slice(subject, given).optimum(subject, given, highest, budget))
+            found = _on_slice(self._slice(budget, subject, given).optimum(subject, given, highest, budget))
         except Bounded as partly:
             partly.best = partly.best and (partly.best[0], self._whole(partly.best[1]))
             raise
         return replace(found, value=found.value and (found.value[0], self._whole(found.value[1])))
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
-        return _on_slice(self._slice(subject, given).values(subject, given, budget))
+        return _on_slice(self._slice(budget, subject, given).values(subject, given, budget))
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         if over is None:
             raise Unfinished(TOO_MANY)
-        return _on_slice(self._slice(condition, *over).count(condition, over, budget))
+        return _on_slice(self._slice(budget, condition, *over).count(condition, over, budget))
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
         raise Unfinished(TOO_MANY)
@@ -71,11 +70,11 @@ class Sliced:
         raise Unfinished(TOO_MANY)
 
     def stuck(self, budget: Budget) -> Example | None:
-        example = self._slice().stuck(budget)
+        example = self._slice(budget).stuck(budget)
         return example and self._whole(example)
 
     def endless(self, budget: Budget) -> Example | None:
-        example = self._slice().endless(budget)
+        example = self._slice(budget).endless(budget)
         return example and self._whole(example)
 
     def unused(

@@ -12,7 +12,7 @@ from ...answers import PLAYING, Proved, SolverName
 from ...portfolio import Search
 from ...terms.term import Term
 from ..explicit.audit import Audit
-from ..explicit.listing import MOST_BYTES, Listing
+from ..explicit.listing import Listing
 from ..explicit.shrinking import faulting, shrunk
 from ..explicit.simulator import Simulator
 from .game import PARTED, Product, ProductGame
@@ -33,7 +33,7 @@ class Equivalence:
         self.pair, self.measures, self.solver = pair, measures, solver
         self.setups_agree = pair.setups_alike  # or a solver has since proved it
         self._product = product = Product(pair, measures)
-        self._graph = Listing(pair.books[0], MOST_BYTES // (700 + 8 * sum(product.widths)), product)
+        self._graph = Listing(pair.books[0], games=product, extra=300 + 8 * product.widths[1])
         self._other_starts = Listing(pair.books[1], games=Product(Pair(*reversed(pair.books)), ()))
         self._simulator = Simulator(pair.books[0], product)
         self._symbolic: Symbolic | None = None

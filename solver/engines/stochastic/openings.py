@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ....model.expressions import TRUE, Expr, conjuncts
 from ....model.interpreter import Interpreter
-from ....model.limits import Budget
+from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.rules import Rule
 from ....model.variables import Role
@@ -13,7 +13,7 @@ from ....model.witness import Line
 from ...analysis.intervals import can_be_undefined
 from ..explicit.setups import dice_rolls, legal_choices
 from ..explicit.state_graph import Setup
-from .unfolding import Opening, UndefinedSubject, check_room
+from .unfolding import Opening, UndefinedSubject
 
 
 def openings(rulebook: Rulebook, given: Expr, budget: Budget, rolled: Setup | None = None) -> Iterator[Opening]:
@@ -24,11 +24,12 @@ def openings(rulebook: Rulebook, given: Expr, budget: Budget, rolled: Setup | No
     rolled = rolled or {}
     unrolled = {name: dice for name, dice in rulebook.dice.items() if next(dice.cells()) not in rolled}
     narrowed, rest = _narrowed(rulebook, given)
-    rolls = []
+    rolls, room = [], budget.room()
     for roll in dice_rolls(replace(rulebook, dice=unrolled)):
         budget.spend()
         rolls.append({**roll, **rolled})
-        check_room(len(rolls) * (200 + 60 * len(roll)))
+        if len(rolls) * (200 + 60 * len(roll)) > room:
+            raise Unfinished(budget.out_of_memory)
     for choices, faults in legal_choices(narrowed, budget):
         if not faults:
             kept = [roll for roll in rolls if _meets(rulebook, choices | roll, rest, budget)] if rest else rolls

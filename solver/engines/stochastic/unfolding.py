@@ -17,7 +17,6 @@ from ..explicit.state_graph import FAULT, Setup, StateGraph
 from .mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
 
 HALTED = FAULT + 2  # the one leaf for all play that meets a fault
-MOST_BYTES = 1_000_000_000
 _NODE_BYTES, _OPTION_BYTES, _TARGET_BYTES = 300, 220, 36  # over those of the state graph, with what solving adds
 
 
@@ -118,7 +117,7 @@ class Unfolding:
             if not self.listed.has_starts:
                 self._lay_out(budget)
             while len(self._options) < len(self.listed.states) + 2:
-                check_room(self.bytes)
+                budget.hold(self, self.bytes, self.size)
                 self._add(len(self._options) - 2, budget)
         except Unfinished as stop:
             self.limit = stop.reason if budget.left else ""
@@ -130,7 +129,7 @@ class Unfolding:
             for roll in opening.rolls:
                 setup = {**opening.choices, **roll}
                 budget.spend(15 + len(setup) / 2)
-                check_room(self.bytes)
+                budget.hold(self, self.bytes, self.size)
                 game = Game(self.rulebook, setup, budget)
                 _ = game.start  # a game that others share has to know its own
                 like = self._games.setdefault(tuple(map(setup.__getitem__, self.lasting)), game)
@@ -193,11 +192,6 @@ class Unfolding:
 
     def line_to(self, node: int) -> Line:
         return self.listed.line(node - 2)
-
-
-def check_room(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Unfinished(f"the situations do not fit in {MOST_BYTES // 10**6} MB")
 
 
 def offered(game: Game, state: State) -> list[Option]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import z3
 
-from ....model.limits import Budget, Unfinished
-from ...backends.z3_backend import MOST_MEGABYTES, Meter
+from ....model.limits import Budget
+from ...backends.z3_backend import Meter, gave_up
 from ...backends.z3_terms import Ast, Z3Terms
 from ...terms.factory import Terms
 from ...terms.flattening import Flattening
@@ -46,7 +46,7 @@ class IncrementalZ3:
         self._z3 = self.translation.z3
         self._ref = self._z3.context.ref()
         self._solver = z3.SimpleSolver(ctx=self._z3.context)
-        self._solver.set(ctrl_c=False, max_memory=MOST_MEGABYTES, rlimit=_QUICK_WORK)
+        self._solver.set(ctrl_c=False, rlimit=_QUICK_WORK)
         self._solver.set("arith.solver", 2, "relevancy", 0)  # measured to be the quickest on small questions
         self._asserted = self._facts = 0
         self._switches: dict[Term, Ast] = {}
@@ -81,7 +81,7 @@ class IncrementalZ3:
                 result = self._patiently(check, budget)
         except z3.Z3Exception as error:
             self.translation.renew()
-            raise Unfinished(f"Z3 gave up ({error})") from None
+            raise gave_up(error, budget) from None
         if not result:
             raise TooHard
         return bool(result == z3.Z3_L_TRUE)
