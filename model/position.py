@@ -51,7 +51,7 @@ class Position:
     def _table(self, variable: Variable) -> Table | None:
         cells = {key: value for (name, key), value in self.values.items() if name == variable.name}
         # The default is never used, but shows every engine that the lookup is defined.
-        default = variable.domain.values[0]
+        default = next(iter(cells.values()), None)
         return Table(variable.name, variable.keys, variable.domain.kind, cells, default=default) if cells else None
 
 

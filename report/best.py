@@ -7,9 +7,10 @@ from math import ceil, floor
 from ..model.values import Cell, Number, Value
 from ..model.witness import Move
 from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
+from ..queries.common.contest import Contest
 from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
-from .policy import policy_json, policy_lines
+from .policy import contest_words, first_move_lines, policy_json, policy_lines
 from .terminal import paragraph, paragraphs
 from .witness import then_fired
 from .words import assuming, audit_words, decimal, exact, percent, signed, unended_words
@@ -26,7 +27,11 @@ def best_lines(best: BestResult) -> list[str]:
     for name, headline in headlines(best).items():
         answer = best.answers[name]
         details = (
-            _objection(answer) if answer.objection else _lines(answer) if name == "highest" else _play(answer, name)
+            _objection(answer)
+            if answer.objection
+            else _lines(answer)
+            if name == "highest"
+            else _play(answer, name, best.contest)
         )
         lines += ["", *paragraph(headline, hanging=4), *(_INDENT + line for line in details)]
     return lines
@@ -42,6 +47,12 @@ def headlines(best: BestResult) -> dict[str, str]:
     names = {"highest": "Highest score", "certain": "Certain score", "mean": "Best mean score"}
     names["target"] = f"Best chance of {_goal(best)}"
     found = {name: _headline(names[name], answer, name == "target") for name, answer in best.answers.items()}
+    for name, answer in best.answers.items():
+        if best.contest and name in ("mean", "target") and answer.verdict == "proved" and answer.value is not None:
+            lead = "With best play" if name == "mean" else f"As for {_goal(best)}"
+            found[name] = (
+                f"{lead}: {contest_words(best.contest, answer.value, name == 'target')}, proved by {answer.method}"
+            )
     if best.certain.verdict == "proved" and best.certain.value is None:
         found["certain"] = "Certain score: none, since play cannot be sure to end"
     return found
@@ -115,9 +126,10 @@ def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
     return cell_lines("Set-up:", chosen) if chosen else ()
 
 
-def _play(answer: Answer, name: str) -> Iterator[str]:
+def _play(answer: Answer, name: str, contest: Contest | None) -> Iterator[str]:
     yield from _chosen(answer.choices)
     yield from unended_words(answer.unended)
+    yield from first_move_lines(answer.policy, contest, name == "target")
     yield from policy_lines(answer.policy, chance=name == "target")
 
 
@@ -132,7 +144,13 @@ def _objection(answer: Answer) -> Iterator[str]:
 
 def best_json(best: BestResult) -> Json:
     answers = {name: _answer_json(answer) for name, answer in best.answers.items()}
-    return fields_json(best, "scene score needed") | answers | fields_json(best, "notes assumptions")
+    outcome = best.contest.outcome(best.mean.value) if best.contest and best.mean.verdict == "proved" else None
+    return (
+        fields_json(best, "scene score needed")
+        | answers
+        | {"outcome": outcome}
+        | fields_json(best, "notes assumptions")
+    )
 
 
 def _answer_json(answer: Answer) -> Json:

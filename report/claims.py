@@ -7,7 +7,7 @@ from ..model.claims import YES_OR_NO, Answer
 from ..model.values import Number, listing, on_one_line, plural
 from ..queries.common.results import PROVED, ClaimResult, OtherReading, span
 from .as_json import Json, fields_json
-from .policy import policy_json, policy_lines
+from .policy import contest_words, first_move_lines, policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from .witness import some_cells, witness_lines
 from .words import (
@@ -43,6 +43,8 @@ def answer_words(claim: ClaimResult, answer: Answer, unlike: Answer | None = Non
         return _TRUTHS[claim.kind][bool(answer)]
     if claim.kind == "count" and not claim.over:  # which are not games, nor lines of play
         return f"{answer} {plural('situation', int(answer == 1))}"
+    if claim.contest and isinstance(answer, Number):
+        return contest_words(claim.contest, answer, claim.kind == "odds")
     return _LEADS.get(claim.kind, "") + show_answer(answer, claim.kind == "odds", unlike)
 
 
@@ -50,7 +52,8 @@ def said(claim: ClaimResult, answer: ClaimResult | OtherReading, unlike: Answer 
     """Empty if it is no answer."""
     if answer.value is not None:
         return answer_words(claim, answer.value, unlike)
-    return _LEADS.get(claim.kind, "") + between(*ends, claim.kind == "odds") if (ends := span(answer)) else ""
+    lead = "" if claim.contest else _LEADS.get(claim.kind, "")
+    return lead + between(*ends, claim.kind == "odds") if (ends := span(answer)) else ""
 
 
 def move_words(before: ClaimResult, after: ClaimResult) -> str:
@@ -174,6 +177,7 @@ def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
     if claim.witness:
         yield from witness_lines(claim.witness, margin, "Best so far" if claim.verdict == "unknown" else "Example")
     yield from _choices(claim, margin)
+    yield from (" " * margin + line for line in first_move_lines(claim.policy, claim.contest, claim.kind == "odds"))
     if lines := policy_lines(claim.policy, chance=claim.kind == "odds"):
         yield from (" " * margin + line for line in ("Best play:", *(f"  {line}" for line in lines)))
     if claim.verdict in PROVED:
@@ -186,5 +190,6 @@ def claim_json(claim: ClaimResult) -> Json:
         **fields_json(claim, "despite assumptions low high depth games audited depends_on"),
         "other_readings": [fields_json(each, "readings verdict value low high") for each in claim.other_readings],
         **fields_json(claim, "readings_finished choices unended"),
+        "outcome": claim.contest and claim.contest.outcome(claim.value),
         "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
     }

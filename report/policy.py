@@ -2,12 +2,41 @@
 
 from collections.abc import Iterator
 
-from ..model.values import show
+from ..model.values import Number, show
+from ..queries.common.contest import Contest
 from ..queries.common.policy import Branch, Decision, Policy
 from .as_json import Json, fields_json
-from .words import brief, percent, show_cells
+from .terminal import paragraph
+from .words import brief, exact, percent, show_cells
 
 _FEW_CELLS = 4
+_FEW_MOVES = 20
+
+
+def contest_words(contest: Contest, worth: Number, chance: bool) -> str:
+    """What best play on both sides comes to."""
+    player, rival = (
+        show(each) if isinstance(each, str) else f"side {each}" for each in (contest.player, contest.rival)
+    )
+    if chance:
+        return f"{player} can force it (100%)" if worth else f"{player} cannot force it (0%)"
+    loss = f"{player} loses" if contest.rival is None else f"{rival} wins"
+    if outcome := contest.outcome(worth):
+        return {"win": f"{player} wins", "draw": "a draw", "loss": loss}[outcome] + f" ({worth})"
+    return f"{player} can be sure of {exact(worth)}, and of no more"
+
+
+def first_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> list[str]:
+    """Moves of equal worth together, the best for whoever makes them first."""
+    if contest is None or not (moves := policy.first_moves):
+        return []
+    by = contest.player if moves[0].by is None else moves[0].by
+    lines = [f"First moves{f' of {show(by)}' * (len({each.by for each in moves}) == 1)}:"]
+    for worth in sorted({each.worth for each in moves}, reverse=by == contest.player):
+        alike = [str(each.move) for each in moves if each.worth == worth]
+        alike[_FEW_MOVES:] = [f"and {len(alike) - _FEW_MOVES:,} more"] * (len(alike) > _FEW_MOVES)
+        lines += paragraph(f"{contest_words(contest, worth, chance)}: {'; '.join(alike)}", 2, 2)
+    return lines
 
 
 def policy_lines(policy: Policy, chance: bool = False) -> list[str]:
@@ -46,7 +75,8 @@ def _branch(branch: Branch) -> str:
 
 
 def policy_json(policy: Policy) -> Json:
-    return {"decisions": [_decision_json(each) for each in policy.decisions], "complete": policy.complete}
+    first = [fields_json(each.move, "action pick") | fields_json(each, "by worth") for each in policy.first_moves]
+    return {"decisions": list(map(_decision_json, policy.decisions)), "complete": policy.complete, "first_moves": first}
 
 
 def _decision_json(decision: Decision) -> Json:

@@ -85,4 +85,4 @@ class Listed:
             return replace(answer, policy=Policy())  # any way to play gets it
         # The worths of this solution are chances of 1, which would only mislead beside a score.
         decisions = tuple(replace(decision, worth=None) for decision in answer.policy.decisions)
-        return replace(answer, policy=replace(answer.policy, decisions=decisions))
+        return replace(answer, policy=replace(answer.policy, decisions=decisions, first_moves=()))

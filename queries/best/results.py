@@ -7,6 +7,7 @@ from typing import Literal
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Line, Step
 from ..claims.odds import Objection
+from ..common.contest import Contest
 from ..common.policy import Policy
 
 Verdict = Literal["proved", "bounded", "unknown", "undefined"]
@@ -66,6 +67,7 @@ class BestResult:
     target: Answer | None  # the best chance of it
     notes: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
+    contest: Contest | None = None  # where sides take turns with no dice
 
     @property
     def answers(self) -> dict[str, Answer]:

@@ -11,6 +11,7 @@ from ...model.source import Place, mistake
 from ...model.values import Kind, Value, listing
 from ...model.variables import Role
 from ..common.assumptions import of_best_play, of_data
+from ..common.contest import contest
 from ..common.stops import explained
 from .admission import admit, doubts, refuse_if_impossible
 from .answering import Answering
@@ -60,6 +61,7 @@ def best_by(budget: Budget, position: Position, top: int = 1, **flags: str | Non
         answers.get("target"),
         tuple(notes),
         tuple(_assumptions(question)),
+        contest(question.played, question.player, question.score),
     )
 
 

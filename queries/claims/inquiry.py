@@ -15,6 +15,7 @@ from ...model.witness import Witness
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.answers import Bounded, Example, Proved
 from ...solver.auto import Auto
+from ..common.contest import contest
 from ..common.replay import Replay
 from ..common.results import ClaimResult, Verdict
 from .session import Session
@@ -94,7 +95,9 @@ class Inquiry:
         return self.result("unknown", low=low, high=high, note=note + self._advice(low, high))
 
     def _judged(self, **fields: Any) -> ClaimResult:
-        result, expect = self.result("answered", **fields), self.claim.expect
+        claim, expect = self.claim, self.claim.expect
+        sides = contest(self.rulebook, claim.player, claim.subject if claim.kind == "mean" else None)
+        result = self.result("answered", contest=sides, **fields)
         return result if expect is None else replace(result, verdict="holds" if result.admits(expect) else "fails")
 
     def _advice(self, low: Number, high: Number) -> str:

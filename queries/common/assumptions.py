@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
 from ...model.values import Value, listing, show
+from .contest import sides_of
 from .known import accepting
 
 
@@ -27,7 +28,7 @@ def _of_question(rulebook: Rulebook, claim: Claim, deciding: bool, example: bool
         read = rulebook.variables_in(*roots, rulebook.end)
         choices = [each.name for each in read if each.name in rulebook.choices and each.domain.size > 1]
         return tuple(of_best_play(rulebook, claim.player, choices, deciding, "make this as high as it can be"))
-    sides = _sides(rulebook)
+    sides = sides_of(rulebook)
     helped = example and claim.kind in ("max", "min", "possible") and (sides is None or len(sides) > 1)
     return ("all sides play towards it together, so no side may be able to force it",) * helped
 
@@ -35,7 +36,7 @@ def _of_question(rulebook: Rulebook, claim: Claim, deciding: bool, example: bool
 def of_best_play(
     rulebook: Rulebook, player: Value | None, choices: Sequence[str], deciding: bool, aim: str
 ) -> Iterator[str]:
-    actions, sides = rulebook.actions.values(), _sides(rulebook)
+    actions, sides = rulebook.actions.values(), sides_of(rulebook)
     deciding = deciding and (len(actions) > 1 or any(action.pick for action in actions))
     made = [f"all choices ({listing(choices, most=4)})"] if choices else []
     if deciding and any(action.by is None for action in actions):
@@ -52,11 +53,3 @@ def of_best_play(
             yield f"{others[0]}'s only aim is to thwart {show(player)}"
     if deciding:
         yield "nothing is hidden from whoever moves"
-
-
-def _sides(rulebook: Rulebook) -> list[Value] | None:
-    """Those whom a `by` can name. None if it is worked out, and so may be anyone."""
-    domains = [action.by.type.among for action in rulebook.actions.values() if action.by is not None]
-    if any(each is None or each.size > 1000 for each in domains):
-        return None
-    return list(dict.fromkeys(side for each in domains for side in each or ()))

@@ -1,7 +1,7 @@
 """A way to play, in the game's own words."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import count
@@ -46,11 +46,23 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class FirstMove:
+    move: Move
+    by: Value | None
+    worth: Number  # exactly, to the player, under best play after it
+
+
+@dataclass(frozen=True)
 class Policy:
-    """What to do in the situations that this way of playing reaches, the likeliest first."""
+    """What to do in the situations that this way of playing reaches, the likeliest first.
+
+    `first_moves` has every legal move of the start, in the rulebook's order, where there is one start and a choice in
+    it. An engine that knows their exact worths fills it with `replace(policy, first_moves=first_moves(start, worths))`.
+    """
 
     decisions: tuple[Decision, ...] = ()
     complete: bool = True  # false if less likely decisions were left out
+    first_moves: tuple[FirstMove, ...] = ()
 
 
 class Spot(NamedTuple):
@@ -88,7 +100,21 @@ def solved_policy(unfolding: Unfolding, solution: Solution) -> Policy:
     opening = solution.graph.options[ROOT][solution.choice[ROOT]]
     weights = dict(zip(opening.targets, opening.weights, strict=True))
     starts = {Spot(*unfolding.situation(node)): weight for node, weight in weights.items() if node != HALTED}
-    return describe(starts, advice, unfolding.lasting)
+    policy = describe(starts, advice, unfolding.lasting)
+    if len(weights) > 1 or not starts:
+        return policy
+    options = solution.graph.options[opening.targets[0]]
+    # Not `worth_of`, which could end the turn, and so waste all of this.
+    totals = (sum(solution.worth[to] * weight for to, weight in zip(*each, strict=True)) for each in options)
+    worths = (number(total / sum(each.weights)) for total, each in zip(totals, options, strict=True))
+    return replace(policy, first_moves=first_moves(next(iter(starts)), worths))
+
+
+def first_moves(start: Spot, worths: Iterable[Number]) -> tuple[FirstMove, ...]:
+    """`worths` has one for each move that is `offered` at the start."""
+    pairs = zip(offered(*start), worths, strict=True)
+    moves = tuple(FirstMove(start.game.move(option, ()), option.by, worth) for option, worth in pairs)
+    return moves if len(moves) > 1 else ()
 
 
 def chances(spot: Spot, option: Option) -> dict[State | Fault, Fraction]:

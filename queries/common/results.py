@@ -11,6 +11,7 @@ from ...model.findings import Finding
 from ...model.source import NOWHERE, Place
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Witness
+from .contest import Contest
 from .policy import Policy
 
 Verdict = Literal["holds", "fails", "answered", "vacuous", "undefined", "unknown"]
@@ -66,6 +67,7 @@ class ClaimResult:
     choices: Mapping[Cell, Value] = field(default_factory=dict)
     unended: Mapping[str, Number] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
+    contest: Contest | None = None  # where sides take turns with no dice
 
     def admits(self, expected: Answer) -> bool:
         """Whether it is the answer, as nearly as the tolerance asks."""
