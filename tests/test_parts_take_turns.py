@@ -186,4 +186,4 @@ def test_a_mend_is_not_lost_when_time_runs_out_for_confirming_it(monkeypatch):
     result = ruleproof.mend(book(PACK), vary="weight[Axe]", until="both", release="top", timeout=600)
     assert (result.verdict, [each.after for each in result.edits], result.engines) == ("minimal", [2], ("z3",))
     said = " ".join(" ".join(map(str, mend_lines(result))).split())
-    assert "time ran out for a second opinion" in said and "top: there was no time to see whether it moved" in said
+    assert "time ran out for a second opinion" in said and "top: it is not known whether it moved" in said

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget, processor_count
-from ...model.memory import Size
+from ...model.memory import CODE, Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import RulebookError, mistake
@@ -98,7 +98,7 @@ def swept(
 
     left = (number for number in range(grid.size) if number not in settled)
     due, waiting = next(left, None), 0
-    count = min(workers or processor_count(), grid.size)
+    count = max(1, min(workers or min(processor_count(), budget.memory // (2 * CODE)), grid.size))
     share = max(1, budget.memory // count) if scheduler is None else memory  # other machines have their own
     pool = LocalPool(count) if scheduler is None or due is None else Cluster(scheduler)
     with closing(pool):
