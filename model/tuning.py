@@ -23,6 +23,7 @@ class Tuning:
     z3_optimum_head_start: float = 500_000
     counter_head_start: float = 5_000_000
     winner_head_start: float = 3_000_000  # for the engine that proved the last answer on a scene
+    before_more_play: float = 400_000  # the most by which any engine gets ahead of simulation
     all_readings_head_start: float = 10_000_000  # over answering them one by one
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
@@ -38,6 +39,7 @@ class Tuning:
     # The most for one step of a method that can do with less.
     quick_planning: float = 200_000  # for a first answer about an expansion
     planning: float = 8_000_000  # for the next; each further one gets four times as much
+    closing: float = 100_000  # to list all that follows the first situation that play seems unable to leave
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
     # Allowances for what follows an answer.

@@ -55,7 +55,7 @@ class InPlay:
         self.rulebook = rulebook
         self.tidy = tidy
         self.explicit = Explicit(rulebook, careful=tidy)
-        self.simulation = Simulation(rulebook, tidy)
+        self.simulation = Simulation(rulebook, tidy, lambda line, budget: self.symbolic.is_trap(line, budget))
         self.sliced = Sliced(rulebook, careful=tidy)
         self._looked = False
         self._open: dict[Hashable, Portfolio[Any]] = {}
@@ -128,6 +128,8 @@ class InPlay:
                     break
                 if any(each.name == shared.prover and each.dealt >= each.head_start > 0 for each in portfolio.open):
                     shared.prover = ""
+                for play in (each for each in portfolio.open if each.name == "simulation"):  # it keeps up with any
+                    play.head_start = max(each.dealt for each in portfolio.open) - budget.tuning.before_more_play
                 yield
         if key not in self._answers:
             self._answers[key] = ask(self.explicit, budget)

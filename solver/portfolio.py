@@ -82,7 +82,9 @@ class Portfolio(Generic[T]):
         try:
             answer = search.advance(budget)
         except (Unfinished, RecursionError) as stop:
-            search.stop = stop if isinstance(stop, Unfinished) else Unfinished(TOO_DEEP)
+            earlier, search.stop = search.stop, stop if isinstance(stop, Unfinished) else Unfinished(TOO_DEEP)
+            if earlier and search.stop.games is None:  # a turn can end where they are not being counted
+                search.stop.games = earlier.games
             search.stop.__traceback__ = search.stop.__context__ = None  # or all that it held would stay alive
             search.dealt += max(budget.spent - before, work)
             if budget.left:

@@ -6,12 +6,14 @@ import pytest
 from text_helpers import book
 
 from ruleproof.executor.game import Game
-from ruleproof.model.limits import Budget
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.source import InternalError
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check.run import ask, check, check_by
 from ruleproof.queries.common.results import Unchecked
 from ruleproof.report.check import check_json, check_lines
+from ruleproof.solver.engines.explicit.simulation import Simulation
+from ruleproof.solver.in_play import InPlay
 
 # A scramble that neither listing nor induction can follow.
 SCRAMBLE = """
@@ -90,6 +92,57 @@ def test_an_unfinished_search_says_how_many_games_it_survived():
         each for each in check_lines(result, rulebook) if isinstance(each, str)
     )
     assert stuck.games in [each["games"] for each in check_json(result)["unchecked"]]
+
+
+def test_play_goes_on_while_induction_has_a_head_start():
+    """One game in about 300 locks up, and induction's head start would take all the work that there is."""
+    result = searched(scramble("t != 29 or mix % 300 != 7"), 3_000_000, winner_head_start=1e9, before_more_play=50_000)
+    assert [each.code for each in result.findings] == ["stuck"]
+
+
+def test_the_search_for_a_second_lock_up_goes_on_in_the_same_games():
+    rest = "  rest: {when: t == 3, do: t = 31}\nend: t == 30"
+    text = SCRAMBLE.format(lamps=40, when="t < 20 or t < 31 and mix != 123456", do="gold = 0", more="")
+    result = searched(book(text.replace("end: t == 30", rest).replace("0..30", "0..31")))
+    assert [(each.rules, len(each.witness.line.moves)) for each in result.findings] == [(("rest",), 4)]
+    assert next(each for each in result.unchecked if each.codes == ("stuck",)).games > 20
+
+
+@pytest.mark.parametrize("do", ["gold = 1 + gold % 3", "mix = (mix + n) % 999983"], ids=["few states", "a million"])
+def test_play_finds_a_trap_and_shrinks_the_way_into_it(do):
+    spin = f"  spin: {{pick: {{n: 1..2}}, when: gold > 0, do: {do}}}\nend: t == 30"
+    text = SCRAMBLE.format(lamps=4, when="gold == 0", do="gold = t == 25 and mix % 20 == 1", more="")
+    rulebook, budget = book(text.replace("end: t == 30", spin)), Budget()
+    with budget.turn(5_000_000):
+        moves = InPlay(rulebook, "auto").simulation.endless(budget).line.moves
+    mix = 1
+    for move in moves:
+        mix = (mix * mix + 31 * move.pick["n"] + move.roll["d"]) % 999983
+    assert (len(moves), mix % 20) == (25, 1)
+
+
+def test_a_way_out_that_random_play_never_takes_makes_no_trap():
+    rulebook = book("""
+state: {n: 0..40 = 0}
+actions: {up: {do: n += 1}, back: {pick: {way: 1..3}, do: n = 0}}
+end: n == 40
+""")
+    with pytest.raises(Unfinished), (budget := Budget()).turn(300_000):
+        InPlay(rulebook, "auto").simulation.endless(budget)
+
+
+def test_seeded_set_ups_reach_the_last_choices_under_a_limit():
+    rulebook = book("""
+sets: {Card: 1..40}
+choices: {"banned[Card]": bool}
+rules: {few: {require: "sum(banned[n] for n in Card) <= 3"}}
+state: {t: 0..1 = 0}
+actions: {go: {when: "not banned[38]", do: t = 1}}
+end: t == 1
+""")
+    with (budget := Budget()).turn(500_000):
+        setup = Simulation(rulebook).stuck(budget).line.setup
+    assert setup["banned", (38,)]
 
 
 def test_only_a_vast_game_with_scenes_is_looked_at_briefly():

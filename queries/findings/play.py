@@ -49,7 +49,7 @@ class DeadEnds:
         self.rulebook = rulebook
         self.session = session
         self._found: list[Finding] = []
-        self._rest: Engine | None = None
+        self._rest: InPlay | None = None
 
     def lock_ups(self, budget: Budget) -> Iterator[Finding]:
         """One for each last move. Those in which the same names bar the way are told as one."""
@@ -85,7 +85,9 @@ class DeadEnds:
             if rulebook.end is None or (entry and not entry.rules and not entry.subjects):  # all others are like it
                 return
             excused = excusing(rulebook, [each.rules for each in self._found])
-            engine = self._rest = InPlay(excused, self.session.solver)
+            self._rest = InPlay(excused, self.session.solver)
+            self._rest.simulation.take_over(engine.simulation)
+            engine = self._rest
 
 
 def _merged(rulebook: Rulebook, lock_ups: Sequence[Finding]) -> Iterator[Finding]:

@@ -37,13 +37,13 @@ class RandomSetups:
         hands = ((dice.draw, *self._held_and_open(dice)) for dice in self._dice if dice.draw is not None)
         return bool(self._listed) and all(held <= size <= held + len(open) for size, held, open in hands)
 
-    def draw(self, random: Random, budget: Budget) -> tuple[Cells, list[Fault]]:
-        """A set-up, with the faults of the rules that are undefined on it."""
+    def draw(self, random: Random, budget: Budget, plain: float = 0) -> tuple[Cells, list[Fault]]:
+        """A set-up, with the faults of the rules that are undefined on it. `plain` is as in `ChoiceSearch.run`."""
         choices, faults = random.choice(self._listed)
         if not self._all_listed:
             # An unlucky first value can lead the search astray for ever, and then a listed one has to do.
-            found = filter(None, polled(budget, islice(self._search.run(budget, random), _PATIENCE), self._search.work))
-            choices, faults = next(found, (choices, faults))
+            steps = islice(self._search.run(budget, random, plain), _PATIENCE)
+            choices, faults = next(filter(None, polled(budget, steps, self._search.work)), (choices, faults))
         setup = dict(choices)
         for dice in self._dice:
             setup |= self._roll(dice, random, budget)

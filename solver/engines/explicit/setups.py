@@ -53,8 +53,13 @@ class ChoiceSearch:
             if found is not None:
                 yield found
 
-    def run(self, budget: Budget, random: Random | None = None) -> Iterator[tuple[Cells, list[Fault]] | None]:
-        """Also gives None now and then, for the caller to count the work. `random` mixes up the values."""
+    def run(
+        self, budget: Budget, random: Random | None = None, plain: float = 0
+    ) -> Iterator[tuple[Cells, list[Fault]] | None]:
+        """Also gives None now and then, for the caller to count the work.
+
+        `random` mixes up the values of each cell, except with the chance `plain`.
+        """
         chosen: Context = Chosen({BUDGET: budget, START: None})
         attempt = _Attempt(chosen)
         if not attempt.passes(self._requirements, []):
@@ -74,7 +79,11 @@ class ChoiceSearch:
                 agenda = _rest(agenda)
             if agenda:
                 domain = self._pinned.get(slot) or self._choices[bisect(self._starts, slot) - 1].domain
-                values = _shuffled(domain, random) if random else plainest_first(domain)
+                values = (
+                    _shuffled(domain, random)
+                    if random and (not plain or random.random() > plain)
+                    else plainest_first(domain)
+                )
                 stack.append(attempt.choose(slot, _rest(agenda), values))
             elif agenda is not None:
                 cells = chain.from_iterable(each.cells() for each in self._choices)

@@ -18,13 +18,14 @@ from ....model.values import Number, Value
 from ....model.witness import Line
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved, Race
 from .distance import distance_to
-from .listing import Games
 from .races import RaceFinder
 from .shrinking import Goal, faulting, is_stuck, meeting, shrunk
 from .simulator import WHOLE_GAME, Distance, Simulator, Situation, Visit
+from .traps import Prover, TrapFinder, along
 
 _TRIES = (4, 8, 8, 48)  # moves, of which steering takes the best
 _STEERING = 0.3  # the part of a question's work that is its own steering
+_LOOKING = 15  # the work of looking for traps, for each situation that is played
 _PATIENCE = 200  # moves that bring it no nearer
 
 
@@ -46,30 +47,32 @@ class _Watch:
 
 
 class Simulation:
-    """An `Engine`. With `tidy` off, examples come as they are found."""
+    """An `Engine`. With `tidy` off, examples come as they are found. `is_trap` judges what is too large to list."""
 
-    def __init__(self, rulebook: Rulebook, tidy: bool = True, games: Games = Game) -> None:
+    def __init__(self, rulebook: Rulebook, tidy: bool = True, is_trap: Prover = lambda *_: False) -> None:
         self.rulebook = rulebook
         self.tidy = tidy
-        self.simulator = Simulator(rulebook, games)
-        self._new_game = games
-        self._recent: list[Situation] = []
-        self._dropped = 0
-        self.simulator.on_arrival = self._recent.append
+        self.simulator = Simulator(rulebook, is_watched=True)
+        self._traps = TrapFinder(is_trap)
         self._watches: dict[object, _Watch] = {}
         self._faults: dict[Fault, Example] = {}
         self._races: list[Race] = []
         self._race_finder = RaceFinder()
 
+    def take_over(self, other: "Simulation") -> None:
+        """Seeks dead ends in the other's games, from where it stopped. This rulebook must only add ways out of them."""
+        self.simulator, self._watches = other.simulator, other._watches
+
     def _watching(self, watch: _Watch, wanted: Callable[[Situation], object], budget: Budget) -> Situation:
         """The next situation that is wanted, of those that the question has not seen yet, and then of new ones."""
-        before = budget.spent
+        simulator, before = self.simulator, budget.spent
         try:
             while True:
                 # Looking costs far less than playing did, so no turn ends before the question has caught up.
                 with budget.turn(inf):
-                    watch.seen = max(watch.seen, self._dropped)
-                    for situation in self._recent[watch.seen - self._dropped :]:
+                    watch.seen = max(watch.seen, simulator.dropped)
+                    while watch.seen - simulator.dropped < len(simulator.recent):
+                        situation = simulator.recent[watch.seen - simulator.dropped]
                         situation.visit.game.budget = budget
                         budget.spend(2)
                         if wanted(situation):
@@ -78,17 +81,11 @@ class Simulation:
                 if watch.distance and watch.steered < _STEERING * (watch.spent + budget.spent - before):
                     self._steer(watch, watch.distance, budget)
                 else:
-                    self._play(budget)
+                    simulator.play(budget)
         except Unfinished as stop:
             raise Unfinished(stop.reason, games=watch.games) from None
         finally:
             watch.spent += budget.spent - before
-
-    def _play(self, budget: Budget) -> None:
-        if (excess := len(self._recent) - self.simulator.room) > 0:
-            del self._recent[: (excess := excess + self.simulator.room // 4)]
-            self._dropped += excess
-        self.simulator.play(budget)
 
     def _steer(self, watch: _Watch, distance: Distance, budget: Budget) -> None:
         """Hill climbing, from a new game or from the nearest that any has come, with a move at random now and then."""
@@ -132,8 +129,7 @@ class Simulation:
 
     def _example(self, line: Line, goal: Goal, budget: Budget) -> Example:
         if line.moves and self.tidy:
-            game = self._new_game(self.rulebook, line.setup, Budget())
-            line = shrunk(game, line.moves, goal, budget)
+            line = shrunk(Game(self.rulebook, line.setup), line.moves, goal, budget)
         return Example(line, shortest=not line.moves)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
@@ -176,14 +172,33 @@ class Simulation:
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         raise Unfinished(TOO_MANY)
 
+    def _here(self, situation: Situation, budget: Budget) -> tuple[Game, State | Fault]:
+        """The situation under this rulebook."""
+        if self.simulator.rulebook is self.rulebook:
+            return situation.visit.game, situation.state
+        game = Game(self.rulebook, situation.visit.game.setup, budget)
+        return game, along(game, situation.visit.line)[-1]
+
     def endless(self, budget: Budget) -> Example | None:
-        raise Unfinished(TOO_MANY)
+        """A trap holds a walk for long, so it is enough to try a situation now and then."""
+        watch, found = self._watch("endless"), list[Line]()
+
+        def is_trap(each: Situation) -> bool:
+            if each.options and watch.seen >= watch.idle:
+                before = budget.spent
+                if line := self._traps.into_trap(*self._here(each, budget), each.visit, budget):
+                    found.append(line)
+                watch.idle = watch.seen + int(budget.spent - before) // _LOOKING
+            return bool(found)
+
+        self._watching(watch, is_trap, budget)
+        return Example(found[0], shortest=not found[0].moves)
 
     def _until(self, done: Callable[[], object], budget: Budget) -> None:
         """For what the simulator notes by itself."""
         try:
             while not done():
-                self._play(budget)
+                self.simulator.play(budget)
         except Unfinished as stop:
             raise Unfinished(stop.reason, games=self.simulator.games) from None
 
@@ -198,7 +213,11 @@ class Simulation:
 
     def stuck(self, budget: Budget) -> Example | None:
         watch = self._watches.setdefault("stuck", _Watch(_freedom))
-        found = self._watching(watch, lambda each: not each.options and is_stuck(each.visit.game, each.state), budget)
+
+        def is_new(each: Situation) -> bool:
+            return not each.options and is_stuck(each.visit.game, each.state) and is_stuck(*self._here(each, budget))
+
+        found = self._watching(watch, is_new, budget)
         return self._example(found.visit.line, is_stuck, budget)
 
     def races(self, budget: Budget) -> Iterator[Race]:

@@ -24,6 +24,7 @@ WHOLE_GAME = 2000  # moves, unless it still meets new facts
 LONGEST = 200_000
 LENGTHS = (4, 8, 8, 16, 16, 32, 32, 64)  # moves in a walk from a situation that was kept
 _WEIGHTS = (0.001, 0.001, 1, 1, 8, 64)
+_PLAIN = (0, 0, 0.7, 0.95)  # or a limit on a sum would always be used up by the first few choices
 _RIVALS = 200  # facts that are weighed against one another
 _MOST_FACTS = 1_000_000
 
@@ -85,18 +86,22 @@ class Walk:
 class Simulator:
     """Notes every fault and use that it meets. With a `root`, play starts there."""
 
-    def __init__(self, rulebook: Rulebook, games: Games = Game, root: Visit | None = None) -> None:
+    def __init__(
+        self, rulebook: Rulebook, games: Games = Game, root: Visit | None = None, *, is_watched: bool = False
+    ) -> None:
         self.rulebook = rulebook
         self.root = root
         self.random = Random(0)
         self.faults: dict[Fault, Line] = {}
         self.used_actions: set[str] = set()
         self.used_triggers: set[str] = set()
-        self.moves = self.games = 0
-        self.on_arrival: Callable[[Situation], object] = bool
+        self.moves = self.games = self._longest = 0
+        self.recent: list[Situation] = []  # of the situations that it has come to, all but the first `dropped`
+        self.dropped = 0
         cells = len(compiled(rulebook).state_cells)
         self.room = MOST_CELLS // (cells + 100)  # situations
         self._bytes = 8 * (cells + 100)  # of one
+        self._most_recent = self.room if is_watched else 0
         self._work = 14 + cells / 12
         self._new_game = games
         self._setups: RandomSetups | None = None
@@ -131,7 +136,8 @@ class Simulator:
             return walk
         if (start := self.start(budget)) is None:
             return None
-        walk = Walk(start, WHOLE_GAME) if way == "uniform" else self.biased(start, WHOLE_GAME)
+        length = min(WHOLE_GAME, 100 + 2 * (self._longest or WHOLE_GAME))  # or a trap would take all the work
+        walk = Walk(start, length) if way == "uniform" else self.biased(start, length)
         walk.is_whole = True
         return walk
 
@@ -194,7 +200,7 @@ class Simulator:
         self._setups = self._setups or RandomSetups(self.rulebook, budget, {}, most_listed=20)
         if not self._setups.exist:
             return None
-        setup, faults = self._setups.draw(self.random, budget)
+        setup, faults = self._setups.draw(self.random, budget, self.random.choice(_PLAIN))
         budget.spend(3 * self._work + len(setup))
         game = self._new_game(self.rulebook, setup, budget)
         for fault in faults:
@@ -255,10 +261,13 @@ class Simulator:
             self.used_actions.update([option.action for option in situation.options])
         if not offered:
             situation.ends_game = whole or not visit.moves
-            self.games += situation.ends_game
+            self.games, self._longest = self.games + situation.ends_game, max(self._longest, visit.moves)
         elif before is not None and situation.options:
             self._count(situation, before)
-        self.on_arrival(situation)
+        self.recent.append(situation)
+        if len(self.recent) > self._most_recent:
+            del self.recent[: (excess := 1 + self._most_recent // 4)]
+            self.dropped += excess
         return situation
 
     def _count(self, situation: Situation, before: State) -> None:

@@ -16,6 +16,7 @@ from .samples import Column
 MOST_MEMBERS = 16  # of a cell whose members are each tried as a phase
 MOST_TRIES = 12  # situations at which a rank fails
 MOST_SAMPLES = 6000
+MOST_GUESSED = 200  # picks
 
 
 def cycling_triggers(reach: Reach, budget: Budget) -> list[Transition]:
@@ -80,7 +81,7 @@ class RankingProof:
         self._order = self._order or self._candidates()
         while True:
             if self._suspect is not None:
-                if self._is_trap(self._suspect, budget):
+                if self.is_trap(self._suspect, budget):
                     return self._suspect
                 self._suspect, self._tries = None, self._tries + 1
                 self._reorder()
@@ -157,12 +158,14 @@ class RankingProof:
             last = failed[self._tries % len(failed)]
             self._order = [number for number in self._order if number is not last]
 
-    def _is_trap(self, visit: Visit, budget: Budget) -> bool:
+    def is_trap(self, visit: Visit, budget: Budget) -> bool:
         """Asks whether play can stop, of a game that starts here."""
         reach, system, terms = self.reach, self.system, self.terms
         root = Visit(visit.game, visit.state)
         onward = Reach(reach.player, reach.invariants.translation, root, reach.invariants.proved)
         onward.look_around(budget)
+        still = [each for each in conjuncts(onward.invariants.initial) if not onward.seen(terms.not_(each))]
+        onward.invariants.try_out(still, budget)  # what makes a trap is most often a cell that no longer changes
         over = terms.all((system.situation, system.ended))
         stops = onward.sampler.faults or onward.to(terms.any((over, *system.faults.values())), budget)
         return not (stops or stuck_point(onward, budget) or trigger_cycle(onward, budget))
@@ -196,14 +199,15 @@ def stuck_point(reach: Reach, budget: Budget) -> Visit | None:
     offers = [step.offered for step in system.actions if not step.picks]
     while True:
         goal = terms.all((system.playing, terms.not_(terms.any(offers))))
-        if (arrival := reach.to(goal, budget)) is None:
-            return None
-        game = arrival.visit.game
-        options = game.legal_actions(arrival.visit.state)
-        if not options:
-            return arrival.visit
+        # Any point will do to learn a pick from, and is far easier to find than a way there.
+        point = reach.invariants.point([goal], budget) if len(offers) < MOST_GUESSED and not reach.seen(goal) else None
+        if point is None or not (options := (visit := player.at(point)).game.legal_actions(visit.state)):
+            if (arrival := reach.to(goal, budget)) is None:
+                return None
+            if not (options := (visit := arrival.visit).game.legal_actions(visit.state)):
+                return visit
         for option in {option.action: option for option in reversed(options)}.values():
-            step, inputs = player.step_of(game.move(option, ()))
+            step, inputs = player.step_of(visit.game.move(option, ()))
             offers += terms.substitute([step.offered], inputs)
 
 

@@ -274,6 +274,10 @@ class Symbolic:
         visit = self._ranking.trap(budget)
         return None if visit is None else Example(visit.line, shortest=not visit.moves)
 
+    def is_trap(self, line: Line, budget: Budget) -> bool:
+        visit = self.reach(budget).sampler.follow(line, budget)
+        return visit is not None and self._ranking.is_trap(visit, budget)
+
     @cached_property
     def _races(self) -> Races:
         assert self._reach is not None
