@@ -42,6 +42,11 @@ class Tuning:
     closing: float = 100_000  # to list all that follows the first situation that play seems unable to leave
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
+    # A larger game is listed in WebAssembly.
+    native_after: float = 400_000  # of listing in Python
+    native_room: float = 10_000_000  # the least allowance in which that is worth compiling
+    native_weight: float = 4
+
     # Allowances for what follows an answer.
     second_opinion: float = 1_000_000
     audit: float = 60_000  # the referee's sample

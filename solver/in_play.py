@@ -14,12 +14,14 @@ from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value
 from .answers import Engine, Example, Proved, Race, Situations, SolverName
+from .engines.explicit.listing import Listing
 from .engines.explicit.search import Explicit
 from .engines.explicit.simulation import Simulation
 from .engines.explicit.sliced import Sliced
 from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
+    from .engines.native.search import Native
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
@@ -58,6 +60,7 @@ class InPlay:
         self.simulation = Simulation(rulebook, tidy, lambda line, budget: self.symbolic.is_trap(line, budget))
         self.sliced = Sliced(rulebook, careful=tidy)
         self._looked = False
+        self._listed = 0.0  # work
         self._open: dict[Hashable, Portfolio[Any]] = {}
         self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
         self._answers: dict[Hashable, Any] = {}
@@ -81,7 +84,7 @@ class InPlay:
         """Whether every situation is listed, after a first look."""
         graph, tuning = self.explicit.graph, budget.tuning
         if not self._looked and not self._shared.is_large:
-            self._looked = True
+            self._looked, before = True, budget.spent
             # A game whose every situation is slow is not small either.
             with budget.allowance(min(tuning.first_look, budget.allowed / 8)):
                 while graph.can_finish and not graph.complete:
@@ -90,12 +93,55 @@ class InPlay:
                         break
                     graph.grow(budget)
             self._shared.is_large = not graph.complete
+            self._listed += budget.spent - before
         return graph.complete
+
+    @cached_property
+    def native(self) -> "Native":
+        from .engines.native.search import Native  # it imports wasmtime
+
+        return Native(self.explicit.graph, careful=self.tidy)
+
+    def native_for(self, cut: Rulebook) -> "Native":
+        """For a slice of the rulebook. One that lacks no state shares the listing of the whole."""
+        from .engines.native.search import Native
+
+        is_whole = {*cut.state, *cut.choices, *cut.dice} == {
+            *self.rulebook.state,
+            *self.rulebook.choices,
+            *self.rulebook.dice,
+        }
+        return self.native if is_whole else Native(Listing(cut), careful=self.tidy)
+
+    def _goes_native(self, budget: Budget) -> bool:
+        """Once listing in Python has cost as much as compiling would. A brief look has no room for that."""
+        graph, tuning = self.explicit.graph, budget.tuning
+        return graph.has_starts and self._listed >= tuning.native_after and budget.allowed > tuning.native_room
+
+    def _favour_native(self, budget: Budget) -> None:
+        """It lists a hundred times as fast, so it is the likeliest to finish; and once it has, it goes first."""
+        if graph := "native" in vars(self) and self.native.made:
+            for search in (each for portfolio in self._open.values() for each in portfolio.open):
+                if search.name == "listing":
+                    search.weight = 1 if graph.program.gave_up else budget.tuning.native_weight
+                    search.head_start = budget.tuning.native_room * graph.complete
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
         def listing(budget: Budget) -> T:
-            self.is_small(budget)
-            return ask(self.explicit, budget)
+            if not self.is_small(budget) and self._goes_native(budget):
+                from ..executor.native.writer import Unsupported
+
+                try:
+                    return ask(self.native, budget)
+                except Unsupported:
+                    pass
+                finally:
+                    self._favour_native(budget)
+            before = budget.spent
+            try:
+                return ask(self.explicit, budget)
+            finally:
+                self._listed += budget.spent - before
 
         if key not in self._open:
             tuning, shared = budget.tuning, self._shared
@@ -109,6 +155,7 @@ class InPlay:
             for search in searches[2:]:
                 search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * (search.name == shared.prover)
             self._open[key] = Portfolio(searches, highest=highest)
+            self._favour_native(budget)
         return self._open[key]
 
     def _turns(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> Iterator[None]:

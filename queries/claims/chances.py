@@ -36,7 +36,14 @@ def chances(inquiry: Inquiry) -> ClaimResult:
 
 def _over_play(inquiry: Inquiry) -> ClaimResult:
     session = inquiry.session
-    found = expectation(inquiry.rulebook, inquiry.claim, inquiry.budget, session.cut_short, careful=session.careful)
+    found = expectation(
+        inquiry.rulebook,
+        inquiry.claim,
+        inquiry.budget,
+        session.cut_short,
+        careful=session.careful,
+        engines=inquiry.situations.play,
+    )
     proof = Proved(None, found.method, found.engines, found.audited)
     if found.objection is not None:
         example = found.objection.example
@@ -47,7 +54,8 @@ def _over_play(inquiry: Inquiry) -> ClaimResult:
         return inquiry.result("undefined", note=found.objection.reason, witness=witness)
     if found.value is None:
         return inquiry.vacuous(proof)
-    return inquiry.proved(found.value, proof, choices=found.choices, unended=found.unended, policy=found.policy)
+    high = found.value if found.high is None else found.high
+    return inquiry.within(found.value, high, proof, choices=found.choices, unended=found.unended, policy=found.policy)
 
 
 def _over_dice(inquiry: Inquiry) -> ClaimResult:

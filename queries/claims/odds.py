@@ -1,13 +1,17 @@
 """`odds` and `mean` over play: exact, under best play, with the policy that gets them."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
 
+from ...executor.game import Option
 from ...model.claims import Claim
 from ...model.expressions import Expr, Not
 from ...model.interpreter import Interpreter, Values
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
@@ -19,6 +23,7 @@ from ...solver.analysis.restore import restored
 from ...solver.analysis.slicing import sliced
 from ...solver.answers import Example
 from ...solver.engines.stochastic.best_play import BestPlay, Valuation, audited, check_bellman
+from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.mdp import ROOT
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import (
@@ -28,8 +33,13 @@ from ...solver.engines.stochastic.unfolding import (
     UndefinedSubject,
     Unfolding,
 )
+from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..common.policy import Policy, solved_policy
+from ..common.policy import Policy, Spot, describe, solved_policy
+
+if TYPE_CHECKING:
+    from ...solver.engines.native.search import Native
+    from ...solver.engines.native.values import IntervalIteration
 
 
 @dataclass(frozen=True)
@@ -52,45 +62,110 @@ class Expectation:
     unended: Mapping[str, Number] = field(default_factory=dict)  # chances above 0 of "stuck", "halted", "endless"
     policy: Policy = field(default_factory=Policy)
     audited: int = 0
+    high: Number | None = None  # if this is given, the value is only known to lie between `value` and it
 
 
 class Solving:
     """Listing and solving one claim, with bounds kept up beside them. The rulebook is the claim's scene."""
 
-    def __init__(self, rulebook: Rulebook, claim: Claim, budget: Budget) -> None:
+    def __init__(self, rulebook: Rulebook, claim: Claim, budget: Budget, play: InPlay | None) -> None:
         subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
         book = sliced(with_monitors(rulebook, subject), subject, claim.given)
         self.unfolding = Unfolding(book, [subject], claim.player, partial(openings, book, claim.given))
         self._valuation = Valuation(self.unfolding, subject)
         turn, weight = budget.tuning.engine_turn, budget.tuning.bounding
-        self._exact = Search("solving", self._solve, turn)
-        bounding: Search[BestPlay | None]
+        self._exact = Search[BestPlay | Expectation | None]("solving", self._solve, turn)
+        bounding: Search[BestPlay | Expectation | None]
         bounding = Search("bounding", self._valuation.bound, turn * weight, weight)
         self._portfolio = Portfolio([self._exact, bounding])
+        self._claim, self._subject, self._play = claim, subject, play
+        self._iteration: IntervalIteration | None = None
+        self._engine: Native | None = None
+        self._close: Between | None = None
+        self._native = Search[BestPlay | Expectation | None]("native", self._iterate, turn, budget.tuning.native_weight)
 
     def _solve(self, budget: Budget) -> BestPlay | None:
         self.unfolding.explore(budget)
         return self._valuation.solve(budget) if self.unfolding.openings else None
 
-    def advance(self, budget: Budget) -> BestPlay | None:
-        """None if there is no set-up. Raises NoValue, or Unfinished, which is a Between where bounds are proved."""
+    def _iterate(self, budget: Budget) -> Expectation:
+        """Only an exact value, or bounds within the claim's tolerance, make the exact fractions needless."""
+        from ...solver.engines.native.values import FINE, IntervalIteration
+
+        assert self._play is not None
+        if self._iteration is None:
+            native = self._engine = self._engine or self._play.native_for(self.unfolding.rulebook)
+            native.graph(budget)
+            with budget.turn(inf):
+                starts = list(openings(native.rulebook, self._claim.given, budget))
+            self._iteration = IntervalIteration(native, self._subject, self._claim.player, starts)
         try:
-            turns = self._portfolio.turns(budget)
-            return next(answers[0] for answers in turns if answers and self._portfolio.winner == self._exact.name)
+            low, high = self._iteration.run(self._claim.tolerance or FINE, budget)
+            if high - low > (self._claim.tolerance or 0):
+                raise Between("there are too many situations for exact fractions", low, high)
+        except Between as close:
+            self._close = close
+            raise
+        return _iterated(self._iteration, low, high, budget)
+
+    def advance(self, budget: Budget) -> "BestPlay | Expectation | None":
+        """None if there is no set-up. Raises NoValue, or Unfinished, which is a Between where bounds are proved."""
+        portfolio, tuning = self._portfolio, budget.tuning
+        try:
+            for answers in portfolio.turns(budget):
+                if answers and portfolio.winner in (self._exact.name, self._native.name):
+                    return answers[0]
+                is_large = self._exact.dealt >= tuning.first_look and self.unfolding.openings
+                if is_large and self._play and not self._native.dealt and self._native not in portfolio.open:
+                    portfolio.open.append(self._native)
+            raise Unfinished(OUT_OF_TIME)
         except Unfinished as stop:
-            raise self._valuation.bounds.stopped((self._exact.stop or stop).reason) from None
+            known = self._valuation.bounds.stopped((self._exact.stop or stop).reason)
+            if (close := self._close) and isinstance(known, Between):
+                close = Between(known.reason, max(known.low, close.low), min(known.high, close.high))
+            raise close or known from None
+
+
+def _iterated(iteration: "IntervalIteration", low: Number, high: Number, budget: Budget) -> Expectation:
+    graph, sample = iteration.native.graph(budget), iteration.native.audit(budget).sample
+    opening, starts = iteration.opening
+    spots = Counter(Spot(graph.games[each], graph.states[each]) for each in starts)
+
+    def advice(spot: Spot) -> tuple[Option, Number | None]:
+        return iteration.advice(*spot)
+
+    for spot in spots:
+        spot.game.budget = Budget()
+    return Expectation(
+        low,
+        f"solving {graph.count:,} situations" + " with bounds that are rounded outwards" * (low != high),
+        ("executor", "referee") if sample else ("executor",),
+        choices=opening.choices,
+        policy=describe(spots, advice, list(opening.rolls[0])),
+        audited=len(sample),
+        high=high,
+    )
 
 
 CutShort = dict[Hashable, Solving]
 
 
 def expectation(
-    rulebook: Rulebook, claim: Claim, budget: Budget, cut_short: CutShort | None = None, *, careful: bool = True
+    rulebook: Rulebook,
+    claim: Claim,
+    budget: Budget,
+    cut_short: CutShort | None = None,
+    *,
+    careful: bool = True,
+    engines: InPlay | None = None,
 ) -> Expectation:
-    """`cut_short` keeps the work of a turn that is over, for the next to take up, as far as there is room."""
+    """`cut_short` keeps the work of a turn that is over, for the next to take up, as far as there is room.
+
+    With the scene's `engines`, a large game is solved natively, on the listing that its other claims use.
+    """
     cut_short = {} if cut_short is None else cut_short
     key = (rulebook, claim.kind, claim.subject, claim.given, claim.player)
-    work = cut_short.pop(key, None) or Solving(rulebook, claim, budget)
+    work = cut_short.pop(key, None) or Solving(rulebook, claim, budget, engines)
     while sum(each.unfolding.bytes for each in cut_short.values()) > budget.memory // 3:
         cut_short.popitem()
     try:
@@ -102,6 +177,8 @@ def expectation(
         if not budget.left:
             cut_short[key] = work
         raise
+    if isinstance(play, Expectation):
+        return play
     if play is None:
         return Expectation(None, "listing the set-ups", ("executor",))
     sample = audited(unfolding, budget, thorough=careful)

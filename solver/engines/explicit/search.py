@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, islice
 from math import inf
 from typing import Any, TypeVar
@@ -45,7 +46,6 @@ class Explicit:
         self._careful = careful
         self._program = compiled(rulebook)
         self._scans: dict[object, _Scan] = {}
-        self._cells: list[Expr] = []
         self._audit: Audit | None = None
         self._races: list[Race] = []
         self._race_finder, self._raced = RaceFinder(), 0
@@ -88,10 +88,7 @@ class Explicit:
         )
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
-        if over is None and (memory := memory_of(self.rulebook)):
-            variables = [*self.rulebook.choices.values(), *self.rulebook.dice.values()]
-            variables += [each.variable for name, each in self.rulebook.state.items() if name not in memory]
-            over = self._cells = self._cells or [read(v, *map(const, key)) for v in variables for _, key in v.cells()]
+        over = shown_cells(self.rulebook) if over is None and memory_of(self.rulebook) else over
         scan = self._scanned(condition, over or (), budget)
         return self._proved(scan.met if over is None else len(scan.rows), condition, over or (), budget)
 
@@ -188,6 +185,14 @@ class Explicit:
         audit.confirm(condition, subjects, budget)
         method = "looking at the only situation" if count == 1 else f"listing all {count:,} situations"
         return Proved(value, method, ("executor",), len(audit.sample))
+
+
+@lru_cache(maxsize=8)
+def shown_cells(rulebook: Rulebook) -> list[Expr]:
+    """Every cell of a situation but the memory of an `ever`."""
+    variables = [*rulebook.choices.values(), *rulebook.dice.values()]
+    variables += [each.variable for name, each in rulebook.state.items() if name not in memory_of(rulebook)]
+    return [read(each, *map(const, key)) for each in variables for _, key in each.cells()]
 
 
 def _leading_to(graph: StateGraph, goals: Sequence[int], budget: Budget) -> bytearray:

@@ -59,6 +59,10 @@ class StateGraph:
         return bool(self._level_ends)
 
     @property
+    def start_count(self) -> int:
+        return self._level_ends[0]
+
+    @property
     def complete(self) -> bool:
         return self.has_starts and self.expanded == len(self.states)
 

@@ -1,0 +1,21 @@
+"""The small language: the part of Python that `wasm.py` can print. Its programs are parsed, and never imported.
+
+Every value is a 64-bit whole number. A program has constants (in capitals), globals and functions, with assignments,
+`if`, `while`, `for ... in range`, `break` and `return`. `and` and `or` give 0 or 1. `//`, `%` and `>>` are only for
+numbers that are not negative. Memory is one array of bytes, reached through the functions below.
+
+The global `fuel` falls by the size of the code that runs, which is how work is counted.
+"""
+
+from collections.abc import Callable
+
+u8: Callable[[int], int]
+u32: Callable[[int], int]
+i32: Callable[[int], int]
+i64: Callable[[int], int]
+set8: Callable[[int, int], None]
+set32: Callable[[int, int], None]
+set64: Callable[[int, int], None]
+copy: Callable[[int, int, int], None]  # to, from, bytes
+clear: Callable[[int, int], None]
+give_up: Callable[[], None]  # stops the program for good

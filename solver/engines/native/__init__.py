@@ -1,0 +1,1 @@
+"""Explicit-state search in WebAssembly, for games of millions of situations."""
