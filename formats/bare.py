@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..model.contents import Contents
 from ..model.rulebook import Rulebook
 from ..model.source import Place, mistake
 from ..model.tables import Table
@@ -12,6 +13,7 @@ from ..model.values import Domain
 from .common.fields import Mistakes
 from .common.files import Leave, label, read_bytes
 from .common.tree import from_plain
+from .foreign import refuse_foreign, refuse_ragged
 from .maps.list_shapes import NeighbourList, shape_of
 from .maps.lists import note_taken
 from .maps.read import is_map
@@ -33,6 +35,7 @@ def load_bare(path: Path, die: str | None) -> Rulebook:
         if die is not None:
             raise mistake("--die is for a roll table, and this is a map.", Place(file))
         return _around(path, {"board": {"file": path.name}})
+    refuse_foreign(data, file)
     grids = read_grids(data, file)
     boards = [grid.sheet for grid in grids if die is None and shape_of(grid, expected=False)][:1]
     rulebook = _around(path, {"board": {"file": path.name, "sheet": boards[0].name}} if boards else {})
@@ -45,12 +48,15 @@ def load_bare(path: Path, die: str | None) -> Rulebook:
     if not grids and not boards:
         mend = "A table has a header, and rows of two cells or more below it."
         raise mistake("No table or board was found in this file.", Place(file), mend)
+    for grid in grids:
+        refuse_ragged(grid)
+    read = list(rulebook.read)
     remarks: Remarks = dict.fromkeys(rulebook.remarks)
-    tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks, taken)
+    tables = _tables(grids, path.stem, None if die is None else _rolls(die), remarks, taken, read)
     title = file
     if die is None and any(not table.partial and not table.keys[0].name for table in tables.values()):
         title += " (with no die named, its lowest and highest rolls are taken on trust: see --die)"
-    rulebook = replace(rulebook, passages=(partial(sheet_passages, data, file, taken),))
+    rulebook = replace(rulebook, passages=(partial(sheet_passages, data, file, taken),), read=tuple(read))
     return replace(rulebook, title=title, tables={**rulebook.tables, **tables}, remarks=tuple(remarks))
 
 
@@ -72,7 +78,9 @@ def _rolls(die: str) -> Domain:
     return rolls
 
 
-def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remarks, taken: Taken) -> dict[str, Table]:
+def _tables(
+    grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remarks, taken: Taken, read: list[Contents]
+) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     printed: dict[int, PrintedColumns] = {}
     for grid in grids:
@@ -82,5 +90,6 @@ def _tables(grids: Sequence[Grid], stem: str, die: Domain | None, remarks: Remar
             while name in tables:
                 name = f"{first} ({len(tables) + 1})" if name == first else f"{name}'"
             columns = PrintedColumns() if case else printed.setdefault(id(grid.sheet), PrintedColumns())
-            tables[name] = read_bare_table(part, name, rolls, columns, remarks, taken)
+            tables[name], contents = read_bare_table(part, name, rolls, columns, remarks, taken)
+            read.append(replace(contents, sheet=name if name != stem else ""))
     return tables

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from .board import Board
 from .claims import Claim
+from .contents import Contents
 from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
 from .known import Known
@@ -78,6 +79,7 @@ class Rulebook:
     known: tuple[Known, ...] = ()
     remarks: tuple[Finding, ...] = ()  # findings that came up while the files were read
     passages: tuple[Passages, ...] = ()
+    read: tuple[Contents, ...] = ()  # what its data files were taken for
     scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     scene: str | None = None  # this one's name, if it is a scene
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py

@@ -8,6 +8,7 @@ from ..model.rulebook import Rulebook
 from ..queries.common.results import CheckResult, Unchecked
 from .as_json import Json, fields_json
 from .claims import claim_json, claim_lines, label
+from .contents import contents_json, contents_lines
 from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
 from .terminal import Style, Styled, TextLine, paragraph, paragraphs, styled
 from .words import counted, show_readings
@@ -65,6 +66,7 @@ def check_lines(
     result: CheckResult, rulebook: Rulebook, *, surveyed: bool = True, in_full: bool = False, strict: bool = False
 ) -> Iterator[TextLine]:
     yield [Styled(result.title, "strong"), Styled(f" ({result.file})" * (result.title != result.file), "faint")]
+    yield from contents_lines(result.read, in_full=in_full) if surveyed else ()
     if result.board:
         yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
     defaults = {name: reading.default for book in rulebook.with_scenes for name, reading in book.readings.items()}
@@ -91,5 +93,6 @@ def check_json(result: CheckResult) -> Json:
         "claims": [claim_json(claim) for claim in result.claims],
         "findings": [finding_json(finding) for finding in result.findings],
         "unchecked": [unchecked_json(each) for each in result.unchecked],
+        "read": [contents_json(each) for each in result.read],
         **board,
     }

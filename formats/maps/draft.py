@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...model.board import Board, Border
+from ...model.contents import Contents
 from ...model.findings import Finding, cite
 from ...model.source import Passages, Place, mistake
 from ...model.tables import Table
@@ -24,6 +25,7 @@ class MapDraft:
         self.sets: dict[str, Domain] = {}
         self.tables: dict[str, Table] = {}
         self.passages: list[Passages] = []
+        self.read: list[Contents] = []  # left empty by a reader whose file is all one map
         self.apart: set[Value] = set()
         self.positions: dict[Value, tuple[int, int]] = {}
         self._name, self.declared, self._aliases = name, declared, aliases

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...model.findings import Finding
 from ...model.values import Domain, Key, Value
@@ -17,6 +18,9 @@ from .list_shapes import EdgeList, NeighbourList
 
 
 def read_edges(parts: Sequence[EdgeList], draft: MapDraft) -> None:
+    for part in parts:
+        joined = (part.grid.heading(part.start), part.grid.heading(part.end))
+        draft.read.append(replace(part.grid.contents("board"), key=joined))
     rows = [(part, row) for part in parts for row in _border_rows(part, draft)]
     uses = [_named(row[column]) for part, row in rows for column in (part.start, part.end)]
     first = dict(reversed(uses))
@@ -57,6 +61,8 @@ def _border_rows(part: EdgeList, draft: MapDraft) -> Iterator[Line]:
 
 
 def read_neighbours(part: NeighbourList, draft: MapDraft) -> None:
+    joined = (part.grid.heading(part.space), "its neighbours")
+    draft.read.append(replace(part.grid.contents("board"), rows=len(part.rows), key=joined))
     draft.define([_named(row[part.space]) for row, _ in part.rows])
     cells: dict[str, list[tuple[Key, Cell]]] = {}
     for row, neighbours in part.rows:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...model.claims import Claim
+from ...model.contents import merged
 from ...model.expressions import Expr
 from ...model.limits import make_room_to_recurse
 from ...model.rulebook import Rulebook
@@ -108,6 +109,7 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
             known=tuple(known),
             remarks=tuple(source.builder.names.remarks),
             passages=tuple(source.builder.names.passages),
+            read=merged(source.builder.names.read),
             scenes={name: scene.rulebook for name, scene in source.scenes.items()},
         )
     return top.rulebook

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ...model.board import Board, Border
+from ...model.contents import Contents
 from ...model.source import Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Value, show
@@ -12,6 +13,8 @@ from ..common.files import label, read_bytes
 from ..common.tree import Items, Text, Tree
 from ..sheets.sources import aliases_in
 from .names import Names, built_in_domain, check_size
+
+_CHECKS = ("unknown names", "one-way borders", "repeated borders", "spaces that are cut off")
 
 
 def read_board(tree: Tree, names: Names) -> Board:
@@ -70,6 +73,8 @@ def _from_file(found: dict[str, Tree], names: Names) -> Board:
     _bring(draft.sets, draft.tables, board.place, names)
     names.remark(draft.remarks)
     names.passages += draft.passages
+    read = draft.read or [Contents(draft.file, "board", board.spaces.size)]
+    names.read += (replace(each, checks=(*_CHECKS, *each.checks)) for each in read)
     return board
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from ...model.board import Board
+from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.rulebook import NAMED
 from ...model.source import Passages, Place, RulebookError, did_you_mean, mistake
@@ -58,6 +59,7 @@ class Names:
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
     remarks: list[Finding] = field(default_factory=list)
     passages: list[Passages] = field(default_factory=list)
+    read: list[Contents] = field(default_factory=list)  # a sheet may be there once for each name that reads it
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
     cells: int = 0
 

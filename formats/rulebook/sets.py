@@ -1,5 +1,8 @@
 """The `sets` section."""
 
+from dataclasses import replace
+
+from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain, Kind, show
@@ -60,7 +63,7 @@ def _from_file(name: str, tree: Pairs, names: Names) -> list[Text]:
     found = fields(tree, f"The set {name}", ("file", "sheet", "column", "where"), ("file",))
     asked = text(found["column"], "`column`") if "column" in found else None
 
-    def column_of(grid: Grid) -> tuple[list[Cell], list[Finding]]:
+    def column_of(grid: Grid) -> tuple[list[Cell], list[Finding], Contents]:
         grid, _ = without_totals(without_footnotes(grid)[0], plain_amount, lambda _: False)
         column = grid.column(asked.value, asked.place) if asked else grid.find(name) or 0
         if grid.spoilt:
@@ -70,11 +73,13 @@ def _from_file(name: str, tree: Pairs, names: Names) -> list[Text]:
         cells = [cell for cell in kept.cells(column) if not is_dash(cell.text)]
         if not cells:
             raise mistake(f"This column holds no members for {name}.", grid.header[column].place)
-        return cells, slips
+        read = replace(grid.contents("list"), key=(grid.heading(column),), names=(name,))
+        return cells, slips, read
 
     parts = read_named(found, names.leave, name, column_of)
-    names.remark(slip for _, slips in parts for slip in slips)
-    cells = [cell for part, _ in parts for cell in part]
+    names.remark(slip for _, slips, _ in parts for slip in slips)
+    names.read += (read for _, _, read in parts)
+    cells = [cell for part, _, _ in parts for cell in part]
     if complaint := next(filter(None, map(mangled, cells)), None):
         raise complaint
     first = {cell.text: cell for cell in reversed(cells)}

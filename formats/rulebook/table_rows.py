@@ -1,9 +1,10 @@
 """The rows of a table that a rulebook keeps in a file."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
+from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
 from ...model.source import NOWHERE, RulebookError
 from ...model.tables import Row, Span, covered, show_span
@@ -17,7 +18,7 @@ from ..sheets.grids import Grid
 from ..sheets.layouts import Layout, Wanted, keyless_row, lay_out
 from ..sheets.marks import Legend, Pattern, without_footnotes
 from ..sheets.names import Remarks, Spellings, fold
-from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.numbers import is_dash, mangled, names_a_roll, number_in
 from ..sheets.sources import aliases_in, read_named, words_under
 from ..sheets.totals import PrintedColumns, plain_amount, without_totals
 from .names import Heading, Names
@@ -64,6 +65,7 @@ class _RowReader:
     def read(self) -> FileRows:
         parts = read_named(self._found, self._names.leave, self._wanted.name, self._prepared)
         self.remarks.update((finding, None) for _, findings in parts for finding in findings)
+        self._names.read += (self._contents(layout) for layout, _ in parts)
         entries = [entry for layout, _ in parts for entry in self._entries(layout)]
         self._rows.unreadable |= self._doubts(entries) if self._doubted else {}
         self._note_blanks(entries)
@@ -76,6 +78,13 @@ class _RowReader:
         grid, totals = without_totals(grid, self._amount, lambda cell: cell.text in self._names.members)
         kept, slips = filtered(grid, self._filters, self._names.asked_for)
         return lay_out(kept, self._wanted), [*grid.shifts, *marks, *totals, *slips]
+
+    def _contents(self, layout: Layout) -> Contents:
+        grid, first = layout.grid, self._wanted.axes[0].domain
+        key = tuple(grid.heading(column) for column in layout.keys if column is not None)
+        rolled = first.kind is Kind.NUMBER and names_a_roll(" ".join([first.name, *key[:1]]))
+        kind: DataKind = "chart" if None in layout.keys else "roll-table" if rolled else "list"
+        return replace(grid.contents(kind), key=key, die=str(first) if rolled else None, names=(self._wanted.name,))
 
     def _amount(self, cell: Cell) -> Number | None:
         try:

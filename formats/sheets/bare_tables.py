@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.tables import Row, Table, covered, fill, show_span, spread, within
 from ...model.values import Domain, Kind, Number, key_count, show
 from .bare_keys import KeyColumn, is_mere_list, key_columns, upright
 from .bare_slips import blank_cells, refuse_mangled, spelling_slips, with_slid_rows_put_back
-from .cells import MOST_CELLS, Cell, Line, check_roll_count, filled
+from .cells import MOST_CELLS, Cell, Line, check_roll_count, filled, is_numeric
 from .grids import Grid
 from .layouts import is_notes, keyless_row
 from .marks import without_footnotes
@@ -25,7 +26,7 @@ _REST = re.compile(r"(?:(?:all|any|anything) )?(?:others?|else|otherwise)(?: rol
 
 def read_bare_table(
     grid: Grid, name: str, die: Domain | None, printed: PrintedColumns, remarks: Remarks, taken: Taken
-) -> Table:
+) -> tuple[Table, Contents]:
     grid, marks = without_footnotes(upright(grid, die))
     grid, totals = without_totals(grid, _amount, lambda _: False)
     grid = with_slid_rows_put_back(grid)
@@ -44,7 +45,18 @@ def read_bare_table(
     table = _table(grid, name, keys, columns or [keys[-1].column], remarks, taken)
     if keys[0].rolled:
         remarks.update(dict.fromkeys(_overshoots(table)))
-    return replace(table, partial=table.partial or has_rest, rows=() if is_mere_list(grid, keys) else table.rows)
+    table = replace(table, partial=table.partial or has_rest, rows=() if is_mere_list(grid, keys) else table.rows)
+    return table, _contents(grid, keys, columns)
+
+
+def _contents(grid: Grid, keys: Sequence[KeyColumn], columns: Sequence[int]) -> Contents:
+    across = len(columns) > 1 and sum(is_numeric(grid.header[column]) for column in columns) * 2 > len(columns)
+    rolls = keys[0].axis.domain if keys[0].rolled else None
+    return replace(
+        grid.contents("chart" if across else "roll-table" if rolls else "list"),
+        key=tuple(grid.heading(key.column) for key in keys),
+        die=rolls.name or None if rolls else None,
+    )
 
 
 def _overshoots(table: Table) -> Iterator[Finding]:

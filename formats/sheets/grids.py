@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 
+from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import listing
@@ -36,6 +37,10 @@ class Grid:
     @property
     def place(self) -> Place:
         return self.header[0].place
+
+    def contents(self, kind: DataKind) -> Contents:
+        """The plainest record of this grid, for a reader to add to."""
+        return Contents(self.place.file, kind, len(self.rows), self.sheet.name, self.header[0].line)
 
     def find(self, name: str) -> int | None:
         return next((column for column, cell in enumerate(self.header) if fold(cell.text) == fold(name)), None)

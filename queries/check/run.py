@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from ...model.contents import merged
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
 from ...model.rulebook import Rulebook
@@ -64,6 +65,7 @@ def result_of(lane: Lane, rulebook: Rulebook) -> CheckResult:
             for name, reading in scene.readings.items()
         },
         board=(board.spaces.size, board.border_count) if board else None,
+        read=merged(each for scene in rulebook.with_scenes for each in scene.read),
     )
 
 

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal, Protocol
 
 from ...model.claims import Answer, Question
+from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.source import NOWHERE, Place
 from ...model.values import Cell, Number, Value, tidy
@@ -136,6 +137,7 @@ class CheckResult:
     unchecked: tuple[Unchecked, ...] = ()
     readings: Mapping[str, Value] = field(default_factory=dict)
     board: tuple[int, int] | None = None  # spaces and borders
+    read: tuple[Contents, ...] = ()
 
     def status(self, strict: bool = False) -> int:
         """The exit status: 0 if all is well, 1 if something failed, and 3 if nothing failed but not all is known."""
