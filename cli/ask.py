@@ -35,6 +35,7 @@ def ask(
     ] = None,
     scene: o.Scene = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     save: o.Save = None,
     die: o.Die = None,
@@ -64,7 +65,7 @@ def ask(
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
     asked = {key: value for key, value in claim.items() if value is not None}
     with reading(timeout, memory) as budget:
-        rulebook = open_target(target, allow, readings, die)
+        rulebook = open_target(target, allow, readings, die, parameters=parameters)
     examples = open_examples(save, rulebook, target, asked.keys() & questions)
     with progress() as tell:
         result = run(rulebook, asked, solver=solver, timeout=budget.seconds_left, memory=budget.memory, progress=tell)

@@ -28,6 +28,7 @@ def best(
     top: Annotated[int, typer.Option("--top", metavar="N", min=1, help="Show the N best lines.")] = 1,
     scene: o.Scene = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     save: Annotated[
         Path | None, typer.Option("--save", metavar="FILE", help="Write the best line as a record for `play`.")
@@ -43,7 +44,7 @@ def best(
     from ..report.best import best_json, best_lines
 
     with reading(timeout, memory) as budget:
-        start = open_position(open_target(target, allow), position, scene, readings)
+        start = open_position(open_target(target, allow, parameters=parameters), position, scene, readings)
     PAGE.check(html)
     RECORD.check(save)
     check_apart(html, save)

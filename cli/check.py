@@ -22,6 +22,7 @@ def check(
         typer.Option("--claim", metavar="ID", help="Answer only this claim, and list no findings. Repeatable."),
     ] = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on unfinished searches too.")] = False,
     full: Annotated[bool, typer.Option("--full", help="Show the example and the proof of every claim.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever one of its files is saved.")] = False,
@@ -40,7 +41,7 @@ def check(
 
     def once() -> int:
         with reading(timeout, memory) as budget:
-            rulebook = open_target(target, allow, readings, die)
+            rulebook = open_target(target, allow, readings, die, parameters=parameters)
         SARIF.check(sarif)
         check_apart(sarif, save)
         examples = open_examples(save, rulebook, target, claims or rulebook.claims)

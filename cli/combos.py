@@ -22,6 +22,7 @@ def combos(
     ] = None,
     scene: o.Scene = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     html: o.Html = None,
     allow: o.Allow = None,
@@ -35,7 +36,7 @@ def combos(
 
     limit = limit or (DEFAULT_LIMIT if as_json or html else SHORT_LIST)
     with reading(timeout, memory) as budget:
-        rulebook = open_target(target, allow, readings)
+        rulebook = open_target(target, allow, readings, parameters=parameters)
     PAGE.check(html)
     with progress("combining"):
         result = run(

@@ -1,6 +1,6 @@
 """`ruleproof diff`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from . import options as o
 from .inputs import open_target, reading
 from .output import progress, say_result, write_page
 
+if TYPE_CHECKING:
+    from ..model.rulebook import Rulebook
+
 
 def diff(
     before: Annotated[
@@ -16,6 +19,7 @@ def diff(
     ],
     after: Annotated[str, typer.Argument(metavar="B", help="Its other version.", autocompletion=o.complete_target)],
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     full: Annotated[bool, typer.Option("--full", help="Show every change, in full.")] = False,
     as_json: o.AsJson = False,
     html: o.Html = None,
@@ -31,6 +35,7 @@ def diff(
 
     with reading(timeout, memory) as budget:
         first, second = (open_target(target, allow, die=die) for target in (before, after))
+        first, second = _with_parameters(first, second, o.chosen_parameters(parameters))
     PAGE.check(html)
     with progress() as tell:
         chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
@@ -41,3 +46,14 @@ def diff(
 
         write_page(html, diff_page(result, first, second))
     raise typer.Exit(result.status())
+
+
+def _with_parameters(first: "Rulebook", second: "Rulebook", values: dict[str, str]) -> list["Rulebook"]:
+    """One version may lack a parameter that the other has."""
+    books = []
+    for book, other in ((first, second), (second, first)):
+        own = {
+            name: value for name, value in values.items() if book.has_parameter(name) or not other.has_parameter(name)
+        }
+        books.append(book.source.with_parameters(own) if own else book)
+    return books

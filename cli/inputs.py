@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from ..model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
-from .options import chosen_readings
+from .options import chosen_parameters, chosen_readings
 from .output import progress
 
 if TYPE_CHECKING:
@@ -49,12 +49,19 @@ def before_rereading(budget: Budget, timeout: float, times: int) -> float:
 
 
 def open_target(
-    target: str, allow: list[Path] | None = None, readings: list[str] | None = None, die: str | None = None
+    target: str,
+    allow: list[Path] | None = None,
+    readings: list[str] | None = None,
+    die: str | None = None,
+    *,
+    parameters: list[str] | None = None,
 ) -> "Rulebook":
-    """The rulebook, under the readings that were asked for."""
+    """The rulebook, with the parameters and under the readings that were asked for."""
     from ..formats.load import load
 
-    return load(target, allow=allow or (), die=die).under(chosen_readings(readings))
+    return load(target, allow=allow or (), die=die, parameters=chosen_parameters(parameters)).under(
+        chosen_readings(readings)
+    )
 
 
 def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None) -> "Position":

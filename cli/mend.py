@@ -41,6 +41,7 @@ def mend(
         Path | None, typer.Option("--output", "-o", metavar="FILE.yaml", help="A new file for the overlay.")
     ] = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     allow: o.Allow = None,
     solver: o.Solver = "auto",
@@ -54,7 +55,7 @@ def mend(
     from ..report.mend import mend_json, mend_lines, overlay_comment
 
     with reading(timeout, memory) as budget:
-        rulebook = open_target(target, allow)
+        rulebook = open_target(target, allow, parameters=parameters)
     with progress() as tell:
         file = OverlayFile(target, output, allow or ())
         result = run(

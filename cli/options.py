@@ -38,6 +38,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Readings = Annotated[
     list[str] | None, typer.Option("--reading", metavar="NAME=OPTION", help="Read the rules another way. Repeatable.")
 ]
+Parameters = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=NUMBER", help="Give a parameter another value. Repeatable.")
+]
 Solver = Annotated[Literal["auto", "cpsat", "z3"], typer.Option("--solver", help="The engine to use.")]
 Timeout = Annotated[
     float, typer.Option("--timeout", metavar="SECONDS", callback=seconds, help="The time for the whole command.")
@@ -79,11 +82,19 @@ Save = Annotated[
 
 
 def chosen_readings(readings: list[str] | None) -> dict[str, str]:
+    return _chosen(readings, "--reading", "option")
+
+
+def chosen_parameters(parameters: list[str] | None) -> dict[str, str]:
+    return _chosen(parameters, "--set", "number")
+
+
+def _chosen(entries: list[str] | None, flag: str, noun: str) -> dict[str, str]:
     chosen: dict[str, str] = {}
-    for each in readings or ():
+    for each in entries or ():
         name, equals, option = (part.strip() for part in each.partition("="))
         if not (name and equals and option):
-            raise mistake(f"--reading takes NAME=OPTION, and {each} is not that.")
+            raise mistake(f"{flag} takes NAME={noun.upper()}, and {each} is not that.")
         if chosen.setdefault(name, option) != option:
-            raise mistake(f"--reading gives {name} two options.")
+            raise mistake(f"{flag} gives {name} two {noun}s.")
     return chosen

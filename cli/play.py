@@ -15,6 +15,7 @@ from .output import progress, say, say_json, say_result
 if TYPE_CHECKING:
     from ..formats.records.records import Record
     from ..model.position import Position
+    from ..model.rulebook import Rulebook
     from ..model.witness import Line
     from ..queries.play.match import Playthrough
     from ..queries.play.random_games import RandomGames
@@ -46,7 +47,9 @@ def play(
     position: o.PositionFile = None,
     pins: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Fix a choice or a die of the set-up. Repeatable."),
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="Fix a parameter, or a choice or a die of the set-up. Repeatable."
+        ),
     ] = None,
     scene: o.Scene = None,
     readings: o.Readings = None,
@@ -66,15 +69,18 @@ def play(
     record = None
     with reading(timeout, memory) as budget:
         if path := replay or resume:
-            for flag, value in {"--position": position, "--set": pins, "--in": scene}.items():
+            for flag, value in {"--position": position, "--in": scene}.items():
                 _one_of({"A record": path, flag: value})
             record = read_record(path)
             target = target or record.target(allow or ())
-            start = record.start(open_target(target, allow), o.chosen_readings(readings))
+            rulebook, pins = _with_parameters(open_target(target, allow), pins or [])
+            _one_of({"A record": path, "--set": pins or None})
+            start = record.start(rulebook, o.chosen_readings(readings))
         elif target is None:
             raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
         else:
-            start = pinned(open_position(open_target(target, allow), position, scene, readings), pins or [])
+            rulebook, pins = _with_parameters(open_target(target, allow), pins or [])
+            start = pinned(open_position(rulebook, position, scene, readings), pins)
     RECORD.check(save)
 
     def keep(path: Path, line: "Line | None") -> None:
@@ -113,6 +119,13 @@ def play(
     if save:
         keep(save, line)
     raise typer.Exit(status)
+
+
+def _with_parameters(rulebook: "Rulebook", pins: list[str]) -> tuple["Rulebook", list[str]]:
+    """Also gives the entries of `--set` that name no parameter."""
+    own = [each for each in pins if rulebook.has_parameter(each.partition("=")[0].strip())]
+    rest = [each for each in pins if each not in own]
+    return rulebook.source.with_parameters(o.chosen_parameters(own)) if own else rulebook, rest
 
 
 def _one_of(flags: dict[str, object]) -> None:

@@ -17,6 +17,7 @@ def report(
         "report.html"
     ),
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     die: o.Die = None,
     allow: o.Allow = None,
@@ -30,7 +31,7 @@ def report(
     from ..report.html.pages import check_page
 
     with reading(timeout, memory) as budget:
-        rulebook = open_target(target, allow, readings, die)
+        rulebook = open_target(target, allow, readings, die, parameters=parameters)
     PAGE.check(output)
     with progress() as tell:
         found = overview(

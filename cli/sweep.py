@@ -24,7 +24,7 @@ def sweep(
         typer.Option(
             "--over",
             metavar="NAME[=VALUES]",
-            help="An axis: a reading, 'cost[Spy]=1..4', a set's size (Player=3..6), a define, a choice. Repeatable.",
+            help="A parameter, a reading, 'cost[Spy]=1..4', a set's size (Seat=3..6), a define, a choice. Repeatable.",
         ),
     ] = None,
     positions: Annotated[
@@ -44,6 +44,7 @@ def sweep(
         str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     allow: o.Allow = None,
     solver: o.Solver = "auto",
@@ -64,7 +65,7 @@ def sweep(
     from ..report import sweep as report
 
     with reading(timeout or inf, memory) as budget:
-        rulebook = open_target(target, allow, readings)
+        rulebook = open_target(target, allow, readings, parameters=parameters)
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
     with progress() as tell:

@@ -14,6 +14,7 @@ def why(
     condition: Annotated[str, typer.Argument(help='A condition, such as "played[Spy] and spent > 4".')],
     scene: o.Scene = None,
     readings: o.Readings = None,
+    parameters: o.Parameters = None,
     as_json: o.AsJson = False,
     save: o.Save = None,
     allow: o.Allow = None,
@@ -26,7 +27,7 @@ def why(
     from ..report.why import why_json, why_lines
 
     with reading(timeout, memory) as budget:
-        rulebook = open_target(target, allow, readings)
+        rulebook = open_target(target, allow, readings, parameters=parameters)
     examples = open_examples(save, rulebook, target, ["why"])
     with progress() as tell:
         result = run(

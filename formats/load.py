@@ -1,6 +1,6 @@
 """Loading: from a file, a folder or a shipped variant's name to a checked rulebook with its scenes and claims."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -17,31 +17,44 @@ MOST_FILES = 100
 Layers = dict[Path | None, Tree]
 
 
-def load(target: str | PathLike[str], *, allow: Iterable[str | PathLike[str]] = (), die: str | None = None) -> Rulebook:
+def load(
+    target: str | PathLike[str],
+    *,
+    allow: Iterable[str | PathLike[str]] = (),
+    die: str | None = None,
+    parameters: Mapping[str, object] | None = None,
+) -> Rulebook:
     """Reads a rulebook, a shipped variant, or a bare board or table file. Raises RulebookError.
 
     `allow` names folders besides its own that the rulebook may read. `die` is the die of a bare roll table.
+    `parameters` gives some of the rulebook's parameters other values.
     """
     path = find_rulebook(str(target), Path())
     if path.suffix.lower() not in YAML_SUFFIXES:
         from .bare import load_bare
 
+        if parameters:
+            raise mistake("A bare data file has no parameters to set.", Place(label(path)))
         return load_bare(path, die)
     if die is not None:
         raise mistake("--die is for a bare table file.", Place(label(path)), "In a rulebook, write name[d10].")
     mistakes = Mistakes()
     leave = Leave.of([path.parent, *map(Path, allow)])
-    return _load(read_yaml(path, mistakes), [path], path, leave, mistakes)
+    return _load(read_yaml(path, mistakes), [path], path, leave, mistakes, parameters or {})
 
 
-def load_text(text: str, *, folder: str | PathLike[str] = ".") -> Rulebook:
+def load_text(
+    text: str, *, folder: str | PathLike[str] = ".", parameters: Mapping[str, object] | None = None
+) -> Rulebook:
     """Reads a rulebook that is in no file, as if it were in `folder`."""
     mistakes, folder = Mistakes(), Path(folder)
     tree = parse_yaml(text, "rulebook.yaml", folder, mistakes)
-    return _load(tree, [], folder / "rulebook.yaml", Leave.of([folder]), mistakes)
+    return _load(tree, [], folder / "rulebook.yaml", Leave.of([folder]), mistakes, parameters or {})
 
 
-def _load(tree: Tree, chain: list[Path], path: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
+def _load(
+    tree: Tree, chain: list[Path], path: Path, leave: Leave, mistakes: Mistakes, parameters: Mapping[str, object]
+) -> Rulebook:
     """`chain` holds the file that the tree is from. Text is from none, and only goes by the name of `path`."""
     layers: Layers = {}
     with mistakes.noted():
@@ -52,7 +65,7 @@ def _load(tree: Tree, chain: list[Path], path: Path, leave: Leave, mistakes: Mis
     for layer in layers.values():
         draft.sections["known"].clear()
         draft = draft.merged(layer, mistakes)
-    return assemble(draft, label(path), path.parent, leave, mistakes)
+    return assemble(draft.with_parameters(parameters), label(path), path.parent, leave, mistakes)
 
 
 def _gather(tree: Tree, chain: list[Path], leave: Leave, layers: Layers, mistakes: Mistakes) -> None:

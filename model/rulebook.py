@@ -20,7 +20,7 @@ from .values import Cell, Domain, Value, key_count, show
 from .variables import Variable
 
 # The sections whose entries share one namespace.
-NAMED = ("sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
+NAMED = ("parameters", "sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
 
 
 def entry_name(section: str, heading: str) -> str:
@@ -56,12 +56,17 @@ class Source(Protocol):
     def amended(self, overlay: Mapping[str, object]) -> "Rulebook":
         """The rulebook that extends this one with an overlay of plain dictionaries, lists and values."""
 
+    def with_parameters(self, values: Mapping[str, object]) -> "Rulebook":
+        """The rulebook with other values for some parameters, as `--set` gives them."""
+
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
     title: str
     file: str
     source: Source
+    parameters: Mapping[str, int] = field(default_factory=dict)
+    changed_parameters: Mapping[str, int] = field(default_factory=dict)  # by `--set`, so that no file has them
     sets: Mapping[str, Domain] = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
     board: Board | None = None
@@ -105,6 +110,9 @@ class Rulebook:
     @property
     def with_scenes(self) -> tuple["Rulebook", ...]:
         return self, *self.scenes.values()
+
+    def has_parameter(self, name: str) -> bool:
+        return any(name in scene.parameters for scene in self.with_scenes)
 
     @property
     def setup_variables(self) -> dict[str, Variable]:

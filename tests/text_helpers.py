@@ -2,6 +2,9 @@
 
 from functools import cache
 
+import pytest
+
+from ruleproof import RulebookError, check
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget
 
@@ -17,3 +20,22 @@ def expression(rulebook, text):
 
 def soon():
     return Budget.after(600)
+
+
+def answers(rulebook, solver="auto"):
+    """The value of each claim, or its verdict if it has none."""
+    result = check(rulebook, claims=list(rulebook.claims), solver=solver, timeout=600)
+    return {each.id: each.verdict if each.value is None else each.value for each in result.claims}
+
+
+def refusal(text):
+    """The only mistake in a rulebook."""
+    with pytest.raises(RulebookError) as caught:
+        book(text)
+    (mistake,) = caught.value.mistakes
+    return mistake
+
+
+def under_caret(mistake):
+    """The line from the place of the mistake on."""
+    return mistake.place.source[mistake.place.column - 1 :]

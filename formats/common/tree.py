@@ -38,6 +38,12 @@ class Text:
             return Place(self.place.file, self.place.line, self.place.column + start, quote, "", self.place.source)
         return self.document.place(*self._positions[min(start, len(self.value) - 1)], quote)
 
+    def part(self, start: int, end: int) -> "Text":
+        """A stretch of the value, without the spaces around it."""
+        stretch = self.value[start:end]
+        start += len(stretch) - len(stretch.lstrip())
+        return Text(stretch.strip(), self.place_of(start, end), self.document)
+
     @cached_property
     def _positions(self) -> list[tuple[int, int]]:
         lines = self.document.lines

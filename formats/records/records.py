@@ -13,7 +13,7 @@ from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake
 from ...model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
-from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text
+from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text, whole
 from ..common.files import Leave, decode, find_rulebook
 from ..common.outputs import FileKind, seen_from
 from ..common.tree import Items, Pairs, Text, Tree, is_blank
@@ -22,7 +22,7 @@ from ..common.yaml_writer import OneLine, as_yaml
 from ..load import load
 
 VERSION = "1"
-_KEYS = ("record", "target", "scene", "readings", "setup", "state", "moves")
+_KEYS = ("record", "target", "parameters", "scene", "readings", "setup", "state", "moves")
 
 
 def write_record(
@@ -52,6 +52,7 @@ def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Valu
     record = {
         "record": VERSION,
         "target": target,
+        "parameters": {name: show(value) for name, value in rulebook.changed_parameters.items()},
         "scene": rulebook.scene,
         "readings": readings,
         "setup": dict(_in_brief(rulebook.setup_variables, line.setup)),
@@ -106,7 +107,15 @@ class Record:
         return short if os.path.realpath(short) == os.path.realpath(path) else os.path.realpath(path)
 
     def start(self, rulebook: Rulebook, readings: Mapping[str, Value] | None = None) -> Position:
-        """The record's scene, with its readings and its state. `readings` beat the record's own."""
+        """The record's scene, with its readings and its state. `readings` and set parameters beat the record's own."""
+        parameters = {}
+        for name, value in pairs_under(self.entries, "parameters"):
+            if not rulebook.has_parameter(name.value):
+                raise no_such("parameter", name.value, rulebook.parameters, name.place)
+            if name.value not in rulebook.changed_parameters:
+                parameters[name.value] = whole(value, f"The parameter {name.value}")
+        if parameters:
+            rulebook = rulebook.source.with_parameters(parameters).under(rulebook.changed_readings)
         if "scene" in self.entries:
             scene = text(self.entries["scene"], "`scene`")
             if scene.value not in rulebook.scenes:

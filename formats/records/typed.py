@@ -92,7 +92,10 @@ def typed_setup(entries: Iterable[str], rulebook: Rulebook) -> dict[Cell, Value]
         name, *keys = Word(left.strip(), NOWHERE).split()
         if (variable := variables.get(name.text)) is None:
             mend = "State can be set with --position." if name.text in rulebook.state else ""
-            raise mistake(f"{name.text} is not a choice or a die.", mend=mend or did_you_mean(name.text, variables))
+            raise mistake(
+                f"{name.text} is not a choice or a die.",
+                mend=mend or did_you_mean(name.text, [*variables, *rulebook.parameters]),
+            )
         if keys and len(keys) != len(variable.keys):
             raise mistake(f"{name.text} takes {listing(variable.keys) or 'nothing'} in its brackets.")
         key = tuple(word.value(each, f"a key of {name.text}") for word, each in zip(keys, variable.keys, strict=False))

@@ -9,7 +9,7 @@ from ...model.contents import merged
 from ...model.expressions import Expr
 from ...model.limits import make_room_to_recurse
 from ...model.rulebook import Rulebook
-from ...model.source import Place, mistake, no_such
+from ...model.source import Place, did_you_mean, mistake, no_such
 from ..common.fields import Mistakes, text
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree, from_plain, loose_text, size
@@ -58,6 +58,10 @@ class _Source:
         draft = self.draft.merged(from_plain(overlay, "the overlay", self.folder), mistakes)
         return assemble(draft, self.rulebook.file, self.folder, self.builder.names.leave, mistakes)
 
+    def with_parameters(self, values: Mapping[str, object]) -> Rulebook:
+        draft = self.draft.with_parameters(values)
+        return assemble(draft, self.rulebook.file, self.folder, self.builder.names.leave, Mistakes())
+
 
 def _check_scenes(draft: Draft, cells: int, file: str) -> None:
     if scenes := len(draft.sections["scenes"]):
@@ -85,6 +89,10 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
             remarks = top.scenes[name].builder.names.remarks
             remarks[:] = [remark for remark in remarks if remark.code != "never-equal"]
     sources = (top, *top.scenes.values())
+    parameters = [name for source in sources for name in source.draft.sections["parameters"]]
+    for name in (name for name in draft.settings if name not in parameters):
+        mend = did_you_mean(name, parameters) or "Declare it under `parameters`."
+        mistakes.add(f"There is no parameter called {name}.", Place(file), mend)
     claims: dict[str, Claim] = {}
     known = []
     for source in sources:

@@ -43,6 +43,7 @@ class Builder:
 
     def build(self, file: str, source: Source, scene: str | None) -> Rulebook:
         names, mistakes, checker = self.names, self.mistakes, self.checker
+        self._each("parameters", partial(declarations.read_parameter, names=names), names.parameters)
         self._each("sets", lambda key, tree: read_set(key.value, key, tree, names), names.sets)
         if "board" in self.draft.singles:
             with mistakes.noted():
@@ -74,6 +75,8 @@ class Builder:
             title or file,
             file,
             source,
+            parameters=names.parameters,
+            changed_parameters=self.draft.settings,
             sets=names.sets,
             tables=names.tables,
             board=names.board,

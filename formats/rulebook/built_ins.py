@@ -16,7 +16,8 @@ from ...model.values import Domain, Kind
 from ...model.variables import Role, Variable
 from ..common.fields import already_reported
 from . import scope as t
-from .names import Names, check_size
+from .constants import folded
+from .names import MOST_CELLS, Names, check_size
 from .scope import TypeScope
 
 _USAGE = {
@@ -29,7 +30,7 @@ _USAGE = {
     "abs": "abs(number)",
     "range": "range(stop) or range(start, stop)",
     "implies": "implies(a, b)",
-    "defined": "defined(outcome)",
+    "defined": "defined(expression)",
     "adjacent": "adjacent(a, b)",
     "at_start": "at_start(expression)",
     "ever": "ever(condition)",
@@ -58,7 +59,7 @@ class BuiltIns:
                     raise mistake(f"{op} takes numbers or conditions, and these are members.", items.place)
                 return e.Fold(op, items, type=NUMBER if op == "sum" else e.TRUTH, place=place)
             case "len", [items], []:
-                return e.Fold("sum", _mapped(t.many(items), lambda _: e.const(1)), type=NUMBER, place=place)
+                return e.Fold("sum", _mapped(t.many(items), _one), type=NUMBER, place=place)
             case (("min" | "max") as op, [items], [] | ["default"]):
                 return self._extreme(op, t.many(items), named.get("default"), place)
             case (("min" | "max") as op, [_, _, *_], []):
@@ -76,7 +77,8 @@ class BuiltIns:
                 then = t.condition(second) if second.type.kind is Kind.TRUTH else e.Not(e.Not(t.condition(second)))
                 return e.Logic("or", (e.Not(t.condition(first)), then), place=place)
             case "defined", [value], []:
-                return e.Defined(t.single(value), place=place)
+                whole = e.Fold("sum", _mapped(value, _one), type=NUMBER, place=place) if value.type.many else value
+                return e.Defined(whole, place=place)
             case "at_start", [value], []:
                 return e.AtStart(t.single(value), type=value.type, place=place)
             case "ever", [value], []:
@@ -144,13 +146,22 @@ class BuiltIns:
         return e.Ever(condition, tuple(over), memory, place=place)
 
 
+def _one(_: Expr) -> Expr:
+    return e.const(1)
+
+
 def _mapped(items: Expr, element: Callable[[Expr], Expr]) -> Expr:
     each = element(e.Local("each item", type=replace(items.type, many=False), place=items.place))
     return e.Generator((e.Clause("each item", items),), each, type=replace(each.type, many=True), place=items.place)
 
 
 def _counting(start: Expr, stop: Expr, place: Place) -> Expr:
-    low, high = (each.value if isinstance(each, e.Const) else None for each in (start, stop))
-    if isinstance(low, int) and isinstance(high, int) and low < high:
+    low, high = (each.value if isinstance(each, e.Const) else None for each in map(folded, (start, stop)))
+    if (
+        isinstance(low, int)
+        and isinstance(high, int)
+        and low < high
+        and (high - low <= MOST_CELLS or all(isinstance(each, e.Const) for each in (start, stop)))
+    ):
         return e.members(Domain(range(low, high)), place)
     return e.Counting(start, stop, type=Type(Kind.NUMBER, many=True), place=place)

@@ -19,9 +19,10 @@ from ...model.variables import Role
 from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, texts_under, words
 from ..common.tree import Text, Tree
 from . import scope as t
+from .constants import folded
 from .entries import heading_of
 from .expressions import Checker
-from .names import Names, as_range, check_size
+from .names import Names, check_size
 
 _KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player", "tolerance")
 _ONLY_FOR = {"over": ("count",), "player": ("odds", "mean"), "tolerance": ("odds", "mean")}
@@ -90,6 +91,8 @@ def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answ
             return written.value
         truth = TRUTHS.get(written.value) if kind in ("max", "min", "values") else None
         value = as_number(written.value) if truth is None else truth
+        if value is None and checker.names.uses_parameter(written):
+            return checker.names.whole(written, "`expect`")
         if value is None:
             raise mistake(
                 f"`expect` should be a number or a fraction such as 2/3, not `{written.value}`.", written.place
@@ -98,7 +101,7 @@ def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answ
 
     if kind != "values":
         return one(text(tree, "`expect`"))
-    if isinstance(tree, Text) and (span := as_range(tree.value)):
+    if isinstance(tree, Text) and not t.is_member(subject) and (span := checker.names.span(tree)):
         check_size([Domain(span)], "`expect` would list", tree.place)
         return tuple(span)
     return tuple(map(one, one_or_more(tree, "`expect`")))
@@ -132,7 +135,7 @@ def _player(found: dict[str, Tree], key: Text, rulebook: Rulebook, checker: Chec
             mend = "Add `player:` with the one who wants it high."
             raise mistake(f"The claim {key.value} needs a player, since actions say who decides.", key.place, mend)
         return None
-    player = checker.read(found["player"], {}, member=any(map(t.is_member, deciders)))
+    player = folded(t.single(checker.read(found["player"], {}, member=any(map(t.is_member, deciders)))))
     if not isinstance(player, e.Const):
         raise mistake("`player` should be one member or number.", player.place)
     t.alike([player, *deciders], player.place)

@@ -9,11 +9,16 @@ from ...model.rules import Outcome, State
 from ...model.source import mistake
 from ...model.values import BOOL, Domain, Value
 from ...model.variables import Role, Variable
-from ..common.fields import fields, flag, text, whole, words
+from ..common.fields import fields, flag, text, words
 from ..common.tree import Pairs, Text, Tree
 from . import scope as t
 from .expressions import Checker
 from .names import Heading, Names, check_size
+
+
+def read_parameter(key: Text, tree: Tree, names: Names) -> int:
+    names.check_name(key.value, key.place)
+    return names.whole(tree, f"The parameter {key.value}")
 
 
 def read_reading(key: Text, tree: Tree, names: Names) -> Reading:
@@ -53,7 +58,7 @@ def _default(written: Text, domain: Domain, names: Names) -> Value:
 
 def read_draw(tree: Tree, what: str, names: Names) -> tuple[int, Domain]:
     found = fields(tree, what, ("draw", "from"), ("draw", "from"))
-    size, deck = whole(found["draw"], "`draw`"), names.domain(found["from"])
+    size, deck = names.whole(found["draw"], "`draw`"), names.domain(found["from"])
     check_size([deck], "The deck would have", tree.place)
     if not 0 <= size <= deck.size:
         raise mistake(f"{size} cannot be drawn from the {deck.size} of {deck}.", found["draw"].place)
@@ -72,8 +77,7 @@ def declare_state(key: Text, tree: Tree, names: Names) -> tuple[Heading, Variabl
     else:
         split = tree.value.index("=")
         domain = names.domain_in(tree, 0, split)
-        rest = tree.value[split + 1 :].lstrip()
-        start = Text(rest, tree.place_of(len(tree.value) - len(rest), len(tree.value)), tree.document)
+        start = tree.part(split + 1, len(tree.value))
     return heading, Variable(heading.name, Role.STATE, heading.keys, domain, key.place), start
 
 

@@ -1,12 +1,13 @@
 """A rulebook before it is checked: its files merged, one overlay on another, as `extends` and `scenes` merge them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from typing import cast
 
 from ...model.rulebook import NAMED, entry_name
 from ...model.source import did_you_mean, mistake, no_such
-from ..common.fields import Mistakes, one_or_more, pairs, text
+from ..common.fields import Mistakes, as_whole, one_or_more, pairs, text
 from ..common.tree import Pairs, Text, Tree, to_plain
 
 FORMAT = "1"
@@ -35,6 +36,7 @@ class Draft:
     removed: set[str] = field(default_factory=set)
     # Each scene as every file has written it. One that is replaced or removed can still be extended.
     versions: dict[str, tuple[Tree, ...]] = field(default_factory=dict)
+    settings: Mapping[str, int] = field(default_factory=dict)  # parameters that are given from outside the files
 
     def entries(self, section: str) -> Iterator[tuple[str, Text, Tree]]:
         return ((name, key, tree) for name, (key, tree) in self.sections[section].items())
@@ -53,7 +55,9 @@ class Draft:
     def merged(self, overlay: Tree, mistakes: Mistakes) -> "Draft":
         """A new draft, with one file or scene laid over this one. Its `extends` is the caller's business."""
         sections = {name: dict(entries) for name, entries in self.sections.items()}
-        draft = Draft(sections, dict(self.singles), dict(self.edits), set(self.removed), dict(self.versions))
+        draft = Draft(
+            sections, dict(self.singles), dict(self.edits), set(self.removed), dict(self.versions), self.settings
+        )
         layer = pairs(overlay, "A rulebook")
         declared: dict[str, Text] = {}
         for key, tree in sorted(layer, key=lambda entry: (entry[0].value not in CUTS, _edit_order(entry[0]))):
@@ -61,13 +65,27 @@ class Draft:
                 draft._apply(key, tree, declared, mistakes)
         return draft
 
+    def with_parameters(self, values: Mapping[str, object]) -> "Draft":
+        settings = {name: as_whole(str(value).strip()) for name, value in values.items()}
+        for name in (name for name, number in settings.items() if number is None):
+            raise mistake(f"The parameter {name} takes a whole number, and `{values[name]}` is not one.")
+        draft = replace(self, settings={**self.settings, **cast(dict[str, int], settings)})
+        return draft._set(settings)
+
+    def _set(self, names: Iterable[str]) -> "Draft":
+        parameters = dict(self.sections["parameters"])
+        for name in parameters.keys() & names:
+            key = parameters[name][0]
+            parameters[name] = key, replace(key, value=str(self.settings[name]))
+        return replace(self, sections={**self.sections, "parameters": parameters})
+
     def scene(self, name: str, mistakes: Mistakes) -> "Draft":
         """A scene in full. Its claims and known findings are its own alone."""
         draft = self
         for layer in self._layers(name, len(self.versions[name]) - 1):
             draft = replace(draft, sections={**draft.sections, "claims": {}, "known": {}, "scenes": {}})
             draft = draft.merged(layer, mistakes)
-        return draft
+        return draft._set(self.settings.keys() - self.sections["parameters"].keys())  # those that only scenes have
 
     def _layers(self, name: str, version: int) -> list[Tree]:
         """Bases come first. A scene that extends its own name amends the one that it replaces."""

@@ -14,10 +14,11 @@ from ...model.source import Place, mistake
 from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, plural, show_heading, tidy
 from ..common.fields import TRUTHS, as_number, text
-from ..common.tree import Items, Tree
+from ..common.tree import Items, Text, Tree
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
 from .callables import Callables
+from .constants import folded, whole_value
 from .names import Names, built_in_domain, check_size
 from .scope import TypeScope
 from .syntax import parse
@@ -48,6 +49,22 @@ class Checker:
         self.defines = Callables[e.Definition](names, "define", self._definition)
         self._built_ins = BuiltIns(names, self.check)
         self._cell_types: dict[Table, Type] = {}
+        names.work_out = self._work_out
+
+    def _work_out(self, written: Text, what: str) -> int:
+        """It may be asked before most names have been read, so it refuses those by their section."""
+        names, parsed = self.names, parse(written) if written.value.strip() else None
+        for node in ast.walk(parsed.body[0]) if parsed else ():
+            if parsed and isinstance(node, ast.Name):
+                name, place = parsed.words(node), parsed.place(node)
+                section = names.section_of(name)
+                if section in ("parameters", "sets") and name not in names.parameters and name not in names.sets:
+                    message = f"{name} has no value yet."
+                    raise mistake(message, place, "A parameter or a set can use only those that are read before it.")
+                if section not in (None, "parameters", "sets"):
+                    message = f"{what} has to be fixed before play, and {name} is {names.describe(name)}."
+                    raise mistake(message, place, "Write a whole number, or use a parameter.")
+        return whole_value(t.single(self.read(written, {})), what)
 
     def read(self, tree: Tree, locals: Mapping[str, Type], *, member: bool = False, depth: int = 0) -> Expr:
         """`member` says that a member is expected, so that one which is spelt like a number is taken as one."""
@@ -139,6 +156,8 @@ class Checker:
             return e.const(TRUTHS[name], place)
         if name in names.members:
             return e.const(name, place)
+        if name in names.parameters:
+            return e.const(names.parameters[name], place)
         if name in names.sets or (not names.section_of(name) and built_in_domain(name, place)):
             domain = names.sets.get(name) or built_in_domain(name, place) or BOOL
             return e.members(domain, place)
@@ -172,7 +191,7 @@ class Checker:
         if name in names.outcomes:
             heading, domain = names.outcomes[name]
             return e.Settled(self._keyed(name, index, heading.keys, place), name, type=e.type_of(domain), place=place)
-        if name in locals or name in names.members or name in names.sets:
+        if name in locals or name in names.members or name in names.sets or name in names.parameters:
             raise mistake(f"{name} has no keys.", place)
         if names.section_of(name) == "define":
             raise mistake(f"{name} is a define, so it takes round brackets.", place, f"Write {name}(...).")
@@ -311,7 +330,7 @@ def arithmetic(op: ast.operator, left: Expr, right: Expr, place: Place) -> Expr:
         case ast.FloorDiv() | ast.Mod():
             return e.Arithmetic("%" if isinstance(op, ast.Mod) else "//", *operands, type=NUMBER, place=place)
         case ast.Pow():
-            return _power(left, right, place)
+            return _power(folded(left), folded(right), place)
     raise _not_allowed(op, place)
 
 

@@ -1,7 +1,7 @@
 """The one namespace of a rulebook, and the reading of domains and keyed names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -23,6 +23,7 @@ MOST_CELLS = 1_000_000
 MOST_CELLS_IN_ALL = 2_000_000
 GRAMMAR = frozenset({"and", "or", "not", "if", "elif", "else", "for", "in", *TRUTHS})
 _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices": "choice", "dice": "die"} | {
+    "parameters": "parameter",
     "state": "part of the state",
     "define": "define",
     "procedures": "procedure",
@@ -30,6 +31,7 @@ _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices":
 }
 _RANGE = re.compile(r"([-+]?\d+)\s*\.\.\s*([-+]?\d+)")
 _TWICE = "Take one out. Where a die or a deck repeats a value, number its faces or cards, and look them up in a table."
+_EMPTY = "A range runs from its lowest number to its highest, so check the parameters."
 _KEYED = re.compile(r"([^\[\]]*?)(?:(?<!\s)\s*)?(?:\[(.*)\])?", re.DOTALL)
 
 
@@ -51,6 +53,7 @@ class Names:
     leave: Leave
     members: dict[str, Place] = field(default_factory=dict)
     dropped: set[Value] = field(default_factory=set)  # members that an overlay has taken out of a set
+    parameters: dict[str, int] = field(default_factory=dict)
     sets: dict[str, Domain] = field(default_factory=dict)
     lists: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
     tables: dict[str, Table] = field(default_factory=dict)
@@ -62,6 +65,25 @@ class Names:
     read: list[Contents] = field(default_factory=list)  # a sheet may be there once for each name that reads it
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
     cells: int = 0
+    work_out: Callable[[Text, str], int] = field(init=False)  # the checker's, for sums of parameters
+
+    def whole(self, tree: Tree, what: str) -> int:
+        """A whole number, which may be worked out from parameters. `what` starts a sentence."""
+        written = text(tree, what)
+        number = as_whole(written.value.strip())
+        return self.work_out(written, what) if number is None else number
+
+    def uses_parameter(self, written: Text) -> bool:
+        return any(word in self.draft.sections["parameters"] for word in re.findall(r"\w+", written.value))
+
+    def span(self, written: Text) -> range | None:
+        """`lo..hi`, if that is its form."""
+        low, dots, high = written.value.partition("..")
+        if not (low.strip() and high.strip(" .")) or ".." in high or high.startswith("."):
+            return None
+        ends = written.part(0, len(low)), written.part(len(low + dots), len(written.value))
+        first, last = (self.whole(end, "The end of a range") for end in ends)
+        return range(first, last + 1)
 
     def count_cells(self, more: int, place: Place) -> None:
         """What the tables and keyed names hold between them."""
@@ -122,7 +144,7 @@ class Names:
         """A list of members, which it declares; or of whole numbers; or of true and false."""
         if not items:
             raise mistake("A list of members needs at least one.", place)
-        values: list[Value | None] = [as_whole(item.value) for item in items]
+        values: list[Value | None] = [self.parameters.get(item.value, as_whole(item.value)) for item in items]
         if None in values:
             values = [TRUTHS.get(item.value) for item in items]
         if None in values:
@@ -151,7 +173,8 @@ class Names:
         return self.domain_in(text(tree, "A domain"), 0, len(text(tree, "A domain").value), name)
 
     def domain_in(self, whole: Text, start: int, end: int, name: str = "") -> Domain:
-        written, place = whole.value[start:end].strip(), _stretch(whole, start, end)
+        part = whole.part(start, end)
+        written, place = part.value, part.place
         if written in self.sets:
             return Domain(self.sets[written].values, name) if name else self.sets[written]
         if self.section_of(written) == "sets":
@@ -160,6 +183,12 @@ class Names:
             parts = [Text(part.strip(" \"'"), place, whole.document) for part in written[1:-1].split(",")]
             return self.listed(parts, place, name)
         domain = built_in_domain(written, place)
+        if domain is None and (span := self.span(part)) is not None:
+            if span.start >= span.stop:
+                raise mistake(f"{written} is {span.start}..{span.stop - 1} here, which is empty.", place, _EMPTY)
+            domain = Domain(span)
+        if domain is None and self.section_of(written) == "parameters":
+            raise mistake(f"{written} is a number, not a domain.", place, f"Did you mean 1..{written}?")
         if domain is None:
             mend = did_you_mean(written, [*self.draft.sections["sets"], *self.sets, "bool"])
             mend = mend if mend.startswith("Did") else "Write bool, lo..hi, dN, a set's name or a list of members."
@@ -174,7 +203,7 @@ class Names:
         self.check_name(match[1], key.place)
         keys: list[Domain] = []
         key_names = []
-        for part in re.finditer(r"(?:\s*(\w+)\s+in\s)?((?:\[[^\]]*\]|[^,])+)", match[2] or ""):
+        for part in re.finditer(r"(?:\s*(\w+)\s+in\s)?((?:\[[^\]]*\]|\([^()]*\)|[^,])+)", match[2] or ""):
             if part[1]:
                 self.check_local(part[1], key.place)
             key_names.append(part[1] or f"key {len(keys)}")
@@ -189,6 +218,8 @@ class Names:
     def value(self, written: Text, domain: Domain, what: str) -> Value:
         """A value of a domain's kind, which need not lie in the domain unless it is a member."""
         word = written.value
+        if domain.kind is Kind.NUMBER and self.section_of(word) == "parameters":
+            return self.whole(written, what)
         value = word if domain.kind is Kind.MEMBER else (TRUTHS.get if domain.kind is Kind.TRUTH else as_whole)(word)
         if value is None or (isinstance(value, str) and value not in domain):
             mend = did_you_mean(word, map(show, domain)) if domain.size <= 10_000 else ""
@@ -227,11 +258,6 @@ class Names:
 
 def _holds(domain: Domain, members: Domain) -> bool:
     return domain.kind is Kind.MEMBER and all(each in domain for each in members)
-
-
-def _stretch(whole: Text, start: int, end: int) -> Place:
-    part = whole.value[start:end]
-    return whole.place_of(start + len(part) - len(part.lstrip()), end)
 
 
 def built_in_domain(written: str, place: Place) -> Domain | None:

@@ -130,6 +130,7 @@ _SECTIONS: Keys = {
     "remove": (_SOME, "Entries of the base to drop, such as rules.3.1."),
     "only": (_each(_SOME), "For each section that is named, the only entries of the base to keep."),
     **_EDITS,
+    "parameters": (_each(_SCALAR), "Whole numbers that an overlay or --set can change."),
     "sets": (_each(_either(_DOMAIN, _keys({**_FILE, **_PART, **_EDITS}))), "The things in the game."),
     "tables": (_each(_keys(_TABLE)), "Printed values: name[Key, ...]."),
     "board": (_keys(_BOARD), "Spaces and their borders."),

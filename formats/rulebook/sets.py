@@ -16,7 +16,7 @@ from ..sheets.names import usual_spellings
 from ..sheets.numbers import is_dash, mangled
 from ..sheets.sources import read_named
 from ..sheets.totals import plain_amount, without_totals
-from .names import Names, as_range, check_size
+from .names import Names, check_size
 
 
 def read_set(name: str, key: Text, tree: Tree, names: Names) -> Domain:
@@ -32,7 +32,7 @@ def read_set(name: str, key: Text, tree: Tree, names: Names) -> Domain:
         written = one_or_more(edit.tree, f"`{edit.verb}`")
         items = [Text(show(value), key.place, key.document) for value in domain]
         if edit.verb == "add":
-            items += [each for item in written for each in _spelt_out(item, domain)]
+            items += [each for item in written for each in _spelt_out(item, domain, names)]
         elif edit.verb == "drop":
             gone = {_member_to_drop(item, domain, names) for item in written}
             items = [item for item in items if item.value not in gone]
@@ -42,8 +42,8 @@ def read_set(name: str, key: Text, tree: Tree, names: Names) -> Domain:
     return domain
 
 
-def _spelt_out(item: Text, domain: Domain) -> list[Text]:
-    span = as_range(item.value) if domain.kind is Kind.NUMBER else None
+def _spelt_out(item: Text, domain: Domain, names: Names) -> list[Text]:
+    span = names.span(item) if domain.kind is Kind.NUMBER else None
     if not span:
         return [item]
     check_size([Domain(span)], "This would add", item.place)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ...model.source import did_you_mean, mistake
 from ...model.tables import Row, Span, Table, covered, fill, spread
 from ...model.values import BOOL, Domain, Key, Kind, Value, kind_of
-from ..common.fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text, whole
+from ..common.fields import TRUTHS, Mistakes, as_whole, fields, flag, pairs, text
 from ..common.tree import Text, Tree
-from .names import Heading, Names, as_range
+from .names import Heading, Names
 from .table_rows import FileRows, read_rows
 
 Written = tuple[tuple[Span, ...], Text]
@@ -60,7 +60,7 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
         unreadable=unreadable,
         blanks={cell: row.place for row in given.blanks for cell in covered(row, heading.keys)},
     )
-    return _with_checks(table, found)
+    return _with_checks(table, found, names)
 
 
 def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
@@ -76,13 +76,13 @@ def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
     return found
 
 
-def _with_checks(table: Table, found: dict[str, Tree]) -> Table:
+def _with_checks(table: Table, found: dict[str, Tree], names: Names) -> Table:
     for check in CHECKS:
         if check in found and table.kind is Kind.MEMBER:
             raise mistake(f"`{check}` needs a table of numbers, and {table.name} holds members.", found[check].place)
     if "row_sum" in found and len(table.keys) == 1:
         raise mistake("A table with one key is a single column.", found["row_sum"].place, "Use `column_sum`.")
-    row_sum, column_sum = (whole(found[check], f"`{check}`") if check in found else None for check in CHECKS[:2])
+    row_sum, column_sum = (names.whole(found[check], f"`{check}`") if check in found else None for check in CHECKS[:2])
     return replace(table, row_sum=row_sum, column_sum=column_sum, never_falls=flag(found, "never_falls"))
 
 
@@ -97,7 +97,7 @@ def _written(
         if part.value in names.dropped and part.value not in domain:
             continue
         with mistakes.noted():
-            span = as_range(part.value) if domain.kind is Kind.NUMBER else None
+            span = names.span(part) if domain.kind is Kind.NUMBER else None
             place = span if span is not None else names.value(part, domain, f"A key of {heading.name}")
             yield from _written(inner, heading, (*key, place), names, mistakes)
 
@@ -106,8 +106,9 @@ def _values(
     cells: Sequence[Text], declared: Domain | None, heading: Heading, names: Names, mistakes: Mistakes
 ) -> dict[Text, Value]:
     """Without a `type`, the kind that most cells have is taken, so that the odd one out is the one reported."""
+    numbers = {cell: names.parameters.get(cell.value, as_whole(cell.value)) for cell in cells}
     counts = {
-        Kind.NUMBER: sum(as_whole(cell.value) is not None for cell in cells),
+        Kind.NUMBER: sum(numbers[cell] is not None for cell in cells),
         Kind.TRUTH: sum(cell.value in TRUTHS for cell in cells),
         Kind.MEMBER: sum(cell.value in names.members for cell in cells),
     }
@@ -119,7 +120,7 @@ def _values(
                 values[cell] = names.value(cell, declared or BOOL, f"A cell of {heading.name}")
                 if declared and values[cell] not in declared:
                     raise mistake(f"{cell.value} is outside {declared}, the type of {heading.name}.", cell.place)
-            elif kind is Kind.NUMBER and (number := as_whole(cell.value)) is not None:
+            elif kind is Kind.NUMBER and (number := numbers[cell]) is not None:
                 values[cell] = number
             elif kind is Kind.MEMBER and cell.value in names.members:
                 values[cell] = cell.value

@@ -17,7 +17,7 @@ from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
 
 C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)
 SECTIONS = (
-    *("tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
+    *("parameters", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
     *("rules", "actions", "triggers", "expansions", "claims", "known"),
 )
 TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls")  # the rest only give its cells

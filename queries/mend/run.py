@@ -149,6 +149,8 @@ class _Mending:
         """A claim that was asked or allowed to move expects its new value, and loses the text on the old."""
         rulebook = self.rulebook
         overlay = Overlay(rulebook).change_cells({cell.cell: new for cell, new in edits.items()})
+        for name, value in rulebook.changed_parameters.items():
+            overlay.set_entry("parameters", name, str(value))
         for id, fields in self.added.items():
             overlay.set_claim(id, fields)
         for each in claims:

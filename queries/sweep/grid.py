@@ -28,7 +28,7 @@ Point = tuple[Value, ...]
 @dataclass(frozen=True)
 class SweepAxis:
     label: str
-    kind: Literal["reading", "table", "set", "define", "fixed", "position"]
+    kind: Literal["parameter", "reading", "table", "set", "define", "fixed", "position"]
     values: tuple[Value, ...]
     name: str = ""
     cells: tuple[Cell, ...] = ()
@@ -106,6 +106,8 @@ class SweepGrid:
         for axis, value in settings:
             if axis.kind == "define":
                 overlay.set_entry("define", axis.name, show(value))
+            elif axis.kind == "parameter":
+                overlay.set_entry("parameters", axis.name, show(value))
             elif axis.kind == "set":
                 overlay.resize(axis.name, int(value))
         if overlay.plain != self._last[0]:
@@ -147,6 +149,11 @@ def _axis(rulebook: Rulebook, naming: Naming) -> SweepAxis:
     name, scenes = naming.name, rulebook.with_scenes
     label = show_cell((name, naming.key or ()))
     for scene in scenes:
+        if name in scene.parameters:
+            naming.keys(())
+            if name in rulebook.changed_parameters:
+                raise naming.refuse(f"{name} is both set and swept.", "Take out the --set.")
+            return SweepAxis(label, "parameter", _values(naming, Kind.NUMBER, None), name)
         if reading := scene.readings.get(name):
             naming.keys(())
             return SweepAxis(
@@ -169,10 +176,13 @@ def _axis(rulebook: Rulebook, naming: Naming) -> SweepAxis:
     if declaring(rulebook, "define", name):
         raise naming.refuse(f"{name} has parameters, so it has no single value to sweep.")
     known = [
-        n for s in scenes for n in (*s.readings, *s.tables, *s.variables, *s.sets, *entries(s.source.written, "define"))
+        n
+        for s in scenes
+        for n in (*s.parameters, *s.readings, *s.tables, *s.variables, *s.sets, *entries(s.source.written, "define"))
     ]
     raise naming.refuse(
-        f"There is no reading, table, set, define, choice, die or state called {name}.", did_you_mean(name, known)
+        f"There is no parameter, reading, table, set, define, choice, die or state called {name}.",
+        did_you_mean(name, known),
     )
 
 
