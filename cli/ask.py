@@ -1,5 +1,6 @@
 """`ruleproof ask`."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -23,6 +24,10 @@ def ask(
     mean: Annotated[str | None, typer.Option(metavar="EXPR", help="Its mean at the end, under best play.")] = None,
     given: Annotated[
         list[str] | None, typer.Option(metavar="EXPR", help="Keep only situations that meet this. Repeatable.")
+    ] = None,
+    cases: Annotated[
+        list[str] | None,
+        typer.Option("--for", metavar="NAME=SET", help="Ask it for each case, and list those that offend. Repeatable."),
     ] = None,
     over: Annotated[
         list[str] | None, typer.Option(metavar="EXPR", help="Count the distinct values of this. Repeatable.")
@@ -54,6 +59,7 @@ def ask(
         raise mistake("Ask one question.", mend=f"The questions are {', '.join(f'--{each}' for each in questions)}.")
     claim: dict[str, object] = {
         **questions,
+        "for": dict(map(_case, cases)) if cases else None,
         "over": over,
         "at": at,
         "player": player,
@@ -61,7 +67,7 @@ def ask(
         "in": scene,
     }
     claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
-    listed = values is not None and expect is not None and ".." not in expect
+    listed = values is not None and expect is not None and not re.search(r"\.\.|^\[? *\(|^\[ *\[", expect)
     claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
     asked = {key: value for key, value in claim.items() if value is not None}
     with reading(timeout, memory) as budget:
@@ -73,3 +79,10 @@ def ask(
     if examples:
         say_saved(examples.save([(result.kind, result.witness)]), examples.folder)
     raise typer.Exit(result.status())
+
+
+def _case(written: str) -> tuple[str, str]:
+    match = re.fullmatch(r"\s*(\w+)(?:\s*[=:]|\s+in\b)(.+)", written, re.DOTALL)
+    if match is None:
+        raise mistake(f"`--for {written}` names no cases.", mend="Write a name and a collection, as in --for u=Unit.")
+    return match[1], match[2].strip()

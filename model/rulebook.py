@@ -20,7 +20,10 @@ from .values import Cell, Domain, Value, key_count, show
 from .variables import Variable
 
 # The sections whose entries share one namespace.
-NAMED = ("parameters", "sets", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes")
+NAMED = (
+    *("parameters", "sets", "tables", "lists", "readings", "choices", "dice", "state"),
+    *("define", "procedures", "outcomes"),
+)
 
 
 def entry_name(section: str, heading: str) -> str:
@@ -88,6 +91,7 @@ class Rulebook:
     scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     scene: str | None = None  # this one's name, if it is a scene
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py
+    lists: Mapping[str, Mapping[str, Table]] = field(default_factory=dict)  # their columns; their rows are in `sets`
 
     @property
     def ended(self) -> Expr:

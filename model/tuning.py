@@ -55,6 +55,7 @@ class Tuning:
     tidying: float = 1_000_000  # to make an example the plainest, or the shortest
     lesson: float = 8_000_000  # to learn from a change that is no mend; later, half of all the work so far
     short_line: int = 12  # moves; a longer example is not worth proving the shortest
+    replaying_cases: float = 5_000_000  # the referee's, for the cases of one claim with `for`
     after_example: float = 5_000_000  # to show that a claim which an example settles is never undefined
 
     # Where scenes stand in for a vast game, a check with no time limit of its own looks at the whole only briefly.

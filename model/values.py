@@ -70,6 +70,13 @@ class Domain:
         return f"[{', '.join(map(show, self.values))}]"
 
 
+@dataclass(frozen=True)
+class Rows(Domain):
+    """The rows of a list, by their numbers in the sheet. Those of two lists are never the same domain."""
+
+    list_name: str = ""
+
+
 BOOL = Domain((False, True), "bool")
 
 

@@ -1,12 +1,15 @@
 """A claim's result as sentences, as lines of text and as JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from ..model.claims import YES_OR_NO, Answer
 from ..model.values import Number, listing, on_one_line, plural
+from ..model.witness import Witness, show_bindings
 from ..queries.common.results import PROVED, ClaimResult, OtherReading, span
 from .as_json import Json, fields_json
+from .cases import case_groups, cases_json
 from .policy import contest_words, first_move_lines, policy_json, policy_lines
 from .terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from .witness import some_cells, witness_lines
@@ -93,7 +96,8 @@ def _expected(claim: ClaimResult) -> str:
 
 def question(claim: ClaimResult) -> str:
     limits = (f"over {listing(claim.over)}" * bool(claim.over), f"given {claim.given}" * bool(claim.given))
-    parts = (f"{claim.kind} {claim.question}", *limits, "at the end of play" * claim.at_end)
+    cases = f"for {listing(claim.cases_of)}" * bool(claim.cases_of)
+    parts = (cases, f"{claim.kind} {claim.question}", *limits, "at the end of play" * claim.at_end)
     return on_one_line(", ".join(filter(None, parts)))
 
 
@@ -173,9 +177,26 @@ def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
     yield from _evidence(claim, 2)
 
 
+def example_of(claim: ClaimResult) -> Witness | None:
+    """What a case's own line has told is not told again."""
+    witness = claim.witness
+    if witness and (claim.offenders or claim.undefined_cases):
+        return replace(witness, culprits=(), facts={}) if witness.setup or witness.steps or witness.readings else None
+    return witness
+
+
+def example_heading(claim: ClaimResult) -> str:
+    shown = (case for case in (*claim.offenders, *claim.undefined_cases) if case.witness is claim.witness)
+    whose = next((f" for {show_bindings(case.bindings)}" for case in shown), "")
+    return "Best so far" if claim.verdict == "unknown" else f"Example{whose}"
+
+
 def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
-    if claim.witness:
-        yield from witness_lines(claim.witness, margin, "Best so far" if claim.verdict == "unknown" else "Example")
+    for heading, cases in case_groups(claim):
+        yield from paragraph(f"{heading}:", margin)
+        yield from paragraphs(cases, margin + 2, 2)
+    if witness := example_of(claim):
+        yield from witness_lines(witness, margin, example_heading(claim))
     yield from _choices(claim, margin)
     yield from (" " * margin + line for line in first_move_lines(claim.policy, claim.contest, claim.kind == "odds"))
     if lines := policy_lines(claim.policy, chance=claim.kind == "odds"):
@@ -190,6 +211,7 @@ def claim_json(claim: ClaimResult) -> Json:
         **fields_json(claim, "despite assumptions low high depth games audited depends_on"),
         "other_readings": [fields_json(each, "readings verdict value low high") for each in claim.other_readings],
         **fields_json(claim, "readings_finished choices unended"),
+        **cases_json(claim),
         "outcome": claim.contest and claim.contest.outcome(claim.value),
         "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
     }

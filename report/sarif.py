@@ -1,5 +1,6 @@
 """The result of `check` as SARIF 2.1.0, which editors and code review tools show beside the source."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -8,6 +9,7 @@ from ..model.source import Place
 from ..model.witness import Witness
 from ..queries.common.results import CheckResult, ClaimResult
 from .as_json import Json
+from .cases import case_words
 from .claims import caveats, headline
 from .findings import unchecked_words
 from .terminal import printable
@@ -57,7 +59,7 @@ _RULES = {
 def sarif(result: CheckResult, version: str) -> Json:
     """A known finding is a note and no result: GitHub ignores `suppressions`, and would open an alert."""
     results = [_finding(each) for each in result.findings if not each.known]
-    results += [_claim(each) for each in result.claims if each.status()]
+    results += [found for each in result.claims if each.status() for found in _claim(each)]
     rules = [_rule(id, level) for id, level in {str(each["ruleId"]): str(each["level"]) for each in results}.items()]
     notes = [_note("warning", f"Not fully searched: {unchecked_words(each)}") for each in result.unchecked]
     notes += [
@@ -95,12 +97,16 @@ def _finding(finding: Finding) -> Json:
     )
 
 
-def _claim(claim: ClaimResult) -> Json:
+def _claim(claim: ClaimResult) -> Iterator[Json]:
+    """Each offender is a result of its own, at its first cell."""
     verdict = "fails" if claim.verdict == "fails" else f"is {claim.verdict}"
     answer = f": {headline(claim)}" if headline(claim) else ""
     text = " ".join((f"The claim {claim.id} {verdict}{answer}.", *caveats(claim)))
     level = "warning" if claim.verdict == "unknown" else "error"
-    return _result(f"claim-{claim.verdict}", level, text, claim.place, claim.witness)
+    yield _result(f"claim-{claim.verdict}", level, text, claim.place, claim.witness)
+    for case in claim.offenders or claim.undefined_cases:
+        text = f"The claim {claim.id} {verdict} for {case_words(case)}."
+        yield _result(f"claim-{claim.verdict}", level, text, (*case.places, claim.place)[0], None)
 
 
 def _result(rule: str, level: str, text: str, place: Place, witness: Witness | None) -> Json:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import zip_longest
 from math import prod
 
-from ..model.claims import YES_OR_NO, Answer, Claim
+from ..model.claims import YES_OR_NO, Answer, Claim, show_item
 from ..model.values import listing, on_one_line, show
 from ..queries.common.results import middle, span
 from ..queries.sweep.grid import SweepGrid
@@ -30,7 +30,9 @@ def as_text(text: str) -> str:
 
 def _cell(answer: Answer | None) -> str:
     return (
-        "" if answer is None else as_text(", ".join(map(show, answer)) if isinstance(answer, tuple) else show(answer))
+        ""
+        if answer is None
+        else as_text(", ".join(map(show_item, answer)) if isinstance(answer, tuple) else show(answer))
     )
 
 

@@ -16,6 +16,7 @@ from .dependencies import check_dependencies
 from .draft import Draft
 from .expansions import read_expansions, spell_out
 from .expressions import Checker
+from .lists import read_list
 from .names import Names
 from .sets import read_set
 from .statements import Blocks
@@ -48,6 +49,7 @@ class Builder:
         if "board" in self.draft.singles:
             with mistakes.noted():
                 names.board = read_board(self.draft.singles["board"], names)
+        self._each("lists", partial(read_list, names=names), names.columns)
         readings = self._each("readings", partial(declarations.read_reading, names=names))
         choices = self._each("choices", partial(declarations.read_setup, role=Role.CHOICE, names=names))
         dice = self._each("dice", partial(declarations.read_setup, role=Role.DICE, names=names))
@@ -79,6 +81,7 @@ class Builder:
             changed_parameters=self.draft.settings,
             sets=names.sets,
             tables=names.tables,
+            lists=names.columns,
             board=names.board,
             readings=readings,
             choices=choices,

@@ -12,7 +12,7 @@ from ...model.expressions import NUMBER, Expr, Type
 from ...model.monitors import MEMORY
 from ...model.source import Place, mistake
 from ...model.tables import Table
-from ...model.values import Domain, Kind
+from ...model.values import Domain, Kind, Rows
 from ...model.variables import Role, Variable
 from ..common.fields import already_reported
 from . import scope as t
@@ -96,7 +96,8 @@ class BuiltIns:
         t.alike(both, place)
         result = t.joined([each.type for each in both])
         if result.kind is not Kind.MEMBER:
-            return e.Fold(op, items, default, type=Type(result.kind), place=place)
+            rows = result.among if isinstance(result.among, Rows) else None
+            return e.Fold(op, items, default, type=Type(result.kind, rows), place=place)
         assert result.among is not None
         order = self._names.order(result.among, result.among, place)
         ranks = _mapped(items, lambda item: e.rank(item, order))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from ...model import expressions as e
-from ...model.claims import QUESTIONS, YES_OR_NO, Answer, Claim, Question
+from ...model.claims import QUESTIONS, YES_OR_NO, Answer, Cases, Claim, Question
 from ...model.expressions import Expr
 from ...model.findings import CODES
 from ...model.known import Known
@@ -17,15 +17,17 @@ from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, Value, all_keys, listing
 from ...model.variables import Role
 from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, texts_under, words
-from ..common.tree import Text, Tree
+from ..common.tree import Items, Text, Tree
 from . import scope as t
+from .cases import as_one_condition, read_clauses
 from .constants import folded
 from .entries import heading_of
 from .expressions import Checker
 from .names import Names, check_size
 
-_KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player", "tolerance")
-_ONLY_FOR = {"over": ("count",), "player": ("odds", "mean"), "tolerance": ("odds", "mean")}
+_KEYS = (*QUESTIONS, "text", "cite", "in", "given", "expect", "over", "at", "player", "tolerance", "for")
+_ONLY_FOR = {"for": YES_OR_NO, "over": ("count",), "player": ("odds", "mean"), "tolerance": ("odds", "mean")}
+_TUPLE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
 def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> Claim:
@@ -40,12 +42,13 @@ def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> C
             raise mistake(f"`{name}` goes only with {listing(kinds)}.", found[name].place)
     if "at" in found and text(found["at"], "`at`").value != "end":
         raise mistake("`at` can only be `end`.", found["at"].place, "For the start of play, use at_start(...).")
-    fit = t.number if kind == "mean" else t.single if kind in ("max", "min", "values") else t.condition
-    subject = fit(checker.read(found[kind], {}))
+    fit = t.number if kind == "mean" else t.single if kind in ("max", "min") else t.condition
+    clauses, locals = read_clauses(found["for"], checker, rulebook) if "for" in found else ((), {})
+    subject = _tuple_or_one(found[kind], checker) if kind == "values" else fit(checker.read(found[kind], locals))
     claim = Claim(
         kind,
         subject,
-        checker.condition(found.get("given"), {}),
+        checker.condition(found.get("given"), locals),
         tuple(_over(found["over"], checker)) if "over" in found else None,
         at_end="at" in found,
         expect=_expect(found["expect"], kind, subject, checker) if "expect" in found else None,
@@ -54,10 +57,26 @@ def read_claim(key: Text, tree: Tree, checker: Checker, rulebook: Rulebook) -> C
         order=_order(kind, subject, checker),
         **heading_of(key, found),
     )
+    if isinstance(subject, e.Listed):
+        orders = tuple(_order(kind, part, checker) for part in subject.items)
+        return replace(claim, subject=e.const(True, subject.place), over=subject.items, orders=orders)
+    if clauses:
+        cases = Cases(clauses, subject, claim.given)
+        claim = replace(claim, subject=as_one_condition(kind, cases), given=e.TRUE, cases=cases)
     if kind in ("odds", "mean"):
         _check_given(claim, rulebook)
         return replace(claim, player=_player(found, key, rulebook, checker))
     return replace(claim, expect=True) if claim.expect is None and kind in YES_OR_NO else claim
+
+
+def _tuple_or_one(tree: Tree, checker: Checker) -> Expr:
+    """The parts of a tuple may be of different kinds, which those of a list may not."""
+    if isinstance(tree, Items) and tree.items:
+        parts = [checker.read(item, {}) for item in tree.items]
+    elif not (parts := checker.read_tuple(tree)):
+        return t.single(checker.read(tree, {}))
+    quote = f"({', '.join(part.place.quote for part in parts)})"
+    return e.Listed(tuple(map(t.single, parts)), place=replace(tree.place, quote=quote))
 
 
 def _order(kind: Question, subject: Expr, checker: Checker) -> tuple[Value, ...]:
@@ -82,7 +101,7 @@ def _over(tree: Tree, checker: Checker) -> Iterator[Expr]:
 
 
 def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answer:
-    def one(written: Text) -> Value:
+    def one(written: Text, subject: Expr = subject) -> Value:
         if kind in YES_OR_NO:
             return checker.names.value(written, BOOL, "`expect`")
         if t.is_member(subject):
@@ -101,10 +120,27 @@ def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answ
 
     if kind != "values":
         return one(text(tree, "`expect`"))
+    if isinstance(subject, e.Listed):
+        return tuple(tuple(map(one, row, subject.items)) for row in _rows(tree, len(subject.items)))
     if isinstance(tree, Text) and not t.is_member(subject) and (span := checker.names.span(tree)):
         check_size([Domain(span)], "`expect` would list", tree.place)
         return tuple(span)
     return tuple(map(one, one_or_more(tree, "`expect`")))
+
+
+def _rows(tree: Tree, width: int) -> Iterator[list[Text]]:
+    """Tuples as lists within a list, or as text: (1, Red), (2, Blue)."""
+    for row in tree.items if isinstance(tree, Items) else [text(tree, "`expect`")]:
+        if isinstance(row, Items):
+            found = [[text(part, "A part of a tuple") for part in row.items]]
+        else:
+            written = text(row, "A tuple")
+            inner = _TUPLE.findall(written.value) if not _TUPLE.sub("", written.value).strip(", []") else []
+            found = [[replace(written, value=part.strip(" \"'")) for part in each.split(",")] for each in inner]
+        if not found or any(len(each) != width for each in found):
+            mend = "Write each in square brackets, as in [[1, Red], [2, Blue]]."
+            raise mistake(f"`expect` should be a list of tuples with {width} parts each.", row.place, mend)
+        yield from found
 
 
 def _tolerance(tree: Tree) -> Fraction:

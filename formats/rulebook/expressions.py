@@ -10,10 +10,10 @@ from itertools import pairwise
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.findings import Finding
-from ...model.source import Place, mistake
+from ...model.source import Place, did_you_mean, mistake
 from ...model.tables import Table
-from ...model.values import BOOL, Domain, Kind, plural, show_heading, tidy
-from ..common.fields import TRUTHS, as_number, text
+from ...model.values import BOOL, Domain, Kind, Rows, plural, show_heading, tidy
+from ..common.fields import TRUTHS, already_reported, as_number, text
 from ..common.tree import Items, Text, Tree
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
@@ -79,6 +79,17 @@ class Checker:
         assert isinstance(parsed.body[0], ast.Expr)
         return self.check(parsed.body[0].value, TypeScope(parsed, locals, depth))
 
+    def read_tuple(self, tree: Tree) -> list[Expr]:
+        """The parts of `(a, b)`, and none for any other expression."""
+        written = text(tree, "An expression")
+        if "," not in written.value or written.value.strip() in self.names.members:
+            return []
+        parsed = parse(written)
+        assert isinstance(parsed.body[0], ast.Expr)
+        node = parsed.body[0].value
+        parts = node.elts if isinstance(node, ast.Tuple | ast.List) else []
+        return [self.check(part, TypeScope(parsed, {})) for part in parts]
+
     def condition(self, tree: Tree | None, locals: Mapping[str, Type]) -> Expr:
         return e.TRUE if tree is None else t.condition(self.read(tree, locals))
 
@@ -99,6 +110,8 @@ class Checker:
                 return self._name(scope.parsed.words(node), scope, place)
             case ast.Subscript():
                 return self._subscript(node, scope, place)
+            case ast.Attribute() if self.names.draft.sections["lists"]:
+                return self._column(node, scope, place)
             case ast.Call(func=ast.Name()):
                 return self._call(node, scope, place)
             case ast.BinOp(op=ast.Add() | ast.Sub()):
@@ -181,6 +194,28 @@ class Checker:
         (card,) = self._keyed(name, index, [hand.among], place)
         fitted = e.Fit(card, hand.among, name, e.Cause.CELL, type=card.type, place=place)
         return e.Within(fitted, self._name(name, scope, place), place=place)
+
+    def _column(self, node: ast.Attribute, scope: TypeScope, place: Place) -> Expr:
+        """`r.hex`. A number that is not known for a row of any one list will do, if only one has such a column."""
+        lists, row = self.names.columns, self.check(node.value, scope)
+        title = scope.parsed.words(node).rpartition(".")[2].strip()
+        if row.type.many:
+            mend = f"For all of a column, write (r.{title} for r in {row.place.quote})."
+            raise mistake(f"`{row.place.quote}` is a collection, and only one row has a cell.", place, mend)
+        if isinstance(row.type.among, Rows):
+            owner = row.type.among.list_name
+        elif lists.keys() != self.names.draft.sections["lists"].keys():
+            raise already_reported()
+        else:
+            owners = [name for name in lists if title in lists[name]]
+            if row.type.kind is not Kind.NUMBER or len(owners) != 1 or (row.type.among and row.type.among.name):
+                mend = f"Take the row from a list, as in `for r in {next(iter(lists))}`. For a key, write name[key]."
+                raise mistake(f"`{row.place.quote}` is not known to be a row of a list.", row.place, mend)
+            (owner,) = owners
+        if (table := lists[owner].get(title)) is None:
+            mend = f"{did_you_mean(title, lists[owner])} Only those under `columns` are read."
+            raise mistake(f"The list {owner} has no column {title}.", place, mend.strip())
+        return e.Lookup((row,), table, type=self._cells(table), place=place)
 
     def indexed(self, name: str, index: tuple[Expr, ...], place: Place, locals: Sequence[str] = ()) -> Expr:
         names = self.names
@@ -268,6 +303,7 @@ class Checker:
         if type(op) not in _COMPARISONS:
             raise _not_allowed(op, place)
         t.alike([t.single(left), t.single(right)], place)
+        t.of_one_list(left, right.type.among)
         if t.is_member(left) and isinstance(op, ast.Eq | ast.NotEq):
             self._note_if_never_equal(left, right, place)
             self._note_if_never_equal(right, left, place)

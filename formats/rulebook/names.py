@@ -25,6 +25,7 @@ GRAMMAR = frozenset({"and", "or", "not", "if", "elif", "else", "for", "in", *TRU
 _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices": "choice", "dice": "die"} | {
     "parameters": "parameter",
     "state": "part of the state",
+    "lists": "list",
     "define": "define",
     "procedures": "procedure",
     "outcomes": "outcome",
@@ -57,6 +58,7 @@ class Names:
     sets: dict[str, Domain] = field(default_factory=dict)
     lists: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
     tables: dict[str, Table] = field(default_factory=dict)
+    columns: dict[str, dict[str, Table]] = field(default_factory=dict)  # of each entry of the `lists` section
     board: Board | None = None
     variables: dict[str, Variable] = field(default_factory=dict)
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
@@ -97,7 +99,7 @@ class Names:
     @cached_property
     def asked_for(self) -> set[str]:
         """The values that any `where` names, and which are therefore no slips."""
-        entries = (tree for section in ("sets", "tables") for _, _, tree in self.draft.entries(section))
+        entries = (tree for section in ("sets", "tables", "lists") for _, _, tree in self.draft.entries(section))
         filters = (tree.get("where") for tree in entries if isinstance(tree, Pairs))
         wanted = (tree for each in filters if isinstance(each, Pairs) for _, tree in each)
         items = (item for tree in wanted for item in (tree.items if isinstance(tree, Items) else [tree]))
@@ -177,7 +179,7 @@ class Names:
         written, place = part.value, part.place
         if written in self.sets:
             return Domain(self.sets[written].values, name) if name else self.sets[written]
-        if self.section_of(written) == "sets":
+        if self.section_of(written) in ("sets", "lists"):
             raise already_reported()
         if written.startswith("[") and written.endswith("]"):
             parts = [Text(part.strip(" \"'"), place, whole.document) for part in written[1:-1].split(",")]

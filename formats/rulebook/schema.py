@@ -70,6 +70,19 @@ _BOARD: Keys = {
     **_ALIASES,
     **_EDITS,
 }
+_COLUMN: Keys = {
+    "type": (_DOMAIN, "What its cells can be."),
+    "default": (_SCALAR, "What an empty cell stands for."),
+    "column": (_SCALAR, "Its header, if that is not its name."),
+    **{key: _TABLE[key] for key in ("pattern", "means")},
+}
+_LIST: Keys = {
+    "columns": (_each(_either(_DOMAIN, _keys(_COLUMN, "type"))), "The columns to read, and what each can hold."),
+    "unique": (_SOME, "Columns that no two rows may share."),
+    "where": _PART["where"],
+    **_FILE,
+    **_ALIASES,
+}
 _READING: Keys = {
     "options": (_DOMAIN, "The ways to read it. The first is the default."),
     "text": (_SCALAR, "What is unclear."),
@@ -104,10 +117,11 @@ _CLAIM: Keys = {
     "possible": (_SCALAR, "Does it hold in some?"),
     "max": (_SCALAR, "Its highest value."),
     "min": (_SCALAR, "Its lowest value."),
-    "values": (_SCALAR, "Every value that it takes."),
+    "values": (_SOME, "Every value that it takes. It may be a tuple."),
     "count": (_SCALAR, "In how many situations it holds."),
     "odds": (_SCALAR, "Its chance when play ends, under best play."),
     "mean": (_SCALAR, "Its mean when play ends, under best play."),
+    "for": (_each(_DOMAIN), "Ask it for each case of these names, and list those that offend."),
     "given": (_SCALAR, "Keeps only the situations that meet this."),
     "over": (_SOME, "Count the distinct values of these."),
     "at": ({"enum": ["end"]}, "Keeps only ended play."),
@@ -133,6 +147,7 @@ _SECTIONS: Keys = {
     "parameters": (_each(_SCALAR), "Whole numbers that an overlay or --set can change."),
     "sets": (_each(_either(_DOMAIN, _keys({**_FILE, **_PART, **_EDITS}))), "The things in the game."),
     "tables": (_each(_keys(_TABLE)), "Printed values: name[Key, ...]."),
+    "lists": (_each(_keys(_LIST, "file", "columns")), "Sheets whose rows need no key, such as a set-up."),
     "board": (_keys(_BOARD), "Spaces and their borders."),
     "readings": (_each(_keys(_READING, "options")), "Places where the text can be read in several ways."),
     "choices": (_each(_either(_DOMAIN, _keys(_CHOICE, "type"))), "What is decided before play."),

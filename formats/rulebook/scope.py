@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...model.expressions import Const, Expr, Type, type_of
 from ...model.source import Place, did_you_mean, mistake
-from ...model.values import Domain, Kind, show
+from ...model.values import Domain, Kind, Rows, show
 from .syntax import Parsed
 
 MOST_DEPTH = 200
@@ -75,6 +75,14 @@ def fitting(expr: Expr, domain: Domain, what: str) -> Expr:
     if isinstance(expr, Const) and isinstance(expr.value, str) and expr.value not in domain:
         mend = did_you_mean(expr.value, map(show, domain))
         raise mistake(f"{what} is in {domain}, and {expr.value} is not.", expr.place, mend)
+    return of_one_list(expr, domain)
+
+
+def of_one_list(expr: Expr, domain: Domain | None) -> Expr:
+    """Rows are numbers, but those of two lists have nothing to do with each other."""
+    if isinstance(own := expr.type.among, Rows) and isinstance(domain, Rows) and own != domain:
+        mend = "Match the rows of two lists by a column that they share."
+        raise mistake(f"`{expr.place.quote}` is a row of {own}, where one of {domain} is needed.", expr.place, mend)
     return expr
 
 

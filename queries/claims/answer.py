@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
-from ...model import expressions as e
 from ...model.claims import YES_OR_NO, Claim
 from ...model.expressions import all_of
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...model.rulebook import Rulebook
-from ...model.values import tidy
 from ...solver.answers import Proved
 from ...solver.portfolio import Portfolio, Progress, Search
 from ..common.assumptions import assumed_by
 from ..common.replay import Replay
 from ..common.results import ClaimResult
+from .cases import ForEachCase
 from .inquiry import Inquiry, guarded
 from .session import Session
+from .tuples import in_order, tuples
 
 
 class ClaimSearch:
@@ -32,14 +32,18 @@ class ClaimSearch:
         self.result = self.inquiry.unknown(Unfinished(OUT_OF_TIME))
         self._portfolio: Portfolio[None] | None = None
         self._done: dict[str, ClaimResult | None] = {}
+        self._cases: ForEachCase | None = None
 
     def advance(self, budget: Budget) -> ClaimResult:
         """Raises Unfinished while more work could change the result."""
         self.inquiry.budget = budget
         try:
-            self._keep(self._settled(budget))
+            if self.inquiry.claim.cases and not self._cases:
+                self._cases = ForEachCase(self.inquiry, budget)
+            self._keep(self._cases.settled(budget) if self._cases else self._settled(budget))
         except Unfinished as unfinished:
-            self._keep(self._done.get("faults") or self._unknown(unfinished))
+            so_far = self._cases.result(unfinished, budget) if self._cases else self._done.get("faults")
+            self._keep(so_far or self._unknown(unfinished))
             raise
         return self.result
 
@@ -154,15 +158,14 @@ def _optimum(inquiry: Inquiry) -> ClaimResult:
 
 
 def _values(inquiry: Inquiry) -> ClaimResult:
-    found = inquiry.situations.values(inquiry.claim.subject, inquiry.safely_kept, inquiry.budget)
+    claim = inquiry.claim
+    if claim.over:
+        rows = tuples(inquiry)
+        return inquiry.proved(rows.value, rows) if rows.value else inquiry.vacuous(rows)
+    found = inquiry.situations.values(claim.subject, inquiry.safely_kept, inquiry.budget)
     if not found.value:
         return inquiry.vacuous(found)
-    if inquiry.claim.order:
-        position = {member: at for at, member in enumerate(inquiry.claim.order)}
-        return inquiry.proved(tuple(sorted(found.value, key=lambda each: (position.get(each, -1), each))), found)
-    numbers = sorted(tidy(each) for each in found.value if not isinstance(each, str))
-    truths = inquiry.claim.subject.type.kind is e.TRUTH.kind
-    return inquiry.proved(tuple(map(bool, numbers)) if truths else tuple(numbers), found)
+    return inquiry.proved(in_order(found.value, claim.subject, claim.order), found)
 
 
 def _count(inquiry: Inquiry) -> ClaimResult:

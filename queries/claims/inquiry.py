@@ -60,7 +60,7 @@ class Inquiry:
         return guarded(all_of(self.kept, Not(subject) if self.claim.kind == "always" else subject), self.rulebook)
 
     def result(self, verdict: Verdict, **more: Any) -> ClaimResult:
-        claim = self.claim
+        claim, cases = self.claim, self.claim.cases
         return ClaimResult(
             id=claim.id,
             kind=claim.kind,
@@ -68,8 +68,9 @@ class Inquiry:
             expected=claim.expect,
             tolerance=claim.tolerance,
             question=claim.subject.place.quote,
-            given=claim.given.place.quote,
-            over=tuple(dict.fromkeys(each.place.quote for each in claim.over or ())),
+            given=(cases and cases.given.place.quote) or claim.given.place.quote,
+            cases_of=tuple(f"{each.name} in {each.collection.place.quote}" for each in cases.clauses) if cases else (),
+            over=tuple(dict.fromkeys(each.place.quote for each in claim.over or () if claim.kind == "count")),
             at_end=claim.at_end,
             text=claim.text,
             cite=claim.cite,
@@ -108,9 +109,10 @@ class Inquiry:
         return f" With `tolerance: 0.{1:0{places}}`, proved bounds that close would be an answer."
 
     def vacuous(self, proof: Proved[object]) -> ClaimResult:
-        note = NO_SITUATION if self.claim.given is not TRUE else "There is no situation at all."
+        is_narrowed = (self.claim.cases or self.claim).given is not TRUE or self.claim.given is not TRUE
+        note = NO_SITUATION if is_narrowed else "There is no situation at all."
         if self.claim.at_end:
-            note = "Play never ends." if self.claim.given is TRUE else "Play never ends in a way that meets `given`."
+            note = "Play never ends in a way that meets `given`." if is_narrowed else "Play never ends."
         return self.result("vacuous", note=note, **_shown_by(proof))
 
     def unknown(self, unfinished: Unfinished) -> ClaimResult:

@@ -99,6 +99,7 @@ class OtherReadings:
         self._stopped: dict[object, ClaimSearch] = {}
         self._alike = False  # proved for all combinations at once
         self._ceiling: ClaimResult | None = None  # for an optimum: that of all combinations together
+        self._has_one_example = claim.kind in YES_OR_NO and not claim.cases  # which one search finds or rules out
         self._lines = [main.witness.line] if main.witness and main.verdict in PROVED else []
 
     def _changes(self) -> Iterator[Change]:
@@ -119,14 +120,14 @@ class OtherReadings:
 
     def run(self, budget: Budget) -> None:
         if self._portfolio is None:
-            if len(self.changes) > 1 and not self._in_play:
+            if len(self.changes) > 1 and not self._in_play and not self.claim.cases:
                 with budget.allowance(budget.tuning.after_example):
                     self._look_at_all(budget)
             turn, ahead, count = budget.tuning.question_turn, budget.tuning.all_readings_head_start, len(self.changes)
             searches = [Search("one by one", self._one_by_one, turn)]
-            if self.claim.kind in YES_OR_NO and count > FEW_COMBINATIONS:
+            if self._has_one_example and count > FEW_COMBINATIONS:
                 searches.insert(0, Search("one proof", self._prove_alike, turn, 1, ahead))
-            if self.claim.kind in YES_OR_NO and self._in_play and FEW_COMBINATIONS <= count < MOST_COMBINATIONS:
+            if self._has_one_example and self._in_play and FEW_COMBINATIONS <= count < MOST_COMBINATIONS:
                 searches.insert(0, Search("all at once", self._answer_all_in_play, turn, 4, ahead))
             self._portfolio = Portfolio(searches)
         for _ in () if self.finished else self._portfolio.turns(budget):
@@ -197,7 +198,7 @@ class OtherReadings:
             assert not isinstance(self._ceiling.value, tuple | None)
             settled = self._ceiling
             sought = all_of(inquiry.kept, Compare("==", self.claim.subject, const(self._ceiling.value)))
-        elif self._lines and self.claim.kind in YES_OR_NO and inquiry.lacks_a_value is None:
+        elif self._lines and self._has_one_example and inquiry.lacks_a_value is None:
             sought = inquiry.sought
         if sought and any(holds_on(rulebook, line, sought) for line in self._lines[:FEW_COMBINATIONS]):
             return settled

@@ -24,6 +24,11 @@ def culprits(interpreter: Interpreter, parts: Sequence[e.Expr]) -> tuple[Culprit
     return tuple(found)
 
 
+def culprits_under(interpreter: Interpreter, condition: e.Expr, names: Locals, holds: bool) -> tuple[Culprit, ...]:
+    """For one case of a claim with `for`."""
+    return tuple(_Trace(interpreter, set()).told(condition, names, holds))
+
+
 class _Trace:
     """One condition. Only what the interpreter works out is visited, so nothing here is undefined."""
 

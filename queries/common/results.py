@@ -31,6 +31,16 @@ class OtherReading:
 
 
 @dataclass(frozen=True, kw_only=True)
+class CaseResult:
+    """One case of a claim with `for`. A row of a list is its number in the sheet."""
+
+    bindings: Mapping[str, Value]
+    places: tuple[Place, ...] = ()  # the cells that it rests on
+    reason: str = ""  # if it has no value: completes "The question ..."
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ClaimResult:
     id: str
     kind: Question
@@ -63,6 +73,13 @@ class ClaimResult:
     depends_on: tuple[str, ...] = ()
     other_readings: tuple[OtherReading, ...] = ()  # those that change the answer
     readings_finished: bool = True
+
+    # For a claim with `for`.
+    cases_of: tuple[str, ...] = ()  # each as in "c in Card"
+    cases: int | None = None  # how many
+    offenders: tuple[CaseResult, ...] = ()
+    undefined_cases: tuple[CaseResult, ...] = ()
+    unsettled_cases: int = 0
 
     # For odds and means.
     choices: Mapping[Cell, Value] = field(default_factory=dict)

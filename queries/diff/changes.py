@@ -17,7 +17,7 @@ from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
 
 C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)
 SECTIONS = (
-    *("parameters", "tables", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
+    *("parameters", "tables", "lists", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
     *("rules", "actions", "triggers", "expansions", "claims", "known"),
 )
 TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls")  # the rest only give its cells
@@ -110,6 +110,8 @@ def _named(written: Mapping[str, object], section: str) -> dict[str, tuple[str, 
     for heading, entry in entries(written, section).items():
         if section == "tables":
             entry = {key: value for key, value in entry.items() if key in TABLE_KEYS}
+        elif section == "lists":
+            entry = {key: value for key, value in entry.items() if key in ("columns", "unique")}
         named[entry_name(section, heading)] = (heading, entry)
     return named
 
@@ -158,9 +160,14 @@ def _beyond(domain: Domain | None, other: Domain | None) -> tuple[Value, ...]:
     return tuple(f"{run.start}..{run.stop - 1}" for run in runs if run)
 
 
+def _with_columns(book: Rulebook) -> dict[str, Table]:
+    return {**book.tables, **{table.name: table for columns in book.lists.values() for table in columns.values()}}
+
+
 def _cells(first: Rulebook, second: Rulebook) -> Iterator[CellChange]:
-    for name in {**first.tables, **second.tables}:
-        tables = first.tables.get(name), second.tables.get(name)
+    old, new = _with_columns(first), _with_columns(second)
+    for name in {**old, **new}:
+        tables = old.get(name), new.get(name)
         present = [table for table in tables if table is not None]
         keys = dict.fromkeys(
             key for table in reversed(present) for key in (*table.cells, *sorted(table.contested, key=repr))

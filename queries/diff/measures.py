@@ -35,7 +35,7 @@ def questions(pair: Pair, wholes: tuple[Rulebook, Rulebook]) -> Iterator[Measure
     scene, asked = pair.books[0].scene, set()
     for whole in wholes:
         for id in (id for id, claim in whole.claims.items() if claim.scene == scene):
-            fields = {k: v for k, v in written_claim(whole, id).items() if k in (*_ASKING, "player")}
+            fields = {k: v for k, v in written_claim(whole, id).items() if k in (*_ASKING, "player", "for")}
             if (text := json.dumps(fields, sort_keys=True)) not in asked:
                 asked.add(text)
                 with suppress(RulebookError):  # it speaks of something that only one version has

@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from ...model import expressions as e
-from ...model.claims import YES_OR_NO, Answer, Claim
+from ...model.claims import YES_OR_NO, Answer, Claim, show_item
 from ...model.expressions import FALSE, TRUE, Defined, Expr, Not, all_of, any_of
 from ...model.rulebook import Rulebook
 from ...model.source import Place, RulebookError, did_you_mean, mistake, nearest
@@ -47,7 +47,7 @@ class Goal:
     order: tuple[Value, ...] = ()
 
     def __str__(self) -> str:
-        shown = ", ".join(map(show, self.target)) if isinstance(self.target, tuple) else show(self.target)
+        shown = ", ".join(map(show_item, self.target)) if isinstance(self.target, tuple) else show(self.target)
         return f"{self.id} {'=' if self.op == '==' else self.op} {shown}"
 
     def met_by(self, result: ClaimResult) -> bool:
@@ -62,6 +62,8 @@ class Goal:
 
     def needs(self, scene: Rulebook, claim: Claim) -> Needs:
         kept = kept_by(scene, claim)
+        if claim.orders or (claim.cases and (claim.kind == "possible" or not self.target)):
+            return Needs((), FALSE, False)  # no one condition says it, so each change is simply tried
         some, none = self._sought(claim)
         counted = any_of(*(Not(Defined(each)) for each in claim.over or ()))
         inner = any_of(Not(Defined(claim.subject)), all_of(claim.subject, counted) if claim.over else FALSE)
@@ -77,7 +79,7 @@ class Goal:
                 return [example], FALSE
             return [] if claim.kind == "possible" else [TRUE], example
         if isinstance(self.target, tuple):
-            each: list[Expr] = [e.Compare("==", subject, e.const(value)) for value in self.target]
+            each: list[Expr] = [e.Compare("==", subject, e.const(v)) for v in self.target if not isinstance(v, tuple)]
             return each, Not(any_of(*each))
         if claim.kind == "count":
             test = _TESTS[self.op]
@@ -127,7 +129,7 @@ def _on_claim(rulebook: Rulebook, id: str, op: e.Comparison, value: str | None) 
         raise mistake(f"The answer to `{claim.kind}` is not higher or lower than another.", place, "Use `=`.")
     target = claim.expect
     if value is not None:
-        listed = claim.kind == "values" and ".." not in value
+        listed = claim.kind == "values" and ".." not in value and not claim.orders
         expect = list(split_list(value.strip("[]"))) if listed else value
         try:
             target = rulebook.source.claim(id, {**written_claim(rulebook, id), "expect": expect}).expect

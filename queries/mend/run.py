@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
+from ...model.claims import show_item
 from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.memory import Size
 from ...model.rulebook import Rulebook
@@ -210,4 +211,4 @@ class _Sequel:
 def _written(result: ClaimResult) -> object:
     answer = middle(*ends) if (ends := span(result)) else result.value
     assert answer is not None
-    return list(map(show, answer)) if isinstance(answer, tuple) else show(answer)
+    return list(map(show_item, answer)) if isinstance(answer, tuple) else show(answer)
