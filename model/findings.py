@@ -12,7 +12,7 @@ Block = tuple[tuple[Value | range, ...], ...]  # some values or runs for each ke
 
 ERRORS = (
     *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
-    *("unknown-name", "missing", "canal", "total", "trend", "shifted"),
+    *("unknown-name", "missing", "canal", "total", "trend", "shifted", "refused"),
 )
 WARNINGS = (
     *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),

@@ -27,6 +27,7 @@ _RULES = {
     "endless": ("Triggers or play can go on for ever.", "Give the trigger a flag, or widen `end`."),
     "unknown-name": ("A name is used, but defined nowhere.", "Correct its spelling, or define it."),
     "missing": ("The rules leave a value open.", "Decide the value of the reading."),
+    "refused": ("The program that a map is written for cannot use it.", "Correct what the message names."),
     "canal": ("A canal does not have two ends.", "Attach it to exactly two sea zones."),
     "total": ("A total is wrong.", "Correct the total, or one of its parts."),
     "trend": ("A table breaks a trend that is declared for it.", "Correct the cell, or the declared check."),

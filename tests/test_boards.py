@@ -29,13 +29,13 @@ DOMINATION = """
     [countries]
     1 Mill 1 1 2
     2 Ford 1 3 4
-    3 Old Keep 2 5 6
-    14 Bay 2 7 8
+    3 Old_Keep 2 5 6
+    4 Bay 2 7 8
     [borders]
     1 2 3
     2 1 3
-    3 1 2 14
-    14 3
+    3 1 2 4
+    4 3
 """
 
 
@@ -71,7 +71,11 @@ def exits(board):
 def test_a_board_is_the_same_in_every_format(tmp_path, contents):
     contents = contents() if callable(contents) else contents
     for rulebook in (bare(tmp_path, "a.map", contents), book(tmp_path, "board: {file: a.map}")):
-        assert exits(rulebook.board) == {space: set(others) for space, others in SQUARE.items()}
+        spelt = {
+            space.replace("_", " "): {each.replace("_", " ") for each in to}
+            for space, to in exits(rulebook.board).items()
+        }
+        assert spelt == {space: set(others) for space, others in SQUARE.items()}
         assert found(rulebook) == []
 
 
@@ -110,7 +114,12 @@ def test_names_with_spaces_are_not_split_into_columns(tmp_path):
         (CONQUEST.replace("2,North", "2,Nort"), [("unknown-name", "Nort")]),
         (CONQUEST.replace("North=5", "North=5\n    East=1"), [("isolated", "East")]),
         (CONQUEST + "    Rock,0,0,North\n", [("isolated", "Rock")]),
-        (DOMINATION.replace("14 3\n", "14 3 9\n"), [("unknown-name", "9")]),
+        (DOMINATION.replace("4 3\n", "4 3 9\n"), [("unknown-name", "9")]),
+        (DOMINATION.replace("4 Bay", "7 Bay").replace("2 4\n", "2 7\n").replace("4 3\n", "7 3\n"), [("refused", "7")]),
+        (DOMINATION.replace("Old_Keep", "Old Keep"), [("refused", "3")]),
+        (DOMINATION.replace(" yellow", "").replace(" #00ff00", ""), [("refused", "North")]),
+        (DOMINATION.replace("[borders]", "[Borders]"), [("refused", "[Borders]")]),
+        (DOMINATION + "    [files]\n    pic a.png\n    image a.gif\n", [("refused", "image")]),
         (EDGES + "Ford,Mill\n", [("duplicate", "Mill", "Ford")]),
         (EDGES + "Isle,Rock\n", [("isolated", "Isle", "Rock")]),
         (EDGES + "Old Kepe,Ford\n", [("near-miss", "Old Kepe", "Old Keep")]),

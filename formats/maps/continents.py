@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...model.findings import Finding, cite
-from ...model.source import Passage, Place, mistake
+from ...model.source import Passage, Place, did_you_mean, mistake
 from ...model.values import Key, Value
 from ..sheets.cells import check_cell_count, clean
 from ..sheets.names import Spellings
 from .draft import MapDraft, Named
 
 _SECTION = re.compile(r"\[ ?([a-z]+) ?\]", re.IGNORECASE)
+_HEADS = "[]"  # stands for a section that holds the lines that open the others
 _WHOLE = r"[+-]?\d{1,9}"
 
 
@@ -66,7 +67,7 @@ def line_passages(text: str, file: str, positions: Mapping[Value, tuple[int, int
             if section == "continents":
                 if found := re.fullmatch(rf"(.+?) {_WHOLE} ([^=]*)", line.text):
                     yield Passage("continent", found[1], {"after its bonus": found[2]}, line.place)
-            elif section not in ("countries", "territories", "borders"):
+            elif section not in ("countries", "territories", "borders", _HEADS):
                 yield Passage(f"[{section}]" if section else "text", line.text, {}, line.place)
     for space, (x, y) in positions.items():
         yield Passage("position of", str(space), {"x": str(x), "y": str(y)}, Place(file))
@@ -74,12 +75,13 @@ def line_passages(text: str, file: str, positions: Mapping[Value, tuple[int, int
 
 def _sections(text: str, file: str) -> dict[str, list[_Line]]:
     check_cell_count(sum(map(text.count, "\n, ")), file)
-    sections: dict[str, list[_Line]] = {"continents": [], "borders": []}
+    sections: dict[str, list[_Line]] = {"continents": [], "borders": [], _HEADS: []}
     lines = sections[""] = []
     for number, source in enumerate(text.split("\n"), 1):
         line = clean(source)
         if found := _SECTION.fullmatch(line):
             lines = sections.setdefault(found[1].lower(), [])
+            sections[_HEADS].append(_Line(line, Place(file, number, 1, line, source=source)))
         elif line and not line.startswith(";"):
             lines.append(_Line(line, Place(file, number, 1, line, source=source)))
     return sections
@@ -121,6 +123,7 @@ def _read_domination(sections: dict[str, list[_Line]], draft: MapDraft) -> None:
         if (first := names.setdefault(id, countries[-1].name))[0] != name:
             message = f"The number {id} is given to both {first[0]} and {name}."
             draft.remark(Finding("conflict", message, line.place, subjects=(first[0], name), advice="Renumber one."))
+    draft.remark(*_domination_refusals(sections))
     _describe(countries, bonuses, draft)
     for line in sections["borders"]:
         if not re.fullmatch(r"[\d ]+", line.text):
@@ -131,6 +134,40 @@ def _read_domination(sections: dict[str, list[_Line]], draft: MapDraft) -> None:
         for end in ends:
             if start and end:
                 draft.join(start, end, both_ways=False)
+
+
+def _domination_refusals(sections: dict[str, list[_Line]]) -> Iterator[Finding]:
+    """What can be read, though the game's own `loadMap` will not have it. Lines with one slip are one finding."""
+    fields = {
+        "continents": (3, "a name, a bonus and a colour"),
+        "countries": (5, "a number, a name, a continent, x and y"),
+    }
+    for section, (count, wanted) in fields.items():
+        if odd := [line for line in sections[section] if len(line.text.split()) != count]:
+            advice = "Write _ for a space in a name." if len(odd[0].text.split()) > count else ""
+            yield _refused(f"A line under [{section}] should hold just {wanted}.", odd, advice)
+    files = sections.get("files", ())
+    if odd := [line for line in files if not line.text.startswith(("pic ", "map ", "crd ", "prv "))]:
+        yield _refused("A line under [files] should begin with pic, map, crd or prv.", odd)
+    known = ("files", "continents", "countries", "borders")
+    if odd := [line for line in sections[_HEADS] if line.text[1:-1] not in known]:
+        yield _refused(f"{odd[0].text} is not a section.", odd, did_you_mean(odd[0].text[1:-1], known))
+    for above, below in (("continents", "countries"), ("countries", "borders")):
+        if sections[above] and sections[below] and sections[below][0].place.line < sections[above][0].place.line:
+            yield _refused(f"[{below}] comes before [{above}].", sections[below][:1], "Swap them.")
+    seen, last = set[str](), "0"
+    for position, line in enumerate(sections["countries"], 1):
+        number = line.text.split()[0].lstrip("0") or "0"
+        if number not in (str(position), str(int(last[:18]) + 1)) and number not in seen:  # a repeat is a `conflict`
+            message = f"The countries are not numbered in order: {number} stands where {position} should."
+            yield _refused(message, [line], "Number them 1, 2, 3 and so on, and the borders to match.")
+        seen.add(last := number)
+
+
+def _refused(message: str, lines: Sequence[_Line], advice: str = "") -> Finding:
+    more = f" It is the same on {len(lines) - 1} more." if len(lines) > 1 else ""
+    message = f"{message}{more} Domination will not load this map."
+    return Finding("refused", message, lines[0].place, subjects=(lines[0].text.split()[0],), advice=advice)
 
 
 def _unknown_number(what: str, number: Named) -> Finding:

@@ -64,6 +64,10 @@ class MapDraft:
         self._borders.append(Border(first, second, end[1], both_ways, route))
         return first, second
 
+    def border(self, start: Value, end: Value, place: Place, route: str = "") -> None:
+        """A border both ways, between spaces that are known."""
+        self._borders.append(Border(start, end, place, True, route))
+
     def remark(self, *findings: Finding) -> None:
         self.remarks.update(dict.fromkeys(findings))
 

@@ -13,8 +13,6 @@ from .continents import is_continent_map, line_passages, read_continent_map
 from .draft import MapDraft
 from .list_shapes import EdgeList, NeighbourList, shape_of
 from .lists import read_edges, read_neighbours
-from .triplea import read_triplea
-from .triplea_passages import element_passages
 
 
 def is_map(data: bytes, file: str) -> bool:
@@ -32,6 +30,9 @@ def _is_xml(text: str) -> bool:
 def read_map(data: bytes, found: Mapping[str, Tree], draft: MapDraft) -> None:
     text = "" if is_workbook(data) else decode(data, draft.file)
     if _is_xml(text):
+        from .triplea.passages import element_passages
+        from .triplea.read import read_triplea
+
         read_triplea(text, draft)
         draft.passages.append(partial(element_passages, text, draft.file))
     elif is_continent_map(text):

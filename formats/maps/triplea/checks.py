@@ -3,28 +3,29 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from ...model.board import Board
-from ...model.findings import Finding, cite
-from ...model.values import Value, listing, show
-from .triplea_conditions import listed_territories
-from .triplea_game import Attachment, GameFile, OptionTag, whole
+from ....model.board import Board
+from ....model.findings import Finding, cite
+from ....model.values import Value, listing, show
+from .game import Attachment, GameFile, OptionTag, whole
+from .options import CLASSES, current_name
 
 # Many options add to a list each time. These hold one value, as do flags and plain numbers.
 _SINGLE = ("capital", "originalowner", "canalname", "conditiontype", "frontier", "gameproperty")
-# A victory's switch, the name of each alliance's threshold, and the option of territories that counts towards it.
+# A victory's switch, the name of each alliance's threshold, and what that is if the file does not say.
 _VICTORIES = (
-    ("Total Victory", "Total Victory VCs", "victorycity"),
-    ("Honorable Surrender", "Honorable Victory VCs", "victorycity"),
-    ("Projection of Power", "Projection of Power VCs", "victorycity"),
-    ("Economic Victory", "Economic Victory", "production"),
+    ("Total Victory", "Total Victory VCs", 18),
+    ("Honorable Surrender", "Honorable Victory VCs", 15),
+    ("Projection of Power", "Projection of Power VCs", 13),
+    ("Economic Victory", "Economic Victory", 200),
 )
 
 
 def option_findings(game: GameFile) -> Iterator[Finding]:
     for attachment in game.attachments:
-        for name, (first, *later) in attachment.options.items():
-            other = next((each for each in later if _setting(each) != _setting(first)), None)
-            if other and _is_single(name, first) and _is_single(name, other):
+        for first, *later in attachment.options.values():
+            alike = (each for each in later if each.name.lower() == first.name.lower())  # old names share new ones
+            other = next((each for each in alike if _setting(each) != _setting(first)), None)
+            if other and _is_single(attachment, first):
                 message = (
                     f"{attachment.name} of {attachment.holder} sets {first.name} to {first.value} "
                     f"at {cite(first.place, other.place)}, and then to {other.value}."
@@ -34,12 +35,12 @@ def option_findings(game: GameFile) -> Iterator[Finding]:
 
 
 def _setting(option: OptionTag) -> str:
-    return {"true": "1", "false": "0"}.get(option.value.lower(), option.value)
+    return {"true": "1", "false": "0"}.get(option.value.strip().lower(), option.value.strip())
 
 
-def _is_single(name: str, option: OptionTag) -> bool:
-    plain = whole(_setting(option)) is not None and not option.count and not name.endswith("territories")
-    return name in _SINGLE or (plain and not listed_territories(name, option))
+def _is_single(attachment: Attachment, option: OptionTag) -> bool:
+    form = CLASSES.get(attachment.java_class, {}).get(current_name(option.name))
+    return option.key in _SINGLE or form in ("bool", "int", "count", "some", "limit", "int|bool")
 
 
 def canal_findings(game: GameFile, board: Board, find: Callable[[str], Value | None]) -> Iterator[Finding]:
@@ -66,19 +67,31 @@ def canal_findings(game: GameFile, board: Board, find: Callable[[str], Value | N
             yield Finding("one-way", message, others[0].place, subjects=subjects, advice=advice)
 
 
-def victory_findings(game: GameFile) -> Iterator[Finding]:
-    for switch, threshold, option in _VICTORIES:
-        if game.setting(switch) != "true" or game.triggers_change(option):
+def victory_findings(game: GameFile, facts: Mapping[Value, Attachment]) -> Iterator[Finding]:
+    """An economic victory counts production as it is printed, whatever `Multiply PUs` says."""
+    optional = {each["name"] for each in game.all("player") if each["optional"].lower() == "true"}
+    playing = {each["alliance"] for each in game.all("alliance") if each["player"] not in optional}
+    for switch, threshold, usual in _VICTORIES:
+        economic = switch == "Economic Victory"
+        options = ("production", "productiononly") if economic else ("victorycity",)
+        if game.setting(switch) != "true" or game.triggers_change(*options):
             continue
-        there = sum(max(0, territory.number(option)) for territory in game.of_kind("territory"))
-        there *= _money_factor(game) if option == "production" else 1
+        there = sum(max(0, each.production if economic else each.number("victorycity")) for each in facts.values())
+        what = "production" if economic else "victory cities"
+        unset = []
         for alliance in dict.fromkeys(each["alliance"] for each in game.all("alliance")):
             name = f"{alliance} {threshold}"
-            if (needed := whole(game.setting(name)) or 0) > there:
-                what = "production" if option == "production" else "victory cities"
+            if (needed := whole(game.setting(name))) is None:
+                unset += [name] if alliance in playing else []
+            elif needed > there:
                 message = f"{name} can never be reached: it needs {needed} {what}, and the map has {there}."
                 advice = f"Lower it, or switch {switch} off."
                 yield Finding("dead-rule", message, game.properties[name].place, subjects=(name,), advice=advice)
+        if unset and usual > there:
+            message = f"{switch} is on, with no {listing(unset, 'or')}. "
+            message += f"The game then asks for {usual} {what}, and the map has {there}."
+            advice = f"Add the property, or switch {switch} off."
+            yield Finding("dead-rule", message, game.properties[switch].place, subjects=tuple(unset), advice=advice)
 
 
 def _money_factor(game: GameFile) -> int:
@@ -104,7 +117,7 @@ def income_findings(
 ) -> Iterator[Finding]:
     production: Counter[str] = Counter()
     for space, owner in owners.items():
-        production[owner] += facts[space].number("production") if space in facts else 0
+        production[owner] += facts[space].production if space in facts else 0
     for given in game.all("resourcegiven"):
         player, money = given["player"], whole(given["quantity"])
         income = production[player] * _money_factor(game)

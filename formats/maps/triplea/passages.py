@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...model.source import Passage
-from .triplea_game import Element, parse
+from ....model.source import Passage
+from .game import Element, parse
 
 # The attributes that say which element is meant. They only pair the elements of two versions for showing.
 _NAMING = ("name", "attachto", "unittype", "territory", "owner", "player", "player1", "player2", "resource")

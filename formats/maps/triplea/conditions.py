@@ -5,30 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...model.findings import Finding
-from ...model.source import Place
-from ...model.values import listing
-from .triplea_game import Attachment, GameFile, OptionTag, option_name, respelt, whole
+from ....model.findings import Finding
+from ....model.source import Place
+from ....model.values import listing
+from .game import Attachment, GameFile, option_key, respelt, whole
+from .options import GROUPS
 
-_GROUPS = frozenset(("original", "originalNoWater", "controlled", "controlledNoWater", "all", "map", "enemy"))
-_COUNTED = re.compile(r"\w+(ownership|exclusion|presence)territories")
-_UNCOUNTED = ("landterritories", "territories", "convoyattached")
+_COUNTED = re.compile(r"\w+(ownership|exclusion|presence)territories|atwarplayers|techs")
 _HARMLESS = frozenset(("switch", "uses", "objectivevalue", "chance"))  # changing these mends no condition
 Literal = tuple[str, bool]  # a condition, and the value that it must have
-
-
-def listed_territories(name: str, option: OptionTag) -> list[str]:
-    """The territories that an option names one by one."""
-    if name in _UNCOUNTED:
-        return [item for item in option.items if item.lower() != "all"]
-    if not _COUNTED.fullmatch(name):
-        return []
-    items = option.items[_needed(option) is not None :]
-    return [] if _GROUPS.intersection(items) else [item for item in items if item != "each"]
-
-
-def _needed(option: OptionTag) -> int | None:
-    return whole(option.items[0]) if len(option.items) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -48,6 +33,7 @@ def condition_findings(game: GameFile) -> Iterator[Finding]:
     verdicts: dict[str, _Verdict] = {}
     faults: list[tuple[Attachment, str, Place]] = []
     stopped: dict[str, list[str]] = {}
+    guards: set[str] = set()  # faulty conditions that keep a trigger from firing until another fires it
     for attachment in attachments:
         changes = changed.get(attachment.name, set())
         if changes - _HARMLESS or (not changes and _is_switched_off(attachment, game)):
@@ -55,26 +41,31 @@ def condition_findings(game: GameFile) -> Iterator[Finding]:
         names = [respelt(item) for option in attachment.options.get("conditions", ()) for item in option.items]
         parts = {name: verdicts.get(name, _Verdict()) for name in names}
         if fault := next(_faults(attachment, names, parts), None):
-            faults.append((attachment, *fault))
+            if attachment.name not in forced:
+                faults.append((attachment, *fault))
             verdict = _Verdict(attachment.is_on("invert"), frozenset([attachment.name]))
         else:
-            verdict = _verdict(attachment, names, parts)
-            if verdict.value is False and attachment.kind != "rules" and attachment.name not in forced:
+            verdict = _verdict(attachment, names, parts, "switch" in changes)
+            if verdict.value is False and attachment.name in forced:
+                guards |= verdict.causes
+            elif verdict.value is False and attachment.kind != "rules":
                 for cause in verdict.causes:
                     stopped.setdefault(cause, []).append(attachment.name)
         if namesakes[attachment.name] == 1:
             verdicts[attachment.name] = verdict
     for attachment, reason, place in faults:
-        yield _finding(attachment, reason, place, stopped.get(attachment.name, []))
+        if attachment.name in stopped or attachment.name not in guards:
+            yield _finding(attachment, reason, place, stopped.get(attachment.name, []))
 
 
 def _touched_by_triggers(game: GameFile) -> tuple[dict[str, set[str]], set[str]]:
-    """The options that triggers change in each attachment, and the triggers that others fire."""
+    """The options that triggers change in each attachment, and the triggers that others fire with no test."""
     changed: dict[str, set[str]] = {}
     forced = set()
     for trigger in game.of_kind("trigger", "useraction"):
-        forced |= {respelt(item) for option in trigger.options.get("activatetrigger", ()) for item in option.items}
-        names = {option_name(item) for each in trigger.options.get("playerproperty", ()) for item in each.items[-1:]}
+        fired = (option.items for option in trigger.options.get("activatetrigger", ()))
+        forced |= {respelt(items[0]) for items in fired if len(items) > 4 and items[4].lower() == "false"}
+        names = {option_key(item) for each in trigger.options.get("playerproperty", ()) for item in each.items[-1:]}
         for target in trigger.options.get("playerattachmentname", ()):
             for name in target.items[:1]:
                 changed.setdefault(respelt(name), set()).update(names)
@@ -88,10 +79,12 @@ def _is_switched_off(attachment: Attachment, game: GameFile) -> bool:
 
 def _faults(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict]) -> Iterator[tuple[str, Place]]:
     for name, (*_, option) in attachment.options.items():
-        listed = set(option.items[1:] if name == "atwarplayers" else listed_territories(name, option))
-        needed = _needed(option) if name not in _UNCOUNTED else None
-        if listed and needed is not None and needed > len(listed):
-            yield f"its {option.name} needs {needed} of a list of {len(listed)}", option.place
+        if _COUNTED.fullmatch(name):
+            needed, listed = whole("".join(option.items[:1])) or 0, Counter(option.items[1:])
+            if 0 < len(listed) < needed and listed.keys().isdisjoint((*GROUPS, "each")):
+                repeated = [item for item, times in listed.items() if times > 1]
+                why = f", since {listing(repeated)} counts only once" if repeated else ""
+                yield f"its {option.name} needs {needed} of a list of {len(listed)}{why}", option.place
     if (rounds := attachment.last("rounds")) and rounds.items:
         spans = [re.fullmatch(r"(\d{1,9})-(\d{1,9})", item) for item in rounds.items]
         if all(span and int(span[1]) > int(span[2]) for span in spans):
@@ -119,13 +112,15 @@ def _needs(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdi
     return frozenset(sorted(needs)[:200])  # a long chain would otherwise take quadratic time
 
 
-def _verdict(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict]) -> _Verdict:
+def _verdict(attachment: Attachment, names: Sequence[str], parts: dict[str, _Verdict], switched: bool) -> _Verdict:
+    """`switched` says that a trigger can switch it off, which makes it false before any inversion."""
     wanted = _wanted(attachment, len(names))
     if not names or wanted is None:
         return _Verdict()
     values = [parts[name].value for name in names]
     least, most = values.count(True), len(values) - values.count(False)
-    alone = attachment.options.keys() <= {"conditions", "conditiontype", "invert"} or attachment.kind != "rules"
+    plain = attachment.options.keys() <= {"conditions", "conditiontype", "invert"} and not switched
+    alone = plain or attachment.kind != "rules"
     met = None
     if most < wanted.start or least >= wanted.stop:
         met = False

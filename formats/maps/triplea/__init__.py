@@ -1,0 +1,1 @@
+"""TripleA game files, read as the game's own source reads them."""
