@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from .source import NOWHERE, Place
+from .tiling import Tiling
 from .values import Domain, Value
 
 
@@ -25,6 +26,7 @@ class Board:
     places: Mapping[Value, Place] = field(default_factory=dict)  # where a file defines each space
     apart: frozenset[Value] = frozenset()  # spaces that are no part of play, and so owe no border
     positions: Mapping[Value, tuple[int, int]] = field(default_factory=dict)  # x and y on a map's picture, y downwards
+    tiling: Tiling | None = None  # if it is a grid
 
     @cached_property
     def neighbours(self) -> Mapping[Value, tuple[Value, ...]]:

@@ -163,7 +163,12 @@ class Interpreter:
 
     def _look_up(self, node: e.Lookup, names: Locals) -> Value:
         table = node.table
-        key = self._key(node, table.name, table.keys, names)
+        try:
+            key = self._key(node, table.name, table.keys, names)
+        except Undefined as undefined:
+            if table.complaint and undefined.key and undefined.hazard.place is node.place:
+                undefined.reason = table.complaint.format(*map(show, undefined.key))
+            raise
         value = table.plain(*key) if table.plain else table.get(key)
         cause = table.unreadable.get(key)
         if value is not None and cause is None:
@@ -172,7 +177,7 @@ class Interpreter:
         why = f"which cannot be read from {cause.place}: {cause.message.removesuffix('.')}" if cause else why
         hazard = hole_told_apart(self.rulebook.known, node.hazard, table, key)
         reason, subjects = f"looks up {show_cell((table.name, key))}, {why}", cause.subjects if cause else ()
-        raise Undefined(hazard, reason, table.name, *subjects, key=key)
+        raise Undefined(hazard, table.complaint.format(*map(show, key)) or reason, table.name, *subjects, key=key)
 
     def arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
         return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))

@@ -38,6 +38,7 @@ class Table:
     column_sum: int | None = None
     never_falls: bool = False
     plain: Callable[..., Value | None] | None = None  # of a built-in: how the referee works out a cell for itself
+    complaint: str = ""  # of a built-in: what a lookup that misses has done, with {0} for the first part of its key
 
     def get(self, key: Key) -> Value | None:
         """The value at a key, or None where the cell is missing, contested or outside the table."""

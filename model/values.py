@@ -14,6 +14,27 @@ Key = tuple[Value, ...]
 Cell = tuple[str, Key]  # `played[Spy]` is ("played", ("Spy",)), and `wind` is ("wind", ())
 
 
+class HexNumber(int):
+    """A space of a hex grid. It is that whole number in every way, except that `show` gives it four digits."""
+
+    __slots__ = ()
+
+
+class Bundle(str):
+    """A short collection as one member, which is named as the list is written. Its items are from the domain `of`."""
+
+    items: Key
+    of: "Domain"
+
+    def __new__(cls, items: Key, of: "Domain") -> "Bundle":
+        bundle = super().__new__(cls, f"[{', '.join(map(show, items))}]")
+        bundle.items, bundle.of = items, of
+        return bundle
+
+    def __reduce__(self) -> tuple[type["Bundle"], tuple[Key, "Domain"]]:
+        return Bundle, (self.items, self.of)
+
+
 class Kind(Enum):
     TRUTH = "true or false"
     NUMBER = "a number"
@@ -94,6 +115,8 @@ def tidy(number: Number) -> Number:
 
 
 def show(value: Value) -> str:
+    if isinstance(value, HexNumber):
+        return f"{value:04}"
     return ("true" if value else "false") if isinstance(value, bool) else str(value)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from ..model.source import Mistake
-from ..model.values import show_cell
+from ..model.values import Bundle, show_cell
 from ..model.witness import Culprit, Line, Move, Step, Witness
 
 Json = dict[str, object]
@@ -23,6 +23,8 @@ def value_json(value: object) -> object:
     match value:
         case Fraction():
             return int(value) if value.denominator == 1 else str(value)
+        case Bundle():
+            return value_json(value.items)
         case tuple() | list():
             return list(map(value_json, value))
         case Mapping():

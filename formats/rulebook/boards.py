@@ -10,19 +10,17 @@ from ...model.tables import Table
 from ...model.values import Domain, Value, show
 from ..common.fields import Mistakes, fields, one_or_more, pairs_under, text
 from ..common.files import label, read_bytes
-from ..common.tree import Items, Text, Tree
+from ..common.tree import Items, Pairs, Text, Tree
 from ..sheets.sources import aliases_in
+from .grids import is_grid, read_grid
 from .names import Names, built_in_domain, check_size
 
 _CHECKS = ("unknown names", "one-way borders", "repeated borders", "spaces that are cut off")
 
 
 def read_board(tree: Tree, names: Names) -> Board:
-    found = fields(tree, "The board", ("spaces", "borders", "neighbours", "file", "sheet", "aliases"))
-    if sum(key in found for key in ("borders", "neighbours", "file")) != 1:
-        raise mistake("The board needs one of `borders:`, `neighbours:` and `file:`.", tree.place)
     mistakes = Mistakes()
-    board = _from_file(found, names) if "file" in found else _from_rulebook(tree, names, mistakes)
+    board = read_grid(tree, names) if is_grid(tree) else _listed_board(tree, names, mistakes)
     spaces, borders = board.spaces, list(board.borders)
     for edit in names.draft.board_edits:
         written = fields(edit.tree, f"`{edit.verb}: board`", ("borders", "neighbours"))
@@ -31,12 +29,21 @@ def read_board(tree: Tree, names: Names) -> Board:
             if edit.verb == "add":
                 borders.append(border)
             elif edit.verb == "change" or len(kept) == len(borders):
-                message = f"There is no border between {border.start} and {border.end} to {edit.verb}."
+                message = f"There is no border between {show(border.start)} and {show(border.end)} to {edit.verb}."
                 mistakes.add(message, border.place, "Borders can be added and dropped.")
             else:
                 borders = kept
     mistakes.raise_any()
     return replace(board, borders=tuple(borders))
+
+
+def _listed_board(tree: Tree, names: Names, mistakes: Mistakes) -> Board:
+    if isinstance(tree, Pairs) and tree.get("columns") is not None:
+        raise mistake("A board with `columns` needs `grid:`.", tree.place, "Add `grid: square` or `grid: hex`.")
+    found = fields(tree, "The board", ("spaces", "borders", "neighbours", "file", "sheet", "aliases", "grid"))
+    if sum(key in found for key in ("borders", "neighbours", "file")) != 1:
+        raise mistake("The board needs one of `borders:`, `neighbours:`, `file:` and `grid:`.", tree.place)
+    return _from_file(found, names) if "file" in found else _from_rulebook(tree, names, mistakes)
 
 
 def _from_rulebook(tree: Tree, names: Names, mistakes: Mistakes) -> Board:

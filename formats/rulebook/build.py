@@ -16,6 +16,7 @@ from .dependencies import check_dependencies
 from .draft import Draft
 from .expansions import read_expansions, spell_out
 from .expressions import Checker
+from .grids import is_grid
 from .lists import read_list
 from .names import Names
 from .sets import read_set
@@ -45,10 +46,15 @@ class Builder:
     def build(self, file: str, source: Source, scene: str | None) -> Rulebook:
         names, mistakes, checker = self.names, self.mistakes, self.checker
         self._each("parameters", partial(declarations.read_parameter, names=names), names.parameters)
-        self._each("sets", lambda key, tree: read_set(key.value, key, tree, names), names.sets)
-        if "board" in self.draft.singles:
+        board = self.draft.singles.get("board")
+        if board is not None and is_grid(board):  # which declares sets, where any other board uses one
             with mistakes.noted():
-                names.board = read_board(self.draft.singles["board"], names)
+                names.board = read_board(board, names)
+            names.lacks_grid = names.board is None
+        self._each("sets", lambda key, tree: read_set(key.value, key, tree, names), names.sets)
+        if board is not None and not is_grid(board):
+            with mistakes.noted():
+                names.board = read_board(board, names)
         self._each("lists", partial(read_list, names=names), names.columns)
         readings = self._each("readings", partial(declarations.read_reading, names=names))
         choices = self._each("choices", partial(declarations.read_setup, role=Role.CHOICE, names=names))

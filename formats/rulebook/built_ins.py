@@ -15,7 +15,7 @@ from ...model.tables import Table
 from ...model.values import Domain, Kind, Rows
 from ...model.variables import Role, Variable
 from ..common.fields import already_reported
-from . import scope as t
+from . import grids, scope as t
 from .constants import folded
 from .names import MOST_CELLS, Names, check_size
 from .scope import TypeScope
@@ -34,6 +34,7 @@ _USAGE = {
     "adjacent": "adjacent(a, b)",
     "at_start": "at_start(expression)",
     "ever": "ever(condition)",
+    **grids.USAGE,
 } | {name: function.usage for name, function in ON_BOARD.items()}
 BUILT_INS = tuple(_USAGE)
 
@@ -43,6 +44,7 @@ class BuiltIns:
         self._names = names
         self._check = check
         self._evers = 0
+        self._grid_words: grids.GridWords | None = None
         self._tables: dict[Tabular, Table] = {}
 
     def call(self, name: str, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
@@ -83,6 +85,9 @@ class BuiltIns:
                 return e.AtStart(t.single(value), type=value.type, place=place)
             case "ever", [value], []:
                 return self._ever(t.condition(value), node, scope, place)
+            case _, _, [] if name in grids.USAGE:
+                if (found := self._grid(name, place).call(name, arguments, place)) is not None:
+                    return found
             case "adjacent", [first, second], []:
                 board = self._board(name, place)
                 around = self._on_board(ON_BOARD["neighbours"], [first], board, place)
@@ -90,6 +95,14 @@ class BuiltIns:
             case _, _, [] if name in ON_BOARD and len(arguments) == len(ON_BOARD[name].takes):
                 return self._on_board(ON_BOARD[name], arguments, self._board(name, place), place)
         raise mistake(f"{name} cannot take these arguments.", place, f"Write {_USAGE[name]}.")
+
+    def _grid(self, name: str, place: Place) -> grids.GridWords:
+        board = self._names.board
+        if board is None or board.tiling is None:
+            mend = "Write `board: {grid: square, columns: 8, rows: 8}`, or declare this name yourself."
+            raise already_reported() if self._names.lacks_grid else mistake(f"{name} needs a grid.", place, mend)
+        self._grid_words = self._grid_words or grids.GridWords(board.spaces, board.tiling)
+        return self._grid_words
 
     def _extreme(self, op: e.FoldOp, items: Expr, default: Expr | None, place: Place) -> Expr:
         both = [items, default] if default else [items]

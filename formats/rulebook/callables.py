@@ -99,5 +99,10 @@ class Callables(Generic[T]):
             word, place = parsed.words(node), parsed.place(node)
             if word == name:
                 raise self._recursion([name])
-            if not (word in (*own, *BUILT_INS, *TRUTHS) or self._names.describe(word) or built_in_domain(word, place)):
+            if not (
+                word in (*own, *BUILT_INS, *TRUTHS)
+                or self._names.describe(word)
+                or word in self._names.supplied
+                or built_in_domain(word, place)
+            ):
                 raise self._names.unknown(word, place, own)

@@ -17,6 +17,7 @@ from ..common.fields import TRUTHS, already_reported, as_number, text
 from ..common.tree import Items, Text, Tree
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
+from .bundles import closed, opened
 from .callables import Callables
 from .constants import folded, whole_value
 from .names import Names, built_in_domain, check_size
@@ -102,6 +103,9 @@ class Checker:
         return e.Definition(name, tuple(parameters), value, place=body.place)
 
     def check(self, node: ast.expr, scope: TypeScope) -> Expr:
+        return opened(self._check(node, scope))
+
+    def _check(self, node: ast.expr, scope: TypeScope) -> Expr:
         scope, place = scope.deeper(node), scope.place(node)
         match node:
             case ast.Constant():
@@ -152,7 +156,8 @@ class Checker:
                 wrong = mistake(f"{node.value} is {described}, and quotes are for members.", place)
                 raise wrong if described else self.names.unknown(node.value, place)
             return e.const(node.value, place)
-        value = node.value if isinstance(node.value, int) else as_number(scope.parsed.words(node))
+        written = as_number(scope.parsed.words(node))
+        value = node.value if written is None and isinstance(node.value, int) else written
         if value is None:
             raise _not_allowed(node, place)
         return e.const(value, place)
@@ -267,7 +272,7 @@ class Checker:
     def arguments(self, node: ast.Call, scope: TypeScope) -> list[Expr]:
         if node.keywords:
             raise mistake("Arguments go by position, not by name.", scope.place(node), "To compare, write `==`.")
-        return [t.single(self.check(each, scope)) for each in node.args]
+        return [t.single(closed(self.check(each, scope))) for each in node.args]
 
     def _use_define(self, name: str, arguments: list[Expr], scope: TypeScope, place: Place) -> Expr:
         definition = self.defines.instance(name, arguments, scope.depth, place)
@@ -337,7 +342,7 @@ class Checker:
             scope = scope.with_local(name, replace(collection.type, many=False))
             tests = tuple(t.condition(self.check(test, scope)) for test in each.ifs)
             clauses.append(e.Clause(name, collection, tests))
-        element = t.single(self.check(node.elt, scope))
+        element = t.single(closed(self.check(node.elt, scope)))
         return e.Generator(tuple(clauses), element, type=replace(element.type, many=True), place=place)
 
     def loop(self, target: ast.expr, over: ast.expr, scope: TypeScope) -> tuple[str, Expr]:

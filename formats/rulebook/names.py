@@ -66,6 +66,8 @@ class Names:
     passages: list[Passages] = field(default_factory=list)
     read: list[Contents] = field(default_factory=list)  # a sheet may be there once for each name that reads it
     lost: set[str] = field(default_factory=set)  # the members of a set that had a mistake
+    supplied: set[str] = field(default_factory=set)  # a grid's directions and their set, which a local may hide
+    lacks_grid: bool = False  # it had a mistake, so there is no telling which names it would have declared
     cells: int = 0
     work_out: Callable[[Text, str], int] = field(init=False)  # the checker's, for sums of parameters
 
@@ -117,6 +119,8 @@ class Names:
 
     def describe(self, name: str) -> str | None:
         """What a name already stands for, as in "a table"."""
+        if name in self.supplied:
+            return None
         section = self.section_of(name)
         if section is None:
             return "a member of a set" if name in self.members else None
@@ -136,7 +140,19 @@ class Names:
         if meaning := self.describe(name):
             raise mistake(f"{name} is already {meaning}, so it cannot be a local name.", place, "Choose another name.")
 
+    def supply(self, name: str, domain: Domain, members: Iterable[str], place: Place) -> None:
+        """A built-in set and members, each of which gives way to a name of the designer's."""
+        if not self.section_of(name):
+            self.sets[name] = domain
+            self.supplied.add(name)
+        for member in (each for each in members if not self.section_of(each)):
+            self.members[member] = place
+            self.supplied.add(member)
+
     def declare_member(self, name: str, place: Place) -> None:
+        if name in self.supplied:
+            self.supplied.remove(name)
+            self.sets.pop(name, None)
         if self.section_of(name):
             mend = "Declared names and members share one namespace, so rename one of them."
             raise mistake(f"{name} is already {self.describe(name)}, so it cannot be a member too.", place, mend)
@@ -163,7 +179,11 @@ class Names:
             if isinstance(value, str):
                 self.declare_member(value, item.place)
             seen[value] = None
-        domain = Domain(tuple(seen), name)
+        spaces = self.board.spaces if self.board and any(item.value[0] == "0" for item in items) else None
+        hexes = spaces and all(type(value) is int and value in spaces for value in seen)
+        domain = Domain(
+            tuple(spaces.spelling(each) or each for each in seen) if spaces and hexes else tuple(seen), name
+        )
         if not name:
             self.lists[domain] = None
         return domain
@@ -179,7 +199,7 @@ class Names:
         written, place = part.value, part.place
         if written in self.sets:
             return Domain(self.sets[written].values, name) if name else self.sets[written]
-        if self.section_of(written) in ("sets", "lists"):
+        if self.section_of(written) in ("sets", "lists") or self.lacks_grid:
             raise already_reported()
         if written.startswith("[") and written.endswith("]"):
             parts = [Text(part.strip(" \"'"), place, whole.document) for part in written[1:-1].split(",")]
@@ -226,10 +246,11 @@ class Names:
         if value is None or (isinstance(value, str) and value not in domain):
             mend = did_you_mean(word, map(show, domain)) if domain.size <= 10_000 else ""
             raise mistake(f"{what} should be in {domain}, and `{word}` is not.", written.place, mend)
-        return value
+        spelling = domain.spelling(value)
+        return value if spelling is None else spelling
 
     def unknown(self, name: str, place: Place, more: Sequence[str] = ()) -> RulebookError:
-        if name in self.lost or (self.section_of(name) and name not in self.members):
+        if name in self.lost or self.lacks_grid or (self.section_of(name) and name not in self.members):
             return already_reported()
         mend = did_you_mean(name, [*more, *self.all()])
         return mistake(f"The name {name} is not defined anywhere.", place, mend)
@@ -241,7 +262,8 @@ class Names:
 
     def order(self, left: Domain, right: Domain, place: Place) -> Domain:
         """The set whose order compares members of `left` with members of `right`."""
-        for domains in (list(self.sets.values()), list(self.lists)):
+        own = [domain for name, domain in self.sets.items() if name not in self.supplied]
+        for domains in (own, list(self.lists), list(self.sets.values())):
             orders = [each for each in domains if _holds(each, left) and _holds(each, right)]
             if not orders:
                 continue

@@ -18,7 +18,7 @@ _RESERVED = (
     "lambda|None|nonlocal|pass|raise|return|try|while|with|yield"
 )
 _STRING = r"\"[^\"\n]*\"|'[^'\n]*'"
-_WORD = re.compile(rf"{_STRING}|#.*|\b({_RESERVED})\b")
+_WORD = re.compile(rf"{_STRING}|#.*|\b({_RESERVED})\b|(?<![\w.])(0[0-9]+)(?![\w.])")
 _BRACKET = re.compile(rf"{_STRING}|(#.*)|([()\[\]{{}}])")
 _USED_AS_NAME = re.compile(r"\s*([\[(]|[-+*/%]*=)")
 _HINTS = [
@@ -35,7 +35,6 @@ _HINTS = [
         r"\b\d+[^\W\d]|\d:\d",
         'Put quotes around a member that starts with a digit, as in "3:1". To multiply, write `*`.',
     ),
-    (r"\b0\d", "Write numbers without a leading zero."),
     (r"\b[A-Z]\w* +[A-Z]\w*", 'Put quotes around a member with a space in it, as in "Western March".'),
 ]
 
@@ -64,6 +63,8 @@ class Parsed:
             raise mistake("This is too long or too deeply nested to read.", text.place, "Split it up.") from None
 
     def _disguise(self, word: re.Match[str]) -> str:
+        if word[2]:  # Python refuses the leading zero of a hex such as 0302
+            return "1" * len(word[2])
         before = self.text.value[max(0, word.start() - 200) : word.start()].rpartition("\n")[2].strip()
         starts_statement = not self._lead and (not before or before.endswith((":", ";")))
         if not word[1] or (starts_statement and not _USED_AS_NAME.match(self.text.value, word.end())):

@@ -41,7 +41,8 @@ class _Trace:
 
     def told(self, condition: e.Expr, names: Locals, holds: bool) -> list[Culprit]:
         self.visit(condition, names)
-        return [Culprit(condition.place.quote, holds, dict(names), self.values, self.move), *self.inner]
+        written = {name: value for name, value in names.items() if " " not in name}  # the rest are the loader's own
+        return [Culprit(condition.place.quote, holds, written, self.values, self.move), *self.inner]
 
     def visit(self, node: e.Expr, names: Locals) -> None:
         value, quote = self.interpreter.value(node, names), node.place.quote

@@ -1,0 +1,73 @@
+"""Collections that are one of a fixed few, such as the runs of `lines` or the throws of a pool of dice.
+
+To the engines each is a single member, a `Bundle`, and its items are looked up in tables.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from ...model import expressions as e
+from ...model.expressions import NUMBER, Expr, Type
+from ...model.source import Place
+from ...model.tables import Table
+from ...model.values import Bundle, Domain, Key, Kind, Value
+
+_MOST_LISTED = 16  # items; a longer bundle is a loop
+
+
+def bundles_in(type: Type) -> Domain | None:
+    among = type.among
+    return among if among and isinstance(among.values[0], Bundle) else None
+
+
+def each_bundle(domain: Domain) -> list[Bundle]:
+    return [each for each in domain if isinstance(each, Bundle)]
+
+
+def family(bundles: Iterable[Bundle], stand_in: Bundle, place: Place) -> Expr:
+    """A collection of them. A domain cannot be empty, so `stand_in` gives an empty one its type."""
+    if listed := tuple(bundles):
+        return e.members(Domain(listed, place.quote), place)
+    return e.Listed((), type=Type(Kind.MEMBER, Domain((stand_in,), place.quote), many=True), place=place)
+
+
+def about(handle: Expr, what: Callable[[Bundle], Value], type: Type = NUMBER) -> Expr:
+    """Something that is known of each bundle, such as its size."""
+    domain = handle.type.among
+    assert domain is not None
+    table = Table("", (domain,), type.kind, {(each,): what(each) for each in each_bundle(domain)})
+    return e.Lookup((handle,), table, type=type, place=handle.place)
+
+
+def opened(expr: Expr) -> Expr:
+    """A bundle as the collection of its items, and anything else as it is."""
+    if expr.type.many or (domain := bundles_in(expr.type)) is None:
+        return expr
+    items = _items(domain, each_bundle(domain)[0].of)
+    return e.Call(items, (expr,), type=items.body.type, place=expr.place)
+
+
+def closed(expr: Expr) -> Expr:
+    """The opposite of `opened`, since a single value costs less to pass on."""
+    if isinstance(expr, e.Call) and expr.definition.parameters == (_HANDLE,):
+        return expr.arguments[0]
+    return expr
+
+
+_HANDLE = "the bundle"
+
+
+@lru_cache(maxsize=64)
+def _items(domain: Domain, of: Domain) -> e.Definition:
+    bundles, handle, item = each_bundle(domain), e.Local(_HANDLE, type=e.type_of(domain)), e.type_of(of)
+    sizes, many = {len(each.items) for each in bundles}, replace(item, many=True)
+    if len(sizes) == 1 and max(sizes) <= _MOST_LISTED:
+        listed = (about(handle, lambda each, at=at: each.items[at], item) for at in range(max(sizes)))  # type: ignore[misc]
+        return e.Definition("", (_HANDLE,), e.Listed(tuple(listed), type=many))
+    cells: dict[Key, Value] = {(each, at): value for each in bundles for at, value in enumerate(each.items)}
+    # The default is never used, but shows every engine that the lookup is defined.
+    table = Table("", (domain, Domain(range(max(sizes)))), of.kind, cells, default=of.values[0])
+    counting = e.Counting(e.const(0), about(handle, lambda each: len(each.items)), type=replace(NUMBER, many=True))
+    element = e.Lookup((handle, e.Local("the place", type=NUMBER)), table, type=item)
+    return e.Definition("", (_HANDLE,), e.Generator((e.Clause("the place", counting),), element, type=many))
