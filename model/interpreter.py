@@ -167,7 +167,7 @@ class Interpreter:
             key = self._key(node, table.name, table.keys, names)
         except Undefined as undefined:
             if table.complaint and undefined.key and undefined.hazard.place is node.place:
-                undefined.reason = table.complaint.format(*map(show, undefined.key))
+                undefined.reason, undefined.advice = table.complaint.about(undefined.key)
             raise
         value = table.plain(*key) if table.plain else table.get(key)
         cause = table.unreadable.get(key)
@@ -177,7 +177,8 @@ class Interpreter:
         why = f"which cannot be read from {cause.place}: {cause.message.removesuffix('.')}" if cause else why
         hazard = hole_told_apart(self.rulebook.known, node.hazard, table, key)
         reason, subjects = f"looks up {show_cell((table.name, key))}, {why}", cause.subjects if cause else ()
-        raise Undefined(hazard, table.complaint.format(*map(show, key)) or reason, table.name, *subjects, key=key)
+        reason, advice = table.complaint.about(key) if table.complaint else (reason, "")
+        raise Undefined(hazard, reason, table.name, *subjects, key=key, advice=advice)
 
     def arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
         return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))
@@ -291,6 +292,7 @@ class Interpreter:
         spelling = domain.spelling(value)
         if spelling is not None:
             return spelling
+        value = domain.alike(value)
         reason = f"makes {show_cell((name, key or ()))} {show(value)}, which is outside {domain}"
         if site.cause is Cause.CELL:
             reason = f"looks up {name} at {show(value)}, which is not in {domain}"

@@ -4,12 +4,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from .findings import Finding
 from .source import NOWHERE, Place
 from .values import Domain, Key, Kind, Value, show
 
 Span = Value | range  # a row's key is one value or a run of whole numbers, which is empty if written backwards
+
+
+class Complaint(NamedTuple):
+    """The words for an undefined case of something that the loader has expanded. {0}, {1} stand for values."""
+
+    reason: str
+    advice: str
+
+    def about(self, values: Key) -> tuple[str, str]:
+        return self.reason.format(*map(show, values)), self.advice
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,7 @@ class Table:
     column_sum: int | None = None
     never_falls: bool = False
     plain: Callable[..., Value | None] | None = None  # of a built-in: how the referee works out a cell for itself
-    complaint: str = ""  # of a built-in: what a lookup that misses has done, with {0} for the first part of its key
+    complaint: Complaint | None = None  # of a built-in: how to tell of a lookup that misses
 
     def get(self, key: Key) -> Value | None:
         """The value at a key, or None where the cell is missing, contested or outside the table."""

@@ -9,7 +9,13 @@ from .values import Key
 
 class Undefined(Exception):
     def __init__(
-        self, hazard: Hazard, reason: str, *subjects: str, key: Key | None = None, root: Root | None = None
+        self,
+        hazard: Hazard,
+        reason: str,
+        *subjects: str,
+        key: Key | None = None,
+        root: Root | None = None,
+        advice: str = "",
     ) -> None:
         super().__init__(reason)
         self.hazard = hazard
@@ -17,6 +23,7 @@ class Undefined(Exception):
         self.subjects = subjects
         self.key = key  # of the cell of the first subject, if it is about one
         self.root = root
+        self.advice = advice  # where the usual advice for its cause would not do
 
 
 @dataclass(frozen=True)

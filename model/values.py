@@ -77,6 +77,10 @@ class Domain:
         position = self.position(value)
         return None if position is None else self.values[position]
 
+    def alike(self, value: Value) -> Value:
+        """A value as it is shown beside this domain's, whether or not it is one of them."""
+        return HexNumber(value) if isinstance(self.values[0], HexNumber) and type(value) is int and value > 0 else value
+
     def __contains__(self, value: Value) -> bool:
         return self.position(value) is not None
 

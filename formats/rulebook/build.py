@@ -11,6 +11,7 @@ from ..common.fields import Mistakes, words
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree
 from . import declarations, entries
+from .bindings import member_lists
 from .boards import read_board
 from .dependencies import check_dependencies
 from .draft import Draft
@@ -113,7 +114,7 @@ class Builder:
         """Members may be used above the list that declares them."""
         lists: list[Tree] = []
         for section in ("rules", "actions", "triggers"):
-            lists += [each for _, _, tree in self.draft.entries(section) for each in entries.member_lists(tree)]
+            lists += [each for _, _, tree in self.draft.entries(section) for each in member_lists(tree, self.names)]
         types = (tree.get("type") for _, _, tree in self.draft.entries("tables") if isinstance(tree, Pairs))
         for tree in (*lists, *filter(None, types)):
             with self.mistakes.noted():

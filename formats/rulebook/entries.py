@@ -1,6 +1,6 @@
 """The sections of numbered entries: rules, actions and triggers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,22 +10,13 @@ from ...model.rules import Action, Roll, Rule, Setting, Trigger
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain
 from ..common.fields import Mistakes, fields, pairs, pairs_under, texts_under, words
-from ..common.tree import Items, Pairs, Text, Tree
+from ..common.tree import Pairs, Text, Tree
 from . import scope as t
+from .bindings import read_bindings
 from .declarations import read_draw
 from .expressions import Checker
 from .names import Names, check_size
 from .statements import Blocks
-
-
-def member_lists(tree: Tree) -> Iterator[Items]:
-    """The lists in an entry's `for`, `pick` and `roll`, which declare members that any expression may use."""
-    for key, part in tree if isinstance(tree, Pairs) else ():
-        if key.value in ("for", "pick", "roll") and isinstance(part, Pairs):
-            for _, domain in part:
-                inner = domain.get("from") if isinstance(domain, Pairs) else domain
-                if isinstance(inner, Items):
-                    yield inner
 
 
 def heading_of(key: Text, found: dict[str, Tree]) -> dict[str, Any]:
@@ -33,25 +24,15 @@ def heading_of(key: Text, found: dict[str, Tree]) -> dict[str, Any]:
     return {"id": key.value, "text": words(found, "text"), "cite": words(found, "cite"), "place": key.place}
 
 
-def read_bindings(found: dict[str, Tree], key: str, names: Names) -> dict[str, Domain]:
-    bindings = {}
-    if key in found:
-        for name, domain in pairs(found[key], f"`{key}`"):
-            names.check_local(name.value, name.place)
-            bindings[name.value] = names.domain(domain)
-        check_size(list(bindings.values()), f"This `{key}` would have", found[key].place)
-    return bindings
-
-
 def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Rule:
     found = fields(tree, f"Rule {key.value}", ("require", "set", "text", "cite", "for", "when", "overrides"))
     if ("require" in found) == ("set" in found):
         raise mistake(f"Rule {key.value} needs either `require:` or `set:`, and not both.", key.place)
-    bindings = read_bindings(found, "for", checker.names)
-    locals = t.types_of(bindings)
+    bound = read_bindings(found, "for", checker)
+    bindings, locals = bound.domains, bound.types
     rule = Rule(bindings, **heading_of(key, found))
     with mistakes.noted():
-        rule = replace(rule, when=checker.condition(found.get("when"), locals))
+        rule = replace(rule, when=bound.guarding(checker.condition(found.get("when"), locals)))
     if "require" in found:
         if "overrides" in found:
             message = "Only a rule with `set:` can override another."
@@ -95,11 +76,11 @@ def _key(part: Expr, domain: Domain, outcome: str) -> Expr:
 def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Action:
     checker = blocks.checker
     found = fields(tree, f"The action {key.value}", ("do", "text", "cite", "by", "pick", "when", "roll"), ("do",))
-    pick = read_bindings(found, "pick", checker.names)
-    locals = t.types_of(pick)
-    action = Action(pick, **heading_of(key, found))
+    pick = read_bindings(found, "pick", checker)
+    locals = pick.types
+    action = Action(pick.domains, **heading_of(key, found))
     with mistakes.noted():
-        action = replace(action, when=checker.condition(found.get("when"), locals))
+        action = replace(action, when=pick.guarding(checker.condition(found.get("when"), locals)))
     if "by" in found:
         with mistakes.noted():
             action = replace(action, by=t.single(checker.read(found["by"], locals)))
@@ -132,8 +113,8 @@ def read_roll(name: Text, tree: Tree, locals: Mapping[str, Type], checker: Check
 
 def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Trigger:
     found = fields(tree, f"The trigger {key.value}", ("when", "do", "for", "text", "cite"), ("when", "do"))
-    bindings = read_bindings(found, "for", blocks.checker.names)
-    trigger = Trigger(bindings, **heading_of(key, found))
+    bound = read_bindings(found, "for", blocks.checker)
+    trigger = Trigger(bound.domains, **heading_of(key, found))
     with mistakes.noted():
-        trigger = replace(trigger, when=blocks.checker.condition(found["when"], t.types_of(bindings)))
-    return replace(trigger, do=blocks.read(found["do"], t.types_of(bindings)))
+        trigger = replace(trigger, when=bound.guarding(blocks.checker.condition(found["when"], bound.types)))
+    return replace(trigger, do=blocks.read(found["do"], bound.types))

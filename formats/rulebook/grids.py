@@ -9,7 +9,7 @@ from ...model import expressions as e
 from ...model.board import Board, Border
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.source import Place, did_you_mean, mistake
-from ...model.tables import Table
+from ...model.tables import Complaint, Table
 from ...model.tiling import Tiling
 from ...model.values import Bundle, Domain, Key, Kind, Value, show
 from ..common.fields import as_whole, fields, flag, text, texts_under
@@ -29,6 +29,7 @@ USAGE = {
     "ray": "ray(space, direction)",
     "lines": "lines(length)",
 }
+_AT_THE_EDGE = "Say what happens at the edge of the board: test defined({}(...)) first."
 _KEYS = ("spaces", "grid", "columns", "rows", "without", "diagonals", "lower")
 
 
@@ -140,7 +141,9 @@ class GridWords:
     @cached_property
     def _by_cell(self) -> Table:
         cells: dict[Key, Value] = {cell: space for space, cell in self._tiling.cells.items()}
-        complaint = "asks for the space in column {0} and row {1}, where there is none"
+        complaint = Complaint(
+            "asks for the space in column {0} and row {1}, where there is none", _AT_THE_EDGE.format("space")
+        )
         return Table("space", self._numbers, self._spaces.kind, cells, complaint=complaint)
 
     @cached_property
@@ -151,7 +154,7 @@ class GridWords:
             for direction in self._tiling.steps
             if (beyond := self._tiling.step(space, direction)) is not None
         }
-        complaint = "steps {1} from {0}, where there is no space"
+        complaint = Complaint("steps {1} from {0}, where there is no space", _AT_THE_EDGE.format("step"))
         return Table("step", (self._spaces, self._directions), self._spaces.kind, cells, complaint=complaint)
 
     @cached_property

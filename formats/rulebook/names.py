@@ -179,11 +179,9 @@ class Names:
             if isinstance(value, str):
                 self.declare_member(value, item.place)
             seen[value] = None
-        spaces = self.board.spaces if self.board and any(item.value[0] == "0" for item in items) else None
-        hexes = spaces and all(type(value) is int and value in spaces for value in seen)
-        domain = Domain(
-            tuple(spaces.spelling(each) or each for each in seen) if spaces and hexes else tuple(seen), name
-        )
+        if self.board and all(len(item.value) == 4 for item in items) and all(v in self.board.spaces for v in seen):
+            seen = dict.fromkeys(map(self.board.spaces.alike, seen))
+        domain = Domain(tuple(seen), name)
         if not name:
             self.lists[domain] = None
         return domain
@@ -246,8 +244,7 @@ class Names:
         if value is None or (isinstance(value, str) and value not in domain):
             mend = did_you_mean(word, map(show, domain)) if domain.size <= 10_000 else ""
             raise mistake(f"{what} should be in {domain}, and `{word}` is not.", written.place, mend)
-        spelling = domain.spelling(value)
-        return value if spelling is None else spelling
+        return domain.alike(value)
 
     def unknown(self, name: str, place: Place, more: Sequence[str] = ()) -> RulebookError:
         if name in self.lost or self.lacks_grid or (self.section_of(name) and name not in self.members):

@@ -163,7 +163,10 @@ _SECTIONS: Keys = {
     "procedures": (_each(_SOME), "Statements that a `do` can call."),
     "outcomes": (_each(_either(_DOMAIN, _keys(_OUTCOME, "type"))), "Values that rules set."),
     "rules": (_each(_keys(_RULE)), "Each requires something of the choices, or sets an outcome."),
-    "actions": (_each(_keys({**_MOVE, "pick": (_each(_DOMAIN), "What is chosen.")}, "do")), "The moves."),
+    "actions": (
+        _each(_keys({**_MOVE, "pick": (_each(_DOMAIN), "What is chosen, each from a domain or a collection.")}, "do")),
+        "The moves.",
+    ),
     "expansions": (_each(_keys(_EXPANSION, "taken", "pieces", "stop")), "Moves that spread over the board."),
     "triggers": (_each(_keys({**_WORDS, **_WHEN, **_FOR, **_DO}, "when", "do")), "What happens by itself."),
     "end": (_SCALAR, "The condition that ends play."),

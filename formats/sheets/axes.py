@@ -50,7 +50,7 @@ class Axis:
         if self.domain.kind is Kind.NUMBER and (runs := spans_in(cell, self.domain)):
             if (complaint := day_number(cell)) and ends(self.domain)[1] <= 1000:
                 raise complaint
-            return [run.start if run.stop == run.start + 1 else run for run in runs]
+            return [self.domain.alike(run.start) if run.stop == run.start + 1 else run for run in runs]
         wanted = "true or false" if self.domain.kind is Kind.TRUTH else "a whole number or a range such as 3-5"
         raise mangled(cell) or mistake(f"{cell.text} should be {wanted}.", cell.place)
 

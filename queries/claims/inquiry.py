@@ -80,6 +80,8 @@ class Inquiry:
         )
 
     def proved(self, value: Answer, proof: Proved[object], **more: Any) -> ClaimResult:
+        if (among := self.claim.subject.type.among) and self.claim.kind in ("max", "min", "values"):
+            value = tuple(map(among.alike, value)) if isinstance(value, tuple) else among.alike(value)
         ends = {"low": value, "high": value} if self.claim.tolerance else {}
         return self._judged(value=value, **ends, **_shown_by(proof), **more)
 

@@ -59,7 +59,8 @@ def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witnes
     if fault.section == "outcomes" and what.startswith(f"makes {cell} "):  # its name is said only once
         who, what = _WHO[fault.section].format(cell), what.replace(f"makes {cell} ", "can come to ", 1)
     code, keys = fault.hazard.code, () if undefined.key is None else blocks_of(undefined.key)
-    finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, _ADVICE[cause], witness, keys=keys)
+    advice = undefined.advice or _ADVICE[cause]
+    finding = Finding(code, f"{who} {what}.", place, rules, undefined.subjects, advice, witness, keys=keys)
     # To accept a gap, an overlap or a conflict is to accept that play halts where it meets it.
     roots = (each for each in rulebook.known if each.id in ids and each.code != code)
     accepted = accepting(finding, rulebook.known) or next(roots, None)

@@ -1,0 +1,131 @@
+"""The names of a `pick` or a `for`. One from a collection runs over a domain, and is tested for being in it."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ...model import expressions as e
+from ...model.expressions import NUMBER, Expr, Type
+from ...model.source import mistake
+from ...model.values import BOOL, Domain, Kind
+from ..common.fields import pairs, text
+from ..common.tree import Items, Pairs, Text, Tree
+from . import scope as t
+from .bounds import Bounds, Unbounded
+from .bundles import closed
+from .expressions import Checker, listed
+from .names import Names, check_size
+
+_WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
+
+
+@dataclass
+class Bound:
+    domains: dict[str, Domain] = field(default_factory=dict)
+    tests: list[Expr] = field(default_factory=list)
+
+    @property
+    def types(self) -> dict[str, Type]:
+        return t.types_of(self.domains)
+
+    def guarding(self, when: Expr) -> Expr:
+        """The tests come first, so that `when` need not guard against what is not on offer."""
+        if not self.tests or (when is e.TRUE and len(self.tests) == 1):
+            return self.tests[0] if self.tests else when
+        words = [each.place.quote for each in self.tests]
+        words += [] if when is e.TRUE else [f"({when.place.quote})"]
+        return replace(e.all_of(*self.tests, when), place=replace(self.tests[0].place, quote=" and ".join(words)))
+
+
+def member_lists(tree: Tree, names: Names) -> Iterator[Items]:
+    """The lists in an entry's `for`, `pick` and `roll`, which declare members that any expression may use."""
+    parts = [part for key, part in tree if key.value in ("for", "pick", "roll")] if isinstance(tree, Pairs) else []
+    entries = [entry for part in parts if isinstance(part, Pairs) for entry in part]
+    for _, domain in entries:
+        inner = domain.get("from") if isinstance(domain, Pairs) else domain
+        if isinstance(inner, Items) and is_domain(inner, [name.value for name, _ in entries], names):
+            yield inner
+
+
+def is_domain(tree: Tree, locals: Collection[str], names: Names) -> bool:
+    """And not a collection that has to be worked out. A slip in a set's name counts as a domain."""
+
+    def varies(word: str | None) -> bool:
+        return word in locals or names.section_of(word or "") not in (None, "parameters", "sets", "lists")
+
+    def is_worked_out(item: str) -> bool:
+        head = re.match(r"\s*(\w+)([\[(]|\s*$)", item)
+        return head is not None and (varies(head[1]) or (head[2] == "(" and head[1] in ("step", "space")))
+
+    if isinstance(tree, Items):
+        return not any(isinstance(item, Text) and is_worked_out(item.value) for item in tree.items)
+    written = tree.value.strip() if isinstance(tree, Text) else ""
+    if written.startswith("[") and written.endswith("]") and not re.search(r"\sfor\s+\w+(,\s*\w+)*\s+in\s", written):
+        return not any(map(is_worked_out, written[1:-1].split(",")))
+    if ".." in _WORD.sub("", written) or (re.fullmatch(r"[\w ]*", written) and " if " not in written):
+        return not any(map(varies, _WORD.findall(written)))
+    return False
+
+
+def read_bindings(found: Mapping[str, Tree], key: str, checker: Checker) -> Bound:
+    bound, names = Bound(), checker.names
+    for name, written in pairs(found[key], f"`{key}`") if key in found else ():
+        names.check_local(name.value, name.place)
+        if is_domain(written, bound.domains, names):
+            bound.domains[name.value] = names.domain(written)
+            continue
+        collection = read_collection(written, bound.types, checker)
+        domain = bound.domains[name.value] = domain_of(collection, names)
+        if not isinstance(collection, e.Members):
+            place = replace(collection.place, quote=f"{name.value} in {collection.place.quote}")
+            item = e.Local(name.value, type=e.type_of(domain), place=name.place)
+            bound.tests.append(replace(_holds(collection, item), place=place))
+    if key in found:
+        check_size(list(bound.domains.values()), f"This `{key}` would have", found[key].place)
+    return bound
+
+
+def read_collection(tree: Tree, locals: Mapping[str, Type], checker: Checker) -> Expr:
+    """An expression, a list of expressions, or `lo..hi` with an expression at either end."""
+    if isinstance(tree, Items):
+        items = [closed(checker.read(item, locals)) for item in tree.items]
+        return listed(items, replace(tree.place, quote=f"[{', '.join(item.place.quote for item in items)}]"))
+    written = text(tree, "A collection")
+    if ".." not in _WORD.sub("", written.value):
+        return t.many(checker.read(written, locals))
+    split, end = written.value.index(".."), len(written.value)
+    low, high = (
+        t.number(checker.read(part, locals)) for part in (written.part(0, split), written.part(split + 2, end))
+    )
+    stop = e.Add((high, e.const(1)), (1, 1), type=NUMBER, place=high.place)
+    return e.Counting(low, stop, type=replace(NUMBER, many=True), place=written.place_of(0, end))
+
+
+def domain_of(collection: Expr, names: Names) -> Domain:
+    """One that holds every item."""
+    if among := collection.type.among:
+        return among
+    if collection.type.kind is Kind.TRUTH:
+        return BOOL
+    try:
+        low, high = Bounds(names.board).ends(collection, {})
+    except Unbounded:
+        message = f"It cannot be told before play which whole numbers `{collection.place.quote}` may hold."
+        mend = "Give a range with fixed ends here, and put the rest under `when`."
+        raise mistake(message, collection.place, mend) from None
+    return Domain(range(low, high + 1))
+
+
+def _holds(collection: Expr, item: e.Local) -> Expr:
+    """Of a filtered set, only the one member need be tested."""
+    match collection:
+        case e.Generator(clauses=[e.Clause(name, e.Members(), tests)], element=e.Local(name=element)) if (
+            name == element
+        ):
+            return _for_one(name, item, tests)
+    return e.Within(item, collection)
+
+
+def _for_one(name: str, item: e.Local, tests: Sequence[Expr]) -> Expr:
+    one = e.Clause(name, e.Listed((item,), type=replace(item.type, many=True)))
+    return e.Fold("any", e.Generator((one,), e.all_of(*tests), type=replace(e.TRUTH, many=True)))
