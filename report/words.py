@@ -6,7 +6,7 @@ from itertools import count
 from math import ceil, floor
 
 from ..model.claims import Answer, show_item
-from ..model.values import Cell, Number, Value, listing, plural, show, show_cell
+from ..model.values import Cell, HexNumber, Number, Value, listing, plural, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
 
@@ -60,7 +60,7 @@ def between(low: Number, high: Number, chance: bool = False) -> str:
 def show_answer(answer: Answer, chance: bool = False, unlike: Answer | None = None) -> str:
     if isinstance(answer, tuple):
         return listing(map(show_item, answer), most=40)
-    return show(answer) if isinstance(answer, bool | str) else exact(answer, chance, unlike)
+    return show(answer) if isinstance(answer, bool | str | HexNumber) else exact(answer, chance, unlike)
 
 
 def show_cells(cells: Mapping[Cell, Value]) -> str:

@@ -43,7 +43,7 @@ def test_the_words_agree_with_the_picture(shape):
     plain, reach = Interpreter(rulebook, {}), 1.5 if "diagonals" in shape else 1.01
 
     def items(text):
-        return list(plain.items(expression(rulebook, text), {}))
+        return list(plain.items(expression(rulebook, f"len({text})").collection.clauses[0].collection, {}))
 
     assert items("S") == list(at)
     assert items("space(column(s), row(s)) for s in S") == list(at)

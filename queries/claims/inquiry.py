@@ -81,7 +81,9 @@ class Inquiry:
 
     def proved(self, value: Answer, proof: Proved[object], **more: Any) -> ClaimResult:
         if (among := self.claim.subject.type.among) and self.claim.kind in ("max", "min", "values"):
-            value = tuple(map(among.alike, value)) if isinstance(value, tuple) else among.alike(value)
+            each = value if isinstance(value, tuple) else (value,)
+            shown = tuple(part if isinstance(part, tuple) else among.alike(part) for part in each)
+            value = shown if isinstance(value, tuple) else shown[0]
         ends = {"low": value, "high": value} if self.claim.tolerance else {}
         return self._judged(value=value, **ends, **_shown_by(proof), **more)
 
