@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..model.claims import Claim
 from ..model.expressions import Expr
 from ..model.limits import Budget, Unfinished
 from ..model.monitors import with_monitors
@@ -22,6 +23,7 @@ from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
     from .engines.native.search import Native
+    from .engines.native.worths import Solved
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
@@ -102,16 +104,17 @@ class InPlay:
 
         return Native(self.explicit.graph, careful=self.tidy)
 
-    def native_for(self, cut: Rulebook) -> "Native":
-        """For a slice of the rulebook. One that lacks no state shares the listing of the whole."""
+    def valuation(
+        self, cut: Rulebook, subject: Expr, claim: Claim, conclude: Callable[["Solved"], T]
+    ) -> Callable[[Budget], T]:
+        """The native search for a value on a slice. One that lacks no state shares the listing of the whole."""
         from .engines.native.search import Native
+        from .engines.native.values import Valuation
 
-        is_whole = {*cut.state, *cut.choices, *cut.dice} == {
-            *self.rulebook.state,
-            *self.rulebook.choices,
-            *self.rulebook.dice,
-        }
-        return self.native if is_whole else Native(Listing(cut), careful=self.tidy)
+        whole = self.rulebook
+        is_whole = {*cut.state, *cut.choices, *cut.dice} == {*whole.state, *whole.choices, *whole.dice}
+        native = self.native if is_whole else Native(Listing(cut), careful=self.tidy)
+        return Valuation(native, subject, claim, conclude).advance
 
     def _goes_native(self, budget: Budget) -> bool:
         """Once listing in Python has cost as much as compiling would. A brief look has no room for that."""
@@ -123,7 +126,7 @@ class InPlay:
         if graph := "native" in vars(self) and self.native.made:
             for search in (each for portfolio in self._open.values() for each in portfolio.open):
                 if search.name == "listing":
-                    search.weight = 1 if graph.program.gave_up else budget.tuning.native_weight
+                    search.weight = 1 if graph.program.gave_up or graph.is_full else budget.tuning.native_weight
                     search.head_start = budget.tuning.native_room * graph.complete
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:

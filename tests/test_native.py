@@ -44,7 +44,7 @@ def compared(seed):
     plain, native = Explicit(rulebook := with_monitors(rulebook, condition)), Native(Listing(rulebook))
     plain.explore(budget)
     try:
-        graph = native.explored(budget)
+        graph = native.explored(budget, edges=seed % 3 == 0)
     except Unfinished as stop:
         return stop.reason
     assert edges(graph) == edges(plain.graph)

@@ -213,7 +213,7 @@ class Expressions(Numbers):
             for v in (each, each.bottom)
             if v and v.low < v.high
         ]
-        name, passed = self.name("f"), ", ".join(dict.fromkeys(texts))
+        name, passed = self.name("f"), ", ".join(filter(str.isidentifier, dict.fromkeys(texts)))
         if not self.function(name, [passed], lambda: self.value(node, names))[1]:
             return NO
         self.line(f"{name}({passed})", f"{(site := self.name())} = hazard", "hazard = 0")

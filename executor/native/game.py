@@ -1,19 +1,17 @@
-"""A rulebook's play in the small language: `expand` makes every move from the situation at CELLS.
-
-For each legal move it calls `begin_move`, then `result` for each roll, and `end_move`; the search supplies those.
-"""
+"""A rulebook's play in the small language: the functions that `library.py` expects of it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from math import comb, prod
 from typing import NamedTuple, assert_never
 
 from ...model import expressions as e, statements as st
 from ...model.expressions import Cause, Hazard
 from ...model.rules import Action, Bindings, Roll, Trigger
 from ...model.source import NOWHERE
-from ...model.values import key_count
+from ...model.values import Domain, key_count
 from ...model.variables import Variable
 from ..compiler.picks import free_locals
 from .expressions import Expressions, Hand, Names
@@ -22,6 +20,8 @@ from .writer import CELLS, NARROW, NO, YES, Layout, Unsupported, Val, const
 
 MOST_SIDES = 120
 _MOST_CELLS = 20_000
+_MOST_LAZY, _MOST_LAZY_FACES = 60, 10_000  # dice of one action, and faces of one die
+WIDE_FROM = 36  # rolls of a move that is watched
 
 
 class Field(NamedTuple):
@@ -60,6 +60,17 @@ def packing(fields: Sequence[Field]) -> str:
     return "\n".join(["def pack(to):", *pack, "def unpack(source):", *unpack, " pass"])
 
 
+class _Rolling(NamedTuple):
+    roll: Roll
+    address: int
+    weight: str  # a call, if it has weights
+    total: str
+
+
+def _is_wide(action: Action) -> bool:
+    return prod(comb(each.domain.size, each.draw or 1) for each in action.rolls) >= WIDE_FROM
+
+
 def _targets(block: st.Block, looping: bool = False) -> Iterator[tuple[str, bool]]:
     """Each setting of a local, and whether that is by an assignment inside a loop."""
     for statement in block:
@@ -76,21 +87,58 @@ class Play(Expressions):
 
     sides: range = range(0)
 
-    def write(self, saved: int) -> None:
-        """`saved` is the address of a copy of the situation that is being expanded."""
-        rulebook = self.rulebook
-        asked = [(each.by, self._parameters(each.pick)) for each in rulebook.actions.values() if each.by is not None]
+    def write(self) -> dict[str, int]:
+        """Gives the constants of `library.py` that depend on the rulebook, but for the arrays of moves and outcomes."""
+        rulebook, layout = self.rulebook, self.layout
+        actions, fields = list(rulebook.actions.values()), fields_of(layout)
+        asked = [(each.by, self._parameters(each.pick)) for each in actions if each.by is not None]
         movers = [self.capture(partial(self.value, by, picks))[1] for by, picks in asked]
         if movers:
             self.sides = range(min(each.low for each in movers), max(each.high for each in movers) + 1)
+        most_rolls = max((len(each.rolls) for each in actions), default=0)
+        self._faces, saved = layout.reserve(8 * most_rolls), layout.reserve(layout.size)
+        self.functions.append(packing(fields))
         _, end_can_fail = self.function("ended", [], lambda: self.line(f"return {self.test(rulebook.ended, {}).text}"))
-        actions = [self._action(number, action) for number, action in enumerate(rulebook.actions.values())]
-        self.function("expand", [], lambda: self.line(*(f"{name}()" for name in actions)))
+        offers = [self._action(number, action) for number, action in enumerate(actions)]
+        self.function("offer_all", [], lambda: self.line(*(f"{name}()" for name in offers)))
+        ways = [self._rolling(number, action) for number, action in enumerate(actions)]
+        for at, name in enumerate(("roll_all", "roll_once")):
+            self.function(name, ["move"], partial(self._dispatch, [each[at] for each in ways], 0))
         self.function("settle", [], lambda: self._settling(end_can_fail))
         for name, (to, source) in {"save": (saved, CELLS), "restore": (CELLS, saved)}.items():
-            words = [f"set64({to + at}, i64({source + at}))" for at in range(0, self.layout.size, 8)]
-            lines = words if len(words) <= 32 else [f"copy({to}, {source}, {self.layout.size})"]
+            copies = [f"set64({to + at}, i64({source + at}))" for at in range(0, layout.size, 8)]
+            lines = copies if len(copies) <= 32 else [f"copy({to}, {source}, {layout.size})"]
             self.function(name, [], partial(self.line, *lines))
+        words, entries = fields[-1].word + 1 if fields else 1, len(actions) + len(rulebook.triggers) + 1
+        return {
+            "WORDS": words,
+            "FAULTY": -1,
+            "CELLS": CELLS,
+            "CELL_COUNT": len(fields),
+            "MOVE": 8 + 8 * ((max((len(each.pick) for each in actions), default=0) + 1) // 2),
+            "OUTCOME": 16 + 8 * words,
+            "SITES": len(self.sites) + 1,
+            "FIRST_USES": layout.reserve(4 * entries),
+            "FIRST_FAULTS": layout.reserve(4 * entries * (len(self.sites) + 1)),
+            "LANDMARK": layout.reserve(16 * words),
+            "FACES": self._faces,
+            "LAZY_FACES": 8 * min(most_rolls, _MOST_LAZY),
+            "IS_WIDE": layout.table("wide", lambda: ((2 + len(a.pick)) * self._is_shared(a) for a in actions)),
+            "LOWS": layout.table("lows", lambda: (each.low for each in fields)),
+            "FIRST_ACCESS": layout.reserve(len(fields)),
+            "OVERWRITTEN": layout.reserve(len(fields)),
+            "THROWN": layout.reserve(8 * most_rolls),
+        }
+
+    def _dispatch(self, functions: Sequence[str], first: int) -> None:
+        if len(functions) > 1:
+            half = len(functions) // 2
+            with self.block(f"if i32(move) < {first + half}"):
+                self._dispatch(functions[:half], first)
+            with self.block("else"):
+                self._dispatch(functions[half:], first + half)
+        else:
+            self.line(*(f"{name}(move)" for name in functions))
 
     def _parameters(self, bindings: Bindings) -> dict[str, Val | Hand]:
         return {name: self.layout.any_of(self.name(), domain) for name, domain in bindings.items()}
@@ -135,47 +183,121 @@ class Play(Expressions):
                 names, tests = self._picking(action.pick, action.when, loops)
                 call, can_fail = self._apart(names, lambda: offered(names, tests))
                 self.line(f"{(offer := self.name())} = {call}")
-                self.line(*["if hazard:", f" entry = {number}", " faulty_move()"] if can_fail else [])
-                with self.block(f"if {offer}"):
-                    self.line(
-                        f"begin_move({number}, {offer} - 1)",
-                        self._apart(names, lambda: self._rolling(number, action, names))[0],
-                    )
-                    self.line(f"end_move({number})")
+                with self.block(f"if {offer} or hazard" if can_fail else f"if {offer}"):
+                    self.line(f"move = offer({number}, {offer} - 1)")
+                    for at, each in enumerate(names.values()):
+                        assert isinstance(each, Val)
+                        self.line(f"set32(move + {8 + 4 * at}, {each.text})")
 
         self.function(name := self.name("f"), [], body)
         return name
 
-    def _rolling(self, number: int, action: Action, picked: Names) -> None:
-        """A hazard in the weights is left set, and makes the whole move a fault."""
+    def _rolling(self, number: int, action: Action) -> tuple[str, str]:
+        """The functions that make a move with every roll, and with one. A roll is read from its place at FACES."""
+        names = self._parameters(action.pick)
+        picks = [each.text for each in names.values() if isinstance(each, Val)]
+        loads = [f"{text} = i32(move + {8 + 4 * at})" for at, text in enumerate(picks) if text.isidentifier()]
+        rolls: list[_Rolling] = []
         for at, roll in enumerate(action.rolls):
-            if roll.weight is not None:
-                if not free_locals(roll.weight).isdisjoint(each.name for each in action.rolls[:at]):
-                    raise Unsupported("a weight depends on an earlier roll")
-                self._check_weights(roll, roll.weight, picked)
-        names, weight = dict(picked), YES
-        with ExitStack() as loops:
-            for roll in action.rolls:
-                if roll.draw is not None:
-                    names[roll.name] = self._draw(roll, roll.draw, loops)
-                    continue
-                names[roll.name] = loops.enter_context(self.members(roll.domain))
-                if roll.weight is not None:
-                    weight = self.hold(self.times(weight, self.value(roll.weight, names)))
-                    loops.enter_context(self.block(f"if {weight.text}"))
-            self.line(self._apart(names, lambda: self.do(action.do, names))[0], f"result({number}, {weight.text})")
+            address = self._faces + 8 * at
+            if roll.draw is not None and (roll.domain.size > 61 or not roll.draw):
+                raise Unsupported("a draw is from too many")
+            face = self.layout.any_of(f"i32({address})", roll.domain)
+            names[roll.name] = face if roll.draw is None else Hand(f"i64({address})", roll.domain)
+            rolls.append(_Rolling(roll, address, *self._weighing(roll, address, dict(names))))
+        do = self._apart(names, lambda: self.do(action.do, names))[0]
 
-    def _check_weights(self, roll: Roll, weight: e.Expr, names: Names) -> None:
-        self.line(f"{(signs := self.name('m'))} = 0")
-        with self.members(roll.domain) as face:
-            value = self.hold(whole(self.value(weight, {**names, roll.name: face})))
-            self.line(f"{signs} |= ({value.text} > 0) + 2 * ({value.text} < 0)")
-        self.fail_unless(Val(f"({signs} == 1)", 0, 1), Hazard(Cause.WEIGHTS, roll.place))
+        def every() -> None:
+            self.line(*loads)
+            self._every_roll(number, action, rolls, do)
+
+        def one() -> None:
+            self.line(*loads)
+            for at, each in enumerate(rolls):
+                self._one_face(each)
+                self.line(f"rolled = {at + 1}")
+            self.line(do)
+
+        self.function(first := self.name("f"), ["move"], every)
+        self.function(second := self.name("f"), ["move"], one)
+        return first, second
+
+    def _weighing(self, roll: Roll, address: int, names: Names) -> tuple[str, str]:
+        """Calls that give the weight of the face at that address, and the sum of all weights or a hazard."""
+        if (weight := roll.weight) is None:
+            return "", ""
+        one = self._apart(names, lambda: self.line(f"return {self.narrow(whole(self.value(weight, names))).text}"))[0]
+
+        def total() -> None:
+            self.line("total = 0", "is_negative = 0")
+            with self.members(roll.domain) as face:
+                self.line(f"set32({address}, {face.text})", f"weight = {one}", "if hazard: return 0")
+                self.line("total += weight", "is_negative |= weight < 0")
+            self.fail_unless(Val("(total and not is_negative)", 0, 1), Hazard(Cause.WEIGHTS, roll.place))
+            self.line("return total")
+
+        return one, self._apart(names, total)[0]
+
+    def _is_shared(self, action: Action) -> bool:
+        """Weights are not watched, so they may read no cell."""
+        weights = [each.weight for each in action.rolls if each.weight is not None]
+        return _is_wide(action) and not self.rulebook.variables_in(*weights)
+
+    def _every_roll(self, number: int, action: Action, rolls: Sequence["_Rolling"], do: str) -> None:
+        """The chance of a roll is `top` over `bottom`, leaving out what all rolls have in common."""
+        weighed = {name for each in action.rolls if each.weight is not None for name in free_locals(each.weight)}
+        lazy = [
+            each
+            for each in rolls[: _MOST_LAZY * _is_wide(action)]
+            if not each.weight and each.roll.draw is None and each.roll.name not in weighed
+            if each.roll.domain.size <= _MOST_LAZY_FACES
+        ]
+        top = bottom = YES
+        with ExitStack() as loops:
+            for each in (each for each in rolls if each not in lazy):
+                roll, total = each.roll, const(comb(each.roll.domain.size, each.roll.draw or 1))
+                if each.weight:
+                    total = self.hold(Val(each.total, 1, NARROW * roll.domain.size))
+                    with self.block("if hazard"):
+                        self.line("if is_probing: return 0", f"outcome({number}, {top.text}, {bottom.text})")
+                    self.line(*["is_uneven = 1"] * (each is not rolls[0]))
+                    loops.enter_context(self.block(f"if {total.text}"))
+                bottom = self.hold(self.times(bottom, total))
+                if roll.draw is not None:
+                    self.line(f"set64({each.address}, {self._draw(roll, roll.draw, loops).mask})")
+                    continue
+                self.line(f"set32({each.address}, {loops.enter_context(self.members(roll.domain)).text})")
+                if each.weight:
+                    top = self.hold(self.times(top, Val(each.weight, 0, NARROW)))
+                    loops.enter_context(self.block(f"if {top.text}"))
+            if not _is_wide(action):
+                self.line(do, f"outcome({number}, {top.text}, {bottom.text})")
+                return
+            dice = [n for each in rolls for n in (self._faces_of(each.roll.domain) if each in lazy else (0, 0))]
+            self.line(f"first_throw({self.layout.table(tuple(dice), lambda: dice)})", "is_uneven = 1", "more = 1")
+            with self.block("while more"):
+                self.line(f"watched({do})", "if is_probing: return 0")
+                ways = self.hold(Val("throws()", 1, prod(each.roll.domain.size for each in lazy) + 1))
+                self.line(f"outcome({number}, {top.text}, {self.times(bottom, ways).text})", "more = next_throw()")
+
+    def _faces_of(self, domain: Domain) -> tuple[int, int]:
+        return domain.size, self.layout.table(domain, lambda: self.layout.codes(domain))
+
+    def _one_face(self, each: "_Rolling") -> None:
+        roll, codes = each.roll, self.layout.codes(each.roll.domain)
+        if roll.draw is not None:
+            self.line(f"set64({each.address}, some_of({len(codes)}, {roll.draw}))")
+        elif each.weight:
+            self.line(f"left = {each.total}", "if hazard: return 0", "left = below(left)")
+            with self.members(roll.domain) as face:
+                self.line(f"set32({each.address}, {face.text})", f"left -= {each.weight}", "if left < 0: break")
+        elif isinstance(codes, range):
+            self.line(f"set32({each.address}, below({len(codes)}) + {const(codes.start).text})")
+        else:
+            self.line(f"set32({each.address}, i32({self._faces_of(roll.domain)[1]} + 4 * below({len(codes)})))")
 
     def _draw(self, roll: Roll, size: int, loops: ExitStack) -> Hand:
         """Every mask with so many bits, in rising order (Gosper's method)."""
-        if roll.domain.size > 61 or not size:
-            raise Unsupported("a draw is from too many")
         following, mask, low = self.name("m"), self.name(), self.name("m")
         self.line(f"{following} = {2**size - 1}")
         loops.enter_context(self.block(f"while {following} < {2**roll.domain.size}"))

@@ -4,7 +4,8 @@ Every value is a 64-bit whole number. A program has constants (in capitals), glo
 `if`, `while`, `for ... in range`, `break` and `return`. `and` and `or` give 0 or 1. `//`, `%` and `>>` are only for
 numbers that are not negative. Memory is one array of bytes, reached through the functions below.
 
-The global `fuel` falls by the size of the code that runs, which is how work is counted.
+A function that a program calls but does not have is imported from another. All share the memory and the global `fuel`,
+which falls by the size of the code that runs: that is how work is counted.
 """
 
 from collections.abc import Callable
@@ -18,4 +19,5 @@ set32: Callable[[int, int], None]
 set64: Callable[[int, int], None]
 copy: Callable[[int, int, int], None]  # to, from, bytes
 clear: Callable[[int, int], None]
+watched: Callable[[int], int]  # around a call: within it, `i32` is `peek` and `set32` is `poke`
 give_up: Callable[[], None]  # stops the program for good

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
 
 _ARITHMETIC = {
     ast.Add: "add",
@@ -19,35 +21,51 @@ _COMPARISONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt_s", ast.LtE: "le_s", 
 _LOADS = {"u8": "i64.load8_u", "u32": "i64.load32_u", "i32": "i64.load32_s", "i64": "i64.load"}
 _STORES = {"set8": "i64.store8", "set32": "i64.store32", "set64": "i64.store"}
 _OVERDRAFT = 3_000_000_000  # of fuel, past which a rulebook's own loop is not waited for
+_WATCHED = ".watched"
 _ZERO = "(i64.const 0)"
 
 
-def module_text(routines: ast.Module, generated: str, constants: Mapping[str, int], exports: Iterable[str]) -> str:
-    """Holds the exported functions and what they call, and exports every global. The memory is imported."""
-    own = ast.parse(generated).body
-    functions = {each.name: each for each in (*routines.body, *own) if isinstance(each, ast.FunctionDef)}
+@cache
+def parsed(file: Path) -> ast.Module:
+    return ast.parse(file.read_text(encoding="utf-8"))
+
+
+def module_text(files: Iterable[Path], generated: str, constants: Mapping[str, int], exports: Iterable[str]) -> str:
+    """Holds the exported functions and what they call, and exports every global of the files."""
+    own, written = ast.parse(generated).body, [each for file in files for each in parsed(file).body]
+    functions = {each.name: each for each in (*written, *own) if isinstance(each, ast.FunctionDef)}
     values = {
         each.targets[0].id: ast.literal_eval(each.value)
-        for each in routines.body
+        for each in written
         if isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name)
     }
     constants = {name: value for name, value in values.items() if name.isupper()} | dict(constants)
     variables = [name for name in values if name not in constants]
-    parts = ['(module (import "" "memory" (memory 0))']
-    parts += [f'(global ${name} (export "{name}") (mut i64) (i64.const {values[name]}))' for name in variables]
+    head = ['(module (import "" "memory" (memory 0)) (import "" "fuel" (global $fuel (mut i64)))']
+    parts = [f'(global ${name} (export "{name}") (mut i64) (i64.const {values[name]}))' for name in variables]
     wanted, foreign = list(dict.fromkeys(exports)), set(own)
     parts += [f'(export "{name}" (func ${name}))' for name in wanted]
+    arities = dict.fromkeys(wanted, 0)
     for name in wanted:  # which grows as it is read
-        printer = _Function(functions[name], constants, set(variables), functions[name] in foreign)
+        if (node := functions.get(name.removesuffix(_WATCHED))) is None:
+            source, parameters = name.removesuffix(_WATCHED), " i64" * arities[name]
+            head.append(f'(import "" "{source}" (func ${name} (param{parameters}) (result i64)))')
+            continue
+        printer = _Function(name, node, constants, {"fuel", *variables}, node in foreign)
         parts.append(printer.text())
-        wanted += [each for each in printer.called if each not in wanted]
-    return "\n".join([*parts, ")"])
+        wanted += [each for each in printer.called if each not in arities]
+        arities |= printer.called
+    return "\n".join([*head, *parts, ")"])
 
 
 class _Function:
-    def __init__(self, node: ast.FunctionDef, constants: Mapping[str, int], variables: set[str], watched: bool) -> None:
-        self.called: dict[str, None] = {}
-        self._node, self._constants, self._globals, self._watched = node, constants, variables, watched
+    def __init__(
+        self, name: str, node: ast.FunctionDef, constants: Mapping[str, int], variables: set[str], is_foreign: bool
+    ) -> None:
+        self.called: dict[str, int] = {}  # with the number of arguments
+        self._name, self._node, self._constants, self._globals = name, node, constants, variables
+        self._is_foreign = is_foreign
+        self._suffix = _WATCHED if name.endswith(_WATCHED) else ""
         self._locals: dict[str, None] = {}
         self._loops = 0
         self._exits: list[str] = []
@@ -58,7 +76,7 @@ class _Function:
         body = self._metered(self._node.body)
         head = [f"(param ${name} i64)" for name in parameters]
         head += ["(result i64)", *(f"(local ${name} i64)" for name in self._locals if name not in parameters)]
-        return f"(func ${self._node.name} {' '.join(head)}\n{body} {_ZERO})"
+        return f"(func ${self._name} {' '.join(head)}\n{body} {_ZERO})"
 
     def _metered(self, statements: list[ast.stmt]) -> str:
         outer, self._size = self._size, 4
@@ -101,7 +119,7 @@ class _Function:
         label = f"$loop.{self._loops}"
         self._exits.append(f"{label}.out")
         inside, leave = self._metered(body), self._exits.pop()
-        if self._watched:
+        if self._is_foreign:
             inside += f"(if (i64.lt_s (global.get $fuel) (i64.const {-_OVERDRAFT})) (then unreachable))"
         return f"(block {leave} (loop {label} (br_if {leave} (i32.eqz {test})) {step} {inside} (br {label})))"
 
@@ -113,6 +131,8 @@ class _Function:
 
     def _effect(self, node: ast.Call) -> str:
         match node:
+            case ast.Call(ast.Name("set32"), arguments) if self._suffix:
+                return f"(drop {self._call('poke', arguments)})"
             case ast.Call(ast.Name(name), [address, value]) if name in _STORES:
                 return f"({_STORES[name]} {self._address(address)} {self._value(value)})"
             case ast.Call(ast.Name("copy"), arguments):
@@ -123,6 +143,10 @@ class _Function:
                 return "unreachable"
         return f"(drop {self._value(node)})"
 
+    def _call(self, name: str, arguments: list[ast.expr]) -> str:
+        self.called[name] = len(arguments)
+        return f"(call ${name} {' '.join(map(self._value, arguments))})"
+
     def _address(self, node: ast.expr) -> str:
         return f"(i32.wrap_i64 {self._value(node)})"
 
@@ -132,7 +156,7 @@ class _Function:
             case ast.Constant(int(value)):
                 return f"(i64.const {int(value)})"
             case ast.Name(name):
-                if name in self._constants:
+                if name.isupper():
                     return f"(i64.const {self._constants[name]})"
                 if name in self._globals:
                     return f"(global.get ${name})"
@@ -146,11 +170,14 @@ class _Function:
                 return (
                     f"(if (result i64) {self._test(test)} (then {self._value(then)}) (else {self._value(otherwise)}))"
                 )
+            case ast.Call(ast.Name("watched"), [ast.Call(ast.Name(name), arguments)]):
+                return self._call(name + _WATCHED, arguments)
+            case ast.Call(ast.Name("i32"), arguments) if self._suffix:
+                return self._call("peek", arguments)
             case ast.Call(ast.Name(name), [address]) if name in _LOADS:
                 return f"({_LOADS[name]} {self._address(address)})"
             case ast.Call(ast.Name(name), arguments):
-                self.called[name] = None
-                return f"(call ${name} {' '.join(map(self._value, arguments))})"
+                return self._call(name + self._suffix, arguments)
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()):
                 return f"(i64.extend_i32_u {self._test(node)})"
         raise SyntaxError(f"line {node.lineno} is not in the small language")

@@ -76,7 +76,7 @@ class Layout:
             self.top += 4 * key_count(variable.keys)
         self.top += self.top % 8
         self.size = self.top - CELLS
-        self.unwritten: list[tuple[int, bytes]] = []
+        self.tables: list[tuple[int, bytes]] = []
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
@@ -128,8 +128,8 @@ class Layout:
                 data = array("i", numbers()).tobytes()
             except OverflowError:
                 raise Unsupported("a table's number is too large") from None
-            self.unwritten.append((self.reserve(len(data)), data))
-            return self.unwritten[-1][0]
+            self.tables.append((self.reserve(len(data)), data))
+            return self.tables[-1][0]
 
         return self.once(("table", key), placed)
 

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from math import inf
 from typing import TYPE_CHECKING
 
-from ...executor.game import Option
 from ...model.claims import Claim
 from ...model.expressions import Expr, Not
 from ...model.interpreter import Interpreter, Values
-from ...model.limits import OUT_OF_TIME, Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished, with_memory_named
 from ...model.monitors import with_monitors
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
+from ...model.tuning import Tuning
 from ...model.values import Cell, Number, Value, plural, show
 from ...model.variables import Role
 from ...model.witness import Line
@@ -35,11 +34,10 @@ from ...solver.engines.stochastic.unfolding import (
 )
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..common.policy import Policy, Spot, describe, solved_policy
+from ..common.policy import Policy, Spot, describe, first_moves, solved_policy
 
 if TYPE_CHECKING:
-    from ...solver.engines.native.search import Native
-    from ...solver.engines.native.values import IntervalIteration
+    from ...solver.engines.native.worths import Solved
 
 
 @dataclass(frozen=True)
@@ -78,72 +76,55 @@ class Solving:
         bounding: Search[BestPlay | Expectation | None]
         bounding = Search("bounding", self._valuation.bound, turn * weight, weight)
         self._portfolio = Portfolio([self._exact, bounding])
-        self._claim, self._subject, self._play = claim, subject, play
-        self._iteration: IntervalIteration | None = None
-        self._engine: Native | None = None
-        self._close: Between | None = None
-        self._native = Search[BestPlay | Expectation | None]("native", self._iterate, turn, budget.tuning.native_weight)
+        self._native: Search[BestPlay | Expectation | None] | None = None
+        self._valuing = play and partial(play.valuation, book, subject, claim, _solved_natively)
 
     def _solve(self, budget: Budget) -> BestPlay | None:
         self.unfolding.explore(budget)
         return self._valuation.solve(budget) if self.unfolding.openings else None
 
-    def _iterate(self, budget: Budget) -> Expectation:
-        """Only an exact value, or bounds within the claim's tolerance, make the exact fractions needless."""
-        from ...solver.engines.native.values import FINE, IntervalIteration
-
-        assert self._play is not None
-        if self._iteration is None:
-            native = self._engine = self._engine or self._play.native_for(self.unfolding.rulebook)
-            native.graph(budget)
-            with budget.turn(inf):
-                starts = list(openings(native.rulebook, self._claim.given, budget))
-            self._iteration = IntervalIteration(native, self._subject, self._claim.player, starts)
-        try:
-            low, high = self._iteration.run(self._claim.tolerance or FINE, budget)
-            if high - low > (self._claim.tolerance or 0):
-                raise Between("there are too many situations for exact fractions", low, high)
-        except Between as close:
-            self._close = close
-            raise
-        return _iterated(self._iteration, low, high, budget)
+    def _share_out(self, tuning: Tuning) -> None:
+        """Native code takes over a game that proves large, for as long as it gets on."""
+        if (
+            self._native is None
+            and self._valuing
+            and self.unfolding.openings
+            and self._exact.dealt >= tuning.native_after
+        ):
+            self._native = Search("native", self._valuing(), tuning.engine_turn, tuning.native_weight)
+            self._portfolio.open.append(self._native)
+        if self._native is not None:
+            is_ahead = self._native in self._portfolio.open and self._exact.dealt >= tuning.first_look / 2
+            self._exact.weight = tuning.bounding if is_ahead else 1
 
     def advance(self, budget: Budget) -> "BestPlay | Expectation | None":
         """None if there is no set-up. Raises NoValue, or Unfinished, which is a Between where bounds are proved."""
-        portfolio, tuning = self._portfolio, budget.tuning
+        portfolio = self._portfolio
         try:
             for answers in portfolio.turns(budget):
-                if answers and portfolio.winner in (self._exact.name, self._native.name):
+                if answers and portfolio.winner != "bounding":
                     return answers[0]
-                is_large = self._exact.dealt >= tuning.first_look and self.unfolding.openings
-                if is_large and self._play and not self._native.dealt and self._native not in portfolio.open:
-                    portfolio.open.append(self._native)
+                self._share_out(budget.tuning)
             raise Unfinished(OUT_OF_TIME)
         except Unfinished as stop:
             known = self._valuation.bounds.stopped((self._exact.stop or stop).reason)
-            if (close := self._close) and isinstance(known, Between):
-                close = Between(known.reason, max(known.low, close.low), min(known.high, close.high))
-            raise close or known from None
+            close = self._native.stop if self._native else None
+            if isinstance(close, Between):
+                low, high = (known.low, known.high) if isinstance(known, Between) else (close.low, close.high)
+                known = Between(known.reason, max(low, close.low), min(high, close.high))
+            known.reason = with_memory_named(known.reason, filter(None, [close]))
+            known.depth = close.depth if close else None
+            raise known from None
 
 
-def _iterated(iteration: "IntervalIteration", low: Number, high: Number, budget: Budget) -> Expectation:
-    graph, sample = iteration.native.graph(budget), iteration.native.audit(budget).sample
-    opening, starts = iteration.opening
-    spots = Counter(Spot(graph.games[each], graph.states[each]) for each in starts)
-
-    def advice(spot: Spot) -> tuple[Option, Number | None]:
-        return iteration.advice(*spot)
-
-    for spot in spots:
-        spot.game.budget = Budget()
+def _solved_natively(solved: "Solved") -> Expectation:
+    spots = Counter(Spot(*each) for each in solved.starts)
+    policy = describe(spots, lambda spot: solved.advice(*spot), solved.dealt) if solved.has_decisions else Policy()
+    if len(spots) == 1 and (worths := solved.first_worths()):
+        policy = replace(policy, first_moves=first_moves(next(iter(spots)), worths))
+    engines = ("executor", "referee") if solved.audited else ("executor",)
     return Expectation(
-        low,
-        f"solving {graph.count:,} situations" + " with bounds that are rounded outwards" * (low != high),
-        ("executor", "referee") if sample else ("executor",),
-        choices=opening.choices,
-        policy=describe(spots, advice, list(opening.rolls[0])),
-        audited=len(sample),
-        high=high,
+        solved.low, solved.method, engines, None, solved.choices, solved.unended, policy, solved.audited, solved.high
     )
 
 

@@ -1,6 +1,7 @@
 """Explicit-state model checking on the native graph."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from ....executor.native.writer import Unsupported
@@ -16,10 +17,10 @@ from ..explicit.audit import Audit
 from ..explicit.listing import Listing
 from ..explicit.search import shown_cells
 from .graph import NativeGraph
-from .machine import Program
+from .machine import Executable, Program
 
 T = TypeVar("T")
-CAN_STOP, MUST_LEAVE = 1, 2
+CAN_STOP = 1
 _MOST_ROWS_READ = 1_000_000
 _FAULT_CODES = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict", "unknown-name")
 
@@ -29,23 +30,31 @@ class Native:
 
     def __init__(self, starts: Listing, *, careful: bool = True) -> None:
         self.rulebook = starts.rulebook
+        self.executable = Once(partial(Executable, self.rulebook))
+        self.made: NativeGraph | None = None
         self._starts = starts
         self._careful = careful
-        self._graph = Once(lambda budget: NativeGraph(starts, budget))
-        self.made: NativeGraph | None = None
-        self._programs: dict[tuple[Expr, ...], Program] = {}
+        self._graph = Once(lambda budget: NativeGraph(starts, self.executable.get(budget), budget))
+        self._finders: dict[Expr, Program] = {}
         self._faults: dict[Fault, Example] = {}
         self._looked_at: set[int] = set()
         self._audit: Audit | None = None
 
-    def graph(self, budget: Budget) -> NativeGraph:
+    def starts(self, budget: Budget) -> Listing:
         while not self._starts.has_starts:
             self._starts.grow(budget)
+        return self._starts
+
+    def graph(self, budget: Budget) -> NativeGraph:
+        self.starts(budget)
+        self.executable.get(budget)
         self.made = self._graph.get(budget)
         return self.made
 
-    def explored(self, budget: Budget) -> NativeGraph:
+    def explored(self, budget: Budget, *, edges: bool = False) -> NativeGraph:
         graph = self.graph(budget)
+        if edges:
+            graph.keep_edges()
         while not graph.complete:
             graph.grow(budget)
         self.audit(budget)
@@ -57,18 +66,10 @@ class Native:
             self._audit.run(budget, thorough=self._careful)
         return self._audit
 
-    def program(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Program:
-        if (key := (condition, *subjects)) not in self._programs:
-            graph = self.graph(budget)
-            with budget.turn(max(budget.left, budget.tuning.solver_turn)):
-                self._programs[key] = graph.question(condition, subjects, budget)
-        return self._programs[key]
-
     def rows(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> dict[tuple[Value, ...], int]:
-        program = self._scanned(condition, subjects, budget)
-        if program["rows"] > _MOST_ROWS_READ:
+        if self._scanned(condition, subjects, budget)["rows"] > _MOST_ROWS_READ:
             raise Unsupported("there are too many values to list")
-        rows = self.graph(budget).rows(program, [each.type.kind for each in subjects])
+        rows = self.graph(budget).rows(condition, subjects, budget)
         for row, situation in list(rows.items())[:20]:
             self._confirm(situation, condition, subjects, row)
         return rows
@@ -82,9 +83,8 @@ class Native:
             raise InternalError(f"The two executors disagree on {condition.place.quote or 'a question'}.")
 
     def _scanned(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Program:
-        program = self.program(condition, subjects, budget)
-        self.explored(budget).scan_all(program, budget)
-        return program
+        self.graph(budget).scanner(condition, subjects, budget)  # first, since it may be unsupported
+        return self.explored(budget).scan(condition, subjects, budget)
 
     def _proved(self, value: T, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Proved[T]:
         audit = self.audit(budget)
@@ -92,14 +92,14 @@ class Native:
         return Proved(value, f"listing all {len(audit.graph.states):,} situations", ("executor",), len(audit.sample))
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        graph, program = self.graph(budget), self.program(condition, (), budget)
+        graph = self.graph(budget)
+        program = self._finders[condition] = self._finders.get(condition) or graph.finder(condition, budget)
         try:
             while not program["met"] and (program["seen"] < graph.count or not graph.complete):
                 if program["seen"] == graph.count:
                     graph.grow(budget)
                 else:
-                    graph.memory.write(graph.at["ROW_TABLE"], bytes(4096))
-                    program.advance("scan", budget, graph.count, 1)
+                    program.advance("find", budget, graph.count)
         except Unfinished as stop:
             raise type(stop)(stop.reason, depth=graph.depth(program["seen"])) from None
         if program["met"]:
@@ -134,7 +134,7 @@ class Native:
         yield from ((fault, Example(line)) for fault, line in list(self._starts.faults.items()))
         yield from list(self._faults.items())
         while True:
-            for situation in (each for each in graph.faulty_situations() if each not in self._looked_at):
+            for situation in (each for each in graph.faulty if each not in self._looked_at):
                 yield from self._faults_of(situation, budget)
             if graph.complete:
                 break
@@ -169,9 +169,8 @@ class Native:
         return next((Example(graph.line(each)) for each in graph.stuck), None)
 
     def endless(self, budget: Budget) -> Example | None:
-        graph = self.explored(budget)
-        graph.find_components(budget)
-        trap = graph.program.call("first_without", CAN_STOP)
+        graph = self.explored(budget, edges=True)
+        trap = graph.components(budget).call("first_without", CAN_STOP, graph.count)
         return None if trap < 0 else Example(graph.line(trap))
 
     def races(self, budget: Budget) -> Iterator[Race]:

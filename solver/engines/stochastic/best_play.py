@@ -1,6 +1,6 @@
 """The mean of a subject when play ends, under best play by both sides: exactly, and meanwhile within bounds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,13 +46,7 @@ class Valuation:
         solution.finish()
         if stall := paying_stall(solution, payoffs):
             raise StallingPays(unfolding.line_to(stall.node), offered(*unfolding.situation(stall.node))[0].by)
-        if prefer_ending(solution, payoffs):
-            return BestPlay(solution, {})
-        chain = followed(solution)
-        leaves = {"ended": list(payoffs), "stuck": [each + 2 for each in unfolding.listed.stuck], "halted": [HALTED]}
-        chances = {fate: solve(chain, dict.fromkeys(nodes, mpq(1))).worth[ROOT] for fate, nodes in leaves.items()}
-        chances["endless"] = 1 - sum(chances.values(), mpq(0))
-        return BestPlay(solution, {fate: number(each) for fate, each in chances.items() if each and fate != "ended"})
+        return BestPlay(solution, unended(solution, [each + 2 for each in unfolding.listed.stuck]))
 
     def bound(self, budget: Budget) -> None:
         """Ends once the bounds can come no closer."""
@@ -63,6 +57,16 @@ class Valuation:
             self.bounds.tighten(unfolding.graph(budget), self._payoffs, unfolding.frontier, span)
         if not (unfolding.complete or unfolding.limit):
             budget.pause()
+
+
+def unended(solution: Solution, stuck: Sequence[int]) -> dict[str, Number]:
+    """The chances of not ending, once moves that are equally good have been changed for those that make them least."""
+    if prefer_ending(solution, solution.payoffs):
+        return {}
+    chain, leaves = followed(solution), {"ended": list(solution.payoffs), "stuck": stuck, "halted": [HALTED]}
+    chances = {fate: solve(chain, dict.fromkeys(nodes, mpq(1))).worth[ROOT] for fate, nodes in leaves.items()}
+    chances["endless"] = 1 - sum(chances.values(), mpq(0))
+    return {fate: number(each) for fate, each in chances.items() if each and fate != "ended"}
 
 
 def audited(unfolding: Unfolding, budget: Budget, *, thorough: bool = True) -> list[int]:
