@@ -1,6 +1,7 @@
 """The built-in functions on the board, one class each. All other built-ins are sugar, which the loader expands.
 
-Each is worked out twice, with no code in common: `plain` for the referee, and `fast` for every engine.
+`plain` is the referee's account of each. The engines share no code with it: they look a `Tabular` up in the table that
+`fast` fills, and have a `Global` in `executor/native/on_board.py` and in `solver/terms/built_ins.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -9,9 +10,13 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, ClassVar, Literal
 
+from . import path_questions
 from .board import Board
 from .tables import Table
-from .values import BOOL, Domain, Key, Kind, Value, all_keys
+from .values import BOOL, Domain, Key, Kind, Number, Value, all_keys
+
+# "spaces" is a collection of them, and "ends" that or one space. Among "things", what is no space does no harm.
+Sort = Literal["space", "spaces", "ends", "things", "number", "path"]
 
 
 @dataclass(frozen=True)
@@ -20,19 +25,19 @@ class BuiltIn(ABC):
 
     name: ClassVar[str]
     usage: ClassVar[str]
-    takes: ClassVar[tuple[Literal["space", "spaces"], ...]]
+    takes: ClassVar[tuple[Sort, ...]]
 
     @abstractmethod
     def plain(self, board: Board, *arguments: Any) -> Any: ...
-
-    @abstractmethod
-    def fast(self, board: Board, *arguments: Any) -> Any: ...
 
 
 class Tabular(BuiltIn):
     """From spaces to one value, or to None where it is undefined. That is a table, which every engine can look up."""
 
     kind: ClassVar[Kind]
+
+    @abstractmethod
+    def fast(self, board: Board, *arguments: Any) -> Any: ...
 
     def table(self, board: Board) -> Table:
         keys = (board.spaces,) * len(self.takes)
@@ -42,17 +47,18 @@ class Tabular(BuiltIn):
 
 
 class Global(BuiltIn):
-    """It takes or gives a collection, so the solvers need its decomposition: see `solver/terms/built_ins.py`."""
+    """It takes or gives a collection. A path comes as the borders that it allows. None stands for undefined."""
 
     many: ClassVar[bool] = False  # it gives a collection
+    nested: ClassVar[bool] = False  # of collections
 
     @abstractmethod
-    def among(self, board: Board) -> Domain:
-        """Holds the value, or each item."""
+    def among(self, board: Board) -> Domain | None:
+        """Holds the value, or each item. None for a cost."""
 
     def most(self, board: Board) -> int:
         """How many items it can give."""
-        return self.among(board).size
+        return board.spaces.size
 
 
 class Distance(Tabular):
@@ -85,8 +91,6 @@ class Neighbours(Global):
     def plain(self, board: Board, *arguments: Value) -> tuple[Value, ...]:
         return board.neighbours[arguments[0]]
 
-    fast = plain  # it only reads the board as it is written
-
     def among(self, board: Board) -> Domain:
         return board.spaces
 
@@ -97,7 +101,7 @@ class Neighbours(Global):
 class Connected(Global):
     """Whether some spaces form one group, by borders in either direction. What is not a space touches nothing."""
 
-    name, usage, takes = "connected", "connected(generator of spaces)", ("spaces",)
+    name, usage, takes = "connected", "connected(generator of spaces)", ("things",)
 
     def plain(self, board: Board, *arguments: Iterable[Value]) -> bool:
         groups = {space: frozenset([space]) for space in arguments[0]}
@@ -107,15 +111,78 @@ class Connected(Global):
                 groups.update(dict.fromkeys(joined, joined))
         return len(set(groups.values())) <= 1
 
-    def fast(self, board: Board, *arguments: Iterable[Value]) -> bool:
-        return len(board.parts(arguments[0])) <= 1
+    def among(self, board: Board) -> Domain:
+        return BOOL
+
+
+class Reaches(Global):
+    name, usage, takes = "reaches", "reaches(a, b) or reaches(a, b, path)", ("ends", "ends", "path")
+
+    def plain(self, board: Board, *arguments: Any) -> bool:
+        return LeastCost().plain(board, *arguments) is not None
 
     def among(self, board: Board) -> Domain:
         return BOOL
 
 
-Applied = Neighbours | Connected  # every Global
-ON_BOARD: dict[str, Tabular | Applied] = {each.name: each for each in (Neighbours(), Distance(), Connected())}
+class LeastCost(Global):
+    """`distance`, along a path or between collections."""
+
+    name, usage, takes = "distance", "distance(a, b) or distance(a, b, path)", ("ends", "ends", "path")
+
+    def plain(self, board: Board, *arguments: Any) -> Number | None:
+        starts, goals, borders = arguments
+        costs = path_questions.least_costs(board, starts, borders)
+        return min((costs[goal] for goal in goals if goal in costs), default=None)
+
+    def among(self, board: Board) -> None:
+        return None
+
+
+class InRange(Global):
+    """In the order of the spaces."""
+
+    name, usage, takes, many = "within", "within(a, most) or within(a, most, path)", ("ends", "number", "path"), True
+
+    def plain(self, board: Board, *arguments: Any) -> tuple[Value, ...]:
+        starts, most, borders = arguments
+        return tuple(to for to, cost in path_questions.least_costs(board, starts, borders).items() if cost <= most)
+
+    def among(self, board: Board) -> Domain:
+        return board.spaces
+
+
+class Groups(Global):
+    """Each is in the order of the spaces, and they come in the order of their first spaces."""
+
+    name, usage, takes = "groups", "groups(spaces) or groups(spaces, path)", ("spaces", "path")
+    many = nested = True
+
+    def plain(self, board: Board, *arguments: Any) -> tuple[tuple[Value, ...], ...]:
+        return path_questions.groups(board, *arguments)
+
+    def among(self, board: Board) -> Domain:
+        return board.spaces
+
+
+class LongestTrail(Global):
+    """Two spaces have one border between them, whichever way it is crossed."""
+
+    name, usage, takes = "longest_trail", "longest_trail(path)", ("path",)
+
+    def plain(self, board: Board, *arguments: Any) -> Number:
+        return path_questions.longest_trail(board, *arguments)
+
+    def among(self, board: Board) -> None:
+        return None
+
+
+Applied = Neighbours | Connected | Reaches | LeastCost | InRange | Groups | LongestTrail  # every Global
+# Of two with one name, a call is of the first that can take its arguments.
+ON_BOARD: tuple[Tabular | Applied, ...] = (
+    *(Neighbours(), Distance(), Connected()),
+    *(Reaches(), LeastCost(), InRange(), Groups(), LongestTrail()),
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, SupportsIndex, TypeVar
@@ -28,6 +28,15 @@ class Type:
     kind: Kind
     among: Domain | None = None
     many: bool = False  # a collection of such values
+    nested: bool = False  # a collection of such collections
+
+    @property
+    def item(self) -> Type:
+        return replace(self, many=self.nested, nested=False)
+
+    @property
+    def collected(self) -> Type:
+        return replace(self, many=True, nested=self.many)
 
 
 def type_of(domain: Domain) -> Type:
@@ -45,6 +54,8 @@ class Cause(Enum):
     OUTCOME = "outcome"  # an outcome in conflict or with no value
     RANGE = "range"  # a value outside its domain
     WEIGHTS = "weights"  # a negative weight, or none above zero
+    WAY = "way"  # a question about a path is put of what is no space, or asks for the cost of a way that is not there
+    COST = "cost"  # a path's cost is negative
     LOOP = "loop"  # triggers that never settle
 
 
@@ -100,7 +111,7 @@ class Const(Single):
 
 @dataclass(frozen=True, eq=False)
 class Local(Typed):
-    """A loop variable, parameter, pick, roll or local. A drawn hand is a collection."""
+    """A loop variable, parameter, pick, roll or local. A collection in one has been worked out in full."""
 
     name: str
 
@@ -142,7 +153,7 @@ class Definition(Node):
 
 @dataclass(frozen=True, eq=False)
 class Call(Typed):
-    """Arguments are worked out first, left to right. They are never collections, but the result may be one."""
+    """Arguments are worked out first, left to right, and a collection in full."""
 
     definition: Definition
     arguments: tuple[Expr, ...]
@@ -298,7 +309,8 @@ class Apply(Typed):
 
     @property
     def cause(self) -> Cause | None:
-        return Cause.CELL if "space" in self.function.takes else None
+        takes = self.function.takes
+        return Cause.CELL if "space" in takes else Cause.WAY if "spaces" in takes or "ends" in takes else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -324,10 +336,34 @@ class Clause(Node):
 
 @dataclass(frozen=True, eq=False)
 class Generator(Many):
-    """Lazy, as in Python: an item is worked out when it is asked for."""
+    """Lazy, as in Python: an item is worked out when it is asked for. One that is a collection is worked out in full."""
 
     clauses: tuple[Clause, ...]
     element: Expr
+
+
+ORIGIN, TARGET = "origin", "target"
+
+
+@dataclass(frozen=True, eq=False)
+class Crossings(Generator):
+    """The body of a path: `cost for origin in Space for target in neighbours(origin) if when`, with no cost negative.
+
+    An analysis can take it for that generator. A call of it stands only as the last argument of an `Apply`.
+    """
+
+    @property
+    def when(self) -> Expr:
+        return all_of(*self.clauses[1].tests)
+
+    @property
+    def cause(self) -> Cause | None:
+        return None if isinstance(self.element, Const) and self.element.value == 1 else Cause.COST
+
+
+def crossings_of(path: Expr) -> tuple[Call, Crossings]:
+    assert isinstance(path, Call) and isinstance(path.definition.body, Crossings)
+    return path, path.definition.body
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,10 @@ from itertools import combinations
 from typing import Any, assert_never, cast
 
 from . import expressions as e
+from .built_ins import Sort
 from .expressions import Cause, Expr, Hazard
 from .known import hole_told_apart, told_apart
+from .path_questions import Crossable
 from .rulebook import Rulebook
 from .rules import Outcome, Rule, Setting, each_binding
 from .undefined import Undefined
@@ -43,7 +45,7 @@ class Interpreter:
         self.values = values
         self.earlier = earlier
         self.seen: dict[Cell, Value] = {}  # what was looked at, which is what a witness has to show
-        self._worked_out: dict[tuple[object, Key], Value] = {}
+        self._worked_out: dict[tuple[object, Key], Any] = {}
 
     def forget(self) -> None:
         """To be called when `values` has changed."""
@@ -124,7 +126,7 @@ class Interpreter:
             case e.Members():
                 yield from node.domain
             case e.Listed():
-                yield from [self.value(item, names) for item in node.items]
+                yield from [self.in_full(item, names) for item in node.items]
             case e.Apply():
                 yield from self._apply(node, names)
             case e.Counting():
@@ -133,7 +135,7 @@ class Interpreter:
                     raise Undefined(node.hazard, f"counts from {start} to {stop}, which are not both whole", "range")
                 yield from range(int(start), int(stop))
             case e.Generator():
-                yield from (self.value(node.element, inner) for inner in self.rounds(node.clauses, names))
+                yield from (self.in_full(node.element, inner) for inner in self.rounds(node.clauses, names))
             case e.Chain():
                 for part in node.parts:
                     yield from self.items(part, names)
@@ -145,12 +147,62 @@ class Interpreter:
                 assert not isinstance(node, e.Single)
                 assert_never(node)
 
+    def in_full(self, node: Expr, names: Locals) -> Any:
+        """A value, or a collection as a tuple."""
+        return tuple(self.items(node, names)) if node.type.many else self.value(node, names)
+
     def _apply(self, node: e.Apply, names: Locals) -> Any:
         function, board = node.function, self.rulebook.board
         assert board is not None
-        given: list[Any] = [[*self.items(a, names)] if a.type.many else self.value(a, names) for a in node.arguments]
-        given = [a if isinstance(a, list) else self.fit(a, board.spaces, node.hazard, function.name) for a in given]
-        return function.plain(board, *given)
+        given = [
+            self._crossable(each, names) if sort == "path" else self.in_full(each, names)
+            for sort, each in zip(function.takes, node.arguments, strict=True)
+        ]
+
+        def checked(sort: Sort, argument: Any) -> Any:
+            if sort == "space":
+                return self.fit(argument, board.spaces, node.hazard, function.name)
+            if sort not in ("spaces", "ends"):
+                return argument
+            for stray in (each for each in argument if each not in board.spaces):
+                reason = f"gives {function.name} {show(stray)}, which is not a space of the board"
+                raise Undefined(node.hazard, reason, function.name)
+            return tuple(map(board.spaces.spelling, argument))
+
+        result = function.plain(board, *map(checked, function.takes, given))
+        if result is None:
+            start, goal = (listing(map(show, dict.fromkeys(ends)), "or", 4) or "nowhere" for ends in given[:2])
+            path = self._path_named(node.arguments[-1], names)
+            reason = f"asks for the distance from {start} to {goal}, and {path or 'the board'} has no such way"
+            raise Undefined(node.hazard, reason, function.name, *filter(None, e.names_in(node.arguments[-1])))
+        return result
+
+    def _path_named(self, path: Expr, names: Locals) -> str:
+        call, _ = e.crossings_of(path)
+        name, given = call.definition.name, ", ".join(map(show, self.arguments(call, names).values()))
+        return name and f"the path {name}" + (given and f"({given})")
+
+    def _crossable(self, path: Expr, names: Locals) -> Crossable:
+        (call, crossings), board = e.crossings_of(path), self.rulebook.board
+        assert board is not None
+        arguments = self.arguments(call, names)
+
+        def crossed(origin: Value, target: Value) -> Crossable:
+            inner = {**arguments, e.ORIGIN: origin, e.TARGET: target}
+            try:
+                if not self.value(crossings.when, inner):
+                    return []
+                if (cost := self.value(crossings.element, inner)) < 0:
+                    raise Undefined(crossings.hazard, f"meets a cost of {cost}, which is below 0", call.definition.name)
+            except Undefined as undefined:
+                undefined.reason += f", on {self._path_named(path, names)} from {show(origin)} to {show(target)}"
+                raise
+            return [(origin, target, tidy(cost))]
+
+        if (key := (call.definition, tuple(arguments.values()))) not in self._worked_out:
+            borders = ((origin, target) for origin in board.spaces for target in board.neighbours[origin])
+            self._worked_out[key] = [each for border in borders for each in crossed(*border)]
+        return cast(Crossable, self._worked_out[key])
 
     def cell(self, node: e.Read, names: Locals) -> Cell:
         return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)
@@ -180,10 +232,10 @@ class Interpreter:
         reason, advice = table.complaint.about(key) if table.complaint else (reason, "")
         raise Undefined(hazard, reason, table.name, *subjects, key=key, advice=advice)
 
-    def arguments(self, node: e.Call, names: Locals) -> dict[str, Value]:
-        return dict(zip(node.definition.parameters, [self.value(each, names) for each in node.arguments], strict=True))
+    def arguments(self, node: e.Call, names: Locals) -> dict[str, Any]:
+        return dict(zip(node.definition.parameters, [self.in_full(a, names) for a in node.arguments], strict=True))
 
-    def _call(self, node: e.Call, names: Locals) -> Value:
+    def _call(self, node: e.Call, names: Locals) -> Any:
         arguments = self.arguments(node, names)
         call = (node.definition, tuple(arguments.values()))
         if call not in self._worked_out:
@@ -239,8 +291,9 @@ class Interpreter:
         """The value of one cell of an outcome."""
         if (outcome, key) not in self._worked_out:
             self._worked_out[outcome, key] = self._agree(outcome, key)
-        self.seen[outcome.name, key] = self._worked_out[outcome, key]
-        return self._worked_out[outcome, key]
+        value: Value = self._worked_out[outcome, key]
+        self.seen[outcome.name, key] = value
+        return value
 
     def _agree(self, outcome: Outcome, key: Key) -> Value:
         proposals = self.proposals(outcome, key)

@@ -257,7 +257,7 @@ class _Runner:
                         names[statement.name] = item
                         self.run(statement.body, names)
                 case s.Perform():
-                    arguments = [value(argument, names) for argument in statement.arguments]
+                    arguments = [self.interpreter.in_full(argument, names) for argument in statement.arguments]
                     procedure = statement.procedure
                     self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))
                 case _:

@@ -22,7 +22,7 @@ from .variables import Variable
 # The sections whose entries share one namespace.
 NAMED = (
     *("parameters", "sets", "tables", "lists", "readings", "choices", "dice", "state"),
-    *("define", "procedures", "outcomes"),
+    *("define", "paths", "procedures", "outcomes"),
 )
 
 

@@ -118,7 +118,9 @@ def tidy(number: Number) -> Number:
     return int(number) if number.denominator == 1 else number
 
 
-def show(value: Value) -> str:
+def show(value: Value | Key) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(show, value))}]"
     if isinstance(value, HexNumber):
         return f"{value:04}"
     return ("true" if value else "false") if isinstance(value, bool) else str(value)

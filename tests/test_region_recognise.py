@@ -10,6 +10,7 @@ from ruleproof.solver.engines.region import switches
 from ruleproof.solver.engines.region.refine import maximise_over_regions
 from ruleproof.solver.engines.region.tabulate import tabulate
 from ruleproof.solver.terms.factory import Terms
+from ruleproof.solver.terms.global_terms import OneGroup
 from ruleproof.solver.terms.term import evaluate, evaluate_all
 
 SEEDS = 60
@@ -73,7 +74,7 @@ def random_question(seed):
     home = terms.case(index, rng.sample(chosen, index.high - index.low + 1))
     optional = [budget, rng.choice([chosen[0], home]), random_truth(rng, terms, variables, 2)]
     optional += [terms.not_(terms.equals(rng.choice(variables), 1)), random_truth(rng, terms, variables, 1)]
-    constraints = [terms.connected(chosen, links), *(rule for rule in optional if rng.random() < 0.5)]
+    constraints = [OneGroup(links).of(terms, chosen), *(rule for rule in optional if rng.random() < 0.5)]
     objective = terms.sum(random_number(rng, terms, variables + chosen, 2) for _ in range(rng.randint(1, 4)))
     return terms, variables, objective, constraints
 
@@ -128,7 +129,7 @@ def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
     terms = Terms()
     mine, theirs = ([terms.variable(f"{side}{n}") for n in range(20)] for side in "ab")  # too many to tabulate
     road = tuple(tuple(other for other in (n - 1, n + 1) if 0 <= other < 20) for n in range(20))
-    first, second = (terms.connected(side, road) for side in (mine, theirs))
+    first, second = (OneGroup(road).of(terms, side) for side in (mine, theirs))
     constraints = {"none": [], "negated": [terms.not_(first)], "scored": [first]}[shape]
     objective = second if shape == "scored" else terms.sum(mine)
     assert maximise_over_regions(terms, objective, constraints, Budget.after(600)) is None
@@ -137,7 +138,7 @@ def test_other_uses_of_connected_are_left_to_the_general_engines(shape):
 def test_a_small_second_connected_is_tabulated():
     terms = Terms()
     a, b, c = held = [terms.variable(name) for name in "abc"]
-    first, second = terms.connected(held, ((1, 2), (0, 2), (0, 1))), terms.connected(held, ((1,), (0, 2), (1,)))
+    first, second = (OneGroup(links).of(terms, held) for links in (((1, 2), (0, 2), (0, 1)), ((1,), (0, 2), (1,))))
     objective = terms.weighted([(2, a), (3, b), (2, c), (-9, second)])
     found = maximise_over_regions(terms, objective, [first], Budget.after(600))
     assert (found.bound, found.proved, found.best) == (4, True, {a: 1, b: 0, c: 1})  # only the two ends are apart

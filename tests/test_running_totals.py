@@ -15,6 +15,7 @@ from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.solver.engines.counting import components as counting, frontier_dp as running_totals
 from ruleproof.solver.engines.static import search as static, solvers
 from ruleproof.solver.terms.factory import Terms
+from ruleproof.solver.terms.global_terms import OneGroup
 from ruleproof.solver.terms.term import evaluate_all, variables_of
 
 SEEDS = seeds(100)
@@ -43,7 +44,7 @@ def random_terms(r):
         compared = r.choice([total, total, a])
         limit = r.randint(compared.low, compared.high)
         made = [compare(compared, limit) for compare in (terms.at_most, terms.at_least, terms.equals)]
-        made += [terms.not_(test), terms.all(some(truths)), terms.any(some(truths)), terms.connected(spaces, links)]
+        made += [terms.not_(test), terms.all(some(truths)), terms.any(some(truths)), OneGroup(links).of(terms, spaces)]
         truths += r.sample(made, 2)
     return terms.all(r.sample(truths[-6:], r.randint(0, 2))), r.sample(numbers + truths[-6:], r.randint(0, 3))
 

@@ -52,8 +52,8 @@ class Defines:
         ]
         return replace(function, text=unit.define("s, c, *key", lines))
 
-    def call(self, node: e.Call, scope: Scope) -> Code:
-        definition, arguments = node.definition, [self.code(each, scope) for each in node.arguments]
+    def call(self, node: e.Call, arguments: Sequence[Code], scope: Scope) -> Code:
+        definition = node.definition
         # A collection is lazy, and must not see what a `do` later assigns to a local that was passed to it.
         plain = all(each.known is not None if node.type.many else not each.cost for each in arguments)
         if plain and self.unit.size(definition) <= self.unit.shortcuts.most_inlined:

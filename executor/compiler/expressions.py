@@ -49,6 +49,13 @@ class Expressions:
     def codes(self, nodes: Sequence[Expr], scope: Scope) -> list[Code]:
         return [self.code(node, scope) for node in nodes]
 
+    def in_full(self, node: Expr, scope: Scope) -> Code:
+        code = self.code(node, scope)
+        if not node.type.many:
+            return code
+        source, cost = looped(code, 0)
+        return built(f"tuple({source})", [code], code.among, cost=cost + 1)
+
     def _value(self, node: Expr, scope: Scope) -> Code:
         match node:
             case e.Const():
@@ -62,7 +69,7 @@ class Expressions:
             case e.Settled():
                 return Defines(self.unit, self.code).settled(node, scope)
             case e.Call():
-                return Defines(self.unit, self.code).call(node, scope)
+                return Defines(self.unit, self.code).call(node, [self.in_full(a, scope) for a in node.arguments], scope)
             case e.Add():
                 return self._add(self.codes(node.parts, scope), node.signs)
             case e.Arithmetic() | e.Compare():
@@ -98,7 +105,7 @@ class Expressions:
             case e.Members():
                 return self.members(node.domain)
             case e.Listed():
-                return _listed(self.codes(node.items, scope))
+                return _listed([self.in_full(item, scope) for item in node.items])
             case e.Apply():
                 return self._apply(node, self.codes(node.arguments, scope))
             case e.Counting():
@@ -112,7 +119,7 @@ class Expressions:
             case e.Conditional():
                 return self._conditional(node, scope)
             case e.Call():
-                return Defines(self.unit, self.code).call(node, scope)
+                return Defines(self.unit, self.code).call(node, [self.in_full(a, scope) for a in node.arguments], scope)
         assert not isinstance(node, e.Single)
         assert_never(node)
 
@@ -126,22 +133,24 @@ class Expressions:
     def _apply(self, node: e.Apply, arguments: Sequence[Code]) -> Code:
         function, board = node.function, self.unit.rulebook.board
         assert board is not None
-        single = [at for at, each in enumerate(node.arguments) if not each.type.many]
+        single = [at for at, sort in enumerate(function.takes) if sort == "space"]
 
         def find(key: Sequence[Any]) -> Any:
             spelt: list[Any] = [board.spaces.spelling(part) if at in single else part for at, part in enumerate(key)]
-            return None if None in spelt else function.fast(board, *spelt)
+            for at in (at for at, sort in enumerate(function.takes) if sort in ("spaces", "ends")):
+                spelt[at] = None if None in (spaces := [*map(board.spaces.spelling, key[at])]) else spaces
+            return None if None in spelt else function.plain(board, *spelt)
 
-        if function.many and (key := cells.known_key(arguments)) is not None and (items := find(key)):
+        if single and function.many and (key := cells.known_key(arguments)) is not None and (items := find(key)):
             return self.members(Domain(items))
         if len(single) == len(arguments):
             text, cost = cells.checked(self.unit, find, arguments, lambda _: node.hazard), 1
         else:
-            loops = {at: looped(each, 0) for at, each in enumerate(arguments) if at not in single}
+            loops = {at: looped(each, 0) for at, each in enumerate(arguments) if node.arguments[at].type.many}
             given = ", ".join(f"[*{loops[at][0]}]" if at in loops else each.text for at, each in enumerate(arguments))
             text = f"some({self.unit.constant(find)}([{given}]), {self.unit.constant(node.cause and node.hazard)})"
-            cost = 1 + sum(cost for _, cost in loops.values())
-        safe = all(ranges.fits(arguments[at].among, board.spaces) for at in single)
+            cost = 1 + sum(cost for _, cost in loops.values()) + 400 * board.spaces.size * ("path" in function.takes)
+        safe = node.cause is not e.Cause.WAY and all(ranges.fits(arguments[at].among, board.spaces) for at in single)
         code = built(text, arguments, function.among(board), safe=safe, cost=cost)
         return replace(code, most=function.most(board)) if function.many else code
 
@@ -160,7 +169,10 @@ class Expressions:
             item = self.unit.local(collection.among)
             scope = scope.binding(clause.name, item)
             clauses.append((item, collection, self.codes(clause.tests, scope)))
-        element = self.code(node.element, scope)
+        element = self.in_full(node.element, scope)
+        if isinstance(node, e.Crossings):
+            cost = f"(lambda cost: fail({self.unit.constant(node.cause and node.hazard)}) if cost < 0 else cost)"
+            element = built(f"({joined([each[0] for each in clauses])}{cost}({element.text}))", [element], safe=False)
         text, cost, parts = "", element.cost, [element]
         most: int | None = 1
         for item, collection, tests in reversed(clauses):

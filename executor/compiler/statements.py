@@ -93,8 +93,8 @@ class Statements:
                 return self._note(statement)
         assert_never(statement)
 
-    def _code(self, node: Expr) -> Code:
-        code = self.expressions.code(node, self.scope)
+    def _code(self, node: Expr, in_full: bool = False) -> Code:
+        code = (self.expressions.in_full if in_full else self.expressions.code)(node, self.scope)
         self.cost += code.cost
         return code
 
@@ -170,7 +170,7 @@ class Statements:
         return [f"for {item} in {source}:", *indented(body)]
 
     def _perform(self, statement: st.Perform) -> list[str]:
-        procedure, arguments = statement.procedure, [self._code(each) for each in statement.arguments]
+        procedure, arguments = statement.procedure, [self._code(each, True) for each in statement.arguments]
         amongs, loose = passed(statement.arguments, arguments), loosened(self.unit, procedure, self.scope)
         key = (procedure, tuple(among and (among, among.kind) for among in amongs), loose, self.tracing)
         name, cost, loose = self.unit.once(key, lambda: self._write_procedure(procedure, amongs, loose))

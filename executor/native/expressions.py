@@ -1,21 +1,22 @@
 """Expressions into the small language, with constants folded, short loops unrolled and short defines inlined."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from ...model import expressions as e
-from ...model.built_ins import Connected, Neighbours
 from ...model.expressions import Expr
 from ...model.limits import Budget
 from ...model.monitors import flag
 from ...model.outcomes import formula
 from ...model.tables import Table
-from ...model.values import Domain, Kind, Value, all_keys, key_count
+from ...model.values import Domain, Kind, all_keys, key_count
 from ...model.variables import Variable
+from ..compiler.picks import free_locals
 from .numbers import Numbers, compared, joined, negated, truth, whole
+from .on_board import Path, Piece, Question, Run, Runs
 from .writer import MISSING, MOST_STATIC, NARROW, NO, WIDE, YES, Layout, Unsupported, Val, bounded, const
 
 _MOST_UNROLLED = 16  # items of one loop
@@ -32,8 +33,9 @@ class Hand(NamedTuple):
     domain: Domain
 
 
-Names = Mapping[str, Val | Hand]
-Visit = Callable[[Val], object]
+Held = Val | Hand | Run
+Names = Mapping[str, Held]
+Visit = Callable[[Any], object]  # of a Val, or in a collection of collections of any other Held
 
 
 class Expressions(Numbers):
@@ -72,7 +74,10 @@ class Expressions(Numbers):
                 key = [each for each, _ in self._key(node, self.rulebook.outcomes[name].keys, names)]
                 return self._call(self.layout.once(("formula", name), lambda: formula(self.rulebook, name)), key)
             case e.Call(definition, arguments):
-                return self._call(definition, [self.hold(self.value(each, names)) for each in arguments])
+                given = [self.in_full(each, names) for each in arguments]
+                if len(values := [each for each in given if isinstance(each, Val)]) == len(given):
+                    return self._call(definition, values)
+                return self.value(definition.body, dict(zip(definition.parameters, given, strict=True)))
             case e.Add(parts, signs):
                 return self.total(signs, [self.value(part, names) for part in parts])
             case e.Arithmetic(op, left, right):
@@ -102,7 +107,9 @@ class Expressions(Numbers):
             case e.Ever():
                 return self.value(flag(node), names)
             case e.Apply():
-                return self._connected(node, names)
+                answer = self._applied(node, names)
+                assert isinstance(answer, Val)
+                return answer
             case e.AtStart():
                 raise Unsupported("the question looks back to the start")
         assert not isinstance(node, e.Many)
@@ -209,8 +216,8 @@ class Expressions(Numbers):
         texts += [
             v.text
             for each in names.values()
-            if isinstance(each, Val)
-            for v in (each, each.bottom)
+            if not isinstance(each, Hand)
+            for v in ((each, each.bottom) if isinstance(each, Val) else (each.address, each.length))
             if v and v.low < v.high
         ]
         name, passed = self.name("f"), ", ".join(filter(str.isidentifier, dict.fromkeys(texts)))
@@ -263,7 +270,7 @@ class Expressions(Numbers):
         return count <= _MOST_UNROLLED and count * self._copies <= _MOST_COPIES and self.size < _LONG_PROGRAM
 
     def each(self, node: Expr, names: Names, visit: Visit, stop: str = "") -> None:
-        def unrolled(items: Sequence[Val]) -> None:
+        def unrolled(items: Sequence[Held]) -> None:
             self._in_turn([partial(visit, item) for item in items], stop)
 
         match node:
@@ -273,7 +280,7 @@ class Expressions(Numbers):
                 with self.members(domain, stop) as item:
                     visit(item)
             case e.Listed(items):
-                unrolled([self.hold(self.value(item, names)) for item in items])
+                unrolled([self.in_full(item, names) for item in items])
             case e.Counting():
                 start, end = self._ends(node, names)
                 if start.known is not None and end.known is not None and self._is_short(end.low - start.low):
@@ -282,7 +289,8 @@ class Expressions(Numbers):
                     with self.loop(start, end, stop) as item:
                         visit(item)
             case e.Generator(clauses, element):
-                self._generate(clauses, names, lambda inner: visit(self.value(element, inner)), stop)
+                worked_out = self.in_full if element.type.many else self.value
+                self._generate(clauses, names, lambda inner: visit(worked_out(element, inner)), stop)
             case e.Chain(parts):
                 self._in_turn([partial(self.each, part, names, visit, stop) for part in parts], stop)
             case e.Conditional(test, then, otherwise):
@@ -290,10 +298,10 @@ class Expressions(Numbers):
                 self.only_if(holds, lambda: self.each(then, names, visit, stop))
                 self.only_if(negated(holds), lambda: self.each(otherwise, names, visit, stop))
             case e.Call(definition, arguments):
-                inner = zip(
-                    definition.parameters, [self.hold(self.value(each, names)) for each in arguments], strict=True
-                )
+                inner = zip(definition.parameters, [self.in_full(each, names) for each in arguments], strict=True)
                 self.each(definition.body, dict(inner), visit, stop)
+            case e.Local(name) if isinstance(run := names[name], Run):
+                self._through(run, visit, stop)
             case e.Local(name):
                 hand = names[name]
                 assert isinstance(hand, Hand)
@@ -301,7 +309,9 @@ class Expressions(Numbers):
                     held = Val(f"({hand.mask} >> {self.locate(item, hand.domain)[2].text} & 1)", 0, 1)
                     self.only_if(held, lambda: visit(item))
             case e.Apply():
-                self._applied(node, names, visit, stop)
+                answer = self._applied(node, names)
+                assert not isinstance(answer, Val)
+                self._through(answer, visit, stop)
             case _:
                 assert isinstance(node, e.Single)
                 raise AssertionError(node)
@@ -324,52 +334,85 @@ class Expressions(Numbers):
 
         first = clauses[0]
         self.each(
-            first.collection, names, lambda item: passing(first.tests, {**names, first.name: self.hold(item)}), stop
+            first.collection, names, lambda item: passing(first.tests, {**names, first.name: self.held(item)}), stop
         )
 
-    def _applied(self, node: e.Apply, names: Names, visit: Visit, stop: str) -> None:
-        board, layout = self.rulebook.board, self.layout
-        assert board is not None
-        match node.function:
-            case Neighbours():
-                self._alike(node.arguments[0], board.spaces.kind)
-                position = self.hold(self._fitted(self.value(node.arguments[0], names), board.spaces, node.hazard)[1])
-                table, width = self._links("neighbours", lambda space: map(layout.code, board.neighbours[space]))
-                row = f"{table} + {4 * width} * {position.text}"
-                with self.loop(YES, Val(f"i32({row}) + 1", 1, width), stop) as at:
-                    visit(self.hold(layout.any_of(f"i32({row} + 4 * {at.text})", board.spaces)))
-            case Connected():
-                raise AssertionError(node)
-            case _:
-                assert_never(node.function)
+    def held(self, item: Held) -> Held:
+        return self.hold(item) if isinstance(item, Val) else item
 
-    def _connected(self, node: e.Apply, names: Names) -> Val:
-        board, layout = self.rulebook.board, self.layout
-        assert board is not None and isinstance(node.function, Connected)
-        size, marks = board.spaces.size, layout.reserve(5 * board.spaces.size + 4)
+    def in_full(self, node: Expr, names: Names) -> Held:
+        """A value, or a collection, that is safe from later assignments."""
+        if not node.type.many:
+            return self.hold(self.value(node, names))
+        if isinstance(node, e.Local):
+            return names[node.name]
+        if isinstance(node, e.Apply):
+            answer = self._applied(node, names)
+            assert isinstance(answer, Run)
+            return answer
+        end, rounds, items = self.name("m"), self._rounds, list[tuple[Val, int]]()
 
-        def mark(item: Val) -> None:
-            inside, _, position = self.locate(item, board.spaces)
-            self.only_if(negated(inside), lambda: self.line("give_up()"))
-            self.line(f"set8({marks} + {position.text}, 1)")
+        def keep(item: Val) -> None:
+            items.append((item, self._rounds // rounds))
+            self.line(f"set64({end}, {item.text})", f"set64({end} + 8, {(item.bottom or YES).text})", f"{end} += 16")
 
-        self._alike(node.arguments[0], board.spaces.kind)
-        self.line(f"clear({marks}, {size})")
-        self.each(node.arguments[0], names, mark)
-        table, width = self._links("touching", lambda space: map(board.spaces.position, board.touching[space]))
-        return self.hold(Val(f"is_one_group({marks}, {size}, {table}, {width})", 0, 1))
+        lines, _ = self.capture(lambda: self.each(node, names, keep))
+        most, values = sum(times for _, times in items), [item for item, _ in items] or [NO]
+        address = self.layout.reserve(16 * most)
+        self.line(f"{end} = {address}", *lines)
+        deepest = max((item.bottom or YES).high for item in values)
+        item = bounded("i64({at})", min(each.low for each in values), max(each.high for each in values))._replace(
+            among=values[0].among if all(each.among == values[0].among for each in values) else None,
+            bottom=Val("i64({at} + 8)", 1, deepest) if deepest > 1 else None,
+        )
+        return Run(const(address), self.hold(bounded(f"({end} - {address} >> 4)", 0, most)), item, 16)
 
-    def _links(self, name: str, ends: Callable[[Value], Iterable[int | None]]) -> tuple[int, int]:
-        """A table with a row for each space: a count, and so many numbers. Gives its address, and a row's length."""
+    def _through(self, run: Run | Runs, visit: Visit, stop: str) -> None:
+        with self.loop(NO, run.length, stop) as at:
+            if isinstance(run, Runs):
+                every, most = run.members, run.members.length.high
+                start = self.hold(Val(f"u32({run.bounds} + 4 * {at.text})", 0, most))
+                length = self.hold(bounded(f"(u32({run.bounds + 4} + 4 * {at.text}) - {start.text})", 0, most))
+                address = self.total((1, 1), (every.address, self.times(start, const(every.stride))))
+                visit(every._replace(address=self.hold(address), length=length))
+            else:
+                where, item = f"{run.address.text} + {run.stride} * {at.text}", run.item
+                bottom = item.bottom and item.bottom._replace(text=item.bottom.text.format(at=where))
+                visit(self.hold(item._replace(text=item.text.format(at=where), bottom=bottom)))
 
-        def placed() -> tuple[int, int]:
+    def _applied(self, node: e.Apply, names: Names) -> Val | Run | Runs:
+        def argument(sort: str, part: Expr) -> object:
             assert self.rulebook.board is not None
-            rows = [[end or 0 for end in ends(space)] for space in self.rulebook.board.spaces]
-            width = max(map(len, rows)) + 1
-            cells = (n for row in rows for n in (len(row), *row, *[0] * (width - 1 - len(row))))
-            return self.layout.table(name, lambda: cells), width
+            if sort == "path":
+                return self._path(part, names)
+            if sort != "number" and not (isinstance(part, e.Listed) and not part.items):
+                self._alike(part, self.rulebook.board.spaces.kind)
+            return partial(self.each, part, names) if part.type.many else self.value(part, names)
 
-        return self.layout.once(name, placed)
+        pairs = zip(node.function.takes, node.arguments, strict=True)
+        return Question(self, node).answer([partial(argument, *pair) for pair in pairs])
+
+    def _path(self, node: Expr, names: Names) -> Path:
+        (call, crossings), board = e.crossings_of(node), self.rulebook.board
+        assert board is not None
+        inner = dict(zip(call.definition.parameters, [self.in_full(a, names) for a in call.arguments], strict=True))
+        origin, target = (self.layout.any_of(self.name(), board.spaces) for _ in range(2))
+        inner |= {e.ORIGIN: origin, e.TARGET: target}
+
+        def cost(part: Expr, names: Names) -> Val:
+            value = self.hold(self.value(part, names))
+            if crossings.cause is not None:
+                self.fail_unless(compared(">=", value._replace(bottom=None), NO), crossings.hazard)
+            return value
+
+        def piece(part: Expr, write: Callable[[Expr, Names], Val]) -> Piece:
+            outer, self.can_fail = self.can_fail, False
+            lines, value = self.capture(lambda: write(part, inner))
+            can_fail, self.can_fail, read = self.can_fail, outer or self.can_fail, free_locals(part)
+            return Piece(lines, value, can_fail, e.ORIGIN in read, e.TARGET in read)
+
+        tests = [piece(part, self.test) for part in e.conjuncts(crossings.when)]
+        return Path(origin, target, tests, piece(crossings.element, cost))
 
     def _plain_items(self, node: Expr, names: Names) -> list[Val] | None:
         """All the items, if it takes no statement to get them."""

@@ -14,7 +14,7 @@ from ...model.source import NOWHERE
 from ...model.values import Domain, key_count
 from ...model.variables import Variable
 from ..compiler.picks import free_locals
-from .expressions import Expressions, Hand, Names
+from .expressions import Expressions, Hand, Held, Names
 from .numbers import negated, whole
 from .writer import CELLS, NARROW, NO, YES, Layout, Unsupported, Val, const
 
@@ -140,18 +140,19 @@ class Play(Expressions):
         else:
             self.line(*(f"{name}(move)" for name in functions))
 
-    def _parameters(self, bindings: Bindings) -> dict[str, Val | Hand]:
+    def _parameters(self, bindings: Bindings) -> dict[str, Held]:
         return {name: self.layout.any_of(self.name(), domain) for name, domain in bindings.items()}
 
     def _apart(self, names: Names, body: Callable[[], object]) -> tuple[str, bool]:
         """A call of a new function that sees the same names, and whether it can meet a hazard."""
-        texts = [each.mask if isinstance(each, Hand) else each.text for each in names.values()]
+        texts = [each.mask for each in names.values() if isinstance(each, Hand)]
+        texts += [each.text for each in names.values() if isinstance(each, Val)]
         name, passed = self.name("f"), ", ".join(text for text in texts if text[0] == "t")
         return f"{name}({passed})", self.function(name, [passed], body)[1]
 
     def _picking(self, bindings: Bindings, when: e.Expr, loops: ExitStack) -> tuple[Names, list[e.Expr]]:
         """Opens the loops, with each safe test as soon as its picks are made. Gives the tests that are left."""
-        tests, names = e.conjuncts(when), dict[str, Val | Hand]()
+        tests, names = e.conjuncts(when), dict[str, Held]()
         every = self._parameters(bindings)
         can_fail = (self._apart(every, partial(self.test, part, every))[1] for part in tests)
         safe = next((at for at, is_unsafe in enumerate(can_fail) if is_unsafe), len(tests))
@@ -352,18 +353,18 @@ class Play(Expressions):
         counts = Counter([*given, *(name for name, _ in targets)])
         varying = {name: self.name("m") for name, looping in targets if looping or counts[name] > 1}
         for name, text in varying.items():
-            if isinstance(first := given.get(name), Hand):
+            if not isinstance(first := given.get(name, NO), Val):
                 raise Unsupported("a drawn hand is assigned")
-            self.line(f"{text} = {self.narrow(whole(first or NO)).text}")
+            self.line(f"{text} = {self.narrow(whole(first)).text}")
             names[name] = Val(text, -NARROW, NARROW)
         self._run(block, names, varying)
 
-    def _run(self, block: st.Block, names: dict[str, Val | Hand], varying: Mapping[str, str]) -> None:
-        def let(name: str, value: Val, names: dict[str, Val | Hand]) -> None:
-            if name in varying:
+    def _run(self, block: st.Block, names: dict[str, Held], varying: Mapping[str, str]) -> None:
+        def let(name: str, value: Held, names: dict[str, Held]) -> None:
+            if name in varying and isinstance(value, Val):
                 self.line(f"{varying[name]} = {self.narrow(whole(value)).text}")
             else:
-                names[name] = self.hold(value)
+                names[name] = self.held(value)
 
         for statement in block:
             match statement:
@@ -377,19 +378,19 @@ class Play(Expressions):
                 case st.For(name, collection, body):
                     self.loose |= _assigned(body)  # the body runs again, and the collection is lazy
 
-                    def once(item: Val, name: str = name, body: st.Block = body) -> None:
+                    def once(item: Held, name: str = name, body: st.Block = body) -> None:
                         let(name, item, inner := dict(names))
                         self._run(body, inner, varying)
 
                     self.each(collection, names, once)
                 case st.Perform(procedure, arguments):
-                    values = [self.hold(self.value(each, names)) for each in arguments]
+                    values = [self.in_full(each, names) for each in arguments]
                     self._body(procedure.body, dict(zip(procedure.parameters, values, strict=True)))
                 case _:
                     assert_never(statement)
 
     def _either(
-        self, test: Val, then: st.Block, otherwise: st.Block, names: dict[str, Val | Hand], varying: Mapping[str, str]
+        self, test: Val, then: st.Block, otherwise: st.Block, names: dict[str, Held], varying: Mapping[str, str]
     ) -> None:
         if test.known is not None:
             self._run(then if test.known else otherwise, names, varying)

@@ -123,4 +123,5 @@ class Builder:
     def check_the_uncalled(self, checked: set[Tree]) -> None:
         """Leaves out the bodies in `checked`, since a scene may remove what an unused, inherited define needs."""
         self.blocks.procedures.check_the_rest(checked, self.mistakes)
+        self.checker.paths.check_the_rest(checked, self.mistakes)
         self.checker.defines.check_the_rest(checked, self.mistakes)

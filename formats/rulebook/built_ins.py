@@ -7,7 +7,7 @@ from typing import assert_never
 
 from ...model import expressions as e
 from ...model.board import Board
-from ...model.built_ins import ON_BOARD, Applied, Tabular
+from ...model.built_ins import ON_BOARD, Applied, Groups, Neighbours, Sort, Tabular
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.monitors import MEMORY
 from ...model.source import Place, mistake
@@ -18,6 +18,7 @@ from ..common.fields import already_reported
 from . import grids, scope as t
 from .constants import folded
 from .names import MOST_CELLS, Names, check_size
+from .paths import board_for, every_border
 from .scope import TypeScope
 
 _USAGE = {
@@ -35,20 +36,26 @@ _USAGE = {
     "at_start": "at_start(expression)",
     "ever": "ever(condition)",
     **grids.USAGE,
-} | {name: function.usage for name, function in ON_BOARD.items()}
+} | {function.name: function.usage for function in ON_BOARD}
 BUILT_INS = tuple(_USAGE)
+# How many arguments come before the path, for those that can be given one.
+_BEFORE_PATH = {each.name: len(each.takes) - 1 for each in ON_BOARD if "path" in each.takes} | {"connected": 1}
+Check = Callable[[ast.expr, TypeScope], Expr]
 
 
 class BuiltIns:
-    def __init__(self, names: Names, check: Callable[[ast.expr, TypeScope], Expr]) -> None:
+    def __init__(self, names: Names, check: Check, path: Check) -> None:
         self._names = names
         self._check = check
+        self._path = path
+        self._every_border: Expr | None = None
         self._evers = 0
         self._grid_words: grids.GridWords | None = None
         self._tables: dict[Tabular, Table] = {}
 
     def call(self, name: str, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
-        arguments = [self._check(each, scope) for each in node.args]
+        at_path = _BEFORE_PATH.get(name)
+        arguments = [(self._path if at == at_path else self._check)(each, scope) for at, each in enumerate(node.args)]
         named = {each.arg: t.single(self._check(each.value, scope)) for each in node.keywords}
         for each in arguments:
             while isinstance(each, e.Call):
@@ -61,7 +68,7 @@ class BuiltIns:
                     raise mistake(f"{op} takes numbers or conditions, and these are members.", items.place)
                 return e.Fold(op, items, type=NUMBER if op == "sum" else e.TRUTH, place=place)
             case "len", [items], []:
-                return e.Fold("sum", _mapped(t.many(items), _one), type=NUMBER, place=place)
+                return _length(t.collection(items), place)
             case (("min" | "max") as op, [items], [] | ["default"]):
                 return self._extreme(op, t.many(items), named.get("default"), place)
             case (("min" | "max") as op, [_, _, *_], []):
@@ -89,11 +96,14 @@ class BuiltIns:
                 if (found := self._grid(name, place).call(name, arguments, place)) is not None:
                     return found
             case "adjacent", [first, second], []:
-                board = self._board(name, place)
-                around = self._on_board(ON_BOARD["neighbours"], [first], board, place)
+                board = board_for(self._names, name, place)
+                around = self._on_board(Neighbours(), [first], board, place)
                 return e.Within(t.fitting(second, board.spaces, "A space"), around, place=place)
-            case _, _, [] if name in ON_BOARD and len(arguments) == len(ON_BOARD[name].takes):
-                return self._on_board(ON_BOARD[name], arguments, self._board(name, place), place)
+            case "connected", [_, _], []:
+                groups = self._on_board(Groups(), arguments, board_for(self._names, name, place), place)
+                return e.Compare("<=", _length(groups, place), e.const(1), place=place)
+            case _, _, [] if function := _taking(name, arguments):
+                return self._on_board(function, arguments, board_for(self._names, name, place), place)
         raise mistake(f"{name} cannot take these arguments.", place, f"Write {_USAGE[name]}.")
 
     def _grid(self, name: str, place: Place) -> grids.GridWords:
@@ -118,38 +128,26 @@ class BuiltIns:
         by_rank = Table(str(order), (Domain(range(order.size)),), Kind.MEMBER, {(n,): m for n, m in enumerate(order)})
         return e.Lookup((best,), by_rank, type=result, place=place)
 
-    def _board(self, name: str, place: Place) -> Board:
-        if self._names.board is not None:
-            return self._names.board
-        if "board" in self._names.draft.singles:
-            raise already_reported()
-        raise mistake(f"{name} needs a board.", place, "Add a `board:` section.")
-
-    def _on_board(self, function: Tabular | Applied, arguments: list[Expr], board: Board, place: Place) -> Expr:
-        for sort, argument in zip(function.takes, arguments, strict=True):
-            match sort:
-                case "space":
-                    t.fitting(argument, board.spaces, "A space")
-                case "spaces":
-                    among = t.many(argument).type.among
-                    if t.is_member(argument) != (board.spaces.kind is Kind.MEMBER) or (
-                        t.is_member(argument) and among and not any(each in board.spaces for each in among)
-                    ):
-                        mend = f"Write {function.name}(s for s in Space if ...)."
-                        raise mistake(f"{function.name} takes spaces of the board.", argument.place, mend)
-                case _:
-                    assert_never(sort)
+    def _on_board(self, function: Tabular | Applied, given: list[Expr], board: Board, place: Place) -> Expr:
+        if len(given) < len(function.takes):
+            self._every_border = self._every_border or every_border(board)
+            given = [*given, self._every_border]
+        arguments = tuple(_argument(function.name, *each, board) for each in zip(function.takes, given, strict=True))
         if isinstance(function, Tabular):
             table = self._tables.setdefault(function, function.table(board))
-            return e.Lookup(tuple(arguments), table, type=Type(function.kind), place=place)
+            return e.Lookup(arguments, table, type=Type(function.kind), place=place)
         among = function.among(board)
-        return e.Apply(function, tuple(arguments), type=Type(among.kind, among, function.many), place=place)
+        result = Type(among.kind if among else Kind.NUMBER, among, function.many, function.nested)
+        return e.Apply(function, arguments, type=result, place=place)
 
     def _ever(self, condition: Expr, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
         written = (scope.parsed.words(each) for each in ast.walk(node) if isinstance(each, ast.Name))
         over = [e.Local(name, type=scope.locals[name]) for name in dict.fromkeys(written) if name in scope.locals]
         keys = []
         for local in over:
+            if local.type.many:
+                message = f"ever cannot use {local.name}, which is a collection."
+                raise mistake(message, place, "Put the ever inside a loop over its members.")
             if local.type.among is None:
                 message = f"ever cannot use {local.name}, since its values are not known before play."
                 raise mistake(message, place, "Take it from a set, or from a range with fixed ends.")
@@ -162,10 +160,45 @@ class BuiltIns:
 
 def _one(_: Expr) -> Expr:
     return e.const(1)
+def _taking(name: str, arguments: list[Expr]) -> Tabular | Applied | None:
+    """The built-in on the board that is meant. A path may be left out."""
+    fitting = [
+        each
+        for each in ON_BOARD
+        if each.name == name and len(each.takes) - ("path" in each.takes) <= len(arguments) <= len(each.takes)
+    ]
+    return (fitting[-1] if any(each.type.many for each in arguments) else fitting[0]) if fitting else None
+
+
+def _argument(name: str, sort: Sort, argument: Expr, board: Board) -> Expr:
+    match sort:
+        case "space":
+            return t.fitting(argument, board.spaces, "A space")
+        case "ends" if not argument.type.many:
+            t.fitting(argument, board.spaces, "A space")
+            return e.Listed((argument,), type=argument.type.collected, place=argument.place)
+        case "ends" | "spaces" | "things":
+            among, is_member = t.many(argument).type.among, t.is_member(argument)
+            if not (isinstance(argument, e.Listed) and not argument.items) and (
+                is_member != (board.spaces.kind is Kind.MEMBER)
+                or (is_member and among and not any(each in board.spaces for each in among))
+            ):
+                mend = f"Give it some of {board.spaces}, as in (s for s in {board.spaces} if ...)."
+                raise mistake(f"{name} takes spaces of the board.", argument.place, mend)
+            return argument
+        case "number":
+            return t.number(argument)
+        case "path":
+            return argument
+    assert_never(sort)
+
+
+def _length(items: Expr, place: Place) -> Expr:
+    return e.Fold("sum", _mapped(items, _one), type=NUMBER, place=place)
 
 
 def _mapped(items: Expr, element: Callable[[Expr], Expr]) -> Expr:
-    each = element(e.Local("each item", type=replace(items.type, many=False), place=items.place))
+    each = element(e.Local("each item", type=items.type.item, place=items.place))
     return e.Generator((e.Clause("each item", items),), each, type=replace(each.type, many=True), place=items.place)
 
 

@@ -1,17 +1,19 @@
-"""Defines and procedures. Their parameters have no declared types, so each is checked once for each kind of call."""
+"""Defines, paths and procedures. Their parameters have no declared types, so each is checked once for each kind of call."""
 
 import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Generic, TypeVar
 
-from ...model.expressions import Const, Expr, Type
+from ...model.expressions import ORIGIN, TARGET, Const, Expr, Type
 from ...model.source import Place, mistake
 from ...model.values import Kind, plural
 from ..common.fields import TRUTHS, Mistakes
 from ..common.tree import Text, Tree
 from .built_ins import BUILT_INS
 from .names import Names, built_in_domain
+from .paths import expressions_in
 from .syntax import parse
 
 T = TypeVar("T")
@@ -73,7 +75,7 @@ class Callables(Generic[T]):
     def _widened(self, argument: Expr) -> Type:
         kind, among = argument.type.kind, argument.type.among
         if kind is Kind.MEMBER and among:
-            return Type(kind, self._names.home(among))
+            return replace(argument.type, among=self._names.home(among))
         return Type(kind) if isinstance(argument, Const) else argument.type
 
     def check_the_rest(self, checked: set[Tree], mistakes: Mistakes) -> None:
@@ -85,9 +87,11 @@ class Callables(Generic[T]):
                 if not self.parameters(name):
                     self.instance(name, [], 0, key.place)
         for name, (_, body) in entries.items():
-            if name not in self._tried and isinstance(body, Text):
+            if name not in self._tried:
                 with mistakes.noted():
-                    self._check_names(name, body)
+                    for text in expressions_in(name, body) if self._section == "paths" else [body]:
+                        if isinstance(text, Text):
+                            self._check_names(name, text)
 
     def _check_names(self, name: str, body: Text) -> None:
         if body.value.strip() in self._names.members:
@@ -95,6 +99,7 @@ class Callables(Generic[T]):
         parsed = parse(body, self._section == "procedures")
         used = [node for each in parsed.body for node in ast.walk(each) if isinstance(node, ast.Name)]
         own = [*self.parameters(name), *(parsed.words(node) for node in used if isinstance(node.ctx, ast.Store))]
+        own += [ORIGIN, TARGET] if self._section == "paths" else []
         for node in used:
             word, place = parsed.words(node), parsed.place(node)
             if word == name:

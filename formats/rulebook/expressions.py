@@ -21,6 +21,7 @@ from .bundles import closed, opened
 from .callables import Callables
 from .constants import folded, whole_value
 from .names import Names, built_in_domain, check_size
+from .paths import read_path
 from .scope import TypeScope
 from .syntax import parse
 from .tuples import compare_tuples
@@ -48,7 +49,8 @@ class Checker:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.defines = Callables[e.Definition](names, "define", self._definition)
-        self._built_ins = BuiltIns(names, self.check)
+        self.paths = Callables[e.Definition](names, "paths", partial(read_path, names, self.read))
+        self._built_ins = BuiltIns(names, self.check, self._path)
         self._cell_types: dict[Table, Type] = {}
         names.work_out = self._work_out
 
@@ -235,6 +237,8 @@ class Checker:
             raise mistake(f"{name} has no keys.", place)
         if names.section_of(name) == "define":
             raise mistake(f"{name} is a define, so it takes round brackets.", place, f"Write {name}(...).")
+        if names.section_of(name) == "paths":
+            raise _path_has_no_value(name, place)
         if names.section_of(name) == "procedures":
             raise mistake(f"{name} is a procedure, so it has no value.", place, "Call it as a statement in a `do`.")
         raise names.unknown(name, replace(place, quote=name), [*locals, "true", "false"])
@@ -264,6 +268,8 @@ class Checker:
             return self._built_ins.call(name, node, scope, place)
         if self.names.section_of(name) == "define":
             return self._use_define(name, self.arguments(node, scope), scope, place)
+        if self.names.section_of(name) == "paths":
+            raise _path_has_no_value(name, place)
         if described:
             mend = "Call it as a statement in a `do`." if "procedure" in described else f"For a key, write {name}[...]."
             raise mistake(f"{name} is {described}, so it cannot be called for a value.", place, mend)
@@ -272,7 +278,20 @@ class Checker:
     def arguments(self, node: ast.Call, scope: TypeScope) -> list[Expr]:
         if node.keywords:
             raise mistake("Arguments go by position, not by name.", scope.place(node), "To compare, write `==`.")
-        return [t.single(closed(self.check(each, scope))) for each in node.args]
+        return [t.item(closed(self.check(each, scope))) for each in node.args]
+
+    def _path(self, node: ast.expr, scope: TypeScope) -> Expr:
+        """`march`, or `march(u)`."""
+        head, place = node.func if isinstance(node, ast.Call) else node, scope.place(node)
+        name = scope.parsed.words(head) if isinstance(head, ast.Name) else place.quote
+        if self.names.section_of(name) != "paths":
+            described = self.names.describe(name)
+            mend = did_you_mean(name, self.names.draft.sections["paths"])
+            mend = mend or "Say under `paths:` which borders can be crossed, and give that name here."
+            raise mistake(f"{name} is {described + ', ' if described else ''}not a path.", place, mend)
+        arguments = self.arguments(node, scope) if isinstance(node, ast.Call) else []
+        definition = self.paths.instance(name, arguments, scope.depth, place)
+        return e.Call(definition, tuple(arguments), type=definition.body.type, place=place)
 
     def _use_define(self, name: str, arguments: list[Expr], scope: TypeScope, place: Place) -> Expr:
         definition = self.defines.instance(name, arguments, scope.depth, place)
@@ -329,36 +348,47 @@ class Checker:
     def _conditional(self, node: ast.IfExp, scope: TypeScope, place: Place) -> Expr:
         then = self.check(node.body, scope)
         test = t.condition(self.check(node.test, scope))
-        otherwise = (t.many if then.type.many else t.single)(self.check(node.orelse, scope))
+        otherwise = (t.collection if then.type.many else t.single)(self.check(node.orelse, scope))
         full = [each for each in (then, otherwise) if not (isinstance(each, e.Listed) and not each.items)] or [then]
         t.alike(full, place)
-        result = replace(t.joined([each.type for each in full]), many=then.type.many)
+        if len({each.type.nested for each in full}) > 1:
+            full = [t.many(each) for each in full]
+        result = replace(t.joined([each.type for each in full]), many=then.type.many, nested=full[0].type.nested)
         return e.Conditional(test, then, otherwise, type=result, place=place)
 
     def _generator(self, node: ast.GeneratorExp | ast.ListComp, scope: TypeScope, place: Place) -> Expr:
         clauses = []
         for each in node.generators:
             name, collection = self.loop(each.target, each.iter, scope)
-            scope = scope.with_local(name, replace(collection.type, many=False))
+            scope = scope.with_local(name, collection.type.item)
             tests = tuple(t.condition(self.check(test, scope)) for test in each.ifs)
             clauses.append(e.Clause(name, collection, tests))
-        element = t.single(closed(self.check(node.elt, scope)))
-        return e.Generator(tuple(clauses), element, type=replace(element.type, many=True), place=place)
+        element = t.item(closed(self.check(node.elt, scope)))
+        return e.Generator(tuple(clauses), element, type=element.type.collected, place=place)
 
     def loop(self, target: ast.expr, over: ast.expr, scope: TypeScope) -> tuple[str, Expr]:
         if not isinstance(target, ast.Name):
             raise mistake("A loop takes one name.", scope.place(target), "For pairs, write `for a in A for b in B`.")
         name = scope.parsed.words(target)
         self.names.check_local(name, scope.place(target))
-        collection = t.many(self.check(over, scope))
+        collection = t.collection(self.check(over, scope))
         if isinstance(collection, e.Members):
             check_size([collection.domain], "This loop would run over", collection.place)
         return name, collection
 
 
 def listed(items: Sequence[Expr], place: Place) -> Expr:
-    t.alike([t.single(item) for item in items], place)
-    return e.Listed(tuple(items), type=replace(t.joined([item.type for item in items]), many=True), place=place)
+    nested = bool(items) and items[0].type.many
+    checked = [t.many(item) if nested else t.single(item) for item in items]
+    full = [each for each in checked if not (isinstance(each, e.Listed) and not each.items)]
+    t.alike(full, place)
+    kind = replace(t.joined([item.type for item in full]), many=True, nested=nested)
+    return e.Listed(tuple(items), type=kind, place=place)
+
+
+def _path_has_no_value(name: str, place: Place) -> Exception:
+    mend = f"Give it last to reaches, distance, within, groups or longest_trail, as in reaches(a, b, {place.quote})."
+    return mistake(f"{name} is a path, so it has no value of its own.", place, mend)
 
 
 def arithmetic(op: ast.operator, left: Expr, right: Expr, place: Place) -> Expr:

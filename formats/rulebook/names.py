@@ -27,6 +27,7 @@ _SINGULAR = {"sets": "set", "tables": "table", "readings": "reading", "choices":
     "state": "part of the state",
     "lists": "list",
     "define": "define",
+    "paths": "path",
     "procedures": "procedure",
     "outcomes": "outcome",
 }

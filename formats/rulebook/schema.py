@@ -143,6 +143,11 @@ _KNOWN: Keys = {
     "rules": (_SOME, "Only findings on these rules."),
     "subjects": (_SOME, "Only findings on these names."),
 }
+_PATH: Keys = {
+    **_WORDS,
+    "when": (_SCALAR, "Whether the border from `origin` to `target` can be crossed. It can, unless this is given."),
+    "cost": (_SCALAR, "What that costs: 0 or more, and 1 unless this is given."),
+}
 _SECTIONS: Keys = {
     "format": ({"enum": [1, "1"]}, "The version of the format."),
     "title": (_SCALAR, "A line of text."),
@@ -160,6 +165,7 @@ _SECTIONS: Keys = {
     "dice": (_each(_either(_DOMAIN, _keys(_DRAW, "draw", "from"))), "What is rolled or drawn before play."),
     "state": (_each(_either(_SCALAR, _keys(_STATE, "type", "start"))), "What play changes: domain = start."),
     "define": (_each(_SOME), "Your own words for expressions."),
+    "paths": (_each(_keys(_PATH)), "Which borders can be crossed, from `origin` to `target`, and at what cost."),
     "procedures": (_each(_SOME), "Statements that a `do` can call."),
     "outcomes": (_each(_either(_DOMAIN, _keys(_OUTCOME, "type"))), "Values that rules set."),
     "rules": (_each(_keys(_RULE)), "Each requires something of the choices, or sets an outcome."),

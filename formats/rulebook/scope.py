@@ -48,6 +48,22 @@ def single(expr: Expr) -> Expr:
 
 
 def many(expr: Expr) -> Expr:
+    """A collection of values."""
+    if collection(expr).type.nested:
+        message = f"`{expr.place.quote}` is a collection of collections, where one of single values is needed."
+        raise mistake(message, expr.place, "Go through it with `for`, as in max(len(g) for g in ...).")
+    return expr
+
+
+def item(expr: Expr) -> Expr:
+    """What a collection can hold: a value, or a collection of values."""
+    if expr.type.nested:
+        message = f"`{expr.place.quote}` is a collection of collections already, which is as deep as they go."
+        raise mistake(message, expr.place, "Join them with a second `for`, as in (g for x in ... for g in ...).")
+    return expr
+
+
+def collection(expr: Expr) -> Expr:
     if not expr.type.many:
         mend = "Give a set, a list such as [A, B], or a generator such as (x for x in Set)."
         raise mistake(f"`{expr.place.quote}` is one value, where a collection is needed.", expr.place, mend)

@@ -122,7 +122,7 @@ class _Do:
             raise mistake(f"{name} is already in use in this `do`.", scope.place(node.target), "Choose another name.")
         while True:  # a later round can see members that an earlier one put in a local
             before = dict(self.locals)
-            inside = self._surely_set(scope, list(scope.locals)).with_local(name, replace(collection.type, many=False))
+            inside = self._surely_set(scope, list(scope.locals)).with_local(name, collection.type.item)
             body, after = self._block(node.body, inside)
             if all(self.locals[each] == before[each] for each in before if before[each][0].kind is Kind.MEMBER):
                 break

@@ -21,6 +21,8 @@ _ADVICE = {
     Cause.OUTCOME: "Make the rules give it one value here, or test defined(...) first.",
     Cause.RANGE: "Widen the domain, or say what happens at the limit, as with min(...) or max(...).",
     Cause.WEIGHTS: "Allow the action only while some weight is above 0 and none is below.",
+    Cause.WAY: "Ask only about spaces of the board, and test reaches(...) before you ask for a distance.",
+    Cause.COST: "Keep the cost at 0 or more, as with max(0, ...), or shut that border with the path's `when`.",
     Cause.LOOP: "Let each trigger make its own `when` false, for example with a flag that it has fired.",
 }
 _WHO = {

@@ -17,7 +17,8 @@ from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
 
 C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)
 SECTIONS = (
-    *("parameters", "tables", "lists", "readings", "choices", "dice", "state", "define", "procedures", "outcomes"),
+    *("parameters", "tables", "lists", "readings", "choices", "dice", "state"),
+    *("define", "paths", "procedures", "outcomes"),
     *("rules", "actions", "triggers", "expansions", "claims", "known"),
 )
 TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls")  # the rest only give its cells
@@ -129,7 +130,7 @@ def _plain(entry: object) -> object:
 
 
 def _place(book: Rulebook, section: str, name: str) -> Place:
-    entry = getattr(book, section).get(name) if section not in ("define", "procedures", "known") else None
+    entry = getattr(book, section).get(name) if section not in ("define", "paths", "procedures", "known") else None
     place: Place = getattr(getattr(entry, "variable", entry), "place", NOWHERE)
     return place
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple, assert_never
 
 from ...executor.compiler import ranges as ranges
 from ...model import expressions as e
+from ...model.built_ins import LeastCost
 from ...model.rulebook import Rulebook
 from ...model.values import BOOL, Domain, all_keys, key_count
 from .knowledge import Knowledge, location_of, within
@@ -19,6 +21,15 @@ class ItemBounds(NamedTuple):
     among: Domain | None
     most: int | None
     some: bool  # there is surely at least one
+    inner: int | None = None  # the most items of each item, if those are collections
+
+    def named(self, name: str) -> dict[str, Domain | None]:
+        """What is known of a local that holds one of the items."""
+        return {name: self.among, _length(name): None if self.inner is None else ranges.between(0, self.inner)}
+
+
+def _length(name: str) -> str:
+    return f"length of {name}"
 
 
 class Estimator:
@@ -94,12 +105,17 @@ class Estimator:
     def _apply(self, node: e.Apply, known: Knowledge) -> ItemBounds:
         board = self.rulebook.board
         assert board is not None
-        for argument in node.arguments:
-            if argument.type.many:
-                self.items(argument, known)
-            else:
-                self.need(within(self.value(argument, known), board.spaces))
-        return ItemBounds(node.function.among(board), node.function.most(board), False)
+        function, costs = node.function, None
+        for sort, argument in zip(function.takes, node.arguments, strict=True):
+            bounds = self._as_item(argument, known)
+            self.need(sort not in ("space", "spaces", "ends") or within(bounds.among, board.spaces))
+            costs = ranges.bounds(bounds.among)  # a path comes last
+        self.need(not isinstance(function, LeastCost))
+        among = function.among(board)
+        if among is None and costs:
+            borders = board.spaces.size - 1 if isinstance(function, LeastCost) else board.border_count
+            among = ranges.between(0, max(0, costs[1]) * borders)
+        return ItemBounds(among, function.most(board), False, function.most(board))
 
     def _key(self, node: e.Indexed, domains: Sequence[Domain], known: Knowledge) -> list[Domain]:
         """The keys that can be looked up without a fault."""
@@ -120,8 +136,7 @@ class Estimator:
         return ranges.holding(cell for cell in cells if cell is not None)
 
     def _entering(self, node: e.Call, known: Knowledge) -> Knowledge:
-        arguments = [self.value(argument, known) for argument in node.arguments]
-        return known.without_locals().binding(dict(zip(node.definition.parameters, arguments, strict=True)))
+        return known.without_locals().binding(self.passed(node.definition.parameters, node.arguments, known))
 
     def _call(self, node: e.Call, known: Knowledge) -> Domain | None:
         inside = self._entering(node, known)
@@ -154,13 +169,14 @@ class Estimator:
     def items(self, node: e.Expr, known: Knowledge) -> ItemBounds:
         match node:
             case e.Local():
-                among = known.locals.get(node.name)
-                return ItemBounds(among, among.size if among else None, False)
+                among = known.locals.get(node.name)  # a drawn hand has no length noted, and no card twice
+                length = known.locals.get(_length(node.name), among and ranges.between(0, among.size))
+                return ItemBounds(among, length.size - 1 if length else None, False)
             case e.Members():
                 return ItemBounds(node.domain, node.domain.size, True)
             case e.Listed():
-                among = ranges.either([self.value(item, known) for item in node.items])
-                return ItemBounds(among, len(node.items), bool(node.items))
+                each = [self._as_item(item, known) for item in node.items]
+                return _together(each)._replace(some=bool(node.items))
             case e.Apply():
                 return self._apply(node, known)
             case e.Counting():
@@ -181,11 +197,19 @@ class Estimator:
         assert_never(node)
 
     def _chain(self, parts: Sequence[e.Expr], known: Knowledge) -> ItemBounds:
-        each = [self.items(part, known) for part in parts]
-        counts = [part.most for part in each if part.most is not None]
-        return ItemBounds(
-            ranges.either([part.among for part in each]), sum(counts) if len(counts) == len(each) else None, False
-        )
+        return _together([self.items(part, known) for part in parts])
+
+    def _as_item(self, node: e.Expr, known: Knowledge) -> ItemBounds:
+        """The collection that holds just this."""
+        if not node.type.many:
+            return ItemBounds(self.value(node, known), 1, True)
+        items = self.items(node, known)
+        return ItemBounds(items.among, 1, True, items.most)
+
+    def passed(self, names: Sequence[str], arguments: Sequence[e.Expr], known: Knowledge) -> dict[str, Domain | None]:
+        """What is known of the parameters of a call."""
+        each = (self._as_item(argument, known).named(name) for name, argument in zip(names, arguments, strict=True))
+        return {name: among for part in each for name, among in part.items()}
 
     def _generate(self, node: e.Generator, known: Knowledge) -> ItemBounds:
         most: int | None = 1
@@ -194,11 +218,35 @@ class Estimator:
             items = self.items(clause.collection, known)
             most = None if most is None or items.most is None else most * items.most
             some = some and items.some and not clause.tests
-            known = known.binding({clause.name: items.among})
+            known = known.binding(items.named(clause.name))
             for test in clause.tests:
                 self.value(test, known)
                 known = self.assuming(test, True, known)
-        return ItemBounds(self.value(node.element, known), most, some)
+        if isinstance(node, e.Crossings):
+            self.need(self._is_never_negative(node.element, known))
+        return self._as_item(node.element, known)._replace(most=most, some=some)
+
+    def _is_never_negative(self, node: e.Expr, known: Knowledge) -> bool:
+        """Also of a fraction, which has no bounds."""
+        if span := ranges.bounds(self.value(node, known)):
+            return span[0] >= 0
+        match node:
+            case e.Const(value=Fraction() as value):
+                return value >= 0
+            case e.Lookup(table=table) if table.plain is None:
+                return all(
+                    isinstance(v, int | Fraction) and v >= 0 for v in (*table.cells.values(), table.default or 0)
+                )
+            case e.Call():
+                return self._is_never_negative(node.definition.body, self._entering(node, known))
+            case e.Conditional():
+                branches = ((node.then, True), (node.otherwise, False))
+                return all(self._is_never_negative(n, self.assuming(node.test, holds, known)) for n, holds in branches)
+            case e.Arithmetic():
+                return self._is_never_negative(node.left, known) and self._is_never_negative(node.right, known)
+            case e.Add():
+                return -1 not in node.signs and all(self._is_never_negative(part, known) for part in node.parts)
+        return False
 
     def assuming(self, test: e.Expr, holds: bool, known: Knowledge) -> Knowledge:
         """What is known once a test has come out one way."""
@@ -229,6 +277,17 @@ class Estimator:
             return known
         low, high = _narrowed(among.values.start, among.values.stop - 1, op, *limit)
         return known.having(location, ranges.between(low, high)) if low <= high else known
+
+
+def _together(parts: Sequence[ItemBounds]) -> ItemBounds:
+    counts = [part.most for part in parts if part.most is not None]
+    inner = [part.inner for part in parts if part.inner is not None]
+    return ItemBounds(
+        parts[0].among if len(parts) == 1 else ranges.either([part.among for part in parts]),
+        sum(counts) if len(counts) == len(parts) else None,
+        False,
+        max(inner, default=0) if len(inner) == len(parts) else None,
+    )
 
 
 def _narrowed(low: int, high: int, op: str, least: int, most: int) -> tuple[int, int]:

@@ -86,8 +86,11 @@ class Risks:
             case s.For():
                 return self._loop(statement, known)
             case s.Perform(procedure=procedure):
-                arguments = [self._value(statement, argument, known) for argument in statement.arguments]
-                inside = known.without_locals().binding(dict(zip(procedure.parameters, arguments, strict=True)))
+                self._estimator.risky = False
+                passed = self._estimator.passed(procedure.parameters, statement.arguments, known)
+                if self._estimator.risky:
+                    self.nodes.add(statement)
+                inside = known.without_locals().binding(passed)
                 return self._run(procedure.body, inside).without_locals().binding(known.locals)
         assert_never(statement)
 
@@ -99,10 +102,10 @@ class Risks:
         known = known.forgetting(changed.__contains__)
         while True:
             self._estimator.risky = False
-            among = self._estimator.items(loop.collection, known).among
+            item = self._estimator.items(loop.collection, known).named(loop.name)
             if self._estimator.risky:
                 self.nodes.add(loop)
-            spilled = self._run(loop.body, known.binding({loop.name: among})).astray & changed
+            spilled = self._run(loop.body, known.binding(item)).astray & changed
             if spilled <= known.spilled:
                 return known
             known = replace(known, spilled=known.spilled | spilled)

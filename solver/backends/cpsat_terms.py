@@ -5,8 +5,8 @@ from typing import Any, assert_never
 from ortools.sat.python import cp_model
 
 from ...model.limits import Budget
-from ..terms.built_ins import spelt_out
 from ..terms.factory import Terms
+from ..terms.global_terms import spelt_out
 from ..terms.term import Op, Term, below, conjuncts
 from .backend import TooWide
 
@@ -20,6 +20,7 @@ class CpSatTerms:
         self.budget = budget
         self.model: Any = cp_model.CpModel()
         self.variables: dict[Term, Linear] = {}
+        self._defined: set[Term] = set()
         self._made: dict[Term, Linear] = {}  # a literal for a truth, and else a linear expression
 
     def require(self, constraint: Term) -> None:
@@ -69,10 +70,12 @@ class CpSatTerms:
             case Op.SUM:
                 total = cp_model.LinearExpr.weighted_sum(parts, term.data[0]) + term.data[1]
                 return self._named(term, total) if term.is_truth else total
-            case Op.CONNECTED:
-                holds, definition = spelt_out(self.terms, term)
-                self.require(definition)
-                return self.made(holds)
+            case Op.GLOBAL:
+                equal, definition = spelt_out(self.terms, term)
+                if definition not in self._defined:
+                    self.require(definition)
+                    self._defined.add(definition)
+                return self.made(equal) if equal.op is Op.VAR else self._named(term, self.made(equal))
         op, result = term.op, self._new(term)
         match op:
             case Op.AND:

@@ -10,8 +10,8 @@ from typing import Any, assert_never
 import z3
 
 from ...model.limits import Budget
-from ..terms.built_ins import spelt_out
 from ..terms.factory import Terms
+from ..terms.global_terms import spelt_out
 from ..terms.term import Op, Term, below
 
 Ast = Any
@@ -86,10 +86,13 @@ class Z3Terms:
                 return self.call(z3.Z3_mk_ite, *made)
             case Op.CASE if term.is_truth:
                 return self._cases(term.parts[0], made[1:])
-            case Op.CONNECTED:
-                holds, definition = spelt_out(self.terms, term)
+            case Op.GLOBAL:
+                equal, definition = spelt_out(self.terms, term)
                 self.facts.append(self.truth(definition, budget))
-                return self.truth(holds, budget)
+                if term.is_truth:
+                    return self.truth(self.terms.truth(equal), budget)
+                self.truth(equal, budget)
+                return self._number(equal)
             case Op.CONST | Op.SUM | Op.IF | Op.CASE | Op.MAX | Op.TIMES | Op.QUOTIENT | Op.REMAINDER:
                 number = self._arithmetic(term)
                 return self.call(z3.Z3_mk_eq, number, self._const(1)) if term.is_truth else number

@@ -10,7 +10,7 @@ from typing import Any, assert_never
 
 import numpy as np
 
-from .term import Links, Op, Term, below
+from .term import Op, Term, below
 
 Column = Any  # a NumPy array, or one number that stands for a whole column
 
@@ -39,8 +39,8 @@ def column(term: Term, parts: Sequence[Column], kind: Any) -> Column:
             return parts[0] <= term.data
         case Op.EQUALS:
             return parts[0] == term.data
-        case Op.CONNECTED:
-            return _in_one_group([np.asarray(part, bool) for part in parts], term.data)
+        case Op.GLOBAL:
+            return term.data.column(parts, kind)
     numbers = [np.asarray(part, kind) for part in parts]
     match op:
         case Op.SUM:
@@ -69,15 +69,3 @@ def column(term: Term, parts: Sequence[Column], kind: Any) -> Column:
         case Op.VAR:
             raise KeyError(term)
     assert_never(op)
-
-
-def _in_one_group(chosen: Sequence[Column], links: Links) -> Column:
-    """Flood fill from the first chosen part of each case."""
-    left = np.stack(np.broadcast_arrays(*chosen))
-    reached = left & np.equal.outer(np.arange(len(left)), left.argmax(axis=0))
-    while True:
-        before = np.count_nonzero(reached)
-        for at, others in enumerate(links):
-            reached[at] |= left[at] & reached[list(others)].any(axis=0)
-        if np.count_nonzero(reached) == before:
-            return (reached == left).all(axis=0)

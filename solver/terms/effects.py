@@ -36,7 +36,7 @@ class Effects:
                 case s.For():
                     lowering.each(statement.collection, names, partial(self._iteration, statement, names))
                 case s.Perform():
-                    arguments = [lowering.value(argument, names) for argument in statement.arguments]
+                    arguments = [lowering.in_full(argument, names) for argument in statement.arguments]
                     procedure = statement.procedure
                     self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))
                 case _:
@@ -58,7 +58,7 @@ class Effects:
             lowering.cells[cell] = self._merged(meant, value, lowering.cells[cell])
         lowering.forget()
 
-    def _iteration(self, loop: s.For, names: Names, present: Term, item: Ratio) -> None:
+    def _iteration(self, loop: s.For, names: Names, present: Term, item: Ratio | Hand) -> None:
         def body() -> None:
             names[loop.name] = item
             self.run(loop.body, names)

@@ -1,13 +1,14 @@
 """Hash-consing: makes each term once, folding constants and working out bounds in Python's own integers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from math import gcd
 from operator import attrgetter
-from typing import Any, assert_never
+from typing import Any, TypeVar, assert_never
 
 from ...model.limits import Budget, Unfinished
-from .term import Links, Op, Term, below, in_one_group
+from .term import Global, Op, Term, below
 
+T = TypeVar("T")
 MOST_TERMS = 2_000_000
 MOST_BITS = 1_000_000
 _by_number = attrgetter("number")
@@ -18,6 +19,7 @@ class Terms:
         self.budget = Budget()  # which is charged here, and polled by those who can stop safely
         self._made: dict[tuple[Any, ...], Term] = {}
         self._equalities: dict[tuple[Term, int], Term] = {}
+        self._helped: dict[Hashable, Any] = {}
         self.variables: list[Term] = []  # in the order of their bits
         self.false = self.const(0)
         self.true = self.const(1)
@@ -262,13 +264,15 @@ class Terms:
             return decisive
         return self._make(op, tuple(sorted(parts, key=_by_number)), None, 0, 1)
 
-    def connected(self, chosen: Sequence[Term], links: Links) -> Term:
-        kept = {old: new for new, old in enumerate(at for at, term in enumerate(chosen) if term.high)}
-        parts = tuple(chosen[old] for old in kept)
-        links = tuple(tuple(kept[other] for other in links[old] if other in kept) for old in kept)
-        if len(parts) <= 1 or all(part.is_const for part in parts):
-            return self.const(in_one_group([1] * len(parts), links))
-        return self._make(Op.CONNECTED, parts, links, 0, 1)
+    def applied(self, function: Global, parts: Sequence[Term], low: int, high: int) -> Term:
+        return self._make(Op.GLOBAL, tuple(parts), function, low, high)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """For what has helper variables, and so would differ if it were made again."""
+        if key not in self._helped:
+            self._helped[key] = make()
+        made: T = self._helped[key]
+        return made
 
     def substitute(self, roots: Sequence[Term], values: Mapping[Term, Term]) -> list[Term]:
         """The roots with other terms in the place of some variables. Each must lie within its variable's bounds."""
@@ -309,8 +313,9 @@ class Terms:
                 return self.quotient(*parts)
             case Op.REMAINDER:
                 return self.remainder(*parts)
-            case Op.CONNECTED:
-                return self.connected(list(map(self.truth, parts)), term.data)
+            case Op.GLOBAL:
+                function: Global = term.data
+                return function.of(self, parts)
             case Op.VAR | Op.CONST:
                 return term
         assert_never(term.op)

@@ -42,7 +42,7 @@ class Flattening:
 
     def _atom(self, atom: Term) -> Term:
         terms = self.terms
-        if atom.op in (Op.VAR, Op.CONST, Op.CONNECTED):
+        if atom.op in (Op.VAR, Op.CONST, Op.GLOBAL):
             return atom
         if (variable := self._only(atom)) is not None:
             return self._where(variable, self._table(atom, variable))
@@ -103,7 +103,7 @@ class Flattening:
                 return self._at_most(parts[0], (most + 1) * parts[1].low - 1)
             case Op.SUM:
                 return self._sum_at_most(number, most)
-            case Op.NOT | Op.AND | Op.OR | Op.AT_MOST | Op.EQUALS | Op.CONNECTED:
+            case Op.NOT | Op.AND | Op.OR | Op.AT_MOST | Op.EQUALS | Op.GLOBAL if number.is_truth:
                 return terms.not_(self._truth(number))
         return terms.at_most(number, most)
 

@@ -4,7 +4,7 @@ Where an expression is undefined its value is arbitrary, and `definedness` knows
 """
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +19,7 @@ from ...model.outcomes import Formulas
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Domain, Key
 from ...model.variables import Variable
-from .built_ins import Hand, decomposed
+from .built_ins import Hand, OnBoard, Path, path_of
 from .cases import Parts, cases
 from .coding import MOST_CASES, Coding
 from .definedness import Definedness, Undefinedness
@@ -28,7 +28,7 @@ from .ratios import Ratio
 from .term import Term
 
 Locals = Mapping[str, Ratio | Hand]
-Visit = Callable[[Term, Ratio], None]
+Visit = Callable[[Term, Any], None]  # the item is a Ratio, or a Hand
 
 
 class _Decided(Exception):
@@ -62,11 +62,13 @@ class Lowering:
         self.coding = context.coding
         self.ratios = context.coding.ratios
         self.definedness = context.definedness
-        self._calls: dict[tuple[e.Definition, tuple[Ratio, ...]], tuple[Ratio, Undefinedness]] = {}
+        self._calls: dict[tuple[e.Definition, tuple[Ratio | Hand, ...]], tuple[Ratio, Undefinedness]] = {}
+        self._paths: dict[tuple[e.Definition, tuple[Ratio | Hand, ...]], tuple[Path, Undefinedness]] = {}
 
     def forget(self) -> None:
         """To be called when `cells` has changed."""
         self._calls.clear()
+        self._paths.clear()
 
     def lower(self, node: Expr, names: Locals) -> tuple[Ratio, Undefinedness]:
         return self.definedness.apart(lambda: self.value(node, names))
@@ -95,7 +97,7 @@ class Lowering:
                 return self._at(node, node.outcome, keys, names, lambda key: self._outcome_cell(node.outcome, key))
             case e.Call():
                 value, undefinedness = self._call(
-                    node.definition, tuple(self.value(each, names) for each in node.arguments)
+                    node.definition, tuple(self.in_full(each, names) for each in node.arguments)
                 )
                 self.definedness.repeat(undefinedness)
                 return value
@@ -136,7 +138,7 @@ class Lowering:
             case e.Ever():
                 return self.value(flag(node), names)
             case e.Apply():
-                return self._apply(node, names)[0][1]
+                return cast(Ratio, self._apply(node, names))
         assert not isinstance(node, e.Many)
         assert_never(node)
 
@@ -223,7 +225,7 @@ class Lowering:
             )
         return value, undefinedness
 
-    def _call(self, definition: e.Definition, arguments: tuple[Ratio, ...]) -> tuple[Ratio, Undefinedness]:
+    def _call(self, definition: e.Definition, arguments: tuple[Ratio | Hand, ...]) -> tuple[Ratio, Undefinedness]:
         if (definition, arguments) not in self._calls:
             self.context.budget.spend()
             names = dict(zip(definition.parameters, arguments, strict=True))
@@ -284,6 +286,9 @@ class Lowering:
                 return self._choose(node, names, partial(self._only, node.hazard))
         assert_never(node.op)
 
+    def in_full(self, node: Expr, names: Locals) -> Ratio | Hand:
+        return self._hand(node, names) if node.type.many else self.value(node, names)
+
     def _hand(self, collection: Expr, names: Locals) -> Hand:
         items: list[tuple[Term, Ratio]] = []
         self.each(collection, names, lambda present, item: items.append((present, item)))
@@ -308,12 +313,35 @@ class Lowering:
         self.definedness.note(hazard, differing)
         return result
 
-    def _apply(self, node: e.Apply, names: Locals) -> Hand:
+    def _apply(self, node: e.Apply, names: Locals) -> Ratio | Hand:
         board = self.context.rulebook.board
         assert board is not None
-        given = [self._hand(each, names) if each.type.many else self.value(each, names) for each in node.arguments]
-        checked = [self.fitted(a, board.spaces, node.hazard) if isinstance(a, Ratio) else a for a in given]
-        return decomposed(node.function, self.coding, board, *checked)
+        pairs = zip(node.function.takes, node.arguments, strict=True)
+        given = [(self._path if sort == "path" else self.in_full)(each, names) for sort, each in pairs]
+        on_board = OnBoard(self.coding, board, lambda condition: self.definedness.note(node.hazard, condition))
+        return on_board.applied(node.function, given)
+
+    def _path(self, node: Expr, names: Locals) -> Path:
+        (call, crossings), board = e.crossings_of(node), self.context.rulebook.board
+        arguments = tuple(self.in_full(each, names) for each in call.arguments)
+        given = dict(zip(call.definition.parameters, arguments, strict=True))
+
+        def borders() -> Iterator[tuple[int, int, Term, Ratio]]:
+            assert board is not None
+            for at, origin in enumerate(board.spaces):
+                self.context.budget.spend(10)
+                for target in board.neighbours[origin]:
+                    inner = {**given, e.ORIGIN: self.coding.const(origin), e.TARGET: self.coding.const(target)}
+                    if (is_open := self.truth(crossings.when, inner)).high:
+                        with self.definedness.under(is_open):
+                            if (cost := self.value(crossings.element, inner)).top.low < 0:
+                                self.definedness.note(crossings.hazard, self.terms.at_most(cost.top, -1))
+                        yield at, board.spaces.position(target) or 0, is_open, cost
+
+        if (key := (call.definition, arguments)) not in self._paths:
+            self._paths[key] = self.definedness.apart(lambda: path_of(self.coding, list(borders())))
+        self.definedness.repeat(self._paths[key][1])
+        return self._paths[key][0]
 
     def each(self, node: Expr, names: Locals, visit: Visit, present: Term | None = None) -> None:
         """Visits the items of a collection in order, each under the guard that it is there, which it is also told."""
@@ -326,7 +354,7 @@ class Lowering:
                 for part in node.parts:
                     self.each(part, names, visit, present)
             case e.Call():
-                arguments = [self.value(each, names) for each in node.arguments]
+                arguments = [self.in_full(each, names) for each in node.arguments]
                 inner = dict(zip(node.definition.parameters, arguments, strict=True))
                 self.each(node.definition.body, inner, visit, present)
             case e.Conditional():
@@ -346,7 +374,7 @@ class Lowering:
                             visit(terms.all((present, guard)), item)
 
     def _generate(self, clauses: Sequence[e.Clause], element: Expr, names: Locals, visit: Visit, outer: Term) -> None:
-        def through(present: Term, item: Ratio) -> None:
+        def through(present: Term, item: Ratio | Hand) -> None:
             inner = ChainMap({clauses[0].name: item}, cast(Any, names))  # a `for` statement may change locals meanwhile
             with self.definedness.under() as passed:
                 for test in clauses[0].tests:
@@ -357,13 +385,13 @@ class Lowering:
                 if clauses[1:]:
                     self._generate(clauses[1:], element, inner, visit, present)
                 else:
-                    visit(present, self.value(element, inner))
+                    visit(present, self.in_full(element, inner))
 
         self.each(clauses[0].collection, names, through, outer)
 
     def _items(
         self, node: e.Local | e.Members | e.Listed | e.Apply | e.Counting, names: Locals
-    ) -> Sequence[tuple[Term, Ratio]]:
+    ) -> Sequence[tuple[Term, Ratio | Hand]]:
         terms, const = self.terms, self.coding.const
         match node:
             case e.Local():
@@ -373,9 +401,9 @@ class Lowering:
             case e.Members():
                 return [(terms.true, const(value)) for value in node.domain]
             case e.Listed():
-                return [(terms.true, self.value(item, names)) for item in node.items]
+                return [(terms.true, self.in_full(item, names)) for item in node.items]
             case e.Apply():
-                return self._apply(node, names)
+                return cast(Hand, self._apply(node, names))
             case e.Counting():
                 ends = [self.ratios.as_whole(self.value(end, names)) for end in (node.start, node.stop)]
                 self.definedness.note(node.hazard, terms.not_(terms.all(whole for _, whole in ends)))

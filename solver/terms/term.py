@@ -3,13 +3,13 @@
 Every term has a value for every assignment. Whether a rulebook's expression is defined is a separate term.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from operator import mul
 from typing import Any, assert_never
 
 Assignment = Mapping["Term", int]  # a variable that is left out has its `plain` value
-Links = tuple[tuple[int, ...], ...]  # for each part of a CONNECTED, the parts that it touches
 _SHORT = 1 << 1024
 
 
@@ -28,7 +28,30 @@ class Op(Enum):
     NOT = auto()
     AND = auto()
     OR = auto()
-    CONNECTED = auto()  # the true parts form one group under the Links in data
+    GLOBAL = auto()  # data is a Global
+
+
+class Global(ABC):
+    """A function of many parts, which holds all that an engine needs to know of it. `terms` is a `Terms`."""
+
+    @abstractmethod
+    def value(self, parts: Sequence[int]) -> int: ...
+
+    @abstractmethod
+    def of(self, terms: Any, parts: Sequence["Term"]) -> "Term":
+        """The term for it on these parts, folded as far as it can be."""
+
+    @abstractmethod
+    def spelt_out(self, terms: Any, term: "Term") -> tuple["Term", "Term"]:
+        """See `global_terms.spelt_out`."""
+
+    def column(self, parts: Sequence[Any], kind: Any) -> Any:
+        """`value`, on NumPy arrays."""
+        import numpy as np
+
+        cases = np.stack(np.broadcast_arrays(*(np.asarray(part, kind) for part in parts)), axis=-1)
+        values = [self.value(case) for case in cases.reshape(-1, len(parts)).tolist()]
+        return np.array(values, kind).reshape(cases.shape[:-1])
 
 
 class Term:
@@ -113,16 +136,6 @@ def conjuncts(term: Term) -> tuple[Term, ...]:
     return term.parts if term.op is Op.AND else () if term.low == 1 else (term,)
 
 
-def in_one_group(chosen: Sequence[int], links: Links) -> bool:
-    left = {index for index, value in enumerate(chosen) if value}
-    frontier = [left.pop()] if left else []
-    while frontier:
-        reached = left.intersection(links[frontier.pop()])
-        left -= reached
-        frontier.extend(reached)
-    return not left
-
-
 def meaning(term: Term, parts: Sequence[int]) -> int:
     """One operation, on the values of its parts. `columns.py` has the same for many cases at once."""
     match op := term.op:
@@ -148,8 +161,8 @@ def meaning(term: Term, parts: Sequence[int]) -> int:
             return parts[0] // parts[1]
         case Op.REMAINDER:
             return parts[0] % parts[1]
-        case Op.CONNECTED:
-            return int(in_one_group(parts, term.data))
+        case Op.GLOBAL:
+            return int(term.data.value(parts))
     assert_never(op)
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from ....model.limits import Budget, Unfinished
 from ...terms.columns import Column, column as operation
 from ...terms.factory import Terms
+from ...terms.global_terms import is_connection
 from ...terms.term import Assignment, Op, Term, bits, conjuncts
 from .components import assignments, independent_groups, size, tells_its_variable
 from .frontier_plan import FrontierPlan, Stage, gathers
@@ -185,7 +186,7 @@ class _Run:
         kept = np.ones(len(rows.ways), bool)
         for term, positions in step.work:
             self.budget.spend(20 + len(kept) / 100)
-            if term.op is Op.CONNECTED:
+            if is_connection(term):
                 self._connect(rows, term, positions, at)
             elif gathers(term):
                 self._gather(rows, term, positions, at, kept)
@@ -237,11 +238,11 @@ class _Run:
         for position in positions:
             chosen = np.broadcast_to(self._value(rows, term.parts[position]) != 0, len(closed))
             name = self.type(len(groups) + 1)
-            for joined in [groups[other] * chosen for other in term.data[position] if other in groups]:
+            for joined in [groups[other] * chosen for other in term.data.links[position] if other in groups]:
                 groups = {n: np.where((each == joined) & (joined != 0), name, each) for n, each in groups.items()}
             groups[position] = chosen * name
         for position in list(groups):
-            if all(self.plan.known_at.get(term.parts[other], 0) <= at for other in term.data[position]):
+            if all(self.plan.known_at.get(term.parts[other], 0) <= at for other in term.data.links[position]):
                 leaving = groups.pop(position)
                 closed = closed + reduce(np.logical_and, (each != leaving for each in groups.values()), leaving != 0)
         closed = np.minimum(closed + (closed > 0) * reduce(np.logical_or, groups.values(), np.False_), 2)

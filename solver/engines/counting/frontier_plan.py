@@ -9,11 +9,12 @@ from math import inf, log2
 from operator import or_
 
 from ....model.limits import Budget, Unfinished
+from ...terms.global_terms import is_connection
 from ...terms.term import Op, Term, below, bits, conjuncts
 from .components import NARROW, neighbourly_order
 
 MOST_VARIABLES = 1000
-_GATHERING = (Op.SUM, Op.AND, Op.OR, Op.MAX, Op.CONNECTED)
+_GATHERING = (Op.SUM, Op.AND, Op.OR, Op.MAX)
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Stage:
 
 def gathers(term: Term) -> bool:
     """Whether the term takes in each part as soon as that is known, so that the part can be forgotten."""
-    return term.op is Op.CONNECTED or (term.op in _GATHERING and len(term.parts) > 2)
+    return is_connection(term) or (term.op in _GATHERING and len(term.parts) > 2)
 
 
 class FrontierPlan:
@@ -75,8 +76,8 @@ class FrontierPlan:
                     change[known_at[part]] += now - so_far
                     so_far = now
                 change[known_at[term]] -= so_far
-            if term.op is Op.CONNECTED:
-                for part, around in zip(term.parts, term.data, strict=True):
+            if is_connection(term):
+                for part, around in zip(term.parts, term.data.links, strict=True):
                     if part in known_at:
                         change[known_at[part]] += 1.5
                         change[max(known_at.get(each, 0) for each in (part, *(term.parts[n] for n in around)))] -= 1.5

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ....model.limits import Budget, Unfinished
 from ...backends.backend import Optimum
 from ...terms.factory import Terms
+from ...terms.global_terms import is_connection
 from ...terms.term import Assignment, Op, Term, conjuncts, evaluate, evaluate_all
 from .problem import TooLarge
 from .recognise import best_assignment
@@ -26,7 +27,7 @@ def maximise_over_regions(
 ) -> Optimum | None:
     """`None` if no `connected` is demanded, or the rest does not suit. A value below `least` counts as none."""
     rules = conjuncts(terms.all(constraints))
-    if all(rule.op is not Op.CONNECTED for rule in rules):
+    if all(not is_connection(rule) for rule in rules):
         return None
     climb = _Refinement(terms, objective, rules, objective.low if least is None else max(least, objective.low))
     bounds = [climb.bound_of(case, budget) for case in _cases(terms, objective)]
@@ -73,10 +74,10 @@ class _Refinement:
         self._terms = terms
         self._objective = objective
         self._rules = rules
-        connections = [rule for rule in rules if rule.op is Op.CONNECTED]
+        connections = [rule for rule in rules if is_connection(rule)]
         self._kept = [max(connections, key=lambda rule: len(rule.parts))]
         # Local rules, such as one for each space and its neighbours, are costly to carry and often hold anyway.
-        self._usable = [rule for rule in rules if rule.op is not Op.CONNECTED]
+        self._usable = [rule for rule in rules if not is_connection(rule)]
         self._kept += [rule for rule in self._usable if is_wide(rule) or rule.support.bit_count() <= 1]
         self.best: Assignment | None = None
         self.reached = least - 1

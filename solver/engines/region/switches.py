@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ....model.limits import Budget
 from ...terms.factory import Terms
+from ...terms.global_terms import is_connection
 from ...terms.term import Assignment, Links, Op, Term, below, conjuncts, evaluate_all, variables_of
 from .few_values import restated, views_of
 from .pieces import Pool, pool_of
@@ -38,7 +39,7 @@ class Switched:
     def pool_like_pieces(self) -> None:
         """Holds only where nothing asks which piece is where."""
         terms = self.terms
-        connected = next((rule for rule in conjuncts(self.demand) if rule.op is Op.CONNECTED), None)
+        connected = next((rule for rule in conjuncts(self.demand) if is_connection(rule)), None)
         if connected and (pool := pool_of(terms, connected.parts)):
             objective, demand = pool.restated(terms, [self.objective, self.demand])
             if not (objective.support | demand.support) & connected.support:
@@ -47,7 +48,7 @@ class Switched:
     def restate_few_values(self, budget: Budget) -> None:
         """A space may be taken by a choice that says more, such as how many armies go there."""
         rules = conjuncts(self.demand)
-        connections = (rule for rule in rules if rule.op is Op.CONNECTED and rule.support.bit_count() > 1)
+        connections = (rule for rule in rules if is_connection(rule) and rule.support.bit_count() > 1)
         spaces = {part.support: part for rule in connections for part in rule.parts}
         values: dict[Term, Term] = {}
         meanings, definitions = {}, []
@@ -66,10 +67,10 @@ class Switched:
     def give_spaces_switches(self) -> None:
         """Takes `connected` out of the demand, and leaves a switch for each of its parts in `spaces`."""
         terms = self.terms
-        connected = next((rule for rule in conjuncts(self.demand) if rule.op is Op.CONNECTED), None)
+        connected = next((rule for rule in conjuncts(self.demand) if is_connection(rule)), None)
         if connected is None:  # what is fixed has settled it
             raise TooLarge
-        self.links = connected.data
+        self.links = connected.data.links
         self.demand = terms.all(part for part in conjuncts(self.demand) if part is not connected)
         names: dict[Term, Term] = {}
         definitions = []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ....model.limits import Budget
 from ...backends.backend import Optimum
 from ...terms.factory import Terms
+from ...terms.global_terms import is_connection
 from ...terms.term import Op, Term, below, conjuncts, evaluate
 from .solvers import Solvers
 
@@ -43,7 +44,7 @@ def found_over_regions(solvers: Solvers, condition: Term, budget: Budget) -> Opt
     """Whether the condition can hold, if the search can tell: `best` is an example, or None where there is none."""
     terms = solvers.terms
     rules = conjuncts(terms.all([*solvers.constraints, condition]))
-    is_large = any(rule.op is Op.CONNECTED and len(rule.parts) > FEW_SPACES for rule in rules)
+    is_large = any(is_connection(rule) and len(rule.parts) > FEW_SPACES for rule in rules)
     if solvers.choice != "auto" or not is_large or condition.is_const:
         return None
     # A score to reach is far cheaper to maximise than to carry along as a rule.
@@ -67,7 +68,7 @@ def _search(terms: Terms, objective: Term, rules: Sequence[Term], least: int, bu
 
 def _connection(objective: Term, demand: Term) -> Term | None:
     """The largest `connected`, and one that is demanded before any other."""
-    found = [term for term in below([objective, demand]) if term.op is Op.CONNECTED]
+    found = [term for term in below([objective, demand]) if is_connection(term)]
     demanded = set(conjuncts(demand))
     return max(found, key=lambda term: (term in demanded, len(term.parts)), default=None)
 
