@@ -336,7 +336,7 @@ class Clause(Node):
 
 @dataclass(frozen=True, eq=False)
 class Generator(Many):
-    """Lazy, as in Python: an item is worked out when it is asked for. One that is a collection is worked out in full."""
+    """Lazy, as in Python: an item is worked out when it is asked for. One that is a collection is then whole."""
 
     clauses: tuple[Clause, ...]
     element: Expr

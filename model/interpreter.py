@@ -169,7 +169,7 @@ class Interpreter:
                 raise Undefined(node.hazard, reason, function.name)
             return tuple(map(board.spaces.spelling, argument))
 
-        result = function.plain(board, *map(checked, function.takes, given))
+        result = function.plain(board, *(checked(*each) for each in zip(function.takes, given, strict=True)))
         if result is None:
             start, goal = (listing(map(show, dict.fromkeys(ends)), "or", 4) or "nowhere" for ends in given[:2])
             path = self._path_named(node.arguments[-1], names)

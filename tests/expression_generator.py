@@ -21,7 +21,8 @@ FORMS = {
         *("max(<wholes>, default=<whole>)", "max(<wholes><default>)", "sum(<each_whole>)", "sum(<wholes>)"),
         *("worth[<space>]", "toll[<space>, <condition>]", "patchy[<patch>]", "distance(<space>, <space>)"),
         *("len(<spaces>)", "base(<whole>)", "(rated(<whole>, <space>) // 1)", "grade", "rank[<space>]"),
-        "at_start(<whole>)",
+        *("at_start(<whole>)", "(<way> * 2 // 1)", "(longest_trail(<path>) * 2 // 1)", "sum(<each_group>)"),
+        "weight_of(<spaces>)",
     ],
     "number": ["(<whole> / <divisor>)", "(<whole> * 0.5)"],
     "condition": [
@@ -33,7 +34,7 @@ FORMS = {
         *("((<whole>, <space>) > (<whole>, <space>))", "((<whole>, <whole>) in [(1, 1), (<whole>, 2)])"),
         *("any(<each_condition>)", "all(<each_condition>)", "adjacent(<space>, <space>)", "connected(<spaces>)"),
         *("defined(<whole>)", "defined(rank[<space>])", "held[<space>]", "dealt[<space>]", "HAND[<space>]", "ready"),
-        "ever(<past>)",
+        *("ever(<past>)", "reaches(<space>, <spaces>, <path>)"),
     ],
     "space": ["beyond[<space>]", "(<space> if <condition> else <space>)", "max(<space>, <space>)"],
     "wholes": [
@@ -42,12 +43,12 @@ FORMS = {
     ],
     "spaces": [
         *("Space", "neighbours(<space>)", "[<space>, South]", "(<each_space>)", "far(<space>)", "around(<space>)"),
-        *("HAND", "dealt", "(<spaces> if <condition> else [])"),
+        *("HAND", "dealt", "(<spaces> if <condition> else [])", "within(<space>, <number>, <path>)"),
     ],
 }
 EVERY_FORM = [(kind, form) for kind, forms in FORMS.items() for form in forms]
 # These can be used only once they are in `known`.
-OPTIONAL = re.compile(r"\b(base|rated|grade|rank|at_start|ever|held|dealt|HAND|ready|far|around)\b")
+OPTIONAL = re.compile(r"\b(base|rated|grade|rank|at_start|ever|held|dealt|HAND|ready|far|around|weight_of)\b")
 AS_WHOLE = {
     "whole": "{}",
     "number": "({} * 2 // 1)",
@@ -84,7 +85,13 @@ class ExpressionWriter:
             "toll[Space, bool]": {"rows": {"East": {"true": 2}}, "default": 1},
         }
         board = {"spaces": "Space", "borders": BORDERS}
-        return {"format": 1, "title": "A generated game", "sets": {"Space": SPACES}, "tables": tables, "board": board}
+        return {
+            "format": 1,
+            "title": "A generated game",
+            "sets": {"Space": SPACES},
+            "tables": tables,
+            "board": board,
+        } | {"paths": {"slope(w)": {"when": "worth[target] + w > worth[origin]", "cost": "abs(worth[target]) / 2"}}}
 
     def can_write(self, form):
         return all(self.names["hand"] if word == "HAND" else word in self.known for word in OPTIONAL.findall(form))
@@ -140,6 +147,23 @@ class ExpressionWriter:
 
     def default(self, depth):
         return "" if self.risky() else f", default={self.whole(depth)}"
+
+    def path(self, depth):
+        """`lane` reads the state, and is written with the defines."""
+        return self.pick(f"slope({self.whole(depth)})", *[f"lane({self.space(depth)})"] * 2 * ("lane" in self.known))
+
+    def way(self, depth):
+        ends = f"{self.spaces(depth)}, {self.space(depth)}, {self.path(depth)}"
+        return f"distance({ends})" if self.risky() else f"(distance({ends}) if reaches({ends}) else 9)"
+
+    def each_group(self, depth):
+        path, spaces = self.pick("", f", {self.path(depth)}"), self.spaces(depth)
+        self.count += 1
+        group = f"g{self.count}"
+        with self.local("space") as space:
+            return (
+                f"len({group}) * sum({self.whole(depth)} for {space} in {group}) for {group} in groups({spaces}{path})"
+            )
 
     def past(self, depth):
         """`ever` can remember only for locals whose values are known before play."""

@@ -5,6 +5,8 @@ With `risk` 0, play is never halted by an undefined step or by state out of rang
 With `moves`, play ends after exactly so many. A `sparse` game fills fewer places, so that some state goes unread.
 """
 
+from contextlib import contextmanager
+
 import yaml
 from expression_generator import ExpressionWriter, seeds as seeds
 
@@ -39,6 +41,10 @@ class GameWriter(ExpressionWriter):
         self.learn("dealt", whole=["luck"])
         book["state"] = self.state()
         self.defines(book["define"])
+        with self.local("space") as space, self.ends():
+            cost = self.number(1) if self.risky() else f"abs({self.whole(1)})"
+            book["paths"][f"lane({space})"] = {"when": f"held[target] or {self.condition(1)}", "cost": cost}
+        self.learn("lane")
         self.outcomes(book["outcomes"], book["rules"])
         with self.local("whole") as amount, self.local("space") as space:
             book["procedures"] = {"lapse": "mood = 0", f"shift({amount}, {space})": "lapse\n" + self.featured_do(9)}
@@ -61,6 +67,12 @@ class GameWriter(ExpressionWriter):
                 action["do"] += "\nturn += 1"
         return yaml.safe_dump(book, sort_keys=False, width=10**6)
 
+    @contextmanager
+    def ends(self):
+        self.names["space"] += ["origin", "target"]
+        yield
+        del self.names["space"][-2:]
+
     def learn(self, *words, **atoms):
         self.known.update(words)
         for kind, more in atoms.items():
@@ -74,11 +86,12 @@ class GameWriter(ExpressionWriter):
         with self.local("whole") as number, self.local("space") as space:
             book["define"] = {
                 f"base({number})": f"stake - {number}",
+                "weight_of(some)": "sum(worth[z] for z in some) + len(some)",
                 f"far({space})": f"(z for z in Space if z != {space})",
             }
         book["outcomes"] = {"grade": {"type": "0..2"} | ({} if self.risky() else {"default": "0"})}
         book["rules"] = {"g": {"when": self.condition(0), "set": {"grade": f"{self.whole(1)} % 3"}}}
-        self.learn("base", "far", "grade")
+        self.learn("base", "far", "grade", "weight_of")
         book["rules"]["r"] = {"require": f"stake == 0 or {self.featured('condition')}"}
 
     def state(self):

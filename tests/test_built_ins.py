@@ -7,6 +7,7 @@ from typing import get_args
 
 import networkx as nx
 import pytest
+from paths_by_hand import QUESTIONS
 from text_helpers import book, expression, soon
 
 from ruleproof.executor.game import Game
@@ -52,11 +53,11 @@ def or_none(work, *arguments):
 
 def test_every_built_in_is_registered_decomposed_and_sampled():
     assert set(Global.__subclasses__()) == set(get_args(Applied))
-    assert set(map(type, ON_BOARD.values())) == {*Global.__subclasses__(), *Tabular.__subclasses__()}
-    assert SAMPLES.keys() == ON_BOARD.keys()
+    assert set(map(type, ON_BOARD)) == {*Global.__subclasses__(), *Tabular.__subclasses__()}
+    assert SAMPLES.keys() | QUESTIONS.keys() >= {each.name for each in ON_BOARD}
 
 
-@pytest.mark.parametrize(("name", "seed"), list(product(ON_BOARD, range(6))))
+@pytest.mark.parametrize(("name", "seed"), list(product(SAMPLES, range(6))))
 def test_every_engine_agrees_with_networkx(name, seed):
     r, (text, expected) = random.Random(seed), SAMPLES[name]
     graph = nx.relabel_nodes(nx.gnp_random_graph(5, 0.25, seed, directed=True), lambda node: node + 1)

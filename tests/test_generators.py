@@ -18,7 +18,7 @@ from ruleproof.model.variables import Role
 DOS = {"do", "trigger do", "procedure"}
 ONLY_IN = {  # the forms that cannot stand everywhere
     **dict.fromkeys(["AtStart", "Ever", "at_start()", "ever()"], frozenset(["claim"])),
-    **dict.fromkeys(["Fit", "Local many"], frozenset(["weight", "do"])),  # a rolled hand, and a card of it
+    **dict.fromkeys(["Fit"], frozenset(["weight", "do"])),  # a card of a rolled hand
     **dict.fromkeys(["UndefinedAt", "Chain", "Fold only"], frozenset()),  # no rulebook can write these
     **dict.fromkeys([kind.__name__ for kind in get_args(s.Statement)], DOS),
     **{f"ast.{kind.__name__}": DOS for kind in ast.stmt.__subclasses__()},

@@ -171,8 +171,10 @@ class Expressions:
             clauses.append((item, collection, self.codes(clause.tests, scope)))
         element = self.in_full(node.element, scope)
         if isinstance(node, e.Crossings):
-            cost = f"(lambda cost: fail({self.unit.constant(node.cause and node.hazard)}) if cost < 0 else cost)"
-            element = built(f"({joined([each[0] for each in clauses])}{cost}({element.text}))", [element], safe=False)
+            checked = f"(lambda cost: fail({self.unit.constant(node.cause and node.hazard)}) if cost < 0 else cost)"
+            element = built(
+                f"({joined([each[0] for each in clauses])}{checked}({element.text}))", [element], safe=False
+            )
         text, cost, parts = "", element.cost, [element]
         most: int | None = 1
         for item, collection, tests in reversed(clauses):

@@ -86,8 +86,7 @@ class BuiltIns:
                 then = t.condition(second) if second.type.kind is Kind.TRUTH else e.Not(e.Not(t.condition(second)))
                 return e.Logic("or", (e.Not(t.condition(first)), then), place=place)
             case "defined", [value], []:
-                whole = e.Fold("sum", _mapped(value, _one), type=NUMBER, place=place) if value.type.many else value
-                return e.Defined(whole, place=place)
+                return e.Defined(_length(value, place) if value.type.many else value, place=place)
             case "at_start", [value], []:
                 return e.AtStart(t.single(value), type=value.type, place=place)
             case "ever", [value], []:
@@ -160,6 +159,8 @@ class BuiltIns:
 
 def _one(_: Expr) -> Expr:
     return e.const(1)
+
+
 def _taking(name: str, arguments: list[Expr]) -> Tabular | Applied | None:
     """The built-in on the board that is meant. A path may be left out."""
     fitting = [

@@ -1,4 +1,4 @@
-"""Defines, paths and procedures. Their parameters have no declared types, so each is checked once for each kind of call."""
+"""Defines, paths and procedures. Their parameters have no declared types, so each is checked for each kind of call."""
 
 import ast
 import re

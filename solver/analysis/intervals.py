@@ -155,7 +155,7 @@ class Estimator:
     def _fold(self, node: e.Fold, known: Knowledge) -> Domain | None:
         if node.op in ("min", "max") and isinstance(node.collection, e.Listed) and node.collection.items:
             return ranges.of_extreme(node.op, [self.value(item, known) for item in node.collection.items])
-        among, most, some = self.items(node.collection, known)
+        among, most, some, _ = self.items(node.collection, known)
         match node.op:
             case "sum":
                 return None if most is None else ranges.of_arithmetic("*", among, ranges.between(0, most))

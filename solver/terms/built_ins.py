@@ -58,7 +58,7 @@ class OnBoard:
 
     def applied(self, function: b.Applied, given: Sequence[Any]) -> Ratio | Hand:
         terms, ratios = self.terms, self.coding.ratios
-        arguments: Any = list(map(self._checked, function.takes, given))
+        arguments: Any = [self._checked(*each) for each in zip(function.takes, given, strict=True)]
         match function:
             case b.Neighbours():
                 return self._neighbours(*arguments)

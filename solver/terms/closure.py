@@ -144,7 +144,7 @@ def groups(terms: Terms, chosen: Nodes, arcs: Arcs) -> dict[int, tuple[Term, Nod
         either = terms.any(arcs.get(arc, terms.false) for arc in ((a, b), (b, a)))
         if (way := terms.all((chosen[a], chosen[b], either))).high:
             joined[a, b] = joined[b, a] = way
-    nodes, found = sorted(chosen), {}
+    nodes, found = sorted(chosen), dict[int, tuple[Term, Nodes]]()
     best = fewest_links_first(joined)
     # With the first nodes last, one leads its group if it has no shortcut left, which makes groups cheap to count.
     by_rank = effort(joined, nodes[::-1]) <= 4 * effort(joined, best)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from ....model.limits import Budget
 from ...terms.factory import Terms
-from ...terms.global_terms import is_connection
-from ...terms.term import Assignment, Links, Op, Term, below, conjuncts, evaluate_all, variables_of
+from ...terms.global_terms import Links, is_connection
+from ...terms.term import Assignment, Op, Term, below, conjuncts, evaluate_all, variables_of
 from .few_values import restated, views_of
 from .pieces import Pool, pool_of
 from .problem import FEW_SPACES, TooLarge
