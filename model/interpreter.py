@@ -11,7 +11,6 @@ from itertools import combinations
 from typing import Any, assert_never, cast
 
 from . import expressions as e
-from .built_ins import Sort
 from .expressions import Cause, Expr, Hazard
 from .known import hole_told_apart, told_apart
 from .path_questions import Crossable
@@ -159,7 +158,7 @@ class Interpreter:
             for sort, each in zip(function.takes, node.arguments, strict=True)
         ]
 
-        def checked(sort: Sort, argument: Any) -> Any:
+        def checked(sort: str, argument: Any) -> Any:
             if sort == "space":
                 return self.fit(argument, board.spaces, node.hazard, function.name)
             if sort not in ("spaces", "ends"):

@@ -8,7 +8,7 @@ SPACES = range(1, 7)
 def least(costs):
     """Floyd and Warshall's method."""
     table = costs | {(space, space): 0 for space in SPACES}
-    for via, a, b in product(SPACES, repeat=3):
+    for via, a, b in product({space for pair in costs for space in pair}, repeat=3):
         if (a, via) in table and (via, b) in table:
             table[a, b] = min(table[a, via] + table[via, b], table.get((a, b), 10**9))
     return table

@@ -4,9 +4,9 @@ import ast
 import itertools
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 
 import networkx as nx
+import paths_by_hand as by_hand
 import yaml
 from expression_generator import BORDERS, SPACES, ExpressionWriter
 
@@ -68,7 +68,24 @@ def _range(*ends):
     return range(*map(int, ends))
 
 
+def _numbers(spaces):
+    return [1 + SPACES.index(each) for each in ([spaces] if isinstance(spaces, str) else spaces)]
+
+
+def _named(numbers):
+    return [SPACES[number - 1] for number in numbers]
+
+
 BOARD = nx.Graph(BORDERS)
+EVERY_BORDER = {tuple(_numbers(border)): 1 for border in BOARD.to_directed().edges}
+
+
+def _distance(starts, goals, path=EVERY_BORDER):
+    if (cost := by_hand.distance(path, _numbers(starts), _numbers(goals))) is None:
+        raise NoValue
+    return cost
+
+
 WORDS = {
     **{space: space for space in SPACES},  # whose order is that of the alphabet
     "Space": SPACES,
@@ -82,7 +99,11 @@ WORDS = {
     "extreme": lambda choose, items, default: choose(list(items) or [default()]),
     "neighbours": lambda space: sorted(BOARD[space]),
     "adjacent": BOARD.has_edge,
-    "distance": partial(nx.shortest_path_length, BOARD),
+    "distance": _distance,
+    "reaches": lambda starts, goals, path: by_hand.distance(path, _numbers(starts), _numbers(goals)) is not None,
+    "within": lambda start, most, path: _named(by_hand.within(path, _numbers(start), most)),
+    "groups": lambda spaces, path=EVERY_BORDER: list(map(_named, by_hand.groups(path, _numbers(spaces)))),
+    "longest_trail": lambda path: max(by_hand.trail(path, start) for start in by_hand.SPACES),
     "connected": lambda spaces: nx.number_connected_components(BOARD.subgraph(list(spaces))) <= 1,
 }
 
@@ -153,10 +174,14 @@ class Twin(ExpressionWriter):
             raise NoValue
         return values.pop() if values else self.value(self.fallback, names)
 
+    def slope(self, rise):
+        worth = [None, *(self.worth[space] for space in SPACES)]
+        return {(a, b): Fraction(abs(worth[b]), 2) for a, b in EVERY_BORDER if worth[b] + rise > worth[a]}
+
     def choices(self):
         hands = [dict(zip(SPACES, each, strict=True)) for each in itertools.product([False, True], repeat=3)]
         for x, y, trump, held in itertools.product(*self.ranges.values(), SPACES, hands):
-            yield {**WORDS, "worth": self.worth, "x": x, "y": y, "trump": trump, "held": held}
+            yield {**WORDS, "worth": self.worth, "slope": self.slope, "x": x, "y": y, "trump": trump, "held": held}
 
     def verdicts(self, names):
         """For each `require` rule: true, false, or None if it is undefined."""

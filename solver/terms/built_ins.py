@@ -83,7 +83,7 @@ class OnBoard:
                 return self._cost(arguments[0].ways.longest_trail(), arguments[0])
         assert_never(function)
 
-    def _checked(self, sort: b.Sort, argument: Any) -> Any:
+    def _checked(self, sort: str, argument: Any) -> Any:
         """A space becomes what a variable would hold, and spaces become Nodes."""
         if sort == "space":
             return self._space(self.terms.true, argument)
