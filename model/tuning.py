@@ -47,6 +47,11 @@ class Tuning:
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
     native_weight: float = 4
 
+    # A claim with `for`.
+    case_credit: float = 30_000  # for trying further situations on all open cases, from each that has settled some
+    most_case_credit: float = 500_000
+    native_cases: float = 2_000_000  # situations times cases, beyond which a listing is scanned as native code
+
     # Allowances for what follows an answer.
     second_opinion: float = 1_000_000
     audit: float = 60_000  # the referee's sample

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 from expression_generator import seeds
@@ -10,7 +11,12 @@ from game_generator import GameWriter
 from text_helpers import book, refusal, under_caret
 
 from ruleproof import ask, check, load, load_text, mend
+from ruleproof.model.interpreter import Interpreter
+from ruleproof.model.limits import Budget
+from ruleproof.model.tuning import Tuning
+from ruleproof.queries.check.run import check_by
 from ruleproof.queries.claims import case_sets
+from ruleproof.queries.claims.joins import with_joins
 
 WALK = """
 sets: {Town: [Mill, Ford, Keep, Isle]}
@@ -99,6 +105,46 @@ def test_many_cases_over_choices(monkeypatch):
     result = ask(rulebook, {"for": {"n": "0..60"}, "possible": "5 * a + 7 * b == n"})
     reached = {5 * a + 7 * b for b in range(21) for a in range(b)}
     assert cases(result.offenders) == [(n,) for n in range(61) if n not in reached]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "sum(defined(kind[r]) and kind[r] == k for r in Row)",
+        "sum(kind[r] == k for r in Row)",
+        "sum(size[r] for r in Row if r > 3 and size[k] == size[r] and kind[r] > 0)",
+        "sum(r if size[r] == 6 // k else 0 for r in Row)",
+        "all(implies(size[r] == k, r < 50) for r in Row)",
+        "all(size[r] == k or r < 50 for r in Row)",
+        "any(kind[r] > 1 and size[r] == k for r in Row)",
+        "max((r for r in Row if size[r] == k), default=0)",
+    ],
+)
+def test_a_join_has_the_value_of_the_plain_loop(loop):
+    random = Random(loop)
+    sizes, kinds = ({r: random.randint(0, 4) for r in range(60) if r != hole} for hole in (None, 40))
+    rulebook = book(f"sets: {{Row: 0..59}}\ntables:\n  size[Row]: {{rows: {sizes}}}\n  kind[Row]: {{rows: {kinds}}}")
+    plain = rulebook.source.claim("c", {"for": {"k": "0..6"}, "always": loop}).cases.condition
+    joined, interpreter = with_joins(plain), Interpreter(rulebook, {})
+
+    def outcome(expr, k):
+        failure = interpreter.failure(expr, {"k": k})
+        return failure.reason if failure else interpreter.value(expr, {"k": k})
+
+    assert [outcome(joined, k) for k in range(7)] == [outcome(plain, k) for k in range(7)]
+    assert (joined is plain) == loop.startswith(("sum(kind", "all(size", "any"))
+
+
+def test_a_listing_is_scanned_as_native_code_for_many_cases():
+    rulebook = book(WALK + "claims: {c: {for: {g: 0..5, t: Town}, possible: gold == g and at == t}}")
+    results = [
+        check_by(
+            Budget.after(600, Tuning(native_cases=most, case_credit=0)), rulebook, ["c"], "auto", None, brief=False
+        )
+        for most in (0, 1e9)
+    ]
+    assert len(results[0].claims[0].offenders) == 24 - 5
+    assert results[0].claims[0].offenders == results[1].claims[0].offenders
 
 
 def test_a_game_too_large_to_list():

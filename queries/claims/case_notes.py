@@ -20,6 +20,7 @@ from ...solver.answers import Example
 from ..common.culprits import culprits_under
 from ..common.replay import Replay, make_witness
 from ..common.results import CaseResult
+from .joins import with_joins
 
 MOST_PLACES = 50  # of one case
 _IDLE = {"sum": 0, "any": False, "all": True}
@@ -68,6 +69,7 @@ class CaseNotes:
     def __init__(self, rulebook: Rulebook, cases: Cases, kept: Expr) -> None:
         self._rulebook, self._cases, self._kept = rulebook, cases, kept
         self._replays: dict[int, Replay] = {}
+        self._joined, self._count = with_joins(cases.condition), 0  # the first case is replayed as it is written
         self._places = cache(_places_in)
         self._lookups = [node for node in e.walk(cases.condition, cases.given) if isinstance(node, e.Lookup)]
 
@@ -86,7 +88,8 @@ class CaseNotes:
 
     def replayed(self, names: Locals, example: Example, holds: bool | None, budget: Budget) -> CaseResult:
         """For a case whose condition comes out as `holds` at the end of the example, or with None is undefined."""
-        replay, condition = self._replay(example, budget), self._cases.condition
+        replay, condition = self._replay(example, budget), self._joined if self._count else self._cases.condition
+        self._count += 1
         noting, result = _Noting(replay, budget), self.unreplayed(names)
         try:
             is_kept = noting.value(self._kept, names)

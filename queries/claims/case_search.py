@@ -1,14 +1,15 @@
 """Finds every case for which a condition can hold, by asking the engines about all that are still open at once.
 
-Each example is tried on all open cases, and so is every situation that has been listed or played on the way.
-One proof then covers the rest.
+Each example is tried on all open cases. For as long as that pays, so are the situations that have been listed or
+played on the way, or set-ups at random. One proof then covers the rest.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from math import inf
 
-from ...executor.game import Game, State
+from ...executor.game import Game, State, compiled
 from ...model.expressions import TRUE, Expr
 from ...model.limits import Budget
 from ...model.source import InternalError
@@ -16,9 +17,12 @@ from ...model.undefined import Fault
 from ...model.witness import Line
 from ...solver.answers import Example, Proved
 from ...solver.auto import Auto
+from ...solver.engines.explicit.simulator import Simulator, Situation
 from .case_sets import CaseSet, Sieve
 
 ONE_BY_ONE = "working out each case"
+TIDY_EXAMPLES = 10
+Seen = tuple[Game, State, Callable[[], Example]]
 
 
 class CaseSearch:
@@ -34,6 +38,10 @@ class CaseSearch:
         self._groups = [list(self._sieve.open)]
         self._asked: Expr | None = None  # of the last group
         self._rounds = self._listed = self._played = 0
+        self._credit = 0.0  # work for trying situations, which each case that is found earns
+        self._tried: set[object] = set()
+        self._sampler: Simulator | None = None
+        self._can_go_native = situations.solver == "auto"
 
     @property
     def open(self) -> dict[int, None]:
@@ -45,16 +53,14 @@ class CaseSearch:
             self._work_out(budget)
         while self.open:
             if self._asked is None:
-                for game, state, example in self._seen_so_far() if self._rounds > 1 else ():
-                    self._try(game, state, example, budget)
-                    if not self.open:
-                        return
+                if self._rounds > 1:
+                    self._sift(budget)
                 group = self._groups[-1] = [number for number in self._groups[-1] if number in self.open]
                 if not group:
                     self._groups.pop()
                     continue
                 self._asked = self._cases.any(group, self._condition)
-            self._take(self._situations.find(self._asked, budget), budget)
+            self._take(self._find(self._asked, budget), budget)
 
     def some(self, budget: Budget) -> Proved[Example | None]:
         """An example for any one case, in place of `run`."""
@@ -73,10 +79,27 @@ class CaseSearch:
         self.open.clear()
         self.proof = Proved(None, ONE_BY_ONE, ("executor",))
 
+    def _find(self, asked: Expr, budget: Budget) -> Proved[Example | None]:
+        """A game that is small for one question is large for a thousand, and is then scanned as native code."""
+        play, tuning = self._situations.play, budget.tuning
+        is_listed = play is not None and self._can_go_native and play.explicit.graph.complete
+        if play and is_listed and len(play.explicit.graph.states) * len(self.open) > tuning.native_cases:
+            from ...executor.native.writer import Unsupported
+
+            try:
+                return play.native.find(asked, budget)
+            except Unsupported:
+                self._can_go_native = False
+        budget.tuning = tuning if self._rounds < TIDY_EXAMPLES else replace(tuning, shrinking=0, tidying=0)
+        try:
+            return self._situations.find(asked, budget)
+        finally:
+            budget.tuning = tuning
+
     def _take(self, found: Proved[Example | None], budget: Budget) -> None:
         group = self._groups[-1]
         if found.value is None:
-            self.proof = found
+            self.proof = self.proof if self.proof and "simplifier" in found.engines else found
             for number in group:
                 self.open.pop(number, None)
         else:
@@ -89,7 +112,6 @@ class CaseSearch:
         self._asked, self._rounds = None, self._rounds + 1
 
     def _try_line(self, example: Example, budget: Budget) -> None:
-        """An engine's line is tidy for the cases that it was found for, which the last situation shows."""
         with budget.turn(inf):
             game = Game(self._situations.rulebook, example.line.setup, budget)
             state = game.start
@@ -101,23 +123,44 @@ class CaseSearch:
         self.first = min(self.examples, default=None) if self.first is None else self.first
 
     def _try(self, game: Game, state: State, example: Callable[[], Example], budget: Budget) -> None:
-        budget.spend(2)
         game.budget = budget
         with budget.turn(inf):
             found = self._sieve.holding(game, state)
         self.examples |= dict.fromkeys(found, example()) if found else {}
+        self._credit = min(self._credit + budget.tuning.case_credit * bool(found), budget.tuning.most_case_credit)
         for number in found:
             del self.open[number]
 
-    def _seen_so_far(self) -> Iterator[tuple[Game, State, Callable[[], Example]]]:
+    def _sift(self, budget: Budget) -> None:
+        """Of the situations that are alike in all that the condition reads, one is enough."""
+        book, paid = self._situations.rulebook, budget.spent
+        read = {each.name for each in book.variables_in(self._condition)}
+        slots = [slot for slot, (name, _) in enumerate(compiled(book).state_cells) if name in read]
+        for game, state, example in self._seen(budget) if self._credit > 0 else ():
+            budget.spend(2 + len(slots) / 10)
+            if (key := (game, *map(state.__getitem__, slots))) not in self._tried:
+                self._try(game, state, example, budget)
+                self._tried.update([key] if self._situations.play else ())
+            self._credit, paid = self._credit - (budget.spent - paid), budget.spent
+            if not self.open or self._credit <= 0:
+                break
+
+    def _seen(self, budget: Budget) -> Iterator[Seen]:
         """Listed situations come first, since their lines are the shortest."""
         if (play := self._situations.play) is None:
+            self._sampler = self._sampler or Simulator(self._situations.rulebook)
+            while situation := self._sampler.start(budget):
+                yield _played(situation)
             return
         graph, simulator = play.explicit.graph, play.simulation.simulator
         while (at := self._listed) < len(graph.states):
             yield graph.games[at], graph.states[at], partial(lambda at: Example(graph.line(at)), at)
             self._listed += 1
         while not graph.complete and (at := max(0, self._played - simulator.dropped)) < len(simulator.recent):
-            visit = simulator.recent[at].visit
-            yield visit.game, simulator.recent[at].state, partial(lambda v: Example(v.line, not v.moves), visit)
+            yield _played(simulator.recent[at])
             self._played = simulator.dropped + at + 1
+
+
+def _played(situation: Situation) -> Seen:
+    visit = situation.visit
+    return visit.game, situation.state, lambda: Example(visit.line, shortest=not visit.moves)

@@ -15,6 +15,7 @@ from ...model.rulebook import Rulebook
 from ...model.tables import Table
 from ...model.undefined import Undefined
 from ...model.values import Domain, Key, Kind, Value
+from .joins import with_joins
 
 MOST_CASES = 1_000_000
 _BATCH = 500  # cases that one compiled function answers, as the bits of a number
@@ -97,7 +98,7 @@ class Sieve:
 
     def __init__(self, cases: CaseSet, condition: Expr) -> None:
         self.open = dict.fromkeys(n for n in range(len(cases.bindings)) if n not in cases.broken)
-        self._cases, self._condition = cases, condition
+        self._cases, self._condition = cases, with_joins(condition)
         self._batches: list[tuple[list[int], Expr]] = []
         self._batched = 0
 
