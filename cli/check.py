@@ -8,7 +8,7 @@ import typer
 
 from ..formats.common.outputs import SARIF, check_apart
 from . import options as o
-from .inputs import open_examples, open_target, reading
+from .inputs import open_examples, reading
 from .output import progress, say_result, say_saved
 
 if TYPE_CHECKING:
@@ -16,7 +16,15 @@ if TYPE_CHECKING:
 
 
 def check(
-    target: o.Target,
+    targets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TARGET...",
+            help="A rulebook, a shipped variant, or tables, lists and maps on their own: files, or a folder.",
+            autocompletion=o.complete_target,
+            show_default=False,
+        ),
+    ],
     claims: Annotated[
         list[str] | None,
         typer.Option("--claim", metavar="ID", help="Answer only this claim, and list no findings. Repeatable."),
@@ -24,24 +32,53 @@ def check(
     readings: o.Readings = None,
     parameters: o.Parameters = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on unfinished searches too.")] = False,
-    full: Annotated[bool, typer.Option("--full", help="Show the example and the proof of every claim.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Show every finding, and the example and proof of every claim.")
+    ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever one of its files is saved.")] = False,
     as_json: o.AsJson = False,
     sarif: Annotated[Path | None, typer.Option(metavar="FILE.sarif", help="Write the result as SARIF too.")] = None,
     save: o.Save = None,
     die: o.Die = None,
+    kinds: o.Kinds = None,
+    key: o.Key = None,
+    copies: o.Copies = None,
+    costs: Annotated[
+        list[str] | None,
+        typer.Option("--cost", metavar="COLUMN", help="List the cards that another beats: here less is better."),
+    ] = None,
+    gains: Annotated[
+        list[str] | None, typer.Option("--gain", metavar="COLUMN", help="As --cost, but more is better.")
+    ] = None,
+    within: Annotated[
+        list[str] | None, typer.Option("--within", metavar="COLUMN", help="Compare only cards that are alike here.")
+    ] = None,
     allow: o.Allow = None,
     solver: o.Solver = "auto",
     timeout: o.CheckTimeout = None,
     memory: o.Memory = None,
 ) -> None:
     """Answer a rulebook's claims, and look for its faults."""
+    from ..formats.load import load
     from ..queries.check.run import check_by
     from ..report.check import check_json, check_lines
 
+    target = targets[0]
+
     def once() -> int:
         with reading(timeout, memory) as budget:
-            rulebook = open_target(target, allow, readings, die, parameters=parameters)
+            rulebook = load(
+                targets,
+                allow=allow or (),
+                die=die,
+                parameters=o.chosen_parameters(parameters),
+                kinds=kinds or (),
+                key=key or (),
+                copies=copies,
+                costs=costs or (),
+                gains=gains or (),
+                within=within or (),
+            ).under(o.chosen_readings(readings))
         SARIF.check(sarif)
         check_apart(sarif, save)
         examples = open_examples(save, rulebook, target, claims or rulebook.claims)

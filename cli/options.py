@@ -69,6 +69,20 @@ Allow = Annotated[
     typer.Option("--allow", metavar="FOLDER", help="Let the rulebook read files in this folder too. Repeatable."),
 ]
 Die = Annotated[str | None, typer.Option("--die", metavar="DIE", help="The die of a bare roll table: d10, 2d6.")]
+Kinds = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--as",
+        metavar="[NAME=]KIND",
+        help="Read bare data as a roll-table, chart, list, grid or board; with NAME, only that file or sheet.",
+    ),
+]
+Key = Annotated[
+    list[str] | None, typer.Option("--key", metavar="COLUMN", help="What tells a bare list's rows apart. Repeatable.")
+]
+Copies = Annotated[
+    str | None, typer.Option("--copies", metavar="COLUMN", help="A bare list's column of copies, or none.")
+]
 Scene = Annotated[str | None, typer.Option("--in", metavar="SCENE", help="The scene to answer in.")]
 PositionFile = Annotated[
     str | None,

@@ -4,9 +4,10 @@ import io
 import re
 import zipfile
 from collections import Counter
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from ..model.source import Place, RulebookError, mistake
+from .common.files import YAML_SUFFIXES
 from .sheets.cells import filled
 from .sheets.encodings import decode
 from .sheets.grids import Grid
@@ -33,6 +34,11 @@ _BY_SUFFIX = {
 _BY_START = {b"%PDF-": "a PDF", b"{\\rtf": "a document", b"\x89PNG": "a picture", b"#!/": "a program"}
 _ROOT = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:.-]*)(?:\s[^<>]*)?/?>(?![^\n<]*[,;\t])")
 _DIRECTIVE = re.compile(r"\[?\w+\]? ?=")
+
+
+def is_rulebook(path: Path) -> bool:
+    """Or else it is a bare data file."""
+    return path.suffix.lower() in YAML_SUFFIXES
 
 
 def foreign(kind: str, file: str) -> RulebookError:

@@ -1,46 +1,79 @@
 """Loading: from a file, a folder or a shipped variant's name to a checked rulebook with its scenes and claims."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from ..model.rulebook import Rulebook
-from ..model.source import Place, mistake
+from ..model.source import Place, RulebookError, mistake
 from .common.fields import Mistakes, one_or_more, pairs
-from .common.files import YAML_SUFFIXES, Leave, find_rulebook, label
+from .common.files import Leave, find_rulebook, label
 from .common.tree import Tree
 from .common.yaml_reader import parse_yaml, read_yaml
+from .foreign import is_rulebook
 from .rulebook.assemble import assemble
 from .rulebook.draft import Draft
 
 MOST_FILES = 100
+File = str | PathLike[str]
 Layers = dict[Path | None, Tree]
 
 
 def load(
-    target: str | PathLike[str],
+    target: File | Sequence[File],
     *,
-    allow: Iterable[str | PathLike[str]] = (),
+    allow: Iterable[File] = (),
     die: str | None = None,
     parameters: Mapping[str, object] | None = None,
+    kinds: Sequence[str] = (),
+    key: Sequence[str] = (),
+    copies: str | None = None,
+    costs: Sequence[str] = (),
+    gains: Sequence[str] = (),
+    within: Sequence[str] = (),
 ) -> Rulebook:
-    """Reads a rulebook, a shipped variant, or a bare board or table file. Raises RulebookError.
+    """Reads a rulebook, a shipped variant, or bare data: a file, several, or a folder of them. Raises RulebookError.
 
-    `allow` names folders besides its own that the rulebook may read. `die` is the die of a bare roll table.
-    `parameters` gives some of the rulebook's parameters other values.
+    `allow` names folders besides its own that the rulebook may read. `parameters` gives some of its parameters other
+    values. The rest are for bare data, and are the flags --die, --as, --key, --copies, --cost, --gain and --within.
     """
-    path = find_rulebook(str(target), Path())
-    if path.suffix.lower() not in YAML_SUFFIXES:
-        from .bare import load_bare
+    targets = [target] if isinstance(target, str | PathLike) else list(target)
+    if not targets:
+        raise mistake("There is nothing to read.", mend="Name a rulebook, or some data files.")
+    paths = [find_target(str(each)) for each in targets]
+    path = paths[0]
+    if len(paths) > 1 or path.is_dir() or not is_rulebook(path):
+        from .bare.folders import load_bare
+        from .lists.wishes import Wishes
 
         if parameters:
             raise mistake("A bare data file has no parameters to set.", Place(label(path)))
-        return load_bare(path, die)
+        return load_bare(
+            paths, Wishes(_each(kinds), die, _each(key), copies, _each(costs), _each(gains), _each(within))
+        )
     if die is not None:
         raise mistake("--die is for a bare table file.", Place(label(path)), "In a rulebook, write name[d10].")
+    flags = {"as": kinds, "key": key, "copies": copies, "cost": costs, "gain": gains, "within": within}
+    for flag in filter(flags.get, flags):
+        raise mistake(f"--{flag} is for bare data files, and this is a rulebook.", Place(label(path)))
     mistakes = Mistakes()
     leave = Leave.of([path.parent, *map(Path, allow)])
     return _load(read_yaml(path, mistakes), [path], path, leave, mistakes, parameters or {})
+
+
+def find_target(name: str) -> Path:
+    """As a rulebook is found, or else a folder that has none."""
+    try:
+        return find_rulebook(name, Path())
+    except RulebookError:
+        if os.path.isdir(name):
+            return Path(name)
+        raise
+
+
+def _each(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def load_text(

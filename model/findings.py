@@ -13,10 +13,12 @@ Block = tuple[tuple[Value | range, ...], ...]  # some values or runs for each ke
 ERRORS = (
     *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
     *("unknown-name", "missing", "canal", "total", "trend", "shifted", "refused"),
+    *("bad-cell", "unreadable", "overused", "disagreement"),
 )
 WARNINGS = (
     *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
     *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "footnote", "income"),
+    *("skipped", "wrong-type", "dominated"),
 )
 CODES = (*ERRORS, *WARNINGS)
 

@@ -73,6 +73,7 @@ class Rulebook:
     sets: Mapping[str, Domain] = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
     board: Board | None = None
+    other_boards: tuple[Board, ...] = ()  # where several bare maps are checked at once
     readings: Mapping[str, Reading] = field(default_factory=dict)
     choices: Mapping[str, Variable] = field(default_factory=dict)
     dice: Mapping[str, Variable] = field(default_factory=dict)

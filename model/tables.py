@@ -39,12 +39,13 @@ class Table:
     contested: frozenset[Key] = frozenset()
     default: Value | None = None
     type: Domain | None = None
-    rows: tuple[Row, ...] = ()
+    rows: Sequence[Row] = ()
     symmetric: bool = False
     place: Place = field(default=NOWHERE)
     unreadable: Mapping[Key, Finding] = field(default_factory=dict)  # what keeps a contested cell from being read
     blanks: Mapping[Key, Place] = field(default_factory=dict)  # the empty cells of its file
     partial: bool = False  # owes no value anywhere, as with what a map says of some of its spaces
+    vetted: bool = False  # its faults were sought as it was read
     row_sum: int | None = None
     column_sum: int | None = None
     never_falls: bool = False

@@ -179,14 +179,16 @@ def test_every_table_of_a_page_or_workbook_is_checked(tmp_path):
         assert found(bare(tmp_path, name, contents)) == [("gap", "Rain", "4"), ("gap", "Wind", "1")]
 
 
-def test_a_bare_range_that_became_a_date_is_refused(tmp_path):
-    assert refusal(bare, tmp_path, "t.csv", "d6,Result\n2-Jan,Miss\n6-Mar,Hit\n").place.cell == "A2"
+def test_a_bare_range_that_became_a_date_is_a_finding_at_its_cell(tmp_path):
+    rulebook = bare(tmp_path, "t.csv", "d6,Result\n2-Jan,Miss\n6-Mar,Hit\n")
+    assert [(each.code, each.place.cell) for each in findings(rulebook)] == [("bad-cell", "A2"), ("bad-cell", "A3")]
 
 
 @pytest.mark.parametrize(("roll", "cause"), [("45721", "number of a date"), ("3/5", "a range such as")])
-def test_a_roll_that_is_not_understood_is_refused(tmp_path, roll, cause):
-    mistake = refusal(bare, tmp_path, "t.csv", f"d6,Result\n1-2,Miss\n{roll},Graze\n6,Hit\n")
-    assert (mistake.place.cell, cause in mistake.message) == ("A3", True)
+def test_a_roll_that_is_not_understood_hides_no_other_fault(tmp_path, roll, cause):
+    bad, gap = findings(bare(tmp_path, "t.csv", f"d10,Result\n1-2,Miss\n{roll},Graze\n6,Hit\n8-10,Kill\n"))
+    assert (bad.code, bad.place.cell, cause in bad.message) == ("bad-cell", "A3", True)
+    assert (gap.code, gap.subjects) == ("gap", ("t", "7"))
 
 
 def test_a_die_has_to_be_one(tmp_path):

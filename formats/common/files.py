@@ -42,6 +42,12 @@ def _note(path: Path) -> None:
         noted.setdefault(path, stamp(path))
 
 
+def note_folder(folder: Path) -> None:
+    """One whose files are all read, so that a new one counts as a change."""
+    if (noted := _NOTED.get()) is not None:
+        noted.setdefault(folder, stamp(folder))
+
+
 def was_read(path: Path) -> bool:
     """Whether this file is among those noted so far, under any name."""
     return any(os.path.exists(each) and path.samefile(each) for each in _NOTED.get() or ())

@@ -65,12 +65,6 @@ def key_columns(grid: Grid, die: Domain | None) -> list[KeyColumn]:
     return keys
 
 
-def is_mere_list(grid: Grid, keys: Sequence[KeyColumn]) -> bool:
-    """Whether names recur too often to be slips, as they do in a list of all the cards of a deck."""
-    repeats = 0 if keys[0].rolled else _repeats(grid, keys)
-    return repeats > 1 and repeats * 10 > len(grid.rows) and (len(grid.header) > 2 or repeats * 2 > len(grid.rows))
-
-
 def _second_roll(grid: Grid, roll: KeyColumn) -> KeyColumn | None:
     """A second die, whose rolls start again under each roll of the first."""
     column = roll.column + 1
@@ -129,9 +123,9 @@ def _roll(grid: Grid, die: Domain | None) -> KeyColumn | None:
         return None
     runs = [run for cell in grid.cells(column) for run in closed_spans(cell) if run]
     if any(len(run) > 1 for run in runs) or headed:
-        days = [complaint for cell in grid.cells(column) if (complaint := day_number(cell))]
-        if days and len(days) + sum(run.stop <= 1001 for run in runs) == len(runs) > len(days):
-            raise days[0]
+        small = [run for run in runs if run.stop <= 1001]
+        if small and len(small) + sum(day_number(cell) is not None for cell in grid.cells(column)) == len(runs):
+            runs = small  # the others are ranges that became dates
     domain = die or die_in(grid.header[column].text) or die_in(grid.title)
     if domain is not None and not die and _MODIFIED.search(grid.header[column].text):
         domain = _spanning([*runs, range(ends(domain)[0], ends(domain)[1] + 1)])
@@ -160,6 +154,16 @@ def _spanning(runs: Sequence[range]) -> Domain:
     if d66 and {11, 66} <= limits and all(end in d66 for end in limits):
         return d66
     return Domain(range(min(limits), max(limits) + 1))
+
+
+def rolls_of(grid: Grid) -> Domain:
+    """For a table that is said to be rolled on, though nothing in it says so."""
+    for column in range(len(grid.header)):
+        if _holds_rolls(cells := grid.cells(column)) and (
+            runs := [r for cell in cells for r in closed_spans(cell) if r]
+        ):
+            return _spanning(runs)
+    raise mistake("No column here holds rolls.", grid.place, "Leave out --as, or check the rolls.")
 
 
 def _heads_rolls(grid: Grid, column: int) -> bool:

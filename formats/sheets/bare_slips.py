@@ -1,14 +1,16 @@
 """Cells that do not look like the rest of their column, in a table that no rulebook describes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...model.findings import Finding
+from ...model.source import RulebookError
 from ...model.values import listing
-from .cells import Line, is_numeric
+from .cells import Cell, Line, is_numeric
 from .grids import Grid
-from .names import Remarks, Spellings, fold, near_misses, usual_spellings
+from .names import fold
 from .numbers import is_dash, mangled, number_in
 
 _MOST_BLANKS = 3  # more in one column are one finding
@@ -16,14 +18,17 @@ _MOST_BLANKS = 3  # more in one column are one finding
 
 def with_slid_rows_put_back(grid: Grid) -> Grid:
     """A row has slid if words stand under numbers and numbers under words, and moving it one cell mends that."""
-    kinds = [_kind(grid, column) for column in range(len(grid.header))]
+    kinds, misfits = [], Counter[int]()
+    for cells in zip(*grid.rows, strict=True):
+        texts = [cell.text for cell in cells]
+        numeric = {text: is_numeric(cell) for text, cell in dict(zip(texts, cells, strict=True)).items() if _says(cell)}
+        kinds.append(kind := _kind([numeric[text] for text in texts if text in numeric]))
+        if odd := {text for text, is_number in numeric.items() if kind is not None and is_number != kind}:
+            misfits.update(index for index, text in enumerate(texts) if text in odd)
     rows, shifts, slid = [], [], set()
-    for row in grid.rows:
-        mended = (
-            next((each for each in _moved(row) if not _misfits(each, kinds)), None)
-            if _misfits(row, kinds) > 1
-            else None
-        )
+    for index, row in enumerate(grid.rows):
+        may_have_slid = misfits.get(index, 0) > 1
+        mended = next((each for each in _moved(row) if not _misfits(each, kinds)), None) if may_have_slid else None
         if mended:
             name = next(cell.text for cell in row if cell.text)
             first = next(cell for cell, other in zip(row, mended, strict=True) if cell is not other)
@@ -34,14 +39,17 @@ def with_slid_rows_put_back(grid: Grid) -> Grid:
     return replace(grid, rows=rows, shifts=(*grid.shifts, *shifts), spoilt=grid.spoilt | slid)
 
 
-def _kind(grid: Grid, column: int) -> bool | None:
+def _says(cell: Cell) -> bool:
+    return bool(cell.text) and not is_dash(cell.text)
+
+
+def _kind(numeric: Sequence[bool]) -> bool | None:
     """Whether a column holds numbers or words; None if it is mixed."""
-    numeric = [is_numeric(cell) for cell in grid.cells(column) if not is_dash(cell.text)]
     return True if sum(numeric) * 3 >= len(numeric) * 2 > 0 else False if sum(numeric) * 3 <= len(numeric) else None
 
 
 def _misfits(row: Line, kinds: Sequence[bool | None]) -> int:
-    said = ((cell, kind) for cell, kind in zip(row, kinds, strict=True) if cell.text and not is_dash(cell.text))
+    said = ((cell, kind) for cell, kind in zip(row, kinds, strict=True) if _says(cell))
     return sum(kind is not None and is_numeric(cell) != kind for cell, kind in said)
 
 
@@ -53,24 +61,17 @@ def _moved(row: Line) -> Iterator[Line]:
         yield from ([*row[:column], row[-1], *row[column:-1]] for column in range(min(len(row) - 1, 50)))
 
 
-def refuse_mangled(grid: Grid, column: int) -> None:
+def bad_cell(complaint: RulebookError) -> Finding:
+    [each] = complaint.mistakes
+    return Finding("bad-cell", each.message, each.place, subjects=(each.place.quote,), advice=each.mend)
+
+
+def spoilt_cells(cells: Sequence[Cell]) -> Iterator[Finding]:
     """A date is in doubt only among ranges or odds; elsewhere it may be just a date."""
-    cells = grid.cells(column)
     among_ranges = any(re.fullmatch(r"\d+ ?[-–:] ?\d+", cell.text) and not mangled(cell) for cell in cells)
     for cell in cells:
         if (among_ranges or cell.text.startswith("#")) and number_in(cell) is None and (complaint := mangled(cell)):
-            raise complaint
-
-
-def spelling_slips(grid: Grid, column: int) -> Iterator[Finding]:
-    words = [cell for cell in grid.cells(column) if re.search(r"[^\W\d]{3}", cell.text)]
-    names, remarks = Spellings(usual_spellings(cell.text for cell in words), ""), Remarks()
-    for cell in words:
-        if names.find(cell.text) != cell.text:
-            names.read(cell.text, cell.place, remarks)
-    yield from remarks
-    if len({cell.text for cell in words}) < len(words):
-        yield from near_misses([(cell.text, cell.place) for cell in words])
+            yield bad_cell(complaint)
 
 
 def blank_cells(grid: Grid, key: int, column: int) -> Iterator[Finding]:

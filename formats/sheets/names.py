@@ -80,9 +80,9 @@ def near_misses(uses: Sequence[tuple[str, Place]]) -> Iterator[Finding]:
     common: dict[tuple[str, ...], list[str]] = {}
     for name, count in counts.items():
         if count > 1:
-            common.setdefault(_fixed_parts(name), []).append(name)
+            common.setdefault(fixed_parts(name), []).append(name)
     for name, place in uses:
-        if counts[name] == 1 and len(name) >= 4 and (rivals := common.get(_fixed_parts(name))):
+        if counts[name] == 1 and len(name) >= 4 and (rivals := common.get(fixed_parts(name))):
             from rapidfuzz import distance, process
 
             found = process.extractOne(name, rivals, scorer=distance.OSA.distance, score_cutoff=1)
@@ -92,5 +92,7 @@ def near_misses(uses: Sequence[tuple[str, Place]]) -> Iterator[Finding]:
                 yield Finding("near-miss", message, place, subjects=(name, found[0]), advice=advice)
 
 
-def _fixed_parts(name: str) -> tuple[str, ...]:
-    return (name[:1], *re.findall(r"\d+|\b[^\W\d]{1,2}\b|\b[IVX]+\b|[^\w\s.']", name))
+def fixed_parts(name: str) -> tuple[str, ...]:
+    """Its first letter, and the numbers, short tags and marks in which names differ on purpose."""
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name)
+    return (name[:1], *re.findall(r"\d+|(?<![^\W\d])[^\W\d]{1,2}(?![^\W\d])|\b[IVX]+\b|[^\w\s.']", words))

@@ -11,7 +11,7 @@ MOST_ISLANDS = 100  # any more are one finding
 
 
 def board_findings(rulebook: Rulebook) -> Iterator[Finding]:
-    if board := rulebook.board:
+    for board in filter(None, (rulebook.board, *rulebook.other_boards)):
         yield from _self_borders(board)
         yield from _repeated_borders(board)
         yield from _one_way_borders(board)

@@ -14,7 +14,7 @@ MOST_GAPS = 8  # beyond this many holes a table is unfinished, which is one find
 
 
 def table_findings(rulebook: Rulebook) -> Iterator[Finding]:
-    for table in rulebook.tables.values():
+    for table in (table for table in rulebook.tables.values() if not table.vetted):
         holes = _holes(table)
         yield from _gaps(table, holes)
         yield from _clashes(table)

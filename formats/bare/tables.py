@@ -6,57 +6,103 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...model.contents import Contents
+from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
+from ...model.source import RulebookError
 from ...model.tables import Row, Table, covered, fill, show_span, spread, within
-from ...model.values import Domain, Kind, Number, key_count, show
-from .bare_keys import KeyColumn, is_mere_list, key_columns, upright
-from .bare_slips import blank_cells, refuse_mangled, spelling_slips, with_slid_rows_put_back
-from .cells import MOST_CELLS, Cell, Line, check_roll_count, filled, is_numeric
-from .grids import Grid
-from .layouts import is_notes, keyless_row
-from .marks import without_footnotes
-from .names import Remarks
-from .numbers import is_dash, number_in
-from .passages import Taken
-from .totals import PrintedColumns, is_total, plain_amount, without_totals
+from ...model.values import Domain, Kind, Number, all_keys, key_count, show
+from ..lists.columns import columns_of
+from ..lists.spelling import pooled, stray_spellings
+from ..sheets.bare_keys import KeyColumn, key_columns, rolls_of, upright
+from ..sheets.bare_slips import bad_cell, blank_cells, spoilt_cells, with_slid_rows_put_back
+from ..sheets.cells import MOST_CELLS, Cell, Line, check_roll_count, filled, is_numeric
+from ..sheets.grids import Grid
+from ..sheets.layouts import is_notes, keyless_row
+from ..sheets.marks import without_footnotes
+from ..sheets.names import Remarks
+from ..sheets.numbers import ends, is_dash, number_in
+from ..sheets.passages import Taken
+from ..sheets.totals import PrintedColumns, is_total, plain_amount, without_totals
 
 _REST = re.compile(r"(?:(?:all|any|anything) )?(?:others?|else|otherwise)(?: rolls?| results?)?", re.IGNORECASE)
 
 
 def read_bare_table(
-    grid: Grid, name: str, die: Domain | None, printed: PrintedColumns, remarks: Remarks, taken: Taken
+    grid: Grid,
+    name: str,
+    die: Domain | None,
+    printed: PrintedColumns,
+    remarks: Remarks,
+    taken: Taken,
+    asked: DataKind | None = None,
 ) -> tuple[Table, Contents]:
     grid, marks = without_footnotes(upright(grid, die))
     grid, totals = without_totals(grid, _amount, lambda _: False)
     grid = with_slid_rows_put_back(grid)
     findings = [*grid.shifts, *marks, *totals]
     keys = key_columns(grid, die)
+    if asked == "roll-table" and not keys[0].rolled:
+        keys = key_columns(grid, rolls_of(grid))
     has_rest = keys[0].rolled and any(_REST.fullmatch(cell.text) for cell in grid.cells(keys[0].column))
     grid = replace(grid, rows=list(_keyed_rows(grid, keys, findings)))
     columns, repeats = printed.distinct(grid, [key.column for key in keys], _value_columns(grid, keys))
+    contents = _contents(grid, keys, columns, asked)
     findings += repeats
-    for column in range(len(grid.header)):
-        refuse_mangled(grid, column)
-        findings += spelling_slips(grid, column) if not is_notes(grid.header[column]) else ()
+    findings += (each for column in range(len(grid.header)) for each in spoilt_cells(grid.cells(column)))
+    grid, doubted = _without_bad_rolls(grid, keys, findings)
+    worded = [column for column in columns_of(grid) if column.holds_names and not is_notes(column.head)]
+    values = [column for column in worded if column.index in columns and contents.kind == "chart"]
+    for pool in (values, *pooled([column for column in worded if column not in values])):
+        findings += stray_spellings(pool)
     if len(columns) > 1 or not keys[0].rolled:  # a roll's only cell, if it is empty, is a gap
         findings += [finding for column in columns for finding in blank_cells(grid, keys[0].column, column)]
     remarks.update(dict.fromkeys(findings))
     table = _table(grid, name, keys, columns or [keys[-1].column], remarks, taken)
     if keys[0].rolled:
         remarks.update(dict.fromkeys(_overshoots(table)))
-    table = replace(table, partial=table.partial or has_rest, rows=() if is_mere_list(grid, keys) else table.rows)
-    return table, _contents(grid, keys, columns)
+    if doubted and not table.partial:
+        unread = (key for key in all_keys(table.keys) if key[0] in doubted and key not in table.cells)
+        table = replace(table, contested=table.contested.union(unread))
+    return replace(table, partial=table.partial or has_rest), contents
 
 
-def _contents(grid: Grid, keys: Sequence[KeyColumn], columns: Sequence[int]) -> Contents:
+def _contents(grid: Grid, keys: Sequence[KeyColumn], columns: Sequence[int], asked: DataKind | None) -> Contents:
     across = len(columns) > 1 and sum(is_numeric(grid.header[column]) for column in columns) * 2 > len(columns)
-    rolls = keys[0].axis.domain if keys[0].rolled else None
-    return replace(
-        grid.contents("chart" if across else "roll-table" if rolls else "list"),
-        key=tuple(grid.heading(key.column) for key in keys),
-        die=rolls.name or None if rolls else None,
-    )
+    checks: tuple[str, ...] = ("overlaps", "empty cells", "stray spellings", "wrong totals")
+    key = tuple(grid.heading(each.column) for each in keys)
+    if not keys[0].rolled:
+        return replace(grid.contents("chart"), key=key, checks=checks)
+    rolls, checks = keys[0].axis.domain, ("gaps", "rows that cannot be rolled", *checks)
+    contents = replace(grid.contents(asked or ("chart" if across else "roll-table")), key=key, checks=checks)
+    if rolls.name:
+        return replace(contents, die=rolls.name)
+    low, high = ends(rolls)
+    return replace(contents, notes=(f"With no die named, its ends {low} and {high} are taken on trust: see --die.",))
+
+
+def _without_bad_rolls(grid: Grid, keys: Sequence[KeyColumn], findings: list[Finding]) -> tuple[Grid, set[int]]:
+    """With the rolls that the rows which are left out may be meant for: those between their neighbours."""
+    rows, doubted = [], set[int]()
+    if not keys[0].rolled:
+        return grid, doubted
+    low, high = ends(keys[0].axis.domain)
+    before, is_open = range(low - 1, low), False
+    for row in grid.rows:
+        try:
+            spans, *_ = (key.axis.spans(row[key.column], {}) for key in keys if key.rolled)
+        except RulebookError as complaint:
+            findings.append(bad_cell(complaint))
+            is_open = True
+            continue
+        own = [each if isinstance(each, range) else range(int(each), int(each) + 1) for each in spans]
+        if is_open:
+            doubted.update(
+                range(max(low, min(before.start, own[0].start)), min(high + 1, max(before.stop, own[0].stop)))
+            )
+        rows.append(row)
+        before, is_open = own[-1], False
+    doubted.update(range(max(low, before.start), high + 1) if is_open else ())
+    return replace(grid, rows=rows), doubted
 
 
 def _overshoots(table: Table) -> Iterator[Finding]:

@@ -1,0 +1,1 @@
+"""Lists that no rulebook describes: decks, counter manifests, set-ups and schedules."""

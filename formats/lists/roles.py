@@ -1,0 +1,89 @@
+"""Which column of a list holds its copies, its ids, its names and its kinds."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from . import headings as h
+from .columns import Column
+from .listing import Listing
+
+MOST_KINDS = 24
+_TIMES = re.compile(r"[x×] ?(\d{1,9})|(\d{1,9}) ?[x×]", re.IGNORECASE)
+_MOST_UNSURE_COPIES = 30  # under a heading such as Number or Amount
+
+
+def count_in(column: Column, text: str) -> int | None:
+    """An empty count is one copy, and a dash is none."""
+    if text not in column.counts:
+        return int(not text)
+    if found := _TIMES.fullmatch(text):
+        return int(found[1] or found[2])
+    number = column.numbers.get(text)
+    return number if isinstance(number, int) and number >= 0 else None
+
+
+def title_column(columns: Sequence[Column]) -> Column | None:
+    named = [each for pattern in (h.NAME, h.THING) for each in columns if each.is_called(pattern)]
+    if found := next((each for each in named if each.filled and not each.holds_numbers), None):
+        return found
+    for column in columns[:3]:
+        is_other = column.is_called(h.ID, h.SIDE, h.TIME, *h.KINDS) or h.OPTIONAL.search(column.words)
+        is_varied = column.distinct * 3 >= column.filled * 2 and column.filled * 2 > len(column.cells)
+        if (
+            column.holds_names
+            and is_varied
+            and not is_other
+            and not (column.is_called(h.MAYBE_ID) and is_coded(column))
+        ):
+            return column
+    return None
+
+
+def is_coded(column: Column) -> bool:
+    return sum(any(map(str.isdigit, text)) for text in column.counts) * 4 >= len(column.counts) * 3
+
+
+def copies_column(columns: Sequence[Column], title: Column | None) -> Column | None:
+    for column in columns:
+        counted = sum(count for text, count in column.counts.items() if count_in(column, text) is not None)
+        if column.is_called(h.COPIES) and counted * 2 >= column.filled and not (_runs_on(column) and column.filled > 5):
+            return column
+    if title is None or title.distinct * 10 < title.filled * 8:
+        return None
+    for column in columns:
+        counts = [count for text in column.texts if (count := count_in(column, text)) is not None]
+        is_small = (
+            len(counts) * 4 >= len(column.texts) * 3 and 0 < max(counts) <= _MOST_UNSURE_COPIES if counts else False
+        )
+        recurs = column.distinct * 4 <= column.filled * 3 and not _runs_on(column)
+        if column.is_called(h.MAYBE_COPIES) and is_small and (recurs or not column.is_called(h.MAYBE_ID)):
+            return column
+    return None
+
+
+def _runs_on(column: Column) -> bool:
+    """Whether most numbers are one more than the number above."""
+    numbers = [column.numbers[text] for text in column.texts if text in column.numbers]
+    return len(numbers) > 1 and sum(later == one + 1 for one, later in pairwise(numbers)) * 2 >= len(numbers)
+
+
+def id_columns(listing: Listing) -> list[Column]:
+    """Those that may hold ids, the likeliest first."""
+    free = [c for c in listing.columns if c not in (listing.copies, listing.title) and c.filled * 2 > listing.size]
+    sure = [column for column in free if column.is_called(h.ID) and not column.is_prose]
+    unsure = [c for c in free if c.is_called(h.MAYBE_ID, h.THING, h.NAME) and c.words and is_coded(c)]
+    unsure = [column for column in unsure if not column.words.endswith(" id") or column.index == 0]
+    unnamed = [column for column in free if column.index == 0 and not column.words and _runs_on(column)]
+    return [*sure, *unsure, *unnamed]
+
+
+def kind_column(listing: Listing) -> Column | None:
+    def sorts(column: Column) -> bool:
+        is_free = column not in (listing.title, listing.id, listing.copies) and not column.is_prose
+        return is_free and 1 < column.distinct <= MOST_KINDS and column.distinct < column.filled > listing.size / 2
+
+    named = (column for pattern in h.KINDS for column in listing.columns if column.is_called(pattern))
+    others = (c for c in listing.columns if c.holds_names and c.distinct * 2 <= c.filled == listing.size)
+    plain = (column for column in others if not h.OPTIONAL.search(column.words) and column not in listing.places)
+    return next((each for each in (*named, listing.sections, *plain) if each and sorts(each)), None)
