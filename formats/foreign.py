@@ -7,14 +7,13 @@ from collections import Counter
 from pathlib import Path, PurePath
 
 from ..model.source import Place, RulebookError, mistake
-from .common.files import YAML_SUFFIXES
+from .common.files import YAML_SUFFIXES, read_bytes
 from .sheets.cells import filled
 from .sheets.encodings import decode
 from .sheets.grids import Grid
-from .sheets.read import is_workbook
+from .sheets.read import DATA_SUFFIXES, is_workbook
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".ods", ".md", ".markdown")
-DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 MAP_SUFFIXES = (".map", ".xml", ".dot", ".gv", ".tmx", ".tmj")
 _MEND = "Save the table as CSV, XLSX or ODS. docs/tables.md and docs/boards.md list the kinds that are read."
 _BY_SUFFIX = {
@@ -33,12 +32,19 @@ _BY_SUFFIX = {
 }
 _BY_START = {b"%PDF-": "a PDF", b"{\\rtf": "a document", b"\x89PNG": "a picture", b"#!/": "a program"}
 _ROOT = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:.-]*)(?:\s[^<>]*)?/?>(?![^\n<]*[,;\t])")
+_OPENING = re.compile(rb"^(format: *1\s|extends:)", re.MULTILINE)
 _DIRECTIVE = re.compile(r"\[?\w+\]? ?=")
 
 
 def is_rulebook(path: Path) -> bool:
-    """Or else it is a bare data file."""
-    return path.suffix.lower() in YAML_SUFFIXES
+    """A YAML file may also be data, such as a list of cards."""
+    if path.suffix.lower() not in YAML_SUFFIXES:
+        return False
+    if path.stem == "rulebook" or _OPENING.search(data := read_bytes(path)):
+        return True
+    from .yaml_kinds import is_data
+
+    return not is_data(data, path)
 
 
 def foreign(kind: str, file: str) -> RulebookError:

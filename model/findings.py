@@ -56,4 +56,6 @@ def cite(place: Place, beside: Place) -> str:
     """A second place, as a message about another place names it: the file is left out if it is the same."""
     if place.file != beside.file or not place.line:
         return str(place)
+    if len(place.source) > 200 and place.line == beside.line and not place.cell:  # as in JSON on one line
+        return f"line {place.line}, column {place.column}"
     return f"cell {place.cell}" if place.cell else f"line {place.line}"

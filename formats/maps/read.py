@@ -7,7 +7,7 @@ from ...model.source import mistake
 from ..common.tree import Tree
 from ..sheets.encodings import decode
 from ..sheets.grids import Grid, read_grids
-from ..sheets.read import is_workbook
+from ..sheets.read import is_data_file, is_workbook
 from ..sheets.sources import choose
 from .continents import is_continent_map, line_passages, read_continent_map
 from .draft import MapDraft
@@ -17,7 +17,7 @@ from .lists import read_edges, read_neighbours
 
 def is_map(data: bytes, file: str) -> bool:
     """Whether a file is in a format that holds nothing but maps."""
-    text = "" if is_workbook(data) else decode(data, file)
+    text = "" if is_workbook(data) or is_data_file(file) else decode(data, file)
     return _is_xml(text) or is_continent_map(text)
 
 
@@ -28,7 +28,7 @@ def _is_xml(text: str) -> bool:
 
 
 def read_map(data: bytes, found: Mapping[str, Tree], draft: MapDraft) -> None:
-    text = "" if is_workbook(data) else decode(data, draft.file)
+    text = "" if is_workbook(data) or is_data_file(draft.file) else decode(data, draft.file)
     if _is_xml(text):
         from .triplea.passages import element_passages
         from .triplea.read import read_triplea

@@ -181,6 +181,8 @@ _SECTIONS: Keys = {
     "scenes": (_each({"$ref": "#"}), "Overlays of this rulebook, in which claims can be answered."),
 }
 
+SECTION_NAMES = tuple(_SECTIONS)
+
 
 def schema() -> Schema:
     """The JSON Schema of a rulebook."""

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...model.findings import Finding
 from ...model.source import Place, mistake
 
 MOST_CELLS = 1_000_000
@@ -20,6 +21,7 @@ class Origin:
     lines: Sequence[str] = ()  # the text, if it is a text file
     prefix: str | None = ""  # what stands before "B7"; None where cells have no such names
     separator: str = ""
+    typed: bool = False  # from JSON, YAML or TOML, where no spreadsheet has changed a value
 
     @property
     def decimal_comma(self) -> bool:
@@ -34,23 +36,24 @@ class Cell:
     line: int
     origin: Origin
     echo: bool = False  # part of a merged cell, but not its first
+    start: int = 0  # its column in the line, from 1, where the reader knows it
 
     @property
     def place(self) -> Place:
         origin = self.origin
         source = origin.lines[self.line - 1] if self.line <= len(origin.lines) else ""
         name = "" if origin.prefix is None else f"{origin.prefix}{column_name(self.column)}{self.row}"
-        return Place(origin.file, self.line, self._start(source) + 1, self.text, name, source)
+        return Place(origin.file, self.line, self.start or self._start(source) + 1, self.text, name, source)
 
     def _start(self, source: str) -> int:
         """Where the text begins in its line: not before the separators of the columns to its left."""
         start = 0
-        if self.column and 0 < len(source) < 10_000:
+        if self.column and self.origin.separator and 0 < len(source) < 10_000:
             start = len(source) - len(source.split(self.origin.separator, self.column)[-1])
         return max(source.find(self.text, start, 10_000), start)
 
     def saying(self, text: str) -> "Cell":
-        return Cell(text, self.row, self.column, self.line, self.origin)
+        return Cell(text, self.row, self.column, self.line, self.origin, False, self.start)
 
     def beside(self, column: int) -> "Cell":
         """An empty cell in the same row."""
@@ -65,6 +68,9 @@ class Sheet:
     name: str
     rows: list[Line]  # none is empty; all start in one column, and their lengths may differ
     origin: Origin
+    exact: bool = False  # its first row is the header, and each other row is as long and is no note
+    slips: tuple[Finding, ...] = ()  # what its reader found
+    context: str = ""  # the headings that it stands under, besides its name
 
 
 def filled_rows(rows: Sequence[Line]) -> list[Line]:

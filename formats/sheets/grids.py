@@ -12,8 +12,9 @@ from ...model.findings import Finding
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import listing
 from .cells import Cell, Line, Sheet, check_cell_count, column_name, filled, filled_rows, is_numeric
+from .folds import continues, die_above, straightened
 from .names import fold
-from .numbers import is_dash
+from .numbers import die_in, is_dash
 from .read import read_sheets
 from .separate import separate
 
@@ -31,7 +32,7 @@ class Grid:
     header: Line
     rows: list[Line]
     sheet: Sheet
-    shifts: tuple[Finding, ...] = ()  # one for each row that was too long
+    shifts: tuple[Finding, ...] = ()  # one for each row that was too long, and the slips that its reader found
     spoilt: frozenset[int] = frozenset()  # the lines of those that could not be put right
 
     @property
@@ -83,7 +84,13 @@ class Grid:
 @lru_cache(maxsize=16)  # several tables, and every scene, may read one file
 def read_grids(data: bytes, file: str) -> list[Grid]:
     """Every table in a file; at least one."""
-    grids = [grid for sheet in read_sheets(data, file) for table in separate(sheet) for grid in _grids(table)]
+    grids: list[Grid] = []
+    for sheet in read_sheets(data, file):
+        if sheet.exact:
+            grids.append(Grid(sheet.context or sheet.name, sheet.rows[0], sheet.rows[1:], sheet, sheet.slips))
+        else:
+            for grid in (grid for table in separate(sheet) for grid in _grids(table)):
+                grids[-1:] = _joined(grids[-1], grid) if grids else [grid]
     if not grids:
         raise mistake("No table was found in this file.", Place(file), "A table has a header, and rows below it.")
     return grids
@@ -98,8 +105,25 @@ def _grids(sheet: Sheet) -> Iterator[Grid]:
         header, body = rows[start], rows[start + 1 :]
         if body and _is_units(body[0]):
             del body[0]
-        for head, part in _parts(header, _without_notes(body)):
-            yield _unwrapped(_squared(title, head, part, sheet))
+        body = _without_notes(body)
+        whole = _squared(title, header, body, sheet)
+        if not whole.shifts and (straight := straightened(title, whole.header, whole.rows)):
+            grids = [replace(whole, header=straight[0], rows=straight[1])]
+        else:
+            parts = list(_parts(header, body))
+            grids = [whole] if len(parts) == 1 else [_squared(title, head, part, sheet) for head, part in parts]
+        for grid in map(_unwrapped, grids):
+            own = die_in(f"{title} {grid.header[0].text}") or not sheet.context
+            yield grid if own else replace(grid, title=f"{title} {die_above(sheet.context, grid.rows)}".strip())
+
+
+def _joined(above: Grid, below: Grid) -> list[Grid]:
+    """A roll table may go on under its header again, as it does on a new page."""
+    alike = [[fold(cell.text) for cell in grid.header] + [grid.sheet.name] for grid in (above, below)]
+    if alike[0] != alike[1] or not continues(above.header, above.rows, below.rows):
+        return [above, below]
+    shifts, spoilt = (*above.shifts, *below.shifts), above.spoilt | below.spoilt
+    return [replace(above, rows=[*above.rows, *below.rows], shifts=shifts, spoilt=spoilt)]
 
 
 def _header_index(rows: Sequence[Line]) -> int:

@@ -17,6 +17,8 @@ _MARKS = "*†‡"
 
 def without_footnotes(grid: Grid) -> tuple[Grid, list[Finding]]:
     """The grid without its marks and notes, and a finding for each mark that no note explains."""
+    if grid.sheet.origin.typed:  # where a star is Markdown's
+        return grid, []
     marked: dict[str, list[Cell]] = {}
 
     def bare(row: Line) -> Iterator[Cell]:

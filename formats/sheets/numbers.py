@@ -33,6 +33,7 @@ _ROLL = re.compile(r"\b(rolls?|rolled|die|dice|dr)\b", re.IGNORECASE)
 _DIE = re.compile(
     r"(?<![a-z\d])(\d{0,2})(?:d|w(?=(?:[468]|1[02]|20|100)\b))(\d{1,4}|%)(?: ?([+-]) ?(\d{1,4})(?![d\d]))?(?![a-z\d])"
 )
+_MIXED = re.compile(r"(?<![a-z\d])\d{0,2}d\d{1,3}(?: ?\+ ?\d{0,2}d\d{1,3}){1,9}(?![a-z\d]| ?[-+] ?\d)")
 
 
 def _plain(text: str) -> str:
@@ -63,7 +64,7 @@ def number_in(cell: Cell) -> Number | None:
 
 def _two_readings(cell: Cell) -> bool:
     found = re.fullmatch(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", _plain(cell.text))
-    return found is not None and (found[1] == "." or cell.origin.decimal_comma)
+    return found is not None and not cell.origin.typed and (found[1] == "." or cell.origin.decimal_comma)
 
 
 def spans_in(cell: Cell, domain: Domain) -> list[range] | None:
@@ -131,7 +132,7 @@ def ends(domain: Domain) -> tuple[int, int]:
 
 def mangled(cell: Cell) -> RulebookError | None:
     """The complaint about a cell that no longer shows what was typed into it, or that can be read in two ways."""
-    if cell.text.isdecimal() or not (cell.text.startswith("#") or _DIGIT.search(cell.text)):
+    if cell.origin.typed or cell.text.isdecimal() or not (cell.text.startswith("#") or _DIGIT.search(cell.text)):
         return None
     text = _plain(cell.text)
     if _DATE.fullmatch(text):
@@ -165,6 +166,10 @@ def names_a_roll(text: str) -> bool:
 
 def die_in(text: str) -> Domain | None:
     """The rolls of the one die, or handful of dice, that a text names."""
+    if mixed := _MIXED.search(_plain(text)):
+        dice = [(int(many or 1), int(sides)) for many, sides in re.findall(r"(\d*)d(\d+)", mixed[0])]
+        least, most = sum(many for many, _ in dice), sum(many * sides for many, sides in dice)
+        return Domain(range(least, most + 1), mixed[0]) if 0 < least < most else None
     named = {found.groups(""): found[0] for found in _DIE.finditer(_plain(text))}
     if len(named) != 1:
         return None

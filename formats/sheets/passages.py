@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from ...model.source import Passage, Place
 from .cells import Cell, clean, column_name
+from .encodings import decode
 from .grids import read_grids
-from .read import read_sheets
+from .read import is_data_file, read_sheets
 
 
 @dataclass
@@ -18,6 +19,14 @@ class Taken:
 
 
 def sheet_passages(data: bytes, file: str, taken: Taken) -> Iterator[Passage]:
+    if is_data_file(file):
+        from ..data.passages import data_passages
+        from ..data.read import read_nodes
+
+        spots = {(cell.line, cell.start, cell.text) for cell in (*taken.keys, *taken.values) if cell.row}
+        root, source = read_nodes(decode(data, file), file)
+        yield from data_passages(root, source, lambda node: (node.line, node.column, clean(str(node.value))) in spots)
+        return
     sheets = read_sheets(data, file)
     keys, values = _spots(taken.keys), _spots(taken.values)
     headings = {(c.origin.prefix, c.column): c.text for grid in reversed(read_grids(data, file)) for c in grid.header}

@@ -25,20 +25,23 @@ def read_drawn(text: str, file: str) -> list[Sheet]:
     check_cell_count(text.count("\n") + sum(map(text.count, "|│║┃")), file)
     lines = text.split("\n")
     origin = Origin(file, lines, prefix=None, separator="|")
-    tables: list[tuple[str, list[int]]] = []
+    tables: list[tuple[str, list[int], str]] = []
+    headings: dict[int, str] = {}  # by their level
     title, under_heading, fresh = "", False, True
     for index, line in enumerate(lines):
         if _BAR.search(line) and not _is_rule(line):
             if fresh or _starts_markdown_table(lines, index):
-                tables.append((title, []))
+                tables.append((title, [], " ".join(headings.values())))
             tables[-1][1].append(index)
             fresh = False
         elif line.strip() and not _is_rule(line) and not line.startswith("```"):
             if line.startswith("#") or not under_heading:
                 title = clean(line.strip("#*_: \t")) if len(line) <= _LONGEST_TITLE else ""
                 under_heading = line.startswith("#")
+            if level := len(line) - len(line.lstrip("#")):
+                headings = {above: text for above, text in headings.items() if above < level} | {level: title}
             fresh = True
-    return [Sheet(name, _rows(indices, origin), origin) for name, indices in tables if len(indices) > 1]
+    return [Sheet(name, _rows(at, origin), origin, context=above) for name, at, above in tables if len(at) > 1]
 
 
 def _is_rule(line: str) -> bool:

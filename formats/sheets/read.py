@@ -1,4 +1,4 @@
-"""Any spreadsheet or text table as sheets of cells. The format is told from the contents."""
+"""Any spreadsheet or text table as sheets of cells. Only data is told by its name, and the rest from the contents."""
 
 from pathlib import PurePath
 
@@ -9,6 +9,7 @@ from .encodings import decode
 from .pipes import is_drawn, read_drawn
 from .spaced import read_spaced
 
+DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml", ".toml")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
@@ -16,7 +17,15 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _OLD_WORKBOOK))
 
 
+def is_data_file(file: str) -> bool:
+    return PurePath(file).suffix.lower() in DATA_SUFFIXES
+
+
 def read_sheets(data: bytes, file: str) -> list[Sheet]:
+    if is_data_file(file):
+        from .data_sheets import data_sheets
+
+        return data_sheets(data, file)
     if data.startswith(_OLD_WORKBOOK):
         message = "This workbook is in Excel's old format, or has a password."
         raise mistake(message, Place(file), "Save it as XLSX, ODS or CSV, without a password.")

@@ -1,0 +1,1 @@
+"""JSON, YAML and TOML files, and the lists and roll tables that lie in them."""
