@@ -7,7 +7,7 @@ import typer
 
 from ..model.source import mistake
 from . import options as o
-from .inputs import open_examples, open_target, reading
+from .inputs import open_examples, open_start, open_target, reading
 from .output import progress, say_result, say_saved
 
 
@@ -39,6 +39,8 @@ def ask(
         str | None, typer.Option(metavar="NUMBER", help="Take proved bounds this close on the odds or the mean.")
     ] = None,
     scene: o.Scene = None,
+    position: o.PositionFile = None,
+    here: o.Here = False,
     readings: o.Readings = None,
     parameters: o.Parameters = None,
     as_json: o.AsJson = False,
@@ -72,9 +74,12 @@ def ask(
     asked = {key: value for key, value in claim.items() if value is not None}
     with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings, die, parameters=parameters)
-    examples = open_examples(save, rulebook, target, asked.keys() & questions)
+        start = open_start(rulebook, position, scene, readings)
+    examples = open_examples(save, start, target, asked.keys() & questions)
     with progress() as tell:
-        result = run(rulebook, asked, solver=solver, timeout=budget.seconds_left, memory=budget.memory, progress=tell)
+        result = run(
+            start, asked, here=here, solver=solver, timeout=budget.seconds_left, memory=budget.memory, progress=tell
+        )
     say_result(claim_json(result) if as_json else answer_lines(result))
     if examples:
         say_saved(examples.save([(result.kind, result.witness)]), examples.folder)

@@ -8,7 +8,7 @@ import typer
 
 from ..formats.common.outputs import SARIF, check_apart
 from . import options as o
-from .inputs import open_examples, reading
+from .inputs import open_examples, open_start, reading
 from .output import progress, say_result, say_saved
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def check(
         list[str] | None,
         typer.Option("--claim", metavar="ID", help="Answer only this claim, and list no findings. Repeatable."),
     ] = None,
+    position: o.PositionFile = None,
+    here: o.Here = False,
     readings: o.Readings = None,
     parameters: o.Parameters = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings and on unfinished searches too.")] = False,
@@ -61,6 +63,7 @@ def check(
     """Answer a rulebook's claims, and look for its faults."""
     from ..formats.load import load
     from ..queries.check.run import check_by
+    from ..queries.common.positions import asked_of
     from ..report.check import check_json, check_lines
 
     target = targets[0]
@@ -79,9 +82,11 @@ def check(
                 gains=gains or (),
                 within=within or (),
             ).under(o.chosen_readings(readings))
+            start = open_start(rulebook, position, None, readings)
+            rulebook = asked_of(start, None, here)
         SARIF.check(sarif)
         check_apart(sarif, save)
-        examples = open_examples(save, rulebook, target, claims or rulebook.claims)
+        examples = open_examples(save, start, target, claims or rulebook.claims)
         with progress() as tell:
             result = check_by(budget, rulebook, claims, solver, tell, brief=timeout is None and not strict)
         say_result(

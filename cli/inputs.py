@@ -75,9 +75,17 @@ def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, rea
     return load_position(file, rulebook, scene=scene, readings=chosen)
 
 
-def open_examples(save: Path | None, rulebook: "Rulebook", target: str, names: Iterable[str]) -> "ExampleFolder | None":
+def open_start(
+    rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None
+) -> "Position | Rulebook":
+    return rulebook if file is None else open_position(rulebook, file, scene, readings)
+
+
+def open_examples(
+    save: Path | None, start: "Position | Rulebook", target: str, names: Iterable[str]
+) -> "ExampleFolder | None":
     if save is None:
         return None
     from ..formats.records.examples import ExampleFolder
 
-    return ExampleFolder(save, rulebook, target, names)
+    return ExampleFolder(save, start, target, names)

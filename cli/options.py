@@ -90,6 +90,7 @@ PositionFile = Annotated[
         "--position", metavar="FILE", help="Start from this CSV or YAML file, or one in the rulebook's `positions`."
     ),
 ]
+Here = Annotated[bool, typer.Option("--here", help="Look at the position alone, and not at the play that can follow.")]
 Save = Annotated[
     Path | None, typer.Option("--save", metavar="FOLDER", help="Write each example there, as a record for `play`.")
 ]

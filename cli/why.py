@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from . import options as o
-from .inputs import open_examples, open_target, reading
+from .inputs import open_examples, open_start, open_target, reading
 from .output import progress, say_result, say_saved
 
 
@@ -13,6 +13,8 @@ def why(
     target: o.Target,
     condition: Annotated[str, typer.Argument(help='A condition, such as "played[Spy] and spent > 4".')],
     scene: o.Scene = None,
+    position: o.PositionFile = None,
+    here: o.Here = False,
     readings: o.Readings = None,
     parameters: o.Parameters = None,
     as_json: o.AsJson = False,
@@ -28,11 +30,13 @@ def why(
 
     with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings, parameters=parameters)
-    examples = open_examples(save, rulebook, target, ["why"])
+        start = open_start(rulebook, position, scene, readings)
+    examples = open_examples(save, start, target, ["why"])
     with progress() as tell:
         result = run(
-            rulebook,
+            start,
             condition,
+            here=here,
             scene=scene,
             solver=solver,
             timeout=budget.seconds_left,

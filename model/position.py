@@ -11,6 +11,8 @@ from .tables import Table
 from .values import Cell, Key, Kind, Value
 from .variables import Variable
 
+POSITION_RULE = "(the position)"  # the id of the rule that holds the choices to a position
+
 
 @dataclass(frozen=True)
 class Position:

@@ -13,7 +13,7 @@ from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
 from .known import Known
 from .rules import Action, Expansion, Outcome, Rule, State, Trigger
-from .source import Passages, did_you_mean, mistake, no_such
+from .source import Passages, Place, did_you_mean, mistake, no_such
 from .statements import Block
 from .tables import Table
 from .values import Cell, Domain, Value, key_count, show
@@ -41,6 +41,16 @@ class Reading:
     @property
     def default(self) -> Value:
         return self.variable.domain.values[0]
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """The position that a rulebook has been narrowed to."""
+
+    place: Place
+    cells: frozenset[Cell]  # of the set-up
+    rolled: Expr  # what it says of those dice that it gives only in part
+    is_alone: bool  # no play follows it
 
 
 class Source(Protocol):
@@ -93,11 +103,16 @@ class Rulebook:
     scene: str | None = None  # this one's name, if it is a scene
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py
     lists: Mapping[str, Mapping[str, Table]] = field(default_factory=dict)  # their columns; their rows are in `sets`
+    position: Pinned | None = None
 
     @property
     def ended(self) -> Expr:
         """Whether play has ended, which with no actions it always has."""
         return TRUE if not self.actions else self.end or FALSE
+
+    @property
+    def pinned(self) -> frozenset[Cell]:
+        return self.position.cells if self.position else frozenset()
 
     @property
     def requirements(self) -> list[Rule]:

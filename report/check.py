@@ -67,6 +67,8 @@ def check_lines(
 ) -> Iterator[TextLine]:
     yield [Styled(result.title, "strong"), Styled(f" ({result.file})" * (result.title != result.file), "faint")]
     yield from contents_lines(result.read, in_full=in_full) if surveyed else ()
+    if rulebook.position:
+        yield f"{'At' if rulebook.position.is_alone else 'Playing on from'} the position in {result.position}."
     if result.board:
         yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
     defaults = {name: reading.default for book in rulebook.with_scenes for name, reading in book.readings.items()}
@@ -93,6 +95,7 @@ def check_json(result: CheckResult) -> Json:
         "claims": [claim_json(claim) for claim in result.claims],
         "findings": [finding_json(finding) for finding in result.findings],
         "unchecked": [unchecked_json(each) for each in result.unchecked],
+        **({"position": result.position} if result.position else {}),
         "read": [contents_json(each) for each in result.read],
         **board,
     }

@@ -94,10 +94,20 @@ def _expected(claim: ClaimResult) -> str:
     return show_answer(number, claim.kind == "odds", claim.value)
 
 
+def position_words(claim: ClaimResult) -> str:
+    return "" if claim.position is None else "here" if claim.is_here else "from here on"
+
+
 def question(claim: ClaimResult) -> str:
     limits = (f"over {listing(claim.over)}" * bool(claim.over), f"given {claim.given}" * bool(claim.given))
     cases = f"for {listing(claim.cases_of)}" * bool(claim.cases_of)
-    parts = (cases, f"{claim.kind} {claim.question}", *limits, "at the end of play" * claim.at_end)
+    parts = (
+        cases,
+        f"{claim.kind} {claim.question}",
+        *limits,
+        "at the end of play" * claim.at_end,
+        position_words(claim),
+    )
     return on_one_line(", ".join(filter(None, parts)))
 
 
@@ -175,6 +185,9 @@ def answer_lines(claim: ClaimResult) -> Iterator[TextLine]:
     yield from styled(style, paragraph(f"{question(claim)}: {words}", 0, 2))
     yield from paragraphs(caveats(claim), 2, 2)
     yield from _evidence(claim, 2)
+    if alone := claim.here:
+        yield from paragraph(f"In the position itself (--here): {headline(alone) or alone.verdict}", 0, 2)
+        yield from _cases(alone, 2)
 
 
 def example_of(claim: ClaimResult) -> Witness | None:
@@ -191,10 +204,14 @@ def example_heading(claim: ClaimResult) -> str:
     return "Best so far" if claim.verdict == "unknown" else f"Example{whose}"
 
 
-def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
+def _cases(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
     for heading, cases in case_groups(claim):
         yield from paragraph(f"{heading}:", margin)
         yield from paragraphs(cases, margin + 2, 2)
+
+
+def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
+    yield from _cases(claim, margin)
     if witness := example_of(claim):
         yield from witness_lines(witness, margin, example_heading(claim))
     yield from _choices(claim, margin)
@@ -212,6 +229,7 @@ def claim_json(claim: ClaimResult) -> Json:
         "other_readings": [fields_json(each, "readings verdict value low high") for each in claim.other_readings],
         **fields_json(claim, "readings_finished choices unended"),
         **cases_json(claim),
+        **({"position": claim.position, "here": claim.here and claim_json(claim.here)} if claim.position else {}),
         "outcome": claim.contest and claim.contest.outcome(claim.value),
         "policy": policy_json(claim.policy) if claim.kind in ("odds", "mean") else None,
     }

@@ -17,6 +17,7 @@ from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check.run import check_by
 from ruleproof.queries.claims import case_sets
 from ruleproof.queries.claims.joins import with_joins
+from ruleproof.report.claims import claim_json
 
 WALK = """
 sets: {Town: [Mill, Ford, Keep, Isle]}
@@ -71,6 +72,14 @@ def test_each_case_comes_out_as_a_claim_of_its_own_would(seed):
 def test_offenders_come_in_order(claim, value, offenders):
     result = ask(book(WALK), claim)
     assert (result.value, cases(result.offenders), result.unsettled_cases) == (value, offenders, 0)
+
+
+def test_a_case_can_be_a_collection():
+    rulebook = book("board: {spaces: Square, grid: square, columns: 3, rows: 1}\nchoices: {king: Square}")
+    runs = ask(rulebook, {"for": {"run": "lines(2)"}, "possible": "king in run and king == C1"})
+    assert claim_json(runs)["offenders"] == [{"run": ["A1", "B1"]}]
+    parts = ask(rulebook, {"for": {"g": "groups([A1, C1])"}, "never": "king in g and column(king) > 1"})
+    assert claim_json(parts)["offenders"] == [{"g": ["C1"]}]
 
 
 def test_it_is_vacuous_only_if_every_case_is():

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...model.findings import Finding
+from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.witness import Witness
 from ..common.outputs import check_folder, make_folder
@@ -12,9 +13,9 @@ from .records import RECORD, write_record
 
 
 class ExampleFolder:
-    def __init__(self, folder: Path, rulebook: Rulebook, target: str, names: Iterable[str]) -> None:
+    def __init__(self, folder: Path, start: Position | Rulebook, target: str, names: Iterable[str]) -> None:
         """Raises RulebookError unless examples of these names can be saved. It writes nothing yet."""
-        self.folder, self._rulebook, self._target = folder, rulebook, target
+        self.folder, self._start, self._target = folder, Position.of(start), target
         check_folder(folder)
         for name in names if folder.is_dir() else ():
             RECORD.check(self._file(_stem(name)))
@@ -30,8 +31,8 @@ class ExampleFolder:
                 while stem.casefold() in taken:
                     stem += f"-{len(taken)}"
                 taken.add(stem.casefold())
-                scene = self._rulebook.under(witness.readings).in_scene(witness.scene)
-                write_record(self._file(stem), scene, witness.line, self._target)
+                scene = self._start.rulebook.under(witness.readings).in_scene(witness.scene)
+                write_record(self._file(stem), scene, witness.line, self._target, self._start.state)
         return len(taken)
 
     def _file(self, stem: str) -> Path:

@@ -1,6 +1,5 @@
 """The `for` of a claim: the cases for which its question is asked."""
 
-import re
 from dataclasses import replace
 
 from ...model import expressions as e
@@ -9,13 +8,12 @@ from ...model.expressions import Expr, Type
 from ...model.rulebook import Rulebook
 from ...model.source import mistake
 from ...model.variables import Role
-from ..common.fields import pairs, text
-from ..common.tree import Items, Tree
+from ..common.fields import pairs
+from ..common.tree import Text, Tree
 from . import scope as t
-from .expressions import Checker, listed
+from .bindings import is_domain, read_collection
+from .expressions import Checker
 from .names import check_size
-
-_RANGE = re.compile(r"[^\"'\[]*\.\.[^\"']*")
 
 
 def read_clauses(tree: Tree, checker: Checker, rulebook: Rulebook) -> tuple[tuple[e.Clause, ...], dict[str, Type]]:
@@ -24,10 +22,10 @@ def read_clauses(tree: Tree, checker: Checker, rulebook: Rulebook) -> tuple[tupl
     locals: dict[str, Type] = {}
     for name, written in pairs(tree, "`for`"):
         checker.names.check_local(name.value, name.place)
-        collection = t.many(_collection(written, locals, checker))
+        collection = _collection(written, locals, checker)
         _check_fixed(collection, rulebook)
         clauses.append(e.Clause(name.value, collection, place=name.place))
-        locals[name.value] = replace(collection.type, many=False)
+        locals[name.value] = collection.type.item
     if not clauses:
         raise mistake("`for` needs a name and what it runs over.", tree.place, "Write `for: {c: Card}`.")
     sets = [each.collection.domain for each in clauses if isinstance(each.collection, e.Members)]
@@ -36,11 +34,12 @@ def read_clauses(tree: Tree, checker: Checker, rulebook: Rulebook) -> tuple[tupl
 
 
 def _collection(tree: Tree, locals: dict[str, Type], checker: Checker) -> Expr:
-    if isinstance(tree, Items):
-        return listed([checker.read(item, locals) for item in tree.items], tree.place)
-    if _RANGE.fullmatch(text(tree, "A collection").value):
+    """Unlike a `pick`, it declares no member, so a slip in one is caught."""
+    if isinstance(tree, Text) and ".." in tree.value and is_domain(tree, locals, checker.names):
         return e.members(checker.names.domain(tree), tree.place)
-    return checker.read(tree, locals)
+    if isinstance(tree, Text) and ".." not in tree.value:
+        return t.collection(checker.read(tree, locals))
+    return read_collection(tree, locals, checker)
 
 
 def _check_fixed(collection: Expr, rulebook: Rulebook) -> None:

@@ -7,27 +7,22 @@ from dataclasses import replace
 from ...model import expressions as e
 from ...model.interpreter import Interpreter
 from ...model.limits import Budget, Unfinished
-from ...model.outcomes import demand
 from ...model.referee import Referee
-from ...model.rules import Rule, each_binding
-from ...model.source import Mistake, RulebookError, mistake
+from ...model.source import mistake
 from ...model.undefined import Halted, Undefined
-from ...model.values import listing, show, show_cell
+from ...model.values import listing
 from ...model.witness import Line
 from ...solver.answers import Example
 from ...solver.auto import Auto
 from ..common.faults import fault_flaw
+from ..common.positions import refuse_breaches, wording
 from .question import Question
-
-_MOST_SHOWN = 10
 
 
 def admit(question: Question) -> None:
     """Raises RulebookError for what can be told without trying the open choices."""
     position = question.position
-    broken = [each for rule in position.rulebook.requirements for each in _breaches(question, rule)]
-    if broken:
-        raise RulebookError(broken[:_MOST_SHOWN])
+    refuse_breaches(position)
     if question.open_cells:
         return
     setup = question.whole(Line({})).setup
@@ -42,30 +37,6 @@ def admit(question: Question) -> None:
     interpreter = Interpreter(question.rulebook, {**question.rulebook.reading_values, **setup})
     if interpreter.failure(question.given, {}) or not interpreter.value(question.given, {}):
         raise mistake(f"The position does not meet {question.given.place.quote}.", position.place)
-
-
-def _breaches(question: Question, rule: Rule) -> Iterator[Mistake]:
-    position = question.position
-    known = {**position.rulebook.reading_values, **position.setup}
-    for names in each_binding(rule.bindings):
-        interpreter = Interpreter(position.rulebook, known)
-        try:
-            if interpreter.value(demand(rule), names):
-                continue
-            verb = "breaks"
-        except KeyError:  # it reads a choice that is still open
-            continue
-        except Undefined:
-            verb = "has no answer under"
-        seen = [cell for cell in interpreter.seen if cell in position.values]
-        facts = listing((f"{show_cell(cell)} = {show(known[cell])}" for cell in seen), most=4)
-        place = next((position.places[cell] for cell in seen if cell in position.places), position.place)
-        yield Mistake(f"This position {verb} rule {rule.id}{', with ' * bool(facts)}{facts}.", place, _wording(rule))
-
-
-def _wording(rule: Rule) -> str:
-    assert rule.require is not None
-    return f'The rule says: "{rule.text}"' if rule.text else f"The rule needs: {rule.require.place.quote}"
 
 
 def refuse_if_impossible(question: Question, budget: Budget) -> None:
@@ -92,7 +63,7 @@ def refuse_if_impossible(question: Question, budget: Budget) -> None:
     rules = [rule for rule in bare.requirements if rule.id not in spared]
     parts = [f"rule {rule.id}" for rule in rules] + [question.given.place.quote] * (question.given is not e.TRUE)
     message = f"However the open choices are made, this position cannot keep {listing(parts)}."
-    raise mistake(message, question.position.place, _wording(rules[0]) if len(rules) == 1 else "")
+    raise mistake(message, question.position.place, wording(rules[0]) if len(rules) == 1 else "")
 
 
 def doubts(question: Question) -> Iterator[str]:

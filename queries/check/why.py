@@ -12,6 +12,7 @@ from ...model import expressions as e
 from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
 from ...model.memory import Size
 from ...model.monitors import with_monitors
+from ...model.position import POSITION_RULE, Position
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place
 from ...model.values import BOOL, Value
@@ -27,6 +28,7 @@ from ...solver.terms.term import Term
 from ..claims.inquiry import guarded
 from ..claims.readings import ClaimUnderReadings
 from ..claims.session import MOST_IN_PLAY, Session
+from ..common.positions import asked_of, in_scene
 from ..common.replay import Replay
 from ..common.results import ClaimResult
 from ..common.stops import explained
@@ -68,9 +70,10 @@ class WhyResult:
 
 
 def why(
-    rulebook: Rulebook,
+    rulebook: Rulebook | Position,
     condition: str,
     *,
+    here: bool = False,
     scene: str | None = None,
     readings: Mapping[str, Value] | None = None,
     solver: SolverName = "auto",
@@ -78,8 +81,12 @@ def why(
     memory: Size = None,
     progress: Progress | None = None,
 ) -> WhyResult:
-    budget, book = Budget.after(timeout, memory=memory), rulebook.under(readings or {}).in_scene(scene)
+    budget = Budget.after(timeout, memory=memory)
+    start = rulebook.under(readings or {}) if isinstance(rulebook, Rulebook) else rulebook
+    book = asked_of(in_scene(start, scene), None if isinstance(rulebook, Rulebook) else readings, here)
     claim = replace(book.source.claim("why", {"possible": condition}), expect=None)
+    if book.position and book.position.rolled is not e.TRUE:
+        claim = replace(claim, subject=e.Logic("and", (book.position.rolled, claim.subject), place=claim.subject.place))
     book = replace(book, claims={claim.id: claim})  # so that no other claim's `ever` is watched
     asking = ClaimUnderReadings(book, claim, Session(solver), Session(solver, careful=False))
     rules = (_InPlay if has_play(book) else _Switched)(book, claim.subject, solver)
@@ -112,7 +119,7 @@ def _obstacles(rulebook: Rulebook, condition: e.Expr) -> list[Obstacle]:
     """Rules that set only outcomes which nothing reads are left out."""
     read = {node.outcome for node in rulebook.reach(condition, *rulebook.machinery) if isinstance(node, e.Settled)}
     rules = [r for r in rulebook.rules.values() if r.require or any(each.outcome in read for each in r.settings)]
-    found = [Obstacle("rule", each.id, each.text, each.place) for each in rules]
+    found = [Obstacle("rule", each.id, each.text, each.place) for each in rules if each.id != POSITION_RULE]
     found += [Obstacle("trigger", each.id, each.text, each.place) for each in rulebook.triggers.values()]
     actions = [each for each in rulebook.actions.values() if each.when is not e.TRUE]
     found += [Obstacle("action", each.id, each.text, each.place) for each in actions]

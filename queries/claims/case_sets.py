@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from ...executor.game import Game, State
@@ -20,6 +21,7 @@ from .joins import with_joins
 MOST_CASES = 1_000_000
 _BATCH = 500  # cases that one compiled function answers, as the bits of a number
 _NUMBER = e.Local("case number", type=NUMBER)
+_PLACE = e.Local("place among the cases", type=NUMBER)
 
 
 class CaseSet:
@@ -53,7 +55,7 @@ class CaseSet:
         interpreter = self._interpreter
         if isinstance(collection, e.Call):
             yield from self._items(collection.definition.body, interpreter.arguments(collection, names))
-        elif isinstance(collection, e.Generator):
+        elif isinstance(collection, e.Generator) and not collection.type.nested:
             *outer, last = collection.clauses
             test = e.all_of(*last.tests)
             for inner in interpreter.rounds((*outer, replace(last, tests=())), names):
@@ -76,21 +78,26 @@ class CaseSet:
     def _each(self, numbers: Sequence[int], tests: tuple[Expr, ...], element: Expr) -> Expr:
         clauses = [e.Clause(_NUMBER.name, e.members(Domain(range(len(numbers)))))]
         for clause in self.cases.clauses:
-            value = _column(
-                [self.bindings[n][clause.name] for n in numbers], replace(clause.collection.type, many=False)
-            )
+            value = _column([self.bindings[n][clause.name] for n in numbers], clause.collection.type.item)
             clauses.append(e.Clause(clause.name, e.Listed((value,), type=clause.collection.type)))
         clauses[-1] = replace(clauses[-1], tests=tests)
         return e.Generator(tuple(clauses), element, type=replace(element.type, many=True))
 
 
-def _column(values: Sequence[Any], type: e.Type = NUMBER) -> Expr:
+def _column(values: Sequence[Any], type: e.Type = NUMBER, at: Expr = _NUMBER) -> Expr:
     """The value that stands at the case's number."""
+    if type.many:
+        ends = list(accumulate(map(len, values), initial=0))
+        places = e.Counting(_column(ends[:-1]), _column(ends[1:]), type=NUMBER.collected)
+        item = _column([item for each in values for item in each] or [next(iter(type.among or [0]))], type.item, _PLACE)
+        return e.Generator((e.Clause(_PLACE.name, places),), item, type=type)
     if any(isinstance(value, Fraction) for value in values):
-        top, bottom = (_column([getattr(value, part) for value in values]) for part in ("numerator", "denominator"))
+        top, bottom = (
+            _column([getattr(value, part) for value in values], at=at) for part in ("numerator", "denominator")
+        )
         return e.Arithmetic("/", top, bottom, type=NUMBER)
     cells: dict[Key, Value] = {(n,): int(v) if type.kind is Kind.NUMBER else v for n, v in enumerate(values)}
-    return e.Lookup((_NUMBER,), Table("cases", (Domain(range(len(values))),), type.kind, cells), type=type)
+    return e.Lookup((at,), Table("cases", (Domain(range(len(values))),), type.kind, cells), type=type)
 
 
 class Sieve:

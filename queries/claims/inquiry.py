@@ -60,7 +60,11 @@ class Inquiry:
         return guarded(all_of(self.kept, Not(subject) if self.claim.kind == "always" else subject), self.rulebook)
 
     def result(self, verdict: Verdict, **more: Any) -> ClaimResult:
-        claim, cases = self.claim, self.claim.cases
+        claim, cases, position = self.claim, self.claim.cases, self.rulebook.position
+        if "choices" in more:
+            more["choices"] = {
+                cell: value for cell, value in more["choices"].items() if cell not in self.rulebook.pinned
+            }
         return ClaimResult(
             id=claim.id,
             kind=claim.kind,
@@ -76,6 +80,8 @@ class Inquiry:
             cite=claim.cite,
             place=claim.place,
             scene=claim.scene,
+            position=position.place.file if position else None,
+            is_here=bool(position and position.is_alone),
             **more,
         )
 

@@ -26,6 +26,7 @@ def _of_question(rulebook: Rulebook, claim: Claim, deciding: bool, example: bool
     if claim.kind in ("odds", "mean"):
         roots = (claim.subject, *rulebook.state.values(), *rulebook.actions.values(), *rulebook.triggers.values())
         read = rulebook.variables_in(*roots, rulebook.end)
+        read = [each for each in read if not (rulebook.pinned and rulebook.pinned.issuperset(each.cells()))]
         choices = [each.name for each in read if each.name in rulebook.choices and each.domain.size > 1]
         return tuple(of_best_play(rulebook, claim.player, choices, deciding, "make this as high as it can be"))
     sides = sides_of(rulebook)

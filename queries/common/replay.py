@@ -64,14 +64,15 @@ def plain_value(domain: Domain) -> Value:
 
 
 def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], seen: Values) -> Witness:
-    setup = example.line.setup
+    setup, pinned = example.line.setup, rulebook.pinned
     # A move can only be followed with the dice and choices that it reads, however plain their values.
     played = rulebook.variables_in(*(rulebook.actions.get(move.action) for move in example.line.moves))
     telling = {each.name for each in played if not each.keys}
     shown: dict[Cell, Value] = {}
     for name, variable in rulebook.setup_variables.items():
         plain = None if name in telling and variable.domain.size > 1 else plain_value(variable.domain)
-        shown |= {cell: value for cell in variable.cells() if (value := setup[cell]) != plain or cell in seen}
+        odd = (cell for cell in variable.cells() if cell in seen or (setup[cell] != plain and cell not in pinned))
+        shown |= {cell: setup[cell] for cell in odd}
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
     return Witness(
         example.line, shown, tuple(steps), facts, rulebook.changed_readings, rulebook.scene, example.shortest

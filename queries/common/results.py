@@ -74,6 +74,11 @@ class ClaimResult:
     other_readings: tuple[OtherReading, ...] = ()  # those that change the answer
     readings_finished: bool = True
 
+    # For a question about a position.
+    position: str | None = None  # its file
+    is_here: bool = False  # it is about the position alone, and not about the play that can follow
+    here: "ClaimResult | None" = None  # from `ask`: the same question about the position alone
+
     # For a claim with `for`.
     cases_of: tuple[str, ...] = ()  # each as in "c in Card"
     cases: int | None = None  # how many
@@ -103,6 +108,8 @@ class ClaimResult:
 
     def status(self) -> int:
         """The exit status of this claim alone."""
+        if self.verdict == "vacuous" and self.position is not None:  # it is about other parts of the game
+            return 0
         return 0 if self.verdict in ("holds", "answered") else 3 if self.verdict == "unknown" else 1
 
 
@@ -154,6 +161,7 @@ class CheckResult:
     unchecked: tuple[Unchecked, ...] = ()
     readings: Mapping[str, Value] = field(default_factory=dict)
     board: tuple[int, int] | None = None  # spaces and borders
+    position: str | None = None  # the file of the one that play starts from
     read: tuple[Contents, ...] = ()
 
     def status(self, strict: bool = False) -> int:

@@ -65,6 +65,8 @@ class Survey:
             rest.append(plan("play that cannot end", ("endless",), DeadEnds(scene, self.session).traps))
         if scene.triggers:
             rest.append(plan("triggers whose order matters", ("order",), lambda budget: order(situations(), budget)))
+        if scene.position:  # a rule that cannot apply from there on is no fault
+            return [first, *rest]
         dead = plan("rules that never apply", DEAD, partial(self._search_dead, scene, False))
         if not self._is_brief(scene):
             return [first, *rest, dead]
@@ -72,7 +74,7 @@ class Survey:
         return [first, self._briefly(f"looking at {scene.scene or 'the whole game'}", [dead, *rest], 1)]
 
     def last_searches(self) -> Iterator[Search[None]]:
-        for scene in (scene for scene in self._dead.scenes if scene.readings):
+        for scene in (scene for scene in self._dead.scenes if scene.readings and not scene.position):
             search = self._plan(
                 scene, "rules that apply under no reading", DEAD, partial(self._search_dead, scene, True)
             )
@@ -167,7 +169,7 @@ class Survey:
         if not self._dead.suspects and not self._dead.beaten:  # everything was seen at work somewhere
             unchecked = [each for each in unchecked if each.codes != DEAD]
         open_codes = {code for each in unchecked for code in each.codes}
-        if any(each.code == "contradiction" for each in findings):  # with no set-up, nothing else can show
+        if rulebook.position or any(each.code == "contradiction" for each in findings):  # much else cannot show
             open_codes.update(CODES)
         elif "dead-rule" not in open_codes:
             findings += (marked(each, rulebook.known) for each in self._dead.findings(budget))
