@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
+from threading import get_ident
 
 from ..model.expressions import Expr
 from ..model.known import circle_told_apart
@@ -13,21 +14,23 @@ from ..model.undefined import Fault
 from ..model.values import Cell, Value
 from ..model.witness import Move
 from . import shortcuts
-from .compiler.program import Context, Faces, Firing, Option, Program, State
-from .compiler.unit import BUDGET, START, UNLIMITED
-from .rolls import Outcome, Roller, merged
+from .python.printer import BUDGET, START
+from .python.program import Context, Faces, Firing, Option, Program, State
+from .python.rolls import Outcome, Roller, merged
 
 __all__ = ["Faces", "Firing", "Game", "Option", "Outcome", "State", "compiled"]
+UNLIMITED = Budget()
 
 
 @lru_cache(maxsize=32)
-def _prepared(rulebook: Rulebook, taken: shortcuts.Shortcuts) -> tuple[Program, dict[str, Roller]]:
-    program = Program(rulebook, taken)
+def _prepared(rulebook: Rulebook, taken: shortcuts.Shortcuts, thread: int) -> tuple[Program, dict[str, Roller]]:
+    """A program has scratch space, which two threads must not share."""
+    program = Program(rulebook)
     return program, {id: Roller(action) for id, action in program.actions.items()}
 
 
 def compiled(rulebook: Rulebook) -> Program:
-    return _prepared(rulebook, shortcuts.in_use)[0]
+    return _prepared(rulebook, shortcuts.in_use, get_ident())[0]
 
 
 class Game:
@@ -39,7 +42,7 @@ class Game:
     __slots__ = ("_program", "_rollers", "_start", "context")
 
     def __init__(self, rulebook: Rulebook, setup: Mapping[Cell, Value], budget: Budget | None = None) -> None:
-        self._program, self._rollers = _prepared(rulebook, shortcuts.in_use)
+        self._program, self._rollers = _prepared(rulebook, shortcuts.in_use, get_ident())
         self._start: State | Fault | None = None
         self.context: Context = [budget or UNLIMITED, None, *map(setup.__getitem__, self._program.setup_cells)]
 
@@ -131,10 +134,9 @@ class Game:
 
     def due(self, state: State) -> Iterator[Firing]:
         """The triggers whose `when` holds, up to the first whose `when` is undefined."""
-        for firing in self._program.due(state, self.context):
-            if isinstance(firing, Fault):
-                return
-            yield firing
+        if isinstance(first := self._program.first_due(state, self.context), tuple):
+            yield first
+            yield from self._program.due(state, self.context)[1:]
 
     def fire(self, state: State, firing: Firing) -> State | Fault:
         return self._program.fire[firing[0]](state, self.context, firing[1])

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Shortcuts:
-    fold_constants: bool = True
-    trust_ranges: bool = True  # no check where a key, a divisor or a value is sure to be in order
-    most_unrolled: int = 400  # nodes, of a loop that is written out
-    most_inlined: int = 60  # nodes, of a define that is written in place
+    trust_ranges: bool = True  # constants are folded, and nothing is checked that is sure to be in order
+    most_unrolled: int = 400  # nodes, of a loop that is written out in Python
+    most_inlined: int = 60  # nodes, of a define or a procedure that is written in place
+    keep_from: float = 30  # operations, of a value or a collection that is worked out only once for a loop
     remember_from: float = 80  # operations, of a define whose values are remembered
     remember_gain: int = 6  # how many times dearer it has to be than the cells that it reads
     hoist_tests: bool = True  # a part of a `when` is tested as soon as its picks are made
-    hasty_tests: bool = True  # even before its guard; if it is then undefined, the picks are tried again in order
     sift_from: float = 8  # values of a pick, whose tests on the picks alone are made only once
     most_kept: int = 300_000  # rolls of an action, that are listed once for each set of weights
     merge_from: float = 17  # rolls, of which those that leave one trace are played as one

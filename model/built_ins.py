@@ -1,7 +1,7 @@
 """The built-in functions on the board, one class each. All other built-ins are sugar, which the loader expands.
 
 `plain` is the referee's account of each. The engines share no code with it: they look a `Tabular` up in the table that
-`fast` fills, and have a `Global` in `executor/native/on_board.py` and in `solver/terms/built_ins.py`.
+`fast` fills, and have a `Global` in `executor/compiler/on_board.py` and in `solver/terms/built_ins.py`.
 """
 
 from abc import ABC, abstractmethod

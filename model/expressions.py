@@ -455,6 +455,21 @@ def walk(*roots: Node | None) -> Iterator[Node]:
             stack.extend(reversed(list(parts_of(node))))
 
 
+def free_locals(node: Node) -> set[str]:
+    """The locals that a node reads from around it."""
+    match node:
+        case Local():
+            return {node.name}
+        case Definition():
+            return set()
+        case Generator():
+            free = free_locals(node.element)
+            for clause in reversed(node.clauses):
+                free = free.union(*map(free_locals, clause.tests)) - {clause.name} | free_locals(clause.collection)
+            return free
+    return set().union(*map(free_locals, parts_of(node)))
+
+
 class Shapes:
     """Hash-consing: of expressions that are built alike, at the same places, it gives the first that it met."""
 

@@ -132,7 +132,7 @@ class InPlay:
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
         def listing(budget: Budget) -> T:
             if not self.is_small(budget) and self._goes_native(budget):
-                from ..executor.native.writer import Unsupported
+                from ..executor.compiler.values import Unsupported
 
                 try:
                     return ask(self.native, budget)

@@ -11,8 +11,8 @@ from play_helpers import assert_same_chances, assert_same_random_play, plain_set
 from text_helpers import book, soon
 
 from ruleproof.executor import shortcuts
-from ruleproof.executor.compiler import unit as compile_unit
 from ruleproof.executor.game import Game, compiled
+from ruleproof.executor.python import printer
 from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load, load_text
 from ruleproof.model import expressions
@@ -234,9 +234,7 @@ def test_defines_that_double_are_worked_out_once():
 
 def test_no_text_of_the_designers_reaches_the_source(monkeypatch):
     sources = []
-    monkeypatch.setattr(
-        compile_unit, "compile", lambda text, *rest: sources.append(text) or compile(text, *rest), False
-    )
+    monkeypatch.setattr(printer, "compile", lambda text, *rest: sources.append(text) or compile(text, *rest), False)
     rulebook = book("""
 sets: {Marker: ["marker'); raise SystemExit #", marker_two]}
 state: {"marker_at": Marker = marker_two}

@@ -1,6 +1,5 @@
 """The native executor and its searches agree with those in Python, situation by situation."""
 
-from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -8,10 +7,8 @@ from expression_generator import seeds
 from game_generator import GameWriter
 from text_helpers import soon
 
-from ruleproof.executor.native.writer import Unsupported
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import Defined, all_of
-from ruleproof.model.limits import Unfinished
 from ruleproof.model.monitors import with_monitors
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
@@ -35,19 +32,15 @@ def edges(graph):
     return {named(at): list(map(chances, graph.successors(at))) for at in range(len(graph.states))}
 
 
-def compared(seed):
-    """Gives why the native executor leaves the game to the other, if it does."""
+@pytest.mark.parametrize("seed", seeds(40))
+def test_generated_games_have_the_same_graph_and_the_same_answers(seed):
     writer = GameWriter(seed, sparse=seed % 2)
     rulebook = load_text(writer.rulebook())
     condition, number = (rulebook.source.expression(text, "") for text in (writer.condition(2), writer.number(2)))
     condition, budget = all_of(Defined(condition), condition), soon()
     plain, native = Explicit(rulebook := with_monitors(rulebook, condition)), Native(Listing(rulebook))
     plain.explore(budget)
-    try:
-        graph = native.explored(budget, edges=seed % 3 == 0)
-    except Unfinished as stop:
-        return stop.reason
-    assert edges(graph) == edges(plain.graph)
+    assert edges(native.explored(budget, edges=seed % 3 == 0)) == edges(plain.graph)
 
     def moves(example):
         return example and len(example.line.moves)
@@ -63,12 +56,4 @@ def compared(seed):
         lambda engine: engine.values(number, Defined(number), budget).value,
         lambda engine: (engine.optimum(number, Defined(number), False, budget).value or [None])[0],
     ):
-        with suppress(Unsupported):
-            assert question(native) == question(plain)
-    return None
-
-
-@pytest.mark.parametrize("seed", seeds(40))
-def test_generated_games_have_the_same_graph_and_the_same_answers(seed):
-    if reason := compared(seed):
-        pytest.skip(reason)
+        assert question(native) == question(plain)

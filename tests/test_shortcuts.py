@@ -31,14 +31,13 @@ from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.explicit.setups import dice_rolls, legal_choices
 
 SWITCHES = {  # off, and on for even the smallest game
-    "fold_constants": (False, True),
     "trust_ranges": (False, True),
     "most_unrolled": (0, 400),
     "most_inlined": (0, 60),
+    "keep_from": (inf, 0),
     "remember_from": (inf, 0),
     "remember_gain": (10**9, 0),
     "hoist_tests": (False, True),
-    "hasty_tests": (False, True),
     "sift_from": (inf, 1),
     "most_kept": (0, 300_000),
     "merge_from": (inf, 0),

@@ -1,342 +1,551 @@
-"""Expressions as Python source, with constants folded and short loops unrolled.
+"""Expressions into the small language, with constants folded and short defines inlined."""
 
-Whole fractions are left as they are, since Python treats them as the numbers that they equal.
-"""
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, assert_never
 
-import operator
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from fractions import Fraction
-from typing import Any, Literal, assert_never
-
-from ...model import expressions as e
+from ...model import expressions as e, statements as st
+from ...model.built_ins import Neighbours
 from ...model.expressions import Expr
+from ...model.limits import Budget
 from ...model.monitors import flag
-from ...model.values import BOOL, Domain, Kind
-from . import cells as cells, ranges as ranges
-from .defines import Defines
-from .runtime import tidied
-from .unit import START, Code, Scope, Unit, built, joined, looped
+from ...model.outcomes import Formulas
+from ...model.values import Domain
+from ...model.variables import Variable
+from .cells import Located
+from .layout import BELOW, Layout
+from .loops import Level, Loops, Run, Runs, Visit
+from .numbers import over
+from .on_board import Path, Piece, Question
+from .values import ENDLESS, NO, ROOMY, YES, Val, compared, const, joined, negated, truth
 
-_LONGEST_CHAIN = 12  # `a + b + ...` nests as deeply as it is long
-_NEUTRAL = {"sum": e.const(0), "any": e.FALSE, "all": e.TRUE}
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "*": operator.mul,
-    "/": Fraction,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_MOST_VERSIONS = 8  # of one define, each for its own arguments
+_MOST_MARKS = 20_000
+_DEEPEST = 16  # Python's parser gives up on deep brackets
 
 
-class Expressions:
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
+class Version(NamedTuple):
+    """A function for a define or a procedure."""
 
-    def code(self, node: Expr, scope: Scope) -> Code:
-        code = self._collection(node, scope) if node.type.many else self._value(node, scope)
-        if not self.unit.shortcuts.fold_constants:
-            code = replace(code, known=None)
-        if not self.unit.shortcuts.trust_ranges:
-            code = replace(code, among=None, safe=False)
-        return self.unit.shallow(code, scope)
+    name: str
+    result: Val
+    can_fail: bool
+    cost: int
 
-    def codes(self, nodes: Sequence[Expr], scope: Scope) -> list[Code]:
-        return [self.code(node, scope) for node in nodes]
 
-    def in_full(self, node: Expr, scope: Scope) -> Code:
-        code = self.code(node, scope)
-        if not node.type.many:
-            return code
-        source, cost = looped(code, 0)
-        return built(f"tuple({source})", [code], code.among, cost=cost + 1)
+_Piece = tuple[list[str], Val]  # a value, and the statements that have to run before it
+Held = Val | Run
+Names = Mapping[str, Held]
 
-    def _value(self, node: Expr, scope: Scope) -> Code:
+
+class Expressions(Loops):
+    def __init__(self, layout: Layout, budget: Budget) -> None:
+        super().__init__(layout, budget)
+        self.looks_back = False
+        self._depth = 0
+        self._defined: dict[Hashable, Version] = {}
+        self._versions = Counter[e.Node]()
+        self._formulas: dict[Expr, Formulas] = {}
+
+    def test(self, node: Expr, names: Names) -> Val:
+        return truth(self.value(node, names, as_test=True))
+
+    def value(self, node: Expr, names: Names, as_test: bool = False) -> Val:
+        """With `as_test`, only whether it is 0 has to be right."""
+        if not self.levels:
+            return self.unchanging(lambda: self.value(node, names, as_test))
+        self.count_node()
+        self._depth += 1
+        try:
+            if isinstance(node, e.Call | e.Fold | e.Apply | e.Settled) and (found := self._invariant(node, names)):
+                value = self.kept(*found, lambda: self._value(node, names, False))
+            else:
+                value = self._value(node, names, as_test)
+            if not self.may.trust_ranges:
+                value = over(self.layout.any_number(self.narrow(value, ROOMY).text), value.bottom)
+            return value if self._depth % _DEEPEST else self.hold(value)
+        finally:
+            self._depth -= 1
+
+    def _value(self, node: Expr, names: Names, as_test: bool) -> Val:
         match node:
             case e.Const():
-                return self.unit.literal(node.value)
+                return self.constant(node.value)
             case e.Local():
-                return scope.names[node.name]
+                local = names[node.name]
+                assert isinstance(local, Val)
+                return local
             case e.Read():
-                return cells.read(self.unit, node, self.codes(node.index, scope), scope)
-            case e.Lookup():
-                return cells.look_up(self.unit, node, self.codes(node.index, scope))
-            case e.Settled():
-                return Defines(self.unit, self.code).settled(node, scope)
-            case e.Call():
-                return Defines(self.unit, self.code).call(node, [self.in_full(a, scope) for a in node.arguments], scope)
-            case e.Add():
-                return self._add(self.codes(node.parts, scope), node.signs)
-            case e.Arithmetic() | e.Compare():
-                return self._binary(node, self.code(node.left, scope), self.code(node.right, scope))
-            case e.Not():
-                return self._not(self.code(node.operand, scope))
+                if node.variable.name in self.rulebook.readings:
+                    return self.constant(self.rulebook.readings[node.variable.name].chosen)
+                return self.read(node.variable, self.key(node, node.variable.keys, node.variable.name, names))
+            case e.Compare():
+                return self.compare(node.op, self.value(node.left, names), self.value(node.right, names))
             case e.Logic():
-                return self._logic(node.op, self.codes(node.parts, scope))
-            case e.Conditional():
-                return self._conditional(node, scope)
-            case e.Within():
-                return self._within(node, scope)
+                return self._logic(node, names, as_test)
+            case e.Add():
+                return self.total(node.signs, [self.value(part, names) for part in node.parts])
+            case e.Lookup():
+                return self.look_up(node, self.key(node, node.table.keys, node.table.name, names))
+            case e.Call():
+                arguments = [self.in_full(each, names) for each in node.arguments]
+                return self._call(node.definition, arguments, [each.type.among for each in node.arguments], as_test)
+            case e.Not():
+                return negated(self.test(node.operand, names))
+            case e.Arithmetic(op, left, right):
+                return self.arithmetic(op, self.value(left, names), self.value(right, names), lambda: node.hazard)
+            case e.Conditional(test, then, otherwise):
+                ways = (partial(self.value, each, names, as_test) for each in (then, otherwise))
+                return self.choose(self.test(test, names), *ways)
             case e.Fold():
-                return self._fold(node, scope)
+                return self._fold(node, names)
+            case e.Within():
+                return self._within(node, names)
+            case e.Settled(_, name):
+                keys = self.rulebook.outcomes[name].keys
+                key = [self.hold(each) for each, _ in self.key(node, keys, name, names)]
+                return self._call(self._formula(name), key, keys)
             case e.Fit():
-                return self._fit(node, self.code(node.operand, scope), scope)
-            case e.Defined() | e.UndefinedAt():
-                return self._guarded(node, self.code(node.operand, scope))
-            case e.AtStart():
-                # While the start itself is being worked out, it is the present.
-                return self.code(node.operand, replace(scope, state=f"(c[{START}] or s)"))
+                return self._fit(node, names)
+            case e.Defined(operand):
+                return compared("==", self._first_site(operand, names), NO)
+            case e.UndefinedAt(operand):
+                site = self._first_site(operand, names)
+                return self.one_of([0, *(int(node.covers(hazard)) for hazard in self.sites)], site)
             case e.Ever():
-                return self.code(flag(node), scope)
+                return self.value(flag(node), names)
+            case e.AtStart(operand):
+                outer, self.is_past, self.looks_back = self.is_past, True, True
+                try:
+                    return self.value(operand, names)
+                finally:
+                    self.is_past = outer
             case e.Apply():
-                return self._apply(node, self.codes(node.arguments, scope))
+                answer = self._applied(node, names)
+                assert isinstance(answer, Val)
+                return answer
         assert not isinstance(node, e.Many)
         assert_never(node)
 
-    def _collection(self, node: Expr, scope: Scope) -> Code:
-        match node:
-            case e.Local():
-                return scope.names[node.name]
-            case e.Members():
-                return self.members(node.domain)
-            case e.Listed():
-                return _listed([self.in_full(item, scope) for item in node.items])
-            case e.Apply():
-                return self._apply(node, self.codes(node.arguments, scope))
-            case e.Counting():
-                return self._counting(node, self.code(node.start, scope), self.code(node.stop, scope))
-            case e.Generator():
-                return self._generator(node, scope)
-            case e.Chain():
-                parts = self.codes(node.parts, scope)
-                text = f"lazily({''.join(f'lambda: {part.text}, ' for part in parts)})"
-                return _one_of(text, parts)
-            case e.Conditional():
-                return self._conditional(node, scope)
-            case e.Call():
-                return Defines(self.unit, self.code).call(node, [self.in_full(a, scope) for a in node.arguments], scope)
-        assert not isinstance(node, e.Single)
-        assert_never(node)
+    def _invariant(self, node: Expr, names: Names) -> tuple[int, Hashable] | None:
+        """The level in which a node may be asked for again and again, and what tells it from others there."""
+        is_bare = isinstance(node, e.Call) and not node.arguments
+        if len(self.levels) == 1 and not (is_bare and (self.copies > 1 or self.layout.has_words)):
+            return None
+        used = self.layout.once((node, "locals"), lambda: sorted(e.free_locals(node)))
+        inputs = [text for name in used for text in texts_of(names[name])]
+        level = self.level_of(inputs)
+        kind = node.definition if isinstance(node, e.Call) and is_bare else node
+        return None if level is None else (level, (kind, self.is_past, *inputs))
 
-    def members(self, domain: Domain) -> Code:
-        def make() -> Code:
-            items = tuple(map(self.unit.literal, domain)) if domain.size <= self.unit.shortcuts.most_unrolled else None
-            return Code(self.unit.constant(domain.values), domain, most=domain.size, items=items)
+    def key(self, node: e.Indexed, domains: Sequence[Domain], name: str, names: Names) -> Located:
+        if not node.index:
+            return ()
+        return self.located([self.value(part, names) for part in node.index], domains, node.hazard, name)
 
-        return self.unit.once(("members", domain, domain.kind), make)
+    def _fitted(self, value: Val, domain: Domain, hazard: e.Hazard) -> tuple[Val, Val]:
+        inside, fitted, position = self.locate(value, domain)
+        self.fail_unless(inside, hazard)
+        return fitted, position
 
-    def _apply(self, node: e.Apply, arguments: Sequence[Code]) -> Code:
-        function, board = node.function, self.unit.rulebook.board
-        assert board is not None
-        single = [at for at, sort in enumerate(function.takes) if sort == "space"]
+    def _fit(self, node: e.Fit, names: Names) -> Val:
+        value = self.value(node.operand, names)
+        if node.misfit is e.Cause.CELL:
+            return self.located([value], [node.domain], node.hazard, node.name)[0][0]
+        inside, fitted, _ = self.locate(value, node.domain)
+        key = [self.value(part, names) for part in node.key]
+        domains = [part.type.among or node.domain for part in node.key]
+        self.only_if(negated(inside), lambda: self.fail(self.site_at(node.hazard, node.name, key, domains)))
+        return fitted
 
-        def find(key: Sequence[Any]) -> Any:
-            spelt: list[Any] = [board.spaces.spelling(part) if at in single else part for at, part in enumerate(key)]
-            for at in (at for at, sort in enumerate(function.takes) if sort in ("spaces", "ends")):
-                spelt[at] = None if None in (spaces := [*map(board.spaces.spelling, key[at])]) else spaces
-            return None if None in spelt else function.plain(board, *spelt)
+    def _first_site(self, node: Expr, names: Names) -> Val:
+        """Where the expression is first undefined, or 0."""
+        since = self.names_given
+        lines, _, can_fail = self.probe(lambda: self.value(node, names))
+        return self.guarded(lines, NO, since)[1] if can_fail else NO
 
-        if single and function.many and (key := cells.known_key(arguments)) is not None and (items := find(key)):
-            return self.members(Domain(items))
-        if len(single) == len(arguments):
-            text, cost = cells.checked(self.unit, find, arguments, lambda _: node.hazard), 1
-        else:
-            loops = {at: looped(each, 0) for at, each in enumerate(arguments) if node.arguments[at].type.many}
-            given = ", ".join(f"[*{loops[at][0]}]" if at in loops else each.text for at, each in enumerate(arguments))
-            text = f"some({self.unit.constant(find)}([{given}]), {self.unit.constant(node.cause and node.hazard)})"
-            cost = 1 + sum(cost for _, cost in loops.values()) + 400 * board.spaces.size * ("path" in function.takes)
-        safe = node.cause is not e.Cause.WAY and all(ranges.fits(arguments[at].among, board.spaces) for at in single)
-        code = built(text, arguments, function.among(board), safe=safe, cost=cost)
-        return replace(code, most=function.most(board)) if function.many else code
-
-    def _counting(self, node: e.Counting, start: Code, stop: Code) -> Code:
-        first, last = ranges.bounds(start.among), ranges.bounds(stop.among)
-        if first is None or last is None:
-            text = f"counting({start.text}, {stop.text}, {self.unit.constant(node.hazard)})"
-            return built(text, [start, stop], safe=False)
-        among = ranges.between(first[0], max(first[0], last[1] - 1))
-        return replace(built(f"range({start.text}, {stop.text})", [start, stop], among), most=among.size)
-
-    def _generator(self, node: e.Generator, scope: Scope) -> Code:
-        clauses = []
-        for clause in node.clauses:
-            collection = self.code(clause.collection, scope)
-            item = self.unit.local(collection.among)
-            scope = scope.binding(clause.name, item)
-            clauses.append((item, collection, self.codes(clause.tests, scope)))
-        element = self.in_full(node.element, scope)
-        if isinstance(node, e.Crossings):
-            checked = f"(lambda cost: fail({self.unit.constant(node.cause and node.hazard)}) if cost < 0 else cost)"
-            element = built(
-                f"({joined([each[0] for each in clauses])}{checked}({element.text}))", [element], safe=False
-            )
-        text, cost, parts = "", element.cost, [element]
-        most: int | None = 1
-        for item, collection, tests in reversed(clauses):
-            source, cost = looped(collection, cost + sum(test.cost for test in tests))
-            text = f" for {item.text} in {source}{''.join(f' if {test.text}' for test in tests)}{text}"
-            most = None if most is None or collection.most is None else most * collection.most
-            parts += [collection, *tests]
-        return replace(built(f"({element.text}{text})", parts, element.among), cost=cost + 1, most=most)
-
-    def _add(self, parts: Sequence[Code], signs: Sequence[int]) -> Code:
-        signed = list(zip(signs, parts, strict=True))
-        fixed = sum(sign * part.known for sign, part in signed if isinstance(part.known, int))
-        terms = [f"{'+' if sign > 0 else '-'} {part.text}" for sign, part in signed if not isinstance(part.known, int)]
-        if not terms:
-            return self.unit.literal(fixed)
-        if fixed:
-            terms.append(f"+ {self.unit.literal(fixed).text}")
-        if len(terms) > _LONGEST_CHAIN:
-            text = f"sum(({', '.join(terms)}))"
-        else:
-            text = f"({' '.join(terms).removeprefix('+') if len(terms) > 1 else terms[0]})"
-        return built(text, parts, ranges.of_sum([part.among for part in parts], signs), cost=len(terms))
-
-    def _binary(self, node: e.Arithmetic | e.Compare, left: Code, right: Code) -> Code:
-        risky = node.cause is not None and ranges.may_be_zero(right.among)
-        if left.known is not None and right.known is not None and not risky:
-            return self.unit.literal(tidied(_OPERATORS[node.op](left.known, right.known)))
-        second = f"({right.text} or fail({self.unit.constant(node.hazard)}))" if risky else right.text
-        text = f"Fraction({left.text}, {second})" if node.op == "/" else f"({left.text} {node.op} {second})"
-        among = BOOL if isinstance(node, e.Compare) else ranges.of_arithmetic(node.op, left.among, right.among)
-        return built(text, [left, right], among, safe=not risky)
-
-    def _not(self, operand: Code) -> Code:
-        if operand.known is not None:
-            return self.unit.literal(not operand.known)
-        return built(f"(not {operand.text})", [operand], BOOL)
-
-    def _logic(self, op: Literal["and", "or"], parts: Sequence[Code]) -> Code:
-        kept = []
-        for last in parts:
-            if last.known is None:
-                kept.append(last)
-            elif bool(last.known) == (op == "or"):
+    def _logic(self, node: e.Logic, names: Names, as_test: bool) -> Val:
+        pieces: list[_Piece] = []
+        for part in node.parts:
+            pieces.append(self.capture(partial(self.test if as_test else self.value, part, names)))
+            if truth(pieces[-1][1]).known == (node.op == "or"):
                 break
-        if last.known is not None:
-            kept.append(last)
-        if len(kept) == 1:
-            return kept[0]
-        text = f" {op} ".join(part.text for part in kept)
-        return built(f"({text})", kept, ranges.either([part.among for part in kept]))
+        if all(value.is_truth for _, value in pieces):
+            return self.joining(node.op, pieces)
+        return self._first_decisive(node.op == "or", pieces)
 
-    def _conditional(self, node: e.Conditional, scope: Scope) -> Code:
-        test = self.code(node.test, scope)
-        if test.known is not None:
-            return self.code(node.then if test.known else node.otherwise, scope)
-        then, otherwise = self.code(node.then, scope), self.code(node.otherwise, scope)
-        return _one_of(f"({then.text} if {test.text} else {otherwise.text})", [then, otherwise], test)
+    def joining(self, op: str, pieces: Sequence[_Piece]) -> Val:
+        """`and` or `or` of truths, without nesting."""
+        runs: list[tuple[list[str], list[Val]]] = []
+        for lines, value in pieces:
+            if lines or not runs:
+                runs.append((lines, []))
+            runs[-1][1].append(value)
+        self.line(*runs[0][0] if runs else ())
+        if len(runs) < 2:
+            return joined(op, runs[0][1] if runs else [])
+        self.line(f"{(found := self.name())} = {joined(op, runs[0][1]).text}")
+        for lines, values in runs[1:]:
+            with self.block(f"if {found}" if op == "and" else f"if not {found}"):
+                self.line(*lines, f"{found} = {joined(op, values).text}")
+        return Val(found, 0, 1)
 
-    def _within(self, node: e.Within, scope: Scope) -> Code:
-        item, collection = self.code(node.item, scope), self.code(node.collection, scope)
-        if collection.items is not None and (values := cells.known_key(collection.items)) is not None:
-            if item.known is not None:
-                return self.unit.literal(item.known in values)
-            return built(f"({item.text} in {self.unit.constant(frozenset(values))})", [item], BOOL)
-        if isinstance(node.collection, e.Members):
-            return built(f"({item.text} in {self.unit.constant(node.collection.domain)})", [item], BOOL)
-        if isinstance(node.collection, e.Counting):
-            return built(f"inside({item.text}, {collection.text})", [item, collection], BOOL)
-        source, cost = looped(collection, 0)
-        return built(f"({item.text} in {source})", [item, collection], BOOL, cost=cost - collection.cost + 1)
+    def _first_decisive(self, is_or: bool, pieces: Sequence[_Piece]) -> Val:
+        (lines, first), *rest = pieces
+        self.line(*lines)
+        if not rest:
+            return first
+        first = self.hold(first)
+        ways = [lambda: first if is_or else NO, lambda: self._first_decisive(is_or, rest)]
+        return self.choose(truth(first), *(ways if is_or else ways[::-1]))
 
-    def _fold(self, node: e.Fold, scope: Scope) -> Code:
-        if (symbolic := self._unrolled(node, scope)) is not None:
-            return symbolic
-        if node.op in ("min", "max") and isinstance(node.collection, e.Listed) and len(node.collection.items) > 1:
-            return self._extreme(node.op, self.codes(node.collection.items, scope))
-        collection = self.code(node.collection, scope)
-        if not isinstance(node.collection, e.Generator):
-            source, cost = looped(collection, 0)
-            collection = replace(collection, text=source, cost=cost)
+    # Defines and outcomes.
+
+    def size_of(self, node: e.Node) -> int:
+        """How many nodes there would be if every define and outcome below were written out."""
+        sizes: dict[e.Node, int] = self.layout.once("sizes", dict)
+        if node not in sizes:
+            below = [self._formula(node.outcome)] if isinstance(node, e.Settled) else []
+            sizes[node] = 1 + sum([self.size_of(part) for part in (*e.parts_of(node), *below)])
+        return sizes[node]
+
+    def variables_of(self, node: e.Node) -> frozenset[Variable]:
+        """The choices, dice and state that a node reads or assigns."""
+        rulebook = self.rulebook
+        return self.layout.once(
+            (node, "variables"),
+            lambda: frozenset(each for each in rulebook.variables_in(node) if each.name not in rulebook.readings),
+        )
+
+    def _formula(self, name: str) -> e.Definition:
+        formulas = self.layout.once((name, "formulas"), lambda: Formulas(self.rulebook, name))
+        self._formulas[formulas.value.body] = formulas
+        return formulas.value
+
+    def _call(
+        self,
+        definition: e.Definition,
+        arguments: Sequence[Held],
+        amongs: Sequence[Domain | None],
+        as_test: bool = False,
+    ) -> Val:
+        values = [each for each in arguments if isinstance(each, Val)]
+        if self.size_of(definition) <= self.may.most_inlined or len(values) < len(arguments):
+            return self.value(definition.body, dict(zip(definition.parameters, arguments, strict=True)), as_test)
+
+        def body(names: Names) -> Val:
+            lines, result = self.capture(lambda: self.value(definition.body, names))
+            self.line(*self.returning(definition, names, lines, result))
+            return result
+
+        text, result = self.invoke(definition, values, amongs, body)
+        if result.bottom:
+            self.line(f"{(top := self.name())} = {text}")
+            below = result.bottom._replace(text=f"i64({BELOW})")
+            return over(result.top if result.low == result.high else Val(top, *result[1:3]), self.hold(below))
+        return result if result.known is not None else result._replace(text=text)
+
+    def returning(self, definition: e.Definition, names: Names, lines: list[str], result: Val) -> list[str]:
+        """The whole body of a define's function."""
+        if not result.bottom:
+            return [*lines, f"return {result.text}"]
+        return [
+            *lines,
+            f"{(top := self.name())} = {result.text}",
+            f"set64({BELOW}, {result.bottom.text})",
+            f"return {top}",
+        ]
+
+    def invoke(
+        self,
+        callee: e.Definition | st.Procedure,
+        arguments: Sequence[Val],
+        amongs: Sequence[Domain | None],
+        body: Callable[[Names], Val],
+    ) -> tuple[str, Val]:
+        """Source for a call of the version that suits these arguments, and what is known of its result."""
+        used = self.variables_of(callee) if self.loose else frozenset()
+        for effort in range(3):
+            shapes = [self._shape(each, among, effort) for each, among in zip(arguments, amongs, strict=True)]
+            key = (callee, self.loose & used, self.fractional & used, self.is_past, *shapes)
+            if key in self._defined or effort == 2 or self._versions[callee] < _MOST_VERSIONS * (effort + 1):
+                break
+        if key not in self._defined:
+            self._versions[callee] += 1
+            inner = [each if each.known is not None else self._renamed(each) for each in shapes]
+            parameters = [text for each in inner if each.known is None for text in texts_of(each)]
+            with self.afresh():
+                name, given = self.name("f"), dict(zip(callee.parameters, inner, strict=True))
+                self._defined[key] = Version(name, *self.function(name, parameters, lambda: body(given)), self.cost)
+        version = self._defined[key]
+        self.cost += version.cost
+        passed = (
+            text
+            for each, shape in zip(arguments, shapes, strict=True)
+            if shape.known is None
+            for text in texts_of(each)
+        )
+        return self.call(f"{version.name}({', '.join(passed)})", version.can_fail), version.result
+
+    def _shape(self, value: Val, among: Domain | None, effort: int) -> Val:
+        """What a function may assume of an argument: the more effort, the less, so that its versions stay few."""
+        if not effort and value.known is not None and self.layout.has_words:
+            return const(value.known)
+        if (
+            among
+            and among.size > 1
+            and not value.bottom
+            and self.capture(lambda: self.locate(value, among))[1][0].known
+        ):
+            return self.layout.any_of("", among)
+        widest = self.layout.any_number("", 4 * ROOMY - 1)
+        top = Val("", value.low, value.high) if effort < 2 else widest
+        return over(
+            top._replace(text=value.text) if top.low == top.high else top, value.bottom and widest._replace(low=1)
+        )
+
+    def _renamed(self, shape: Val) -> Val:
+        return shape._replace(text=self.name(), bottom=shape.bottom and shape.bottom._replace(text=self.name()))
+
+    def _lacking(self, node: e.Fold, names: Names) -> None:
+        """Fails, at the site that says why a fold or an outcome's cell has no single value."""
+        formulas = self._formulas.get(node)
+        if formulas is None or not self.rulebook.known:
+            self.fail(const(self.site(node.hazard)))
+            return
+        outcome = formulas.outcome
+        key = [self.value(e.Local(name), names) for name in outcome.key_names]
+        case, keys = self.cases(key, outcome.keys, {"undefined", "conflict", "gap"})
+        reasons = [tuple(formulas.lacks(each)) for each in keys]
+        kinds = {(*each[:-1], each[-1][0]): each for each in reasons}
+        kind = self.hold(self.one_of([list(kinds).index((*each[:-1], each[-1][0])) for each in reasons], case))
+
+        def explain(reasons: Sequence[tuple[e.Hazard, e.Definition]]) -> None:
+            for hazard, test in reasons:
+                self.fail_unless(negated(truth(self._call(test, key, outcome.keys))), hazard)
+
+        for at, each in enumerate(kinds.values()):
+            self.only_if(compared("==", kind, const(at)), partial(explain, each))
+
+    # Collections.
+
+    def each(self, node: Expr, names: Names, visit: Visit, stop: str = "") -> None:
+        body_size = self.body_size
+        match node:
+            case e.Members(domain) if self.is_short(domain.size):
+                self.in_turn([partial(visit, const(code)) for code in self.layout.codes(domain)], stop)
+            case e.Members(domain):
+                with self.members(domain, stop) as item:
+                    visit(item)
+            case e.Listed(items):
+                values, self.body_size = [self.in_full(item, names) for item in items], body_size
+                if node.type.nested:
+                    self.in_turn([partial(visit, each) for each in values], stop)
+                else:
+                    self.listed([each for each in values if isinstance(each, Val)], visit, stop)
+            case e.Counting():
+                (start, end), self.body_size = self._ends(node, names), body_size
+                if start.known is not None and end.known is not None and self.is_short(end.low - start.low):
+                    self.in_turn([partial(visit, const(each)) for each in range(start.low, end.low)], stop)
+                else:
+                    with self.loop(start, end, stop) as item:
+                        visit(item)
+            case e.Generator(clauses, element):
+                size = body_size + min(self.size_of(element), self.may.most_inlined)
+                worked_out = self.in_full if element.type.many else self.value
+                self._generate(clauses, names, lambda inner: visit(worked_out(element, inner)), stop, size)
+            case e.Chain(parts):
+                self.in_turn([partial(self.each, part, names, visit, stop) for part in parts], stop)
+            case e.Conditional(test, then, otherwise):
+                ways = (partial(self.each, each, names, visit, stop) for each in (then, otherwise))
+                if (holds := self.test(test, names)).known is None:
+                    self.branch(holds, *(self.capture(way)[0] for way in ways))
+                else:
+                    self.each(then if holds.known else otherwise, names, visit, stop)
+            case e.Call(definition, arguments):
+                values, self.body_size = [self.in_full(each, names) for each in arguments], body_size
+                self.each(definition.body, dict(zip(definition.parameters, values, strict=True)), visit, stop)
+            case e.Local(name):
+                run = names[name]
+                assert isinstance(run, Run)
+                self.through(run, visit, stop)
+            case e.Apply():
+                answer, self.body_size = self._applied(node, names), body_size
+                assert not isinstance(answer, Val)
+                self.through(answer, visit, stop)
+            case _:
+                assert isinstance(node, e.Single)
+                raise AssertionError(node)
+
+    def held(self, item: Held) -> Held:
+        return self.hold(item) if isinstance(item, Val) else item
+
+    def in_full(self, node: Expr, names: Names) -> Held:
+        """A value, or a collection, that is safe from later assignments."""
+        if not node.type.many:
+            return self.hold(self.value(node, names))
+        if isinstance(node, e.Local):
+            return names[node.name]
+        if not isinstance(node, e.Apply):
+            return self.stored(partial(self._items, node, names, lambda item: item))
+        answer = self._applied(node, names)
+        assert isinstance(answer, Run)
+        return answer
+
+    def _ends(self, node: e.Counting, names: Names) -> tuple[Val, Val]:
+        (start, first), (end, second) = (
+            self.as_whole(each) for each in [self.value(n, names) for n in (node.start, node.stop)]
+        )
+        self.fail_unless(joined("and", [first, second]), node.hazard)
+        return start, end
+
+    def _generate(
+        self, clauses: Sequence[e.Clause], names: Names, visit: Callable[[Names], object], stop: str, size: int
+    ) -> None:
+        def passing(item: Held) -> None:
+            inner = {**names, first.name: self.held(item)}
+            onward = partial(self._generate, rest, inner, visit, stop, size) if rest else partial(visit, inner)
+            self.only_if(self.test(e.all_of(*first.tests), inner) if first.tests else YES, onward)
+
+        first, *rest = clauses
+        tests = (test for clause in clauses for test in clause.tests)
+        self.body_size = size + sum(min(self.size_of(test), self.may.most_inlined) for test in tests)
+        self.each(first.collection, names, passing, stop)
+
+    def _items(self, node: Expr, names: Names, made: Callable[[Val], Val], visit: Visit, stop: str) -> None:
+        self.body_size = 1
+        self.each(node, names, lambda item: visit(made(item)), stop)
+
+    def _fold(self, node: e.Fold, names: Names) -> Val:
+        collection = node.collection
         match node.op:
+            case "any":
+                return self.some(partial(self._items, collection, names, truth))
+            case "all":
+                return self.every(partial(self._items, collection, names, truth))
             case "sum":
-                count = None if collection.most is None else ranges.between(0, collection.most)
-                return built(
-                    f"sum({collection.text})", [collection], ranges.of_arithmetic("*", collection.among, count)
-                )
-            case "any" | "all":
-                return built(f"{node.op}({collection.text})", [collection], BOOL)
+                return self.sum_of(partial(self._items, collection, names, lambda item: item))
+            case "min" | "max" if isinstance(collection, e.Listed) and collection.items:
+                return self.extreme(node.op, [self.value(item, names) for item in collection.items])
             case "min" | "max" | "only":
-                return self._choice(node, collection, scope)
+                found, seen = self.best_of(node.op, node, partial(self._items, collection, names, lambda item: item))
+                default = node.default
+                is_lacking = compared("!=", seen, YES) if default is None else compared(">", seen, YES)
+                self.only_if(is_lacking, lambda: self._lacking(node, names))
+                return self.choose(truth(seen), lambda: found, lambda: self.value(default, names)) if default else found
         assert_never(node.op)
 
-    def _choice(self, node: e.Fold, collection: Code, scope: Scope) -> Code:
-        """`min`, `max` or `only`, of a collection that may be empty."""
-        hazard = self.unit.constant(node.cause and node.hazard)
-        found = f"{node.op}({collection.text}, {hazard if node.op == 'only' else 'default=None'})"
-        if node.default is None:
-            return built(f"some({found}, {hazard})", [collection], collection.among, safe=False)
-        default = self.code(node.default, scope)
-        among = ranges.either([collection.among, default.among])
-        text = f"otherwise({found}, lambda: {default.text})"
-        return built(text, [collection, default], among, safe=node.op != "only")
-
-    def _extreme(self, op: Literal["min", "max"], parts: Sequence[Code]) -> Code:
-        text = f"{op}({joined(parts)})"
-        if len(parts) <= 3 and all(part.cost <= 3 - len(parts) for part in parts):  # quicker than the call
-            text = _winner("<=" if op == "min" else ">=", [part.text for part in parts])
-        return built(text, parts, ranges.of_extreme(op, [part.among for part in parts]))
-
-    def _unrolled(self, node: e.Fold, scope: Scope) -> Code | None:
-        generator = node.collection
-        if node.op not in _NEUTRAL or not isinstance(generator, e.Generator):
-            return None
-        clause, *inner = generator.clauses
-        if not isinstance(clause.collection, e.Members | e.Listed | e.Apply):
-            return None
-        items = self.code(clause.collection, scope).items
-        if not items or scope.copies * len(items) * self.unit.size(generator) > self.unit.shortcuts.most_unrolled:
-            return None
-        term = replace(node, collection=replace(generator, clauses=tuple(inner))) if inner else generator.element
-        term = e.Conditional(e.all_of(*clause.tests), term, _NEUTRAL[node.op])
-        scope = replace(scope, copies=scope.copies * len(items))
-        terms = [self.code(term, scope.binding(clause.name, item)) for item in items]
-        if node.op == "sum":
-            return self._add(terms, [1] * len(terms))
-        result = self._logic("or" if node.op == "any" else "and", terms)
-        return result if result.among and result.among.kind is Kind.TRUTH else self._not(self._not(result))
-
-    def _fit(self, node: e.Fit, operand: Code, scope: Scope) -> Code:
-        if ranges.fits(operand.among, node.domain):
-            return operand
-        index = [operand, *self.codes(node.key if self.unit.rulebook.known else (), scope)]
-        hazard, cell = self.unit.hazard(node.hazard, node.name), slice(node.misfit is e.Cause.RANGE, None)
-        text = cells.checked(self.unit, lambda key: node.domain.spelling(key[0]), index, lambda key: hazard(key[cell]))
-        return built(text, [operand], node.domain, safe=False)
-
-    def _guarded(self, node: e.Defined | e.UndefinedAt, operand: Code) -> Code:
-        if operand.safe:
-            return self.unit.literal(isinstance(node, e.Defined))
-        found = f"attempt(lambda: {operand.text})"
-        text = (
-            f"({found}.__class__ is not Hazard)"
-            if isinstance(node, e.Defined)
-            else f"{self.unit.constant(node.covers)}({found})"
+    def _within(self, node: e.Within, names: Names) -> Val:
+        item, collection = self.hold(self.value(node.item, names)), node.collection
+        if isinstance(collection, e.Members):
+            return self.locate(item, collection.domain)[0]
+        if isinstance(collection, e.Counting):
+            (start, end), (item, is_whole) = self._ends(collection, names), self.as_whole(item)
+            return joined("and", [is_whole, compared(">=", item, start), compared("<", item, end)])
+        if isinstance(collection, e.Apply) and (found := self._is_neighbour(item, collection, names)):
+            return found
+        search = partial(
+            self.some, partial(self._items, collection, names, lambda each: self.compare("==", item, each))
         )
-        return replace(built(text, [operand], BOOL), safe=True)
+        is_small = not item.bottom and 1 < item.high - item.low < _MOST_MARKS and self.may.keep_from < ENDLESS
+        is_short = isinstance(collection, e.Listed) and len(collection.items) < self.may.keep_from / 4
+        if is_small and not is_short and len(self.levels) > 1 and (kept := self._invariant(collection, names)):
+            return self._marked(item, collection, names, *kept, search)
+        return search()
+
+    def _marked(
+        self, item: Val, collection: Expr, names: Names, level: int, key: Hashable, search: Callable[[], Val]
+    ) -> Val:
+        """Whether an item is in a collection that is gone through only once in a level.
+
+        If that is undefined, an item that comes before the trouble is still in it, so each is sought the plain way.
+        """
+        span = Domain(range(item.low, item.high + 1))
+        slot = self.slot(level, (key, span), span.size)
+
+        def mark(each: Val) -> None:
+            inside, _, position = self.locate(each, span)
+            self.only_if(inside, lambda: self.line(f"set8({slot + 8} + {position.text}, 1)"))
+
+        def mark_all() -> Val:
+            self._items(collection, names, lambda each: each, mark, "")
+            return NO
+
+        lines, (_, site), cost = self.outside(level, lambda: self.attempt(mark_all, self.names_given))
+        with self.block(f"if not i64({slot})"):
+            self.line(f"clear({slot + 8}, {span.size})", *lines, f"set64({slot}, 1 + {site.text})")
+        self.cost -= cost - cost // self.rounds
+        is_sound = YES if site.known == 0 else Val(f"(i64({slot}) == 1)", 0, 1)
+        return self.choose(is_sound, lambda: Val(f"u8({slot + 8 - item.low} + {item.text})", 0, 1), search)
+
+    # Built-ins on the board.
+
+    def _applied(self, node: e.Apply, names: Names) -> Val | Run | Runs:
+        def argument(sort: str, part: Expr) -> object:
+            if sort == "path":
+                return self._path(part, names)
+            return (
+                partial(self._items, part, names, lambda item: item, stop="")
+                if part.type.many
+                else self.value(part, names)
+            )
+
+        pairs = zip(node.function.takes, node.arguments, strict=True)
+        return self.unchanging(lambda: Question(self, node).answer([partial(argument, *pair) for pair in pairs]))
+
+    def _path(self, node: Expr, names: Names) -> Path:
+        (call, crossings), board = e.crossings_of(node), self.rulebook.board
+        assert board is not None
+        inner = dict(zip(call.definition.parameters, [self.in_full(a, names) for a in call.arguments], strict=True))
+        outer, level = self.levels, Level(self.names_given)
+        origin, target = (self.layout.any_of(self.name(), board.spaces) for _ in range(2))
+        inner |= {e.ORIGIN: origin, e.TARGET: target}
+
+        def cost(part: Expr, names: Names) -> Val:
+            value = self.hold(self.value(part, names))
+            if crossings.cause is not None:
+                self.fail_unless(compared(">=", value.top, NO), crossings.hazard)
+            return value
+
+        def piece(part: Expr, write: Callable[[Expr, Names], Val]) -> Piece:
+            found, read = self.probe(lambda: write(part, inner)), e.free_locals(part)
+            self.can_fail |= found[2]
+            return Piece(*found, e.ORIGIN in read, e.TARGET in read)
+
+        self.levels, before = (*outer, level), self.cost
+        try:
+            tests = [piece(part, self.test) for part in e.conjuncts(crossings.when)]
+            path = Path(origin, target, tests, piece(crossings.element, cost))
+        finally:
+            self.levels = outer
+        self.line(*level.resets)
+        self.charge(const((20 + min(100, self.cost - before)) * board.border_count))
+        return path
+
+    def _is_neighbour(self, item: Val, node: e.Apply, names: Names) -> Val | None:
+        """By a table of all pairs, if that is what the node asks and there are few enough."""
+        board = self.rulebook.board
+        if not isinstance(node.function, Neighbours) or board is None or (size := board.spaces.size) > 1000:
+            return None
+        spaces, origin = (
+            board.spaces.values,
+            self._fitted(self.value(node.arguments[0], names), board.spaces, node.hazard),
+        )
+        inside, *target = self.locate(item, board.spaces)
+
+        def touches(at: int) -> int:
+            return int(spaces[at % size] in board.neighbours[spaces[at // size]])
+
+        at = self.offset([origin, (target[0], target[1])], [board.spaces] * 2)
+        if at.known is not None:
+            return joined("and", [inside, const(touches(at.low))])
+        return joined("and", [inside, Val(self.layout.entry("adjacent", range(size**2), touches, at)[0], 0, 1)])
 
 
-def _listed(items: Sequence[Code]) -> Code:
-    code = built(f"({joined(items)})", items, ranges.either([item.among for item in items]))
-    return replace(code, most=len(items), items=None if any(item.cost for item in items) else tuple(items))
-
-
-def _one_of(text: str, parts: Sequence[Code], *others: Code) -> Code:
-    """Code whose value, or whose items, come from the parts."""
-    counts = [part.most for part in parts if part.most is not None]
-    code = built(text, [*parts, *others], ranges.either([part.among for part in parts]))
-    return replace(code, most=sum(counts) if len(counts) == len(parts) else None)
-
-
-def _winner(beats: str, texts: Sequence[str]) -> str:
-    if len(texts) == 1:
-        return texts[0]
-    first, second, *rest = texts
-    return f"({_winner(beats, [first, *rest])} if {first} {beats} {second} else {_winner(beats, [second, *rest])})"
+def texts_of(value: Held) -> Iterator[str]:
+    if isinstance(value, Run):
+        yield from (value.address.text, value.length.text)
+    else:
+        yield value.text
+        yield from texts_of(value.bottom) if value.bottom else ()

@@ -1,95 +1,121 @@
-"""Loops over the picks for which a `when` holds, with each of its tests made as early as its meaning allows."""
+"""Loops over the picks for which a `when` holds, with each of its tests made as early as its meaning allows.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+No test is made before an earlier one that may be undefined. One that is made before its own guard may be undefined
+where `when` is not. That raises a doubt, and doubtful picks are tested again, in order.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import NamedTuple
 
 from ...model import expressions as e
 from ...model.rules import Bindings
-from .expressions import Expressions
-from .runtime import nested
-from .unit import BUDGET, UNLIMITED, Code, Scope, Unit, indented, joined, looped
+from ...model.values import Domain, key_count
+from .expressions import Names
+from .loops import Level
+from .statements import Statements
+from .values import NO, YES, Val, const, joined, truth
 
-_MOST_LOOPS = 12  # Python allows 20 nested blocks, so any further picks share one loop
-_MOST_SIFTED = 5000
+_MOST_SIFTED = 5000  # values of one pick
+_DEAREST_SIFTED = 200  # operations
 
 
-@dataclass(frozen=True)
-class _Test:
-    code: Code
+class Test(NamedTuple):
+    lines: list[str]
+    holds: Val
+    can_fail: bool
     level: int  # how many of the picks have been made when it is tested
-    fixed: bool  # depends on the picks alone, and nothing that may be undefined has to be tested first
+    cost: int
+    picks: set[str] | None  # those that it reads, if it reads nothing else and nothing before it can fail
 
 
-def picking(unit: Unit, bindings: Bindings) -> Scope:
-    return Scope({name: unit.local(domain) for name, domain in bindings.items()})
+class Picks(Statements):
+    @contextmanager
+    def picking(self, bindings: Bindings, when: e.Expr) -> Iterator[tuple[Names, Callable[[], Val]]]:
+        """Opens the loops. Gives the picks, and what writes the last test, which is undefined where `when` is."""
+        levels, texts = [Level(self.names_given)], []
+        for _ in bindings:
+            levels.append(Level(self.names_given))
+            texts.append(self.name())
+        picks = {name: self.layout.any_of(text, bindings[name]) for name, text in zip(bindings, texts, strict=True)}
+        since, cost = self.names_given, self.cost
+        tests, doubt, self.cost = list(self._tests(when, picks, levels)), NO, cost
+        with ExitStack() as loops:
+            self.line(*levels[0].resets)
+            for level, name in enumerate([None, *bindings]):
+                here = [test for test in tests if test.level == level]
+                if name is not None:
+                    here = self._open(name, texts[level - 1], bindings, picks, here, since, loops)
+                self.line(*levels[level + 1].resets if level < len(bindings) else ())
+                doubt = self._passing(here, doubt, since, loops)
+            yield picks, partial(self.choose, doubt, partial(self._in_order, tests), lambda: YES)
 
+    def _in_order(self, tests: Sequence[Test]) -> Val:
+        self.can_fail |= any(test.can_fail for test in tests)
+        return self.joining("and", [(test.lines, test.holds) for test in tests])
 
-def pick_loops(
-    unit: Unit, bindings: Bindings, scope: Scope, when: e.Expr, body: Sequence[str], hasty: bool = False
-) -> list[str]:
-    """Lines that run the body for each pick that passes, in order. They raise where `when` is first undefined.
+    def _tests(self, when: e.Expr, picks: dict[str, Val], levels: Sequence[Level]) -> Iterator[Test]:
+        floor, is_safe = 0 if self.may.hoist_tests else len(picks), True
+        for part in e.conjuncts(when):
+            used = e.free_locals(part)
+            level = max([floor, *(at for at, name in enumerate(picks, 1) if name in used)])
+            self.levels, self.cost, slots = tuple(levels[: level + 1]), 0, sum(len(each.slots) for each in levels)
+            try:
+                lines, holds, can_fail = self.probe(partial(self.test, part, picks))
+            finally:
+                self.levels = ()
+            is_fixed = is_safe and self.cost < _DEAREST_SIFTED and slots == sum(len(each.slots) for each in levels)
+            yield Test(
+                lines, holds, can_fail, level, self.cost, used if is_fixed and not self.variables_of(part) else None
+            )
+            if can_fail:
+                floor, is_safe = level, False
 
-    `hasty` lines are quicker, but may also raise where `when` is not undefined.
-    """
-    picks = [scope.names[name] for name in bindings]
-    sources = [Expressions(unit).members(domain) for domain in bindings.values()]
-    if len(picks) > _MOST_LOOPS:
-        picks[_MOST_LOOPS:] = [Code(f"({joined(picks[_MOST_LOOPS:])})")]
-        sources[_MOST_LOOPS:] = [Code(f"product({joined(sources[_MOST_LOOPS:])})")]
-    tests = list(_schedule(unit, list(bindings), scope, when, hasty))
-    lines, cost = list(body), 1
-    for level in range(len(picks), -1, -1):
-        here = [test for test in tests if min(test.level, len(picks)) == level]
-        source = sources[level - 1] if level else Code("")
-        if any(test.fixed for test in here) and unit.shortcuts.sift_from <= (source.most or 0) <= _MOST_SIFTED:
-            source = _sifted(unit, picks[:level], source, [test.code for test in here if test.fixed])
-            here = [test for test in here if not (test.fixed and test.code.safe)]
-        if here:
-            lines = [f"if {' and '.join(test.code.text for test in here)}:", *indented(lines)]
-        if level:
-            text, cost = looped(source, cost + sum(test.code.cost for test in here))
-            lines = [f"for {picks[level - 1].text} in {text}:", *indented(lines)]
-    return lines
+    def _open(
+        self, name: str, text: str, bindings: Bindings, picks: Names, tests: list[Test], since: int, loops: ExitStack
+    ) -> list[Test]:
+        """Opens one pick's loop, and gives the tests that are still to be made in it."""
+        domain, fixed = bindings[name], [test for test in tests if test.picks is not None]
+        earlier = [each for each in bindings if each != name and any(each in (test.picks or ()) for test in fixed)]
+        domains = [bindings[each] for each in earlier]
+        is_worth = self.may.sift_from <= domain.size <= _MOST_SIFTED and domain.size > 1
+        if not (fixed and is_worth and 16 * key_count([*domains, domain]) <= self.layout.room):
+            loops.enter_context(self.members(domain, name=text))
+            return tests
 
+        def sift(keep: Callable[[], object]) -> None:
+            cost = self.cost
+            with self.members(domain, name=text):
+                holds, site = self.attempt(partial(self._in_order, fixed), since)
+                self.only_if(joined("or", [truth(site), truth(holds)]), keep)
+            self.cost = cost
 
-def _schedule(unit: Unit, names: Sequence[str], scope: Scope, when: e.Expr, hasty: bool) -> Iterator[_Test]:
-    """Nothing passes a test that may be undefined. It passes no other test itself, which may guard it, unless hasty."""
-    floor = deepest = 0 if unit.shortcuts.hoist_tests else len(names)
-    all_safe = True
-    for part in e.conjuncts(when):
-        code = Expressions(unit).code(part, scope)
-        used = free_locals(part)
-        level = max((number for number, name in enumerate(names, 1) if name in used), default=0)
-        level = max(level, floor if code.safe or hasty else deepest)
-        yield _Test(code, level, all_safe and code.cost < 200 and not unit.variables(part))
-        deepest = max(deepest, level)
-        if not code.safe:
-            floor, all_safe = level, False
+        values = [value for each in earlier if isinstance(value := picks[each], Val)]
+        row = self.offset([self.locate(value, each)[1:] for value, each in zip(values, domains, strict=True)], domains)
+        loops.enter_context(self.sifted(text, domain, row, key_count(domains), sift))
+        return [test for test in tests if test.picks is None or test.can_fail]
 
+    @contextmanager
+    def sifted(
+        self, name: str, domain: Domain, row: Val, rows: int, sift: Callable[[Callable[[], object]], None]
+    ) -> Iterator[None]:
+        """A loop over the values that `sift` keeps, which is run only once for each row."""
+        width, end = 8 * (domain.size + 1), self.name("m")
+        start = self.hold(self.total((1, 1), (self.times(row, const(width)), const(self.layout.reserve(width * rows)))))
+        with self.block(f"if not i64({start.text})"):
+            self.line(f"{end} = 1")
+            sift(lambda: self.line(f"set64({start.text} + 8 * {end}, {name})", f"{end} += 1"))
+            self.line(f"set64({start.text}, {end})")
+        with self.loop(YES, Val(f"i64({start.text})", 1, domain.size + 1)) as at:
+            self.line(f"{name} = i64({start.text} + 8 * {at.text})")
+            yield
 
-def _sifted(unit: Unit, picks: Sequence[Code], source: Code, tests: Sequence[Code]) -> Code:
-    """The values of the last pick that the tests do not rule out, worked out once for each of the earlier picks."""
-    *earlier, last = picks
-    passes = f"attempt(lambda: {' and '.join(test.text for test in tests)})"  # a hazard counts as true
-    lines = [
-        f"({joined(earlier)}) = key",
-        f"s, c = (), {{{BUDGET}: {unit.constant(UNLIMITED)}}}",
-        f"return tuple([{last.text} for {last.text} in {source.text} if {passes}])",
-    ]
-    table = unit.constant(nested(len(earlier), unit.function("key", lines)))
-    return replace(source, text=table + "".join(f"[{pick.text}]" for pick in earlier))
-
-
-def free_locals(node: e.Node) -> set[str]:
-    """The locals that a node reads from around it."""
-    match node:
-        case e.Local():
-            return {node.name}
-        case e.Definition():
-            return set()
-        case e.Generator():
-            free = free_locals(node.element)
-            for clause in reversed(node.clauses):
-                free = free.union(*map(free_locals, clause.tests)) - {clause.name} | free_locals(clause.collection)
-            return free
-    return set().union(*map(free_locals, e.parts_of(node)))
+    def _passing(self, tests: Sequence[Test], doubt: Val, since: int, loops: ExitStack) -> Val:
+        """Opens the block in which the tests of one level hold or there is a doubt, and gives the latter."""
+        self.cost += sum(test.cost for test in tests)
+        holds, site = self.attempt(partial(self._in_order, tests), since)
+        doubt = joined("or", [doubt, truth(site)])
+        if (passes := joined("or", [truth(holds), doubt])).known != 1:
+            loops.enter_context(self.block(f"if {passes.text}"))
+        return doubt

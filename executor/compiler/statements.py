@@ -1,30 +1,209 @@
-"""A `do` as Python source. It changes a list `s`, and notes in `w` the slots that it may have left out of range."""
+"""A `do` into the small language. A local stands for the value that it was last given, and keeps its bounds."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import ExitStack
+from functools import partial
 from typing import assert_never
 
-from ...model import statements as st
-from ...model.expressions import Cause, Const, Expr, Hazard, Node, walk
-from ...model.known import may_overflow
-from ...model.values import BOOL, Domain, Value, all_keys
+from ...model import expressions as e, statements as st
+from ...model.expressions import Cause, Hazard
+from ...model.known import may_overflow, told_apart
+from ...model.rules import State
+from ...model.values import all_keys, key_count
 from ...model.variables import Variable
-from . import cells as cells, ranges as ranges
-from .defines import loosened, passed
-from .expressions import Expressions
-from .runtime import fail
-from .unit import BUDGET, POLL_EVERY, Code, Loose, Scope, Unit, indented, joined, looped
+from .cells import Located
+from .expressions import Expressions, Held, Names
+from .layout import STRAYED
+from .values import NO, Val, const, negated
 
-_DEEPEST = 12  # Python allows 20 nested loops
+Locals = dict[str, Held]
+Registers = Mapping[str, Hashable]  # the locals that the loops around assign again, each with its register's key
+_FEW_CELLS = 3  # are checked after a `do` sooner than each assignment to them
 
 
-@dataclass(frozen=True, eq=False)
-class Note(Node):
-    """Adds two items to the trace `t`: what was seen of the situation, and what the roll decided. Never undefined."""
+class Statements(Expressions):
+    def do(self, block: st.Block, names: Names, id: str = "") -> None:
+        """With the check, after it, that every cell is in its domain."""
+        try:
+            lines, _ = self.capture(lambda: self._run(block, dict(names), {}, set()))
+            loose = [each for each in self.layout.variables if each in self.loose]
+            is_watched = any(key_count(each.keys) > _FEW_CELLS for each in loose)
+            self.line(*(f"clear({self.bottoms(v)}, {8 * key_count(v.keys)})" for v in loose if v in self.fractional))
+            self.line(*[f"set64({STRAYED}, 0)"] * is_watched, *lines)
+            for is_last in (False, True):
+                for variable in loose:
+                    self._check(variable, id, is_last)
+        finally:
+            self.loose = self.fractional = frozenset()
 
-    seen: tuple[Expr, ...]
-    whole: frozenset[Variable]  # seen in every cell
-    decided: tuple[Expr, ...]
+    def _check(self, variable: Variable, id: str, is_last: bool) -> None:
+        """The cells that an entry in `known` lets overflow are checked last."""
+        known, hazard, size = self.rulebook.known, Hazard(Cause.RANGE, variable.place), key_count(variable.keys)
+        sites = [0 if is_last else self.site(hazard)]
+        if any(each.code == hazard.code for each in known):
+            sites = [
+                self.site(told_apart(known, hazard, variable.name, key))
+                if may_overflow(known, id, (variable.name, key)) == is_last
+                else 0
+                for key in all_keys(variable.keys)
+            ]
+
+        def check(at: Val) -> None:
+            site = self.one_of(sites, at if sites[1:] else NO)
+            if site.known != 0:
+                outside = negated(self.locate(self.read(variable, self._key_at(at, variable)), variable.domain)[0])
+                with self.block(f"if {outside.text}" + (f" and {site.text}" if site.low == 0 else "")):
+                    self.fail(site)
+
+        if size <= _FEW_CELLS:
+            for at in range(size):
+                check(const(at))
+        elif any(sites):
+            cost = self.cost
+            with self.block(f"if i64({STRAYED})"), self.loop(NO, const(size)) as offset:
+                check(offset)
+            self.cost = cost
+
+    def _key_at(self, offset: Val, variable: Variable) -> Located:
+        key: list[tuple[Val, Val]] = []
+        for domain in reversed(variable.keys):
+            position = self.divided("%", offset, const(domain.size))
+            key.insert(0, (self.member_at(position, domain), position))
+            offset = self.divided("//", offset, const(domain.size))
+        return key
+
+    def lay_out(self, state: State) -> None:
+        """Gives a variable its start."""
+        variable = state.variable
+        key = e.locals_of(state.key_names, variable.keys)
+        start = e.Fit(state.start, variable.domain, variable.name, key=key, place=variable.place)
+        with ExitStack() as loops:
+            names = {
+                local.name: loops.enter_context(self.members(each))
+                for local, each in zip(key, variable.keys, strict=True)
+            }
+            self.assign(
+                variable,
+                [self.locate(v, d)[1:] for v, d in zip(names.values(), variable.keys, strict=True)],
+                self.value(start, names),
+            )
+
+    def _run(self, block: st.Block, names: Locals, registers: Registers, later: set[str]) -> None:
+        """`later` holds the locals that may be read after the block."""
+        needed = [later]
+        for statement in reversed(block[1:]):
+            needed.append(self.live((statement,), needed[-1]))
+        for statement in block:
+            self.count_node()
+            self.statement(statement, names, registers, needed.pop())
+
+    def statement(self, statement: st.Statement, names: Locals, registers: Registers, later: set[str]) -> None:
+        match statement:
+            case st.Assign(target, value):
+                self._assign(target, self.value(value, names), names)
+            case st.Let(name, value) if name in registers:
+                self.put(registers[name], _number(names[name]), self.value(value, names))
+            case st.Let(name, value):
+                names[name] = self.hold(self.value(value, names))
+            case st.If():
+                self._either(statement, names, registers, later)
+            case st.For():
+                self._repeat(statement, names, registers, later)
+            case st.Perform():
+                self._perform(statement, names)
+            case _:
+                assert_never(statement)
+
+    def live(self, block: st.Block, later: set[str]) -> set[str]:
+        """The locals whose values before the block may be read."""
+        for statement in reversed(block):
+            read, written = self.layout.once((statement, "live"), partial(self._flow, statement))
+            later = later - written | read
+        return later
+
+    def _flow(self, statement: st.Statement) -> tuple[set[str], set[str]]:
+        if isinstance(statement, st.If):
+            ways = (self.live(each, set()) for each in (statement.then, statement.otherwise))
+            return e.free_locals(statement.test).union(*ways), set()
+        if isinstance(statement, st.For):
+            return e.free_locals(statement.collection) | self.live(statement.body, set()), set()
+        if isinstance(statement, st.Perform):
+            return set().union(*map(e.free_locals, statement.arguments)), set()
+        return e.free_locals(statement), {statement.name} if isinstance(statement, st.Let) else set()
+
+    def _assign(self, target: e.Read, value: Val, names: Names) -> None:
+        variable = target.variable
+        value = self.narrow(self.reduced(value))
+        is_sure = not value.bottom and self.capture(lambda: self.locate(value, variable.domain))[1][0].known == 1
+        is_watched = not is_sure and key_count(variable.keys) > _FEW_CELLS
+        value = self.hold(value) if is_watched else value
+        key = self.key(target, variable.keys, variable.name, names)
+        if is_watched:
+            outside = negated(self.locate(value, variable.domain)[0])
+            self.line(f"if {outside.text}: set64({STRAYED}, 1)")
+        self.loose |= frozenset() if is_sure else {variable}
+        self.assign(variable, key, value)
+
+    def _either(self, statement: st.If, names: Locals, registers: Registers, later: set[str]) -> None:
+        test = self.test(statement.test, names)
+        if test.known is not None:
+            self._run(statement.then if test.known else statement.otherwise, names, registers, later)
+            return
+        ours, theirs, loose = dict(names), dict(names), self.loose
+        first, _ = self.capture(lambda: self._run(statement.then, ours, registers, later))
+        loose, self.loose = self.loose, loose
+        second, _ = self.capture(lambda: self._run(statement.otherwise, theirs, registers, later))
+        self.loose |= loose
+        for name in sorted(later & ours.keys() & theirs.keys()):
+            if ours[name] is not theirs[name]:
+                names[name] = self.merged(_number(ours[name]), _number(theirs[name]), first, second)
+        self.branch(test, first, second)
+
+    def _repeat(self, loop: st.For, names: Locals, outer: Registers, later: set[str]) -> None:
+        """The collection is lazy, and the body runs again, so both see whatever the body can do."""
+        later = self.live((loop,), later)
+        carried = [name for name in locals_set(loop.body) if name in later and name not in outer]
+        registers, before = {**outer, **{name: (loop, name) for name in carried}}, dict(names)
+
+        def once(item: Held) -> None:
+            self._run(loop.body, {**names, loop.name: self.held(item)}, registers, later)
+
+        def write() -> None:
+            for name in carried:
+                names[name] = register = self.register(registers[name])
+                self.put(registers[name], register, _number(before.get(name, NO)))
+            self.body_size = sum(map(self.size_of, loop.body))
+            self.each(loop.collection, names, once)
+
+        doubts = None
+        while doubts != (self.loose, self.fractional):
+            doubts, cost = (self.loose, self.fractional), self.cost
+            lines, _ = self.capture(lambda: self.as_fractions_need([registers[name] for name in carried], write))
+            self.cost = self.cost if doubts == (self.loose, self.fractional) else cost
+        self.line(*lines)
+
+    def _perform(self, statement: st.Perform, names: Names) -> None:
+        procedure, given = statement.procedure, [self.in_full(each, names) for each in statement.arguments]
+        values = [each for each in given if isinstance(each, Val)]
+        if self.size_of(procedure) <= self.may.most_inlined or len(values) < len(given):
+            self._run(procedure.body, dict(zip(procedure.parameters, given, strict=True)), {}, set())
+            return
+        effects: dict[str, tuple[frozenset[Variable], frozenset[Variable]]] = self.layout.once((self, "effects"), dict)
+
+        def body(inner: Names) -> Val:
+            self._run(procedure.body, dict(inner), {}, set())
+            used = self.variables_of(procedure)
+            effects[mark := self.name()] = self.loose & used, self.fractional & used
+            return Val(mark, 0, 0)
+
+        text, result = self.invoke(procedure, values, [each.type.among for each in statement.arguments], body)
+        self.line(*[text] * text.endswith(")"))
+        self.loose, self.fractional = self.loose | effects[result.text][0], self.fractional | effects[result.text][1]
+
+
+def _number(local: Held) -> Val:
+    assert isinstance(local, Val)
+    return local
 
 
 def within(block: st.Block) -> Iterator[st.Statement]:
@@ -41,178 +220,3 @@ def within(block: st.Block) -> Iterator[st.Statement]:
 
 def locals_set(block: st.Block) -> list[str]:
     return list(dict.fromkeys(each.name for each in within(block) if isinstance(each, st.Let | st.For)))
-
-
-class Statements:
-    """Writes the body of one function. `scope` follows what is known as the statements go by."""
-
-    def __init__(self, unit: Unit, scope: Scope, tracing: bool = False) -> None:
-        self.unit = unit
-        self.expressions = Expressions(unit)
-        self.scope = scope
-        self.tracing = tracing
-        self.cost = 0
-        self._shared = "s, c, w, t" if tracing else "s, c, w"
-        self._locals = dict(scope.names)
-        self._just_decided: dict[Expr, Code] = {}  # spares an `if` from working out its test a second time
-
-    def do(self, block: st.Block, id: str = "") -> list[str]:
-        """Lines that turn the state `s` into the next, and return it."""
-        body = self._body(block)
-        refit = self.unit.once("refit", lambda: self.unit.constant(_Refit(self.unit)))
-        return ["s = list(s)", "w = []", *body, f"if w: {refit}(s, w, {self.unit.constant(id)})", "return tuple(s)"]
-
-    def _body(self, block: st.Block) -> list[str]:
-        new = {name: self.unit.local() for name in locals_set(block) if name not in self._locals}
-        self._locals |= new
-        return [*(f"{local.text} = None" for local in new.values()), *self._block(block, 0)]
-
-    def _block(self, block: st.Block, depth: int) -> list[str]:
-        if depth < _DEEPEST or not block:
-            return [line for statement in block for line in self._statement(statement, depth)]
-        names = joined(self._locals.values())
-        function = self.unit.define(f"{self._shared}, {names}", [*self._block(block, 0), f"return ({names})"])
-        return [f"({names}) = {function}({self._shared}, {names})"]
-
-    def _statement(self, statement: st.Statement | Note, depth: int) -> list[str]:
-        self.cost += 1
-        decided, self._just_decided = self._just_decided, {}
-        match statement:
-            case st.Assign():
-                return self._assign(statement)
-            case st.Let():
-                value = self._code(statement.value)
-                return [f"{self._set(statement.name, value.among)} = {value.text}"]
-            case st.If():
-                return self._if(statement, decided.get(statement.test) or self._code(statement.test), depth)
-            case st.For():
-                return self._for(statement, depth)
-            case st.Perform():
-                return self._perform(statement)
-            case Note():
-                return self._note(statement)
-        assert_never(statement)
-
-    def _code(self, node: Expr, in_full: bool = False) -> Code:
-        code = (self.expressions.in_full if in_full else self.expressions.code)(node, self.scope)
-        self.cost += code.cost
-        return code
-
-    def _note(self, note: Note) -> list[str]:
-        seen = [Code(str(self.unit.number())), *map(self._attempt, note.seen), *cells.snapshot(self.unit, note.whole)]
-        lines, decided = [f"t.append(({joined(seen)}))"], [self._attempt(node) for node in note.decided]
-        if len(decided) != 1:
-            return [*lines, f"t.append(({joined(decided)}))"]
-        if decided[0].safe:
-            self._just_decided = {note.decided[0]: Code("d")}
-        return [*lines, f"d = {decided[0].text}", "t.append(d)"]
-
-    def _attempt(self, node: Expr) -> Code:
-        if (code := self._code(node)).safe:
-            return code
-        return Code(f"attempt(lambda: {code.text})", safe=False)
-
-    def _set(self, name: str, among: Domain | None) -> str:
-        self.scope = self.scope.binding(name, Code(self._locals[name].text, among))
-        return self._locals[name].text
-
-    def _loosen(self, variables: Loose) -> None:
-        self.scope = replace(self.scope, loose=self.scope.loose | variables)
-
-    def _assign(self, statement: st.Assign) -> list[str]:
-        variable, value = statement.target.variable, self._code(statement.value)
-        slot = cells.slot_of(self.unit, statement.target, [self._code(part) for part in statement.target.index])
-        if ranges.fits(value.among, variable.domain):
-            return [f"s[{slot.text}] = {value.text}"]
-        self._loosen(frozenset([variable]))
-        check = f"if {self._doubtful(value.among, variable.domain)}: w.append"
-        if not slot.cost:
-            return [f"s[{slot.text}] = x = {value.text}", f"{check}({slot.text})"]
-        return [f"x = {value.text}", f"i = {slot.text}", "s[i] = x", f"{check}(i)"]
-
-    def _doubtful(self, among: Domain | None, domain: Domain) -> str:
-        """A test that holds if `x` is outside the domain, or is not spelt as the domain spells it."""
-        if domain.values is BOOL.values:
-            return "type(x) is not bool"
-        if not isinstance(domain.values, range):
-            return f"(type(x), x) not in {self.unit.constant(frozenset((type(each), each) for each in domain))}"
-        low, high = (self.unit.literal(end).text for end in (domain.values[0], domain.values[-1]))
-        whole = among is not None and isinstance(among.values, range)
-        return f"{'' if whole else 'type(x) is not int or '}not {low} <= x <= {high}"
-
-    def _if(self, statement: st.If, test: Code, depth: int) -> list[str]:
-        before = self.scope
-        then = self._block(statement.then, depth + 1)
-        after_then, self.scope = self.scope, before
-        otherwise = self._block(statement.otherwise, depth + 1)
-        self._merge(after_then)
-        return [f"if {test.text}:", *indented(then), *(["else:", *indented(otherwise)] if otherwise else [])]
-
-    def _merge(self, other: Scope) -> None:
-        self._loosen(other.loose)
-        for name, theirs in other.names.items():
-            ours = self.scope.names.get(name)
-            if ours is not theirs:
-                self._set(name, theirs.among if ours is None else ranges.either([ours.among, theirs.among]))
-
-    def _for(self, statement: st.For, depth: int) -> list[str]:
-        # The collection is lazy, and the body runs again, so both see whatever the body can do.
-        self._loosen(_may_loosen(statement.body))
-        for name in locals_set((statement,)):
-            self._set(name, None)
-        before, cost_before = self.scope, self.cost
-        collection = self.expressions.code(statement.collection, before)
-        item = self._set(statement.name, collection.among)
-        body = self._block(statement.body, depth + 1)
-        source, cost = looped(collection, self.cost - cost_before)
-        self.cost = cost_before + cost
-        self._merge(before)
-        return [f"for {item} in {source}:", *indented(body)]
-
-    def _perform(self, statement: st.Perform) -> list[str]:
-        procedure, arguments = statement.procedure, [self._code(each, True) for each in statement.arguments]
-        amongs, loose = passed(statement.arguments, arguments), loosened(self.unit, procedure, self.scope)
-        key = (procedure, tuple(among and (among, among.kind) for among in amongs), loose, self.tracing)
-        name, cost, loose = self.unit.once(key, lambda: self._write_procedure(procedure, amongs, loose))
-        self.cost += cost
-        self._loosen(loose)
-        return [f"{name}({self._shared}, {joined(arguments)})"]
-
-    def _write_procedure(
-        self, procedure: st.Procedure, amongs: Sequence[Domain | None], loose: Loose
-    ) -> tuple[str, int, Loose]:
-        names: Mapping[str, Code] = dict(zip(procedure.parameters, map(self.unit.local, amongs), strict=True))
-        inner = Statements(self.unit, Scope(names, loose), self.tracing)
-        lines = inner._body(procedure.body)
-        poll = [f"c[{BUDGET}].spend()"] if inner.cost > POLL_EVERY else []
-        name = self.unit.define(f"{self._shared}, {joined(names.values())}", [*poll, *lines])
-        return name, min(inner.cost, POLL_EVERY), inner.scope.loose
-
-
-def _may_loosen(block: st.Block) -> Loose:
-    assignments = (node for node in walk(*block) if isinstance(node, st.Assign))
-    return frozenset(
-        each.target.variable
-        for each in assignments
-        if not (
-            isinstance(each.value, Const)
-            and ranges.fits(ranges.holding([each.value.value]), each.target.variable.domain)
-        )
-    )
-
-
-class _Refit:
-    """The check after a `do`: respells the doubtful cells, or fails on the first that is out of range."""
-
-    def __init__(self, unit: Unit) -> None:
-        self._unit = unit
-        variables = [state.variable for state in unit.rulebook.state.values()]
-        self._cells = [(variable, key) for variable in variables for key in all_keys(variable.keys)]
-
-    def __call__(self, state: list[Value], slots: list[int], id: str) -> None:
-        known, listed = self._unit.rulebook.known, self._cells
-        for slot in sorted(slots, key=lambda at: (may_overflow(known, id, (listed[at][0].name, listed[at][1])), at)):
-            variable, key = self._cells[slot]
-            if (spelling := variable.domain.spelling(state[slot])) is None:
-                fail(self._unit.hazard(Hazard(Cause.RANGE, variable.place), variable.name)(key))
-            state[slot] = spelling

@@ -1,22 +1,21 @@
 """A rulebook's play in the small language: the functions that `library.py` expects of it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from math import comb, prod
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
-from ...model import expressions as e, statements as st
-from ...model.expressions import Cause, Hazard
+from ...model import expressions as e
+from ...model.expressions import Cause, Hazard, free_locals
 from ...model.rules import Action, Bindings, Roll, Trigger
 from ...model.source import NOWHERE
 from ...model.values import Domain, key_count
-from ...model.variables import Variable
-from ..compiler.picks import free_locals
-from .expressions import Expressions, Hand, Held, Names
-from .numbers import negated, whole
-from .writer import CELLS, NARROW, NO, YES, Layout, Unsupported, Val, const
+from ..compiler.expressions import Held, Names
+from ..compiler.layout import BACK, CELLS, IS_STARTING, Layout
+from ..compiler.numbers import whole
+from ..compiler.picks import Picks
+from ..compiler.values import NARROW, NO, ROOMY, YES, Unsupported, Val, const
 
 MOST_SIDES = 120
 _MOST_CELLS = 20_000
@@ -63,26 +62,24 @@ def packing(fields: Sequence[Field]) -> str:
 class _Rolling(NamedTuple):
     roll: Roll
     address: int
-    weight: str  # a call, if it has weights
-    total: str
+    weights: int  # their address, if it has any
+    total: str  # the call that puts them there
 
 
 def _is_wide(action: Action) -> bool:
-    return prod(comb(each.domain.size, each.draw or 1) for each in action.rolls) >= WIDE_FROM
+    return prod(map(_count, action.rolls)) >= WIDE_FROM
 
 
-def _targets(block: st.Block, looping: bool = False) -> Iterator[tuple[str, bool]]:
-    """Each setting of a local, and whether that is by an assignment inside a loop."""
-    for statement in block:
-        if isinstance(statement, st.Let):
-            yield statement.name, looping
-        elif isinstance(statement, st.If):
-            yield from _targets((*statement.then, *statement.otherwise), looping)
-        elif isinstance(statement, st.For):
-            yield from ((statement.name, False), *_targets(statement.body, True))
+def _words(rolls: Sequence[Roll]) -> int:
+    """That they take at FACES."""
+    return sum(1 if each.draw is None else each.draw for each in rolls)
 
 
-class Play(Expressions):
+def _count(roll: Roll) -> int:
+    return roll.domain.size if roll.draw is None else comb(roll.domain.size, roll.draw)
+
+
+class Play(Picks):
     """`sides` holds the codes that `by` can give. A mover is 1 more than its place there, or 0 with no `by`."""
 
     sides: range = range(0)
@@ -95,7 +92,7 @@ class Play(Expressions):
         movers = [self.capture(partial(self.value, by, picks))[1] for by, picks in asked]
         if movers:
             self.sides = range(min(each.low for each in movers), max(each.high for each in movers) + 1)
-        most_rolls = max((len(each.rolls) for each in actions), default=0)
+        most_rolls = max((_words(each.rolls) for each in actions), default=0)
         self._faces, saved = layout.reserve(8 * most_rolls), layout.reserve(layout.size)
         self.functions.append(packing(fields))
         _, end_can_fail = self.function("ended", [], lambda: self.line(f"return {self.test(rulebook.ended, {}).text}"))
@@ -104,7 +101,7 @@ class Play(Expressions):
         ways = [self._rolling(number, action) for number, action in enumerate(actions)]
         for at, name in enumerate(("roll_all", "roll_once")):
             self.function(name, ["move"], partial(self._dispatch, [each[at] for each in ways], 0))
-        self.function("settle", [], lambda: self._settling(end_can_fail))
+        self.function("settle", [], lambda: self.looking_back(partial(self._settling, end_can_fail)))
         for name, (to, source) in {"save": (saved, CELLS), "restore": (CELLS, saved)}.items():
             copies = [f"set64({to + at}, i64({source + at}))" for at in range(0, layout.size, 8)]
             lines = copies if len(copies) <= 32 else [f"copy({to}, {source}, {layout.size})"]
@@ -141,51 +138,37 @@ class Play(Expressions):
             self.line(*(f"{name}(move)" for name in functions))
 
     def _parameters(self, bindings: Bindings) -> dict[str, Held]:
-        return {name: self.layout.any_of(self.name(), domain) for name, domain in bindings.items()}
+        return {name: self._in_a_cell(self.name(), domain) for name, domain in bindings.items()}
 
-    def _apart(self, names: Names, body: Callable[[], object]) -> tuple[str, bool]:
-        """A call of a new function that sees the same names, and whether it can meet a hazard."""
-        texts = [each.mask for each in names.values() if isinstance(each, Hand)]
-        texts += [each.text for each in names.values() if isinstance(each, Val)]
-        name, passed = self.name("f"), ", ".join(text for text in texts if text[0] == "t")
-        return f"{name}({passed})", self.function(name, [passed], body)[1]
+    def _in_a_cell(self, text: str, domain: Domain) -> Val:
+        if max(map(abs, self.layout.ends(domain))) > NARROW:
+            raise Unsupported("a domain is too wide")
+        return self.layout.any_of(text, domain)
 
-    def _picking(self, bindings: Bindings, when: e.Expr, loops: ExitStack) -> tuple[Names, list[e.Expr]]:
-        """Opens the loops, with each safe test as soon as its picks are made. Gives the tests that are left."""
-        tests, names = e.conjuncts(when), dict[str, Held]()
-        every = self._parameters(bindings)
-        can_fail = (self._apart(every, partial(self.test, part, every))[1] for part in tests)
-        safe = next((at for at, is_unsafe in enumerate(can_fail) if is_unsafe), len(tests))
-        early = tests[:safe]
-        for name in (None, *bindings):
-            if name is not None:
-                names[name] = loops.enter_context(self.members(bindings[name]))
-            for part in [part for part in early if free_locals(part) <= names.keys()]:
-                early.remove(part)
-                loops.enter_context(self.block(f"if {self.test(part, names).text}"))
-        return names, tests[safe:]
+    def _apart(self, body: Callable[[], object]) -> str:
+        """A call of a new function that sees the same names."""
+        since = self.names_given
+        return self.outlined(self.probe(body)[0], since)
 
     def _action(self, number: int, action: Action) -> str:
-        def offered(names: Names, tests: Sequence[e.Expr]) -> None:
-            for part in tests:
-                self.line(f"if not {self.test(part, names).text}: return 0")
-            mover = NO
-            if action.by is not None:
-                by = whole(self.value(action.by, names))
-                mover = (
-                    const(MOST_SIDES + 1)
-                    if len(self.sides) > MOST_SIDES
-                    else self.total((1, 1), (by, const(1 - self.sides.start)))
-                )
-            self.line(f"return {mover.text} + 1")
+        def mover(names: Names) -> Val:
+            """1 more than it, so that 0 can stand for no move."""
+            if action.by is None:
+                return YES
+            by = whole(self.value(action.by, names))
+            is_many = len(self.sides) > MOST_SIDES
+            return const(MOST_SIDES + 2) if is_many else self.total((1, 1), (by, const(2 - self.sides.start)))
 
         def body() -> None:
-            with ExitStack() as loops:
-                names, tests = self._picking(action.pick, action.when, loops)
-                call, can_fail = self._apart(names, lambda: offered(names, tests))
-                self.line(f"{(offer := self.name())} = {call}")
-                with self.block(f"if {offer} or hazard" if can_fail else f"if {offer}"):
-                    self.line(f"move = offer({number}, {offer} - 1)")
+            with self.picking(action.pick, action.when) as (names, holds):
+                since = self.names_given
+                lines, offer, can_fail = self.probe(lambda: self.choose(holds(), partial(mover, names), lambda: NO))
+                if can_fail:
+                    lines, offer = [], Val(self.outlined([*lines, f"return {offer.text}"], since), 0, NARROW)
+                self.line(*lines)
+                text = self.hold(offer).text
+                with self.block(f"if {text} or hazard" if can_fail else f"if {text}"):
+                    self.line(f"move = offer({number}, {text} - 1)")
                     for at, each in enumerate(names.values()):
                         assert isinstance(each, Val)
                         self.line(f"set32(move + {8 + 4 * at}, {each.text})")
@@ -200,13 +183,13 @@ class Play(Expressions):
         loads = [f"{text} = i32(move + {8 + 4 * at})" for at, text in enumerate(picks) if text.isidentifier()]
         rolls: list[_Rolling] = []
         for at, roll in enumerate(action.rolls):
-            address = self._faces + 8 * at
-            if roll.draw is not None and (roll.domain.size > 61 or not roll.draw):
-                raise Unsupported("a draw is from too many")
-            face = self.layout.any_of(f"i32({address})", roll.domain)
-            names[roll.name] = face if roll.draw is None else Hand(f"i64({address})", roll.domain)
-            rolls.append(_Rolling(roll, address, *self._weighing(roll, address, dict(names))))
-        do = self._apart(names, lambda: self.do(action.do, names))[0]
+            address = self._faces + 8 * _words(action.rolls[:at])
+            rolls.append(_Rolling(roll, address, *self._weighing(roll, dict(names))))
+            if roll.draw is None:
+                names[roll.name] = self._in_a_cell(f"i32({address})", roll.domain)
+            else:
+                names[roll.name] = self.hand(const(address), roll.draw, roll.domain)
+        do = self._apart(lambda: self.do(action.do, names, action.id))
 
         def every() -> None:
             self.line(*loads)
@@ -216,28 +199,36 @@ class Play(Expressions):
             self.line(*loads)
             for at, each in enumerate(rolls):
                 self._one_face(each)
-                self.line(f"rolled = {at + 1}")
+                self.line(f"rolled = {_words(action.rolls[: at + 1])}")
             self.line(do)
 
         self.function(first := self.name("f"), ["move"], every)
         self.function(second := self.name("f"), ["move"], one)
         return first, second
 
-    def _weighing(self, roll: Roll, address: int, names: Names) -> tuple[str, str]:
-        """Calls that give the weight of the face at that address, and the sum of all weights or a hazard."""
+    def _weighing(self, roll: Roll, names: Names) -> tuple[int, str]:
+        """Where the weights of the faces lie, made whole; and the call that puts them there and gives their sum."""
         if (weight := roll.weight) is None:
-            return "", ""
-        one = self._apart(names, lambda: self.line(f"return {self.narrow(whole(self.value(weight, names))).text}"))[0]
+            return 0, ""
+        size, layout = roll.domain.size, self.layout
+        tops, bottoms, values = layout.reserve(8 * size), layout.reserve(8 * size), list[Val]()
+
+        def weigh(face: Val) -> None:
+            values.append(value := self.hold(self.narrow(self.value(weight, {**names, roll.name: face}))))
+            at = self.hold(self.times(self.locate(face, roll.domain)[2], const(8))).text
+            self.line(f"set64({tops} + {at}, {value.text})", f"total += {value.text}")
+            self.line(*[f"is_negative |= {value.text} < 0"] * (value.low < 0))
+            self.line(*[f"set64({bottoms} + {at}, {value.bottom.text} - 1)"] if value.bottom else ())
 
         def total() -> None:
             self.line("total = 0", "is_negative = 0")
-            with self.members(roll.domain) as face:
-                self.line(f"set32({address}, {face.text})", f"weight = {one}", "if hazard: return 0")
-                self.line("total += weight", "is_negative |= weight < 0")
+            self.body_size = self.size_of(weight)
+            self.unchanging(lambda: self.each(e.members(roll.domain), names, weigh))
             self.fail_unless(Val("(total and not is_negative)", 0, 1), Hazard(Cause.WEIGHTS, roll.place))
-            self.line("return total")
+            has_fractions = any(each.bottom for each in values)
+            self.line(f"return over_one_bottom({tops}, {bottoms}, {size})" if has_fractions else "return total")
 
-        return one, self._apart(names, total)[0]
+        return tops, self._apart(total)
 
     def _is_shared(self, action: Action) -> bool:
         """Weights are not watched, so they may read no cell."""
@@ -249,33 +240,37 @@ class Play(Expressions):
         weighed = {name for each in action.rolls if each.weight is not None for name in free_locals(each.weight)}
         lazy = [
             each
-            for each in rolls[: _MOST_LAZY * _is_wide(action)]
-            if not each.weight and each.roll.draw is None and each.roll.name not in weighed
+            for each in rolls
+            if _is_wide(action) and each.address < self._faces + 8 * _MOST_LAZY
+            if not each.weights and each.roll.draw is None and each.roll.name not in weighed
             if each.roll.domain.size <= _MOST_LAZY_FACES
         ]
         top = bottom = YES
         with ExitStack() as loops:
             for each in (each for each in rolls if each not in lazy):
-                roll, total = each.roll, const(comb(each.roll.domain.size, each.roll.draw or 1))
-                if each.weight:
-                    total = self.hold(Val(each.total, 1, NARROW * roll.domain.size))
+                roll, total = each.roll, const(_count(each.roll))
+                if each.weights:
+                    total = self.hold(Val(each.total, 1, ROOMY))
                     with self.block("if hazard"):
                         self.line("if is_probing: return 0", f"outcome({number}, {top.text}, {bottom.text})")
                     self.line(*["is_uneven = 1"] * (each is not rolls[0]))
                     loops.enter_context(self.block(f"if {total.text}"))
                 bottom = self.hold(self.times(bottom, total))
                 if roll.draw is not None:
-                    self.line(f"set64({each.address}, {self._draw(roll, roll.draw, loops).mask})")
+                    self._draw(each, roll.draw, loops)
                     continue
-                self.line(f"set32({each.address}, {loops.enter_context(self.members(roll.domain)).text})")
-                if each.weight:
-                    top = self.hold(self.times(top, Val(each.weight, 0, NARROW)))
-                    loops.enter_context(self.block(f"if {top.text}"))
+                at = loops.enter_context(self.loop(NO, const(roll.domain.size)))
+                if each.weights:
+                    weight = self.hold(Val(f"i64({each.weights} + 8 * {at.text})", 0, ROOMY))
+                    loops.enter_context(self.block(f"if {weight.text}"))
+                    top = self.hold(self.times(top, weight))
+                self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
             if not _is_wide(action):
                 self.line(do, f"outcome({number}, {top.text}, {bottom.text})")
                 return
-            dice = [n for each in rolls for n in (self._faces_of(each.roll.domain) if each in lazy else (0, 0))]
-            self.line(f"first_throw({self.layout.table(tuple(dice), lambda: dice)})", "is_uneven = 1", "more = 1")
+            words = (self._faces_of(r.roll.domain) if r in lazy else (0, 0) * _words([r.roll]) for r in rolls)
+            dice = [number for each in words for number in each]
+            self.line(f"first_throw({self.layout.table((*dice, 'dice'), lambda: dice)})", "is_uneven = 1", "more = 1")
             with self.block("while more"):
                 self.line(f"watched({do})", "if is_probing: return 0")
                 ways = self.hold(Val("throws()", 1, prod(each.roll.domain.size for each in lazy) + 1))
@@ -285,26 +280,36 @@ class Play(Expressions):
         return domain.size, self.layout.table(domain, lambda: self.layout.codes(domain))
 
     def _one_face(self, each: "_Rolling") -> None:
-        roll, codes = each.roll, self.layout.codes(each.roll.domain)
+        roll, size = each.roll, each.roll.domain.size
         if roll.draw is not None:
-            self.line(f"set64({each.address}, some_of({len(codes)}, {roll.draw}))")
-        elif each.weight:
-            self.line(f"left = {each.total}", "if hazard: return 0", "left = below(left)")
-            with self.members(roll.domain) as face:
-                self.line(f"set32({each.address}, {face.text})", f"left -= {each.weight}", "if left < 0: break")
-        elif isinstance(codes, range):
-            self.line(f"set32({each.address}, below({len(codes)}) + {const(codes.start).text})")
-        else:
-            self.line(f"set32({each.address}, i32({self._faces_of(roll.domain)[1]} + 4 * below({len(codes)})))")
+            self.line(f"deal({each.address}, {roll.draw}, {size})")
+            return
+        at = Val(f"below({size})", 0, size)
+        if each.weights:
+            self.line(f"total = {each.total}", "if hazard: return 0")
+            at = Val(f"weighed({each.weights}, total)", 0, size)
+        self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
 
-    def _draw(self, roll: Roll, size: int, loops: ExitStack) -> Hand:
-        """Every mask with so many bits, in rising order (Gosper's method)."""
-        following, mask, low = self.name("m"), self.name(), self.name("m")
-        self.line(f"{following} = {2**size - 1}")
-        loops.enter_context(self.block(f"while {following} < {2**roll.domain.size}"))
-        self.line(f"{mask} = {following}", f"{low} = {mask} & -{mask}")
-        self.line(f"{following} = (({mask} + {low} ^ {mask}) >> 2) // {low} | {mask} + {low}")
-        return Hand(mask, roll.domain)
+    def _draw(self, each: "_Rolling", size: int, loops: ExitStack) -> None:
+        """Opens a loop over every hand."""
+        with self.loop(NO, const(size)) as at:
+            self.line(f"set64({each.address} + 8 * {at.text}, {at.text} - ({at.text} == {size - 1}))")
+        if size:
+            loops.enter_context(self.block(f"while next_hand({each.address}, {size}, {each.roll.domain.size})"))
+
+    def looking_back(self, body: Callable[[], object]) -> None:
+        """If the code reads the start of play, that is worked out again first, unless it is there for this set-up."""
+        lines, _ = self.capture(body)
+        if self.looks_back:
+            layout, size = self.layout, self.layout.size
+            start, kept = layout.once("start", lambda: (layout.reserve(size), layout.reserve(size)))
+            is_there = f"i64({BACK}) and is_same({CELLS}, {start}, {4 * self.rulebook.setup_size})"
+            with self.block(f"if not i64({IS_STARTING}) and not ({is_there})"):
+                self.line(f"copy({kept}, {CELLS}, {size})", f"set64({IS_STARTING}, 1)", f"set64({BACK}, 0)")
+                self.line(self._apart(lambda: [*map(self.lay_out, self.rulebook.state.values())]), "settle()")
+                self.line(f"copy({start}, {CELLS}, {size})", f"copy({CELLS}, {kept}, {size})", "hazard = 0")
+                self.line(f"set64({IS_STARTING}, 0)", f"set64({BACK}, {start - CELLS})")
+        self.line(*lines)
 
     def _settling(self, end_can_fail: bool) -> None:
         rulebook = self.rulebook
@@ -325,90 +330,10 @@ class Play(Expressions):
 
         def body() -> None:
             self.line(f"entry = {number}")
-            with ExitStack() as loops:
-                names, tests = self._picking(trigger.bindings, trigger.when, loops)
-                for part in tests:
-                    loops.enter_context(self.block(f"if {self.test(part, names).text}"))
+            with self.picking(trigger.bindings, trigger.when) as (names, holds), self.block(f"if {holds().text}"):
                 self.line(f"note_use({number})")
-                self.do(trigger.do, names)
+                self.do(trigger.do, names, trigger.id)
                 self.line("return 1")
 
         self.function(name := self.name("f"), [], body)
         return name
-
-    def do(self, block: st.Block, names: Names) -> None:
-        """With the check, after it, that every cell is in its domain."""
-        lines, _ = self.capture(lambda: self._body(block, names))
-        loose, self.loose = self.loose, frozenset()
-        self.line(*["strayed = 0"] * bool(loose), *lines)
-        with self.block("if strayed" if loose else "if 0"):
-            for variable in (each for each in self.layout.variables if each in loose):
-                with self.loop(NO, const(key_count(variable.keys))) as at:
-                    value = Val(f"i32({self.layout.addresses[variable]} + 4 * {at.text})", -NARROW, NARROW)
-                    self.fail_unless(self.locate(value, variable.domain)[0], Hazard(Cause.RANGE, variable.place))
-
-    def _body(self, block: st.Block, given: Names) -> None:
-        """A local that is set in one place only stands for that value, and keeps its bounds."""
-        targets, names = list(_targets(block)), dict(given)
-        counts = Counter([*given, *(name for name, _ in targets)])
-        varying = {name: self.name("m") for name, looping in targets if looping or counts[name] > 1}
-        for name, text in varying.items():
-            if not isinstance(first := given.get(name, NO), Val):
-                raise Unsupported("a drawn hand is assigned")
-            self.line(f"{text} = {self.narrow(whole(first)).text}")
-            names[name] = Val(text, -NARROW, NARROW)
-        self._run(block, names, varying)
-
-    def _run(self, block: st.Block, names: dict[str, Held], varying: Mapping[str, str]) -> None:
-        def let(name: str, value: Held, names: dict[str, Held]) -> None:
-            if name in varying and isinstance(value, Val):
-                self.line(f"{varying[name]} = {self.narrow(whole(value)).text}")
-            else:
-                names[name] = self.held(value)
-
-        for statement in block:
-            match statement:
-                case st.Assign(target, value):
-                    self._alike(value, target.variable.domain.kind)
-                    self._assign(target, self.value(value, names), names)
-                case st.Let(name, value):
-                    let(name, self.value(value, names), names)
-                case st.If(test, then, otherwise):
-                    self._either(self.test(test, names), then, otherwise, names, varying)
-                case st.For(name, collection, body):
-                    self.loose |= _assigned(body)  # the body runs again, and the collection is lazy
-
-                    def once(item: Held, name: str = name, body: st.Block = body) -> None:
-                        let(name, item, inner := dict(names))
-                        self._run(body, inner, varying)
-
-                    self.each(collection, names, once)
-                case st.Perform(procedure, arguments):
-                    values = [self.in_full(each, names) for each in arguments]
-                    self._body(procedure.body, dict(zip(procedure.parameters, values, strict=True)))
-                case _:
-                    assert_never(statement)
-
-    def _either(
-        self, test: Val, then: st.Block, otherwise: st.Block, names: dict[str, Held], varying: Mapping[str, str]
-    ) -> None:
-        if test.known is not None:
-            self._run(then if test.known else otherwise, names, varying)
-            return
-        for head, block in ((f"if {test.text}", then), ("else", otherwise)):
-            with self.block(head):
-                self._run(block, names, varying)
-
-    def _assign(self, target: e.Read, value: Val, names: Names) -> None:
-        value, is_whole = self.as_whole(value)
-        value, variable = self.hold(self.narrow(value)), target.variable
-        address = self.address(target, names)
-        self.only_if(negated(is_whole), lambda: self.line("give_up()"))
-        if (inside := self.locate(value, variable.domain)[0]).known != 1:
-            self.loose |= {variable}
-            self.line(f"if not {inside.text}: strayed = 1")
-        self.line(f"set32({address.text}, {value.text})")
-
-
-def _assigned(block: st.Block) -> frozenset[Variable]:
-    return frozenset(node.target.variable for node in e.walk(*block) if isinstance(node, st.Assign))

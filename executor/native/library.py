@@ -1,4 +1,4 @@
-"""What every rulebook's code may call, in the small language of `language.py`. This file is parsed, never imported.
+"""The moves of any rulebook, in the small language of `compiler/language.py`. This file is parsed, never imported.
 
 The searches see a game through `load`, `list_moves`, `follow`, `share_key` and `sample`, with `pack` and `ended`.
 A move is MOVE bytes: its action, its mover, and its picks, in four bytes each.
@@ -7,7 +7,8 @@ An outcome is OUTCOME bytes: its weight, which is negative for a fault, a word o
 
 from collections.abc import Callable
 
-from .language import clear, give_up, i32, i64, set8, set32, set64, u8, u32
+from ..compiler.language import clear, copy, give_up, i32, i64, set8, set32, set64, u8, u32
+from ..compiler.library import gcd, lcm, product
 
 # The rulebook's own code.
 pack: Callable[[int], None]
@@ -32,7 +33,7 @@ OUTCOMES_END: int
 FIRST_USES: int
 FIRST_FAULTS: int
 LANDMARK: int  # two packed situations
-FACES: int  # eight bytes for each roll of the move at hand
+FACES: int  # eight bytes for each die of the move at hand, and for each card of a draw
 LAZY_FACES: int  # the bytes of those that may be thrown only when they are read
 IS_WIDE: int  # for each action, whether it is watched
 LOWS: int  # the least value of each cell
@@ -47,10 +48,9 @@ ALL_WRITTEN = 0x0202020202020202
 
 hazard = 0
 entry = 0  # the action or trigger at work
-strayed = 0
 stamp = 0  # what uses and faults are noted under
 seed = 0
-rolled = 0  # the faces that `sample` has set
+rolled = 0  # the words at FACES that `sample` has set
 move_top = 0
 outcome_top = 0
 is_uneven = 0
@@ -59,44 +59,6 @@ is_shareable = 0
 dice = 0
 thrown = 0
 thrown_set = 0
-
-
-def floor_div(top: int, bottom: int) -> int:
-    if bottom < 0:
-        return floor_div(-top, -bottom)
-    return top // bottom if top >= 0 else -((bottom - 1 - top) // bottom)
-
-
-def floor_mod(top: int, bottom: int) -> int:
-    return top - bottom * floor_div(top, bottom)
-
-
-def gcd(first: int, second: int) -> int:
-    while second:
-        rest = first % second
-        first = second
-        second = rest
-    return first
-
-
-def is_one_group(marks: int, size: int, links: int, width: int) -> int:
-    """Flood fill from the first marked space. The four bytes for each space that follow the marks are its stack."""
-    groups = 0
-    for first in range(size):
-        height = u8(marks + first)
-        groups += height
-        set8(marks + first, 0)
-        set32(marks + size, first)
-        while height:
-            height -= 1
-            row = links + 4 * width * u32(marks + size + 4 * height)
-            for at in range(u32(row)):
-                other = u32(row + 4 + 4 * at)
-                if u8(marks + other):
-                    set8(marks + other, 0)
-                    set32(marks + size + 4 * height, other)
-                    height += 1
-    return groups < 2
 
 
 def goes_round(firings: int) -> int:
@@ -209,13 +171,41 @@ def below(limit: int) -> int:
     return (mixed >> 32) * limit >> 32 if limit < 0x10000 else ((mixed ^ mixed >> 31) >> 1) % limit
 
 
-def some_of(size: int, drawn: int) -> int:
-    """A seeded mask of so many bits (Floyd's method)."""
-    mask = 0
-    for last in range(size - drawn, size):
-        bit = 1 << below(last + 1)
-        mask |= 1 << last if mask & bit else bit
-    return mask
+def weighed(weights: int, total: int) -> int:
+    """A seeded position, each as likely as its weight."""
+    left = below(total) - i64(weights)
+    at = 0
+    while left >= 0:
+        at += 1
+        left -= i64(weights + 8 * at)
+    return at
+
+
+def over_one_bottom(tops: int, bottoms: int, size: int) -> int:
+    """Makes weights whole, and gives their sum. Each bottom is given less 1."""
+    common = 1
+    for at in range(size):
+        common = lcm(common, i64(bottoms + 8 * at) + 1)
+    total = 0
+    for at in range(size):
+        set64(tops + 8 * at, product(i64(tops + 8 * at), common // (i64(bottoms + 8 * at) + 1)))
+        total = product(total + i64(tops + 8 * at), 1)  # which checks its size
+    return total
+
+
+def deal(positions: int, size: int, among: int) -> None:
+    """So many seeded positions, in rising order (Floyd's method)."""
+    for held in range(size):
+        last = among - size + held
+        new = below(last + 1)
+        at = 0
+        while at < held and i64(positions + 8 * at) < new:
+            at += 1
+        if at < held and i64(positions + 8 * at) == new:
+            set64(positions + 8 * held, last)
+        else:
+            copy(positions + 8 * at + 8, positions + 8 * at, 8 * (held - at))
+            set64(positions + 8 * at, new)
 
 
 def sample(move: int) -> int:

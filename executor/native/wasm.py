@@ -1,9 +1,11 @@
-"""Prints the small language of `language.py` as WebAssembly text."""
+"""Prints the small language of `compiler/language.py` as WebAssembly text."""
 
 import ast
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+
+from ..compiler.values import WIDE, Unsupported
 
 _ARITHMETIC = {
     ast.Add: "add",
@@ -154,6 +156,8 @@ class _Function:
         self._size += 1
         match node:
             case ast.Constant(int(value)):
+                if self._is_foreign and value >= WIDE:
+                    raise Unsupported("a number is too large")
                 return f"(i64.const {int(value)})"
             case ast.Name(name):
                 if name.isupper():

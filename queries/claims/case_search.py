@@ -84,7 +84,7 @@ class CaseSearch:
         play, tuning = self._situations.play, budget.tuning
         is_listed = play is not None and self._can_go_native and play.explicit.graph.complete
         if play and is_listed and len(play.explicit.graph.states) * len(self.open) > tuning.native_cases:
-            from ...executor.native.writer import Unsupported
+            from ...executor.compiler.values import Unsupported
 
             try:
                 return play.native.find(asked, budget)

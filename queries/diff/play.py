@@ -7,7 +7,7 @@ from itertools import chain, combinations, product
 from math import inf
 from typing import Any
 
-from ...executor.compiler.runtime import polled
+from ...executor.python.runtime import polled
 from ...model.limits import OUT_OF_TIME, Budget
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError

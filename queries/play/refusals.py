@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ...executor.compiler.picks import free_locals
 from ...model import expressions as e
+from ...model.expressions import free_locals
 from ...model.interpreter import Interpreter, Locals, Values
 from ...model.outcomes import demand
 from ...model.referee import Illegal, Referee

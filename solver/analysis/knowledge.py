@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ...executor.compiler import ranges as ranges
 from ...model import expressions as e
 from ...model.values import Domain, Value
 from ...model.variables import Variable
+from . import ranges as ranges
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import assert_never
 
-from ...executor.compiler import ranges as ranges
 from ...model import expressions as e, statements as s
 from ...model.outcomes import demand, for_all
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll, State, Trigger
 from ...model.values import Domain
 from ...model.variables import Variable
+from . import ranges as ranges
 from .intervals import Estimator, can_be_undefined
 from .knowledge import Knowledge, Location, location_of, within
 

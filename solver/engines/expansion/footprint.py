@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ....executor.compiler.picks import free_locals
 from ....model import expressions as e, statements as s
+from ....model.expressions import free_locals
 from ....model.interpreter import Interpreter, Locals
 from ....model.rulebook import Rulebook
 from ....model.undefined import Undefined

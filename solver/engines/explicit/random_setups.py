@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from random import Random
 
-from ....executor.compiler.runtime import polled
+from ....executor.python.runtime import polled
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
 
-from ....executor.compiler import ranges as ranges
-from ....executor.compiler.program import Context, Program
-from ....executor.compiler.unit import START
+from ....executor.compiler.values import ENDLESS
+from ....executor.python.printer import START
+from ....executor.python.program import Context, Program
 from ....model import expressions as e
 from ....model.outcomes import demand
 from ....model.rules import Bindings
@@ -43,7 +43,7 @@ class Requirement:
 
 def requirements(program: Program) -> Iterator[Requirement]:
     for rule in program.rulebook.requirements:
-        prune, whole = program.unit.shortcuts.prune_setups, (demand(rule), rule.bindings)
+        prune, whole = program.code.may.prune_setups, (demand(rule), rule.bindings)
         for part, bindings in _parts(program, *whole) if prune else [whole]:
             holds = program.function(part, bindings)
             keys = list(all_keys(list(bindings.values())))
@@ -52,12 +52,12 @@ def requirements(program: Program) -> Iterator[Requirement]:
 
 
 def _apply(function: Callable[..., Value], key: Key, context: Context) -> Value:
-    return function((), context, *key)
+    return function((), context, key) if key else function((), context)
 
 
 def _parts(program: Program, condition: e.Expr, bindings: Bindings) -> Iterator[tuple[e.Expr, Bindings]]:
     """Conditions that all have to hold. What may be undefined stays whole, so that its guards stay with it."""
-    if not program.foresee(condition, bindings).safe:
+    if program.foresee(condition, bindings) is None:
         yield condition, bindings
         return
     for part in e.conjuncts(condition):
@@ -124,9 +124,10 @@ def _limits(program: Program, test: e.Expr, outer: Bindings) -> Iterator[_Limit]
         bindings = {**outer, **inner}
         if outer.keys() & inner.keys() or key_count(bindings.values()) > _MOST_TERMS:
             return
-        code = program.foresee(node, bindings)
-        if not code.safe or not (span := ranges.bounds(code.among)):
+        value = program.foresee(node, bindings)
+        if value is None or value.bottom or max(-value.low, value.high) >= ENDLESS:
             return
+        span = value.low, value.high
         summands.append(
             (program.function(node, bindings), list(inner.values()), sign, sorted(sign * end for end in span))
         )

@@ -8,9 +8,9 @@ from itertools import accumulate, islice
 from math import inf
 from typing import Any, TypeVar
 
-from ....executor.compiler.runtime import polled
-from ....executor.compiler.unit import BUDGET
 from ....executor.game import compiled
+from ....executor.python.printer import BUDGET
+from ....executor.python.runtime import polled
 from ....model.expressions import Expr, const, read
 from ....model.limits import Budget, Unfinished
 from ....model.monitors import memory_of

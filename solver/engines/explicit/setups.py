@@ -12,9 +12,9 @@ from itertools import chain, combinations, product
 from math import comb, prod
 from random import Random
 
-from ....executor.compiler.program import Context
-from ....executor.compiler.unit import BUDGET, FIRST_SETUP_SLOT, START
 from ....executor.game import compiled
+from ....executor.python.printer import BUDGET, FIRST_SETUP_SLOT, START
+from ....executor.python.program import Context
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.undefined import Fault, Undefined
@@ -36,13 +36,13 @@ class ChoiceSearch:
     """`fixed` pins some of the cells."""
 
     def __init__(self, rulebook: Rulebook, fixed: Mapping[Cell, Value] | None = None) -> None:
-        self._choices, unit = list(rulebook.choices.values()), compiled(rulebook).unit
-        self._starts = [unit.slots(each).start for each in self._choices]
+        self._choices, layout = list(rulebook.choices.values()), compiled(rulebook).layout
+        self._starts = [layout.slots(each).start for each in self._choices]
         self._cells = range(FIRST_SETUP_SLOT, FIRST_SETUP_SLOT + sum(key_count(each.keys) for each in self._choices))
         self._pinned = {
             slot: Domain((value,))
             for (name, key), value in (fixed or {}).items()
-            if name in rulebook.choices and (slot := unit.slot(rulebook.choices[name], key)) is not None
+            if name in rulebook.choices and (slot := layout.slot(rulebook.choices[name], key)) is not None
         }
         self._requirements = list(requirements(compiled(rulebook)))
         self.work = 20 + len(self._cells) / 4  # of each thing that `run` gives

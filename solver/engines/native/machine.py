@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import wasmtime
 
+from ....executor import native
+from ....executor.compiler import LIBRARY
+from ....executor.compiler.layout import CELLS, MOST_STATIC, Layout
+from ....executor.compiler.values import Unsupported
 from ....executor.game import Game, State, compiled
-from ....executor.native import language
-from ....executor.native.expressions import Expressions
 from ....executor.native.game import Play, fields_of
 from ....executor.native.wasm import module_text
-from ....executor.native.writer import CELLS, MOST_STATIC, Layout, Unsupported
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
@@ -27,9 +28,9 @@ MOVES, OUTCOMES, ARRAYS = MOST_STATIC, MOST_STATIC + 2**25, MOST_STATIC + 2**27 
 _FUEL = 1500  # in one unit of work
 _SLICE = 30_000  # work between two looks at the budget
 _PAGE = 2**16
-_LIBRARY = Path(language.__file__).with_name("library.py")
+_LIBRARY = [*LIBRARY, Path(native.__file__).with_name("library.py")]
 _GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample", "below")
-_STATE = ("pack", "unpack", "save", "restore", "ended")
+_STATE = ("pack", "unpack", "save", "restore", "ended", "settle")
 _SIZES = {"B": 1, "I": 4, "i": 4, "q": 8, "Q": 8}
 
 
@@ -80,7 +81,7 @@ class Executable:
         at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
         at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
         self.sides = play.sides
-        self.module = _module([_LIBRARY], play.functions, at, (*_GAME, *_STATE), budget)
+        self.module = _module(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
 
     def question(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
         """`question(row)` gives 1 if the condition holds, and writes the subjects there; or 0; or -1 if undefined."""
@@ -90,7 +91,7 @@ class Executable:
         return self._questions[key]
 
     def _compiled(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
-        writer, shapes = Expressions(self.layout, budget), list[tuple[Kind, bool]]()
+        writer, shapes = Play(self.layout, budget), list[tuple[Kind, bool]]()
 
         def body() -> None:
             writer.line(f"if not {writer.test(condition, {}).text}: return 0")
@@ -104,10 +105,10 @@ class Executable:
                 shapes.append((subject.type.kind, bool(value.bottom)))
             writer.line("return 1")
 
-        writer.function("asked", ["row"], body)
+        writer.function("asked", ["row"], lambda: writer.looking_back(body))
         guarded = "def question(row):\n holds = asked(row)\n if not hazard: return holds\n hazard = 0\n return -1"
         source = [*writer.functions, guarded]
-        return Question(_module([_LIBRARY], source, self.constants, ["question"], budget), shapes)
+        return Question(_module(_LIBRARY, source, self.constants, ["question"], budget), shapes)
 
     def decoded(self, number: int, kind: Kind) -> Value:
         return self.layout.members[number] if kind is Kind.MEMBER else bool(number) if kind is Kind.TRUTH else number
@@ -131,12 +132,12 @@ class Executable:
         """From the four-byte words of a move, and the eight-byte words of the faces that were rolled."""
         action = list(self.rulebook.actions.values())[record[0]]
         picks = zip(action.pick.items(), record[2:], strict=False)
-        roll: dict[str, Rolled] = {
-            each.name: self.decoded((face + 2**31) % 2**32 - 2**31, each.domain.kind)
-            if each.draw is None
-            else tuple(member for at, member in enumerate(each.domain) if face >> at & 1)
-            for each, face in zip(action.rolls, faces, strict=False)
-        }
+        roll, words = dict[str, Rolled](), list(faces)
+        for each in action.rolls:
+            if words and each.draw is None:
+                roll[each.name] = self.decoded((words.pop(0) + 2**31) % 2**32 - 2**31, each.domain.kind)
+            elif words:
+                roll[each.name] = tuple(each.domain.values[words.pop(0)] for _ in range(each.draw or 0))
         return Move(action.id, {name: self.decoded(number, domain.kind) for (name, domain), number in picks}, roll)
 
     def side(self, player: Value | None) -> int:

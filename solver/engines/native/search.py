@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from ....executor.native.writer import Unsupported
+from ....executor.compiler.values import Unsupported
 from ....model.expressions import Expr
 from ....model.limits import Budget, Unfinished
 from ....model.monitors import memory_of
@@ -22,7 +22,6 @@ from .machine import Executable, Program
 T = TypeVar("T")
 CAN_STOP = 1
 _MOST_ROWS_READ = 1_000_000
-_FAULT_CODES = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict", "unknown-name")
 
 
 class Native:
@@ -129,7 +128,7 @@ class Native:
         return self._proved(program["met" if over is None else "rows"], condition, over or (), budget)
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
-        """One situation for each site shows all its faults, unless `known` tells some cases apart."""
+        """One situation for each site shows all its faults."""
         graph = self.graph(budget)
         yield from ((fault, Example(line)) for fault, line in list(self._starts.faults.items()))
         yield from list(self._faults.items())
@@ -142,8 +141,9 @@ class Native:
                 if not graph.complete:
                     graph.grow(budget)
         self.audit(budget)
-        if self._looked_at and any(each.code in _FAULT_CODES for each in self.rulebook.known):
-            raise Unsupported("accepted faults have to be told from others")
+        codes = {each.code for each in self.rulebook.known} & {fault.hazard.code for fault in self._faults}
+        if "endless" in codes:
+            raise Unsupported("accepted circles of triggers have to be told from others")
 
     def _faults_of(self, situation: int, budget: Budget) -> list[tuple[Fault, Example]]:
         graph = self.graph(budget)

@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import inf, lcm
 from typing import Generic, TypeVar
 
+from ....executor.compiler.values import Unsupported
 from ....executor.game import Game, Option, State
 from ....executor.native.game import MOST_SIDES
-from ....executor.native.writer import Unsupported
 from ....model import expressions as e
 from ....model.claims import Claim
 from ....model.expressions import Defined, Expr, Not, all_of

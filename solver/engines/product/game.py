@@ -8,7 +8,7 @@ from math import lcm
 from random import Random
 
 from ....executor.game import Faces, Game, Option, Outcome, State, compiled
-from ....executor.rolls import merged
+from ....executor.python.rolls import merged
 from ....model.expressions import Cause, Expr, Hazard
 from ....model.limits import Budget
 from ....model.referee import Illegal, Referee

@@ -5,7 +5,7 @@ by a unit if it is below 0, and the lower one down if it is above. So no loop ca
 collects, and once a step raises no upper number and lowers no lower one, they are bounds on the worth.
 """
 
-from .....executor.native.language import i32, i64, set8, set32, set64, u8, u32
+from .....executor.compiler.language import i32, i64, set8, set32, set64, u8, u32
 from .nodes import (
     BARRED,
     CHANCE,

@@ -1,6 +1,6 @@
 """Walks over the graph that need no arithmetic: strongly connected components, and attractors."""
 
-from .....executor.native.language import set8, set32, u8, u32
+from .....executor.compiler.language import set8, set32, u8, u32
 from .nodes import (
     BARRED,
     CAN_STOP,

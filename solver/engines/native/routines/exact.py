@@ -4,7 +4,7 @@ All worths have one denominator, the unit. SCRATCH holds `(worth + bias) * unit`
 Where play can stop short of an end, two more fields stand below that: the chances of ending and of getting stuck.
 """
 
-from .....executor.native.language import clear, copy, i32, i64, set32, set64, u8, u32
+from .....executor.compiler.language import clear, copy, i32, i64, set32, set64, u8, u32
 from .nodes import (
     BARRED,
     CHANCE,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .....executor.native.language import clear, give_up, i32, i64, set8, set32, set64, u32
+from .....executor.compiler.language import clear, give_up, i32, i64, set8, set32, set64, u32
 from .....executor.native.library import (
     FAULTY,
     MOVE,

@@ -6,7 +6,7 @@ just its target. Any other is CHANCE + the place of its weights, and then its ta
 the number of targets, the sum of the weights, and each weight, in eight bytes each.
 """
 
-from .....executor.native.language import give_up, set32, u32
+from .....executor.compiler.language import give_up, set32, u32
 from .table import copy_words, lodge, roomy
 
 WORDS: int

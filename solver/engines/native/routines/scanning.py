@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .....executor.native.language import clear, give_up, i64, set32, u8
+from .....executor.compiler.language import clear, give_up, i64, set32, u8
 from .....executor.native.library import WORDS, unpack
 from .nodes import ENDED, MOVERS, STATES
 from .table import lodge, roomy

@@ -1,6 +1,6 @@
 """Hash tables over arrays of packed items, by open addressing."""
 
-from .....executor.native.language import clear, i64, set32, set64, u32
+from .....executor.compiler.language import clear, i64, set32, set64, u32
 
 INDEX = 0x7FFFFFF  # the rest of a word in a table is a part of the hash
 

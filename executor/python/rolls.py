@@ -10,16 +10,15 @@ from math import comb, lcm, prod
 from random import Random
 from typing import TypeVar
 
-from ..model.expressions import Cause, Hazard
-from ..model.rules import Roll
-from ..model.undefined import Fault, Undefined
-from ..model.values import Key, Number, Value
-from ..model.witness import Rolled
-from .compiler.overwrites import what_matters
-from .compiler.picks import free_locals
-from .compiler.program import CompiledAction, Context, Faces, Sampler, State, Thrown, Trace
-from .compiler.runtime import Lazy, polled
-from .compiler.unit import BUDGET
+from ...model.expressions import Cause, Hazard, free_locals
+from ...model.rules import Roll
+from ...model.undefined import Fault, Undefined
+from ...model.values import Key, Number, Value
+from ...model.witness import Rolled
+from .overwrites import what_matters
+from .printer import BUDGET
+from .program import CompiledAction, Context, Faces, Sampler, State, Thrown, Trace
+from .runtime import Lazy, polled
 
 Outcome = tuple[State | Fault, int, Faces]  # a result, its weight, and the first roll that gives it
 _Weighed = tuple[Fault | None, Number, Faces]  # a roll, or as much of it as came before a fault
@@ -58,7 +57,7 @@ class _Table:
 class Roller:
     def __init__(self, action: CompiledAction) -> None:
         self._action = action
-        self._may = action.unit.shortcuts
+        self._may = action.code.may
         self._rolls = action.written.rolls
         self._size = prod(map(_count, self._rolls))
         self._is_plain = all(roll.weight is None for roll in self._rolls)
@@ -70,7 +69,7 @@ class Roller:
             )
         )
         self._tables: dict[Hashable, _Table] = {}
-        self._what_matters = Lazy(lambda pick: what_matters(action.unit, action.written, pick))
+        self._what_matters = Lazy(lambda pick: what_matters(action.code, action.written, pick))
         self._kept = self._calls = self._traced = 0
 
     def outcomes(self, state: State, context: Context, pick: Key) -> list[Outcome]:

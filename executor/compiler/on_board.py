@@ -4,40 +4,20 @@ Each question has memory of its own, since a path's `when` may ask another. A pa
 for every border first. Any other is worked out only for the borders that the search comes to.
 """
 
-import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from math import lcm
-from pathlib import Path as File
 from typing import Any, NamedTuple, assert_never
 
 from ...model import built_ins as b
 from ...model.expressions import Apply
 from ...model.values import Value
-from .numbers import Numbers, compared, negated
-from .writer import NARROW, NO, YES, Val, bounded, const
+from .loops import Loops, Run, Runs
+from .values import NARROW, NO, YES, Val, bounded, compared, const, negated
 
 MOST_TRAIL_STEPS = 20_000_000
 _SMALL_DENOMINATOR = 16
 _SHUT, _START = 1, 2  # what a search notes of a space: 0 if nothing, and from _START on that plus the cost so far
-
-
-class Run(NamedTuple):
-    """A collection that lies in memory. The text of `item` has a gap, `{at}`, for the address of one."""
-
-    address: Val
-    length: Val
-    item: Val
-    stride: int = 4
-
-
-class Runs(NamedTuple):
-    """A collection of them, end to end. `bounds` has where each starts, and the last ends."""
-
-    members: Run
-    bounds: int
-    length: Val
 
 
 class Piece(NamedTuple):
@@ -60,16 +40,10 @@ class Path(NamedTuple):
 Items = Callable[[Callable[[Val], object]], object]  # writes the loop over a collection
 
 
-@cache
-def _routines() -> list[str]:
-    tree = ast.parse(File(__file__).with_name("board_routines.py").read_text(encoding="utf-8"))
-    return [ast.unparse(each) for each in tree.body if isinstance(each, ast.FunctionDef)]
-
-
 class Question:
     """One written question. It is given its arguments in order, and then `answer` is asked for."""
 
-    def __init__(self, code: Numbers, node: Apply) -> None:
+    def __init__(self, code: Loops, node: Apply) -> None:
         assert code.layout.rulebook.board is not None
         self.code, self.node, self.layout = code, node, code.layout
         self.board = code.layout.rulebook.board
@@ -93,13 +67,13 @@ class Question:
             self._strayed = self._strayed or code.name("m")
             with code.block(f"if {inside.text}"):
                 note(code.hold(position).text)
-            code.line("else:", " give_up()" if self.node.cause is None else f" {self._strayed} = 1")
+            code.line("else:", f" {self._strayed} = 1")
 
         before, (lines, _) = self._strayed, code.capture(lambda: items(each))
         code.line(*[f"{self._strayed} = 0"] * (before != self._strayed), *lines)
 
-    def _marked(self, items: Items, spare: int = 0) -> int:
-        marks = self._cleared(self.size, spare)
+    def _marked(self, items: Items) -> int:
+        marks = self._cleared(self.size)
         self.spaces(items, lambda space: self.code.line(f"set8({marks} + {space}, 1)"))
         return marks
 
@@ -199,17 +173,12 @@ class Question:
 
     def answer(self, arguments: Sequence[Callable[[], Any]]) -> Val | Run | Runs:
         """Each argument is worked out when it is called. It gives a Val, a Path, or the Items of a collection."""
-        function, code = self.node.function, self.code
-        code.functions += [each for each in _routines() if each not in code.functions]
+        function = self.node.function
         match function:
             case b.Neighbours():
                 return self._neighbours(arguments[0]())
             case b.Connected():
-                marks = self._marked(arguments[0](), 4 * self.size + 4)
-                links, width = self._table(
-                    "touching", lambda s: map(self.board.spaces.position, self.board.touching[s])
-                )
-                return code.hold(Val(f"is_one_group({marks}, {self.size}, {links}, {width})", 0, 1))
+                return self._connected(arguments[0]())
             case b.Reaches() | b.LeastCost():
                 return self._to_a_goal(arguments, isinstance(function, b.LeastCost))
             case b.InRange():
@@ -229,7 +198,33 @@ class Question:
         code.fail_unless(inside, self.node.hazard)
         table, width = self._table("neighbours", lambda space: map(self.layout.code, self.board.neighbours[space]))
         first = code.hold(code.total((1, 1), (const(table + 4), code.times(const(4 * width), position))))
+        if position.known is not None:
+            items = [*map(code.constant, self.board.neighbours[self.board.spaces.values[position.low]])]
+            return self._run(first, const(len(items)))._replace(items=items)
         return self._run(first, code.hold(bounded(f"i32({first.text} - 4)", 0, width - 1)))
+
+    def _connected(self, items: Items) -> Val:
+        """What is no space is a group of its own, so the last such thing is kept, to tell the next from it."""
+        code, marks, strays = self.code, self._cleared(self.size, 4 * self.size + 4), self.code.name()
+
+        def mark(item: Val, stray: Val) -> None:
+            def note() -> None:
+                code.line(f"{strays} += not {strays} or {code.compare('!=', item, stray).text}")
+                code.put(self.node, stray, item)
+
+            inside, _, position = code.locate(item := code.hold(item), self.board.spaces)
+            code.only_if(inside, lambda: code.line(f"set8({marks} + {position.text}, 1)"))
+            code.only_if(negated(inside), note)
+
+        def write() -> None:
+            code.line(f"{strays} = 0")
+            code.put(self.node, stray := code.register(self.node), NO)
+            items(lambda item: mark(item, stray))
+
+        code.as_fractions_need([self.node], write)
+        links, width = self._table("touching", lambda s: map(self.board.spaces.position, self.board.touching[s]))
+        code.charge(const(10 * self.size))
+        return code.hold(Val(f"({strays} + count_groups({marks}, {self.size}, {links}, {width}) < 2)", 0, 1))
 
     def _starts(self, items: Items) -> tuple[int, int, str]:
         """What is noted of each space, a queue that holds the starts, and the name of its length."""
@@ -338,10 +333,12 @@ class Question:
 
         borders, used = self._table("borders", numbered)[0], self._cleared(8 + self.board.border_count)
         longest, space, cost = code.name(), code.name(), code.name("m")
-        code.line(f"set64({used}, {MOST_TRAIL_STEPS})", f"{longest} = 0")
+        steps = MOST_TRAIL_STEPS // (1 if self.layout.has_words else 10)
+        code.line(f"set64({used}, {steps})", f"{longest} = 0")
         with code.block(f"for {space} in range({self.size})"):
             code.line(f"{cost} = longest_from({space}, {self._costs}, {links}, {borders}, {width}, {used})")
             code.line(f"if {cost} > {longest}: {longest} = {cost}")
+        code.charge(Val(f"40 * ({steps} - i64({used}))", 0, 40 * steps))
         return self._cost(longest, self.board.border_count * path.cost.value.high)
 
 

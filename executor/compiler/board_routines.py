@@ -7,24 +7,25 @@ A space is its position. `links` has a row of `width` four-byte numbers for each
 from .language import give_up, i32, i64, set8, set32, set64, u8, u32
 
 
-def is_one_group(marks: int, size: int, links: int, width: int) -> int:
+def count_groups(marks: int, size: int, links: int, width: int) -> int:
     """Flood fill from the first marked space. The four bytes for each space that follow the marks are its stack."""
     groups = 0
     for first in range(size):
-        height = u8(marks + first)
-        groups += height
-        set8(marks + first, 0)
-        set32(marks + size, first)
-        while height:
-            height -= 1
-            row = links + 4 * width * u32(marks + size + 4 * height)
-            for at in range(u32(row)):
-                other = u32(row + 4 + 4 * at)
-                if u8(marks + other):
-                    set8(marks + other, 0)
-                    set32(marks + size + 4 * height, other)
-                    height += 1
-    return groups < 2
+        if u8(marks + first):
+            groups += 1
+            set8(marks + first, 0)
+            set32(marks + size, first)
+            height = 1
+            while height:
+                height -= 1
+                row = links + 4 * width * u32(marks + size + 4 * height)
+                for at in range(u32(row)):
+                    other = u32(row + 4 + 4 * at)
+                    if u8(marks + other):
+                        set8(marks + other, 0)
+                        set32(marks + size + 4 * height, other)
+                        height += 1
+    return groups
 
 
 def heap_push(heap: int, at: int, cost: int, space: int) -> None:

@@ -14,33 +14,38 @@ from ...model.rules import Action
 from ...model.undefined import Undefined
 from ...model.values import Key, Value
 from ...model.variables import Variable
-from .statements import locals_set
-from .unit import Unit
+from ..compiler.statements import locals_set
+from .printer import Printer
 
 _MOST_STEPS = 500
 _Known = dict[str, Any]  # the locals that follow from the pick alone
 
 
-def what_matters(unit: Unit, action: Action, pick: Key) -> Callable[[tuple[Value, ...]], Hashable] | None:
+def what_matters(code: Printer, action: Action, pick: Key) -> Callable[[tuple[Value, ...]], Hashable] | None:
     """Picks from a state the cells that the results of a move can depend on; None if that is all of them."""
-    flow, known, nothing = _Flow(unit), dict(zip(action.pick, pick, strict=True)), frozenset[int]()
+    flow, known, nothing = _Flow(code), dict(zip(action.pick, pick, strict=True)), frozenset[int]()
     for roll in action.rolls:
         if roll.weight is not None:
             flow.read(roll.weight, known, nothing)
     ignored = flow.block(action.do, known, nothing) - flow.looked_at
     if not ignored:
         return None
-    kept = [slot for each in unit.rulebook.state.values() for slot in unit.slots(each.variable) if slot not in ignored]
+    kept = [
+        slot
+        for each in code.rulebook.state.values()
+        for slot in code.layout.slots(each.variable)
+        if slot not in ignored
+    ]
     return itemgetter(*kept) if kept else lambda _: ()
 
 
 class _Flow:
     """`written` holds the slots that are sure to have been assigned so far."""
 
-    def __init__(self, unit: Unit) -> None:
-        self.unit = unit
+    def __init__(self, code: Printer) -> None:
+        self.code = code
         self.looked_at: set[int] = set()  # the slots that may be read before they are assigned
-        self._interpreter = Interpreter(unit.rulebook, unit.rulebook.reading_values)
+        self._interpreter = Interpreter(code.rulebook, code.rulebook.reading_values)
         self._steps = 0
 
     def block(self, block: st.Block, known: _Known, written: frozenset[int]) -> frozenset[int]:
@@ -98,16 +103,16 @@ class _Flow:
                     self.read(part, known, written)
 
     def _read_whole(self, node: e.Node, written: frozenset[int]) -> None:
-        for variable in filter(self._is_state, self.unit.variables(node)):
-            self.looked_at |= set(self.unit.slots(variable)) - written
+        for variable in filter(self._is_state, self.code.variables_of(node)):
+            self.looked_at |= set(self.code.layout.slots(variable)) - written
 
     def _is_state(self, variable: Variable) -> bool:
-        return variable.name in self.unit.rulebook.state
+        return variable.name in self.code.rulebook.state
 
     def _slot(self, cell: e.Read, known: _Known) -> int | None:
         key = tuple(value for part in cell.index if (value := self._value(part, known)) is not None)
         return (
-            self.unit.slot(cell.variable, key)
+            self.code.layout.slot(cell.variable, key)
             if self._is_state(cell.variable) and len(key) == len(cell.index)
             else None
         )

@@ -12,14 +12,46 @@ from itertools import groupby
 from typing import assert_never, cast
 
 from ...model import expressions as e, statements as st
+from ...model.expressions import free_locals
 from ...model.variables import Variable
-from .picks import free_locals
-from .statements import Note, locals_set, within
-from .unit import Unit
+from ..compiler.loops import Run
+from ..compiler.statements import Locals, Registers, locals_set, within
+from .printer import Printer
 
 Rolled = frozenset[str]  # the locals whose values depend on the roll
 _MOST_SEEN = 24  # parts of one define; beyond this, its variables are seen whole
 _WIDE = 12  # values
+
+
+@dataclass(frozen=True, eq=False)
+class Note(e.Node):
+    """Adds two items to the trace: what was seen of the situation, and what the roll decided. Never undefined."""
+
+    seen: tuple[e.Expr, ...]
+    whole: frozenset[Variable]  # seen in every cell
+    decided: tuple[e.Expr, ...]
+
+
+class Tracing(Printer):
+    """The trace is the last item of `s`."""
+
+    def statement(self, statement: st.Statement | Note, names: Locals, registers: Registers, later: set[str]) -> None:
+        if not isinstance(statement, Note):
+            return super().statement(statement, names, registers, later)
+        seen = [*(self._noted(each, names) for each in statement.seen), *self.snapshot(statement.whole)]
+        decided = [self._noted(each, names) for each in statement.decided]
+        return self.line(f"s[-1] += ({self.name()[1:]}, {', '.join(seen)}), ({', '.join(decided)})")
+
+    def _noted(self, node: e.Expr, names: Locals) -> str:
+        if isinstance(node, e.Local) and isinstance(run := names[node.name], Run):
+            return f"(*mem[{run.address.text}:{run.address.text} + {run.stride} * {run.length.text}],)"
+        lines, value, can_fail = self.probe(lambda: self.value(node, names))
+        text = f"({value.text}, {value.bottom.text})" if value.bottom else value.text
+        if not can_fail:
+            self.line(*lines)
+            return text
+        self.catching([*lines, f"{(name := self.name())} = {text}"], f"{name} = u.hazard")
+        return name
 
 
 @dataclass
@@ -36,9 +68,9 @@ def _note(seen: tuple[e.Expr, ...], whole: frozenset[Variable], decided: tuple[e
     return cast(st.Statement, Note(seen, whole, decided))  # only the compiler meets a traced block
 
 
-def traced(unit: Unit, block: st.Block, given: Iterable[str], rolled: Rolled) -> st.Block:
+def traced(code: Printer, block: st.Block, given: Iterable[str], rolled: Rolled) -> st.Block:
     """`given` names the locals that are set on entry."""
-    tracer = _Tracer(unit, _spread(block, rolled))
+    tracer = _Tracer(code, _spread(block, rolled))
     late = tuple(e.Local(name) for name in given if name in tracer.rolled - rolled)
     return (*([_note(late, frozenset(), ())] if late else []), *tracer.block(block))
 
@@ -71,8 +103,8 @@ def _is_fixed(loop: st.For) -> bool:
 
 
 class _Tracer:
-    def __init__(self, unit: Unit, rolled: Rolled) -> None:
-        self.unit = unit
+    def __init__(self, code: Printer, rolled: Rolled) -> None:
+        self.code = code
         self.rolled = rolled
 
     def block(self, block: st.Block) -> st.Block:
@@ -119,9 +151,9 @@ class _Tracer:
             return [statement]
 
         def rewrite() -> st.Procedure:
-            return replace(procedure, body=traced(self.unit, procedure.body, procedure.parameters, frozenset(passed)))
+            return replace(procedure, body=traced(self.code, procedure.body, procedure.parameters, frozenset(passed)))
 
-        rewritten = self.unit.once(("traced", procedure, frozenset(passed)), rewrite)
+        rewritten = self.code.layout.once(("traced", procedure, frozenset(passed)), rewrite)
         return [self._sight_of(list(passed.values())).note(), replace(statement, procedure=rewritten)]
 
     def _deciding(self, nodes: Sequence[e.Expr], stored: bool) -> list[st.Statement]:
@@ -152,7 +184,7 @@ class _Tracer:
 
     def _see(self, node: e.Node, rolled: Rolled, sight: _Sight) -> None:
         if isinstance(node, e.Expr) and not node.type.many and rolled.isdisjoint(used := free_locals(node)):
-            if used or self.unit.variables(node):
+            if used or self.code.variables_of(node):
                 sight.seen.append(node)
         elif isinstance(node, e.Call):
             self._see_call(node, rolled, sight)
@@ -167,7 +199,7 @@ class _Tracer:
             if isinstance(node, e.Read):
                 sight.whole.add(node.variable)
             elif isinstance(node, e.Settled):
-                sight.whole |= self.unit.variables(node)
+                sight.whole |= self.code.variables_of(node)
             for part in e.parts_of(node):
                 self._see(part, rolled, sight)
 
@@ -175,10 +207,10 @@ class _Tracer:
         definition = node.definition
         pairs = list(zip(definition.parameters, node.arguments, strict=True))
         steady = {name: argument for name, argument in pairs if rolled.isdisjoint(free_locals(argument))}
-        tracer = _Tracer(self.unit, frozenset(definition.parameters).difference(steady))
-        inner = self.unit.once(("seen", definition, tracer.rolled), lambda: tracer._sight_of([definition.body]))
+        tracer = _Tracer(self.code, frozenset(definition.parameters).difference(steady))
+        inner = self.code.layout.once(("seen", definition, tracer.rolled), lambda: tracer._sight_of([definition.body]))
         if len(inner.seen) > _MOST_SEEN:
-            sight.whole |= self.unit.variables(definition)
+            sight.whole |= self.code.variables_of(definition)
             steady = {}
         else:
             sight.whole |= inner.whole

@@ -1,0 +1,1 @@
+"""The printer for Python, which plays small games, and numbers of any size, over immutable states."""
