@@ -47,6 +47,10 @@ class Game:
         self.context: Context = [budget or UNLIMITED, None, *map(setup.__getitem__, self._program.setup_cells)]
 
     @property
+    def rulebook(self) -> Rulebook:
+        return self._program.rulebook
+
+    @property
     def budget(self) -> Budget:
         budget: Budget = self.context[BUDGET]
         return budget

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, TypeVar
 
 from .built_ins import Applied
 from .source import NOWHERE, Place
-from .tables import Table
+from .tables import Complaint, Table
 from .values import Domain, Kind, Value, kind_of
 from .variables import Variable
 
@@ -245,7 +245,8 @@ class Fit(Single):
     domain: Domain
     name: str
     misfit: Cause = Cause.RANGE
-    key: tuple[Local, ...] = ()  # of the cell whose value it is
+    key: tuple[Local, ...] = ()  # of the cell whose value it is, or for the complaint
+    complaint: Complaint | None = None
 
     @property
     def cause(self) -> Cause | None:
@@ -504,7 +505,9 @@ def names_in(root: Node) -> tuple[str, ...]:
         case Settled():
             own = [root.outcome]
         case Definition():
-            return (root.name,)
+            if root.name:  # or else it is the loader's own
+                return (root.name,)
+            own = []
         case _:
             own = []
-    return tuple(dict.fromkeys((*own, *(name for part in parts_of(root) for name in names_in(part)))))
+    return tuple(dict.fromkeys((*filter(None, own), *(name for part in parts_of(root) for name in names_in(part)))))

@@ -94,9 +94,7 @@ class Interpreter:
             case e.Fold():
                 return self._fold(node, names)
             case e.Fit():
-                value = self.value(node.operand, names)
-                key = (value,) if node.misfit is Cause.CELL else tuple(names[part.name] for part in node.key)
-                return self.fit(value, node.domain, node.hazard, node.name, key)
+                return self._fitted(node, names)
             case e.Defined():
                 return self.failure(node.operand, names) is None
             case e.UndefinedAt():
@@ -202,6 +200,17 @@ class Interpreter:
             borders = ((origin, target) for origin in board.spaces for target in board.neighbours[origin])
             self._worked_out[key] = [each for border in borders for each in crossed(*border)]
         return cast(Crossable, self._worked_out[key])
+
+    def _fitted(self, node: e.Fit, names: Locals) -> Value:
+        value, about = self.value(node.operand, names), tuple(names[part.name] for part in node.key)
+        try:
+            return self.fit(
+                value, node.domain, node.hazard, node.name, (value,) if node.misfit is Cause.CELL else about
+            )
+        except Undefined as undefined:
+            if node.complaint:
+                undefined.reason, undefined.advice = node.complaint.about(about)
+            raise
 
     def cell(self, node: e.Read, names: Locals) -> Cell:
         return node.variable.name, self._key(node, node.variable.name, node.variable.keys, names)

@@ -8,9 +8,10 @@ from operator import ne
 from typing import Any, assert_never
 
 from . import statements as s
-from .expressions import Cause, Const, Hazard
+from .expressions import Cause, Const, Hazard, names_in
 from .interpreter import Interpreter, Locals, Values
 from .known import circle_told_apart, may_overflow
+from .piles import as_written
 from .rulebook import Rulebook
 from .rules import Action, Roll, Rule, Trigger, each_binding
 from .source import NOWHERE
@@ -141,13 +142,19 @@ class Referee:
             if min(weights.values()) < 0 or total == 0:
                 why = "one is negative" if min(weights.values()) < 0 else "all are 0"
                 hazard = Hazard(Cause.WEIGHTS, roll.place)
-                raise Undefined(hazard, f"rolls {roll.name} with no usable weights: {why}", roll.name)
+                name = (roll.part_of or roll).name
+                reason, advice = f"rolls {name} with no usable weights: {why}", ""
+                reason, advice = roll.complaint.about(()) if roll.complaint else (reason, advice)
+                raise Undefined(hazard, reason, name, *(names_in(roll.weight) if roll.source else ()), advice=advice)
         return {face: Fraction(weight) / total for face, weight in weights.items() if weight}
 
     def play(self, situation: Values, move: Move) -> tuple[Values, Step]:
         after, fired = self.settle(self.acted(situation, move))
         changed = compress(after, map(ne, situation.values(), after.values()))  # a copy keeps the order of its cells
-        return after, Step(move, {cell: (situation[cell], after[cell]) for cell in changed}, tuple(fired))
+        old = {cell: situation[cell] for cell in changed}
+        new = as_written(self.rulebook, {cell: after[cell] for cell in old}, after)
+        changes = {cell: (value, new[cell]) for cell, value in as_written(self.rulebook, old, situation).items()}
+        return after, Step(move, changes, tuple(fired))
 
     def acted(self, situation: Values, move: Move) -> Values:
         """What a move leaves behind, before any trigger has fired."""

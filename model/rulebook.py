@@ -142,6 +142,10 @@ class Rulebook:
     def state_variables(self) -> dict[str, Variable]:
         return {name: each.variable for name, each in self.state.items()}
 
+    @cached_property
+    def piles(self) -> dict[str, Variable]:
+        return {name: each for name, each in self.state_variables.items() if each.pile}
+
     @property
     def variables(self) -> dict[str, Variable]:
         """All that a position can give a value to."""

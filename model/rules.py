@@ -1,12 +1,14 @@
 """The numbered entries of a rulebook: rules, actions and triggers, and the outcomes and state that they set."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from .expressions import TRUE, Expr, Node
 from .statements import Block
+from .tables import Complaint
 from .values import Domain, Value, all_keys
 from .variables import Variable
+from .witness import Move, Rolled
 
 Bindings = Mapping[str, Domain]  # a `for` or a `pick`
 
@@ -76,6 +78,14 @@ class Roll(Node):
     domain: Domain
     weight: Expr | None = None
     draw: int | None = None
+    support: Expr | None = None  # whether the weight is above 0, where that is easier to tell and it is never below
+    _: KW_ONLY
+    # The rest is for readers and reports. No engine meets a roll that `repeats`: others are only ever part of it.
+    part_of: "Roll | None" = None  # the pool or the draw from a pile that is written; see `witness.Rolls`
+    repeats: bool = False  # its draw can hold a value several times
+    in_order: bool = False  # its draw is in the order in which the cards came, not in the domain's
+    source: str = ""  # the pile or other collection that it is from, as that is written
+    complaint: Complaint | None = None  # for weights that are of no use
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +97,14 @@ class Action(Entry):
     by: Expr | None = None
     rolls: tuple[Roll, ...] = ()
     do: Block = ()
+
+    def rolled_in(self, move: Move) -> dict[str, Rolled]:
+        """Under the names that the engines know."""
+        return {roll.name: move.roll[roll.name] for roll in self.rolls if roll.name in move.roll}
+
+    @property
+    def written_rolls(self) -> dict[str, Roll]:
+        return {whole.name: whole for whole in (roll.part_of or roll for roll in self.rolls)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,11 @@ class Complaint(NamedTuple):
     reason: str
     advice: str
 
+    @classmethod
+    def quoting(cls, reason: str, advice: str, quote: str) -> "Complaint":
+        """With the designer's words for each {}."""
+        return cls(reason.format(quote.replace("{", "{{").replace("}", "}}")), advice.format(quote))
+
     def about(self, values: Key) -> tuple[str, str]:
         return self.reason.format(*map(show, values)), self.advice
 

@@ -27,12 +27,16 @@ class Bundle(str):
     of: "Domain"
 
     def __new__(cls, items: Key, of: "Domain") -> "Bundle":
-        bundle = super().__new__(cls, f"[{', '.join(map(show, items))}]")
+        bundle = super().__new__(cls, f"[{cls.written(items)}]")
         bundle.items, bundle.of = items, of
         return bundle
 
+    @staticmethod
+    def written(items: Key) -> str:
+        return ", ".join(map(show, items))
+
     def __reduce__(self) -> tuple[type["Bundle"], tuple[Key, "Domain"]]:
-        return Bundle, (self.items, self.of)
+        return type(self), (self.items, self.of)
 
 
 class Kind(Enum):

@@ -2,10 +2,51 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from .values import Cell, Value, show
+from .values import Bundle, Cell, Domain, Key, Value, show
 
 Rolled = Value | tuple[Value, ...]  # a draw gives several values
+
+
+def part_name(name: str, at: int | None = None) -> str:
+    """Of the roll that gives one card of a draw, or with no `at`, all of a draw or a pool as a bundle."""
+    return f"{name} {'*' if at is None else at}"
+
+
+class Rolls(dict[str, Rolled]):
+    """The rolls of a move as they are written: a pool, or a draw from a pile, is one tuple.
+
+    To the engines those are rolls with other names. They may be given under those names, and are found under them too.
+    """
+
+    def __init__(self, rolled: Mapping[str, Rolled]) -> None:
+        for part, face in rolled.items():
+            name, _, at = part.partition(" ")
+            if not at or isinstance(face, tuple):
+                self[part] = face
+            else:
+                self[name] = face.items if isinstance(face, Bundle) and at == "*" else (*self._drawn(name), face)
+
+    def _drawn(self, name: str) -> Key:
+        return drawn if isinstance(drawn := super().get(name), tuple) else ()
+
+    def __missing__(self, part: str) -> Value:
+        name, _, at = part.partition(" ")
+        if (drawn := self._drawn(name)) and at == "*":
+            return Bundle(drawn, Domain(drawn))
+        if at.isdecimal() and int(at) < len(drawn):
+            return drawn[int(at)]
+        raise KeyError(part)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            return default
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self.get(name) is not None
 
 
 @dataclass(frozen=True)
@@ -13,6 +54,15 @@ class Move:
     action: str
     pick: Mapping[str, Value] = field(default_factory=dict)
     roll: Mapping[str, Rolled] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.roll:
+            object.__setattr__(self, "roll", Rolls(self.roll))
+        if tuple in map(type, self.pick.values()):
+            pick = {
+                n: Bundle(v, Domain(v)) if isinstance(v, tuple) else v for n, v in dict[str, Any](self.pick).items()
+            }
+            object.__setattr__(self, "pick", pick)
 
     def __str__(self) -> str:
         pick = f" ({show_bindings(self.pick)})" if self.pick else ""

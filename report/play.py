@@ -5,14 +5,14 @@ from fractions import Fraction
 
 from ..model.rulebook import Rulebook
 from ..model.source import Place
-from ..model.values import Value, listing, on_one_line, show, show_cell
+from ..model.values import Value, listing, on_one_line, show
 from ..model.witness import Move, Step, show_bindings
 from ..queries.play.match import Halt, Playthrough, Prospect
 from ..queries.play.refusals import Refusal
 from .as_json import Json, fields_json, line_json
 from .cells import cell_lines
 from .terminal import Styled, TextLine, paragraph
-from .words import counted, percent, show_cells, show_readings
+from .words import counted, percent, show_cells, show_change, show_readings
 
 _INDENT = "  "
 _MOST_LISTED = 24
@@ -54,7 +54,7 @@ def step_lines(number: int, step: Step) -> Iterator[str]:
     margin = len(f"{number}. ")
     if step.triggers:
         yield from paragraph(f"then {_fired(step.triggers)}", margin)
-    changes = (f"{show_cell(cell)}: {show(old)} -> {show(new)}" for cell, (old, new) in step.changes.items())
+    changes = (show_change(cell, old, new, ":") for cell, (old, new) in step.changes.items())
     yield from paragraph(", ".join(changes) or "nothing changes", margin)
 
 

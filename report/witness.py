@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ..model.values import Cell, Value, listing, on_one_line, show, show_cell
+from ..model.values import Cell, Value, listing, on_one_line, show
 from ..model.witness import Step, Witness, show_bindings
 from .terminal import paragraph, paragraphs
-from .words import show_cells, show_readings
+from .words import show_cells, show_change, show_readings
 
 MOST_CELLS = 24
 FEW_ALIKE = 5
@@ -40,7 +40,7 @@ def some_cells(cells: Mapping[Cell, Value]) -> str:
 
 def show_changes(step: Step) -> str:
     changes = [
-        show_cells({cell: after}) if isinstance(after, bool) else f"{show_cell(cell)} {show(before)} -> {show(after)}"
+        show_cells({cell: after}) if isinstance(after, bool) else show_change(cell, before, after)
         for cell, (before, after) in step.changes.items()
     ]
     more = [f"{len(changes) - MOST_CELLS} more"] if len(changes) > MOST_CELLS else []

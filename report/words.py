@@ -1,11 +1,13 @@
 """Numbers, cells and answers as a designer reads them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from math import ceil, floor
 
 from ..model.claims import Answer, show_item
+from ..model.piles import Cards
 from ..model.values import Cell, HexNumber, Number, Value, listing, plural, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
@@ -68,6 +70,16 @@ def show_cells(cells: Mapping[Cell, Value]) -> str:
         f"{'not ' * (not value)}{show_cell(cell)}" if isinstance(value, bool) else f"{show_cell(cell)} = {show(value)}"
         for cell, value in cells.items()
     )
+
+
+def show_change(cell: Cell, before: Value, after: Value, colon: str = "") -> str:
+    """A pile is told by the cards that come and go."""
+    if isinstance(before, Cards) and isinstance(after, Cards):
+        old, new = Counter(before.items), Counter(after.items)
+        moved = {"loses": old - new, "gains": new - old}
+        if said := [f"{verb} [{Cards.written(tuple(cards.elements()))}]" for verb, cards in moved.items() if cards]:
+            return f"{show_cell(cell)} {' and '.join(said)}"
+    return f"{show_cell(cell)}{colon} {show(before)} -> {show(after)}"
 
 
 def show_readings(readings: Mapping[str, Value]) -> str:

@@ -7,6 +7,10 @@ class OneLine(dict[str, object]):
     """Written inside {}."""
 
 
+class OneLineList(list[object]):
+    """Written inside []."""
+
+
 class _Dumper(yaml.SafeDumper):
     """Everything is read back as text, so `6` and `true` need no quotes."""
 
@@ -17,6 +21,9 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(OneLine, lambda dumper, data: dumper.represent_mapping(dumper.DEFAULT_MAPPING_TAG, data, True))
+_Dumper.add_representer(
+    OneLineList, lambda dumper, data: dumper.represent_sequence(dumper.DEFAULT_SEQUENCE_TAG, data, True)
+)
 
 
 def as_yaml(data: object) -> str:

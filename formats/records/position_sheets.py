@@ -90,6 +90,8 @@ def _is_title(row: Row, names: Vocabulary) -> bool:
 
 def _is_header(row: Row, names: Vocabulary) -> bool:
     first = names.variable(row[0])
+    if first and first.pile and not any(names.variable(word) for word in row[1:]):
+        return False
     if len(row) < 2 or (first and not first.keys and row[1].among(first.domain) is not None):
         return False
     if first and len(first.keys) == 2:
@@ -145,6 +147,9 @@ def _setting(row: Row, names: Vocabulary) -> Statement:
     name, *rest = row
     variable = names.variable(name.split()[0])
     missing = len(variable.keys) - len(name.split()[1:]) if variable else 0
+    if variable and variable.pile:
+        keys = max(0, missing)
+        return Statement.of(name, rest[:keys], [word for word in rest[keys:] if word.text], listed=True)
     if variable and missing > 0 and len(rest) == missing + 1 and not _all_keys(rest, variable):
         return Statement.of(name, rest[:-1], rest[-1:])
     values = [word for word in rest if word.text]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ...model.rulebook import Rulebook
@@ -13,6 +13,7 @@ from ..common.fields import as_number
 from ..common.tree import Text
 from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell
+from ..sheets.in_one_cell import items_in
 from ..sheets.names import Spellings, fold
 from ..sheets.numbers import is_dash, mangled, number_in
 
@@ -68,6 +69,13 @@ class Word:
         mend = did_you_mean(self.text, map(str, domain)) if domain.kind is Kind.MEMBER else ""
         raise mistake(f"{self.text or 'An empty cell'} is not {what}.", self.place, mend or f"It has to be {options}.")
 
+    def items(self, domain: Domain, what: str) -> list[Value]:
+        """A list in one cell."""
+        return [
+            Word(part, self.place).value(domain, what)
+            for part in items_in(self.text, lambda text: Word(text, self.place).among(domain) is not None)
+        ]
+
 
 @cache
 def _members(domain: Domain) -> Spellings:
@@ -94,7 +102,7 @@ class Vocabulary:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
-        self.variables = rulebook.variables
+        self.variables = {name: _as_declared(each) for name, each in rulebook.variables.items()}
         self._own = Spellings([*self.variables, *rulebook.readings], "")
         self.known = [*self.variables, *rulebook.readings, *SETTINGS]
         self._sets = Spellings(rulebook.sets, "")
@@ -117,6 +125,10 @@ class Vocabulary:
         else:
             mend = did_you_mean(word.text, self.known)
         raise mistake(f"{word.text} is not a choice, a die or a part of the state.", word.place, mend)
+
+
+def _as_declared(variable: Variable) -> Variable:
+    return replace(variable, keys=variable.keys[:-1], domain=variable.pile.cards) if variable.pile else variable
 
 
 def is_flag(variable: Variable) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import Place, mistake, no_such
-from ...model.values import Cell, Key, Value, show, show_cell, show_heading
+from ...model.values import Cell, Domain, Key, Value, show, show_cell, show_heading
 from ...model.variables import Role, Variable
 from ..common.fields import Mistakes, pairs, text
 from ..common.files import VARIANTS, YAML_SUFFIXES, label, read_bytes
@@ -15,10 +15,12 @@ from ..common.tree import Items, Pairs, Text, Tree
 from ..common.yaml_reader import read_yaml
 from ..sheets.names import Spellings, fold
 from ..sheets.read import read_sheets
+from .pile_cells import pile_cells
 from .position_sheets import rows_of, sheet_statements
 from .position_words import QUESTION, Statement, Vocabulary, Word, is_flag, plain_value
 
 VERSION = 1
+MOST_COPIES = 10_000
 Statements = Callable[[Vocabulary], Iterable[Statement]]
 
 
@@ -114,12 +116,15 @@ class _PositionReader:
         self.listings: list[tuple[Variable, Key]] = []  # lists of the true cells under a key: the others are false
         self.open: set[Variable] = set()
         self.asked: dict[str, tuple[str, Place]] = {}
+        self.piles: dict[Cell, tuple[list[Value], Place]] = {}
         self.settings = 0
 
     def take(self, statement: Statement) -> None:
         name = self.names.name(statement.name)
         self.settings += name != "format"
-        if variable := self.names.variables.get(name):
+        if (variable := self.names.variables.get(name)) and variable.pile:
+            self._pile(variable, statement)
+        elif variable:
             self._variable(variable, statement)
         elif name == "open":
             self.open.update(self.names.variables[self._own(word)] for word in statement.values)
@@ -159,6 +164,26 @@ class _PositionReader:
             for word in true:
                 self._set(variable, (*key, word.value(variable.keys[-1], what)), Word("true", word.place))
 
+    def _pile(self, variable: Variable, statement: Statement) -> None:
+        """Its cards; or with a card as one more key, the number of its copies."""
+        name, extra = variable.name, len(statement.keys) - len(variable.keys)
+        if not (statement.listed or any(word.text for word in statement.values)):
+            return
+        if extra not in (0, 1):
+            heading = show_heading(name, variable.keys)
+            raise mistake(f"{name} takes a list of cards for each {heading}.", statement.name.place)
+        keys = zip(statement.keys, variable.keys, strict=False)
+        cell = name, tuple(word.value(domain, f"a key of {name}") for word, domain in keys)
+        if cell in self.piles and not extra:
+            message = f"{show_cell(cell)} is given at {self.piles[cell][1]} already."
+            raise mistake(message, statement.name.place, "List all of its cards in one place.")
+        cards, _ = self.piles.setdefault(cell, ([], (*statement.values, statement.name)[0].place))
+        if extra:
+            copies = _only(statement).value(Domain(range(MOST_COPIES + 1)), "a number of copies")
+            cards += [statement.keys[-1].value(variable.domain, f"a card of {name}")] * int(copies)
+        else:
+            cards += (card for word in statement.values for card in word.items(variable.domain, f"a card of {name}"))
+
     def _set(self, variable: Variable, key: Key, word: Word) -> None:
         cell = (variable.name, key)
         if word.blank and word.among(variable.domain) is None:
@@ -179,6 +204,10 @@ class _PositionReader:
         for variable, place in (defaulted | self.mentioned).items():
             with mistakes.noted():
                 self._fill(variable, place)
+        with mistakes.noted():
+            cells = pile_cells(self.names.rulebook, self.piles)
+            self.values |= cells
+            self.places |= {(name, key): self.piles.get((name, key[:-1]), ([], self.place))[1] for name, key in cells}
         mistakes.raise_any()
         rulebook = self.names.rulebook
         written = {name: self.values.pop((name, ())) for name in rulebook.readings if (name, ()) in self.values}

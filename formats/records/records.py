@@ -1,16 +1,18 @@
 """Records: a line of play as a short YAML file, with the rulebook, scene and readings that it was played under."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.piles import Cards, as_written, pile_of, whole_cell
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Roll
 from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake, no_such
-from ...model.values import Cell, Domain, Kind, Value, key_count, listing, show, show_cell
+from ...model.values import Bundle, Cell, Domain, Key, Kind, Value, key_count, listing, show, show_cell
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
 from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text, whole
@@ -18,8 +20,9 @@ from ..common.files import Leave, decode, find_rulebook
 from ..common.outputs import FileKind, seen_from
 from ..common.tree import Items, Pairs, Text, Tree, is_blank
 from ..common.yaml_reader import parse_yaml, read_yaml
-from ..common.yaml_writer import OneLine, as_yaml
+from ..common.yaml_writer import OneLine, OneLineList, as_yaml
 from ..load import load
+from .pile_cells import pile_cells
 
 VERSION = "1"
 _KEYS = ("record", "target", "parameters", "scene", "readings", "setup", "state", "moves")
@@ -56,10 +59,22 @@ def _text(rulebook: Rulebook, line: Line, target: str, state: Mapping[Cell, Valu
         "scene": rulebook.scene,
         "readings": readings,
         "setup": dict(_in_brief(rulebook.setup_variables, line.setup)),
-        "state": dict(_in_brief(rulebook.state_variables, state)),
+        "state": dict(_state(rulebook, state)),
         "moves": [_written(move) for move in line.moves],
     }
     return as_yaml({key: value for key, value in record.items() if value})
+
+
+def _state(rulebook: Rulebook, state: Mapping[Cell, Value]) -> Iterator[tuple[str, object]]:
+    yield from _in_brief({name: each for name, each in rulebook.state_variables.items() if not each.pile}, state)
+    for cell, cards in as_written(rulebook, state, state).items():
+        if isinstance(cards, Cards):
+            yield show_cell(cell), OneLineList(map(show, cards.items))
+
+
+def _shown(value: Rolled) -> object:
+    items = value.items if isinstance(value, Bundle) else value
+    return list(map(show, items)) if isinstance(items, tuple) else show(items)
 
 
 def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
@@ -78,10 +93,7 @@ def _written(move: Move) -> OneLine:
     written = OneLine(action=move.action)
     for key, bindings in (("pick", move.pick), ("roll", move.roll)):
         if bindings:
-            written[key] = {
-                name: list(map(show, value)) if isinstance(value, tuple) else show(value)
-                for name, value in bindings.items()
-            }
+            written[key] = {name: _shown(value) for name, value in bindings.items()}
     return written
 
 
@@ -127,9 +139,7 @@ class Record:
                 raise no_such("reading", name.value, rulebook.readings, name.place)
             chosen[name.value] = read_value(option, rulebook.readings[name.value].variable.domain, name.value)
         rulebook = rulebook.under({**chosen, **(readings or {})})
-        return Position(
-            rulebook, _read_cells(pairs_under(self.entries, "state"), rulebook.state_variables, "the state")
-        )
+        return Position(rulebook, _read_state(pairs_under(self.entries, "state"), rulebook))
 
     def line(self, rulebook: Rulebook) -> Line:
         mistakes, moves = Mistakes(), []
@@ -184,6 +194,19 @@ def _record(tree: Tree) -> Record:
     return Record(fields(tree, "The record", _KEYS, required=("record", "target")), tree.place)
 
 
+def _read_state(entries: Sequence[tuple[Text, Tree]], rulebook: Rulebook) -> dict[Cell, Value]:
+    every = (whole_cell(rulebook, cell) for each in rulebook.piles.values() for cell in each.cells())
+    piles, placed, others = {_squeezed(show_cell(cell)): cell for cell in every}, {}, []
+    for name, tree in entries:
+        if cell := piles.get(_squeezed(name.value)):
+            cards = pile_of(rulebook.piles[cell[0]]).cards
+            placed[cell] = [read_value(each, cards, name.value) for each in one_or_more(tree, name.value)], name.place
+        else:
+            others.append((name, tree))
+    plain = {name: each for name, each in rulebook.state_variables.items() if not each.pile}
+    return _read_cells(others, plain, "the state") | pile_cells(rulebook, placed)
+
+
 def _read_cells(
     entries: Iterable[tuple[Text, Tree]], variables: Mapping[str, Variable], what: str
 ) -> dict[Cell, Value]:
@@ -209,7 +232,7 @@ def _read_cells(
 
 
 def _squeezed(name: str) -> str:
-    return ",".join(part.strip() for part in name.split(","))
+    return re.sub(r"(?<=[\[,])0+(?=[0-9]+[],])", "", ",".join(part.strip() for part in name.split(",")))
 
 
 def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
@@ -218,7 +241,7 @@ def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
     action = rulebook.actions.get(id.value)
     if action is None:
         raise no_such("action", id.value, rulebook.actions, id.place)
-    rolls = {roll.name: roll for roll in action.rolls}
+    rolls = action.written_rolls
     picked, rolled = _bindings(entries, "pick", action.pick, id.value), _bindings(entries, "roll", rolls, id.value)
     if lacking := [name for name in action.pick if name not in picked]:
         raise mistake(f"{id.value} needs a pick for {listing(lacking)}.", tree.place)
@@ -239,16 +262,35 @@ def read_roll(tree: Tree, roll: Roll) -> Rolled:
     if roll.draw is None:
         return read_value(tree, roll.domain, roll.name)
     drawn = [read_value(each, roll.domain, roll.name) for each in one_or_more(tree, roll.name)]
-    return as_hand(drawn, roll, tree.place)
+    is_cut_short = roll.source and 0 < len(drawn) < roll.draw  # as when the pile ran out
+    return tuple(drawn) if is_cut_short else as_hand(drawn, roll, tree.place)
 
 
 def as_hand(drawn: Sequence[Value], roll: Roll, place: Place, mend: str = "") -> Rolled:
+    if roll.repeats:
+        if len(drawn) != roll.draw:
+            raise mistake(f"{roll.name} is {roll.draw} of {roll.domain}, and this has {len(drawn)}.", place, mend)
+        return tuple(drawn) if roll.in_order else in_set_order(drawn, roll.domain)
     if not len(drawn) == len(set(drawn)) == roll.draw:
         raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", place, mend)
     return tuple(each for each in roll.domain if each in drawn)
 
 
+def in_set_order(values: Iterable[Value], domain: Domain) -> Key:
+    return tuple(sorted(values, key=lambda each: domain.position(each) or 0))
+
+
+def as_bundle(values: Sequence[Value], domain: Domain, of: Domain, name: str, place: Place) -> Value:
+    for items in (tuple(values), in_set_order(values, of)):
+        if (spelling := domain.spelling(Bundle(items, of))) is not None:
+            return spelling
+    raise mistake(f"{name} cannot be {Bundle(tuple(values), of)}: it takes its value from {domain}.", place)
+
+
 def read_value(tree: Tree, domain: Domain, name: str) -> Value:
+    if isinstance(first := domain.values[0], Bundle):
+        values = [read_value(each, first.of, name) for each in one_or_more(tree, name)]
+        return as_bundle(values, domain, first.of, name, tree.place)
     written = text(tree, f"The value of {name}").value
     value = written if domain.kind is Kind.MEMBER else TRUTHS.get(written, as_number(written))
     spelling = None if value is None else domain.spelling(value)

@@ -9,10 +9,10 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
 from ...model.source import NOWHERE, did_you_mean, mistake
-from ...model.values import Cell, Value, listing
+from ...model.values import Bundle, Cell, Domain, Value, listing
 from ...model.witness import Move, Rolled
 from .position_words import Word
-from .records import as_hand
+from .records import as_bundle, as_hand
 
 _FILLER = re.compile(r"^[\s(,]+|[\s),]+$")
 
@@ -31,7 +31,7 @@ def typed_move(text: str, rulebook: Rulebook, numbered: Mapping[str, Move]) -> M
 
 
 def _completed(move: Move, action: Action, text: str) -> Move:
-    rolls = {roll.name: roll for roll in action.rolls}
+    rolls = action.written_rolls
     unnamed, *named = re.split(r"(\w+)\s*=", re.sub(r",\s*rolling\s", " ", text))
     written = dict(zip(named[::2], named[1::2], strict=True))
     if 2 * len(written) < len(named):
@@ -42,14 +42,15 @@ def _completed(move: Move, action: Action, text: str) -> Move:
             raise mistake(f"This move has nothing called {name} to fill in.", mend=did_you_mean(name, known))
     open_names = [name for name in known if name not in written]
     whole = Word(_bare(unnamed), NOWHERE)
-    is_one_pick = open_names and open_names[0] in action.pick and whole.among(action.pick[open_names[0]]) is not None
+    first = action.pick.get(open_names[0]) if open_names else None
+    is_one_pick = first and (whole.among(first) is not None or (whole.text and isinstance(first.values[0], Bundle)))
     words = [whole.text] if is_one_pick else _words(unnamed)
     if len(words) > len(open_names):
         raise mistake(f"That is too much for {action.id}, which takes {listing(known) or 'nothing more'}.")
     written |= zip(open_names, words, strict=False)
     pick = dict(move.pick)
     for name in action.pick.keys() & written.keys():
-        pick[name] = Word(_bare(written[name]), NOWHERE).value(action.pick[name], f"a value of {name}")
+        pick[name] = _picked(_bare(written[name]), action.pick[name], name)
     rolled = {name: _rolled(written[name], roll) for name, roll in rolls.items() if name in written}
     return Move(action.id, {name: pick[name] for name in action.pick if name in pick}, rolled)
 
@@ -66,6 +67,15 @@ def _words(text: str) -> list[str]:
         return shlex.split(text)
     except ValueError:  # an apostrophe in a name
         return text.split()
+
+
+def _picked(text: str, domain: Domain, name: str) -> Value:
+    if not isinstance(first := domain.values[0], Bundle):
+        return Word(text, NOWHERE).value(domain, f"a value of {name}")
+    inside = text.strip("[] ")
+    words = [inside] if Word(inside, NOWHERE).among(first.of) is not None else _words(inside)
+    values = [Word(word, NOWHERE).value(first.of, f"a part of {name}") for word in words]
+    return as_bundle(values, domain, first.of, name, NOWHERE)
 
 
 def _rolled(text: str, roll: Roll) -> Rolled:

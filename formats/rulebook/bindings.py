@@ -1,21 +1,23 @@
 """The names of a `pick` or a `for`. One from a collection runs over a domain, and is tested for being in it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.source import mistake
 from ...model.values import BOOL, Domain, Kind
-from ..common.fields import pairs, text
+from ..common.fields import fields, pairs, text
 from ..common.tree import Items, Pairs, Text, Tree
 from . import scope as t
 from .bounds import Bounds, Unbounded
-from .bundles import closed
+from .bundles import closed, multisets, opened
+from .collections import copies_in, is_distinct, offers, pile_in
 from .expressions import Checker, listed
 from .names import Names, check_size
 
+MOST_HANDFULS = 100_000
 _WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
 
 
@@ -71,6 +73,9 @@ def read_bindings(found: Mapping[str, Tree], key: str, checker: Checker) -> Boun
     bound, names = Bound(), checker.names
     for name, written in pairs(found[key], f"`{key}`") if key in found else ():
         names.check_local(name.value, name.place)
+        if isinstance(written, Pairs):
+            _some(name, written, bound, checker)
+            continue
         if is_domain(written, bound.domains, names):
             bound.domains[name.value] = names.domain(written)
             continue
@@ -79,20 +84,54 @@ def read_bindings(found: Mapping[str, Tree], key: str, checker: Checker) -> Boun
         if not isinstance(collection, e.Members):
             place = replace(collection.place, quote=f"{name.value} in {collection.place.quote}")
             item = e.Local(name.value, type=e.type_of(domain), place=name.place)
-            bound.tests.append(replace(_holds(collection, item), place=place))
+            bound.tests.append(replace(offers(collection, item, names), place=place))
     if key in found:
         check_size(list(bound.domains.values()), f"This `{key}` would have", found[key].place)
     return bound
 
 
-def read_collection(tree: Tree, locals: Mapping[str, Type], checker: Checker) -> Expr:
+def _some(name: Text, tree: Pairs, bound: Bound, checker: Checker) -> None:
+    """`{some: 2, from: hand}`: each different handful is one value."""
+    found, names = fields(tree, f"The pick {name.value}", ("some", "from"), ("some", "from")), checker.names
+    is_whole = is_domain(found["from"], bound.domains, names)
+    source = (
+        e.members(names.domain(found["from"])) if is_whole else read_collection(found["from"], bound.types, checker)
+    )
+    cards, count, pile = domain_of(source, names), text(found["some"], "`some`"), pile_in(source, names)
+    check_size([cards], "This would be from", tree.place)
+    try:
+        most = pile.words.pile.size if pile else Bounds(names.board).most(source, {})
+    except Unbounded:
+        raise mistake(f"It cannot be told how much `{source.place.quote}` may hold.", source.place) from None
+    copies = pile.words.pile.copies if pile else dict.fromkeys(cards, 1 if is_distinct(source) else most)
+    sizes = range(most + 1) if count.value == "any" else names.span(count)
+    sizes = range(size := names.whole(count, "`some`"), size + 1) if sizes is None else sizes
+    if not sizes or sizes.start < 0 or sizes.start > most:
+        mend = f"Write a number or a range within 0..{most}, or `any`."
+        raise mistake(f"{count.value} cannot be taken from {source.place.quote or cards}.", count.place, mend)
+    if (handfuls := multisets(cards, copies, sizes[: most + 1], MOST_HANDFULS)) is None:
+        message = f"This can be picked in more ways than the limit of {MOST_HANDFULS:,}."
+        raise mistake(message, tree.place, "Let the player pick one at a time, in several moves.")
+    bound.domains[name.value] = replace(handfuls, name=f"{count.value} of {source.place.quote or cards}")
+    if not is_whole:
+        picked = opened(e.Local(name.value, type=e.type_of(handfuls)))
+        card = e.Local("each card", type=e.type_of(cards))
+        enough = e.Compare(">=", copies_in(source, card, names), copies_in(picked, card, names))
+        each = e.Generator((e.Clause(card.name, picked),), enough, type=e.TRUTH.collected)
+        place = replace(source.place, quote=f"all of {name.value} in {source.place.quote}")
+        bound.tests.append(e.Fold("all", each, place=place))
+
+
+def read_collection(tree: Tree, locals: Mapping[str, Type], checker: Checker, mend: str = "") -> Expr:
     """An expression, a list of expressions, or `lo..hi` with an expression at either end."""
     if isinstance(tree, Items):
         items = [closed(checker.read(item, locals)) for item in tree.items]
         return listed(items, replace(tree.place, quote=f"[{', '.join(item.place.quote for item in items)}]"))
     written = text(tree, "A collection")
     if ".." not in _WORD.sub("", written.value):
-        return t.many(checker.read(written, locals))
+        if not (collection := checker.read(written, locals)).type.many and mend:
+            raise mistake(f"`{written.value}` is one value, where a collection is needed.", collection.place, mend)
+        return t.many(collection)
     split, end = written.value.index(".."), len(written.value)
     low, high = (
         t.number(checker.read(part, locals)) for part in (written.part(0, split), written.part(split + 2, end))
@@ -114,18 +153,3 @@ def domain_of(collection: Expr, names: Names) -> Domain:
         mend = "Give a range with fixed ends here, and put the rest under `when`."
         raise mistake(message, collection.place, mend) from None
     return Domain(range(low, high + 1))
-
-
-def _holds(collection: Expr, item: e.Local) -> Expr:
-    """Of a filtered set, only the one member need be tested."""
-    match collection:
-        case e.Generator(clauses=[e.Clause(name, e.Members(), tests)], element=e.Local(name=element)) if (
-            name == element
-        ):
-            return _for_one(name, item, tests)
-    return e.Within(item, collection)
-
-
-def _for_one(name: str, item: e.Local, tests: Sequence[Expr]) -> Expr:
-    one = e.Clause(name, e.Listed((item,), type=replace(item.type, many=True)))
-    return e.Fold("any", e.Generator((one,), e.all_of(*tests), type=replace(e.TRUTH, many=True)))

@@ -6,11 +6,11 @@ from functools import partial
 from typing import TypeVar
 
 from ...model.rulebook import Rulebook, Source
-from ...model.variables import Role
+from ...model.variables import Role, Variable
 from ..common.fields import Mistakes, words
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree
-from . import declarations, entries
+from . import declarations, entries, piles
 from .bindings import member_lists
 from .boards import read_board
 from .dependencies import check_dependencies
@@ -19,7 +19,7 @@ from .expansions import read_expansions, spell_out
 from .expressions import Checker
 from .grids import is_grid
 from .lists import read_list
-from .names import Names
+from .names import Heading, Names
 from .sets import read_set
 from .statements import Blocks
 from .tables import read_table
@@ -60,17 +60,23 @@ class Builder:
         readings = self._each("readings", partial(declarations.read_reading, names=names))
         choices = self._each("choices", partial(declarations.read_setup, role=Role.CHOICE, names=names))
         dice = self._each("dice", partial(declarations.read_setup, role=Role.DICE, names=names))
-        declared = self._each("state", partial(declarations.declare_state, names=names))
+        every = self._each("state", self._declare_state)
+        declared = {name: each for name, each in every.items() if not isinstance(each, piles.Declared)}
         self._each("outcomes", partial(declarations.declare_outcome, names=names), names.outcomes)
         self._declare_listed_members()
         self._each("tables", partial(read_table, names=names), names.tables)
         names.variables |= choices | dice | {name: reading.variable for name, reading in readings.items()}
         names.variables |= {name: variable for name, (_, variable, _) in declared.items()}
+        piled = {name: each for name, each in every.items() if isinstance(each, piles.Declared)}
+        piles.make_room(piled, names, mistakes)
 
         state, outcomes, title, end = {}, {}, "", None
-        for name, (heading, variable, start) in declared.items():
+        for name in every:
             with mistakes.noted():
-                state[name] = declarations.read_state(heading, variable, start, checker)
+                if name in piled:
+                    state[name] = piles.read_pile(piled[name], checker)
+                else:
+                    state[name] = declarations.read_state(*declared[name], checker)
         for name, (heading, domain) in names.outcomes.items():
             with mistakes.noted():
                 outcomes[name] = declarations.read_outcome(
@@ -109,6 +115,11 @@ class Builder:
             rulebook = replace(rulebook, outcomes=stand_ins | outcomes)
         check_dependencies(rulebook, mistakes)
         return read_expansions(rulebook, self.blocks, mistakes)
+
+    def _declare_state(self, key: Text, tree: Tree) -> piles.Declared | tuple[Heading, Variable, Tree]:
+        if piles.is_pile(tree):
+            return piles.declare_pile(key, tree, self.names)
+        return declarations.declare_state(key, tree, self.names)
 
     def _declare_listed_members(self) -> None:
         """Members may be used above the list that declares them."""

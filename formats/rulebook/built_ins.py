@@ -16,7 +16,8 @@ from ...model.values import Domain, Kind, Rows
 from ...model.variables import Role, Variable
 from ..common.fields import already_reported
 from . import grids, scope as t
-from .constants import folded
+from .collections import Alias, by_counts, pile_in
+from .constants import folded, free_locals
 from .names import MOST_CELLS, Names, check_size
 from .paths import board_for, every_border
 from .scope import TypeScope
@@ -29,6 +30,7 @@ _USAGE = {
     "min": "min(generator) or min(a, b, ...)",
     "max": "max(generator) or max(a, b, ...)",
     "abs": "abs(number)",
+    "top": "top(pile)",
     "range": "range(stop) or range(start, stop)",
     "implies": "implies(a, b)",
     "defined": "defined(expression)",
@@ -66,7 +68,16 @@ class BuiltIns:
             case (("sum" | "any" | "all") as op, [items], []):
                 if t.is_member(t.many(items)):
                     raise mistake(f"{op} takes numbers or conditions, and these are members.", items.place)
+                if op == "sum" and (counted := by_counts(items, self._names)):
+                    return replace(counted, place=place)
                 return e.Fold(op, items, type=NUMBER if op == "sum" else e.TRUTH, place=place)
+            case "len", [items], [] if pile := pile_in(items, self._names):
+                return replace(pile.size, place=place)
+            case "top", [items], []:
+                if not (pile := pile_in(items, self._names)) or not pile.words.pile.ordered:
+                    mend = "Declare it with `ordered: true`. For a card at random, write `roll: {card: {from: deck}}`."
+                    raise mistake(f"`{items.place.quote}` is not an ordered pile, so it has no top.", items.place, mend)
+                return pile.top(place)
             case "len", [items], []:
                 return _length(t.collection(items), place)
             case (("min" | "max") as op, [items], [] | ["default"]):
@@ -141,7 +152,10 @@ class BuiltIns:
 
     def _ever(self, condition: Expr, node: ast.Call, scope: TypeScope, place: Place) -> Expr:
         written = (scope.parsed.words(each) for each in ast.walk(node) if isinstance(each, ast.Name))
-        over = [e.Local(name, type=scope.locals[name]) for name in dict.fromkeys(written) if name in scope.locals]
+        over: list[e.Local] = []
+        for name in (name for name in dict.fromkeys(written) if name in scope.locals):
+            kind = scope.locals[name]
+            over += free_locals(kind.meaning).values() if isinstance(kind, Alias) else [e.Local(name, type=kind)]
         keys = []
         for local in over:
             if local.type.many:

@@ -3,9 +3,10 @@
 To the engines each is a single member, a `Bundle`, and its items are looked up in tables.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate, islice, takewhile
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr, Type
@@ -40,6 +41,28 @@ def about(handle: Expr, what: Callable[[Bundle], Value], type: Type = NUMBER) ->
     return e.Lookup((handle,), table, type=type, place=handle.place)
 
 
+def item_at(handle: Expr, at: int) -> Expr:
+    """Of bundles that all have so many."""
+    assert handle.type.among is not None
+    return about(handle, lambda each: each.items[at], e.type_of(each_bundle(handle.type.among)[0].of))
+
+
+def multisets(values: Domain, copies: Mapping[Value, int], sizes: Iterable[int], most: int) -> Domain | None:
+    """Every way to take so many, each in the domain's order. None if there are more than `most`, or none at all."""
+    kinds = [value for value in values if copies[value]]
+    room = [*accumulate(copies[value] for value in reversed(kinds))][::-1]
+
+    def taking(first: int, size: int) -> Iterator[Key]:
+        if not size:
+            yield ()
+        for at in takewhile(lambda at: room[at] >= size > 0, range(first, len(kinds))):
+            for count in range(min(size, copies[kinds[at]]), 0, -1):
+                yield from ((kinds[at],) * count + rest for rest in taking(at + 1, size - count))
+
+    found = list(islice((each for size in sizes for each in taking(0, size)), most + 1))
+    return Domain(tuple(Bundle(each, values) for each in found)) if 0 < len(found) <= most else None
+
+
 def opened(expr: Expr) -> Expr:
     """A bundle as the collection of its items, and anything else as it is."""
     if expr.type.many or (domain := bundles_in(expr.type)) is None:
@@ -63,7 +86,7 @@ def _items(domain: Domain, of: Domain) -> e.Definition:
     bundles, handle, item = each_bundle(domain), e.Local(_HANDLE, type=e.type_of(domain)), e.type_of(of)
     sizes, many = {len(each.items) for each in bundles}, replace(item, many=True)
     if len(sizes) == 1 and max(sizes) <= _MOST_LISTED:
-        listed = (about(handle, lambda each, at=at: each.items[at], item) for at in range(max(sizes)))  # type: ignore[misc]
+        listed = (item_at(handle, at) for at in range(max(sizes)))
         return e.Definition("", (_HANDLE,), e.Listed(tuple(listed), type=many))
     cells: dict[Key, Value] = {(each, at): value for each in bundles for at, value in enumerate(each.items)}
     # The default is never used, but shows every engine that the lookup is defined.

@@ -12,6 +12,7 @@ from ...model.values import Kind, plural
 from ..common.fields import TRUTHS, Mistakes
 from ..common.tree import Text, Tree
 from .built_ins import BUILT_INS
+from .collections import pile_parameter
 from .names import Names, built_in_domain
 from .paths import expressions_in
 from .syntax import parse
@@ -49,7 +50,10 @@ class Callables(Generic[T]):
         if len(arguments) != len(parameters):
             message = f"{name} takes {len(parameters)} {plural('argument', len(parameters))}, not {len(arguments)}."
             raise mistake(message, place, f"It is declared as {key.value}.")
-        types = tuple(map(self._widened, arguments))
+        types = tuple(
+            pile_parameter(*each, self._names) or self._widened(each[1])
+            for each in zip(parameters, arguments, strict=True)
+        )
         if (name, types) not in self._checked:
             if name in self._open:
                 circle = self._open[self._open.index(name) :]
@@ -105,7 +109,7 @@ class Callables(Generic[T]):
             if word == name:
                 raise self._recursion([name])
             if not (
-                word in (*own, *BUILT_INS, *TRUTHS)
+                word in (*own, "move", *BUILT_INS, *TRUTHS)
                 or self._names.describe(word)
                 or word in self._names.supplied
                 or built_in_domain(word, place)

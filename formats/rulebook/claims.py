@@ -15,7 +15,7 @@ from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
 from ...model.tables import Table
 from ...model.values import BOOL, Domain, Kind, Value, all_keys, listing
-from ...model.variables import Role
+from ...model.variables import Role, Variable
 from ..common.fields import TRUTHS, as_number, fields, one_or_more, text, texts_under, words
 from ..common.tree import Items, Text, Tree
 from . import scope as t
@@ -97,7 +97,11 @@ def _over(tree: Tree, checker: Checker) -> Iterator[Expr]:
             yield t.single(checker.read(item, {}))
         else:
             for key in all_keys(whole.keys):
-                yield checker.indexed(name, tuple(e.const(part, item.place) for part in key), item.place)
+                index = tuple(e.const(part, item.place) for part in key)
+                if isinstance(whole, Variable):  # whose cells tell a pile's order too
+                    yield e.read(whole, *index, place=item.place)
+                else:
+                    yield checker.indexed(name, index, item.place)
 
 
 def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answer:

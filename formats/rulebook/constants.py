@@ -1,8 +1,11 @@
 """Constant folding: the expressions whose value is fixed once the rulebook has loaded."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 from ...model import expressions as e
+from ...model.board import Board
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter
 from ...model.rulebook import Rulebook, Source
@@ -30,10 +33,15 @@ def free_locals(node: e.Node) -> dict[str, e.Local]:
     return {name: each for part in e.parts_of(node) for name, each in free_locals(part).items()}
 
 
-def is_fixed(expr: Expr, *, tables: bool = False) -> bool:
+def before_play(board: Board | None) -> Interpreter:
+    """For what is fixed."""
+    return Interpreter(replace(_NO_RULES, board=board), {})
+
+
+def is_fixed(expr: Expr, *, tables: bool = False, given: Iterable[str] = ()) -> bool:
     """A table's cell counts as fixed only if asked, since `mend` may open it."""
     varying = (e.Read, e.Settled, e.Ever, e.AtStart, *(() if tables else (e.Lookup,)))
-    return not any(isinstance(node, varying) for node in e.walk(expr)) and not free_locals(expr)
+    return not any(isinstance(node, varying) for node in e.walk(expr)) and free_locals(expr).keys() <= set(given)
 
 
 def folded(expr: Expr) -> Expr:

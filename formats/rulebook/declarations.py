@@ -1,5 +1,6 @@
 """The sections that declare values: readings, choices, dice, state and outcomes."""
 
+import re
 from dataclasses import replace
 
 from ...model import expressions as e
@@ -14,6 +15,8 @@ from ..common.tree import Pairs, Text, Tree
 from . import scope as t
 from .expressions import Checker
 from .names import Heading, Names, check_size
+
+MOST_DICE = 100  # in a pool
 
 
 def read_parameter(key: Text, tree: Tree, names: Names) -> int:
@@ -36,6 +39,10 @@ def read_reading(key: Text, tree: Tree, names: Names) -> Reading:
 def read_setup(key: Text, tree: Tree, role: Role, names: Names) -> Variable:
     """A choice, a die or a draw."""
     heading = names.heading(key)
+    if role is Role.DICE and (pool := read_pool(tree, names)):
+        names.pools.add(heading.name)
+        check_size(keys := (*heading.keys, Domain(range(1, pool[0] + 1))), f"{heading.name} would have", key.place)
+        return Variable(heading.name, role, keys, pool[1], key.place)
     if not isinstance(tree, Pairs) or (role is Role.CHOICE and tree.get("type") is None):
         return Variable(heading.name, role, heading.keys, names.domain(tree), key.place)
     if role is Role.CHOICE:
@@ -63,6 +70,21 @@ def read_draw(tree: Tree, what: str, names: Names) -> tuple[int, Domain]:
     if not 0 <= size <= deck.size:
         raise mistake(f"{size} cannot be drawn from the {deck.size} of {deck}.", found["draw"].place)
     return size, deck
+
+
+def read_pool(tree: Tree, names: Names) -> tuple[int, Domain] | None:
+    """`5d6`, or `{dice: 5, from: Face}`: how many dice there are, and their faces."""
+    if isinstance(tree, Pairs) and tree.get("dice") is not None:
+        found = fields(tree, "A pool of dice", ("dice", "from"), ("dice", "from"))
+        count, faces = names.whole(found["dice"], "`dice`"), names.domain(found["from"])
+    elif isinstance(tree, Text) and (match := re.fullmatch(r"([0-9]+)d[0-9]+", tree.value.strip())):
+        count, faces = int(match[1][:9]), names.domain_in(tree, tree.value.index("d"), len(tree.value))
+    else:
+        return None
+    if not 1 <= count <= MOST_DICE:
+        raise mistake(f"A pool has from 1 die to the limit of {MOST_DICE}, not {count}.", tree.place)
+    check_size([faces], "A die of this pool would have", tree.place)
+    return count, faces
 
 
 def declare_state(key: Text, tree: Tree, names: Names) -> tuple[Heading, Variable, Tree]:
@@ -112,7 +134,7 @@ def _by_key(tree: Tree, heading: Heading, domain: Domain, checker: Checker) -> E
     written = text(tree, "An expression")
     name = written.value.strip()
     source = checker.names.tables.get(name) or checker.names.variables.get(name)
-    if not (source and source.keys and heading.keys):
+    if not (source and source.keys and heading.keys) or name in checker.names.piles:
         return checker.value(written, keys, domain, heading.name)
     if len(source.keys) != len(heading.keys) or any(
         each not in theirs for own, theirs in zip(heading.keys, source.keys, strict=False) for each in own

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from ...model import expressions as e
-from ...model.expressions import Expr, Type
-from ...model.rules import Action, Roll, Rule, Setting, Trigger
+from ...model.expressions import Expr
+from ...model.rules import Action, Rule, Setting, Trigger
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain
 from ..common.fields import Mistakes, fields, pairs, pairs_under, texts_under, words
-from ..common.tree import Pairs, Text, Tree
+from ..common.tree import Text, Tree
 from . import scope as t
 from .bindings import read_bindings
-from .declarations import read_draw
 from .expressions import Checker
-from .names import Names, check_size
+from .names import Names
+from .rolls import Rolls, tells_order
 from .statements import Blocks
 
 
@@ -84,31 +84,14 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
     if "by" in found:
         with mistakes.noted():
             action = replace(action, by=t.single(checker.read(found["by"], locals)))
-    rolls = []
-    for name, written in pairs_under(found, "roll"):
-        rolls.append(read_roll(name, written, locals, checker))
-        locals[name.value] = replace(e.type_of(rolls[-1].domain), many=rolls[-1].draw is not None)
-    return replace(action, rolls=tuple(rolls), do=blocks.read(found["do"], locals))
-
-
-def read_roll(name: Text, tree: Tree, locals: Mapping[str, Type], checker: Checker) -> Roll:
-    names = checker.names
-    if "[" in name.value:
-        raise mistake("A roll in an action takes no key.", name.place, "Give each die a name: {red: d6, white: d6}.")
-    names.check_local(name.value, name.place)
-    if name.value in locals:
-        raise mistake(f"{name.value} is both picked and rolled.", name.place, "Choose another name.")
-    if isinstance(tree, Pairs) and tree.get("draw") is not None:
-        size, deck = read_draw(tree, f"The draw {name.value}", names)
-        return Roll(name.value, deck, draw=size, place=name.place)
-    found = {"from": tree}
-    if isinstance(tree, Pairs):
-        found = fields(tree, f"The roll {name.value}", ("from", "weight", "draw"), ("from",))
-    domain = names.domain(found["from"])
-    check_size([domain], "This roll would have", name.place)
-    seen = {**locals, name.value: e.type_of(domain)}
-    weight = t.number(checker.read(found["weight"], seen)) if "weight" in found else None
-    return Roll(name.value, domain, weight, place=name.place)
+    for whole_hands in (True, False):
+        rolls = Rolls(locals, checker, whole_hands)
+        for name, written in pairs_under(found, "roll"):
+            rolls.read(name, written)
+        do = blocks.read(found["do"], rolls.locals)
+        if not tells_order(do, rolls.rolls):
+            break
+    return replace(action, rolls=tuple(rolls.rolls), do=do)
 
 
 def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Trigger:

@@ -17,11 +17,13 @@ from ..common.fields import TRUTHS, already_reported, as_number, text
 from ..common.tree import Items, Text, Tree
 from . import scope as t
 from .built_ins import BUILT_INS, BuiltIns
-from .bundles import closed, opened
+from .bundles import bundles_in, closed, opened
 from .callables import Callables
+from .collections import POOL, Alias, by_reference, engines_see, holds, pile_in
 from .constants import folded, whole_value
 from .names import Names, built_in_domain, check_size
 from .paths import read_path
+from .pile_words import PileWords
 from .scope import TypeScope
 from .syntax import parse
 from .tuples import compare_tuples
@@ -102,7 +104,7 @@ class Checker:
     def _definition(self, name: str, parameters: Mapping[str, Type], body: Tree, depth: int) -> e.Definition:
         read = partial(self.read, locals=parameters, depth=depth)
         value = listed([*map(read, body.items)], body.place) if isinstance(body, Items) and body.items else read(body)
-        return e.Definition(name, tuple(parameters), value, place=body.place)
+        return e.Definition(name, engines_see(parameters), value, place=body.place)
 
     def check(self, node: ast.expr, scope: TypeScope) -> Expr:
         return opened(self._check(node, scope))
@@ -168,6 +170,8 @@ class Checker:
         names = self.names
         if name in scope.locals:
             scope.used.add(name)
+            if isinstance(alias := scope.locals[name], Alias):
+                return replace(alias.meaning, place=place)
             return e.Local(name, type=scope.locals[name], place=place)
         if name in scope.unset:
             mend = "Give it a value on every path before this, or declare it in `state`."
@@ -196,6 +200,11 @@ class Checker:
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         index = tuple(t.single(self.check(part, scope)) for part in parts)
         hand = scope.locals.get(name)
+        if hand and (pile := pile_in(self._name(name, scope, place), self.names)) and len(index) == 1:
+            return pile.copies(t.fitting(index[0], pile.words.pile.cards, f"A card of {name}"))
+        if hand and (bundles_in(hand) or (isinstance(hand, Alias) and hand.same_as == POOL)):
+            mend = f"Go through it with `for`, or write `{place.quote.partition('[')[2][:-1]} in {name}`."
+            raise mistake(f"{name} is a collection, and has no keys.", place, mend)
         if hand is None or not hand.many or hand.among is None:
             return self.indexed(name, index, place, list(scope.locals))
         (card,) = self._keyed(name, index, [hand.among], place)
@@ -226,6 +235,14 @@ class Checker:
 
     def indexed(self, name: str, index: tuple[Expr, ...], place: Place, locals: Sequence[str] = ()) -> Expr:
         names = self.names
+        if words := names.piles.get(name):
+            return self._pile(words, index, place)
+        if name in names.pools and len(index) == len((pool := names.variables[name]).keys) - 1:
+            die = e.Local("each die", type=e.type_of(pool.keys[-1]))
+            face = e.read(pool, *self._keyed(name, index, pool.keys[:-1], place), die, place=place)
+            return e.Generator(
+                (e.Clause(die.name, e.members(pool.keys[-1])),), face, type=face.type.collected, place=place
+            )
         if variable := names.variables.get(name):
             return e.read(variable, *self._keyed(name, index, variable.keys, place), place=place)
         if table := names.tables.get(name):
@@ -242,6 +259,14 @@ class Checker:
         if names.section_of(name) == "procedures":
             raise mistake(f"{name} is a procedure, so it has no value.", place, "Call it as a statement in a `do`.")
         raise names.unknown(name, replace(place, quote=name), [*locals, "true", "false"])
+
+    def _pile(self, words: PileWords, index: tuple[Expr, ...], place: Place) -> Expr:
+        """With one key more, the copies of that card."""
+        name = words.variable.name
+        if len(index) != len(words.domains) + 1:
+            return words.view(self._keyed(name, index, words.domains, place), place).items
+        *keys, card = self._keyed(name, index, [*words.domains, words.pile.cards], place)
+        return words.view(tuple(keys), place).copies(card)
 
     def _keyed(self, name: str, index: tuple[Expr, ...], keys: Sequence[Domain], place: Place) -> tuple[Expr, ...]:
         if len(index) != len(keys):
@@ -291,11 +316,11 @@ class Checker:
             raise mistake(f"{name} is {described + ', ' if described else ''}not a path.", place, mend)
         arguments = self.arguments(node, scope) if isinstance(node, ast.Call) else []
         definition = self.paths.instance(name, arguments, scope.depth, place)
-        return e.Call(definition, tuple(arguments), type=definition.body.type, place=place)
+        return e.Call(definition, by_reference(arguments, self.names), type=definition.body.type, place=place)
 
     def _use_define(self, name: str, arguments: list[Expr], scope: TypeScope, place: Place) -> Expr:
         definition = self.defines.instance(name, arguments, scope.depth, place)
-        return e.Call(definition, tuple(arguments), type=definition.body.type, place=place)
+        return e.Call(definition, by_reference(arguments, self.names), type=definition.body.type, place=place)
 
     def _sum(self, node: ast.expr, scope: TypeScope, place: Place) -> Expr:
         terms = []  # flattened, since a long sum would be a deep tree
@@ -322,7 +347,7 @@ class Checker:
         if isinstance(op, ast.In | ast.NotIn):
             if not (isinstance(right, e.Listed) and not right.items):
                 t.alike([t.single(left), t.many(right)], place)
-            within = e.Within(left, right, place=place)
+            within = replace(holds(right, left, self.names), place=place)
             return within if isinstance(op, ast.In) else e.Not(within, place=place)
         if type(op) not in _COMPARISONS:
             raise _not_allowed(op, place)

@@ -18,6 +18,7 @@ from ..common.fields import TRUTHS, already_reported, as_whole, text
 from ..common.files import Leave
 from ..common.tree import Items, Pairs, Text, Tree
 from .draft import Draft
+from .pile_words import PileWords
 
 MOST_CELLS = 1_000_000
 MOST_CELLS_IN_ALL = 2_000_000
@@ -62,6 +63,8 @@ class Names:
     columns: dict[str, dict[str, Table]] = field(default_factory=dict)  # of each entry of the `lists` section
     board: Board | None = None
     variables: dict[str, Variable] = field(default_factory=dict)
+    piles: dict[str, PileWords] = field(default_factory=dict)
+    pools: set[str] = field(default_factory=set)  # dice whose last key numbers the dice of a pool
     outcomes: dict[str, tuple[Heading, Domain]] = field(default_factory=dict)
     remarks: list[Finding] = field(default_factory=list)
     passages: list[Passages] = field(default_factory=list)

@@ -11,6 +11,7 @@ from ...model.source import NOWHERE, Place, mistake
 from ..common.fields import already_reported, fields, text, words
 from ..common.tree import Pairs, Text, Tree, is_blank
 from . import scope as t
+from .collections import engines_see
 from .names import Names
 from .syntax import parse
 
@@ -52,7 +53,7 @@ def read_path(
     cost = t.number(read(parts["cost"], locals, depth=depth)) if "cost" in parts else e.const(1, key.place)
     if isinstance(cost, e.Const) and not isinstance(cost.value, str) and cost.value < 0:
         raise mistake(f"The path {name} has a cost below 0.", cost.place, "A cost is 0 or more.")
-    return e.Definition(name, tuple(parameters), _crossings(board, when, cost, cost.place), place=key.place)
+    return e.Definition(name, engines_see(parameters), _crossings(board, when, cost, cost.place), place=key.place)
 
 
 def _check_ends_are_free(part: Text, names: Names) -> None:

@@ -30,7 +30,7 @@ def _either(*shapes: Schema) -> Schema:
 _WORDS: Keys = {"text": (_SCALAR, "The rule in your own words."), "cite": (_SCALAR, "Where the rules' text has it.")}
 _WHEN: Keys = {"when": (_SCALAR, "The condition under which it applies.")}
 _FOR: Keys = {"for": (_each(_DOMAIN), "It applies for each value of these names.")}
-_DO: Keys = {"do": (_SOME, "Assignments, if, for and calls of procedures.")}
+_DO: Keys = {"do": (_SOME, "Assignments, if, for, move and calls of procedures.")}
 _EDITS: Keys = {
     "add": ({}, "Members, rows or borders to append to those of the base."),
     "drop": ({}, "Members, rows or borders to take out."),
@@ -42,8 +42,17 @@ _FILE: Keys = {
 }
 _PART: Keys = {"column": (_SCALAR, "The column that holds the values."), "where": (_MAP, "Keeps some rows only.")}
 _ALIASES: Keys = {"aliases": (_MAP, "Other spellings that the file uses.")}
-_DRAW: Keys = {"draw": (_SCALAR, "How many to draw, without replacement."), "from": (_DOMAIN, "The faces or cards.")}
-_ROLL = _either(_DOMAIN, _keys({**_DRAW, "weight": (_SCALAR, "How likely each face is.")}, "from"))
+_DRAW: Keys = {
+    "draw": (_SCALAR, "How many to draw, without replacement."),
+    "from": (_DOMAIN, "The faces, cards or pile."),
+}
+_POOL = _keys({"dice": (_SCALAR, "How many dice are thrown."), "from": (_DOMAIN, "The faces of each.")}, "dice", "from")
+_HANDFUL = _keys(
+    {"some": (_SCALAR, "How many: a number, a range or `any`."), "from": (_DOMAIN, "A pile or other collection.")},
+    "some",
+    "from",
+)
+_ROLL = _either(_DOMAIN, _POOL, _keys({**_DRAW, "weight": (_SCALAR, "How likely each face is.")}, "from"))
 _MOVE: Keys = {**_WORDS, **_WHEN, **_DO, "by": (_SCALAR, "Who decides."), "roll": (_each(_ROLL), "What is rolled.")}
 
 _TABLE: Keys = {
@@ -96,6 +105,11 @@ _READING: Keys = {
 }
 _CHOICE: Keys = {"type": (_DOMAIN, "Its values."), "default": (_SCALAR, "Its value where a position leaves it out.")}
 _STATE: Keys = {"type": (_DOMAIN, "Its values."), "start": (_SCALAR, "An expression, or a table with the same keys.")}
+_PILE: Keys = {
+    "pile": (_DOMAIN, "The cards that it can hold."),
+    "start": ({}, "A table of counts, or a collection. Without it the pile is empty."),
+    "ordered": (_FLAG, "It has a top."),
+}
 _OUTCOME: Keys = {
     "type": (_DOMAIN, "Its values."),
     "default": (_SCALAR, "Its value where no rule sets it."),
@@ -162,15 +176,26 @@ _SECTIONS: Keys = {
     "board": (_keys(_BOARD), "Spaces and their borders."),
     "readings": (_each(_keys(_READING, "options")), "Places where the text can be read in several ways."),
     "choices": (_each(_either(_DOMAIN, _keys(_CHOICE, "type"))), "What is decided before play."),
-    "dice": (_each(_either(_DOMAIN, _keys(_DRAW, "draw", "from"))), "What is rolled or drawn before play."),
-    "state": (_each(_either(_SCALAR, _keys(_STATE, "type", "start"))), "What play changes: domain = start."),
+    "dice": (_each(_either(_DOMAIN, _POOL, _keys(_DRAW, "draw", "from"))), "What is rolled or drawn before play."),
+    "state": (
+        _each(_either(_SCALAR, _keys(_STATE, "type", "start"), _keys(_PILE, "pile"))),
+        "What play changes: domain = start.",
+    ),
     "define": (_each(_SOME), "Your own words for expressions."),
     "paths": (_each(_keys(_PATH)), "Which borders can be crossed, from `origin` to `target`, and at what cost."),
     "procedures": (_each(_SOME), "Statements that a `do` can call."),
     "outcomes": (_each(_either(_DOMAIN, _keys(_OUTCOME, "type"))), "Values that rules set."),
     "rules": (_each(_keys(_RULE)), "Each requires something of the choices, or sets an outcome."),
     "actions": (
-        _each(_keys({**_MOVE, "pick": (_each(_DOMAIN), "What is chosen, each from a domain or a collection.")}, "do")),
+        _each(
+            _keys(
+                {
+                    **_MOVE,
+                    "pick": (_each(_either(_DOMAIN, _HANDFUL)), "What is chosen, each from a domain or a collection."),
+                },
+                "do",
+            )
+        ),
         "The moves.",
     ),
     "expansions": (_each(_keys(_EXPANSION, "taken", "pieces", "stop")), "Moves that spread over the board."),

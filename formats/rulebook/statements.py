@@ -11,8 +11,10 @@ from ...model.values import Kind
 from ...model.variables import Role
 from ..common.fields import Mistakes, already_reported, one_or_more
 from ..common.tree import Tree
-from . import scope as t
+from . import moves, scope as t
+from .bundles import opened
 from .callables import Callables
+from .collections import by_reference, engines_see
 from .expressions import Checker, arithmetic
 from .scope import TypeScope
 from .syntax import Parsed, parse
@@ -24,7 +26,7 @@ class Blocks:
         self.procedures = Callables[s.Procedure](checker.names, "procedures", self._procedure)
 
     def _procedure(self, name: str, parameters: Mapping[str, Type], body: Tree, depth: int) -> s.Procedure:
-        return s.Procedure(name, tuple(parameters), self.read(body, parameters, depth), place=body.place)
+        return s.Procedure(name, engines_see(parameters), self.read(body, parameters, depth), place=body.place)
 
     def read(self, tree: Tree, given: Mapping[str, Type], depth: int = 0) -> s.Block:
         """`given` holds the picks, rolls and parameters."""
@@ -107,7 +109,7 @@ class _Do:
             case ast.For(orelse=[]):
                 return self._loop(node, scope, place)
             case ast.Expr(value=ast.Call(func=ast.Name()) | ast.Name()):
-                return (self._perform(node.value, scope, place),), scope
+                return self._perform(node.value, scope, place), scope
         mend = "A `do` holds assignments, if/elif/else, for loops and calls of procedures."
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare):
             mend = "To assign, write a single `=`."
@@ -127,7 +129,9 @@ class _Do:
             if all(self.locals[each] == before[each] for each in before if before[each][0].kind is Kind.MEMBER):
                 break
         surely = after.locals if isinstance(collection, e.Members) else scope.locals
-        return (s.For(name, collection, body, place=place),), self._surely_set(scope, list(surely))
+        return (s.For(name, moves.as_it_was(collection, body, self.names), body, place=place),), self._surely_set(
+            scope, list(surely)
+        )
 
     def _assign(self, target: ast.expr, value: Expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         name = scope.parsed.words(target.value if isinstance(target, ast.Subscript) else target)
@@ -139,6 +143,10 @@ class _Do:
         if variable is None or variable.role is not Role.STATE:
             message = f"{name} is {described or 'a pick or a roll'}, and only state and locals can be assigned."
             raise mistake(message, scope.place(target), "Declare it in `state` if it changes in play.")
+        if variable.pile:
+            raise mistake(
+                f"{name} is a pile, which only move can change.", scope.place(target), f"Write {moves.USAGE}."
+            )
         cell = self.checker.check(target, scope)
         assert isinstance(cell, e.Read)
         return (s.Assign(cell, t.fitting(value, variable.domain, name), place=place),), scope
@@ -154,12 +162,14 @@ class _Do:
         self.locals[name] = (both if both.kind is Kind.MEMBER else Type(both.kind), first_place)
         return (s.Let(name, value, place=place),), self._surely_set(scope, [name])
 
-    def _perform(self, node: ast.expr, scope: TypeScope, place: Place) -> s.Statement:
+    def _perform(self, node: ast.expr, scope: TypeScope, place: Place) -> s.Block:
         name = scope.parsed.words(node.func if isinstance(node, ast.Call) else node)
+        if name == "move" and isinstance(node, ast.Call) and self.names.section_of(name) != "procedures":
+            return moves.move([opened(each) for each in self.checker.arguments(node, scope)], self.names, place)
         if self.names.section_of(name) != "procedures":
             if described := self.names.describe(name):
                 raise mistake(f"{name} is {described}, so this line would do nothing.", place)
             raise self.names.unknown(name, replace(place, quote=name))
         arguments = self.checker.arguments(node, scope) if isinstance(node, ast.Call) else []
         procedure = self.blocks.procedures.instance(name, arguments, scope.depth, place)
-        return s.Perform(procedure, tuple(arguments), place=place)
+        return (s.Perform(procedure, by_reference(arguments, self.names), place=place),)

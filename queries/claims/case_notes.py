@@ -102,7 +102,7 @@ class CaseNotes:
             del noting.cells[:-1]
             result = replace(result, reason=undefined.reason)
         places = self._written(noting.cells)
-        witness = make_witness(self._rulebook, example, replay.steps, noting.seen)
+        witness = make_witness(self._rulebook, example, replay.steps, noting.seen, replay.situations[-1])
         if holds is not None:
             witness = replace(witness, culprits=culprits_under(noting, condition, names, holds))
         return replace(result, places=places or result.places, witness=witness)

@@ -50,7 +50,7 @@ def _over_play(inquiry: Inquiry) -> ClaimResult:
         if example.line.moves:
             witness = Replay(inquiry.rulebook, example).witness(*inquiry.parts)
         else:
-            witness = make_witness(inquiry.rulebook, example, (), {})
+            witness = make_witness(inquiry.rulebook, example, (), {}, {})
         return inquiry.result("undefined", note=found.objection.reason, witness=witness)
     if found.value is None:
         return inquiry.vacuous(proof)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...model import expressions as e
 from ...model.interpreter import Interpreter, Locals
+from ...model.tables import Complaint
 from ...model.values import Value, show, show_cell
 from ...model.witness import Culprit
 
@@ -67,6 +68,10 @@ class _Trace:
                 self.values[show_cell((e.names_in(node)[0], key))] = value
                 for part in node.index:
                     self.visit(part, names)
+            case e.Call() if not node.definition.name or any(" " in each for each in node.definition.parameters):
+                self.values |= {quote: value} if quote else {}  # the loader has made this call, or its arguments
+            case e.Fit(complaint=Complaint()):
+                self.values[quote] = value
             case e.Call():
                 self._call(node, names, value)
             case e.AtStart() | e.Ever():

@@ -8,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ...executor.game import Game, Option, State
+from ...model.piles import as_written
 from ...model.undefined import Fault
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Move
@@ -162,7 +163,8 @@ def _facts(listed: Sequence[Spot], starts: Sequence[Spot], setup: Sequence[Cell]
 
 def _cells(spot: Spot, setup: Sequence[Cell] = ()) -> dict[Cell, Value]:
     dealt = spot.game.setup
-    return {cell: dealt[cell] for cell in setup} | spot.game.cells(spot.state)
+    cells = spot.game.cells(spot.state)
+    return {cell: dealt[cell] for cell in setup} | as_written(spot.game.rulebook, cells, cells)
 
 
 def _branch(spot: Spot, result: State | Fault, chance: Fraction, numbers: Mapping[Spot, int]) -> Branch:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...model.expressions import Expr, Node
 from ...model.interpreter import Interpreter, Locals, Values
+from ...model.piles import as_written
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
@@ -52,7 +53,7 @@ class Replay:
     def witness(self, *exprs: Expr) -> Witness:
         for expr in exprs:
             self.interpreter.failure(expr, {})
-        witness = make_witness(self.rulebook, self.example, self.steps, self.interpreter.seen)
+        witness = make_witness(self.rulebook, self.example, self.steps, self.interpreter.seen, self.situations[-1])
         return replace(witness, culprits=culprits(self._interpreter(), exprs))
 
 
@@ -63,7 +64,8 @@ def plain_value(domain: Domain) -> Value:
     return domain.values[0]
 
 
-def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], seen: Values) -> Witness:
+def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], seen: Values, last: Values) -> Witness:
+    """`last` is the situation in which the cells were seen."""
     setup, pinned = example.line.setup, rulebook.pinned
     # A move can only be followed with the dice and choices that it reads, however plain their values.
     played = rulebook.variables_in(*(rulebook.actions.get(move.action) for move in example.line.moves))
@@ -74,6 +76,7 @@ def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], se
         odd = (cell for cell in variable.cells() if cell in seen or (setup[cell] != plain and cell not in pinned))
         shown |= {cell: setup[cell] for cell in odd}
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
+    facts = as_written(rulebook, facts, last)
     return Witness(
         example.line, shown, tuple(steps), facts, rulebook.changed_readings, rulebook.scene, example.shortest
     )
@@ -100,7 +103,7 @@ def replay_fault(rulebook: Rulebook, fault: Fault, example: Example) -> tuple[Un
     for each in met:
         if each.fault == fault:
             seen = _bearing(rulebook, values, _entry(rulebook, fault), each.undefined.subjects)
-            return each.undefined, make_witness(rulebook, example, steps, seen)
+            return each.undefined, make_witness(rulebook, example, steps, seen, values)
     raise InternalError(f"A fault at {fault.hazard.place} does not happen on replay.")
 
 
@@ -110,9 +113,10 @@ def _entry(rulebook: Rulebook, fault: Fault) -> Node | None:
 
 
 def _bearing(rulebook: Rulebook, values: Values, entry: Node | None, subjects: Iterable[str]) -> dict[Cell, Value]:
-    """The unkeyed values that an entry reads, or that the fault names."""
+    """The unkeyed values that an entry reads, and those and the piles that the fault names."""
     names = {*(variable.name for variable in rulebook.variables_in(entry)), *subjects}
-    return {cell: value for cell, value in values.items() if cell[0] in names and not cell[1]}
+    piles = rulebook.piles.keys() & subjects
+    return {cell: value for cell, value in values.items() if cell[0] in (piles if cell[1] else names)}
 
 
 def holds_on(rulebook: Rulebook, line: Line, condition: Expr) -> bool:

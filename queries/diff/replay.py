@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
+from ...model.piles import as_written, whole_cell
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.undefined import Halted, Undefined
@@ -43,10 +44,13 @@ class _Player:
 
     def witness(self, seen: Values) -> Witness:
         line = Line(self.setup, tuple(step.move for step in self.steps))
-        return make_witness(self.book, Example(line, self.shortest), self.steps, seen)
+        return make_witness(self.book, Example(line, self.shortest), self.steps, seen, self.situation)
 
     def side(self, value: Value | None = None, *cells: Cell) -> Side:
         return self.refusal or Side(value=value, witness=self.witness({cell: self.situation[cell] for cell in cells}))
+
+    def holding(self, cell: Cell) -> Value:
+        return as_written(self.book, {cell: self.situation[cell]}, self.situation)[whole_cell(self.book, cell)]
 
     def measured(self, expr: Expr, name: str = "") -> Side:
         interpreter = Interpreter(self.book, self.situation)
@@ -88,7 +92,9 @@ class _Player:
         self.steps.append(step)
         action, chance = self.book.actions[move.action], Fraction(1)
         for roll in action.rolls:
-            chance *= self.referee.faces(before, action, roll, {**move.pick, **move.roll})[move.roll[roll.name]]
+            chance *= self.referee.faces(before, action, roll, {**move.pick, **action.rolled_in(move)})[
+                move.roll[roll.name]
+            ]
         return tidy(chance)
 
 
@@ -108,7 +114,8 @@ def replayed(pair: Pair, measures: Sequence[Measure], lead: Lead) -> Difference 
     def state_or_end(move: Move | None) -> Difference | None:
         for cell in pair.shared_state:
             if players[0].situation[cell] != players[1].situation[cell]:
-                return differing("state", show_cell(cell), [p.side(p.situation[cell], cell) for p in players], move)
+                sides = [p.side(p.holding(cell), cell) for p in players]
+                return differing("state", show_cell(whole_cell(players[0].book, cell)), sides, move)
         ended = [each.referee.ended(each.situation) for each in players]
         if ended[0] != ended[1]:
             return differing("end", "", [each.measured(each.book.ended) for each in players], move)

@@ -78,7 +78,12 @@ def bearing(rulebook: Rulebook, claim: Claim, seen: Mapping[str | None, Sequence
     tables = {
         table.name for table in scene.tables_in(claim.given, claim.subject, *(claim.over or ()), *scene.machinery)
     }
-    return [cell for cell in seen[claim.scene] if cell.table in tables]
+    return [cell for cell in seen[claim.scene] if cell.table in tables | sizing_piles(scene)]
+
+
+def sizing_piles(scene: Rulebook) -> set[str]:
+    """The tables that say how much room the piles have."""
+    return {name for each in scene.piles.values() if each.pile for name in each.pile.tables}
 
 
 def with_edits(rulebook: Rulebook, edits: Edits) -> Rulebook:

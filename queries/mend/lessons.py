@@ -19,7 +19,7 @@ from ...solver.engines.static.search import has_play
 from ...solver.terms.term import evaluate
 from ..claims.answer import ClaimSearch
 from ..claims.inquiry import guarded
-from .cells import bearing
+from .cells import bearing, sizing_piles
 from .goals import Goal, Needs, kept_by
 
 HALTING = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict")
@@ -54,6 +54,8 @@ class Teacher:
         """`failed` has answered the goal's claim under the edits."""
         claim = self.rulebook.claims[goal.id]
         scene = with_monitors(self.rulebook.in_scene(claim.scene), claim.given, claim.subject, *(claim.over or ()))
+        if any(cell.table in sizing_piles(scene) for cell in self.seen[claim.scene]):
+            return  # other counts make another game, of which this one tells nothing
         key, needs = (claim.scene, tuple(scene.state)), goal.needs(scene, claim)
 
         def sketched() -> None:

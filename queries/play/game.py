@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...executor import game as executor
 from ...executor.game import State
 from ...model.expressions import Ever, Expr
+from ...model.piles import as_written
 from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
@@ -86,7 +87,8 @@ class Game:
             return None
 
     def cells(self, state: State) -> dict[str, Value]:
-        return {show_cell(cell): value for cell, value in self._game.cells(state).items()}
+        cells = self._game.cells(state)
+        return {show_cell(cell): value for cell, value in as_written(self._rulebook, cells, cells).items()}
 
     def _refusal(self, state: State, move: Move) -> Illegal:
         situation = {**self._rulebook.reading_values, **self._game.setup, **self._game.cells(state)}

@@ -11,6 +11,7 @@ from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
+from ...model.piles import as_written
 from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
@@ -117,7 +118,11 @@ class Match:
 
     @property
     def state(self) -> dict[Cell, Value]:
-        return self._game.cells(self._situations[-1][1]) if self._situations else {}
+        return self._cells(self._situations[-1][1]) if self._situations else {}
+
+    def _cells(self, state: State) -> dict[Cell, Value]:
+        cells = self._game.cells(state)
+        return as_written(self.rulebook, cells, cells)
 
     def move(self, option: Option) -> Move:
         """The option as a move whose dice are still to be rolled."""
@@ -127,13 +132,16 @@ class Match:
         """The option as a move, with its dice rolled at random."""
         return self._game.move(option, self._game.unsettled_sample(self._situations[-1][1], option, random)[1])
 
+    def can_come_up(self, move: Move) -> bool:
+        return self._game.unsettled(self._situations[-1][1], move) is not None
+
     def prospects(self, option: Option) -> list[Prospect]:
         """The likeliest first."""
         before, outcomes = self.state, self._game.chance_outcomes(self._situations[-1][1], option)
         total = sum(weight for _, weight, _ in outcomes)
 
         def changes(after: State) -> dict[Cell, Value]:
-            return {cell: value for cell, value in self._game.cells(after).items() if value != before[cell]}
+            return {cell: value for cell, value in self._cells(after).items() if value != before[cell]}
 
         return [
             Prospect(Fraction(weight, total), None if isinstance(result, Fault) else changes(result))

@@ -8,6 +8,7 @@ from ...model import expressions as e
 from ...model.expressions import free_locals
 from ...model.interpreter import Interpreter, Locals, Values
 from ...model.outcomes import demand
+from ...model.piles import as_written
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, each_binding
@@ -55,15 +56,18 @@ def refuse_move(rulebook: Rulebook, situation: Values, move: Move, illegal: Ille
 
 
 def _refuse_roll(interpreter: Interpreter, action: Action, move: Move) -> Refusal | None:
-    names = {**move.pick, **move.roll}
+    names = {**move.pick, **action.rolled_in(move)}
     for roll in action.rolls:
+        name = (roll.part_of or roll).name
         if (face := move.roll.get(roll.name)) is None:
-            return Refusal(f"{action.id} needs a roll for {roll.name}", action.id, place=roll.place)
+            return Refusal(f"{action.id} needs a roll for {name}", action.id, place=roll.place)
         if isinstance(face, tuple) != (roll.draw is not None) or not (isinstance(face, tuple) or face in roll.domain):
             return None
         if roll.weight is not None and not interpreter.value(roll.weight, names):
             place = roll.weight.place
             reason = f"{action.id} cannot roll {roll.name} = {show_rolled(face)}, since its weight {place.quote} is 0"
+            if roll.source:
+                reason = f"{action.id} cannot roll {name} = {show_rolled(move.roll[name])} from {roll.source}"
             return Refusal(reason, action.id, place.quote, place, _facts(interpreter, roll.weight, names))
     return None
 
@@ -107,12 +111,15 @@ def _facts(interpreter: Interpreter, node: e.Expr, names: Locals) -> dict[str, R
     fresh = Interpreter(interpreter.rulebook, interpreter.values)
     fresh.value(node, names)
     used = free_locals(node)
-    facts: dict[str, Rolled] = {name: value for name, value in names.items() if name in used}
+    facts: dict[str, Rolled] = {name: value for name, value in names.items() if name in used and " " not in name}
     # The sides of a comparison are what a designer would otherwise have to work out from the cells.
     for side in (node.left, node.right) if isinstance(node, e.Compare) else ():
-        if isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Apply | e.Call) or _is_written_lookup(side):
+        if (
+            side.place.quote and isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Apply | e.Call)
+        ) or _is_written_lookup(side):
             facts[side.place.quote] = fresh.value(side, names)
-    return facts | {show_cell(cell): value for cell, value in fresh.seen.items()}
+    seen = as_written(fresh.rulebook, fresh.seen, fresh.values)
+    return facts | {show_cell(cell): value for cell, value in seen.items()}
 
 
 def _is_written_lookup(node: e.Expr) -> bool:

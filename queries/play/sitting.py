@@ -11,6 +11,8 @@ from ...model.values import Cell, Value
 from ...model.witness import Line, Move
 from .match import Match, Refused, deal
 
+_TRIES = 100
+
 
 class Sitting:
     """Goes on from the end of a legal line, or else starts a new game. `timeout` is for each command, since the time
@@ -49,8 +51,12 @@ class Sitting:
 
     def completed(self, move: Move, option: Option) -> Move:
         """With the option's picks, and the dice rolled that the move leaves open."""
-        rolled = self.match.rolled(option, self._random)
-        return Move(rolled.action, rolled.pick, {**rolled.roll, **move.roll})
+        for _ in range(_TRIES):  # another roll may have named the very card that was typed
+            rolled = self.match.rolled(option, self._random)
+            whole = Move(rolled.action, rolled.pick, {**rolled.roll, **move.roll})
+            if not move.roll or self.match.can_come_up(whole):
+                break
+        return whole
 
     def random_moves(self) -> Iterator[Move]:
         """Each is legal at the time when it is asked for."""

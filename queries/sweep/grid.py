@@ -162,6 +162,8 @@ def _axis(rulebook: Rulebook, naming: Naming) -> SweepAxis:
         if table := scene.tables.get(name):
             cells = tuple((name, key) for key in naming.keys(table.keys))
             return SweepAxis(label, "table", _values(naming, table.kind, cell_domain(table, scene)), name, cells)
+        if name in scene.piles:
+            raise naming.refuse(f"{name} is a pile.", "Sweep the table or the parameter that its `start` reads.")
         if variable := scene.variables.get(name):
             cells = tuple((name, key) for key in naming.keys(variable.keys))
             return SweepAxis(label, "fixed", _values(naming, variable.domain.kind, variable.domain), name, cells)

@@ -166,7 +166,8 @@ class TransitionWriter:
         if roll.domain.size > MOST_CASES:
             raise Unfinished(f"a weighted roll passes the limit of {MOST_CASES:,} faces")
         weights = [
-            self.lowering.value(roll.weight, {**names, roll.name: self.coding.const(each)}).top for each in roll.domain
+            self.lowering.value(roll.support or roll.weight, {**names, roll.name: self.coding.const(each)}).top
+            for each in roll.domain
         ]
         positive = [terms.at_least(weight, 1) for weight in weights]
         unusable = terms.any((terms.not_(terms.any(positive)), *(terms.at_most(weight, -1) for weight in weights)))

@@ -124,7 +124,8 @@ class ProductGame(Game):
             situation = {**book.reading_values, **game.setup, **game.cells(at)} if action.rolls else {}
             for roll, chance in Referee(book).rolls(situation, action, dict(move.pick)):
                 self.budget.spend(15)
-                rolls[frozenset(roll.items())] = Move(move.action, move.pick, roll), chance
+                rolled = Move(move.action, move.pick, roll)
+                rolls[frozenset(rolled.roll.items())] = rolled, chance
         return both
 
     def _branches(self, state: State, option: Option) -> Iterator[tuple[Result, Fraction | int, Move]]:
@@ -146,7 +147,8 @@ class ProductGame(Game):
     def unsettled_outcomes(self, state: State, option: Option) -> list[Outcome]:
         if option.fault:
             return [(PARTED, 1, ())]
-        outcomes = merged((result, w, tuple(move.roll.values())) for result, w, move in self._branches(state, option))
+        action, branches = self._product.pair.books[0].actions.get(option.action), self._branches(state, option)
+        outcomes = merged((end, w, tuple(action.rolled_in(m).values()) if action else ()) for end, w, m in branches)
         scale = lcm(*(weight.denominator for _, weight, _ in outcomes))
         return [(result, int(weight * scale), faces) for result, weight, faces in outcomes]
 

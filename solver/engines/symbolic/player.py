@@ -112,7 +112,8 @@ class Player:
         point = Valuation.of({**inputs, **self.numbers(visit)})
         step = next(step for step in system.actions if fault in step.faults and point[step.faults[fault]])
         move = system.writer.move(step, {each: point[each] for each in step.inputs})
-        rolled = {name: face for name, face in move.roll.items() if point[step.rolled[name]]}
+        action = system.rulebook.actions[move.action]
+        rolled = {name: face for name, face in action.rolled_in(move).items() if point[step.rolled[name]]}
         return Line(line.setup, (*line.moves, Move(move.action, move.pick, rolled)))
 
     @cached_property
