@@ -4,9 +4,10 @@ import random
 from fractions import Fraction
 from itertools import permutations, product
 
+import numpy as np
 import pytest
 from expression_generator import seeds
-from paths_by_hand import QUESTIONS, SPACES
+from paths_by_hand import HELD, QUESTIONS, SPACES
 from text_helpers import answers, book, expression, refusal, soon, under_caret
 
 from ruleproof import check
@@ -19,6 +20,7 @@ from ruleproof.solver.backends.choice import backend
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.native.search import Native
 from ruleproof.solver.terms import ways
+from ruleproof.solver.terms.columns import columns
 from ruleproof.solver.terms.lowering import Context
 from ruleproof.solver.terms.setups import Setups
 from ruleproof.solver.terms.term import evaluate
@@ -108,9 +110,10 @@ def test_native_code_agrees_with_brute_force(name, seed):
 
 
 @pytest.mark.parametrize("solver", ["z3", "cpsat"])
-@pytest.mark.parametrize(("name", "seed"), list(product(["distance", "within", "longest_trail"], seeds(3))))
+@pytest.mark.parametrize(("name", "seed"), list(product(["reaches", "distance", "within", "longest_trail"], seeds(3))))
 def test_a_decomposition_allows_the_right_value_and_no_other(name, seed, solver, monkeypatch):
     monkeypatch.setattr(ways, "MOST_LAYERED", 0)
+    monkeypatch.setattr(ways, "MOST_ELIMINATED", -1)
     case, budget = Case(name, seed), soon()
     rulebook = book(case.text)
     setups = Setups(Context(rulebook, budget))
@@ -121,6 +124,21 @@ def test_a_decomposition_allows_the_right_value_and_no_other(name, seed, solver,
         is_right = ratios.compare("==", lowered, ratios.const(wanted))
         assert engine.solve([there, is_right], budget) is not None
         assert engine.solve([there, terms.not_(is_right)], budget) is None
+
+
+@pytest.mark.parametrize("seed", seeds(5))
+def test_a_cut_is_found_just_where_there_is_no_way(seed, monkeypatch):
+    monkeypatch.setattr(ways, "MOST_ELIMINATED", -1)
+    case, budget = Case("reaches", seed), soon()
+    rulebook = book(case.text)
+    setups = Setups(Context(rulebook, budget))
+    terms, reaches = setups.context.terms, setups.lowering.truth(expression(rulebook, f"reaches(a, {HELD}, road(a))"), {})
+    engine, wanted = backend("z3", terms), [each for each in case.wanted if each[1] is not None]
+    for setup, value in wanted:
+        there = terms.all(terms.equals(term, int(setup[cell])) for cell, (term, _) in setups.variables.items())
+        assert (engine.solve([there, terms.not_(reaches)], budget) is None) == value % 2
+    given = {term: np.array([int(s[cell]) for s, _ in wanted], int) for cell, (term, _) in setups.variables.items()}
+    assert (columns([reaches], given, int)[reaches] == [value % 2 for _, value in wanted]).all()
 
 
 LINE = """

@@ -6,7 +6,7 @@ from ortools.sat.python import cp_model
 
 from ...model.limits import Budget
 from ..terms.factory import Terms
-from ..terms.global_terms import spelt_out
+from ..terms.global_terms import spelt_out, witnessed
 from ..terms.term import Op, Term, below, conjuncts
 from .backend import TooWide
 
@@ -25,7 +25,7 @@ class CpSatTerms:
 
     def require(self, constraint: Term) -> None:
         """Posts what it can directly, which the linear relaxation makes more of."""
-        for part in conjuncts(constraint):
+        for part in conjuncts(witnessed(self.terms, constraint)):
             inner = part.parts[0] if part.op is Op.NOT else part
             if part.op is Op.OR:
                 self.model.add_bool_or([self.made(each) for each in part.parts])

@@ -84,7 +84,7 @@ class Z3:
     def _switch(self, condition: Term, budget: Budget) -> Ast:
         """A truth that turns a condition on, so that it can be assumed and found in a core."""
         if condition not in self._switches:
-            meaning = self._z3.truth(condition, budget)
+            meaning = self._z3.asserted(condition, budget)
             switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._context.ref(), meaning))
             self._z3.facts.append(self._z3.call(z3.Z3_mk_implies, switch, meaning))
             self._switches[condition] = switch
@@ -94,7 +94,7 @@ class Z3:
         budget.spend()
         context, solver = self._context, self._solver
         for constraint in self._constraints[self._asserted :]:
-            self._z3.facts.append(self._z3.truth(constraint, budget))
+            self._z3.facts.append(self._z3.asserted(constraint, budget))
             self._asserted += 1
         switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
         facts = self._z3.facts

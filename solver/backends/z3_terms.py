@@ -11,8 +11,8 @@ import z3
 
 from ...model.limits import Budget
 from ..terms.factory import Terms
-from ..terms.global_terms import spelt_out
-from ..terms.term import Op, Term, below
+from ..terms.global_terms import spelt_out, witnessed
+from ..terms.term import Op, Term, below, is_table
 
 Ast = Any
 FEW_VALUES = 64  # up to here a product or a division is split into linear cases
@@ -33,6 +33,7 @@ class Z3Terms:
         self._native_counts = native_counts
         self._integers = self._keep_sort(z3.Z3_mk_int_sort(self._ref))
         self._truths = self._keep_sort(z3.Z3_mk_bool_sort(self._ref))
+        self._yes, self._no = self.call(z3.Z3_mk_true), self.call(z3.Z3_mk_false)
         self._made: dict[Term, Ast] = {}  # a truth as a Boolean, and all else as an integer
         self._numbers: dict[Term | int, Ast] = {}
         self._limits: dict[Term, list[tuple[int, Ast]]] = {}  # on each count, lowest first
@@ -48,6 +49,10 @@ class Z3Terms:
 
     def many(self, function: Callable[..., Ast], asts: Sequence[Ast], *more: Any) -> Ast:
         return self.call(function, len(asts), (z3.Ast * len(asts))(*asts), *more)
+
+    def asserted(self, term: Term, budget: Budget) -> Ast:
+        """For a truth that is never negated."""
+        return self.truth(witnessed(self.terms, term), budget)
 
     def truth(self, term: Term, budget: Budget) -> Ast:
         for each in below([term], self._made):
@@ -73,7 +78,7 @@ class Z3Terms:
         made = [self._made[part] for part in term.parts]
         match term.op:
             case Op.CONST if term.is_truth:
-                return self.call(z3.Z3_mk_true if term.low else z3.Z3_mk_false)
+                return self._yes if term.low else self._no
             case Op.VAR:
                 return self._variable(term)
             case Op.NOT:
@@ -120,6 +125,11 @@ class Z3Terms:
             if op is Op.AT_MOST:
                 self._link(term, bound, made)
             return made
+        if term.is_const:
+            holds = term.low <= bound if op is Op.AT_MOST else term.low == bound
+            return self._yes if holds else self._no
+        if term.op is Op.CASE and len(term.parts) > FEW_VALUES and all(p.is_const or is_table(p) for p in term.parts[1:]):
+            return self._cases(term.parts[0], [self._compare(op, part, bound) for part in term.parts[1:]])  # no arithmetic
         return self.call(z3.Z3_mk_le if op is Op.AT_MOST else z3.Z3_mk_eq, self._number(term), self._const(bound))
 
     def _link(self, count: Term, bound: int, made: Ast) -> None:

@@ -12,7 +12,7 @@ from .closure import Nodes, groups
 from .coding import MOST_CASES, Coding
 from .global_terms import OneGroup
 from .ratios import Ratio
-from .term import Op, Term
+from .term import Op, Term, is_table
 from .ways import Ways
 
 Hand = tuple[tuple[Term, Any], ...]  # a collection: each item, a Ratio or a Hand, with whether it is in
@@ -38,7 +38,7 @@ def path_of(coding: Coding, borders: Sequence[tuple[int, int, Term, Ratio]]) -> 
 
 
 def _values(bottom: Term) -> Sequence[int]:
-    if bottom.op is Op.CASE and all(part.is_const for part in bottom.parts[1:]):
+    if is_table(bottom):
         return [part.low for part in bottom.parts[1:]]
     if bottom.op is Op.SUM and len(bottom.parts) == 1 and bottom.parts[0].is_truth:
         return bottom.low, bottom.high
@@ -47,9 +47,13 @@ def _values(bottom: Term) -> Sequence[int]:
     return range(bottom.low, bottom.high + 1)
 
 
-class OnBoard:
-    """`undefined` is told where the question has no value."""
+def applied(coding: Coding, board: Board, function: b.Applied, given: Sequence[Any]) -> tuple[Ratio | Hand, Term]:
+    """The answer, and where there is none."""
+    undefined: list[Term] = []
+    return _OnBoard(coding, board, undefined.append).applied(function, given), coding.terms.any(undefined)
 
+
+class _OnBoard:
     def __init__(self, coding: Coding, board: Board, undefined: Callable[[Term], None]) -> None:
         self.coding = coding
         self.terms = coding.terms
@@ -66,10 +70,10 @@ class OnBoard:
                 return ratios.whole(self._connected(*arguments))
             case b.Reaches():
                 starts, goals, path = arguments
-                return ratios.whole(path.ways.closure.joins(starts, goals))
+                return ratios.whole(path.ways.reaches(starts, goals))
             case b.LeastCost():
                 starts, goals, path = arguments
-                self.undefined(terms.not_(path.ways.closure.joins(starts, goals)))
+                self.undefined(terms.not_(path.ways.reaches(starts, goals)))
                 return self._cost(path.ways.distance(starts, goals), path)
             case b.InRange():
                 starts, most, path = arguments

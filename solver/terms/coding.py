@@ -8,7 +8,7 @@ from ...model.rulebook import Rulebook
 from ...model.values import Domain, Kind, Number, Value
 from .factory import Terms
 from .ratios import Ratio, Ratios
-from .term import Op, Term
+from .term import Op, Term, is_table
 
 MOST_CASES = 200_000
 
@@ -80,7 +80,7 @@ class Coding:
         positions = self._positions[domain]
         if number.is_const:
             return terms.const(positions.get(number.low, 0)), whole if number.low in positions else terms.false
-        if number.high - number.low < 4 * domain.size + 256:
+        if is_table(number) or number.high - number.low < 4 * domain.size + 256:
             inside = self.select(number, lambda code: terms.const(code in positions))
             return self.select(number, lambda code: terms.const(positions.get(code, 0))), terms.all((whole, inside))
         position, matches = terms.false, [terms.equals(number, code) for code in positions]
@@ -89,9 +89,11 @@ class Coding:
         return position, terms.all((whole, terms.any(matches)))
 
     def select(self, index: Term, option: Callable[[int], Term]) -> Term:
-        """`option` of the index's value. It is asked for every value between the index's bounds."""
+        """`option` of the index's value. It may be asked for every value between the index's bounds."""
         if index.is_const:
             return option(index.low)
+        if is_table(index):
+            return self.terms.case(index.parts[0], [option(part.low) for part in index.parts[1:]])
         if index.op is Op.IF and any(part.is_const for part in index.parts[1:]) and index.high - index.low > 16:
             return self.terms.if_(index.parts[0], *(self.select(part, option) for part in index.parts[1:]))
         if index.high - index.low > MOST_CASES:

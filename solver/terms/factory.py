@@ -6,11 +6,12 @@ from operator import attrgetter
 from typing import Any, TypeVar, assert_never
 
 from ...model.limits import Budget, Unfinished
-from .term import Global, Op, Term, below
+from .term import Global, Op, Term, below, is_table
 
 T = TypeVar("T")
 MOST_TERMS = 2_000_000
 MOST_BITS = 1_000_000
+_LONG_TABLE = 8
 _by_number = attrgetter("number")
 
 
@@ -19,6 +20,7 @@ class Terms:
         self.budget = Budget()  # which is charged here, and polled by those who can stop safely
         self._made: dict[tuple[Any, ...], Term] = {}
         self._equalities: dict[tuple[Term, int], Term] = {}
+        self.globals: set[type[Global]] = set()  # the kinds that are in use
         self._helped: dict[Hashable, Any] = {}
         self.variables: list[Term] = []  # in the order of their bits
         self.false = self.const(0)
@@ -161,6 +163,8 @@ class Terms:
             return self.any((self.not_(test), then)) if otherwise.low else self.all((test, then))
         if then.is_const and otherwise.is_const:
             return self.scaled(test, then.low - otherwise.low, otherwise.low)
+        if lifted := self._lifted((then, otherwise), lambda indexes: self.if_(test, *indexes)):
+            return lifted
         low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
         return self._make(Op.IF, (test, then, otherwise), None, low, high)
 
@@ -171,14 +175,36 @@ class Terms:
             return self.if_(self.equals(index, index.low), options[0], options[-1])
         if all(option is options[0] for option in options):
             return options[0]
-        if index.op is Op.CASE and all(part.is_const for part in index.parts[1:]):
+        if is_table(index):
             return self.case(index.parts[0], [options[part.low - index.low] for part in index.parts[1:]])
         if all(option.is_const for option in options):
             step = options[1].low - options[0].low
             if all(option.low == options[0].low + step * at for at, option in enumerate(options)):
                 return self.scaled(index, step, options[0].low - step * index.low)
+        if lifted := self._lifted(options, lambda indexes: self.case(index, indexes)):
+            return lifted
         low, high = min(option.low for option in options), max(option.high for option in options)
         return self._make(Op.CASE, (index, *options), None, low, high)
+
+    def indexes(self, values: Sequence[Term]) -> tuple[Term, list[Term]] | None:
+        """If the values all come from one long table with no repeat, as hexes do: one of them, and where each lies."""
+        first = next((each for each in values if not each.is_const), self.false)
+        if len(first.parts) <= _LONG_TABLE or not is_table(first):
+            return None
+        start, table = first.parts[0].low, first.parts[1:]
+        places = self.once(first, lambda: {part: at for at, part in enumerate(table, start)})
+        if len(places) < len(table) or not all(
+            each in places or (each.op is Op.CASE and each.parts[0].low == start and each.parts[1:] == table)
+            for each in values
+        ):
+            return None
+        return first, [self.const(places[each]) if each.is_const else each.parts[0] for each in values]
+
+    def _lifted(self, options: Sequence[Term], choose: Callable[[list[Term]], Term]) -> Term | None:
+        """A choice among such values as a choice of where to look, so that it can serve as a key again."""
+        if (found := self.indexes(options)) is None:
+            return None
+        return self.rebuilt(found[0], [choose(found[1]), *found[0].parts[1:]])
 
     def _reduced(self, term: Term) -> tuple[Term, int, int]:
         """`term` as factor * core + constant, so that a comparison has one form however it was written."""
@@ -218,7 +244,7 @@ class Terms:
             return term if value else self.not_(term)
         if term.op is Op.IF and any(part.is_const for part in term.parts[1:]):
             return self.if_(term.parts[0], self.equals(term.parts[1], value), self.equals(term.parts[2], value))
-        if term.op is Op.CASE and all(part.is_const for part in term.parts[1:]):
+        if is_table(term):
             index = term.parts[0]
             return self.any(self.equals(index, index.low + at) for at, p in enumerate(term.parts[1:]) if p.low == value)
         return self._make(Op.EQUALS, (term,), value, 0, 1)
@@ -265,10 +291,11 @@ class Terms:
         return self._make(op, tuple(sorted(parts, key=_by_number)), None, 0, 1)
 
     def applied(self, function: Global, parts: Sequence[Term], low: int, high: int) -> Term:
+        self.globals.add(type(function))
         return self._make(Op.GLOBAL, tuple(parts), function, low, high)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        """For what has helper variables, and so would differ if it were made again."""
+        """For what is dear to make, or has helper variables and so would differ if it were made again."""
         if key not in self._helped:
             self._helped[key] = make()
         made: T = self._helped[key]

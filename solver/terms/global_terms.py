@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from heapq import heappop, heappush
+from itertools import compress
 from typing import Any
 
 from ...model.limits import Unfinished
-from .closure import flooded
+from .closure import Closure, flooded
 from .factory import Terms
-from .term import Global, Op, Term
+from .term import Global, Op, Term, below
 
 Links = tuple[tuple[int, ...], ...]  # for each part, the parts that it touches
 Arc = tuple[int, int]
 MOST_TRAILS = 1_000_000
 MOST_TRAILS_WRITTEN = 50_000
+_DEEPEST = 60  # levels of logic that are looked into
 
 
 def spelt_out(terms: Terms, term: Term) -> tuple[Term, Term]:
@@ -115,7 +117,67 @@ def network(arcs: tuple[Arc, ...]) -> Network:
     return Network(arcs)
 
 
-SOURCE = -1  # a node that no arc enters
+SOURCE, GOAL = -1, -2  # no arc enters the one, or leaves the other
+
+
+@dataclass(frozen=True)
+class Joined(Global):
+    """Whether open arcs lead from SOURCE to GOAL. It has no parts for costs."""
+
+    net: Network
+
+    def value(self, parts: Sequence[int]) -> int:
+        return int(GOAL in flooded([SOURCE], compress(self.net.arcs, parts)))
+
+    def column(self, parts: Sequence[Any], kind: Any) -> Any:
+        import numpy as np
+
+        opens = np.broadcast_arrays(*(np.asarray(part, bool) for part in parts))
+        reached, changed = {node: np.full(opens[0].shape, node == SOURCE) for node in self.net.exits}, {SOURCE: None}
+        while changed:
+            del changed[origin := next(iter(changed))]
+            for at, target in self.net.exits[origin]:
+                if (more := reached[origin] & opens[at] & ~reached[target]).any():
+                    reached[target], changed[target] = reached[target] | more, None
+        return reached[GOAL]
+
+    def of(self, terms: Terms, parts: Sequence[Term]) -> Term:
+        parts = list(map(terms.truth, parts))
+        return terms.applied(self, parts, self.value([p.low for p in parts]), self.value([p.high for p in parts]))
+
+    def spelt_out(self, terms: Terms, term: Term) -> tuple[Term, Term]:
+        arcs = {arc: way for arc, way in zip(self.net.arcs, term.parts, strict=True) if way.high}
+        starts = {target: way for (origin, target), way in arcs.items() if origin == SOURCE}
+        goals = {origin: way for (origin, target), way in arcs.items() if target == GOAL}
+        inner = {arc: way for arc, way in arcs.items() if min(arc) >= 0}
+        return terms.once(tuple(inner.items()), lambda: Closure(terms, inner)).joins(starts, goals), terms.true
+
+    def cut(self, terms: Terms, term: Term) -> Term:
+        """That no open arc leaves some set of nodes, which holds SOURCE and not GOAL."""
+        inside = {node: terms.variable("side") for node in self.net.exits} | {SOURCE: terms.true, GOAL: terms.false}
+        arcs = zip(self.net.arcs, term.parts, strict=True)
+        return terms.all(terms.implies(terms.all((inside[a], way)), inside[b]) for (a, b), way in arcs)
+
+
+def witnessed(terms: Terms, truth: Term) -> Term:
+    """A truth that is only ever asserted, with a cut to be found wherever it needs there to be no way.
+
+    It can be met in just the same cases. A solver is several times quicker on a cut than on a whole closure.
+    """
+
+    @cache
+    def made(term: Term, wanted: bool, depth: int) -> Term:
+        if term.op is Op.GLOBAL and isinstance(term.data, Joined) and not wanted:
+            return terms.not_(terms.once(("cut", term), lambda: term.data.cut(terms, term)))
+        if term not in above or term.op not in (Op.NOT, Op.AND, Op.OR) or depth > _DEEPEST:
+            return term
+        return terms.rebuilt(term, [made(part, wanted != (term.op is Op.NOT), depth + 1) for part in term.parts])
+
+    above: set[Term] = set()
+    for term in below([truth]) if Joined in terms.globals else ():
+        if isinstance(term.data, Joined) or not above.isdisjoint(term.parts):
+            above.add(term)
+    return made(truth, True, 0) if above else truth
 
 
 @lru_cache(maxsize=16)

@@ -19,7 +19,7 @@ from ...model.outcomes import Formulas
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Domain, Key
 from ...model.variables import Variable
-from .built_ins import Hand, OnBoard, Path, path_of
+from .built_ins import Hand, Path, applied, path_of
 from .cases import Parts, cases
 from .coding import MOST_CASES, Coding
 from .definedness import Definedness, Undefinedness
@@ -119,8 +119,7 @@ class Lowering:
             case e.Conditional():
                 return self._conditional(node, names)
             case e.Within():
-                item = self.value(node.item, names)
-                return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
+                return self._within(node, names)
             case e.Fold():
                 return self._fold(node, names)
             case e.Fit():
@@ -318,8 +317,17 @@ class Lowering:
         assert board is not None
         pairs = zip(node.function.takes, node.arguments, strict=True)
         given = [(self._path if sort == "path" else self.in_full)(each, names) for sort, each in pairs]
-        on_board = OnBoard(self.coding, board, lambda condition: self.definedness.note(node.hazard, condition))
-        return on_board.applied(node.function, given)
+        answer, undefined = self.terms.once((node.function, board, *given), partial(applied, self.coding, board, node.function, given))
+        if node.cause is not None:
+            self.definedness.note(node.hazard, undefined)
+        return answer
+
+    def _within(self, node: e.Within, names: Locals) -> Ratio:
+        item, ratios = self.value(node.item, names), self.ratios
+        if isinstance(node.collection, e.Apply) and item.top.is_const and item.is_whole:  # its items are constants too
+            hand = cast(Hand, self._apply(node.collection, names))
+            return ratios.whole(self.terms.any(present for present, each in hand if each == item))
+        return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
 
     def _path(self, node: Expr, names: Locals) -> Path:
         (call, crossings), board = e.crossings_of(node), self.context.rulebook.board

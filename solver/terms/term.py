@@ -121,6 +121,11 @@ def below(roots: Iterable[Term], done: Container[Term] = (), touching: int = -1)
     return sorted(found, key=lambda term: term.number)
 
 
+def is_table(term: Term) -> bool:
+    """Whether it only looks its first part up among constants."""
+    return term.op is Op.CASE and all(part.low == part.high for part in term.parts[1:])
+
+
 def variables_of(*roots: Term) -> list[Term]:
     return [term for term in below(roots) if term.op is Op.VAR]
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from .closure import Arcs, Closure, Nodes, effort, fewest_links_first
 from .factory import Terms
-from .global_terms import SOURCE, Arc, Cheapest, Network, Trail, least_costs, network
+from .global_terms import GOAL, SOURCE, Arc, Cheapest, Joined, Network, Trail, least_costs, network
 from .term import Term
 
 MOST_LAYERED = 150_000  # terms for one `within`
-_GOAL = -2
+MOST_ELIMINATED = 1500  # pairs of arcs; up to here `reaches` is plain logic, which the counter can take apart
 
 
 class Ways:
@@ -29,13 +29,23 @@ class Ways:
 
     def _network(self, starts: Nodes, goals: Nodes) -> tuple[Network, tuple[Term, ...]]:
         ends = {(SOURCE, node): start for node, start in starts.items()}
-        arcs = {**ends, **{(node, _GOAL): goal for node, goal in goals.items()}, **self.arcs}
+        arcs = {**ends, **{(node, GOAL): goal for node, goal in goals.items()}, **self.arcs}
         return network(tuple(arcs)), (*arcs.values(), *(self.costs.get(arc, self.terms.false) for arc in arcs))
+
+    @cached_property
+    def _is_small(self) -> bool:
+        return effort(self.arcs, fewest_links_first(self.arcs)) <= MOST_ELIMINATED
+
+    def reaches(self, starts: Nodes, goals: Nodes) -> Term:
+        if self._is_small:
+            return self.closure.joins(starts, goals)
+        net, parts = self._network(starts, goals)
+        return Joined(net).of(self.terms, parts[: len(net.arcs)])
 
     def distance(self, starts: Nodes, goals: Nodes) -> Term:
         """Anything, where there is no way."""
         net, parts = self._network(starts, goals)
-        return Cheapest(net, _GOAL, self.far).of(self.terms, parts)
+        return Cheapest(net, GOAL, self.far).of(self.terms, parts)
 
     def longest_trail(self) -> Term:
         net, parts = self._network({}, {})

@@ -60,7 +60,7 @@ class IncrementalZ3:
         if self._z3 is not self.translation.z3 or len(self._switches) > _MOST_SWITCHES + 2 * len(conditions):
             self._begin()
         for constraint in self._constraints[self._asserted :]:
-            self._assert(self._z3.truth(self.translation.flat(constraint), budget))
+            self._assert(self._z3.asserted(self.translation.flat(constraint), budget))
             self._asserted += 1
         self._conditions = conditions
         switches = (z3.Ast * len(conditions))(*(self._switch(condition, budget) for condition in conditions))
@@ -105,7 +105,7 @@ class IncrementalZ3:
 
     def _switch(self, condition: Term, budget: Budget) -> Ast:
         if condition not in self._switches:
-            meaning = self._z3.truth(self.translation.flat(condition), budget)
+            meaning = self._z3.asserted(self.translation.flat(condition), budget)
             switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._ref, meaning))
             self._assert(self._z3.call(z3.Z3_mk_implies, switch, meaning))
             self._switches[condition] = switch
