@@ -132,7 +132,10 @@ def test_a_cut_is_found_just_where_there_is_no_way(seed, monkeypatch):
     case, budget = Case("reaches", seed), soon()
     rulebook = book(case.text)
     setups = Setups(Context(rulebook, budget))
-    terms, reaches = setups.context.terms, setups.lowering.truth(expression(rulebook, f"reaches(a, {HELD}, road(a))"), {})
+    terms, reaches = (
+        setups.context.terms,
+        setups.lowering.truth(expression(rulebook, f"reaches(a, {HELD}, road(a))"), {}),
+    )
     engine, wanted = backend("z3", terms), [each for each in case.wanted if each[1] is not None]
     for setup, value in wanted:
         there = terms.all(terms.equals(term, int(setup[cell])) for cell, (term, _) in setups.variables.items())

@@ -128,8 +128,14 @@ class Z3Terms:
         if term.is_const:
             holds = term.low <= bound if op is Op.AT_MOST else term.low == bound
             return self._yes if holds else self._no
-        if term.op is Op.CASE and len(term.parts) > FEW_VALUES and all(p.is_const or is_table(p) for p in term.parts[1:]):
-            return self._cases(term.parts[0], [self._compare(op, part, bound) for part in term.parts[1:]])  # no arithmetic
+        if (
+            term.op is Op.CASE
+            and len(term.parts) > FEW_VALUES
+            and all(p.is_const or is_table(p) for p in term.parts[1:])
+        ):
+            return self._cases(
+                term.parts[0], [self._compare(op, part, bound) for part in term.parts[1:]]
+            )  # no arithmetic
         return self.call(z3.Z3_mk_le if op is Op.AT_MOST else z3.Z3_mk_eq, self._number(term), self._const(bound))
 
     def _link(self, count: Term, bound: int, made: Ast) -> None:

@@ -317,7 +317,9 @@ class Lowering:
         assert board is not None
         pairs = zip(node.function.takes, node.arguments, strict=True)
         given = [(self._path if sort == "path" else self.in_full)(each, names) for sort, each in pairs]
-        answer, undefined = self.terms.once((node.function, board, *given), partial(applied, self.coding, board, node.function, given))
+        answer, undefined = self.terms.once(
+            (node.function, board, *given), partial(applied, self.coding, board, node.function, given)
+        )
         if node.cause is not None:
             self.definedness.note(node.hazard, undefined)
         return answer
