@@ -16,6 +16,7 @@ class Border:
     place: Place = NOWHERE
     both_ways: bool = True  # false for an entry of a neighbour list, which the other space should repeat
     route: str = ""  # what tells a second route between the same spaces from a slip
+    is_arrow: bool = False  # drawn one way on purpose, so that no way back is owed
 
 
 @dataclass(frozen=True, eq=False)

@@ -254,7 +254,7 @@ def _is_of_names(grid: Grid) -> bool:
 def _around(path: Path, board: dict[str, str] | None) -> Rulebook:
     mistakes = Mistakes()
     draft = Draft().merged(from_plain({"board": board} if board else {}, label(path), path.parent), mistakes)
-    return assemble(draft, label(path), path.parent, Leave.of([path]), mistakes)
+    return assemble(draft, label(path), path.parent, Leave.of([path, path.parent]), mistakes)
 
 
 def _rolls(die: str) -> Domain:

@@ -54,8 +54,10 @@ def read_continent_map(text: str, draft: MapDraft) -> None:
     sections = _sections(text, draft.file)
     if "territories" in sections:
         _read_conquest(sections, draft)
+        draft.says("It is a Conquest map.", checks=("continents",))
     elif "countries" in sections:
         _read_domination(sections, draft)
+        draft.says("It is a Domination map.", checks=("continents", "what the game refuses"))
     else:
         raise mistake("This map has neither [countries] nor [Territories].", Place(draft.file))
 

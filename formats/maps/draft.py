@@ -1,17 +1,20 @@
 """What is gathered from a map file, whatever its format: spaces, borders, and tables about them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...model.board import Board, Border
 from ...model.contents import Contents
 from ...model.findings import Finding, cite
 from ...model.source import Passages, Place, mistake
 from ...model.tables import Table
+from ...model.tiling import Tiling
 from ...model.values import Domain, Key, Kind, Value, kind_of, show
 from ..common.fields import as_whole
 from ..sheets.names import Remarks, Spellings
 
 Named = tuple[str, Place]
+Beside = Callable[[str, Place], tuple[bytes, str]]  # opens a file that a map names, and gives its contents and label
+NOBODY = "Nobody"
 
 
 class MapDraft:
@@ -19,23 +22,29 @@ class MapDraft:
 
     spaces: Domain
 
-    def __init__(self, file: str, name: str, declared: Domain | None, aliases: Mapping[str, str]) -> None:
-        self.file = file
+    def __init__(
+        self, file: str, name: str, declared: Domain | None, aliases: Mapping[str, str], beside: Beside
+    ) -> None:
+        self.file, self.beside = file, beside
+        self.tiling: Tiling | None = None
         self.remarks: Remarks = {}
         self.sets: dict[str, Domain] = {}
         self.tables: dict[str, Table] = {}
         self.passages: list[Passages] = []
-        self.read: list[Contents] = []  # left empty by a reader whose file is all one map
+        self.read: list[Contents] = []
         self.apart: set[Value] = set()
         self.positions: dict[Value, tuple[int, int]] = {}
         self._name, self.declared, self._aliases = name, declared, aliases
         self._borders: list[Border] = []
         self._places: dict[Value, Place] = {}
 
-    def define(self, spaces: Sequence[Named], *, once_each: bool = True) -> None:
+    def define(self, spaces: Sequence[Named], *, once_each: bool = True, own: tuple[Value, ...] = ()) -> None:
+        """`own` holds their values, if those are not their names."""
         if not spaces:
             raise mistake("This map has no spaces.", Place(self.file))
-        self.spaces = self.declared or self._own_domain([name for name, _ in spaces])
+        self.spaces = self.declared or (
+            Domain(own, self._name) if own else self._own_domain([name for name, _ in spaces])
+        )
         self._values = {show(space): space for space in self.spaces}
         what = f"in {self.declared}" if self.declared else "a space of this map"
         self._names = Spellings(self._values, what, self._aliases)
@@ -57,11 +66,11 @@ class MapDraft:
         """As `find`, but a name that is unknown or misspelt is remarked on."""
         return self._values.get(self._names.read(name, place, self.remarks) or "")
 
-    def join(self, start: Named, end: Named, *, both_ways: bool, route: str = "") -> Key | None:
+    def join(self, start: Named, end: Named, *, both_ways: bool, route: str = "", is_arrow: bool = False) -> Key | None:
         first, second = self.space(*start), self.space(*end)
         if first is None or second is None:
             return None
-        self._borders.append(Border(first, second, end[1], both_ways, route))
+        self._borders.append(Border(first, second, end[1], both_ways, route, is_arrow))
         return first, second
 
     def border(self, start: Value, end: Value, place: Place, route: str = "") -> None:
@@ -70,6 +79,10 @@ class MapDraft:
 
     def remark(self, *findings: Finding) -> None:
         self.remarks.update(dict.fromkeys(findings))
+
+    def says(self, *notes: str, checks: tuple[str, ...] = ()) -> None:
+        """What the file was taken for, and what is checked in it besides its borders."""
+        self.read.append(Contents(self.file, "board", self.spaces.size, checks=checks, notes=notes))
 
     def add_set(self, name: str, members: Iterable[str]) -> Domain:
         self.sets[name] = Domain(tuple(dict.fromkeys(members)), name)
@@ -92,4 +105,6 @@ class MapDraft:
 
     def board(self) -> Board:
         place = Place(self.file)
-        return Board(self.spaces, tuple(self._borders), place, self._places, frozenset(self.apart), self.positions)
+        return Board(
+            self.spaces, tuple(self._borders), place, self._places, frozenset(self.apart), self.positions, self.tiling
+        )

@@ -40,7 +40,7 @@ def read_edges(parts: Sequence[EdgeList], draft: MapDraft) -> None:
                 if name := _table_name(part.grid.header[column]):
                     keys = (ends, ends[::-1]) if both_ways else (ends,)
                     cells.setdefault(f"border_{name}", []).extend((key, row[column]) for key in keys)
-    _add_tables(cells, (draft.spaces, draft.spaces), draft)
+    add_tables(cells, (draft.spaces, draft.spaces), draft)
 
 
 def _border_rows(part: EdgeList, draft: MapDraft) -> Iterator[Line]:
@@ -74,7 +74,7 @@ def read_neighbours(part: NeighbourList, draft: MapDraft) -> None:
                 if column < len(row) and (name := _table_name(part.grid.header[column])):
                     cells.setdefault(name, []).append(((space,), row[column]))
     tables = {name: entries for name, entries in cells.items() if name not in ("x", "y")}
-    _add_tables(tables, (draft.spaces,), draft)
+    add_tables(tables, (draft.spaces,), draft)
     across, down = (dict(_values(cells.get(name, []))) for name in "xy")
     for key, x in across.items():
         if isinstance(x, int) and isinstance(y := down.get(key), int):
@@ -106,14 +106,21 @@ def _named(cell: Cell) -> Named:
     return cell.text, cell.place
 
 
+def table_name(heading: str) -> str:
+    name = re.sub(r"\W+", "_", heading.lower()).strip("_")
+    return name if name.isidentifier() else ""
+
+
 def _table_name(heading: Cell) -> str:
-    name = re.sub(r"\W+", "_", heading.text.lower()).strip("_")
-    return name if name.isidentifier() and not is_notes(heading) else ""
+    return "" if is_notes(heading) else table_name(heading.text)
 
 
-def _add_tables(cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], draft: MapDraft) -> None:
+def add_tables(
+    cells: dict[str, list[tuple[Key, Cell]]], keys: tuple[Domain, ...], draft: MapDraft, *, mixed: bool = False
+) -> None:
+    """Unless words and numbers may be `mixed`, a few words among numbers are slips."""
     for name, entries in cells.items():
-        odd = _odd_numbers(name, entries)
+        odd = [] if mixed else _odd_numbers(name, entries)
         draft.remark(*odd)
         kept = [entry for entry in entries if not odd or number_in(entry[1]) is not None]
         draft.add_table(name, keys, _values(kept))

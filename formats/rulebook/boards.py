@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ...model.board import Board, Border
-from ...model.contents import Contents
 from ...model.source import Place, mistake
 from ...model.tables import Table
 from ...model.values import Domain, Value, show
@@ -69,7 +68,12 @@ def _from_file(found: dict[str, Tree], names: Names) -> Board:
     is_new = name.isidentifier() and not names.describe(name) and built_in_domain(name, spaces.place) is None
     declared = None if is_new else _declared_spaces(spaces, names)
     aliases = aliases_in(found, None if declared is None else [show(space) for space in declared])
-    draft = MapDraft(label(path), name, declared, aliases)
+
+    def beside(other: str, place: Place) -> tuple[bytes, str]:
+        near = names.leave.path(Text(other, place, replace(file.document, folder=path.parent)))
+        return read_bytes(near), label(near)
+
+    draft = MapDraft(label(path), name, declared, aliases, beside)
     read_map(read_bytes(path), found, draft)
     board = draft.board()
     if is_new:
@@ -77,11 +81,12 @@ def _from_file(found: dict[str, Tree], names: Names) -> Board:
         for space, place in board.places.items():
             if isinstance(space, str):
                 names.declare_member(space, place)
+    if board.tiling:
+        names.supply("Direction", Domain(board.tiling.directions, "Direction"), board.tiling.steps, board.place)
     _bring(draft.sets, draft.tables, board.place, names)
     names.remark(draft.remarks)
     names.passages += draft.passages
-    read = draft.read or [Contents(draft.file, "board", board.spaces.size)]
-    names.read += (replace(each, checks=(*_CHECKS, *each.checks)) for each in read)
+    names.read += (replace(each, checks=(*_CHECKS, *each.checks)) for each in draft.read)
     return board
 
 

@@ -38,6 +38,8 @@ def _repeated_borders(board: Board) -> Iterator[Finding]:
             times = "twice" if len(repeats) == 1 else f"{len(repeats) + 1} times"
             if first.both_ways:
                 message = f"The border between {start} and {end} is written {times}"
+            elif first.is_arrow:
+                message = f"The arrow from {start} to {end} is written {times}"
             else:
                 message = f"{start} lists {end} as a neighbour {times}"
             if first.place.line != repeats[0].place.line:
@@ -52,7 +54,7 @@ def _one_way_borders(board: Board) -> Iterator[Finding]:
     seen = set()
     for border in board.borders:
         ends = (border.start, border.end)
-        if ends in crossings and ends[::-1] not in crossings and ends not in seen:
+        if ends in crossings and ends[::-1] not in crossings and ends not in seen and not border.is_arrow:
             seen.add(ends)
             start, end = map(show, ends)
             message = f"{start} lists {end} as a neighbour, but {end} does not list {start}."

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
-from ....model.contents import Contents
 from ....model.findings import Finding, cite
 from ....model.values import BOOL, Value
 from ...sheets.cells import clean
 from ...sheets.names import Spellings
-from ..draft import MapDraft
+from ..draft import NOBODY, MapDraft
 from .checks import canal_findings, income_findings, option_findings, victory_findings, walled_off
 from .conditions import condition_findings
 from .game import Attachment, Element, GameFile
 from .refusals import Loader
 from .validation import validation_findings
 
-NOBODY = "Nobody"
 _CHECKS = ("what the game refuses", "canals", "conditions that cannot hold", "victories", "starting money")
 
 
@@ -42,9 +40,7 @@ def read_triplea(text: str, draft: MapDraft) -> None:
         *walled_off(game, board, facts),
         *income_findings(game, facts, owners),
     )
-    draft.read.append(
-        Contents(draft.file, "board", board.spaces.size, checks=_CHECKS, notes=("It is a TripleA game.",))
-    )
+    draft.says("It is a TripleA game.", checks=_CHECKS)
 
 
 def _owners(game: GameFile, draft: MapDraft) -> dict[Value, str]:
