@@ -234,6 +234,8 @@ class Interpreter:
         if value is not None and cause is None:
             return value
         why = "where two rows disagree" if key in table.contested else "where there is no value"
+        if key in table.barred:
+            why = f"where the table says {table.barred[key].quote}, for no value"
         why = f"which cannot be read from {cause.place}: {cause.message.removesuffix('.')}" if cause else why
         hazard = hole_told_apart(self.rulebook.known, node.hazard, table, key)
         reason, subjects = f"looks up {show_cell((table.name, key))}, {why}", cause.subjects if cause else ()

@@ -81,6 +81,8 @@ def told_apart(known: Sequence[Known], site: Hazard, name: str, key: Sequence[Sp
 
 def hole_told_apart(known: Sequence[Known], site: Hazard, table: Table, key: Key) -> Hazard:
     """The same for a cell of a table that has no value."""
+    if key in table.barred:
+        return told_apart(known, site, table.name, key)
     if (cause := table.unreadable.get(key)) is None:
         return told_apart(known, site, table.name, key, ("overlap" if key in table.contested else "gap", ()))
     entries = (each for each in known if each.code == cause.code and each.names_rules(()))

@@ -28,6 +28,14 @@ class Complaint(NamedTuple):
         return self.reason.format(*map(show, values)), self.advice
 
 
+class Trend(NamedTuple):
+    """A promise that the values never fall, or never rise, along the first key or the last."""
+
+    word: str  # as a rulebook writes it
+    along: int
+    sign: int  # 1 if they may only rise
+
+
 @dataclass(frozen=True)
 class Row:
     key: tuple[Span, ...]
@@ -48,12 +56,14 @@ class Table:
     symmetric: bool = False
     place: Place = field(default=NOWHERE)
     unreadable: Mapping[Key, Finding] = field(default_factory=dict)  # what keeps a contested cell from being read
+    barred: Mapping[Key, Place] = field(default_factory=dict)  # contested cells that say on purpose that there is none
     blanks: Mapping[Key, Place] = field(default_factory=dict)  # the empty cells of its file
     partial: bool = False  # owes no value anywhere, as with what a map says of some of its spaces
     vetted: bool = False  # its faults were sought as it was read
     row_sum: int | None = None
     column_sum: int | None = None
-    never_falls: bool = False
+    trends: tuple[Trend, ...] = ()
+    order: Domain | None = None  # of its members, for its trends
     plain: Callable[..., Value | None] | None = None  # of a built-in: how the referee works out a cell for itself
     complaint: Complaint | None = None  # of a built-in: how to tell of a lookup that misses
 

@@ -67,8 +67,7 @@ def test_a_table_is_the_same_however_it_is_saved(tmp_path, way):
         ("xlsx", lambda: xlsx(S=[*ROWS[:3], [6, "=B2+B3"]]), "B4", "without its result"),
         ("csv", CLEAN.replace("1200", "1.200"), "B2", "1200 or as a fraction"),
         ("csv", CLEAN.replace(",", ";").replace("1200", "1,200"), "B2", "1200 or as a fraction"),
-        ("csv", CLEAN.replace("1200", "about 12"), "B2", "whole number"),
-        ("csv", CLEAN.replace("1200", "1.5"), "B2", "whole number"),
+        ("csv", CLEAN.replace("1200", "about 12"), "B2", "a number"),
         ("csv", CLEAN.replace("4-5", "four"), "A3", "range such as"),
     ],
 )

@@ -99,7 +99,7 @@ def one_or_more(tree: Tree, what: str) -> list[Text]:
     return [text(item, f"Each item of {what}") for item in items]
 
 
-def flag(found: dict[str, Tree], key: str) -> bool:
+def flag(found: Mapping[str, Tree], key: str) -> bool:
     if key not in found:
         return False
     written = text(found[key], f"`{key}`")

@@ -4,24 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...model.findings import Finding, cite
-from ...model.source import RulebookError, did_you_mean, mistake, no_such
+from ...model.source import Place, RulebookError, did_you_mean, mistake, no_such
 from ...model.tables import Row, Table
-from ...model.values import Key, Kind, Rows, Value, listing, show
-from ..common.fields import Mistakes, fields, one_or_more, pairs, text, texts_under
+from ...model.values import Bundle, Domain, Key, Kind, Rows, Value, listing, show
+from ..common.fields import Mistakes, fields, flag, one_or_more, pairs, text, texts_under
 from ..common.tree import Pairs, Text, Tree
+from ..sheets.amounts import amount_in, is_prohibited, several_in
 from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell
 from ..sheets.filters import filtered, filters_in
 from ..sheets.grids import Grid
 from ..sheets.marks import Legend, Pattern, without_footnotes
 from ..sheets.names import MOST_SUGGESTIONS, Remarks, Spellings, fold
-from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.numbers import is_dash, mangled
 from ..sheets.sources import aliases_in, read_named, words_under
 from ..sheets.totals import plain_amount, without_totals
 from .names import Names
 
 KEYS = ("file", "sheet", "where", "columns", "unique", "aliases")
-COLUMN_KEYS = ("type", "default", "column", "pattern", "means")
+COLUMN_KEYS = ("type", "default", "column", "pattern", "means", "several")
 _TRUTHS = TRUTH_WORDS | dict.fromkeys(("x", "✓", "✔", "☑"), True) | {"☐": False}
 
 
@@ -104,13 +105,19 @@ class _Column:
         if isinstance(tree, Pairs):
             found = fields(tree, f"The column {title.value}", COLUMN_KEYS, ("type",))
         self.heading = text(found["column"], "`column`") if "column" in found else title
-        self.domain = names.domain(found["type"])
+        written = found["type"]
+        self._any_number = isinstance(written, Text) and written.value == "number" and not names.describe("number")
+        self.domain = Domain((0,), "number") if self._any_number else names.domain(written)
+        self._several = flag(found, "several")
+        if self._several and (self._any_number or "default" in found):
+            message = "A column of `several` needs a set or a range, and an empty cell of it is an empty list."
+            raise mistake(message, found["several"].place)
         self.remarks: Remarks = {}
         self._list, self._title = list_name, title
         self._default: Value | None = None
         if "default" in found:
             self._default = names.value(text(found["default"], "`default`"), self.domain, "The default")
-            if self._default not in self.domain:
+            if self._default not in self.domain and not self._any_number:
                 raise mistake(f"The default is outside {self.domain}.", found["default"].place, "Widen the `type`.")
         means = {fold(symbol): meaning.value for symbol, meaning in words_under(found, "means").items()}
         self._legend = Legend([Pattern(each.value, each.place) for each in texts_under(found, "pattern")], means)
@@ -119,32 +126,51 @@ class _Column:
         written: list[Row] = []
         values: dict[Key, Value] = {}
         unreadable: dict[Key, Finding] = {}
+        barred: dict[Key, Place] = {}
         for number, cell in cells.items():
-            value = spoilt.get(number) or self._value(cell)
-            if isinstance(value, Finding):
+            value = spoilt.get(number) or self._read(cell)
+            if value is None:
+                barred[number,] = cell.place
+            elif isinstance(value, Finding):
                 unreadable[number,] = value
                 self.remarks[value] = None
             else:
                 written.append(Row((number,), value, cell.place))
                 values[number,] = value
+        type = None if self._any_number else self.domain
+        if self._several:
+            type = Domain(tuple(dict.fromkeys(values.values())) or (Bundle((), self.domain),))
         return Table(
             f"{self._list}.{self._title.value}",
             (rows,),
-            self.domain.kind,
+            type.kind if type else Kind.NUMBER,
             values,
-            frozenset(unreadable),
-            type=self.domain,
+            frozenset((*unreadable, *barred)),
+            type=type,
             rows=tuple(written),
             place=self._title.place,
             unreadable=unreadable,
+            barred=barred,
         )
 
-    def _value(self, cell: Cell) -> Value | Finding:
-        domain, title = self.domain, self._title.value
+    def _read(self, cell: Cell) -> Value | Finding | None:
+        """None for a cell that says on purpose that there is no number."""
         try:
             cell = cell.saying(self._legend.read(cell))
         except RulebookError as error:
             return self._finding("unknown-name", cell, error.mistakes[0].message, error.mistakes[0].mend)
+        if not self._several:
+            return None if self._any_number and is_prohibited(cell.text) else self._value(cell)
+        parts = several_in(cell.text, self.domain, lambda item: self.spellings.find(item) is not None)
+        items = [self._value(cell.saying(part)) for part in parts]
+        slips = [item for item in items if isinstance(item, Finding)]
+        self.remarks.update(dict.fromkeys(slips))
+        return (
+            slips[0] if slips else Bundle(tuple(item for item in items if not isinstance(item, Finding)), self.domain)
+        )
+
+    def _value(self, cell: Cell) -> Value | Finding:
+        domain, title = self.domain, self._title.value
         if self.spellings.find(cell.text) is not None:
             return self.spellings.read(cell.text, cell.place, self.remarks) or cell.text
         if not cell.text or is_dash(cell.text):
@@ -152,7 +178,9 @@ class _Column:
                 return self._default
             advice = f"Fill in the cell, or declare `{title}: {{type: {domain}, default: ...}}`."
             return self._finding("gap", cell, f"Row {cell.row} of {self._list} has no {title}.", advice)
-        value = _TRUTHS.get(cell.text.lower()) if domain.kind is Kind.TRUTH else number_in(cell)
+        value = _TRUTHS.get(cell.text.lower()) if domain.kind is Kind.TRUTH else amount_in(cell)
+        if value is not None and self._any_number:
+            return value
         if value is not None and domain.kind is not Kind.MEMBER and (spelt := domain.spelling(value)) is not None:
             return spelt
         if complaint := mangled(cell):

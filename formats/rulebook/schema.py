@@ -55,6 +55,7 @@ _HANDFUL = _keys(
 _ROLL = _either(_DOMAIN, _POOL, _keys({**_DRAW, "weight": (_SCALAR, "How likely each face is.")}, "from"))
 _MOVE: Keys = {**_WORDS, **_WHEN, **_DO, "by": (_SCALAR, "Who decides."), "roll": (_each(_ROLL), "What is rolled.")}
 
+_WAYS = _either(_FLAG, _SOME)
 _TABLE: Keys = {
     "rows": (_MAP, "The values, nested by key. A key may be a range, such as 3..5."),
     "type": (_DOMAIN, "What the cells can be."),
@@ -62,7 +63,10 @@ _TABLE: Keys = {
     "symmetric": (_FLAG, "Read a two-key table both ways."),
     "row_sum": (_SCALAR, "What each row has to add up to."),
     "column_sum": (_SCALAR, "What each column has to add up to."),
-    "never_falls": (_FLAG, "No column may fall from one row to the next."),
+    "never_falls": (_WAYS, "No value is less than the one above it (`down`), or to its left (`across`)."),
+    "never_rises": (_WAYS, "No value is more than the one above it (`down`), or to its left (`across`)."),
+    "several": (_FLAG, "Each cell holds any number of values of its `type`."),
+    "none": (_SOME, "The file's marks that say that there is no value, on purpose."),
     "keys": (_SOME, "The file's columns that hold the keys."),
     "pattern": (_SOME, "The shape of a compound cell."),
     "means": (_MAP, "What the file's marks stand for."),
@@ -89,7 +93,7 @@ _COLUMN: Keys = {
     "type": (_DOMAIN, "What its cells can be."),
     "default": (_SCALAR, "What an empty cell stands for."),
     "column": (_SCALAR, "Its header, if that is not its name."),
-    **{key: _TABLE[key] for key in ("pattern", "means")},
+    **{key: _TABLE[key] for key in ("pattern", "means", "several")},
 }
 _LIST: Keys = {
     "columns": (_each(_either(_DOMAIN, _keys(_COLUMN, "type"))), "The columns to read, and what each can hold."),

@@ -6,11 +6,12 @@ from itertools import product
 
 from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
-from ...model.source import NOWHERE, RulebookError
+from ...model.source import NOWHERE, Place, RulebookError, mistake
 from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Key, Kind, Number, show
-from ..common.fields import Mistakes, one_or_more, text, texts_under
-from ..common.tree import Text, Tree
+from ..common.fields import Mistakes, as_number, flag, one_or_more, text, texts_under
+from ..common.tree import Items, Text, Tree
+from ..sheets.amounts import amount_in, is_prohibited, several_in
 from ..sheets.axes import TRUTH_WORDS, Axis
 from ..sheets.cells import Cell
 from ..sheets.filters import filtered, filters_in
@@ -24,13 +25,15 @@ from ..sheets.totals import PrintedColumns, plain_amount, without_totals
 from .names import Heading, Names
 
 Entry = tuple[tuple[Span, ...], Cell]
+Written = tuple[tuple[Span, ...], Text | Items]
 
 
 @dataclass
 class FileRows:
-    written: list[tuple[tuple[Span, ...], Text]] = field(default_factory=list)  # spelt as the rulebook would
+    written: list[Written] = field(default_factory=list)  # spelt as the rulebook would
     blanks: list[Row] = field(default_factory=list)
     unreadable: dict[Key, Finding] = field(default_factory=dict)  # no `default` may stand in for these
+    barred: dict[Key, Place] = field(default_factory=dict)  # nor for these, which say that there is no value
 
 
 def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Names) -> FileRows:
@@ -57,6 +60,7 @@ class _RowReader:
         patterns = texts_under(found, "pattern")
         means = {fold(symbol): meaning.value for symbol, meaning in words_under(found, "means").items()}
         self._legend = Legend([Pattern(each.value, each.place) for each in patterns], means)
+        self._none = {fold(mark.value) for mark in texts_under(found, "none")}
         self._columns = PrintedColumns()
         self._mistakes = Mistakes()
         self._rows = FileRows()
@@ -69,7 +73,10 @@ class _RowReader:
         entries = [entry for layout, _ in parts for entry in self._entries(layout)]
         self._rows.unreadable |= self._doubts(entries) if self._doubted else {}
         self._note_blanks(entries)
-        self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
+        if self._type and flag(self._found, "several"):
+            self._read_lists(entries, self._type)
+        else:
+            self._read_values([(key, cell) for key, cell in entries if cell.text and not self._says_nothing(cell)])
         self._mistakes.raise_any()
         return self._rows
 
@@ -121,7 +128,7 @@ class _RowReader:
             return
         spans = [axis.spans(each, self.remarks) for axis, each in parts]
         if all(spans) and not spoilt:
-            said = cell.saying(self._legend.read(cell))
+            said = cell if fold(cell.text) in self._none else cell.saying(self._legend.read(cell))
             yield from ((key, said) for key in product(*spans))
         elif all(spans) and spoilt:
             self._rows.unreadable |= dict.fromkeys(self._keys(product(*spans)), spoilt)
@@ -165,6 +172,9 @@ class _RowReader:
         kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
         document = one_or_more(self._found["file"], "`file`")[0].document
         for key, cell in entries:
+            if fold(cell.text) in self._none or (kind is Kind.NUMBER and is_prohibited(cell.text)):
+                self._rows.barred |= dict.fromkeys(self._keys([key]), cell.place)
+                continue
             with self._mistakes.noted():
                 spelt = self._spelt(cell, kind, known)
                 if spelt is None:
@@ -172,14 +182,36 @@ class _RowReader:
                 else:
                     self._rows.written.append((key, Text(spelt, cell.place, document)))
 
+    def _read_lists(self, entries: Sequence[Entry], type: Domain) -> None:
+        """An empty cell is an empty list. One unknown item leaves its cell without a value."""
+        known = Spellings(map(show, type) if type.kind is Kind.MEMBER else (), f"in {type}", self._aliases)
+        document = one_or_more(self._found["file"], "`file`")[0].document
+        self._rows.blanks = []
+        for key, cell in entries:
+            if fold(cell.text) in self._none:
+                self._rows.barred |= dict.fromkeys(self._keys([key]), cell.place)
+                continue
+            with self._mistakes.noted():
+                items = [cell.saying(each) for each in several_in(cell.text, type, lambda item: bool(known.find(item)))]
+                spelt = [self._spelt(item, type.kind, known) for item in items]
+                if None in spelt:
+                    cause = _unknown(items[spelt.index(None)], f"is not in {type}")
+                    self._rows.unreadable |= dict.fromkeys(self._keys([key]), cause)
+                else:
+                    texts = tuple(Text(each, cell.place, document) for each in spelt if each is not None)
+                    self._rows.written.append((key, Items(texts, cell.place)))
+
     def _spelt(self, cell: Cell, kind: Kind, known: Spellings) -> str | None:
         """The value as a rulebook would write it. What is no such value is passed on, to be refused there."""
         if known.find(cell.text) is None and (complaint := mangled(cell)):
             raise complaint
         if kind is Kind.MEMBER:
             return known.read(cell.text, cell.place, self.remarks)
-        value = TRUTH_WORDS.get(cell.text.lower()) if kind is Kind.TRUTH else number_in(cell)
-        return show(value) if isinstance(value, int) else cell.text
+        value = TRUTH_WORDS.get(cell.text.lower()) if kind is Kind.TRUTH else amount_in(cell)
+        if value is None and "/" in cell.text and as_number(cell.text) is not None:
+            mend = "For a fraction write 1½ or 1.5. For two numbers, say which is meant with a `pattern`."
+            raise mistake(f"{cell.text} can be read as a fraction or as two numbers.", cell.place, mend)
+        return cell.text if value is None else show(value)
 
 
 def _unknown(cell: Cell, what: str) -> Finding:
@@ -188,7 +220,7 @@ def _unknown(cell: Cell, what: str) -> Finding:
 
 def _commonest_kind(cells: Sequence[Cell], known: Spellings) -> Kind:
     counts = {
-        Kind.NUMBER: sum(number_in(cell) is not None for cell in cells),
+        Kind.NUMBER: sum((number_in if known.find(cell.text) else amount_in)(cell) is not None for cell in cells),
         Kind.TRUTH: sum(cell.text.lower() in ("true", "false") for cell in cells),
         Kind.MEMBER: sum(known.find(cell.text) is not None for cell in cells),
     }

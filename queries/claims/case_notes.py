@@ -127,4 +127,10 @@ class CaseNotes:
 def _places_in(table: Table) -> dict[Key, Place]:
     places = {key: row.place for row in table.rows for key in covered(row, table.keys)}
     mirrored = {key[::-1]: place for key, place in places.items()} if table.symmetric else {}
-    return {**table.blanks, **mirrored, **places, **{key: cause.place for key, cause in table.unreadable.items()}}
+    return {
+        **table.blanks,
+        **table.barred,
+        **mirrored,
+        **places,
+        **{key: cause.place for key, cause in table.unreadable.items()},
+    }

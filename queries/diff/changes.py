@@ -21,7 +21,8 @@ SECTIONS = (
     *("define", "paths", "procedures", "outcomes"),
     *("rules", "actions", "triggers", "expansions", "claims", "known"),
 )
-TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls")  # the rest only give its cells
+# The rest only give its cells.
+TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls", "never_rises")
 MOST_MEMBERS = 1000
 
 

@@ -1,4 +1,4 @@
-"""A table's declared checks: what its rows and columns add up to, and columns that never fall."""
+"""A table's declared checks: what its rows and columns add up to, and those that never fall or never rise."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,20 +6,20 @@ from itertools import pairwise
 
 from ...model.findings import Finding
 from ...model.source import Place
-from ...model.tables import Table, covered
+from ...model.tables import Table, Trend, covered
 from ...model.values import Key, Number, all_keys, show, tidy
 
 
 def broken_promises(table: Table) -> Iterator[Finding]:
-    if table.row_sum is None and table.column_sum is None and not table.never_falls:
+    if table.row_sum is None and table.column_sum is None and not table.trends:
         return
     places = {key: row.place for row in table.rows for key in covered(row, table.keys)}
     if table.row_sum is not None:
         yield from _wrong_sums(table, "row", len(table.keys) - 1, table.row_sum, places)
     if table.column_sum is not None:
         yield from _wrong_sums(table, "column", 0, table.column_sum, places)
-    if table.never_falls:
-        yield from _falls(table, places)
+    for trend in table.trends:
+        yield from _turns(table, trend, places)
 
 
 def _lines(table: Table, along: int) -> Iterator[tuple[tuple[str, ...], list[Key]]]:
@@ -48,14 +48,17 @@ def _wrong_sums(table: Table, line: str, along: int, wanted: int, places: dict[K
             yield Finding("total", message, place, subjects=(table.name, *names), advice=advice)
 
 
-def _falls(table: Table, places: dict[Key, Place]) -> Iterator[Finding]:
-    for names, keys in _lines(table, 0):
-        falls = [(before, after) for before, after in pairwise(_amounts(table, keys)) if after[1] < before[1]]
-        if falls:
-            (above, high), (key, low) = falls[0]
-            message = (
-                f"{_title(table, 'column', names)} falls from {high} at {show(above[0])} to {low} at {show(key[0])}"
-            )
-            message += f", the first of {len(falls)} falls." if len(falls) > 1 else "."
-            place, subjects = places.get(key, table.place), (table.name, *names, show(key[0]))
+def _turns(table: Table, trend: Trend, places: dict[Key, Place]) -> Iterator[Finding]:
+    line, verb = "row" if trend.along else "column", "falls" if trend.sign > 0 else "rises"
+    for names, keys in _lines(table, trend.along):
+        ranks = _amounts(table, keys)
+        if order := table.order:
+            ranks = [(key, order.position(value) or 0) for key in keys if (value := table.get(key)) is not None]
+        turns = [(before, after) for (before, old), (after, new) in pairwise(ranks) if (new - old) * trend.sign < 0]
+        if turns:
+            old_cell, new_cell = (f"{show(table.get(key) or 0)} at {show(key[trend.along])}" for key in turns[0])
+            message = f"{_title(table, line, names)} {verb} from {old_cell} to {new_cell}"
+            message += f", the first of {len(turns)} {verb}." if len(turns) > 1 else "."
+            key = turns[0][1]
+            place, subjects = places.get(key, table.place), (table.name, *names, show(key[trend.along]))
             yield Finding("trend", message, place, subjects=subjects, advice="Check both cells.")

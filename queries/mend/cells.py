@@ -1,13 +1,14 @@
 """The cells that `mend` may change, the values that each may take, and the scenes that see them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
 from ...model.source import did_you_mean, mistake
 from ...model.tables import Table
-from ...model.values import Cell, Domain, Key, Kind, show_cell
+from ...model.values import Bundle, Cell, Domain, Key, Kind, show_cell
 from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns
 from ...solver.terms.term import Term, evaluate
 from ..common.cell_words import Naming, cell_domain
@@ -35,6 +36,8 @@ def _named(rulebook: Rulebook, naming: Naming) -> list[OpenCell]:
         known = [name for each in (rulebook, *rulebook.scenes.values()) for name in each.tables]
         raise naming.refuse(f"There is no table called {naming.name}.", did_you_mean(naming.name, known))
     table = scene.tables[naming.name]
+    if any(isinstance(value, Fraction | Bundle) for value in (*table.cells.values(), table.default)):
+        raise naming.refuse(f"{table.name} holds fractions or lists, which cannot be varied.", "Try each with `diff`.")
     allowed = cell_domain(table, scene)
     domain = naming.chosen(table.kind, allowed) or allowed or _reach(table)
     cells, keys = [], naming.keys(table.keys)
@@ -91,7 +94,7 @@ def with_edits(rulebook: Rulebook, edits: Edits) -> Rulebook:
 
 
 def kept_promises(rulebook: Rulebook, unknowns: Unknowns) -> Iterator[tuple[str, Term]]:
-    """The `row_sum`, `column_sum` and `never_falls` of the open tables, on each line where they hold now."""
+    """The declared sums and trends of the open tables, on each line where they hold now."""
     terms, now = unknowns.terms, unknowns.at({})
     for name in dict.fromkeys(cell.table for cell in unknowns.values):
         scene = declaring(rulebook, "tables", name)
@@ -104,8 +107,11 @@ def kept_promises(rulebook: Rulebook, unknowns: Unknowns) -> Iterator[tuple[str,
         for word, total, along in (("row_sum", table.row_sum, -1), ("column_sum", table.column_sum, 0)):
             for line in _lines(table, opened, along, unknowns) if total is not None else ():
                 promises.append((word, terms.equals(terms.sum(line), total or 0)))
-        for line in _lines(table, opened, 0, unknowns) if table.never_falls else ():
-            promises += [("never_falls", terms.at_most(terms.minus(*pair), 0)) for pair in pairwise(line)]
+        for trend in table.trends:
+            for line in _lines(table, opened, trend.along, unknowns):
+                promises += [
+                    (trend.word, terms.at_most(terms.minus(*pair), 0)) for pair in pairwise(line[:: trend.sign])
+                ]
         yield from ((f"{word} of {name}", holds) for word, holds in promises if evaluate(holds, now))
 
 

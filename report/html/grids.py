@@ -56,6 +56,8 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
     gap = any(each.code == "gap" and table.name in each.subjects for each in findings)
 
     def box(key: Key) -> Box:
+        if key in table.barred and key not in marked:
+            return Box(table.barred[key].quote, "default")
         if key in table.contested:
             values = dict.fromkeys(show(row.value) for row in table.rows if key in covered(row, table.keys))
             why = table.unreadable[key].message if key in table.unreadable else "There is no single value here."
