@@ -16,7 +16,7 @@ ERRORS = (
     *("bad-cell", "unreadable", "overused", "disagreement"),
 )
 WARNINGS = (
-    *("dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
+    *("runaway", "dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
     *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "footnote", "income"),
     *("skipped", "wrong-type", "dominated"),
 )

@@ -47,6 +47,11 @@ class Tuning:
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
     native_weight: float = 4
 
+    # The search for runaways goes on while it learns of moves that it has not seen.
+    runaway_patience: float = 60_000
+    runaway_search: float = 4_000_000  # the most
+    brief_runaway_search: float = 300_000
+
     # A claim with `for`.
     case_credit: float = 30_000  # for trying further situations on all open cases, from each that has settled some
     most_case_credit: float = 500_000

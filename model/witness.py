@@ -107,6 +107,8 @@ class Witness:
     scene: str | None = None
     shortest: bool = True  # false if a shorter line may exist
     culprits: tuple[Culprit, ...] = ()
+    repeats: int = 0  # of a runaway: how many of the last moves are its run
+    gains: Mapping[Cell, int] = field(default_factory=dict)  # and what one round of it adds
 
 
 def show_rolled(value: Rolled) -> str:

@@ -35,6 +35,7 @@ def value_json(value: object) -> object:
             return fields_json(value, "condition holds bindings values move")
         case Witness():
             played = line_json(value.line, value.steps)
+            played |= fields_json(value, "repeats gains") if value.gains else {}
             return fields_json(value, "scene readings") | played | fields_json(value, "facts shortest culprits")
     return value
 

@@ -1,10 +1,10 @@
 """An example as lines of text: the set-up, the moves and what each changed, and what then holds."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..model.values import Cell, Value, listing, on_one_line, show
-from ..model.witness import Step, Witness, show_bindings
+from ..model.witness import Move, Step, Witness, show_bindings
 from .terminal import paragraph, paragraphs
 from .words import show_cells, show_change, show_readings
 
@@ -74,6 +74,17 @@ def witness_lines(witness: Witness, indent: int = 2, heading: str = "Example") -
     yield from paragraphs(culprit_words(witness), indent + 2 * bool(example), 2)
 
 
+def _skipped(moves: Sequence[Move]) -> tuple[range, str]:
+    """Of a long line. A run that is played over and over is shown once."""
+    if len(moves) <= MOST_MOVES:
+        return range(0), ""
+    for period in range(1, MOST_MOVES // 3):
+        breaks = (n for n in range(period, len(moves) - 2) if moves[n] != moves[n - period])
+        if (start := max(breaks, default=period - 1) + 1) <= MOST_MOVES // 2:
+            return range(start, len(moves) - 2), f", which repeat the last {period}" if period > 1 else " like it"
+    return range(MOST_MOVES // 3, len(moves) - MOST_MOVES // 2), ""
+
+
 def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]:
     readings = [f"reading {show_readings(witness.readings)}"] if witness.readings else []
     setup, facts = ", ".join(filter(None, (*readings, some_cells(witness.setup)))), some_cells(witness.facts)
@@ -86,12 +97,14 @@ def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]
         yield from paragraph(f"{heading}: {text}", indent, 2) if text else ()
         return
     yield from paragraph(f"{heading}{'' if witness.shortest else ' (a shorter one may exist)'}: {setup}", indent, 2)
-    skipped = range(MOST_MOVES // 3, len(moves) - MOST_MOVES // 2) if len(moves) > MOST_MOVES else range(0)
+    skipped, told = _skipped(witness.line.moves[: len(moves) - witness.repeats])
     for number, move in enumerate(moves):
+        if number == len(moves) - witness.repeats:
+            yield f"{' ' * (indent + 2)}Again and again:"
         if number not in skipped:
             yield from paragraph(f"{number + 1}. {move}", indent + 2, 3)
         elif number == skipped.start:
-            yield f"{' ' * (indent + 2)}({len(skipped)} more moves; --save FOLDER writes them all)"
+            yield f"{' ' * (indent + 2)}({len(skipped)} more moves{told}; --save FOLDER writes them all)"
     if facts:
         lead = "Then" if len(witness.steps) == len(moves) else "Before that move"
         yield from paragraph(f"{lead}: {facts}", indent + 2, 2)

@@ -21,6 +21,7 @@ from .boards import board_findings
 from .dead_rules import DeadSearch
 from .outcomes import OutcomeSearch
 from .play import DeadEnds, order
+from .runaways import Runaways, explaining_overflows
 from .setups import contradiction
 from .tables import table_findings
 from .text import duplicates, missing
@@ -65,13 +66,19 @@ class Survey:
             rest.append(plan("play that cannot end", ("endless",), DeadEnds(scene, self.session).traps))
         if scene.triggers:
             rest.append(plan("triggers whose order matters", ("order",), lambda budget: order(situations(), budget)))
+        runaways = list(self._runaways(scene))
         if scene.position:  # a rule that cannot apply from there on is no fault
-            return [first, *rest]
+            return [first, *rest, *runaways]
         dead = plan("rules that never apply", DEAD, partial(self._search_dead, scene, False))
         if not self._is_brief(scene):
-            return [first, *rest, dead]
+            return [first, *rest, *runaways, dead]
         dead.weight = 4  # a few examples settle this one, so it goes first and gets most
-        return [first, self._briefly(f"looking at {scene.scene or 'the whole game'}", [dead, *rest], 1)]
+        return [first, self._briefly(f"looking at {scene.scene or 'the whole game'}", [dead, *rest], 1), *runaways]
+
+    def _runaways(self, scene: Rulebook) -> Iterator[Search[None]]:
+        if scene.actions or scene.triggers:
+            most = self.tuning.brief_runaway_search if self._is_brief(scene) else self.tuning.runaway_search
+            yield self._plan(scene, "runaways", ("runaway",), Runaways(scene, most).find)
 
     def last_searches(self) -> Iterator[Search[None]]:
         for scene in (scene for scene in self._dead.scenes if scene.readings and not scene.position):
@@ -95,7 +102,7 @@ class Survey:
     def _plan(self, scene: Rulebook, what: str, codes: tuple[str, ...], *finders: Finder) -> Search[None]:
         """The finders take turns, so that one which cannot finish holds up no other."""
         key, name = (scene.scene, what), f"looking for {what}" + (f" in {scene.scene}" if scene.scene else "")
-        is_brief = self._is_brief(scene) and "contradiction" not in codes
+        is_brief = self._is_brief(scene) and {"contradiction", "runaway"}.isdisjoint(codes)
         unchecked = Unchecked(what=what, codes=codes, reason=ONLY_BRIEFLY if is_brief else OUT_OF_TIME, scene=key[0])
         self._planned[key] = unchecked
         self.independent |= set() if codes == DEAD else {name}
@@ -183,7 +190,7 @@ class Survey:
             for item in items
             if isinstance(item, Flaw)
         )
-        every, findings = [*findings, *flaws], list(distinct.values())
+        every, findings = [*findings, *flaws], list(explaining_overflows([*distinct.values()]))
         if all(each.chosen == each.default for scene in self._dead.scenes for each in scene.readings.values()):
             findings += [marked(each, rulebook.known) for each in stale(rulebook.known, every, open_codes)]
         findings.sort(key=lambda each: (each.known, each.severity != "error", each.place.file, each.place.line))
@@ -208,6 +215,8 @@ def _identity(finding: Finding) -> object:
     """Equal for one fault seen in two scenes, whose examples may differ."""
     if finding.witness is None:
         return finding.code, finding.place, finding.message
+    if finding.code == "runaway":
+        return finding.code, frozenset(finding.rules)
     if finding.code == "gap":
         return finding.code, finding.place
     return finding.code, finding.place, finding.rules, finding.subjects[:1]
