@@ -151,7 +151,7 @@ class Interpreter:
     def _apply(self, node: e.Apply, names: Locals) -> Any:
         function, board = node.function, self.rulebook.board
         assert board is not None
-        given = [
+        given: list[Any] = [
             self._crossable(each, names) if sort == "path" else self.in_full(each, names)
             for sort, each in zip(function.takes, node.arguments, strict=True)
         ]
@@ -166,8 +166,10 @@ class Interpreter:
                 raise Undefined(node.hazard, reason, function.name)
             return tuple(map(board.spaces.spelling, argument))
 
-        result = function.plain(board, *(checked(*each) for each in zip(function.takes, given, strict=True)))
-        if result is None:
+        if (question := (function, tuple(given))) not in self._worked_out:  # a pick asks it again for every space
+            arguments = (checked(*each) for each in zip(function.takes, given, strict=True))
+            self._worked_out[question] = function.plain(board, *arguments)
+        if (result := self._worked_out[question]) is None:
             start, goal = (listing(map(show, dict.fromkeys(ends)), "or", 4) or "nowhere" for ends in given[:2])
             path = self._path_named(node.arguments[-1], names)
             reason = f"asks for the distance from {start} to {goal}, and {path or 'the board'} has no such way"
@@ -198,7 +200,7 @@ class Interpreter:
 
         if (key := (call.definition, tuple(arguments.values()))) not in self._worked_out:
             borders = ((origin, target) for origin in board.spaces for target in board.neighbours[origin])
-            self._worked_out[key] = [each for border in borders for each in crossed(*border)]
+            self._worked_out[key] = tuple(each for border in borders for each in crossed(*border))
         return cast(Crossable, self._worked_out[key])
 
     def _fitted(self, node: e.Fit, names: Locals) -> Value:

@@ -10,7 +10,7 @@ from expression_generator import seeds
 from paths_by_hand import HELD, QUESTIONS, SPACES
 from text_helpers import answers, book, expression, refusal, soon, under_caret
 
-from ruleproof import check
+from ruleproof import check, diff
 from ruleproof.executor.game import Game
 from ruleproof.model.expressions import Defined
 from ruleproof.model.interpreter import Interpreter
@@ -230,6 +230,60 @@ def test_the_new_built_ins_give_way_to_declared_names():
     text = "define:\n  within(a, b): a - b\n  groups: 4\n"
     text += "claims:\n  c:\n    max: sum(within(groups, reaches) for reaches in [1, 2])"
     assert answers(book(text)) == {"c": 5}
+
+
+CLEARING = """
+board: {spaces: Square, grid: square, columns: 3, rows: 2}
+sets: {Colour: [Gone, Red, Blue]}
+tables:
+  first[Square]: {rows: {A1: Red, A2: Red, B1: Blue, B2: Red, C1: Blue, C2: Blue}}
+state:
+  colour[Square]: {type: Colour, start: first}
+  points: 0..99 = 0
+paths:
+  alike:
+    when: colour[origin] == colour[target]
+actions:
+  clear:
+    pick: {g: "groups((s for s in Square if colour[s] != Gone), alike)", kept: g}
+    when: len(g) > 1 and kept != A1
+    roll: {bonus: {from: 0..1, weight: len(g) + bonus}}
+    do: |
+      lost = (s for s in g if s != kept)
+      for s in lost:
+          colour[s] = Gone
+      points += len(g) * len(lost) + bonus
+end: points > 10
+claims:
+  points: {values: points}
+  average: {mean: points}
+"""
+
+
+def test_a_group_can_be_picked_and_is_known_by_its_first_space():
+    rulebook = book(CLEARING)
+    game = Game(rulebook, {})
+    picks = [option.pick for option in game.legal_actions(game.start)]
+    assert picks == [("A1", "A2"), ("A1", "B2"), ("B1", "B1"), ("B1", "C1"), ("B1", "C2")]
+    assert answers(rulebook) == {"points": (0, 6, 7, 12, 13, 14), "average": 2 * (6 + Fraction(4, 7))}
+
+
+def test_collections_that_may_overlap_cannot_be_picked():
+    text = CLEARING.replace("groups((s for s in Square if colour[s] != Gone), alike)", "(within(s, 1) for s in Square)")
+    assert "may overlap" in refusal(text).message
+
+
+@pytest.mark.parametrize(("when", "dead"), [("held[target] and not held[t]", []), ("origin == target", ["lane"])])
+def test_a_path_that_allows_no_border_is_a_dead_rule(when, dead):
+    text = f"{LINE}  lane(t):\n    when: {when}\nclaims:\n  c:\n    count: any(reaches(t, Keep, lane(t)) for t in Town)"
+    assert [id for each in check(book(text)).findings if each.code == "dead-rule" for id in each.rules] == dead
+
+
+def test_diff_sees_a_change_that_lies_in_a_path_alone():
+    text = f"{LINE}outcomes:\n  fed:\n    type: bool\n    default: reaches(Port, Keep, safe)\n"
+    result = diff(book(text), book(text.replace("not held[target]", "not held[origin]")))
+    assert [(each.section, each.name) for each in result.changes.entries] == [("paths", "safe")]
+    assert result.verdict == "different"
 
 
 def test_a_group_stays_whole_while_a_procedure_takes_it_off_the_board():

@@ -1,12 +1,13 @@
 """The names of a `pick` or a `for`. One from a collection runs over a domain, and is tested for being in it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr, Type
 from ...model.source import mistake
+from ...model.statements import Block
 from ...model.values import BOOL, Domain, Kind
 from ..common.fields import fields, pairs, text
 from ..common.tree import Items, Pairs, Text, Tree
@@ -16,6 +17,7 @@ from .bundles import closed, multisets, opened
 from .collections import copies_in, is_distinct, offers, pile_in
 from .expressions import Checker, listed
 from .names import Names, check_size
+from .picked_groups import PickedGroup
 
 MOST_HANDFULS = 100_000
 _WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
@@ -25,13 +27,26 @@ _WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
 class Bound:
     domains: dict[str, Domain] = field(default_factory=dict)
     tests: list[Expr] = field(default_factory=list)
+    groups: list[PickedGroup] = field(default_factory=list)
 
     @property
     def types(self) -> dict[str, Type]:
-        return t.types_of(self.domains)
+        return t.types_of(self.domains) | {group.name: group.members.type for group in self.groups}
+
+    def seen(self, expr: Expr) -> Expr:
+        """For an expression that was read with `types`."""
+        for group in self.groups:
+            expr = group.seen_by(expr)
+        return expr
+
+    def doing(self, block: Block, rolled: Iterable[str] = ()) -> Block:
+        for group in self.groups:
+            block = group.before(block, (*self.domains, *rolled))
+        return block
 
     def guarding(self, when: Expr) -> Expr:
         """The tests come first, so that `when` need not guard against what is not on offer."""
+        when = self.seen(when)
         if not self.tests or (when is e.TRUE and len(self.tests) == 1):
             return self.tests[0] if self.tests else when
         words = [each.place.quote for each in self.tests]
@@ -79,9 +94,12 @@ def read_bindings(found: Mapping[str, Tree], key: str, checker: Checker) -> Boun
         if is_domain(written, bound.domains, names):
             bound.domains[name.value] = names.domain(written)
             continue
-        collection = read_collection(written, bound.types, checker)
+        collection = bound.seen(read_collection(written, bound.types, checker, may_nest=True))
         domain = bound.domains[name.value] = domain_of(collection, names)
-        if not isinstance(collection, e.Members):
+        if collection.type.nested:
+            bound.groups.append(PickedGroup.of(name.value, collection, names.board))
+            bound.tests.append(bound.groups[-1].is_offered)
+        elif not isinstance(collection, e.Members):
             place = replace(collection.place, quote=f"{name.value} in {collection.place.quote}")
             item = e.Local(name.value, type=e.type_of(domain), place=name.place)
             bound.tests.append(replace(offers(collection, item, names), place=place))
@@ -97,6 +115,7 @@ def _some(name: Text, tree: Pairs, bound: Bound, checker: Checker) -> None:
     source = (
         e.members(names.domain(found["from"])) if is_whole else read_collection(found["from"], bound.types, checker)
     )
+    source = bound.seen(source)
     cards, count, pile = domain_of(source, names), text(found["some"], "`some`"), pile_in(source, names)
     check_size([cards], "This would be from", tree.place)
     try:
@@ -122,7 +141,9 @@ def _some(name: Text, tree: Pairs, bound: Bound, checker: Checker) -> None:
         bound.tests.append(e.Fold("all", each, place=place))
 
 
-def read_collection(tree: Tree, locals: Mapping[str, Type], checker: Checker, mend: str = "") -> Expr:
+def read_collection(
+    tree: Tree, locals: Mapping[str, Type], checker: Checker, mend: str = "", *, may_nest: bool = False
+) -> Expr:
     """An expression, a list of expressions, or `lo..hi` with an expression at either end."""
     if isinstance(tree, Items):
         items = [closed(checker.read(item, locals)) for item in tree.items]
@@ -131,7 +152,7 @@ def read_collection(tree: Tree, locals: Mapping[str, Type], checker: Checker, me
     if ".." not in _WORD.sub("", written.value):
         if not (collection := checker.read(written, locals)).type.many and mend:
             raise mistake(f"`{written.value}` is one value, where a collection is needed.", collection.place, mend)
-        return t.many(collection)
+        return t.collection(collection) if may_nest else t.many(collection)
     split, end = written.value.index(".."), len(written.value)
     low, high = (
         t.number(checker.read(part, locals)) for part in (written.part(0, split), written.part(split + 2, end))

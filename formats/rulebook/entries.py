@@ -1,6 +1,5 @@
 """The sections of numbered entries: rules, actions and triggers."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from ...model.values import Domain
 from ..common.fields import Mistakes, fields, pairs, pairs_under, texts_under, words
 from ..common.tree import Text, Tree
 from . import scope as t
-from .bindings import read_bindings
+from .bindings import Bound, read_bindings
 from .expressions import Checker
 from .names import Names
 from .rolls import Rolls, tells_order
@@ -37,13 +36,13 @@ def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Ru
         if "overrides" in found:
             message = "Only a rule with `set:` can override another."
             mistakes.add(message, found["overrides"].place, "Give the other rule a `when:` that leaves this case out.")
-        return replace(rule, require=checker.condition(found["require"], locals))
+        return replace(rule, require=bound.seen(checker.condition(found["require"], locals)))
     settings = []
     if not pairs(found["set"], "`set`").pairs:
         raise mistake("`set` needs an outcome and its value.", key.place)
     for target, value in pairs(found["set"], "`set`"):
         with mistakes.noted():
-            settings.append(_setting(target, value, bindings, checker))
+            settings.append(_setting(target, value, bound, checker))
     return replace(rule, settings=tuple(settings), overrides=_overrides(found, checker.names, mistakes))
 
 
@@ -56,15 +55,17 @@ def _overrides(found: dict[str, Tree], names: Names, mistakes: Mistakes) -> tupl
     return tuple(id.value for id in written if id.value in rules)
 
 
-def _setting(target: Text, value: Tree, bindings: Mapping[str, Domain], checker: Checker) -> Setting:
-    locals = t.types_of(bindings)
+def _setting(target: Text, value: Tree, bound: Bound, checker: Checker) -> Setting:
+    locals = bound.types
     cell = checker.read(target, locals)
     if not isinstance(cell, e.Settled):
         mend = "Declare it under `outcomes`. State is changed by actions and triggers."
         raise mistake(f"A rule can set only an outcome, and `{target.value}` is not one.", target.place, mend)
     heading, domain = checker.names.outcomes[cell.outcome]
-    index = tuple(_key(part, key, cell.outcome) for part, key in zip(cell.index, heading.keys, strict=True))
-    return Setting(cell.outcome, index, checker.value(value, locals, domain, cell.outcome), place=target.place)
+    index = tuple(_key(bound.seen(part), key, cell.outcome) for part, key in zip(cell.index, heading.keys, strict=True))
+    return Setting(
+        cell.outcome, index, bound.seen(checker.value(value, locals, domain, cell.outcome)), place=target.place
+    )
 
 
 def _key(part: Expr, domain: Domain, outcome: str) -> Expr:
@@ -83,7 +84,7 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         action = replace(action, when=pick.guarding(checker.condition(found.get("when"), locals)))
     if "by" in found:
         with mistakes.noted():
-            action = replace(action, by=t.single(checker.read(found["by"], locals)))
+            action = replace(action, by=pick.seen(t.single(checker.read(found["by"], locals))))
     for whole_hands in (True, False):
         rolls = Rolls(locals, checker, whole_hands)
         for name, written in pairs_under(found, "roll"):
@@ -91,7 +92,11 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         do = blocks.read(found["do"], rolls.locals)
         if not tells_order(do, rolls.rolls):
             break
-    return replace(action, rolls=tuple(rolls.rolls), do=do)
+    thrown = tuple(
+        replace(roll, weight=roll.weight and pick.seen(roll.weight), support=roll.support and pick.seen(roll.support))
+        for roll in rolls.rolls
+    )
+    return replace(action, rolls=thrown, do=pick.doing(do, (roll.name for roll in thrown)))
 
 
 def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Trigger:
@@ -100,4 +105,4 @@ def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> T
     trigger = Trigger(bound.domains, **heading_of(key, found))
     with mistakes.noted():
         trigger = replace(trigger, when=bound.guarding(blocks.checker.condition(found["when"], bound.types)))
-    return replace(trigger, do=blocks.read(found["do"], bound.types))
+    return replace(trigger, do=bound.doing(blocks.read(found["do"], bound.types)))

@@ -42,6 +42,7 @@ class _Do:
         self.mistakes = Mistakes()
         self.sound = True
         self.locals: dict[str, tuple[Type, Place]] = {}
+        self.named: dict[str, Place] = {}  # the locals that hold collections
 
     def read(self, given: Mapping[str, Type], depth: int) -> s.Block:
         assigned = frozenset(
@@ -58,7 +59,7 @@ class _Do:
         for parsed in self.texts:
             more, scope = self._block(parsed.body, TypeScope(parsed, given, depth, assigned, used))
             block, given = (*block, *more), scope.locals
-        for name, (_, place) in self.locals.items():
+        for name, place in ({name: place for name, (_, place) in self.locals.items()} | self.named).items():
             if name not in used and self.sound:
                 meant = nearest(name, self.names.draft.sections["state"])
                 mend = (
@@ -75,8 +76,10 @@ class _Do:
     def _block(self, nodes: Sequence[ast.stmt], scope: TypeScope) -> tuple[s.Block, TypeScope]:
         """Also gives the scope afterwards, which holds the locals that are then surely set."""
         block: list[s.Statement] = []
-        for node in nodes:
+        for at, node in enumerate(nodes):
             try:
+                if (named := self._naming(node, nodes[at + 1 :], scope.deeper(node))) is not None:
+                    return (*block, named), scope
                 statements, after = self._statement(node, scope.deeper(node))
             except RulebookError as error:
                 # A local whose own line has a mistake is not worth a second one.
@@ -88,6 +91,22 @@ class _Do:
                 block += statements
                 scope = replace(scope, locals=after.locals)
         return tuple(block), scope
+
+    def _naming(self, node: ast.stmt, rest: Sequence[ast.stmt], scope: TypeScope) -> s.For | None:
+        """A local that holds a collection is a loop of one round, over the rest of its block."""
+        if not (isinstance(node, ast.Assign) and len(node.targets) == 1 and isinstance(node.targets[0], ast.Name)):
+            return None
+        name, place = scope.parsed.words(node.targets[0]), scope.place(node.targets[0])
+        if self.names.describe(name) or not (value := self.checker.check(node.value, scope)).type.many:
+            return None
+        if name in scope.locals or name in self.locals:
+            message = f"{name} is already in use in this `do`, and a local that holds a collection is set only once."
+            raise mistake(message, place, "Choose another name.")
+        self.names.check_name(name, place)
+        self.named[name] = place
+        body, _ = self._block(rest, scope.with_local(name, t.item(value).type))
+        one = e.Listed((value,), type=value.type.collected, place=value.place)
+        return s.For(name, one, body, place=scope.place(node))
 
     def _statement(self, node: ast.stmt, scope: TypeScope) -> tuple[s.Block, TypeScope]:
         place = scope.place(node)
@@ -153,6 +172,8 @@ class _Do:
 
     def _let(self, name: str, value: Expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         self.names.check_name(name, place)
+        if name in self.named:
+            raise mistake(f"{name} holds a collection, so it is set only once.", place, "Choose another name.")
         if name in scope.locals and name not in self.locals:
             message = f"{name} is a pick, a roll, a parameter or a loop's name, so it cannot be assigned."
             raise mistake(message, place, "Copy it to a local with another name.")

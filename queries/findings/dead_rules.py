@@ -1,4 +1,4 @@
-"""Rules, actions and triggers that never apply, in any scene and under any reading."""
+"""Rules, actions, triggers and paths that never apply, in any scene and under any reading."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -17,6 +17,7 @@ from ...solver.engines.static.search import has_play
 from ...solver.in_play import InPlay
 from ..claims.readings import with_open_readings
 from ..claims.session import Session
+from .paths import OpenPath, paths_of
 from .setups import rules_against
 
 Name = tuple[type, str]  # rules, actions and triggers each have ids of their own
@@ -46,9 +47,10 @@ class DeadSearch:
     def __init__(self, rulebook: Rulebook, session: Session) -> None:
         self.session = session
         self.scenes = [rulebook, *rulebook.scenes.values()]
+        self._paths = paths_of(self.scenes)
         self.suspects: dict[Name, tuple[Entry, Rulebook]] = {}
         for scene in self.scenes:
-            for entry in (*scene.rules.values(), *scene.actions.values(), *scene.triggers.values()):
+            for entry in self._entries(scene):
                 if not (isinstance(entry, Rule) and entry.require is not None and entry.when is TRUE):
                     self.suspects.setdefault((type(entry), entry.id), (entry, scene))
         self.beaten = {id for scene in self.scenes for rule in scene.rules.values() for id in rule.overrides}
@@ -60,11 +62,7 @@ class DeadSearch:
         """Clears the suspects that apply in one scene."""
         if (scene.scene, other_readings) in self._done:
             return
-        own = [
-            entry
-            for entry in (*scene.rules.values(), *scene.actions.values(), *scene.triggers.values())
-            if self._suspect(entry)
-        ]
+        own = [entry for entry in self._entries(scene) if self._suspect(entry)]
         beaten = [rule for rule in scene.rules.values() if rule.id in self.beaten and rule.settings]
         rulebook = scene
         if other_readings and (own or beaten):
@@ -78,6 +76,9 @@ class DeadSearch:
             self._clear(rulebook, own, beaten, budget)
         self._done.add((scene.scene, other_readings))
 
+    def _entries(self, scene: Rulebook) -> tuple[Entry, ...]:
+        return *scene.rules.values(), *scene.actions.values(), *scene.triggers.values(), *self._paths[scene.scene]
+
     def _suspect(self, entry: Entry) -> bool:
         return (type(entry), entry.id) in self.suspects
 
@@ -87,7 +88,7 @@ class DeadSearch:
         self._clear_requirements(situations, [rule for rule in rules if rule.require is not None], budget)
         applying = {_applies(rule): rule for rule in rules if rule.require is None}
         for condition in self._possible(situations, applying, budget):
-            del self.suspects[Rule, applying[condition].id]
+            del self.suspects[type(applying[condition]), applying[condition].id]
         formulas_of = cache(partial(Formulas, rulebook))
         winning = {_takes_effect(formulas_of, rule): rule for rule in beaten}
         for condition in self._possible(situations, winning, budget):
@@ -157,6 +158,7 @@ class DeadSearch:
         assert isinstance(entry, Rule | Action | Trigger)
         what = {
             Rule: "Rule {} never applies",
+            OpenPath: "The path {} allows no border",
             Action: "The action {} is never legal",
             Trigger: "The trigger {} never fires",
         }

@@ -47,7 +47,7 @@ class _Shapes:
 
     def of(self, item: object) -> object:
         match item:
-            case e.Definition() | Procedure():
+            case e.Definition() | Procedure() if item.name:
                 return item.name
             case e.Logic():
                 shape: object = (item.op, frozenset(map(self.of, item.parts)))
