@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .formats.records.positions import load_position as load_position
     from .formats.records.records import load_record as load_record
     from .formats.rulebook.schema import schema as schema
-    from .formats.rulebook.starting import init as init, list_variants as list_variants
+    from .formats.starting import init as init, list_variants as list_variants
     from .model.findings import Finding as Finding
     from .model.position import Position as Position
     from .model.referee import Illegal as Illegal
@@ -41,7 +41,7 @@ _HOMES = {
     "formats.records.positions": ("load_position",),
     "formats.records.records": ("load_record",),
     "formats.rulebook.schema": ("schema",),
-    "formats.rulebook.starting": ("init", "list_variants"),
+    "formats.starting": ("init", "list_variants"),
     "model.findings": ("Finding",),
     "model.position": ("Position",),
     "model.referee": ("Illegal",),

@@ -7,7 +7,7 @@ from .output import say, say_json
 
 def list_(as_json: o.AsJson = False) -> None:
     """Show the shipped variants."""
-    from ..formats.rulebook.starting import list_variants
+    from ..formats.starting import list_variants
 
     found = list_variants()
     if as_json:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..model.rulebook import Rulebook
 from ..model.source import Place, RulebookError, mistake
 from .common.fields import Mistakes, one_or_more, pairs
-from .common.files import Leave, find_rulebook, label
+from .common.files import File, Leave, find_rulebook, label
 from .common.tree import Tree
 from .common.yaml_reader import parse_yaml, read_yaml
 from .foreign import is_rulebook
@@ -16,7 +16,6 @@ from .rulebook.assemble import assemble
 from .rulebook.draft import Draft
 
 MOST_FILES = 100
-File = str | PathLike[str]
 Layers = dict[Path | None, Tree]
 
 

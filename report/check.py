@@ -9,7 +9,8 @@ from ..queries.common.results import CheckResult, Unchecked
 from .as_json import Json, fields_json
 from .claims import claim_json, claim_lines, label
 from .contents import contents_json, contents_lines
-from .findings import finding_json, finding_lines, unchecked_json, unchecked_words
+from .crowds import findings_lines
+from .findings import finding_json, unchecked_json, unchecked_words
 from .terminal import Style, Styled, TextLine, paragraph, paragraphs, styled
 from .words import counted, show_readings
 
@@ -74,9 +75,7 @@ def check_lines(
     defaults = {name: reading.default for book in rulebook.with_scenes for name, reading in book.readings.items()}
     if changed := {name: option for name, option in result.readings.items() if option != defaults[name]}:
         yield from paragraph(f"Read with {show_readings(changed)}.")
-    for finding in result.findings:
-        yield ""
-        yield from finding_lines(finding, rulebook)
+    yield from findings_lines(result.findings, rulebook, in_full=in_full)
     if result.claims:
         yield ""
     for claim in result.claims:

@@ -6,11 +6,10 @@ from itertools import groupby
 from ..model.contents import Contents
 from ..model.values import listing
 from .as_json import Json, fields_json
-from .terminal import TextLine, paragraph, styled
+from .terminal import TextLine, paragraph, paragraphs, styled
 from .words import counted
 
 MOST_SHEETS = 12  # the rest of one file are counted
-_KINDS = {"roll-table": "roll table", "chart": "chart", "list": "list", "grid": "grid", "board": "board"}
 
 
 def contents_lines(read: Sequence[Contents], *, in_full: bool = False) -> Iterator[TextLine]:
@@ -20,12 +19,13 @@ def contents_lines(read: Sequence[Contents], *, in_full: bool = False) -> Iterat
         sheets = list(group)
         most = len(sheets) if in_full or len(sheets) <= MOST_SHEETS + 1 else MOST_SHEETS
         shown += sheets[:most]
-        if kinds := [_KINDS[each.kind] for each in sheets[most:]]:
+        if kinds := [each.kind.replace("-", " ") for each in sheets[most:]]:
             counts = (counted(kinds.count(kind), f"more {kind}") for kind in dict.fromkeys(kinds))
             left.append(f"Read {listing(counts)} in {file}: --full lists them.")
     for checks, group in groupby(shown, key=lambda each: each.checks):
         for each in group:
-            yield from paragraph(" ".join([_sentence(each), *_sizes(each), *each.notes]), 0, 2)
+            yield from paragraph(_sentence(each), 0, 4)
+            yield from paragraphs((" ".join(_sizes(each)), *each.notes), 2, 2)
         if checks:
             yield from styled("faint", paragraph(f"Looked for {listing(checks, most=30)}.", 2, 2))
     yield from left
@@ -33,7 +33,7 @@ def contents_lines(read: Sequence[Contents], *, in_full: bool = False) -> Iterat
 
 def _sentence(each: Contents) -> str:
     where = f"{each.sheet} in {each.file}" if each.sheet else each.file
-    parts = [f"Read {where} as a {_KINDS[each.kind]}"]
+    parts = [f"Read {where} as a {each.kind.replace('-', ' ')}"]
     if each.kind != "board" or each.key:
         parts[0] += f" of {counted(each.rows, 'row')}"
     if each.key:

@@ -19,7 +19,7 @@ from ..lists import headings
 from ..lists.agreement import check_together
 from ..lists.columns import columns_of
 from ..lists.layout import joined
-from ..lists.listing import Listing
+from ..lists.listing import Listing, label_of
 from ..lists.read import contents_of, read_list
 from ..lists.references import Link, Target, find_links, form, targets_in
 from ..lists.table import table_of
@@ -41,7 +41,7 @@ from .kinds import guess_kind
 from .tables import read_bare_table
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """One table, list, grid or board of a file."""
 
@@ -54,6 +54,12 @@ class Part:
     read: list[Contents] = field(default_factory=list)
     listing: Listing | None = None
     board: Rulebook | None = None
+    tables: list[Table] = field(default_factory=list)  # of a roll table or a chart
+    slips: list[Finding] = field(default_factory=list)  # the stray spellings in those
+
+    @property
+    def label(self) -> str:
+        return label_of(self.grids[0], self.name) if self.grids else label(self.path)
 
 
 class BareFiles:
@@ -106,7 +112,7 @@ class BareFiles:
         for part in found:
             name = part.name if len(found) > 1 and part.name else path.stem
             runs = [[grid] for grid in joined(part.grids)] if part.kind == "list" else [part.grids]
-            yield from (replace(part, name=name, grids=grids, read=[]) for grids in runs)
+            yield from (replace(part, name=name, grids=grids, read=[], tables=[], slips=[]) for grids in runs)
 
     def _guess(self, grid: Grid) -> DataKind:
         try:
@@ -190,7 +196,7 @@ class BareFiles:
         self._passages += part.board.passages
         self.tables |= {name: table for name, table in part.board.tables.items() if name not in self.tables}
         names = {form(show(space)): show(space) for space in part.board.board.spaces}
-        self._targets.append(Target(label(part.path), headings.plain(part.name), names))
+        self._targets.append(Target(part.label, headings.plain(part.name), names))
 
     def _read_table(self, part: Part) -> None:
         printed = PrintedColumns()
@@ -200,7 +206,11 @@ class BareFiles:
             for case, (one, rolls) in (split_by_roll(grid, die) or {"": (grid, die)}).items():
                 name = self._free(f"{part.name}, {case}" if case else part.name)
                 columns = PrintedColumns() if case else printed
-                self.tables[name], read = read_bare_table(one, name, rolls, columns, self.remarks, part.taken, asked)
+                remarks: Remarks = {}
+                self.tables[name], read = read_bare_table(one, name, rolls, columns, remarks, part.taken, asked)
+                self.remarks |= remarks
+                part.tables.append(self.tables[name])
+                part.slips += (each for each in remarks if each.code in ("near-miss", "bad-cell"))
                 part.read.append(replace(read, sheet=f"{part.name}, {case}" if case else part.name))
 
     def _free(self, first: str) -> str:

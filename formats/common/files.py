@@ -15,6 +15,7 @@ from .tree import Text
 VARIANTS = Path(__file__).resolve().parents[2] / "variants"
 MOST_BYTES = 64 * 2**20
 YAML_SUFFIXES = (".yaml", ".yml")
+File = str | os.PathLike[str]
 Stamp = tuple[int, int] | None  # when a file was last saved, and its size
 _NOTED: ContextVar[dict[Path, Stamp] | None] = ContextVar("noted", default=None)
 

@@ -44,7 +44,6 @@ def check_keys(listing: Listing, asked: Sequence[Column]) -> None:
         listing.repeats += _same_names(listing, listing.title, rows)
     if not listing.key and listing.title:
         listing.repeats += _placed_twice(listing, listing.title)
-        listing.notes.append(f"Its names recur, so none is taken for a slip: --key {listing.title.heading} lists them.")
 
 
 def _groups(keys: Sequence[tuple[str, ...]], rows: Sequence[int]) -> dict[tuple[str, ...], list[int]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 
 from ...model.findings import Finding
 from ..sheets.grids import Grid
@@ -15,6 +16,7 @@ class Listing:
     grid: Grid  # a row for each entry, and no others
     columns: list[Column]
     is_list: bool = True  # or a table, grid or board, whose words may name what a list holds
+    is_grouped: bool = False  # by headings between its rows, or by cells that stand for the rows below
     sections: Column | None = None  # the heading that each row stands under
     title: Column | None = None  # the entries' names
     id: Column | None = None
@@ -31,14 +33,8 @@ class Listing:
         return len(self.grid.rows)
 
     @property
-    def file(self) -> str:
-        return self.grid.sheet.origin.file
-
-    @property
     def label(self) -> str:
-        """How a message about another sheet names this one."""
-        prefix = self.grid.sheet.origin.prefix
-        return f"the sheet {self.name}" if prefix or self.grid.sheet.name == self.name else self.file
+        return label_of(self.grid, self.name)
 
     @cached_property
     def words(self) -> str:
@@ -67,3 +63,11 @@ class Listing:
         """What a message calls an entry."""
         names = (column.texts[row] for column in (self.title, self.id, *self.key[-1:]) if column)
         return next(filter(None, names), f"row {self.grid.rows[row][0].row}")
+
+
+def label_of(grid: Grid, name: str) -> str:
+    """How a message about another sheet names this one."""
+    origin = grid.sheet.origin
+    return (
+        f"the sheet {name}" if origin.prefix or grid.sheet.name == name != PurePath(origin.file).stem else origin.file
+    )

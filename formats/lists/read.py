@@ -58,12 +58,14 @@ def laid_out(grid: Grid, name: str, wishes: Wishes) -> Listing:
     sample = columns_of(replace(grid, rows=grid.rows[:500]))
     title = title_column(sample)
     copies = wishes.copies_in(sample) if wishes.copies else copies_column(sample, title)
+    printed = len(grid.rows)
     grid, above = without_headings(grid, title.index if title else None)
+    is_grouped = len(grid.rows) < printed
     grid, totals = _without_totals(grid, copies)
     headings = [above.get(id(row)) or row[0].saying("") for row in grid.rows] if above else []
     for column in range(min(3, len(grid.header) - 1)):
         if names_groups(grid, column):
-            grid = filled_down(grid, column)
+            grid, is_grouped = filled_down(grid, column), True
             notes.append(f"{grid.heading(column)} is written once for each group of rows.")
     grid = with_slid_rows_put_back(grid)
     listing = _with_roles(Listing(name, grid, columns_of(grid), notes=notes), wishes)
@@ -73,6 +75,7 @@ def laid_out(grid: Grid, name: str, wishes: Wishes) -> Listing:
         notes.append("A row without a name is taken to go on from the row above.")
         listing = _with_roles(Listing(name, grid, columns_of(grid), notes=notes), wishes)
     listing.sections = Column(grid.header[0].saying("heading"), "heading", headings) if headings else None
+    listing.is_grouped = is_grouped or bool(runs_on)
     listing.findings += [*grid.shifts, *totals]
     if listing.copies and "" in listing.copies.texts:
         notes.append(f"An empty {listing.copies.heading} is one copy.")
@@ -130,7 +133,14 @@ def _footnotes(listing: Listing) -> Iterator[Finding]:
 
 
 def contents_of(listing: Listing) -> Contents:
-    kind = kind_column(listing)
+    kind, notes = kind_column(listing), listing.notes
+    if listing.title and not listing.key and not listing.places and not listing.is_named_as_user:
+        times = max(listing.title.counts.items(), key=lambda each: each[1])
+        notes = (
+            [*notes, f"Names recur, as {times[0]} does, so that is taken as meant: see --key."]
+            if times[1] > 1
+            else notes
+        )
     return replace(
         listing.grid.contents("list"),
         key=_headings(listing.key),
@@ -139,9 +149,14 @@ def contents_of(listing: Listing) -> Contents:
         kinds=by_kind(listing, kind) if kind else {},
         kind_column=kind.heading if kind else None,
         checks=tuple(dict.fromkeys(listing.checks)),
-        notes=tuple(listing.notes),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 
 def _headings(columns: Sequence[Column]) -> tuple[str, ...]:
     return tuple(column.heading for column in columns)
+
+
+def ungrouped(grid: Grid) -> Grid:
+    """The entries of a list that a rulebook calls `grouped`."""
+    return laid_out(grid, "", Wishes()).grid

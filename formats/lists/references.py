@@ -84,6 +84,8 @@ def find_links(users: Sequence[Listing], targets: Sequence[Target]) -> Iterator[
 
 def _may_name(user: Listing, column: Column, target: Target) -> bool:
     is_own = user.is_list and column in (user.title, user.id, *user.key[-1:])
+    if target.listing is None and (target.label, target.words) == (user.label, user.words):
+        return False
     if target.listing is user:
         return not is_own and bool(_FOLLOWS.search(column.words))
     if (

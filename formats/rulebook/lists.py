@@ -9,6 +9,7 @@ from ...model.tables import Row, Table
 from ...model.values import Bundle, Domain, Key, Kind, Rows, Value, listing, show
 from ..common.fields import Mistakes, fields, flag, one_or_more, pairs, text, texts_under
 from ..common.tree import Pairs, Text, Tree
+from ..lists.read import ungrouped
 from ..sheets.amounts import amount_in, is_prohibited, several_in
 from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell
@@ -21,7 +22,7 @@ from ..sheets.sources import aliases_in, read_named, words_under
 from ..sheets.totals import plain_amount, without_totals
 from .names import Names
 
-KEYS = ("file", "sheet", "where", "columns", "unique", "aliases")
+KEYS = ("file", "sheet", "where", "columns", "unique", "aliases", "grouped")
 COLUMN_KEYS = ("type", "default", "column", "pattern", "means", "several")
 _TRUTHS = TRUTH_WORDS | dict.fromkeys(("x", "✓", "✔", "☑"), True) | {"☐": False}
 
@@ -42,6 +43,7 @@ def read_list(key: Text, tree: Tree, names: Names) -> dict[str, Table]:
     def prepared(grid: Grid) -> tuple[Grid, list[int], list[Finding]]:
         grid, marks = without_footnotes(grid)
         grid, totals = without_totals(grid, plain_amount, lambda cell: cell.text in names.members)
+        grid = ungrouped(grid) if flag(found, "grouped") else grid
         kept, slips = filtered(grid, filters_in(found), names.asked_for)
         at = [grid.column(each.heading.value, each.heading.place) for each in columns.values()]
         return kept, at, [*grid.shifts, *marks, *totals, *slips]

@@ -97,6 +97,7 @@ _COLUMN: Keys = {
 }
 _LIST: Keys = {
     "columns": (_each(_either(_DOMAIN, _keys(_COLUMN, "type"))), "The columns to read, and what each can hold."),
+    "grouped": (_FLAG, "Headings stand between the rows, or a cell stands for its whole group."),
     "unique": (_SOME, "Columns that no two rows may share."),
     "where": _PART["where"],
     **_FILE,
