@@ -49,7 +49,7 @@ def _sizes(each: Contents) -> Iterator[str]:
     if each.copies is not None:
         yield f"{each.copies_column} adds up to {each.copies:,}."
     if each.kinds:
-        sizes = (f"{count:,} {kind}" for kind, count in each.kinds.items())
+        sizes = (f"{kind} ({count:,})" for kind, count in each.kinds.items())
         yield f"By {each.kind_column}: {listing(sizes)}."
 
 

@@ -19,7 +19,7 @@ from ..sheets.names import fold
 from ..sheets.numbers import closed_spans, names_a_roll
 from ..sheets.roll_columns import split_by_roll
 
-_SAMPLE = 300  # rows, which tell as much as all of a long list
+_SAMPLE = 120  # rows, which tell as much as all of a long list
 
 
 def guess_kind(grid: Grid, die: Domain | None) -> DataKind:

@@ -15,7 +15,6 @@ from .references import Link, Target, form
 from .uses import overused
 
 _OFF_MAP = re.compile(r"\b(?:edge|reserves?|off|pool|box|hand|anywhere|any|track|supply|deck)\b", re.IGNORECASE)
-_REDUCED = re.compile(r"reduc|flip|back|damaged")
 _MOST_PAIRS = 2_000  # of sheets with one header, that are compared
 Pairs = Sequence[tuple[int, Sequence[int]]]  # a row, and the rows of the other sheet that it may speak of
 
@@ -96,7 +95,8 @@ def _respelt(link: Link, written: dict[str, list[str]]) -> Iterator[Finding]:
 
 
 def _meant(name: str, known: Sequence[str]) -> str | None:
-    return None if name.isdecimal() else nearest(name, known)
+    longer = [each for each in known if each.casefold().startswith(f"{name.casefold()} ")]
+    return None if name.isdecimal() else longer[0] if len(longer) == 1 else nearest(name, known)
 
 
 def _is_slip(name: str, near: str) -> bool:
@@ -143,7 +143,7 @@ def _may_be_renamed(column: Column, other: Column) -> bool:
 
 
 def _disagreements(one: Listing, other: Listing, pairs: Pairs, *keys: Column | None) -> Iterator[Finding]:
-    flipped = [column for column in other.columns if _REDUCED.search(column.words)]
+    flipped = [column for column in other.columns if h.REDUCED.search(column.words)]
     for column, rival, differing in shared_facts(one, other, pairs, *keys):
         for row, rows in map(pairs.__getitem__, differing):
             if column.holds_numbers and any(each.folded[rows[0]] == column.folded[row] for each in flipped):

@@ -65,6 +65,7 @@ OPTIONAL = re.compile(
     r"keywords?|traits?|tags?|sub\w+|bonus|extra|optional|image|img|art\w*|icons?|picture|url|link|requires?|todo)\b"
 )
 REMARK = re.compile(r"\b(?:notes?|remarks?|comments?|todo|status|source)\b")
+REDUCED = re.compile(r"reduc|flipped|\bback\b|damaged")
 MASTER_SHEET = re.compile(r"manifest|counter|roster|\boob\b|order of battle|component|catalog|master|inventory|\bmix\b")
 SETUP_SHEET = re.compile(r"set ?up|scenario|deploy|placement|\bstart|deck ?list")
 SCHEDULE_SHEET = re.compile(r"schedule|reinforce|arriv")

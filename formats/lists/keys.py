@@ -13,7 +13,7 @@ from . import headings as h
 from .columns import Column, keys_of
 from .listing import Listing
 from .numbering import Numbering
-from .roles import id_columns, is_coded
+from .roles import ends_of, id_columns, is_coded
 
 _MOST_SCOPES = 3
 _RUN = "run of rows"
@@ -21,7 +21,7 @@ _RUN = "run of rows"
 
 def check_keys(listing: Listing, asked: Sequence[Column]) -> None:
     """Settles the key, which the user may have `asked` for, and notes what is repeated."""
-    twins = _groups(keys_of(listing.columns), range(listing.size))
+    twins = _groups(list(zip(*(map(str.lower, c.texts) for c in listing.columns), strict=True)), range(listing.size))
     rows = [group[0] for group in twins.values()]
     listing.key = list(asked) or _id_key(listing, rows) or _name_key(listing, rows) or _leading_key(listing, rows)
     if asked and is_coded(asked[-1]) and asked[-1] is not listing.title:
@@ -67,7 +67,7 @@ def _scopes(listing: Listing, column: Column) -> list[Column]:
         each
         for each in free
         if _is_side(each)
-        or (1 < each.distinct <= listing.size / 2 and not each.is_prose and each.filled * 2 > listing.size)
+        or (not each.is_prose and 1 < each.distinct <= listing.size / 2 and each.filled * 2 > listing.size)
     ]
 
 
@@ -125,7 +125,7 @@ def _name_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
     if (title := listing.title) is None:
         return []
     key = [title]
-    for scope in _scopes(listing, title):
+    for scope in _scopes(listing, title) if _repeats(key, rows) else ():
         repeats = _repeats(key, rows)
         if repeats and len(key) <= _MOST_SCOPES:
             left = _repeats([scope, *key], rows)
@@ -134,6 +134,7 @@ def _name_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
                 key.insert(-1, scope)
     repeats, times = _repeats(key, rows), Counter(key for key in keys_of(key) if key[-1])
     is_often = max(times.values(), default=0) > 2 and (listing.copies is None or repeats > 1)
+    is_often = is_often or (repeats > 0 and (len(key) > 2 or not title.head.text))  # too little says that it is a key
     return [] if is_often or repeats > max(1, min(len(rows) // 10, 3), len(rows) // 200) else key
 
 
@@ -141,6 +142,8 @@ def _leading_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
     """For a table without names: its first column, or the first few if nearly every combination of them is there."""
     if listing.title or listing.columns[0] is listing.copies or listing.columns[0].is_called(h.TIME):
         return []
+    if pair := ends_of(listing.columns):
+        return [] if _repeats(pair, rows) else pair
     for width in range(1, min(4, len(listing.columns))):
         key = listing.columns[:width]
         repeats = _repeats(key, rows)
@@ -168,7 +171,8 @@ def _are_slips(listing: Listing, copied: Sequence[Sequence[int]]) -> bool:
 def _same_row(listing: Listing, group: Sequence[int]) -> Finding:
     column = listing.key[-1] if listing.key else listing.columns[0]
     first, second, name = column.cells[group[0]].place, column.cells[group[1]].place, listing.called(group[0])
-    message = f"The row of {name} is written {_times(len(group))}, first at {cite(first, second)}."
+    row = f"The row of {name}" if listing.title or listing.key else "This row"
+    message = f"{row} is written {_times(len(group))}, first at {cite(first, second)}."
     advice = (
         f"Remove one, or raise its {listing.copies.heading}."
         if listing.copies
@@ -186,6 +190,8 @@ def _same_key(listing: Listing, group: Sequence[int], numbering: Numbering | Non
     *scope, column = listing.key
     one, other = group[:2]
     differing = [each for each in listing.columns if each.folded[one] != each.folded[other]]
+    if not differing:
+        return _same_row(listing, group)
     if not asked and not listing.id and _are_placements(listing, differing):
         return _placed(listing, column, group) if any(map(str.isdigit, column.texts[one])) else None
     first, second, text = column.cells[one].place, column.cells[other].place, column.texts[other]
@@ -232,7 +238,8 @@ def _placed_twice(listing: Listing, title: Column) -> Iterator[Finding]:
 
 def _same_names(listing: Listing, title: Column, rows: Sequence[int]) -> Iterator[Finding]:
     """Under different ids. Where that happens more than once in a while, it is how the list writes its copies."""
-    if _repeats([title], rows) > max(len(rows) > 7, min(len(rows) // 40, 3), len(rows) // 500) or not listing.id:
+    most = max(len(rows) > 7, min(len(rows) // 40, 3), len(rows) // 500)
+    if not listing.id or not 0 < _repeats([title], rows) <= most:
         return
     sides = [each for each in _scopes(listing, title) if _is_side(each)]
     for key, group in _groups(keys_of([*sides, title]), rows).items():

@@ -56,7 +56,7 @@ def laid_out(grid: Grid, name: str, wishes: Wishes) -> Listing:
         grid = grid.without_header()
         notes.append("It has no header, so its columns go by their letters.")
     sample = columns_of(replace(grid, rows=grid.rows[:500]))
-    title = title_column(sample)
+    title = title_column(sample, name)
     copies = wishes.copies_in(sample) if wishes.copies else copies_column(sample, title)
     printed = len(grid.rows)
     grid, above = without_headings(grid, title.index if title else None)
@@ -83,7 +83,7 @@ def laid_out(grid: Grid, name: str, wishes: Wishes) -> Listing:
 
 
 def _with_roles(listing: Listing, wishes: Wishes) -> Listing:
-    listing.title = title_column(listing.columns)
+    listing.title = title_column(listing.columns, listing.name)
     copies = wishes.copies_in(listing.columns) if wishes.copies else copies_column(listing.columns, listing.title)
     listing.copies, listing.counts = copies, [1] * listing.size
     if copies:

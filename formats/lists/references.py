@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from ..sheets.names import fold
 from . import headings as h
 from .columns import NOTHING, Column
 from .listing import Listing
+from .roles import ends_of
 
 Mention = tuple[str, int]  # a name, and how many of it
 _SEPARATOR = re.compile(r" ?[,;|] ?| [+&/] | and ")
@@ -62,7 +63,11 @@ class Link:
 
 
 def targets_in(listing: Listing) -> Iterator[Target]:
-    for column in dict.fromkeys(filter(None, (listing.title, listing.id, *listing.key[-1:]))):
+    if ends_of(listing.columns) and not listing.title:
+        return
+    first = listing.columns[0]
+    short = first if first.holds_names and first.distinct == listing.size > 2 else None  # such as an abbreviation
+    for column in dict.fromkeys(filter(None, (listing.title, listing.id, *listing.key[-1:], short))):
         yield Target(listing.label, listing.words, {form(text): text for text in column.counts}, listing, column)
 
 
@@ -83,7 +88,7 @@ def find_links(users: Sequence[Listing], targets: Sequence[Target]) -> Iterator[
 
 
 def _may_name(user: Listing, column: Column, target: Target) -> bool:
-    is_own = user.is_list and column in (user.title, user.id, *user.key[-1:])
+    is_own = user.is_list and column in (user.title, user.id, *user.key[-1:]) and column not in ends_of(user.columns)
     if target.listing is None and (target.label, target.words) == (user.label, user.words):
         return False
     if target.listing is user:
@@ -120,7 +125,10 @@ def _is_headed_for(column: Column, target: Target) -> bool:
 
 
 def _link(user: Listing, column: Column, allowed: Collection[Target], homes: dict[str, list[Target]]) -> Link | None:
-    mentions = {text: _mentions(text, homes) for text in column.counts}
+    def known(name: str) -> bool:
+        return any(target in allowed for target in homes.get(form(name), ()))
+
+    mentions = {text: _mentions(text, known) for text in column.counts}
     names = {form(name) for each in mentions.values() for name, _ in each}
     missing, chosen = set(names), []
     while hits := Counter(target for name in missing for target in homes.get(name, ()) if target in allowed):
@@ -141,24 +149,24 @@ def _link(user: Listing, column: Column, allowed: Collection[Target], homes: dic
     return None
 
 
-def _mentions(text: str, known: Collection[str]) -> list[Mention]:
+def _mentions(text: str, known: Callable[[str], bool]) -> list[Mention]:
     """A cell may hold several names, each with a count: `2x Militia, 19A`. A run of hexes gives its two ends."""
-    if form(text) in known:
+    if known(text):
         return [(text, 1)]
     if run := _RUN.fullmatch(text):
         return [(run[1], 1), (run[2], 1)]
     parts = _SEPARATOR.split(text)
-    if len(parts) == 1 and any(form(part) in known for part in re.split("[+/]", text)):
+    if len(parts) == 1 and any(known(part) for part in re.split("[+/]", text)):
         parts = re.split("[+/]", text)
-    return [_counted(part, known) for part in parts if part and (form(part) in known or part.lower() not in NOTHING)]
+    return [_counted(part, known) for part in parts if part and (known(part) or part.lower() not in NOTHING)]
 
 
-def _counted(part: str, known: Collection[str]) -> Mention:
-    found = None if form(part) in known else _COUNTED.fullmatch(part)
+def _counted(part: str, known: Callable[[str], bool]) -> Mention:
+    found = None if known(part) else _COUNTED.fullmatch(part)
     if found is None:
         return part, 1
     name, count = found[2] or found[3] or found[7], int(found[1] or found[4] or found[5] or found[6])
     if found[7]:  # 3 Tank may be a name itself
-        is_plain = [each for each in (name, name.removesuffix("s")) if form(each) in known]
+        is_plain = [each for each in (name, name.removesuffix("s")) if known(each)]
         return (is_plain[0], count) if is_plain else (part, 1)
     return name, count

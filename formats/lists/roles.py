@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from . import headings as h
 from .columns import Column
@@ -23,11 +23,13 @@ def count_in(column: Column, text: str) -> int | None:
     return number if isinstance(number, int) and number >= 0 else None
 
 
-def title_column(columns: Sequence[Column]) -> Column | None:
+def title_column(columns: Sequence[Column], sheet: str = "") -> Column | None:
     named = [each for pattern in (h.NAME, h.THING) for each in columns if each.is_called(pattern)]
+    own = h.plain(sheet).removesuffix("s")  # as the column Pilot is, on the sheet Pilots
+    named += (each for each in columns if own and each.words == own and not each.is_called(h.SIDE, h.PLACE, h.CASE))
     if found := next((each for each in named if each.filled and not each.holds_numbers), None):
         return found
-    for column in columns[:3]:
+    for column in columns[:3] if not ends_of(columns) else ():
         is_other = column.is_called(h.ID, h.SIDE, h.TIME, *h.KINDS) or h.OPTIONAL.search(column.words)
         is_varied = column.distinct * 3 >= column.filled * 2 and column.filled * 2 > len(column.cells)
         if (
@@ -40,24 +42,33 @@ def title_column(columns: Sequence[Column]) -> Column | None:
     return None
 
 
+def ends_of(columns: Sequence[Column]) -> list[Column]:
+    """Two first columns that name a pair, as City A and City B do."""
+    stems = {
+        re.sub(r" ?(?:\b[ab]|[12])$|^(?:from|to|start|end|origin|destination)\b", "", c.words) for c in columns[:2]
+    }
+    is_pair = len(columns) > 1 and len(stems) == 1 and columns[0].words != columns[1].words
+    return list(columns[:2]) if is_pair else []
+
+
 def is_coded(column: Column) -> bool:
     return sum(any(map(str.isdigit, text)) for text in column.counts) * 4 >= len(column.counts) * 3
 
 
 def copies_column(columns: Sequence[Column], title: Column | None) -> Column | None:
-    for column in columns:
+    for column in (each for each in columns if each.is_called(h.COPIES)):
         counted = sum(count for text, count in column.counts.items() if count_in(column, text) is not None)
-        if column.is_called(h.COPIES) and counted * 2 >= column.filled and not (_runs_on(column) and column.filled > 5):
+        if counted * 2 >= column.filled and not (_runs_on(column) and column.distinct > max(5, column.filled / 2)):
             return column
     if title is None or title.distinct * 10 < title.filled * 8:
         return None
-    for column in columns:
+    for column in (each for each in columns if each.is_called(h.MAYBE_COPIES)):
         counts = [count for text in column.texts if (count := count_in(column, text)) is not None]
         is_small = (
             len(counts) * 4 >= len(column.texts) * 3 and 0 < max(counts) <= _MOST_UNSURE_COPIES if counts else False
         )
         recurs = column.distinct * 4 <= column.filled * 3 and not _runs_on(column)
-        if column.is_called(h.MAYBE_COPIES) and is_small and (recurs or not column.is_called(h.MAYBE_ID)):
+        if is_small and (recurs or not column.is_called(h.MAYBE_ID)):
             return column
     return None
 
@@ -86,4 +97,4 @@ def kind_column(listing: Listing) -> Column | None:
     named = (column for pattern in h.KINDS for column in listing.columns if column.is_called(pattern))
     others = (c for c in listing.columns if c.holds_names and c.distinct * 2 <= c.filled == listing.size)
     plain = (column for column in others if not h.OPTIONAL.search(column.words) and column not in listing.places)
-    return next((each for each in (*named, listing.sections, *plain) if each and sorts(each)), None)
+    return next((each for each in chain(named, [listing.sections], plain) if each and sorts(each)), None)

@@ -29,7 +29,7 @@ def stray_spellings(columns: Sequence[Column]) -> Iterator[Finding]:
     counts: Counter[str] = Counter()
     first: dict[str, Cell] = {}
     for column in columns:
-        if len(column.counts) < column.filled or len(columns) > 1:
+        if len(column.counts) < column.filled or len(columns) > 1 or any(map(_ITEMS.search, column.counts)):
             for text, count in column.counts.items():
                 for item in [text] if _PATH.fullmatch(text) else _ITEMS.split(text):
                     if _LETTERS.search(item):
@@ -67,14 +67,16 @@ def _near_misses(counts: Mapping[str, int]) -> list[tuple[str, str]]:
         return []
     from rapidfuzz import distance, process
 
-    is_closed = sum(count == 1 for count in counts.values()) <= max(2, sum(counts.values()) // 20)
+    singles, total = sum(count == 1 for count in counts.values()), sum(counts.values())
+    is_closed = singles <= max(2, total // 20)
+    least = 5 if singles > max(5, total // 8) else 2  # among many names, some are alike by chance
     found, alike = [], 0
     for words in rivals.values():
         for word in words:
             near = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=1, limit=None)
             others = [other for other, _, _ in near if other != word]
             meant = max(others, key=counts.__getitem__, default=None)
-            if meant and _is_slip(word, meant, counts, is_closed):
+            if meant and counts[meant] >= least and _is_slip(word, meant, counts, is_closed):
                 found.append((word, meant))
             elif meant and counts[word] >= counts[meant] and word[0] == meant[0]:
                 alike += counts[word] < 2 * counts[meant]
@@ -93,5 +95,5 @@ def _is_slip(word: str, meant: str, counts: Mapping[str, int], is_closed: bool) 
     if word[0] != meant[0]:
         return is_sure and len(meant) > 3 and (is_swap or len(meant) > 5)
     if min(len(word), len(meant)) > 4 or (is_swap and len(word) > 3):
-        return common >= 2
+        return True
     return is_sure and not word.isupper() and (is_swap or len(word) != len(meant) or (len(word) > 3 and common >= 6))

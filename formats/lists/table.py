@@ -19,8 +19,8 @@ def table_of(listing: Listing, taken: Taken) -> Table:
     others = [column for column in listing.columns if column not in key]
     columns = [column for column in others if not is_notes(column.head)] or others or key[-1:]
     names = list(zip(*map(_usual, key), strict=True))
-    times = Counter(keys_of(key))
-    rows = [row for row, each in enumerate(keys_of(key)) if times[each] == 1 and all(each)]
+    times = Counter(names)
+    rows = [row for row, each in enumerate(names) if times[each] == 1 and all(each)]
     cells: dict[Key, Value] = {}
     for column in columns:
         values, heading = _values(column), (column.heading,) * (len(columns) > 1)

@@ -52,6 +52,12 @@ def cases_of(user: Listing) -> list[Column]:
     return [*named, *([user.sections] if user.sections and is_headed else [])]
 
 
+def withdrawals(user: Listing) -> list[tuple[Column, list[str]]]:
+    """The words in each column which say that a row takes nothing from the box."""
+    columns = (column for column in user.columns if column is not user.title and user.places)
+    return [(column, texts) for column in columns if (texts := list(filter(_LEAVES.fullmatch, column.counts)))]
+
+
 def games(links: Sequence[Link]) -> list[list[Link]]:
     """The sheets that are in play together: a set-up with its schedule, but not with another set-up."""
     spending = list({link.user: link for link in reversed(links) if spends(link)}.values())[::-1]
@@ -120,7 +126,7 @@ def _stock(entry: Entry) -> int:
 def _uses(link: Link) -> Iterator[tuple[Entry, tuple[str, ...], _Use]]:
     user = link.user
     cases = keys_of(columns) if (columns := cases_of(user)) else [()] * user.size
-    leaving = [(c, texts) for c in user.columns if (texts := set(filter(_LEAVES.fullmatch, c.counts)))]
+    leaving = withdrawals(user)
     for row, cell in enumerate(link.column.cells):
         if not any(column.texts[row] in texts for column, texts in leaving):
             for name, count in link.mentions.get(cell.text, ()):

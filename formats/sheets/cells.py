@@ -28,7 +28,7 @@ class Origin:
         return self.separator == ";"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes four times as long to make
 class Cell:
     text: str
     row: int  # from 1, as the spreadsheet counts

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from ...model.source import Place, mistake
@@ -32,12 +33,12 @@ def read_delimited(text: str, file: str) -> Sheet:
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fit(body, each))
     check_cell_count(text.count(separator) + len(lines), file)
     origin = Origin(file, lines, separator=separator)
-    rows = []
+    rows, text_of = [], cache(_text)  # most columns hold a few values, over and over
     for row, (line, fields) in enumerate(_records(body, separator, file), 0 if declared else 1):
         if fields and fields[-1].endswith(f"\n{_END}\n"):
             place = Place(file, line, source=lines[line - 1])
             raise mistake("A quotation mark opens here and is never closed.", place, "Close it, or remove it.")
-        rows.append([Cell(_text(field), row, column, line, origin) for column, field in enumerate(fields or [""])])
+        rows.append([Cell(text_of(field), row, column, line, origin) for column, field in enumerate(fields or [""])])
     return Sheet("", rows, origin)
 
 

@@ -12,11 +12,14 @@ from .numbers import DASHES
 
 Remarks = dict[Finding, None]  # findings in order, each once
 MOST_SUGGESTIONS = 200  # each searches every name, which adds up in a file that is wrong throughout
+_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9./]*(?: [A-Za-z][A-Za-z0-9./]*)*")  # most names, which fold quickly
 
 
 @lru_cache(maxsize=1 << 16)
 def fold(name: str) -> str:
     """A name without letter case, spacing and accents. Odds are the same however they are joined."""
+    if name.isascii() and _WORDS.fullmatch(name):
+        return name.lower().replace(" ", "")
     if not name.isascii():
         letters = unicodedata.normalize("NFKD", name.translate(DASHES).replace("’", "'"))
         name = "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")

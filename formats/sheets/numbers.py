@@ -70,7 +70,7 @@ def _two_readings(cell: Cell) -> bool:
 def spans_in(cell: Cell, domain: Domain) -> list[range] | None:
     """The runs of numbers that a row's key names. An open end stops where the domain does."""
     text = _plain(cell.text)
-    if mangled(cell):
+    if (text[:1].isalpha() and not text.startswith("up to")) or mangled(cell):
         return None
     parts = (
         [text]

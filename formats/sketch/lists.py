@@ -10,7 +10,7 @@ from ..lists.agreement import is_subject, matched, shared_facts
 from ..lists.columns import Column
 from ..lists.listing import Listing
 from ..lists.references import Link
-from ..lists.uses import cases_of, games, has_stock
+from ..lists.uses import cases_of, games, has_stock, withdrawals
 from ..sheets.names import fold
 from .domains import Domains, Guess
 from .entries import Entry, Sketch, identifier
@@ -88,6 +88,9 @@ class Lists:
         link = next((each for each in self._links if each.column is column), None)
         if link and any(each != [(text, 1)] for text, each in link.mentions.items()):
             return None  # several names in a cell
+        slips = {each.subjects[0] for each in listing.findings if each.code == "unknown-name"}
+        if link and not all(link.target_of(text) or text in slips for text in column.counts):
+            return None  # words besides the names, such as Reserve
         if link and len(link.targets) == 1 and column.filled == listing.size:
             target = link.targets[0]
             if target.listing in self._written and target.listing and target.column:
@@ -167,7 +170,7 @@ class Lists:
 
     def _claim_flips(self, listing: Listing, own: Written) -> None:
         for full, reduced in zip(listing.columns, listing.columns[1:], strict=False):
-            if re.search("reduc|flip|damaged", reduced.words) and (found := self._cells(listing, reduced, full)):
+            if h.REDUCED.search(reduced.words) and (found := self._cells(listing, reduced, full)):
                 variable, over, (low, high), needs = found
                 pairs = [
                     (reduced.numbers.get(one), full.numbers.get(other))
@@ -193,6 +196,9 @@ class Lists:
             cell = f"{row}.{user.fields[mine]}"
             if rival in theirs.tables and other.key == [target.column]:
                 test, needs = f"{theirs.tables[rival].name}[{name}] == {cell}", [theirs.tables[rival]]
+                for column, table in theirs.tables.items() if mine.holds_numbers else ():
+                    if h.REDUCED.search(column.words) and column is not rival:
+                        test, needs = f"{test} or {table.name}[{name}] == {cell}", [*needs, table]
             elif theirs.rows and (found := self._cells(other, target.column, rival)):
                 variable, over, (key, value), _ = found
                 test, needs = f"any({key} == {name} and {value} == {cell} for {variable} in {over})", [theirs.rows]
@@ -222,6 +228,10 @@ class Lists:
             assert user.rows
             cell = f"{row}.{user.fields[link.column]}"
             tests = [f"defined({cell}) and {cell} == {member}"]
+            for column, texts in withdrawals(link.user):
+                if column not in user.fields:
+                    return
+                tests += (f'{row}.{user.fields[column]} != "{text}"' for text in texts)
             for case in (each for each in cases_of(link.user) if each in user.fields):
                 over[variable := self._sketch.variable(f"{user.fields[case]} here")] = user.guesses[case].type
                 tests.append(f"{row}.{user.fields[case]} == {variable}")
