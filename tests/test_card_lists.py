@@ -72,7 +72,8 @@ def test_a_deck_has_its_size_by_kind(tmp_path):
         ("Card,Upgrades to,Cost\nPage,Squire,1\nSquire,Knight,2\nKnight,Lord,3\nLord,-,4\n", 4, None),
         ("Id,Name\n1-01,Spy\n1-02,Levy\n1-03,Raid\n2-01,Wall\n", 4, None),
         (
-            'Turn,Side,Units,Entry\n2,Red,Militia,1308\n3,Red,"Militia, 19A",0909\n3,Grey,7Inf,0101-0105\n5,Red,1Shk,East edge\n',
+            'Turn,Side,Units,Entry\n2,Red,Militia,1308\n3,Red,"Militia, 19A",0909\n'
+            "3,Grey,7Inf,0101-0105\n5,Red,1Shk,East edge\n",
             4,
             None,
         ),
@@ -106,7 +107,7 @@ def sides(ids, heading="Side"):
         "Name,Cost\n"
         + "".join(
             f"{name},{cost}\n"
-            for name, cost in zip(NAMES.split(), "RRGG RRGG RRGG RRGB RGBB RGBB".split(), strict=False)
+            for name, cost in zip(NAMES.split(), ["RRGG", "RRGG", "RRGG", "RRGB", "RGBB", "RGBB"], strict=False)
         ),
         "Side,Name,Steps\n" + "Red,Corps,2\n" * 5 + "Blue,Corps,2\n" * 3 + "Red,1 Army,4\nBlue,1 Army,3\n",
         "Level,Gem,Points,Red,Blue\n1,black,,1,\n1,black,,,2\n1,white,1,4,\n2,black,2,1,1\n2,white,2,,5\n",
@@ -291,7 +292,8 @@ def test_the_beaten_are_those_of_brute_force(seed, monkeypatch):
         ("rules.csv", b"%PDF-1.7\n1,2\n3,4\n", "PDF"),
         (
             "rules.txt",
-            "Each turn, draw a card.\nThen play, pass, or rest, as you like.\nDiscard, if over seven, down to seven.\nThe end.\n",
+            "Each turn, draw a card.\nThen play, pass, or rest, as you like.\n"
+            "Discard, if over seven, down to seven.\nThe end.\n",
             "not in columns",
         ),
     ],

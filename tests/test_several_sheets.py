@@ -24,7 +24,15 @@ Levy,Green,0505,1
 Levy,Green,0505,1
 """
 SCHEDULE = "Turn,Units,Entry\n2,Old Guard,0601-0603\n3,Levy,East edge\n"
-COMBAT = "d6,1:2,1:1,2:1\n1,Lose,Lose,Hold\n2,Lose,Hold,Hold\n3,Lose,Hold,Push\n4,Hold,Push,Push\n5,Hold,Push,Rout\n6,Push,Rout,Rout\n"
+COMBAT = """\
+d6,1:2,1:1,2:1
+1,Lose,Lose,Hold
+2,Lose,Hold,Hold
+3,Lose,Hold,Push
+4,Hold,Push,Push
+5,Hold,Push,Rout
+6,Push,Rout,Rout
+"""
 CARDS = (
     "Id,Name,Type,Cost,Qty\n1,Spy,Agent,1,3\n2,Levy,Troop,2,4\n3,Fleet,Troop,3,2\n4,Bribe,Trick,1,2\n5,Raid,Trick,2,3\n"
 )
@@ -81,6 +89,7 @@ def told(rulebook):
             "deck list": "Card,Qty\nSpy,2\nOrb,1\nLevy,1\nRod,1\n",
         },
         {"cards": CARDS, "finds": "d6,Find\n1,Nothing\n2,Spy\n3,Levy\n4,Fleet\n5,Bribe\n6,Raid\n"},
+        {"old": CARDS, "new": CARDS.replace("Agent,1", "Agent,2").replace("Troop,3", "Troop,4")},
         {"map": GRID, "terrain": TERRAIN, "setup": "Unit,Hex\nFoot,0101\nGun,0303\n"},
         {"roads": ROADS, "tickets": "City A,City B,Points\nAlder,Elm,9\nBirch,Fir,7\nCedar,Fir,5\n"},
     ],

@@ -69,7 +69,7 @@ def read_bare_table(
 def _contents(grid: Grid, keys: Sequence[KeyColumn], columns: Sequence[int], asked: DataKind | None) -> Contents:
     across = len(columns) > 1 and sum(is_numeric(grid.header[column]) for column in columns) * 2 > len(columns)
     checks: tuple[str, ...] = ("overlaps", "empty cells", "stray spellings", "wrong totals")
-    key = tuple(grid.heading(each.column) for each in keys)
+    key = tuple(grid.heading(each.column) for each in keys if grid.header[each.column].text)
     if not keys[0].rolled:
         return replace(grid.contents("chart"), key=key, checks=checks)
     rolls, checks = keys[0].axis.domain, ("gaps", "rows that cannot be rolled", *checks)

@@ -148,8 +148,6 @@ def _disagreements(one: Listing, other: Listing, pairs: Pairs, *keys: Column | N
         for row, rows in map(pairs.__getitem__, differing):
             if column.holds_numbers and any(each.folded[rows[0]] == column.folded[row] for each in flipped):
                 continue  # it starts on its reduced side
-            if one.shape == other.shape and column in one.places:
-                continue  # as in two scenarios
             name, here, there = other.called(rows[0]), column.cells[row].place, rival.cells[rows[0]].place
             message = f"{column.heading} is {here.quote} for {name} here, but {there.quote} at {cite(there, here)}."
             yield Finding("disagreement", message, here, (), (name, column.heading), "Correct one of the two.")
@@ -170,9 +168,11 @@ def _compare_peers(one: Listing, other: Listing) -> None:
             pairs = [(row, [first]) for row, [first] in pairs if other.title.folded[row] == one.title.folded[first]]
             if len(clashes) * 5 <= min(one.size, other.size):  # more, and each has its own numbering
                 other.findings += (_shared_id(other, row, one, first) for row, first in clashes)
-    if len(pairs) > 1 and not one.is_named_as_user and not one.places:
-        other.checks.append("facts that disagree")
-        _tell(other, list(_disagreements(other, one, pairs, *one.key, *other.key)))
+    if len(pairs) > 1 and not (one.is_named_as_user or one.places or one.key[-1].is_called(h.PLACE)):
+        found = list(_disagreements(other, one, pairs, *one.key, *other.key))
+        if len({each.place.line for each in found}) <= max(1, len(pairs) // 10):  # more, and they are two versions
+            other.checks.append("facts that disagree")
+            _tell(other, found)
 
 
 def _shared_id(listing: Listing, row: int, other: Listing, first: int) -> Finding:

@@ -63,11 +63,16 @@ class Link:
 
 
 def targets_in(listing: Listing) -> Iterator[Target]:
-    if ends_of(listing.columns) and not listing.title:
+    """A set-up defines nothing, and nor does a list of pairs."""
+    if (ends_of(listing.columns) and not listing.title) or (
+        listing.is_named_as_user and (listing.places or len(listing.key) != 1)
+    ):
         return
     first = listing.columns[0]
     short = first if first.holds_names and first.distinct == listing.size > 2 else None  # such as an abbreviation
-    for column in dict.fromkeys(filter(None, (listing.title, listing.id, *listing.key[-1:], short))):
+    for column in dict.fromkeys(
+        filter(None, (listing.title, listing.id, *listing.key[: len(listing.key) == 1], short))
+    ):
         yield Target(listing.label, listing.words, {form(text): text for text in column.counts}, listing, column)
 
 

@@ -63,10 +63,9 @@ def copies_column(columns: Sequence[Column], title: Column | None) -> Column | N
     if title is None or title.distinct * 10 < title.filled * 8:
         return None
     for column in (each for each in columns if each.is_called(h.MAYBE_COPIES)):
-        counts = [count for text in column.texts if (count := count_in(column, text)) is not None]
-        is_small = (
-            len(counts) * 4 >= len(column.texts) * 3 and 0 < max(counts) <= _MOST_UNSURE_COPIES if counts else False
-        )
+        counts = [count_in(column, text) for text in column.counts]
+        is_full = column.index == 0 or column.filled * 10 >= len(column.texts) * 9
+        is_small = is_full and bool(counts) and all(n is not None and n <= _MOST_UNSURE_COPIES for n in counts)
         recurs = column.distinct * 4 <= column.filled * 3 and not _runs_on(column)
         if is_small and (recurs or not column.is_called(h.MAYBE_ID)):
             return column
@@ -83,7 +82,7 @@ def id_columns(listing: Listing) -> list[Column]:
     """Those that may hold ids, the likeliest first."""
     free = [c for c in listing.columns if c not in (listing.copies, listing.title) and c.filled * 2 > listing.size]
     sure = [column for column in free if column.is_called(h.ID) and not column.is_prose]
-    unsure = [c for c in free if c.is_called(h.MAYBE_ID, h.THING, h.NAME) and c.words and is_coded(c)]
+    unsure = [c for c in free if c.is_called(h.MAYBE_ID, h.THING, h.NAME) and c.words[-1:] not in "s" and is_coded(c)]
     unsure = [column for column in unsure if not column.words.endswith(" id") or column.index == 0]
     unnamed = [column for column in free if column.index == 0 and not column.words and _runs_on(column)]
     return [*sure, *unsure, *unnamed]

@@ -9,7 +9,7 @@ from ...model.tables import Row, Table
 from ...model.values import Domain, Key, Kind, Value, show
 from ..sheets.layouts import is_notes
 from ..sheets.passages import Taken
-from .columns import Column, keys_of
+from .columns import Column
 from .listing import Listing
 
 

@@ -1,6 +1,5 @@
 """Lists as a rulebook's sets, tables and lists, with a claim for each thing that their sheets should agree on."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
