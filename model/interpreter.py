@@ -148,13 +148,14 @@ class Interpreter:
         """A value, or a collection as a tuple."""
         return tuple(self.items(node, names)) if node.type.many else self.value(node, names)
 
+    def given(self, node: e.Apply, names: Locals) -> list[Any]:
+        """The arguments, with a path as the borders that it allows."""
+        pairs = zip(node.function.takes, node.arguments, strict=True)
+        return [self._crossable(each, names) if sort == "path" else self.in_full(each, names) for sort, each in pairs]
+
     def _apply(self, node: e.Apply, names: Locals) -> Any:
-        function, board = node.function, self.rulebook.board
+        function, board, given = node.function, self.rulebook.board, self.given(node, names)
         assert board is not None
-        given: list[Any] = [
-            self._crossable(each, names) if sort == "path" else self.in_full(each, names)
-            for sort, each in zip(function.takes, node.arguments, strict=True)
-        ]
 
         def checked(sort: str, argument: Any) -> Any:
             if sort == "space":

@@ -29,6 +29,15 @@ def least_costs(board: Board, starts: Iterable[Value], borders: Crossable) -> di
     return {space: tidy(costs[space]) for space in board.spaces if space in costs}
 
 
+def cheapest_way(board: Board, starts: Iterable[Value], goals: Iterable[Value], borders: Crossable) -> list[Value]:
+    """There has to be one."""
+    import networkx as nx
+
+    found: Any = nx.multi_source_dijkstra(_graph(board, borders), dict.fromkeys(starts).keys())
+    costs, ways = found
+    return list(ways[min((goal for goal in goals if goal in costs), key=costs.__getitem__)])
+
+
 def groups(board: Board, spaces: Iterable[Value], borders: Crossable) -> tuple[tuple[Value, ...], ...]:
     import networkx as nx
 

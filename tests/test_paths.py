@@ -175,6 +175,16 @@ def test_an_undefined_question_says_why(question, reason):
     assert reason in repr(claim)
 
 
+@pytest.mark.parametrize(
+    ("given", "told"),
+    [("held[Ford] and not held[Mill]", "[Port and Mill]"), ("not any(held[t] for t in Town)", "Port - Mill - Ford")],
+)
+def test_an_example_shows_the_way_or_how_far_it_gets(given, told):
+    claim = f"possible: reaches(Port, Ford, safe) != held[Ford]\n    given: {given}"
+    (result,) = check(book(f"{LINE}claims:\n  c:\n    {claim}\n"), claims=["c"]).claims
+    assert told in [value for each in result.witness.culprits for value in each.values.values()]
+
+
 def test_what_is_no_space_is_undefined_and_not_far_away():
     text = "sets: {S: 1..3}\nboard: {spaces: S, borders: [[1, 2]]}\nchoices: {n: 1..4}\n"
     claims = "claims:\n  a:\n    count: defined(reaches(1, [n]))\n  b:\n    count: defined(groups([n, 1]))\n"

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...model import expressions as e
+from ...model.built_ins import LeastCost, Reaches
 from ...model.interpreter import Interpreter, Locals
+from ...model.path_questions import cheapest_way, least_costs
 from ...model.tables import Complaint
-from ...model.values import Value, show, show_cell
+from ...model.values import Value, listing, show, show_cell
 from ...model.witness import Culprit
 
 
@@ -79,6 +81,9 @@ class _Trace:
                 self._look_back(node, names, value)
             case e.Within():
                 self.visit(node.item, names)
+            case e.Apply(function=Reaches() | LeastCost()):
+                self.values[quote] = value
+                self._way(node, names, value is not False)
             case e.Fold() | e.Apply():
                 self.values[quote] = value
             case e.Compare() | e.Not() | e.Add() | e.Arithmetic():
@@ -86,6 +91,16 @@ class _Trace:
                     if isinstance(node, e.Compare) and _is_worked_out(part):
                         self.values[part.place.quote] = self.interpreter.value(part, names)
                     self.visit(part, names)
+
+    def _way(self, node: e.Apply, names: Locals, exists: bool) -> None:
+        board, (starts, goals, borders) = self.interpreter.rulebook.board, self.interpreter.given(node, names)
+        assert board is not None
+        spaces = cheapest_way(board, starts, goals, borders) if exists else least_costs(board, starts, borders)
+        named = [show(board.spaces.values[board.spaces.position(space) or 0]) for space in spaces]
+        if exists:
+            self.values[f"the way from {node.arguments[0].place.quote}"] = " - ".join(named)
+        else:
+            self.values[f"all that {node.arguments[0].place.quote} reaches"] = f"[{listing(named)}]"
 
     def _blame(self, collection: e.Expr, names: Locals, holds: bool) -> None:
         items = self._items(collection, names)
