@@ -39,7 +39,7 @@ def paths_of(scenes: Sequence[Rulebook]) -> dict[str | None, list[OpenPath]]:
     """Without those that a `do` or a trigger asks about, since they may be open only in the middle of a move."""
     asked: dict[str | None, dict[str, list[tuple[e.Call, e.Expr | None]]]] = {scene.scene: {} for scene in scenes}
     spared = set()
-    for scene in (scene for scene in scenes if scene.source.written.get("paths")):
+    for scene in (scene for scene in scenes if scene.board):
         midway = [*scene.triggers.values(), *(step for action in scene.actions.values() for step in action.do)]
         spared |= {node.name for node in scene.reach(*midway) if isinstance(node, e.Definition)}
         for call in _uses(scene):
