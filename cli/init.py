@@ -18,7 +18,12 @@ def init(
     ] = None,
     variant: Annotated[
         str | None,
-        typer.Option("--from", metavar="VARIANT", autocompletion=o.complete_target, help="Copy a shipped variant."),
+        typer.Option(
+            "--from",
+            metavar="NAME",
+            autocompletion=o.complete_target,
+            help="Copy a starter game or a variant: see `list`.",
+        ),
     ] = None,
     sheets: Annotated[
         list[Path] | None,

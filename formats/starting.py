@@ -14,6 +14,7 @@ from .common.files import VARIANTS, File, find_rulebook, variant_names
 from .common.yaml_reader import read_yaml
 
 STARTER = Path(__file__).with_name("rulebook") / "starter.yaml"
+STARTERS = STARTER.with_name("starters")  # a folder for each whole game to start from
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,16 @@ def list_variants() -> list[Variant]:
     return found
 
 
+def starter_names() -> list[str]:
+    return sorted(path.parent.name for path in STARTERS.glob("*/rulebook.yaml"))
+
+
 def init(
     folder: File, *, variant: str | None = None, sheets: Sequence[File] = (), kinds: Sequence[str] = ()
 ) -> list[Path]:
-    """Writes a starter rulebook, a copy of a variant, or a rulebook for some `sheets`, and gives the new files.
+    """Writes a starter rulebook, a copy of a starter game or a variant, or a rulebook for some `sheets`.
 
-    `kinds` is --as, for the sheets. Nothing is ever overwritten.
+    Gives the new files. `kinds` is --as, for the sheets. Nothing is ever overwritten.
     """
     folder = Path(folder)
     files: dict[Path, Path | str]
@@ -55,11 +60,11 @@ def init(
         files = {folder / "rulebook.yaml": rulebook, **copies}
     elif variant is None:
         files = {folder / "rulebook.yaml": STARTER}
-    elif variant in variant_names():
-        source = VARIANTS / variant
+    elif variant in (*starter_names(), *variant_names()):
+        source = (STARTERS if variant in starter_names() else VARIANTS) / variant
         files = {folder / each.relative_to(source): each for each in sorted(source.rglob("*")) if each.is_file()}
     else:
-        raise no_such("shipped variant", variant, variant_names())
+        raise no_such("starter or shipped variant", variant, [*starter_names(), *variant_names()])
     for path in filter(os.path.lexists, files):
         raise mistake(
             "This file is there already.", Place(str(path)), "Name a new folder, as in `ruleproof init draft`."
