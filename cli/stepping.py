@@ -18,6 +18,7 @@ from ..model.witness import Line, Move
 from ..queries.play.match import Match, Playthrough, Refused
 from ..queries.play.sitting import Sitting
 from ..report import play as words
+from ..report.grids import drawn
 from ..report.terminal import TextLine, mistake_lines
 from ..report.words import show_answer
 from .output import is_heard, say
@@ -109,6 +110,7 @@ class Stepper:
         else:
             if text:
                 self.make(text)
+                self.say(drawn(self.match.pictures, 3)[0])
             self.look()
 
     def opened(self) -> None:

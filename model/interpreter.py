@@ -310,7 +310,7 @@ class Interpreter:
 
     def _agree(self, outcome: Outcome, key: Key) -> Value:
         proposals = self.proposals(outcome, key)
-        hazard, cell = Hazard(Cause.OUTCOME, outcome.place), show_cell((outcome.name, key))
+        hazard, cell = Hazard(Cause.OUTCOME, outcome.place), outcome.cell(key)
         if len({value for _, value in proposals}) > 1:
             rules = tuple(dict.fromkeys(rule.id for rule, _ in proposals))
             reason = f"uses {cell}, which is given different values by {listing(rules)}"
@@ -345,7 +345,10 @@ class Interpreter:
     def _applications(self, rule: Rule, outcome: Outcome, key: Key) -> Iterator[tuple[Setting, Locals]]:
         for setting in (each for each in rule.settings if each.outcome == outcome.name):
             pairs = list(zip(setting.index, key, strict=True))
-            for names in each_binding(rule.bindings):
+            fixed = {part.name: Domain((wanted,)) for part, wanted in pairs if isinstance(part, e.Local)}
+            if any(only.values[0] not in rule.bindings[name] for name, only in fixed.items()):
+                continue
+            for names in each_binding({**rule.bindings, **fixed}):
                 if (
                     all(self.value(part, names) == wanted for part, wanted in pairs if not isinstance(part, e.Fit))
                     and self.value(rule.when, names)

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from .expressions import TRUE, Expr, Node
 from .statements import Block
 from .tables import Complaint
-from .values import Domain, Value, all_keys
+from .values import Domain, Key, Value, all_keys, show, show_cell
 from .variables import Variable
 from .witness import Move, Rolled
 
@@ -56,6 +56,10 @@ class Outcome(Node):
     domain: Domain
     default: Expr | None = None
     when: Expr = TRUE
+    is_called: bool = field(default=False, kw_only=True)  # its keys are parameters, written in round brackets
+
+    def cell(self, key: Key) -> str:
+        return f"{self.name}({', '.join(map(show, key))})" if self.is_called else show_cell((self.name, key))
 
 
 @dataclass(frozen=True, eq=False)

@@ -56,6 +56,7 @@ class Tuning:
     case_credit: float = 30_000  # for trying further situations on all open cases, from each that has settled some
     most_case_credit: float = 500_000
     native_cases: float = 2_000_000  # situations times cases, beyond which a listing is scanned as native code
+    few_arguments: int = 100  # cases of an outcome's parameters, beyond which a solver picks them for the findings
 
     # Allowances for what follows an answer.
     second_opinion: float = 1_000_000

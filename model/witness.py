@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from .tiling import Tiling
 from .values import Bundle, Cell, Domain, Key, Value, show
 
 Rolled = Value | tuple[Value, ...]  # a draw gives several values
@@ -96,6 +97,17 @@ class Culprit:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """One name on a grid: its value in each space, or the pieces that it puts there."""
+
+    title: str
+    tiling: Tiling
+    marks: Mapping[Value, Key]
+    blank: Value | None = None
+    cells: frozenset[Cell] = frozenset()  # that need not be listed beside it
+
+
+@dataclass(frozen=True)
 class Witness:
     """An example that the plain interpreter has replayed."""
 
@@ -109,6 +121,7 @@ class Witness:
     culprits: tuple[Culprit, ...] = ()
     repeats: int = 0  # of a runaway: how many of the last moves are its run
     gains: Mapping[Cell, int] = field(default_factory=dict)  # and what one round of it adds
+    pictures: tuple[Picture, ...] = ()  # of the last situation
 
 
 def show_rolled(value: Rolled) -> str:

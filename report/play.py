@@ -11,6 +11,7 @@ from ..queries.play.match import Halt, Playthrough, Prospect
 from ..queries.play.refusals import Refusal
 from .as_json import Json, fields_json, line_json
 from .cells import cell_lines
+from .grids import drawn
 from .terminal import Styled, TextLine, paragraph
 from .words import counted, percent, show_cells, show_change, show_readings
 
@@ -94,8 +95,10 @@ def ending_lines(played: Playthrough) -> Iterator[str]:
 
 
 def situation_lines(played: Playthrough, indent: int = 0) -> Iterator[str]:
+    grids, cells = drawn(played.pictures, indent + 2)
     if played.state:
-        yield from cell_lines("State:", played.state, indent)
+        yield from cell_lines("State:", {cell: v for cell, v in played.state.items() if cell not in cells}, indent)
+    yield from grids
     if played.outcomes:
         values = {cell: "(undefined)" if value is None else value for cell, value in played.outcomes.items()}
         yield from cell_lines("Outcomes:", values, indent)

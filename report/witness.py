@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from ..model.values import Cell, Value, listing, on_one_line, show
 from ..model.witness import Move, Step, Witness, show_bindings
+from .grids import drawn
 from .terminal import paragraph, paragraphs
 from .words import show_cells, show_change, show_readings
 
@@ -69,7 +71,10 @@ def culprit_words(witness: Witness) -> Iterator[str]:
 
 
 def witness_lines(witness: Witness, indent: int = 2, heading: str = "Example") -> Iterator[str]:
-    example = list(_example_lines(witness, indent, heading))
+    grids, cells = drawn(witness.pictures, indent + 2)
+    setup, facts = ({c: v for c, v in each.items() if c not in cells} for each in (witness.setup, witness.facts))
+    example = list(_example_lines(replace(witness, setup=setup, facts=facts), indent, heading))
+    example += [*paragraph(f"{heading}:", indent)] * bool(grids and not example) + grids
     yield from example
     yield from paragraphs(culprit_words(witness), indent + 2 * bool(example), 2)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr, Type
@@ -163,7 +164,7 @@ def read_collection(
 
 def domain_of(collection: Expr, names: Names) -> Domain:
     """One that holds every item."""
-    if among := collection.type.among:
+    if (among := collection.type.among) and (isinstance(among.values, range) or Fraction not in map(type, among)):
         return among
     if collection.type.kind is Kind.TRUTH:
         return BOOL

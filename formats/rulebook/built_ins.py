@@ -15,7 +15,7 @@ from ...model.tables import Table
 from ...model.values import Domain, Kind, Rows
 from ...model.variables import Role, Variable
 from ..common.fields import already_reported
-from . import grids, scope as t
+from . import grids, scope as t, set_words
 from .collections import Alias, by_counts, pile_in
 from .constants import folded, free_locals
 from .names import MOST_CELLS, Names, check_size
@@ -38,6 +38,7 @@ _USAGE = {
     "at_start": "at_start(expression)",
     "ever": "ever(condition)",
     **grids.USAGE,
+    **set_words.USAGE,
 } | {function.name: function.usage for function in ON_BOARD}
 BUILT_INS = tuple(_USAGE)
 # How many arguments come before the path, for those that can be given one.
@@ -102,6 +103,9 @@ class BuiltIns:
                 return e.AtStart(t.single(value), type=value.type, place=place)
             case "ever", [value], []:
                 return self._ever(t.condition(value), node, scope, place)
+            case _, _, [] if name in set_words.USAGE:
+                if (found := set_words.call(name, arguments, self._names, place)) is not None:
+                    return found
             case _, _, [] if name in grids.USAGE:
                 if (found := self._grid(name, place).call(name, arguments, place)) is not None:
                     return found

@@ -108,7 +108,7 @@ def read_state(heading: Heading, variable: Variable, start: Tree, checker: Check
 
 
 def declare_outcome(key: Text, tree: Tree, names: Names) -> tuple[Heading, Domain]:
-    heading = names.heading(key)
+    heading = names.signature(key)
     if not isinstance(tree, Pairs):
         return heading, names.domain(tree)
     found = fields(tree, f"The outcome {heading.name}", ("type", "default", "when", "text", "cite"), ("type",))
@@ -124,6 +124,7 @@ def read_outcome(heading: Heading, domain: Domain, tree: Tree, checker: Checker)
         domain,
         None if default is None else _by_key(default, heading, domain, checker),
         e.TRUE if when is None else t.condition(_by_key(when, heading, BOOL, checker)),
+        is_called=heading.is_called,
         place=heading.place,
     )
 

@@ -1,5 +1,6 @@
 """The sections of numbered entries: rules, actions and triggers."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,12 +9,12 @@ from ...model.expressions import Expr
 from ...model.rules import Action, Rule, Setting, Trigger
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain
-from ..common.fields import Mistakes, fields, pairs, pairs_under, texts_under, words
+from ..common.fields import Mistakes, already_reported, fields, pairs_under, texts_under, words
 from ..common.tree import Text, Tree
 from . import scope as t
 from .bindings import Bound, read_bindings
 from .expressions import Checker
-from .names import Names
+from .names import Names, check_size
 from .rolls import Rolls, tells_order
 from .statements import Blocks
 
@@ -28,6 +29,10 @@ def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Ru
     if ("require" in found) == ("set" in found):
         raise mistake(f"Rule {key.value} needs either `require:` or `set:`, and not both.", key.place)
     bound = read_bindings(found, "for", checker)
+    targets = [
+        (_with_parameters(target, bound.domains, checker.names), value) for target, value in pairs_under(found, "set")
+    ]
+    check_size(list(bound.domains.values()), f"Rule {key.value} would have", key.place)
     bindings, locals = bound.domains, bound.types
     rule = Rule(bindings, **heading_of(key, found))
     with mistakes.noted():
@@ -38,12 +43,28 @@ def read_rule(key: Text, tree: Tree, checker: Checker, mistakes: Mistakes) -> Ru
             mistakes.add(message, found["overrides"].place, "Give the other rule a `when:` that leaves this case out.")
         return replace(rule, require=bound.seen(checker.condition(found["require"], locals)))
     settings = []
-    if not pairs(found["set"], "`set`").pairs:
+    if not targets:
         raise mistake("`set` needs an outcome and its value.", key.place)
-    for target, value in pairs(found["set"], "`set`"):
+    for target, value in targets:
         with mistakes.noted():
             settings.append(_setting(target, value, bound, checker))
     return replace(rule, settings=tuple(settings), overrides=_overrides(found, checker.names, mistakes))
+
+
+def _with_parameters(target: Text, bindings: dict[str, Domain], names: Names) -> Text:
+    """A rule that sets an outcome holds for each value of the parameters that it names as the outcome does."""
+    name, bracket, rest = target.value.partition("(")
+    heading, _ = names.outcomes.get(name.strip(), (None, None))
+    if heading is None and names.section_of(name.strip()) == "outcomes":
+        raise already_reported()
+    if heading is None or not heading.is_called:
+        return target
+    written = re.findall(r"\w+", rest) if bracket else heading.key_names
+    for parameter, domain in zip(heading.key_names, heading.keys, strict=True):
+        if parameter in written and parameter.isidentifier():
+            bindings.setdefault(parameter, domain)
+    is_whole = not bracket and all(each in bindings for each in written)
+    return replace(target, value=f"{name}({', '.join(written)})") if is_whole else target
 
 
 def _overrides(found: dict[str, Tree], names: Names, mistakes: Mistakes) -> tuple[str, ...]:

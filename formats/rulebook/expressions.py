@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
@@ -27,6 +27,7 @@ from .pile_words import PileWords
 from .scope import TypeScope
 from .syntax import parse
 from .tuples import compare_tuples
+from .unpacking import Rounds, unpacked
 
 MOST_BITS = 100_000
 _COMPARISONS: dict[type, e.Comparison] = {
@@ -103,8 +104,13 @@ class Checker:
 
     def _definition(self, name: str, parameters: Mapping[str, Type], body: Tree, depth: int) -> e.Definition:
         read = partial(self.read, locals=parameters, depth=depth)
-        value = listed([*map(read, body.items)], body.place) if isinstance(body, Items) and body.items else read(body)
-        return e.Definition(name, engines_see(parameters), value, place=body.place)
+
+        def value(tree: Tree) -> Expr:
+            return (
+                listed([*map(value, tree.items)], tree.place) if isinstance(tree, Items) and tree.items else read(tree)
+            )
+
+        return e.Definition(name, engines_see(parameters), value(body), place=body.place)
 
     def check(self, node: ast.expr, scope: TypeScope) -> Expr:
         return opened(self._check(node, scope))
@@ -295,6 +301,18 @@ class Checker:
             return self._use_define(name, self.arguments(node, scope), scope, place)
         if self.names.section_of(name) == "paths":
             raise _path_has_no_value(name, place)
+        if self.names.section_of(name) == "outcomes" and name not in self.names.outcomes:
+            raise already_reported()
+        if name in self.names.outcomes and (heading := self.names.outcomes[name][0]).is_called:
+            arguments = tuple(map(t.single, self.arguments(node, scope)))
+            if len(arguments) != len(heading.keys):
+                message = (
+                    f"{name} takes {len(heading.keys)} {plural('argument', len(heading.keys))}, not {len(arguments)}."
+                )
+                raise mistake(
+                    message, place, f"It is declared as {self.names.draft.sections['outcomes'][name][0].value}."
+                )
+            return self.indexed(name, arguments, place)
         if described:
             mend = "Call it as a statement in a `do`." if "procedure" in described else f"For a key, write {name}[...]."
             raise mistake(f"{name} is {described}, so it cannot be called for a value.", place, mend)
@@ -384,22 +402,30 @@ class Checker:
     def _generator(self, node: ast.GeneratorExp | ast.ListComp, scope: TypeScope, place: Place) -> Expr:
         clauses = []
         for each in node.generators:
-            name, collection = self.loop(each.target, each.iter, scope)
-            scope = scope.with_local(name, collection.type.item)
-            tests = tuple(t.condition(self.check(test, scope)) for test in each.ifs)
-            clauses.append(e.Clause(name, collection, tests))
+            for name, collection in self.loop(each.target, each.iter, scope):
+                scope = scope.with_local(name, collection.type.item)
+                clauses.append(e.Clause(name, collection))
+            clauses[-1] = replace(clauses[-1], tests=tuple(t.condition(self.check(test, scope)) for test in each.ifs))
         element = t.item(closed(self.check(node.elt, scope)))
         return e.Generator(tuple(clauses), element, type=element.type.collected, place=place)
 
-    def loop(self, target: ast.expr, over: ast.expr, scope: TypeScope) -> tuple[str, Expr]:
-        if not isinstance(target, ast.Name):
-            raise mistake("A loop takes one name.", scope.place(target), "For pairs, write `for a in A for b in B`.")
-        name = scope.parsed.words(target)
-        self.names.check_local(name, scope.place(target))
+    def loop(
+        self, target: ast.expr, over: ast.expr, scope: TypeScope, hold: Callable[[Expr], Expr] = lambda each: each
+    ) -> Rounds:
+        parts = target.elts if isinstance(target, ast.Tuple) else [target]
+        names = [scope.parsed.words(part) for part in parts]
+        if not parts or len(set(names)) < len(names) or not all(isinstance(part, ast.Name) for part in parts):
+            raise mistake(
+                "A loop takes one name, or several different ones.", scope.place(target), "Write `for a, b in ...`."
+            )
+        for name, part in zip(names, parts, strict=True):
+            self.names.check_local(name, scope.place(part))
+        if isinstance(target, ast.Tuple):
+            return unpacked(names, over, partial(self.check, scope=scope), hold, scope.place(over))
         collection = t.collection(self.check(over, scope))
         if isinstance(collection, e.Members):
             check_size([collection.domain], "This loop would run over", collection.place)
-        return name, collection
+        return [(names[0], collection)]
 
 
 def listed(items: Sequence[Expr], place: Place) -> Expr:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -46,6 +46,7 @@ class Heading:
     keys: tuple[Domain, ...]
     key_names: tuple[str, ...]
     place: Place
+    is_called: bool = False  # `name(x in Key)`, for an outcome
 
 
 @dataclass
@@ -238,6 +239,20 @@ class Names:
         if counted:
             self.count_cells(key_count(keys), key.place)
         return Heading(match[1], tuple(keys), tuple(key_names), key.place)
+
+    def signature(self, key: Text) -> Heading:
+        """An outcome's heading, which may have parameters in place of keys."""
+        name, bracket, rest = key.value.partition("(")
+        if not bracket or "[" in name or not rest.endswith(")"):
+            return self.heading(key)
+        for word in (each.strip() for each in rest[:-1].split(",")):
+            if word.isidentifier() and not (
+                word in self.sets or self.section_of(word) or built_in_domain(word, key.place)
+            ):
+                mend = f"Say what it can be, as in `{word} in 0..20` or `{word} in Side`."
+                raise mistake(f"The parameter {word} of an outcome needs a domain.", key.place, mend)
+        heading = self.heading(replace(key, value=f"{name}[{rest[:-1]}]"), counted=False)
+        return replace(heading, is_called=bool(heading.keys))
 
     def value(self, written: Text, domain: Domain, what: str) -> Value:
         """A value of a domain's kind, which need not lie in the domain unless it is a member."""

@@ -57,7 +57,7 @@ _MOVE: Keys = {**_WORDS, **_WHEN, **_DO, "by": (_SCALAR, "Who decides."), "roll"
 
 _WAYS = _either(_FLAG, _SOME)
 _TABLE: Keys = {
-    "rows": (_MAP, "The values, nested by key. A key may be a range, such as 3..5."),
+    "rows": ({"type": ["object", "string", "array"]}, "The values, nested by key; or on a grid, rows of letters."),
     "type": (_DOMAIN, "What the cells can be."),
     "default": (_SCALAR, "The value of every cell that is not given."),
     "symmetric": (_FLAG, "Read a two-key table both ways."),
@@ -69,7 +69,7 @@ _TABLE: Keys = {
     "none": (_SOME, "The file's marks that say that there is no value, on purpose."),
     "keys": (_SOME, "The file's columns that hold the keys."),
     "pattern": (_SOME, "The shape of a compound cell."),
-    "means": (_MAP, "What the file's marks stand for."),
+    "means": (_MAP, "What the marks of a file or a drawing stand for."),
     **_FILE,
     **_PART,
     **_ALIASES,

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...model import expressions as e, statements as s
 from ...model.expressions import Expr, Type
@@ -51,7 +52,8 @@ class _Do:
             for statement in parsed.body
             for node in ast.walk(statement)
             if isinstance(node, ast.Assign)
-            for target in node.targets
+            for whole in node.targets
+            for target in (whole.elts if isinstance(whole, ast.Tuple) else [whole])
             if isinstance(target, ast.Name) and not self.names.describe(parsed.words(target))
         )
         block: s.Block = ()
@@ -115,6 +117,8 @@ class _Do:
                 return (), scope
             case ast.Assign(targets=[ast.Name() | ast.Subscript() as target]):
                 return self._assign(target, self.checker.check(node.value, scope), scope, place)
+            case ast.Assign(targets=[ast.Tuple() as targets]):
+                return self._swap(targets, node.value, scope, place)
             case ast.AugAssign(target=ast.Name() | ast.Subscript() as target):
                 old = self.checker.check(target, replace(scope, used=set()))  # adding to a local is no use of it
                 return self._assign(
@@ -138,19 +142,35 @@ class _Do:
         return replace(scope, locals={**scope.locals, **{n: self.locals[n][0] for n in names if n in self.locals}})
 
     def _loop(self, node: ast.For, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
-        name, collection = self.checker.loop(node.target, node.iter, scope)
-        if name in scope.locals or name in scope.unset:
+        block: list[s.Statement] = []
+        rounds = self.checker.loop(node.target, node.iter, scope, partial(_held, block))
+        for name in (name for name, _ in rounds if name in scope.locals or name in scope.unset):
             raise mistake(f"{name} is already in use in this `do`.", scope.place(node.target), "Choose another name.")
         while True:  # a later round can see members that an earlier one put in a local
-            before = dict(self.locals)
-            inside = self._surely_set(scope, list(scope.locals)).with_local(name, collection.type.item)
+            before, inside = dict(self.locals), self._surely_set(scope, list(scope.locals))
+            for name, collection in (each for each in rounds if each[0].isidentifier()):
+                inside = inside.with_local(name, collection.type.item)
             body, after = self._block(node.body, inside)
             if all(self.locals[each] == before[each] for each in before if before[each][0].kind is Kind.MEMBER):
                 break
-        surely = after.locals if isinstance(collection, e.Members) else scope.locals
-        return (s.For(name, moves.as_it_was(collection, body, self.names), body, place=place),), self._surely_set(
-            scope, list(surely)
-        )
+        for name, collection in reversed(rounds):
+            body = (s.For(name, moves.as_it_was(collection, body, self.names), body, place=place),)
+        surely = after.locals if isinstance(rounds[0][1], e.Members) else scope.locals
+        return (*block, *body), self._surely_set(scope, list(surely))
+
+    def _swap(self, targets: ast.Tuple, written: ast.expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
+        """As in Python, all values are worked out first, and then the targets are assigned from left to right."""
+        if not isinstance(written, ast.Tuple) or len(written.elts) != len(targets.elts):
+            message = f"This assigns to {len(targets.elts)} names, so it needs as many values."
+            raise mistake(message, scope.place(written), "Write `a, b = b, a`.")
+        block: list[s.Statement] = []
+        values = [_held(block, t.single(self.checker.check(each, scope))) for each in written.elts]
+        for target, value in zip(targets.elts, values, strict=True):
+            if not isinstance(target, ast.Name | ast.Subscript):
+                raise mistake("Only state and locals can be assigned.", scope.place(target))
+            more, scope = self._assign(target, value, scope, place)
+            block += more
+        return tuple(block), scope
 
     def _assign(self, target: ast.expr, value: Expr, scope: TypeScope, place: Place) -> tuple[s.Block, TypeScope]:
         name = scope.parsed.words(target.value if isinstance(target, ast.Subscript) else target)
@@ -194,3 +214,12 @@ class _Do:
         arguments = self.checker.arguments(node, scope) if isinstance(node, ast.Call) else []
         procedure = self.blocks.procedures.instance(name, arguments, scope.depth, place)
         return (s.Perform(procedure, by_reference(arguments, self.names), place=place),)
+
+
+def _held(block: list[s.Statement], value: Expr) -> Expr:
+    """Adds a local of the loader's own, under a name that no other value has."""
+    if isinstance(value, e.Const):
+        return value
+    name = f"value {len(block)} at {value.place.line}:{value.place.column}"
+    block.append(s.Let(name, value, place=value.place))
+    return e.Local(name, type=value.type, place=value.place)

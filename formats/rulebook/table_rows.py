@@ -36,9 +36,12 @@ class FileRows:
     barred: dict[Key, Place] = field(default_factory=dict)  # nor for these, which say that there is no value
 
 
-def read_rows(found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Names) -> FileRows:
+def read_rows(
+    found: Mapping[str, Tree], heading: Heading, type: Domain | None, names: Names, on_map: Sequence[Entry] | None
+) -> FileRows:
+    """`on_map` has the cells of a sheet that is shaped like the map."""
     reader = _RowReader(found, heading, type, names)
-    rows = reader.read()
+    rows = reader.read() if on_map is None else reader.values_of(on_map)
     names.remark(reader.remarks)
     return rows
 
@@ -73,6 +76,9 @@ class _RowReader:
         entries = [entry for layout, _ in parts for entry in self._entries(layout)]
         self._rows.unreadable |= self._doubts(entries) if self._doubted else {}
         self._note_blanks(entries)
+        return self.values_of(entries)
+
+    def values_of(self, entries: Sequence[Entry]) -> FileRows:
         if self._type and flag(self._found, "several"):
             self._read_lists(entries, self._type)
         else:

@@ -9,6 +9,7 @@ from ...model.tables import Row, Span, Table, Trend, covered, fill, spread
 from ...model.values import BOOL, Bundle, Domain, Key, Kind, Value, kind_of, show_cell
 from ..common.fields import TRUTHS, Mistakes, as_number, as_whole, fields, flag, one_or_more, pairs, text
 from ..common.tree import Items, Text, Tree
+from .drawings import Drawing, drawn_on, is_drawn
 from .names import Heading, Names
 from .table_rows import FileRows, Written, read_rows
 
@@ -23,8 +24,12 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
     symmetric = flag(found, "symmetric")
     declared = names.domain(found["type"]) if "type" in found else None
     mistakes = Mistakes()
+    drawing = Drawing(heading, found, declared, names) if is_drawn(found) or drawn_on(heading, names) else None
+    on_map = drawing.from_sheet() if drawing and "file" in found else None
     if "file" in found:
-        given = read_rows(found, heading, declared, names)
+        given = read_rows(found, heading, declared, names, on_map)
+    elif drawing and is_drawn(found):
+        given = FileRows([*drawing.from_rows(found["rows"])])
     else:
         given = FileRows(list(_written(found["rows"], heading, (), names, mistakes)))
     edits = [
@@ -32,6 +37,8 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
         for edit in names.draft.edits.get(heading.name, ())
     ]
     fallback = [_cell(found["default"], "`default`")] if "default" in found else []
+    if drawing and not fallback and (is_drawn(found) or on_map is not None):
+        fallback += drawing.left_blank([cell for _, cell in given.written], key)
     written = [*given.written, *(row for _, rows in edits for row in rows)]
     cells = [*(cell for _, cell in written), *fallback]
     if flag(found, "several") or any(isinstance(cell, Items) for cell in cells):
@@ -78,7 +85,8 @@ def _fields(heading: Heading, tree: Tree) -> dict[str, Tree]:
     found = fields(tree, f"The table {heading.name}", KEYS)
     if ("rows" in found) == ("file" in found):
         raise mistake(f"The table {heading.name} needs one of `rows:` and `file:`.", tree.place)
-    if "rows" in found and (stray := next((each for each in FILE_KEYS if each in found), None)):
+    strays = (each for each in FILE_KEYS if each in found and not (each == "means" and is_drawn(found)))
+    if "rows" in found and (stray := next(strays, None)):
         raise mistake(f"`{stray}` is for a table that is read from a `file`.", found[stray].place)
     if flag(found, "several") and "type" not in found:
         raise mistake("`several` needs a `type`, which says what each item is.", found["several"].place)

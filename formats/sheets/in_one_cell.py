@@ -17,7 +17,7 @@ def items_in(text: str, is_item: Callable[[str], bool]) -> list[str]:
         return items_in(text[1:-1], is_item)
     if not text or is_dash(text):
         return []
-    for mark in ";\n|,":
+    for mark in "\n;|,":
         if mark in text:
             return [item for part in text.split(mark) for item in items_in(part, is_item)]
     if (times := _TIMES.fullmatch(text)) and is_item(item := times[2] or times[3]):

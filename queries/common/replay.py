@@ -15,6 +15,7 @@ from ...model.values import Cell, Domain, Value, show
 from ...model.witness import Line, Step, Witness
 from ...solver.answers import Example
 from .culprits import culprits
+from .pictures import pictures
 
 
 class Replay:
@@ -77,9 +78,9 @@ def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], se
         shown |= {cell: setup[cell] for cell in odd}
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
     facts = as_written(rulebook, facts, last)
-    return Witness(
-        example.line, shown, tuple(steps), facts, rulebook.changed_readings, rulebook.scene, example.shortest
-    )
+    told = {name for cells in (shown, facts, *(step.changes for step in steps)) for name, _ in cells}
+    readings, drawn = rulebook.changed_readings, pictures(rulebook, {**setup, **last}, told)
+    return Witness(example.line, shown, tuple(steps), facts, readings, rulebook.scene, example.shortest, pictures=drawn)
 
 
 def replay_fault(rulebook: Rulebook, fault: Fault, example: Example) -> tuple[Undefined, Witness]:

@@ -9,7 +9,7 @@ from ...model import expressions as e
 from ...model.claims import YES_OR_NO, Claim
 from ...model.rulebook import Rulebook
 from ...model.source import RulebookError
-from ...model.values import Kind, all_keys, show_cell
+from ...model.values import Kind, all_keys, key_count, show_cell
 from ...solver.engines.product.pair import Measure, Pair
 from ..common.overlays import entries, written_claim
 
@@ -20,7 +20,8 @@ _ASKING = ("always", "never", "possible", "max", "min", "values", "count", "odds
 def outcomes(pair: Pair) -> Iterator[Measure]:
     first, second = (book.outcomes for book in pair.books)
     for name in (name for name in first if name in second and len(first[name].keys) == len(second[name].keys)):
-        for key in all_keys(first[name].keys):
+        is_vast = first[name].is_called and key_count(first[name].keys) > MOST_MEMBERS  # it counts through its users
+        for key in () if is_vast else all_keys(first[name].keys):
             if all(part in domain for part, domain in zip(key, second[name].keys, strict=True)):
                 index = tuple(map(e.const, key))
                 one, other = (

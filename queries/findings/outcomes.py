@@ -14,11 +14,12 @@ from ...model.rules import Rule, each_binding
 from ...model.source import InternalError
 from ...model.tables import Table
 from ...model.undefined import Fault
-from ...model.values import Key, Kind, Value, all_keys, listing, show, show_cell
+from ...model.values import Key, Kind, Value, all_keys, key_count, listing, show
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.auto import Auto
 from ..common.faults import Flaw, flaw
 from ..common.replay import Replay
+from .arguments import OpenArguments
 
 MOST_KEYS_NAMED = 12
 Found = tuple[Replay, list[dict[str, Value]]]
@@ -33,11 +34,20 @@ class OutcomeSearch:
         self.budget = budget
         self.proposals = {rule: self.formulas.proposals(rule) for rule in self.formulas.rules}
         self._clashes: dict[object, Found] = {}  # the examples that `_contesting` has met
+        is_vast = key_count(self.outcome.keys) > budget.tuning.few_arguments
+        self._cases = OpenArguments(self.outcome, situations) if self.outcome.is_called and is_vast else None
         self._classes: dict[tuple[Key, ...], Table] = {}
 
     def _example(self, condition: Expr) -> Found | None:
         """A situation in which the condition holds for some cell, and the keys of all such cells there."""
         keys = key_bindings(self.outcome)
+        if self._cases and (settled := self._cases.example(condition, self.budget)) is not None:
+            if not settled:
+                return None
+            replay = Replay(self.rulebook, settled[0])
+            if not replay.peek(condition, settled[1]):
+                raise InternalError(f"On replay, nothing is wrong with the outcome {self.outcome.name}.")
+            return replay, [settled[1]]
         example = self.situations.search(for_some(keys, condition), self.budget).value
         if example is None:
             return None
@@ -49,7 +59,7 @@ class OutcomeSearch:
         return replay, found
 
     def _cell(self, names: dict[str, Value]) -> str:
-        return show_cell((self.outcome.name, _key(names)))
+        return self.outcome.cell(_key(names))
 
     def _contesting(self) -> list[Rule]:
         """The rules that take part in some conflict, at the price of one search for each conflict."""

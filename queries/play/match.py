@@ -18,8 +18,9 @@ from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place, mistake
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Value, all_keys, listing, show, show_cell
-from ...model.witness import Line, Move, Step, show_bindings
+from ...model.witness import Line, Move, Picture, Step, show_bindings
 from ...solver.engines.explicit.random_setups import RandomSetups
+from ..common.pictures import pictures
 from .refusals import Refusal, broken_rule, refuse_move
 
 Ending = Literal["ended", "stuck", "halted", "illegal", "unfinished"]
@@ -71,6 +72,7 @@ class Playthrough:
     outcomes: Mapping[Cell, Value | None]  # those that are owed there; None where one is undefined
     illegal: Refusal | None = None
     fault: Halt | None = None
+    pictures: tuple[Picture, ...] = ()  # of the last state
 
     def status(self) -> int:
         """The exit status: 1 if play is stuck, halts at a fault or breaks a rule, and otherwise 0."""
@@ -123,6 +125,10 @@ class Match:
     def _cells(self, state: State) -> dict[Cell, Value]:
         cells = self._game.cells(state)
         return as_written(self.rulebook, cells, cells)
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return pictures(self.rulebook, self._situations[-1][0], self.rulebook.state) if self._situations else ()
 
     def move(self, option: Option) -> Move:
         """The option as a move whose dice are still to be rolled."""
@@ -194,7 +200,8 @@ class Match:
         outcomes = _outcomes(self.rulebook, self._situations[-1][0]) if self._situations else {}
         ending: Ending = "illegal" if refused else self.ending
         refusal = refused[1] if refused else None
-        return Playthrough(line, ending, self.opening, tuple(self.steps), self.state, outcomes, refusal, self.halt)
+        state, steps = self.state, tuple(self.steps)
+        return Playthrough(line, ending, self.opening, steps, state, outcomes, refusal, self.halt, self.pictures)
 
     def _reach(self, situation: Values, result: State | Fault | None) -> None:
         state = tuple(situation[cell] for each in self.rulebook.state.values() for cell in each.variable.cells())
@@ -251,7 +258,7 @@ def _outcomes(rulebook: Rulebook, situation: Values) -> dict[Cell, Value | None]
     interpreter = Interpreter(rulebook, situation)
     values: dict[Cell, Value | None] = {}
     for name, outcome in rulebook.outcomes.items():
-        for key in all_keys(outcome.keys):
+        for key in () if outcome.is_called else all_keys(outcome.keys):
             try:
                 if interpreter.value(outcome.when, dict(zip(outcome.key_names, key, strict=True))):
                     values[name, key] = interpreter.settle(outcome, key)

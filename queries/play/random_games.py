@@ -162,7 +162,7 @@ def random_games(
 def _declared(rulebook: Rulebook) -> Iterator[_Subject]:
     for name, outcome in rulebook.outcomes.items():
         owed, kind = e.Definition("", outcome.key_names, outcome.when), e.type_of(outcome.domain)
-        for key in all_keys(outcome.keys):
+        for key in () if outcome.is_called else all_keys(outcome.keys):
             index = tuple(map(e.const, key))
             when = e.TRUE if outcome.when is e.TRUE else e.Call(owed, index)
             yield _Subject(show_cell((name, key)), e.Settled(index, name, type=kind), when)

@@ -93,8 +93,7 @@ class Lowering:
             case e.Lookup():
                 return self._at(node, node.table.name, node.table.keys, names, lambda key: self._table_cell(node, key))
             case e.Settled():
-                keys = self.context.rulebook.outcomes[node.outcome].keys
-                return self._at(node, node.outcome, keys, names, lambda key: self._outcome_cell(node.outcome, key))
+                return self._settled(node, names)
             case e.Call():
                 value, undefinedness = self._call(
                     node.definition, tuple(self.in_full(each, names) for each in node.arguments)
@@ -206,11 +205,22 @@ class Lowering:
             return self.ratios.const(0), Undefinedness(self.terms.true, {hazard: self.terms.true})
         return self.coding.const(value), self.definedness.none
 
-    def _outcome_cell(self, name: str, key: Key) -> tuple[Ratio, Undefinedness]:
+    def _settled(self, node: e.Settled, names: Locals) -> Ratio:
+        """Parameters stay unknowns, where keys become cases, unless `known` tells some of their values apart."""
+        rulebook = self.context.rulebook
+        name, keys = node.outcome, rulebook.outcomes[node.outcome].keys
+        if not rulebook.outcomes[name].is_called or any(each.keys for each in rulebook.known):
+            return self._at(node, name, keys, names, lambda key: self._outcome_cell(name, key))
+        arguments = tuple(map(self.coding.value_of, self.key(node, name, keys, names), keys))
+        value, undefinedness = self._outcome_cell(name, tuple(each.values[0] for each in keys), arguments)
+        self.definedness.repeat(undefinedness)
+        return value
+
+    def _outcome_cell(self, name: str, key: Key, arguments: tuple[Ratio, ...] = ()) -> tuple[Ratio, Undefinedness]:
         formulas = self.context.formulas
         if name not in formulas:
             formulas[name] = Formulas(self.context.rulebook, name)
-        terms, formula, arguments = self.terms, formulas[name].value, tuple(map(self.coding.const, key))
+        terms, formula, arguments = self.terms, formulas[name].value, arguments or tuple(map(self.coding.const, key))
         value, undefinedness = self._call(formula, arguments)
         if self.context.rulebook.known and formula.body.hazard in undefinedness.first:
             first = dict(undefinedness.first)
