@@ -110,8 +110,9 @@ def test_a_prohibited_cell_that_is_looked_up_is_a_finding(tmp_path):
 
 
 def test_what_cannot_be_told_is_not_guessed(tmp_path):
-    assert "two numbers" in refusal(book, tmp_path, TERRAIN, effects_csv=EFFECTS.replace("1/2", "4/3")).message
-    assert "`none`" in refusal(book, tmp_path, TERRAIN, effects_csv=EFFECTS.replace(",P,", ",No,")).mend
+    assert "two numbers" in book(tmp_path, TERRAIN, effects_csv=EFFECTS.replace("1/2", "4/3")).remarks[0].message
+    worded = book(tmp_path, TERRAIN, effects_csv=EFFECTS.replace(",P,", ",No,"))
+    assert "`none`" in worded.remarks[0].advice and worded.tables["motor"].get(("Bog",)) is None
     marked = book(tmp_path, TERRAIN.replace("default: 9", "none: No"), effects_csv=EFFECTS.replace(",P,", ",No,"))
     assert (marked.tables["motor"].get(("Bog",)), found(marked)) == (None, [])
     assert (

@@ -63,17 +63,31 @@ def test_a_table_is_the_same_however_it_is_saved(tmp_path, way):
         ("csv", CLEAN.replace("4-5", "4/5/2024"), "A3", "date"),
         ("xlsx", lambda: xlsx(S=[*ROWS[:2], [datetime.date(2024, 4, 5), 1]]), "A3", "date"),
         ("xlsx", lambda: xlsx(S=[*ROWS[:2], [datetime.time(3, 1), 1]]), "A3", "time"),
+        ("csv", CLEAN.replace("4-5", "four"), "A3", "range such as"),
+        ("csv", "Roll,Move\n1-3,far\n4-5,near\n6,0\n", "B2", "a number"),
+    ],
+)
+def test_a_doubtful_key_or_column_is_refused_with_the_cause(tmp_path, suffix, contents, cell, cause):
+    mistake = refusal(moves, tmp_path, suffix, contents)
+    assert (mistake.place.cell, cause in mistake.message) == (cell, True)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "contents", "cell", "cause"),
+    [
         ("xlsx", lambda: xlsx(S=[*ROWS[:3], [6, "#DIV/0!"]]), "B4", "#DIV/0!"),
         ("xlsx", lambda: xlsx(S=[*ROWS[:3], [6, "=B2+B3"]]), "B4", "without its result"),
         ("csv", CLEAN.replace("1200", "1.200"), "B2", "1200 or as a fraction"),
         ("csv", CLEAN.replace(",", ";").replace("1200", "1,200"), "B2", "1200 or as a fraction"),
         ("csv", CLEAN.replace("1200", "about 12"), "B2", "a number"),
-        ("csv", CLEAN.replace("4-5", "four"), "A3", "range such as"),
     ],
 )
-def test_a_doubtful_cell_is_named_with_the_cause(tmp_path, suffix, contents, cell, cause):
-    mistake = refusal(moves, tmp_path, suffix, contents)
-    assert (mistake.place.cell, cause in mistake.message) == (cell, True)
+def test_a_doubtful_value_is_an_error_there_and_the_rest_is_read(tmp_path, suffix, contents, cell, cause):
+    rulebook = moves(tmp_path, suffix, contents)
+    (finding,) = rulebook.remarks
+    assert (finding.severity, finding.place.cell, cause in finding.message) == ("error", cell, True)
+    lost = {(6,)} if cell == "B4" else {(1,), (2,), (3,)}
+    assert rulebook.tables["move"].cells == {key: value for key, value in CELLS.items() if key not in lost}
 
 
 def zipped(name, contents):

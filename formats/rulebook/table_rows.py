@@ -9,7 +9,7 @@ from ...model.findings import Finding
 from ...model.source import NOWHERE, Place, RulebookError, mistake
 from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Key, Kind, Number, show
-from ..common.fields import Mistakes, as_number, flag, one_or_more, text, texts_under
+from ..common.fields import TRUTHS, Mistakes, as_number, flag, one_or_more, text, texts_under
 from ..common.tree import Items, Text, Tree
 from ..sheets.amounts import amount_in, is_prohibited, several_in
 from ..sheets.axes import TRUTH_WORDS, Axis
@@ -177,7 +177,14 @@ class _RowReader:
         known = Spellings(members, what, self._aliases)
         kind = self._type.kind if self._type else _commonest_kind([cell for _, cell in entries], known)
         document = one_or_more(self._found["file"], "`file`")[0].document
+        slips = {cell: slip for _, cell in entries if (slip := self._slip(cell, kind, known))}
+        # Where most are wrong, it is the rulebook that has named the wrong column or type.
+        slips = slips if 2 * len(slips) < len(entries) else {}
         for key, cell in entries:
+            if slips and (slip := slips.get(cell)):
+                self.remarks[slip] = None
+                self._rows.unreadable |= dict.fromkeys(self._keys([key]), slip)
+                continue
             if fold(cell.text) in self._none or (kind is Kind.NUMBER and is_prohibited(cell.text)):
                 self._rows.barred |= dict.fromkeys(self._keys([key]), cell.place)
                 continue
@@ -187,6 +194,31 @@ class _RowReader:
                     self._rows.unreadable |= dict.fromkeys(self._keys([key]), _unknown(cell, f"is not {what}"))
                 else:
                     self._rows.written.append((key, Text(spelt, cell.place, document)))
+
+    def _slip(self, cell: Cell, kind: Kind, known: Spellings) -> Finding | None:
+        """What keeps one cell from being a value, other than a name that is unknown."""
+        if fold(cell.text) in self._none or (kind is Kind.NUMBER and is_prohibited(cell.text)):
+            return None
+        name, code, advice = self._wanted.name, "bad-cell", "Correct the cell."
+        try:
+            spelt = self._spelt(cell, kind, known)
+        except RulebookError as error:
+            message, advice = error.mistakes[0].message, error.mistakes[0].mend
+        else:
+            if (
+                spelt is None
+                or kind is Kind.MEMBER
+                or spelt in (TRUTHS if kind is Kind.TRUTH else self._names.parameters)
+            ):
+                return None
+            if kind is Kind.TRUTH or (number := as_number(spelt)) is None:
+                message = f"This cell of {name} should be {kind.value}, not `{cell.text}`."
+                advice = "Correct the cell, say what it stands for under `means`, or list it under `none`."
+            elif self._type and number not in self._type:
+                code, message = "out-of-range", f"{cell.text} is outside {self._type}, the type of {name}."
+            else:
+                return None
+        return Finding(code, message, cell.place, subjects=(cell.text, name), advice=advice)
 
     def _read_lists(self, entries: Sequence[Entry], type: Domain) -> None:
         """An empty cell is an empty list. One unknown item leaves its cell without a value."""
