@@ -16,7 +16,7 @@ from words import changed, words_in
 with atheris.instrument_imports(include=["ruleproof.formats", "ruleproof.model", "ruleproof.queries"]):
     from targets import SEEDS, TARGETS
 
-    import_module("ruleproof.formats.bare")  # which the loader imports only when it is needed
+    import_module("ruleproof.formats.sketch.write")  # which the loader imports only when it is needed
 
 
 def main():

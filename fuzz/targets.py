@@ -1,6 +1,7 @@
 """What each fuzzer does with some bytes. Anything but a result or a RulebookError is a fault."""
 
 import contextlib
+import shutil
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from ruleproof.formats.common.tree import loose_text
 from ruleproof.formats.load import load, load_text
 from ruleproof.formats.records.positions import read_position
 from ruleproof.formats.records.records import read_record
+from ruleproof.formats.starting import init
 from ruleproof.model.source import RulebookError
 from ruleproof.queries.findings.boards import board_findings
 from ruleproof.queries.findings.tables import table_findings
@@ -21,6 +23,9 @@ READERS = [
     "sets: {S: [A, B, C]}\ntables: {'t[S, S]': {file: FILE, symmetric: true, row_sum: 3, never_falls: true}}",
     "sets: {S: {file: FILE}}\ntables: {'t[S]': {file: FILE, aliases: {}}}",
 ]
+SHEETS = ("manifest.csv", "setup.csv", "other.csv")
+WISHES = [{}, {}, {"costs": ["Cost"], "gains": ["Attack"]}, {"key": ["Name"]}]
+WISHES += [{"kinds": [kind]} for kind in ("list", "grid", "chart", "roll-table", "board")]
 RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 LINKS = '<Relationships><Relationship Id="a" Type="' + RELATION + '/{}" Target="{}"/></Relationships>'
 XLSX = {
@@ -59,6 +64,20 @@ def table(data, folder):
     _read(load_text, READERS[len(data) // 2 % len(READERS)].replace("FILE", name), folder=folder)
 
 
+def sheets(data, folder):
+    """Up to three sheets, parted by a line of dashes: checked together, and then as the rulebook that they give."""
+    folder = folder / "sheets"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    paths = [_saved(part, folder / name) for name, part in zip(SHEETS, data.split(b"\n---\n"), strict=False)]
+    _read(load, folder, **WISHES[len(data) % len(WISHES)])
+    try:
+        init(folder, sheets=paths)
+    except RulebookError:
+        return
+    load(folder)  # what `init` writes has to load
+
+
 def map_(data, folder):
     _read(load, _saved(data, folder / "a.map"))
     _read(load_text, ("", "sets: {Space: [A, B, C]}\n")[len(data) % 2] + "board: {file: a.map}", folder=folder)
@@ -77,7 +96,9 @@ def record(data, folder):
         found.target()
 
 
-TARGETS = {each.__name__.rstrip("_"): each for each in (rulebook, expression, table, workbook, map_, position, record)}
+TARGETS = {
+    each.__name__.rstrip("_"): each for each in (rulebook, expression, table, sheets, workbook, map_, position, record)
+}
 
 
 @cache

@@ -18,4 +18,4 @@ def test_a_seed_is_read_or_refused_whole_and_cut_short(tmp_path, seed):
     data = seed.read_bytes()
     for length in {len(data) * part // 6 for part in range(7)}:
         FUZZ["TARGETS"][seed.parent.name](data[:length], tmp_path)
-    assert {path.suffix for path in tmp_path.iterdir()} <= {".yaml", ".csv", ".txt", ".map", ".xlsx"}
+    assert {path.suffix for path in tmp_path.iterdir()} <= {"", ".yaml", ".csv", ".txt", ".map", ".xlsx"}

@@ -240,15 +240,25 @@ def test_the_rulebook_from_sheets_finds_what_they_hid(cli, tmp_path):
         "files": ["rulebook.yaml"]
     }
     result = cli("check", ".", "--json").json
-    assert [(each["code"], each["cell"]) for each in result["findings"]] == [("unknown-name", "A5")]
+    assert {(each["code"], each["file"], each["cell"]) for each in result["findings"]} == {
+        ("trend", "combat.csv", "C6"),
+        ("unknown-name", "setup.csv", "A5"),
+    }
     assert {each["id"]: each["offenders"] for each in result["claims"] if each["verdict"] != "holds"} == {
-        "combat-results-rise-with-the-roll": [{"roll": 4, "o": "1:1"}],
         "reduced-is-no-stronger": [{"c": "Old Guard"}],
         "setup-side-agrees": [{"r": 4}],
         "enough-for-setup": [{"c": "1 Horse"}],
     }
     before = (tmp_path / "rulebook.yaml").read_text()
     assert cli("init", "--from-sheets", "setup.csv").status == 2 and (tmp_path / "rulebook.yaml").read_text() == before
+
+
+def test_the_rulebook_counts_a_set_up_and_its_schedule_together(tmp_path):
+    schedule = 'Turn,Units\n2,"Old Guard, 2x Levy"\n'
+    init(tmp_path, sheets=saved(tmp_path, {"setup": SETUP, "schedule": schedule, "manifest": MANIFEST}))
+    assert {each.id: each.offenders for each in check(load(tmp_path)).claims if each.verdict != "holds"}.keys() == {
+        "enough-for-setup"
+    }
 
 
 def test_sheets_from_elsewhere_are_copied(cli, tmp_path):

@@ -258,7 +258,8 @@ def _is_of_names(grid: Grid) -> bool:
     """Whether a single column is a list, and not some lines of text."""
     heading = headings.plain(grid.header[0].text)
     is_headed = any(each.fullmatch(heading) for each in (headings.NAME, headings.THING, headings.ID, headings.PLACE))
-    return is_headed and len(grid.rows) > 1
+    is_short = len(grid.rows) > 3 and all(row[0].text.count(" ") < 6 and row[0].text[-1:] != "." for row in grid.rows)
+    return (is_headed and len(grid.rows) > 1) or (is_short and grid.place.file.lower().endswith((".csv", ".tsv")))
 
 
 def _around(path: Path, board: dict[str, str] | None) -> Rulebook:

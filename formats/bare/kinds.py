@@ -10,7 +10,7 @@ from ...model.values import Domain
 from ..lists import headings as h
 from ..lists.columns import columns_of
 from ..lists.layout import has_no_header
-from ..lists.roles import copies_column, title_column
+from ..lists.roles import copies_column, ends_of, title_column
 from ..maps.list_shapes import EdgeList, shape_of
 from ..sheets.bare_keys import key_columns, upright
 from ..sheets.cells import Cell, is_numeric
@@ -88,9 +88,14 @@ def _is_board(grid: Grid, sample: Grid) -> bool:
     ):
         return False
     shape = shape_of(grid, expected=False)
-    if not isinstance(shape, EdgeList) or title is None or not is_deck:
+    if not isinstance(shape, EdgeList):
         return shape is not None
-    ends = [set(columns[n].folded) - {""} for n in (shape.start, shape.end)]
+    ends = [{fold(row[n].text) for row in shape.grid.rows} - {""} for n in (shape.start, shape.end)]
+    is_headed = bool(ends_of([columns[shape.start], columns[shape.end]]))
+    if not is_headed and len(ends[0] & ends[1]) < 2 and len(grid.rows) > 2 * max(map(len, ends)):
+        return False  # suits and ranks, which happen to share a word
+    if title is None or not is_deck:
+        return True
     if title.index in (shape.start, shape.end):
         return len(columns) < 3 and not title.is_called(h.THING)
     return bool(ends[0] & ends[1]) and not title.is_called(h.THING)

@@ -40,6 +40,8 @@ def _tell(listing: Listing, findings: Sequence[Finding]) -> None:
     """What is known for sure of a cell replaces what was guessed of it."""
     places = {each.place for each in findings}
     guesses = ("near-miss", "name-mismatch", "wrong-type")
+    told = {(each.code, each.place) for each in listing.findings}
+    findings = [each for each in findings if each.code != "disagreement" or (each.code, each.place) not in told]
     listing.findings = [f for f in listing.findings if f.place not in places or f.code not in guesses] + [*findings]
 
 

@@ -26,6 +26,7 @@ _COUNT = _any(
 COPIES = re.compile(
     rf"(?:(?:{_THING}s?|deck|print|total|{_NUMBER}(?: of)?) ?)?{_COUNT}(?: (?:in|per) (?:the )?(?:deck|game|box))?"
     rf"|(?:{_NUMBER}|{_COUNT}|amount)(?: of)? ?{_THING}s|(?:(?:{_NUMBER}|amount|cards) )?in deck|how many"
+    r"|(?!max|min|limit)\w+ (?:quantity|qty|copies)"
 )
 MAYBE_COPIES = re.compile(rf"{_NUMBER}|amount|amt|freq|frequency|nb|nombre|repeat|times|print|cards|{_COUNT} \w+")
 ID = re.compile(rf"(?:{_THING} ?)?(?:id|uid|uuid|guid|identifier|code|key|index|idx|serial|ref|slug)")
@@ -56,7 +57,11 @@ PLACE = re.compile(
     rf"{_any('hex hexes space square area location region territory zone position place at where entry start setup')}"
 )
 TIME = re.compile(r"(?:(?:game|entry|arrival) ?)?(?:turn|round|phase|arrives|arrival|enters|gt|when)")
-QUANTITY = re.compile(_any("cost price value points? vp strength attack level tier rank age players weight"))
+QUANTITY = re.compile(
+    _any(
+        "cost price value points? vp strength attack defen[cs]e health move movement level tier rank age players weight"
+    )
+)
 CASE = re.compile(r"(?:scenario|deck|decklist|variant|version|mission|campaign|players|player count)(?: name| id)?")
 
 # These are searched for, anywhere in it.
@@ -65,6 +70,7 @@ OPTIONAL = re.compile(
     r"keywords?|traits?|tags?|sub\w+|bonus|extra|optional|image|img|art\w*|icons?|picture|url|link|requires?|todo)\b"
 )
 REMARK = re.compile(r"\b(?:notes?|remarks?|comments?|todo|status|source)\b")
+OTHER_SCALE = re.compile(r"year|roll|dice|die|month|day|week|step|size|range|distance")
 REDUCED = re.compile(r"reduc|flipped|\bback\b|damaged")
 MASTER_SHEET = re.compile(r"manifest|counter|roster|\boob\b|order of battle|component|catalog|master|inventory|\bmix\b")
 SETUP_SHEET = re.compile(r"set ?up|scenario|deploy|placement|\bstart|deck ?list")

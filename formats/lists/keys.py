@@ -3,6 +3,7 @@
 A few repeats are slips, and many are the design. Ids may start again for each side, and names recur in each.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -117,8 +118,16 @@ def _restarts(scope: Column, key: Sequence[Column], rows: Sequence[int], explain
     outside = len(rows) - sum(largest.values())
     if explained * 3 >= outside * 2 and explained > (0 if _is_side(scope) and len(rows) > 2 else 1):
         return True
+    if wholly and (_is_side(scope) or scope.is_called(*h.KINDS)) and _are_designations(key[-1]):
+        return True
     numbers = key[-1].numbers.values()  # a few cards from each of several sets
     return wholly and _is_side(scope) and bool(numbers) and max(numbers) - min(numbers) > 2 * len(rows)
+
+
+def _are_designations(column: Column) -> bool:
+    """Such as 36/17, 5 and 55R/1, which follow no one pattern. Each arm of each side has its own."""
+    shapes = Counter(re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text)) for text in column.counts)
+    return is_coded(column) and len(shapes) > 2 and max(shapes.values()) * 4 < len(column.counts) * 3
 
 
 def _name_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
@@ -140,7 +149,8 @@ def _name_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
 
 def _leading_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
     """For a table without names: its first column, or the first few if nearly every combination of them is there."""
-    if listing.title or listing.columns[0] is listing.copies or listing.columns[0].is_called(h.TIME):
+    first = listing.columns[0]
+    if listing.title or first is listing.copies or first.is_called(h.TIME) or first.filled * 2 <= listing.size:
         return []
     if pair := ends_of(listing.columns):
         return [] if _repeats(pair, rows) else pair

@@ -9,7 +9,7 @@ from ..sheets.grids import Grid
 from ..sheets.names import fold
 from . import headings as h
 
-_DECORATED = re.compile(r"^(?:[-=#*/~_\[]|.*[:=\]]$)|\(\d+(?: \w+)?\)$")
+_DECORATED = re.compile(r"^(?:[-=#*/~\[]|.*[:=\]]$)|\(\d+(?: \w+)?\)$")
 _NOTE = re.compile(r"[*†‡]+ ?\w.*[^*]")
 _SAMPLE = 200
 
@@ -19,6 +19,8 @@ def has_no_header(grid: Grid) -> bool:
     rows, header = grid.rows[:_SAMPLE], grid.header
     if not rows or any(pattern.fullmatch(h.plain(cell.text)) for cell in header for pattern in (h.NAME, h.ID)):
         return False
+    if len(header) == 1:
+        return not header[0].text or not any(p.fullmatch(h.plain(header[0].text)) for p in (h.THING, h.PLACE, *h.KINDS))
     below = [[row[n] for row in rows if row[n].text] for n in range(len(header))]
     numbered = [n for n, cells in enumerate(below) if sum(map(is_numeric, cells)) * 3 > len(cells) * 2]
     heads = [header[n].text for n in numbered if is_numeric(header[n])]
@@ -28,8 +30,9 @@ def has_no_header(grid: Grid) -> bool:
     recurs = sum(any(cell.text == header[n].text for cell in below[n]) for n in worded)
     if not heads:
         return recurs > 1 and recurs * 2 >= len(worded)
-    scale = [int(text) for text in heads if text.isdecimal() and len(text) < 10]
+    scale = [int(text) for text in heads if text.isdecimal() and len(text) < 30]
     is_scale = len(scale) < len(heads) or (len(scale) > 1 and sorted(set(scale)) in (scale, scale[::-1]))
+    is_scale = is_scale and not any(0 < n < numbered[0] for n in worded)
     return bool(header[0].text) and (recurs > 0 or 0 in numbered[: is_numeric(header[0])] or not is_scale)
 
 
@@ -53,7 +56,8 @@ def _headings(grid: Grid) -> list[str]:
 def without_headings(grid: Grid, name: int | None) -> tuple[Grid, dict[int, Cell]]:
     """The rows that are entries, and by the id of each the heading above it. `name` is the column of their names."""
     lone = {n: next(c for c in row if c.text) for n, row in enumerate(grid.rows) if _is_lone(row)}
-    if not lone:
+    # Headings are fewer than the entries, and each is different.
+    if not lone or len(lone) * 2 > len(grid.rows) or len({cell.text for cell in lone.values()}) * 3 < len(lone) * 2:
         return grid, {}
     # A name alone in its row is a card that has nothing else, unless the list opens with such a row.
     grouped = 0 in lone and len(lone) > 1 and len(lone) * 5 < len(grid.rows) * 2 and len(grid.header) > 2

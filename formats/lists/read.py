@@ -60,7 +60,13 @@ def laid_out(grid: Grid, name: str, wishes: Wishes) -> Listing:
     copies = wishes.copies_in(sample) if wishes.copies else copies_column(sample, title)
     printed = len(grid.rows)
     grid, above = without_headings(grid, title.index if title else None)
-    is_grouped = len(grid.rows) < printed
+    if is_grouped := len(grid.rows) < printed:
+        count = printed - len(grid.rows)
+        notes.append(
+            "1 row is taken for a heading or a note."
+            if count == 1
+            else f"{count:,} rows are taken for headings or notes."
+        )
     grid, totals = _without_totals(grid, copies)
     headings = [above.get(id(row)) or row[0].saying("") for row in grid.rows] if above else []
     for column in range(min(3, len(grid.header) - 1)):

@@ -34,6 +34,7 @@ def title_column(columns: Sequence[Column], sheet: str = "") -> Column | None:
         is_varied = column.distinct * 3 >= column.filled * 2 and column.filled * 2 > len(column.cells)
         if (
             column.holds_names
+            and sum(any(map(str.isalpha, text)) for text in column.counts) * 2 > len(column.counts)
             and is_varied
             and not is_other
             and not (column.is_called(h.MAYBE_ID) and is_coded(column))
@@ -84,8 +85,18 @@ def id_columns(listing: Listing) -> list[Column]:
     sure = [column for column in free if column.is_called(h.ID) and not column.is_prose]
     unsure = [c for c in free if c.is_called(h.MAYBE_ID, h.THING, h.NAME) and c.words[-1:] not in "s" and is_coded(c)]
     unsure = [column for column in unsure if not column.words.endswith(" id") or column.index == 0]
-    unnamed = [column for column in free if column.index == 0 and not column.words and _runs_on(column)]
-    return [*sure, *unsure, *unnamed]
+    return [*sure, *unsure, *(column for column in free if column.index == 0 and _counts_rows(listing, column))]
+
+
+def _counts_rows(listing: Listing, column: Column) -> bool:
+    """Under any heading or none: 1, 2, 3 or D1, D2, D3, beside a column of names."""
+    if column.is_called(h.TIME, h.PLACE, h.QUANTITY, h.SIDE) or (
+        column.words and (not listing.title or listing.size < 6)
+    ):
+        return False
+    numbers = [int(found[1]) for text in column.texts if (found := re.fullmatch(r"\D{0,8}(\d{1,9})", text))]
+    steps = sum(later == one + 1 for one, later in pairwise(numbers))
+    return steps * 3 >= (listing.size - 1) * 2 > 0 and not h.OTHER_SCALE.search(column.words)
 
 
 def kind_column(listing: Listing) -> Column | None:

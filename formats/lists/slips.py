@@ -95,18 +95,24 @@ def blank_cells(listing: Listing, kind: Column | None) -> Iterator[Finding]:
             is_like_others = in_row[row] == 1 and (
                 not kind or not sizes or column is kind or sizes[kind.folded[row]] > 3
             )
-            if is_like_others or column in (listing.id, listing.title):
+            is_own_kind = (
+                kind
+                and sizes
+                and 1 < sizes[kind.folded[row]] == sum(kind.folded[n] == kind.folded[row] for n in rows[:50])
+            )
+            if is_like_others or (column in (listing.id, listing.title) and not is_own_kind):
                 yield _blank(listing, column, row, column.cells[row])
 
 
 def _lone_blanks(listing: Listing, column: Column) -> list[int]:
     empty = column.texts.count("")
     if column in (listing.id, listing.title):
-        most = max(1, listing.size // 10)
+        most = max(1, listing.size // 20)
     elif len(listing.columns) == 2 and column is not listing.copies and not column.is_prose:
         most = int(listing.size > 2)
     else:
-        most = max(1, listing.size // 100) if listing.size >= _FEWEST_FOR_BLANKS else 0
+        is_needed = column.is_called(h.QUANTITY, h.SIDE, h.PLACE, h.TIME, *h.KINDS)
+        most = int(is_needed and listing.size >= _FEWEST_FOR_BLANKS)
     if not 0 < empty <= most or (column not in (listing.id, listing.title) and _may_be_empty(listing, column)):
         return []
     return [row for row, cell in enumerate(column.cells) if not cell.text and cell.line not in listing.grid.spoilt]

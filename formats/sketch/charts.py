@@ -1,11 +1,11 @@
 """Roll tables, charts and grids as a rulebook's tables."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ...model.tables import Table
-from ...model.values import Domain, show
+from ...model.values import Domain, Value, show
 from ..bare.files import Part
 from ..common.fields import as_whole
 from ..common.yaml_writer import OneLine
@@ -30,9 +30,12 @@ def add_table(sketch: Sketch, domains: Domains, part: Part, table: Table, source
         across = domains.set_of("Odds" if is_odds else f"{table.name} column", headings, {})
         keys.append((across.name, across))
     values = _in_order(table) if has_columns else [show(row.value) for row in table.rows]
-    entry, results = _add(sketch, domains, table.name, keys, source, values, slips)
-    if has_columns and len(keys) == 2 and isinstance(table.keys[0].values, range):
-        _claim_trend(sketch, table, entry, keys[1][0], values, results)
+    trend = _trend(table, values) if has_columns and len(keys) == 2 else None
+    entry = _add(sketch, domains, table.name, keys, source | ({"never_falls": trend} if trend else {}), values, slips)
+    if trend:
+        entry.comment = (
+            "Nearly all cells bear out `never_falls`. Results go by the order of their set, which is a guess."
+        )
 
 
 def _key(domains: Domains, domain: Domain) -> tuple[str, Entry | None]:
@@ -51,7 +54,7 @@ def _add(
     fields: dict[str, object],
     values: Sequence[str],
     slips: set[str],
-) -> tuple[Entry, Entry | None]:
+) -> Entry:
     said = Counter(value for value in values if value not in slips)
     numbers = [value for value in said if not is_dash(value)]
     results = None
@@ -62,7 +65,7 @@ def _add(
         fields = fields | {"type": results.name}
     needs = [results, *(entry for _, entry in keys)]
     heading = f"[{', '.join(key for key, _ in keys)}]"
-    return sketch.add("tables", sketch.fresh(name, f"{name} table"), OneLine(fields), *needs, keys=heading), results
+    return sketch.add("tables", sketch.fresh(name, f"{name} table"), OneLine(fields), *needs, keys=heading)
 
 
 def _in_order(table: Table) -> list[str]:
@@ -77,22 +80,17 @@ def _in_order(table: Table) -> list[str]:
     return [*ordered, *(show(row.value) for row in table.rows)]
 
 
-def _claim_trend(
-    sketch: Sketch, table: Table, entry: Entry, across: str, values: Sequence[str], results: Entry | None
-) -> None:
-    """Only if nearly every cell bears it out."""
-    rank = {value: as_whole(value) or 0 if results is None else -n for n, value in enumerate(reversed(values))}
-    columns = [[table.cells.get((roll, column)) for roll in table.keys[0]] for column in table.keys[1]]
-    steps = [
-        (rank[show(one)], rank[show(other)]) for column in columns for one, other in pairwise(column) if one and other
-    ]
-    for sign, word in (("<=", "rise"), (">=", "fall")):
-        against = sum(one > other if sign == "<=" else one < other for one, other in steps)
-        if against * 10 <= len(steps) > 5:
-            roll, column = sketch.variable("roll"), sketch.variable("o")
-            low, high = ends(table.keys[0])
-            test = f"{entry.name}[{roll}, {column}] {sign} {entry.name}[{roll} + 1, {column}]"
-            fields = {"for": OneLine({roll: f"{low}..{high - 1}", column: across}), "always": test}
-            comment = f"The order of {results.name} is a guess from where each result stands." if results else ""
-            sketch.claim(f"{entry.name} results {word} with the roll", fields, entry, comment=comment)
-            return
+def _trend(table: Table, values: Sequence[str]) -> str | None:
+    """The directions in which nearly no result is less than the one before."""
+    is_numbered = all(as_whole(value) is not None for value in values)
+    rank = {value: as_whole(value) or 0 if is_numbered else -n for n, value in enumerate(reversed(values))}
+    rows = [[table.cells.get((row, column)) for column in table.keys[1]] for row in table.keys[0]]
+
+    def rises(lines: Iterable[Sequence[Value | None]]) -> bool:
+        steps = [rank[show(a)] - rank[show(b)] for line in lines for a, b in pairwise(line) if a and b]
+        return sum(step > 0 for step in steps) * 10 <= len(steps) > 5 and any(step < 0 for step in steps)
+
+    if not isinstance(table.keys[0].values, range):
+        return None
+    down, across = rises(zip(*rows, strict=True)), rises(rows) and all(show(c)[:1].isdigit() for c in table.keys[1])
+    return "both" if down and across else "down" if down else "across" if across else None

@@ -1,7 +1,8 @@
 """Lists as a rulebook's sets, tables and lists, with a claim for each thing that their sheets should agree on."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..common.yaml_writer import OneLine
 from ..lists import headings as h
@@ -10,6 +11,7 @@ from ..lists.columns import Column
 from ..lists.listing import Listing
 from ..lists.references import Link
 from ..lists.uses import cases_of, games, has_stock, withdrawals
+from ..sheets.in_one_cell import items_in
 from ..sheets.names import fold
 from .domains import Domains, Guess
 from .entries import Entry, Sketch, identifier
@@ -85,18 +87,24 @@ class Lists:
         if not column.head.text:
             return None
         link = next((each for each in self._links if each.column is column), None)
-        if link and any(each != [(text, 1)] for text, each in link.mentions.items()):
-            return None  # several names in a cell
+        is_several = link is not None and any(each != [(text, 1)] for text, each in link.mentions.items())
+        if link and is_several and not _reads_alike(link):
+            return None
         slips = {each.subjects[0] for each in listing.findings if each.code == "unknown-name"}
-        if link and not all(link.target_of(text) or text in slips for text in column.counts):
+        if link and not all(
+            link.target_of(name) or name in slips for each in link.mentions.values() for name, _ in each
+        ):
             return None  # words besides the names, such as Reserve
-        if link and len(link.targets) == 1 and column.filled == listing.size:
-            target = link.targets[0]
+        if link and len(link.targets) == 1 and (is_several or column.filled == listing.size):
+            target, more = link.targets[0], dict[str, object]({"several": "true"} if is_several else {})
+            names = (name for each in link.mentions.values() for name, _ in each)
             if target.listing in self._written and target.listing and target.column:
                 entry = self._set(target.listing, target.column)
-                return Guess(entry.name, entry, is_clean=all(map(link.target_of, column.counts)))
+                return Guess(entry.name, entry, more, is_clean=slips.isdisjoint(names))
             if target.label in spaces:
-                return spaces[target.label]
+                return replace(spaces[target.label], more=more, is_clean=slips.isdisjoint(names))
+        if is_several:
+            return None
         if column in (listing.title, listing.id, *listing.key[-1:]) and not link:
             entry = self._set(listing, column)
             return Guess(entry.name, entry)
@@ -187,6 +195,8 @@ class Lists:
         other = target.listing
         if not (is_subject(link) and user.rows and other and target.column and self._names(link)):
             return
+        if "several" in user.guesses[link.column].more:
+            return
         row, theirs = self._sketch.variable("r"), self._written[other]
         name = f"{row}.{user.fields[link.column]}"
         for mine, rival, _ in shared_facts(link.user, other, matched(link, target), link.column, target.column):
@@ -226,7 +236,12 @@ class Lists:
             user = self._written[link.user]
             assert user.rows
             cell = f"{row}.{user.fields[link.column]}"
-            tests = [f"defined({cell}) and {cell} == {member}"]
+            is_several, item = "several" in user.guesses[link.column].more, self._sketch.variable("u")
+            tests = [
+                f"defined({cell}) for {item} in {cell} if {item} == {member}"
+                if is_several
+                else f"defined({cell}) and {cell} == {member}"
+            ]
             for column, texts in withdrawals(link.user):
                 if column not in user.fields:
                     return
@@ -268,3 +283,12 @@ class Lists:
                 comment = "No sheet gives a stacking limit. If the rules have one, put it in and take off the #."
                 self._sketch.claim(f"{listing.name} stacking", fields, own.rows, comment=comment).is_off = True
                 return
+
+
+def _reads_alike(link: Link) -> bool:
+    """Whether a rulebook's `several` finds the same names in each cell."""
+    return all(
+        Counter(items_in(text, lambda name: link.target_of(name) is not None))
+        == Counter(name for name, count in each for _ in range(min(count, 1000)))
+        for text, each in link.mentions.items()
+    )
