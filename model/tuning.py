@@ -30,10 +30,10 @@ class Tuning:
     mend_head_start: float = 5_000_000  # in `mend`, for the claims as they stand, and for each change that is tried
 
     # Listing goes ahead of the solvers while a game looks small.
-    first_look: float = 2_000_000
+    first_look: float = 1_000_000
     closing_in: float = 10_000_000  # the same for `best`, once most of what has been found is explored
     few_situations: int = 4_000  # always look small
-    some_situations: int = 60_000  # do while the game has stopped fanning out
+    some_situations: int = 10_000  # do while the game has stopped fanning out
     few_setups: int = 5_000  # are listed for a second opinion
 
     # The most for one step of a method that can do with less.
@@ -43,9 +43,12 @@ class Tuning:
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
     # A larger game is listed in WebAssembly.
-    native_after: float = 400_000  # of listing in Python
+    native_after: float = 400_000  # of listing and play in Python
+    native_turn: float = 100_000
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
-    native_weight: float = 4
+    native_weight: float = 16  # of a listing that may well finish
+    guided_weight: float = 3  # of depth-first and best-first search
+    alpha_beta_weight: float = 10
 
     # The search for runaways goes on while it learns of moves that it has not seen.
     runaway_patience: float = 60_000
@@ -65,6 +68,7 @@ class Tuning:
     shrinking: float = 120_000
     tidying: float = 1_000_000  # to make an example the plainest, or the shortest
     lesson: float = 8_000_000  # to learn from a change that is no mend; later, half of all the work so far
+    first_moves: float = 10_000_000  # to search out the worth of each
     short_line: int = 12  # moves; a longer example is not worth proving the shortest
     replaying_cases: float = 5_000_000  # the referee's, for the cases of one claim with `for`
     after_example: float = 5_000_000  # to show that a claim which an example settles is never undefined

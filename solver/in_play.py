@@ -1,33 +1,34 @@
 """The engines for play as one portfolio: simulation first, then listing, listing a slice, and induction."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..model.claims import Claim
-from ..model.expressions import Expr
-from ..model.limits import Budget, Unfinished
+from ..model.expressions import Compare, Expr, all_of, const
+from ..model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..model.monitors import with_monitors
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value
-from .answers import Engine, Example, Proved, Race, Situations, SolverName
-from .engines.explicit.listing import Listing
+from .answers import Bounded, Engine, Example, Proved, Race, Situations, SolverName
+from .engines.explicit.listing import FANNING_OUT
 from .engines.explicit.search import Explicit
 from .engines.explicit.simulation import Simulation
 from .engines.explicit.sliced import Sliced
+from .engines.explicit.traps import worth_after
 from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
-    from .engines.native.search import Native
-    from .engines.native.worths import Solved
+    from .engines.native.engines import Engines
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
 Ask = Callable[[Engine, Budget], T]
+_NODES = 2000  # in rules that take twice as long to compile as the shortest
 NARROW = 0.5  # the share of the situations found whose moves are known, in a game that has stopped fanning out
 
 
@@ -39,7 +40,7 @@ class _Shared:
         self.rulebook = with_monitors(rulebook, *(p for c in asked for p in (c.given, c.subject, *(c.over or ()))))
         self.solver = solver
         self.tidy = tidy
-        self.is_large = False
+        self.is_large = self.has_proved = False
         self.prover = "induction"  # the engine that gave the last proof, for as long as a head start is enough for it
 
     @cached_property
@@ -62,7 +63,10 @@ class InPlay:
         self.simulation = Simulation(rulebook, tidy, lambda line, budget: self.symbolic.is_trap(line, budget))
         self.sliced = Sliced(rulebook, careful=tidy)
         self._looked = False
-        self._listed = 0.0  # work
+        self._worked = 0.0  # on listing and playing in Python
+        self._beaten: set[Hashable] = set()
+        self._beyond: dict[Hashable, Expr] = {}
+        self._gone_native: set[Portfolio[Any]] = set()
         self._open: dict[Hashable, Portfolio[Any]] = {}
         self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
         self._answers: dict[Hashable, Any] = {}
@@ -95,62 +99,60 @@ class InPlay:
                         break
                     graph.grow(budget)
             self._shared.is_large = not graph.complete
-            self._listed += budget.spent - before
+            self._worked += budget.spent - before
         return graph.complete
 
     @cached_property
-    def native(self) -> "Native":
-        from .engines.native.search import Native  # it imports wasmtime
+    def native(self) -> "Engines":
+        from .engines.native.engines import Engines  # it imports wasmtime
 
-        return Native(self.explicit.graph, careful=self.tidy)
-
-    def valuation(
-        self, cut: Rulebook, subject: Expr, claim: Claim, conclude: Callable[["Solved"], T]
-    ) -> Callable[[Budget], T]:
-        """The native search for a value on a slice. One that lacks no state shares the listing of the whole."""
-        from .engines.native.search import Native
-        from .engines.native.values import Valuation
-
-        whole = self.rulebook
-        is_whole = {*cut.state, *cut.choices, *cut.dice} == {*whole.state, *whole.choices, *whole.dice}
-        native = self.native if is_whole else Native(Listing(cut), careful=self.tidy)
-        return Valuation(native, subject, claim, conclude).advance
+        return Engines(self.explicit.graph, self.tidy)
 
     def _goes_native(self, budget: Budget) -> bool:
-        """Once listing in Python has cost as much as compiling would. A brief look has no room for that."""
-        graph, tuning = self.explicit.graph, budget.tuning
-        return graph.has_starts and self._listed >= tuning.native_after and budget.allowed > tuning.native_room
+        """At once if listing may well finish, and else once Python has cost as much as compiling would.
 
-    def _favour_native(self, budget: Budget) -> None:
-        """It lists a hundred times as fast, so it is the likeliest to finish; and once it has, it goes first."""
-        if graph := "native" in vars(self) and self.native.made:
-            for search in (each for portfolio in self._open.values() for each in portfolio.open):
-                if search.name == "listing":
-                    search.weight = 1 if graph.program.gave_up or graph.is_full else budget.tuning.native_weight
-                    search.head_start = budget.tuning.native_room * graph.complete
+        A brief look has no room for that.
+        """
+        graph, tuning = self.explicit.graph, budget.tuning
+        if budget.allowed <= tuning.native_room or not self._shared.is_large:
+            return False
+        is_promising = graph.can_finish and graph.has_starts and graph.expanded > FANNING_OUT * len(graph.states)
+        return self._worked >= tuning.native_after * (self._bulk - is_promising)
+
+    @cached_property
+    def _bulk(self) -> float:
+        return 1 + sum(1 for _ in self.rulebook.reach(*self.rulebook.machinery)) / _NODES
+
+    def _share_out(self, portfolio: Portfolio[T], ask: Ask[T], budget: Budget) -> None:
+        if self._goes_native(budget):
+            if portfolio not in self._gone_native:
+                self._gone_native.add(portfolio)
+                portfolio.open += self.native.searches(ask, budget.tuning)
+            if self.native.reweigh(portfolio.open, budget.tuning) and not self._shared.has_proved:
+                for search in (each for each in portfolio.open if each.name == self._shared.prover):
+                    search.head_start = 0
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
-        def listing(budget: Budget) -> T:
-            if not self.is_small(budget) and self._goes_native(budget):
-                from ..executor.compiler.values import Unsupported
-
-                try:
-                    return ask(self.native, budget)
-                except Unsupported:
-                    pass
-                finally:
-                    self._favour_native(budget)
+        def in_python(engine: Engine, budget: Budget) -> T:
             before = budget.spent
             try:
-                return ask(self.explicit, budget)
+                return ask(engine, budget)
             finally:
-                self._listed += budget.spent - before
+                self._worked += budget.spent - before
+
+        def listing(budget: Budget) -> T:
+            if not self.is_small(budget) and self.explicit.graph.has_starts and self._goes_native(budget):
+                from ..executor.compiler.values import Unsupported
+
+                with suppress(Unsupported):
+                    return ask(self.native.listing, budget)
+            return in_python(self.explicit, budget)
 
         if key not in self._open:
             tuning, shared = budget.tuning, self._shared
             weight = 1 if self.explicit.graph.can_finish else 0.1
             searches = [
-                Search("simulation", partial(ask, self.simulation), tuning.engine_turn, tuning.play_weight, 1),
+                Search("simulation", partial(in_python, self.simulation), tuning.engine_turn, tuning.play_weight, 1),
                 Search("listing", listing, tuning.engine_turn, weight, head_start=not shared.is_large),
                 Search("induction", lambda budget: ask(shared.symbolic, budget), tuning.induction_turn),
                 Search("slicing", partial(ask, self.sliced), tuning.engine_turn, weight=0.5),
@@ -158,7 +160,7 @@ class InPlay:
             for search in searches[2:]:
                 search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * (search.name == shared.prover)
             self._open[key] = Portfolio(searches, highest=highest)
-            self._favour_native(budget)
+        self._share_out(self._open[key], ask, budget)
         return self._open[key]
 
     def _turns(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> Iterator[None]:
@@ -173,13 +175,16 @@ class InPlay:
                     if portfolio.winner == "simulation" and self.tidy and self.is_small(budget):
                         del self._answers[key]
                     if portfolio.winner in ("induction", "slicing"):
-                        shared.prover = portfolio.winner
+                        shared.prover, shared.has_proved = portfolio.winner, True
                 if answers or graph.complete:
                     break
                 if any(each.name == shared.prover and each.dealt >= each.head_start > 0 for each in portfolio.open):
                     shared.prover = ""
-                for play in (each for each in portfolio.open if each.name == "simulation"):  # it keeps up with any
-                    play.head_start = max(each.dealt for each in portfolio.open) - budget.tuning.before_more_play
+                # Play keeps up with any head start.
+                for play in (each for each in portfolio.open if each.name == "simulation"):
+                    ahead = (min(each.dealt, each.head_start) for each in portfolio.open if each is not play)
+                    play.head_start = max(ahead, default=0) - budget.tuning.before_more_play
+                self._share_out(portfolio, ask, budget)
                 yield
         if key not in self._answers:
             self._answers[key] = ask(self.explicit, budget)
@@ -202,7 +207,8 @@ class InPlay:
 
         def collect(engine: Engine, budget: Budget) -> None:
             for item in each(engine, budget):
-                if engine is not self.simulation or identity(item) not in found:
+                is_play = engine is self.simulation or (self._gone_native and engine is self.native.playing)
+                if not is_play or identity(item) not in found:
                     found[identity(item)] = item
 
         def news() -> list[T]:
@@ -248,7 +254,31 @@ class InPlay:
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
         key = ("optimum", subject, given, highest)
-        return self._answer(key, lambda engine, b: engine.optimum(subject, given, highest, b), budget, highest)
+        ask: Ask[Proved[tuple[Number, Example] | None]] = lambda e, b: e.optimum(subject, given, highest, b)  # noqa: E731
+        for _ in self._turns(key, ask, budget, highest):
+            if (portfolio := self._open[key]) in self._gone_native and key not in self._beaten:
+                self._beaten.add(key)
+                beating = partial(self._beating, portfolio, subject, given, highest)
+                portfolio.open.append(Search("beating", beating, budget.tuning.induction_turn))
+        answer: Proved[tuple[Number, Example] | None] = self._answers[key]
+        return answer
+
+    def _beating(
+        self, portfolio: Portfolio[Any], subject: Expr, given: Expr, highest: bool, budget: Budget
+    ) -> Proved[tuple[Number, Example] | None]:
+        """Induction proves that nothing beats what a native search has found, which it might never find by itself."""
+        known = portfolio.known()
+        if not isinstance(known, Bounded) or known.best is None:
+            budget.pause()
+        if (key := (subject, given, highest, known.best[0])) not in self._beyond:
+            self._beyond[key] = all_of(given, Compare(">" if highest else "<", subject, const(known.best[0])))
+        found = self.symbolic.find(self._beyond[key], budget)
+        if found.value is None:
+            return Proved(known.best, found.method, found.engines, found.audited)
+        value = worth_after(self.rulebook, found.value.line, subject)
+        with suppress(Unfinished):
+            budget.pause()
+        raise Bounded(OUT_OF_TIME, (value, found.value), None)
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
         return self._answer(("values", subject, given), lambda engine, b: engine.values(subject, given, b), budget)

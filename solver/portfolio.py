@@ -66,14 +66,14 @@ class Portfolio(Generic[T]):
                 work = max(work, min(budget.left, ALONE * work))
             # Every search gets its first turn, so a portfolio that is made afresh each time starves none.
             if search.dealt and not budget.left:
-                raise self._known(OUT_OF_TIME)
+                raise self.known()
             with budget.turn(work):
                 if not budget.left:
-                    raise self._known(OUT_OF_TIME)
+                    raise self.known()
                 answers = self._advance(search, budget)
             yield answers
         if self._given_up:
-            raise self._known(None)
+            raise self.known(None)
 
     def _advance(self, search: Search[T], budget: Budget) -> list[T]:
         before, work = budget.spent, budget.left
@@ -95,7 +95,7 @@ class Portfolio(Generic[T]):
         self.winner, search.stop = search.name, None
         return [answer]
 
-    def _known(self, reason: str | None) -> Unfinished:
+    def known(self, reason: str | None = OUT_OF_TIME) -> Unfinished:
         stops = [each.stop for each in (*self._given_up, *self.open) if each.stop]
         return _together(with_memory_named(reason or stops[-1].reason, stops), stops, self._highest)
 
@@ -151,8 +151,12 @@ class Once(Generic[T]):
     def __init__(self, make: Callable[[Budget], T]) -> None:
         self._make = make
         self._made: list[T] = []
-        self._limit: str | None = None
+        self._limit: Unfinished | None = None
         self._saved = self._too_little = 0.0
+
+    @property
+    def has_failed(self) -> bool:
+        return self._limit is not None
 
     def get(self, budget: Budget) -> T:
         if not self._made and self._limit is None:
@@ -164,9 +168,9 @@ class Once(Generic[T]):
                 try:
                     self._made.append(self._make(budget))
                 except Unfinished as stop:
-                    self._limit, self._too_little = stop.reason if budget.left else None, work
+                    self._limit, self._too_little = stop if budget.left else None, work
         if self._limit is not None:
-            raise Unfinished(self._limit)
+            raise type(self._limit)(self._limit.reason)
         if not self._made:
             budget.pause()
         return self._made[0]

@@ -49,6 +49,7 @@ ALL_WRITTEN = 0x0202020202020202
 hazard = 0
 entry = 0  # the action or trigger at work
 stamp = 0  # what uses and faults are noted under
+faults = 0  # entries and sites that have one noted
 seed = 0
 rolled = 0  # the words at FACES that `sample` has set
 move_top = 0
@@ -78,10 +79,19 @@ def note_use(number: int) -> None:
 
 
 def note_fault() -> None:
-    global hazard
+    global hazard, faults
     if not u32(FIRST_FAULTS + 4 * (entry * SITES + hazard)):
+        faults += 1
         set32(FIRST_FAULTS + 4 * (entry * SITES + hazard), stamp)
     hazard = 0
+
+
+def faults_noted() -> int:
+    return faults
+
+
+def faces_rolled() -> int:
+    return rolled
 
 
 def load(source: int, name: int) -> None:

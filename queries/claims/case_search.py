@@ -87,7 +87,7 @@ class CaseSearch:
             from ...executor.compiler.values import Unsupported
 
             try:
-                return play.native.find(asked, budget)
+                return play.native.listing.find(asked, budget)
             except Unsupported:
                 self._can_go_native = False
         budget.tuning = tuning if self._rounds < TIDY_EXAMPLES else replace(tuning, shrinking=0, tidying=0)

@@ -76,8 +76,8 @@ class Solving:
         bounding: Search[BestPlay | Expectation | None]
         bounding = Search("bounding", self._valuation.bound, turn * weight, weight)
         self._portfolio = Portfolio([self._exact, bounding])
-        self._native: Search[BestPlay | Expectation | None] | None = None
-        self._valuing = play and partial(play.valuation, book, subject, claim, _solved_natively)
+        self._natives: list[Search[BestPlay | Expectation | None]] = []
+        self._play, self._question = play, (book, subject, claim)
 
     def _solve(self, budget: Budget) -> BestPlay | None:
         self.unfolding.explore(budget)
@@ -85,17 +85,11 @@ class Solving:
 
     def _share_out(self, tuning: Tuning) -> None:
         """Native code takes over a game that proves large, for as long as it gets on."""
-        if (
-            self._native is None
-            and self._valuing
-            and self.unfolding.openings
-            and self._exact.dealt >= tuning.native_after
-        ):
-            self._native = Search("native", self._valuing(), tuning.engine_turn, tuning.native_weight)
-            self._portfolio.open.append(self._native)
-        if self._native is not None:
-            is_ahead = self._native in self._portfolio.open and self._exact.dealt >= tuning.first_look / 2
-            self._exact.weight = tuning.bounding if is_ahead else 1
+        play, exact, portfolio = self._play, self._exact, self._portfolio
+        if play and not self._natives and self.unfolding.openings and exact.dealt >= tuning.native_after / 2:
+            self._natives += play.native.valuations(*self._question, play.reaches, _solved_natively, tuning)
+            portfolio.open += self._natives
+        exact.weight = tuning.bounding if any(each in portfolio.open for each in self._natives) else 1
 
     def advance(self, budget: Budget) -> "BestPlay | Expectation | None":
         """None if there is no set-up. Raises NoValue, or Unfinished, which is a Between where bounds are proved."""
@@ -108,12 +102,11 @@ class Solving:
             raise Unfinished(OUT_OF_TIME)
         except Unfinished as stop:
             known = self._valuation.bounds.stopped((self._exact.stop or stop).reason)
-            close = self._native.stop if self._native else None
-            if isinstance(close, Between):
-                low, high = (known.low, known.high) if isinstance(known, Between) else (close.low, close.high)
-                known = Between(known.reason, max(low, close.low), min(high, close.high))
-            known.reason = with_memory_named(known.reason, filter(None, [close]))
-            known.depth = close.depth if close else None
+            stops = [each.stop for each in self._natives if each.stop]
+            if spans := [each for each in (known, *stops) if isinstance(each, Between)]:
+                known = Between(known.reason, max(each.low for each in spans), min(each.high for each in spans))
+            known.reason = with_memory_named(known.reason, stops)
+            known.depth = max((each.depth for each in stops if each.depth is not None), default=None)
             raise known from None
 
 

@@ -1,13 +1,16 @@
 """Seeded random games, and how often each result came up. These are estimates, and each carries its interval."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
+from functools import partial
 from math import isqrt, sqrt
 from random import Random
 from statistics import NormalDist
+from typing import NamedTuple
 
 from ...executor.game import Faces, Game, Option, State
 from ...model import expressions as e
@@ -18,11 +21,12 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.undefined import Fault, Undefined
-from ...model.values import Domain, Kind, Number, Value, all_keys, on_one_line, show_cell
+from ...model.values import Cell, Domain, Kind, Number, Value, all_keys, on_one_line, show_cell
 from ...model.witness import Line
 from ...solver.engines.explicit.simulator import uniform_game
 from .match import Ending, Halt, replay, setups_with
 
+Draw = Callable[[Budget], tuple[Mapping[Cell, Value], Sequence[Fault]]]  # a set-up, and its faults
 CONFIDENCE = 0.95
 MOST_MOVES = 10_000
 ENDINGS: tuple[Ending, ...] = ("ended", "stuck", "halted", "unfinished")
@@ -138,10 +142,7 @@ def random_games(
     stop = ""
     try:
         setups = setups_with(dealer.watched, position.setup, budget)
-        for _ in range(games):
-            budget.spend()
-            setup, faults = setups.draw(dealer.random, budget)
-            dealer.play(Game(dealer.watched, setup, budget), faults[0] if faults else None)
+        dealer.play_all(partial(setups.draw, dealer.random), games, budget)
     except Unfinished:
         stop = budget.out_of_memory if budget.is_overgrown() else OUT_OF_TIME
     played = dealer.endings.total()
@@ -199,6 +200,12 @@ class _Gravity(IntEnum):
     STOPPED = 3
 
 
+class _Verdict(NamedTuple):
+    ending: Ending
+    fault: Fault | None = None
+    values: Sequence[tuple[_Subject, Value | None]] = ()
+
+
 class _Dealer:
     def __init__(self, rulebook: Rulebook, subjects: list[_Subject], random: Random, most_moves: int) -> None:
         self.rulebook = rulebook
@@ -214,42 +221,94 @@ class _Dealer:
         self.tallies_outcomes = {each.name for each in self.outcomes} <= {each.name for each in subjects}
         self.examples: dict[_Gravity, Line] = {}
 
-    def play(self, game: Game, fault: Fault | None) -> None:
-        """Plays one game, and counts it only if the deadline lets all of that be done."""
+    def play_all(self, draw: Draw, games: int, budget: Budget) -> None:
+        """In Python for as long as compiling would take, and then natively if many are left."""
+        began, is_tried = budget.spent, False
+        while (played := self.endings.total()) < games:
+            if not is_tried and budget.spent - began > budget.tuning.native_after / 4 and games > 4 * played:
+                from ...executor.compiler.values import Unsupported
+
+                is_tried = True
+                with suppress(Unsupported):
+                    self._play_natively(draw, games - played, budget)
+            else:
+                budget.spend()
+                self._play(*self._dealt(draw, budget))
+
+    def _dealt(self, draw: Draw, budget: Budget) -> tuple[Game, State | Fault]:
+        setup, faults = draw(budget)
+        game = Game(self.watched, setup, budget)
+        return game, faults[0] if faults else game.start
+
+    def _play(self, game: Game, start: State | Fault) -> None:
+        """Counts the game only if the deadline lets all of this be done."""
         moves: list[tuple[Option, Faces]] = []
-        last, goes_on = uniform_game(game, fault or game.start, self.random, moves, self.most_moves)
-        ending: Ending = "halted"
-        if not isinstance(last, Fault):
-            ending = "unfinished" if goes_on else "ended" if game.ended(last) else "stuck"
+        last, goes_on = uniform_game(game, start, self.random, moves, self.most_moves)
+        verdict = self._judged(game, last, goes_on, lambda: Line(game.setup, tuple(game.move(*m) for m in moves)))
+        game.budget.spent += 5 * len(moves)
+        self._count(verdict, 1)
+        if verdict.ending == "ended":
+            self.lengths[len(moves)] += 1
 
-        def line() -> Line:
-            return Line(game.setup, tuple(game.move(*move) for move in moves))
+    def _play_natively(self, draw: Draw, games: int, budget: Budget) -> None:
+        """If the native executor gives up, none of its games count, since the game that it gave up on could not."""
+        from ...executor.compiler.values import Unsupported
+        from ...solver.engines.native.machine import Executable
+        from ...solver.engines.native.tallying import BATCH, Tallier
 
-        gravity = _Gravity.STOPPED if ending in ("stuck", "halted") else _Gravity.NONE
+        asked = [part for each in (*self.subjects, *self.outcomes) for part in (each.when, each.expression)]
+        asked = [part for part in dict.fromkeys(asked) if part is not e.TRUE]
+        tallier = Tallier(Executable(self.watched, budget), asked, self._judged, self.most_moves, budget)
+        faulty, is_good = list[tuple[Game, State | Fault]](), True
+        try:
+            while games:
+                count = min(games, BATCH) if self.watched.setup_size else 1
+                dealt = [self._dealt(draw, budget) for _ in range(count)]
+                faulty += [(game, start) for game, start in dealt if isinstance(start, Fault)]
+                starts = [game for game, start in dealt if not isinstance(start, Fault)]
+                count = len(starts) if self.watched.setup_size or not starts else games
+                tallier.play(starts, count, self.random.getrandbits(62), budget)
+                games -= max(count, len(dealt))
+        except Unsupported:
+            is_good = False
+            raise
+        finally:
+            for verdict, times in tallier.counts() if is_good else ():
+                self._count(verdict, times)
+            self.lengths.update(tallier.lengths() if is_good else {})
+            for game, start in faulty if is_good else ():
+                self._play(game, start)
+
+    def _judged(self, game: Game, last: State | Fault, goes_on: bool, line: Callable[[], Line]) -> _Verdict:
         if isinstance(last, Fault):
             if last not in self.halts:
                 self.halts[last] = self._confirmed(line(), game.budget)
-            self.faults[last] += 1
-        elif ending == "ended":
-            gravity = self._score(game, last)
-            self.lengths[len(moves)] += 1
-        self.endings[ending] += 1
+            verdict, gravity = _Verdict("halted", last), _Gravity.STOPPED
+        elif goes_on or not game.ended(last):
+            verdict, gravity = (
+                _Verdict("unfinished" if goes_on else "stuck"),
+                _Gravity(_Gravity.STOPPED * (not goes_on)),
+            )
+        else:
+            verdict = _Verdict("ended", values=_values(self.subjects, game, last))
+            gravity = _Gravity(any(value is None for _, value in verdict.values))
+            # An outcome need not be among the tallies.
+            is_sought = (gravity or not self.tallies_outcomes) and _Gravity.UNDEFINED_OUTCOME not in self.examples
+            if is_sought and any(value is None for _, value in _values(self.outcomes, game, last)):
+                gravity = _Gravity.UNDEFINED_OUTCOME
         if gravity not in self.examples:
             self.examples[gravity] = line()
+        return verdict
 
-    def _score(self, game: Game, state: State) -> _Gravity:
-        values = _values(self.subjects, game, state)
-        gravity = _Gravity.UNDEFINED_TALLY if any(value is None for _, value in values) else _Gravity.NONE
-        # An outcome need not be among the tallies.
-        is_sought = (gravity or not self.tallies_outcomes) and _Gravity.UNDEFINED_OUTCOME not in self.examples
-        if is_sought and any(value is None for _, value in _values(self.outcomes, game, state)):
-            gravity = _Gravity.UNDEFINED_OUTCOME
-        for subject, value in values:
+    def _count(self, verdict: _Verdict, times: int) -> None:
+        self.endings[verdict.ending] += times
+        if verdict.fault:
+            self.faults[verdict.fault] += times
+        for subject, value in verdict.values:
             if value is None:
-                subject.undefined += 1
+                subject.undefined += times
             else:
-                subject.counts[value] += 1
-        return gravity
+                subject.counts[value] += times
 
     def _confirmed(self, line: Line, budget: Budget) -> Halt:
         halt = replay(self.rulebook, line, timeout=budget.seconds_left).fault

@@ -8,8 +8,10 @@ from ....executor.game import Game, State
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.referee import Illegal
+from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
 from ....model.witness import Line, Move
+from ...answers import Example
 
 Goal = Callable[[Game, State | Fault], object]
 
@@ -51,6 +53,12 @@ def shrunk(game: Game, moves: Sequence[Move], goal: Goal, budget: Budget, part: 
                         attempt(start, [move for move, _ in line[start + run :]])
                 run = run // 2 or int(len(line) < length)
     return Line(game.setup, tuple(move for move, _ in line))
+
+
+def example_from(rulebook: Rulebook, line: Line, goal: Goal, budget: Budget, tidy: bool) -> Example:
+    if line.moves and tidy:
+        line = shrunk(Game(rulebook, line.setup), line.moves, goal, budget)
+    return Example(line, shortest=not line.moves)
 
 
 def meeting(condition: Expr) -> Goal:

@@ -19,7 +19,7 @@ from ....model.witness import Line
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved, Race
 from .distance import distance_to
 from .races import RaceFinder
-from .shrinking import Goal, faulting, is_stuck, meeting, shrunk
+from .shrinking import Goal, example_from, faulting, is_stuck, meeting
 from .simulator import WHOLE_GAME, Distance, Simulator, Situation, Visit
 from .traps import Prover, TrapFinder, along
 
@@ -128,9 +128,7 @@ class Simulation:
         return distance
 
     def _example(self, line: Line, goal: Goal, budget: Budget) -> Example:
-        if line.moves and self.tidy:
-            line = shrunk(Game(self.rulebook, line.setup), line.moves, goal, budget)
-        return Example(line, shortest=not line.moves)
+        return example_from(self.rulebook, line, goal, budget, self.tidy)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
         watch = self._watch(condition, lambda: distance_to(condition))

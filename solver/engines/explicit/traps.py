@@ -8,8 +8,11 @@ from operator import ne
 from random import Random
 
 from ....executor.game import Game, State
+from ....model.expressions import Expr
 from ....model.limits import Budget
+from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
+from ....model.values import Number
 from ....model.witness import Line
 from .shrinking import shrunk
 from .simulator import WHOLE_GAME, Visit
@@ -77,6 +80,15 @@ def along(game: Game, line: Line) -> list[State | Fault]:
         game.budget.spend(15)
         states.append(last if isinstance(last := states[-1], Fault) else game.apply(last, move))
     return states
+
+
+def worth_after(rulebook: Rulebook, line: Line, subject: Expr) -> Number:
+    """Of a line that ends where the subject is a number."""
+    last = along(game := Game(rulebook, line.setup), line)[-1]
+    assert not isinstance(last, Fault)
+    worth = game.value(subject, last)
+    assert not isinstance(worth, str)
+    return worth
 
 
 def _is_closed(game: Game, start: State | Fault) -> bool:

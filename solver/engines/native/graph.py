@@ -1,6 +1,7 @@
 """The state graph with its situations bit-packed in WebAssembly's memory, and expanded there."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from math import inf
 from typing import Any, TypeVar
 
@@ -220,6 +221,14 @@ class NativeGraph(Found):
         program["seen"] = 0
         with budget.turn(inf):
             program.run("note_gains", budget, self.count, everywhere)
+
+    def wait_for_scratch(self, budget: Budget) -> None:
+        """Spends the turn on whatever holds it."""
+        if self.solving is not None:
+            with suppress(Unfinished):
+                self.solving(budget)
+        if self.solving is not None:
+            budget.pause()
 
     def components(self, budget: Budget) -> Program:
         """The routines of `components.py`, once those are found. The graph has its edges, and will grow no more."""

@@ -1,7 +1,7 @@
 """The way to wasmtime: a rulebook compiled once, and machines, each one memory with the programs that share it."""
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -29,8 +29,8 @@ _FUEL = 1500  # in one unit of work
 _SLICE = 30_000  # work between two looks at the budget
 _PAGE = 2**16
 _LIBRARY = [*LIBRARY, Path(native.__file__).with_name("library.py")]
-_GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample", "below")
-_STATE = ("pack", "unpack", "save", "restore", "ended", "settle")
+_GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample", "below", "faces_rolled")
+_STATE = ("pack", "unpack", "save", "restore", "ended", "settle", "faults_noted")
 _SIZES = {"B": 1, "I": 4, "i": 4, "q": 8, "Q": 8}
 
 
@@ -81,6 +81,8 @@ class Executable:
         at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
         at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
         self.sides = play.sides
+        self.step = 8 + at["MOVE"] + 8 * max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
+        self.modules: dict[Hashable, wasmtime.Module] = {}  # of the routines
         self.module = _module(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
 
     def question(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
@@ -162,7 +164,6 @@ class Machine:
             raise Unsupported("the memory could not be reserved") from None
         self._bytes = memoryview(self.memory.get_buffer_ptr(self.store)).cast("B")  # it never grows, so never moves
         self.fuel = wasmtime.Global(self.store, wasmtime.GlobalType(wasmtime.ValType.i64(), True), wasmtime.Val.i64(0))
-        self._modules: dict[tuple[str, ...], wasmtime.Module] = {}
         self._tables = 0  # that are written
         self.game = self.instance(executable.module)
 
@@ -180,10 +181,10 @@ class Machine:
 
     def program(self, files: Sequence[str], exports: Sequence[str], budget: Budget, *linked: "Program") -> "Program":
         """Some of the `routines`, linked to the game."""
-        if (key := (*files, *exports)) not in self._modules:
+        if (key := (*files, *exports, *self.at.items())) not in self.executable.modules:
             paths = [Path(__file__).parent / "routines" / f"{name}.py" for name in files]
-            self._modules[key] = _module(paths, (), self.at, exports, budget)
-        return self.instance(self._modules[key], *linked, self.game)
+            self.executable.modules[key] = _module(paths, (), self.at, exports, budget)
+        return self.instance(self.executable.modules[key], *linked, self.game)
 
     def write(self, address: int, data: bytes) -> None:
         self._bytes[address : address + len(data)] = data
@@ -205,6 +206,12 @@ class Machine:
 
     def situation(self, name: str, at: int) -> tuple[Game, State]:
         return self.executable.situation(self.read(name, at * self.at["WORDS"], self.at["WORDS"], "Q"))
+
+    def step(self, at: int) -> tuple[int, Move]:
+        """One of the TRAIL of `routines/playing.py`, with its parent."""
+        words, move = self.executable.step // 4, self.at["MOVE"] // 4
+        parent, rolled, *record = self.read("TRAIL", words * at, 2 + move, "i")
+        return parent, self.executable.move(record, self.read("TRAIL", (words * at + 2 + move) // 2, rolled, "q"))
 
     def notes(self) -> tuple[dict[str, int], dict[str, int], list[int]]:
         """The stamp of the first use of each action and each trigger, and of the first fault at each site."""

@@ -85,7 +85,7 @@ class Native:
         self.graph(budget).scanner(condition, subjects, budget)  # first, since it may be unsupported
         return self.explored(budget).scan(condition, subjects, budget)
 
-    def _proved(self, value: T, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Proved[T]:
+    def proved(self, value: T, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Proved[T]:
         audit = self.audit(budget)
         audit.confirm(condition, subjects, budget)
         return Proved(value, f"listing all {len(audit.graph.states):,} situations", ("executor",), len(audit.sample))
@@ -105,7 +105,7 @@ class Native:
             return Proved(Example(graph.line(program["seen"] - 1)), PLAYING, ("executor",))
         for situation in self.audit(budget).sample:
             self._confirm(situation, condition, (), None)
-        return self._proved(None, condition, (), budget)
+        return self.proved(None, condition, (), budget)
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
@@ -117,15 +117,15 @@ class Native:
         }
         best = (max if highest else min)(rows, default=None)
         found = None if best is None else (best, Example(self.graph(budget).line(rows[best])))
-        return self._proved(found, given, (subject,), budget)
+        return self.proved(found, given, (subject,), budget)
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
-        return self._proved({value for (value,) in self.rows(given, (subject,), budget)}, given, (subject,), budget)
+        return self.proved({value for (value,) in self.rows(given, (subject,), budget)}, given, (subject,), budget)
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         over = shown_cells(self.rulebook) if over is None and memory_of(self.rulebook) else over
         program = self._scanned(condition, over or (), budget)
-        return self._proved(program["met" if over is None else "rows"], condition, over or (), budget)
+        return self.proved(program["met" if over is None else "rows"], condition, over or (), budget)
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
         """One situation for each site shows all its faults."""

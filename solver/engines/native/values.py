@@ -1,20 +1,21 @@
 """The mean of a subject at the end of play, under best play, on the native graph. Play that does not end counts 0."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import compress
 from math import inf, lcm
 from typing import Generic, TypeVar
 
 from ....executor.compiler.values import Unsupported
-from ....executor.game import Game, Option, State
+from ....executor.game import Game, Option, State, compiled
 from ....executor.native.game import MOST_SIDES
 from ....model import expressions as e
 from ....model.claims import Claim
 from ....model.expressions import Defined, Expr, Not, all_of
 from ....model.limits import Budget, Unfinished
-from ....model.values import Cell, Number, Value
+from ....model.undefined import Fault
+from ....model.values import Cell, Number, Value, tidy
 from ...analysis.intervals import limits_of
 from ...portfolio import Steps, patiently, resumable
 from ..stochastic.bounds import Between
@@ -22,6 +23,7 @@ from ..stochastic.openings import openings
 from ..stochastic.unfolding import Opening
 from .graph import BARRED, NativeGraph
 from .search import Native
+from .totals import WITHOUT, WithoutTotals
 from .worths import Bounds, Exact, Payoffs, Reduced, Solved, Span, Worths, mean
 
 T = TypeVar("T")
@@ -65,9 +67,20 @@ class _Solved:
 
 
 class Valuation(Generic[T]):
-    """`conclude` reads the answer while the worths are still there, since all valuations keep them in one place."""
+    """`conclude` reads the answer while the worths are still there, since all valuations keep them in one place.
 
-    def __init__(self, native: Native, subject: Expr, claim: Claim, conclude: Callable[[Solved], T]) -> None:
+    `summed` is the engine that the listing is of, if that leaves running totals out, and what they add to the subject.
+    """
+
+    def __init__(
+        self,
+        native: Native,
+        subject: Expr,
+        claim: Claim,
+        conclude: Callable[[Solved], T],
+        summed: tuple[WithoutTotals, Expr] | None = None,
+    ) -> None:
+        self._summed = summed
         self._native, self._subject, self._claim, self._conclude = native, subject, claim, conclude
         self._openings: list[Opening] = []
         self._starts: list[list[int]] = []  # for each opening, the target of each roll
@@ -81,6 +94,8 @@ class Valuation(Generic[T]):
         try:
             self._answer = self._answer or [self._go_on(budget)]
         except Unfinished as stop:
+            if isinstance(stop, Unsupported) and (self._summed or not self._known):
+                raise
             known = Between(stop.reason, *self._known) if self._known else Unfinished(stop.reason)
             graph = self._native.made
             known.depth = graph.depth(graph.count) if graph and not graph.complete else None
@@ -93,6 +108,8 @@ class Valuation(Generic[T]):
         with budget.turn(inf):
             self._lay_out(graph, budget)
         full = None
+        if self._summed:
+            yield from patiently(self._summed[0].checked, budget)
         try:
             yield from patiently(self._native.explored, budget)
         except Unfinished as stop:
@@ -100,13 +117,15 @@ class Valuation(Generic[T]):
                 raise
             full = stop
         nodes = (yield from patiently(graph.components, budget))["ordered"]
-        yield from patiently(lambda budget: _wait_for(graph, budget), budget)
+        yield from patiently(graph.wait_for_scratch, budget)
         graph.solving = self.advance
         try:
             payoffs = yield from patiently(lambda budget: self._payoffs(graph, nodes, budget), budget)
             bounds = Bounds(payoffs, budget)
             if len(graph.executable.sides) > MOST_SIDES or bounds.program.call("is_contested", graph.expanded):
                 raise Unsupported("several sides may move at once")
+            if self._summed and (graph.stuck or not self._has_no_stall(bounds, budget, trusted=False)):
+                raise Unsupported("play that does not end counts 0, whatever it has gained")
             if full:
                 yield from self._bounded(bounds, min(_FIRST_BITS, bounds.most_bits), budget)
                 raise full
@@ -139,12 +158,18 @@ class Valuation(Generic[T]):
                 graph.scan(ended, (subject,), budget)
                 worths = [Fraction(value) for (value,) in graph.rows(ended, (subject,), budget)]
                 worths += map(Fraction, limits_of(graph.rulebook, subject) or (-_LARGEST, _LARGEST))
+            kept, gain = ended, subject
+            if self._summed:
+                kept, gain = e.TRUE, e.Conditional(ended, subject, self._summed[1], type=e.NUMBER)
+                worths = [Fraction(value) for (value,) in native.rows(kept, (gain,), budget)]
+                spans = (limits_of(graph.rulebook, each) or (_LARGEST,) for each in (subject, self._summed[1]))
+                worths += [Fraction(sign * 3 * abs(end)) for span in spans for end in span for sign in (1, -1)]
             parts = lcm(*(each.denominator for each in worths))
             least, most = int(parts * min([Fraction(0), *worths])), int(parts * max([Fraction(0), *worths]))
             if most - least >= _LARGEST:
                 raise Unsupported("the numbers are too large")
-            scaled = subject if parts == 1 else e.Arithmetic("*", subject, e.const(parts), type=e.NUMBER)
-            graph.note_gains(ended, scaled, budget)
+            scaled = gain if parts == 1 else e.Arithmetic("*", gain, e.const(parts), type=e.NUMBER)
+            graph.note_gains(kept, scaled, budget, everywhere=bool(self._summed))
         return Payoffs(graph, nodes, graph.executable.side(self._claim.player), parts, least, most)
 
     def _best(self, worths: Worths) -> tuple[int, Span]:
@@ -174,9 +199,10 @@ class Valuation(Generic[T]):
             low, high = yield from self._bounded(bounds, min(bounds.bits + more, bounds.most_bits), budget)
             is_finest = bounds.bits == bounds.most_bits
             if high - low <= (tolerance or FINE) or is_finest:
-                with budget.turn(inf):
-                    if self._surely_stops(bounds, budget):
-                        break
+                # A side that can force its greatest payoff has no use for a stall.
+                is_forced = low == high != 0 and low * payoffs.parts in (payoffs.least, payoffs.most)
+                if is_forced or self._has_no_stall(bounds, budget, trusted=not self._summed):
+                    break
                 if is_finest or low == high:
                     raise Unfinished("there are too many situations for exact fractions, and play need not end")
         best = self._best(bounds)[0]
@@ -184,20 +210,21 @@ class Valuation(Generic[T]):
             can_stop_short and not _ends_well(graph, self._starts[best], budget)
         ):
             return self._concluded(bounds, best, {}, budget)
+        if self._summed:
+            raise Unsupported("exact fractions need the running totals")
         reduced = Reduced(bounds, self._starts, can_stop_short)
         yield from patiently(reduced.gather, budget)
         return reduced
 
-    def _surely_stops(self, bounds: Bounds, budget: Budget) -> bool:
+    def _has_no_stall(self, bounds: Bounds, budget: Budget, *, trusted: bool) -> bool:
         """Best play can only go on for ever, and stalling can only pay, in an end component that is worth 0."""
-        payoffs, (low, high) = bounds.payoffs, self._known or (0, 0)
-        if low == high != 0 and low * payoffs.parts in (payoffs.least, payoffs.most):
-            return True
-        walker = payoffs.graph.components(budget)
-        bounds.program.call("mark_decided", payoffs.nodes, 1)
-        walker["cursor"] = 0
-        walker.run("attract", budget)
-        return walker.call("first_without", _MUST_LEAVE, payoffs.graph.count) < 0
+        graph = bounds.payoffs.graph
+        with budget.turn(inf):
+            walker = graph.components(budget)
+            bounds.program.call("mark_decided", bounds.payoffs.nodes, trusted)
+            walker["cursor"] = 0
+            walker.run("attract", budget)
+        return walker.call("first_without", _MUST_LEAVE, graph.count) < 0
 
     def _concluded(self, worths: Worths, best: int, unended: Mapping[str, Number], budget: Budget) -> T:
         graph, opening = self._native.graph(budget), self._openings[best]
@@ -205,18 +232,36 @@ class Valuation(Generic[T]):
         how = "in exact fractions" if low == high else "with bounds that are rounded outwards"
         method, audited = f"solving {graph.count:,} situations {how}", len(self._native.audit(budget).sample)
         choices, dealt = opening.choices, list(opening.rolls[0])
-        return self._conclude(
-            _Solved(graph, worths, self._starts[best], low, high, method, audited, choices, unended, dealt)
-        )
+        solved = _Solved(graph, worths, self._starts[best], low, high, method, audited, choices, unended, dealt)
+        return self._conclude(_with_totals(solved, *self._summed) if self._summed else solved)
 
 
-def _wait_for(graph: NativeGraph, budget: Budget) -> None:
-    """Spends the turn on whatever holds the scratch space."""
-    while graph.solving is not None:
-        with suppress(Unfinished):
-            graph.solving(budget)
-        if graph.solving is not None:
-            budget.pause()
+def _with_totals(solved: _Solved, engine: WithoutTotals, gain: Expr) -> Solved:
+    """Its advice is then about the whole game. A situation of that is known by one that differs only in the totals."""
+    totals, plain = engine.totals, replace(solved)
+    cells = [name not in {each.name for each in totals.bases} for name, _ in compiled(totals.whole).state_cells]
+    alike: dict[object, tuple[Game, State]] = {}
+
+    def name(game: Game, state: State) -> object:
+        return *game.setup.values(), *compress(state, cells)
+
+    def advice(game: Game, state: State) -> tuple[Option, Number | None]:
+        short, there = alike[name(game, state)]
+        option, worth = plain.advice(short, there)
+        results = (each for each, _, _ in short.chance_outcomes(there, option) if not isinstance(each, Fault))
+        alike.update({name(short, each): (short, each) for each in results})
+        so_far = Fraction(game.value(gain, state)) - Fraction(short.value(gain, there))
+        return option, None if worth is None else tidy(worth + so_far)
+
+    def first_worths() -> list[Number] | None:
+        game, state = plain.starts[0]
+        return (worths := plain.first_worths()) and [tidy(each + Fraction(game.value(gain, state))) for each in worths]
+
+    alike.update({name(*each): each for each in plain.starts})
+    games = {game: Game(totals.whole, game.setup) for game, _ in plain.starts}
+    solved.starts, solved.method = [(games[game], state) for game, state in plain.starts], solved.method + WITHOUT
+    solved.advice, solved.first_worths = advice, first_worths  # type: ignore[method-assign]
+    return solved
 
 
 def _ends_well(graph: NativeGraph, starts: Sequence[int], budget: Budget) -> bool:

@@ -1,0 +1,207 @@
+"""The value of a game without dice by MTD(f), which need not see most of its situations."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import combinations
+from math import inf
+from typing import Generic, TypeVar
+
+from ....executor.game import Game, Option, State
+from ....executor.native.game import MOST_SIDES
+from ....executor.compiler.values import Unsupported
+from ....model import expressions as e
+from ....model.claims import Claim
+from ....model.expressions import Defined, Expr, Not, all_of
+from ....model.limits import Budget, Unfinished
+from ....model.rulebook import Rulebook
+from ....model.source import InternalError
+from ....model.undefined import Fault
+from ....model.values import Cell, Number, Value, tidy
+from ...analysis.intervals import can_be_undefined, limits_of
+from ...portfolio import Steps, patiently, resumable
+from ..explicit.audit import Audit
+from ..stochastic.bounds import Between
+from ..stochastic.openings import openings
+from .machine import ARRAYS, MOST_BYTES, Machine
+from .search import Native
+from .worths import Solved
+
+T = TypeVar("T")
+Spot = tuple[Game, State]
+_PARTS = 60
+_BEYOND = 2**30 - 1
+_CHILDREN = 2**26  # bytes
+_AUDITED = 5000  # situations that are listed, for the referee to draw from
+
+
+class Searcher:
+    """Worths are in parts. `spans` has the bounds so far of each situation that was asked about."""
+
+    def __init__(self, native: Native, subject: Expr, player: Value | None, budget: Budget) -> None:
+        executable, limits = native.executable.get(budget), limits_of(native.rulebook, subject)
+        if limits is None or _PARTS * max(-limits[0], limits[1]) >= _BEYOND or len(executable.sides) > MOST_SIDES:
+            raise Unsupported("the numbers are too large")
+        self._limits = _PARTS * limits[0], _PARTS * limits[1]
+        self._entry = entry = 8 * executable.constants["WORDS"] + 16
+        most = max(4096, 1 << (min(MOST_BYTES - ARRAYS - 2 * _CHILDREN, budget.room() // 2) // entry).bit_length() >> 1)
+        arrays = {"CHILDREN": _CHILDREN, "CHILDREN_END": 0, "FRAMES": 64 * 2000, "HISTORY": 2**18, "ROW": 16}
+        arrays |= {"CHANGE": entry, "TRANSPOSITIONS": entry * most}
+        self._machine = machine = Machine(executable, arrays, {"PARTS": _PARTS, "ENTRY": entry, "MOST_ENTRIES": most})
+        with budget.turn(inf):
+            asked = machine.instance(executable.question(e.TRUE, [subject], budget).module)
+            self.program = program = machine.program(("table", "alpha_beta"), ("begin", "search"), budget, asked)
+        program["player"], (program["least"], program["most"]) = executable.side(player), self._limits
+        self.spans: dict[Spot, tuple[int, int]] = {}
+        self._asked: tuple[Spot, int] | None = None
+
+    def span(self, spot: Spot) -> tuple[int, int]:
+        return self.spans.get(spot, self._limits)
+
+    def reaches(self, spot: Spot, bar: int, budget: Budget) -> bool:
+        low, high = self.span(spot)
+        if low < bar <= high:
+            if self._asked != (spot, bar):
+                self.program.call("begin", self._machine.packed(*spot), bar)
+                self._asked = spot, bar
+            while not self.program.advance("search", budget):
+                budget.hold(self, self._entry * self.program["entries"], self.program["visits"])
+            worth, self._asked = self.program["worth"], None
+            self.spans[spot] = (max(low, worth), high) if worth >= bar else (low, min(high, worth))
+        return self.span(spot)[0] >= bar
+
+    def worth(self, spot: Spot, budget: Budget) -> int:
+        """Each bound that is found is the next guess, from 0."""
+        while (span := self.span(spot))[0] < span[1]:
+            self.reaches(spot, max(span[0] + 1, min(span[1], 1)), budget)
+        return span[0]
+
+
+@dataclass
+class _Solved:
+    searcher: Searcher
+    player: Value | None
+    budget: Budget
+    low: Number
+    high: Number
+    method: str
+    audited: int
+    choices: Mapping[Cell, Value]
+    starts: Sequence[Spot]
+    dealt: Sequence[Cell]
+    unended: Mapping[str, Number] = field(default_factory=dict)
+    has_decisions: bool = True
+
+    def _children(self, game: Game, state: State) -> list[tuple[Option, Spot]]:
+        game.budget = Budget()
+        results = [(option, game.chance_outcomes(state, option)[0][0]) for option in game.legal_actions(state)]
+        return [(option, (game, after)) for option, after in results if not isinstance(after, Fault)]
+
+    def advice(self, game: Game, state: State) -> tuple[Option, Number | None]:
+        with self.budget.turn(inf):
+            worth = self.searcher.worth((game, state), self.budget)
+            for option, child in self._children(game, state):
+                is_ours = option.by in (None, self.player)
+                if self.searcher.reaches(child, worth + (not is_ours), self.budget) == is_ours:
+                    self.searcher.spans[child] = worth, worth
+                    return option, tidy(Fraction(worth, _PARTS))
+        raise InternalError("The worth of a situation is not that of its best move.")
+
+    def first_worths(self) -> list[Number] | None:
+        budget = self.budget
+        with budget.allowance(budget.tuning.first_moves):
+            children = self._children(*self.starts[0])
+            return [tidy(Fraction(self.searcher.worth(child, budget), _PARTS)) for _, child in children]
+        return None
+
+
+class AlphaBeta(Generic[T]):
+    """`reaches` settles whether play can meet a condition: the question may lack a value where this never looks."""
+
+    def __init__(
+        self,
+        native: Native,
+        subject: Expr,
+        claim: Claim,
+        reaches: Callable[[Expr, Budget], bool],
+        conclude: Callable[[Solved], T],
+    ) -> None:
+        self._native, self._subject, self._claim = native, subject, claim
+        self._reaches, self._conclude = reaches, conclude
+        self._go_on: Callable[[Budget], T] | None = None
+        self._searcher: Searcher | None = None
+        self._starts: list[Counter[Spot]] = []  # for each opening
+
+    def advance(self, budget: Budget) -> T:
+        self._go_on = self._go_on or resumable(self._steps(budget))
+        try:
+            return self._go_on(budget)
+        except Unfinished as stop:
+            if not self._searcher:
+                raise
+            spans = [self._span(self._searcher, each) for each in self._starts]
+            raise Between(stop.reason, max(low for low, _ in spans), max(high for _, high in spans)) from None
+
+    def _span(self, searcher: Searcher, starts: Counter[Spot]) -> tuple[Number, Number]:
+        low, high = (sum(n * searcher.span(spot)[end] for spot, n in starts.items()) for end in (0, 1))
+        return tidy(Fraction(low, _PARTS * starts.total())), tidy(Fraction(high, _PARTS * starts.total()))
+
+    def _steps(self, budget: Budget) -> Steps[T]:
+        native, claim, rulebook = self._native, self._claim, self._native.rulebook
+        doubts = list(_doubts(rulebook, self._subject, claim.player))
+        with budget.turn(inf):
+            opened = list(openings(rulebook, claim.given, budget))
+        for opening in opened:
+            games = [Game(rulebook, {**opening.choices, **roll}) for roll in opening.rolls]
+            self._starts.append(Counter((game, start) for game in games if not isinstance(start := game.start, Fault)))
+            if self._starts[-1].total() < len(games):
+                raise Unsupported("a start is a fault")
+        if not opened:
+            raise Unsupported("there is no set-up")
+        searcher = yield from patiently(lambda budget: Searcher(native, self._subject, claim.player, budget), budget)
+        try:
+            self._searcher = searcher
+            for spot in (spot for starts in self._starts for spot in starts):
+                yield from patiently(lambda budget, spot=spot: searcher.worth(spot, budget), budget)  # type: ignore[misc]
+            for doubt in doubts:
+                if (yield from patiently(lambda budget, doubt=doubt: self._reaches(doubt, budget), budget)):  # type: ignore[misc]
+                    raise Unsupported("the question has no value somewhere")
+        except Unsupported:
+            self._searcher = None
+            raise
+        audited = yield from patiently(self._audited, budget)
+        best = max(range(len(opened)), key=lambda at: self._span(searcher, self._starts[at]))
+        span, method = self._span(searcher, self._starts[best]), f"searching {searcher.program['visits']:,} situations"
+        starts, opening = list(self._starts[best]), opened[best]
+        return self._conclude(
+            _Solved(
+                searcher, claim.player, budget, *span, method, audited, opening.choices, starts, [*opening.rolls[0]]
+            )
+        )
+
+    def _audited(self, budget: Budget) -> int:
+        graph = self._native.graph(budget)
+        while graph.expanded < _AUDITED and not graph.complete:
+            graph.grow(budget)
+        audit = Audit(graph)
+        audit.run(budget)
+        return len(audit.sample)
+
+
+def _doubts(rulebook: Rulebook, subject: Expr, player: Value | None) -> Iterable[Expr]:
+    """Where the question has no value: the subject is undefined at the end, or two sides can move."""
+    if can_be_undefined(rulebook, subject):
+        yield all_of(rulebook.ended, Not(Defined(subject)))
+    movers: dict[object, tuple[Expr, list[Expr]]] = {}
+    for action in rulebook.actions.values() if player is not None else ():
+        by = action.by or e.const(player or 0)
+        if any(isinstance(node, e.Local) and node.name in action.pick for node in e.walk(by)):
+            raise Unsupported("who moves depends on the pick")
+        picks = tuple(e.Clause(name, e.members(domain)) for name, domain in action.pick.items())
+        cases = e.Generator(picks, action.when, type=replace(e.TRUTH, many=True))
+        legal = e.Fold("any", cases) if picks else action.when
+        movers.setdefault(action.by and (by.place.quote or by), (by, []))[1].append(legal)
+    for (by, can), (other, also) in combinations(movers.values(), 2):
+        both = all_of(Not(rulebook.ended), e.any_of(*can), e.any_of(*also), e.Compare("!=", by, other))
+        yield all_of(Defined(both), both)

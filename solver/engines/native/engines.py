@@ -1,0 +1,96 @@
+"""The native engines for one rulebook, as searches for a portfolio, with the weight that each deserves so far."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from ....executor.compiler.values import Unsupported
+from ....model.claims import Claim
+from ....model.expressions import Expr
+from ....model.limits import Budget
+from ....model.rulebook import Rulebook
+from ....model.tuning import Tuning
+from ...analysis.running_totals import running_totals
+from ...answers import Engine
+from ...portfolio import Search
+from ..explicit.listing import FANNING_OUT, Listing
+from .alpha_beta import AlphaBeta
+from .guided import Guided
+from .playing import Playing
+from .search import Native
+from .totals import WithoutTotals
+from .values import Valuation
+from .worths import Solved
+
+T = TypeVar("T")
+PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
+_FEW, _MANY = 200_000, 12_000_000  # situations
+
+
+class Engines:
+    def __init__(self, starts: Listing, tidy: bool) -> None:
+        self.listing = Native(starts, careful=tidy)
+        self.playing = Playing(self.listing, tidy)
+        self.guided = Guided(self.listing, tidy)
+        self.totals = (totals := running_totals(starts.rulebook)) and WithoutTotals(totals, careful=tidy)
+        self._can_list, self._tidy = starts.can_finish, tidy
+
+    def searches(self, ask: Callable[[Engine, Budget], T], tuning: Tuning) -> Iterator[Search[T]]:
+        """But for listing, which takes the place of the listing in Python."""
+        yield Search(PLAYING, partial(ask, self.playing), tuning.native_turn, tuning.play_weight)
+        if self._can_list:
+            yield Search(GUIDED, partial(ask, self.guided), tuning.native_turn, tuning.guided_weight)
+        if self._can_list and self.totals:
+            yield Search(TOTALS, partial(ask, self.totals), tuning.native_turn, tuning.native_weight)
+
+    def reweigh(self, searches: list[Search[Any]], tuning: Tuning) -> bool:
+        """A listing that looks as if it will finish gets most of the work, and goes first once it has.
+
+        Gives whether there is such a one.
+        """
+        by_name, is_promising = {each.name: each for each in searches}, False
+        for name, native in {TOTALS: self.totals and self.totals.native, "listing": self.listing}.items():
+            if name in by_name and native and self._can_list:
+                is_first = not is_promising and _may_finish(native)
+                by_name[name].weight = tuning.native_weight if is_first else 1
+                by_name[name].head_start = tuning.native_room * bool(native.made and native.made.complete)
+                is_promising |= is_first
+        for name, weight in {"simulation": tuning.play_weight / 4, GUIDED: tuning.guided_weight}.items():
+            if name in by_name and PLAYING in by_name:
+                by_name[name].weight = weight / (1 + is_promising)
+        return is_promising
+
+    def valuations(
+        self,
+        cut: Rulebook,
+        subject: Expr,
+        claim: Claim,
+        reaches: Callable[[Expr, Budget], bool],
+        conclude: Callable[[Solved], T],
+        tuning: Tuning,
+    ) -> Iterator[Search[T]]:
+        """For `odds` or `mean` on a slice. One that lacks no state shares the listing of the whole."""
+        whole = self.listing.rulebook
+        is_whole = {*cut.state, *cut.choices, *cut.dice} == {*whole.state, *whole.choices, *whole.dice}
+        own = self if is_whole else Engines(Listing(cut), self._tidy)
+        plain = Valuation(own.listing, subject, claim, conclude)
+        gain = own.totals and own.totals.totals.gain(subject)
+        short = own.totals and gain and Valuation(own.totals.native, subject, claim, conclude, (own.totals, gain))
+
+        def solve(budget: Budget) -> T:
+            with suppress(Unsupported):
+                return (short or plain).advance(budget)
+            return plain.advance(budget)
+
+        yield Search("native solving", solve, tuning.native_turn, tuning.native_weight)
+        if not any(action.rolls for action in cut.actions.values()):
+            searching = AlphaBeta(own.listing, subject, claim, reaches, conclude)
+            yield Search("alpha-beta", searching.advance, tuning.native_turn, tuning.alpha_beta_weight)
+
+
+def _may_finish(native: Native) -> bool:
+    if (graph := native.made) is None or graph.complete:
+        return not native.executable.has_failed
+    is_vast = graph.count > _MANY or (graph.count > _FEW and graph.expanded < FANNING_OUT * graph.count)
+    return not (is_vast or graph.is_full or graph.program.gave_up)
