@@ -15,7 +15,6 @@ from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value
 from .answers import Bounded, Engine, Example, Proved, Race, Situations, SolverName
-from .engines.explicit.listing import FANNING_OUT
 from .engines.explicit.search import Explicit
 from .engines.explicit.simulation import Simulation
 from .engines.explicit.sliced import Sliced
@@ -116,8 +115,7 @@ class InPlay:
         graph, tuning = self.explicit.graph, budget.tuning
         if budget.allowed <= tuning.native_room or not self._shared.is_large:
             return False
-        is_promising = graph.can_finish and graph.has_starts and graph.expanded > FANNING_OUT * len(graph.states)
-        return self._worked >= tuning.native_after * (self._bulk - is_promising)
+        return self._worked >= tuning.native_after * (self._bulk - (graph.can_finish and graph.has_starts))
 
     @cached_property
     def _bulk(self) -> float:
@@ -128,9 +126,9 @@ class InPlay:
             if portfolio not in self._gone_native:
                 self._gone_native.add(portfolio)
                 portfolio.open += self.native.searches(ask, budget.tuning)
-            if self.native.reweigh(portfolio.open, budget.tuning) and not self._shared.has_proved:
+            if self.native.reweigh(portfolio.open, budget.tuning):
                 for search in (each for each in portfolio.open if each.name == self._shared.prover):
-                    search.head_start = 0
+                    search.head_start = min(search.head_start, budget.tuning.native_after * self._shared.has_proved)
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
         def in_python(engine: Engine, budget: Budget) -> T:

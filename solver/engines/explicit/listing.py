@@ -14,7 +14,6 @@ from .setups import Cells, ChoiceSearch, dice_count, dice_rolls
 from .state_graph import Setup, StateGraph
 
 Games = Callable[[Rulebook, Setup, Budget], Game]
-FANNING_OUT = 0.12  # a listing that knows the moves of less than this share of its situations will hardly finish
 MOST_SETUPS = 100_000
 _FIRST_FEW = 500  # set-ups that are listed when it is plain from the outset that there are too many
 

@@ -8,9 +8,9 @@ from itertools import combinations
 from math import inf
 from typing import Generic, TypeVar
 
+from ....executor.compiler.values import Unsupported
 from ....executor.game import Game, Option, State
 from ....executor.native.game import MOST_SIDES
-from ....executor.compiler.values import Unsupported
 from ....model import expressions as e
 from ....model.claims import Claim
 from ....model.expressions import Defined, Expr, Not, all_of

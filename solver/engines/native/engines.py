@@ -14,7 +14,7 @@ from ....model.tuning import Tuning
 from ...analysis.running_totals import running_totals
 from ...answers import Engine
 from ...portfolio import Search
-from ..explicit.listing import FANNING_OUT, Listing
+from ..explicit.listing import Listing
 from .alpha_beta import AlphaBeta
 from .guided import Guided
 from .playing import Playing
@@ -25,7 +25,8 @@ from .worths import Solved
 
 T = TypeVar("T")
 PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
-_FEW, _MANY = 200_000, 12_000_000  # situations
+_FANNING_OUT = 0.1  # a listing that knows the moves of less than this share of its situations will hardly finish
+_FEW, _MANY = 500_000, 12_000_000  # situations
 
 
 class Engines:
@@ -92,5 +93,5 @@ class Engines:
 def _may_finish(native: Native) -> bool:
     if (graph := native.made) is None or graph.complete:
         return not native.executable.has_failed
-    is_vast = graph.count > _MANY or (graph.count > _FEW and graph.expanded < FANNING_OUT * graph.count)
+    is_vast = graph.count > _MANY or (graph.count > _FEW and graph.expanded < _FANNING_OUT * graph.count)
     return not (is_vast or graph.is_full or graph.program.gave_up)

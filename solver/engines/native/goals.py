@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, NoReturn
 
-from ....executor.game import Game, State
 from ....executor.compiler.values import Unsupported
+from ....executor.game import Game, State
 from ....model import expressions as e
 from ....model.expressions import Expr
 from ....model.limits import Budget, Unfinished

@@ -25,7 +25,7 @@ from ...backends.backend import stoppable
 
 MOST_BYTES = 2**32 - 2**20  # that 32-bit addresses reach
 MOVES, OUTCOMES, ARRAYS = MOST_STATIC, MOST_STATIC + 2**25, MOST_STATIC + 2**27  # what follows the tables
-_FUEL = 1500  # in one unit of work
+_FUEL = 3000  # in one unit of work
 _SLICE = 30_000  # work between two looks at the budget
 _PAGE = 2**16
 _LIBRARY = [*LIBRARY, Path(native.__file__).with_name("library.py")]
@@ -81,7 +81,11 @@ class Executable:
         at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
         at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
         self.sides = play.sides
-        self.step = 8 + at["MOVE"] + 8 * max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
+        self.step = (
+            8
+            + at["MOVE"]
+            + 8 * max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
+        )
         self.modules: dict[Hashable, wasmtime.Module] = {}  # of the routines
         self.module = _module(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from ....executor.game import Game, State
 from ....executor.compiler.values import Unsupported
+from ....executor.game import Game, State
 from ....model import expressions as e
 from ....model.limits import Budget
 from ....model.source import InternalError

@@ -46,7 +46,7 @@ slots = 1024
 def intern(source: int, parent: int) -> int:
     """The number of a packed situation."""
     global count, slots, fuel
-    fuel -= 150
+    fuel -= 300 if count >> 18 else 50  # a large table misses the caches
     copy_words(STATES + 8 * WORDS * count, source, WORDS)
     number = lodge(TABLE, slots, STATES, WORDS, count)
     if number == count:
