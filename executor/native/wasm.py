@@ -60,6 +60,14 @@ def module_text(files: Iterable[Path], generated: str, constants: Mapping[str, i
     return "\n".join([*head, *parts, ")"])
 
 
+@cache
+def _locals_of(node: ast.FunctionDef) -> set[str]:
+    parts = list(ast.walk(node))
+    assigned = {each.id for each in parts if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+    declared = {name for each in parts if isinstance(each, ast.Global) for name in each.names}
+    return (assigned | {each.arg for each in node.args.args}) - declared
+
+
 class _Function:
     def __init__(
         self, name: str, node: ast.FunctionDef, constants: Mapping[str, int], variables: set[str], is_foreign: bool
@@ -67,6 +75,8 @@ class _Function:
         self.called: dict[str, int] = {}  # with the number of arguments
         self._name, self._node, self._constants, self._globals = name, node, constants, variables
         self._is_foreign = is_foreign
+        if not is_foreign:  # as in Python; generated code assigns globals without saying so
+            self._globals = variables - _locals_of(node)
         self._suffix = _WATCHED if name.endswith(_WATCHED) else ""
         self._locals: dict[str, None] = {}
         self._loops = 0

@@ -53,6 +53,7 @@ class Player:
                 machine.game.call("pack", machine.at["STARTS"] + 8 * machine.at["WORDS"] * len(self._games))
                 self._games.append(start.visit.game)
                 self.program["starts"], self.program["left"] = len(self._games), 0
+                self.program["is_fresh"] = 0
 
     def play(self, budget: Budget) -> bool:
         """One slice. Gives whether it has come upon something."""

@@ -220,6 +220,8 @@ def step() -> int:
         is_fresh = 0
         if is_goal():
             return GOAL
+        if not left:
+            return 0
     end = MOVES if ended() else list_moves(MOVES)
     if end == MOVES:
         games += way < NOVEL
@@ -256,7 +258,7 @@ def play() -> int:
     global spent_0, spent_1, spent_2, spent_3
     while fuel > 0:
         before = fuel
-        if not left:
+        if not (left or is_fresh):
             set_out()
         found = step()
         spent_0 += (before - fuel) * (way == UNIFORM)
