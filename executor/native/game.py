@@ -66,7 +66,7 @@ class _Rolling(NamedTuple):
     total: str  # the call that puts them there
 
 
-def _is_wide(action: Action) -> bool:
+def is_wide(action: Action) -> bool:
     return prod(map(_count, action.rolls)) >= WIDE_FROM
 
 
@@ -233,7 +233,7 @@ class Play(Picks):
     def _is_shared(self, action: Action) -> bool:
         """Weights are not watched, so they may read no cell."""
         weights = [each.weight for each in action.rolls if each.weight is not None]
-        return _is_wide(action) and not self.rulebook.variables_in(*weights)
+        return is_wide(action) and not self.rulebook.variables_in(*weights)
 
     def _every_roll(self, number: int, action: Action, rolls: Sequence["_Rolling"], do: str) -> None:
         """The chance of a roll is `top` over `bottom`, leaving out what all rolls have in common."""
@@ -241,7 +241,7 @@ class Play(Picks):
         lazy = [
             each
             for each in rolls
-            if _is_wide(action) and each.address < self._faces + 8 * _MOST_LAZY
+            if is_wide(action) and each.address < self._faces + 8 * _MOST_LAZY
             if not each.weights and each.roll.draw is None and each.roll.name not in weighed
             if each.roll.domain.size <= _MOST_LAZY_FACES
         ]
@@ -265,7 +265,7 @@ class Play(Picks):
                     loops.enter_context(self.block(f"if {weight.text}"))
                     top = self.hold(self.times(top, weight))
                 self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
-            if not _is_wide(action):
+            if not is_wide(action):
                 self.line(do, f"outcome({number}, {top.text}, {bottom.text})")
                 return
             words = (self._faces_of(r.roll.domain) if r in lazy else (0, 0) * _words([r.roll]) for r in rolls)

@@ -31,7 +31,7 @@ from .worths import Solved
 T = TypeVar("T")
 Spot = tuple[Game, State]
 _PARTS = 60
-_BEYOND = 2**30 - 1
+_BEYOND = 2**29
 _CHILDREN = 2**26  # bytes
 _AUDITED = 5000  # situations that are listed, for the referee to draw from
 
@@ -41,9 +41,10 @@ class Searcher:
 
     def __init__(self, native: Native, subject: Expr, player: Value | None, budget: Budget) -> None:
         executable, limits = native.executable.get(budget), limits_of(native.rulebook, subject)
-        if limits is None or _PARTS * max(-limits[0], limits[1]) >= _BEYOND or len(executable.sides) > MOST_SIDES:
-            raise Unsupported("the numbers are too large")
-        self._limits = _PARTS * limits[0], _PARTS * limits[1]
+        if len(executable.sides) > MOST_SIDES:
+            raise Unsupported("there are too many sides")
+        self.has_limits = limits is not None and _PARTS * max(-limits[0], limits[1]) < _BEYOND
+        self._limits = (_PARTS * limits[0], _PARTS * limits[1]) if limits and self.has_limits else (-_BEYOND, _BEYOND)
         self._entry = entry = 8 * executable.constants["WORDS"] + 16
         most = max(4096, 1 << (min(MOST_BYTES - ARRAYS - 2 * _CHILDREN, budget.room() // 2) // entry).bit_length() >> 1)
         arrays = {"CHILDREN": _CHILDREN, "CHILDREN_END": 0, "FRAMES": 64 * 2000, "HISTORY": 2**18, "ROW": 16}
@@ -138,7 +139,7 @@ class AlphaBeta(Generic[T]):
         try:
             return self._go_on(budget)
         except Unfinished as stop:
-            if not self._searcher:
+            if not (self._searcher and self._searcher.has_limits):
                 raise
             spans = [self._span(self._searcher, each) for each in self._starts]
             raise Between(stop.reason, max(low for low, _ in spans), max(high for _, high in spans)) from None

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ....executor.compiler.values import Unsupported
+from ....executor.native.game import is_wide
 from ....model.claims import Claim
 from ....model.expressions import Expr
 from ....model.limits import Budget
@@ -40,7 +41,7 @@ class Engines:
     def searches(self, ask: Callable[[Engine, Budget], T], tuning: Tuning) -> Iterator[Search[T]]:
         """But for listing, which takes the place of the listing in Python."""
         yield Search(PLAYING, partial(ask, self.playing), tuning.native_turn, tuning.play_weight)
-        if self._can_list:
+        if self._can_list and not any(map(is_wide, self.listing.rulebook.actions.values())):
             yield Search(GUIDED, partial(ask, self.guided), tuning.native_turn, tuning.guided_weight)
         if self._can_list and self.totals:
             yield Search(TOTALS, partial(ask, self.totals), tuning.native_turn, tuning.native_weight)

@@ -222,6 +222,15 @@ class NativeGraph(Found):
         with budget.turn(inf):
             program.run("note_gains", budget, self.count, everywhere)
 
+    def farthest(self, sign: int, budget: Budget) -> list[int] | None:
+        """From each start, the most that the gains, times the sign, can come to. None if a loop has any."""
+        with budget.turn(inf):
+            nodes = self.components(budget)["ordered"]
+            budget.spend(nodes / 10)
+            if not self.machine.program(("nodes", "bounds"), ("farthest",), budget).call("farthest", nodes, sign):
+                return None
+        return self.machine.read("SCRATCH", 2, 2 * self.start_count, "q")[::2]
+
     def wait_for_scratch(self, budget: Budget) -> None:
         """Spends the turn on whatever holds it."""
         if self.solving is not None:

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,6 +41,12 @@ def _engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+@lru_cache(maxsize=32)
+def _assembled(text: str) -> wasmtime.Module:
+    """Most searches come out the same for games whose situations are the same size."""
+    return wasmtime.Module(_engine(), text)
+
+
 def _module(
     files: Iterable[Path], source: Iterable[str], constants: Mapping[str, int], exports: Iterable[str], budget: Budget
 ) -> wasmtime.Module:
@@ -51,7 +57,7 @@ def _module(
             raise
         raise Unsupported("the rules are nested too deeply") from None
     budget.spent += len(text)
-    return stoppable(lambda: wasmtime.Module(_engine(), text), lambda: None, budget)
+    return stoppable(lambda: _assembled(text), lambda: None, budget)
 
 
 class Question(NamedTuple):

@@ -110,14 +110,8 @@ def _said(proved: Proved[T]) -> Proved[T]:
 
 
 def _farthest(graph: NativeGraph, gain: Expr, sign: int, budget: Budget) -> list[int] | None:
-    """From each start, the most that the gain, times the sign, can come to. None if a loop has any."""
-    with budget.turn(inf):
-        graph.note_gains(e.TRUE, gain, budget, everywhere=True)
-        nodes = graph.components(budget)["ordered"]
-        budget.spend(nodes / 10)
-        if not graph.machine.program(("nodes", "bounds"), ("farthest",), budget).call("farthest", nodes, sign):
-            return None
-    return graph.machine.read("SCRATCH", 2, 2 * graph.start_count, "q")[::2]
+    graph.note_gains(e.TRUE, gain, budget, everywhere=True)
+    return graph.farthest(sign, budget)
 
 
 def _along_the_longest(graph: NativeGraph, start: int, sign: int, given: Expr, budget: Budget) -> Line:

@@ -162,14 +162,15 @@ class Valuation(Generic[T]):
             if self._summed:
                 kept, gain = e.TRUE, e.Conditional(ended, subject, self._summed[1], type=e.NUMBER)
                 worths = [Fraction(value) for (value,) in native.rows(kept, (gain,), budget)]
-                spans = (limits_of(graph.rulebook, each) or (_LARGEST,) for each in (subject, self._summed[1]))
-                worths += [Fraction(sign * 3 * abs(end)) for span in spans for end in span for sign in (1, -1)]
             parts = lcm(*(each.denominator for each in worths))
             least, most = int(parts * min([Fraction(0), *worths])), int(parts * max([Fraction(0), *worths]))
-            if most - least >= _LARGEST:
-                raise Unsupported("the numbers are too large")
             scaled = gain if parts == 1 else e.Arithmetic("*", gain, e.const(parts), type=e.NUMBER)
             graph.note_gains(kept, scaled, budget, everywhere=bool(self._summed))
+            if self._summed and most - least < _LARGEST:  # what is still to come is a whole line less its beginning
+                most = 2 * max(abs(each) for sign in (1, -1) for each in graph.farthest(sign, budget) or [_LARGEST])
+                least = -most
+            if most - least >= _LARGEST:
+                raise Unsupported("the numbers are too large")
         return Payoffs(graph, nodes, graph.executable.side(self._claim.player), parts, least, most)
 
     def _best(self, worths: Worths) -> tuple[int, Span]:
@@ -190,7 +191,9 @@ class Valuation(Generic[T]):
         if graph.components(budget)["longest_loop"] <= 1 and graph.program["heaviest"] < 2**31:
             exact = Exact(payoffs, can_stop_short, budget)
             if (yield from patiently(exact.solve, budget)):
-                best = self._best(exact)[0]
+                value, starts = self._best(exact)[1], self._starts
+                equal = (at for at, each in enumerate(starts) if mean(exact, each, [1] * len(each)) == value)
+                best = min(equal, key=lambda at: sum(exact.unended(starts[at]).values()))
                 return self._concluded(exact, best, exact.unended(self._starts[best]), budget)
         while True:
             # The gap shrinks in step with the unit, so one pass shows how fine the next has to be.

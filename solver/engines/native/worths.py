@@ -112,6 +112,7 @@ class Exact:
         program, payoffs, machine = self._program, self.payoffs, self.payoffs.graph.machine
         unit = self._unit = prod(prime**power for prime, power in self._powers.items())
         self._field = ((payoffs.most - payoffs.least + 1) * unit).bit_length() // 32 + 1
+        self._field += self._fields > 1  # so that no sum spills into the next
         digits, bits = self._field * self._fields, 32 * self._field
         size = 4 * digits * (payoffs.nodes + 2)
         if digits > _MOST_DIGITS or size > min(16 * machine.at["SHARED"], 16 * payoffs.nodes + budget.room()):
@@ -161,7 +162,7 @@ class Reduced:
         self._targets = [0, 0]
         self._edges: list[list[int]] = [[], []]
         self._options: list[list[Distribution]] = [[self._distribution(each, [1] * len(each)) for each in starts], []]
-        self._whole = {*starts[0]} if len(self._targets) == 3 else set()  # every first move is to get its worth
+        self._whole = {each[0] for each in starts if len({*each}) == 1}  # every first move is to get its worth
         self._sides = [PLAYER, PLAYER]
         self._payoffs: dict[int, mpq] = {}
         self._stuck: list[int] = []

@@ -95,6 +95,8 @@ def is_over(situation: int) -> int:
     if question(ROW) <= 0 or PARTS % i64(ROW + 8):
         give_up()
     worth = i64(ROW) * (PARTS // i64(ROW + 8))
+    if i64(ROW) > BEYOND or i64(ROW) < -BEYOND or worth < least or worth > most:
+        give_up()
     return 1
 
 
