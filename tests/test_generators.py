@@ -9,6 +9,7 @@ from typing import get_args, get_type_hints
 import yaml
 from expression_generator import EVERY_FORM
 from game_generator import GameWriter
+from words_generator import WORDS, WordsWriter
 
 from ruleproof.formats.load import load_text
 from ruleproof.formats.rulebook import built_ins, expressions as reader, statements as do_reader
@@ -23,7 +24,7 @@ ONLY_IN = {  # the forms that cannot stand everywhere
     **dict.fromkeys([kind.__name__ for kind in get_args(s.Statement)], DOS),
     **{f"ast.{kind.__name__}": DOS for kind in ast.stmt.__subclasses__()},
 }
-CANNOT_READ = {"require": {Role.DICE, Role.STATE}}
+CANNOT_READ = {"require": {f"read {Role.DICE}", f"read {Role.STATE}", "top()"}}
 
 
 def known_forms():
@@ -51,15 +52,14 @@ def forms_in(node):
 
 
 def syntax_in(text):
-    for node in ast.walk(ast.parse(text)):
+    for node in ast.walk(ast.parse(re.sub(r"\b0(?=\d)", "", text))):
         yield f"ast.{type(node).__name__}"
         if isinstance(node, ast.Call):
             yield f"{node.func.id}()"
 
 
-def places(seed):
+def places(writer):
     """Each place, with what is written there and what the loader made of it."""
-    writer = GameWriter(seed)
     text = writer.rulebook()
     written, book, claim = yaml.load(text, yaml.CSafeLoader), load_text(text), writer.claim_condition()
     called = {node.name: node for node in e.walk(*book.machinery) if isinstance(node, e.Definition | s.Procedure)}
@@ -86,8 +86,9 @@ def places(seed):
 
 def generated():
     found = defaultdict(set)
-    for seed in range(len(EVERY_FORM)):  # the seeds that `test_shortcuts.py` plays
-        for place, text, nodes in places(seed):
+    # The games that `test_shortcuts.py` plays.
+    for writer in (*map(GameWriter, range(len(EVERY_FORM))), *map(WordsWriter, range(len(WORDS)))):
+        for place, text, nodes in places(writer):
             found[place].update(syntax_in(text), *map(forms_in, nodes))
     return found
 
@@ -95,6 +96,6 @@ def generated():
 def test_every_form_is_generated_in_every_place_where_it_can_stand():
     forms, missing = known_forms(), []
     for place, found in generated().items():
-        barred = {f"read {role}" for role in CANNOT_READ.get(place, ())}
+        barred = CANNOT_READ.get(place, set())
         missing += [(form, place) for form in forms - found - barred if place in ONLY_IN.get(form, [place])]
     assert sorted(missing) == []

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 from expression_generator import seeds
-from game_generator import GameWriter
 from setup_generator import Twin
 from text_helpers import soon
+from words_generator import varied_writer
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of
@@ -38,7 +38,7 @@ def questions(condition, number):
 @pytest.mark.parametrize("seed", seeds(6))
 def test_engines_for_play(seed, monkeypatch):
     monkeypatch.setattr(reach, "FIRST_MOVES", (0, 30)[seed % 2])  # or play would leave the solver only the proofs
-    writer = GameWriter(seed, sparse=True)
+    writer = varied_writer(seed, sparse=True)
     rulebook = load_text(writer.rulebook())
     condition, number = (rulebook.source.expression(text, "") for text in (writer.claim_condition(), writer.number(2)))
     rulebook, random = with_monitors(rulebook, condition), Random(seed)

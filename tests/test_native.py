@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 from expression_generator import seeds
-from game_generator import GameWriter
 from text_helpers import soon
+from words_generator import varied_writer
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import Defined, all_of
@@ -34,7 +34,7 @@ def edges(graph):
 
 @pytest.mark.parametrize("seed", seeds(40))
 def test_generated_games_have_the_same_graph_and_the_same_answers(seed):
-    writer = GameWriter(seed, sparse=seed % 2)
+    writer = varied_writer(seed, sparse=seed % 2)
     rulebook = load_text(writer.rulebook())
     condition, number = (rulebook.source.expression(text, "") for text in (writer.condition(2), writer.number(2)))
     condition, budget = all_of(Defined(condition), condition), soon()

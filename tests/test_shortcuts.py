@@ -18,6 +18,7 @@ from expression_generator import EVERY_FORM, ExpressionWriter, seeds
 from game_generator import GameWriter
 from play_helpers import assert_same_random_play, assert_same_step, frozen, plain_graph, plain_setups, spelt
 from text_helpers import soon
+from words_generator import WORDS, WordsWriter
 
 from ruleproof.executor import shortcuts
 from ruleproof.executor.game import Game
@@ -98,9 +99,11 @@ def steps(rulebook, situations):
     return found
 
 
-@pytest.mark.parametrize("seed", seeds(len(EVERY_FORM)))
-def test_generated_games_play_alike_with_all_shortcuts_with_none_and_with_all_but_one(seed, take):
-    rulebook, dice = load_text(GameWriter(seed).rulebook()), random.Random(seed)
+@pytest.mark.parametrize(
+    ("writer", "seed"), [*product([GameWriter], seeds(len(EVERY_FORM))), *product([WordsWriter], seeds(len(WORDS)))]
+)
+def test_generated_games_play_alike_with_all_shortcuts_with_none_and_with_all_but_one(writer, seed, take):
+    rulebook, dice = load_text(writer(seed).rulebook()), random.Random(seed)
     every = list(plain_setups(rulebook))
     setups = [setup for setup, faults in every if not faults]
     situations = some_situations(rulebook, setups, dice, 12 * bool(setups))

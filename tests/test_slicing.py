@@ -1,8 +1,8 @@
 """A slice against its whole rulebook."""
 
 import pytest
-from game_generator import GameWriter
 from text_helpers import book
+from words_generator import varied_writer
 
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
@@ -59,7 +59,7 @@ def assert_alike(whole, part, subject, setup):
 def test_slices_of_generated_games_play_alike(seeds=range(24)):
     smaller = 0
     for seed in seeds:
-        writer = GameWriter(seed, sparse=seed % 4 > 0)
+        writer = varied_writer(seed, sparse=seed % 4 > 0)
         rulebook = load_text(writer.rulebook())
         subject = rulebook.source.expression(writer.claim_condition() if seed % 2 else writer.number(1), "claim")
         whole = with_monitors(rulebook, subject)

@@ -8,9 +8,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from game_generator import GameWriter, seeds
+from game_generator import seeds
 from play_helpers import or_fault, plain_graph
 from text_helpers import soon
+from words_generator import varied_writer
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.model.expressions import TRUE, Defined, all_of
@@ -41,7 +42,7 @@ def assert_as_short(example, shortest):
 def game(seed, monkeypatch):
     # Random play would find everything in so small a game, and leave the solvers only the proofs.
     monkeypatch.setattr(reach, "FIRST_MOVES", (0, 3, 100)[seed % 3])
-    writer = GameWriter(seed)
+    writer = varied_writer(seed)
     return writer, load_text(writer.rulebook())
 
 

@@ -95,7 +95,7 @@ def _register(declared: Declared, own: _Start, family: list[_Start], names: Name
         message = f"{heading.name} could come to hold {size:,} cards, which is more than the limit of {most:,}."
         raise mistake(message, heading.place, "Leave out `ordered`." * declared.ordered or "Count them in a number.")
     if declared.ordered:
-        none: Value = NO_CARD if cards.kind is Kind.MEMBER else min(map(int, cards)) - 1
+        none: Value = NO_CARD if cards.kind is Kind.MEMBER else cards.alike(min(map(int, cards)) - 1)
         is_run = isinstance(cards.values, range)
         last = Domain(range(1, max(1, size) + 1))
         domain = Domain(range(int(none), int(cards.values[-1]) + 1) if is_run else (none, *cards))
