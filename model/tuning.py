@@ -22,6 +22,7 @@ class Tuning:
     z3_head_start: float = 2_000_000  # CP-SAT takes half a second to import
     z3_optimum_head_start: float = 500_000
     counter_head_start: float = 5_000_000
+    enumerator_head_start: float = 2_000_000
     winner_head_start: float = 3_000_000  # for the engine that proved the last answer on a scene
     before_more_play: float = 400_000  # the most by which any engine gets ahead of simulation
     all_readings_head_start: float = 10_000_000  # over answering them one by one

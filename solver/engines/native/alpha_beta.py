@@ -24,7 +24,8 @@ from ...portfolio import Steps, patiently, resumable
 from ..explicit.audit import Audit
 from ..stochastic.bounds import Between
 from ..stochastic.openings import openings
-from .machine import ARRAYS, MOST_BYTES, Machine
+from .machine import ARRAYS, Machine
+from .runtime import MOST_BYTES
 from .search import Native
 from .worths import Solved
 

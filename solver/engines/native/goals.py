@@ -17,7 +17,8 @@ from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved, Race
 from ..explicit.distance import distance_to
 from ..explicit.shrinking import Goal, example_from, meeting
 from ..explicit.traps import along, worth_after
-from .machine import Machine, Program
+from .machine import Machine
+from .runtime import Program
 
 
 class Sought(NamedTuple):

@@ -12,7 +12,8 @@ from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Value
 from ..explicit.state_graph import FAULT, NO_PARENT, StateGraph
-from .machine import ARRAYS, MOST_BYTES, Executable, Machine, Program, Question
+from .machine import ARRAYS, Executable, Machine, Question
+from .runtime import MOST_BYTES, Program
 
 T = TypeVar("T")
 BARRED, CHANCE = 2**31 - 1, 2**31

@@ -7,7 +7,8 @@ from ....model.witness import Line
 from ...answers import TOO_MANY
 from .goals import Falsifier, Sought
 from .graph import Found, table_bytes
-from .machine import ARRAYS, MOST_BYTES, Machine
+from .machine import ARRAYS, Machine
+from .runtime import MOST_BYTES
 from .search import Native
 
 _BYTES = 32  # for each situation, beside its cells

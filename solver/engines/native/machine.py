@@ -1,63 +1,29 @@
-"""The way to wasmtime: a rulebook compiled once, and machines, each one memory with the programs that share it."""
+"""A rulebook compiled once, and machines: memories in which its game and some searches run."""
 
 from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import wasmtime
 
 from ....executor import native
 from ....executor.compiler import LIBRARY
 from ....executor.compiler.layout import CELLS, MOST_STATIC, Layout
-from ....executor.compiler.values import Unsupported
 from ....executor.game import Game, State, compiled
 from ....executor.native.game import Play, fields_of
-from ....executor.native.wasm import module_text
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.values import Kind, Value, tidy
 from ....model.witness import Move, Rolled
-from ...backends.backend import stoppable
+from .runtime import Memory, Program, module_of, routines
 
-MOST_BYTES = 2**32 - 2**20  # that 32-bit addresses reach
 MOVES, OUTCOMES, ARRAYS = MOST_STATIC, MOST_STATIC + 2**25, MOST_STATIC + 2**27  # what follows the tables
-_FUEL = 3000  # in one unit of work
-_SLICE = 30_000  # work between two looks at the budget
-_PAGE = 2**16
 _LIBRARY = [*LIBRARY, Path(native.__file__).with_name("library.py")]
 _GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample", "below", "faces_rolled")
 _STATE = ("pack", "unpack", "save", "restore", "ended", "settle", "faults_noted")
-_SIZES = {"B": 1, "I": 4, "i": 4, "q": 8, "Q": 8}
-
-
-@cache
-def _engine() -> wasmtime.Engine:
-    config = wasmtime.Config()
-    config.parallel_compilation = False  # the second core has work of its own
-    return wasmtime.Engine(config)
-
-
-@lru_cache(maxsize=32)
-def _assembled(text: str) -> wasmtime.Module:
-    """Most searches come out the same for games whose situations are the same size."""
-    return wasmtime.Module(_engine(), text)
-
-
-def _module(
-    files: Iterable[Path], source: Iterable[str], constants: Mapping[str, int], exports: Iterable[str], budget: Budget
-) -> wasmtime.Module:
-    try:
-        text = module_text(files, "\n".join(source), constants, exports)
-    except (SyntaxError, RecursionError, MemoryError) as error:
-        if isinstance(error, SyntaxError) and "too many" not in str(error):  # brackets, or levels of indentation
-            raise
-        raise Unsupported("the rules are nested too deeply") from None
-    budget.spent += len(text)
-    return stoppable(lambda: _assembled(text), lambda: None, budget)
 
 
 class Question(NamedTuple):
@@ -87,13 +53,10 @@ class Executable:
         at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
         at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
         self.sides = play.sides
-        self.step = (
-            8
-            + at["MOVE"]
-            + 8 * max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
-        )
+        faces = max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
+        self.step = 8 + at["MOVE"] + 8 * faces  # the bytes of one in a trail
         self.modules: dict[Hashable, wasmtime.Module] = {}  # of the routines
-        self.module = _module(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
+        self.module = module_of(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
 
     def question(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
         """`question(row)` gives 1 if the condition holds, and writes the subjects there; or 0; or -1 if undefined."""
@@ -120,7 +83,7 @@ class Executable:
         writer.function("asked", ["row"], lambda: writer.looking_back(body))
         guarded = "def question(row):\n holds = asked(row)\n if not hazard: return holds\n hazard = 0\n return -1"
         source = [*writer.functions, guarded]
-        return Question(_module(_LIBRARY, source, self.constants, ["question"], budget), shapes)
+        return Question(module_of(_LIBRARY, source, self.constants, ["question"], budget), shapes)
 
     def decoded(self, number: int, kind: Kind) -> Value:
         return self.layout.members[number] if kind is Kind.MEMBER else bool(number) if kind is Kind.TRUTH else number
@@ -158,55 +121,27 @@ class Executable:
         return self.sides.index(code) + 1 if code is not None and code in self.sides else -2
 
 
-class Machine:
-    """`arrays` gives the bytes of each. The system lends a page only once it is touched, so they can be generous."""
+class Machine(Memory):
+    """A memory with a rulebook's game in it."""
 
     def __init__(self, executable: Executable, arrays: Mapping[str, int], constants: Mapping[str, int]) -> None:
+        super().__init__(ARRAYS, arrays, executable.constants | dict(constants))
         self.executable = executable
-        self.at, top = executable.constants | dict(constants), ARRAYS
-        for name, size in arrays.items():
-            self.at[name], top = top, top + size + -size % 64
-        assert top <= MOST_BYTES
-        self.store = wasmtime.Store(_engine())
-        try:
-            self.memory = wasmtime.Memory(self.store, wasmtime.MemoryType(wasmtime.Limits(top // _PAGE + 1, None)))
-        except wasmtime.WasmtimeError:
-            raise Unsupported("the memory could not be reserved") from None
-        self._bytes = memoryview(self.memory.get_buffer_ptr(self.store)).cast("B")  # it never grows, so never moves
-        self.fuel = wasmtime.Global(self.store, wasmtime.GlobalType(wasmtime.ValType.i64(), True), wasmtime.Val.i64(0))
         self._tables = 0  # that are written
         self.game = self.instance(executable.module)
 
-    def instance(self, module: wasmtime.Module, *linked: "Program") -> "Program":
-        """With globals of its own. It imports from the first of the linked programs that has a name."""
+    def instance(self, module: wasmtime.Module, *linked: Program) -> Program:
         tables = self.executable.layout.tables
         for address, data in tables[self._tables :]:
             self.write(address, data)
         self._tables = len(tables)
-        offered: dict[str | None, Any] = {"memory": self.memory, "fuel": self.fuel}
-        for program in reversed(linked):
-            offered |= {name: program.exports[name] for name in program.exports}
-        imports = [offered[each.name] for each in module.imports]
-        return Program(self, wasmtime.Instance(self.store, module, imports).exports(self.store))
+        return super().instance(module, *linked)
 
-    def program(self, files: Sequence[str], exports: Sequence[str], budget: Budget, *linked: "Program") -> "Program":
+    def program(self, files: Sequence[str], exports: Sequence[str], budget: Budget, *linked: Program) -> Program:
         """Some of the `routines`, linked to the game."""
         if (key := (*files, *exports, *self.at.items())) not in self.executable.modules:
-            paths = [Path(__file__).parent / "routines" / f"{name}.py" for name in files]
-            self.executable.modules[key] = _module(paths, (), self.at, exports, budget)
+            self.executable.modules[key] = module_of(routines(*files), (), self.at, exports, budget)
         return self.instance(self.executable.modules[key], *linked, self.game)
-
-    def write(self, address: int, data: bytes) -> None:
-        self._bytes[address : address + len(data)] = data
-
-    def read(self, name: str, start: int, count: int, kind: Any = "I") -> list[int]:
-        """Items of an array. `kind` is one of the `struct` module's letters."""
-        address = self.at[name] + start * _SIZES[kind]
-        return self._bytes[address : address + count * _SIZES[kind]].cast(kind).tolist()
-
-    def big(self, name: str, start: int, size: int) -> int:
-        """One number of so many bytes."""
-        return int.from_bytes(self._bytes[self.at[name] + start : self.at[name] + start + size], "little")
 
     def packed(self, game: Game, state: State) -> int:
         """Makes a situation the one at hand, and gives an address at which it lies packed until the next move."""
@@ -232,41 +167,3 @@ class Machine:
             {id: at for id in ids if (at := next(uses))} for ids in (rulebook.actions, rulebook.triggers)
         )
         return actions, triggers, sorted({*self.read("FIRST_FAULTS", 0, entries * self.at["SITES"])} - {0})
-
-
-class Program:
-    """Its globals are its items. Once it has given up, it raises Unsupported for good."""
-
-    def __init__(self, machine: Machine, exports: Any) -> None:
-        self.exports = exports
-        self.gave_up = False
-        self._store, self._fuel = machine.store, machine.fuel
-
-    def __getitem__(self, name: str) -> int:
-        return int(self.exports[name].value(self._store))
-
-    def __setitem__(self, name: str, value: int) -> None:
-        self.exports[name].set_value(self._store, value)
-
-    def call(self, name: str, *arguments: int) -> int:
-        if not self.gave_up:
-            self._fuel.set_value(self._store, _SLICE * _FUEL)
-            try:
-                return int(self.exports[name](self._store, *arguments))
-            except wasmtime.Trap as trap:
-                if trap.trap_code is not wasmtime.TrapCode.UNREACHABLE:
-                    raise
-                self.gave_up = True
-        raise Unsupported("a number grew too large")
-
-    def advance(self, name: str, budget: Budget, *arguments: int) -> int:
-        """One slice of a routine's work. Gives 0 unless it is done."""
-        budget.spend(50)
-        is_done = self.call(name, *arguments)
-        budget.spent += _SLICE - int(self._fuel.value(self._store)) / _FUEL
-        return is_done
-
-    def run(self, name: str, budget: Budget, *arguments: int) -> int:
-        while not (is_done := self.advance(name, budget, *arguments)):
-            pass
-        return is_done

@@ -17,7 +17,8 @@ from ..explicit.audit import Audit
 from ..explicit.listing import Listing
 from ..explicit.search import shown_cells
 from .graph import NativeGraph
-from .machine import Executable, Program
+from .machine import Executable
+from .runtime import Program
 
 T = TypeVar("T")
 CAN_STOP = 1

@@ -15,14 +15,15 @@ from ...terms.factory import Terms
 from ...terms.term import Assignment, Term, evaluate, variables_of
 
 T = TypeVar("T")
-_WEIGHTS = {"z3": 1, "cpsat": 2, "counter": 2}
-FEW_ASSIGNMENTS = 2**24
+_WEIGHTS = {"z3": 1, "cpsat": 2, "counter": 2, "enumerator": 4}
+_BY_CASES = ("counter", "enumerator")
+FEW_ASSIGNMENTS, MOST_TO_TRY = 2**24, 2**40
 
 
 class Solvers:
     """An Engine. `name` is that of the solver which gave the last answer."""
 
-    _counting = False  # the counter gave the last hard answer, so it is likely to give the next
+    _winner = ""  # of those that go by cases, the one that gave the last hard answer, and so is likely to give the next
 
     def __init__(self, terms: Terms, choice: SolverName, *constraints: Term) -> None:
         self.terms = terms
@@ -40,6 +41,10 @@ class Solvers:
                 from ..counting.backend import CounterBackend  # it imports NumPy
 
                 self._engines[name] = CounterBackend(self.terms)
+            elif name == "enumerator":
+                from ..native.enumeration import Enumerator  # it imports wasmtime
+
+                self._engines[name] = Enumerator(self.terms)
             else:
                 self._engines[name] = backend(name, self.terms)
             for constraint in self.constraints:
@@ -47,7 +52,7 @@ class Solvers:
         return self._engines[name]
 
     def last_used(self) -> Backend:
-        return self._use("z3" if self.name == "counter" else self.name)  # which is quicker at small questions
+        return self._use("z3" if self.name in _BY_CASES else self.name)  # which is quicker at small questions
 
     def require(self, constraint: Term) -> None:
         self.constraints.append(constraint)
@@ -57,7 +62,11 @@ class Solvers:
             each.require(constraint)
 
     def _searches(
-        self, question: Callable[[Backend, Budget], T], head_starts: Mapping[str, float], budget: Budget
+        self,
+        question: Callable[[Backend, Budget], T],
+        head_starts: Mapping[str, float],
+        asked: Sequence[Term],
+        budget: Budget,
     ) -> Portfolio[T]:
         def ask(name: str, budget: Budget) -> T:
             return question(self._use(name), budget)
@@ -70,28 +79,40 @@ class Solvers:
         turn = budget.tuning.solver_turn
         if self.choice != "auto":
             return Portfolio([Search(self.choice, chosen, turn)])
-        return Portfolio(Search(name, partial(ask, name), turn, _WEIGHTS[name], n) for name, n in head_starts.items())
 
-    def _ask(self, key: Hashable, question: Callable[[Backend, Budget], T], budget: Budget) -> T:
+        def enumerating(budget: Budget) -> T:
+            if not FEW_ASSIGNMENTS / 2**10 < cases(*self.constraints, *asked) <= MOST_TO_TRY:
+                raise Unfinished("the solvers gave up")
+            return ask("enumerator", budget)
+
+        searches = [Search(name, partial(ask, name), turn, _WEIGHTS[name], n) for name, n in head_starts.items()]
+        searches = [each for each in searches if each.name != "enumerator"]
+        ahead = budget.tuning.enumerator_head_start  # which still takes less than importing CP-SAT and running it
+        searches.insert(
+            self._winner != "enumerator", Search("enumerator", enumerating, turn, _WEIGHTS["enumerator"], ahead)
+        )
+        return Portfolio(searches)
+
+    def _ask(self, kind: str, asked: tuple[Term, ...], question: Callable[[Backend, Budget], T], budget: Budget) -> T:
         # Both solvers are slow to see what five cards cannot be, since that takes counting.
-        tuning = budget.tuning
+        key, tuning = (kind, asked), budget.tuning
         ahead = {"z3": tuning.z3_head_start, "cpsat": tuning.z3_head_start, "counter": 0}
-        if self._counting:
-            ahead = {"z3": 0, "counter": tuning.counter_head_start, "cpsat": 0}
-        portfolio: Portfolio[T] = self._open.get(key) or self._searches(question, ahead, budget)
+        if self._winner:
+            ahead = {"z3": 0, "counter": 0, "cpsat": 0} | {self._winner: tuning.counter_head_start}
+        portfolio: Portfolio[T] = self._open.get(key) or self._searches(question, ahead, asked, budget)
         self._open[key] = portfolio
         answer = portfolio.first(budget)
         del self._open[key]
-        self._counting |= portfolio.winner == "counter"
+        self._winner = portfolio.winner if portfolio.winner in _BY_CASES else self._winner
         return answer
 
     def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:
         fixed = tuple(conditions)
-        return self._ask(("solve", fixed), lambda solver, budget: solver.solve(fixed, budget), budget)
+        return self._ask("solve", fixed, lambda solver, budget: solver.solve(fixed, budget), budget)
 
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
         fixed = tuple(conditions)
-        return self._ask(("clash", fixed), lambda solver, budget: solver.clash(fixed, budget), budget)
+        return self._ask("clash", fixed, lambda solver, budget: solver.clash(fixed, budget), budget)
 
     def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
         key = ("maximise", objective, *conditions)
@@ -101,7 +122,9 @@ class Solvers:
             ahead |= {"counter": budget.tuning.counter_head_start, "cpsat": budget.tuning.z3_head_start}
             ahead.setdefault("z3", 0)
             fixed = tuple(conditions)
-            searches = self._searches(lambda s, b: climb.note(s.maximise(objective, fixed, b), b), ahead, budget)
+            searches = self._searches(
+                lambda s, b: climb.note(s.maximise(objective, fixed, b), b), ahead, (objective, *fixed), budget
+            )
             self._climbs[key] = climb, searches
         climb, searches = self._climbs[key]
         with suppress(Unfinished):
