@@ -4,6 +4,7 @@ Needs the `fuzz` extra. Flags after the name go to libFuzzer. An input that fail
 the fault is mended, move that file into fuzz/seeds/NAME, where the tests replay it.
 """
 
+import pkgutil
 import sys
 import tempfile
 from importlib import import_module
@@ -16,7 +17,8 @@ from words import changed, words_in
 with atheris.instrument_imports(include=["ruleproof.formats", "ruleproof.model", "ruleproof.queries"]):
     from targets import SEEDS, TARGETS
 
-    import_module("ruleproof.formats.sketch.write")  # which the loader imports only when it is needed
+    for module in pkgutil.walk_packages(import_module("ruleproof.formats").__path__, "ruleproof.formats."):
+        import_module(module.name)  # the loader imports most readers only when they are needed
 
 
 def main():

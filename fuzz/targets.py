@@ -22,6 +22,8 @@ READERS = [
     "sets: {S: [A, B, C]}\ntables: {'t[S, d6]': {file: FILE, default: 0, pattern: ['{a} - {value}', '{value}']}}",
     "sets: {S: [A, B, C]}\ntables: {'t[S, S]': {file: FILE, symmetric: true, row_sum: 3, never_falls: true}}",
     "sets: {S: {file: FILE}}\ntables: {'t[S]': {file: FILE, aliases: {}}}",
+    "sets: {S: [A, B, C]}\ntables: {'t[S]': {file: FILE, type: S, several: true, none: P}}",
+    "lists: {l: {file: FILE, columns: {t: {type: 1..999, several: true}, S: number}}}",
 ]
 SHEETS = ("manifest.csv", "setup.csv", "other.csv")
 WISHES = [{}, {}, {"costs": ["Cost"], "gains": ["Attack"]}, {"key": ["Name"]}]
@@ -83,6 +85,22 @@ def map_(data, folder):
     _read(load_text, ("", "sets: {Space: [A, B, C]}\n")[len(data) % 2] + "board: {file: a.map}", folder=folder)
 
 
+def _data(suffix):
+    def target(data, folder):
+        _read(load, _saved(data, folder / f"t{suffix}"))
+        _read(load_text, READERS[len(data) % len(READERS)].replace("FILE", f"t{suffix}"), folder=folder)
+
+    return target
+
+
+def _board(suffix):
+    def target(data, folder):
+        _read(load, _saved(data, folder / f"a{suffix}"))
+        _read(load_text, f"sets: {{Space: [A, B1, C]}}\nboard: {{file: a{suffix}}}", folder=folder)
+
+    return target
+
+
 def position(data, folder):
     for name in ("position.yaml", "position.csv"):
         with contextlib.suppress(RulebookError):
@@ -99,6 +117,8 @@ def record(data, folder):
 TARGETS = {
     each.__name__.rstrip("_"): each for each in (rulebook, expression, table, sheets, workbook, map_, position, record)
 }
+TARGETS |= {name: _data(f".{name}") for name in ("json", "yaml", "toml")}
+TARGETS |= {"graphviz": _board(".dot"), "diplomacy": _board(".map"), "tiled": _board(".tmx")}
 
 
 @cache
@@ -116,3 +136,5 @@ def _read(loader, *arguments, **named):
         found = loader(*arguments, **named)
         list(table_findings(found))
         list(board_findings(found))
+        for passages in found.passages:
+            list(passages())
