@@ -143,6 +143,7 @@ NUMBERED = "| d6 Trades | |\n|-|-|\n| 1. Archer | 4. Dyer |\n| 2. Baker | 5-6. F
     ("name", "contents", "last"),
     [
         ("a.json", foundry("1d4", ([1, 1], "shell"), ([2, 4], "coin")), (4, "coin")),
+        ("a.json", foundry("1d4", ([1.0, 1.0], "shell"), ([2.0, 4.0], "coin")), (4, "coin")),
         ("a.json", foundry("1d8 + 1d12", ([2, 9], "shell"), ([10, 20], "coin")), (20, "coin")),
         ("a.json", foundry("1d4 + @luck", ([-9, 1], "shell"), ([2, 30], "coin")), (30, "coin")),
         ("a.json", foundry("1d2", ([1, 2], "purse"), ([1, 1], "shell"), ([2, 2], "coin")), (2, "purse + coin")),
@@ -156,7 +157,7 @@ NUMBERED = "| d6 Trades | |\n|-|-|\n| 1. Archer | 4. Dyer |\n| 2. Baker | 5-6. F
         ("a.md", PAGES, (6, "Axe")),
         ("a.md", NUMBERED, (6, "Farrier")),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_sound_roll_table(tmp_path, name, contents, last):
     rulebook = bare(tmp_path, name, contents)

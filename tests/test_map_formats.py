@@ -246,11 +246,15 @@ def test_one_fault_is_one_finding_at_its_line(tmp_path, name, contents, expected
         ("a.tmx", tmx(data=packed("zlib", lambda _: zlib.compress(bytes(10**7)))), "does not hold 6 tiles"),
         ("a.tmx", tmx().replace('"Ground" width="3"', '"Ground" width="3000000"'), "limit"),
         ("a.tmx", tmx([[0]]), "no tiles"),
+        ("a.tmj", '{"layers": [}', "not valid JSON"),
+        ("a.dot", "\n", "empty"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_an_unusable_map_is_refused(tmp_path, name, contents, words):
-    assert words in refusal(bare, tmp_path, name, contents).message
+    refused = refusal(bare, tmp_path, name, contents)
+    assert words in refused.message
+    assert refused.place.file.endswith(name)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from .nodes import Node, Source
 
 
 @lru_cache(maxsize=2)
-def read_nodes(text: str, file: str) -> tuple[Node, Source]:
-    """Several documents in one file are a list."""
-    source, suffix = Source(file, text), PurePath(file).suffix.lower()
+def read_nodes(text: str, file: str, suffix: str = "") -> tuple[Node, Source]:
+    """Several documents in one file are a list. `suffix` stands for that of the file."""
+    source, suffix = Source(file, text), suffix or PurePath(file).suffix.lower()
     if suffix in (".yaml", ".yml"):
         from .yaml_nodes import yaml_documents as documents
     elif suffix == ".toml":

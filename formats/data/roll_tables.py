@@ -17,7 +17,7 @@ _MOST_JOINED = 1000
 
 def roll_rows(results: Sequence[Node], owner: Node | None, key: str, in_oracles: bool) -> list[Row] | None:
     """`owner` is the object that has the results under `key`. The first column is headed by the die."""
-    spans = [_span(each) for each in results]
+    spans = [span and (_whole(span[0]), _whole(span[1])) for span in map(_span, results)]
     known = [span for span in spans if span]
     formula = words(owner, "formula", "dice", "die", "roll")
     is_foundry = key == "results" and any(get(each, "range") for each in results[:5])
@@ -56,6 +56,11 @@ def _span(result: Node) -> tuple[Node, Node] | None:
         if first and isinstance(first.value, str) and isinstance((last := last or first).value, str):
             return first, last
     return None
+
+
+def _whole(end: Node) -> Node:
+    """Some programs write every number with a point."""
+    return end._replace(value=str(end.value)[:-2]) if re.fullmatch(r"-?\d+\.0", str(end.value)) else end
 
 
 def _numbers(span: tuple[Node, Node]) -> range | None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Literal
 
-from ...model.source import mistake
+from ...model.source import Place, mistake
 from ..common.tree import Tree
 from ..sheets.encodings import decode
 from ..sheets.grids import Grid, read_grids
@@ -56,6 +56,8 @@ def _is_xml(text: str) -> bool:
 def read_map(data: bytes, found: Mapping[str, Tree], draft: MapDraft) -> None:
     text = "" if is_workbook(data) else decode(data, draft.file)
     kind = None if is_workbook(data) else _format(text, draft.file)
+    if kind and not text.strip():
+        raise mistake("This file is empty.", Place(draft.file))
     if kind == "triplea":
         from .triplea.passages import element_passages
         from .triplea.read import read_triplea

@@ -23,8 +23,7 @@ _LISTS["property"] = "properties"
 
 def tiled_nodes(text: str, file: str) -> tuple[Node, Source]:
     if not text.lstrip().startswith("<"):
-        root, source = read_nodes(text, f"{file}.json")
-        return root, Source(file, source.text)
+        return read_nodes(text, file, ".json")
     source = Source(file, text)
     if text.count("<") + text.count("=") > MOST_NODES // 2:
         raise source.too_large()
