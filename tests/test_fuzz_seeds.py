@@ -7,7 +7,7 @@ import pytest
 
 FUZZ = runpy.run_path(str(Path(__file__).parent.parent / "fuzz" / "targets.py"))
 SEEDS = sorted(FUZZ["SEEDS"].glob("*/*"))
-SUFFIXES = {".yaml", ".csv", ".txt", ".map", ".xlsx", ".json", ".toml", ".dot", ".tmx"}
+SUFFIXES = {"", ".yaml", ".csv", ".txt", ".map", ".xlsx", ".json", ".toml", ".dot", ".tmx"}
 
 
 def test_each_fuzzer_has_seeds():
