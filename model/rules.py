@@ -84,9 +84,9 @@ class Roll(Node):
     draw: int | None = None
     support: Expr | None = None  # whether the weight is above 0, where that is easier to tell and it is never below
     _: KW_ONLY
-    # The rest is for readers and reports. No engine meets a roll that `repeats`: others are only ever part of it.
+    # The rest is for readers and reports. No engine meets a roll that has `sizes`: others are only ever part of it.
     part_of: "Roll | None" = None  # the pool or the draw from a pile that is written; see `witness.Rolls`
-    repeats: bool = False  # its draw can hold a value several times
+    sizes: range | None = None  # how many values its draw can hold, any of which may repeat
     in_order: bool = False  # its draw is in the order in which the cards came, not in the domain's
     source: str = ""  # the pile or other collection that it is from, as that is written
     complaint: Complaint | None = None  # for weights that are of no use

@@ -1,5 +1,6 @@
 """Values, the domains that they come from, and how both are written for a designer."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -133,6 +134,11 @@ def show(value: Value | Key) -> str:
 def show_cell(cell: Cell) -> str:
     name, key = cell
     return f"{name}[{', '.join(map(show, key))}]" if key else name
+
+
+def squeezed(cell: str) -> str:
+    """A cell's name without the spaces after its commas or the leading zeros of its keys."""
+    return re.sub(r"(?<=[\[,])0+(?=[0-9]+[],])", "", ",".join(part.strip() for part in cell.split(",")))
 
 
 def show_heading(name: str, keys: Sequence[Domain]) -> str:

@@ -8,6 +8,8 @@ from itertools import repeat
 from .source import NOWHERE, Place
 from .values import Cell, Domain, Key, Kind, Value, all_keys
 
+NO_CARD = "(no card)"
+
 
 class Role(Enum):
     READING = "reading"
@@ -28,6 +30,13 @@ class Pile:
     size: int  # the same, of all its cards
     start: Mapping[Key, Key] | None  # the cards at each key, unless they depend on the set-up
     tables: frozenset[str] = frozenset()  # that its start reads
+
+    @staticmethod
+    def with_none(cards: Domain) -> Domain:
+        """The cards, after one more value that stands for no card."""
+        if isinstance(cards.values, range):
+            return Domain(range(cards.values.start - 1, cards.values.stop))
+        return Domain((NO_CARD if cards.kind is Kind.MEMBER else cards.alike(min(map(int, cards)) - 1), *cards))
 
     @staticmethod
     def can_trade(first: Domain, second: Domain) -> bool:

@@ -6,13 +6,23 @@ from typing import Any
 
 from .tiling import Tiling
 from .values import Bundle, Cell, Domain, Key, Value, show
+from .variables import NO_CARD
 
 Rolled = Value | tuple[Value, ...]  # a draw gives several values
 
 
-def part_name(name: str, at: int | None = None) -> str:
-    """Of the roll that gives one card of a draw, or with no `at`, all of a draw or a pool as a bundle."""
-    return f"{name} {'*' if at is None else at}"
+def part_name(name: str, at: int | None = None, none: Value | None = None) -> str:
+    """Of the roll that gives one card of a draw, or with no `at`, all of a draw or a pool as a bundle.
+
+    Where a draw's size varies, `none` is the face of a card that is not drawn.
+    """
+    return f"{name} {'*' if at is None else at}" + ("" if none is None else f" {none}")
+
+
+def _parsed(part: str) -> tuple[str, str, Value | None]:
+    name, _, rest = part.partition(" ")
+    at, _, none = rest.partition(" ")
+    return name, at, None if not none else none if none == NO_CARD else int(none)
 
 
 class Rolls(dict[str, Rolled]):
@@ -23,21 +33,23 @@ class Rolls(dict[str, Rolled]):
 
     def __init__(self, rolled: Mapping[str, Rolled]) -> None:
         for part, face in rolled.items():
-            name, _, at = part.partition(" ")
+            name, at, none = _parsed(part)
             if not at or isinstance(face, tuple):
                 self[part] = face
+            elif isinstance(face, Bundle) and at == "*":
+                self[name] = face.items
             else:
-                self[name] = face.items if isinstance(face, Bundle) and at == "*" else (*self._drawn(name), face)
+                self[name] = (*(self._drawn(name) or ()), *[face] * (face != none))
 
-    def _drawn(self, name: str) -> Key:
-        return drawn if isinstance(drawn := super().get(name), tuple) else ()
+    def _drawn(self, name: str) -> Key | None:
+        return drawn if isinstance(drawn := super().get(name), tuple) else None
 
     def __missing__(self, part: str) -> Value:
-        name, _, at = part.partition(" ")
-        if (drawn := self._drawn(name)) and at == "*":
-            return Bundle(drawn, Domain(drawn))
-        if at.isdecimal() and int(at) < len(drawn):
-            return drawn[int(at)]
+        name, at, none = _parsed(part)
+        if at and (drawn := self._drawn(name)) is not None:
+            face = Bundle(drawn, Domain(drawn)) if at == "*" else drawn[int(at)] if int(at) < len(drawn) else none
+            if face is not None:
+                return face
         raise KeyError(part)
 
     def get(self, name: str, default: Any = None) -> Any:

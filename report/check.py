@@ -72,6 +72,8 @@ def check_lines(
         yield f"{'At' if rulebook.position.is_alone else 'Playing on from'} the position in {result.position}."
     if result.board:
         yield f"A board of {counted(result.board[0], 'space')} and {counted(result.board[1], 'border')}."
+    if rulebook.changed_parameters:
+        yield from paragraph(f"Set to {show_readings(rulebook.changed_parameters)}.")
     defaults = {name: reading.default for book in rulebook.with_scenes for name, reading in book.readings.items()}
     if changed := {name: option for name, option in result.readings.items() if option != defaults[name]}:
         yield from paragraph(f"Read with {show_readings(changed)}.")

@@ -21,7 +21,7 @@ _MOST_FACTS = 8
 
 
 def title_line(rulebook: Rulebook) -> TextLine:
-    chosen = rulebook.changed_readings
+    chosen = {**rulebook.changed_parameters, **rulebook.changed_readings}
     scene = f" ({rulebook.scene})" if rulebook.scene else ""
     return [Styled(f"{rulebook.title}{scene}", "strong"), f", with {show_readings(chosen)}" if chosen else ""]
 

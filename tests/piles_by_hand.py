@@ -20,7 +20,7 @@ class CardGame:
     def _action(self):
         random, rolls, lines = self.random, [], []
         for name in "xy"[: random.randrange(3)]:
-            rolls.append((name, random.choice(["deck", *PILES[:3]]), random.choice([None, None, 2, 3])))
+            rolls.append((name, random.choice(["deck", *PILES[:3]]), random.choice([None, None, 2, 3, "p"])))
             lines.append(f"move({name}, {rolls[-1][1]}, {random.choice(PILES)})")
         for _ in range(random.randrange(not rolls, 3)):
             a, b, card = *random.choices(PILES, k=2), random.choice(self.cards)
@@ -107,6 +107,7 @@ class CardGame:
                     results[FAULT] += chance
                 return
             name, source, size = rolls[0]
+            size = p if size == "p" else size
             number = next(at for at, pile in enumerate(piles) if pile is eval(source, names))
             ways = list(
                 permutations([(number, at) for at in range(len(state[number])) if (number, at) not in gone], size or 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from text_helpers import answers, book, expression, refusal, under_caret
 
+from ruleproof import Game
 from ruleproof.model.interpreter import Interpreter
 
 COMPASS = ["North", "NorthEast", "East", "SouthEast", "South", "SouthWest", "West", "NorthWest"]
@@ -118,6 +119,13 @@ def test_a_hex_keeps_its_zero_everywhere(cli):
     assert "at: 0108 -> 0208" in cli("play", "--replay", "hidden.record.yaml").out
     assert cli("check", "walk.yaml", "--json").json["claims"][0]["witness"]["moves"][0]["pick"] == {"h": 208}
     assert "walk (h = 0309)" in cli("best", "walk.yaml", "--position", "here.yaml", "--score", "at == 0309").out
+
+
+def test_python_names_a_hex_with_or_without_its_zero():
+    rulebook = book("board: {grid: hex, columns: 1, rows: 3}\nchoices: {'men[Space]': 0..9}")
+    for setup in ({"men[101]": 1, "men[0102]": 2, "men": 0}, {("men", (101 + n,)): (n + 1) % 3 for n in range(3)}):
+        game = Game(rulebook, setup)
+        assert game.value(game.start, "10 * men[0101] + men[102]") == 12
 
 
 def test_the_new_words_give_way():

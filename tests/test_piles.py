@@ -1,7 +1,6 @@
 """Piles: generated games against a twin on plain lists, and piles in positions, records, reports, diff and mend."""
 
 import io
-import os
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
@@ -9,13 +8,12 @@ from math import comb
 from pathlib import Path
 
 import pytest
+from expression_generator import seeds
 from piles_by_hand import FAULT, CardGame
 from text_helpers import answers, book, refusal, under_caret
 
 import ruleproof
 from ruleproof import Fault, Game, Line, Move
-
-SEEDS = int(os.environ.get("RULEPROOF_SEEDS", 24))
 
 
 def held(game, state):
@@ -23,7 +21,7 @@ def held(game, state):
     return tuple(cells[name].items for name in ("deck", "hand[1]", "hand[2]", "table"))
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_generated_games_play_as_their_twins(seed):
     twin = CardGame(seed)
     rulebook = book(twin.text)
@@ -75,6 +73,8 @@ def test_a_hand_is_one_roll_unless_its_order_shows():
         return len(book(DECK.format(size=3, ordered=ordered)).actions["deal"].rolls)
 
     assert (rolls(False), rolls(True)) == (1, 3)
+    named = DECK.format(size=3, ordered=True).replace('"move(cards, deck, hand)"', r'"x = cards\nmove(x, deck, hand)"')
+    assert len(book(named).actions["deal"].rolls) == 3
 
 
 @pytest.mark.parametrize("size", [2, 3])
@@ -207,6 +207,34 @@ def test_a_pool_has_the_chances_of_its_dice(pool, place):
     assert answers(book(f"{text}\nclaims: {{mean: {{mean: n}}}}")) == {"mean": Fraction(sum(scores), 81)}
 
 
+@pytest.mark.parametrize("solver", ["auto", "z3"])
+@pytest.mark.parametrize("roll", ["{dice: n, from: d3}", "{draw: n, from: bag}"])
+def test_the_size_of_a_roll_may_vary(cli, roll, solver):
+    Path("game.yaml").write_text(f"""
+dice: {{n: 0..3}}
+state: {{bag: {{pile: d3, start: [1, 2, 2, 3]}}, got: -1..99 = -1}}
+actions: {{go: {{roll: {{some: {roll}}}, do: got = 10 * len(some) + sum(some)}}}}
+end: got >= 0
+claims: {{all: {{values: got, at: end}}, none: {{possible: got == 0}}, mean: {{mean: got}}}}
+""")
+    ways = [product([1, 2, 3], repeat=n) if "dice" in roll else combinations([1, 2, 2, 3], n) for n in range(4)]
+    got = [[10 * len(each) + sum(each) for each in way] for way in ways]
+    values, none, mean = cli("check", "game.yaml", "--json", "--solver", solver, "--save", ".").json["claims"]
+    assert (values["value"], none["witness"]["moves"][0]["roll"]) == (sorted(set().union(*got)), {"some": []})
+    assert Fraction(mean["value"]) == sum(Fraction(sum(each), 4 * len(each)) for each in got)
+    assert cli("play", "--replay", "none.record.yaml").status == 0
+
+
+def test_a_part_of_a_pile_shares_its_copies_with_the_whole():
+    rulebook = book("""
+state: {bag: {pile: d3, start: [1, 2, 2, 3]}, got: 0..33 = 0}
+actions: {go: {roll: {a: {from: bag}, b: {from: (c for c in bag if c > 1)}}, do: got = 10 * a + b}}
+end: got > 0
+claims: {same: {odds: got % 11 == 0}}
+""")
+    assert answers(rulebook) == {"same": Fraction(2, 4) * Fraction(1, 2)}  # only a 2 has a second copy
+
+
 def test_five_dice_are_252_throws():
     (roll,) = book("actions: {go: {roll: {dice: 5d6}, do: pass}}").actions["go"].rolls
     assert roll.domain.size == comb(10, 5)
@@ -247,6 +275,7 @@ DO = PILE % "" + "actions: {go: {%s}}"
         (DO % "when: top(deck) == Ace, do: pass", "deck)", "ordered: true"),
         (DO % "roll: {x: {draw: 31, from: deck}}, do: pass", "31", "limit of 30"),
         (DO % "roll: {x: 30d20}, do: pass", "x:", "limit of 100,000"),
+        (DO % "when: not deck, do: pass", "deck,", "write len(deck) > 0"),
         (DO % "roll: {x: 2d6}, do: n = x > 7", "x > 7", "is a collection"),
         (DO % "roll: {x: 2d6}, do: 'n = x[1]'", "x[1]", "has no keys"),
         (DO % "pick: {x: {some: 3, from: Card}}, do: pass", "3,", "within 0..2"),

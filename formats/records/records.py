@@ -1,7 +1,6 @@
 """Records: a line of play as a short YAML file, with the rulebook, scene and readings that it was played under."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Roll
 from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake, no_such
-from ...model.values import Bundle, Cell, Domain, Key, Kind, Value, key_count, listing, show, show_cell
+from ...model.values import Bundle, Cell, Domain, Key, Kind, Value, key_count, listing, show, show_cell, squeezed
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
 from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text, whole
@@ -196,9 +195,9 @@ def _record(tree: Tree) -> Record:
 
 def _read_state(entries: Sequence[tuple[Text, Tree]], rulebook: Rulebook) -> dict[Cell, Value]:
     every = (whole_cell(rulebook, cell) for each in rulebook.piles.values() for cell in each.cells())
-    piles, placed, others = {_squeezed(show_cell(cell)): cell for cell in every}, {}, []
+    piles, placed, others = {squeezed(show_cell(cell)): cell for cell in every}, {}, []
     for name, tree in entries:
-        if cell := piles.get(_squeezed(name.value)):
+        if cell := piles.get(squeezed(name.value)):
             cards = pile_of(rulebook.piles[cell[0]]).cards
             placed[cell] = [read_value(each, cards, name.value) for each in one_or_more(tree, name.value)], name.place
         else:
@@ -212,13 +211,13 @@ def _read_cells(
 ) -> dict[Cell, Value]:
     """A bare name gives a value to each of its cells that has no entry of its own. Cells may be left out."""
     exact = {show_cell(cell): cell for variable in variables.values() for cell in variable.cells()}
-    cells = {_squeezed(name): cell for name, cell in exact.items()}
+    cells = {squeezed(name): cell for name, cell in exact.items()}
     usual: dict[Cell, Value] = {}
     own: dict[Cell, Value] = {}
     mistakes = Mistakes()
     for name, tree in entries:
         with mistakes.noted():
-            if cell := exact.get(name.value) or cells.get(_squeezed(name.value)):
+            if cell := exact.get(name.value) or cells.get(squeezed(name.value)):
                 if cell in own:
                     raise mistake(f"{show_cell(cell)} is given twice.", name.place, "Take one out.")
                 own[cell] = read_value(tree, variables[cell[0]].domain, name.value)
@@ -229,10 +228,6 @@ def _read_cells(
                 raise mistake(f"{name.value} is not part of {what}.", name.place, mend)
     mistakes.raise_any()
     return usual | own
-
-
-def _squeezed(name: str) -> str:
-    return re.sub(r"(?<=[\[,])0+(?=[0-9]+[],])", "", ",".join(part.strip() for part in name.split(",")))
 
 
 def _read_move(tree: Tree, rulebook: Rulebook) -> Move:
@@ -262,14 +257,15 @@ def read_roll(tree: Tree, roll: Roll) -> Rolled:
     if roll.draw is None:
         return read_value(tree, roll.domain, roll.name)
     drawn = [read_value(each, roll.domain, roll.name) for each in one_or_more(tree, roll.name)]
-    is_cut_short = roll.source and 0 < len(drawn) < roll.draw  # as when the pile ran out
+    is_cut_short = roll.in_order and 0 < len(drawn) < roll.draw  # as when the pile ran out
     return tuple(drawn) if is_cut_short else as_hand(drawn, roll, tree.place)
 
 
 def as_hand(drawn: Sequence[Value], roll: Roll, place: Place, mend: str = "") -> Rolled:
-    if roll.repeats:
-        if len(drawn) != roll.draw:
-            raise mistake(f"{roll.name} is {roll.draw} of {roll.domain}, and this has {len(drawn)}.", place, mend)
+    if roll.sizes is not None:
+        if len(drawn) not in roll.sizes:
+            size = Domain(roll.sizes) if len(roll.sizes) > 1 else roll.draw
+            raise mistake(f"{roll.name} is {size} of {roll.domain}, and this has {len(drawn)}.", place, mend)
         return tuple(drawn) if roll.in_order else in_set_order(drawn, roll.domain)
     if not len(drawn) == len(set(drawn)) == roll.draw:
         raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", place, mend)

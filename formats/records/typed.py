@@ -83,7 +83,10 @@ def _rolled(text: str, roll: Roll) -> Rolled:
     if roll.draw is None:
         return Word(_bare(text), NOWHERE).value(roll.domain, what)
     inside = _FILLER.sub("", text).strip("[]")
-    drawn = [Word(word, NOWHERE).value(roll.domain, what) for word in (_words(inside) if roll.draw > 1 else [inside])]
+    drawn = [
+        Word(word, NOWHERE).value(roll.domain, what)
+        for word in (_words(inside) if roll.draw > 1 or not inside else [inside])
+    ]
     return as_hand(drawn, roll, NOWHERE, f"Write {roll.name}=[first, second, ...].")
 
 

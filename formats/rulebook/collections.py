@@ -57,6 +57,18 @@ def engines_see(parameters: Mapping[str, Type]) -> tuple[str, ...]:
     return tuple(name for names in each for name in names)
 
 
+def pile_under(collection: Expr, names: Names) -> PileView | None:
+    """The pile that a collection is, or is some of, as in `c for c in deck if red[c]`."""
+    if pile := pile_in(collection, names):
+        return pile
+    match collection:
+        case e.Generator(clauses=[clause], element=e.Local(name)) if name == clause.name:
+            return pile_under(clause.collection, names)
+        case e.Call(definition, ()):
+            return pile_under(definition.body, names)
+    return None
+
+
 def filtered_set(collection: Expr) -> e.Members | None:
     """The set of `x for x in Set if ...`."""
     match collection:

@@ -7,7 +7,7 @@ from ...model import expressions as e
 from ...model.expressions import Expr
 from ...model.rulebook import Reading
 from ...model.rules import Outcome, State
-from ...model.source import mistake
+from ...model.source import Place, mistake
 from ...model.values import BOOL, Domain, Value
 from ...model.variables import Role, Variable
 from ..common.fields import fields, flag, text, words
@@ -41,7 +41,8 @@ def read_setup(key: Text, tree: Tree, role: Role, names: Names) -> Variable:
     heading = names.heading(key)
     if role is Role.DICE and (pool := read_pool(tree, names)):
         names.pools.add(heading.name)
-        check_size(keys := (*heading.keys, Domain(range(1, pool[0] + 1))), f"{heading.name} would have", key.place)
+        count = check_dice(names.whole(pool[0], "`dice`"), pool[0].place)
+        check_size(keys := (*heading.keys, Domain(range(1, count + 1))), f"{heading.name} would have", key.place)
         return Variable(heading.name, role, keys, pool[1], key.place)
     if not isinstance(tree, Pairs) or (role is Role.CHOICE and tree.get("type") is None):
         return Variable(heading.name, role, heading.keys, names.domain(tree), key.place)
@@ -72,19 +73,24 @@ def read_draw(tree: Tree, what: str, names: Names) -> tuple[int, Domain]:
     return size, deck
 
 
-def read_pool(tree: Tree, names: Names) -> tuple[int, Domain] | None:
-    """`5d6`, or `{dice: 5, from: Face}`: how many dice there are, and their faces."""
+def read_pool(tree: Tree, names: Names) -> tuple[Tree, Domain] | None:
+    """`5d6`, or `{dice: 5, from: Face}`: what says how many dice there are, and their faces."""
     if isinstance(tree, Pairs) and tree.get("dice") is not None:
         found = fields(tree, "A pool of dice", ("dice", "from"), ("dice", "from"))
-        count, faces = names.whole(found["dice"], "`dice`"), names.domain(found["from"])
-    elif isinstance(tree, Text) and (match := re.fullmatch(r"([0-9]+)d[0-9]+", tree.value.strip())):
-        count, faces = int(match[1][:9]), names.domain_in(tree, tree.value.index("d"), len(tree.value))
+        count, faces = found["dice"], names.domain(found["from"])
+    elif isinstance(tree, Text) and re.fullmatch(r"[0-9]+d[0-9]+", tree.value.strip()):
+        split = tree.value.index("d")
+        count, faces = tree.part(0, split), names.domain_in(tree, split, len(tree.value))
     else:
         return None
-    if not 1 <= count <= MOST_DICE:
-        raise mistake(f"A pool has from 1 die to the limit of {MOST_DICE}, not {count}.", tree.place)
     check_size([faces], "A die of this pool would have", tree.place)
     return count, faces
+
+
+def check_dice(count: int, place: Place) -> int:
+    if not 1 <= count <= MOST_DICE:
+        raise mistake(f"A pool has from 1 die to the limit of {MOST_DICE}, not {count}.", place)
+    return count
 
 
 def declare_state(key: Text, tree: Tree, names: Names) -> tuple[Heading, Variable, Tree]:

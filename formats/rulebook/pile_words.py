@@ -10,7 +10,7 @@ from ...model.piles import pile_of
 from ...model.source import Place
 from ...model.tables import Complaint, Table
 from ...model.values import Domain, Key, Value
-from ...model.variables import Variable
+from ...model.variables import Pile, Variable
 
 Keys = tuple[Expr, ...]
 _TRUE = Domain((True,))
@@ -22,6 +22,13 @@ def plus(value: Expr, change: Expr, sign: int = 1) -> Expr:
 
 def total(clauses: Sequence[e.Clause], element: Expr) -> Expr:
     return e.Fold("sum", e.Generator(tuple(clauses), element, type=replace(element.type, many=True)), type=NUMBER)
+
+
+def as_card(slot: Expr, cards: Domain) -> Expr:
+    """What is known not to stand for no card. A table shows every engine that."""
+    cells: dict[Key, Value] = {(card,): card for card in cards}
+    same = Table("", (Pile.with_none(cards),), cards.kind, cells, default=cards.values[0])
+    return e.Lookup((slot,), same, type=e.type_of(cards))
 
 
 class PileWords:
@@ -62,10 +69,7 @@ class PileWords:
         if self.pile.ordered:
             slot = self._own(plus(e.const(self._lasts.size + 1), self._depth, -1))
             filled = e.Clause(self._depth.name, e.members(self._lasts), (e.Compare("!=", slot, self._none),))
-            # A table, and not the slot itself, shows every engine that this is a card.
-            cells: dict[Key, Value] = {(card,): card for card in cards}
-            same = Table("", (self.variable.domain,), cards.kind, cells, default=cards.values[0])
-            return self._defined(e.Generator((filled,), e.Lookup((slot,), same, type=self._card.type), type=many))
+            return self._defined(e.Generator((filled,), as_card(slot, cards), type=many))
         count, each = self._own(self._card), e.Clause(self._card.name, e.members(cards))
         if self.variable.domain.size == 2:
             return self._defined(e.Generator((replace(each, tests=(count,)),), self._card, type=many))

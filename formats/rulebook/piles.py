@@ -28,7 +28,6 @@ from .pile_words import PileWords, total
 
 MOST_CARDS = 10_000  # in all the piles that can trade cards
 MOST_IN_ORDER = 500
-NO_CARD = "(no card)"
 _CARD, _DEPTH = "the card", "the depth"
 
 
@@ -95,10 +94,7 @@ def _register(declared: Declared, own: _Start, family: list[_Start], names: Name
         message = f"{heading.name} could come to hold {size:,} cards, which is more than the limit of {most:,}."
         raise mistake(message, heading.place, "Leave out `ordered`." * declared.ordered or "Count them in a number.")
     if declared.ordered:
-        none: Value = NO_CARD if cards.kind is Kind.MEMBER else cards.alike(min(map(int, cards)) - 1)
-        is_run = isinstance(cards.values, range)
-        last = Domain(range(1, max(1, size) + 1))
-        domain = Domain(range(int(none), int(cards.values[-1]) + 1) if is_run else (none, *cards))
+        last, domain = Domain(range(1, max(1, size) + 1)), Pile.with_none(cards)
     else:
         last, domain = cards, Domain(range(max(1, *copies.values()) + 1))
     pile = Pile(cards, declared.ordered, copies, size, own.fixed, own.tables)

@@ -78,6 +78,9 @@ def number(expr: Expr) -> Expr:
 
 
 def condition(expr: Expr) -> Expr:
+    if expr.type.many:
+        mend = f"For whether it holds anything, write len({expr.place.quote}) > 0. Or put it inside any or all."
+        raise mistake(f"`{expr.place.quote}` is a collection, where one value is needed.", expr.place, mend)
     if is_member(single(expr)):
         mend = "Compare it with something. For one of several, write `x in [A, B]`."
         raise mistake(f"`{expr.place.quote}` is a member of a set, which is neither true nor false.", expr.place, mend)

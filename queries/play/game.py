@@ -13,7 +13,7 @@ from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, did_you_mean, mistake
 from ...model.undefined import Fault, Halted, Undefined
-from ...model.values import Cell, Value, listing, show, show_cell
+from ...model.values import Cell, Value, listing, show, show_cell, squeezed
 from ...model.witness import Move
 from .refusals import broken_rule, refuse_move
 
@@ -105,6 +105,8 @@ def _set_up(
     written = {name if isinstance(name, str) else show_cell(name): value for name, value in given.items()}
     cells = dict(rulebook.setup_cells())
     known = dict.fromkeys(name for cell in cells for name in (cell[0], show_cell(cell)))
+    spelt = {squeezed(name): name for name in known} if written.keys() - known.keys() else {}
+    written = {name if name in known else spelt.get(squeezed(name), name): value for name, value in written.items()}
     for name in (name for name in written if name not in known):
         raise Illegal(f"{name} is not a choice or a die. {did_you_mean(name, known)}".rstrip())
     setup = {}
