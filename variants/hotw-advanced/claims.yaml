@@ -5,18 +5,22 @@ claims:
   scenario-starts-have-setup:
     text: Each scenario starts at the Dawn of Time, or in a year that has a board set-up.
     in: charts
-    always: all(from_the_dawn[n] or first_year[n] in Setup for n in Scenario)
+    for: {n: Scenario}
+    always: from_the_dawn[n] or first_year[n] in Setup
   every-setup-is-used:
     in: charts
-    always: all(any(first_year[n] == start for n in Scenario) for start in Setup)
+    for: {start: Setup}
+    always: any(first_year[n] == start for n in Scenario)
   scenarios-give-card-setup:
     text: Each scenario is said to give its card set-up.
     in: charts
-    always: all(printed_shift[n] > 0 for n in Scenario)
+    for: {n: Scenario}
+    always: printed_shift[n] > 0
     expect: false
   seats-and-hours-never-fall:
     in: charts
-    always: all(most_players[n - 1] <= most_players[n] and minutes[n - 1] <= minutes[n] for n in range(2, 12))
+    for: {n: 2..11}
+    always: most_players[n - 1] <= most_players[n] and minutes[n - 1] <= minutes[n]
   wider-scenarios-are-longer:
     text: A scenario that contains another takes longer, and seats at least as many.
     in: charts
@@ -56,7 +60,8 @@ claims:
   piles-keep-their-size:
     in: shuffle
     at: end
-    always: all(sum(pile[e] == age for e in Empire) == 2 for age in Epoch)
+    for: {age: Epoch}
+    always: sum(pile[e] == age for e in Empire) == 2
   a-card-can-drift-to-the-top:
     text: A card of the last epoch can end in the first pile.
     in: shuffle

@@ -37,7 +37,8 @@ claims:
   pfs-are-balanced:
     text: The maximums are equal, but the PFs run from 61 to 120.
     in: charts
-    always: all(total_pfs(n) == total_pfs(Germany) for n in Nation)
+    for: {n: Nation}
+    always: total_pfs(n) == total_pfs(Germany)
     expect: false
   home-control-adds-nothing:
     text: In a nation's home, C/U scores exactly when U would.

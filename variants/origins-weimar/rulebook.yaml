@@ -37,7 +37,8 @@ claims:
   home-cells-are-empty:
     text: The USA has NU - 3 in its own home. It needs those points to reach 25, so this is probably meant.
     in: charts
-    always: all(goal[n, n] == Nothing for n in Nation)
+    for: {n: Nation}
+    always: goal[n, n] == Nothing
     expect: false
   understanding-beside-nu:
     text: Control of Germany scores France's U there, and the USA's NU as well. It takes Control that is off the chart.

@@ -14,6 +14,8 @@ readings:
     options: [safe_if_alone, always_safe]
     text: Whether only a PF that began alone is safe, or also the last one of a larger stack that loses.
 
+# Overlays write rules on `force` and `loss[side]`, and those rules have to reach play. So a conflict's forces are state.
+# In a game of your own, give the outcome parameters instead: `loss(mine in Stack, theirs in Stack)`.
 state:
   force[Side]: Stack = 0 # both are 0 between conflicts
 
@@ -86,7 +88,8 @@ claims:
     text: The author caps a loss on turns 1 and 2 at half of the force. A loser of 3 loses 2.
     in: conflict
     given: early and larger > smaller > 1
-    always: all(loss[s] <= force[s] / 2 for s in Side)
+    for: {s: Side}
+    always: loss[s] <= force[s] / 2
     expect: false
   quarter-lost-at-two-to-one:
     text: The author says that the winner at 2:1 loses a quarter. Six against three lose a third.

@@ -197,7 +197,8 @@ claims:
   stacks-have-room:
     text: A nation's PFs all fit in one stack, so the cap in `place` never binds. It only shortens proofs over play.
     in: charts
-    always: all(total_pfs(n) <= max(Stack) for n in Nation)
+    for: {n: Nation}
+    always: total_pfs(n) <= max(Stack)
   usa-maximum-in-budget: {in: budget, max: score(USA), expect: 25}
   france-maximum-in-budget: {in: budget, max: score(France), expect: 25}
   britain-maximum-in-budget: {in: budget, max: score(Britain), expect: 25}

@@ -157,8 +157,8 @@ scenes:
 
 claims:
   germany-pf-total: {in: charts, max: total_pfs(Germany)}
-  every-maximum-is-25: {in: charts, always: all(maximum(n) == 25 for n in Nation)}
-  home-cells-are-empty: {in: charts, always: "all(goal[n, n] == Nothing for n in Nation)"}
+  every-maximum-is-25: {in: charts, for: {n: Nation}, always: maximum(n) == 25}
+  home-cells-are-empty: {in: charts, for: {n: Nation}, always: "goal[n, n] == Nothing"}
 
   usa-maximum: {in: final, max: score(USA), expect: 25}
   france-maximum: {in: final, max: score(France), expect: 25}

@@ -132,4 +132,5 @@ claims:
   partisan-commanders: {in: partisans, values: commander, given: new_partisans > 0, expect: [West, Soviets, China]}
   special-units-are-exclusive:
     in: options
-    always: all(sum(may_build[regime, unit] for regime in Regime) == special_units for unit in Special)
+    for: {unit: Special}
+    always: sum(may_build[regime, unit] for regime in Regime) == special_units
