@@ -27,6 +27,7 @@ from .words import (
 
 STYLES: dict[str, Style] = {"holds": "good", "answered": "good", "unknown": "doubtful"}
 MOST_READINGS = 4
+MOST_CASES = 50
 _MARGIN = 12
 _TRUTHS = {
     "always": ("not always so", "always so"),
@@ -166,12 +167,13 @@ def claim_lines(claim: ClaimResult, *, in_full: bool) -> Iterator[TextLine]:
     verdict = Styled(f"  {label(claim):<{_MARGIN - 2}}", STYLES.get(claim.verdict, "bad"))
     yield [verdict, Styled(claim.id, "strong"), Styled(scene, "faint"), f": {answer}" if answer and not long else ""]
     yield from paragraph(answer * long, _MARGIN)
+    most = None if in_full else MOST_CASES
     in_full = in_full or claim.verdict not in ("holds", "answered")
     if in_full:
         place = f" ({claim.place})" if claim.place.line else ""
         yield from styled("faint", paragraphs((on_one_line(claim.text), question(claim) + place), _MARGIN))
     yield from paragraphs(caveats(claim), _MARGIN, 2)
-    yield from (_evidence if in_full else _choices)(claim, _MARGIN)
+    yield from _evidence(claim, _MARGIN, most) if in_full else _choices(claim, _MARGIN)
 
 
 def _choices(claim: ClaimResult, margin: int) -> list[str]:
@@ -204,14 +206,15 @@ def example_heading(claim: ClaimResult) -> str:
     return "Best so far" if claim.verdict == "unknown" else f"Example{whose}"
 
 
-def _cases(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
+def _cases(claim: ClaimResult, margin: int, most: int | None = None) -> Iterator[TextLine]:
     for heading, cases in case_groups(claim):
         yield from paragraph(f"{heading}:", margin)
-        yield from paragraphs(cases, margin + 2, 2)
+        more = [f"({len(cases) - most:,} more; --full shows all)"] if most and len(cases) > most else []
+        yield from paragraphs([*cases[:most], *more], margin + 2, 2)
 
 
-def _evidence(claim: ClaimResult, margin: int) -> Iterator[TextLine]:
-    yield from _cases(claim, margin)
+def _evidence(claim: ClaimResult, margin: int, most_cases: int | None = None) -> Iterator[TextLine]:
+    yield from _cases(claim, margin, most_cases)
     if witness := example_of(claim):
         yield from witness_lines(witness, margin, example_heading(claim))
     yield from _choices(claim, margin)

@@ -8,9 +8,10 @@ from random import Random
 import pytest
 from expression_generator import seeds
 from game_generator import GameWriter
+from play_helpers import plain_graph
 from text_helpers import book, refusal, under_caret
 
-from ruleproof import ask, check, load, load_text, mend
+from ruleproof import Position, ask, check, load, load_text, mend
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.limits import Budget
 from ruleproof.model.tuning import Tuning
@@ -202,6 +203,19 @@ def test_values_of_a_tuple_without_play(solver):
     result = ask(rulebook, {"values": "(side, die / 2, die > 2)", "given": "side == East or die < 3"}, solver=solver)
     sides = [("West", range(1, 3)), ("East", range(1, 5))]
     assert result.value == tuple((side, Fraction(n, 2), n > 2) for side, dice in sides for n in dice)
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_tuples_and_positions_in_generated_games(seed):
+    rulebook = load_text(GameWriter(seed, risk=0, moves=2, sparse=True).rulebook())
+    graph, faults = plain_graph(rulebook)
+    names = ("stake", "luck", "at", "gold")
+    rows = {tuple(dict(situation)[name, ()] for name in names) for situation in graph}
+    stake, luck, *_ = min(rows, default=(0, 1))
+    here = Position(rulebook, {("stake", ()): stake, ("luck", ()): luck})
+    whole, part = (ask(start, {"values": ", ".join(names)}) for start in (rulebook, here))
+    assert set(whole.value or ()) == (set() if faults else rows)
+    assert faults or set(part.value) == {row for row in rows if row[:2] == (stake, luck)}
 
 
 def test_values_of_a_tuple_over_play(cli, tmp_path):

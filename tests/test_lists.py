@@ -3,10 +3,13 @@
 import json
 from random import Random
 
+import jsonschema
 import pytest
+import yaml
+from expression_generator import seeds
 from text_helpers import under_caret
 
-from ruleproof import RulebookError, ask, check, diff, load_text
+from ruleproof import RulebookError, ask, check, diff, load_text, schema
 
 SETUP = """\
 Set-up for the long game
@@ -99,6 +102,42 @@ end: all(due[r] == 0 for r in setup if bought[r])
     assert ask(rulebook, {"max": "total"}).value == sum(turn for turn in turns if turn <= 4)
     assert ask(rulebook, {"values": "max(r for r in setup).turn"}).value == (turns[-1],)
     assert check(rulebook).findings == ()
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_a_generated_sheet_against_the_faults_planted_in_it(loaded, seed):
+    random = Random(seed)
+    good = [("Tank", "Foot", "Guns"), ("0103", "104", "0105"), ("1", "4", "7")]
+    bad = [{"Tnak": "unknown-name", "": "gap"}, {"0106": "out-of-range", "far": "unknown-name"}, {"8": "out-of-range"}]
+    rows = {
+        number: [random.choice([*b] if random.random() < 0.05 else g) for g, b in zip(good, bad, strict=True)]
+        for number in range(2, random.randint(4, 90))
+    }
+    sheet = "Unit,Hex,Turn\n" + "".join(",".join(row) + "\n" for row in rows.values())
+    rules = (
+        RULES[: RULES.index("lists:")]
+        + """
+lists: {setup: {file: setup.csv, columns: {unit: Unit, hex: Hex, turn: 1..7}}}
+claims:
+  late-guns: {for: {r: setup}, never: r.unit == Guns and r.turn < 4}
+  crowd: {for: {h: Hex}, always: "sum(defined(r.hex) and r.hex == h for r in setup) < 15"}
+"""
+    )
+    result = check(loaded(sheet=sheet, rules=rules))
+    cells = [(f"{'ABC'[at]}{n}", bad[at].get(text)) for n, row in rows.items() for at, text in enumerate(row)]
+    assert {(each.place.cell, each.code) for each in result.findings} == {each for each in cells if each[1]}
+    guns, crowd = result.claims
+    assert [each.bindings["r"] for each in guns.offenders] == [n for n, r in rows.items() if r[::2] == ["Guns", "1"]]
+    spoilt = [n for n, (unit, _, turn) in rows.items() if unit in bad[0] or (unit, turn) == ("Guns", "8")]
+    assert [each.bindings["r"] for each in guns.undefined_cases] == spoilt
+    stacks = {int(hex): [f"B{n}" for n, row in rows.items() if row[1] == hex] for hex in good[1]}
+    told = {each.bindings["h"]: [place.cell for place in each.places] for each in crowd.offenders}
+    assert told == {hex: stack for hex, stack in stacks.items() if len(stack) >= 15}
+
+
+def test_the_schema_knows_lists_and_cases():
+    claims = "claims: {c: {for: {r: setup}, never: r.hidden}, v: {values: [1, 2], expect: [[1, 2]]}}"
+    jsonschema.validate(yaml.safe_load(RULES + claims), schema())
 
 
 def test_diff_sees_a_changed_cell(loaded):

@@ -1,9 +1,12 @@
 """The finding `runaway`. Each game is one that a designer would, or would not, call an infinite combo."""
 
 import pytest
+import yaml
+from expression_generator import seeds
+from game_generator import GameWriter
 from text_helpers import book
 
-from ruleproof import check
+from ruleproof import check, load_text
 from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Referee
 from ruleproof.model.tuning import Tuning
@@ -113,6 +116,19 @@ def test_a_free_loop_is_found(text, rules, gains, words):
 )
 def test_clocks_stocks_limits_risks_and_turns_are_no_runaways(text):
     assert runaways(text) == []
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_loop_planted_in_a_generated_game_can_be_played_to_its_limit(seed):
+    written = yaml.safe_load(GameWriter(seed, risk=0, sparse=True).rulebook())
+    written["state"] |= {"hoard": "0..30 = 0", "lent": "bool = false"}
+    written["actions"]["borrow"] = {"when": "not lent", "do": "lent = true"}
+    written["actions"]["repay"] = {"when": "lent", "do": "lent = false; hoard = min(30, hoard + 1)"}
+    rulebook = load_text(yaml.safe_dump(written, sort_keys=False))
+    (found,) = [each for each in Runaways(rulebook, 1e5).find(Budget()) if "hoard" in each.subjects]
+    line = found.witness.line
+    situations, _ = Referee(rulebook).replay(Line(line.setup, line.moves + line.moves[-found.witness.repeats :] * 30))
+    assert situations[-1]["hoard", ()] == 30
 
 
 CROWD = """

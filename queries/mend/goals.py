@@ -62,9 +62,11 @@ class Goal:
 
     def needs(self, scene: Rulebook, claim: Claim) -> Needs:
         kept = kept_by(scene, claim)
-        if claim.orders or (claim.cases and (claim.kind == "possible" or not self.target)):
+        if claim.orders or (claim.cases and claim.kind == "possible"):
             return Needs((), FALSE, False)  # no one condition says it, so each change is simply tried
         some, none = self._sought(claim)
+        if claim.cases and not self.target:  # one offender is enough, though other cases be undefined
+            return Needs((all_of(kept, any_of(Not(Defined(claim.subject)), *some)),), FALSE, False)
         counted = any_of(*(Not(Defined(each)) for each in claim.over or ()))
         inner = any_of(Not(Defined(claim.subject)), all_of(claim.subject, counted) if claim.over else FALSE)
         undefined = any_of(Not(Defined(kept)), all_of(kept, inner))

@@ -119,6 +119,7 @@ class SweepGrid:
         digest = hashlib.sha256(version("ruleproof").encode())
         for scene in self.rulebook.with_scenes:
             tables = [(n, t.keys, dict(t.cells), sorted(map(repr, t.contested))) for n, t in scene.tables.items()]
+            tables += [(t.name, t.keys, dict(t.cells), []) for each in scene.lists.values() for t in each.values()]
             board = scene.board and scene.board.neighbours
             digest.update(ascii((scene.source.written, scene.sets, tables, board, scene.reading_values)).encode())
         return digest.hexdigest()
