@@ -33,6 +33,7 @@ from ruleproof.solver.engines.explicit.setups import dice_rolls, legal_choices
 
 SWITCHES = {  # off, and on for even the smallest game
     "trust_ranges": (False, True),
+    "trust_guards": (False, True),
     "most_unrolled": (0, 400),
     "most_inlined": (0, 60),
     "keep_from": (inf, 0),
@@ -40,6 +41,8 @@ SWITCHES = {  # off, and on for even the smallest game
     "remember_gain": (10**9, 0),
     "hoist_tests": (False, True),
     "sift_from": (inf, 1),
+    "supply_from": (inf, 1),
+    "log_from": (inf, 0),
     "most_kept": (0, 300_000),
     "merge_from": (inf, 0),
     "merge_trial": (0, inf),

@@ -4,7 +4,7 @@ Within a `do`, a `loose` variable may be outside its domain. If it is also `frac
 each cell's bottom less 1.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from ...model.values import Domain, Key, Kind, Value, all_keys, key_count
 from ...model.variables import Role, Variable
 from .layout import BACK
 from .numbers import Numbers, over
-from .values import NARROW, NO, YES, Val, bounded, compared, const, joined, negated
+from .values import NARROW, NO, YES, Val, bounded, compared, const, negated
 
 Located = Sequence[tuple[Val, Val]]  # each part of a key, and its position
 
@@ -68,17 +68,17 @@ class Cells(Numbers):
         if variable in self.fractional:  # the key may read this very cell
             key = [(self.hold(part), self.hold(position)) for part, position in key]
         self.set_cell(variable, key, value.top)
+        self.facts.forget()
         if variable in self.fractional:
             address = self.offset(key, variable.keys, self.bottoms(variable), 8).text
             self.line(f"set64({address}, {(value.bottom or YES).text} - 1)")
 
     def located(self, values: Sequence[Val], domains: Sequence[Domain], hazard: Hazard, name: str) -> Located:
         """Undefined unless all the values lie in their domains."""
-        if self.rulebook.known:
-            values = [v if v.among == d else self.hold(v) for v, d in zip(values, domains, strict=True)]
         found = list(map(self.locate, values, domains))
-        inside = joined("and", [each for each, _, _ in found])
-        self.only_if(negated(inside), lambda: self.fail(self.site_at(hazard, name, values, domains)))
+        if (inside := self.all_of([each for each, _, _ in found])).known != 1:
+            self.only_if(negated(inside), lambda: self.fail(self.site_at(hazard, name, values, domains)))
+            self.facts.assume(inside, True)
         return [(fitted, position) for _, fitted, position in found]
 
     def look_up(self, node: Lookup, key: Located) -> Val:
@@ -93,10 +93,13 @@ class Cells(Numbers):
             def item(offset: int) -> int | None:
                 return None if (value := table.get(_key_at(offset, table.keys))) is None else number(value)
 
-            return layout.entry((table, part), range(key_count(table.keys)), item, at)
+            def every() -> Iterator[int | None]:
+                return (None if value is None else number(value) for value in map(table.get, all_keys(table.keys)))
+
+            return layout.entry((table, part), range(key_count(table.keys)), item, at, every)
 
         span, most_below, is_complete = layout.once((table, "contents"), lambda: self._contents(table))
-        text, missing = entry("tops", lambda value: self.constant(value).low if isinstance(value, str) else _top(value))
+        text, missing = entry("tops", self._top)
         if not is_complete:
             self.line(f"{(held := self.name())} = {text}")
             with self.block(f"if {held} == {missing}"):
@@ -106,6 +109,9 @@ class Cells(Numbers):
         if most_below == 1:
             return top
         return over(top, Val(entry("bottoms", lambda value: Fraction(value).denominator)[0], 1, most_below))
+
+    def _top(self, value: Value) -> int:
+        return self.layout.code(value) if isinstance(value, str) else int(value.numerator)
 
     def _contents(self, table: Table) -> _Contents:
         size = key_count(table.keys)
@@ -120,7 +126,7 @@ class Cells(Numbers):
             is_complete = len(table.cells) >= size and all(key in table.cells for key in all_keys(table.keys))
             values = {*table.cells.values(), *[None] * (not is_complete)}
         held = sorted(value for value in values if value is not None)  # codes must not depend on the order of a set
-        tops = [self.layout.code(value) if isinstance(value, str) else _top(value) for value in held] or [0]
+        tops = [self._top(value) for value in held] or [0]
         most_below = max((value.denominator for value in held if not isinstance(value, str)), default=1)
         among = Domain(tuple(held)) if held and most_below == 1 else None
         return _Contents(Val("", min(tops), max(tops), among), most_below, None not in values)
@@ -174,10 +180,6 @@ class Cells(Numbers):
         value, is_whole = self.as_whole(value)
         above = self.total([1] * len(cuts), [compared(">=", value, const(cut)) for cut in cuts])
         return self.times(above, is_whole), [cuts[0] - 1, *cuts]  # a fraction is named no more than the first is
-
-
-def _top(value: int | Fraction) -> int:
-    return int(value.numerator)
 
 
 def _key_at(offset: int, domains: Sequence[Domain]) -> Key:

@@ -1,8 +1,11 @@
-"""The small language: the part of Python that `wasm.py` can print. Its programs are parsed, and never imported.
+"""The small language: the part of Python that both printers can print. Its programs are parsed, and never imported.
 
 Every value is a 64-bit whole number. A program has constants (in capitals), globals and functions, with assignments,
 `if`, `while`, `for ... in range`, `break` and `return`. `and` and `or` give 0 or 1. `//`, `%` and `>>` are only for
 numbers that are not negative. Memory is one array of bytes, reached through the functions below.
+
+Printed as Python, numbers have any size, and memory has an item for each address. So what runs in both ways, which
+is all that this folder writes, must not rely on overflow, and must read a number just where and as it was written.
 
 A function that a program calls but does not have is imported from another. All share the memory and the global `fuel`,
 which falls by the size of the code that runs: that is how work is counted.

@@ -14,6 +14,8 @@ from ...model.variables import Variable
 from .values import ENDLESS, NARROW, ROOMY, Unsupported, Val, bounded
 
 T = TypeVar("T")
+Item = Callable[[int], int | None]
+Every = Callable[[], Iterable[int | None]] | None
 BELOW, STRAYED, BACK, IS_STARTING = range(8, 40, 8)  # the addresses of single numbers
 CELLS = 64
 MOST_STATIC = 32 * 2**20  # bytes
@@ -31,6 +33,7 @@ class Layout:
         self.members: list[str] = []
         self.member_codes: dict[str, int] = {}
         self.tables: list[tuple[int, bytes]] = []
+        self._domains: dict[int, tuple[Sequence[int], tuple[int, int], Domain]] = {}
         self._made: dict[Hashable, Any] = {}
         for domain in (each for each in rulebook.sets.values() if each.kind is Kind.MEMBER):
             self.codes(domain)  # most sets then get a run of codes
@@ -67,16 +70,19 @@ class Layout:
 
     def codes(self, domain: Domain) -> Sequence[int]:
         """A range wherever they run on."""
-
-        def listed() -> Sequence[int]:
-            codes = list(map(self.code, domain))
-            return run if codes == list(run := range(codes[0], codes[0] + len(codes))) else codes
-
-        return domain.values if isinstance(domain.values, range) else self.once(("codes", domain), listed)
+        return self._coded(domain)[0]
 
     def ends(self, domain: Domain) -> tuple[int, int]:
-        codes = self.codes(domain)
-        return (codes[0], codes[-1]) if isinstance(codes, range) else (min(codes), max(codes))
+        return self._coded(domain)[1]
+
+    def _coded(self, domain: Domain) -> tuple[Sequence[int], tuple[int, int], Domain]:
+        if isinstance(domain.values, range):
+            return domain.values, (domain.values.start, domain.values.stop - 1), domain
+        if id(domain) not in self._domains:  # it is slow to hash. Keeping it keeps its id its own.
+            codes = list(map(self.code, domain))
+            run = range(codes[0], codes[0] + len(codes))
+            self._domains[id(domain)] = run if codes == list(run) else codes, (min(codes), max(codes)), domain
+        return self._domains[id(domain)]
 
     def any_of(self, text: str, domain: Domain) -> Val:
         return Val(*bounded(text, *self.ends(domain))[:3], domain)
@@ -109,13 +115,16 @@ class Layout:
         self.tables.append((self.reserve(len(data)), data))
         return self.tables[-1][0]
 
-    def entry(self, key: Hashable, indices: range, item: Callable[[int], int | None], at: Val) -> tuple[str, str]:
-        """Source for `item(at)`, read from a table; and for what stands there in place of None."""
+    def entry(self, key: Hashable, indices: range, item: Item, at: Val, every: Every = None) -> tuple[str, str]:
+        """Source for `item(at)`, read from a table; and for what stands there in place of None.
+
+        `every` is a quicker way to all the items.
+        """
 
         def listed() -> tuple[str, int, int, int]:
             if indices.stop - indices.start > self.most_listed:
                 raise Unsupported("a table is too large")
-            items = list(map(item, indices))
+            items = list(every() if every else map(item, indices))
             held = {each for each in items if each is not None} or {0}
             if max(-min(held), max(held)) > ROOMY:
                 raise Unsupported("a table's number is too large")

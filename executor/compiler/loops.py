@@ -79,11 +79,15 @@ class Loops(Cells):
         level, outer = Level(self.names_given), (self.rounds, self.levels, self.cost, self._lines)
         name, rounds = name or self.name(), max(1, rounds)
         self.rounds, self.levels, self.cost = self.rounds * rounds, self.levels and (*self.levels, level), 1
-        body = self._lines = [f"if {stop}: break"] if stop else []
+        if not self.levels:
+            self.facts.forget()
+        body, before = [f"if {stop}: break"] if stop else [], self.facts.enter(YES, True)
+        self._lines = body
         try:
             yield name
         finally:
             each = self.cost
+            self.facts.leave(before)
             self.rounds, self.levels, self.cost, self._lines = outer
         self.line(*level.resets, f"for {name} in {self.metered(source, rounds, each)}:", *indented(body))
 
@@ -189,12 +193,12 @@ class Loops(Cells):
         """For code in which no cell changes."""
         if self.levels:
             return work()
-        self.levels = (level := Level(self.names_given),)
+        self.levels, start = (level := Level(self.names_given),), len(self._lines)
         try:
-            lines, result = self.capture(work)
+            result = work()
         finally:
             self.levels = ()
-        self.line(*level.resets, *lines)
+        self._lines[start:start] = level.resets
         return result
 
     def level_of(self, inputs: Iterable[str]) -> int | None:

@@ -19,11 +19,13 @@ from .values import (
     const,
     hull,
     joined,
+    negated,
     truth,
 )
 from .writer import Writer
 
 T = TypeVar("T")
+_WORTH_HOLDING = 24  # characters
 _LONGEST_SUM = 100  # `a + b + ...` nests as deeply as it is long
 
 
@@ -93,7 +95,24 @@ class Numbers(Writer):
         return self.times(left.top, under), self.times(right.top, below), _positive(self.times(below, under))
 
     def compare(self, op: Comparison, left: Val, right: Val) -> Val:
-        return compared(op, *self._aligned(left, right)[:2])
+        left, right, _ = self._aligned(left, right)
+        return self.facts.note_comparison(self.related(op, left, right), op, left, right)
+
+    def related(self, op: Comparison, left: Val, right: Val) -> Val:
+        return compared(op, left, right)
+
+    def all_of(self, tests: Sequence[Val]) -> Val:
+        return self.facts.note_parts(joined("and", tests), True, tests)
+
+    def is_not(self, test: Val) -> Val:
+        return self.facts.note_negation(negated(test), test)
+
+    def is_true(self, value: Val) -> Val:
+        return (
+            truth(value)
+            if value.is_truth or value.bottom
+            else self.facts.note_comparison(truth(value), "!=", value, NO)
+        )
 
     def arithmetic(self, op: ArithmeticOp, left: Val, right: Val, hazard: Callable[[], Hazard]) -> Val:
         if op == "*":
@@ -101,7 +120,7 @@ class Numbers(Writer):
             return over(self.times(left.top, right.top), bottom)
         top, divisor, common = self._aligned(left, right)
         divisor = self.hold(divisor)
-        self.fail_unless(truth(divisor), hazard())
+        self.fail_unless(self.is_true(divisor), hazard())
         if divisor.known == 0:
             return NO
         match op:
@@ -148,7 +167,7 @@ class Numbers(Writer):
     def choose(self, test: Val, then: Callable[[], Val], otherwise: Callable[[], Val]) -> Val:
         if test.known is not None:
             return then() if test.known else otherwise()
-        (first, a), (second, b) = self.capture(then), self.capture(otherwise)
+        (first, a), (second, b) = self.capture(then, test), self.capture(otherwise, test, False)
         if first or second or a.bottom or b.bottom:
             either = self.merged(a, b, first, second)
             self.branch(test, first, second)
@@ -188,7 +207,7 @@ class Numbers(Writer):
 
     def locate(self, value: Val, domain: Domain) -> tuple[Val, Val, Val]:
         """Whether a value is in a domain; and, supposing that it is, the value and its position."""
-        layout, (value, is_whole) = self.layout, self.as_whole(value)
+        layout, (value, is_whole) = self.layout, self.as_whole(self.facts.refined(value))
         codes = layout.codes(domain)
         if value.known is not None:
             inside = value.known in codes
@@ -201,15 +220,15 @@ class Numbers(Writer):
         is_sure = value.among == domain or (
             least.high <= value.low and value.high <= most.low and self._covers(domain, value)
         )
-        value = value if is_sure else self.hold(value)
+        value = value if is_sure or (len(value.text) < _WORTH_HOLDING and "f" not in value.text) else self.hold(value)
         fitted = Val(*bounded(value.text, max(least.low, value.low), min(most.high, value.high))[:3], domain)
-        tests = [] if is_sure else [compared(">=", value, least), compared("<=", value, most)]
+        tests = [] if is_sure else [self.compare(">=", value, least), self.compare("<=", value, most)]
         if isinstance(codes, range):
-            return joined("and", [is_whole, *tests]), fitted, self.total((1, -1), (fitted, least))
+            return self.all_of([is_whole, *tests]), fitted, self.total((1, -1), (fitted, least))
         places = layout.once(("places", domain), lambda: {code: at for at, code in enumerate(codes)})
         text, missing = layout.entry(("places", domain), range(low, high + 1), places.get, fitted)
-        tests += [] if is_sure else [Val(f"({text} != {missing})", 0, 1)]
-        return joined("and", [is_whole, *tests]), fitted, Val(text, 0, len(codes) - 1)
+        tests += [] if is_sure else [self.facts.refined(Val(f"({text} != {missing})", 0, 1))]
+        return self.all_of([is_whole, *tests]), fitted, Val(text, 0, len(codes) - 1)
 
     def _covers(self, domain: Domain, value: Val) -> bool:
         """For a value that lies between the domain's ends."""

@@ -11,8 +11,9 @@ from ...model.known import may_overflow, told_apart
 from ...model.rules import State
 from ...model.values import all_keys, key_count
 from ...model.variables import Variable
+from .calls import Held, Names
 from .cells import Located
-from .expressions import Expressions, Held, Names
+from .expressions import Expressions
 from .layout import STRAYED
 from .values import NO, Val, const, negated
 
@@ -95,6 +96,7 @@ class Statements(Expressions):
             needed.append(self.live((statement,), needed[-1]))
         for statement in block:
             self.count_node()
+            self.cost += 1
             self.statement(statement, names, registers, needed.pop())
 
     def statement(self, statement: st.Statement, names: Locals, registers: Registers, later: set[str]) -> None:
@@ -103,6 +105,7 @@ class Statements(Expressions):
                 self._assign(target, self.value(value, names), names)
             case st.Let(name, value) if name in registers:
                 self.put(registers[name], _number(names[name]), self.value(value, names))
+                self.facts.forget()
             case st.Let(name, value):
                 names[name] = self.hold(self.value(value, names))
             case st.If():
@@ -150,9 +153,9 @@ class Statements(Expressions):
             self._run(statement.then if test.known else statement.otherwise, names, registers, later)
             return
         ours, theirs, loose = dict(names), dict(names), self.loose
-        first, _ = self.capture(lambda: self._run(statement.then, ours, registers, later))
+        first, _ = self.capture(lambda: self._run(statement.then, ours, registers, later), test)
         loose, self.loose = self.loose, loose
-        second, _ = self.capture(lambda: self._run(statement.otherwise, theirs, registers, later))
+        second, _ = self.capture(lambda: self._run(statement.otherwise, theirs, registers, later), test, False)
         self.loose |= loose
         for name in sorted(later & ours.keys() & theirs.keys()):
             if ours[name] is not theirs[name]:
@@ -198,6 +201,7 @@ class Statements(Expressions):
 
         text, result = self.invoke(procedure, values, [each.type.among for each in statement.arguments], body)
         self.line(*[text] * text.endswith(")"))
+        self.facts.forget()
         self.loose, self.fractional = self.loose | effects[result.text][0], self.fractional | effects[result.text][1]
 
 

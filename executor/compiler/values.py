@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...model.expressions import Comparison
@@ -42,6 +43,7 @@ class Val(NamedTuple):
         return self.low >= 0 and self.high <= 1 and not self.bottom
 
 
+@lru_cache(maxsize=4096)
 def const(number: int) -> Val:
     if abs(number := int(number)) >= _VAST:
         return bounded(f"({number:#x})", number, number)
@@ -64,7 +66,7 @@ def truth(value: Val) -> Val:
         return YES
     if value.low == value.high:
         return NO
-    return Val(value.text if value.low >= 0 and value.high <= 1 else f"({value.text} != 0)", 0, 1)
+    return value.top if value.low >= 0 and value.high <= 1 else Val(f"({value.text} != 0)", 0, 1)
 
 
 def negated(test: Val) -> Val:
@@ -74,10 +76,12 @@ def negated(test: Val) -> Val:
 def joined(op: str, tests: Sequence[Val]) -> Val:
     """`and` or `or`."""
     decisive = YES if op == "or" else NO
-    open = [each.text for each in tests if each.low != each.high]
+    open = [each for each in tests if each.low != each.high]
     if any(each.low == each.high == decisive.low for each in tests):
         return decisive
-    return Val(f"({f' {op} '.join(open)})" if open[1:] else open[0], 0, 1) if open else negated(decisive)
+    if len(open) < 2:
+        return open[0] if open else negated(decisive)
+    return Val(f"({f' {op} '.join(each.text for each in open)})", 0, 1)
 
 
 def compared(op: Comparison, left: Val, right: Val) -> Val:

@@ -11,8 +11,9 @@ from typing import TypeVar
 from ...model.expressions import Hazard
 from ...model.limits import Budget
 from .. import shortcuts
+from .facts import Facts
 from .layout import Layout
-from .values import NARROW, NO, Unsupported, Val, const
+from .values import NARROW, NO, YES, Unsupported, Val, const
 
 T = TypeVar("T")
 LOCAL = re.compile(r"\b[tm]\d+\b")
@@ -33,6 +34,7 @@ class Writer:
         self.cost = 0  # roughly the operations that the function being written takes
         self.can_fail = False  # of the same
         self.names_given = 0
+        self.facts = Facts(self.may.trust_guards)
         self._lines: list[str] = []
         self._site_numbers: dict[Hazard, int] = {}
 
@@ -43,7 +45,6 @@ class Writer:
 
     def count_node(self) -> None:
         self.size += 1
-        self.cost += 1
         if not self.size % 64:
             self.budget.spend(64 * 8)
             if self.size > _MOST_NODES:
@@ -52,12 +53,14 @@ class Writer:
     def line(self, *lines: str) -> None:
         self._lines += lines
 
-    def capture(self, work: Callable[[], T]) -> tuple[list[str], T]:
-        outer, self._lines = self._lines, []
+    def capture(self, work: Callable[[], T], given: Val = YES, holds: bool = True) -> tuple[list[str], T]:
+        """For code that will run only where the test `given` holds, or does not."""
+        outer, self._lines, before = self._lines, [], self.facts.enter(given, holds)
         try:
             return self._lines, work()
         finally:
             self._lines = outer
+            self.facts.leave(before)
 
     def probe(self, work: Callable[[], T]) -> tuple[list[str], T, bool]:
         """As `capture`, and whether the lines can meet a hazard."""
@@ -68,17 +71,18 @@ class Writer:
             self.can_fail = outer
 
     @contextmanager
-    def block(self, head: str) -> Iterator[None]:
-        outer, self._lines = self._lines, []
+    def block(self, head: str, given: Val = YES) -> Iterator[None]:
+        outer, self._lines, before = self._lines, [], self.facts.enter(given, True)
         try:
             yield
         finally:
             inner, self._lines = self._lines, outer
+            self.facts.leave(before)
         self.line(f"{head}:", *indented(inner))
 
     def only_if(self, test: Val, work: Callable[[], object]) -> None:
         if test.known is None:
-            with self.block(f"if {test.text}"):
+            with self.block(f"if {test.text}", test):
                 work()
         elif test.known:
             work()
@@ -94,7 +98,11 @@ class Writer:
 
     def function(self, name: str, parameters: Iterable[str], body: Callable[[], T]) -> tuple[T, bool]:
         """What `body` gives, and whether the function can meet a hazard."""
-        lines, result, can_fail = self.probe(body)
+        outer, self.facts = self.facts, Facts(self.may.trust_guards)
+        try:
+            lines, result, can_fail = self.probe(body)
+        finally:
+            self.facts = outer
         self.define(name, parameters, lines)
         return result, can_fail
 
@@ -131,6 +139,7 @@ class Writer:
         if test.known != 1:
             with self.block(f"if not {test.text}"):
                 self.fail(const(self.site(hazard)))
+            self.facts.assume(test, True)
 
     def attempt(self, work: Callable[[], Val], since: int) -> tuple[Val, Val]:
         """A whole number, or 0 where it is undefined; and the site at which it is, or 0. See `outlined`."""

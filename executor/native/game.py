@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import groupby
 from math import comb, prod
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from ...model.expressions import Cause, Hazard, free_locals
 from ...model.rules import Action, Bindings, Roll, Trigger
 from ...model.source import NOWHERE
 from ...model.values import Domain, key_count
-from ..compiler.expressions import Held, Names
+from ...model.variables import Variable
+from ..compiler.calls import Held, Names
+from ..compiler.cells import Located
 from ..compiler.layout import BACK, CELLS, IS_STARTING, Layout
 from ..compiler.numbers import whole
 from ..compiler.picks import Picks
@@ -19,6 +22,8 @@ from ..compiler.values import NARROW, NO, ROOMY, YES, Unsupported, Val, const
 
 MOST_SIDES = 120
 _MOST_CELLS = 20_000
+_LOG = 256  # assignments
+_MOST_SPELT_OUT = 400  # cells
 _MOST_LAZY, _MOST_LAZY_FACES = 60, 10_000  # dice of one action, and faces of one die
 WIDE_FROM = 36  # rolls of a move that is watched
 
@@ -48,13 +53,20 @@ def fields_of(layout: Layout) -> list[Field]:
 
 
 def packing(fields: Sequence[Field]) -> str:
-    """`pack(to)` and `unpack(source)`."""
+    """`pack(to)` and `unpack(source)`. In a large situation, a loop sees to each run of cells that are alike."""
     words: dict[int, list[str]] = {0: ["0"]}
     unpack = []
-    for address, word, shift, bits, low in fields:
-        if bits:
-            words.setdefault(word, []).append(f"(i32({address}) - {low}) << {shift}")
-        unpack.append(f" set32({address}, (i64(source + {8 * word}) >> {shift} & {2**bits - 1}) + {low})")
+    for (word, bits, low), group in groupby(fields, lambda each: (each.word, each.bits, each.low)):
+        run, parts = list(group), words.setdefault(word, ["0"])
+        if len(fields) > _MOST_SPELT_OUT and len(run) > 4 and bits:
+            shape = f"{run[0].address}, {len(run)}, {bits}, {low}"
+            parts.append(f"packed_run({shape}) << {run[0].shift}")
+            unpack.append(f" unpack_run({shape}, i64(source + {8 * word}) >> {run[0].shift})")
+            continue
+        for each in run:
+            parts += [f"(i32({each.address}){f' - {low}' * bool(low)}) << {each.shift}"] * bool(bits)
+            value = f"i64(source + {8 * word}) >> {each.shift} & {2**bits - 1}"
+            unpack.append(f" set32({each.address}, ({value}){f' + {low}' * bool(low)})")
     pack = [f" set64(to + {8 * word}, {' | '.join(parts)})" for word, parts in words.items()]
     return "\n".join(["def pack(to):", *pack, "def unpack(source):", *unpack, " pass"])
 
@@ -102,14 +114,21 @@ class Play(Picks):
         for at, name in enumerate(("roll_all", "roll_once")):
             self.function(name, ["move"], partial(self._dispatch, [each[at] for each in ways], 0))
         self.function("settle", [], lambda: self.looking_back(partial(self._settling, end_can_fail)))
+        base = layout.reserve(8 * (words := fields[-1].word + 1 if fields else 1))
         for name, (to, source) in {"save": (saved, CELLS), "restore": (CELLS, saved)}.items():
             copies = [f"set64({to + at}, i64({source + at}))" for at in range(0, layout.size, 8)]
             lines = copies if len(copies) <= 32 else [f"copy({to}, {source}, {layout.size})"]
+            lines += ["changes = 0", *["has_base = 0"] * (name == "save")] * self._is_logged
             self.function(name, [], partial(self.line, *lines))
-        words, entries = fields[-1].word + 1 if fields else 1, len(actions) + len(rulebook.triggers) + 1
+        entries = len(actions) + len(rulebook.triggers) + 1
         return {
             "WORDS": words,
             "FAULTY": -1,
+            "SAVED": saved,
+            "SAVED_PACKED": base,
+            "LOG": self._log,
+            "MOST_CHANGES": min(_LOG, len(fields) // 4) if self._is_logged else -1,
+            "FIELDS": layout.table("fields", lambda: (8 * f.word << 16 | f.shift for f in fields)),
             "CELLS": CELLS,
             "CELL_COUNT": len(fields),
             "MOVE": 8 + 8 * ((max((len(each.pick) for each in actions), default=0) + 1) // 2),
@@ -126,6 +145,22 @@ class Play(Picks):
             "OVERWRITTEN": layout.reserve(len(fields)),
             "THROWN": layout.reserve(8 * most_rolls),
         }
+
+    def set_cell(self, variable: Variable, key: Located, value: Val) -> None:
+        if not self._is_logged:
+            return super().set_cell(variable, key, value)
+        address = self.hold(self.offset(key, variable.keys, self.layout.addresses[variable], 4)).text
+        log = f"set64({self._log} + 8 * (changes & {_LOG - 1}), {address})"
+        return self.line(f"set32({address}, {value.text})", log, "changes += 1")
+
+    @property
+    def _is_logged(self) -> bool:
+        """Whether the address of each cell that is assigned is noted, so that no other need be packed or restored."""
+        return self.layout.size >= 4 * self.may.log_from
+
+    @property
+    def _log(self) -> int:
+        return self.layout.once("log", lambda: self.layout.reserve(8 * _LOG))
 
     def _dispatch(self, functions: Sequence[str], first: int) -> None:
         if len(functions) > 1:

@@ -41,6 +41,12 @@ FIRST_ACCESS: int
 OVERWRITTEN: int
 THROWN: int  # the dice that have been read, in that order, each with the position of its face
 
+SAVED: int
+SAVED_PACKED: int
+LOG: int  # the address of each cell that has been assigned since `save` or `restore`
+MOST_CHANGES: int  # beyond which it is quicker to go through every cell; below 0 where no log is kept
+FIELDS: int  # for each cell, the offset of its word << 16 | its shift
+
 FAULTY: int  # in place of a mover
 READ = 1
 WRITTEN = 2
@@ -48,6 +54,8 @@ ALL_WRITTEN = 0x0202020202020202
 
 hazard = 0
 entry = 0  # the action or trigger at work
+changes = 0
+has_base = 0  # whether SAVED_PACKED is up to date
 stamp = 0  # what uses and faults are noted under
 faults = 0  # entries and sites that have one noted
 seed = 0
@@ -60,6 +68,18 @@ is_shareable = 0
 dice = 0
 thrown = 0
 thrown_set = 0
+
+
+def packed_run(address: int, count: int, bits: int, low: int) -> int:
+    word = 0
+    for at in range(count):
+        word |= i32(address + 4 * at) - low << bits * at
+    return word
+
+
+def unpack_run(address: int, count: int, bits: int, low: int, word: int) -> None:
+    for at in range(count):
+        set32(address + 4 * at, (word >> bits * at & (1 << bits) - 1) + low)
 
 
 def goes_round(firings: int) -> int:
@@ -141,7 +161,7 @@ def follow(move: int, start: int) -> int:
 
 def outcome(action: int, top: int, bottom: int) -> None:
     """Ends a move whose chance is that fraction."""
-    global entry, outcome_top
+    global entry, outcome_top, has_base
     if outcome_top >= OUTCOMES_END:
         give_up()
     entry = action
@@ -150,12 +170,32 @@ def outcome(action: int, top: int, bottom: int) -> None:
     if hazard:
         note_fault()
         top = -top
+        restore()
+    elif changes <= MOST_CHANGES and has_base:
+        take_back(outcome_top + 16)
     else:
         pack(outcome_top + 16)
-    restore()
+        restore()
+        if MOST_CHANGES >= 0 and not has_base:
+            has_base = 1
+            pack(SAVED_PACKED)
     set64(outcome_top, top)
     set64(outcome_top + 8, bottom)
     outcome_top += OUTCOME
+
+
+def take_back(to: int) -> None:
+    """As `pack` and `restore`, for just the cells in the log."""
+    global changes
+    for at in range(WORDS):
+        set64(to + 8 * at, i64(SAVED_PACKED + 8 * at))
+    for at in range(changes):
+        cell = i64(LOG + 8 * at) - CELLS
+        field = u32(FIELDS + cell)
+        word = to + (field >> 16)
+        set64(word, i64(word) + (i32(CELLS + cell) - i32(SAVED + cell) << (field & 63)))
+        set32(CELLS + cell, i32(SAVED + cell))
+    changes = 0
 
 
 def even_out(start: int) -> None:

@@ -22,9 +22,9 @@ from ...model.undefined import Undefined
 from ...model.values import Domain, HexNumber, Key, Kind, Value, key_count, tidy
 from ...model.variables import Role, Variable
 from ..compiler import LIBRARY
+from ..compiler.calls import Names, texts_of
 from ..compiler.cells import Located
-from ..compiler.expressions import Names, texts_of
-from ..compiler.layout import Layout
+from ..compiler.layout import Every, Item, Layout
 from ..compiler.loops import Run
 from ..compiler.picks import Picks
 from ..compiler.values import Unsupported, Val, compared
@@ -36,7 +36,7 @@ _POLL_EVERY = 25_000  # operations between looks at the budget
 _OPERATION = 0.025  # in units of work
 _WORTH_COUNTING = 300  # operations in one loop
 _SELDOM_ALL = 16  # operations in one pass: a test mostly stops early, and long inner loops count themselves
-_CHARACTER = 0.002  # the work that one character of source stands for
+_CHARACTER = 0.001  # the work that one character of source stands for
 _MEMO_CELLS = 200_000
 _MOST_LOOPS, _MOST_INDENT = 14, 80  # Python allows 20 and 100
 _ACCESS = re.compile(r"\b(?:[ui](?:8|32|64)|set(?:8|32|64))\(")
@@ -100,9 +100,12 @@ class Slots(Layout):
         self.memory[address : address + 4 * len(items) : 4] = items
         return address
 
-    def entry(self, key: Hashable, indices: range, item: Callable[[int], int | None], at: Val) -> tuple[str, str]:
-        is_short = indices.start == 0 and indices.stop <= 100
-        name = self.once(("entries", key), lambda: self.named([*map(item, indices)] if is_short else Lazy(item)))
+    def entry(self, key: Hashable, indices: range, item: Item, at: Val, every: Every = None) -> tuple[str, str]:
+        def made() -> str:
+            is_short = indices.start == 0 and indices.stop <= 500
+            return self.named(list(every() if every else map(item, indices)) if is_short else Lazy(item))
+
+        name = self.once(("entries", key), made)
         return f"{name}[{at.text}]", "None"
 
 
@@ -211,12 +214,16 @@ class Printer(Picks):
                 f"{self.layout.once('hexes', lambda: self.layout.named(Lazy(lambda n: among.alike(+n))))}[{value.text}]"
             )
         if type.kind is Kind.NUMBER:
-            return f"+{value.text}"
+            return value.text if value.known is not None else f"+{value.text}"
         return f"not not {value.text}" if value.is_truth else f"B.get(n := {value.text}, n)"
 
-    def compare(self, op: e.Comparison, left: Val, right: Val) -> Val:
-        found = super().compare(op, left, right)
-        if found.known is None and all(each.known is not None or each.text[:2] == "C[" for each in (left, right)):
+    def related(self, op: e.Comparison, left: Val, right: Val) -> Val:
+        found = compared(op, left, right)
+        if (
+            found.known is None
+            and op in ("==", "!=")
+            and all(each.known is not None or each.text[:2] == "C[" for each in (left, right))
+        ):
             return compared(op, *(each._replace(text=self.spelt(each, e.Type(Kind.MEMBER))) for each in (left, right)))
         return found
 

@@ -14,7 +14,7 @@ from ...model.statements import Block
 from ...model.undefined import Fault
 from ...model.values import Cell, Domain, Key, Kind, Value
 from ...model.witness import Rolled
-from ..compiler.expressions import Held, Names
+from ..compiler.calls import Held, Names
 from ..compiler.values import Val
 from .runtime import Lazy, nested
 from .traces import Tracing, traced

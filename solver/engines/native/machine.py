@@ -128,20 +128,22 @@ class Machine(Memory):
         super().__init__(ARRAYS, arrays, executable.constants | dict(constants))
         self.executable = executable
         self._tables = 0  # that are written
+        self._linked: list[Program] = []  # to every program
         self.game = self.instance(executable.module)
+        self._linked.append(self.game)
 
     def instance(self, module: wasmtime.Module, *linked: Program) -> Program:
         tables = self.executable.layout.tables
         for address, data in tables[self._tables :]:
             self.write(address, data)
         self._tables = len(tables)
-        return super().instance(module, *linked)
+        return super().instance(module, *linked, *self._linked)
 
     def program(self, files: Sequence[str], exports: Sequence[str], budget: Budget, *linked: Program) -> Program:
         """Some of the `routines`, linked to the game."""
         if (key := (*files, *exports, *self.at.items())) not in self.executable.modules:
             self.executable.modules[key] = module_of(routines(*files), (), self.at, exports, budget)
-        return self.instance(self.executable.modules[key], *linked, self.game)
+        return self.instance(self.executable.modules[key], *linked)
 
     def packed(self, game: Game, state: State) -> int:
         """Makes a situation the one at hand, and gives an address at which it lies packed until the next move."""
