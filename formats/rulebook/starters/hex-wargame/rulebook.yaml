@@ -32,16 +32,16 @@ tables:
       . . . . f f . . . . f . . .
   river[Hex, Hex]:
     rows: |
-      . . . . . . . . .   .   . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . . NE+SE . . . .
-      . . . . . . . . .   .   . . . .
-      . . . . . . . . .   .   . . . .
-      . . . . . . . . .   .   . . . .
+      . . .   .   . . . . .   .   . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . . NE+SE . . . . . NE+SE . . . .
+      . . .   .   . . . . .   .   . . . .
+      . . .   .   . . . . .   .   . . . .
+      . . .   .   . . . . .   .   . . . .
   entry[Terrain]: {rows: {Clear: 1, Forest: 2, Fort: 1, City: 1}}
   cover[Terrain]: {rows: {Clear: 0, Forest: 1, Fort: 1, City: 1}}
   edge[Side]: {rows: {German: 1, Soviet: 14}}
