@@ -11,40 +11,42 @@ AIM = 0.5
 
 FOUR_ON_A_GRID = """
 format: 1
-board: {spaces: Square, grid: square, columns: 5, rows: 4}
-state:
-  disc[Square]: 0..2 = 0
-  mover: 1..2 = 1
-  won: bool = false
+parameters: {width: 5, height: 4}
+sets: {Disc: [Empty, Red, Yellow]}
+board: {spaces: Slot, grid: square, columns: width, rows: height}
+state: {"disc[Slot]": Disc = Empty, mover: Disc = Red}
+define:
+  won(d): any(all(disc[s] == d for s in run) for run in lines(4))
 actions:
   drop:
-    pick: {s: Square}
-    when: disc[s] == 0 and (row(s) == 4 or disc[step(s, South)] != 0)
+    pick: {s: Slot}
+    when: disc[s] == Empty and all(disc[below] != Empty for below in ray(s, South))
     do: |
       disc[s] = mover
-      won = any(all(disc[x] == mover for x in run) for run in lines(4))
-      mover = 3 - mover
-end: won or all(disc[s] != 0 for s in Square)
+      mover = Yellow if mover == Red else Red
+end: won(Red) or won(Yellow) or all(disc[s] != Empty for s in Slot)
 """
 FOUR_BY_INDICES = """
 format: 1
-state:
-  disc[0..4, 0..3]: 0..2 = 0
-  mover: 1..2 = 1
-  won: bool = false
+parameters: {width: 5, height: 4}
+sets: {Disc: [Empty, Red, Yellow]}
+state: {"disc[0..width - 1, 0..height - 1]": Disc = Empty, mover: Disc = Red}
 define:
-  runs(c, r, dc, dr): all(disc[c + n * dc, r + n * dr] == mover for n in range(4))
+  four(d, c, r, across, up): all(disc[c + i * across, r + i * up] == d for i in range(4))
+  won(d): >
+    any(four(d, c, r, 1, 0) for c in range(width - 3) for r in range(height))
+    or any(four(d, c, r, 0, 1) for c in range(width) for r in range(height - 3))
+    or any(four(d, c, r, 1, 1) or four(d, c, r + 3, 1, -1) for c in range(width - 3) for r in range(height - 3))
 actions:
   drop:
-    pick: {c: 0..4, r: 0..3}
-    when: disc[c, r] == 0 and (r == 3 or disc[c, r + 1] != 0)
+    pick: {c: 0..width - 1}
+    when: disc[c, height - 1] == Empty
     do: |
-      disc[c, r] = mover
-      won = (any(runs(x, 0, 0, 1) for x in range(5)) or any(runs(x, y, 1, 0) for x in range(2) for y in range(4))
-          or any(runs(x, 0, 1, 1) or runs(x, 3, 1, -1) for x in range(2)))
-      mover = 3 - mover
-end: won or all(disc[x, y] != 0 for x in range(5) for y in range(4))
+      disc[c, sum(disc[c, r] != Empty for r in range(height))] = mover
+      mover = Yellow if mover == Red else Red
+end: won(Red) or won(Yellow) or all(disc[c, height - 1] != Empty for c in range(width))
 """
+FOUR_POSITIONS = 3_945_711  # as John Tromp counted them
 
 # Four pieces each move one or two squares, and never through another.
 CHASE_ON_A_PATH = """
@@ -124,7 +126,7 @@ end: any(stone[3, r] == 1 and third(r) for r in range(3)) or all(stone[c, r] != 
 """
 
 CASES = [
-    ("Four in a row, 5 by 4: `step` and `lines`", FOUR_ON_A_GRID, FOUR_BY_INDICES),
+    ("Connect Four, 5 by 4: `ray` and `lines`", FOUR_ON_A_GRID, FOUR_BY_INDICES),
     ("A chase, 6 by 5: `within`", CHASE_ON_A_PATH, CHASE_BY_INDICES),
     ("A bridge, 4 by 3: `reaches`", BRIDGE_ON_A_PATH, BRIDGE_BY_INDICES),
 ]
@@ -150,11 +152,13 @@ def listing(case, way):
 
 def main():
     serve({"listing": listing}, repeats=3)
-    print_heading("Grids and paths against bare indices", "game", "situations", "with them", "indices", "share of speed")
+    print_heading(
+        "Grids and paths against bare indices", "game", "situations", "with them", "indices", "share of speed"
+    )
     agreed = True
     for case, (name, *_) in enumerate(CASES):
         words, bare = (timed("listing", case, way) for way in range(2))
-        agreed &= (same := words.answer == bare.answer)
+        agreed &= (same := words.answer == bare.answer and (case > 0 or bare.answer == FOUR_POSITIONS))
         share = bare.seconds / words.seconds
         verdict = f"{share:.2f}" + (f", below the aim of {AIM}" if share < AIM else "")
         print_row(name, f"{words.answer:,}", words, bare, verdict if same else "THE ANSWERS DIFFER")

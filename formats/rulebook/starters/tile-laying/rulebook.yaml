@@ -1,18 +1,18 @@
 format: 1
 title: Smallholding, a game of laying tiles
 
-parameters: {width: 4}
+parameters: {width: 4, turns: 4}
 
 board: {spaces: Square, grid: square, columns: width, rows: 3}
 
 sets:
   Land: [Bare, Farmhouse, Wheat, Wood, Lake]
-  Tile: [Acres, Mill, Copse, Jetty, Lodge]
+  Tile: [Acres, Mill, Copse, Jetty, Lodge, Pond]
 
 tables:
-  left[Tile]: {rows: {Acres: Wheat, Mill: Wheat, Copse: Wood, Jetty: Lake, Lodge: Wood}}
-  right[Tile]: {rows: {Acres: Wheat, Mill: Lake, Copse: Wheat, Jetty: Wood, Lodge: Lake}}
-  barns_on[Tile]: {rows: {Acres: 0, Mill: 1, Copse: 1, Jetty: 1, Lodge: 2}}
+  left[Tile]: {rows: {Acres: Wheat, Mill: Wheat, Copse: Wood, Jetty: Lake, Lodge: Wood, Pond: Lake}}
+  right[Tile]: {rows: {Acres: Wheat, Mill: Lake, Copse: Wheat, Jetty: Wood, Lodge: Lake, Pond: Lake}}
+  barns_on[Tile]: {rows: {Acres: 0, Mill: 1, Copse: 1, Jetty: 1, Lodge: 2, Pond: 0}}
 
 state:
   bag: {pile: Tile, start: Tile}
@@ -54,11 +54,11 @@ actions:
     when: not any(fits(tile, a, b) for a in bare for b in neighbours(a))
     do: move(tile, hand, used)
 
-end: len(bag) + len(hand) == 0
+end: len(used) == turns
 
 claims:
   best-score: {max: score}
   worst-score: {min: score, at: end}
   expected-score: {mean: score}
   largest-estate: {max: "max((len(estate) for estate in estates), default=0)"}
-  chance-of-twelve: {odds: score >= 12}
+  chance-of-a-dozen: {odds: score >= 12}
