@@ -27,7 +27,8 @@ assert ruleproof.__file__.startswith(tuple(sys.argv[3:]) or "")
 rulebook, play = ruleproof.load(sys.argv[1]), ruleproof.random_games
 started = time.process_time()
 result = play(rulebook, int(sys.argv[2]), tally=["turn"], timeout=600)
-print(json.dumps({"seconds": time.process_time() - started, "games": result.played, "moves": float(result.moves.value)}))
+seconds = time.process_time() - started
+print(json.dumps({"seconds": seconds, "games": result.played, "moves": float(result.moves.value)}))
 """
 
 
