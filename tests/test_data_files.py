@@ -106,6 +106,31 @@ def test_groups_give_their_members_a_column(tmp_path):
     assert rows == [["in sets", "id", "title"], *([s, n, s + n] for s in ("Red", "Blue") for n in "12")]
 
 
+@pytest.mark.parametrize(("archer", "baker", "heading"), [("{cost: 2}", "{cost: 3}", "cost"), ("2", "3", "cards")])
+def test_items_under_their_own_names(tmp_path, archer, baker, heading):
+    path = write(tmp_path, "a.yaml", f"cards:\n- Archer: {archer}\n- Baker: {baker}\n- Archer: {baker}\n")
+    assert texts(path)["cards"] == [["name", heading], ["Archer", "2"], ["Baker", "3"], ["Archer", "3"]]
+
+
+def test_keys_that_are_data_stay_in_one_cell(tmp_path):
+    packs = [{"id": n, "has": {"dice": 1, "cards": {f"a{n}": 1, f"b{n}": 2}}} for n in range(30)]
+    rows = texts(write(tmp_path, "a.json", json.dumps({"packs": packs})))["packs"]
+    assert rows[:2] == [["id", "has.dice", "has.cards"], ["0", "1", "a0: 1, b0: 2"]]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "fits: {Light: [Light], Main: [Main, Light], Heavy: [Heavy, Main]}\ncosts: {Light: 1, Main: 2, Heavy: 4}",
+        "fen: {title: Fen, v: a}\nbay: {title: Bay, v: b}\ntor: {title: Tor, v: c}\nall: {title: Fen & Bay, v: d}",
+    ],
+    ids=range(2),
+)
+def test_names_that_name_themselves_are_no_board(tmp_path, contents):
+    rulebook = bare(tmp_path, "a.yaml", contents)
+    assert (rulebook.board, found(rulebook)) == (None, [])
+
+
 def foundry(formula, *results):
     rows = [{"_id": f"r{n}", "text": text, "weight": 1, "range": span} for n, (span, text) in enumerate(results)]
     return json.dumps({"name": "Loot", "formula": formula, "results": rows}, indent=1)

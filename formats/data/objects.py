@@ -1,26 +1,53 @@
 """Objects as rows: a column for each key."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from ...model.findings import Finding
-from .nodes import Node, Source, fields, items, scalars, words
+from .nodes import Entry, Node, Source, fields, items, scalars, words
 
 Row = dict[str, Node]  # every node is text
+_MOST_SPARSE_COLUMNS = 50
 
 
-def flattened(node: Node, prefix: str = "") -> Row:
-    """An inner object gives columns such as `cost.gold`, and a list is one cell with commas."""
+def flattened(node: Node, prefix: str = "", whole: Container[str] = ()) -> Row:
+    """An inner object gives columns such as `cost.gold`. A list, or an object in `whole`, is one cell with commas."""
     row: Row = {}
     for name, (_, inner) in fields(node).items():
         if isinstance(inner.value, str):
             row[prefix + name] = inner
+        elif isinstance(inner.value, dict) and prefix + name in whole:
+            said = (f"{key}: {each.value}" for key, each in flattened(inner).items())
+            row[prefix + name] = inner._replace(value=", ".join(said))
         elif isinstance(inner.value, dict):
-            row |= flattened(inner, f"{prefix}{name}.")
+            row |= flattened(inner, f"{prefix}{name}.", whole)
         else:
             said = (" ".join(str(each.value) for _, each in scalars(item)) for item in inner.value)
             row[prefix + name] = (inner.value or [inner])[0]._replace(value=", ".join(filter(None, said)))
     return row
+
+
+def open_ended(nodes: Sequence[Node], prefix: str = "") -> set[str]:
+    """The inner objects whose keys are data, such as the cards in a pack: there are many, and each has few of them."""
+    inners: dict[str, list[Node]] = {}
+    for node in nodes:
+        for name, (_, inner) in fields(node).items():
+            if isinstance(inner.value, dict):
+                inners.setdefault(prefix + name, []).append(inner)
+    found = set()
+    for name, objects in inners.items():
+        keys = Counter(key for each in objects for key in fields(each))
+        sparse = len(keys) > _MOST_SPARSE_COLUMNS and keys.total() * 4 < len(keys) * len(objects)
+        found |= {name} if sparse else open_ended(objects, f"{name}.")
+    return found
+
+
+def named_items(nodes: Sequence[Node]) -> list[Entry]:
+    """The entries of a list in which each item is written under its own name, as in `- Archer: {cost: 2}`."""
+    if len(nodes) < 2 or any(len(fields(node)) != 1 for node in nodes):
+        return []
+    names = {name for node in nodes for name in fields(node)}
+    return [entry for node in nodes for entry in fields(node).values()] if len(names) * 2 > len(nodes) else []
 
 
 def are_objects(nodes: Sequence[Node]) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .nodes import Node, fields, get, items, words
-from .objects import Row, are_alike, are_objects, flattened, inner_lists, name_of
+from .objects import Row, are_alike, are_objects, flattened, inner_lists, name_of, named_items, open_ended
 from .roll_tables import roll_rows
 
 Path = tuple[str, ...]
 _WRAPPERS = ("contents", "collections", "rows", "results", "table", "entries")  # keys that name nothing
+_NUMBER = re.compile(r"[+-]?[\d./]+")
 _ROLLS = re.compile(r"\d+( ?(-|–|\.\.) ?\d+|\+)?")
 
 
@@ -59,14 +60,19 @@ def _lists(node: Node, path: Path, rolled: dict[int, bool]) -> Iterator[Found]:
         return  # the rest of a file of oracles is rules text
     if sum(id(each.value) in rolled for each in values) * 2 > len(values) and (listed or are_alike(values)):
         return  # a mere index of roll tables
-    if are_objects(listed):
+    named = named_items(listed) or list(entries.values())
+    values = [entry.node for entry in named]
+    if are_objects(listed) and not named:
         if len(listed) > 1 or len(path) < 2:
             yield from _objects(listed, [{} for _ in listed], path, rolled)
-    elif not listed and are_alike(values):
+    elif are_alike(values):
         free = (name for name in ("name", "id", "key", "(key)") if not any(name in fields(each) for each in values))
         heading = next(free, "")
-        first, *inner = _objects(values, [{heading: entry.key} for entry in entries.values()], path, rolled)
+        first, *inner = _objects(values, [{heading: entry.key} for entry in named], path, rolled)
         yield from (first._replace(keyed=True), *inner)
+    elif listed and named:
+        if all(map(_is_number, values)):
+            yield Found(path, [{"name": key, path[-1] if path else "value": value} for key, value in named], plain=True)
     elif len(path) < 2 and (plain := _plain(node, path)):
         yield plain._replace(keyed=not listed, plain=True)
     else:
@@ -83,8 +89,9 @@ def _objects(nodes: Sequence[Node], leads: Sequence[Row], path: Path, rolled: di
         if groups
         else nodes
     )
-    rows = [lead | flattened(own) for lead, own in zip(leads, owns, strict=True)]
-    first = next((name for own in owns for name in flattened(own)), "name")
+    whole = open_ended(owns)
+    rows = [lead | flattened(own, whole=whole) for lead, own in zip(leads, owns, strict=True)]
+    first = next((name for own in owns for name in flattened(own, whole=whole)), "name")
     for row, node in zip(rows, nodes, strict=True):
         if isinstance(node.value, str) and node.value:
             row[first] = node
@@ -101,6 +108,10 @@ def _objects(nodes: Sequence[Node], leads: Sequence[Row], path: Path, rolled: di
         yield from _objects(members, labels, (*path, group), rolled)
 
 
+def _is_number(node: Node) -> bool:
+    return isinstance(node.value, str) and bool(_NUMBER.fullmatch(node.value))
+
+
 def _plain(node: Node, path: Path) -> Found | None:
     """A list of names or of rows; or an object of numbers by name, neighbours by space, or results by roll."""
     name, listed, entries = path[-1] if path else "value", items(node), fields(node)
@@ -114,11 +125,12 @@ def _plain(node: Node, path: Path) -> Found | None:
     ):
         return None
     ends = [end.value for each in values for end in items(each)]
+    loops = sum(any(end.value == key for end in items(entry.node)) for key, entry in entries.items())
     if all(_ROLLS.fullmatch(key) for key in entries) and not ends:
         headings = ("Roll" if any(not key.isdecimal() for key in entries) else "key", name)
-    elif ends and sum(end in entries for end in ends) * 2 > len(ends):
+    elif ends and sum(end in entries for end in ends) * 2 > len(ends) and loops * 2 <= len(entries):
         headings = ("space", "neighbours")
-    elif all(isinstance(each.value, str) and re.fullmatch(r"[+-]?[\d./]+", each.value) for each in values):
+    elif all(map(_is_number, values)):
         headings = ("name", name)
     else:
         return None

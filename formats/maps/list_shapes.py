@@ -172,6 +172,8 @@ def _neighbour_list(grid: Grid, expected: bool) -> NeighbourList | None:
     mutual = len({pair[::-1] for pair in pairs}.intersection(pairs)) * 2 >= len(pairs)
     if not pairs or (announced is None and not (several and (expected or mutual))):
         return None
+    if announced is None and not expected and sum(start == end for start, end in pairs) * 2 > len(lists):
+        return None  # a column that repeats the names
     if not several and len({start for start, _ in pairs}) < len(pairs):
         return None  # one neighbour to a row is a list of borders
     lists = [(row, cells) for row, cells in lists if len(row) > 1 or len(row[0].text.split()) < 5]
