@@ -67,6 +67,8 @@ def test_a_deck_has_its_size_by_kind(tmp_path):
         ("Name,Player count\nDuel,2\nBrawl,4\n", 2, None),
         ("move,1,490\nmove,1,500\nturn,-1,70\n", 3, None),
         ("Spy,1\nLevy,2\nRaid,2\n", 3, None),
+        ("Name,Heals,\nDagger,0,\nShiv,0,\nAxe,0,\nApple,2,0\nMango,0,1\nPear,2,1\n", 6, None),
+        ("card_id,required_building\nyard,hall\nscout,yard\ngate,shrine\nmonk,gate\n", 4, None),
         ("Fool\nMagician\nEmpress\nTower\nThe Star\n", 5, None),
         ("Oslo,Norway,1,700000,900000000000\nRome,Italy,2,2800000,160000000000\n", 2, None),
         ("art,bonus\n_king.svg,\n" + "_guard.svg,\n" * 4 + "_sword.svg,4+\n_shield.svg,4+\n_axe.svg,3+\n", 8, None),
@@ -222,7 +224,8 @@ def test_no_slip_hides_another(tmp_path):
 
 def test_a_grid_of_terrain_is_no_board(tmp_path):
     cells = "Clear,Forest,Clear\n{}Clear,Forset,Forest\n{}Forest,Clear,Forest\n{}Forest,Clear,Forest\n"
-    for contents in (",01,02,03\n01," + cells.format("02,", "03,", "04,"), cells.format("", "", "")):
+    labelled = ",01,02,03\n01," + cells.format("02,", "03,", "04,")
+    for contents in (labelled, labelled.replace("03\n", "03,Notes\n"), cells.format("", "", "")):
         rulebook = bare(tmp_path, "t.csv", contents)
         assert [(each.kind, each.rows) for each in rulebook.read] == [("grid", 4)]
         assert (rulebook.board, found(rulebook)) == (None, [("near-miss", "Forset", "Forest")])

@@ -191,6 +191,12 @@ def test_sound_sheets_have_no_findings_and_their_rulebook_passes(tmp_path, files
             ("unknown-name", "ranks.csv", "C3"),
             "Knight?",
         ),
+        (
+            {"setup": "Hex,Unit 1,Unit 2\n0101,1 Horse,Levy\n0102,3 Foot,1 Horse\n0103,Levy,\n"},
+            ("overused", "setup.csv", "C3"),
+            "1 Horse is used twice",
+        ),
+        ({"combat": COMBAT.replace("4,Hold,Push", "4,Hold,Puhs")}, ("near-miss", "combat.csv", "C5"), "Push?"),
     ],
 )
 def test_one_fault_between_sheets_is_one_finding(tmp_path, files, expected, words):
@@ -280,6 +286,12 @@ def test_the_rulebook_reads_a_list_as_the_bare_check_does(tmp_path, contents, si
     init(tmp_path, sheets=saved(tmp_path, {"cards": contents}))
     result = check(load(tmp_path))
     assert (result.findings, [(each.verdict, each.value) for each in result.claims]) == ((), [("holds", size)])
+
+
+def test_no_default_hides_an_empty_cell(tmp_path):
+    rows = "".join(f"Card {n},{n % 3 if n != 4 else ''},{'' if n % 2 else 1}\n" for n in range(12))
+    init(tmp_path, sheets=saved(tmp_path, {"cards": "Name,Cost,Bonus\n" + rows}))
+    assert [(each.code, each.place.cell) for each in check(load(tmp_path)).findings] == [("gap", "B6")]
 
 
 def test_what_would_not_load_is_a_comment_with_the_reason(tmp_path):

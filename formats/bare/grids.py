@@ -11,11 +11,12 @@ from ..lists.spelling import stray_spellings
 from ..sheets.bare_slips import spoilt_cells
 from ..sheets.cells import Cell
 from ..sheets.grids import Grid
-from .kinds import label_number
+from .kinds import label_number, without_margin
 
 
 def read_grid(grid: Grid, name: str) -> tuple[Listing, Target]:
     """Its cells as one column, which may name kinds of terrain, and its spaces, which other sheets may name."""
+    grid = without_margin(grid)
     labelled = None not in map(label_number, (*grid.header[1:], *(row[0] for row in grid.rows)))
     labelled = labelled and label_number(grid.header[0]) is None
     grid = grid if labelled else grid.without_header()

@@ -27,7 +27,7 @@ def guess_kind(grid: Grid, die: Domain | None) -> DataKind:
     sample = replace(grid, rows=grid.rows[:_SAMPLE])
     if len(grid.header) < 2:
         return "list"
-    if die is None and (is_labelled(sample) or _is_plain_grid(sample)):
+    if die is None and (is_labelled(without_margin(sample)) or _is_plain_grid(sample)):
         return "grid"
     if die is None and _is_board(grid, sample):
         return "board"
@@ -44,6 +44,13 @@ def is_labelled(grid: Grid) -> bool:
     is_spatial = re.fullmatch(r"\W*|(?:[xy]|rows?|col\w*|hex)(?:\W+\w+)?", grid.header[0].text, re.IGNORECASE)
     counts = _counts_up(grid.header[1:]) and _counts_up([row[0] for row in grid.rows])
     return bool(is_spatial) and counts and sum(map(is_numeric, cells)) * 2 < len(cells)
+
+
+def without_margin(grid: Grid) -> Grid:
+    """Without a last column of notes beside a grid."""
+    if len(grid.header) > 4 and label_number(grid.header[-1]) is None and _counts_up(grid.header[1:-1]):
+        return replace(grid, header=grid.header[:-1], rows=[row[:-1] for row in grid.rows])
+    return grid
 
 
 def label_number(cell: Cell) -> int | None:
@@ -90,6 +97,8 @@ def _is_board(grid: Grid, sample: Grid) -> bool:
     shape = shape_of(grid, expected=False)
     if not isinstance(shape, EdgeList):
         return shape is not None
+    if any(h.FOLLOWS.search(columns[n].words) for n in (shape.start, shape.end)):
+        return False
     ends = [{fold(row[n].text) for row in shape.grid.rows} - {""} for n in (shape.start, shape.end)]
     is_headed = bool(ends_of([columns[shape.start], columns[shape.end]]))
     if not is_headed and len(ends[0] & ends[1]) < 2 and len(grid.rows) > 2 * max(map(len, ends)):

@@ -54,10 +54,14 @@ def _where(target: Target, user: Listing) -> str:
 def is_subject(link: Link) -> bool:
     """Whether each row speaks of what this column names."""
     user = link.user
-    return user.is_list and (
-        link.column in (user.title, user.id)
-        or link.column.is_called(h.THING, h.NAME)
-        or (link.is_sure and link.column.words.endswith(" id"))
+    return (
+        user.is_list
+        and not link.column.words[-1:].isdigit()
+        and (
+            link.column in (user.title, user.id)
+            or link.column.is_called(h.THING, h.NAME)
+            or (link.is_sure and link.column.words.endswith(" id"))
+        )
     )
 
 

@@ -34,7 +34,7 @@ MAYBE_ID = re.compile(rf"(?:(?:{_THING}|collector|serial|set|id) ?)?{_NUMBER}|\w
 NAME = re.compile(
     rf"(?:{_THING} ?)?(?:name|title|nom|nombre|nome|naam|namn|nazwa|titel|titre|titulo|название|名前|名称)(?: en)?"
 )
-THING = re.compile(rf"{_THING}s?|karte|carte|carta|formation|designation|leader")
+THING = re.compile(rf"{_THING}(?:s| ?\d)?|karte|carte|carta|formation|designation|leader")
 SIDE = re.compile(
     rf"(?:{_THING} )?"
     + _any(
@@ -71,6 +71,7 @@ OPTIONAL = re.compile(
 )
 REMARK = re.compile(r"\b(?:notes?|remarks?|comments?|todo|status|source)\b")
 OTHER_SCALE = re.compile(r"year|roll|dice|die|month|day|week|step|size|range|distance")
+FOLLOWS = re.compile(r"upgrade|evolv|requi|prereq|replac|unlock|parent|becomes|flips")  # another entry of the list
 REDUCED = re.compile(r"reduc|flipped|\bback\b|damaged")
 MASTER_SHEET = re.compile(r"manifest|counter|roster|\boob\b|order of battle|component|catalog|master|inventory|\bmix\b")
 SETUP_SHEET = re.compile(r"set ?up|scenario|deploy|placement|\bstart|deck ?list")

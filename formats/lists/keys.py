@@ -33,7 +33,7 @@ def check_keys(listing: Listing, asked: Sequence[Column]) -> None:
         listing.repeats += (_same_row(listing, group) for group in copied)
     elif copied:
         listing.notes.append("Rows that are alike are taken as copies.")
-    numbering = Numbering(listing) if listing.id else None
+    numbering = Numbering(listing) if listing.id and not _are_designations(listing.id) else None
     if listing.key:
         listing.checks.append("repeated ids" if listing.id else "repeated names")
         groups = (group for key, group in _groups(listing.keys, rows).items() if len(group) > 1 and key[-1])

@@ -40,7 +40,7 @@ class Listing:
     def words(self) -> str:
         return h.plain(self.name)
 
-    @property
+    @cached_property
     def is_named_as_user(self) -> bool:
         """As a set-up, a schedule or a deck list, which use what another sheet defines."""
         return bool(h.SETUP_SHEET.search(self.words) or h.SCHEDULE_SHEET.search(self.words))
@@ -50,7 +50,7 @@ class Listing:
         """Equal for two parts of one list, such as two decks or two scenarios."""
         return frozenset(column.words for column in self.columns if not h.REMARK.search(column.words))
 
-    @property
+    @cached_property
     def places(self) -> list[Column]:
         """The columns that say where and when, as those of a set-up or a schedule do."""
         return [column for column in self.columns if column.is_called(h.PLACE, h.TIME) and column is not self.title]

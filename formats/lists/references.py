@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from ..sheets.names import fold
 from . import headings as h
@@ -16,7 +16,6 @@ Mention = tuple[str, int]  # a name, and how many of it
 _SEPARATOR = re.compile(r" ?[,;|] ?| [+&/] | and ")
 _COUNTED = re.compile(r"(\d{1,6}) ?[x×] ?(.+)|(.+?) ?(?:[x×] ?(\d{1,6})|\([x×]?(\d{1,6})\))|(\d{1,6}) (.+)")
 _RUN = re.compile(r"(\d{3,6}) ?(?:[-–]|to) ?(\d{3,6})")
-_FOLLOWS = re.compile(r"upgrade|evolv|requi|prereq|replac|unlock|parent|becomes|flips")
 
 
 def form(name: str) -> str:
@@ -84,12 +83,13 @@ def find_links(users: Sequence[Listing], targets: Sequence[Target]) -> Iterator[
     for user in users:
         for column in user.columns:
             is_own = column in (user.title, user.id)
-            if column is user.copies or h.REMARK.search(column.words) or (len(users) == 1 and is_own):
+            if column is user.copies or h.REMARK.search(column.words):
                 continue
-            if len(targets) > 2 or len(users) > 1 or _FOLLOWS.search(column.words) or not user.is_list:
-                allowed = {target for target in targets if _may_name(user, column, target)}
-                if allowed and (link := _link(user, column, allowed, homes)):
-                    yield link
+            is_alone = all(each.listing is user for each in targets) and not h.FOLLOWS.search(column.words)
+            if is_alone or (column.is_prose and not is_own and not column.is_called(h.THING)):
+                continue
+            if link := _link(user, column, cache(partial(_may_name, user, column)), homes):
+                yield link
 
 
 def _may_name(user: Listing, column: Column, target: Target) -> bool:
@@ -97,7 +97,7 @@ def _may_name(user: Listing, column: Column, target: Target) -> bool:
     if target.listing is None and (target.label, target.words) == (user.label, user.words):
         return False
     if target.listing is user:
-        return not is_own and bool(_FOLLOWS.search(column.words))
+        return not is_own and bool(h.FOLLOWS.search(column.words))
     if (
         target.listing
         and user.is_list
@@ -109,7 +109,7 @@ def _may_name(user: Listing, column: Column, target: Target) -> bool:
         return _is_headed_for(column, target) or (
             is_deck and bool(target.listing and target.column is target.listing.id)
         )
-    return not column.is_prose or is_own or _is_headed_for(column, target) or column.is_called(h.THING)
+    return True
 
 
 def _rank(listing: Listing) -> tuple[int, int, int]:
@@ -129,14 +129,16 @@ def _is_headed_for(column: Column, target: Target) -> bool:
     return bool(said) and said <= theirs
 
 
-def _link(user: Listing, column: Column, allowed: Collection[Target], homes: dict[str, list[Target]]) -> Link | None:
+def _link(
+    user: Listing, column: Column, allowed: Callable[[Target], bool], homes: dict[str, list[Target]]
+) -> Link | None:
     def known(name: str) -> bool:
-        return any(target in allowed for target in homes.get(form(name), ()))
+        return any(map(allowed, homes.get(form(name), ())))
 
     mentions = {text: _mentions(text, known) for text in column.counts}
     names = {form(name) for each in mentions.values() for name, _ in each}
     missing, chosen = set(names), []
-    while hits := Counter(target for name in missing for target in homes.get(name, ()) if target in allowed):
+    while hits := Counter(target for name in missing for target in homes.get(name, ()) if allowed(target)):
         best = max(
             hits, key=lambda t: (hits[t], _is_headed_for(column, t), _rank(t.listing) if t.listing else (), t.label)
         )

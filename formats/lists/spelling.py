@@ -32,7 +32,7 @@ def stray_spellings(columns: Sequence[Column]) -> Iterator[Finding]:
         if len(column.counts) < column.filled or len(columns) > 1 or any(map(_ITEMS.search, column.counts)):
             for text, count in column.counts.items():
                 for item in [text] if _PATH.fullmatch(text) else _ITEMS.split(text):
-                    if _LETTERS.search(item):
+                    if _LETTERS.search(item) or (len(item) == 2 and item.isalpha()):
                         counts[item] += count
                         first.setdefault(item, column.first[text])
     spellings: dict[str, list[str]] = {}
@@ -43,7 +43,7 @@ def stray_spellings(columns: Sequence[Column]) -> Iterator[Finding]:
         best = max(words, key=counts.__getitem__)
         usual[best] = sum(counts[word] for word in words)
         for word in words:
-            if word != best and not (_is_code(word) and _is_code(best)):
+            if word != best and (not _is_code(best) or (counts[word] == 1 and counts[best] > 3)):
                 message = f"{word} is read as {best}, from which it differs in case, spacing or accents."
                 advice = "Spell it one way throughout."
                 yield Finding("name-mismatch", message, first[word].place, subjects=(word, best), advice=advice)
@@ -55,7 +55,7 @@ def stray_spellings(columns: Sequence[Column]) -> Iterator[Finding]:
 
 
 def _is_code(word: str) -> bool:
-    return len(word) < 6 and not re.search("[aeiouy]|[^\0-\x7f]", word.lower())
+    return len(word) < 3 or (len(word) < 6 and not re.search("[aeiouy]|[^\0-\x7f]", word.lower()))
 
 
 def _near_misses(counts: Mapping[str, int]) -> list[tuple[str, str]]:
@@ -86,7 +86,7 @@ def _near_misses(counts: Mapping[str, int]) -> list[tuple[str, str]]:
 def _is_slip(word: str, meant: str, counts: Mapping[str, int], is_closed: bool) -> bool:
     """Short words and first letters differ on purpose more often, so they take more evidence."""
     rare, common = counts[word], counts[meant]
-    if _is_code(meant) or not (meant.isascii() or (_LETTERS.search(meant) and len(meant) > 4)):
+    if len(word) < 3 or _is_code(meant) or not (meant.isascii() or (_LETTERS.search(meant) and len(meant) > 4)):
         return False
     if rare > 1:
         return rare <= 3 and common >= 5 * rare and len(word) >= 6 and word[0] == meant[0]

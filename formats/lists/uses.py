@@ -60,18 +60,22 @@ def withdrawals(user: Listing) -> list[tuple[Column, list[str]]]:
 
 def games(links: Sequence[Link]) -> list[list[Link]]:
     """The sheets that are in play together: a set-up with its schedule, but not with another set-up."""
-    spending = list({link.user: link for link in reversed(links) if spends(link)}.values())[::-1]
-    schedules = [link for link in spending if _is_schedule(link.user, [each.user for each in spending])]
-    together = [[link] for link in spending if link not in schedules]
+    spending: dict[Listing, list[Link]] = {}
+    for link in filter(spends, links):
+        own = spending.setdefault(link.user, [])
+        # Unit 1 and Unit 2 are two counters, but an id and a name are one.
+        if not own or own[0].column.words.rstrip("0123456789") == link.column.words.rstrip("0123456789"):
+            own.append(link)
+    schedules = [user for user in spending if _is_schedule(user, list(spending))]
+    together = [own for user, own in spending.items() if user not in schedules]
     alone: list[list[Link]] = []
     for schedule in schedules:
-        own = set(schedule.user.words.split())
-        shared = [len(own & set(game[0].user.words.split())) for game in together]
-        is_alone = len(together) == 1 and (len(schedules) == 1 or not any(map(str.isdigit, schedule.user.words)))
-        if is_alone or (any(shared) and shared.count(max(shared)) == 1):
-            together[shared.index(max(shared))].append(schedule)
+        shared = [len(set(schedule.words.split()) & set(game[0].user.words.split())) for game in together]
+        is_only = len(together) == 1 and (len(schedules) == 1 or not any(map(str.isdigit, schedule.words)))
+        if is_only or (any(shared) and shared.count(max(shared)) == 1):
+            together[shared.index(max(shared))].extend(spending[schedule])
         else:
-            alone.append([schedule])
+            alone.append(spending[schedule])
     return together + alone
 
 

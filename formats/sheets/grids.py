@@ -207,6 +207,10 @@ def _squared(title: str, header: Line, body: Sequence[Line], sheet: Sheet) -> Gr
     # Columns without a header count, if most rows fill them.
     lengths = sorted(map(len, body))
     width = max(len(header), lengths[(len(lengths) - 1) // 2] if lengths else 0)
+    if len(longer := [length for length in lengths if length > width]) > max(2, len(lengths) // 3):
+        # Or if many do, and the header has an empty cell for them.
+        printed = next((row for row in sheet.rows if row[0].row == header[0].row), header)
+        width = min(longer[-1], max(width, len(printed) - header[0].column + printed[0].column))
     check_cell_count(width * len(body), sheet.origin.file)
     inside = {cell.text for row in body for cell in row[:width]}
     rows, shifts, spoilt = [], [], set()

@@ -39,7 +39,7 @@ class Domains:
             each.place.quote for each in listing.findings if each.code in _SLIPS and each.place.quote in column.counts
         }
         texts = [text for text in column.counts if text not in slips]
-        has_blanks = column.filled < listing.size
+        has_blanks = has_meant_blanks(listing, column)
         if not texts or h.REMARK.search(column.words):
             return None
         if column is listing.copies:
@@ -88,6 +88,12 @@ class Domains:
 
 
 _SLIPS = ("near-miss", "wrong-type", "bad-cell", "unknown-name")
+
+
+def has_meant_blanks(listing: Listing, column: Column) -> bool:
+    """A `default` must not hide an empty cell that was taken for a slip."""
+    slips = sum(each.code == "blank" and each.subjects[:1] == (column.heading,) for each in listing.findings)
+    return column.filled + slips < listing.size
 
 
 def is_of_hexes(column: Column) -> bool:

@@ -13,7 +13,7 @@ from ..lists.references import Link
 from ..lists.uses import cases_of, games, has_stock, withdrawals
 from ..sheets.in_one_cell import items_in
 from ..sheets.names import fold
-from .domains import Domains, Guess
+from .domains import Domains, Guess, has_meant_blanks
 from .entries import Entry, Sketch, identifier
 
 
@@ -95,7 +95,7 @@ class Lists:
             link.target_of(name) or name in slips for each in link.mentions.values() for name, _ in each
         ):
             return None  # words besides the names, such as Reserve
-        if link and len(link.targets) == 1 and (is_several or column.filled == listing.size):
+        if link and len(link.targets) == 1 and (is_several or not has_meant_blanks(listing, column)):
             target, more = link.targets[0], dict[str, object]({"several": "true"} if is_several else {})
             names = (name for each in link.mentions.values() for name, _ in each)
             if target.listing in self._written and target.listing and target.column:
@@ -105,7 +105,11 @@ class Lists:
                 return replace(spaces[target.label], more=more, is_clean=slips.isdisjoint(names))
         if is_several:
             return None
-        if column in (listing.title, listing.id, *listing.key[-1:]) and not link:
+        if (
+            column in (listing.title, listing.id, *listing.key[-1:])
+            and not link
+            and not has_meant_blanks(listing, column)
+        ):
             entry = self._set(listing, column)
             return Guess(entry.name, entry)
         return self._domains.guess(listing, column)
