@@ -215,6 +215,13 @@ def test_one_fault_is_one_finding_at_its_place(tmp_path, name, contents, code, w
     assert quote is None or (place.quote == quote and place.source.startswith(quote, place.column - 1))
 
 
+def test_a_folder_may_hold_the_files_of_tools(tmp_path):
+    write(tmp_path, "cards.yaml", "- {id: 1, name: Archer}\n- {id: 2, name: Baker}\n")
+    write(tmp_path, "mkdocs.yml", "nav:\n- Home: index.md\n- Rules: rules.md\n")
+    write(tmp_path, "package-lock.json", json.dumps({"packages": {name: {"version": "1"} for name in "abc"}}))
+    assert [each.rows for each in ruleproof.load(tmp_path).read] == [2]
+
+
 def test_a_mistyped_key(tmp_path):
     cards = "- {name: Spy, cost: 1}\n- {name: Fleet, cots: 3}\n- {name: Levy, cost: 2}\n"
     assert ("near-miss", "cots", "cost") in found(bare(tmp_path, "a.yaml", cards))

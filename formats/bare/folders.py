@@ -54,13 +54,13 @@ def open_bare(paths: Sequence[Path], wishes: Wishes) -> BareFiles:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Without hidden files, and the lock files of spreadsheet programs."""
+    """Without hidden files, and the lock files of spreadsheet programs and of npm."""
     note_folder(folder)
     try:
         found = sorted(folder.iterdir())
     except OSError as error:
         raise mistake(f"The folder cannot be read: {error.strerror}.", Place(label(folder))) from None
-    return [path for path in found if path.is_file() and not path.name.startswith((".", "~$"))]
+    return [path for path in found if path.is_file() and not path.name.startswith((".", "~$", "package-lock."))]
 
 
 def _refuse_empty(files: BareFiles, folder: Path) -> None:
