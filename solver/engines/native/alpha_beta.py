@@ -68,6 +68,8 @@ class Searcher:
                 self.program.call("begin", self._machine.packed(*spot), bar)
                 self._asked = spot, bar
             while not self.program.advance("search", budget):
+                if self.program["entries"] > 2**18:
+                    self._machine.use_large_pages()
                 budget.hold(self, self._entry * self.program["entries"], self.program["visits"])
             worth, self._asked = self.program["worth"], None
             self.spans[spot] = (max(low, worth), high) if worth >= bar else (low, min(high, worth))

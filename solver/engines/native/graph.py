@@ -17,7 +17,8 @@ from .runtime import MOST_BYTES, Program
 
 T = TypeVar("T")
 BARRED, CHANCE = 2**31 - 1, 2**31
-_FIXED = 2**21  # bytes of the arrays that do not grow
+_FIXED = 2**24  # bytes of the arrays that do not grow
+_MANY = 200_000  # situations
 _SOLVING = 29  # bytes for each situation
 
 
@@ -91,7 +92,7 @@ def _machine(executable: Executable, room: int) -> Machine:
         "ROW_FIRSTS": rows // 4,
         "DIGITS": 2**20,
     }
-    limits = {"SHARED": most, "MOST_KEYS": keys, "MOST_EDGES": edges, "ALL_EDGES": edges + edges // 4}
+    limits = {"MOST_PLANNED": 2**20, "SHARED": most, "MOST_KEYS": keys, "MOST_EDGES": edges, "ALL_EDGES": edges + edges // 4}
     return Machine(
         executable, arrays, limits | {"MOST_WEIGHTS": size // 320, "KEY_WORDS": key_words, "ROW_BYTES": rows}
     )
@@ -133,6 +134,8 @@ class NativeGraph(Found):
             if self.is_full:
                 raise Unfinished(budget.out_of_memory)
             budget.hold(self, self.bytes + _SOLVING * self.has_edges * self.count, self.count)
+            if self.count > _MANY:
+                self.machine.use_large_pages()
             program.advance("explore", budget)
             self._level_ends = _Lazy(lambda at: self.machine.read("LEVELS", at, 1)[0], lambda: program["levels"])  # type: ignore[assignment]
         except Unfinished as stop:

@@ -1,5 +1,7 @@
 """The way to wasmtime: modules, and a memory with the programs that share it."""
 
+import ctypes
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +17,7 @@ from ...backends.backend import stoppable
 MOST_BYTES = 2**32 - 2**20  # that 32-bit addresses reach
 _FUEL = 3000  # in one unit of work
 _SLICE = 30_000  # work between two looks at the budget
+_MADV_HUGEPAGE = 14
 _PAGE = 2**16
 _SIZES = {"B": 1, "I": 4, "i": 4, "q": 8, "Q": 8}
 
@@ -66,6 +69,7 @@ class Memory:
         except wasmtime.WasmtimeError:
             raise Unsupported("the memory could not be reserved") from None
         self._bytes = memoryview(self.memory.get_buffer_ptr(self.store)).cast("B")  # it never grows, so never moves
+        self._has_large_pages = False
         self.fuel = wasmtime.Global(self.store, wasmtime.GlobalType(wasmtime.ValType.i64(), True), wasmtime.Val.i64(0))
 
     def instance(self, module: wasmtime.Module, *linked: "Program") -> "Program":
@@ -75,6 +79,13 @@ class Memory:
             offered |= {name: program.exports[name] for name in program.exports}
         imports = [offered[each.name] for each in module.imports]
         return Program(self, wasmtime.Instance(self.store, module, imports).exports(self.store))
+
+    def use_large_pages(self) -> None:
+        """Where the system has them. They spare a large table a third of its time, and cost a few megabytes each."""
+        if not self._has_large_pages and sys.platform == "linux":
+            self._has_large_pages = True
+            start = ctypes.addressof(ctypes.c_char.from_buffer(self._bytes))
+            ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(len(self._bytes)), _MADV_HUGEPAGE)
 
     def write(self, address: int, data: bytes) -> None:
         self._bytes[address : address + len(data)] = data

@@ -6,8 +6,8 @@ just its target. Any other is CHANCE + the place of its weights, and then its ta
 the number of targets, the sum of the weights, and each weight, in eight bytes each.
 """
 
-from .....executor.compiler.language import give_up, set32, u32
-from .table import copy_words, lodge, roomy
+from .....executor.compiler.language import give_up, i64, set32, set64, u32
+from .table import INDEX, STIRRING, hashed, is_same, roomy
 
 WORDS: int
 SHARED: int  # there are fewer situations than this
@@ -45,18 +45,52 @@ slots = 1024
 
 def intern(source: int, parent: int) -> int:
     """The number of a packed situation."""
+    return intern_hashed(source, hashed(source, WORDS), parent)
+
+
+def intern_hashed(source: int, mixed: int, parent: int) -> int:
+    """As `lodge` of `table.py`, written out, since most of a listing's time goes here."""
     global count, slots, fuel
+    tag = mixed >> 59 << 27
+    slot = mixed & slots - 1
+    while u32(TABLE + 4 * slot):
+        held = u32(TABLE + 4 * slot) ^ tag
+        if held <= INDEX:
+            other = STATES + 8 * WORDS * (held - 1)
+            if i64(other) == i64(source) and (WORDS == 1 or is_same(other, source, WORDS)):
+                return held - 1
+        slot = slot + 1 & slots - 1
+    if count + 1 == SHARED:
+        give_up()
+    for at in range(WORDS):
+        set64(STATES + 8 * (WORDS * count + at), i64(source + 8 * at))
+    set32(PARENTS + 4 * count, parent)
+    count += 1
+    set32(TABLE + 4 * slot, tag | count)
     fuel -= 300 if count >> 18 else 50  # a large table misses the caches
-    copy_words(STATES + 8 * WORDS * count, source, WORDS)
-    number = lodge(TABLE, slots, STATES, WORDS, count)
-    if number == count:
-        if count + 1 == SHARED:
-            give_up()
-        set32(PARENTS + 4 * count, parent)
-        count += 1
-        if 4 * count > 3 * slots:
-            slots = roomy(TABLE, slots, STATES, WORDS, count)
-    return number
+    if 4 * count > 3 * slots:
+        slots = roomy(TABLE, slots, STATES, WORDS, count)
+    return count - 1
+
+
+def look_ahead(start: int, end: int, size: int) -> int:
+    """Hashes some outcomes, and reads where they will be looked up: the waits for memory then overlap."""
+    read = 0
+    for at in range((end - start) // size):
+        outcome = start + size * at
+        mixed = 0
+        for word in range(WORDS):
+            mixed = (mixed ^ i64(outcome + 16 + 8 * word)) * STIRRING
+            mixed ^= mixed >> 32
+        mixed *= STIRRING
+        set64(outcome + 8, mixed ^ mixed >> 29)
+    if count >> 16:
+        for at in range((end - start) // size):
+            read += u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1))
+        for at in range((end - start) // size):
+            held = u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1)) ^ i64(start + size * at + 8) >> 59 << 27
+            read += i64(STATES + 8 * WORDS * (held - 1) * (held - 1 >> 27 == 0))
+    return read
 
 
 def found() -> int:

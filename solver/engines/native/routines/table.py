@@ -3,14 +3,15 @@
 from .....executor.compiler.language import clear, i64, set32, set64, u32
 
 INDEX = 0x7FFFFFF  # the rest of a word in a table is a part of the hash
+STIRRING = 0x2545F4914F6CDD1D
 
 
 def hashed(address: int, words: int) -> int:
     mixed = 0
     for at in range(words):
-        mixed = (mixed ^ i64(address + 8 * at)) * 0x2545F4914F6CDD1D
+        mixed = (mixed ^ i64(address + 8 * at)) * STIRRING
         mixed ^= mixed >> 32
-    mixed *= 0x2545F4914F6CDD1D
+    mixed *= STIRRING
     return mixed ^ mixed >> 29
 
 
