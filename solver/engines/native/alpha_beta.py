@@ -68,7 +68,7 @@ class Searcher:
                 self.program.call("begin", self._machine.packed(*spot), bar)
                 self._asked = spot, bar
             while not self.program.advance("search", budget):
-                if self.program["entries"] > 2**18:
+                if self.program["entries"] > 2**18 and budget.memory > 2**30:
                     self._machine.use_large_pages()
                 budget.hold(self, self._entry * self.program["entries"], self.program["visits"])
             worth, self._asked = self.program["worth"], None

@@ -74,6 +74,7 @@ def _machine(executable: Executable, room: int) -> Machine:
         "STATES": 8 * at["WORDS"] * most,
         "PARENTS": 4 * most,
         "TABLE": table_bytes(most),
+        "PLAN": 2**23 + 2**12,
         **dict.fromkeys(("LEVELS", "FIRST_EDGES", "ORDER", "GAINS", "CHOICES", "REACHING"), 4 * nodes),
         "MOVERS": nodes,
         "MARKS": nodes,
@@ -134,7 +135,7 @@ class NativeGraph(Found):
             if self.is_full:
                 raise Unfinished(budget.out_of_memory)
             budget.hold(self, self.bytes + _SOLVING * self.has_edges * self.count, self.count)
-            if self.count > _MANY:
+            if self.count > _MANY and budget.memory > 2**30:
                 self.machine.use_large_pages()
             program.advance("explore", budget)
             self._level_ends = _Lazy(lambda at: self.machine.read("LEVELS", at, 1)[0], lambda: program["levels"])  # type: ignore[assignment]
