@@ -46,6 +46,7 @@ class Tuning:
     # A larger game is listed in WebAssembly.
     native_after: float = 400_000  # of listing and play in Python
     native_turn: float = 100_000
+    before_native: float = 1_000_000  # the most of a head start that keeps such a listing waiting
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
     native_weight: float = 16  # of a listing that may well finish
     guided_weight: float = 3  # of depth-first and best-first search

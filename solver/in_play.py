@@ -128,7 +128,7 @@ class InPlay:
                 portfolio.open += self.native.searches(ask, budget.tuning)
             if self.native.reweigh(portfolio.open, budget.tuning):
                 for search in (each for each in portfolio.open if each.name == self._shared.prover):
-                    search.head_start = min(search.head_start, budget.tuning.native_after * self._shared.has_proved)
+                    search.head_start = min(search.head_start, budget.tuning.before_native / (2 - self._shared.has_proved))
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
         def in_python(engine: Engine, budget: Budget) -> T:
@@ -156,7 +156,8 @@ class InPlay:
                 Search("slicing", partial(ask, self.sliced), tuning.engine_turn, weight=0.5),
             ]
             for search in searches[2:]:
-                search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * (search.name == shared.prover)
+                is_ahead = search.name == shared.prover and not (isinstance(key, tuple) and key[0] == "count")
+                search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * is_ahead
             self._open[key] = Portfolio(searches, highest=highest)
         self._share_out(self._open[key], ask, budget)
         return self._open[key]

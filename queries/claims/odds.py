@@ -86,7 +86,7 @@ class Solving:
     def _share_out(self, tuning: Tuning) -> None:
         """Native code takes over a game that proves large, for as long as it gets on."""
         play, exact, portfolio = self._play, self._exact, self._portfolio
-        if play and not self._natives and self.unfolding.openings and exact.dealt >= tuning.native_after / 2:
+        if play and not self._natives and self.unfolding.openings and exact.dealt >= tuning.native_after / 4:
             self._natives += play.native.valuations(*self._question, play.reaches, _solved_natively, tuning)
             portfolio.open += self._natives
         exact.weight = tuning.bounding if any(each in portfolio.open for each in self._natives) else 1

@@ -27,6 +27,7 @@ from .worths import Solved
 T = TypeVar("T")
 PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
 _FANNING_OUT = 0.1  # a listing that knows the moves of less than this share of its situations will hardly finish
+_CLOSING_IN = 0.35
 _FEW, _MANY = 500_000, 12_000_000  # situations
 
 
@@ -51,13 +52,13 @@ class Engines:
 
         Gives whether there is such a one.
         """
-        by_name, is_promising = {each.name: each for each in searches}, False
+        by_name, promise = {each.name: each for each in searches}, 0.0
         for name, native in {TOTALS: self.totals and self.totals.native, "listing": self.listing}.items():
             if name in by_name and native and self._can_list:
-                is_first = not is_promising and _may_finish(native)
-                by_name[name].weight = tuning.native_weight if is_first else 1
+                own = 0 if promise else _promise(native)
+                by_name[name].weight, promise = max(1, own * tuning.native_weight), promise or own
                 by_name[name].head_start = tuning.native_room * bool(native.made and native.made.complete)
-                is_promising |= is_first
+        is_promising = promise > 0
         for name, weight in {"simulation": tuning.play_weight / 4, GUIDED: tuning.guided_weight}.items():
             if name in by_name and PLAYING in by_name:
                 by_name[name].weight = weight / (1 + is_promising)
@@ -91,8 +92,11 @@ class Engines:
             yield Search("alpha-beta", searching.advance, tuning.native_turn, tuning.alpha_beta_weight)
 
 
-def _may_finish(native: Native) -> bool:
-    if (graph := native.made) is None or graph.complete:
-        return not native.executable.has_failed
-    is_vast = graph.count > _MANY or (graph.count > _FEW and graph.expanded < _FANNING_OUT * graph.count)
-    return not (is_vast or graph.is_full or graph.program.gave_up)
+def _promise(native: Native) -> float:
+    """From 0 to 1, by how fast the game still fans out."""
+    if (graph := native.made) is None:
+        return 0 if native.executable.has_failed else 0.25
+    known = graph.expanded / graph.count if graph.count else 1
+    if graph.is_full or graph.program.gave_up or (graph.count > _FEW and known < _FANNING_OUT):
+        return 0
+    return 1 if known > (_CLOSING_IN if graph.count < _MANY else 2 * _CLOSING_IN) else 0.25

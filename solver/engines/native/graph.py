@@ -12,13 +12,14 @@ from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Value
 from ..explicit.state_graph import FAULT, NO_PARENT, StateGraph
-from .machine import ARRAYS, Executable, Machine, Question
+from .machine import ARRAYS, OUTCOMES, Executable, Machine, Question
 from .runtime import MOST_BYTES, Program
 
 T = TypeVar("T")
 BARRED, CHANCE = 2**31 - 1, 2**31
 _FIXED = 2**24  # bytes of the arrays that do not grow
 _MANY = 200_000  # situations
+_BATCH = 1000
 _SOLVING = 29  # bytes for each situation
 
 
@@ -46,9 +47,11 @@ class Found(StateGraph):
         self.states = _Lazy(lambda at: machine.situation("STATES", at)[1], lambda: self.count)  # type: ignore[assignment]
         self.games = _Lazy(lambda at: machine.situation("STATES", at)[0], lambda: self.count)  # type: ignore[assignment]
         self._parents = _Lazy(lambda at: machine.read("PARENTS", at, 1, "i")[0], lambda: self.count)  # type: ignore[assignment]
-        for at in range(starts.start_count):
-            budget.spend(40 + machine.at["CELL_COUNT"])
-            self.number(starts.games[at], starts.states[at])
+        for first in range(0, starts.start_count, _BATCH):
+            some = range(first, min(first + _BATCH, starts.start_count))
+            budget.spend(len(some) * (3 + machine.at["CELL_COUNT"] / 4))
+            machine.write(OUTCOMES, b"".join(self.executable.packed(starts.games[at], starts.states[at]) for at in some))
+            program.call("intern_starts", OUTCOMES, len(some))
         self.count = program["count"]
         self.close_starts()
 
@@ -104,7 +107,7 @@ class NativeGraph(Found):
 
     def __init__(self, starts: StateGraph, executable: Executable, budget: Budget) -> None:
         machine = _machine(executable, budget.room())
-        exports = ("intern", "explore", "start_again_with_edges", "retrace")
+        exports = ("intern", "intern_starts", "explore", "start_again_with_edges", "retrace")
         super().__init__(starts, machine, machine.program(("table", "nodes", "listing"), exports, budget), budget)
         self.faulty: list[int] = []  # for each entry and each site of a hazard, the first situation that faults there
         self.is_full = False

@@ -27,7 +27,7 @@ class Guided(Falsifier):
         arrays |= {"IS_DONE": most, **dict.fromkeys(("PARENTS", "DEPTHS", "STACK"), 4 * most)}
         machine = Machine(executable, arrays, {"SHARED": most})
         with budget.turn(float("inf")):
-            program = sought.program(machine, ("nodes", "guided"), ("intern", "search"), budget)
+            program = sought.program(machine, ("nodes", "guided"), ("intern_starts", "search"), budget)
             graph = Found(starts, machine, program, budget)
 
         def search(budget: Budget) -> Line:

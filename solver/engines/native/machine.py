@@ -95,6 +95,11 @@ class Executable:
             for kind, is_fraction in question.subjects
         )
 
+    def packed(self, game: Game, state: State) -> bytes:
+        codes = zip(map(self.layout.code, (*game.setup.values(), *state)), self._fields, strict=True)
+        number = sum(code - each.low << 64 * each.word + each.shift for code, each in codes)
+        return number.to_bytes(8 * self.constants["WORDS"], "little")
+
     def situation(self, words: Sequence[int]) -> tuple[Game, State]:
         numbers = ((words[each.word] >> each.shift & 2**each.bits - 1) + each.low for each in self._fields)
         values = tuple(map(self.decoded, numbers, self._kinds))
@@ -146,9 +151,8 @@ class Machine(Memory):
         return self.instance(self.executable.modules[key], *linked)
 
     def packed(self, game: Game, state: State) -> int:
-        """Makes a situation the one at hand, and gives an address at which it lies packed until the next move."""
-        self.write(CELLS, array("i", map(self.executable.layout.code, (*game.setup.values(), *state))).tobytes())
-        self.game.call("pack", OUTCOMES)
+        """Gives an address at which the situation lies packed until the next move."""
+        self.write(OUTCOMES, self.executable.packed(game, state))
         return OUTCOMES
 
     def situation(self, name: str, at: int) -> tuple[Game, State]:

@@ -39,21 +39,19 @@ class Player:
         self._dealing = self._playing = 0.0
 
     def _deal(self, budget: Budget) -> None:
-        """The walk under way ends, since this takes the cells."""
         most = _MOST_STARTS if self._dealer.rulebook.setup_size else 1
         while len(self._games) < most and (not self._games or self._dealing < _NEW_STARTS * self._playing):
             before, machine = budget.spent, self.machine
             try:
-                budget.spend(50 + machine.at["CELL_COUNT"])
+                budget.spend(10 + machine.at["CELL_COUNT"])
                 start = self._dealer.start(budget)
             finally:
                 self._dealing += budget.spent - before
             if start is not None:
-                machine.packed(start.visit.game, start.state)
-                machine.game.call("pack", machine.at["STARTS"] + 8 * machine.at["WORDS"] * len(self._games))
+                packed = machine.executable.packed(start.visit.game, start.state)
+                machine.write(machine.at["STARTS"] + len(packed) * len(self._games), packed)
                 self._games.append(start.visit.game)
-                self.program["starts"], self.program["left"] = len(self._games), 0
-                self.program["is_fresh"] = 0
+                self.program["starts"] = len(self._games)
 
     def play(self, budget: Budget) -> bool:
         """One slice. Gives whether it has come upon something."""

@@ -50,8 +50,8 @@ class Tallier(Generic[T]):
         for at, game in enumerate(starts):
             budget.spend(20 + machine.at["CELL_COUNT"] / 4)
             assert not isinstance(game.start, Fault)
-            machine.packed(game, game.start)
-            machine.game.call("pack", machine.at["STARTS"] + 8 * machine.at["WORDS"] * at)
+            packed = machine.executable.packed(game, game.start)
+            machine.write(machine.at["STARTS"] + len(packed) * at, packed)
         machine.game["seed"], program["played"] = seed, 0
         while (event := program.advance("tally", budget, games, len(starts))) != _DONE:
             if event:

@@ -48,6 +48,11 @@ def intern(source: int, parent: int) -> int:
     return intern_hashed(source, hashed(source, WORDS), parent)
 
 
+def intern_starts(source: int, total: int) -> None:
+    for at in range(total):
+        intern(source + 8 * WORDS * at, -1)
+
+
 def intern_hashed(source: int, mixed: int, parent: int) -> int:
     """As `lodge` of `table.py`, written out, since most of a listing's time goes here."""
     global count, slots, fuel
