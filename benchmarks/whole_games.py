@@ -33,7 +33,11 @@ def promela(game):
     else:
         cells, ended = "byte disc[20], height[5]; bit mover, won", "won"
         starts = [(f, r, a, u) for f in range(5) for r in range(4) for a, u in ((1, 0), (0, 1), (1, 1), (1, -1))]
-        lines = [[4 * (f + i * a) + r + i * u for i in range(4)] for f, r, a, u in starts if f + 3 * a < 5 and 0 <= r + 3 * u < 4]
+        lines = [
+            [4 * (f + i * a) + r + i * u for i in range(4)]
+            for f, r, a, u in starts
+            if f + 3 * a < 5 and 0 <= r + 3 * u < 4
+        ]
         four = " || ".join(f"({' && '.join(f'disc[{hole}] == mover + 1' for hole in line)})" for line in lines)
         drop = "disc[{0} * 4 + height[{0}]] = mover + 1; height[{0}]++; won = ({1}); mover = 1 - mover"
         moves = [(f"height[{file}] < 4", drop.format(file, four)) for file in range(5)]
@@ -51,7 +55,11 @@ def by_spin(game, folder):
     depth = "-m200000" if game == "puzzle" else "-m10000"
     said = subprocess.run(["./pan", depth, "-w22"], cwd=folder, check=True, capture_output=True, text=True).stdout
     seconds = time.perf_counter() - started
-    return int(re.search(r"(\d+) states, stored", said)[1]), seconds, float(re.search(r"([\d.]+)\s+total actual", said)[1])
+    return (
+        int(re.search(r"(\d+) states, stored", said)[1]),
+        seconds,
+        float(re.search(r"([\d.]+)\s+total actual", said)[1]),
+    )
 
 
 def listing(number):
@@ -127,7 +135,9 @@ def against_c(folder):
     print_heading("Count and value of Connect Four, 5 by 4: the whole process", "ruleproof", "C", "times slower")
     subprocess.run(["cc", "-O2", "-o", folder / "connect", GAMES / "connect.c"], check=True)
     asked = (RULEPROOF, "check", GAMES / "connect.yaml", "--json", "--claim", "count", "--claim", "value")
-    ours, theirs = (min((measure(*each) for _ in range(3)), key=lambda run: run[1]) for each in (asked, [folder / "connect"]))
+    ours, theirs = (
+        min((measure(*each) for _ in range(3)), key=lambda run: run[1]) for each in (asked, [folder / "connect"])
+    )
     print_row(*(f"{seconds:.2f} s, {size} MB" for _, seconds, size in (ours, theirs)), f"{ours[1] / theirs[1]:.1f}")
     yield {claim["id"]: claim["value"] for claim in ours[0]["claims"]} == theirs[0]
 
@@ -144,7 +154,9 @@ def against_open_spiel(_):
     print_heading("Random games a second", "game", "ruleproof", "OpenSpiel", "times as many")
     for number, (name, *_, games, _) in enumerate(PLAYED):
         ours, theirs = timed("our games", number), timed("OpenSpiel's games", number)
-        print_row(name, *(f"{games / each.seconds:,.0f}" for each in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}")
+        print_row(
+            name, *(f"{games / each.seconds:,.0f}" for each in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}"
+        )
         yield abs(ours.answer - theirs.answer) < 0.03
 
 
@@ -159,7 +171,9 @@ def main():
     }
     with tempfile.TemporaryDirectory() as folder:
         agreed = [each for compare, is_there in peers.items() if is_there for each in compare(Path(folder))]
-    print(f"\nLeft out for lack of a peer: {sum(not each for each in peers.values())}. The answers agree: {all(agreed)}.")
+    print(
+        f"\nLeft out for lack of a peer: {sum(not each for each in peers.values())}. The answers agree: {all(agreed)}."
+    )
     return not all(agreed)
 
 

@@ -128,7 +128,9 @@ class InPlay:
                 portfolio.open += self.native.searches(ask, budget.tuning)
             if self.native.reweigh(portfolio.open, budget.tuning):
                 for search in (each for each in portfolio.open if each.name == self._shared.prover):
-                    search.head_start = min(search.head_start, budget.tuning.before_native / (2 - self._shared.has_proved))
+                    search.head_start = min(
+                        search.head_start, budget.tuning.before_native / (2 - self._shared.has_proved)
+                    )
 
     def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
         def in_python(engine: Engine, budget: Budget) -> T:

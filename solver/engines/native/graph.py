@@ -50,7 +50,9 @@ class Found(StateGraph):
         for first in range(0, starts.start_count, _BATCH):
             some = range(first, min(first + _BATCH, starts.start_count))
             budget.spend(len(some) * (3 + machine.at["CELL_COUNT"] / 4))
-            machine.write(OUTCOMES, b"".join(self.executable.packed(starts.games[at], starts.states[at]) for at in some))
+            machine.write(
+                OUTCOMES, b"".join(self.executable.packed(starts.games[at], starts.states[at]) for at in some)
+            )
             program.call("intern_starts", OUTCOMES, len(some))
         self.count = program["count"]
         self.close_starts()
@@ -96,7 +98,13 @@ def _machine(executable: Executable, room: int) -> Machine:
         "ROW_FIRSTS": rows // 4,
         "DIGITS": 2**20,
     }
-    limits = {"MOST_PLANNED": 2**20, "SHARED": most, "MOST_KEYS": keys, "MOST_EDGES": edges, "ALL_EDGES": edges + edges // 4}
+    limits = {
+        "MOST_PLANNED": 2**20,
+        "SHARED": most,
+        "MOST_KEYS": keys,
+        "MOST_EDGES": edges,
+        "ALL_EDGES": edges + edges // 4,
+    }
     return Machine(
         executable, arrays, limits | {"MOST_WEIGHTS": size // 320, "KEY_WORDS": key_words, "ROW_BYTES": rows}
     )

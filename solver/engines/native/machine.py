@@ -1,6 +1,5 @@
 """A rulebook compiled once, and machines: memories in which its game and some searches run."""
 
-from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -10,7 +9,7 @@ import wasmtime
 
 from ....executor import native
 from ....executor.compiler import LIBRARY
-from ....executor.compiler.layout import CELLS, MOST_STATIC, Layout
+from ....executor.compiler.layout import MOST_STATIC, Layout
 from ....executor.game import Game, State, compiled
 from ....executor.native.game import Play, fields_of
 from ....model.expressions import Expr

@@ -180,9 +180,9 @@ def plan(situation: int) -> None:
             elif mover & ENDED != by:
                 mover = mover & NO_MOVER | (SEVERAL if mover & ENDED else by)
             word = 0
-            if i32(IS_WIDE + 4 * i32(MOVES + MOVE * at)) and keys < MOST_KEYS:
-                if share_key(MOVES + MOVE * at, KEYS + 8 * KEY_WORDS * keys):
-                    word = shared_target(MOVES + MOVE * at, situation)
+            is_wide = i32(IS_WIDE + 4 * i32(MOVES + MOVE * at)) and keys < MOST_KEYS
+            if is_wide and share_key(MOVES + MOVE * at, KEYS + 8 * KEY_WORDS * keys):
+                word = shared_target(MOVES + MOVE * at, situation)
             if not word:
                 made = follow(MOVES + MOVE * at, made)
         set64(planned + 8 + 8 * at, -word if word else made)
