@@ -28,7 +28,7 @@ T = TypeVar("T")
 PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
 _FANNING_OUT = 0.1  # a listing that knows the moves of less than this share of its situations will hardly finish
 _CLOSING_IN = 0.35
-_FEW, _MANY = 500_000, 12_000_000  # situations
+_FEW, _MANY = 500_000, 10_000_000  # situations
 
 
 class Engines:
@@ -82,11 +82,15 @@ class Engines:
         short = own.totals and gain and Valuation(own.totals.native, subject, claim, conclude, (own.totals, gain))
 
         def solve(budget: Budget) -> T:
-            with suppress(Unsupported):
-                return (short or plain).advance(budget)
-            return plain.advance(budget)
+            try:
+                with suppress(Unsupported):
+                    return (short or plain).advance(budget)
+                return plain.advance(budget)
+            finally:
+                solving.weight = max(1, tuning.native_weight * (1 if short else _promise(own.listing)))
 
-        yield Search("native solving", solve, tuning.native_turn, tuning.native_weight)
+        solving = Search("native solving", solve, tuning.native_turn, tuning.native_weight / 4)
+        yield solving
         if not any(action.rolls for action in cut.actions.values()):
             searching = AlphaBeta(own.listing, subject, claim, reaches, conclude)
             yield Search("alpha-beta", searching.advance, tuning.native_turn, tuning.alpha_beta_weight)
@@ -99,4 +103,6 @@ def _promise(native: Native) -> float:
     known = graph.expanded / graph.count if graph.count else 1
     if graph.is_full or graph.program.gave_up or (graph.count > _FEW and known < _FANNING_OUT):
         return 0
-    return 1 if known > (_CLOSING_IN if graph.count < _MANY else 2 * _CLOSING_IN) else 0.25
+    if graph.count > _MANY:
+        return 1 if known > 2 * _CLOSING_IN else 0.1
+    return 1 if known > _CLOSING_IN else 0.25
