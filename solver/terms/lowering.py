@@ -337,8 +337,9 @@ class Lowering:
     def _within(self, node: e.Within, names: Locals) -> Ratio:
         item, ratios = self.value(node.item, names), self.ratios
         if isinstance(node.collection, e.Apply) and item.top.is_const and item.is_whole:  # its items are constants too
-            hand = cast(Hand, self._apply(node.collection, names))
-            return ratios.whole(self.terms.any(present for present, each in hand if each == item))
+            hand = cast(Hand, self._apply(node.collection, names))  # which `once` keeps, so that its id is its own
+            guards = self.terms.once(("guards", id(hand)), lambda: {each: present for present, each in hand})
+            return ratios.whole(guards.get(item, self.terms.false))
         return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
 
     def _path(self, node: Expr, names: Locals) -> Path:

@@ -75,7 +75,8 @@ class Ratios:
         terms = self.terms
         if op == "==" and left.top.is_const and right.top.is_const and left.bottom is right.bottom:  # most filters
             return terms.true if left.top is right.top else terms.false
-        if op in ("==", "!=") and left.bottom is right.bottom and (found := terms.indexes((left.top, right.top))):
+        is_open = not (left.top.is_const or right.top.is_const) and left.bottom is right.bottom
+        if op in ("==", "!=") and is_open and (found := terms.indexes((left.top, right.top))):
             left, right = map(self.whole, found[1])
         difference = terms.minus(*self.aligned([left, right])[0])
         match op:
