@@ -18,6 +18,7 @@ from ruleproof.formats.starting import STARTERS
 RELEASE = "a34949a"
 GAME = STARTERS / "hex-wargame"
 AIM = 100
+GAMES = 20_000
 PLAYER = """
 import json, sys, time
 sys.path[:0] = sys.argv[3:]
@@ -68,8 +69,8 @@ def main():
         rates = []
         for who, *arguments in (
             ("The release", old, 100, package.parent),
-            ("Now, written out", old, 20_000),
-            ("Now, on a grid", GAME, 20_000),
+            ("Now, written out", old, GAMES),
+            ("Now, on a grid", GAME, GAMES),
         ):
             result = measure(sys.executable, "-c", PLAYER, *arguments)[0]
             rates.append(result["games"] / result["seconds"])
