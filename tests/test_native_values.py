@@ -41,7 +41,7 @@ def drawn_game(random, *, loops, dice, mishaps=False, total=False, tolerance="")
 
     after = table(target)
     gains = table(lambda _: random.randint(-1, 2))
-    prize = random.choice(["prize[at]", "prize[at] / 2", "abs(prize[at])", "prize[at] > 0"])
+    prize = random.choice(["prize[at]", "prize[at] / 2", "abs(prize[at]) + 1", "prize[at] > 0"])
     return load_text(f"""
 format: 1
 sets: {{Place: 0..{SIZE - 1}, Move: 0..1, Face: 1..3, Side: [Red, Blue]}}
@@ -95,6 +95,7 @@ KINDS = {
     "exact": {"loops": False, "dice": True},
     "exact with mishaps": {"loops": False, "dice": True, "mishaps": True},
     "no dice": {"loops": False, "dice": False},
+    "no dice with mishaps": {"loops": False, "dice": False, "mishaps": True},
     "no dice with loops": {"loops": True, "dice": False, "mishaps": True},
     "loops": {"loops": True, "dice": True},
     "loops with mishaps": {"loops": True, "dice": True, "mishaps": True},
@@ -140,6 +141,19 @@ def test_without_its_totals_a_game_has_the_same_highest_sum_or_is_refused(seed):
     for highest in (True, False):
         found = (engine.optimum(subject, TRUE, highest, budget).value[0] for engine in (plain, short))
         assert next(found) == next(found)
+
+
+def test_alpha_beta_does_not_take_the_least_score_for_granted_where_play_can_lock_up():
+    rulebook = load_text("""
+format: 1
+state: {at: 0..2 = 0}
+actions: {go: {when: at == 0, do: at = 1}}
+end: at == 2
+claims: {value: {mean: 5}}
+""")
+    exact, found = each_way(rulebook)
+    assert exact.value == found["native solving"].value == 0
+    assert isinstance(found["alpha-beta"], Unsupported)
 
 
 PIG = """

@@ -44,6 +44,8 @@ class Searcher:
         executable, limits = native.executable.get(budget), limits_of(native.rulebook, subject)
         if len(executable.sides) > MOST_SIDES:
             raise Unsupported("there are too many sides")
+        # Play that does not end is worth 0, and one side or the other has to show that it can end it.
+        limits = limits and (min(0, limits[0]), max(0, limits[1]) + (limits == (0, 0)))
         self.has_limits = limits is not None and _PARTS * max(-limits[0], limits[1]) < _BEYOND
         self._limits = (_PARTS * limits[0], _PARTS * limits[1]) if limits and self.has_limits else (-_BEYOND, _BEYOND)
         self._entry = entry = 8 * executable.constants["WORDS"] + 16
