@@ -300,7 +300,7 @@ class Play(Picks):
                     loops.enter_context(self.block(f"if {weight.text}"))
                     top = self.hold(self.times(top, weight))
                 self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
-            if not is_wide(action):
+            if not lazy and not self._is_shared(action):  # watching would only slow it
                 self.line(do, f"outcome({number}, {top.text}, {bottom.text})")
                 return
             words = (self._faces_of(r.roll.domain) if r in lazy else (0, 0) * _words([r.roll]) for r in rolls)
