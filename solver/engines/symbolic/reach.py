@@ -90,6 +90,7 @@ class Reach:
                 return arrival
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
+        self._templates.admit_cards(budget)
         if goal not in self._work:
             if self.is_plain(goal, budget):
                 return None

@@ -11,7 +11,8 @@ from math import lcm
 import numpy as np
 
 from ....model.limits import Budget
-from ....model.values import Kind
+from ....model.piles import pile_of
+from ....model.values import Kind, Value
 from ...terms.factory import Terms
 from ...terms.term import Op, Term, below, variables_of
 from .invariants import Invariants
@@ -20,6 +21,7 @@ from .samples import Column, Samples
 MOST_GUESSES = 40  # in the first round
 MOST_NUMBERS = 24
 MOST_PHASES = 12
+_FEW_IN_ORDER = 12  # cards of an ordered pile, beyond which Z3 cannot follow one of them
 _WIDEST = 2**24
 _RETRIES = 2  # times that a bound is moved before it is given up
 
@@ -32,6 +34,7 @@ class Templates:
         self.terms = invariants.terms
         self._bounds: dict[Term, tuple[Term, Term, int]] = {}  # each guess's condition and number, and its retries
         self._ranged = False
+        self._cards: list[Term] | None = None  # guesses still to be tried
         self._tried: set[frozenset[Term]] = set()
 
     def admit_ranges(self, budget: Budget) -> bool:
@@ -50,6 +53,33 @@ class Templates:
         self.invariants.try_out([guess for guess in guesses if not guess.low], budget)
         self._ranged = True
         return True
+
+    def admit_cards(self, budget: Budget) -> None:
+        """Guesses that no card is made or lost. One by one, since none needs another."""
+        if self._cards is None and self.samples.visits:
+            self._cards = list(self._cards_are_kept())
+        while self._cards:
+            self.invariants.try_out(self._cards[-1:], budget)
+            self._cards.pop()
+
+    def _cards_are_kept(self) -> Iterator[Term]:
+        """For each card, that the piles hold as many copies between them as ever, or no more."""
+        system, terms = self.system, self.terms
+        held: dict[tuple[object, Value], tuple[int, list[Term]]] = {}
+        for variable in system.rulebook.piles.values():
+            pile = pile_of(variable)
+            family = None if pile.cards.kind is Kind.MEMBER else frozenset(pile.cards)
+            for cell in variable.cells() if not pile.ordered or pile.size <= _FEW_IN_ORDER else ():
+                for card in pile.cards if pile.ordered else cell[1][-1:]:
+                    term = system.cells[cell]
+                    copies = terms.equals(term, system.coding.number(card, variable.domain)) if pile.ordered else term
+                    held.setdefault((family, card), (pile.copies[card], []))[1].append(copies)
+        if not held:
+            return
+        totals = [terms.sum(parts) for _, parts in held.values()]
+        for (most, _), total, column in zip(held.values(), totals, self.samples.values(totals), strict=True):
+            guess = terms.at_most(total, most) if np.ptp(column) else terms.equals(total, int(column[0]))
+            yield from [guess] * (not guess.is_const)
 
     def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, budget: Budget) -> Term | None:
         """At first only for the `climbing` numbers. Each `widening` casts the net further.
