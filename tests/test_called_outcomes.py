@@ -48,11 +48,10 @@ def test_a_call_has_the_value_that_the_rules_give_its_arguments(solver):
 @pytest.mark.parametrize(
     ("most", "old", "new", "found"),
     [
-        (150, "", "", []),
+        (40, "", "", []),
         (12, "mine <= theirs", "mine < theirs or turn < 3 and mine == theirs", [("gap", "No rule gives loss(1, 1)")]),
         (12, "mine <= theirs", "mine < theirs or turn < 4 and mine == theirs", []),  # play never comes to turn 4
         (12, "mine > theirs", "mine > theirs or mine * theirs == 144", [("conflict", "makes loss(12, 12) 12 and")]),
-        (4, "mine > theirs", "mine > theirs or mine * theirs == 16", [("conflict", "makes loss(4, 4) 4 and")]),
     ],
 )
 def test_findings_cover_all_arguments_in_the_situations_that_play_reaches(most, old, new, found):

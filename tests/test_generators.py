@@ -86,7 +86,7 @@ def places(writer):
 
 def generated():
     found = defaultdict(set)
-    # The games that `test_shortcuts.py` plays.
+    # `test_shortcuts.py` plays all of the first kind, and shares the second with the other property tests.
     for writer in (*map(GameWriter, range(len(EVERY_FORM))), *map(WordsWriter, range(len(WORDS)))):
         for place, text, nodes in places(writer):
             found[place].update(syntax_in(text), *map(forms_in, nodes))

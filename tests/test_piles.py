@@ -118,6 +118,18 @@ claims:
     assert answers(rulebook) == {"code": tuple(sorted(codes))}
 
 
+def test_induction_shows_that_no_two_hands_share_a_card():
+    rulebook = book("""
+state: {deck: {pile: 1..10, start: 1..10}, "hand[1..2]": {pile: 1..10}}
+actions:
+  draw: {pick: {p: 1..2}, roll: {card: {from: deck}}, do: "move(card, deck, hand[p])"}
+  give: {pick: {p: 1..2, card: "hand[p]"}, do: "move(card, hand[p], hand[3 - p])"}
+end: len(deck) == 0
+claims: {shared: {possible: "any(card in hand[2] for card in hand[1])"}}
+""")
+    assert answers(rulebook, "z3") == {"shared": False}
+
+
 TABLE = """
 sets: {Player: [Ann, Bob], Card: [Ace, King, Red Queen]}
 state:

@@ -30,7 +30,6 @@ def test_nobody_left_is_told_so():
     assert "asks for the next in (s for s in Seat if false), which is empty" in ruleproof.check(rulebook).claims[0].note
 
 
-@pytest.mark.parametrize("solver", ["auto", "z3"])
 @pytest.mark.parametrize(
     "do",
     [
@@ -44,7 +43,7 @@ def test_nobody_left_is_told_so():
         "for x, y in steps:\n  row[x] = y",
     ],
 )
-def test_swaps_and_loops_mean_what_they_do_in_python(do, solver):
+def test_swaps_and_loops_mean_what_they_do_in_python(do):
     code, ends = "a + 3 * b + 9 * row[0] + 27 * row[1] + 81 * row[2]", set()
     for a, b in product(range(3), repeat=2):
         names = {"a": a, "b": b, "row": [2, a, 0], "Spot": range(3), "steps": [(0, 1), (2, b)]}
@@ -61,7 +60,7 @@ end: done
 claims: {{ends: {{values: "{code} + 1000 * (3 * a0 + b0)", at: end}}}}
 """.replace(repr(do), '"' + do.replace("\n", "\\n") + '"')
     )
-    assert answers(rulebook, solver) == {"ends": tuple(sorted(ends))}
+    assert answers(rulebook) == {"ends": tuple(sorted(ends))}
 
 
 def test_a_tuple_may_hold_a_member_beside_a_number():

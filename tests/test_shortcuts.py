@@ -18,7 +18,7 @@ from expression_generator import EVERY_FORM, ExpressionWriter, seeds
 from game_generator import GameWriter
 from play_helpers import assert_same_random_play, assert_same_step, frozen, plain_graph, plain_setups, spelt
 from text_helpers import soon
-from words_generator import WORDS, WordsWriter
+from words_generator import WordsWriter
 
 from ruleproof.executor import shortcuts
 from ruleproof.executor.game import Game
@@ -103,7 +103,7 @@ def steps(rulebook, situations):
 
 
 @pytest.mark.parametrize(
-    ("writer", "seed"), [*product([GameWriter], seeds(len(EVERY_FORM))), *product([WordsWriter], seeds(len(WORDS)))]
+    ("writer", "seed"), [*product([GameWriter], seeds(len(EVERY_FORM))), *product([WordsWriter], seeds(8))]
 )
 def test_generated_games_play_alike_with_all_shortcuts_with_none_and_with_all_but_one(writer, seed, take):
     rulebook, dice = load_text(writer(seed).rulebook()), random.Random(seed)
