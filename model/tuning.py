@@ -54,6 +54,7 @@ class Tuning:
 
     # The search for runaways goes on while it learns of moves that it has not seen.
     runaway_patience: float = 60_000
+    runaway_curiosity: float = 400_000
     runaway_search: float = 4_000_000  # the most
     brief_runaway_search: float = 300_000
 

@@ -37,6 +37,7 @@ def runaways(text):
     [
         (solo("n: 0..20 = 0", "a: {do: 'n = min(20, n + 2)'}"), "a", {"n": 2}, "held at 20"),
         (solo("n: 0..1000000000 = 0", "a: {do: 'n = min(70000, n + 1)'}"), "a", {"n": 1}, "held at 70000"),
+        (solo("n: 0..99 = 0", "a: {do: 'k = n + 1; n = min(k, 50)'}"), "a", {"n": 1}, "held at 50"),
         (solo("n: 0..99 = 0", "a: {do: n += 1}"), "a", {"n": 1}, "leaves its domain after 99"),
         (solo("n: 0..15 = 0", "a: {when: n < 15, do: n += 1}"), "a", {"n": 1}, "the top of its domain"),
         (solo("n: 1..99 = 1", "a: {do: 'n = min(99, 2 * n)'}"), "a", {"n": 1}, "held at 99"),

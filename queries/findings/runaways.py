@@ -60,7 +60,8 @@ def _finding(rulebook: Rulebook, runaway: Runaway) -> Finding:
     if moves:
         deciders = [(rulebook.actions[move.action].by, move.pick) for move in moves]
         side = next((Referee(rulebook).interpreter(rounds[0]).value(by, p) for by, p in deciders[:1] if by), None)
-        lead = f"{'A player' if side is None else show(side)} can repeat {names} at will"
+        who = "A player" if side is None else side if isinstance(side, str) else f"Player {show(side)}"
+        lead = f"{who} can repeat {listing(dict.fromkeys(str(Move(each.action, each.pick)) for each in moves))} at will"
         advice = "Give the run a cost, or allow it only once a turn."
     else:
         lead = f"The {plural('trigger', len({*ids}))} {names} can fire again and again"

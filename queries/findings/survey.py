@@ -77,7 +77,8 @@ class Survey:
 
     def _runaways(self, scene: Rulebook) -> Iterator[Search[None]]:
         if scene.actions or scene.triggers:
-            most = self.tuning.brief_runaway_search if self._is_brief(scene) else self.tuning.runaway_search
+            is_brief = self._is_brief(scene) or (self._brief and scene.scene is not None)
+            most = self.tuning.brief_runaway_search if is_brief else self.tuning.runaway_search
             yield self._plan(scene, "runaways", ("runaway",), Runaways(scene, most).find)
 
     def last_searches(self) -> Iterator[Search[None]]:

@@ -15,7 +15,7 @@ from ....model import expressions as e
 from ....model.expressions import Cause
 from ....model.rulebook import Rulebook
 from ....model.rules import Action, Trigger
-from ....model.statements import Assign
+from ....model.statements import Assign, Let, Perform
 from ....model.undefined import Fault
 from ....model.values import HexNumber, Kind, Rows
 from ....model.variables import Variable
@@ -58,7 +58,13 @@ class Numbers:
         self.counts = {each.variable for each in rulebook.state.values() if _is_count(rulebook, each.variable)}
         # What `end` waits for is a clock, unless each side has its own, as with points.
         scores = {v for v in self.awaited if len(sides) > 1 and any(sides == {*key} for key in v.keys)}
-        moving = {each.target.variable for each in assigns if not isinstance(each.value, e.Const)}
+        # A number moves on only if its new value comes from its old one, perhaps by way of a local.
+        passed = [node for node in e.walk(*steps) if isinstance(node, Let)]
+        passed_on = [part for node in e.walk(*steps) if isinstance(node, Perform) for part in node.arguments]
+        moving = set(rulebook.variables_in(*passed, *passed_on)) & {each.target.variable for each in assigns}
+        moving |= {
+            each.target.variable for each in assigns if each.target.variable in rulebook.variables_in(each.value)
+        }
         self.rising = {v for v in moving & self.counts if v.domain.size > FEWEST_ROUNDS and not v.pile} - (
             self.awaited - scores
         )

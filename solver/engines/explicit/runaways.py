@@ -26,7 +26,8 @@ Gain = tuple[str, str]  # an action, and a name that it moves on
 UP, DOWN = "up", "down"
 LONGEST_RUN = 24
 _MOST_EFFECTS = 20_000
-_ROOTS = 6  # kept for each gain
+_ROOTS = 200  # kept for each gain
+_FIRST_LOOK = 2000  # work for one of them, which every few get more of
 _TRIES = 6  # of runs that are made of the same steps
 
 
@@ -74,11 +75,13 @@ class RunawaySearch:
         self._simulator: _Watched | None = None
         self._effects: set[_Effect] = set()
         self._given: set[Fact] = set()  # by the effects that can be part of a run
+        self._ever_given: set[Fact] = set()
+        self._is_promising = False  # whether any move can undo the cost of some gain
         self._roots: dict[Gain, list[tuple[Situation, Situation]]] = {}
         self._kinds: set[object] = set()
         self._tries = Counter[object]()
         self._spent = self._learnt_at = 0.0
-        self._rounds = 0
+        self._rounds = self._looks = 0
 
     def run(self, budget: Budget) -> None:
         """Its steps are taken whole, so that it finds the same however its turns fall."""
@@ -116,9 +119,12 @@ class RunawaySearch:
                 needs.append((slot, DOWN if rises else UP))
         return _Effect(frozenset(needs), frozenset(gives), frozenset(gains))
 
-    def _note(self, effect: _Effect, action: str) -> None:
+    def _note(self, effect: _Effect, action: str, budget: Budget) -> None:
         if effect not in self._effects and len(self._effects) < _MOST_EFFECTS:
             self._effects.add(effect)
+            # A rare card may be all that is missing, so every new effect counts as news for a while.
+            if self._is_promising and self.rulebook.scene is None and self._spent < budget.tuning.runaway_curiosity:
+                self._learnt_at = self._spent
             variables = self.numbers.variables
             for slot, way in effect.gives:
                 self._learn((action, variables[slot], way if way in (UP, DOWN) else None))
@@ -126,15 +132,16 @@ class RunawaySearch:
     def see_move(self, before: Situation, after: Situation, budget: Budget) -> None:
         assert after.visit.trail is not None and self._simulator is not None
         option = after.visit.trail.option
+        budget.spend(6 + len(before.state) / 50)
+        effect = self._effect(option.action, before.state, after.state)
+        self._ever_given |= effect.gives
         if any(_may_follow(option.by, each) for each in after.options):
-            budget.spend(6 + len(before.state) / 50)
-            self._note(effect := self._effect(option.action, before.state, after.state), option.action)
+            self._is_promising |= bool(effect.gains) and effect.needs <= self._ever_given
+            self._note(effect, option.action, budget)
             for gain in sorted(effect.gains):
                 roots = self._roots.setdefault(gain, [])
-                if len(roots) < _ROOTS:
-                    roots.append((before, after))
-                elif self._simulator.random.random() < 0.2:
-                    roots[self._simulator.random.randrange(_ROOTS)] = before, after
+                roots.insert(self._simulator.random.randint(0, len(roots)), (before, after))
+                del roots[:-_ROOTS]
 
     def _open_gains(self, budget: Budget) -> list[Gain]:
         effects, size = list(self._effects), -1
@@ -148,11 +155,13 @@ class RunawaySearch:
         return [gain for gain in gains if self._roots[gain] and not any(gain[0] in _ids(r.run) for r in self.found)]
 
     def _search_from(self, gain: Gain, work: float, budget: Budget) -> None:
-        """From one situation after another, the one with the fewest moves behind it first."""
+        """From one situation after another, for lengths of the ruler sequence: 1, 2, 1, 4, 1, 2, 1, 8..."""
         until, roots = budget.spent + work, self._roots[gain]
-        roots.sort(key=lambda pair: -pair[0].visit.moves)
-        while roots and budget.spent < until and not self._way_back(*roots.pop(), until, budget):
-            pass
+        while roots and budget.spent < until:
+            self._looks += 1
+            length = _FIRST_LOOK * (self._looks & -self._looks)
+            if self._way_back(*roots.pop(), min(until, budget.spent + length), budget):
+                return
 
     def _way_back(self, root: Situation, first: Situation, until: float, budget: Budget) -> bool:
         assert first.visit.trail is not None and self._simulator is not None
