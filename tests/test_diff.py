@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from words_generator import varied_writer
+from game_generator import GameWriter
 
 from ruleproof.executor.game import Game
 from ruleproof.formats.load import load, load_text
@@ -100,7 +100,7 @@ def by_induction(monkeypatch):
 
 def versions(seed, most=150):
     while True:
-        text = varied_writer(seed, sparse=seed % 2 == 0).rulebook()
+        text = GameWriter(seed, sparse=seed % 2 == 0).rulebook()
         if game := whole_game(first := load_text(text), most):
             second = with_a_slip(text, random.Random(seed))
             return first, second, "same" if game == whole_game(second, most) else "different"

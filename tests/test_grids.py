@@ -115,6 +115,8 @@ def test_a_hex_keeps_its_zero_everywhere(cli):
     Path("here.yaml").write_text("at: 0209")
     out = cli("check", "walk.yaml", "--save", ".").out
     assert "walk (h = 0208): at 0108 -> 0208" in out and "lowest: 0109" in out
+    assert "cover[0208] = 2" in cli("ask", "walk.yaml", "--possible", "cover[208] == 2 and at == 108").out
+    assert "cover[0208]: 2 -> " in cli("mend", "walk.yaml", "--vary", "cover[208]", "--until", "hidden").out
     assert "h: 0208" in Path("hidden.record.yaml").read_text()
     assert "at: 0108 -> 0208" in cli("play", "--replay", "hidden.record.yaml").out
     assert cli("check", "walk.yaml", "--json").json["claims"][0]["witness"]["moves"][0]["pick"] == {"h": 208}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...model.rulebook import Rulebook
 from ...model.source import Place, RulebookError, did_you_mean, mistake
 from ...model.tables import Table
-from ...model.values import BOOL, Domain, Key, Kind, Value, all_keys, key_count, show, show_heading
+from ...model.values import BOOL, Domain, HexNumber, Key, Kind, Value, all_keys, key_count, show, show_heading
 
 MOST_VALUES = 100_000
 _SHAPE = re.compile(r"\s*([^\s\[\]=]+)\s*(?:\[(.*?)\])?\s*(?:=(.*))?", re.DOTALL)
@@ -57,6 +57,8 @@ class Naming:
             if allowed is not None and not all(value in allowed for value in run):
                 known = map(show, allowed) if kind is Kind.MEMBER else ()
                 raise self.refuse(f"{word} is not in {allowed}.", did_you_mean(word, known))
+        if allowed is not None and isinstance(allowed.values[0], HexNumber):
+            runs = [[*map(allowed.alike, run)] for run in runs]
         if len(runs) == 1 and isinstance(runs[0], range):
             return Domain(runs[0])
         return Domain(tuple(dict.fromkeys(value for run in runs for value in run)))

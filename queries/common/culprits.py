@@ -8,7 +8,7 @@ from ...model.built_ins import LeastCost, Reaches
 from ...model.interpreter import Interpreter, Locals
 from ...model.path_questions import cheapest_way, least_costs
 from ...model.tables import Complaint
-from ...model.values import Value, listing, show, show_cell
+from ...model.values import Domain, Value, listing, show, show_cell
 from ...model.witness import Culprit
 
 
@@ -66,7 +66,8 @@ class _Trace:
             case e.Lookup() if node.table.name not in self.interpreter.rulebook.tables:
                 self.values[quote] = value
             case e.Read() | e.Lookup() | e.Settled():
-                key = tuple(self.interpreter.value(part, names) for part in node.index)
+                pairs = zip(self._keys(node), node.index, strict=True)
+                key = tuple(domain.alike(self.interpreter.value(part, names)) for domain, part in pairs)
                 self.values[show_cell((e.names_in(node)[0], key))] = value
                 for part in node.index:
                     self.visit(part, names)
@@ -101,6 +102,11 @@ class _Trace:
             self.values[f"the way from {node.arguments[0].place.quote}"] = " - ".join(named)
         else:
             self.values[f"all that {node.arguments[0].place.quote} reaches"] = f"[{listing(named)}]"
+
+    def _keys(self, node: e.Read | e.Lookup | e.Settled) -> tuple[Domain, ...]:
+        if isinstance(node, e.Settled):
+            return self.interpreter.rulebook.outcomes[node.outcome].keys
+        return (node.variable if isinstance(node, e.Read) else node.table).keys
 
     def _blame(self, collection: e.Expr, names: Locals, holds: bool) -> None:
         items = self._items(collection, names)
