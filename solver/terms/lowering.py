@@ -4,11 +4,11 @@ Where an expression is undefined its value is arbitrary, and `definedness` knows
 """
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, assert_never, cast
+from typing import Any, NamedTuple, assert_never, cast
 
 from ...model import expressions as e
 from ...model.expressions import Expr, Hazard
@@ -35,6 +35,22 @@ class _Decided(Exception):
     """An `any`, `all` or `in` has met an item that settles it in every situation."""
 
 
+class _Row(NamedTuple):
+    """The cells that differ in one part of their key."""
+
+    tops: list[Term]
+    bottoms: list[Term]
+    undefined: list[tuple[int, Undefinedness]]
+    same: Ratio | None  # the value of all, if they have one
+
+    @classmethod
+    def of(cls, cells: Sequence[tuple[Ratio, Undefinedness]]) -> "_Row":
+        values = [value for value, _ in cells]
+        undefined = [(at, each) for at, (_, each) in enumerate(cells) if each.happens.high]
+        same = values[0] if values.count(values[0]) == len(values) else None
+        return cls([each.top for each in values], [each.bottom for each in values], undefined, same)
+
+
 @dataclass
 class Context:
     """What all the situations of one rulebook share while they are lowered."""
@@ -49,6 +65,7 @@ class Context:
         self.coding = Coding(self.rulebook, self.terms)
         self.definedness = Definedness(self.terms)
         self.formulas: dict[str, Formulas] = {}
+        self.rows: dict[Hashable, _Row] = {}  # of tables, since one of hexsides is looked up for every two units
 
 
 class Lowering:
@@ -173,28 +190,30 @@ class Lowering:
         cell: Callable[[Key], tuple[Ratio, Undefinedness]],
     ) -> Ratio:
         index, terms = self.key(node, name, domains, names), self.terms
+        rows = self.context.rows if isinstance(node, e.Lookup) else {}
 
-        def choose(key: Key) -> Ratio:
+        def choose(key: Key) -> tuple[Ratio, Undefinedness]:
             if len(key) == len(index):
-                value, undefinedness = cell(key)
-                self.definedness.repeat(undefinedness)
-                return value
-            part, domain = index[len(key)], domains[len(key)]
+                return cell(key)
+            (part, *later), domain = index[len(key) :], domains[len(key)]
             if part.is_const:
                 return choose((*key, self.coding.held(part.low, domain)))
-            options = []
-            for number in range(part.low, part.high + 1):
-                self.context.budget.spend()
-                value, undefinedness = self.definedness.apart(partial(choose, (*key, self.coding.held(number, domain))))
-                options.append(value)
-                if undefinedness.happens.high:
-                    with self.definedness.under(terms.equals(part, number)):
-                        self.definedness.repeat(undefinedness)
-            return Ratio(
-                terms.case(part, [each.top for each in options]), terms.case(part, [each.bottom for each in options])
-            )
+            if (row := (node, key, part.low, part.high, *later)) not in rows:
+                self.context.budget.spend(10 * (part.high - part.low + 1))
+                numbers = range(part.low, part.high + 1)
+                rows[row] = _Row.of([choose((*key, self.coding.held(number, domain))) for number in numbers])
+            return self.definedness.apart(partial(selected, part, rows[row]))
 
-        return choose(())
+        def selected(part: Term, row: _Row) -> Ratio:
+            for at, undefinedness in row.undefined:
+                with self.definedness.under(terms.equals(part, part.low + at)):
+                    self.definedness.repeat(undefinedness)
+            self.context.budget.spend(len(row.tops) / 20)
+            return row.same or Ratio(terms.case(part, row.tops), terms.case(part, row.bottoms))
+
+        value, undefinedness = choose(())
+        self.definedness.repeat(undefinedness)
+        return value
 
     def _table_cell(self, node: e.Lookup, key: Key) -> tuple[Ratio, Undefinedness]:
         if (unknown := self.context.open_cells.get((node.table.name, key))) is not None:
@@ -335,12 +354,15 @@ class Lowering:
         return answer
 
     def _within(self, node: e.Within, names: Locals) -> Ratio:
-        item, ratios = self.value(node.item, names), self.ratios
-        if isinstance(node.collection, e.Apply) and item.top.is_const and item.is_whole:  # its items are constants too
-            hand = cast(Hand, self._apply(node.collection, names))  # which `once` keeps, so that its id is its own
-            guards = self.terms.once(("guards", id(hand)), lambda: {each: present for present, each in hand})
-            return ratios.whole(guards.get(item, self.terms.false))
-        return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
+        item, terms, ratios = self.value(node.item, names), self.terms, self.ratios
+        if not (isinstance(node.collection, e.Apply) and item.is_whole):
+            return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
+        hand = cast(Hand, self._apply(node.collection, names))  # of constants; `once` keeps it, so its id is its own
+        guards = terms.once(("guards", id(hand)), lambda: {each.top.low: present for present, each in hand})
+        if item.top.is_const:
+            return ratios.whole(guards.get(item.top.low, terms.false))
+        ways = (terms.all((present, terms.equals(item.top, code))) for code, present in guards.items())
+        return ratios.whole(terms.once(("holds", id(hand), item), lambda: terms.any(ways)))
 
     def _path(self, node: Expr, names: Locals) -> Path:
         (call, crossings), board = e.crossings_of(node), self.context.rulebook.board

@@ -159,7 +159,6 @@ scenes:
 claims:
   can-be-cut-off: {possible: "any(alive(u) and not supplied(u) for u in Unit)"}
   capital-can-fall: {possible: taken}
-  no-stacking: {always: "all(at[u] != at[v] for u, v in pairs(Unit) if alive(u) and alive(v))"}
   siege:
     text: The fewest German units that can cut the capital off, wherever everybody stands.
     in: any-position
