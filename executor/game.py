@@ -10,6 +10,7 @@ from ..model.known import circle_told_apart
 from ..model.limits import Budget
 from ..model.referee import NEVER_SETTLES, Illegal
 from ..model.rulebook import Rulebook
+from ..model.secrets import Side, View, view_without
 from ..model.undefined import Fault
 from ..model.values import Cell, Value
 from ..model.witness import Move
@@ -17,6 +18,7 @@ from . import shortcuts
 from .python.printer import BUDGET, START
 from .python.program import Context, Faces, Firing, Option, Program, State
 from .python.rolls import Outcome, Roller, merged
+from .python.sights import Seen, Sights
 
 __all__ = ["Faces", "Firing", "Game", "Option", "Outcome", "State", "compiled"]
 UNLIMITED = Budget()
@@ -27,6 +29,9 @@ def _prepared(rulebook: Rulebook, taken: shortcuts.Shortcuts, thread: int) -> tu
     """A program has scratch space, which two threads must not share."""
     program = Program(rulebook)
     return program, {id: Roller(action) for id, action in program.actions.items()}
+
+
+_sights = lru_cache(maxsize=32)(Sights)
 
 
 def compiled(rulebook: Rulebook) -> Program:
@@ -113,6 +118,44 @@ class Game:
 
     def cells(self, state: State) -> dict[Cell, Value]:
         return dict(zip(self._program.state_cells, state, strict=True))
+
+    def view(self, state: State, side: Side) -> View:
+        """What a side sees now. Raises Halted where it is undefined who sees a cell."""
+        unseen = _sights(self._program).mask(state, self.context, side).unseen
+        return view_without(self.rulebook, self.setup | self.cells(state), unseen)
+
+    # Secrets, for the engines. What a side knows is what it has `seen` at the start, and has been `told` and has
+    # `seen` with each move since. Those compare across the games of one rulebook.
+
+    def seen(self, state: State, side: Side) -> Seen:
+        """Equal just where the views are, and always of one length."""
+        return _sights(self._program).seen(state, self.context, side)
+
+    def told(self, option: Option, faces: Faces, side: Side, player: Side = None) -> Hashable:
+        """The action, its mover, and the picks and rolls that are no secret. A move with no `by` is `player`'s."""
+        action, pick = self._program.actions[option.action], option.pick
+        if action.written.secret:
+            if side != (player if option.by is None else option.by):
+                pick = tuple([pick[at] for at in action.open_picks])
+            faces = action.open_faces(faces)
+        return option.action, option.by, pick, faces
+
+    def told_outcomes(self, state: State, option: Option) -> list[Outcome]:
+        """As `chance_outcomes`, but open rolls stay apart: one may show something, yet change nothing."""
+        action = self._program.actions[option.action]
+        if option.fault or not action.open_rolls:
+            return self.chance_outcomes(state, option)
+        alike: dict[Faces, list[Outcome]] = {}
+        for outcome in self._rollers[option.action].each_roll(state, self.context, option.pick):
+            alike.setdefault(action.open_faces(outcome[2]), []).append(outcome)
+        return [each for same in alike.values() for each in merged((self.settle(r), w, f) for r, w, f in merged(same))]
+
+    @staticmethod
+    def own_options(options: list[Option], side: Side, player: Side = None) -> list[Option]:
+        """Those of the legal actions that a side has to choose from: see `secrets.own_moves`."""
+        if len(options) == 1 and options[0].by is None and not options[0].pick:
+            return []
+        return [each for each in options if side == (player if each.by is None else each.by)]
 
     # The halves of a step, for those who look at the triggers themselves.
 

@@ -12,7 +12,7 @@ from .contents import Contents
 from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
 from .findings import Finding
 from .known import Known
-from .rules import Action, Expansion, Outcome, Rule, State, Trigger
+from .rules import Action, Expansion, Hidden, Outcome, Rule, State, Trigger
 from .source import Passages, Place, did_you_mean, mistake, no_such
 from .statements import Block
 from .tables import Table
@@ -28,7 +28,7 @@ NAMED = (
 
 def entry_name(section: str, heading: str) -> str:
     """Without the keys or parameters that a declaration writes after it."""
-    return re.split(r"[\[(]", heading)[0].strip() if section in NAMED else heading
+    return re.split(r"[\[(]", heading)[0].strip() if section in (*NAMED, "hidden") else heading
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,12 @@ class Rulebook:
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py
     lists: Mapping[str, Mapping[str, Table]] = field(default_factory=dict)  # their columns; their rows are in `sets`
     position: Pinned | None = None
+    hidden: Mapping[str, Hidden] = field(default_factory=dict)
+    sides: tuple[Value, ...] = ()  # only with secrets: all that `by` may be, or without any `by`, `seen_by`
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.hidden) or any(action.secret for action in self.actions.values())
 
     @property
     def ended(self) -> Expr:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
+from . import expressions as e
 from .expressions import TRUE, Expr, Node
 from .statements import Block
 from .tables import Complaint
-from .values import Domain, Key, Value, all_keys, show, show_cell
+from .values import Domain, Key, Kind, Value, all_keys, show, show_cell
 from .variables import Variable
 from .witness import Move, Rolled
 
 Bindings = Mapping[str, Domain]  # a `for` or a `pick`
+NOBODY = e.Listed((), type=e.NUMBER.collected)
 
 
 def each_binding(bindings: Bindings) -> Iterator[dict[str, Value]]:
@@ -72,6 +74,26 @@ class State(Node):
 
 
 @dataclass(frozen=True, eq=False)
+class Hidden(Node):
+    """`seen_by`, a collection, and `unless` see the `keys`. Those of a pile or a pool of dice lack the last."""
+
+    variable: Variable
+    keys: Bindings
+    seen_by: Expr = NOBODY
+    unless: Expr = e.FALSE
+
+    def seen(self, side: Value | None) -> Expr:
+        """Whether the side sees the cell. It is undefined for all sides or for none."""
+        if self.seen_by is NOBODY:
+            return self.unless
+        each = e.Local("each side", type=self.seen_by.type.item)
+        is_alike = side is not None and isinstance(side, str) == (each.type.kind is Kind.MEMBER)
+        matches = e.Compare("==", each, e.const(side)) if is_alike and side is not None else e.FALSE
+        every = e.Generator((e.Clause(each.name, self.seen_by),), matches, type=e.TRUTH.collected)
+        return e.any_of(self.unless, e.Compare(">", e.Fold("sum", every, type=e.NUMBER), e.const(0)))
+
+
+@dataclass(frozen=True, eq=False)
 class Roll(Node):
     """Uniform, weighted, or a draw whose value is a tuple in the domain's order.
 
@@ -101,6 +123,12 @@ class Action(Entry):
     by: Expr | None = None
     rolls: tuple[Roll, ...] = ()
     do: Block = ()
+    secret: frozenset[str] = field(default=frozenset(), kw_only=True)  # picks and rolls, as they are written
+
+    @property
+    def open_rolls(self) -> list[int]:
+        """The positions of the rolls that everybody sees."""
+        return [at for at, roll in enumerate(self.rolls) if (roll.part_of or roll).name not in self.secret]
 
     def rolled_in(self, move: Move) -> dict[str, Rolled]:
         """Under the names that the engines know."""

@@ -68,7 +68,7 @@ MISTAKES = [
     (PLAY + "      while gold < 3:\n          gold += 1", 4, "while", ""),
     (PLAY + "      import os", 4, "import", ""),
     ("actions:\n  go:\n    roll: {'die[Card]': d6}\n    do: pass", 2, "", "Give each die a name"),
-    ("hidden: [best]", 0, "hidden", "reserved"),
+    ("hidden: [best]", 0, "[best]", "should be a list of"),
     ("known:\n  k: {code: confict, reason: so it is}", 1, "confict", "conflict"),
     ("remove: [rules.9]", 0, "rules.9", "9"),
     ("extends: nowhere.yaml", 0, "nowhere.yaml", "no file"),

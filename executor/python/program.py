@@ -102,6 +102,11 @@ class CompiledAction:
     def __init__(self, code: Entries, written: Action) -> None:
         self.code = code
         self.written = written
+        self.open_picks = [at for at, name in enumerate(written.pick) if name not in written.secret]
+        self.open_rolls = written.open_rolls
+
+    def open_faces(self, faces: Faces) -> Faces:
+        return tuple([faces[at] for at in self.open_rolls if at < len(faces)])
 
     def offer(self, options: str) -> None:
         """Writes the lines that add the action's options to a list."""

@@ -106,6 +106,12 @@ class Roller:
         found = sorted(self._by_class(state, context, pick, table))
         return merged([(result, weight, table.faces[first]) for first, weight, result in found])
 
+    def each_roll(self, state: State, context: Context, pick: Key) -> list[Outcome]:
+        """As `outcomes`, with none merged."""
+        rolls = list(polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _ROLL))
+        weights, do = _whole([weight for _, weight, _ in rolls]), self._action.do
+        return [(fault or do(state, context, pick, r), w, r) for (fault, _, r), w in zip(rolls, weights, strict=True)]
+
     def successor_key(self, state: State, pick: Key) -> Hashable | None:
         matters = self._size >= self._may.share_from and self._what_matters[pick]
         return (self, pick, matters(state)) if matters else None

@@ -20,6 +20,7 @@ from .expressions import Checker
 from .grids import is_grid
 from .lists import read_list
 from .names import Heading, Names
+from .secrets import read_hidden, with_sides
 from .sets import read_set
 from .statements import Blocks
 from .tables import read_table
@@ -106,6 +107,7 @@ class Builder:
             triggers=self._each("triggers", partial(entries.read_trigger, blocks=self.blocks, mistakes=mistakes)),
             end=end,
             scene=scene,
+            hidden=self._each("hidden", partial(read_hidden, checker=checker)),
         )
         if outcomes.keys() != names.outcomes.keys():  # nothing can be followed through an outcome that has a mistake
             stand_ins = {
@@ -114,7 +116,10 @@ class Builder:
             }
             rulebook = replace(rulebook, outcomes=stand_ins | outcomes)
         check_dependencies(rulebook, mistakes)
-        return read_expansions(rulebook, self.blocks, mistakes)
+        rulebook = read_expansions(rulebook, self.blocks, mistakes)
+        with mistakes.noted():
+            return with_sides(rulebook, names, mistakes)
+        return rulebook
 
     def _declare_state(self, key: Text, tree: Tree) -> piles.Declared | tuple[Heading, Variable, Tree]:
         if piles.is_pile(tree):

@@ -171,9 +171,12 @@ def _check_given(claim: Claim, rulebook: Rulebook) -> None:
 def _player(found: dict[str, Tree], key: Text, rulebook: Rulebook, checker: Checker) -> Value | None:
     deciders = [action.by for action in rulebook.actions.values() if action.by is not None]
     if "player" not in found:
-        if deciders:
+        if not deciders and len(rulebook.sides) == 1:  # whom `seen_by` names
+            return rulebook.sides[0]
+        if deciders or rulebook.sides:
             mend = "Add `player:` with the one who wants it high."
-            raise mistake(f"The claim {key.value} needs a player, since actions say who decides.", key.place, mend)
+            why = "actions say who decides" if deciders else "`hidden` says who sees what"
+            raise mistake(f"The claim {key.value} needs a player, since {why}.", key.place, mend)
         return None
     player = folded(t.single(checker.read(found["player"], {}, member=any(map(t.is_member, deciders)))))
     if not isinstance(player, e.Const):

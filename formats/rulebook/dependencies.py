@@ -25,7 +25,9 @@ def check_dependencies(rulebook: Rulebook, mistakes: Mistakes) -> None:
                 message = f"The start of {name} reads {variable.name}, which has no value yet."
                 mistakes.add(message, state.start.place, "A start may read only the state that is declared above it.")
         earlier.add(name)
-    for node in e.walk(*rulebook.machinery, *rulebook.rules.values(), *rulebook.outcomes.values()):
+    for node in e.walk(
+        *rulebook.machinery, *rulebook.rules.values(), *rulebook.outcomes.values(), *rulebook.hidden.values()
+    ):
         if isinstance(node, e.Ever | e.AtStart):
             mend = "Rules and actions can keep what they need in `state`."
             mistakes.add("at_start and ever can be used only in claims.", node.place, mend)

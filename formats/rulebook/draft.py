@@ -11,7 +11,7 @@ from ..common.fields import Mistakes, as_whole, one_or_more, pairs, text
 from ..common.tree import Pairs, Text, Tree, to_plain
 
 FORMAT = "1"
-NUMBERED = ("rules", "actions", "triggers", "expansions", "claims", "known", "scenes")
+NUMBERED = ("hidden", "rules", "actions", "triggers", "expansions", "claims", "known", "scenes")
 SINGLE = ("title", "board", "end")
 EDITS = ("drop", "add", "change")
 CUTS = ("only", "remove")
@@ -106,8 +106,6 @@ class Draft:
 
     def _apply(self, key: Text, tree: Tree, declared: dict[str, Text], mistakes: Mistakes) -> None:
         section = key.value
-        if section == "hidden":
-            raise mistake("`hidden` is reserved: for now every player sees everything.", key.place)
         if section not in KEYS:
             raise mistake(f"A rulebook has no section called `{section}`.", key.place, did_you_mean(section, KEYS))
         if section == "format" and text(tree, "`format`").value != FORMAT:
@@ -148,6 +146,9 @@ class Draft:
             for other in NAMED:
                 if other != section:
                     self.sections[other].pop(name, None)
+        if section == "hidden" and (first := declared.setdefault(f"hidden.{name}", key)) is not key:
+            mend = f"Write one entry, as in `{name}[p]: {{seen_by: p}}`."
+            raise mistake(f"{name} is already hidden on line {first.place.line}.", key.place, mend)
         if section == "scenes":
             self.versions[name] = (*self.versions.get(name, ()), tree)
         self.sections[section][name] = (key, tree)

@@ -16,6 +16,7 @@ from .bindings import Bound, read_bindings
 from .expressions import Checker
 from .names import Names, check_size
 from .rolls import Rolls, tells_order
+from .secrets import read_secret
 from .statements import Blocks
 
 
@@ -97,7 +98,9 @@ def _key(part: Expr, domain: Domain, outcome: str) -> Expr:
 
 def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Action:
     checker = blocks.checker
-    found = fields(tree, f"The action {key.value}", ("do", "text", "cite", "by", "pick", "when", "roll"), ("do",))
+    found = fields(
+        tree, f"The action {key.value}", ("do", "text", "cite", "by", "pick", "when", "roll", "secret"), ("do",)
+    )
     pick = read_bindings(found, "pick", checker)
     locals = pick.types
     action = Action(pick.domains, **heading_of(key, found))
@@ -117,7 +120,8 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         replace(roll, weight=roll.weight and pick.seen(roll.weight), support=roll.support and pick.seen(roll.support))
         for roll in rolls.rolls
     )
-    return replace(action, rolls=thrown, do=pick.doing(do, (roll.name for roll in thrown)))
+    action = replace(action, rolls=thrown, do=pick.doing(do, (roll.name for roll in thrown)))
+    return replace(action, secret=read_secret(found, action))
 
 
 def read_trigger(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Trigger:

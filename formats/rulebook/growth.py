@@ -24,6 +24,7 @@ Bits = dict[str, int]  # about how long each local is, and each part of the stat
 def check_growth(rulebook: Rulebook, claims: Iterable[Claim]) -> None:
     """Raises RulebookError."""
     roots = [*rulebook.machinery, *rulebook.rules.values(), *rulebook.outcomes.values(), *claims]
+    roots += rulebook.hidden.values()
     nodes = list(_depths(rulebook, roots))
     counts: dict[e.Node, int] = {}
     for node in nodes:

@@ -115,6 +115,11 @@ _PILE: Keys = {
     "start": ({}, "A table of counts, or a collection. Without it the pile is empty."),
     "ordered": (_FLAG, "It has a top."),
 }
+_HIDDEN: Keys = {
+    "seen_by": (_SOME, "The side that sees it, or a collection of sides. [] is nobody."),
+    "unless": (_SCALAR, "While this holds, everybody sees it."),
+    **_WORDS,
+}
 _OUTCOME: Keys = {
     "type": (_DOMAIN, "Its values."),
     "default": (_SCALAR, "Its value where no rule sets it."),
@@ -186,6 +191,7 @@ _SECTIONS: Keys = {
         _each(_either(_SCALAR, _keys(_STATE, "type", "start"), _keys(_PILE, "pile"))),
         "What play changes: domain = start.",
     ),
+    "hidden": (_each(_keys(_HIDDEN)), "State and dice that not every side sees: name[key, ...]."),
     "define": (_each(_SOME), "Your own words for expressions."),
     "paths": (_each(_keys(_PATH)), "Which borders can be crossed, from `origin` to `target`, and at what cost."),
     "procedures": (_each(_SOME), "Statements that a `do` can call."),
@@ -197,6 +203,7 @@ _SECTIONS: Keys = {
                 {
                     **_MOVE,
                     "pick": (_each(_either(_DOMAIN, _HANDFUL)), "What is chosen, each from a domain or a collection."),
+                    "secret": (_SOME, "Picks that only the mover knows, and rolls that nobody sees."),
                 },
                 "do",
             )

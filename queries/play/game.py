@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ...executor import game as executor
 from ...executor.game import State
+from ...model import secrets
 from ...model.expressions import Ever, Expr
 from ...model.piles import as_written
 from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
-from ...model.source import InternalError, did_you_mean, mistake
+from ...model.source import InternalError, did_you_mean, mistake, no_such
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Value, listing, show, show_cell, squeezed
 from ...model.witness import Move
@@ -22,6 +23,11 @@ class ChanceOutcome(NamedTuple):
     result: State | Fault
     chance: Fraction
     move: Move  # with one of the rolls that give this result
+
+
+class View(NamedTuple):
+    cells: dict[str, Value]  # of the set-up and the state, without what is hidden
+    sizes: dict[str, int]  # of every pile
 
 
 class Game:
@@ -54,11 +60,12 @@ class Game:
         return [self._game.move(option, ()) for option in self._game.legal_actions(state)]
 
     def chance_outcomes(self, state: State, move: Move) -> list[ChanceOutcome]:
-        """Each result of a move once, with its exact chance. Raises Illegal."""
+        """Each result of a move once, with its exact chance; with secrets, once for each open roll. Raises Illegal."""
         option = self._game.option(state, move)
         if option is None:
             raise self._refusal(state, move)
-        outcomes = self._game.chance_outcomes(state, option)
+        listed = self._game.told_outcomes if self._rulebook.has_secrets else self._game.chance_outcomes
+        outcomes = listed(state, option)
         total = sum(weight for _, weight, _ in outcomes)
         return [
             ChanceOutcome(after, Fraction(part, total), self._game.move(option, roll)) for after, part, roll in outcomes
@@ -89,6 +96,37 @@ class Game:
     def cells(self, state: State) -> dict[str, Value]:
         cells = self._game.cells(state)
         return {show_cell(cell): value for cell, value in as_written(self._rulebook, cells, cells).items()}
+
+    def by(self, state: State, move: Move) -> Value | None:
+        """Who decides on a move; None if its action has no `by`. Raises Illegal."""
+        if (option := self._game.option(state, move)) is None:
+            raise self._refusal(state, move)
+        return option.by
+
+    def view(self, state: State, side: Value | None) -> View:
+        """What a side sees now; for None, what all do. Raises RulebookError where that is undefined."""
+        try:
+            seen = self._game.view(state, self._side(side))
+        except Halted as halted:
+            raise mistake(f"It is undefined here who sees {halted.fault.id}.", halted.fault.hazard.place) from None
+        sizes = {show_cell(cell): size for cell, size in seen.sizes.items()}
+        return View({show_cell(cell): value for cell, value in seen.cells.items()}, sizes)
+
+    def told(self, state: State, move: Move, side: Value | None) -> Move:
+        """A move without the picks and rolls that are secret from a side. Raises Illegal."""
+        player = None if any(each.by for each in self._rulebook.actions.values()) else side
+        return secrets.told(self._rulebook, move, self.by(state, move), self._side(side), player).move
+
+    def _side(self, side: Value | None) -> Value | None:
+        sides = self._rulebook.sides
+        if (
+            sides
+            and side is not None
+            and side not in sides
+            and not any(side in each and sides[0] in each for each in self._rulebook.sets.values())
+        ):
+            raise no_such("side", show(side), map(show, sides))
+        return side
 
     def _refusal(self, state: State, move: Move) -> Illegal:
         situation = {**self._rulebook.reading_values, **self._game.setup, **self._game.cells(state)}
