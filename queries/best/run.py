@@ -42,6 +42,8 @@ def best_by(budget: Budget, position: Position, top: int = 1, **flags: str | Non
     texts = {name: (text, Place(f"--{name}")) for name, text in flags.items() if text}
     question = _question(position, {**position.asked, **texts}, top)
     admit(question)
+    if question.rulebook.has_secrets and question.rulebook.actions:
+        raise mistake("Games with secrets are not solved.", Place(position.rulebook.file))
     answers, despite = explained(Answering(question, budget).run(), budget)
     highest = answers["highest"]
     if question.open_cells and highest.verdict == "proved" and not highest.lines:

@@ -24,6 +24,8 @@ FEW_ROLLS = 2000
 
 
 def chances(inquiry: Inquiry) -> ClaimResult:
+    if inquiry.rulebook.has_secrets and inquiry.rulebook.actions:
+        raise Unfinished("games with secrets are not solved")
     if has_play(inquiry.situations.rulebook):
         return _over_play(inquiry)
     if objection := inquiry.objection():
