@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from typing import cast
 
 from . import expressions as e
 from .expressions import TRUE, Expr, Node
 from .statements import Block
 from .tables import Complaint
-from .values import Domain, Key, Kind, Value, all_keys, show, show_cell
+from .values import Domain, Key, Kind, Value, all_keys, key_count, show, show_cell
 from .variables import Variable
 from .witness import Move, Rolled
 
@@ -82,13 +83,20 @@ class Hidden(Node):
     seen_by: Expr = NOBODY
     unless: Expr = e.FALSE
 
-    def seen(self, side: Value | None) -> Expr:
+    @property
+    def width(self) -> int:
+        """How many of the engines' cells each key stands for."""
+        return key_count(self.variable.keys[len(self.keys) :])
+
+    def seen(self, side: e.Local | Value | None) -> Expr:
         """Whether the side sees the cell. It is undefined for all sides or for none."""
         if self.seen_by is NOBODY:
             return self.unless
-        each = e.Local("each side", type=self.seen_by.type.item)
-        is_alike = side is not None and isinstance(side, str) == (each.type.kind is Kind.MEMBER)
-        matches = e.Compare("==", each, e.const(side)) if is_alike and side is not None else e.FALSE
+        each, matches = e.Local("each side", type=self.seen_by.type.item), cast(Expr, e.FALSE)
+        if side is not None:
+            one = side if isinstance(side, e.Local) else e.const(side)
+            if (one.type.kind is Kind.MEMBER) == (each.type.kind is Kind.MEMBER):
+                matches = e.Compare("==", each, one)
         every = e.Generator((e.Clause(each.name, self.seen_by),), matches, type=e.TRUTH.collected)
         return e.any_of(self.unless, e.Compare(">", e.Fold("sum", every, type=e.NUMBER), e.const(0)))
 

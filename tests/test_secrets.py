@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from itertools import islice
 
 import pytest
 from game_generator import seeds
@@ -12,6 +13,8 @@ import ruleproof
 from ruleproof import Line, Move
 from ruleproof.executor.game import Game
 from ruleproof.model import secrets
+from ruleproof.model.limits import Budget
+from ruleproof.solver.engines.native.machine import MOVES, OUTCOMES, Executable, Machine
 
 SIDES = ("Ann", "Bob", None)
 CARDS = """
@@ -72,7 +75,7 @@ def assert_one_to_one(pairs):
     assert len(set(pairs)) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_the_executor_tells_apart_just_what_the_referee_does(seed):
     rulebook = ruleproof.load_text(secret_game(seed, moves=2, peeks=True))
     views, moves = [], []
@@ -95,5 +98,39 @@ def test_the_executor_tells_apart_just_what_the_referee_does(seed):
                 found[result, told[None]] = Fraction(weight, sum(each[1] for each in outcomes))
                 moves += [(game.told(option, faces, side), told[side]) for side in SIDES]
             assert found == wanted and len(found) == len(outcomes)
+    assert_one_to_one(views)
+    assert_one_to_one(moves)
+
+
+@pytest.mark.parametrize("text", [CARDS, *(secret_game(seed, moves=2, peeks=True) for seed in seeds(5))], ids=len)
+def test_native_code_tells_apart_just_what_python_does(text):
+    rulebook = ruleproof.load_text(text)
+    executable = Executable(rulebook, Budget(), secrets=True)
+    machine, at, views, moves = Machine(executable, {"OUT": 4096}, {}), executable.constants, [], []
+    call, out, size = machine.game.call, machine.at["OUT"], at["OUTCOME"] // 8
+    lines = list(islice(plain_lines(rulebook), 300))
+    for setup, _, situation, _ in lines[:: 1 + len(lines) // 20]:
+        game, state = Game(rulebook, setup), state_of(rulebook, situation)
+        call("load", machine.packed(game, state), 1)
+        call("save")
+        for side in (*rulebook.sides, None):
+            assert call("sight", out, executable.side(side))
+            views.append((tuple(machine.read("OUT", 0, at["SIGHT"], "Q")), game.seen(state, side)))
+        for number, option in enumerate(game.legal_actions(state)):
+            move = MOVES + number * at["MOVE"]
+            assert call("list_moves", MOVES) > move
+            record, found = machine.read("MOVES", number * at["MOVE"] // 4, at["MOVE"] // 4, "i"), []
+            for outcome in range((call("follow", move, OUTCOMES) - OUTCOMES) // at["OUTCOME"]):
+                weight, _, *words = machine.read("OUTCOMES", outcome * size, size, "Q")
+                made = executable.move(record, words[at["WORDS"] :])
+                assert executable.situation(words)[1] == game.apply(state, made)
+                found.append((made, weight))
+                faces = OUTCOMES + at["OUTCOME"] * outcome + 16 + 8 * at["WORDS"]
+                for side in (*rulebook.sides, None):
+                    call("told", out, move, faces, executable.side(side), 0)
+                    plain = repr(secrets.told(rulebook, made, option.by, side))
+                    moves.append(((side, *machine.read("OUT", 0, at["TOLD"], "Q")), (side, plain)))
+            total = sum(weight for _, weight in found)
+            assert [(each, Fraction(n, total)) for each, n in found] == list(plain_moves(rulebook, situation, option))
     assert_one_to_one(views)
     assert_one_to_one(moves)

@@ -82,7 +82,7 @@ def is_wide(action: Action) -> bool:
     return prod(map(_count, action.rolls)) >= WIDE_FROM
 
 
-def _words(rolls: Sequence[Roll]) -> int:
+def words_of(rolls: Sequence[Roll]) -> int:
     """That they take at FACES."""
     return sum(1 if each.draw is None else each.draw for each in rolls)
 
@@ -95,6 +95,7 @@ class Play(Picks):
     """`sides` holds the codes that `by` can give. A mover is 1 more than its place there, or 0 with no `by`."""
 
     sides: range = range(0)
+    keeps_faces = False  # every roll is then an outcome of its own, which ends with its faces
 
     def write(self) -> dict[str, int]:
         """Gives the constants of `library.py` that depend on the rulebook, but for the arrays of moves and outcomes."""
@@ -102,10 +103,12 @@ class Play(Picks):
         actions, fields = list(rulebook.actions.values()), fields_of(layout)
         asked = [(each.by, self._parameters(each.pick)) for each in actions if each.by is not None]
         movers = [self.capture(partial(self.value, by, picks))[1] for by, picks in asked]
+        movers += map(self.constant, rulebook.sides if self.keeps_faces else ())
         if movers:
             self.sides = range(min(each.low for each in movers), max(each.high for each in movers) + 1)
-        most_rolls = max((_words(each.rolls) for each in actions), default=0)
+        most_rolls = max((words_of(each.rolls) for each in actions), default=0)
         self._faces, saved = layout.reserve(8 * most_rolls), layout.reserve(layout.size)
+        self._kept_faces = 8 * most_rolls * self.keeps_faces
         self.functions.append(packing(fields))
         _, end_can_fail = self.function("ended", [], lambda: self.line(f"return {self.test(rulebook.ended, {}).text}"))
         offers = [self._action(number, action) for number, action in enumerate(actions)]
@@ -132,7 +135,7 @@ class Play(Picks):
             "CELLS": CELLS,
             "CELL_COUNT": len(fields),
             "MOVE": 8 + 8 * ((max((len(each.pick) for each in actions), default=0) + 1) // 2),
-            "OUTCOME": 16 + 8 * words,
+            "OUTCOME": 16 + 8 * words + self._kept_faces,
             "SITES": len(self.sites) + 1,
             "FIRST_USES": layout.reserve(4 * entries),
             "FIRST_FAULTS": layout.reserve(4 * entries * (len(self.sites) + 1)),
@@ -218,7 +221,7 @@ class Play(Picks):
         loads = [f"{text} = i32(move + {8 + 4 * at})" for at, text in enumerate(picks) if text.isidentifier()]
         rolls: list[_Rolling] = []
         for at, roll in enumerate(action.rolls):
-            address = self._faces + 8 * _words(action.rolls[:at])
+            address = self._faces + 8 * words_of(action.rolls[:at])
             rolls.append(_Rolling(roll, address, *self._weighing(roll, dict(names))))
             if roll.draw is None:
                 names[roll.name] = self._in_a_cell(f"i32({address})", roll.domain)
@@ -234,7 +237,7 @@ class Play(Picks):
             self.line(*loads)
             for at, each in enumerate(rolls):
                 self._one_face(each)
-                self.line(f"rolled = {_words(action.rolls[: at + 1])}")
+                self.line(f"rolled = {words_of(action.rolls[: at + 1])}")
             self.line(do)
 
         self.function(first := self.name("f"), ["move"], every)
@@ -268,7 +271,7 @@ class Play(Picks):
     def _is_shared(self, action: Action) -> bool:
         """Weights are not watched, so they may read no cell."""
         weights = [each.weight for each in action.rolls if each.weight is not None]
-        return is_wide(action) and not self.rulebook.variables_in(*weights)
+        return is_wide(action) and not self.keeps_faces and not self.rulebook.variables_in(*weights)
 
     def _every_roll(self, number: int, action: Action, rolls: Sequence["_Rolling"], do: str) -> None:
         """The chance of a roll is `top` over `bottom`, leaving out what all rolls have in common."""
@@ -276,7 +279,7 @@ class Play(Picks):
         lazy = [
             each
             for each in rolls
-            if is_wide(action) and each.address < self._faces + 8 * _MOST_LAZY
+            if is_wide(action) and not self.keeps_faces and each.address < self._faces + 8 * _MOST_LAZY
             if not each.weights and each.roll.draw is None and each.roll.name not in weighed
             if each.roll.domain.size <= _MOST_LAZY_FACES
         ]
@@ -302,8 +305,10 @@ class Play(Picks):
                 self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
             if not lazy and not self._is_shared(action):  # watching would only slow it
                 self.line(do, f"outcome({number}, {top.text}, {bottom.text})")
+                if rolls and (kept := self._kept_faces):
+                    self.line(f"copy(outcome_top - {kept}, {self._faces}, {kept})")
                 return
-            words = (self._faces_of(r.roll.domain) if r in lazy else (0, 0) * _words([r.roll]) for r in rolls)
+            words = (self._faces_of(r.roll.domain) if r in lazy else (0, 0) * words_of([r.roll]) for r in rolls)
             dice = [number for each in words for number in each]
             self.line(f"first_throw({self.layout.table((*dice, 'dice'), lambda: dice)})", "is_uneven = 1", "more = 1")
             with self.block("while more"):

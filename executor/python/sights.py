@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...model.secrets import Side
 from ...model.undefined import Halted, Undefined
-from ...model.values import Cell, Value, all_keys, key_count
+from ...model.values import Cell, Value, all_keys
 from ...model.variables import Role, Variable
 from .printer import BUDGET
 from .program import Context, Program, State
@@ -34,8 +34,7 @@ class Sights:
         self._parts: list[_Part] = []
         rulebook, code = program.rulebook, program.code
         for name, hidden in rulebook.hidden.items():
-            width = key_count(hidden.variable.keys[len(hidden.keys) :])
-            first = self._slots(hidden.variable).start
+            first, width = self._slots(hidden.variable).start, hidden.width
             for at, key in enumerate(all_keys(list(hidden.keys.values()))):
                 slots = range(first + at * width, first + (at + 1) * width)
                 self._parts.append(_Part((name, key), hidden.variable, slots))

@@ -12,6 +12,7 @@ from ....executor.compiler import LIBRARY
 from ....executor.compiler.layout import MOST_STATIC, Layout
 from ....executor.game import Game, State, compiled
 from ....executor.native.game import Play, fields_of
+from ....executor.native.secrets import EXPORTS, SecretPlay
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
@@ -37,9 +38,12 @@ class Question(NamedTuple):
 
 
 class Executable:
-    """The module of `executor/native/library.py` for one rulebook. Raises Unsupported."""
+    """The module of `executor/native/library.py` for one rulebook. Raises Unsupported.
 
-    def __init__(self, rulebook: Rulebook, budget: Budget) -> None:
+    With `secrets`, it also has what `executor/native/secrets.py` describes.
+    """
+
+    def __init__(self, rulebook: Rulebook, budget: Budget, *, secrets: bool = False) -> None:
         self.rulebook = rulebook
         self.layout = layout = Layout(rulebook)
         self._fields = fields_of(layout)
@@ -47,7 +51,7 @@ class Executable:
         self._setup_cells = compiled(rulebook).setup_cells
         self._games: dict[tuple[Value, ...], Game] = {}
         self._questions: dict[tuple[Expr, ...], Question] = {}
-        play = Play(layout, budget)
+        play = (SecretPlay if secrets else Play)(layout, budget)
         at = self.constants = play.write()
         at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
         at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
@@ -55,7 +59,7 @@ class Executable:
         faces = max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
         self.step = 8 + at["MOVE"] + 8 * faces  # the bytes of one in a trail
         self.modules: dict[Hashable, wasmtime.Module] = {}  # of the routines
-        self.module = module_of(_LIBRARY, play.functions, at, (*_GAME, *_STATE), budget)
+        self.module = module_of(_LIBRARY, play.functions, at, (*_GAME, *_STATE, *EXPORTS * secrets), budget)
 
     def question(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
         """`question(row)` gives 1 if the condition holds, and writes the subjects there; or 0; or -1 if undefined."""
