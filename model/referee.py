@@ -15,6 +15,7 @@ from .piles import as_written
 from .rulebook import Rulebook
 from .rules import Action, Roll, Rule, Trigger, each_binding
 from .source import NOWHERE
+from .telling import told_move, told_result
 from .undefined import Halted, Undefined
 from .values import Cell, Domain, Value, listing, show_cell
 from .witness import Line, Move, Rolled, Step, show_bindings
@@ -154,7 +155,8 @@ class Referee:
         old = {cell: situation[cell] for cell in changed}
         new = as_written(self.rulebook, {cell: after[cell] for cell in old}, after)
         changes = {cell: (value, new[cell]) for cell, value in as_written(self.rulebook, old, situation).items()}
-        return after, Step(move, changes, tuple(fired))
+        told = told_move(self.rulebook, situation, move)
+        return after, Step(move, changes, tuple(fired), told, told_result(self.rulebook, situation, move, after))
 
     def acted(self, situation: Values, move: Move) -> Values:
         """What a move leaves behind, before any trigger has fired."""

@@ -11,6 +11,7 @@ from .tables import Complaint
 from .values import Domain, Key, Kind, Value, all_keys, key_count, show, show_cell
 from .variables import Variable
 from .witness import Move, Rolled
+from .wording import Wording
 
 Bindings = Mapping[str, Domain]  # a `for` or a `pick`
 NOBODY = e.Listed((), type=e.NUMBER.collected)
@@ -131,6 +132,7 @@ class Action(Entry):
     by: Expr | None = None
     rolls: tuple[Roll, ...] = ()
     do: Block = ()
+    wording: Wording | None = field(default=None, kw_only=True)
     secret: frozenset[str] = field(default=frozenset(), kw_only=True)  # picks and rolls, as they are written
 
     @property

@@ -95,6 +95,12 @@ class Step:
     move: Move
     changes: Mapping[Cell, tuple[Value, Value]]  # before and after, once the triggers have run
     triggers: tuple[str, ...] = ()
+    told: str = field(default="", compare=False)  # the move in the game's words, without its rolls
+    result: str = field(default="", compare=False)  # the game's name for what came of it, if it has one
+
+    def __post_init__(self) -> None:
+        if not self.told:
+            object.__setattr__(self, "told", str(Move(self.move.action, self.move.pick)))
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def move_json(move: Move) -> Json:
 
 def step_json(step: Step) -> Json:
     changes = {cell: after for cell, (_, after) in step.changes.items()}
-    return {**move_json(step.move), "changes": value_json(changes), "triggers": list(step.triggers)}
+    return {**move_json(step.move), "changes": value_json(changes), **fields_json(step, "triggers told result")}
 
 
 def line_json(line: Line, steps: Sequence[Step]) -> Json:

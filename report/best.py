@@ -1,40 +1,40 @@
 """The answers about a position, as lines of text and as JSON."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
-from math import ceil, floor
+from collections.abc import Iterable, Iterator, Mapping
 
-from ..model.values import Cell, Number, Value
-from ..model.witness import Move
+from ..model.values import Cell, Value
 from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
-from ..queries.common.contest import Contest
+from ..queries.common.policy import Policy
 from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
-from .policy import contest_words, first_move_lines, policy_json, policy_lines
+from .moves import by_words, step_words, table
+from .plans import line_words, plan_lines
+from .policy import contest_words, first_move_lines, other_move_lines, policy_json
 from .terminal import paragraph, paragraphs
 from .witness import then_fired
-from .words import assuming, audit_words, decimal, exact, percent, signed, unended_words
+from .words import assuming, audit_words, exact, limit, percent, signed, unended_words
 
 _INDENT = "  "
+_SHORT_PLAN = 10  # lines, of one that is given in full although another leads
+_NAMES = {"target": "the best chance", "mean": "the best mean", "certain": "the certain score"}
 
 
-def best_lines(best: BestResult) -> list[str]:
-    """Plain text with no markup."""
-    lines = [
-        best.title + (f" ({best.scene})" if best.scene else ""),
-        *paragraphs(notes(best), hanging=2),
-    ]
-    for name, headline in headlines(best).items():
-        answer = best.answers[name]
-        details = (
-            _objection(answer)
-            if answer.objection
-            else _lines(answer)
-            if name == "highest"
-            else _play(answer, name, best.contest)
-        )
-        lines += ["", *paragraph(headline, hanging=4), *(_INDENT + line for line in details)]
-    return lines
+def best_lines(best: BestResult, plan: str | None = None) -> list[str]:
+    """Plain text with no markup. `plan` names the answer to lead with."""
+    lines = [best.title + (f" ({best.scene})" if best.scene else ""), *paragraphs(best.notes, hanging=2)]
+    lead, said, titles = plan or best.lead, dict[str, Policy](), headlines(best)
+    for name in dict.fromkeys((lead, "target", "mean", "certain", "highest")):
+        if answer := best.answers.get(name):
+            details = (
+                _objection(answer)
+                if answer.objection
+                else _lines(best, said)
+                if name == "highest"
+                else _play(best, name, name == lead, said)
+            )
+            lines += ["", *paragraph(titles[name], hanging=4), *((_INDENT + line).rstrip() for line in details)]
+    grounds = list(paragraphs(notes(best)[len(best.notes) :], hanging=2))
+    return lines + [""] * bool(grounds) + grounds
 
 
 def notes(best: BestResult) -> list[str]:
@@ -64,13 +64,6 @@ def _goal(best: BestResult) -> str:
     return f"scoring {best.needed} or more" + (f" ({best.target_text})" if best.target_text != str(best.needed) else "")
 
 
-def _limit(number: Number, outwards: Callable[[Number], int], chance: bool) -> str:
-    """A bound, rounded so that it still holds."""
-    rounded = Fraction(outwards(number * (10_000 if chance else 100)), 100)
-    text = str(rounded) if rounded.denominator == 1 else decimal(rounded, 2)
-    return text + "%" * chance
-
-
 def _headline(name: str, answer: Answer, chance: bool = False) -> str:
     value, bound, gap = answer.value, answer.bound, answer.gap
     if answer.verdict == "undefined":
@@ -80,34 +73,46 @@ def _headline(name: str, answer: Answer, chance: bool = False) -> str:
         return f"{name}: {found}, proved by {answer.method}"
     if answer.verdict == "bounded":
         assert value is not None and bound is not None and gap is not None
-        limits = f"No policy beats {_limit(bound, ceil, chance)}, a gap of {_limit(gap, ceil, chance)}"
+        limits = f"No policy beats {limit(bound, True, chance)}, a gap of {limit(gap, True, chance)}"
         return f"{name}: {exact(value, chance)} with the policy below. {limits}"
-    ends = (("least", value, floor), ("most", bound, ceil))
-    known = [f"at {end} {_limit(number, outwards, chance)}" for end, number, outwards in ends if number is not None]
+    ends = (("least", value, False), ("most", bound, True))
+    known = [f"at {end} {limit(number, upper, chance)}" for end, number, upper in ends if number is not None]
     return f"{name}: unknown, since {answer.reason}" + (f". It is {' and '.join(known)}" if known else "")
 
 
-def _lines(answer: Answer) -> Iterator[str]:
-    for rank, line in enumerate(answer.lines):
+def _lines(best: BestResult, said: Mapping[str, Policy]) -> Iterator[str]:
+    for rank, line in enumerate(best.highest.lines):
         if rank:
             yield from ("", f"Next best: {line.score}")
-        yield from _line(line)
+        same = (name for name, policy in said.items() if best.answers[name].choices == line.choices)
+        if line.steps and (name := next((name for name in same if _is_main(line, said[name])), None)):
+            yield f"By the main line for {_NAMES[name]}, above."
+        else:
+            yield from _chosen(line.choices)
+            yield from _moves(line)
+        if line.chance != 1 or any(each.by_another for each in line.steps):
+            yield chance_words(line)
 
 
-def _line(line: BestLine) -> Iterator[str]:
-    yield from _chosen(line.choices)
-    if line.steps and line.start is not None:
-        yield f"The score starts at {line.start}."
-    digits = len(str(len(line.steps)))
-    moves = [f"{number:>{digits}}. {move_words(each)}" for number, each in enumerate(line.steps, 1)]
-    width = max(map(len, moves), default=0)
-    if moves:
-        yield f"{'':<{width}}  points" + "  chance" * any(each.chance != 1 for each in line.steps)
-    for text, each in zip(moves, line.steps, strict=True):
-        points = "?" if each.points is None else signed(each.points)
-        yield f"{text:<{width}}  {points:>6}" + (f"  {percent(each.chance):>6}" if each.chance != 1 else "")
-    if line.steps or line.chance != 1:
-        yield chance_words(line)
+def _is_main(line: BestLine, policy: Policy) -> bool:
+    main = [policy.decisions[number - 1] for number in policy.line()]
+    return [(each.move.action, each.move.pick, each.branches[each.main].score) for each in main] == [
+        (each.step.move.action, each.step.move.pick, each.total) for each in line.steps
+    ]
+
+
+def _moves(line: BestLine) -> Iterator[str]:
+    rows = []
+    for number, each in enumerate(line.steps, 1):
+        points, total = (
+            "?" if each.points is None else signed(each.points),
+            "" if each.total is None else str(each.total),
+        )
+        chance = "" if each.chance == 1 else percent(each.chance)
+        rows.append((number, by_words(each.by, move_words(each)), (points, total, chance)))
+    title = "" if line.start is None else f"The score starts at {line.start}."
+    for lines in table(title, ("points", "score", "chance"), rows) if rows else ():
+        yield from lines
 
 
 def chance_words(line: BestLine) -> str:
@@ -117,20 +122,41 @@ def chance_words(line: BestLine) -> str:
 
 def move_words(scored: ScoredStep) -> str:
     """One roll stands for all that have the same result, so it is shown only where luck has a part."""
-    move = scored.step.move
-    text = str(move if scored.chance != 1 else Move(move.action, move.pick))
-    return text + then_fired(scored.step)
+    return step_words(scored.step, scored.chance != 1 and not scored.step.result) + then_fired(scored.step)
 
 
 def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
     return cell_lines("Set-up:", chosen) if chosen else ()
 
 
-def _play(answer: Answer, name: str, contest: Contest | None) -> Iterator[str]:
+def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> Iterator[str]:
+    """`said` has the plans that have been given, and gains this one unless it is one of them."""
+    answer, chance = best.answers[name], name == "target"
+    policy = answer.policy
     yield from _chosen(answer.choices)
     yield from unended_words(answer.unended)
-    yield from first_move_lines(answer.policy, contest, name == "target")
-    yield from policy_lines(answer.policy, chance=name == "target")
+    if not policy.decisions or (chance and answer.bound == 0):
+        return
+    alike = [other for other in said if best.answers[other].choices == answer.choices]
+    if same := next((other for other in alike if _ways(said[other]) == _ways(policy)), None):
+        yield f"By the same plan as for {_NAMES[same]}, above."
+        yield from other_move_lines(policy, best.contest, chance)
+        return
+    yield from first_move_lines(policy, best.contest, chance)
+    lines = plan_lines(policy, chance, "--follow gives the next move after any roll.")
+    if same := next((other for other in alike if not leads and line_words(said[other]) == line_words(policy)), None):
+        yield from paragraph(f"The main line is that for {_NAMES[same]}. --plan {name} gives the rest.")
+    elif leads or len(lines) <= _SHORT_PLAN:
+        yield from lines
+    else:
+        yield from paragraph(f"Main line: {line_words(policy)}.", hanging=2)
+        if not all(each.is_sure for each in policy.decisions):
+            yield f"--plan {name} says what to do when a roll fails."
+    said[name] = policy
+
+
+def _ways(policy: Policy) -> set[object]:
+    return {(frozenset(each.facts.items()), str(each.move)) for each in policy.decisions}
 
 
 def _objection(answer: Answer) -> Iterator[str]:
@@ -146,7 +172,8 @@ def best_json(best: BestResult) -> Json:
     answers = {name: _answer_json(answer) for name, answer in best.answers.items()}
     outcome = best.contest.outcome(best.mean.value) if best.contest and best.mean.verdict == "proved" else None
     return (
-        fields_json(best, "scene score needed")
+        fields_json(best, "scene score needed player")
+        | {"target_text": best.target_text}
         | answers
         | {"outcome": outcome}
         | fields_json(best, "notes assumptions")
@@ -159,5 +186,5 @@ def _answer_json(answer: Answer) -> Json:
 
 
 def _line_json(line: BestLine) -> Json:
-    moves = [step_json(each.step) | fields_json(each, "points chance") for each in line.steps]
+    moves = [step_json(each.step) | fields_json(each, "points chance total by") for each in line.steps]
     return {**fields_json(line, "score chance start choices"), "moves": moves}

@@ -220,7 +220,7 @@ def _evidence(claim: ClaimResult, margin: int, most_cases: int | None = None) ->
     yield from _choices(claim, margin)
     yield from (" " * margin + line for line in first_move_lines(claim.policy, claim.contest, claim.kind == "odds"))
     if lines := policy_lines(claim.policy, chance=claim.kind == "odds"):
-        yield from (" " * margin + line for line in ("Best play:", *(f"  {line}" for line in lines)))
+        yield from (" " * margin + line for line in lines)
     if claim.verdict in PROVED:
         yield from styled("faint", paragraph(proof_words(claim), margin))
 

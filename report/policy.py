@@ -1,16 +1,20 @@
-"""A policy as lines of text and as JSON."""
+"""A policy's first moves as lines of text, and all of it as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from ..model.values import Number, show
 from ..queries.common.contest import Contest
-from ..queries.common.policy import Branch, Decision, Policy
-from .as_json import Json, fields_json
+from ..queries.common.policy import Decision, FirstMove, Policy
+from .as_json import Json, fields_json, value_json
+from .moves import by_words
+from .plans import plan_lines as policy_lines
 from .terminal import paragraph
-from .words import brief, exact, percent, show_cells
+from .words import counted, exact, limit, percent, rounded
 
-_FEW_CELLS = 4
+__all__ = ["contest_words", "first_move_lines", "other_move_lines", "policy_json", "policy_lines"]
 _FEW_MOVES = 20
+_NEXT_BEST = 3
 
 
 def contest_words(contest: Contest, worth: Number, chance: bool) -> str:
@@ -27,62 +31,75 @@ def contest_words(contest: Contest, worth: Number, chance: bool) -> str:
 
 
 def first_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> list[str]:
-    """Moves of equal worth together, the best for whoever makes them first."""
-    if contest is None or not (moves := policy.first_moves):
+    """The move to make, and what the others are worth."""
+    if not policy.decisions or policy.starts[0][1] != 1:
         return []
-    by = contest.player if moves[0].by is None else moves[0].by
-    lines = [f"First moves{f' of {show(by)}' * (len({each.by for each in moves}) == 1)}:"]
-    for worth in sorted({each.worth for each in moves}, reverse=by == contest.player):
-        alike = [str(each.move) for each in moves if each.worth == worth]
-        alike[_FEW_MOVES:] = [f"and {len(alike) - _FEW_MOVES:,} more"] * (len(alike) > _FEW_MOVES)
-        lines += paragraph(f"{contest_words(contest, worth, chance)}: {'; '.join(alike)}", 2, 2)
+    lead = f"First move: {by_words(policy.decisions[0].by, policy.decisions[0].told)}"
+    return paragraph(lead, hanging=2) + other_move_lines(policy, contest, chance)
+
+
+def other_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> list[str]:
+    first, moves, lines = policy.decisions[0], policy.first_moves, list[str]()
+    if contest and moves and all(each.worth is not None and each.worth == each.bound for each in moves):
+        return list(_all_first_moves(moves, contest, chance))
+    others = [each for each in moves if each.move != first.move and (each.worth, each.bound) != (None, None)]
+    others.sort(key=_rank, reverse=not first.by_another)
+    groups = [list(group) for _, group in groupby(others, key=lambda each: (each.worth, each.bound))]
+    for rank, group in enumerate(groups[:_NEXT_BEST]):
+        is_equal = group[0].worth is not None and group[0].worth == first.worth
+        lead = "As good" if is_equal else "Next best" if not any("Next best" in each for each in lines) else "Then"
+        lead = lead if group[0].worth is not None else "Others" if rank else "Other moves"
+        lines += paragraph(f"{lead}, {_span(group[0], first, chance)}: {_some(group, _NEXT_BEST)}", hanging=2)
+    if rest := sum(map(len, groups[_NEXT_BEST:])):
+        lines.append(f"({counted(rest, 'more first move')}; --json has them all)")
     return lines
 
 
-def policy_lines(policy: Policy, chance: bool = False) -> list[str]:
-    """Plain text with no markup; empty if there is nothing to decide. `chance` says that the worths are chances."""
-    led_to = {branch.then for decision in policy.decisions for branch in decision.branches}
-    # What the first moves are sure to change would only be repeated at every step.
-    few = 0 if policy.decisions and policy.decisions[0].is_sure else _FEW_CELLS
-    lines, follows = list[str](), False
-    for step, decision in enumerate(policy.decisions, 1):
-        # An account of the situation is left out where the moves before it say how it came about.
-        telling = decision.facts and not follows and (len(decision.facts) <= few or step not in led_to)
-        where = f"With {show_cells(decision.facts)}: " if telling else ""
-        who = "" if decision.by is None else f"{show(decision.by)} plays "
-        worth = "" if decision.worth is None or follows else f", worth {(percent if chance else brief)(decision.worth)}"
-        follows = decision.is_sure and decision.branches[0].then == step + 1
-        then = _next(decision.branches[0]) if decision.is_sure and not follows else ""
-        lines += [f"{step}. {where}{who}{decision.move}{worth}{then}", *_branches(decision)]
-    return lines if policy.complete or not lines else [*lines, "Later and less likely situations are not listed."]
+def _rank(move: FirstMove) -> tuple[object, ...]:
+    return move.worth is not None, move.worth or 0, move.bound or 0
 
 
-def _branches(decision: Decision) -> Iterator[str]:
-    if not decision.is_sure:
-        yield from (f"     {percent(branch.chance)}: {_branch(branch)}" for branch in decision.branches)
-        if rest := 1 - sum(branch.chance for branch in decision.branches):
-            yield f"     {percent(rest)}: other results"
+def _span(move: FirstMove, best: Decision, chance: bool) -> str:
+    if move.worth is not None and move.worth == move.bound:
+        short = percent if chance else rounded
+        is_close = best.worth is not None and best.worth != move.worth and short(best.worth) == short(move.worth)
+        return exact(move.worth, chance, best.worth) if is_close else short(move.worth)
+    low, high = (
+        None if each is None else limit(each, up, chance) for each, up in ((move.worth, False), (move.bound, True))
+    )
+    return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
 
 
-def _next(branch: Branch) -> str:
-    return "; play ends" if branch.ends else f"; go to {branch.then}" if branch.then else ""
+def _some(moves: Sequence[FirstMove], most: int) -> str:
+    more = [f"and {len(moves) - most:,} more"] * (len(moves) > most)
+    return "; ".join([*(each.told for each in moves[:most]), *more])
 
 
-def _branch(branch: Branch) -> str:
-    if branch.halts:
-        return "play halts at a fault"
-    return (show_cells(branch.changes) or "nothing changes") + _next(branch)
+def _all_first_moves(moves: Sequence[FirstMove], contest: Contest, chance: bool) -> Iterator[str]:
+    """Moves of equal worth together, the best for whoever makes them first."""
+    by = contest.player if moves[0].by is None else moves[0].by
+    yield f"First moves{f' of {show(by)}' * (len({each.by for each in moves}) == 1)}:"
+    for worth in sorted({each.worth or 0 for each in moves}, reverse=by == contest.player):
+        alike = [each for each in moves if each.worth == worth]
+        yield from paragraph(f"{contest_words(contest, worth, chance)}: {_some(alike, _FEW_MOVES)}", 2, 2)
 
 
 def policy_json(policy: Policy) -> Json:
-    first = [fields_json(each.move, "action pick") | fields_json(each, "by worth") for each in policy.first_moves]
-    return {"decisions": list(map(_decision_json, policy.decisions)), "complete": policy.complete, "first_moves": first}
+    first = [fields_json(m.move, "action pick") | fields_json(m, "by worth bound told") for m in policy.first_moves]
+    return {
+        "decisions": list(map(_decision_json, policy.decisions)),
+        "complete": policy.complete,
+        "first_moves": first,
+        "starts": [{"decision": number, "chance": value_json(chance)} for number, chance in policy.starts],
+        "main_line": policy.line(),
+    }
 
 
 def _decision_json(decision: Decision) -> Json:
     branches = [
-        {**fields_json(each, "chance changes"), "then": "halted" if each.halts else "ended" if each.ends else each.then}
+        fields_json(each, "chance changes told roll faces score worth")
+        | {"then": "halted" if each.halts else "ended" if each.ends else each.then}
         for each in decision.branches
     ]
-    move = fields_json(decision.move, "action pick")
-    return {**fields_json(decision, "facts"), **move, **fields_json(decision, "by worth"), "branches": branches}
+    said = fields_json(decision.move, "action pick") | fields_json(decision, "told by worth score main")
+    return {**fields_json(decision, "facts"), **said, "branches": branches}

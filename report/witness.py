@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..model.values import Cell, Value, listing, on_one_line, show
 from ..model.witness import Move, Step, Witness, show_bindings
 from .grids import drawn
+from .moves import step_words
 from .terminal import paragraph, paragraphs
 from .words import show_cells, show_change, show_readings
 
@@ -54,7 +55,7 @@ def then_fired(step: Step) -> str:
 
 
 def show_step(step: Step) -> str:
-    return f"{step.move}{then_fired(step)}: {show_changes(step)}"
+    return f"{step_words(step)}{then_fired(step)}{';' if step.result else ':'} {show_changes(step)}"
 
 
 def culprit_words(witness: Witness) -> Iterator[str]:

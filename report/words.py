@@ -31,11 +31,22 @@ def brief(number: Number) -> str:
     return str(number) if number.denominator < 1000 else f"about {decimal(number)}"
 
 
+def rounded(number: Number) -> str:
+    """For a worth that stands beside others."""
+    return str(number) if number.denominator == 1 else decimal(number, 2)
+
+
+def limit(number: Number, upper: bool, chance: bool) -> str:
+    """A bound, rounded so that it still holds."""
+    outwards = Fraction((ceil if upper else floor)(number * (10_000 if chance else 100)), 100)
+    return rounded(outwards) + "%" * chance
+
+
 def exact(number: Number, chance: bool = False, unlike: Answer | None = None) -> str:
     """A fraction with its rounded value beside it, which has the digits to tell it from the number `unlike`."""
-    rounded = percent(number) if chance else decimal(number)
+    short = percent(number) if chance else decimal(number)
     if number.denominator == 1:
-        return rounded if chance else str(number)
+        return short if chance else str(number)
     scale, usual = (100, 1) if chance else (1, 4)
     places = usual
     while (
@@ -45,10 +56,10 @@ def exact(number: Number, chance: bool = False, unlike: Answer | None = None) ->
     ):
         places += 1
     if places > usual:
-        rounded = decimal(scale * number, places) + "%" * chance
-    elif chance and not rounded[0].isdigit():  # too near to 0 or 1 for a percentage to say much
-        rounded = f"{'all but ' * (2 * number > 1)}1 in {round(1 / min(number, 1 - number)):,}"
-    return f"{number} ({rounded})" if number.denominator < LONGEST_FRACTION else f"about {rounded}"
+        short = decimal(scale * number, places) + "%" * chance
+    elif chance and not short[0].isdigit():  # too near to 0 or 1 for a percentage to say much
+        short = f"{'all but ' * (2 * number > 1)}1 in {round(1 / min(number, 1 - number)):,}"
+    return f"{number} ({short})" if number.denominator < LONGEST_FRACTION else f"about {short}"
 
 
 def between(low: Number, high: Number, chance: bool = False) -> str:

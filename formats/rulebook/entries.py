@@ -18,6 +18,7 @@ from .names import Names, check_size
 from .rolls import Rolls, tells_order
 from .secrets import read_secret
 from .statements import Blocks
+from .wording import read_wording
 
 
 def heading_of(key: Text, found: dict[str, Tree]) -> dict[str, Any]:
@@ -98,9 +99,8 @@ def _key(part: Expr, domain: Domain, outcome: str) -> Expr:
 
 def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Action:
     checker = blocks.checker
-    found = fields(
-        tree, f"The action {key.value}", ("do", "text", "cite", "by", "pick", "when", "roll", "secret"), ("do",)
-    )
+    keys = ("do", "text", "cite", "by", "pick", "when", "roll", "secret", "told", "results")
+    found = fields(tree, f"The action {key.value}", keys, ("do",))
     pick = read_bindings(found, "pick", checker)
     locals = pick.types
     action = Action(pick.domains, **heading_of(key, found))
@@ -116,6 +116,7 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         do = blocks.read(found["do"], rolls.locals)
         if not tells_order(do, rolls.rolls):
             break
+    action = replace(action, wording=read_wording(found, pick, rolls.locals, checker, mistakes))
     thrown = tuple(
         replace(roll, weight=roll.weight and pick.seen(roll.weight), support=roll.support and pick.seen(roll.support))
         for roll in rolls.rolls

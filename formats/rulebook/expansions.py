@@ -10,6 +10,7 @@ from ...model.rules import Action, Expansion
 from ...model.source import did_you_mean, mistake
 from ...model.values import Domain, Kind
 from ...model.variables import Variable
+from ...model.wording import Phrase, Wording
 from ..common.fields import Mistakes, already_reported, fields, text
 from ..common.tree import Items, Pairs, Text, Tree
 from . import scope as t
@@ -18,7 +19,7 @@ from .draft import Draft
 from .statements import Blocks
 
 _REQUIRED = ("taken", "pieces", "stop")
-_AS_IN_AN_ACTION = ("text", "cite", "by", "when", "roll", "do")
+_AS_IN_AN_ACTION = ("text", "cite", "by", "when", "roll", "do", "told", "results")
 _PAID = "the cost"  # no designer's name has a space, so this local hides none
 
 
@@ -89,6 +90,7 @@ def _read(found: dict[str, Tree], written: Action, rulebook: Rulebook, blocks: B
         when=going_on,
         by=written.by,
         do=(s.Assign(e.read(stopped), e.TRUE, place=written.place),),
+        wording=Wording((Phrase(("stop",)),)) if "told" in found else None,
         id=_stop_id(written.id),
         text="The expansion may stop at any time.",
         cite=written.cite,

@@ -30,6 +30,7 @@ from .tuples import compare_tuples
 from .unpacking import Rounds, unpacked
 
 MOST_BITS = 100_000
+AFTER_A_MOVE = "the move"  # a local that marks where `before(...)` can stand
 _COMPARISONS: dict[type, e.Comparison] = {
     ast.Eq: "==",
     ast.NotEq: "!=",
@@ -297,6 +298,11 @@ class Checker:
         described = self.names.describe(name)
         if name in BUILT_INS and self.names.section_of(name) is None:
             return self._built_ins.call(name, node, scope, place)
+        if name == "before" and AFTER_A_MOVE in scope.locals and not described:
+            if len(node.args) != 1 or node.keywords:
+                raise mistake("before takes one expression.", place, "Write before(expression).")
+            value = t.single(self.check(node.args[0], scope))
+            return e.AtStart(value, type=value.type, place=place)
         if self.names.section_of(name) == "define":
             return self._use_define(name, self.arguments(node, scope), scope, place)
         if self.names.section_of(name) == "paths":

@@ -53,7 +53,22 @@ _HANDFUL = _keys(
     "from",
 )
 _ROLL = _either(_DOMAIN, _POOL, _keys({**_DRAW, "weight": (_SCALAR, "How likely each face is.")}, "from"))
-_MOVE: Keys = {**_WORDS, **_WHEN, **_DO, "by": (_SCALAR, "Who decides."), "roll": (_each(_ROLL), "What is rolled.")}
+_PHRASES = _either(_SCALAR, _each(_SCALAR))
+_TELLING: Keys = {
+    "told": (
+        _PHRASES,
+        "How the move is told, as in `attack {target}`; or `phrase: condition` for each of several ways.",
+    ),
+    "results": (_PHRASES, "Names for what comes of it, as `name: condition`. The first that holds is used."),
+}
+_MOVE: Keys = {
+    **_WORDS,
+    **_TELLING,
+    **_WHEN,
+    **_DO,
+    "by": (_SCALAR, "Who decides."),
+    "roll": (_each(_ROLL), "What is rolled."),
+}
 
 _WAYS = _either(_FLAG, _SOME)
 _TABLE: Keys = {

@@ -14,7 +14,7 @@ from ...solver.engines.stochastic.mdp import OPPONENT, ROOT
 from ...solver.engines.stochastic.strategy import Solution
 from ...solver.engines.stochastic.unfolding import NoValue, Unfolding
 from ..claims.odds import solving
-from ..common.policy import Policy, solved_policy
+from ..common.policy import solved_guide
 from .question import Question
 from .results import Answer, BestLine
 
@@ -41,7 +41,7 @@ class Listed:
 
     def _following(self, solution: Solution, value: Number, budget: Budget) -> Answer:
         chosen = self.question.chosen(self.unfolding.openings[solution.choice[ROOT]].choices)
-        return replace(self._proved(value, budget), choices=chosen, policy=solved_policy(self.unfolding, solution))
+        return replace(self._proved(value, budget), choices=chosen, guide=solved_guide(self.unfolding, solution))
 
     def highest(self, budget: Budget) -> Answer:
         lines = tuple(islice(self._distinct_lines(budget), self.question.top))
@@ -82,7 +82,6 @@ class Listed:
                 solution.choice[node] = reply
         answer = self._following(solution, number(level), budget)
         if level == min(self._payoffs.values()) and not (solution.loops or self.unfolding.listed.stuck):
-            return replace(answer, policy=Policy())  # any way to play gets it
+            return replace(answer, guide=None)  # any way to play gets it
         # The worths of this solution are chances of 1, which would only mislead beside a score.
-        decisions = tuple(replace(decision, worth=None) for decision in answer.policy.decisions)
-        return replace(answer, policy=replace(answer.policy, decisions=decisions, first_moves=()))
+        return replace(answer, guide=answer.guide and answer.guide.without_worths())

@@ -1,6 +1,7 @@
 """The answers about a position from an engine that sees a whole expansion as a set of spaces."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from ...executor.game import Game, Option
@@ -10,7 +11,7 @@ from ...model.undefined import Fault
 from ...model.values import Number, listing
 from ...model.witness import Line
 from ...solver.engines.expansion.planner import BY_REGIONS, Plan, Planner
-from ..common.policy import Policy, Spot, describe
+from ..common.policy import Guide, Spot
 from .question import Question, option_for
 from .results import Answer, Verdict
 
@@ -61,14 +62,12 @@ class Planned:
                 yield Answer("unknown", score, found.bound, BY_REGIONS, reason, lines=lines, audited=self._audited)
 
     def _of(self, plans: Iterable[Plan]) -> Iterator[Answer]:
-        move, policy = None, Policy()
         known = {**self._question.rulebook.reading_values, **self._setup}
 
-        def advice(spot: Spot) -> tuple[Option, Number | None]:
+        def advice(plan: Plan, spot: Spot) -> tuple[Option, Number | None]:
             return option_for(spot, plan.move(known | spot.game.cells(spot.state))), None
 
         for plan in plans:
-            if plan.move is not move:
-                move, policy = plan.move, describe({self._start: 1}, advice)
+            guide = Guide({self._start: 1}, partial(advice, plan))
             verdict: Verdict = "proved" if plan.value == plan.bound else "bounded"
-            yield Answer(verdict, plan.value, plan.bound, plan.method, policy=policy, audited=self._audited)
+            yield Answer(verdict, plan.value, plan.bound, plan.method, guide=guide, audited=self._audited)

@@ -22,7 +22,7 @@ from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Kind, Number, Value, tidy
 from ...model.witness import Line, Move
 from ...solver.analysis.restore import restored
-from ...solver.analysis.slicing import sliced
+from ...solver.analysis.slicing import sliced, told_slice
 from ...solver.engines.explicit.setups import dice_count
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue, Opening
@@ -57,6 +57,13 @@ class Question:
     def played(self) -> Rulebook:
         """The part of the rulebook that the answers depend on."""
         return sliced(with_monitors(self.rulebook, self.score, self.goal), self.score, self.goal, self.given)
+
+    @cached_property
+    def told(self) -> Rulebook:
+        """The part in which plans are told."""
+        if not any(action.wording for action in self.rulebook.actions.values()):
+            return self.played
+        return told_slice(with_monitors(self.rulebook, self.score, self.goal), self.score, self.goal, self.given)
 
     @cached_property
     def setups(self) -> e.Expr:
@@ -133,7 +140,7 @@ class Question:
         whole, referee = self.whole(line), Referee(self.rulebook)
         try:
             situations, steps = referee.replay(whole)
-            odds, theirs, final = self._execute(whole)
+            odds, sides, final = self._execute(whole)
         except (Illegal, Halted, Undefined) as error:
             raise InternalError(f"The best line cannot be replayed: {error}.") from error
         scores = [_number(self.rulebook, self.score, situations[: n + 1]) for n in range(len(situations))]
@@ -141,21 +148,22 @@ class Question:
         if not allowed or not referee.ended(situations[-1]) or scores[-1] is None or scores[-1] != final:
             raise InternalError("The referee and the executor disagree on the best line.")
         gains = [None if a is None or b is None else tidy(b - a) for a, b in pairwise(scores)]
-        scored = tuple(map(ScoredStep, steps, gains, odds, theirs))
+        theirs = [side not in (None, self.player) for side in sides]
+        scored = tuple(map(ScoredStep, steps, gains, odds, theirs, sides, scores[1:]))
         chance = tidy(prod(odds, start=opening_chance))
         return BestLine(whole, self.chosen(whole.setup), scores[0], scored, scores[-1], chance)
 
-    def _execute(self, line: Line) -> tuple[list[Number], list[bool], Value]:
+    def _execute(self, line: Line) -> tuple[list[Number], list[Value | None], Value]:
         game = Game(self.played, line.setup)
-        state, odds, theirs = _sound(game.start), [], []
+        state, odds, sides = _sound(game.start), [], []
         for move in line.moves:
             after = _sound(game.apply(state, move))
             spot = Spot(game, state)
             option = option_for(spot, move)
             odds.append(tidy(chances(spot, option).get(after, Fraction(1))))
-            theirs.append(option.by not in (None, self.player))
+            sides.append(option.by)
             state = after
-        return odds, theirs, game.value(self.score, state)
+        return odds, sides, game.value(self.score, state)
 
 
 def option_for(spot: Spot, move: Move) -> Option:

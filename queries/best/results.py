@@ -8,7 +8,7 @@ from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Line, Step
 from ..claims.odds import Objection
 from ..common.contest import Contest
-from ..common.policy import Policy
+from ..common.policy import Guide, Policy
 
 Verdict = Literal["proved", "bounded", "unknown", "undefined"]
 
@@ -19,6 +19,8 @@ class ScoredStep:
     points: Number | None  # what it adds to the score; None if the score has no value before or after it
     chance: Number  # of its result, where a roll that changes nothing is made again
     by_another: bool = False  # another side than the player's decides it
+    by: Value | None = None
+    total: Number | None = None  # the score after it
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Answer:
     policy: Policy = field(default_factory=Policy)
     unended: Mapping[str, Number] = field(default_factory=dict)
     audited: int = 0  # situations that the referee replayed, with every move and every roll
+    # What an engine hands over. `best` makes the policy from it, and no result keeps it.
+    guide: Guide | None = field(default=None, compare=False, repr=False)
 
     @property
     def gap(self) -> Number | None:
@@ -68,11 +72,20 @@ class BestResult:
     notes: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()  # each follows "Assumes that"
     contest: Contest | None = None  # where sides take turns with no dice
+    player: Value | None = None
 
     @property
     def answers(self) -> dict[str, Answer]:
         named = {"highest": self.highest, "certain": self.certain, "mean": self.mean, "target": self.target}
         return {name: answer for name, answer in named.items() if answer}
+
+    @property
+    def lead(self) -> str:
+        """The name of the answer that a player most likely came for."""
+        if self.target and self.target.value:
+            return "target"
+        planned = (name for name in ("mean", "certain") if self.answers[name].policy.decisions)
+        return next(planned, "highest" if self.highest.lines else "mean")
 
     def status(self) -> int:
         """The exit status: 1 if an answer is undefined; else 3 if one is unknown; else 0."""

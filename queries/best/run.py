@@ -12,9 +12,11 @@ from ...model.values import Kind, Value, listing
 from ...model.variables import Role
 from ..common.assumptions import of_best_play, of_data
 from ..common.contest import contest
+from ..common.policy import Guide
 from ..common.stops import explained
 from .admission import admit, doubts, refuse_if_impossible
 from .answering import Answering
+from .plans import with_plans
 from .question import Question
 from .results import BestResult
 
@@ -39,19 +41,30 @@ def best(
 
 
 def best_by(budget: Budget, position: Position, top: int = 1, **flags: str | None) -> BestResult:
+    return guided(budget, question_of(position, top, **flags))[0]
+
+
+def question_of(position: Position, top: int = 1, **flags: str | None) -> Question:
     texts = {name: (text, Place(f"--{name}")) for name, text in flags.items() if text}
     question = _question(position, {**position.asked, **texts}, top)
     admit(question)
+    return question
+
+
+def guided(budget: Budget, question: Question) -> tuple[BestResult, dict[str, Guide]]:
+    """The result, and what can advise on each answer in situations that its plan does not list."""
     if question.rulebook.has_secrets and question.rulebook.actions:
-        raise mistake("Games with secrets are not solved.", Place(position.rulebook.file))
+        raise mistake("Games with secrets are not solved.", Place(question.rulebook.file))
     answers, despite = explained(Answering(question, budget).run(), budget)
+    guides = {name: answer.guide for name, answer in answers.items() if answer.guide}
+    answers = with_plans(question, answers, budget)
     highest = answers["highest"]
     if question.open_cells and highest.verdict == "proved" and not highest.lines:
         refuse_if_impossible(question, budget)
-    book, notes = position.rulebook, list(doubts(question))
+    book, notes = question.position.rulebook, list(doubts(question))
     if despite:
         notes.append(f"Answered on what play reaches, despite {listing(despite)}.")
-    return BestResult(
+    result = BestResult(
         book.title,
         book.scene,
         question.score.place.quote,
@@ -64,7 +77,9 @@ def best_by(budget: Budget, position: Position, top: int = 1, **flags: str | Non
         tuple(notes),
         tuple(_assumptions(question)),
         contest(question.played, question.player, question.score),
+        question.player,
     )
+    return result, guides
 
 
 def _assumptions(question: Question) -> Iterator[str]:

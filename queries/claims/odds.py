@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from ...model.values import Cell, Number, Value, plural, show
 from ...model.variables import Role
 from ...model.witness import Line
 from ...solver.analysis.restore import restored
-from ...solver.analysis.slicing import sliced
+from ...solver.analysis.slicing import sliced, told_slice
 from ...solver.answers import Example
 from ...solver.engines.stochastic.best_play import BestPlay, Valuation, audited, check_bellman
 from ...solver.engines.stochastic.bounds import Between
@@ -34,7 +34,8 @@ from ...solver.engines.stochastic.unfolding import (
 )
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..common.policy import Policy, Spot, describe, first_moves, solved_policy
+from ..common.plans import Telling, describe
+from ..common.policy import Guide, Policy, Spot, exactly, solved_guide
 
 if TYPE_CHECKING:
     from ...solver.engines.native.worths import Solved
@@ -70,6 +71,9 @@ class Solving:
         subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
         book = sliced(with_monitors(rulebook, subject), subject, claim.given)
         self.unfolding = Unfolding(book, [subject], claim.player, partial(openings, book, claim.given))
+        is_worded = any(action.wording for action in rulebook.actions.values())
+        told = told_slice(with_monitors(rulebook, subject), subject, claim.given) if is_worded else None
+        self.telling = Telling(told, subject, player=claim.player)
         self._valuation = Valuation(self.unfolding, subject)
         turn, weight = budget.tuning.engine_turn, budget.tuning.bounding
         self._exact = Search[BestPlay | Expectation | None]("solving", self._solve, turn)
@@ -87,7 +91,8 @@ class Solving:
         """Native code takes over a game that proves large, for as long as it gets on."""
         play, exact, portfolio = self._play, self._exact, self._portfolio
         if play and not self._natives and self.unfolding.openings and exact.dealt >= tuning.native_after / 4:
-            self._natives += play.native.valuations(*self._question, play.reaches, _solved_natively, tuning)
+            conclude = partial(_solved_natively, telling=self.telling)
+            self._natives += play.native.valuations(*self._question, play.reaches, conclude, tuning)
             portfolio.open += self._natives
         exact.weight = tuning.bounding if any(each in portfolio.open for each in self._natives) else 1
 
@@ -110,11 +115,12 @@ class Solving:
             raise known from None
 
 
-def _solved_natively(solved: "Solved") -> Expectation:
+def _solved_natively(solved: "Solved", telling: Telling | None = None) -> Expectation:
     spots = Counter(Spot(*each) for each in solved.starts)
-    policy = describe(spots, lambda spot: solved.advice(*spot), solved.dealt) if solved.has_decisions else Policy()
-    if len(spots) == 1 and (worths := solved.first_worths()):
-        policy = replace(policy, first_moves=first_moves(next(iter(spots)), worths))
+    guide = Guide(
+        spots, lambda spot: solved.advice(*spot), solved.dealt, lambda start: exactly(start, solved.first_worths())
+    )
+    policy = describe(guide, telling or Telling()) if solved.has_decisions else Policy()
     engines = ("executor", "referee") if solved.audited else ("executor",)
     return Expectation(
         solved.low, solved.method, engines, None, solved.choices, solved.unended, policy, solved.audited, solved.high
@@ -164,7 +170,7 @@ def expectation(
         ("executor", "referee") if sample else ("executor",),
         choices=unfolding.openings[play.solution.choice[ROOT]].choices,
         unended=play.unended,
-        policy=solved_policy(unfolding, play.solution) if deciding else Policy(),
+        policy=describe(solved_guide(unfolding, play.solution), work.telling) if deciding else Policy(),
         audited=len(sample),
     )
 

@@ -10,7 +10,7 @@ from ...model.witness import Line, Move, Rolled
 def restored(rulebook: Rulebook, line: Line) -> Line:
     """Fills in the choices, dice and rolls that were cut with their first values. None of them can matter."""
     setup = {**_plainest_setup(rulebook), **line.setup}
-    return Line(setup, tuple(_completed(rulebook, move) for move in line.moves))
+    return Line(setup, tuple(completed(rulebook, move) for move in line.moves))
 
 
 def _plainest_setup(rulebook: Rulebook) -> dict[Cell, Value]:
@@ -20,7 +20,7 @@ def _plainest_setup(rulebook: Rulebook) -> dict[Cell, Value]:
     return setup
 
 
-def _completed(rulebook: Rulebook, move: Move) -> Move:
+def completed(rulebook: Rulebook, move: Move) -> Move:
     """A weighted roll is cut only if every face can come up, so the first face will always do."""
     rolled: dict[str, Rolled] = {}
     for roll in rulebook.actions[move.action].rolls:

@@ -20,13 +20,23 @@ def sliced(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
     return named_slice(rulebook, *expressions)[1]
 
 
+def told_slice(rulebook: Rulebook, *expressions: e.Node | None) -> Rulebook:
+    """A slice that keeps the actions' words too, and all that they read."""
+    return _cut(rulebook, expressions, with_words=True).rest()
+
+
 def named_slice(rulebook: Rulebook, *expressions: e.Node | None) -> tuple[Hashable, Rulebook]:
     """A slice, after a name that two slices of one rulebook share only if they keep the same cells and outcomes."""
-    cutter = _Cutter(rulebook)
-    cutter.need(*expressions, rulebook.end, *rulebook.requirements, *rulebook.expansions.values())
-    cutter.saturate()
+    cutter = _cut(rulebook, expressions)
     cells = frozenset((name, key) for name, keys in cutter.cells.items() for key in keys)
     return (cells, frozenset(cutter.outcomes)), cutter.rest()
+
+
+def _cut(rulebook: Rulebook, expressions: tuple[e.Node | None, ...], with_words: bool = False) -> "_Cutter":
+    cutter = _Cutter(rulebook, with_words)
+    cutter.need(*expressions, rulebook.end, *rulebook.requirements, *rulebook.expansions.values())
+    cutter.saturate()
+    return cutter
 
 
 _Step = Action | Trigger | None  # None stands for `afterwards`
@@ -35,8 +45,9 @@ _Step = Action | Trigger | None  # None stands for `afterwards`
 class _Cutter:
     """A worklist: a step is cut again only when a cell that it assigns turns out to be needed."""
 
-    def __init__(self, rulebook: Rulebook) -> None:
+    def __init__(self, rulebook: Rulebook, with_words: bool) -> None:
         risks = risks_of(rulebook)
+        self._with_words = with_words
         self.rulebook = rulebook
         self.risky = risks.nodes
         self.cells: dict[str, set[Key | None]] = {}  # None: any cell
@@ -108,12 +119,14 @@ class _Cutter:
         self.need(action.when, action.by)
         live: set[str] = set()
         do = self._block(action.do, live)
+        if wording := action.wording if self._with_words else None:
+            self._use(live, *wording.expressions)
         rolls = []
         for roll in reversed(action.rolls):
             if roll.name in live or roll in self.risky:
                 rolls.append(roll)
                 self._use(live, roll.weight)
-        return replace(action, do=do, rolls=tuple(reversed(rolls)))
+        return replace(action, do=do, rolls=tuple(reversed(rolls)), wording=wording)
 
     def _trigger(self, trigger: Trigger) -> Trigger | None:
         if not (do := self._block(trigger.do, set())) and trigger not in self.risky:

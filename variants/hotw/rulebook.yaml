@@ -74,6 +74,12 @@ scenes:
     actions:
       round:
         text: One army attacks one army, until either is lost.
+        told: attack
+        results:
+          both lost: attackers + defenders == 0
+          won: defenders == 0
+          beaten off: attackers == 0
+          fort razed: defences != before(defences)
         roll:
           attack: {from: Face, weight: "rolls_with_highest(attack, attack_dice)"}
           defence: {from: Face, weight: "rolls_with_highest(defence, defence_dice(approach))"}
@@ -209,6 +215,16 @@ scenes:
         text: >
           An army enters a Land, or a fleet enters a water that the empire may navigate, next to a piece of this turn.
           A rival's pieces there must be beaten first.
+        told:
+          land in {target} from {origin}: is_defended(target) and origin in Water and target in Land
+          attack {target} from {origin}: is_defended(target)
+          enter {target} from {origin}: otherwise
+        results:
+          taken: reached[target] and before(is_defended(target))
+          both lost: pieces < before(pieces) and garrison[target] < before(garrison[target]) and not reached[target]
+          fort razed: cover_at(target) != before(cover_at(target)) and not reached[target]
+          beaten off: pieces < before(pieces) and not reached[target]
+          a defender falls: garrison[target] < before(garrison[target]) and not reached[target]
         taken: reached
         pieces: pieces
         stop: finished
@@ -227,6 +243,7 @@ scenes:
     actions:
       reinforce:
         text: One more army or fleet joins a piece of this turn.
+        told: reinforce {place}
         pick: {place: Space}
         when: reached[place] and pieces >= 1 and kind[place] != ocean and garrison[place] < most_pieces(place)
         do: |
@@ -234,6 +251,7 @@ scenes:
           pieces -= 1
       fortify:
         text: One piece builds a fort in a Land of this turn, and a second makes it a fortress.
+        told: fortify {place}
         pick: {place: Land}
         when: reached[place] and pieces >= 1 and (defences[place] == none or defences[place] == fort and edition == 1993)
         do: |

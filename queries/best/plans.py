@@ -1,0 +1,27 @@
+"""The plans of `best`, which are made from the engines' guides once the search is over."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ...model.limits import Budget
+from ..common.plans import Telling, describe
+from .question import Question
+from .results import Answer
+
+MOST_DECISIONS = 300
+_GRACE = 0.4  # seconds for each plan, where the search has taken all the time
+
+
+def telling_of(question: Question, name: str) -> Telling:
+    subject = {"mean": question.score, "target": question.goal}.get(name)
+    return Telling(question.told, subject, question.score, question.player, question.position.setup)
+
+
+def with_plans(question: Question, answers: Mapping[str, Answer], budget: Budget) -> dict[str, Answer]:
+    planned = dict(answers)
+    for name, answer in answers.items():
+        if answer.guide:
+            time = Budget.after(max(budget.seconds_left, _GRACE))
+            policy = describe(answer.guide, telling_of(question, name), MOST_DECISIONS, time)
+            planned[name] = replace(answer, policy=policy, guide=None)
+    return planned
