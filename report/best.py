@@ -8,7 +8,7 @@ from ..queries.common.policy import Policy
 from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
 from .moves import by_words, step_words, table
-from .plans import line_words, plan_lines
+from .plans import line_words, policy_lines
 from .policy import contest_words, first_move_lines, other_move_lines, policy_json
 from .terminal import paragraph, paragraphs
 from .witness import then_fired
@@ -133,9 +133,13 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
     """`said` has the plans that have been given, and gains this one unless it is one of them."""
     answer, chance = best.answers[name], name == "target"
     policy = answer.policy
-    yield from _chosen(answer.choices)
+    if not any(best.answers[other].choices == answer.choices for other in said):
+        yield from _chosen(answer.choices)
+    elif answer.choices:
+        yield "With the same set-up."
     yield from unended_words(answer.unended)
     if not policy.decisions or (chance and answer.bound == 0):
+        said[name] = Policy()
         return
     alike = [other for other in said if best.answers[other].choices == answer.choices]
     if same := next((other for other in alike if _ways(said[other]) == _ways(policy)), None):
@@ -143,7 +147,7 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
         yield from other_move_lines(policy, best.contest, chance)
         return
     yield from first_move_lines(policy, best.contest, chance)
-    lines = plan_lines(policy, chance, "--follow gives the next move after any roll.")
+    lines = policy_lines(policy, chance, "--follow gives the next move after any roll.")
     if same := next((other for other in alike if not leads and line_words(said[other]) == line_words(policy)), None):
         yield from paragraph(f"The main line is that for {_NAMES[same]}. --plan {name} gives the rest.")
     elif leads or len(lines) <= _SHORT_PLAN:

@@ -24,10 +24,21 @@ def result_words(decision: Decision, branch: Branch) -> str:
     alike = [each for each in others if each.told == branch.told]
     own = {cell: v for cell, v in branch.changes.items() if any(each.changes.get(cell) != v for each in alike)}
     said = f"{branch.told}, with {some_cells(own)}" if branch.told and own else branch.told or some_cells(own)
-    if branch.faces and others:
-        faces = f"{next(iter(branch.roll))} {listing(runs(branch.faces), 'or')}"
-        return f"{said}, on {faces}" if said else faces
-    return said or ("any other result" if others else "")
+    if branch.faces and others and (branch.told or tuple(own.values()) != branch.faces):
+        return f"{said}, on {_faces([branch], '')}" if said else _faces([branch], " is")
+    return said or ("it goes otherwise" if others else "")
+
+
+def _faces(branches: Sequence[Branch], verb: str) -> str:
+    faces = [face for each in branches for face in each.faces]
+    ordered = sorted(faces, key=lambda face: 0 if isinstance(face, str) else face)
+    return f"{next(iter(branches[0].roll))}{verb} {listing(runs(ordered), 'or')}"
+
+
+def _results_words(decision: Decision, branches: Sequence[Branch]) -> str:
+    if branches[1:] and all(each.faces and not each.told for each in branches):
+        return _faces(branches, " is")
+    return "; or ".join(result_words(decision, each) for each in branches)
 
 
 def worth_words(worth: Number, chance: bool) -> str:
@@ -39,7 +50,7 @@ def line_words(policy: Policy) -> str:
     return "; ".join(by_words(each.by, each.told) for each in (policy.decisions[n - 1] for n in policy.line()))
 
 
-def plan_lines(policy: Policy, chance: bool = False, more: str = "") -> list[str]:
+def policy_lines(policy: Policy, chance: bool = False, more: str = "") -> list[str]:
     """Plain text; empty if there is nothing to decide. `chance` says that the worths are chances.
 
     `more` says where to find what is left out.
@@ -82,6 +93,14 @@ class _Text:
         decision = self._at(number)
         return [branch for index, branch in enumerate(decision.branches) if index != decision.main]
 
+    def _failure(self, number: int) -> Branch | None:
+        """Of a roll that either comes off or does not."""
+        decision, setbacks = self._at(number), self._setbacks(number)
+        if len(setbacks) != 1:
+            return None
+        other, main = ((each.worth or 0, each.score or 0) for each in (setbacks[0], decision.branches[decision.main]))
+        return setbacks[0] if other <= main else None
+
     def _is_over(self, branch: Branch) -> bool:
         return branch.ends or branch.halts or (self.chance and branch.worth == 0)
 
@@ -121,13 +140,17 @@ class _Text:
 
     def _asides(self, number: int, rows: list[int]) -> Iterator[str]:
         decision, setbacks = self._at(number), self._setbacks(number)
+        alike: dict[str, list[Branch]] = {}
         for branch in setbacks:
-            said = result_words(decision, branch)
-            if branch.halts:
-                yield f"Play halts at a fault ({percent(branch.chance)})."
-                continue
-            yield f"If {said} ({percent(branch.chance)}){self._then([branch], number, rows)}"
-            yield from self._further(branch, number, rows) if len(setbacks) == 1 else ()
+            alike.setdefault(self._then([branch], number, rows), []).append(branch)
+        for then, branches in alike.items():
+            odds = percent(sum(each.chance for each in branches))
+            if branches[0].halts:
+                yield f"Play halts at a fault ({odds})."
+            else:
+                yield f"If {_results_words(decision, branches)} ({odds}){then}"
+        if failure := self._failure(number):
+            yield from self._further(failure, number, rows)
         if rest := 1 - sum(branch.chance for branch in decision.branches):
             yield f"Other results ({percent(rest)}) are not listed."
 
@@ -136,9 +159,9 @@ class _Text:
         chain, met = [branch], set(self.shown)
         while (at := chain[-1].then) and at not in met and not self._is_over(chain[-1]):
             met.add(at)
-            if len(setbacks := self._setbacks(at)) != 1:
+            if not (failure := self._failure(at)):
                 break
-            chain += setbacks
+            chain.append(failure)
         groups: list[list[Branch]] = []
         for each in chain[1:]:
             if groups and self._is_shorter(each, groups[-1][-1]):

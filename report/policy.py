@@ -8,7 +8,7 @@ from ..queries.common.contest import Contest
 from ..queries.common.policy import Decision, FirstMove, Policy
 from .as_json import Json, fields_json, value_json
 from .moves import by_words
-from .plans import plan_lines as policy_lines
+from .plans import policy_lines
 from .terminal import paragraph
 from .words import counted, exact, limit, percent, rounded
 

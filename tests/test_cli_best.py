@@ -61,7 +61,7 @@ def test_the_answers_in_words(command):
     text = command(*HERE, "--target", "held[Fort]")[1]
     assert "Chance that all of this comes off: 1/9 (11.1%)" in text
     assert "Best chance of the target, held[Fort]: 11/36 (30.6%), proved" in text
-    assert "1. attack (place = Fort), worth 30.6%\n       83.3%: left = 1; go to 2" in text
+    assert "If die is 1 to 5 (83.3%), the chance is 16.7%: the same again." in text
 
 
 def test_with_no_position_the_choices_are_the_players(command):
@@ -123,4 +123,6 @@ end: turn == 2
     text = command("best", "duel.yaml", "--player", "Me")[1]
     assert "Highest score: 5" in text
     assert "comes off, if the other side plays along: 100%" in text
-    assert "You plays reply (n = 3)" in text.partition("Certain score: 2")[2].partition("Best mean")[0]
+    assert (
+        "You: reply (n = 3)" in text.partition("Certain score: 2")[0] and "the same plan as for the best mean" in text
+    )

@@ -277,9 +277,10 @@ end: throws == 0
     result = ask(text, mean="kept")
     assert (result.value, result.engines) == (Fraction(7, 3), ("executor", "referee"))
     lines = policy_lines(result.policy)
-    assert lines[:2] == ["1. throw, worth 7/3", "     33.3%: kept = 1, throws = 1; go to 2"]
-    assert "4. With kept = 3, throws = 1: stand, worth 3; play ends" in lines
-    assert policy_json(result.policy)["decisions"][1]["branches"][0] == {
+    assert lines[1].startswith("1. throw: kept = 3") and lines[-1] == "2. stand"
+    assert lines[2].strip() == "If die is 1 or 2 (66.7%), worth 2: the same again."
+    branch = policy_json(result.policy)["decisions"][1]["branches"][0]
+    assert {key: branch[key] for key in ("chance", "changes", "then")} == {
         "chance": "1/3",
         "changes": {"throws": 0},
         "then": "ended",

@@ -10,7 +10,7 @@ from operator import ne
 
 from ...model.limits import Budget, Unfinished
 from ...model.piles import as_written
-from ...model.values import Cell, Number, Value, tidy
+from ...model.values import Cell, Value, tidy
 from ...solver.engines.stochastic.unfolding import offered
 from .policy import Branch, Decision, FirstMove, Guide, Policy, Spot
 from .steering import Node, Result, Steering, Telling
@@ -104,7 +104,7 @@ class _Plan:
             tuple(branches),
             steering.told(node, option),
             score,
-            _main(branches, worth),
+            _main(branches),
             option.by not in (None, steering.telling.player),
         )
         self.leads[node] = leads
@@ -190,10 +190,12 @@ def changes(before: Spot, after: Spot) -> dict[Cell, Value]:
     return as_written(after.game.rulebook, changed, cells)
 
 
-def _main(branches: Sequence[Branch], worth: Number | None) -> int:
-    """The likeliest that is no worse than the move promised; with no worths, than the mean of the scores."""
+def _main(
+    branches: Sequence[Branch],
+) -> int:
+    """The likeliest that is no worse than the mean: of the worths or, where they do not tell, of the scores."""
     marks = [each.worth for each in branches]
-    if worth is None or None in marks:
+    if None in marks or len(set(marks)) == 1:
         marks = [each.score for each in branches]
     known = [(mark, each.chance) for mark, each in zip(marks, branches, strict=True) if mark is not None]
     if not known:
