@@ -125,6 +125,11 @@ class Budget:
         return self._cap - self.spent
 
     @property
+    def is_over(self) -> bool:
+        """Whether the whole run has been stopped."""
+        return not self.seconds_left
+
+    @property
     def seconds_left(self) -> float:
         """For stopping what cannot be polled, and for nothing else."""
         return max(0.0, self._deadline - time.monotonic())

@@ -243,4 +243,5 @@ def test_the_schema_has_the_keys_that_the_loader_takes(cli, section):
     with pytest.raises(ruleproof.RulebookError) as error:
         ruleproof.load_text(f"format: 1\n{section}:\n  {name}: {{{typed}qqqqqqqqqqq: 1}}")
     taken = error.value.mistakes[0].mend.removeprefix("Known here: ").rstrip(".").split(", ")
-    assert set(entry.get("anyOf", [entry])[-1]["properties"]) - {"add", "drop", "change"} == set(taken)
+    forms = [set(form.get("properties", ())) - {"add", "drop", "change"} for form in entry.get("anyOf", [entry])]
+    assert set(taken) in forms

@@ -68,7 +68,7 @@ def test_random_terms_spread_as_listing_finds(most_rows, monkeypatch):
 @pytest.mark.parametrize("seed", SEEDS[::10])
 def test_random_rulebooks_with_running_totals_first(seed, monkeypatch):
     monkeypatch.setattr(counting, "FEW_CASES", 0)
-    monkeypatch.setattr(solvers.Solvers, "_counting", True)
+    monkeypatch.setattr(solvers.Solvers, "_winner", "counter")
     monkeypatch.setattr(solvers, "FEW_ASSIGNMENTS", 0)
     monkeypatch.setattr(static, "SOME_VALUES", 0)
     monkeypatch.setattr(static, "SOME_CASES", 0)
@@ -122,7 +122,7 @@ def test_connected_regions_of_a_grid():
 
 
 def test_the_counter_rules_out_what_z3_is_slow_to(monkeypatch):
-    monkeypatch.setattr(solvers.Solvers, "_counting", True)
+    monkeypatch.setattr(solvers.Solvers, "_winner", "counter")
     result = check("""
         sets: {Card: 0..51, Rank: 0..12}
         dice: {hand: {draw: 7, from: Card}}

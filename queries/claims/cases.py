@@ -143,7 +143,7 @@ class ForEachCase:
         told = []
         for count, number in enumerate(numbers):
             case, names = self._told.get((number, are_undefined)), self.cases.bindings[number]
-            has_room = count < FIRST_FEW or (self._replaying > 0 and budget.seconds_left)
+            has_room = count < FIRST_FEW or (self._replaying > 0 and not budget.is_over)
             if number in examples and has_room and not (case and case.witness):
                 before = budget.spent
                 case = self._notes.replayed(names, examples[number], holds, budget)
@@ -164,5 +164,5 @@ class ForEachCase:
         until = budget.spent + (self._replaying if shown.examples else budget.tuning.audit)
         for number, example, holds in checks:
             self._notes.confirm(bindings[number], example, self._sought, holds, budget)
-            if budget.spent > until or not budget.seconds_left:
+            if budget.spent > until or budget.is_over:
                 break

@@ -105,4 +105,6 @@ def _promise(native: Native) -> float:
         return 0
     if graph.count > _MANY:
         return 1 if known > 2 * _CLOSING_IN else 0.1
+    if graph.count > 2 * _FEW and known < 2 * _FANNING_OUT:
+        return 0.1
     return 1 if known > _CLOSING_IN else 0.25
