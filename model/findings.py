@@ -12,7 +12,7 @@ Block = tuple[tuple[Value | range, ...], ...]  # some values or runs for each ke
 
 ERRORS = (
     *("contradiction", "conflict", "gap", "overlap", "undefined", "out-of-range", "stuck", "endless"),
-    *("unknown-name", "missing", "canal", "total", "trend", "shifted", "refused"),
+    *("peek", "unknown-name", "missing", "canal", "total", "trend", "shifted", "refused"),
     *("bad-cell", "unreadable", "overused", "disagreement"),
 )
 WARNINGS = (

@@ -5,6 +5,7 @@ The side None is an onlooker; or, where no action has a `by`, the one player. A 
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .interpreter import Interpreter, Values
 from .piles import as_written, cards_in
@@ -12,10 +13,15 @@ from .referee import Referee
 from .rulebook import Rulebook
 from .rules import Hidden, each_binding
 from .undefined import Halted, Undefined
-from .values import Cell, Key, Value, all_keys
+from .values import Cell, Value, all_keys
 from .witness import Line, Move
 
 Side = Value | None
+
+
+class Seat(NamedTuple):
+    side: Side
+    player: Side = None
 
 
 @dataclass(frozen=True)
@@ -34,13 +40,13 @@ class Told:
     by: Side
 
 
-def view_without(rulebook: Rulebook, situation: Values, unseen: Container[Cell]) -> View:
-    """`unseen` holds a hidden pile, or pool of dice, as one cell."""
+def view_without(rulebook: Rulebook, situation: Values, hidden: Container[Cell]) -> View:
+    """`hidden` holds a hidden pile, or pool of dice, as one cell."""
     lengths = {name: len(each.keys) for name, each in rulebook.hidden.items()}
     shown = {
         (name, key): value
         for (name, key), value in situation.items()
-        if name not in rulebook.readings and (name, key[: lengths.get(name, 0)]) not in unseen
+        if name not in rulebook.readings and (name, key[: lengths.get(name, 0)]) not in hidden
     }
     sizes = {
         (name, key): len(cards_in(pile, key, situation).items)
@@ -50,24 +56,22 @@ def view_without(rulebook: Rulebook, situation: Values, unseen: Container[Cell])
     return View(as_written(rulebook, shown, situation), sizes)
 
 
-def is_seen(interpreter: Interpreter, hidden: Hidden, key: Key, side: Side) -> bool:
-    names = dict(zip(hidden.keys, key, strict=True))
+def unseen(interpreter: Interpreter, hidden: Hidden, side: Side) -> list[Cell]:
+    """Raises Halted where it is undefined who sees a cell."""
     try:
-        return bool(interpreter.value(hidden.unless, names)) or side in interpreter.in_full(hidden.seen_by, names)
+        return [
+            (hidden.variable.name, tuple(names.values()))
+            for names in each_binding(hidden.keys)
+            if not interpreter.value(hidden.unless, names) and side not in interpreter.in_full(hidden.seen_by, names)
+        ]
     except Undefined as undefined:
         raise Halted("hidden", hidden.variable.name, undefined) from None
 
 
 def view(rulebook: Rulebook, situation: Values, side: Side) -> View:
-    """Raises Halted where it is undefined who sees a cell."""
     interpreter = Interpreter(rulebook, situation)
-    unseen = {
-        (name, key)
-        for name, hidden in rulebook.hidden.items()
-        for key in all_keys(list(hidden.keys.values()))
-        if not is_seen(interpreter, hidden, key, side)
-    }
-    return view_without(rulebook, situation, unseen)
+    cells = {cell for hidden in rulebook.hidden.values() for cell in unseen(interpreter, hidden, side)}
+    return view_without(rulebook, situation, cells)
 
 
 def mover(rulebook: Rulebook, situation: Values, move: Move) -> Side:

@@ -30,7 +30,7 @@ class Undefined(Exception):
 class Fault:
     """One fault, however many situations show it. Engines have to agree on these."""
 
-    section: str  # "rules", "state", "actions", "triggers" or "end"
+    section: str  # "rules", "state", "actions", "triggers" or "end"; "hidden" halts no play
     id: str  # the entry's id, or the state's name; empty for "end" and for triggers that never settle
     hazard: Hazard
 

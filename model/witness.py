@@ -140,6 +140,7 @@ class Witness:
     repeats: int = 0  # of a runaway: how many of the last moves are its run
     gains: Mapping[Cell, int] = field(default_factory=dict)  # and what one round of it adds
     pictures: tuple[Picture, ...] = ()  # of the last situation
+    twin: "Witness | None" = None  # of a peek: a line that the side cannot tell from this one
 
 
 def show_rolled(value: Rolled) -> str:

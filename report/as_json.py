@@ -36,6 +36,7 @@ def value_json(value: object) -> object:
         case Witness():
             played = line_json(value.line, value.steps)
             played |= fields_json(value, "repeats gains") if value.gains else {}
+            played |= fields_json(value, "twin") if value.twin else {}
             return fields_json(value, "scene readings") | played | fields_json(value, "facts shortest culprits")
     return value
 

@@ -15,6 +15,7 @@ MOST_CELLS = 24
 FEW_ALIKE = 5
 MOST_MOVES = 30
 MOST_CULPRITS = 6
+TWIN = "It looks the same as"
 
 
 def some_cells(cells: Mapping[Cell, Value]) -> str:
@@ -78,6 +79,7 @@ def witness_lines(witness: Witness, indent: int = 2, heading: str = "Example") -
     example += [*paragraph(f"{heading}:", indent)] * bool(grids and not example) + grids
     yield from example
     yield from paragraphs(culprit_words(witness), indent + 2 * bool(example), 2)
+    yield from witness_lines(replace(witness.twin, shortest=True), indent, TWIN) if witness.twin else ()
 
 
 def _skipped(moves: Sequence[Move]) -> tuple[range, str]:

@@ -25,7 +25,8 @@ class ExampleFolder:
         make_folder(self.folder)
         found = [("-".join((each.code, *(each.rules or each.subjects)[:2])), each.witness) for each in findings]
         taken: set[str] = set()
-        for name, witness in (*examples, *found):
+        named = [*examples, *found]
+        for name, witness in (*named, *((f"{name}-twin", each.twin) for name, each in named if each)):
             if witness is not None:
                 stem = _stem(name)
                 while stem.casefold() in taken:

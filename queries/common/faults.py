@@ -31,6 +31,7 @@ _WHO = {
     "actions": "The action {}",
     "triggers": "The trigger {}",
     "outcomes": "The outcome {}",
+    "hidden": "The rule on who sees {}",
     "end": "The `end` condition",
 }
 

@@ -64,6 +64,11 @@ class Survey:
         if scene.actions:
             rest.append(plan("lock-ups", ("stuck",), DeadEnds(scene, self.session).lock_ups))
             rest.append(plan("play that cannot end", ("endless",), DeadEnds(scene, self.session).traps))
+        if scene.hidden:
+            from .peeks import Peeks, undefined_sights
+
+            rest.append(plan("moves that peek at secrets", ("peek",), Peeks(scene).find))
+            rest.append(plan("undefined secrets", FAULTS, lambda budget: undefined_sights(situations(), budget)))
         if scene.triggers:
             rest.append(plan("triggers whose order matters", ("order",), lambda budget: order(situations(), budget)))
         runaways = list(self._runaways(scene))

@@ -1,0 +1,133 @@
+"""Findings about secrets: `peek`, and a `seen_by` or `unless` that is undefined."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from ...model import expressions as e
+from ...model.findings import Finding
+from ...model.limits import Budget, Unfinished
+from ...model.outcomes import for_some
+from ...model.rulebook import Rulebook
+from ...model.secrets import Seat, unseen
+from ...model.source import InternalError
+from ...model.undefined import Halted
+from ...model.witness import Line
+from ...solver.analysis.intervals import can_be_undefined
+from ...solver.auto import Auto
+from ...solver.engines.peeks.self_composition import TwoStates, may_peek
+from ...solver.engines.peeks.twins import Twins
+from ...solver.portfolio import Portfolio, Search
+from ..common.faults import Flaw, flaw
+from ..common.peeks import peek_finding
+from ..common.replay import Replay
+
+_RETRIES = 100  # games, in search of shorter lines
+_UNDEFINED = "it can be undefined who sees what, or whether a move is legal"
+
+
+def seats_of(rulebook: Rulebook) -> list[Seat]:
+    """A move with no `by` is the lone player's; or, beside others, that of the player whom a claim names."""
+    movers = [action.by for action in rulebook.actions.values()]
+    claims = (each for each in rulebook.claims.values() if each.scene == rulebook.scene)
+    players = [each.player for each in claims if each.kind in ("odds", "mean") and None in movers]
+    seats = [Seat(side) for side in rulebook.sides] if any(movers) else []
+    players += [] if any(movers) or len(rulebook.sides) > 1 else rulebook.sides or [None]
+    return list(dict.fromkeys([*seats, *(Seat(each, each) for each in players)]))
+
+
+class Peeks:
+    """One for each action. A proof clears an action, play convicts it, and in a small game a listing does either."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self._found: dict[str, Finding] = {}
+        self._twins = Twins(rulebook)
+        self._proofs: dict[Seat, TwoStates] = {}
+        self._tried: set[tuple[Seat, str]] = set()
+        self._portfolio: Portfolio[None] | None = None
+
+    @cached_property
+    def _suspects(self) -> dict[Seat, list[str]]:
+        actions = self.rulebook.actions.values()
+        return {
+            seat: [each.id for each in actions if may_peek(self.rulebook, each, seat)]
+            for seat in seats_of(self.rulebook)
+        }
+
+    def _open(self, seat: Seat) -> list[str]:
+        return [id for id in self._suspects[seat] if id not in self._found]
+
+    @property
+    def _is_settled(self) -> bool:
+        return not any(map(self._open, self._suspects))
+
+    def find(self, budget: Budget) -> Iterator[Finding]:
+        tuning = budget.tuning
+        self._portfolio = self._portfolio or Portfolio(
+            [
+                Search("play", self._play, tuning.engine_turn),
+                Search("proof", self._prove, tuning.solver_turn, head_start=tuning.z3_head_start),
+                Search("listing", self._list, tuning.engine_turn),
+            ]
+        )
+        try:
+            if not self._is_settled:
+                self._portfolio.first(budget)
+        except Unfinished as stop:
+            stop.games = self._twins.games or None
+            yield from self._found.values()
+            raise
+        yield from self._found.values()
+
+    def _note(self, seat: Seat, lines: tuple[Line, Line], shortest: bool) -> None:
+        finding = peek_finding(self.rulebook, seat, lines, self._open(seat), shortest)
+        self._found[finding.rules[0]] = finding
+
+    def _prove(self, budget: Budget) -> None:
+        for seat, suspects in self._suspects.items():
+            for id in (id for id in self._open(seat) if (seat, id) not in self._tried):
+                with budget.up_to_its_limits():
+                    self._proofs[seat] = self._proofs.get(seat) or TwoStates(self.rulebook, seat, budget)
+                    if not self._proofs[seat].may_differ(self.rulebook.actions[id], budget):
+                        suspects.remove(id)
+                self._tried.add((seat, id))
+        if not self._is_settled:
+            raise Unfinished("a rule may lean on what a side remembers")
+
+    def _play(self, budget: Budget) -> None:
+        seats = list(self._suspects)
+        try:
+            while not self._is_settled:
+                seats = [each for each in seats if self._open(each)]
+                seat = seats[self._twins.games % len(seats)]
+                if lines := self._twins.play(seat, self._open(seat), budget):
+                    self._note(seat, lines := self._shortened(seat, lines, budget), len(lines[0].moves) == 0)
+        except Halted:
+            raise Unfinished(_UNDEFINED) from None
+
+    def _shortened(self, seat: Seat, lines: tuple[Line, Line], budget: Budget) -> tuple[Line, Line]:
+        with budget.allowance(budget.tuning.shrinking), suppress(Halted):
+            for _ in range(_RETRIES):
+                if length := len(lines[0].moves):
+                    lines = self._twins.play(seat, self._open(seat), budget, length - 1) or lines
+        return lines
+
+    def _list(self, budget: Budget) -> None:
+        raise Unfinished("there are too many situations to list")
+
+
+def undefined_sights(situations: Auto, budget: Budget) -> Iterator[Flaw]:
+    """The first for each hidden name."""
+    rulebook = situations.rulebook
+    for name, hidden in rulebook.hidden.items():
+        if can_be_undefined(rulebook, for_some(hidden.keys, e.all_of(hidden.seen(None), e.FALSE))):
+            failing = for_some(hidden.keys, e.Not(e.Defined(hidden.seen(None))))
+            if example := situations.find(failing, budget).value:
+                replay = Replay(rulebook, example)
+                try:
+                    unseen(replay.interpreter, hidden, None)
+                except Halted as halted:
+                    yield flaw(rulebook, halted.fault, halted.undefined, replay.witness())
+                else:
+                    raise InternalError(f"On replay, it is defined who sees {name}.")
