@@ -27,7 +27,7 @@ _MOST_UNASKED = 12  # lines
 HELP = """\
 3                 make move 3, and roll its dice
 3 a=6 b=2         make move 3 with these rolls; any others are rolled
-ACTION PICK...    make a move by name, or learn why it is not legal
+ACTION PICK...    make a move by name or in its words, or learn why it is not legal
 random [N]        make one move, or N, at random
 odds MOVE         what can come of a move, with exact chances
 undo [N]          take back one move, or N
@@ -125,8 +125,10 @@ class Stepper:
         self.say(self.menu(everything) if self.match.options else words.ending_lines(self.match.playthrough()))
 
     def menu(self, everything: bool = False, among: list[Option] | None = None) -> Iterable[str]:
-        numbered = enumerate(self.match.options, 1)
-        moves = [(n, self.match.move(each), each.by) for n, each in numbered if among is None or each in among]
+        numbered = enumerate(zip(self.match.options, self.match.menu, strict=True), 1)
+        moves = [
+            (n, self.match.move(each), each.by, told) for n, (each, told) in numbered if among is None or each in among
+        ]
         return words.menu_lines(moves, everything)
 
     def meant(self, text: str) -> tuple[Move, Option | None]:
@@ -134,7 +136,8 @@ class Stepper:
         if not self.match.options and text.isdecimal():
             raise mistake("No move is legal here.", mend="`undo` takes the last one back.")
         numbered = {str(number): self.match.move(each) for number, each in enumerate(self.match.options, 1)}
-        move = typed_move(text, self.rulebook, numbered)
+        told = dict(zip(self.match.menu, numbered.values(), strict=True))
+        move = typed_move(text, self.rulebook, numbered, told)
         fitting = self.sitting.fitting(move)
         lacking = listing(name for name in self.rulebook.actions[move.action].pick if name not in move.pick)
         if len(fitting) > 1:

@@ -5,13 +5,14 @@ from fractions import Fraction
 
 from ..model.rulebook import Rulebook
 from ..model.source import Place
-from ..model.values import Value, listing, on_one_line, show
+from ..model.values import Value, listing, on_one_line
 from ..model.witness import Move, Step, show_bindings
 from ..queries.play.match import Halt, Playthrough, Prospect
 from ..queries.play.refusals import Refusal
 from .as_json import Json, fields_json, line_json
 from .cells import cell_lines
 from .grids import drawn
+from .moves import by_words, step_words
 from .terminal import Styled, TextLine, paragraph
 from .words import counted, percent, show_cells, show_change, show_readings
 
@@ -51,7 +52,7 @@ def start_lines(played: Playthrough) -> Iterator[str]:
 
 
 def step_lines(number: int, step: Step) -> Iterator[str]:
-    yield f"{number}. {step.move}"
+    yield f"{number}. {step_words(step)}"
     margin = len(f"{number}. ")
     if step.triggers:
         yield from paragraph(f"then {_fired(step.triggers)}", margin)
@@ -104,23 +105,23 @@ def situation_lines(played: Playthrough, indent: int = 0) -> Iterator[str]:
         yield from cell_lines("Outcomes:", values, indent)
 
 
-def menu_lines(moves: Sequence[tuple[int, Move, Value | None]], everything: bool = False) -> Iterator[str]:
-    """Each legal move with its number and who decides it."""
+def menu_lines(moves: Sequence[tuple[int, Move, Value | None, str]], everything: bool = False) -> Iterator[str]:
+    """Each legal move with its number, who decides it and how it is told."""
     shown = moves if everything else moves[:_MOST_LISTED]
-    width = len(str(max((number for number, _, _ in shown), default=0)))
-    for number, move, by in shown:
-        yield f"{_INDENT}{number:>{width}}) {'' if by is None else f'{show(by)}: '}{move}"
+    width = len(str(max((number for number, *_ in shown), default=0)))
+    for number, _, by, told in shown:
+        yield f"{_INDENT}{number:>{width}}) {by_words(by, told)}"
     if rest := moves[len(shown) :]:
-        actions = listing(dict.fromkeys(move.action for _, move, _ in rest))
+        actions = listing(dict.fromkeys(move.action for _, move, *_ in rest))
         yield from _filled(f"{_INDENT}and {len(rest):,} more, of {actions}. `moves` lists them all.")
 
 
 def prospect_lines(prospects: Sequence[Prospect]) -> Iterator[str]:
-    for chance, changes in prospects[:_MOST_LISTED]:
+    for chance, changes, told in prospects[:_MOST_LISTED]:
         result = "play halts at a fault" if changes is None else show_cells(changes) or "nothing changes"
-        yield from _filled(f"{_INDENT}{chance} ({percent(chance)}): {result}")
+        yield from _filled(f"{_INDENT}{chance} ({percent(chance)}): {f'{told}; ' * bool(told)}{result}")
     if rest := prospects[_MOST_LISTED:]:
-        yield f"{_INDENT}{percent(sum((chance for chance, _ in rest), Fraction()))}: {len(rest):,} other results"
+        yield f"{_INDENT}{percent(sum((each.chance for each in rest), Fraction()))}: {len(rest):,} other results"
 
 
 def playthrough_json(played: Playthrough) -> Json:

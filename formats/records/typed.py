@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
-from ...model.source import NOWHERE, did_you_mean, mistake
+from ...model.source import NOWHERE, RulebookError, did_you_mean, mistake
 from ...model.values import Bundle, Cell, Domain, Value, listing
 from ...model.witness import Move, Rolled
 from .position_words import Word
@@ -17,8 +18,15 @@ from .records import as_bundle, as_hand
 _FILLER = re.compile(r"^[\s(,]+|[\s),]+$")
 
 
-def typed_move(text: str, rulebook: Rulebook, numbered: Mapping[str, Move]) -> Move:
-    """An action's id or a key of `numbered`, and then picks and rolls, by name or in order. Some may be left out."""
+def typed_move(
+    text: str, rulebook: Rulebook, numbered: Mapping[str, Move], told: Mapping[str, Move] | None = None
+) -> Move:
+    """An action's id, or a key of `numbered` or `told`, and then any picks and rolls, by name or in order."""
+    for words in sorted(told or (), key=len, reverse=True):
+        rest = text[len(words) :]
+        if told and not words.isdecimal() and text.casefold().startswith(words.casefold()) and not rest[:1].strip(" ,"):
+            with suppress(RulebookError):  # it may be an id with its picks, which starts alike
+                return _completed(told[words], rulebook.actions[told[words].action], rest)
     starts = {**{id: Move(id) for id in rulebook.actions}, **numbered}
     # The longest comes first, since an id may hold spaces.
     for start in sorted(starts, key=lambda start: (-len(start), not text.startswith(start))):

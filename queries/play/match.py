@@ -1,12 +1,13 @@
 """One game, a move at a time. The plain referee makes each move, and the compiled executor has to agree."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple
 
-from ...executor.game import Game, Option, State
+from ...executor.game import Faces, Game, Option, State
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import DEFAULT_TIMEOUT, Budget
@@ -16,6 +17,7 @@ from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place, mistake
+from ...model.telling import told_move, told_result
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Value, all_keys, listing, show, show_cell
 from ...model.witness import Line, Move, Picture, Step, show_bindings
@@ -58,6 +60,7 @@ class Prospect(NamedTuple):
 
     chance: Fraction
     changes: Mapping[Cell, Value] | None  # None for a fault
+    told: str = ""  # the game's name for it
 
 
 @dataclass(frozen=True)
@@ -134,6 +137,17 @@ class Match:
         """The option as a move whose dice are still to be rolled."""
         return self._game.move(option, ())
 
+    def told(self, move: Move) -> str:
+        """In the game's words, without its rolls."""
+        return told_move(self.rulebook, self._situations[-1][0], move)
+
+    @property
+    def menu(self) -> list[str]:
+        """How each option is told. Those that are told alike are told apart by their picks."""
+        moves = [self.move(option) for option in self.options]
+        alike = Counter(words := [self.told(move) for move in moves])
+        return [f"{told} [{move}]" if alike[told] > 1 else told for told, move in zip(words, moves, strict=True)]
+
     def rolled(self, option: Option, random: Random) -> Move:
         """The option as a move, with its dice rolled at random."""
         return self._game.move(option, self._game.unsettled_sample(self._situations[-1][1], option, random)[1])
@@ -149,10 +163,14 @@ class Match:
         def changes(after: State) -> dict[Cell, Value]:
             return {cell: value for cell, value in self._cells(after).items() if value != before[cell]}
 
-        return [
-            Prospect(Fraction(weight, total), None if isinstance(result, Fault) else changes(result))
-            for result, weight, _ in sorted(outcomes, key=lambda outcome: -outcome[1])
-        ]
+        def prospect(result: State | Fault, weight: int, faces: Faces) -> Prospect:
+            if isinstance(result, Fault):
+                return Prospect(Fraction(weight, total), None)
+            now, move = self._situations[-1][0], self._game.move(option, faces)
+            told = told_result(self.rulebook, now, move, {**now, **self._game.cells(result)})
+            return Prospect(Fraction(weight, total), changes(result), told)
+
+        return [prospect(*outcome) for outcome in sorted(outcomes, key=lambda outcome: -outcome[1])]
 
     def value(self, expression: Expr) -> Value:
         """Raises Undefined."""
