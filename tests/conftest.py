@@ -2,6 +2,7 @@ import json
 from dataclasses import dataclass
 
 import pytest
+from browser_helpers import tabs
 
 from ruleproof.cli.main import run
 
@@ -28,3 +29,24 @@ def cli(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return ran
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with tabs() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a file afresh, on a "desktop" or a "phone". An error in its script fails the test."""
+    tab, errors = chromium
+    errors.clear()
+
+    def opened(file, screen="desktop"):
+        for address in ("about:blank", file.as_uri()):
+            tab(screen).goto(address)
+        return tab(screen)
+
+    yield opened
+    assert not errors

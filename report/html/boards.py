@@ -1,132 +1,114 @@
-"""Boards as the page draws them, with the lines of play and the findings that can be shown on them."""
+"""All that a page can show on its board: maps, what each game puts on them, lines of play and marked spaces."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from math import dist
-from statistics import median
 
-from ...model.board import Board
-from ...model.referee import Referee
+from ...model.piles import Cards, as_written, cells_holding
+from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
-from ...model.undefined import Halted
-from ...model.values import Cell, Kind, Value, show
-from ...model.witness import Line, Step
-from ..witness import show_step
-from .layout import layout
+from ...model.undefined import Halted, Undefined
+from ...model.values import Cell, Value, key_count, show, show_cell
+from ...model.witness import Line, Step, Witness, show_rolled
+from ..moves import step_words
+from ..witness import then_fired
+from ..words import show_change
+from .features import features
+from .maps import map_of
+from .quantities import MOST_CELLS
 
-MOST_COLOURS = 16
-MARGIN = 46
-
-
-@dataclass
-class Drawing:
-    """`shows` goes to the page's script as JSON. There a space is its position in `spaces`."""
-
-    number: int
-    title: str
-    board: Board
-    spaces: list[tuple[str, float, float]]
-    borders: list[tuple[int, int, str]]  # and how the line is drawn
-    radius: float
-    box: str
-    backdrop: dict[str, list[str | None]]  # the tables that sort its spaces into groups
-    shows: list[dict[str, object]] = field(default_factory=list)
+Json = dict[str, object]
 
 
 class Boards:
-    """Gathers what a page has to show. Each method gives the id by which a button calls its show up, if it has one."""
+    """A method that adds a show gives the number by which a button calls it up, or None with nothing to see."""
 
     def __init__(self) -> None:
-        self._drawings: dict[object, Drawing | None] = {}
+        self._maps: dict[object, Json | None] = {}
+        self._games: dict[object, tuple[Rulebook, Json]] = {}
+        self.shows: list[Json] = []
 
     @property
-    def drawings(self) -> list[Drawing]:
-        return [each for each in self._drawings.values() if each]
+    def has_map(self) -> bool:
+        return any(self._maps.values())
 
-    def drawing(self, rulebook: Rulebook) -> Drawing | None:
-        board = rulebook.board
-        if board is None:
-            return None
-        key = tuple(board.neighbours.items())
-        if key not in self._drawings:
-            self._drawings[key] = _draw(len(self._drawings), rulebook, board)
-        return self._drawings[key]
+    def data(self) -> Json:
+        games = [game for _, game in self._games.values()]
+        return {"maps": list(self._maps.values()), "games": games, "shows": self.shows}
 
-    def marking(self, rulebook: Rulebook, title: str, names: Iterable[str], text: str) -> str | None:
-        drawing, names = self.drawing(rulebook), set(names)
-        marked = [at for at, (name, _, _) in enumerate(drawing.spaces) if name in names] if drawing else []
-        if not (drawing and marked):
+    def game(self, rulebook: Rulebook) -> int:
+        """Its number in `games`. Other readings of a rulebook look the same."""
+        key = id(rulebook.tables), id(rulebook.state), id(rulebook.board)
+        if key not in self._games:
+            board = rulebook.board
+            borders = tuple(board.neighbours.items()) if board else None
+            if borders not in self._maps:
+                self._maps[borders] = map_of(rulebook, board) if board else None
+            shape = str(drawn["shape"]) if (drawn := self._maps[borders]) else None
+            self._games[key] = rulebook, features(rulebook, shape) | {"map": list(self._maps).index(borders)}
+        return list(self._games).index(key)
+
+    def opening(self, rulebook: Rulebook, title: str = "") -> int | None:
+        """The start of play where there is only one, and otherwise the bare board."""
+        if rulebook.state and not rulebook.setup_variables:
+            return self.line(rulebook, title or "The start", Line({}), ())
+        return self._added(rulebook, title or "The board", {}, [{"text": ""}]) if rulebook.board else None
+
+    def marking(self, rulebook: Rulebook, title: str, names: Iterable[str], text: str) -> int | None:
+        spaces = set(map(show, rulebook.board.spaces)) if rulebook.board else set()
+        marked = [name for name in names if name in spaces]
+        return self._added(rulebook, title, {}, [{"text": text, "marked": marked}]) if marked else None
+
+    def example(self, rulebook: Rulebook, title: str, witness: Witness | None) -> int | None:
+        if witness is None:
             return None
-        return _added(drawing, title, {}, [{"text": text, "marked": marked, "changes": {}}])
+        return self.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
 
     def line(
         self, rulebook: Rulebook, title: str, line: Line, steps: Sequence[Step], captions: Sequence[str] = ()
-    ) -> str | None:
-        drawing = self.drawing(rulebook)
-        if drawing is None:
+    ) -> int | None:
+        """`captions` has one for the start, and then one for each step."""
+        referee, values = Referee(rulebook), {**rulebook.reading_values, **line.setup}
+        with suppress(Halted, Illegal):  # the example may be of a fault at the start
+            values = dict(referee.laid_out(line.setup))
+            values = dict(referee.settle(values)[0])
+        if not (steps or (rulebook.board and rulebook.variables) or rulebook.piles):
             return None
-        start: Mapping[Cell, Value] = line.setup
-        with suppress(Halted):  # the example may be of a fault at the start
-            start = Referee(rulebook).start(line.setup)
-        spaces = drawing.board.spaces
-        layers: dict[str, list[str | None]] = {}
-        for name, cells in _by_space(start, drawing.board).items():
-            layers[name] = [cells.get(at) for at in range(spaces.size)]
-        frames: list[dict[str, object]] = [{"text": "At the start." if steps else "", "marked": [], "changes": {}}]
-        changed = dict.fromkeys(layers, 0)
-        for number, step in enumerate(steps):
-            changes = _by_space({cell: after for cell, (_, after) in step.changes.items()}, drawing.board)
-            picked = [spaces.position(each) for each in step.move.pick.values() if isinstance(each, str)]
-            marked = [at for at in picked if at is not None] or sorted({at for own in changes.values() for at in own})
-            frames.append(
-                {"text": captions[number] if captions else show_step(step), "marked": marked, "changes": changes}
-            )
-            for name, own in changes.items():
-                changed[name] += len(own) * (3 if rulebook.state[name].variable.domain.kind is Kind.MEMBER else 1)
-        telling = sorted(layers, key=lambda name: (-changed[name], len(set(layers[name]) - {None}) < 2))
-        return _added(drawing, title, {name: layers[name] for name in telling}, frames) if layers or steps else None
+        small = {name for name, each in rulebook.variables.items() if key_count(each.keys) <= MOST_CELLS}
+        start = as_written(rulebook, {cell: value for cell, value in values.items() if cell[0] in small}, values)
+        frames: list[Json] = [{"text": captions[0] if captions else ""}]
+        for number, step in enumerate(steps, 1):
+            text = captions[number] if captions else step_words(step) + then_fired(step)
+            frames.append({"text": text, **_frame(referee, values, step)})
+            for cell, (_, after) in step.changes.items():
+                if isinstance(after, Cards):
+                    values |= cells_holding(rulebook.piles[cell[0]], cell[1], after.items)
+                else:
+                    values[cell] = after
+        for move in line.moves[len(steps) :][:1]:
+            frames.append({"text": f"{move}: play halts here", **_frame(referee, values, Step(move, {}))})
+        return self._added(rulebook, title, start, frames)
+
+    def _added(self, rulebook: Rulebook, title: str, start: Mapping[Cell, Value], frames: Sequence[Json]) -> int:
+        self.shows.append({"title": title, "game": self.game(rulebook), "start": situation(start), "frames": frames})
+        return len(self.shows) - 1
 
 
-def _added(drawing: Drawing, title: str, layers: Mapping[str, object], frames: Sequence[object]) -> str:
-    drawing.shows.append({"title": title, "layers": list(layers.items()), "frames": frames})
-    return f"{drawing.number}-{len(drawing.shows) - 1}"
+def situation(cells: Mapping[Cell, Value]) -> list[tuple[str, object]]:
+    """As the script takes it: each cell and value as it is written, and a pile as its cards from the bottom up."""
+    return [
+        (show_cell(cell), list(map(show, value.items)) if isinstance(value, Cards) else show(value))
+        for cell, value in cells.items()
+    ]
 
 
-def _by_space(cells: Mapping[Cell, Value], board: Board) -> dict[str, dict[int, str]]:
-    found: dict[str, dict[int, str]] = {}
-    for (name, key), value in cells.items():
-        if len(key) == 1 and not isinstance(key[0], bool) and (at := board.spaces.position(key[0])) is not None:
-            found.setdefault(name, {})[at] = show(value)
-    return found
-
-
-def _draw(number: int, rulebook: Rulebook, board: Board) -> Drawing | None:
-    points = layout(rulebook, board)
-    if points is None:
-        return None
-    at = {space: position for position, space in enumerate(board.spaces)}
-    pairs = [(a, b) for a, near in board.touching.items() for b in near if at[a] < at[b]]
-    usual = median([dist(points[a], points[b]) for a, b in pairs] or [100])
-    borders = []
-    for a, b in pairs:
-        one_way = (b in board.neighbours[a]) != (a in board.neighbours[b])
-        borders.append(
-            (at[a], at[b], "one-way" if one_way else "far" if dist(points[a], points[b]) > 5 * usual else "")
-        )
-    width, height = (max(point[axis] for point in points.values()) for axis in (0, 1))
-    backdrop = {}
-    for name, table in rulebook.tables.items():
-        values = [table.get((space,)) for space in board.spaces] if len(table.keys) == 1 else []
-        if table.kind is not Kind.NUMBER and 1 < len(set(values) - {None}) <= MOST_COLOURS:
-            backdrop[name] = [None if value is None else show(value) for value in values]
-    return Drawing(
-        number,
-        rulebook.scene or "",
-        board,
-        [(show(space), *points[space]) for space in board.spaces],
-        borders,
-        round(min(15, max(3, 110 / board.spaces.size**0.5)), 1),
-        f"{-MARGIN} {-MARGIN // 2} {width + 2 * MARGIN:.0f} {height + 1.5 * MARGIN:.0f}",
-        dict(sorted(backdrop.items(), key=lambda item: -len(set(item[1])))),
-    )
+def _frame(referee: Referee, before: Mapping[Cell, Value], step: Step) -> Json:
+    move, by = step.move, None
+    if (side := referee.rulebook.actions[move.action].by) is not None:
+        with suppress(Undefined):
+            by = show(referee.interpreter(before).value(side, move.pick))
+    pick, roll = ([(name, show_rolled(value)) for name, value in each.items()] for each in (move.pick, move.roll))
+    return {
+        "move": {"action": move.action, "pick": pick, "roll": roll, "by": by},
+        "changes": situation({cell: after for cell, (_, after) in step.changes.items()}),
+        "told": [show_change(cell, *both, ":").replace(" -> ", " → ") for cell, both in step.changes.items()],
+    }

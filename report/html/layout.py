@@ -12,6 +12,7 @@ from ...model.values import Kind, Value
 
 MOST_SPACES = 1200  # that are laid out from their borders alone
 WIDTH = 1000
+FEW = 30  # spaces, whose names have room however they lie
 PIVOTS = 48
 NEAREST = 24
 CROWD = 8  # spaces in one square that are pushed apart at a time
@@ -26,6 +27,7 @@ def layout(rulebook: Rulebook, board: Board) -> Points | None:
     if points is None and board.spaces.size > MOST_SPACES:
         return None
     places = np.array(points if points else _from_borders(board), dtype=float)
+    places = places if points or len(places) < FEW else _evened(places)
     places -= places.min(axis=0)
     width, height = places.max(axis=0)
     if 0 < height < width / 2:  # a world map is too flat for its names
@@ -35,9 +37,22 @@ def layout(rulebook: Rulebook, board: Board) -> Points | None:
     return {space: (round(x, 1), round(y, 1)) for space, (x, y) in zip(board.spaces, places.tolist(), strict=True)}
 
 
+def _evened(places: Array) -> Array:
+    """Borders alone give a disc with a crowded middle. This spreads it towards a page's shape, keeping its order."""
+    places = (places - places.min(axis=0)) / np.ptp(places, axis=0).max()
+    for axis in (0, 1):
+        along, across = places[:, axis], places[:, 1 - axis]
+        before = (1 + np.tanh((along[:, None] - along) / 0.06)) / 2
+        weights = np.exp(-(((across[:, None] - across) / 0.15) ** 2))
+        places[:, axis] = (along + np.ptp(along) * (before * weights).sum(axis=1) / weights.sum(axis=1)) / 2
+    width, height = np.ptp(places, axis=0)
+    evened: Array = places * [np.clip(1.5 * height / max(width, 1e-9), 1, 1.3), 1]
+    return evened
+
+
 def _uncrowded(places: Array) -> Array:
     """Pushes spaces apart until their names have room, which a map drawn to scale seldom leaves."""
-    room = np.array([2.0, 1.0]) * min(40, 440 / len(places) ** 0.5)
+    room = np.array([1.5, 1.0]) * min(70, 620 / len(places) ** 0.5)
     spots = (places / room) @ np.array([1, 1j])
     for _ in range(150):
         offsets = spots[:, None] - spots[_nearby(spots)]

@@ -1,7 +1,8 @@
 """The pages. Everything that a user wrote goes through Jinja's escaping, and a page can load nothing."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -12,7 +13,6 @@ from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, listing, show
-from ...model.witness import Witness
 from ...queries.best.results import BestResult
 from ...queries.check.combos import CombosResult
 from ...queries.check.overview import Overview, overview
@@ -26,9 +26,12 @@ from ..policy import policy_lines
 from ..terminal import printable
 from ..witness import culprit_words, show_step, some_cells
 from .boards import Boards
+from .files import files_of, without_folders
 from .grids import compatibility, table_grid
 
 _FILES = Path(__file__).with_name("templates")
+_SCRIPTS = ("elements", "colours", "map", "viewport", "pieces", "moves", "tray", "board", "stepper", "page")
+_STYLES = ("page", "board")
 
 
 @cache
@@ -40,24 +43,20 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script = (_FILES / "page.js").read_text(encoding="utf-8")
+    script = "".join((_FILES / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     helpers = (listing, culprit_words, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
     environment.globals |= {each.__name__: each for each in helpers}
     environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
     environment.globals["diff_words"] = diff_words
     environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
-    environment.globals["style"] = (_FILES / "page.css").read_text(encoding="utf-8")
+    environment.globals["style"] = "".join((_FILES / f"{name}.css").read_text(encoding="utf-8") for name in _STYLES)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
 
-def render(template: str, **values: object) -> str:
-    return printable(_environment().get_template(template).render(values))
-
-
-def on_board(boards: Boards, rulebook: Rulebook, title: str, witness: Witness | None) -> str | None:
-    if witness is None:
-        return None
-    return boards.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
+def render(template: str, files: Iterable[str] = (), **values: object) -> str:
+    """`files` are those that the page may name."""
+    return printable(without_folders(_environment().get_template(template).render(values), files))
 
 
 def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Size = None) -> str:
@@ -68,28 +67,31 @@ def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Siz
 def check_page(whole: Overview, rulebook: Rulebook) -> str:
     result = whole.result
     boards, books = Boards(), rulebook.with_scenes
-    boards.drawing(rulebook)
+    boards.opening(rulebook)
+    for board in rulebook.other_boards:
+        boards.opening(replace(rulebook, board=board, tables={}), board.place.file)
     found = []
     for finding in result.findings:
         title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
         scene = rulebook.in_scene(finding.scene)
-        shown = on_board(boards, rulebook, title, finding.witness)
+        shown = boards.example(rulebook, title, finding.witness)
         shown = shown or boards.marking(scene, title, finding.subjects, finding.message)
         found.append((finding, findings.rules_of(finding, rulebook), shown))
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
     return render(
         "check.html",
+        [*files_of(rulebook), *(each.place.file for each in result.findings)],
         result=result,
         summary=summary(result),
         look=look(result),
         found=found,
-        answers=[(claim, on_board(boards, rulebook, claim.id, claim.witness)) for claim in result.claims],
+        answers=[(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims],
         odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],
         readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
         pairs=[grid for grid in map(compatibility, whole.combos) if grid],
         tables=sorted(grids, key=lambda grid: not grid.faulty),
-        drawings=boards.drawings,
+        boards=boards,
     )
 
 
@@ -103,7 +105,7 @@ def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number, str]]:
 
 
 def combos_page(combos: CombosResult, rulebook: Rulebook) -> str:
-    return render("combos.html", combos=combos, rulebook=rulebook, grid=compatibility(combos), drawings=[])
+    return render("combos.html", files_of(rulebook), combos=combos, rulebook=rulebook, grid=compatibility(combos))
 
 
 def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
@@ -117,9 +119,9 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
         examples[id(difference)] = (
             name,
             witness,
-            on_board(boards, before if name == "A" else after, "what differs", witness),
+            boards.example(before if name == "A" else after, "what differs", witness),
         )
-    return render("diff.html", result=result, examples=examples, id=id, drawings=boards.drawings)
+    return render("diff.html", files_of(before, after), result=result, examples=examples, id=id, boards=boards)
 
 
 def best_page(best: BestResult, position: Position) -> str:
@@ -131,5 +133,14 @@ def best_page(best: BestResult, position: Position) -> str:
             best_words.move_words(each) + (f" ({words.signed(each.points)})" if each.points else "")
             for each in line.steps
         ]
-        lines.append((title, line, boards.line(rulebook, title, line.line, [s.step for s in line.steps], captions)))
-    return render("best.html", best=best, position=position, lines=lines, drawings=boards.drawings)
+        lines.append(
+            (title, line, boards.line(rulebook, title, line.line, [s.step for s in line.steps], ["", *captions]))
+        )
+    return render(
+        "best.html",
+        [position.place.file, *files_of(rulebook)],
+        best=best,
+        position=position,
+        lines=lines,
+        boards=boards,
+    )
