@@ -28,7 +28,7 @@ from .words import assuming, audit_words, scene_words, show_answer
 MOST_LINES = 40
 FEW_UNCHECKED = 3
 LONGEST_TEXT = 300
-_PLURALS = "rules actions triggers claims tables readings choices procedures outcomes expansions scenes"
+_PLURALS = "rules actions orders triggers claims tables readings choices procedures outcomes expansions scenes"
 _NOUNS = {section: section.removesuffix("s") for section in _PLURALS.split()}
 
 

@@ -20,6 +20,7 @@ from .expressions import Checker
 from .grids import is_grid
 from .lists import read_list
 from .names import Heading, Names
+from .orders import declare_order, with_order
 from .secrets import read_hidden, with_sides
 from .sets import read_set
 from .statements import Blocks
@@ -70,6 +71,10 @@ class Builder:
         names.variables |= {name: variable for name, (_, variable, _) in declared.items()}
         piled = {name: each for name, each in every.items() if isinstance(each, piles.Declared)}
         piles.make_room(piled, names, mistakes)
+        orders = self._each("orders", partial(declare_order, blocks=self.blocks, mistakes=mistakes))
+        if len(orders) < len(self.draft.sections["orders"]):  # what they would have declared is no mistake of its own
+            trees = (tree.get("pick") for _, _, tree in self.draft.entries("orders") if isinstance(tree, Pairs))
+            names.lost.update(name.value for tree in trees if isinstance(tree, Pairs) for name, _ in tree)
 
         state, outcomes, title, end = {}, {}, "", None
         for name in every:
@@ -115,6 +120,9 @@ class Builder:
                 for name, each in names.outcomes.items()
             }
             rulebook = replace(rulebook, outcomes=stand_ins | outcomes)
+        for order in orders.values():
+            with mistakes.noted():
+                rulebook = with_order(rulebook, order, self.blocks)
         check_dependencies(rulebook, mistakes)
         rulebook = read_expansions(rulebook, self.blocks, mistakes)
         with mistakes.noted():
@@ -129,7 +137,7 @@ class Builder:
     def _declare_listed_members(self) -> None:
         """Members may be used above the list that declares them."""
         lists: list[Tree] = []
-        for section in ("rules", "actions", "triggers"):
+        for section in ("rules", "actions", "orders", "triggers"):
             lists += [each for _, _, tree in self.draft.entries(section) for each in member_lists(tree, self.names)]
         types = (tree.get("type") for _, _, tree in self.draft.entries("tables") if isinstance(tree, Pairs))
         for tree in (*lists, *filter(None, types)):

@@ -11,7 +11,7 @@ from ..common.fields import Mistakes, as_whole, one_or_more, pairs, text
 from ..common.tree import Pairs, Text, Tree, to_plain
 
 FORMAT = "1"
-NUMBERED = ("hidden", "rules", "actions", "triggers", "expansions", "claims", "known", "scenes")
+NUMBERED = ("hidden", "rules", "actions", "orders", "triggers", "expansions", "claims", "known", "scenes")
 SINGLE = ("title", "board", "end")
 EDITS = ("drop", "add", "change")
 CUTS = ("only", "remove")

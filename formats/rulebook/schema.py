@@ -156,6 +156,14 @@ _EXPANSION: Keys = {
     "cost": (_SCALAR, "The pieces that a step uses up."),
     **_MOVE,
 }
+_ORDER: Keys = {
+    "for": (_each(_DOMAIN), "A name for each side that gives the order."),
+    "pick": (_each(_either(_DOMAIN, _HANDFUL)), "What each side chooses. Afterwards it is state, keyed by the side."),
+    "do": (_SOME, "What happens once all have chosen."),
+    "told": ({}, "A side's order in the game's own words."),
+    **_WORDS,
+    **_WHEN,
+}
 _CLAIM: Keys = {
     "always": (_SCALAR, "Does it hold in every situation?"),
     "never": (_SCALAR, "Does it hold in none?"),
@@ -225,6 +233,7 @@ _SECTIONS: Keys = {
         ),
         "The moves.",
     ),
+    "orders": (_each(_keys(_ORDER, "for", "pick")), "Moves that all sides choose in secret, and make at once."),
     "expansions": (_each(_keys(_EXPANSION, "taken", "pieces", "stop")), "Moves that spread over the board."),
     "triggers": (_each(_keys({**_WORDS, **_WHEN, **_FOR, **_DO}, "when", "do")), "What happens by itself."),
     "end": (_SCALAR, "The condition that ends play."),

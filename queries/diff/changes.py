@@ -19,7 +19,7 @@ C = TypeVar("C", EntryChange, SetChange, CellChange, BorderChange)
 SECTIONS = (
     *("parameters", "tables", "lists", "readings", "choices", "dice", "state"),
     *("define", "paths", "procedures", "outcomes"),
-    *("rules", "actions", "triggers", "expansions", "claims", "known"),
+    *("rules", "hidden", "actions", "orders", "triggers", "expansions", "claims", "known"),
 )
 # The rest only give its cells.
 TABLE_KEYS = ("type", "default", "symmetric", "row_sum", "column_sum", "never_falls", "never_rises")
@@ -131,8 +131,9 @@ def _plain(entry: object) -> object:
 
 
 def _place(book: Rulebook, section: str, name: str) -> Place:
+    section = "actions" if section == "orders" else section
     entry = getattr(book, section).get(name) if section not in ("define", "paths", "procedures", "known") else None
-    place: Place = getattr(getattr(entry, "variable", entry), "place", NOWHERE)
+    place: Place = getattr(entry if section == "hidden" else getattr(entry, "variable", entry), "place", NOWHERE)
     return place
 
 

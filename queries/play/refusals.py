@@ -114,6 +114,8 @@ def _facts(interpreter: Interpreter, node: e.Expr, names: Locals) -> dict[str, R
     facts: dict[str, Rolled] = {name: value for name, value in names.items() if name in used and " " not in name}
     # The sides of a comparison are what a designer would otherwise have to work out from the cells.
     for side in (node.left, node.right) if isinstance(node, e.Compare) else ():
+        if side.place.quote.partition("[")[0] in fresh.rulebook.piles:  # the copies of a card, which is shown whole
+            continue
         if (
             side.place.quote and isinstance(side, e.Add | e.Arithmetic | e.Fold | e.Apply | e.Call)
         ) or _is_written_lookup(side):
