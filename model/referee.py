@@ -5,15 +5,15 @@ from fractions import Fraction
 from itertools import combinations, compress, repeat
 from math import comb
 from operator import ne
-from typing import Any, assert_never
+from typing import Any
 
-from . import statements as s
 from .expressions import Cause, Const, Hazard, names_in
 from .interpreter import Interpreter, Locals, Values
 from .known import circle_told_apart, may_overflow
 from .piles import as_written
 from .rulebook import Rulebook
 from .rules import Action, Roll, Rule, Trigger, each_binding
+from .runner import Runner
 from .source import NOWHERE
 from .telling import told_move, told_result
 from .undefined import Halted, Undefined
@@ -228,7 +228,7 @@ class Referee:
         values, state = dict(before), self.rulebook.state
         assigned: set[Cell] = set()
         interpreter = self.interpreter(values)
-        _Runner(interpreter, values, assigned).run(entry.do, dict(names))
+        Runner(interpreter, values, assigned).run(entry.do, dict(names))
 
         def order(cell: Cell) -> tuple[object, ...]:
             key = map(Domain.position, state[cell[0]].variable.keys, cell[1])
@@ -239,35 +239,3 @@ class Referee:
             variable = state[cell[0]].variable
             values[cell] = interpreter.fit(values[cell], variable.domain, Hazard(Cause.RANGE, variable.place), *cell)
         return values
-
-
-class _Runner:
-    def __init__(self, interpreter: Interpreter, values: dict[Cell, Value], assigned: set[Cell]) -> None:
-        self.interpreter = interpreter
-        self.values = values
-        self.assigned = assigned
-
-    def run(self, block: Sequence[s.Statement], names: dict[str, Any]) -> None:
-        value = self.interpreter.value
-        for statement in block:
-            match statement:
-                case s.Assign():
-                    new = value(statement.value, names)
-                    cell = self.interpreter.cell(statement.target, names)
-                    self.values[cell] = new
-                    self.assigned.add(cell)
-                    self.interpreter.forget()
-                case s.Let():
-                    names[statement.name] = value(statement.value, names)
-                case s.If():
-                    self.run(statement.then if value(statement.test, names) else statement.otherwise, names)
-                case s.For():
-                    for item in self.interpreter.items(statement.collection, names):
-                        names[statement.name] = item
-                        self.run(statement.body, names)
-                case s.Perform():
-                    arguments = [self.interpreter.in_full(argument, names) for argument in statement.arguments]
-                    procedure = statement.procedure
-                    self.run(procedure.body, dict(zip(procedure.parameters, arguments, strict=True)))
-                case _:
-                    assert_never(statement)

@@ -6,6 +6,7 @@ from typing import Any
 
 from .interpreter import Interpreter, Locals, Values
 from .rulebook import Rulebook
+from .runner import Runner
 from .undefined import Undefined
 from .values import listing, show
 from .witness import Move
@@ -24,10 +25,14 @@ def told_result(rulebook: Rulebook, before: Values, move: Move, after: Values) -
     """Empty where the action has no name for it."""
     if not (wording := rulebook.actions[move.action].wording) or not wording.results:
         return ""
-    return _said(wording.results, Interpreter(rulebook, after, [before]), _names(rulebook, before, move))
+    names = _names(rulebook, before, move)
+    if wording.do:
+        values = dict(before)
+        Runner(Interpreter(rulebook, values), values, set()).run(wording.do, names)
+    return _said(wording.results, Interpreter(rulebook, after, [before]), names)
 
 
-def _names(rulebook: Rulebook, before: Values, move: Move) -> Locals:
+def _names(rulebook: Rulebook, before: Values, move: Move) -> dict[str, Any]:
     action = rulebook.actions[move.action]
     assert action.wording is not None
     names: dict[str, Any] = {**move.pick, **action.rolled_in(move)}

@@ -113,10 +113,10 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         rolls = Rolls(locals, checker, whole_hands)
         for name, written in pairs_under(found, "roll"):
             rolls.read(name, written)
-        do = blocks.read(found["do"], rolls.locals)
+        do, own = blocks.with_locals(found["do"], rolls.locals)
         if not tells_order(do, rolls.rolls):
             break
-    action = replace(action, wording=read_wording(found, pick, rolls.locals, checker, mistakes))
+    action = replace(action, wording=read_wording(found, pick, rolls.locals, (do, own), checker, mistakes))
     thrown = tuple(
         replace(roll, weight=roll.weight and pick.seen(roll.weight), support=roll.support and pick.seen(roll.support))
         for roll in rolls.rolls

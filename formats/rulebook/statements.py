@@ -31,7 +31,12 @@ class Blocks:
 
     def read(self, tree: Tree, given: Mapping[str, Type], depth: int = 0) -> s.Block:
         """`given` holds the picks, rolls and parameters."""
-        return _Do(self, [parse(each, True) for each in one_or_more(tree, "`do`")]).read(given, depth)
+        return self.with_locals(tree, given, depth)[0]
+
+    def with_locals(self, tree: Tree, given: Mapping[str, Type], depth: int = 0) -> tuple[s.Block, dict[str, Type]]:
+        """Also gives the locals that are surely set at the end."""
+        do = _Do(self, [parse(each, True) for each in one_or_more(tree, "`do`")])
+        return do.read(given, depth), {name: kind for name, kind in do.at_end.items() if name not in given}
 
 
 class _Do:
@@ -44,6 +49,8 @@ class _Do:
         self.sound = True
         self.locals: dict[str, tuple[Type, Place]] = {}
         self.named: dict[str, Place] = {}  # the locals that hold collections
+        self.at_end: dict[str, Type] = {}
+        self._outermost = {node for parsed in texts for node in parsed.body}
 
     def read(self, given: Mapping[str, Type], depth: int) -> s.Block:
         assigned = frozenset(
@@ -92,6 +99,7 @@ class _Do:
             else:
                 block += statements
                 scope = replace(scope, locals=after.locals)
+                self.at_end |= scope.locals if node in self._outermost else {}
         return tuple(block), scope
 
     def _naming(self, node: ast.stmt, rest: Sequence[ast.stmt], scope: TypeScope) -> s.For | None:

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
 
 from ...model import expressions as e
 from ...model.expressions import Expr, Type
 from ...model.source import mistake
+from ...model.statements import Block
 from ...model.wording import Phrase, Wording
 from ..common.fields import Mistakes, text
+from ..common.files import VARIANTS
 from ..common.tree import Pairs, Text, Tree, is_blank
 from . import scope as t
 from .bindings import Bound
@@ -18,18 +22,25 @@ _EXAMPLES = {"told": "told: attack {target} from {origin}", "results": "results:
 
 
 def read_wording(
-    found: Mapping[str, Tree], pick: Bound, locals: Mapping[str, Type], checker: Checker, mistakes: Mistakes
+    found: Mapping[str, Tree],
+    pick: Bound,
+    locals: Mapping[str, Type],
+    do: tuple[Block, Mapping[str, Type]],
+    checker: Checker,
+    mistakes: Mistakes,
 ) -> Wording | None:
-    """`locals` are the picks and the rolls."""
+    """`locals` are the picks and the rolls. `do` is the block, and the locals that it leaves."""
     if not found.keys() & _EXAMPLES.keys():
         return None
-    told = tuple(_phrases("told", found, locals, checker, mistakes))
+    told = _inherited("told", found, locals, checker, mistakes)
     for expr in Wording(told).expressions:
         if rolled := sorted({name.split()[0] for name in e.free_locals(expr)} & (locals.keys() - pick.types.keys())):
             message = f"A move is told before {rolled[0]} is rolled."
             mistakes.add(message, expr.place, "Say what comes of the roll under `results:`.")
-    results = tuple(_phrases("results", found, {**locals, AFTER_A_MOVE: e.TRUTH}, checker, mistakes))
+    results = _inherited("results", found, {**locals, **do[1], AFTER_A_MOVE: e.TRUTH}, checker, mistakes)
     wording = Wording(told, results, {group.name: group.members for group in pick.groups})
+    if any(e.free_locals(expr) & do[1].keys() for expr in wording.expressions):
+        wording = replace(wording, do=do[0])
     for node in e.walk(*wording.expressions):
         if isinstance(node, e.Ever | e.AtStart) and not node.place.quote.startswith("before"):
             mend = "In `results`, before(...) looks at the situation before the move."
@@ -37,11 +48,29 @@ def read_wording(
     return wording
 
 
-def _phrases(
+def _inherited(
     key: str, found: Mapping[str, Tree], locals: Mapping[str, Type], checker: Checker, mistakes: Mistakes
-) -> Iterator[Phrase]:
+) -> tuple[Phrase, ...]:
+    """An overlay need not look after its base's words: those that it leaves without sense are dropped."""
     if (tree := found.get(key)) is None:
-        return
+        return ()
+    own = Mistakes()
+    phrases = tuple(_phrases(key, tree, locals, checker, own))
+    if not own.found:
+        return phrases
+    texts = [each for each in (chain(*tree) if isinstance(tree, Pairs) else [tree]) if isinstance(each, Text)]
+    lines = {(each.place.file, each.place_of(at, at + 1).line) for each in texts for at in range(len(each.value))}
+    removed = {path.partition(".")[2] for path in checker.names.draft.removed}
+    is_shipped = any(each.document.folder.is_relative_to(VARIANTS) for each in texts)
+    for each in own.found:
+        if (each.place.file, each.place.line) not in lines or not (is_shipped or each.place.quote in removed):
+            mistakes.found.append(each)
+    return ()
+
+
+def _phrases(
+    key: str, tree: Tree, locals: Mapping[str, Type], checker: Checker, mistakes: Mistakes
+) -> Iterator[Phrase]:
     if isinstance(tree, Text):
         with mistakes.noted():
             yield Phrase(_parts(tree, key, locals, checker))

@@ -157,7 +157,7 @@ class Steering:
 def _names_read_rolls(book: Rulebook, move: Move) -> bool:
     action = book.actions[move.action]
     read = set().union(*map(free_locals, action.wording.expressions)) if action.wording else set()
-    return any(roll.name in read for roll in action.rolls)
+    return bool(action.wording and action.wording.do) or any(roll.name in read for roll in action.rolls)
 
 
 def _few_rolls(game: Game, option: Option) -> Iterator[Move]:

@@ -120,7 +120,7 @@ class _Cutter:
         live: set[str] = set()
         do = self._block(action.do, live)
         if wording := action.wording if self._with_words else None:
-            self._use(live, *wording.expressions)
+            self._use(live, *wording.expressions, *wording.do)
         rolls = []
         for roll in reversed(action.rolls):
             if roll.name in live or roll in self.risky:
@@ -134,7 +134,7 @@ class _Cutter:
         self.need(trigger.when)
         return replace(trigger, do=do)
 
-    def _use(self, live: set[str], *expressions: e.Expr | None) -> None:
+    def _use(self, live: set[str], *expressions: e.Node | None) -> None:
         self.need(*expressions)
         for expression in filter(None, expressions):
             live |= _locals_in(expression)

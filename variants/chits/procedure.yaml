@@ -31,6 +31,7 @@ actions:
   draw:
     text: Draw three of your side's ten chits.
     cite: "21.2"
+    told: draw three chits
     when: step == Draw
     roll: {drawn: {draw: 3, from: 1..10}}
     do: |
@@ -40,6 +41,9 @@ actions:
   commit:
     text: Commit two chits that go together, or one, by naming it twice. The rest go back.
     cite: "21.2"
+    told:
+      commit {first} alone: first == second
+      commit {first} and {second}: otherwise
     by: acting
     pick: {first: Chit, second: Chit}
     when: step == Commit and hand[first] and hand[second] and first <= second and not banned[first, second]
@@ -53,12 +57,14 @@ actions:
   cancel:
     text: A chit that still stands strikes out one that it cancels, in any order.
     cite: "21.2"
+    told: strike out {other} with {chit}
     pick: {chit: Chit, other: Chit}
     when: step == Cancel and can_strike(chit, other)
     do: struck[other] = true
   roll:
     text: The Allies roll for Fisher's Gambit.
     cite: "21.9"
+    told: roll for Fisher's Gambit
     when: step == Roll
     roll: {die: d6}
     do: |

@@ -25,6 +25,7 @@ scenes:
       draw:
         text: A counter is drawn from the cup. Those of an empire that has had its turn are ignored.
         cite: The Great War Sub-Epoch
+        told: draw from the cup
         when: finished
         roll:
           counter: {from: Empire, weight: "counters[counter] * to_come[counter]"}
@@ -132,6 +133,7 @@ scenes:
       place:
         text: An army is placed in a start Land. Those of Russia, or of the Manchu, all go in one.
         cite: Great War Table
+        told: place an army in {place}
         by: mover
         pick: {place: Land}
         when: may_place(place)
@@ -146,15 +148,22 @@ scenes:
       rebel:
         text: Manchu rebels who do not hold the Manchurian Plain attack it from within, before anything else.
         cite: Great War Table, Manchu Dynasty
+        told: attack {manchuria} from within
         by: mover
         when: marching and pieces > 0 and rebels(empire)
         roll:
           attack: {from: Face, weight: "attack_weight(attack, manchuria)"}
           defence: {from: Face, weight: "defence_weight(defence, manchuria, easy)"}
         do: assault(manchuria, attack, defence)
+        results:
+          taken: reached[manchuria] and before(is_defended(manchuria))
+          beaten off: pieces < before(pieces) and not reached[manchuria]
+          a defender falls: garrison[manchuria] < before(garrison[manchuria]) and not reached[manchuria]
+          fort razed: cover_at(manchuria) != before(cover_at(manchuria)) and not reached[manchuria]
       sail:
         text: A British fleet enters any Sea that its player does not hold, and fights whoever is there.
         cite: Great War Table, Britain
+        told: sail into {target}
         by: mover
         pick: {target: Water}
         when: marching and pieces > 0 and open_sea(empire, target)
@@ -162,9 +171,15 @@ scenes:
           attack: {from: Face, weight: "attack_weight(attack, target)"}
           defence: {from: Face, weight: "defence_weight(defence, target, easy)"}
         do: assault(target, attack, defence)
+        results:
+          taken: reached[target] and before(is_defended(target))
+          beaten off: pieces < before(pieces) and not reached[target]
+          a defender falls: garrison[target] < before(garrison[target]) and not reached[target]
+          fort razed: cover_at(target) != before(cover_at(target)) and not reached[target]
       fortify:
         text: Britain builds or upgrades one fort, in one of its three named Lands or in a French Land of Northern Europe.
         cite: Great War Table, Britain
+        told: fortify {place}
         by: mover
         pick: {place: Land}
         when: fort_due and (british_site(place) or french_site(place))
@@ -174,6 +189,7 @@ scenes:
       embark:
         text: A fleet carries armies one Sea further, as a willing ally's does for the Americans.
         cite: Great War Table, United States
+        told: embark from {origin} into {target}
         by: mover
         pick: {origin: Space, target: Water}
         when: >
@@ -187,6 +203,9 @@ scenes:
           An army enters a Land next to a piece of this turn, with the usual combat. The Americans land in Northern
           Europe or, with no ally, on any Atlantic coast.
         cite: Great War Table
+        told:
+          attack {target} from {origin}: is_defended(target)
+          enter {target} from {origin}: otherwise
         by: mover
         pick: {origin: Space, target: Land}
         when: >
@@ -202,9 +221,15 @@ scenes:
               waiting[base[origin]] -= before - pieces
               if reached[target]:
                   base[target] = base[origin]
+        results:
+          taken: reached[target] and before(is_defended(target))
+          beaten off: pieces < before(pieces) and not reached[target]
+          a defender falls: garrison[target] < before(garrison[target]) and not reached[target]
+          fort razed: cover_at(target) != before(cover_at(target)) and not reached[target]
       reinforce:
         text: A piece stays in its start Land, or joins another piece of this turn, if there is room.
         cite: The Great War Sub-Epoch
+        told: reinforce {place}
         by: mover
         pick: {place: Space}
         when: >
@@ -219,6 +244,7 @@ scenes:
       end-turn:
         text: The turn may end once the armies are placed, and Britain's fort too if it has a site of its own.
         cite: The Great War Sub-Epoch
+        told: end the turn
         by: mover
         when: not (finished or any(may_place(s) or fort_due and british_site(s) for s in Land))
         do: |

@@ -107,6 +107,7 @@ actions:
       A card is played in its own time, and by barbarians only if it allows. Only one leader may add to recruitment.
       Without fleets, Ship Building and a naval bonus are two free armies for an empire that can navigate.
     cite: Cards; Political Cards; Military Cards; Leader cards
+    told: play {card}
     by: mover
     pick: {card: Tactic}
     when: during(preparing) and may_use(card) and effect[card] not in [ally, empire_revives, evangelism]
@@ -119,6 +120,7 @@ actions:
   ally:
     text: The empire may move through an earlier one, and use its fleets.
     cite: Political Cards, Ally
+    told: play {card} to ally with {friend}
     by: mover
     pick: {card: Tactic, friend: Empire}
     when: >
@@ -131,6 +133,7 @@ actions:
       An ally's armies and fleets are passed over, and stay as they are. The empire must be able to navigate the
       water.
     cite: Political Cards, Ally
+    told: pass over {target} from {origin}
     by: mover
     pick: {origin: Space, target: Space}
     when: during(expanding) and ally_of[active] != none and is_step(origin, target) and realm[target] == ally_of[active]
@@ -138,6 +141,7 @@ actions:
   revive:
     text: One of the player's earlier empires gets a die of armies, and goes on from where it stands.
     cite: Political Cards, Empire Revives
+    told: play {card} to revive {old}
     by: mover
     pick: {card: Tactic, old: Empire}
     when: >
@@ -154,6 +158,7 @@ actions:
   evangelise:
     text: A converted empire's armies become the player's own. In the sample, it must be adjacent and a die decides.
     cite: Political Cards, Evangelism
+    told: play {card} to convert {heathen}
     by: mover
     pick: {card: Tactic, heathen: Empire}
     when: >
@@ -165,11 +170,15 @@ actions:
       for s in Land:
           if realm[s] == heathen and die >= figure[card]:
               convert(s, mover, active)
+    results:
+      converted: die >= figure[card]
+      unmoved: otherwise
   trade:
     text: >
       A Land that meets one of the player's earlier empires, itself or by a new fleet, gets a capital.
       Each empire gives one, and each Land takes one.
     cite: Political Cards, Trade
+    told: trade with {old} at {place}
     by: mover
     pick: {place: Land, old: Empire}
     when: >
@@ -181,6 +190,7 @@ actions:
   ambush:
     text: A card aimed at an attacker may be played only by the player who is attacked.
     cite: Defensive cards
+    told: play {card} against the attacker
     by: held_by[card]
     pick: {card: Defence}
     when: during(fighting) and effect[card] == ambush and is_in_time(card) and held_by[card] == holder[front]
@@ -192,6 +202,7 @@ actions:
   give-with-handicap:
     text: A handicap of the empire's epoch may go with an empire card that is given to another player.
     cite: Handicap Cards
+    told: give the empire to {to} with {card}
     by: distributor
     pick: {card: Handicap, to: Player}
     when: may_decide and held_by[card] == distributor and suits(card, drawn) and to != distributor and may_receive(to)
@@ -202,6 +213,7 @@ actions:
   swap-cards:
     text: As an option, two players who agree may trade cards. Here it is one for one, at the end of a year.
     cite: Diplomacy
+    told: swap {mine} for {yours}
     pick: {mine: Card, yours: Card}
     when: trading and year_can_end and 0 < held_by[mine] < held_by[yours]
     do: |
@@ -211,6 +223,7 @@ actions:
   swap-empires:
     text: They may trade empire cards in the same way.
     cite: Diplomacy
+    told: swap {mine} for {yours}
     pick: {mine: Empire, yours: Empire}
     when: trading and year_can_end and stage[mine] == in_hand and stage[yours] == in_hand and ruler[mine] < ruler[yours]
     do: |

@@ -117,6 +117,7 @@ actions:
   draw-empire:
     text: The top card is drawn. One that comes after its last year is history, which counts as no discard.
     cite: Distributing Empire Cards
+    told: draw an empire
     by: distributor
     when: distributor != 0 and not card_is_up and not deck_is_empty
     roll:
@@ -131,12 +132,14 @@ actions:
   keep:
     text: The distributor keeps the card. Nobody gets two in a row, or holds more than five.
     cite: Distributing Empire Cards
+    told: keep {drawn}
     by: distributor
     when: may_decide and may_receive(distributor)
     do: distribute(distributor)
   give:
     text: The distributor gives the card to another player, under the same two bans.
     cite: Distributing Empire Cards
+    told: give {drawn} to {to}
     by: distributor
     pick: {to: Player}
     when: may_decide and to != distributor and may_receive(to)
@@ -144,6 +147,7 @@ actions:
   discard:
     text: The distributor discards the card, unless the previous one was discarded or it is one of the opening two.
     cite: Distributing Empire Cards
+    told: discard {drawn}
     by: distributor
     when: may_decide and may_discard
     do: distribute(0)
@@ -151,6 +155,7 @@ actions:
     text: >
       The weakest player passes the card to whoever played last. He must, if he chose to distribute the previous one.
     cite: Distributing Empire Cards
+    told: pass {drawn} on
     by: distributor
     when: card_is_up and may_pass
     do: |

@@ -127,6 +127,7 @@ actions:
       A die, with its bonuses, gives the armies. Each point above 6 adds one.
       Below 1 there is one fewer, but at least one.
     cite: Empires
+    told: recruit for {active}
     by: mover
     when: during(preparing)
     roll: {die: d6}
@@ -136,6 +137,7 @@ actions:
   retreat:
     text: Whoever holds the start Land may retreat next door, to a Land of the same empire.
     cite: Base game
+    told: retreat to {refuge}
     by: holder[home[active]]
     pick: {refuge: Land}
     when: >
@@ -148,6 +150,7 @@ actions:
   found:
     text: An empire begins with one army, and its capital, in its start Land. In simultaneous play two new empires may share one.
     cite: Base game; Simultaneous play
+    told: found {active}
     by: holder[home[active]] if is_defended(home[active]) else mover
     when: during(founding)
     do: |
@@ -163,6 +166,7 @@ actions:
   expand:
     text: An army enters a Land, barren or not, or a fleet enters a water. A rival's pieces must be beaten first.
     cite: General Rule Changes; Empires
+    told: advance into {target} from {origin}
     by: mover
     pick: {origin: Space, target: Space}
     when: >
@@ -182,6 +186,7 @@ actions:
       One round of combat. The last army in a city is its garrison and takes two victories, and in a capital three.
       Barbarians score 1 for a city that they destroy, 2 for a capital and 5 for a monument.
     cite: Introduction; General Rule Changes; Scoring Changes
+    told: fight for {front}
     when: during(fighting)
     roll:
       attack: {from: d6, weight: "rolls_with_highest(attack, attack_dice + has_effect(attack_die))"}
@@ -194,9 +199,13 @@ actions:
       elif garrison[front] == 0:
           vacate(front)
       end_move
+    results:
+      taken: realm[before(front)] == before(active)
+      beaten off: pieces[before(active)] < had
   reinforce:
     text: One more army or fleet joins the empire's own.
     cite: Introduction
+    told: reinforce {place}
     by: mover
     pick: {place: Space}
     when: >
@@ -209,6 +218,7 @@ actions:
   fortify:
     text: One piece builds a fort, and in Avalon Hill's edition a second makes it a fortress.
     cite: Base game
+    told: fortify {place}
     by: mover
     pick: {place: Land}
     when: >
@@ -221,6 +231,7 @@ actions:
   repair:
     text: As an option, non-barbarians may spend an army on a city or a capital that this turn's conquest ruined.
     cite: Non-barbarians
+    told: repair {place}
     by: mover
     pick: {place: Land}
     when: >
@@ -233,6 +244,7 @@ actions:
   stop-expanding:
     text: An empire may stop at any time.
     cite: Simultaneous play
+    told: stop
     by: mover
     when: during(expanding)
     do: phase = sharing if must_settle else building
@@ -254,6 +266,7 @@ actions:
   build-monument:
     text: Each two resource Lands that the empire took build a monument, which is worth 2 until it is captured.
     cite: Scoring Changes
+    told: build a monument in {place}
     by: mover
     pick: {place: Land}
     when: during(building) and may_build(place)
@@ -265,6 +278,7 @@ actions:
       The empire's armies in barren Lands die, its player scores, and a card is distributed.
       None is after empires 1 to 4 at the Dawn of Time.
     cite: General Rule Changes; Scoring Changes; Distributing Empire Cards
+    told: end the turn
     by: mover
     when: during(building) and not any(may_build(s) for s in Land)
     do: |

@@ -79,6 +79,7 @@ actions:
   place:
     text: A nation places its new PFs, in any areas but the homes that are under Control.
     cite: Base game; Part 4, Rules Clarifications
+    told: place {count} in {area}
     by: mover
     pick: {area: Area, count: 1..40}
     when: phase == Placement and count <= in_hand and not closed(area)
@@ -90,6 +91,7 @@ actions:
   attack:
     text: A stack attacks a rival's stack in its area, once a turn.
     cite: Base game
+    told: attack {rival} in {area}
     by: mover
     pick: {area: Area, rival: Nation}
     when: >
@@ -101,11 +103,13 @@ actions:
       pf[rival, area] = left(Defender)
       close_conflict()
       attacked[rival, area] = true
+    results: "{pf[before(mover), area]} left against {pf[rival, area]}"
   oust:
     text: >
       A nation attacks a rival's Understanding in its own home, which defends with the PFs that it cost.
       If that fails, the nation may not attack that rival abroad this turn. Other rivals are still fair game.
     cite: Part 4, Rules Clarifications
+    told: oust the Understanding of {rival}
     by: mover
     pick: {rival: Nation}
     when: may_attack(rival, mover) and counter[rival, mover] == Understanding and not shielded[rival]
@@ -117,9 +121,13 @@ actions:
       else:
           shielded[rival] = true
       close_conflict()
+    results:
+      ousted: counter[rival, before(mover)] == Nothing
+      it stands: otherwise
   understand:
     text: Five PFs buy an Understanding, in an area that nobody controls.
     cite: Base game; Part 4, Rules Clarifications
+    told: reach an Understanding in {area}
     by: mover
     pick: {area: Area}
     when: phase == Attacks and pf[mover, area] >= price(Understanding) and has_room(mover, area, Understanding)
@@ -129,6 +137,7 @@ actions:
   control:
     text: Five PFs with no rival PF beside them buy Control, for good. A second nation may join in the same way.
     cite: Base game; Part 4, Rules Clarifications
+    told: take Control of {area}
     by: mover
     pick: {area: Area}
     when: >

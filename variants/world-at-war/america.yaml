@@ -60,6 +60,7 @@ actions:
   send-aid:
     text: With the US at war, the West may aid China and the Soviets once a turn each, if the route is open.
     cite: Total War
+    told: send aid to {regime}
     by: West
     pick: {regime: Recipient}
     when: mover == West and us_at_war and not aided[regime] and aid_route_open(regime)

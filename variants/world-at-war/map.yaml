@@ -57,12 +57,14 @@ define:
 actions:
   capture:
     text: Take a place from an enemy.
+    told: capture {place}
     by: mover
     pick: {place: Place}
     when: enemies(mover, holder[place])
     do: holder[place] = mover
   attack-neutral:
     text: Declare war on a neutral.
+    told: declare war on {country}
     by: mover
     pick: {country: Neutral}
     when: can_reach[country, mover] and side[country] == Nobody and attacker[country] == Nobody and in_play(country)

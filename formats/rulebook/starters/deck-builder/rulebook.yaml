@@ -42,6 +42,7 @@ procedures:
 actions:
   draw:
     text: Draw your cards, one at a time.
+    told: draw a card
     when: to_draw > 0
     roll: {card: {from: deck}}
     do: |
@@ -49,6 +50,7 @@ actions:
       to_draw -= 1
   play:
     text: Play one worker in a turn, and more if a card says so. Draw its cards and take its tips.
+    told: play {card}
     pick: {card: hand}
     when: to_draw == 0 and plays_left > 0 and cards[card] > 0
     do: |
@@ -58,6 +60,7 @@ actions:
       purse += tips[card]
   buy:
     text: Buy one card that you can afford, which goes to your discards. That ends your turn.
+    told: buy {card}
     pick: {card: market}
     when: to_draw == 0 and cost[card] <= money
     do: |
@@ -65,6 +68,7 @@ actions:
       clean_up
   pass:
     text: You need not buy.
+    told: buy nothing
     when: to_draw == 0
     do: clean_up
 

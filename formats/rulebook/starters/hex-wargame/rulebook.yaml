@@ -87,6 +87,7 @@ paths:
 actions:
   move:
     text: 4.1 A unit moves hex by hex, and stops on entering an enemy zone of control.
+    told: move {u} to {h}
     by: active
     pick: {u: Unit, h: "neighbours(at[u])"}
     when: phase == Movement and alive(u) and mp[u] >= entry[terrain[h]] and empty(h)
@@ -94,6 +95,7 @@ actions:
       at[u] = h
       mp[u] = 0 if enemy_zone(h, side[u]) else mp[u] - entry[terrain[h]]
   end-movement:
+    told: end movement
     by: active
     when: phase == Movement
     do: |
@@ -102,6 +104,7 @@ actions:
           mp[u] = 0
   attack:
     text: 5.1 Every adjacent unit that has not fought joins in. The first of them takes any loss.
+    told: attack {d} with {attackers(d)}
     by: active
     pick: {d: Unit}
     when: phase == Combat and alive(d) and side[d] != active and not fought[d] and odds_column(d) >= 1
@@ -121,8 +124,16 @@ actions:
       if alive(d) and result in [DR, DRL, EX]:
           fleeing[d] = true
           phase = Retreat
+    results:
+      eliminated: not alive(d)
+      exchange: result == EX
+      driven back with a loss: result == DRL
+      driven back: result == DR
+      beaten off: result == AL
+      no effect: otherwise
   retreat:
     text: 5.4 The attacker retreats the defender one hex, and not into a zone of control.
+    told: retreat {u} to {h}
     by: active
     pick: {u: Unit, h: "retreats(u)"}
     when: phase == Retreat and fleeing[u]
@@ -131,6 +142,7 @@ actions:
       fleeing[u] = false
       phase = Combat
   end-combat:
+    told: end combat
     by: active
     when: phase == Combat
     do: |

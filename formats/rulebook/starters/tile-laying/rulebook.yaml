@@ -36,11 +36,13 @@ paths:
 
 actions:
   draw:
+    told: draw a tile
     when: len(hand) == 0
     roll: {tile: {from: bag}}
     do: move(tile, bag, hand)
   lay:
     text: A tile covers two bare squares. One half has to touch the farmhouse, or land of its own kind.
+    told: lay {tile} on {a} and {b}
     pick: {tile: hand, a: bare, b: "neighbours(a)"}
     when: fits(tile, a, b)
     do: |
@@ -50,6 +52,7 @@ actions:
       move(tile, hand, used)
   discard:
     text: A tile that fits nowhere is lost.
+    told: discard {tile}
     pick: {tile: hand}
     when: not any(fits(tile, a, b) for a in bare for b in neighbours(a))
     do: move(tile, hand, used)
