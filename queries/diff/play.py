@@ -24,6 +24,7 @@ from ...solver.terms.term import Term
 from .measures import defines, looks_back, outcomes, questions
 from .replay import replayed
 from .results import Comparison, Difference, Side
+from .secrets import may_tell_more, secret_moves, sights
 
 MOST_VALUES = 3  # differing values that are shown for one scene
 ALIKE = "finding the same rules, word for word and cell for cell"
@@ -102,7 +103,9 @@ class _Comparer:
         for name in (*(n for n in first.choices if n in second.dice), *(n for n in first.dice if n in second.choices)):
             before, after = (Side(value="a choice" if name in book.choices else "dice") for book in pair.books)
             self._note(Difference(kind="value", subject=name, before=before, after=after))
-        scores = chain(outcomes(pair), questions(pair, self.wholes))
+        for difference in secret_moves(pair):
+            self._note(difference)
+        scores = chain(sights(pair), outcomes(pair), questions(pair, self.wholes))
         for must_play, every in ((not pair.play_alike, scores), (False, defines(pair))):
             measures = [] if self.result.differences else self._unlike(every, budget)
             hidden += [each.name for each in measures if looks_back(pair, each)]
@@ -112,6 +115,9 @@ class _Comparer:
                 same = replace(same, method=method, audited=audited)
         if hidden and not self.result.differences:
             note = f"play is the same, but {listing(hidden)} may differ, and what looks back is not compared"
+            self.result = replace(self.result, note=note)
+        elif not self.result.differences and (telling := may_tell_more(pair)):
+            note = f"play is the same, but it is not compared what a side can learn from {telling}"
             self.result = replace(self.result, note=note)
         elif not self.result.differences:
             self._confirm(budget)

@@ -17,7 +17,7 @@ class OpenPath(Rule):
 
 def _uses(scene: Rulebook) -> Iterator[e.Call]:
     claims = (claim for claim in scene.claims.values() if claim.scene == scene.scene)
-    return _calls(*scene.machinery, *scene.rules.values(), *scene.outcomes.values(), *claims)
+    return _calls(*scene.machinery, *scene.rules.values(), *scene.outcomes.values(), *scene.hidden.values(), *claims)
 
 
 def _calls(*roots: e.Node) -> Iterator[e.Call]:

@@ -61,7 +61,7 @@ class _Bounds:
     """A local is taken to be anything that a local of its name is anywhere, which is crude but never wrong."""
 
     def __init__(self, book: Rulebook) -> None:
-        entries = (*book.rules.values(), *book.outcomes.values(), *book.machinery)
+        entries = (*book.rules.values(), *book.outcomes.values(), *book.machinery, *book.hidden.values())
         claims = (claim for claim in book.claims.values() if claim.scene == book.scene)
         self.nodes = list(e.walk(*entries, *claims))
         self._sources: dict[str, list[e.Expr | _Reach | None]] = {}
