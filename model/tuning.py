@@ -52,6 +52,17 @@ class Tuning:
     guided_weight: float = 3  # of depth-first and best-first search
     alpha_beta_weight: float = 10
 
+    # Games with secrets.
+    cuts_subgames: bool = True  # the tests' plain twin solves the tree as one
+    small_matrix: int = 36  # payoffs, which are quicker to solve in fractions than by GLOP
+    small_program: int = 3_000  # sequences; a larger game starts with CFR, and with 0 here, that is all it gets
+    longest_program: float = 3_000_000  # for GLOP, before CFR has had a turn
+    longest_fraction: int = 20_000  # bits of a subgame's value, beyond which a game that leads to it gets bounds
+    before_bounds: float = 2_000_000  # the head start of solving the whole tree
+    secret_bounding: float = 0.2  # the weight of solving one that is cut short
+    seeking_sides: float = 100_000  # random play, for a third side
+    advice: float = 1_000_000  # to put the plans into words
+
     # The search for runaways goes on while it learns of moves that it has not seen.
     runaway_patience: float = 60_000
     runaway_curiosity: float = 400_000

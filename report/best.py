@@ -138,6 +138,8 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
     elif answer.choices:
         yield "With the same set-up."
     yield from unended_words(answer.unended)
+    if policy.strategies:
+        yield from policy_lines(policy) if leads else [f"--plan {name} says how to play for it."]
     if not policy.decisions or (chance and answer.bound == 0):
         said[name] = Policy()
         return

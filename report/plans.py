@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..model.values import Number, listing
 from ..queries.common.policy import Branch, Decision, Policy
 from .moves import by_words, runs, table
+from .strategies import strategy_lines
 from .terminal import paragraph
 from .witness import some_cells
 from .words import percent, rounded
@@ -56,7 +57,7 @@ def policy_lines(policy: Policy, chance: bool = False, more: str = "") -> list[s
     `more` says where to find what is left out.
     """
     if not policy.decisions:
-        return []
+        return strategy_lines(policy)
     plan = _Text(policy, chance)
     lines = list(plan.lines())
     if plan.is_cut or not policy.complete:

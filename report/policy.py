@@ -9,6 +9,7 @@ from ..queries.common.policy import Decision, FirstMove, Policy
 from .as_json import Json, fields_json, value_json
 from .moves import by_words
 from .plans import policy_lines
+from .strategies import strategy_json
 from .terminal import paragraph
 from .words import counted, exact, limit, percent, rounded
 
@@ -88,6 +89,7 @@ def policy_json(policy: Policy) -> Json:
     first = [fields_json(m.move, "action pick") | fields_json(m, "by worth bound told") for m in policy.first_moves]
     return {
         "decisions": list(map(_decision_json, policy.decisions)),
+        "strategies": list(map(strategy_json, policy.strategies)),
         "complete": policy.complete,
         "first_moves": first,
         "starts": [{"decision": number, "chance": value_json(chance)} for number, chance in policy.starts],

@@ -84,6 +84,8 @@ class BestResult:
         """The name of the answer that a player most likely came for."""
         if self.target and self.target.value:
             return "target"
+        if self.mean.policy.strategies:
+            return "mean"
         planned = (name for name in ("mean", "certain") if self.answers[name].policy.decisions)
         return next(planned, "highest" if self.highest.lines else "mean")
 

@@ -54,8 +54,11 @@ def question_of(position: Position, top: int = 1, **flags: str | None) -> Questi
 def guided(budget: Budget, question: Question) -> tuple[BestResult, dict[str, Guide]]:
     """The result, and what can advise on each answer in situations that its plan does not list."""
     if question.rulebook.has_secrets and question.rulebook.actions:
-        raise mistake("Games with secrets are not solved.", Place(question.rulebook.file))
-    answers, despite = explained(Answering(question, budget).run(), budget)
+        from .secret import SecretAnswering  # it imports NumPy
+
+        answers, despite = explained(SecretAnswering(question, budget).run(), budget)
+    else:
+        answers, despite = explained(Answering(question, budget).run(), budget)
     guides = {name: answer.guide for name, answer in answers.items() if answer.guide}
     answers = with_plans(question, answers, budget)
     highest = answers["highest"]

@@ -13,6 +13,7 @@ from ...model.rulebook import Rulebook
 from ...solver.answers import Proved
 from ...solver.portfolio import Portfolio, Progress, Search
 from ..common.assumptions import assumed_by
+from ..common.policy import Policy
 from ..common.replay import Replay
 from ..common.results import ClaimResult
 from .cases import ForEachCase
@@ -49,7 +50,7 @@ class ClaimSearch:
 
     def _keep(self, result: ClaimResult) -> None:
         if (result.value, result.low, result.high) != (None, None, None):
-            deciding, inquiry = result.value is None or bool(result.policy.decisions), self.inquiry
+            deciding, inquiry = result.value is None or result.policy != Policy(), self.inquiry
             assumed = assumed_by(inquiry.rulebook, inquiry.claim, deciding=deciding, example=bool(result.witness))
             result = replace(result, assumptions=assumed)
         self.result = result

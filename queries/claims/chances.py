@@ -18,14 +18,14 @@ from ...solver.engines.stochastic.bounds import Between
 from ..common.replay import Replay, make_witness
 from ..common.results import ClaimResult
 from .inquiry import Inquiry
-from .odds import expectation
+from .odds import Expectation, expectation
 
 FEW_ROLLS = 2000
 
 
 def chances(inquiry: Inquiry) -> ClaimResult:
     if inquiry.rulebook.has_secrets and inquiry.rulebook.actions:
-        raise Unfinished("games with secrets are not solved")
+        return _with_secrets(inquiry)
     if has_play(inquiry.situations.rulebook):
         return _over_play(inquiry)
     if objection := inquiry.objection():
@@ -46,10 +46,25 @@ def _over_play(inquiry: Inquiry) -> ClaimResult:
         careful=session.careful,
         engines=inquiry.situations.play,
     )
+    return _result(inquiry, found)
+
+
+def _with_secrets(inquiry: Inquiry) -> ClaimResult:
+    from .secret import of_claim  # it imports NumPy
+
+    session, budget = inquiry.session, inquiry.budget
+    inquiry.secret_solving = inquiry.secret_solving or of_claim(inquiry.rulebook, inquiry.claim, session.table, budget)
+    found, inquiry.secret_solving = inquiry.secret_solving.advance(budget, careful=session.careful), None
+    return _result(inquiry, found)
+
+
+def _result(inquiry: Inquiry, found: Expectation) -> ClaimResult:
     proof = Proved(None, found.method, found.engines, found.audited)
     if found.objection is not None:
         example = found.objection.example
-        if example.line.moves:
+        if found.objection.witness:
+            witness = found.objection.witness
+        elif example.line.moves:
             witness = Replay(inquiry.rulebook, example).witness(*inquiry.parts)
         else:
             witness = make_witness(inquiry.rulebook, example, (), {}, {})

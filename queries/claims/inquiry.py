@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...model import expressions as e
 from ...model.claims import Answer, Claim
@@ -19,6 +19,9 @@ from ..common.contest import contest
 from ..common.replay import Replay
 from ..common.results import ClaimResult, Verdict
 from .session import Session
+
+if TYPE_CHECKING:
+    from .secret import SecretSolving
 
 NO_SITUATION = "No situation meets `given`."
 
@@ -41,6 +44,7 @@ class Inquiry:
         self.parts = (claim.given, claim.subject, *(claim.over or ()))
         self.kept = all_of(rulebook.ended if claim.at_end else TRUE, claim.given)
         self.despite: tuple[str, ...] = ()
+        self.secret_solving: SecretSolving | None = None  # while that is under way
         self._is_defined = False
 
     @cached_property

@@ -17,7 +17,7 @@ from ...model.source import InternalError
 from ...model.tuning import Tuning
 from ...model.values import Cell, Number, Value, plural, show
 from ...model.variables import Role
-from ...model.witness import Line
+from ...model.witness import Line, Witness
 from ...solver.analysis.restore import restored
 from ...solver.analysis.slicing import sliced, told_slice
 from ...solver.answers import Example
@@ -47,6 +47,7 @@ class Objection:
 
     reason: str  # a whole sentence
     example: Example
+    witness: Witness | None = None  # where the example alone does not show it
 
 
 @dataclass(frozen=True)

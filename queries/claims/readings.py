@@ -34,7 +34,9 @@ def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
     if not rulebook.readings:
         return []
     cut = with_monitors(rulebook, *parts)
-    if claim.kind != "count" or claim.over is not None:
+    if rulebook.has_secrets and claim.kind in ("odds", "mean"):  # any cell may show a side something
+        parts += tuple(each.seen(None) for each in rulebook.hidden.values())
+    elif claim.kind != "count" or claim.over is not None:
         cut = sliced(cut, *parts)
     names = {variable.name for variable in cut.variables_in(*parts, *cut.machinery)}
     return [name for name, reading in rulebook.readings.items() if name in names and reading.variable.domain.size > 1]

@@ -40,17 +40,25 @@ def of_best_play(
     actions, sides = rulebook.actions.values(), sides_of(rulebook)
     deciding = deciding and (len(actions) > 1 or any(action.pick for action in actions))
     made = [f"all choices ({listing(choices, most=4)})"] if choices else []
-    if deciding and any(action.by is None for action in actions):
+    unowned = [action for action in actions if action.by is None]
+    is_dealt = rulebook.has_secrets and all(action.rolls and not action.pick for action in unowned) and sides
+    if deciding and unowned and not is_dealt:
         made.append("all moves" + " that have no `by`" * any(action.by for action in actions))
     if made:
         whose = "" if player is None else f" for {show(player)}, with no say for any other side,"
         yield f"one mind makes {listing(made)}{whose} to {aim}"
     if deciding and player is not None:
         others = [show(side) for side in sides or () if side != player]
-        if sides is None or len(others) > 1:
+        if rulebook.has_secrets and (sides is None or len(others) > 1):
+            yield f"any other side's only aim is to thwart {show(player)}"
+        elif sides is None or len(others) > 1:
             seats = f"the other seats ({listing(others)})" if others else "any other seats"
             yield f"{seats} are allies, whose only aim is to thwart {show(player)}"
         elif others:
             yield f"{others[0]}'s only aim is to thwart {show(player)}"
-    if deciding:
+    if deciding and rulebook.has_secrets:
+        yield "whoever moves acts only on what they know, forgets nothing, and may act at random"
+        if rulebook.position and rulebook.hidden:
+            yield "all that the position gives is known to everybody, even where it is hidden"
+    elif deciding:
         yield "nothing is hidden from whoever moves"

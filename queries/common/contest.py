@@ -25,7 +25,8 @@ class Contest:
 
 
 def contest(rulebook: Rulebook, player: Value | None, score: Expr | None) -> Contest | None:
-    if player is None or rulebook.dice or any(action.rolls for action in rulebook.actions.values()):
+    has_luck = rulebook.dice or any(action.rolls for action in rulebook.actions.values())
+    if player is None or has_luck or rulebook.has_secrets:
         return None
     known = sides_of(rulebook)
     others = [side for side in known or () if side != player]

@@ -13,6 +13,7 @@ from ...solver.engines.stochastic.best_play import number
 from ...solver.engines.stochastic.mdp import ROOT
 from ...solver.engines.stochastic.strategy import Solution
 from ...solver.engines.stochastic.unfolding import HALTED, Unfolding, offered
+from .strategies import MixedDecision
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Policy:
     `first_moves` has the moves of the start whose worth is known, where there is one start and a choice in it.
     """
 
+    strategies: tuple[MixedDecision, ...] = field(default=(), kw_only=True)  # with secrets, in place of `decisions`
     decisions: tuple[Decision, ...] = ()
     complete: bool = True  # false if less likely decisions were left out
     first_moves: tuple[FirstMove, ...] = ()

@@ -1,0 +1,146 @@
+"""The plans of an equilibrium, in the game's own words."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from heapq import merge
+from itertools import islice
+from typing import TypeVar
+
+from ...model import secrets
+from ...model.limits import Budget
+from ...model.secrets import Told, View
+from ...model.telling import told_move
+from ...model.values import Cell, Number, Value, tidy
+from ...model.witness import Move
+from ...solver.engines.equilibrium.advice import Decision, Doubts, decisions
+from ...solver.engines.equilibrium.arena import NOBODY
+from ...solver.engines.equilibrium.sequence_form import Plan
+from ...solver.engines.equilibrium.subgames import Subgames
+from ...solver.engines.stochastic.best_play import number
+from ..common.policy import Policy
+from ..common.strategies import Event, MixedDecision, Share, Sighting
+
+T = TypeVar("T")
+MOST_DECISIONS = 1000
+Plans = Callable[[int, int], Plan | None]
+
+
+def chosen(subgames: Subgames, plan: Plans) -> Mapping[Cell, Value]:
+    """The choices of the set-up. Everybody sees them, so there is no call to make them at random."""
+    openings = subgames.arena.listing.openings
+    return openings[(plan(0, 0) or [1, 1]).index(1, 1) - 1 if len(openings) > 1 else 0].choices
+
+
+def mixed_policy(subgames: Subgames, plan: Plans, budget: Budget, *, is_exact: bool = True) -> Policy:
+    """Chances that are not exact are rounded to a millionth."""
+    sides = range(len(subgames.arena.sides))
+    found, complete = list[MixedDecision](), False
+    with budget.allowance(budget.tuning.advice + subgames.forest.size):
+        tellers = [_Teller(subgames, side, is_exact, budget) for side in sides]
+        likeliest = merge(
+            *[_with_side(subgames, plan, side, budget) for side in sides], key=lambda each: -each[1].likelihood
+        )
+        for side, decision in islice(likeliest, MOST_DECISIONS):
+            found.append(tellers[side].told(decision))
+        complete = next(likeliest, None) is None
+    return Policy(complete=complete, strategies=tuple(found))
+
+
+def _with_side(subgames: Subgames, plan: Plans, side: int, budget: Budget) -> Iterator[tuple[int, Decision]]:
+    return ((side, each) for each in decisions(subgames, plan, side, budget))
+
+
+class _Teller:
+    def __init__(self, subgames: Subgames, side: int, is_exact: bool, budget: Budget) -> None:
+        self._arena = arena = subgames.arena
+        self._side, self._is_exact, self._budget = arena.sides[side], is_exact, budget
+        self._doubts, self._view, self._event = Doubts(arena, side), cache(self._seen), cache(self._happened)
+        self._is_safe = cache(self._has_safe_words)
+
+    def _seen(self, node: int, is_own: bool = True) -> View:
+        game, state = self._arena.listing.situation(node)
+        game.budget = self._budget
+        self._budget.spend(20 + 2 * len(state))
+        view = game.view(state, self._side if is_own else None)
+        return View(view.cells, {cell: size for cell, size in view.sizes.items() if cell not in view.cells})
+
+    def _unlike(self, node: int, others: tuple[int, ...]) -> Sighting:
+        mine, views = self._view(node), list(map(self._view, others))
+        cells = {
+            cell: value for cell, value in mine.cells.items() if any(each.cells.get(cell) != value for each in views)
+        }
+        sizes = {cell: size for cell, size in mine.sizes.items() if any(each.sizes.get(cell) != size for each in views)}
+        return Sighting(cells, sizes)
+
+    def _move(self, edge: int) -> tuple[Told, str]:
+        """With the game's words for it, unless they might give a secret away."""
+        listing, edges, player = self._arena.listing, self._arena.edges, self._arena.sides[0]
+        option, faces = (
+            listing.options.keys_in_order[edges.option[edge]],
+            listing.faces.keys_in_order[edges.faces[edge]],
+        )
+        game, state = listing.situation(edges.source[edge])
+        book = game.rulebook
+        told = secrets.told(book, game.move(option, faces), option.by, self._side, player)
+        if self._is_safe(option.action):
+            return told, told_move(book, {**book.reading_values, **game.setup, **game.cells(state)}, told.move)
+        return told, str(Move(option.action, told.move.pick))
+
+    def _has_safe_words(self, action: str) -> bool:
+        book = self._arena.listing.rulebook
+        wording = book.actions[action].wording
+        parts = (part for phrase in wording.told for part in (*phrase.parts, phrase.when)) if wording else ()
+        read = book.variables_in(*(each for each in parts if not isinstance(each, str)))
+        return bool(wording) and not any(each.name in book.hidden for each in read)
+
+    def _happened(self, edge: int, others: tuple[int, ...]) -> Event:
+        arena, edges = self._arena, self._arena.edges
+        news = self._unlike(int(edges.target[edge]), others)
+        if not edges.source[edge]:
+            return Event(None, None, "the set-up", news, True)
+        told, words = self._move(edge)
+        is_forced = arena.mover[edges.source[edge]] == NOBODY and told.by is None and not told.move.pick
+        return Event(told.move, told.by, words, news, bool(is_forced and not told.move.roll))
+
+    def _share(self, edge: int, chance: Number) -> Share:
+        told, words = self._move(edge)
+        return Share(Move(told.move.action, told.move.pick), words, chance)
+
+    def told(self, decision: Decision) -> MixedDecision:
+        edges, (_, path, since, chances) = self._arena.edges, decision
+        self._budget.spend(100 + 15 * len(path))
+        node, start = int(edges.target[path[-1]]), Sighting({}, {})
+        if since:
+            dealt = tuple(next(self._doubts.along(path[:1], 0, self._budget)))
+            start = self._unlike(int(edges.target[path[since - 1]]), (int(edges.target[path[0]]), *dealt))
+        doubts = zip(path[since:], self._doubts.along(path, since, self._budget), strict=True)
+        history = tuple(self._event(edge, tuple(others)) for edge, others in doubts)
+        now, sightings = self._view(node), [start, *(each.news for each in history)]
+        facts = Sighting(
+            _now([each.cells for each in sightings], now.cells), _now([each.sizes for each in sightings], now.sizes)
+        )
+        piles, public = self._arena.listing.rulebook.piles, self._view(node, False).cells
+        hands = tuple(cell for cell in facts.cells if cell[0] in piles and cell not in public)
+        firsts = {int(edges.move[edge]): edge for edge in range(*edges.first[node : node + 2])}
+        exact = {move: number(chance) for move, chance in chances.items()}
+        shares = exact if self._is_exact else _rounded(exact)
+        moves = (self._share(firsts[move], shares[move]) for move in sorted(shares, key=lambda each: -shares[each]))
+        return MixedDecision(
+            self._side,
+            start,
+            tuple(each for each in history if each.move or each.news != Sighting({}, {})),
+            facts,
+            hands,
+            tuple(moves),
+        )
+
+
+def _now(sightings: list[Mapping[Cell, T]], now: Mapping[Cell, T]) -> dict[Cell, T]:
+    return {cell: value for cell, value in now.items() if any(cell in each for each in sightings)}
+
+
+def _rounded(chances: Mapping[int, Number]) -> dict[int, Number]:
+    shares = {move: round(chance * 10**6) for move, chance in chances.items()}
+    shares[max(shares, key=shares.__getitem__)] += 10**6 - sum(shares.values())
+    return {move: tidy(Fraction(share, 10**6)) for move, share in shares.items() if share}

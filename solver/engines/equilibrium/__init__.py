@@ -1,0 +1,1 @@
+"""The value of a game with secrets, for one side against another."""

@@ -1,0 +1,106 @@
+"""Who decides in a game with secrets, and the ways in which that can leave it without a value."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from random import Random
+
+from ....executor.game import Game, Option
+from ....model.limits import Budget
+from ....model.secrets import Side
+from ....model.undefined import Fault
+from ....model.values import listing as in_words, show
+from ....model.witness import Line, Move
+from ..explicit.state_graph import FAULT
+from ..stochastic.unfolding import BothMove, NoValue, offered
+from .listing import Listing
+from .peeks import Clash, clash
+
+
+class Peeking(NoValue):
+    def __init__(self, clash: Clash) -> None:
+        super().__init__(clash.lines[0])
+        self.clash = clash
+
+
+class ManySides(NoValue):
+    def __init__(self, line: Line, sides: Sequence[Side]) -> None:
+        super().__init__(line)
+        self.sides = sides
+
+
+def movers(menu: Iterable[Option], player: Side) -> list[Side]:
+    return list(dict.fromkeys(player if each.by is None else each.by for each in menu))
+
+
+def _line_to(listing: Listing, menu: int) -> Line:
+    return listing.line(listing.menu_of.index(menu, 2) - 2)
+
+
+def deciders(listing: Listing, player: Side) -> list[Side]:
+    """The player, and the other side if there is one. A side that never has a choice, as a dealer, is none."""
+    sides = {player: None}
+    for menu, number in listing.menus.items():
+        if len(menu) > 1:
+            sides |= dict.fromkeys(movers(menu, player))
+            if len(sides) > 2:
+                raise ManySides(_line_to(listing, number), list(sides))
+    return list(sides)
+
+
+def seek_third_side(listing: Listing, player: Side, budget: Budget) -> None:
+    """By seeded play, which gets to it long before a listing does. It goes on until the budget stops it."""
+    sides, random = dict.fromkeys(deciders(listing, player)), Random(0)
+    while listing.start_count:
+        game, moves = (
+            Game(listing.rulebook, random.choice(listing.games[: listing.start_count]).setup, budget),
+            list[Move](),
+        )
+        state = game.start
+        budget.spend(30)
+        while not isinstance(state, Fault) and (menu := offered(game, state)):
+            budget.spend(20 + len(menu))
+            sides |= dict.fromkeys(movers(menu, player) if len(menu) > 1 else ())
+            if len(sides) > 2:
+                raise ManySides(Line(game.setup, tuple(moves)), list(sides))
+            after, faces = game.unsettled_sample(state, option := random.choice(menu), random)
+            moves.append(game.move(option, faces))
+            state = game.settle(after)
+
+
+def refuse_peeks(listing: Listing, player: Side, budget: Budget) -> None:
+    for side in movers((each for menu in listing.menus for each in menu), player):
+        if found := clash(listing, side, player, budget):
+            raise Peeking(found)
+
+
+def moving_at_once(listing: Listing, player: Side, budget: Budget) -> BothMove | None:
+    """Where both sides can move, for whoever finds that the order matters after all.
+
+    Raises it unless all such moves are secret picks, and either order of two of them leads to the same situation.
+    """
+    menus, actions, first = list(listing.menus), listing.rulebook.actions, None
+    shared = {number: sides for number, menu in enumerate(menus) if len(sides := movers(menu, player)) > 1}
+
+    @cache
+    def results(situation: int) -> dict[Option, int]:
+        menu = menus[listing.menu_of[situation + 2]] if situation >= 0 else ()
+        nodes = listing.successors(situation) if menu else ()
+        return dict(zip(menu, nodes, strict=True)) if len(menu) == len(nodes) else {}
+
+    def commutes(situation: int) -> bool:
+        after = results(situation)
+        budget.spend(5 + len(after) ** 2 / 2)
+        if not after or any(not actions[each.action].secret or node < FAULT for each, node in after.items()):
+            return False
+        if max(after.values()) >= listing.expanded:
+            return True  # for all that is known so far
+        mine = Game.own_options(list(after), player, player)
+        theirs = [each for each in after if each not in mine]
+        return all(results(after[a]).get(b, "no") == results(after[b]).get(a) for a in mine for b in theirs)
+
+    for situation, menu in enumerate(listing.menu_of[2:] if shared else ()):
+        if menu in shared and not ((is_harmless := commutes(situation)) and first):
+            first = BothMove(listing.line(situation), in_words(show(each) for each in shared[menu] if each is not None))
+            if not is_harmless:
+                raise first
+    return first
