@@ -63,6 +63,15 @@ class Tuning:
     seeking_sides: float = 100_000  # random play, for a third side
     advice: float = 1_000_000  # to put the plans into words
 
+    # Local search and branch and cut take turns with the solvers, whose weight is 1 where the rules have networks.
+    before_annealing: float = 4_000_000  # the solvers' head start where they have none
+    plain_solving_weight: float = 6  # and their weight
+    annealing_weight: float = 4  # a quarter of it once it is stale
+    staleness: float = 3  # its work since its last find, over its work before
+    annealing_patience: float = 3_000  # times the square of the number of cells, before it gives up
+    most_annealing_patience: float = 60_000_000
+    cutting_weight: float = 6
+
     # The search for runaways goes on while it learns of moves that it has not seen.
     runaway_patience: float = 60_000
     runaway_curiosity: float = 400_000

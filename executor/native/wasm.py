@@ -38,15 +38,22 @@ def parsed(file: Path) -> ast.Module:
     return ast.parse(file.read_text(encoding="utf-8"))
 
 
-def module_text(files: Iterable[Path], generated: str, constants: Mapping[str, int], exports: Iterable[str]) -> str:
-    """Holds the exported functions and what they call, and exports every global of the files."""
-    own, written = ast.parse(generated).body, [each for file in files for each in parsed(file).body]
-    functions = {each.name: each for each in (*written, *own) if isinstance(each, ast.FunctionDef)}
-    values = {
+def values_in(files: Iterable[Path]) -> dict[str, int]:
+    """The constants, and what the globals start at."""
+    return {
         each.targets[0].id: ast.literal_eval(each.value)
-        for each in written
+        for file in files
+        for each in parsed(file).body
         if isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name)
     }
+
+
+def module_text(files: Iterable[Path], generated: str, constants: Mapping[str, int], exports: Iterable[str]) -> str:
+    """Holds the exported functions and what they call, and exports every global of the files."""
+    files = list(files)
+    own, written = ast.parse(generated).body, [each for file in files for each in parsed(file).body]
+    functions = {each.name: each for each in (*written, *own) if isinstance(each, ast.FunctionDef)}
+    values = values_in(files)
     constants = {name: value for name, value in values.items() if name.isupper()} | dict(constants)
     variables = [name for name in values if name not in constants]
     head = ['(module (import "" "memory" (memory 0)) (import "" "fuel" (global $fuel (mut i64)))']

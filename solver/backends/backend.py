@@ -41,8 +41,10 @@ class Backend(Protocol):
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
         """Some of the conditions that cannot hold together, seldom the fewest; None if all can."""
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
-        """Gives what it has when its turn is over."""
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
+        """Gives what it has when its turn is over. `start` meets the conditions, so nothing lower need be tried."""
 
 
 @atexit.register

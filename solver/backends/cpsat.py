@@ -87,10 +87,16 @@ class CpSat:
         # Its cores have been reported corrupt, so one is believed only if it clashes by itself.
         return core if self.solve(core, budget) is None else list(conditions)
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
         try:
             made = self._model(conditions, budget)
             made.model.maximize(made.made(objective))
+            if start is not None:
+                made.require(self.terms.at_least(objective, evaluate(objective, start)))
+                for term in (each for each in made.variables if each in start):
+                    made.model.add_hint(made.variables[term], start[term])
             attempts = self._attempts(made, budget)
         except TooWide:
             raise

@@ -136,9 +136,12 @@ class Z3:
         blamed = {z3.Z3_ast_vector_get(ref, core.vector, at).value for at in range(len(core))}
         return [condition for condition in conditions if self._switches[condition].value in blamed]
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
         """A plain solver with bounds, since Z3's own optimiser has given wrong optima."""
-        best, value, bound, step = None, objective.low - 1, objective.high, 1
+        best, bound, step = start, objective.high, 1
+        value = objective.low - 1 if start is None else evaluate(objective, start)
         try:
             while value < bound:
                 wanted = min(value + step, (value + bound + 1) // 2)

@@ -11,6 +11,7 @@ from ...model.values import Value
 from .closure import Nodes, groups
 from .coding import MOST_CASES, Coding
 from .global_terms import OneGroup
+from .labels import labelled_groups, labels
 from .ratios import Ratio
 from .term import Op, Term, is_table
 from .ways import Ways
@@ -82,7 +83,8 @@ class _OnBoard:
                 )
             case b.Groups():
                 chosen, path = arguments
-                return tuple((leads, self._hand(it)) for leads, it in groups(terms, chosen, path.ways.arcs).values())
+                found = (labelled_groups if terms.keeps_networks else groups)(terms, chosen, path.ways.arcs)
+                return tuple((leads, self._hand(members)) for leads, members in found.values())
             case b.LongestTrail():
                 return self._cost(arguments[0].ways.longest_trail(), arguments[0])
         assert_never(function)
@@ -132,4 +134,9 @@ class _OnBoard:
             for code in range(item.top.low, item.top.high + 1):  # what is not a space touches nothing
                 chosen.setdefault(code, []).append(terms.all((present, terms.equals(item.top, code))))
         links += [[]] * (len(chosen) - len(links))
-        return OneGroup(tuple(map(tuple, links))).of(terms, [terms.any(ways) for ways in chosen.values()])
+        parts = [terms.any(ways) for ways in chosen.values()]
+        if terms.keeps_networks:
+            arcs = {(node, other): terms.true for node, others in enumerate(links) for other in others}
+            firsts = labels(terms, {node: part for node, part in enumerate(parts) if part.high}, arcs)
+            return terms.at_most(terms.sum(terms.equals(first, at) for at, first in enumerate(firsts.values())), 1)
+        return OneGroup(tuple(map(tuple, links))).of(terms, parts)

@@ -137,14 +137,19 @@ class Closure:
         return terms.any(terms.all((here, backwards[node])) for node, here in forwards.items() if node in backwards)
 
 
-def groups(terms: Terms, chosen: Nodes, arcs: Arcs) -> dict[int, tuple[Term, Nodes]]:
-    """For each node, whether it is the first of a group, and which nodes are then in that group."""
+def joining(terms: Terms, chosen: Nodes, arcs: Arcs) -> Arcs:
+    """Whether a border joins two chosen nodes, which is the same both ways."""
     joined = {}
     for a, b in ((min(arc), max(arc)) for arc in arcs if arc[0] in chosen and arc[1] in chosen):
         either = terms.any(arcs.get(arc, terms.false) for arc in ((a, b), (b, a)))
         if (way := terms.all((chosen[a], chosen[b], either))).high:
             joined[a, b] = joined[b, a] = way
-    nodes, found = sorted(chosen), dict[int, tuple[Term, Nodes]]()
+    return joined
+
+
+def groups(terms: Terms, chosen: Nodes, arcs: Arcs) -> dict[int, tuple[Term, Nodes]]:
+    """For each node, whether it is the first of a group, and which nodes are then in that group."""
+    joined, nodes, found = joining(terms, chosen, arcs), sorted(chosen), dict[int, tuple[Term, Nodes]]()
     best = fewest_links_first(joined)
     # With the first nodes last, one leads its group if it has no shortcut left, which makes groups cheap to count.
     by_rank = effort(joined, nodes[::-1]) <= 4 * effort(joined, best)

@@ -16,7 +16,8 @@ _by_number = attrgetter("number")
 
 
 class Terms:
-    def __init__(self) -> None:
+    def __init__(self, keeps_networks: bool = False) -> None:
+        self.keeps_networks = keeps_networks  # as global terms, for engines that would lose them in plain logic
         self.budget = Budget()  # which is charged here, and polled by those who can stop safely
         self._made: dict[tuple[Any, ...], Term] = {}
         self._equalities: dict[tuple[Term, int], Term] = {}
@@ -206,7 +207,7 @@ class Terms:
             return None
         return self.rebuilt(found[0], [choose(found[1]), *found[0].parts[1:]])
 
-    def _reduced(self, term: Term) -> tuple[Term, int, int]:
+    def reduced(self, term: Term) -> tuple[Term, int, int]:
         """`term` as factor * core + constant, so that a comparison has one form however it was written."""
         if term.op is not Op.SUM:
             return term, 1, 0
@@ -217,7 +218,7 @@ class Terms:
     def at_most(self, term: Term, most: int) -> Term:
         if term.high <= most or term.low > most:
             return self.const(term.high <= most)
-        core, factor, constant = self._reduced(term)
+        core, factor, constant = self.reduced(term)
         if factor < 0:
             return self.not_(self.at_most(core, (constant - most - 1) // -factor))
         most = (most - constant) // factor
@@ -236,7 +237,7 @@ class Terms:
         return self._equalities[term, value]
 
     def _equals(self, term: Term, value: int) -> Term:
-        core, factor, constant = self._reduced(term)
+        core, factor, constant = self.reduced(term)
         if core is not term:
             wanted, rest = divmod(value - constant, factor)
             return self.false if rest else self.equals(core, wanted)

@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Any
 
 from ...model.limits import Unfinished
-from .closure import Closure, flooded
+from .closure import Arcs, Closure, Nodes, flooded
 from .factory import Terms
 from .term import Global, Op, Term, below
 
@@ -100,6 +100,12 @@ class Network:
             exits[origin].append((at, target))
         return exits
 
+    def open_arcs(self, parts: Sequence[Term]) -> dict[Arc, Term]:
+        return {arc: way for arc, way in zip(self.arcs, parts, strict=False) if way.high}
+
+    def costs(self, parts: Sequence[Term]) -> dict[Arc, Term]:
+        return dict(zip(self.arcs, parts[len(self.arcs) :], strict=True))
+
     def tidied(self, terms: Terms, parts: Sequence[Term]) -> tuple[Term, ...]:
         opens, costs = parts[: len(self.arcs)], parts[len(self.arcs) :]
         return *map(terms.truth, opens), *(cost if cost.low >= 0 else terms.max((cost, terms.false)) for cost in costs)
@@ -118,6 +124,17 @@ def network(arcs: tuple[Arc, ...]) -> Network:
 
 
 SOURCE, GOAL = -1, -2  # no arc enters the one, or leaves the other
+
+
+def taken_apart(arcs: Arcs) -> tuple[Nodes, Arcs, Nodes]:
+    """The starts, the arcs between spaces, and the goals."""
+    starts = {target: way for (origin, target), way in arcs.items() if origin == SOURCE}
+    goals = {origin: way for (origin, target), way in arcs.items() if target == GOAL}
+    return starts, {arc: way for arc, way in arcs.items() if min(arc) >= 0}, goals
+
+
+def is_two_way(arcs: Arcs) -> bool:
+    return all(arcs.get((target, origin)) is way for (origin, target), way in arcs.items())
 
 
 @dataclass(frozen=True)
@@ -146,10 +163,7 @@ class Joined(Global):
         return terms.applied(self, parts, self.value([p.low for p in parts]), self.value([p.high for p in parts]))
 
     def spelt_out(self, terms: Terms, term: Term) -> tuple[Term, Term]:
-        arcs = {arc: way for arc, way in zip(self.net.arcs, term.parts, strict=True) if way.high}
-        starts = {target: way for (origin, target), way in arcs.items() if origin == SOURCE}
-        goals = {origin: way for (origin, target), way in arcs.items() if target == GOAL}
-        inner = {arc: way for arc, way in arcs.items() if min(arc) >= 0}
+        starts, inner, goals = taken_apart(self.net.open_arcs(term.parts))
         return terms.once(tuple(inner.items()), lambda: Closure(terms, inner)).joins(starts, goals), terms.true
 
     def cut(self, terms: Terms, term: Term) -> Term:

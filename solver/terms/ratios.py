@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
+from operator import mul
 from typing import NamedTuple, assert_never
 
 from ...model.expressions import ArithmeticOp, Comparison
@@ -57,6 +58,8 @@ class Ratios:
         return [raised(value) for value in values], raised(self.const(1))
 
     def weighted(self, weights: Iterable[int], values: Sequence[Ratio]) -> Ratio:
+        if all(value.top.is_const and value.is_whole for value in values):  # as a list's keys are
+            return self.whole(self.terms.const(sum(map(mul, weights, (value.top.low for value in values)))))
         tops, bottom = self.aligned(values)
         return self._reduced(self.terms.weighted(zip(weights, tops, strict=True)), bottom)
 

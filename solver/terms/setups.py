@@ -94,3 +94,7 @@ class Setups:
     def setup(self, assignment: Assignment) -> dict[Cell, Value]:
         held = self.context.coding.held
         return {cell: held(assignment.get(term, term.plain), domain) for cell, (term, domain) in self.variables.items()}
+
+    def assignment(self, setup: Mapping[Cell, Value]) -> Assignment:
+        number = self.context.coding.number
+        return {term: number(setup[cell], domain) for cell, (term, domain) in self.variables.items()}

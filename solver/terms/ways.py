@@ -37,7 +37,7 @@ class Ways:
         return effort(self.arcs, fewest_links_first(self.arcs)) <= MOST_ELIMINATED
 
     def reaches(self, starts: Nodes, goals: Nodes) -> Term:
-        if self._is_small:
+        if not self.terms.keeps_networks and self._is_small:
             return self.closure.joins(starts, goals)
         net, parts = self._network(starts, goals)
         return Joined(net).of(self.terms, parts[: len(net.arcs)])
@@ -58,14 +58,14 @@ class Ways:
         sure = {n for n, cost in least_costs(net, net.at_worst(parts)).items() if cost <= most.low and n != SOURCE}
         if sure == near.keys():
             return dict.fromkeys(sure, terms.true)
-        if most.low >= self.far - 1:
+        if most.low >= self.far - 1 and not terms.keeps_networks:
             return self.closure.spread(starts)
         arcs = {arc: is_open for arc, is_open in self.arcs.items() if arc[0] in near and arc[1] in near}
         free = {a: way for a in arcs if (way := terms.all((arcs[a], terms.at_most(self.costs[a], 0)))).high}
         steps = sum(self.costs[arc].high - self.costs[arc].low + 1 for arc in arcs) + effort(
             free, fewest_links_first(free)
         )
-        if top * (steps + len(near)) > MOST_LAYERED:
+        if terms.keeps_networks or top * (steps + len(near)) > MOST_LAYERED:
             costs = {node: Cheapest(net, node, top + 1).of(terms, parts) for node in near}
             limit = terms.min((most, terms.const(top)))
             return {node: terms.at_most(terms.minus(cost, limit), 0) for node, cost in costs.items()}

@@ -38,7 +38,9 @@ class CounterBackend:
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
         return list(conditions) if self.solve(conditions, budget) is None else None
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
         try:
             best = self._best(objective, conditions, QUICK_WORK, budget)
         except Unfinished:

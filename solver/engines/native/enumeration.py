@@ -276,7 +276,9 @@ class Enumerator:
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
         return list(conditions) if self.solve(conditions, budget) is None else None
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
         search = self._search(objective, conditions, budget)
         try:
             search.run(budget)

@@ -23,16 +23,18 @@ class RationalOptimum:
     engine: str
 
 
-def highest(solvers: Solvers, objective: Ratio, conditions: Sequence[Term], budget: Budget) -> RationalOptimum:
+def highest(
+    solvers: Solvers, objective: Ratio, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+) -> RationalOptimum:
     top, bottom = objective
-    optimum, engine = _highest_whole(solvers, top, conditions, budget)
+    optimum, engine = _highest_whole(solvers, top, conditions, budget, start)
     bound = tidy(Fraction(optimum.bound, bottom.low if optimum.bound >= 0 else bottom.high))
     best, proved = optimum.best, optimum.proved
     # A fraction beats p/q just where q * top - p * bottom is above 0, and that is a whole number (Dinkelbach).
     while best is not None and not bottom.is_const:
         value = objective.at(best)
         margin = solvers.terms.weighted(((value.denominator, top), (-value.numerator, bottom)))
-        optimum, engine = _highest_whole(solvers, margin, conditions, budget, least=1)
+        optimum, engine = _highest_whole(solvers, margin, conditions, budget, start, least=1)
         if optimum.best is None:
             return RationalOptimum(best, value if optimum.proved else bound, optimum.proved, engine)
         best = optimum.best
@@ -40,14 +42,19 @@ def highest(solvers: Solvers, objective: Ratio, conditions: Sequence[Term], budg
 
 
 def _highest_whole(
-    solvers: Solvers, objective: Term, conditions: Sequence[Term], budget: Budget, least: int | None = None
+    solvers: Solvers,
+    objective: Term,
+    conditions: Sequence[Term],
+    budget: Budget,
+    start: Assignment | None,
+    least: int | None = None,
 ) -> tuple[Optimum, str]:
     """An assignment whose value is below `least` counts as none."""
     least = objective.low if least is None else least
     if over_regions := highest_over_regions(solvers, objective, conditions, least, budget):
         return over_regions
     enough = solvers.terms.at_least(objective, least)
-    return solvers.maximise(objective, [*conditions, enough], budget), solvers.name
+    return solvers.maximise(objective, [*conditions, enough], budget, start), solvers.name
 
 
 def plainest(solvers: Solvers, conditions: Sequence[Term], found: Assignment, budget: Budget) -> Assignment:

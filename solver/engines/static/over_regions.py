@@ -6,7 +6,8 @@ from ....model.limits import Budget
 from ...backends.backend import Optimum
 from ...terms.factory import Terms
 from ...terms.global_terms import is_connection
-from ...terms.term import Op, Term, below, conjuncts, evaluate
+from ...terms.problem import goal_among
+from ...terms.term import Term, below, conjuncts, evaluate
 from .solvers import Solvers
 
 FEW_SPACES = 40  # up to which the solvers are quick too
@@ -47,13 +48,7 @@ def found_over_regions(solvers: Solvers, condition: Term, budget: Budget) -> Opt
     is_large = any(is_connection(rule) and len(rule.parts) > FEW_SPACES for rule in rules)
     if solvers.choice != "auto" or not is_large or condition.is_const:
         return None
-    # A score to reach is far cheaper to maximise than to carry along as a rule.
-    goal = max(filter(_is_a_goal, rules), key=lambda rule: len(below([rule])), default=None)
-    objective, least = terms.false, 0
-    if goal is not None:
-        sign, limit = (1, goal.parts[0]) if goal.op is Op.NOT else (-1, goal)
-        objective, least = terms.scaled(limit.parts[0], sign), sign * limit.data + (sign > 0)
-    others = [rule for rule in rules if rule is not goal]
+    objective, least, others = goal_among(terms, rules)
     optimum = _search(terms, objective, others, least, budget)
     return optimum if optimum and (optimum.proved or optimum.best is not None) else None
 
@@ -71,8 +66,3 @@ def _connection(objective: Term, demand: Term) -> Term | None:
     found = [term for term in below([objective, demand]) if is_connection(term)]
     demanded = set(conjuncts(demand))
     return max(found, key=lambda term: (term in demanded, len(term.parts)), default=None)
-
-
-def _is_a_goal(rule: Term) -> bool:
-    limit = rule.parts[0] if rule.op is Op.NOT else rule
-    return limit.op is Op.AT_MOST and any(part.support.bit_count() > 1 for part in limit.parts[0].parts)

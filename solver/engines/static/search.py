@@ -23,10 +23,11 @@ from ...terms.valuation import probes
 from ..counting.components import ComponentCounter, by_cases_or_totals, size, tells_its_variable
 from .optimum import highest, plainest
 from .over_regions import found_over_regions
+from .rivals import SOLVING, Best, Rivals, Solve, Whole
 from .solvers import Solvers, cases
 
 T = TypeVar("T")
-SOLVING, COUNTING = "solving the rules", "counting"
+COUNTING = "counting"
 MOST_VALUES = 100_000
 TOO_MANY_VALUES = f"there are more than the limit of {MOST_VALUES:,} values to list"
 SOME_VALUES, SOME_CASES = 8, 5000  # with more of both, running totals are tried, which find all values at once
@@ -48,12 +49,15 @@ class Static:
         self.tidy = tidy
         self.solvers = Solvers(self.terms, solver, self.setups.started)
         self._open: dict[Hashable, Portfolio[Any]] = {}
+        self._whole = Whole(rulebook)
+        self._rivals: dict[Hashable, Rivals] = {}
         self._trials: ComponentCounter | None = None
 
     def reread(self, rulebook: Rulebook) -> "Static":
         """For the same rulebook under other readings that leave its set-ups as they are. The two share their work."""
         twin = copy(self)
         twin.setups = self.setups.reread(rulebook.reading_values)
+        twin._whole, twin._rivals = Whole(rulebook), {}
         return twin
 
     def value(self, expr: Expr, budget: Budget) -> Ratio:
@@ -77,14 +81,30 @@ class Static:
     def example(self, solvers: Solvers, conditions: Sequence[Term], found: Assignment, budget: Budget) -> Example:
         return Example(Line(self.setups.setup(plainest(solvers, conditions, found, budget) if self.tidy else found)))
 
+    def _with_rivals(
+        self, subject: Expr | None, given: Expr, highest: bool, solve: Solve, budget: Budget
+    ) -> Proved[Best]:
+        if self.solver != "auto":
+            return solve(None, budget)
+        key = subject, given, highest
+        answer = self._rivals.setdefault(key, Rivals(self._whole, subject, given, highest, solve)).run(budget)
+        del self._rivals[key]
+        return answer
+
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
+        found = self._with_rivals(None, condition, True, lambda _, until: self._solved(condition, until), budget)
+        return Proved(found.value[1] if found.value else None, found.method, found.engines)
+
+    def _solved(self, condition: Expr, budget: Budget) -> Proved[Best]:
         wanted = [self.truth(condition, budget)]
         if self.solver == "auto" and wanted[0] is self.terms.false:  # which spares loading a solver
             return Proved(None, SOLVING, ("simplifier",))
         optimum = found_over_regions(self.solvers, wanted[0], budget)
         found = optimum.best if optimum else self.solvers.solve(wanted, budget)
         engines = ("region" if optimum else self.solvers.name,)
-        return Proved(None if found is None else self.example(self.solvers, wanted, found, budget), SOLVING, engines)
+        return Proved(
+            None if found is None else (0, self.example(self.solvers, wanted, found, budget)), SOLVING, engines
+        )
 
     def can_hold(self, condition: Expr, budget: Budget) -> bool:
         """By trying values, with no solver. It soon gives up, so it is for second opinions."""
@@ -119,13 +139,17 @@ class Static:
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
-        return self.optimum_of(self.value(subject, budget), self.truth(given, budget), highest, budget)
+        def solve(hint: Example | None, budget: Budget) -> Proved[Best]:
+            start = self.setups.assignment(hint.line.setup) if hint else None
+            return self.optimum_of(self.value(subject, budget), self.truth(given, budget), highest, budget, start)
+
+        return self._with_rivals(subject, given, highest, solve, budget)
 
     def optimum_of(
-        self, value: Ratio, given: Term, upward: bool, budget: Budget
+        self, value: Ratio, given: Term, upward: bool, budget: Budget, start: Assignment | None = None
     ) -> Proved[tuple[Number, Example] | None]:
         sign, ratios = 1 if upward else -1, self.context.coding.ratios
-        optimum = highest(self.solvers, ratios.weighted([sign], [value]), [given], budget)
+        optimum = highest(self.solvers, ratios.weighted([sign], [value]), [given], budget, start)
         best = None
         if optimum.best is not None:
             number = value.at(optimum.best)

@@ -12,7 +12,7 @@ from ...backends.backend import Backend, Optimum, TooWide
 from ...backends.choice import backend
 from ...portfolio import Portfolio, Search
 from ...terms.factory import Terms
-from ...terms.term import Assignment, Term, evaluate, variables_of
+from ...terms.term import Assignment, Term, evaluate, evaluate_all, variables_of
 
 T = TypeVar("T")
 _WEIGHTS = {"z3": 1, "cpsat": 2, "counter": 2, "enumerator": 4}
@@ -114,7 +114,10 @@ class Solvers:
         fixed = tuple(conditions)
         return self._ask("clash", fixed, lambda solver, budget: solver.clash(fixed, budget), budget)
 
-    def maximise(self, objective: Term, conditions: Sequence[Term], budget: Budget) -> Optimum:
+    def maximise(
+        self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None
+    ) -> Optimum:
+        """A start that does not meet the conditions is left aside."""
         key = ("maximise", objective, *conditions)
         if key not in self._climbs:
             climb = Climb(objective)
@@ -122,11 +125,14 @@ class Solvers:
             ahead |= {"counter": budget.tuning.counter_head_start, "cpsat": budget.tuning.z3_head_start}
             ahead.setdefault("z3", 0)
             fixed = tuple(conditions)
-            searches = self._searches(
-                lambda s, b: climb.note(s.maximise(objective, fixed, b), b), ahead, (objective, *fixed), budget
-            )
-            self._climbs[key] = climb, searches
+
+            def question(solver: Backend, budget: Budget) -> Optimum:
+                return climb.note(solver.maximise(objective, fixed, budget, climb.start), budget)
+
+            self._climbs[key] = climb, self._searches(question, ahead, (objective, *fixed), budget)
         climb, searches = self._climbs[key]
+        if start and start != climb.start and all(evaluate_all([*self.constraints, *conditions], start)):
+            climb.start = start
         with suppress(Unfinished):
             optimum = searches.first(budget)
             del self._climbs[key]
@@ -139,6 +145,7 @@ class Climb:
 
     def __init__(self, objective: Term) -> None:
         self._objective = objective
+        self.start: Assignment | None = None
         self.so_far = Optimum(None, objective.high, False)
 
     def note(self, optimum: Optimum, budget: Budget) -> Optimum:

@@ -1,0 +1,193 @@
+"""An optimum or an example that the solvers find hard: they take turns with local search and with branch and cut.
+
+All three share the best set-up so far and the lowest bound, and the question is answered when those meet.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ....model.built_ins import Neighbours
+from ....model.expressions import Apply, Expr
+from ....model.limits import OUT_OF_TIME, Budget, Unfinished
+from ....model.rulebook import Rulebook
+from ....model.source import InternalError
+from ....model.values import Number
+from ....model.witness import Line
+from ...answers import Bounded, Example, Proved
+from ...portfolio import Portfolio, Search
+from ...terms.factory import Terms
+from ...terms.lowering import Context
+from ...terms.problem import Problem, goal_among
+from ...terms.setups import Setups
+from ...terms.term import conjuncts
+
+if TYPE_CHECKING:
+    from ..local.annealer import Annealer
+    from ..relaxed.branching import BranchAndCut
+
+Best = tuple[Number, Example] | None
+Solve = Callable[[Example | None, Budget], Proved[Best]]  # the solvers' turn, with a hint
+SOLVING, ANNEALING, CUTTING = "solving the rules", "annealing", "branch-and-cut"
+
+
+class Whole:
+    """The set-ups, lowered once more with their networks kept whole."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self._context: Context | None = None
+        self._setups: Setups | None = None
+
+    def setups(self, budget: Budget) -> Setups:
+        context = self._context = self._context or Context(self.rulebook, budget, Terms(keeps_networks=True))
+        context.budget = context.terms.budget = budget
+        self._setups = self._setups or Setups(context)
+        return self._setups
+
+    def has_networks(self, *parts: Expr | None) -> bool:
+        rules = (part for rule in self.rulebook.requirements for part in (rule.when, rule.require))
+        applied = (node.function for node in self.rulebook.reach(*parts, *rules) if isinstance(node, Apply))
+        return any(not isinstance(each, Neighbours) for each in applied)
+
+    def problem(self, subject: Expr | None, sign: int, given: Expr, budget: Budget) -> Problem:
+        """Without a subject, any score that `given` asks for takes its place, and the floor lies just below that."""
+        setups, board, floor = self.setups(budget), self.rulebook.board, None
+        terms, ratios = setups.terms, setups.context.coding.ratios
+        rules = list(conjuncts(terms.truth(setups.lowering.lower(given, {})[0].top)))
+        if subject is None:
+            score, least, rules = goal_among(terms, rules)
+            value, floor = ratios.whole(score), least - 1
+        else:
+            value = ratios.weighted([sign], [setups.lowering.lower(subject, {})[0]])
+        cells = {cell: term for cell, (term, _) in setups.variables.items()}
+        demand = conjuncts(terms.all((setups.started, *rules)))
+        problem = Problem(terms, value, demand, cells, board.neighbours if board else {}, floor)
+        problem.settle()
+        return problem
+
+
+class Rivals:
+    """For the best value of the subject; without one, for any set-up that meets `given`."""
+
+    def __init__(self, whole: Whole, subject: Expr | None, given: Expr, highest: bool, solve: Solve) -> None:
+        self._whole, self._subject, self._given, self._solve = whole, subject, given, solve
+        self._sign = 1 if highest else -1
+        self._best: Best = None
+        self._bound: Number | None = None
+        self._finder = self._bounder = ""
+        self._answer: Proved[Best] | None = None
+        self._problem: Problem | None = None
+        self._annealer: Annealer | None = None
+        self._cutter: BranchAndCut | None = None
+        self._searches: list[Search[None]] = []
+
+    def run(self, budget: Budget) -> Proved[Best]:
+        """Where none can go on, the limit that the solvers met is the one to tell."""
+        if not self._searches:
+            turns = {"solver": self._solving, ANNEALING: self._annealing, CUTTING: self._cutting}
+            self._searches = [Search(name, turn, budget.tuning.solver_turn) for name, turn in turns.items()]
+        with suppress(Unfinished):
+            for _ in self._portfolio.turns(budget):
+                if self._answer:
+                    return self._answer
+                self._reweigh(budget)
+        stop = self._searches[0].stop
+        reason = stop.reason if stop and self._searches[0] not in self._portfolio.open else OUT_OF_TIME
+        if self._portfolio.open and reason != OUT_OF_TIME:
+            reason = OUT_OF_TIME if budget.seconds_left else f"{OUT_OF_TIME}, and {reason}"
+        raise (
+            Unfinished(reason)
+            if (self._best, self._bound) == (None, None)
+            else Bounded(reason, self._best, self._bound)
+        )
+
+    @cached_property
+    def _portfolio(self) -> Portfolio[None]:
+        return Portfolio(self._searches)
+
+    @cached_property
+    def _has_networks(self) -> bool:
+        return self._whole.has_networks(self._subject, self._given)
+
+    def _reweigh(self, budget: Budget) -> None:
+        (solving, annealing, cutting), tuning = self._searches, budget.tuning
+        if not self._has_networks:
+            solving.head_start, solving.weight = tuning.before_annealing, tuning.plain_solving_weight
+        is_stale = self._annealer is not None and self._annealer.idle > tuning.staleness * self._annealer.busy
+        annealing.weight = tuning.annealing_weight / (4 if is_stale else 1)
+        cutting.weight = tuning.cutting_weight if self._has_networks else 1
+
+    def _note(self, engine: str, best: Best, bound: Number | None) -> None:
+        sign = self._sign
+        if best is not None and (self._best is None or sign * best[0] > sign * self._best[0]):
+            self._best, self._finder = best, engine
+        if bound is not None and (self._bound is None or sign * bound < sign * self._bound):
+            self._bound, self._bounder = bound, engine
+        if self._best is not None and self._subject is None:
+            self._answer = Proved(self._best, SOLVING, (self._finder,))
+        elif self._best is not None and self._bound is not None and sign * self._bound <= sign * self._best[0]:
+            if self._bound != self._best[0]:
+                raise InternalError(f"A set-up that {self._finder} found beats the bound of {self._bounder}.")
+            self._answer = Proved(self._best, SOLVING, tuple(dict.fromkeys((self._bounder, self._finder))))
+
+    def _solving(self, budget: Budget) -> None:
+        try:
+            answer = self._solve(self._best[1] if self._best else None, budget)
+        except Bounded as partly:
+            self._note("solver", partly.best, partly.bound)
+            if not self._answer:
+                raise
+            return
+        if self._best is not None and (answer.value is None or self._sign * (self._best[0] - answer.value[0]) > 0):
+            raise InternalError(f"A set-up that {self._finder} found beats the optimum of {answer.engines[0]}.")
+        self._answer = answer
+
+    def _posed(self, budget: Budget) -> Problem:
+        """It has the best that anyone has found."""
+        setups = self._whole.setups(budget)
+        problem = self._problem = self._problem or self._whole.problem(self._subject, self._sign, self._given, budget)
+        if self._subject is None and problem.value.top.is_const and not self._has_networks:
+            raise Unfinished("no score is asked for")
+        if self._best is not None and (problem.floor is None or problem.floor < self._sign * self._best[0]):
+            problem.offer(setups.assignment(self._best[1].line.setup))
+        return problem
+
+    def _found(self, problem: Problem, budget: Budget) -> Best:
+        if problem.best is None or problem.floor is None:
+            return None
+        return self._sign * problem.floor, Example(Line(self._whole.setups(budget).setup(problem.best)))
+
+    def _annealing(self, budget: Budget) -> None:
+        problem, tuning = self._posed(budget), budget.tuning
+        from ..local.annealer import Annealer  # it imports wasmtime
+
+        if self._annealer is None:
+            with budget.turn(max(budget.left, tuning.native_room)):
+                self._annealer = Annealer(problem, budget)
+        annealer = self._annealer
+        patience = min(tuning.annealing_patience * len(annealer.variables) ** 2, tuning.most_annealing_patience)
+        while not self._answer:
+            if annealer.advance(budget):
+                self._note(ANNEALING, self._found(problem, budget), None)
+            elif annealer.idle > max(patience, 4 * tuning.staleness * annealer.busy) and budget.left:
+                raise Unfinished("local search finds nothing better")
+
+    def _cutting(self, budget: Budget) -> None:
+        problem = self._posed(budget)
+        from ..relaxed.branching import BranchAndCut  # it imports NumPy and OR-Tools
+
+        if self._cutter is None:
+            with budget.turn(max(budget.left, budget.tuning.native_room)), budget.up_to_its_limits():
+                self._cutter = BranchAndCut(problem, budget)
+        if self._cutter is None:
+            raise Unfinished("the rules do not suit a linear program")
+        while not self._answer:
+            bound = self._cutter.advance(budget)
+            if problem.best is not None and (self._best is None or problem.floor != self._sign * self._best[0]):
+                self._note(CUTTING, self._found(problem, budget), None)
+            if bound is None and self._best is None:
+                self._answer = Proved(None, SOLVING, (CUTTING,))
+            elif self._subject is not None:
+                self._note(CUTTING, None, self._sign * (problem.floor or 0 if bound is None else bound))
