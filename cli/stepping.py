@@ -71,7 +71,7 @@ class Stepper:
             self.say([words.title_line(self.rulebook)])
             self.opened()
         self.say(["Type a move's number, or `help`."])
-        while is_heard() and (text := self.read()) not in ("quit", "exit"):
+        while is_heard() and (text := read_line(self.stream)) not in ("quit", "exit"):
             self.sitting.restart_clock()
             try:
                 self.obey(text)
@@ -83,22 +83,6 @@ class Stepper:
                 self.say([f"That was given up, since {unfinished.reason}."])
         self.sitting.restart_clock()
         return self.match.playthrough()
-
-    def read(self) -> str:
-        at_keyboard = sys.stdin.isatty()
-        if at_keyboard:
-            with suppress(ImportError):
-                import readline  # noqa: F401 (gives `input` its editing keys)
-        prompt = "> " * at_keyboard
-        try:
-            if self.stream is not sys.stdout:
-                print(prompt, end="", file=self.stream, flush=True)
-            text = input(prompt if self.stream is sys.stdout else "").strip()
-        except EOFError:
-            self.say([""] * at_keyboard)
-            return "quit"
-        self.say([] if at_keyboard else [f"> {text}"])
-        return text
 
     def obey(self, text: str) -> None:
         word, _, rest = text.partition(" ")
@@ -157,7 +141,7 @@ class Stepper:
         self.say(words.step_lines(number, step) if step else [f"{number}. {move}"])
 
     def wander(self, text: str) -> None:
-        for move in islice(self.sitting.random_moves(), _count(text)):
+        for move in islice(self.sitting.random_moves(), count_of(text)):
             self.play(move)
         self.look()
 
@@ -171,7 +155,7 @@ class Stepper:
             self.say(words.prospect_lines(self.match.prospects(option)))
 
     def undo(self, text: str) -> None:
-        undone = self.sitting.undo(_count(text))
+        undone = self.sitting.undo(count_of(text))
         self.say([f"Took back {move}." for move in undone] or ["There is no move to take back."])
         self.look()
 
@@ -193,7 +177,24 @@ class Stepper:
         self.keep(Path(text), self.match.playthrough().line)
 
 
-def _count(text: str) -> int:
+def read_line(stream: TextIO) -> str:
+    at_keyboard = sys.stdin.isatty()
+    if at_keyboard:
+        with suppress(ImportError):
+            import readline  # noqa: F401 (gives `input` its editing keys)
+    prompt = "> " * at_keyboard
+    try:
+        if stream is not sys.stdout:
+            print(prompt, end="", file=stream, flush=True)
+        text = input(prompt if stream is sys.stdout else "").strip()
+    except EOFError:
+        say([""] * at_keyboard, stream)
+        return "quit"
+    say([] if at_keyboard else [f"> {text}"], stream)
+    return text
+
+
+def count_of(text: str) -> int:
     if text and not text.isdecimal():
         raise mistake(f"{text} is not a number of moves.")
     return min(int(text or 1), sys.maxsize)

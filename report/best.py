@@ -19,11 +19,11 @@ _SHORT_PLAN = 10  # lines, of one that is given in full although another leads
 _NAMES = {"target": "the best chance", "mean": "the best mean", "certain": "the certain score"}
 
 
-def best_lines(best: BestResult, plan: str | None = None) -> list[str]:
-    """Plain text with no markup. `plan` names the answer to lead with."""
+def best_lines(best: BestResult, plan: str | None = None, alone: bool = False) -> list[str]:
+    """Plain text with no markup. `plan` names the answer to lead with, and `alone` leaves the others out."""
     lines = [best.title + (f" ({best.scene})" if best.scene else ""), *paragraphs(best.notes, hanging=2)]
     lead, said, titles = plan or best.lead, dict[str, Policy](), headlines(best)
-    for name in dict.fromkeys((lead, "target", "mean", "certain", "highest")):
+    for name in [lead] if alone else dict.fromkeys((lead, "target", "mean", "certain", "highest")):
         if answer := best.answers.get(name):
             details = (
                 _objection(answer)

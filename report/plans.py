@@ -97,7 +97,7 @@ class _Text:
     def _failure(self, number: int) -> Branch | None:
         """Of a roll that either comes off or does not."""
         decision, setbacks = self._at(number), self._setbacks(number)
-        if len(setbacks) != 1:
+        if len(setbacks) != 1 or setbacks[0].halts:
             return None
         other, main = ((each.worth or 0, each.score or 0) for each in (setbacks[0], decision.branches[decision.main]))
         return setbacks[0] if other <= main else None
@@ -141,6 +141,16 @@ class _Text:
 
     def _asides(self, number: int, rows: list[int]) -> Iterator[str]:
         decision, setbacks = self._at(number), self._setbacks(number)
+        if failure := self._failure(number):
+            count = 0
+            for group in self._failures(failure):
+                first, count = count + 1, count + len(group)
+                lead = f"After {f'{first} to ' * (count > first)}{count} failures in a row"
+                if first == 1:
+                    lead = f"If {result_words(decision, failure)} ({percent(failure.chance)})"
+                    lead += f", up to {count} times in a row" * (count > 1)
+                yield lead + self._then(group, number, rows)
+            return
         alike: dict[str, list[Branch]] = {}
         for branch in setbacks:
             alike.setdefault(self._then([branch], number, rows), []).append(branch)
@@ -150,30 +160,21 @@ class _Text:
                 yield f"Play halts at a fault ({odds})."
             else:
                 yield f"If {_results_words(decision, branches)} ({odds}){then}"
-        if failure := self._failure(number):
-            yield from self._further(failure, number, rows)
         if rest := 1 - sum(branch.chance for branch in decision.branches):
             yield f"Other results ({percent(rest)}) are not listed."
 
-    def _further(self, branch: Branch, number: int, rows: list[int]) -> Iterator[str]:
-        """What to do if the next roll fails too, and the next. Those that only cut the line short go together."""
-        chain, met = [branch], set(self.shown)
-        while (at := chain[-1].then) and at not in met and not self._is_over(chain[-1]):
+    def _failures(self, first: Branch) -> list[list[Branch]]:
+        """A failure, that of the next roll, and so on. Those that only cut the line short go together."""
+        groups, met = [[first]], set(self.shown)
+        while (at := (last := groups[-1][-1]).then) and at not in met and not self._is_over(last):
             met.add(at)
             if not (failure := self._failure(at)):
                 break
-            chain.append(failure)
-        groups: list[list[Branch]] = []
-        for each in chain[1:]:
-            if groups and self._is_shorter(each, groups[-1][-1]):
-                groups[-1].append(each)
+            if self._is_shorter(failure, last):
+                groups[-1].append(failure)
             else:
-                groups.append([each])
-        count = 2
-        for group in groups:
-            times = f"{count} to {count + len(group) - 1}" if group[1:] else str(count)
-            yield f"After {times} failures in a row{self._then(group, number, rows)}"
-            count += len(group)
+                groups.append([failure])
+        return groups
 
     def _is_shorter(self, branch: Branch, than: Branch) -> bool:
         if any(self._is_over(each) or not each.then or each.then in self.shown for each in (branch, than)):
@@ -186,7 +187,7 @@ class _Text:
     def _then(self, group: list[Branch], number: int, rows: list[int]) -> str:
         branch = group[0]
         if branch.halts:
-            return ": play halts at a fault."
+            return ""
         if self.chance and branch.worth == 0:
             return ": no chance is left."
         if branch.ends:
@@ -196,13 +197,16 @@ class _Text:
         if not branch.then:
             self.is_cut = True
             return f"{worth}."
-        return f"{worth}: {self._sentence(branch.then, number, rows)}{', as far as it goes' * bool(group[1:])}."
+        is_shorter = len(self.policy.line(group[-1].then)) < len(self.policy.line(branch.then))
+        return f"{worth}: {self._sentence(branch.then, number, rows)}{', as far as it goes' * is_shorter}."
 
     def _sentence(self, start: int, number: int, rows: list[int]) -> str:
         """A side line. Moves that the rows from `number` on have too are given by their numbers."""
         own, joins = self._until_shown(start)
         self.is_cut |= any(map(self._goes_on, own[1:])) or len(own) > _MOST_TOLD
         later, words, alike = rows[rows.index(number) :], list[str](), list[int]()
+        if later[1:] and [self._at(n).move for n in self.policy.line(start)] == [self._at(n).move for n in later]:
+            return "the same again, and on as below"
         for decision in map(self._at, own[:_MOST_TOLD]):
             same = next((each for each in later if self._at(each).move == decision.move), None)
             if same == number and not words and not alike:

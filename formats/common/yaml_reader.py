@@ -25,6 +25,7 @@ _HINTS = [
     (r":\xa0|^ *\xa0", "A no-break space has been pasted in here: retype the spaces."),
     (r"^\s*\t", "Indent with spaces: YAML does not allow tabs."),
     (r":\s*\[.*\]\s*=", "With a list of members, write {type: [A, B], start: A}."),
+    (r"told:\s*\{\w|\{.*told:[^\"']*\{|^\s*\{[^:]*\}.*:", "Put quotes around a phrase with braces here."),
     (r"\{.*\w\[|:\s*\[.*\w\[", QUOTES),
     (r":\s*([\"']).*?\1\s*[^\s#,}\]]|:\s*\[.*\]\s*[^\s#,}]", "Put single quotes around the whole value."),
     (r":\s+[^\s{\[\"'].*:(\s|$)", "Put quotes around text with a colon, or start it with `|` on a line of its own."),

@@ -77,7 +77,8 @@ class Answering:
 
     def _take_turns(self) -> None:
         def wanted() -> list[Search[None]]:
-            return [] if self.faults.refusal else [search for search, when in self._searches.items() if when()]
+            is_over = self.faults.refusal or (self.question.only and not self._is_open(self.question.only))
+            return [] if is_over else [search for search, when in self._searches.items() if when()]
 
         portfolio = Portfolio(before := wanted())
         with suppress(Unfinished):

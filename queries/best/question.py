@@ -42,6 +42,7 @@ class Question:
     given: e.Expr = e.TRUE  # a further limit on the open choices
     player: Value | None = None
     top: int = 1
+    only: str | None = None  # the one answer that is wanted, after which the search stops
 
     @cached_property
     def rulebook(self) -> Rulebook:

@@ -4,36 +4,21 @@ Asked for each of n cases, such a loop would cost n times the rows. The result h
 is undefined in the same way, in every situation.
 """
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr
+from ...model.rewriting import rewritten
 from ...model.tables import Table
 from ...model.values import Domain, Key, Kind, Value
 
-T = TypeVar("T")
 FEW_ROWS = 50
 
 
 def with_joins(condition: Expr) -> Expr:
-    done: dict[e.Node, Any] = {}
-
-    def rewritten(part: T) -> T:
-        if isinstance(part, tuple):
-            parts = tuple(map(rewritten, part))
-            return part if all(a is b for a, b in zip(parts, part, strict=True)) else parts  # type: ignore[return-value]
-        if not isinstance(part, e.Node) or isinstance(part, e.Ever):
-            return part
-        if part not in done:
-            below = {each.name: rewritten(getattr(part, each.name)) for each in fields(part) if not each.kw_only}
-            changed = {name: value for name, value in below.items() if value is not getattr(part, name)}
-            done[part] = _joined(replace(part, **changed) if changed else part)
-        result: T = done[part]
-        return result
-
-    return rewritten(condition)
+    return rewritten(condition, _joined, (e.Ever,))
 
 
 def _joined(node: e.Node) -> e.Node:

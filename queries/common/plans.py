@@ -8,14 +8,15 @@ from heapq import heapify, heappop, heappush
 from itertools import compress, count, islice
 from operator import ne
 
+from ...executor.game import Option
 from ...model.limits import Budget, Unfinished
 from ...model.piles import as_written
-from ...model.values import Cell, Value, tidy
+from ...model.values import Cell, Number, Value, tidy
 from ...solver.engines.stochastic.unfolding import offered
 from .policy import Branch, Decision, FirstMove, Guide, Policy, Spot
 from .steering import Node, Result, Steering, Telling
 
-__all__ = ["Telling", "describe"]
+__all__ = ["Telling", "decided", "describe"]
 FEW_DECISIONS = 40  # so many are listed in any case
 MOST_BRANCHES = 12
 LONGEST_LINE = 40
@@ -80,47 +81,11 @@ class _Plan:
         return [each for index, each in leads if each and index != self.decisions[node].main]
 
     def _add(self, node: Node) -> None:
-        steering = self.steering
-        advised = steering.advice(node)
+        advised = self.steering.advice(node)
         assert advised is not None
-        option, worth = advised
-        results, rolls = steering.results(node, option), steering.rolls(node, option)
-        self._is_cut |= len(results) > MOST_BRANCHES
-        del results[MOST_BRANCHES:]
-        branches = []
-        for result in results:
-            alike = rolls.get(result.after.told.state, []) if result.after else []
-            faces = tuple(face for move in alike if len(move.roll) == 1 for face in move.roll.values())
-            branch = self._branch(node, result)
-            plain = tuple(face for face in faces if not isinstance(face, tuple))
-            branches.append(replace(branch, told=steering.named(node, result, alike), faces=plain))
-        score = steering.value(steering.telling.score, node)
-        leads = [each.after if each.after and offered(*each.after.known) else None for each in results]
-        self.decisions[node] = Decision(
-            {},
-            node.told.game.move(option, ()),
-            option.by,
-            worth,
-            tuple(branches),
-            steering.told(node, option),
-            score,
-            _main(branches),
-            option.by not in (None, steering.telling.player),
-        )
-        self.leads[node] = leads
-
-    def _branch(self, node: Node, result: Result) -> Branch:
-        steering, chance, after = self.steering, tidy(result.chance), result.after
-        if after is None:
-            return Branch(chance, {}, halts=True, roll=result.move.roll, worth=steering.worth(None))
-        return Branch(
-            chance,
-            changes(node.told, after.told),
-            ends=after.told.game.ended(after.told.state),
-            roll=result.move.roll,
-            score=steering.value(steering.telling.score, after),
-            worth=steering.worth(after),
-        )
+        self.decisions[node], results = decided(self.steering, node, *advised)
+        self._is_cut |= sum(each.chance for each in results) < 1
+        self.leads[node] = [each.after if each.after and offered(*each.after.known) else None for each in results]
 
     def _likeliest(self) -> Iterator[Node]:
         """Spreads the chance outwards from wherever most of it has gathered, so no decision comes before its cause."""
@@ -182,6 +147,35 @@ class _Plan:
         one, other = first.game.setup, spot.game.setup
         dealt = {cell: other[cell] for cell in self.steering.guide.setup if cell in other and one[cell] != other[cell]}
         return dealt | changes(first, spot)
+
+
+def decided(steering: Steering, node: Node, option: Option, worth: Number | None) -> tuple[Decision, list[Result]]:
+    """A move with no facts and no branch numbered, and the result that each branch stands for."""
+    results, rolls = steering.results(node, option)[:MOST_BRANCHES], steering.rolls(node, option)
+    branches = []
+    for result in results:
+        alike = rolls.get(result.after.told.state, []) if result.after else []
+        faces = (face for move in alike if len(move.roll) == 1 for face in move.roll.values())
+        plain = tuple(face for face in faces if not isinstance(face, tuple))
+        branches.append(replace(_branch(steering, node, result), told=steering.named(node, result, alike), faces=plain))
+    decision = Decision({}, node.told.game.move(option, ()), option.by, worth, tuple(branches))
+    score, by_another = steering.value(steering.telling.score, node), option.by not in (None, steering.telling.player)
+    told = steering.told(node, option)
+    return replace(decision, told=told, score=score, main=_main(branches), by_another=by_another), results
+
+
+def _branch(steering: Steering, node: Node, result: Result) -> Branch:
+    chance, after = tidy(result.chance), result.after
+    if after is None:
+        return Branch(chance, {}, halts=True, roll=result.move.roll, worth=steering.worth(None))
+    return Branch(
+        chance,
+        changes(node.told, after.told),
+        ends=after.told.game.ended(after.told.state),
+        roll=result.move.roll,
+        score=steering.value(steering.telling.score, after),
+        worth=steering.worth(after),
+    )
 
 
 def changes(before: Spot, after: Spot) -> dict[Cell, Value]:

@@ -1,7 +1,7 @@
 """A way to play: what an engine hands over, a `Guide`, and the plan that people read, a `Policy`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -103,18 +103,19 @@ Advice = Callable[[Spot], tuple[Option, Number | None] | None]
 class Guide:
     """An engine's way to play, in whatever slice of the rulebook its games are of. It is asked once the search is over.
 
-    `advice` has to be quick, and to know the situations that following it reaches. It is also asked about those that a
-    move against it leads to, and gives None for any that it does not know: `--follow` then solves again from there.
+    `advice` has to be quick, and is asked about the situations that following it reaches. Where it gives None, and
+    after a move against it, `--follow` solves again from there.
     """
 
     starts: Mapping[Spot, Number]  # each with its weight
     advice: Advice
     setup: Sequence[Cell] = ()  # the set-up's cells that may tell situations apart
     first: Callable[[Spot], Iterable[Worth]] = lambda _: ()  # of any moves of the one start
+    everywhere: bool = False  # its advice holds after any moves at all
 
     def without_worths(self) -> "Guide":
         advice = self.advice
-        return replace(self, advice=lambda spot: (found := advice(spot)) and (found[0], None), first=lambda _: ())
+        return Guide(self.starts, lambda spot: (found := advice(spot)) and (found[0], None), self.setup)
 
 
 def exactly(start: Spot, worths: Iterable[Number] | None) -> list[Worth]:
@@ -136,7 +137,7 @@ def solved_guide(unfolding: Unfolding, solution: Solution) -> Guide:
     opening = solution.graph.options[ROOT][solution.choice[ROOT]]
     weights = dict(zip(opening.targets, opening.weights, strict=True))
     starts = {Spot(*unfolding.situation(node)): weight for node, weight in weights.items() if node != HALTED}
-    return Guide(starts, advice, unfolding.lasting, first if len(weights) == 1 else lambda _: ())
+    return Guide(starts, advice, unfolding.lasting, first if len(weights) == 1 else lambda _: (), everywhere=True)
 
 
 def chances(spot: Spot, option: Option) -> dict[State | Fault, Fraction]:
