@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -111,48 +111,59 @@ class Table:
         return found[0] if found else None
 
     def meant(self, text: str) -> Move:
-        """The move that is shown with these dice, or else another."""
-        book, pending = self.match.rulebook, self.pending
+        """The move that is shown with these dice, or else another. One that is not legal is the last resort."""
         if not text:
-            raise mistake("Say what came of the move." if pending else "Say which move was made.", mend="Try `help`.")
+            raise mistake(
+                "Say what came of the move." if self.pending else "Say which move was made.", mend="Try `help`."
+            )
         moves = [self.match.move(option) for option in self.match.options]
         told = dict(zip(self.match.menu, moves, strict=True))
+        whole, failure = None, mistake(f"{text} is no result, roll or move here.", mend="`moves` lists the moves.")
         try:
-            return typed_move(text, book, {f"#{n}": move for n, move in enumerate(moves, 1)}, told)
+            whole = typed_move(text, self.match.rulebook, {f"#{n}": move for n, move in enumerate(moves, 1)}, told)
         except RulebookError as error:
-            failure = error
-        rolls = book.actions[pending.move.action].written_rolls if pending else {}
-        if pending and rolls:
-            name, *others = rolls
-            is_pool = not others and rolls[name].draw is not None and "=" not in text
-            try:
-                return typed_move(f"# {f'{name}=' * is_pool}{text}", book, {"#": pending.move})
-            except RulebookError as error:
-                failure = error if text[0].isdigit() or text.partition("=")[0].strip() in rolls else failure
-        typed = re.findall(r"\w+", text.casefold())
-        fitting = [at for at, each in enumerate(told) if typed and _has_words(each, typed) and not text[0].isdigit()]
-        if len(fitting) == 1:
-            return moves[fitting[0]]
-        self.menu(fitting)
-        if fitting:
+            failure = failure if error.mistakes[0].message.startswith("There is no action") else error
+            if rolled := self.rolled(text):
+                return rolled
+        fitting = [
+            at
+            for at, each in enumerate(moves)
+            if whole and whole.action == each.action and whole.pick.items() <= each.pick.items()
+        ]
+        if len(fitting) == 1 and whole:
+            return replace(whole, pick=moves[fitting[0]].pick)
+        worded, dice = _with_words(told, text), ""
+        if not worded and (split := re.fullmatch(r"(.+?)((?:[\s,]+(?:\w+=)?\d+)+)", text)):
+            worded, dice = _with_words(told, split[1]), split[2]
+        if len(worded) == 1:
+            return typed_move(f"#{dice}", self.match.rulebook, {"#": moves[worded[0]]})
+        if several := worded or fitting:
+            self.menu(several)
             raise mistake(
-                "That fits more than one move.", mend=f"Type more of it, or its number as in #{fitting[0] + 1}."
+                "That fits more than one move.", mend=f"Type more of it, or its number as in #{several[0] + 1}."
             )
-        if text[0].isdigit() and not rolls:
-            raise mistake("No dice are to be rolled.", mend=f"For a move from the list of `moves`, type #{text}.")
-        if failure.mistakes[0].message.startswith("There is no action"):
-            raise mistake(f"{text} is no result, roll or move here.", mend="`moves` lists the moves; `help` says more.")
+        if whole and whole.pick.keys() == self.match.rulebook.actions[whole.action].pick.keys():
+            return whole
         raise failure
 
+    def rolled(self, text: str) -> Move | None:
+        """The move that is shown, if these are its dice."""
+        book, move = self.match.rulebook, self.pending.move if self.pending else None
+        rolls = book.actions[move.action].written_rolls if move else {}
+        if move is None or not rolls:
+            if text.isdecimal():
+                raise mistake("No dice are to be rolled.", mend=f"For a move from the list of `moves`, type #{text}.")
+            return None
+        name, *others = rolls
+        is_pool = not others and rolls[name].draw is not None and "=" not in text
+        try:
+            return typed_move(f"# {f'{name}=' * is_pool}{text}", book, {"#": move})
+        except RulebookError:
+            if text[0].isdigit() or text.partition("=")[0].strip() in rolls:
+                raise
+        return None
+
     def make(self, move: Move) -> None:
-        options = enumerate(map(self.match.move, self.match.options))
-        fitting = {
-            at: each for at, each in options if each.action == move.action and move.pick.items() <= each.pick.items()
-        }
-        if len(fitting) > 1:
-            self.menu(list(fitting))
-            raise mistake("That fits more than one move.", mend="Type more of it, or its number after a #.")
-        move = replace(move, pick=next(iter(fitting.values()), move).pick)
         decision, lacking = self.follower.prospects(move), self.follower.lacking(move)
         if decision is None or not lacking:
             self.play(move)  # which says why, if it is not legal
@@ -216,7 +227,14 @@ class Table:
         self.keep(Path(text), self.match.playthrough().line)
 
 
-def _has_words(told: str, typed: list[str]) -> bool:
-    """Each typed word starts one of the move's, in their order."""
-    rest = iter(re.findall(r"\w+", told.casefold()))
-    return all(any(word == each or (word.startswith(each) and not each.isdigit()) for word in rest) for each in typed)
+def _with_words(moves: Iterable[str], text: str) -> list[int]:
+    """The positions of the moves of which each typed word starts a word, in their order."""
+    typed = re.findall(r"\w+", text.casefold())
+
+    def fits(told: str) -> bool:
+        rest = iter(re.findall(r"\w+", told.casefold()))
+        return all(
+            any(word == each or (word.startswith(each) and not each.isdigit()) for word in rest) for each in typed
+        )
+
+    return [at for at, told in enumerate(moves) if typed and fits(told)]

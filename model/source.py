@@ -75,7 +75,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from rapidfuzz.distance import OSA
 
     distance = {name: OSA.distance(word.casefold(), name.casefold()) for name in known}
-    best = min(distance, key=lambda name: (distance[name], name), default=None)
+    best = min(distance, key=lambda name: (distance[name], OSA.distance(word, name), name), default=None)
     return best if best is not None and distance[best] <= max(1, (len(word) + 1) // 3) else None
 
 

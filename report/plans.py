@@ -83,7 +83,7 @@ class _Text:
         for _, numbers in self.titles if len(policy.decisions) <= _SMALL else ():
             for number in numbers:
                 for branch in self._setbacks(number):
-                    if branch.then and not self._is_over(branch) and any(map(self._goes_on, policy.line(branch.then))):
+                    if branch.then and not self._is_over(branch) and self._needs_rows(number, branch.then):
                         said = result_words(self._at(number), branch)
                         self._list(f"After {self.shown[number]} ({said})", branch.then)
 
@@ -107,6 +107,11 @@ class _Text:
 
     def _goes_on(self, number: int) -> bool:
         return not all(map(self._is_over, self._setbacks(number)))
+
+    def _needs_rows(self, number: int, start: int) -> bool:
+        """Whether a sentence, and others for failures in a row, would leave out what follows some roll."""
+        own = self._until_shown(start)[0]
+        return any(map(self._goes_on, own[1:] if self._failure(number) and self._failure(start) else own))
 
     def _until_shown(self, start: int) -> tuple[list[int], int | None]:
         """A line as far as it has no rows, and the decision with which it goes on."""
@@ -205,7 +210,11 @@ class _Text:
         own, joins = self._until_shown(start)
         self.is_cut |= any(map(self._goes_on, own[1:])) or len(own) > _MOST_TOLD
         later, words, alike = rows[rows.index(number) :], list[str](), list[int]()
-        if later[1:] and [self._at(n).move for n in self.policy.line(start)] == [self._at(n).move for n in later]:
+        if (
+            own
+            and later[1:]
+            and [self._at(n).move for n in self.policy.line(start)] == [self._at(n).move for n in later]
+        ):
             return "the same again, and on as below"
         for decision in map(self._at, own[:_MOST_TOLD]):
             same = next((each for each in later if self._at(each).move == decision.move), None)

@@ -162,6 +162,9 @@ class GameWriter(ExpressionWriter):
                 domain = {"from": domain, "weight": self.number(1) if self.risky() else f"1 + abs({self.number(1)})"}
             action["roll"][name] = domain
         action["do"] = self.block(2)
+        if self.seed % 3 == 0:
+            action["told"] = " ".join(("spend {gold}", *(f"{{{name}}}" for name in action["pick"])))
+            action["results"] = {"gains {gold - before(gold)}": "gold > before(gold)", "no gain": "otherwise"}
         self.names = before
         return {key: value for key, value in action.items() if value}
 
