@@ -51,6 +51,14 @@ def test_the_advice_secures_the_value_for_both_sides_with_subgames_or_without(se
     assert answer(rulebook, claim).value == plain.value
 
 
+@pytest.mark.parametrize("seed", seeds(10)[::4])
+def test_native_listing_gives_the_same_value_and_advice_that_secures_it(seed):
+    rulebook, claim, tree = generated(seed)
+    native = answer(rulebook, claim, replace(PLAIN, native_after=0))
+    assert [tree.secured(side, native.policy, claim.subject) for side in SIDES] == [native.value] * 2
+    assert answer(rulebook, claim, Tuning(native_after=0)).value == native.value
+
+
 @pytest.mark.parametrize("seed", seeds(10)[::3])
 def test_regret_alone_proves_bounds_around_the_value(seed):
     rulebook, claim, _ = generated(seed)

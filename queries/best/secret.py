@@ -101,7 +101,7 @@ class SecretAnswering:
         if not orders or found[0][0] is None:
             return Answer("proved", method="trying every way to play")
         subgames, (worth, plans), value = orders[0], found[0], number(found[0][0])
-        audited = SecretAudit(self._table.listing, subgames.arena.sides).replayed(mean.solver.subject, budget)
+        audited = SecretAudit(subgames.arena, budget).replayed(budget)
 
         def plan(side: int, game: int) -> Plan | None:
             return None if side else plans.get(game)

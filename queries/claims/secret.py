@@ -13,7 +13,7 @@ from ...model.values import listing, plural, show
 from ...model.witness import Line
 from ...solver.answers import Example
 from ...solver.engines.equilibrium.audit import SecretAudit
-from ...solver.engines.equilibrium.listing import UndefinedView
+from ...solver.engines.equilibrium.lister import UndefinedView
 from ...solver.engines.equilibrium.search import Solver, Table
 from ...solver.engines.equilibrium.seats import ManySides, Peeking
 from ...solver.engines.stochastic.openings import openings
@@ -48,9 +48,7 @@ class SecretSolving:
         if found is None:
             return Expectation(None, "listing the set-ups", ("executor",))
         subgames, is_exact = found.subgames, found.low == found.high
-        audited = SecretAudit(subgames.arena.listing, subgames.arena.sides).replayed(
-            self._subject, budget, thorough=careful
-        )
+        audited = SecretAudit(subgames.arena, budget).replayed(budget, thorough=careful)
         read = {each.name for each in self._rulebook.variables_in(self._subject, *self._rulebook.machinery)}
         decisions = f"{subgames.infosets:,} {plural('decision', subgames.infosets)}"
         return Expectation(

@@ -60,7 +60,6 @@ class _Teller:
 
     def _seen(self, node: int, is_own: bool = True) -> View:
         game, state = self._arena.listing.situation(node)
-        game.budget = self._budget
         self._budget.spend(20 + 2 * len(state))
         view = game.view(state, self._side if is_own else None)
         return View(view.cells, {cell: size for cell, size in view.sizes.items() if cell not in view.cells})
@@ -76,10 +75,8 @@ class _Teller:
     def _move(self, edge: int) -> tuple[Told, str]:
         """With the game's words for it, unless they might give a secret away."""
         listing, edges, player = self._arena.listing, self._arena.edges, self._arena.sides[0]
-        option, faces = (
-            listing.options.keys_in_order[edges.option[edge]],
-            listing.faces.keys_in_order[edges.faces[edge]],
-        )
+        options, rolls, _ = listing.graph.names
+        option, faces = options.keys_in_order[edges.option[edge]], rolls.keys_in_order[edges.faces[edge]]
         game, state = listing.situation(edges.source[edge])
         book = game.rulebook
         told = secrets.told(book, game.move(option, faces), option.by, self._side, player)

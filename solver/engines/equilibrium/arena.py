@@ -12,11 +12,10 @@ from gmpy2 import mpq
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.secrets import Side
-from ....model.undefined import Undefined
 from ..stochastic.mdp import ROOT
-from ..stochastic.unfolding import HALTED, UndefinedSubject
+from ..stochastic.unfolding import HALTED
 from .arrays import Ints, numbered, opens_run, starts_of
-from .listing import Edges, Listing, Numbering, Sight
+from .listing import Edges, Listing, Sight
 from .seats import movers
 
 NOBODY = -1
@@ -31,13 +30,13 @@ class Arena:
     """
 
     def __init__(self, listing: Listing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget) -> None:
-        self.listing, self.sides = listing, sides
-        self.is_complete, self.listed = listing.complete, listing.expanded
+        self.listing, self.subject, self.sides = listing, subject, sides
+        self.is_complete, self.listed = listing.complete, (listing.graph, listing.expanded)
         self.edges = listing.edges(budget)
         self.sights = [listing.sight(side, sides[0], budget) for side in sides]
         self._find_leaves(subject, budget)
         self._find_movers(leader)
-        self.chances = np.array(listing.fractions(), object)
+        self.chances = np.array([mpq(*each) for each in listing.graph.names.chances], object)
         self.news = [self._news(each, budget) for each in self.sights]
         self.like = np.arange(len(self.leaf))  # the node that stands for each
         self.may_cut = budget.tuning.cuts_subgames
@@ -45,22 +44,16 @@ class Arena:
             self._merge_bisimilar(budget)
 
     def _find_leaves(self, subject: Expr, budget: Budget) -> None:
-        listing, payoffs = self.listing, Numbering()
-        self.leaf = leaf = np.full(len(listing.states) + 2, -1)
-        leaf[HALTED], leaf[listing.expanded + 2 :], stuck = FAULTY, UNLISTED, set(listing.stuck)
-        for situation in listing.dead_ends:
-            game, state = listing.situation(situation + 2)
-            game.budget = budget
-            budget.spend(4)
-            try:
-                leaf[situation + 2] = STUCK if situation in stuck else len(FATES) + payoffs[game.value(subject, state)]
-            except Undefined:
-                raise UndefinedSubject(listing.line(situation), subject) from None
+        graph = self.listing.graph
+        positions, payoffs = graph.payoffs(subject, budget)
+        self.leaf = leaf = np.full(len(graph.states) + 2, -1)
+        leaf[HALTED], leaf[graph.expanded + 2 :], leaf[np.array(graph.stuck, int) + 2] = FAULTY, UNLISTED, STUCK
+        leaf[graph.endings() + 2] = len(FATES) + positions
         self.payoffs = [*[mpq(0)] * len(FATES), *map(mpq, payoffs)]
 
     def _find_movers(self, leader: int) -> None:
         listing, edges, sides = self.listing, self.edges, self.sides
-        owners = [int(movers([each], sides[0]) != [sides[0]]) for each in listing.options]
+        owners = [int(movers([each], sides[0]) != [sides[0]]) for each in listing.graph.names.options]
         owner, nodes = np.array(owners)[edges.option], len(self.leaf)
         can_lead = np.bincount(edges.source[owner == leader], minlength=nodes) > 0
         if not (is_kept := (owner == leader) | ~can_lead[edges.source]).all():

@@ -20,13 +20,18 @@ def spread(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
 
 
 def numbered(*columns: Ints) -> tuple[Ints, Ints]:
-    """For rows of numbers from 0: the rank of each among the distinct ones, and the position of the first of each."""
-    key = np.zeros(len(columns[0]), np.int64)
+    """For rows of numbers: the rank of each among the distinct ones, and the position of the first of each."""
+    key, span = np.zeros(len(columns[0]), np.int64), 1
     for column in columns:
-        width = int(column.max(initial=0)) + 1
-        if (int(key.max(initial=0)) + 1) * width >= 2**62:
-            key = np.unique(key, return_inverse=True)[1]
-        key = key * width + column
+        if column.min(initial=0) < 0 or column.max(initial=0) >= 2**31:
+            column = np.unique(column, return_inverse=True)[1]
+        if span * (width := int(column.max(initial=0)) + 1) >= 2**62:
+            key, span = np.unique(key, return_inverse=True)[1], len(key)
+        key, span = key * width + column, span * width
+    if span <= 4 * len(key):  # which spares a sort
+        firsts = np.full(span, len(key))
+        np.minimum.at(firsts, key, np.arange(len(key)))
+        return (np.cumsum(firsts < len(key)) - 1)[key], firsts[firsts < len(key)]
     _, firsts, ranks = np.unique(key, return_index=True, return_inverse=True)
     return ranks, firsts
 

@@ -1,44 +1,25 @@
-"""Every situation of a game with secrets, with the rolls kept apart that a side can tell apart, and what each sees."""
+"""Every situation of a game with secrets, as arrays of edges, and what each side learns from them."""
 
-from array import array
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
 
+from ....executor.compiler.values import Unsupported
 from ....executor.game import Game, Option, State
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.secrets import Side
-from ....model.undefined import Fault, Halted
 from ....model.witness import Line
-from ..explicit.state_graph import FAULT, StateGraph
 from ..stochastic.mdp import ROOT
-from ..stochastic.unfolding import HALTED, NoValue, Opening, takeable
-from .arrays import Ints, numbered, spread, starts_of
+from ..stochastic.unfolding import Opening
+from .arrays import Ints, numbered, opens_run, spread
+from .lister import Lister, Numbering
 
-_EDGE_BYTES = 200  # with all that is worked out from them
-
-
-class Numbering(dict[Any, int]):
-    """Gives each key the next number when it is first asked for."""
-
-    def __init__(self, *keys: Hashable) -> None:
-        super().__init__((key, at) for at, key in enumerate(keys))
-        self.keys_in_order: list[Any] = list(keys)
-
-    def __missing__(self, key: Hashable) -> int:
-        self[key] = number = len(self)
-        self.keys_in_order.append(key)
-        return number
-
-
-class UndefinedView(NoValue):
-    def __init__(self, line: Line, name: str) -> None:
-        super().__init__(line)
-        self.name = name
+__all__ = ["Edges", "Listing", "Numbering", "Sight"]
 
 
 class Edges(NamedTuple):
@@ -51,7 +32,7 @@ class Edges(NamedTuple):
     source: Ints
     target: Ints
     move: Ints
-    option: Ints  # this and the next two are numbers that the listing gives
+    option: Ints  # this and the next two are numbers that the listing's `names` give
     faces: Ints
     chance: Ints
 
@@ -61,142 +42,141 @@ class Edges(NamedTuple):
 
 
 class Sight(NamedTuple):
-    """What one side learns from each edge. Nothing is seen where play stops, or is not listed yet."""
+    """What one side learns from each edge. View 0 is of where play has ended or halted, or is not listed yet."""
 
     told: Ints  # for each edge
     view: Ints  # for each node
     cells: Ints  # a column for each view, and a row for each cell that varies
 
 
-class Listing(StateGraph):
+class _Snapshot(NamedTuple):
+    graph: Lister
+    expanded: int
+    edges: Edges
+    menus: Numbering
+    menu_of: list[int]
+    sights: dict[tuple[Side, Side], Sight]
+
+
+class Listing:
+    """`graph` is replaced by a native one once the game proves large, so no number of a node may be kept till then."""
+
     def __init__(self, rulebook: Rulebook, openings: Callable[[Budget], Iterable[Opening]]) -> None:
-        super().__init__(rulebook)
+        self.rulebook = rulebook
+        self.graph = self._plain = Lister(rulebook)
         self.openings: list[Opening] = []
-        self.menus = Numbering(())  # the moves that a situation offers
-        self.menu_of = array("i", [0, 0])  # each node that is listed
-        self.options = Numbering(Option(""))
-        self.faces = Numbering(())
-        self.chances = Numbering((1, 1))  # each a weight and a sum of weights
         self._all_openings = openings
         self._starts: list[list[int]] = []  # the nodes that each opening leads to
-        self._is_takeable = array("b")  # each move
-        self._rolled = array("i")  # for each result of a chance node, its faces and its chance
-        self._views: dict[Side, tuple[Numbering, array[int]]] = {}
-        self._edges: tuple[int, Edges] | None = None
+        self._worked = 0.0  # in Python, while native code has not been tried
+        self._taken: _Snapshot | None = None
+
+    @property
+    def has_starts(self) -> bool:
+        return self.graph.has_starts
+
+    @property
+    def complete(self) -> bool:
+        return self.graph.complete
+
+    @property
+    def expanded(self) -> int:
+        return self.graph.expanded
 
     def explore(self, budget: Budget) -> None:
         """Raises NoValue; or Unfinished, after which it can go on where it stopped."""
         if not self.has_starts:
             for opening in islice(self._all_openings(budget), len(self.openings), None):
                 self._lay_out(opening, budget)
-            self.close_starts()
+            self.graph.close_starts()
         while not self.complete:
-            if not self.expanded % 64:
-                self._hold(budget)
-            legal = self.expand(budget)
-            moves = takeable(legal)
-            self.menu_of.append(self.menus[tuple(moves)])
-            self._is_takeable.extend(
-                [1] * len(legal) if len(moves) == len(legal) else [each in moves for each in legal]
-            )
+            before, tuning = budget.spent, budget.tuning
+            try:
+                if self._worked >= tuning.native_after and budget.allowed > tuning.native_room:
+                    self._go_native(budget)
+                self.graph.advance(budget)
+            except Unsupported:
+                self.graph = self._plain
+            finally:
+                self._worked += budget.spent - before
 
-    def _hold(self, budget: Budget) -> None:
-        budget.hold(self, 2 * self.bytes + _EDGE_BYTES * (len(self._moves) + len(self._results)), len(self.states))
+    def _go_native(self, budget: Budget) -> None:
+        from .native_lister import NativeLister  # it imports wasmtime
+
+        self._worked = -inf
+        with budget.turn(inf), suppress(RecursionError):
+            self.graph = NativeLister(self._plain, budget)
 
     def _lay_out(self, opening: Opening, budget: Budget) -> None:
         if len(self._starts) == len(self.openings):
             self._starts.append([])
         for roll in opening.rolls[len(self._starts[-1]) :]:
             budget.spend(15 + len(roll) + len(opening.choices))
-            self._hold(budget)
-            self._starts[-1].append(self.add_start(Game(self.rulebook, {**opening.choices, **roll}, budget)) + 2)
+            self.graph.hold(budget)
+            self._starts[-1].append(self.graph.add_start(Game(self.rulebook, {**opening.choices, **roll}, budget)) + 2)
         self.openings.append(opening)
 
-    def _follow(self, situation: int, option: Option, budget: Budget) -> int:
-        game = self.games[situation]
-        outcomes, numbers, nodes = game.told_outcomes(self.states[situation], option), self._numbers[game], []
-        budget.spend(2 + len(outcomes) * self._result_work)
-        for after, _, faces in outcomes:
-            if isinstance(after, Fault):
-                node: int | None = FAULT
-                if after not in self.faults:
-                    self.faults[after] = self.line(situation, game.move(option, faces))
-            elif (node := numbers.get(after)) is None:
-                node = numbers[after] = self._add(game, after, situation)
-            assert node is not None
-            nodes.append(node)
-        if len(nodes) == 1 and not faces:
-            return nodes[0]
-        total = sum(weights := tuple([weight for _, weight, _ in outcomes]))
-        for _, weight, faces in outcomes:
-            self._rolled.extend((self.faces[faces], self.chances[weight, total] if weight < total else 0))
-        return self._chance_node(nodes, weights)
-
     def situation(self, node: int) -> tuple[Game, State]:
-        return self.games[node - 2], self.states[node - 2]
-
-    def fractions(self) -> list[mpq]:
-        return [mpq(*each) for each in self.chances]
+        return self.graph.at(int(node) - 2, Budget())
 
     def edges(self, budget: Budget) -> Edges:
-        if self._edges is None or self._edges[0] != self.expanded:
-            budget.spend((len(self._moves) + len(self._results)) / 5)
-            self._edges = self.expanded, self._flattened()
-        return self._edges[1]
+        earlier, snapshot = self._taken, self._snapshot
+        budget.spent += (len(snapshot.edges.source) / 5 + len(snapshot.menu_of) / 2) * (snapshot is not earlier)
+        return snapshot.edges
+
+    @property
+    def menus(self) -> Numbering:
+        """Each is the options that some situation offers."""
+        return self._snapshot.menus
+
+    @property
+    def menu_of(self) -> list[int]:
+        """For each node that is listed."""
+        return self._snapshot.menu_of
+
+    @property
+    def _snapshot(self) -> _Snapshot:
+        if self._taken is None or self._taken[:2] != (self.graph, self.expanded):
+            edges = self._flattened()
+            is_new = (opens_run(edges.source) | opens_run(edges.move)) & (edges.source != ROOT)
+            ends = 4 * np.searchsorted(edges.source[is_new], np.arange(self.expanded + 3))
+            offers, menus = edges.option[is_new].astype(np.int32).tobytes(), Numbering(b"")
+            menu_of = [menus[offers[start:end]] for start, end in pairwise(ends.tolist())]
+            options: list[Option] = self.graph.names.options.keys_in_order
+            spelt = Numbering(*(tuple([options[at] for at in memoryview(each).cast("i")]) for each in menus))
+            self._taken = _Snapshot(self.graph, self.expanded, edges, spelt, menu_of, {})
+        return self._taken
 
     def _flattened(self) -> Edges:
-        menus, sizes = np.array(self.menu_of), np.array([len(each) for each in self.menus])
-        options = np.array([self.options[each] for each in chain(*self.menus)], np.int64)
-        place, source = spread(starts_of(sizes)[menus], sizes[menus])
-        move, option = place - starts_of(sizes)[menus][source], options[place]
-        ends = np.array(self._moves)[np.array(self._is_takeable, bool)]
-        # A move with no roll is a chance node of its own, after the real ones.
-        is_rolled, first = ends < FAULT, np.array(self._first_result)
-        node = np.where(is_rolled, FAULT - 1 - ends, -1)
-        own = len(self._results) + np.arange(len(ends))
-        at, of = spread(np.where(is_rolled, first[node], own), np.where(is_rolled, first[node + 1] - first[node], 1))
-        rolled = np.concatenate([np.array(self._rolled).reshape(-1, 2), np.zeros((len(ends), 2), np.int32)])[at]
-        played = source[of], np.concatenate([self._results, ends])[at] + 2, move[of], option[of], *rolled.T
-        counts = [len(each) for each in self._starts]
-        none = np.zeros(sum(counts), np.int64)
-        chances = np.repeat([self.chances[1, count] for count in counts], counts)
-        dealt = (
-            none + ROOT,
-            np.array([*chain(*self._starts)]),
-            np.repeat(np.arange(len(counts)), counts),
-            none,
-            none,
-            chances,
-        )
-        columns = [np.concatenate(each).astype(np.int64) for each in zip(dealt, played, strict=True)]
-        return Edges(np.searchsorted(columns[0], np.arange(len(self.states) + 3)), *columns)
+        counts, played = [len(each) for each in self._starts], self.graph.edges()
+        dealt = np.zeros((6, sum(counts)), np.int32)
+        dealt[1], dealt[2] = [*chain(*self._starts)], np.repeat(np.arange(len(counts)), counts)
+        dealt[5] = np.repeat([self.graph.names.chances[1, count] for count in counts], counts)
+        played[:2] += 2
+        columns = np.concatenate([dealt, played], axis=1)
+        return Edges(np.searchsorted(columns[0], np.arange(len(self.graph.states) + 3)), *columns)
 
     def sight(self, side: Side, player: Side, budget: Budget) -> Sight:
-        """A move with no `by` is `player`'s."""
-        views, seen = self._views.setdefault(side, (Numbering(None), array("i", [0, 0])))
-        for node in range(len(seen), len(self.menu_of)):
-            game, state = self.situation(node)
-            game.budget = budget
-            budget.spend(self._result_work + 2)
-            try:
-                seen.append(views[game.seen(state, side)] if self.menu_of[node] or not game.ended(state) else 0)
-            except Halted as halted:
-                raise UndefinedView(self.line(node - 2), halted.fault.id) from None
-        edges, options, faces, told = self.edges(budget), list(self.options), list(self.faces), Numbering()
-        budget.spend(len(edges.source) / 10 + len(views) * self._result_work)
-        event, firsts = numbered(edges.option, edges.faces)
-        events = zip(edges.option[firsts].tolist(), edges.faces[firsts].tolist(), strict=True)
-        tellings = [
-            told[option and self.games[0].told(options[option], faces[roll], side, player)] for option, roll in events
-        ]
-        codes = (list(map(Numbering(()).__getitem__, column)) for column in zip(*islice(views, 1, None), strict=True))
-        cells = np.array([[0, *each] for each in codes if max(each) > 1], np.int32).reshape(-1, len(views))
-        view = np.concatenate([seen, np.zeros(len(self.states) - self.expanded, np.int32)])
-        return Sight(np.array(tellings, np.int64)[event], view, cells)
+        """A move with no `by` is `player`'s. Raises UndefinedView."""
+        edges, sights, graph = self.edges(budget), self._snapshot.sights, self.graph
+        if (side, player) not in sights:
+            seen, cells = graph.views(side, budget)
+            event, firsts = numbered(edges.option, edges.faces)
+            budget.spent += len(event) / 10 + 2 * len(firsts)
+            options, faces, told = graph.names.options.keys_in_order, graph.names.faces.keys_in_order, Numbering()
+            events, game = (
+                zip(edges.option[firsts].tolist(), edges.faces[firsts].tolist(), strict=True),
+                self._plain.games,
+            )
+            tellings = [told[each and game[0].told(options[each], faces[roll], side, player)] for each, roll in events]
+            varying = cells[(cells != cells[:, :1]).any(axis=1)]
+            view = np.concatenate([[0, 0], seen, np.zeros(len(graph.states) - self.expanded, np.int32)])
+            sights[side, player] = Sight(
+                np.array(tellings, np.int32)[event], view, np.pad(varying + 1, ((0, 0), (1, 0)))
+            )
+        return sights[side, player]
 
     def line_along(self, edges: Edges, path: Sequence[int]) -> Line:
         """From edges of which the first leaves ROOT."""
-        assert edges.target[path[0]] != HALTED
-        game = self.games[edges.target[path[0]] - 2]
-        options, faces = self.options.keys_in_order, self.faces.keys_in_order
-        return Line(game.setup, tuple(game.move(options[edges.option[at]], faces[edges.faces[at]]) for at in path[1:]))
+        game, (options, faces, _) = self.situation(edges.target[path[0]])[0], self.graph.names
+        steps = ((options.keys_in_order[edges.option[at]], faces.keys_in_order[edges.faces[at]]) for at in path[1:])
+        return Line(game.setup, tuple(game.move(*each) for each in steps))

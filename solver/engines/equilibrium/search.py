@@ -58,15 +58,15 @@ class Table:
         self.listing, self.player = Listing(book, openings), player
         self.at_once: BothMove | None = None
         self._sides: list[Side] = []
-        self._checked = -1  # situations
+        self._checked: object = None
 
     def sides(self, budget: Budget) -> list[Side]:
         """Among the situations that are listed so far. Raises NoValue."""
-        if self._checked != self.listing.expanded:
+        if self._checked != (listed := (self.listing.graph, self.listing.expanded)):
             self._sides = deciders(self.listing, self.player)
             refuse_peeks(self.listing, self.player, budget)
             self.at_once = moving_at_once(self.listing, self.player, budget)
-            self._checked = self.listing.expanded
+            self._checked = listed
         return self._sides
 
 
@@ -82,10 +82,11 @@ class _Order:
         self.valuation: Valuation | None = None
 
     def arena(self, budget: Budget) -> Arena:
-        if self._arena is None or (not self._arena.is_complete and self._arena.listed < self._table.listing.expanded):
+        listing = self._table.listing
+        if self._arena is None or self._arena.listed != (listing.graph, listing.expanded):
             sides = self._table.sides(budget)
             with budget.turn(inf):  # it takes less than listing did
-                self._arena = Arena(self._table.listing, self._subject, sides, self._leader, budget)
+                self._arena = Arena(listing, self._subject, sides, self._leader, budget)
         return self._arena
 
     def subgames(self, budget: Budget) -> Subgames:

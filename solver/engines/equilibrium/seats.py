@@ -1,7 +1,7 @@
 """Who decides in a game with secrets, and the ways in which that can leave it without a value."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from random import Random
 
 from ....executor.game import Game, Option
@@ -10,7 +10,6 @@ from ....model.secrets import Side
 from ....model.undefined import Fault
 from ....model.values import listing as in_words, show
 from ....model.witness import Line, Move
-from ..explicit.state_graph import FAULT
 from ..stochastic.unfolding import BothMove, NoValue, offered
 from .listing import Listing
 from .peeks import Clash, clash
@@ -33,7 +32,7 @@ def movers(menu: Iterable[Option], player: Side) -> list[Side]:
 
 
 def _line_to(listing: Listing, menu: int) -> Line:
-    return listing.line(listing.menu_of.index(menu, 2) - 2)
+    return listing.graph.line(listing.menu_of.index(menu, 2) - 2)
 
 
 def deciders(listing: Listing, player: Side) -> list[Side]:
@@ -50,9 +49,9 @@ def deciders(listing: Listing, player: Side) -> list[Side]:
 def seek_third_side(listing: Listing, player: Side, budget: Budget) -> None:
     """By seeded play, which gets to it long before a listing does. It goes on until the budget stops it."""
     sides, random = dict.fromkeys(deciders(listing, player)), Random(0)
-    while listing.start_count:
+    while starts := listing.graph.start_count:
         game, moves = (
-            Game(listing.rulebook, random.choice(listing.games[: listing.start_count]).setup, budget),
+            Game(listing.rulebook, listing.graph.games[random.randrange(starts)].setup, budget),
             list[Move](),
         )
         state = game.start
@@ -81,26 +80,34 @@ def moving_at_once(listing: Listing, player: Side, budget: Budget) -> BothMove |
     menus, actions, first = list(listing.menus), listing.rulebook.actions, None
     shared = {number: sides for number, menu in enumerate(menus) if len(sides := movers(menu, player)) > 1}
 
-    @cache
-    def results(situation: int) -> dict[Option, int]:
-        menu = menus[listing.menu_of[situation + 2]] if situation >= 0 else ()
-        nodes = listing.successors(situation) if menu else ()
-        return dict(zip(menu, nodes, strict=True)) if len(menu) == len(nodes) else {}
+    edges = listing.edges(budget)
 
-    def commutes(situation: int) -> bool:
-        after = results(situation)
-        budget.spend(5 + len(after) ** 2 / 2)
-        if not after or any(not actions[each.action].secret or node < FAULT for each, node in after.items()):
+    @lru_cache(maxsize=100_000)
+    def results(node: int) -> dict[int, int]:
+        """Of each option; none if any has a roll."""
+        own = slice(*edges.first[node : node + 2])
+        return (
+            {}
+            if edges.faces[own].any()
+            else dict(zip(edges.option[own].tolist(), edges.target[own].tolist(), strict=True))
+        )
+
+    def commutes(node: int) -> bool:
+        after, options = results(node), listing.graph.names.options.keys_in_order
+        budget.spend(10 + 5 * len(after) + len(after) ** 2 / 10)
+        if not after or not all(actions[options[each].action].secret for each in after):
             return False
-        if max(after.values()) >= listing.expanded:
+        if max(after.values()) >= listing.expanded + 2:
             return True  # for all that is known so far
-        mine = Game.own_options(list(after), player, player)
-        theirs = [each for each in after if each not in mine]
-        return all(results(after[a]).get(b, "no") == results(after[b]).get(a) for a in mine for b in theirs)
+        mine = {each: results(to) for each, to in after.items() if options[each].by in (None, player)}
+        theirs = {each: results(to) for each, to in after.items() if each not in mine}
+        return all(then.get(b, -1) == other.get(a) for a, then in mine.items() for b, other in theirs.items())
 
-    for situation, menu in enumerate(listing.menu_of[2:] if shared else ()):
-        if menu in shared and not ((is_harmless := commutes(situation)) and first):
-            first = BothMove(listing.line(situation), in_words(show(each) for each in shared[menu] if each is not None))
+    for node, menu in enumerate(listing.menu_of if shared else ()):
+        if menu in shared and not ((is_harmless := commutes(node)) and first):
+            first = BothMove(
+                listing.graph.line(node - 2), in_words(show(each) for each in shared[menu] if each is not None)
+            )
             if not is_harmless:
                 raise first
     return first

@@ -125,6 +125,11 @@ class Audit:
         options = game.legal_actions(state)
         listed = [(each.action, each.pick, None if each.fault else each.by, each.fault) for each in options]
         self._agree("the legal moves", situation, list(self._moves(values)), listed)
+        self._replay_results(situation, options)
+
+    def _replay_results(self, situation: int, options: Sequence[Option]) -> None:
+        graph, values = self.graph, self._values(situation)
+        whole, game = graph.games[situation], self._at(situation)[0]
         followed = (_named(whole, each) for each in whole.legal_actions(graph.states[situation]))
         nodes = dict(zip(followed, graph.successors(situation), strict=True))
         for option in options:

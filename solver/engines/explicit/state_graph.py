@@ -5,7 +5,7 @@ It grows only as far as it is asked to, and a step that the budget stops can be 
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from ....executor.game import Game, Option, Outcome, State, compiled
 from ....model.limits import Budget
@@ -169,11 +169,9 @@ class StateGraph:
             weights[node] = weights.get(node, 0) + weight
         if len(weights) == 1:
             return next(iter(weights))
-        return self._chance_node(weights, tuple(weights.values()))
-
-    def _chance_node(self, results: Iterable[int], shares: tuple[int, ...]) -> int:
-        self._results.extend(results)
+        self._results.extend(weights)
         self._first_result.append(len(self._results))
+        shares = tuple(weights.values())
         self._weights.append(self._distinct_weights.setdefault(shares, shares))
         return FAULT - len(self._weights)
 

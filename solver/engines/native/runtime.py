@@ -95,6 +95,10 @@ class Memory:
         address = self.at[name] + start * _SIZES[kind]
         return self._bytes[address : address + count * _SIZES[kind]].cast(kind).tolist()
 
+    def view(self, name: str, size: int) -> memoryview:
+        """The first bytes of an array, which must not outlive this memory."""
+        return self._bytes[self.at[name] : self.at[name] + size]
+
     def big(self, name: str, start: int, size: int) -> int:
         """One number of so many bytes."""
         return int.from_bytes(self._bytes[self.at[name] + start : self.at[name] + start + size], "little")

@@ -153,7 +153,7 @@ class Unfolding:
                     payoffs[node] = mpq(game.value(subject, state))
                 except Undefined:
                     raise UndefinedSubject(self.line_to(node), subject) from None
-        ends, moves = listed.successors(situation), takeable(legal)
+        ends, moves = listed.successors(situation), _takeable(legal)
         if len(moves) < len(legal):
             ends = [end for end, option in zip(ends, legal, strict=True) if not option.fault] or [FAULT]
         self._sides.append(self._side(node, moves))
@@ -196,10 +196,10 @@ class Unfolding:
 
 def offered(game: Game, state: State) -> list[Option]:
     """The legal moves. One whose `when` is undefined is nobody's to take, but halts play if there is no other."""
-    return takeable(game.legal_actions(state))
+    return _takeable(game.legal_actions(state))
 
 
-def takeable(options: list[Option]) -> list[Option]:
+def _takeable(options: list[Option]) -> list[Option]:
     return [option for option in options if option.fault is None] or options[:1]
 
 
