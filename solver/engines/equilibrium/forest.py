@@ -20,7 +20,7 @@ from .sequence_form import ONE
 
 # The rows of a table of nodes. Each side has a row for what it knows, and one for its own moves so far.
 NODE, GAME, PUBLIC, TRACE, KNOWN, SEQUENCE, _ROWS = 0, 1, 2, 3, 4, 6, 8
-_BATCH = 200_000  # edges
+_BATCH, _STEP = 200_000, 200  # edges: the most at a time, and as many as a step costs by itself
 _KEPT_BYTES, _ENTRY_BYTES, _GAME_BYTES, _GROWING_BYTES = 60, 500, 1200, 350
 
 
@@ -79,8 +79,8 @@ class Forest:
             if end < len(nodes.weights):
                 self._waiting.appendleft(Nodes(nodes.table[:, end:], nodes.weights[end:]))
             self._follow(Nodes(nodes.table[:, :end], nodes.weights[:end]))
-            self.size += count
-            budget.spent += 500 + count
+            self.size += _STEP + count
+            budget.spent += 4 * _STEP + count
 
     def _follow(self, nodes: Nodes) -> None:
         arena, edges = self.arena, self.arena.edges

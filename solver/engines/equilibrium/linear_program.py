@@ -44,12 +44,14 @@ class LinearProgram:
                 rows[-2 - infoset] = {move: ONE for move in own.moves(infoset) if move in kept} | {parent: -ONE}
         self._rows = rows
         self.size = sum(map(len, rows.values()))
+        self._floats: dict[int, float] = {}
+        self._duals: dict[int, float] = {}
         self._basic: set[int] = set()
         self._tight: list[int] = []
 
     def solve(self, work: float, budget: Budget) -> bool:
         """Whether a best basis was found within so much work."""
-        budget.spend(300 + 2 * self.size)
+        budget.spend(900 + 3 * self.size)
         columns = {name: at for at, name in enumerate({name: 0 for row in self._rows.values() for name in row})}
         model = linear_solver_pb2.MPModelProto(maximize=True)
         for name in columns:
@@ -72,6 +74,9 @@ class LinearProgram:
         is_solved = bool(status == solver.OPTIMAL)
         budget.spend((solver.iterations() if is_solved else min(steps, 10 * len(columns))) * (1 + _PIVOT * self.size))
         if is_solved:
+            solver.FillSolutionResponseProto(response := linear_solver_pb2.MPSolutionResponse())
+            self._floats = dict(zip(columns, response.variable_value, strict=True))
+            self._duals = dict(zip(self._rows, response.dual_value, strict=True))
             variables, limits = (
                 zip(columns, solver.variables(), strict=True),
                 zip(self._rows, solver.constraints(), strict=True),
@@ -87,14 +92,19 @@ class LinearProgram:
         values = solved(((self._in_basis(name), mpq(name == -1)) for name in self._tight), budget)
         return self._own.plan([values.get(each, ZERO) for each in range(self._own.size)])
 
-    def reply(self, budget: Budget) -> Plan:
-        """The dual: the other side's plan, which is a best one if no sequence was left out."""
+    def rounded_plans(self, budget: Budget) -> list[Plan]:
+        """For both sides. The other's is the dual, and a best one if no sequence was left out."""
+        budget.spend(self._own.size + self._other.size)
+        sides = (self._own, self._floats), (self._other, self._duals)
+        return [side.rounded_plan([found.get(each, 0) for each in range(side.size)]) for side, found in sides]
+
+    def exact_plans(self, budget: Budget) -> list[Plan]:
         columns: dict[int, Row] = {name: {} for name in self._basic}
         for name in self._tight:
             for column, each in self._in_basis(name).items():
                 columns[column][name] = each
         values = solved(((row, mpq(name == -1)) for name, row in columns.items()), budget)
-        return self._other.plan([values.get(each, ZERO) for each in range(self._other.size)])
+        return [self.plan(budget), self._other.plan([values.get(each, ZERO) for each in range(self._other.size)])]
 
 
 def solved(equations: Iterable[tuple[Row, mpq]], budget: Budget) -> Row:
@@ -123,7 +133,9 @@ def solved(equations: Iterable[tuple[Row, mpq]], budget: Budget) -> Row:
         row, pivots[at] = rows[at], unknown
         for each in row:
             users[each].discard(at)
-        budget.spend(5 + len(row) * (1 + len(users[unknown])) * arithmetic(row[unknown].denominator))
+        budget.spend(
+            5 + len(row) * (1 + len(users[unknown])) * arithmetic(totals[at].denominator * row[unknown].denominator)
+        )
         for user in list(users[unknown]):
             other = rows[user]
             share = other[unknown] / row[unknown]

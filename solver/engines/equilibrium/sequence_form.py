@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from ....model.limits import Budget
+from ..stochastic.linear import arithmetic
 
 Plan = list[mpq]  # a realisation plan: for each sequence, the chance that its side makes all the moves in it
 ZERO, ONE = mpq(0), mpq(1)
@@ -63,13 +64,18 @@ class SequenceForm(NamedTuple):
     sequences: tuple[Sequence[int], Sequence[int]]
     payoffs: Sequence[mpq]
 
+    @property
+    def arithmetic(self) -> float:
+        """The work of one step with these numbers."""
+        return arithmetic(max([each.denominator for each in self.payoffs[:: 1 + len(self.payoffs) // 8]]))
+
     def best_response(self, side: int, plan: Plan, budget: Budget) -> tuple[mpq, list[int]]:
         """What a side's plan is sure of, and the move of the other side's best reply in each information set."""
         other, best = self.sides[1 - side], max if side else min
-        worths = [ZERO] * other.size
+        worths, step = [ZERO] * other.size, self.arithmetic
         for start in range(0, len(self.payoffs), _CHUNK):
             part = slice(start, start + _CHUNK)
-            budget.spend(2 + len(payoffs := self.payoffs[part]) / 3)
+            budget.spend(2 + len(payoffs := self.payoffs[part]) * step / 3)
             for mine, theirs, payoff in zip(
                 self.sequences[side][part], self.sequences[1 - side][part], payoffs, strict=True
             ):

@@ -17,9 +17,11 @@ class Solving:
     """`ends[0]` is what `plans[0]` is sure of, and `ends[1]` is the most that `plans[1]` gives away.
 
     No payoff, before chance is counted in, is further from 0 than `most`. Bounds `near` each other are enough.
+    If the payoffs are rough themselves, no exact plans are sought.
     """
 
-    def __init__(self, form: SequenceForm, most: mpq, near: mpq) -> None:
+    def __init__(self, form: SequenceForm, most: mpq, near: mpq, *, is_rough: bool = False) -> None:
+        self._is_rough = is_rough
         self.form, self._most, self._near = form, most, near
         self.ends = [-most - 1, most + 1]
         self.plans: list[Plan] = [[ONE], [ONE]]
@@ -56,7 +58,7 @@ class Solving:
         return replies
 
     def _as_matrix(self, budget: Budget) -> None:
-        budget.spend(15 + len(self.form.payoffs) / 2)
+        budget.spend(15 + len(self.form.payoffs) * self.form.arithmetic / 2)
         matrix = as_matrix(self.form)
         if found := saddle(matrix):
             self.ends, self.plans = [found[0]] * 2, list(found[1:])
@@ -79,8 +81,10 @@ class Solving:
         program = LinearProgram(self.form, 0, range(self.form.sides[0].size), budget)
         if program.solve(work, budget):
             self.methods.add("glop")
-            self._offer(0, program.plan(budget), budget)
-            self._offer(1, program.reply(budget), budget)
+            for plans in (program.rounded_plans,) * self._is_rough + (program.exact_plans,):
+                if not self._is_near:
+                    for side, plan in enumerate(plans(budget)):
+                        self._offer(side, plan, budget)
         return self._is_near
 
     def _by_regret(self, budget: Budget) -> None:

@@ -1,6 +1,6 @@
 """A forest as far as it has grown, sorted into its subgames, each with its own numbers for its sequences."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from math import inf
 from operator import mul
@@ -12,8 +12,9 @@ from gmpy2 import lcm, mpq
 from ....model.limits import Budget
 from ..stochastic.mdp import components
 from .arena import FATES
-from .arrays import spread, starts_of
+from .arrays import Ints, numbered, spread, starts_of
 from .forest import Forest
+from .lister import Numbering
 from .sequence_form import ZERO, Plan, SequenceForm, Treeplex
 
 Plans = tuple[Plan, Plan]
@@ -86,6 +87,23 @@ class Subgames:
             (self._side(0, game), self._side(1, game)), (mine, theirs), self._weights[start:end].tolist(), following
         )
 
+    def shape(self, game: int) -> tuple[Hashable, list[int]]:
+        """Equal for subgames that differ only in what follows their entries; and that."""
+        (start, end), (mine, theirs) = self._first_entry[game : game + 2], self._first_infoset
+        sides = (
+            self._infosets[0][:2, mine[game] : mine[game + 1]],
+            self._infosets[1][:2, theirs[game] : theirs[game + 1]],
+        )
+        shape = sides[0].tobytes(), sides[1].tobytes(), self._entries[1:3, start:end].tobytes()
+        return (*shape, self._odds[start:end].tobytes()), self._entries[3, start:end].tolist()
+
+    @cached_property
+    def _odds(self) -> Ints:
+        """A number for each weight. Most are the very same object, and a fraction is slow to hash."""
+        same, firsts = numbered(np.fromiter(map(id, self._weights), np.int64, len(self._weights)))
+        numbers: Ints = np.array(list(map(Numbering().__getitem__, self._weights[firsts])), np.int32)[same]
+        return numbers
+
     def _side(self, side: int, game: int) -> Treeplex:
         start, end = self._first_infoset[side][game : game + 2]
         parents, ends = self._infosets[side][:2, start:end].tolist() if start < end else ([], [])
@@ -133,7 +151,7 @@ class Subgames:
         return int(self._infosets[side][2, self._first_infoset[side][game] + infoset])
 
     @cached_property
-    def _traces(self) -> np.ndarray:
+    def _traces(self) -> Ints:
         return np.concatenate(self.forest.traces, axis=1)
 
     def path(self, trace: int, way: "Way | None") -> tuple[list[int], int]:

@@ -1,6 +1,6 @@
 """Bounds on the worth of every subgame, from the last to the first. They meet unless a game is large, or loops."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import inf
 
 from gmpy2 import mpq
@@ -8,13 +8,16 @@ from gmpy2 import mpq
 from ....model.limits import Budget
 from ....model.source import InternalError
 from .arena import UNLISTED
-from .sequence_form import ONE, ZERO, Plan
+from .lister import Numbering
+from .loops import guessed
+from .sequence_form import ZERO, Plan
 from .solving import Solving
 from .subgames import Subgame, Subgames
 
 _GRAIN = 2**64  # bounds that differ are rounded outwards to whole parts of this
-_HAIR = mpq(1, 2**46)  # bounds no further apart are treated as one number
+_HAIR = mpq(1, 2**42)  # of the greatest payoff: about as close as floats come
 _SHORT = 200  # bits of a fraction, where bounds will do
+Worths = dict[int, mpq]
 
 
 class Valuation:
@@ -29,11 +32,23 @@ class Valuation:
         self.ends[0][~UNLISTED], self.ends[1][~UNLISTED] = limits
         self.plans: tuple[dict[int, Plan], dict[int, Plan]] = {}, {}
         self.methods: set[str] = set()
-        self.passes = 0
-        self._at = 0  # in the pass that is under way
-        self._is_moving = False  # whether another pass can do better
-        self._unfinished: dict[tuple[int, int], tuple[list[mpq], Solving]] = {}
-        self._final = set(range(-len(subgames.arena.payoffs), 0))
+        self._hair = self._most * _HAIR
+        self._slack = near / 2  # for each subgame
+        self._has_used_slack = False
+        self._passes = self._at = 0  # and the place in the one that is under way
+        self._is_moving = False  # whether another pass can do better for the subgames at hand
+        self._unfinished: dict[tuple[int, int], tuple[Worths, Solving]] = {}
+        self._names = Numbering()
+        self._final: dict[int, int] = {}  # what no pass can do better for, each with the number of its bounds
+        self._solved: dict[Hashable, int] = {}  # a final subgame, under its shape and the bounds of what follows
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._final, self._solved, self._has_used_slack = {}, {}, False
+        self._settle(range(-len(self.subgames.arena.payoffs), 0))
+
+    def _settle(self, games: Sequence[int]) -> None:
+        self._final |= {each: self._names[self.ends[0][each], self.ends[1][each]] for each in games}
 
     @property
     def bounds(self) -> tuple[mpq, mpq]:
@@ -42,113 +57,100 @@ class Valuation:
     def finish(self, budget: Budget) -> None:
         """Goes on until the bounds are near enough, or can come no nearer."""
         order = self.subgames.in_order(budget)
-        while not self.passes or (0 not in self._final and self.bounds[1] - self.bounds[0] > self._near):
+        while not self._passes or self._at or self.bounds[1] - self.bounds[0] > self._near:
+            if 0 in self._final:
+                if not self._has_used_slack or self._slack < self._near / 1000:
+                    return
+                self._slack /= 8  # it has added up, from one subgame to the next
+                self._start_over()
             while self._at < len(order):
                 budget.spend(1)
                 if (games := order[self._at])[0] not in self._final:
-                    with budget.turn(inf):  # no step is much longer than all before it
-                        self._improve(games, budget)
+                    self._recall_or_improve(games, budget)
                 self._at += 1
-            self.passes, self._at = self.passes + 1, 0
+            self._passes, self._at = self._passes + 1, 0
+
+    def _recall_or_improve(self, games: Sequence[int], budget: Budget) -> None:
+        game = games[0]
+        shape, following = self.subgames.shape(game)
+        budget.spend(8 + len(following) / 5)
+        key = shape, *map(self._final.get, following)
+        if (twin := self._solved.get(key)) is None:
+            with budget.turn(inf):  # no step is much longer than all before it
+                self._improve(games, budget)
+            if game in self._final and None not in key:
+                self._solved[key] = game
+            return
+        for side in (0, 1):
+            self.ends[side][game], self.plans[side][game] = self.ends[side][twin], self.plans[side][twin]
+        self._final[game] = self._final[twin]
 
     def _improve(self, games: Sequence[int], budget: Budget) -> None:
         parts = {game: self.subgames[game] for game in games}
         following = {each for part in parts.values() for each in part.following}
-        loops, is_final = games[0] in following, (following - parts.keys()) <= self._final
-        for _ in range(2**self.passes if loops else 1):
+        loops, is_final = games[0] in following, all(each in self._final or each in parts for each in following)
+        for _ in range(2**self._passes if loops else 1):
             self._is_moving = False
-            moved = max([self._solve(game, part, budget) for game, part in parts.items()])
-            if not (loops and moved > _HAIR / 64):
+            moved = max([self._solve(game, part, loops, budget) for game, part in parts.items()])
+            if not (loops and moved > self._hair / 64):
                 break
         else:
             self._is_moving = True
-        if loops and is_final and self._is_guessed(parts, budget):
+        if loops and is_final and (found := guessed(parts, self.ends, self._most, budget)):
+            for game, solving in found.items():
+                for side in (0, 1):
+                    self.ends[side][game], self.plans[side][game] = solving.ends[side], solving.plans[side]
             self._is_moving = False
         if is_final and not self._is_moving:
-            self._final.update(games)
+            self._settle(games)
 
-    def _solve(self, game: int, part: Subgame, budget: Budget) -> mpq:
+    def _solve(self, game: int, part: Subgame, loops: bool, budget: Budget) -> mpq:
         """Gives how far the bounds moved."""
-        budget.spend(20 + len(part.weights) / 2)
+        budget.spend(25 + len(part.weights) / 2)
         (low, high), following = self.ends, set(part.following)
         worths = [{each: end[each] for each in following} for end in self.ends]
-        longest = _SHORT if self._near else budget.tuning.longest_fraction
+        longest = _SHORT if self._near or loops else budget.tuning.longest_fraction
         if part.is_contested and max([low[each].denominator for each in following]).bit_length() > longest:
             worths = [{each: _outwards(worth, side) for each, worth in end.items()} for side, end in enumerate(worths)]
         gap = ZERO if worths[0] == worths[1] else max([worths[1][each] - worths[0][each] for each in following])
-        below = self._solving(game, 0, part, worths[0], budget)
-        above = self._solving(game, 1, part, worths[1], budget) if gap > _HAIR else below
-        found, moved = [below.ends[0], above.ends[1] + gap * (above is below)], ZERO
+        is_wide = gap > 64 * self._hair
+        is_rough = bool(gap and (loops or self._near or not is_wide))
+        below = above = self._solving(game, 0, part, worths[0], is_rough, budget)
+        if is_wide or (gap and not part.is_contested):
+            above = self._solving(game, 1, part, worths[1], is_rough, budget)
+        found = [below.ends[0], above.ends[1]]
+        if gap and above is below:
+            found[1] = part.form(worths[1]).best_response(1, below.plans[1], budget)[0]
         if found[0] != found[1]:
             found = [_outwards(each, side) for side, each in enumerate(found)]
+        gains = found[0] - low[game], high[game] - found[1]
         # In a loop, a plan that is only as good as the last may get nowhere.
-        for side, gain in enumerate((found[0] - low[game], high[game] - found[1])):
-            if gain > 0 or game not in self.plans[side]:
-                self.plans[side][game] = (above if side else below).plans[side]
-            if gain > 0:
-                self.ends[side][game], moved = found[side], max(moved, gain)
+        for side, solving in enumerate((below, above)):
+            if gains[side] > 0 or game not in self.plans[side]:
+                self.plans[side][game] = solving.plans[side]
+            if gains[side] > 0:
+                self.ends[side][game] = found[side]
         if low[game] > high[game]:
             raise InternalError("The bounds on a game with secrets have crossed.")
-        return moved
+        return max(gains)
 
-    def _solving(self, game: int, side: int, part: Subgame, worths: dict[int, mpq], budget: Budget) -> Solving:
-        known, solving = self._unfinished.get((game, side), ([], None))
+    def _solving(self, game: int, side: int, part: Subgame, worths: Worths, is_rough: bool, budget: Budget) -> Solving:
+        known, solving = self._unfinished.pop((game, side), ({}, None))
         steps = 1
-        if solving is None or known != list(worths.values()):
-            solving, steps = Solving(part.form(worths), self._most, self._near / 8), 1 + self.passes
+        if solving is None or known != worths:
+            near = max(self._slack, self._hair * is_rough)
+            solving, steps = Solving(part.form(worths), self._most, near, is_rough=is_rough), 1 + self._passes
         while steps and not solving.is_done:
             solving.advance(budget)
             steps -= 1
-        if solving.methods:
-            self.methods |= solving.methods
-            self._unfinished[game, side] = list(worths.values()), solving
-        if solving.is_done:
-            self._unfinished.pop((game, side), None)
-        self._is_moving |= not solving.is_done
+        if not solving.is_done:
+            self._unfinished[game, side], self._is_moving = (worths, solving), True
+        self.methods |= solving.methods
+        self._has_used_slack |= "cfr" in solving.methods
         return solving
-
-    def _is_guessed(self, parts: dict[int, Subgame], budget: Budget) -> bool:
-        """Tries the simplest fractions within the bounds of a loop. They are its worths if each subgame gives its own
-        back, by plans against which the other side cannot keep play in the loop."""
-        low, high = self.ends
-        outside = {each for part in parts.values() for each in part.following} - parts.keys()
-        if any(low[each] != high[each] for each in outside) or any(high[each] - low[each] > 0.01 for each in parts):
-            return False
-        worths = {each: low[each] for each in outside} | {each: _simplest(low[each], high[each]) for each in parts}
-        plans = {}
-        for game, part in parts.items():
-            (solving := Solving(part.form(worths), self._most, ZERO)).advance(budget)
-            if solving.ends != [worths[game]] * 2:
-                return False
-            plans[game] = solving.plans
-        if any(
-            _can_be_held(parts, side, {game: each[side] for game, each in plans.items()}, budget) for side in (0, 1)
-        ):
-            return False
-        for game in parts:
-            low[game] = high[game] = worths[game]
-            self.plans[0][game], self.plans[1][game] = plans[game]
-        return True
-
-
-def _can_be_held(parts: dict[int, Subgame], side: int, plans: dict[int, Plan], budget: Budget) -> bool:
-    held, count, leaving = set(parts), -1, -ONE if side else ONE
-    while len(held) != count:
-        count = len(held)
-        for game in list(held):
-            exits = {each: ZERO if each in held else leaving for each in parts[game].following}
-            if parts[game].form(exits).best_response(side, plans[game], budget)[0]:
-                held.remove(game)
-    return bool(held)
 
 
 def _outwards(number: mpq, side: int) -> mpq:
     if number.denominator <= _GRAIN:
         return number
     return mpq(-(-number * _GRAIN // 1) if side else number * _GRAIN // 1, _GRAIN)
-
-
-def _simplest(low: mpq, high: mpq) -> mpq:
-    if (whole := -(-low // 1)) <= high:
-        return mpq(0 if low <= 0 <= high else whole)
-    return whole - 1 + 1 / _simplest(1 / (high - whole + 1), 1 / (low - whole + 1))

@@ -15,8 +15,7 @@ WORTHS: int  # in parts of 2 ** 61, with MIDDLE added so that none is negative
 REGRETS: int
 AVERAGES: int
 
-PRED = 1
-GAMMA = 4
+LATENESS = 7  # the weight of a plan in the average grows about as this power of its round
 WHOLE = 0x40000000
 MIDDLE = 0x2000000000000000
 
@@ -48,7 +47,7 @@ def mean(first: int, last: int) -> int:
 
 
 def learn(infoset: int) -> None:
-    """Regret matching, with the last regret counted twice as a guess at the next. WORTHS is left with the weights."""
+    """Regret matching, with the last gain as a guess at the next. WORTHS is left with the weights."""
     first = u32(FIRSTS + 12 * infoset)
     last = u32(FIRSTS + 12 * infoset + 4)
     parent = WORTHS + 8 * u32(FIRSTS + 12 * infoset + 8)
@@ -62,7 +61,7 @@ def learn(infoset: int) -> None:
         regret += gain - regret // (rounds * rounds + 1)
         regret = regret if regret > 0 else 0
         set64(REGRETS + 8 * move, regret)
-        weight = regret + gain * PRED if regret + gain * PRED > 0 else 0
+        weight = regret + gain if regret + gain > 0 else 0
         set64(WORTHS + 8 * move, weight)
         total += weight
         heaviest = move if weight > i64(WORTHS + 8 * heaviest) else heaviest
@@ -81,7 +80,7 @@ def learn(infoset: int) -> None:
 
 def realise(start: int, end: int) -> None:
     """The plan of these information sets, which also goes into the average."""
-    fresh = WHOLE * GAMMA // (rounds + GAMMA)
+    fresh = WHOLE * LATENESS // (rounds + LATENESS)
     for infoset in range(start, end):
         reach = u32(PLANS + 4 * u32(FIRSTS + 12 * infoset + 8))
         for move in range(u32(FIRSTS + 12 * infoset), u32(FIRSTS + 12 * infoset + 4)):
