@@ -23,7 +23,7 @@ lint: .venv/.ready
 		--exclude '^ruleproof/(tests|benchmarks|build|fuzz)/'
 
 test: lint
-	"$(BIN)/pytest" -n 2
+	"$(BIN)/pytest" -n 2 --dist worksteal
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows. TESTS=FILE runs just that one.
 OLDEST := .venv/oldest

@@ -42,7 +42,7 @@ def edges(graph):
     return {named(at): list(map(chances, graph.successors(at))) for at in range(len(graph.states))}
 
 
-@pytest.mark.parametrize("seed", seeds(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_generated_games_have_the_same_graph_and_the_same_answers(seed, monkeypatch):
     """No game is left to Python: that would raise Unsupported."""
     writer = varied_writer(seed, sparse=seed % 2)

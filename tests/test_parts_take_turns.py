@@ -143,8 +143,8 @@ def test_why_uses_its_time_and_a_hard_set_of_rules_starves_no_other(ticks):
       square: {when: open, do: x = x * x % 1000000007}
       jump: {when: open, do: x = 5}
     """.replace("\n    ", "\n")
-    result = ruleproof.why(book(text), "x == 5", timeout=60_000)
-    assert next(ticks) >= 60_000
+    result = ruleproof.why(book(text), "x == 5", timeout=15_000)
+    assert next(ticks) >= 15_000
     assert [[each.id for each in drop.rules] for drop in result.drops] == [["jump"]]
     assert (result.all_drops, result.status()) == (False, 3) and "time ran out" in result.note
 

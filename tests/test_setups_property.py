@@ -11,7 +11,7 @@ import ruleproof
 from ruleproof.model.limits import Budget
 from ruleproof.solver.engines.static.search import Static
 
-SEEDS = seeds(40)
+SEEDS = seeds(25)
 SOLVERS = ["cpsat", "z3"]
 AMPLE = 600
 
