@@ -18,7 +18,8 @@ from .calls import Names
 from .layout import MOST_STATIC
 from .loops import Level, Run
 from .statements import Statements
-from .values import NARROW, NO, WIDE, YES, Val, const, joined, negated, truth
+from .tries import Trie, trie_of
+from .values import NARROW, NO, WIDE, YES, Val, bounded, const, joined, negated, truth
 
 _MOST_SIFTED = 5000  # values of one pick
 _MOST_OPENED = 2000  # nodes of a define
@@ -105,7 +106,10 @@ class Picks(Statements):
                 yield part, names, set().union(*(sources[name] for name in e.free_locals(part)))
 
     def _supply(self, test: e.Expr, names: Names, pick: set[str], domain: Domain) -> Callable[[], Run] | None:
-        """For a test that the pick equals something, or is among some spaces, that does not depend on it."""
+        """For a test that the pick equals something, or is among some spaces, that does not depend on it.
+
+        Also for a test of each of its items.
+        """
 
         def is_pick(node: e.Expr) -> bool:
             return isinstance(node, e.Local) and node.name in pick
@@ -124,6 +128,8 @@ class Picks(Statements):
             one, other = (test.left, test.right) if is_pick(test.left) else (test.right, test.left)
             is_narrow = max(map(abs, self.layout.ends(domain))) <= NARROW
             return partial(alone, other) if is_narrow and is_pick(one) and not pick & e.free_locals(other) else None
+        if trie := self.layout.once((id(test), id(domain), *pick), lambda: (trie_of(test, is_pick, domain), test))[0]:
+            return partial(self._passing_bundles, trie, names, pick, domain)
         board = self.rulebook.board
         if not (
             isinstance(test, e.Within) and isinstance(test.collection, e.Apply) and board and domain == board.spaces
@@ -140,6 +146,26 @@ class Picks(Statements):
             if is_in_order and is_pick(item) and not pick & e.free_locals(collection)
             else None
         )
+
+    def _passing_bundles(self, trie: Trie, names: Names, pick: set[str], domain: Domain) -> Run:
+        layout, count = self.layout, len(trie.depths)
+        firsts = layout.table((id(trie), "children"), lambda: trie.first_children)
+        depths = layout.table((id(trie), "depths"), lambda: trie.depths)
+        samples = layout.table((id(trie), "samples"), lambda: map(layout.code, trie.samples))
+        wholes = layout.table((id(trie), "wholes"), lambda: (-1 if w is None else layout.code(w) for w in trie.wholes))
+        queue, passed = layout.reserve(4 * count), layout.reserve(4 * domain.size)
+        head, tail, node, length = self.name("m"), self.name("m"), self.name(), self.name()
+        self.line(f"{head} = 0", f"{tail} = 1", f"{length} = 0", f"set32({queue}, 0)")
+        with self.block(f"while {head} < {tail}"):
+            self.line(f"{node} = i32({queue} + 4 * {head})", f"{head} += 1")
+            with self.block(f"if i32({wholes} + 4 * {node}) >= 0"):
+                self.line(f"set32({passed} + 4 * {length}, i32({wholes} + 4 * {node}))", f"{length} += 1")
+            with self.loop(*(Val(f"i32({firsts + at} + 4 * {node})", 1, count) for at in (0, 4))) as child:
+                sample = self.hold(layout.any_of(f"i32({samples} + 4 * {child.text})", domain))
+                place = self.hold(bounded(f"(i32({depths} + 4 * {child.text}) - 1)", 0, max(1, *trie.depths) - 1))
+                holds = self.test(trie.test, {**names, **dict.fromkeys(pick, sample), trie.place: place})
+                self.only_if(holds, lambda: self.line(f"set32({queue} + 4 * {tail}, {child.text})", f"{tail} += 1"))
+        return Run(const(passed), Val(length, 0, domain.size), NO)
 
     def _supplier(self, tests: Sequence[Test]) -> Test | None:
         """Its pick's other values would have to be tried if an earlier test could be undefined for them."""

@@ -14,7 +14,7 @@ from ..common.fields import fields, pairs, text
 from ..common.tree import Items, Pairs, Text, Tree
 from . import scope as t
 from .bounds import Bounds, Unbounded
-from .bundles import closed, multisets, opened
+from .bundles import closed, multisets, numbered_items
 from .collections import copies_in, is_distinct, offers, pile_in
 from .expressions import Checker, listed
 from .names import Names, check_size
@@ -134,10 +134,8 @@ def _some(name: Text, tree: Pairs, bound: Bound, checker: Checker) -> None:
         raise mistake(message, tree.place, "Let the player pick one at a time, in several moves.")
     bound.domains[name.value] = replace(handfuls, name=f"{count.value} of {source.place.quote or cards}")
     if not is_whole:
-        picked = opened(e.Local(name.value, type=e.type_of(handfuls)))
-        card = e.Local("each card", type=e.type_of(cards))
-        enough = e.Compare(">=", copies_in(source, card, names), copies_in(picked, card, names))
-        each = e.Generator((e.Clause(card.name, picked),), enough, type=e.TRUTH.collected)
+        places, card, number = numbered_items(e.Local(name.value, type=e.type_of(handfuls)))
+        each = e.Generator((places,), e.Compare(">=", copies_in(source, card, names), number), type=e.TRUTH.collected)
         place = replace(source.place, quote=f"all of {name.value} in {source.place.quote}")
         bound.tests.append(e.Fold("all", each, place=place))
 

@@ -78,7 +78,7 @@ def closed(expr: Expr) -> Expr:
     return expr
 
 
-_HANDLE = "the bundle"
+_HANDLE, _PLACE = "the bundle", "the place"
 
 
 @lru_cache(maxsize=64)
@@ -88,9 +88,29 @@ def _items(domain: Domain, of: Domain) -> e.Definition:
     if len(sizes) == 1 and max(sizes) <= _MOST_LISTED:
         listed = (item_at(handle, at) for at in range(max(sizes)))
         return e.Definition("", (_HANDLE,), e.Listed(tuple(listed), type=many))
-    cells: dict[Key, Value] = {(each, at): value for each in bundles for at, value in enumerate(each.items)}
+    element = _by_place(handle, lambda each, at: each.items[at], of)
+    return e.Definition("", (_HANDLE,), e.Generator((_places(handle),), element, type=many))
+
+
+def numbered_items(handle: Expr) -> tuple[e.Clause, Expr, Expr]:
+    """A loop over a bundle, the item at hand, and which copy of its kind that is, from 1."""
+    assert handle.type.among is not None
+    bundles = each_bundle(handle.type.among)
+    numbers = Domain(range(1, max(len(each.items) for each in bundles) + 2))
+    number = _by_place(handle, lambda each, at: each.items[: at + 1].count(each.items[at]), numbers)
+    return _places(handle), _by_place(handle, lambda each, at: each.items[at], bundles[0].of), number
+
+
+def _places(handle: Expr) -> e.Clause:
+    sizes = about(handle, lambda each: len(each.items))
+    return e.Clause(_PLACE, e.Counting(e.const(0), sizes, type=replace(NUMBER, many=True)))
+
+
+def _by_place(handle: Expr, what: Callable[[Bundle, int], Value], values: Domain) -> Expr:
+    assert handle.type.among is not None
+    bundles = each_bundle(handle.type.among)
+    cells: dict[Key, Value] = {(each, at): what(each, at) for each in bundles for at in range(len(each.items))}
+    places = Domain(range(max(1, *(len(each.items) for each in bundles))))
     # The default is never used, but shows every engine that the lookup is defined.
-    table = Table("", (domain, Domain(range(max(sizes)))), of.kind, cells, default=of.values[0])
-    counting = e.Counting(e.const(0), about(handle, lambda each: len(each.items)), type=replace(NUMBER, many=True))
-    element = e.Lookup((handle, e.Local("the place", type=NUMBER)), table, type=item)
-    return e.Definition("", (_HANDLE,), e.Generator((e.Clause("the place", counting),), element, type=many))
+    table = Table("", (handle.type.among, places), values.kind, cells, default=values.values[0])
+    return e.Lookup((handle, e.Local(_PLACE, type=NUMBER)), table, type=e.type_of(values))
