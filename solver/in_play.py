@@ -7,18 +7,18 @@ from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..model.expressions import Compare, Expr, all_of, const
-from ..model.limits import OUT_OF_TIME, Budget, Unfinished
+from ..model.expressions import Expr
+from ..model.limits import Budget, Unfinished
 from ..model.monitors import with_monitors
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value
-from .answers import Bounded, Engine, Example, Proved, Race, Situations, SolverName
+from .answers import Engine, Example, Proved, Race, Situations, SolverName
+from .beating import Beating, Finder
 from .engines.explicit.search import Explicit
 from .engines.explicit.simulation import Simulation
 from .engines.explicit.sliced import Sliced
-from .engines.explicit.traps import worth_after
 from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
@@ -64,7 +64,6 @@ class InPlay:
         self._looked = False
         self._worked = 0.0  # on listing and playing in Python
         self._beaten: set[Hashable] = set()
-        self._beyond: dict[Hashable, Expr] = {}
         self._gone_native: set[Portfolio[Any]] = set()
         self._open: dict[Hashable, Portfolio[Any]] = {}
         self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
@@ -259,27 +258,19 @@ class InPlay:
         for _ in self._turns(key, ask, budget, highest):
             if (portfolio := self._open[key]) in self._gone_native and key not in self._beaten:
                 self._beaten.add(key)
-                beating = partial(self._beating, portfolio, subject, given, highest)
-                portfolio.open.append(Search("beating", beating, budget.tuning.induction_turn))
+                portfolio.open += self._beating(Beating(self.rulebook, portfolio, subject, given, highest), budget)
         answer: Proved[tuple[Number, Example] | None] = self._answers[key]
         return answer
 
-    def _beating(
-        self, portfolio: Portfolio[Any], subject: Expr, given: Expr, highest: bool, budget: Budget
-    ) -> Proved[tuple[Number, Example] | None]:
-        """Induction proves that nothing beats what a native search has found, which it might never find by itself."""
-        known = portfolio.known()
-        if not isinstance(known, Bounded) or known.best is None:
-            budget.pause()
-        if (key := (subject, given, highest, known.best[0])) not in self._beyond:
-            self._beyond[key] = all_of(given, Compare(">" if highest else "<", subject, const(known.best[0])))
-        found = self.symbolic.find(self._beyond[key], budget)
-        if found.value is None:
-            return Proved(known.best, found.method, found.engines, found.audited)
-        value = worth_after(self.rulebook, found.value.line, subject)
-        with suppress(Unfinished):
-            budget.pause()
-        raise Bounded(OUT_OF_TIME, (value, found.value), None)
+    def _beating(self, beating: Beating, budget: Budget) -> list[Search[Any]]:
+        def finder(rulebook: Rulebook) -> Finder:
+            return InPlay(rulebook, self._shared.solver, self.tidy).find
+
+        turn, weight = budget.tuning.induction_turn, budget.tuning.cutting_weight
+        return [
+            Search("beating", lambda budget: beating.by_induction(self.symbolic, budget), turn),
+            Search("cutting off", lambda budget: beating.by_cutting_off(self.symbolic, finder, budget), turn, weight),
+        ]
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
         return self._answer(("values", subject, given), lambda engine, b: engine.values(subject, given, b), budget)

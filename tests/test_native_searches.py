@@ -12,9 +12,12 @@ from ruleproof.model.expressions import TRUE
 from ruleproof.model.limits import Unfinished
 from ruleproof.model.referee import Referee
 from ruleproof.solver.answers import Bounded
+from ruleproof.solver.beating import Beating
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.native.engines import Engines
+from ruleproof.solver.engines.symbolic.search import Symbolic
+from ruleproof.solver.portfolio import Portfolio, Search
 
 THROWS = """
 format: 1
@@ -137,3 +140,33 @@ end: face > 0
     assert played.tallies[0].rates[Fraction(5, 2)].share == pytest.approx(1 / 9, abs=0.015)
     assert played.faults[0][1] == played.endings["halted"].count
     assert played.moves.value == 2
+
+
+TOLLS = """
+format: 1
+state: {at: 0..6 = 0, paid: 0..30 = 0}
+actions:
+  walk: {when: paid < 25, do: [at += 1, paid += 4]}
+  ride: {when: at < 4 and paid < 25, do: [at += 3, paid += 5]}
+triggers: {refund: {when: REFUND, do: [paid -= 9, at += 1]}}
+end: at == 6 or paid >= 25
+"""
+
+
+@pytest.mark.parametrize(("refund", "least"), [("false", 10), ("at == 5 and paid == 13", 4)])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_play_is_cut_off_at_the_best_so_far_only_if_nothing_can_win_it_back(refund, least, sign):
+    rulebook, budget = load_text(TOLLS.replace("REFUND", refund)), soon()
+    subject, given = (rulebook.source.expression(text, "") for text in (f"{-sign} * paid", "at == 6"))
+    plain, symbolic, search = Explicit(rulebook), Symbolic(rulebook, "auto"), Search("", None, 1)
+    assert plain.optimum(subject, given, sign > 0, budget).value[0] == -sign * least
+    search.stop = Bounded("", plain.optimum(subject, given, sign < 0, budget).value, None)
+    beating = Beating(rulebook, Portfolio([search], highest=sign > 0), subject, given, sign > 0)
+    for _ in range(10):
+        try:
+            with budget.turn(10**7):
+                found = beating.by_cutting_off(symbolic, lambda cut: Explicit(cut).find, budget)
+            break
+        except Unfinished as stop:
+            found, search.stop = None, stop if isinstance(stop, Bounded) else search.stop
+    assert (found and found.value[0]) == (-sign * least if refund == "false" else None)

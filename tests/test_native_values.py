@@ -18,7 +18,10 @@ from ruleproof.queries.claims.odds import _solved_natively, expectation
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.native.engines import Engines
+from ruleproof.solver.engines.native.search import Native
+from ruleproof.solver.engines.native.values import Valuation
 from ruleproof.solver.engines.stochastic.bounds import Between
+from ruleproof.solver.engines.stochastic.unfolding import StallingPays
 
 SIZE = 14
 
@@ -86,7 +89,7 @@ def each_way(rulebook):
     for search in engines.valuations(rulebook, claim.subject, claim, reaches, _solved_natively, budget.tuning):
         try:
             found[search.name] = search.advance(budget)
-        except Unfinished as stop:
+        except (Unfinished, StallingPays) as stop:
             found[search.name] = stop
     return expectation(rulebook, claim, budget), found
 
@@ -112,7 +115,8 @@ def test_every_native_answer_and_bound_is_that_of_the_exact_solver(kind):
         for name, each in found.items():
             if isinstance(each, Between) and exact.value is not None:
                 assert each.low <= exact.value <= each.high, seed
-            if isinstance(each, Unfinished):
+            assert not isinstance(each, StallingPays) or exact.objection, seed
+            if isinstance(each, Exception):
                 continue
             answered[name] += 1
             answered["without totals"] += "totals" in each.method
@@ -126,6 +130,52 @@ def test_every_native_answer_and_bound_is_that_of_the_exact_solver(kind):
     assert answered["native solving"] >= len(tried) * 0.4
     assert kind != "no dice" or answered["alpha-beta"] == len(tried)
     assert kind != "totals" or answered["without totals"]
+
+
+def circling_game(random):
+    """No dice, one start, and few ways out. Most of those are bad for whoever takes them."""
+    movers = random.choices(("Red", "Blue"), k=SIZE)
+
+    def target(place, move):
+        if move and random.random() < 0.3:
+            return SIZE - 1 - (movers[place] == "Red") if random.random() < 0.6 else random.randrange(SIZE - 4, SIZE)
+        return random.randrange(SIZE - 4)
+
+    after = {place: {move: target(place, move) for move in range(3)} for place in range(SIZE)}
+    prizes = [0] * (SIZE - 4) + [*random.choices((-1, 0, 1), k=2), -2, 2]
+    columns = {"prize": prizes, "mover": movers, "moves": random.choices((*[2, 3] * 6, 1, 0, 4), k=SIZE)}
+    tables = {f"{name}[Place]": {"rows": dict(enumerate(each))} for name, each in columns.items()}
+    return load_text(f"""
+format: 1
+sets: {{Place: 0..{SIZE - 1}, Move: 0..2, Side: [Red, Blue]}}
+tables: {tables | {"after[Place, Move]": {"rows": after}}}
+state: {{at: Place = 0}}
+actions:
+  go:
+    by: mover[at]
+    pick: {{move: Move}}
+    when: move < moves[at]
+    do: at = after[at, move] + 99 * (moves[at] + move == 6)
+end: at >= {SIZE - 4}
+claims: {{value: {{mean: "{random.choice(["prize[at]", "prize[at] > 0"])}", player: Red}}}}
+""")
+
+
+def test_stalls_are_judged_natively_as_the_exact_solver_judges_them():
+    kinds = Counter()
+    for seed in seeds(12):
+        rulebook, budget = circling_game(Random(seed)), soon()
+        claim = rulebook.claims["value"]
+        exact = expectation(rulebook, claim, budget)
+        try:
+            found = Valuation(Native(Listing(rulebook)), claim.subject, claim, _solved_natively).advance(budget)
+        except StallingPays:
+            assert "Stalling would pay" in exact.objection.reason, seed
+            kinds["stall"] += 1
+            continue
+        assert (found.value, bool(found.unended)) == (exact.value, bool(exact.unended)), seed
+        kinds[bool(found.unended)] += 1
+    assert len(kinds) == 3
 
 
 @pytest.mark.parametrize("seed", seeds(6))

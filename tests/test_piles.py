@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from expression_generator import seeds
 from piles_by_hand import FAULT, CardGame
+from test_native import assert_listed_alike
 from text_helpers import answers, book, refusal, under_caret
 
 import ruleproof
@@ -263,6 +264,23 @@ actions: {{take: {{pick: {{few: {{some: {some}, from: {source}}}}}, do: "move(fe
     )
     assert len({game.apply(game.start, move) for move in game.legal_actions(game.start)}) == ways
     assert len(game.legal_actions(game.start)) == ways
+
+
+@pytest.mark.parametrize("some", ["any", "3", "2..4"])
+def test_handfuls_are_found_by_their_beginnings_as_by_trying_each(some):
+    rulebook = book(f"""
+sets: {{Card: 1..4}}
+state: {{bag: {{pile: Card, start: [1, 1, 1, 2, 3, 3, 4]}}, box: {{pile: Card}}}}
+actions:
+  take: {{pick: {{few: {{some: {some}, from: bag}}}}, when: sum(few) % 3, do: "move(few, bag, box)"}}
+  back: {{pick: {{one: box}}, do: "move(one, box, bag)"}}
+""")
+    assert_listed_alike(rulebook)
+    game = Game(rulebook)
+    state = game.apply(game.start, Move("take", {"few": (1, 3, 3)}))
+    sizes = {"any": range(5), "3": [3], "2..4": [2, 3, 4]}[some]
+    by_hand = [few for size in sizes for few in sorted({*combinations((1, 1, 2, 4), size)}) if sum(few) % 3]
+    assert [each.pick["few"].items for each in game.legal_actions(state) if each.action == "take"] == by_hand
 
 
 PILE = "sets: {Card: [Ace, King], Coin: 1..2}\nstate:\n  n: 0..1 = 0\n  purse: {pile: Coin}\n  deck: {pile: Card%s}\n"

@@ -160,7 +160,8 @@ class Picks(Statements):
             self.line(f"{node} = i32({queue} + 4 * {head})", f"{head} += 1")
             with self.block(f"if i32({wholes} + 4 * {node}) >= 0"):
                 self.line(f"set32({passed} + 4 * {length}, i32({wholes} + 4 * {node}))", f"{length} += 1")
-            with self.loop(*(Val(f"i32({firsts + at} + 4 * {node})", 1, count) for at in (0, 4))) as child:
+            first, end = (Val(f"i32({firsts + at} + 4 * {node})", 1, count) for at in (0, 4))
+            with self.loop(first, end) as child:
                 sample = self.hold(layout.any_of(f"i32({samples} + 4 * {child.text})", domain))
                 place = self.hold(bounded(f"(i32({depths} + 4 * {child.text}) - 1)", 0, max(1, *trie.depths) - 1))
                 holds = self.test(trie.test, {**names, **dict.fromkeys(pick, sample), trie.place: place})

@@ -49,4 +49,6 @@ def trie_of(test: e.Expr, is_pick: Callable[[e.Expr], bool], domain: Domain) -> 
     if [wholes[prefix] for prefix in order if prefix in wholes] != list(domain):
         return None
     first_children = list(accumulate((len(children[prefix]) for prefix in order), initial=1))
-    return Trie(each, place, first_children, [*map(len, order)], [*map(samples.__getitem__, order)], [*map(wholes.get, order)])
+    return Trie(
+        each, place, first_children, [*map(len, order)], [*map(samples.__getitem__, order)], [*map(wholes.get, order)]
+    )

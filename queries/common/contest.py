@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ...model.expressions import Conditional, Const, Expr, Lookup, Read
+from ...model.expressions import Call, Conditional, Const, Expr, Lookup, Read
 from ...model.rulebook import Rulebook
 from ...model.statements import Assign
 from ...model.values import Number, Value
@@ -57,6 +57,8 @@ def _named(rulebook: Rulebook, expr: Expr, followed: set[str]) -> Iterator[Value
         case Lookup():
             yield from expr.table.cells.values()
             yield from [expr.table.default] * (expr.table.default is not None)
+        case Call():
+            parts = [expr.definition.body]
         case Conditional():
             parts = [expr.then, expr.otherwise]
         case Read() if (name := expr.variable.name) in rulebook.state:

@@ -20,7 +20,7 @@ from ...analysis.intervals import limits_of
 from ...portfolio import Steps, patiently, resumable
 from ..stochastic.bounds import Between
 from ..stochastic.openings import openings
-from ..stochastic.unfolding import Opening
+from ..stochastic.unfolding import Opening, StallingPays, offered
 from .graph import BARRED, NativeGraph
 from .search import Native
 from .totals import WITHOUT, WithoutTotals
@@ -206,6 +206,8 @@ class Valuation(Generic[T]):
                 is_forced = low == high != 0 and low * payoffs.parts in (payoffs.least, payoffs.most)
                 if is_forced or self._has_no_stall(bounds, budget, trusted=not self._summed):
                     break
+                if low == high and (answer := self._despite_stalls(bounds, budget)):
+                    return answer[0]
                 if is_finest or low == high:
                     raise Unfinished("there are too many situations for exact fractions, and play need not end")
         best = self._best(bounds)[0]
@@ -218,6 +220,22 @@ class Valuation(Generic[T]):
         reduced = Reduced(bounds, self._starts, can_stop_short)
         yield from patiently(reduced.gather, budget)
         return reduced
+
+    def _despite_stalls(self, bounds: Bounds, budget: Budget) -> list[T]:
+        """The answer for a game with no dice and one start. Raises StallingPays."""
+        from .stalls import Arena  # it imports NumPy
+
+        graph, root = bounds.payoffs.graph, self._starts[0][0]
+        if graph.program["heaviest"] > 1 or {root} != {each for starts in self._starts for each in starts}:
+            return []
+        with budget.turn(inf):
+            if not (arena := Arena(bounds, budget)).is_solved:
+                return []
+            if stall := arena.paying_stall(root):
+                mover = offered(graph.games[stall - 1], graph.states[stall - 1])[0].by
+                raise StallingPays(graph.line(stall - 1), mover)
+            fate = arena.prefer_ending(root)
+            return [self._concluded(bounds, 0, {fate: 1} if fate else {}, budget)]
 
     def _has_no_stall(self, bounds: Bounds, budget: Budget, *, trusted: bool) -> bool:
         """Best play can only go on for ever, and stalling can only pay, in an end component that is worth 0."""

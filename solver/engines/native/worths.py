@@ -20,7 +20,7 @@ from .graph import BARRED, NativeGraph
 Span = tuple[Number, Number]
 _ROOM = 2**16  # bytes for each number at DIGITS
 _MOST_DIGITS = 1000
-_STUCK, _ENDED = 126, 127
+UNEXPLORED, STUCK, ENDED = 124, 126, 127  # as in `routines/nodes.py`
 _NODE_BYTES = 1000
 
 
@@ -185,10 +185,10 @@ class Reduced:
             budget.hold(self, _NODE_BYTES * len(self._targets))
             budget.spend(10)
             target = self._targets[node]
-            by, own = read("MOVERS", target - 1, 1, "B")[0] & _ENDED, read("SCRATCH", 2 * target, 2, "q")
-            if by == _ENDED:
+            by, own = read("MOVERS", target - 1, 1, "B")[0] & ENDED, read("SCRATCH", 2 * target, 2, "q")
+            if by == ENDED:
                 self._payoffs[node] = mpq(bounds.of(target)[0])
-            self._stuck += [node] * (by == _STUCK)
+            self._stuck += [node] * (by == STUCK)
             side = PLAYER if by in (0, payoffs.side) else OPPONENT
             moves = {edge: graph.targets(edge) for edge, word in graph.moves_of(target - 1) if word != BARRED}
             budget.spent += sum(3 + len(targets) for targets, _ in moves.values())
@@ -201,7 +201,7 @@ class Reduced:
             self._sides.append(side)
             self._edges.append(list(moves))
             options = [self._distribution(*each) for each in moves.values()]
-            self._options.append(options or [Distribution((HALTED,), (1,))] * (by < _STUCK))
+            self._options.append(options or [Distribution((HALTED,), (1,))] * (by < STUCK))
 
     def _may(self, targets: Sequence[int], weights: Sequence[int], own: Sequence[int], side: int) -> bool:
         """Whether the most that a move can be worth to its side comes up to the least that the node is."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ....executor.game import Game, State
-from ....model.expressions import Cause, Comparison, Expr
+from ....model.expressions import AtStart, Cause, Comparison, Ever, Expr
 from ....model.limits import Budget, Unfinished
 from ....model.monitors import memory_of
 from ....model.rulebook import Rulebook
@@ -126,6 +126,20 @@ class Symbolic:
                 options = combinations.options(left)
                 reach.sampler.follow(Line({**line.setup, **options}, line.moves), budget)
         return combinations.all ^ left
+
+    def never_moves(self, subject: Expr, sign: int, budget: Budget) -> bool:
+        """Whether it is proved that no step moves a whole number up, or with a `sign` of -1 down."""
+        reach = self.reach(budget)
+        system, terms = reach.system, reach.terms
+        if any(isinstance(node, Ever | AtStart) for node in self.rulebook.reach(subject)):
+            return False
+        number, bottom = system.value(subject)
+
+        def moves(step: Transition) -> Term:
+            change = terms.minus(terms.substitute([number], step.effects)[0], number)
+            return terms.all((step.enabled, terms.at_least(terms.scaled(change, sign), 1)))
+
+        return bottom.is_const and reach.invariants.exclude(system.when_any(system.steps, moves), budget)
 
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
