@@ -19,11 +19,24 @@ def forbidden_by(impossible: Impossible) -> str:
     return f"{plural('rule', len(rules))} {listing(rules)}" if rules else "the given condition"
 
 
+def legal_cut(combos: CombosResult) -> str:
+    if combos.count is None:
+        return f"{len(combos.legal):,} are listed, and there may be more."
+    return f"{len(combos.legal):,} of {combos.count:,} are listed."
+
+
+def impossible_cut(combos: CombosResult) -> str:
+    larger = sum(len(each.options) > 2 for each in combos.impossible)
+    if not larger:
+        return "Every pair is here. There may be larger ones."
+    return f"Every pair is here, and {larger:,} larger ones. There are more."
+
+
 def _section(heading: str, rows: Iterable[str], whole: bool = True, more: str = "") -> Iterator[TextLine]:
     lines = paragraphs(rows, 2, 2)
     if lines or whole:
         yield from ("", [Styled(heading, "strong"), "" if lines else " none"], *lines)
-    if lines and not whole:
+    if lines and not whole and more:
         yield [Styled(f"  {more}", "doubtful")]
 
 
@@ -45,11 +58,15 @@ def combos_lines(combos: CombosResult) -> Iterator[TextLine]:
         return part not in combos.unfinished
 
     count = "Legal combinations" if combos.count is None else counted(combos.count, "legal combination")
-    more = "and more: --limit N lists more of them"
+    more = f"{legal_cut(combos)} --limit N lists more."
     yield from list(_section(f"{count} of {name}:", map(show_combination, combos.legal), whole("legal"), more))[1:]
     heading = "Impossible together, though legal with any one left out:"
-    yield from _section(heading, _explained(combos.impossible), whole("impossible"), f"{more} (every pair is here)")
+    yield from _section(
+        heading, _explained(combos.impossible), whole("impossible"), f"{impossible_cut(combos)} --limit N lists more."
+    )
     yield from _section("Never legal:", _explained(combos.dead), whole("dead"))
+    named = {id for each in (*combos.impossible, *combos.dead) for id in each.rules}
+    yield from _section("Those rules:", (f"{id}: {text}" for id, text in combos.texts.items() if id in named), False)
     yield from _section("In every legal combination:", (each.name for each in combos.forced), whole("forced"))
     heading = f"{counted(len(combos.playtests), 'playtest')} in which every legal pair meets:"
     rows = (f"{number}. {show_combination(each)}" for number, each in enumerate(combos.playtests, 1))
@@ -63,7 +80,8 @@ def combos_json(combos: CombosResult) -> Json:
         return [option.name for option in options]
 
     return {
-        **fields_json(combos, "choices scene verdict note witness count unfinished"),
+        **fields_json(combos, "choices scene verdict note witness count unfinished given"),
+        "texts": dict(combos.texts),
         "options": names(combos.options),
         "legal": [names(each) for each in combos.legal],
         "impossible": [{"options": names(each.options), "rules": list(each.rules)} for each in combos.impossible],

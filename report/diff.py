@@ -44,10 +44,13 @@ def written_words(entry: object) -> str:
     return "; ".join(filter(None, map(on_one_line, str(entry).splitlines()))).replace(":;", ":")
 
 
+def entry_words(change: EntryChange) -> str:
+    return f"{_NOUNS.get(change.section, change.section)} {change.name}".strip() + scene_words(change.scene)
+
+
 def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
     before, after = change.before, change.after
-    name = f"{_NOUNS.get(change.section, change.section)} {change.name}".strip()
-    yield f"  {_mark(before, after)} {name}{scene_words(change.scene)}"
+    yield f"  {_mark(before, after)} {entry_words(change)}"
     parts = {"": (before, after)}
     if isinstance(before, dict) and isinstance(after, dict):
         parts = {f"{key}: ": (before.get(key), after.get(key)) for key in {**before, **after}}
@@ -139,11 +142,11 @@ def difference_words(difference: Difference) -> str:
     if difference.kind == "end":
         return "Play has ended in A, but not in B." if difference.before.value else "Play has ended in B, but not in A."
     lead = {"player": "The one who decides on ", "chance": "The chance of "}.get(difference.kind, "")
-    values = [f"{_value_words(sides[a], sides[b])} in {a}" for a, b in ("AB", "BA")]
+    values = [f"{value_words(sides[a], sides[b])} in {a}" for a, b in ("AB", "BA")]
     return f"{lead}{on_one_line(difference.subject)} is {values[0]}, and {values[1]}."
 
 
-def _value_words(side: Side, other: Side) -> str:
+def value_words(side: Side, other: Side) -> str:
     if side.value is None:
         return f"undefined ({side.reason})" if side.reason else "nobody"
     return show_answer(side.value, unlike=other.value)

@@ -50,7 +50,9 @@ def other_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> l
         is_equal = group[0].worth is not None and group[0].worth == first.worth
         lead = "As good" if is_equal else "Next best" if not any("Next best" in each for each in lines) else "Then"
         lead = lead if group[0].worth is not None else "Others" if rank else "Other moves"
-        lines += paragraph(f"{lead}, {_span(group[0], first, chance)}: {_some(group, _NEXT_BEST)}", hanging=2)
+        lines += paragraph(
+            f"{lead}, {first_move_worth(group[0], first, chance)}: {_some(group, _NEXT_BEST)}", hanging=2
+        )
     if rest := sum(map(len, groups[_NEXT_BEST:])):
         lines.append(f"({counted(rest, 'more first move')}; --json has them all)")
     return lines
@@ -60,7 +62,7 @@ def _rank(move: FirstMove) -> tuple[object, ...]:
     return move.worth is not None, move.worth or 0, move.bound or 0
 
 
-def _span(move: FirstMove, best: Decision, chance: bool) -> str:
+def first_move_worth(move: FirstMove, best: Decision, chance: bool) -> str:
     if move.worth is not None and move.worth == move.bound:
         short = percent if chance else rounded
         is_close = best.worth is not None and best.worth != move.worth and short(best.worth) == short(move.worth)

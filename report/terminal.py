@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from textwrap import wrap
 from typing import Literal, NamedTuple
 
@@ -9,6 +11,7 @@ from ..model.source import Mistake, Place
 from .words import counted
 
 WIDTH = 110
+_width = ContextVar("width", default=WIDTH)
 Style = Literal["good", "bad", "doubtful", "strong", "faint"]
 _CODES = {"good": "32", "bad": "1;31", "doubtful": "33", "strong": "1", "faint": "2"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -35,10 +38,20 @@ def rendered(line: TextLine, colour: bool) -> str:
     return "".join(parts).rstrip()
 
 
+@contextmanager
+def unwrapped() -> Iterator[None]:
+    """Within it a paragraph is one line, for a page, which wraps its own."""
+    token = _width.set(1 << 30)
+    try:
+        yield
+    finally:
+        _width.reset(token)
+
+
 def paragraph(text: str, indent: int = 0, hanging: int = 0) -> list[str]:
     first, rest = " " * indent, " " * (indent + hanging)
     return wrap(
-        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
+        text, _width.get(), initial_indent=first, subsequent_indent=rest, break_on_hyphens=False, break_long_words=False
     )
 
 

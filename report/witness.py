@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..model.values import Cell, Value, listing, on_one_line, show
-from ..model.witness import Move, Step, Witness, show_bindings
+from ..model.witness import Culprit, Move, Step, Witness, show_bindings
 from .grids import drawn
 from .moves import step_words
 from .terminal import paragraph, paragraphs
@@ -42,32 +42,34 @@ def some_cells(cells: Mapping[Cell, Value]) -> str:
     return ", ".join(parts)
 
 
-def show_changes(step: Step) -> str:
+def show_changes(step: Step, most: int | None = MOST_CELLS) -> str:
     changes = [
         show_cells({cell: after}) if isinstance(after, bool) else show_change(cell, before, after)
         for cell, (before, after) in step.changes.items()
     ]
-    more = [f"{len(changes) - MOST_CELLS} more"] if len(changes) > MOST_CELLS else []
-    return ", ".join(changes[:MOST_CELLS] + more) or "nothing changes"
+    more = [f"{len(changes) - most} more"] if most and len(changes) > most else []
+    return ", ".join(changes[:most] + more) or "nothing changes"
 
 
 def then_fired(step: Step) -> str:
     return f", then {listing(dict.fromkeys(step.triggers))}" if step.triggers else ""
 
 
-def show_step(step: Step) -> str:
-    return f"{step_words(step)}{then_fired(step)}{';' if step.result else ':'} {show_changes(step)}"
+def show_step(step: Step, most: int | None = MOST_CELLS) -> str:
+    return f"{step_words(step)}{then_fired(step)}{';' if step.result else ':'} {show_changes(step, most)}"
+
+
+def one_culprit(each: Culprit, most: int | None = 8) -> str:
+    said = [f"{on_one_line(name)} = {show(value)}" for name, value in each.values.items()]
+    values, holds = listing(said, most=most or len(said)), f"{on_one_line(each.condition)} is {show(each.holds)}"
+    when = "" if each.move is None else f" after move {each.move}" if each.move else " at the start"
+    if each.bindings:
+        return f"For {show_bindings(each.bindings)}{when}, {holds}" + (f": {values}." if values else ".")
+    return f"Here{when}, {values or holds}."
 
 
 def culprit_words(witness: Witness) -> Iterator[str]:
-    for each in witness.culprits[:MOST_CULPRITS]:
-        values = listing((f"{on_one_line(name)} = {show(value)}" for name, value in each.values.items()), most=8)
-        when = "" if each.move is None else f" after move {each.move}" if each.move else " at the start"
-        if each.bindings:
-            said = f"For {show_bindings(each.bindings)}{when}, {on_one_line(each.condition)} is {show(each.holds)}"
-            yield f"{said}: {values}." if values else f"{said}."
-        else:
-            yield f"Here{when}, {values or f'{on_one_line(each.condition)} is {show(each.holds)}'}."
+    yield from map(one_culprit, witness.culprits[:MOST_CULPRITS])
     if len(witness.culprits) > MOST_CULPRITS:
         yield f"({len(witness.culprits) - MOST_CULPRITS} more of these; --json has them all)"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -12,8 +12,9 @@ from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
 from ...model.memory import Size
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
+from ...model.rules import Rule
 from ...model.source import InternalError, did_you_mean, mistake
-from ...model.values import Cell, Kind, Value, key_count, listing, show, show_cell
+from ...model.values import Cell, Kind, Value, key_count, listing, on_one_line, show, show_cell
 from ...model.variables import Role, Variable
 from ...model.witness import Witness
 from ...solver.answers import SolverName
@@ -66,6 +67,8 @@ class CombosResult:
     forced: Combination = ()
     playtests: tuple[Combination, ...] = ()
     unfinished: tuple[str, ...] = ("count", "legal", "impossible", "dead", "forced", "playtests")
+    given: str = ""  # as it was written
+    texts: Mapping[str, str] = field(default_factory=dict)  # of each `require` rule; its condition if it has none
 
     def status(self) -> int:
         """The exit status."""
@@ -96,7 +99,7 @@ def combos(
     search = CombosSearch(rulebook, variables, condition, limit, solver)
     with suppress(Unfinished):
         Portfolio([search.search(budget)]).finish(budget)
-    return explained(search.result, budget)
+    return explained(replace(search.result, given=given or ""), budget)
 
 
 def _choice(rulebook: Rulebook, name: str) -> Variable:
@@ -107,6 +110,12 @@ def _choice(rulebook: Rulebook, name: str) -> Variable:
         )
         raise mistake(f"There is no choice called {name}.", mend=mend)
     return rulebook.choices[name]
+
+
+def _text(rule: Rule) -> str:
+    assert rule.require is not None
+    when = "" if rule.when is e.TRUE else f" when {rule.when.place.quote}"
+    return on_one_line(rule.text or f"Requires {rule.require.place.quote}{when}.")
 
 
 def _options(variables: Sequence[Variable]) -> Iterable[Option]:
@@ -133,7 +142,8 @@ class CombosSearch:
         self.session = Session(solver)
         self.options = tuple(_options(variables))
         names = tuple(each.name for each in variables)
-        self.result = CombosResult(choices=names, options=self.options, scene=rulebook.scene)
+        texts = {rule.id: _text(rule) for rule in rulebook.requirements}
+        self.result = CombosResult(choices=names, options=self.options, scene=rulebook.scene, texts=texts)
         self._stopped(OUT_OF_TIME)
 
     def _stopped(self, reason: str) -> None:

@@ -12,7 +12,7 @@ from ...model.witness import Line, Step, Witness, show_rolled
 from ..moves import step_words
 from ..witness import then_fired
 from ..words import show_change
-from .features import features
+from .features import features, has_pieces
 from .maps import map_of
 from .quantities import MOST_CELLS
 
@@ -39,10 +39,10 @@ class Boards:
         """Its number in `games`. Other readings of a rulebook look the same."""
         key = id(rulebook.tables), id(rulebook.state), id(rulebook.board)
         if key not in self._games:
-            board = rulebook.board
-            borders = tuple(board.neighbours.items()) if board else None
+            board, roomy = rulebook.board, has_pieces(rulebook)
+            borders = (roomy, *board.neighbours.items()) if board else None
             if borders not in self._maps:
-                self._maps[borders] = map_of(rulebook, board) if board else None
+                self._maps[borders] = map_of(rulebook, board, roomy) if board else None
             shape = str(drawn["shape"]) if (drawn := self._maps[borders]) else None
             self._games[key] = rulebook, features(rulebook, shape) | {"map": list(self._maps).index(borders)}
         return list(self._games).index(key)

@@ -41,6 +41,14 @@ def features(rulebook: Rulebook, shape: str | None) -> dict[str, object]:
     return {**found, "counters": pieces, **piles(rulebook, every), "actions": actions}
 
 
+def has_pieces(rulebook: Rulebook) -> bool:
+    """Whether several counters or stacks can stand on its board."""
+    spaces = rulebook.board.spaces if rulebook.board else None
+    parts = ([*each.keys, each.domain] for each in rulebook.variables.values() if each.keys and not each.pile)
+    marks = ([are_spaces(part, spaces) for part in own] for own in parts)
+    return any(sum(own) == 1 and own != [True, False] for own in marks)
+
+
 def _borders(rulebook: Rulebook, each: Quantity, on: Sequence[int]) -> Iterator[tuple[Value, Value, Key]]:
     """The cells that belong to a border: keyed by its two spaces, or by a row of a list that names them."""
     assert rulebook.board is not None

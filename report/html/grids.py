@@ -6,14 +6,24 @@ from dataclasses import dataclass
 from ...model.findings import Finding
 from ...model.source import Place
 from ...model.tables import Table, covered, show_span
-from ...model.values import Key, all_keys, key_count, listing, show, show_heading
-from ...queries.check.combos import CombosResult, Impossible, Option
+from ...model.values import Key, all_keys, key_count, listing, show, show_cell, show_heading
+from ...queries.check.combos import Combination, CombosResult, Impossible, Option
 from ...queries.check.overview import MOST_IN_A_GRID
 from ..combos import forbidden_by
 
 MOST_CELLS = 2500
 MOST_COLUMNS = 40
 MOST_ROWS = 400
+_LOOKS = {
+    "": "written",
+    "mirrored": "not written: read from the other way round",
+    "default": "not written: the default",
+    "barred": "no value, on purpose",
+    "error": "an error: pick it for the reason",
+    "warning": "a warning: pick it for the reason",
+    "legal": "can be taken together",
+    "banned": "forbidden: pick it for the rule",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,13 @@ class Chart:
     rows: Sequence[tuple[str, Sequence[Box]]]
     place: str = ""
     notes: Sequence[str] = ()
+
+    @property
+    def key(self) -> list[tuple[Box, str]]:
+        """A sample of each look in it, with its meaning."""
+        samples = {box.look: box for _, row in reversed(self.rows) for box in reversed(row) if box.look or box.text}
+        told = [(samples[look], meaning) for look, meaning in _LOOKS.items() if look in samples]
+        return told if samples.keys() - {""} else []
 
     @property
     def faulty(self) -> bool:
@@ -54,10 +71,11 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
     marked = {key: finding for row, finding in marks.items() for key in covered(row, table.keys)}
     marked |= {key: at_fault[_spot(place)] for key, place in table.blanks.items() if _spot(place) in at_fault}
     gap = any(each.code == "gap" and table.name in each.subjects for each in findings)
+    spelt = {key for row in table.rows for key in covered(row, table.keys)} if table.symmetric else set()
 
     def box(key: Key) -> Box:
         if key in table.barred and key not in marked:
-            return Box(table.barred[key].quote, "default")
+            return Box(table.barred[key].quote, "barred")
         if key in table.contested:
             values = dict.fromkeys(show(row.value) for row in table.rows if key in covered(row, table.keys))
             why = table.unreadable[key].message if key in table.unreadable else "There is no single value here."
@@ -66,6 +84,10 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
             return Box("gap", "error", "There is no value here.") if gap else _box("", marked.get(key))
         if key not in table.cells and key not in marked:
             return Box("·" if value is False else show(value), "default")
+        if spelt and key not in spelt and key not in marked:
+            return Box(
+                show(value), "mirrored", f"It is not written, but read from {show_cell((table.name, key[::-1]))}."
+            )
         return _box(show(value), marked.get(key))
 
     *sides, top = table.keys
@@ -78,6 +100,24 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
 
 def _box(text: str, finding: Finding | None) -> Box:
     return Box(text, finding.severity, finding.message) if finding else Box(text)
+
+
+def _why(impossible: Impossible, combos: CombosResult) -> str:
+    texts = (f"{f'{id}: ' * (len(impossible.rules) > 1)}{combos.texts[id]}" for id in impossible.rules)
+    return " ".join((f"forbidden by {forbidden_by(impossible)}.", *texts))
+
+
+def by_rule(every: Sequence[Impossible]) -> Iterator[tuple[Impossible, int, list[tuple[Combination, list[str]]]]]:
+    """One of those that the same rules forbid, their count, and their rows: those that differ only in the last option
+    are one row. The shorter lists come first, so that a long one hides no other."""
+    groups: dict[tuple[str, ...], list[Impossible]] = {}
+    for each in every:
+        groups.setdefault(each.rules, []).append(each)
+    for group in sorted(groups.values(), key=len):
+        rows: dict[Combination, list[str]] = {}
+        for each in group:
+            rows.setdefault(each.options[:-1], []).extend(option.name for option in each.options[-1:])
+        yield group[0], len(group), list(rows.items())
 
 
 def compatibility(combos: CombosResult) -> Chart | None:
@@ -97,11 +137,7 @@ def compatibility(combos: CombosResult) -> Chart | None:
             if pair in met:
                 yield Box("", "self" if first == second else "legal", f"{names}: legal")
             else:
-                yield (
-                    Box("×", "banned", f"{names}: forbidden by {forbidden_by(causes[0])}")
-                    if causes
-                    else Box("", "self")
-                )
+                yield (Box("×", "banned", f"{names}: {_why(causes[0], combos)}") if causes else Box("", "self"))
 
     names = [option.name for option in combos.options]
     return Chart(listing(combos.choices), names, [(each.name, list(boxes(each))) for each in combos.options])

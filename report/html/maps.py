@@ -16,8 +16,11 @@ _NAMES = (r"\D*(\d\d)(\d\d)", r"([A-Z])-?(\d+)", r"\D*(\d+)\D+(\d+)", r"\D*(\d)(
 Pair = tuple[Value, Value]
 
 
-def map_of(rulebook: Rulebook, board: Board) -> dict[str, object] | None:
-    """A space is its position in `spaces`. None if there are too many to lay out."""
+def map_of(rulebook: Rulebook, board: Board, roomy: bool) -> dict[str, object] | None:
+    """A space is its position in `spaces`. None if there are too many to lay out.
+
+    `roomy` says that counters stand on it.
+    """
     pairs = {(a, b) for a, near in board.touching.items() for b in near}
     beside: set[Pair] = set()
     points: Points | None
@@ -30,7 +33,7 @@ def map_of(rulebook: Rulebook, board: Board) -> dict[str, object] | None:
     elif (points := layout(rulebook, board)) is None:
         return None
     at = {space: position for position, space in enumerate(board.spaces)}
-    router = Router([points[space] for space in board.spaces], [(at[a], at[b]) for a, b in pairs])
+    router = Router([points[space] for space in board.spaces], [(at[a], at[b]) for a, b in pairs], roomy)
     if not tiled:
         shape, radius = "round", router.radius
 
@@ -40,6 +43,7 @@ def map_of(rulebook: Rulebook, board: Board) -> dict[str, object] | None:
     return {
         "shape": shape,
         "radius": radius,
+        "roomy": roomy or bool(tiled and rulebook.lists),
         "spaces": [(show(space), *points[space]) for space in board.spaces],
         "exits": [[at[near] for near in board.neighbours[space]] for space in board.spaces],
         "lines": [(a, b, None if tiled else router.route(a, b)) for a, b in once(pairs - beside)],

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jinja2
 
+from ...model.claims import show_item
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
@@ -21,16 +22,20 @@ from ...queries.diff.results import DiffResult
 from .. import best as best_words, claims, diff as diff_words, findings, words
 from ..cells import cell_lines
 from ..check import look, summary
-from ..combos import forbidden_by, show_combination
-from ..policy import policy_lines
-from ..terminal import printable
-from ..witness import culprit_words, show_step, some_cells
+from ..combos import forbidden_by, impossible_cut, legal_cut, show_combination
+from ..crowds import crowds
+from ..policy import first_move_lines, first_move_worth
+from ..terminal import printable, unwrapped
+from ..witness import TWIN, one_culprit, show_step, some_cells
+from .best import starting_score, told
 from .boards import Boards
+from .changes import differing, rewritten
 from .files import files_of, without_folders
-from .grids import compatibility, table_grid
+from .grids import by_rule, compatibility, table_grid
+from .plans import plan_listings
 
 _FILES = Path(__file__).with_name("templates")
-_SCRIPTS = ("elements", "colours", "map", "viewport", "pieces", "moves", "tray", "board", "stepper", "page")
+_SCRIPTS = "elements colours viewport labels map pieces moves tray details legend board stepper grids page"
 _STYLES = ("page", "board")
 
 
@@ -43,9 +48,16 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    script = "".join((_FILES / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
-    helpers = (listing, culprit_words, show_step, some_cells, policy_lines, cell_lines, show_combination, forbidden_by)
-    environment.globals |= {each.__name__: each for each in helpers}
+    script = "".join((_FILES / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split())
+    helpers = (listing, one_culprit, show_step, some_cells, cell_lines, first_move_lines, plan_listings)
+    for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
+    environment.globals |= {each.__name__: each for each in (*helpers, *for_combos)}
+    environment.globals |= {
+        "show_value": show,
+        "show_item": show_item,
+        "first_move_worth": first_move_worth,
+        "TWIN": TWIN,
+    }
     environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
     environment.globals["diff_words"] = diff_words
     environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
@@ -56,7 +68,8 @@ def _environment() -> jinja2.Environment:
 
 def render(template: str, files: Iterable[str] = (), **values: object) -> str:
     """`files` are those that the page may name."""
-    return printable(without_folders(_environment().get_template(template).render(values), files))
+    with unwrapped():
+        return printable(without_folders(_environment().get_template(template).render(values), files))
 
 
 def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Size = None) -> str:
@@ -70,13 +83,14 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
     boards.opening(rulebook)
     for board in rulebook.other_boards:
         boards.opening(replace(rulebook, board=board, tables={}), board.place.file)
-    found = []
-    for finding in result.findings:
+    found, groups = {}, crowds(result.findings)
+    for finding in (each for crowd in groups for each in crowd):
         title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
         scene = rulebook.in_scene(finding.scene)
         shown = boards.example(rulebook, title, finding.witness)
         shown = shown or boards.marking(scene, title, finding.subjects, finding.message)
-        found.append((finding, findings.rules_of(finding, rulebook), shown))
+        twin = boards.example(rulebook, f"{title}, the other line", finding.witness and finding.witness.twin)
+        found[id(finding)] = finding, findings.rules_of(finding, rulebook), shown, twin
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
     return render(
@@ -85,7 +99,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         result=result,
         summary=summary(result),
         look=look(result),
-        found=found,
+        crowds=[[found[id(each)] for each in crowd] for crowd in groups],
         answers=[(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims],
         odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],
         readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
@@ -114,33 +128,39 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
         spaces = [show(space) for each in borders for space in each.spaces]
         boards.marking(after, "the borders that changed", spaces, "These spaces gained or lost a border.")
     examples = {}
-    for difference in (each for comparison in result.comparisons for each in comparison.differences):
-        name, witness = diff_words.example_of(difference)
-        examples[id(difference)] = (
-            name,
-            witness,
-            boards.example(before if name == "A" else after, "what differs", witness),
-        )
-    return render("diff.html", files_of(before, after), result=result, examples=examples, id=id, boards=boards)
+    for comparison in result.comparisons:
+        books = [book.in_scene(comparison.scene) for book in (before, after)]
+        for difference in comparison.differences:
+            (name, witness), said = diff_words.example_of(difference), differing(difference, result, books)
+            shown = boards.example(before if name == "A" else after, f"In {name}: {said.heading}", witness)
+            examples[id(difference)] = said, name, witness, shown
+    others = replace(result.changes, entries=())
+    return render(
+        "diff.html",
+        [*files_of(before, after), *(each.place.file for each in (*result.came, *result.went))],
+        result=result,
+        entries=list(map(rewritten, result.changes.entries)),
+        others=diff_words.change_lines(others, True) if others else [],  # lazy, so that it is not wrapped
+        examples=examples,
+        id=id,
+        boards=boards,
+    )
 
 
 def best_page(best: BestResult, position: Position) -> str:
-    boards, rulebook = Boards(), position.starting_here()
-    lines = []
-    for rank, line in enumerate(best.highest.lines):
-        title = f"{'Next best' if rank else 'The best line'}: {line.score}"
-        captions = [
-            best_words.move_words(each) + (f" ({words.signed(each.points)})" if each.points else "")
-            for each in line.steps
-        ]
-        lines.append(
-            (title, line, boards.line(rulebook, title, line.line, [s.step for s in line.steps], ["", *captions]))
-        )
+    boards = Boards()
+    firsts = [each.by for answer in best.answers.values() for each in answer.policy.decisions[:1]]
+    firsts += [line.steps[0].by for line in best.highest.lines if line.steps]
     return render(
         "best.html",
-        [position.place.file, *files_of(rulebook)],
+        [position.place.file, *files_of(position.rulebook)],
         best=best,
         position=position,
-        lines=lines,
+        told=told(best, position, boards),
+        start=starting_score(best),
+        mover=firsts[0] if len(set(firsts)) == 1 else None,
+        singles=[(cell, value) for cell, value in position.values.items() if not cell[1] and isinstance(value, str)][
+            :6
+        ],
         boards=boards,
     )

@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-LARGEST = 20  # radius of a space
+RADII = {False: (0.19, 20), True: (0.27, 32)}  # of a space, without and with counters: its share of the room, and most
 CLEAR = 1.9, 1.4  # radii from a line to the middle of a space that it passes: where there is room, and at least
+SWERVE = 3.5  # radii that a line may stray for the sake of more room
 STEEPEST = 1.6
 FAR = 6  # times the usual length of a border
 Spots = NDArray[np.complex128]
@@ -23,11 +24,12 @@ def _bends() -> NDArray[np.float64]:
 
 
 class Router:
-    def __init__(self, points: Sequence[tuple[float, float]], borders: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, points: Sequence[tuple[float, float]], borders: Sequence[tuple[int, int]], roomy: bool) -> None:
         self.spots = np.array([complex(*point) for point in points])
         sample = self.spots[:: 1 + len(points) // 200]
         room = np.sort(np.abs(sample[:, None] - self.spots), axis=1)[:, 1] if len(points) > 1 else [np.inf]
-        self.radius = round(float(min(LARGEST, max(0.1, 0.19 * np.sort(room)[len(room) // 10]))), 1)
+        share, most = RADII[roomy]
+        self.radius = round(float(min(most, max(0.1, share * np.sort(room)[len(room) // 10]))), 1)
         self.usual = float(np.median([abs(self.spots[a] - self.spots[b]) for a, b in borders] or [1]))
 
     def route(self, a: int, b: int) -> list[tuple[float, float]] | None:
@@ -38,7 +40,9 @@ class Router:
             return None
         others = (np.delete(self.spots, (a, b)) - start) / span * length  # in radii along the line and off it
         others = others[(others.real > -2) & (others.real < length + 2) & (np.abs(others.imag) < 17)]
-        curve = next((found for clear in CLEAR if (found := _curve(length, others, clear)) is not None), None)
+        curve = _curve(length, others, CLEAR[0])
+        if curve is None or np.abs(curve.imag).max(initial=0) > SWERVE:
+            curve = tight if (tight := _curve(length, others, CLEAR[1])) is not None else curve
         return (
             None
             if curve is None

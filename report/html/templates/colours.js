@@ -71,3 +71,13 @@ class Colours {
 
   has(word) { return this.#given.has(word); }
 }
+
+// Sides are given their colours first, so that they get the clearest.
+function coloursOf(game) {
+  const colours = new Colours(), told = layer => layer.members?.filter(each => each !== layer.blank) ?? (layer.kind === "truth" ? [layer.name] : []);
+  for (const {sides} of game.counters) colours.learn(sides);
+  for (const stack of game.stacks) colours.learn([...new Set(stack.at.map(([, , keys]) => keys[0]))]);
+  for (const layer of [...game.layers, ...game.sides]) colours.learn(told(layer), isTerrain(layer));
+  for (const each of game.beside) if (each.members && (each.columns || each.members.some(hueOf))) colours.learn(told(each));
+  return colours;
+}

@@ -1,22 +1,21 @@
 // The parts of a board that never change: its spaces, their names and their borders. A space is its number here.
-const NAME_SIZE = 11;  // pixels, at any zoom
 
 class MapView {
-  constructor(parent, {shape: form, radius, spaces, exits, lines, walls}, {isWater, hasCounters}) {
-    Object.assign(this, {form, radius, exits, hasCounters, isRound: form === "round", first: [], badges: []});
+  constructor(parent, {shape: form, radius, roomy, spaces, exits, lines, walls}, isWater) {
+    Object.assign(this, {form, radius, exits, roomy, isRound: form === "round"});
     this.names = spaces.map(([name]) => name);
     this.points = spaces.map(([, x, y]) => [x, y]);
     this.numbers = new Map(this.names.map((name, at) => [name, at]));
     this.touching = exits.map(near => new Set(near));
     exits.forEach((near, at) => near.forEach(other => this.touching[other].add(at)));
     this.routes = new Map(lines.map(([a, b, via]) => [`${a} ${b}`, via]));
-    const least = this.isRound ? (hasCounters ? 15 : 8) / radius : hasCounters ? .85 : .62;
-    const margins = this.isRound ? [Math.max(radius + 6, 46 / least), (hasCounters ? 3.4 : 1) * radius + 30 / least] : [radius + 8, radius + 8];
+    const least = this.isRound ? (roomy ? 24 : 8) / radius : roomy ? .85 : .62;
+    const margins = this.isRound ? [Math.max(radius + 6, 46 / least), radius + 30 / least] : [radius + 8, radius + 8];
     const [[left, right], [top, bottom]] = margins.map((margin, axis) => {
       const sorted = this.points.map(point => point[axis]).sort((a, b) => a - b);
       return [sorted[0] - margin, sorted.at(-1) + margin];
     });
-    const limits = {least, most: Math.max(least, this.isRound ? 1.2 : 1.4), onZoom: () => this.placeNames()};
+    const limits = {least, most: Math.max(least, this.isRound ? 1.2 : 1.4), onZoom: () => this.labels.place()};
     this.viewport = new Viewport(parent, [left, top, right - left, bottom - top], limits);
     this.viewport.svg.classList.add(form);
     this.viewport.svg.style.setProperty("--r", `${radius}px`);
@@ -24,7 +23,8 @@ class MapView {
     this.layers = Object.fromEntries([...order, "rings", "trail", "pieces", "arrows", "names", "numbers"].map(name => [name, shape("g", this.viewport.svg, {class: name})]));
     this.outlines = this.names.map((_, at) => this.#outline(this.isRound && isWater(at)));
     this.tiles = this.names.map((name, at) => this.ring(at, "space", this.layers.spaces));
-    this.labels = this.names.map((name, at) => this.#label(name, at));
+    this.tiles.forEach((tile, at) => shape("title", tile, {}, this.names[at]));
+    this.labels = new Labels(this);
     for (const [a, b, via] of lines) this.#border(a, b, via, isWater(a) || isWater(b));
     for (const [a, b] of walls) shape("polyline", this.layers.lines, {class: "wall", points: this.side(a, b)});
     exits.forEach((near, a) => near.forEach(b => { if (!exits[b].includes(a)) this.#oneWay(a, b); }));
@@ -42,53 +42,6 @@ class MapView {
   // The outline of a space.
   ring(at, look, parent = this.layers.rings) {
     return shape("path", parent, {class: look, d: this.outlines[at], transform: `translate(${this.points[at]})`, "data-space": this.names[at]});
-  }
-
-  #label(name, at) {
-    const words = name.split(/(?<=[ _-])/), halves = cut => [words.slice(0, cut).join(""), words.slice(cut).join("")];
-    const widest = rows => Math.max(...rows.map(row => widthOf(row.trim())));
-    const rows = this.isRound && name.length > 11 ? words.map((_, cut) => cut ? halves(cut) : [name]).sort((a, b) => widest(a) - widest(b))[0] : [name];
-    const text = shape("text", this.layers.names, {class: "name", "data-space": name});
-    rows.forEach((row, n) => shape("tspan", text, {x: 0, y: `${1.05 * (n - (rows.length - 1) / 2)}em`}, row));
-    const [x, y] = this.points[at], r = this.radius;
-    if (!this.isRound) text.setAttribute("transform", this.form === "hex" ? `translate(${x} ${y - .7 * r})` : `translate(${x - r + 3} ${y - r + 8})`);
-    return {text, width: .93 * widest(rows), height: 1.05 * rows.length};
-  }
-
-  // Names keep their size, so where they would collide, only those in `first` and then the best connected are shown.
-  placeNames() {
-    const {scale, svg} = this.viewport, size = NAME_SIZE / scale, r = this.radius;
-    if (!this.isRound || !scale) return svg.classList.toggle("small", scale < .5);
-    const taken = new Map(), step = 4 * size;
-    function* squares([x, y, w, h]) {
-      for (let i = Math.floor((x - w) / step); i <= (x + w) / step; i++) for (let j = Math.floor((y - h) / step); j <= (y + h) / step; j++) yield `${i} ${j}`;
-    }
-    const take = box => { for (const square of squares(box)) taken.set(square, [...taken.get(square) ?? [], box]); };
-    const meets = (a, b) => Math.abs(a[0] - b[0]) < a[2] + b[2] && Math.abs(a[1] - b[1]) < a[3] + b[3];
-    const isFree = box => ![...squares(box)].some(square => taken.get(square)?.some(other => meets(box, other)));
-    for (const [x, y] of this.points) take([x, y, .85 * r, .85 * r]);
-    for (const [x, y] of this.badges) take([x, y, .7 * size, .7 * size]);
-    const rest = [...this.names.keys()].sort((a, b) => this.touching[b].size - this.touching[a].size);
-    for (const at of new Set([...this.first, ...rest])) {
-      const {text, width, height} = this.labels[at], [x, y] = this.points[at], w = width * size / 2, h = height * size / 2;
-      const down = 1.15 * r + h, across = 1.25 * r + w;
-      const spots = [[0, down], [0, -down], [across, 0], [-across, 0], [w / 2, down], [-w / 2, down], [w / 2, -down], [-w / 2, -down]]
-        .filter(([, dy]) => dy >= 0 || !this.hasCounters).map(([dx, dy]) => [x + dx, y + dy, w, h]);
-      const isOn = ([middle]) => middle - w > this.viewport.left && middle + w < this.viewport.left + this.viewport.width;
-      const spot = spots.find(each => isOn(each) && isFree(each)) ?? (this.first.includes(at) ? spots[0] : null);
-      text.style.display = spot ? "" : "none";
-      if (spot) text.setAttribute("transform", `translate(${spot[0]} ${spot[1]})`);
-      if (spot) take(spot);
-    }
-  }
-
-  // A number, at the first of some points that is clear of the spaces and the other numbers.
-  badge(number, spots) {
-    const isClear = ([x, y]) => [...this.points, ...this.badges].every(other => Math.hypot(other[0] - x, other[1] - y) > 2.3 * this.radius);
-    this.badges.push(spots.find(isClear) ?? spots[0]);
-    const badge = shape("g", this.layers.numbers, {transform: `translate(${this.badges.at(-1)})`});
-    shape("circle", badge);
-    shape("text", badge, {}, number);
   }
 
   // The points from one space to another: along their border's line, or else straight, or bowed if that is a long way.
@@ -115,7 +68,7 @@ class MapView {
     this.hasStubs = true;
     for (const [from, to] of [[a, b], [b, a]]) {
       const [[x, y], [toX, toY]] = [this.points[from], this.points[to]], part = this.radius / Math.hypot(toX - x, toY - y);
-      const points = (this.isRound ? [1, 2.1] : [.4, .85]).map(n => [x + n * part * (toX - x), y + n * part * (toY - y)]);
+      const points = (this.isRound ? [1, this.roomy ? 1.6 : 2.1] : [.4, .85]).map(n => [x + n * part * (toX - x), y + n * part * (toY - y)]);
       shape("polyline", this.layers.lines, {class: "stub", points});
     }
   }
@@ -131,7 +84,7 @@ class MapView {
     const near = at === null ? new Set() : this.touching[at];
     this.viewport.svg.classList.toggle("lit", at !== null);
     this.tiles.forEach((tile, n) => {
-      for (const part of [tile, this.labels[n].text]) {
+      for (const part of [tile, this.labels.all[n].text]) {
         part.classList.toggle("chosen", n === at);
         part.classList.toggle("near", near.has(n));
       }
@@ -178,5 +131,5 @@ function arrow(parent, points, look, size, gaps, weight) {
     shape("polyline", group, {class: part, points: shaft, "stroke-width": (weight + extra) * size});
     shape("polygon", group, {class: part, points: [tip, ...[1, -1].map(sign => base.map((at, axis) => at + sign * wing[axis]))], "stroke-width": extra * size});
   }
-  return {group, spots: [.5, .35, .65, .2, .8].map(part => pointAt(start + part * (end - head - start)))};
+  return {group, spots: [.5, .6, .4, .7, .3, .8, .2, .9, .1].map(part => pointAt(start + part * (end - head - start)))};
 }

@@ -11,6 +11,7 @@ function placeOf(counter, situation, view) {
 class Painter {
   constructor(view, game, colours) {
     Object.assign(this, {view, game, colours});
+    this.unit = !view.isRound ? 38 : view.roomy ? 30 : 20;  // a space's radius, in the measure of what stands on it
     const {layers} = game, live = layers.filter(each => !each.fixed), fixed = layers.filter(each => each.fixed);
     const isSorting = each => each.members && !isTerrain(each);
     this.terrain = fixed.filter(isTerrain);
@@ -37,7 +38,7 @@ class Painter {
     this.most = this.colouring?.at.reduce((most, source) => Math.max(most, Math.abs(read(source, situation))), 1);
     view.names.forEach((name, at) => {
       let group;
-      const on = () => group ??= shape("g", view.layers.pieces, {transform: `translate(${view.points[at]}) scale(${view.radius / (view.isRound ? 20 : 38)})`, "data-space": name});
+      const on = () => group ??= shape("g", view.layers.pieces, {transform: `translate(${view.points[at]}) scale(${view.radius / this.unit})`, "data-space": name});
       this.#centre(at, on, this.#ground(at), standing.has(at));
       this.#marks(at, on, marks);
       (standing.get(at) ?? []).forEach((piece, n, all) => drawCounter(this.#spot(on(), n, all.length), piece));
@@ -81,8 +82,8 @@ class Painter {
     if (!figure || isBlank(figure, valueOf(figure))) return;
     const isImplied = !figure.fixed && owner?.members && !isBlank(owner, valueOf(owner)) && (hasDisc || owner === this.colouring);
     if (isImplied && valueOf(figure) === "1") return;
-    const text = valueOf(figure), isAside = !view.isRound && (isCovered || !hasDisc);
-    const spot = shape("g", on(), isAside ? {transform: view.form === "hex" ? "translate(23 14) scale(.68)" : "translate(24 24) scale(.75)"} : {});
+    const text = valueOf(figure), isAside = isCovered || !(view.isRound || hasDisc);
+    const spot = shape("g", on(), isAside ? {transform: view.form === "hex" ? "translate(23 14) scale(.68)" : `translate(${view.isRound ? "25 20" : "24 24"}) scale(.75)`} : {});
     if (isAside) shape("circle", spot, {class: "badge", r: 15});
     shape("text", spot, {class: "figure", fill: inkOn(isAside ? "" : fill), "font-size": Math.min(22, 30 / widthOf(text))}, text);
     this.#note(figure, text, isImplied ? {text: "2", more: ", if over 1"} : {text: "1"});
@@ -103,12 +104,14 @@ class Painter {
 
   #marks(at, on, layers) {
     const {isRound, form} = this.view, valueOf = layer => read(layer.at[at], this.situation);
-    layers.filter(layer => !isBlank(layer, valueOf(layer))).forEach((layer, n) => {
+    const pawns = isRound && !this.view.roomy ? this.game.counters.filter(each => placeOf(each, this.situation, this.view) === at) : [];
+    const asLayer = ({name}) => ({name, kind: "truth", blank: "false", at: {[at]: "true"}});
+    [...layers.filter(layer => !isBlank(layer, valueOf(layer))), ...pawns.map(asLayer)].forEach((layer, n) => {
       const value = valueOf(layer), word = wordOf(layer, value), sign = layer.kind === "number" ? null : terrainOf(word)?.sign;
-      const fill = layer.kind === "member" && !sign ? this.colours.of(word) : "#fff";
+      const fill = layer.kind === "member" && layer.members?.find(each => sign && terrainOf(each)?.sign === sign) !== word ? this.colours.of(word) : "#fff";
       const text = sign ? "" : this.#letter(word) + (layer.kind === "number" ? value : "");
-      const angle = (isRound ? [-45, -135, 0, 180, 45, 135][n % 6] : form === "hex" ? 180 - 45 * n : 135 + 45 * n) * Math.PI / 180, far = isRound ? 23 : form === "hex" ? 27 : 32;
-      const badge = shape("g", on(), {class: "mark", transform: `translate(${far * Math.cos(angle)} ${far * Math.sin(angle)})`});
+      const angle = (isRound ? [-45, -135, 0, 180, 45, 135][n % 6] : form === "hex" ? 180 - 45 * n : 135 + 45 * n) * Math.PI / 180, far = isRound ? this.unit + 5 : form === "hex" ? 27 : 32;
+      const badge = shape("g", on(), {class: "mark", transform: `translate(${far * Math.cos(angle)} ${far * Math.sin(angle)}) scale(${isRound ? Math.max(1, Math.min(1.3, 14 / this.view.radius)) : 1})`});
       shape("circle", badge, {class: "badge", r: 10, style: `fill: ${fill}`});
       if (sign) shape("path", badge, {d: sign, transform: "scale(.7)"});
       else shape("text", badge, {fill: inkOn(fill), "font-size": Math.min(13, 17 / widthOf(text))}, text);
@@ -119,6 +122,7 @@ class Painter {
   *#pieces() {
     const {situation, view} = this;
     for (const counter of this.game.counters) {
+      if (view.isRound && !view.roomy) continue;  // they are marks
       const at = placeOf(counter, situation, view), piece = counterFace(counter, situation, this.colours);
       if (at === null) continue;
       if (piece.side && piece.side !== piece.name) this.#note({name: "counters", kind: "member"}, piece.side, {fill: piece.fill});
@@ -133,12 +137,12 @@ class Painter {
     }
   }
 
-  // Counters share a tile, and stand in rows above a round space.
+  // Counters share their space, in rows.
   #spot(parent, n, count) {
-    const across = this.view.isRound ? Math.min(count, 4) : Math.ceil(Math.sqrt(count)), rows = Math.ceil(count / across), row = Math.floor(n / across);
-    const size = this.view.isRound ? (count > 2 ? .8 : .95) : count > 1 ? 1.2 / across : 1;
+    const across = Math.ceil(Math.sqrt(count)), rows = Math.ceil(count / across), row = Math.floor(n / across);
+    const size = count > 1 ? (this.view.isRound ? 1.45 : 1.2) / across : this.view.isRound ? this.unit / 33 : 1;
     const x = n % across - (Math.min(across, count - row * across) - 1) / 2;
-    const y = this.view.isRound ? -32 - 48 * size * row : 4 + 48 * size * (row - (rows - 1) / 2);
+    const y = (this.view.isRound ? 0 : 4) + 48 * size * (row - (rows - 1) / 2);
     return shape("g", parent, {transform: `translate(${48 * size * x} ${y}) scale(${size})`});
   }
 

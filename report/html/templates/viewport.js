@@ -5,12 +5,13 @@ class Viewport {
     Object.assign(this, {left, top, width, height, least, most, onZoom, scale: 0});
     this.frame = element("div", parent, "frame");
     this.svg = shape("svg", this.frame, {viewBox: [left, top, width, height].join(" "), "aria-hidden": true});
+    this.hint = element("span", parent, "hint");
     this.#listen();
   }
 
   // Fits the drawing to the room that it has. It can only do so once it is on the page.
   resize() {
-    const across = this.frame.offsetWidth, down = Math.max(300, .8 * innerHeight);
+    const across = this.frame.offsetWidth, down = Math.max(280, (across < 600 ? .62 : .84) * innerHeight);
     if (!across || across === this.across) return;
     this.across = across;
     this.whole = Math.min(across / this.width, down / this.height, this.most);
@@ -29,6 +30,7 @@ class Viewport {
     this.svg.style.width = `${Math.floor(this.scale * this.width)}px`;
     this.svg.style.setProperty("--px", `${1 / this.scale}px`);
     this.frame.classList.toggle("zoomed", this.scale > this.whole);
+    this.hint.textContent = this.scale > this.whole ? "Drag to see the rest" : "";
     const after = this.svg.getBoundingClientRect(), growth = after.width / before.width;
     this.frame.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
     this.onZoom(this.scale);
