@@ -19,10 +19,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 def strategy_lines(policy: Policy) -> list[str]:
     """The likeliest decisions, each side's together, and earlier ones first."""
     shown, lines = policy.strategies[:_FEW_DECISIONS], list[str]()
-    for side in dict.fromkeys(each.by for each in shown):
-        own = sorted(
-            (each for each in shown if each.by == side), key=lambda each: (bool(each.start.cells), len(each.history))
-        )
+    for side, own in by_side(shown):
         lines += [] if side is None else [f"{show(side)}:"]
         for each in own:
             lines += paragraph(advice_words(each), 2 * (side is not None), 2)
@@ -34,9 +31,19 @@ def strategy_lines(policy: Policy) -> list[str]:
     return lines
 
 
+def by_side(decisions: Sequence[MixedDecision]) -> Iterator[tuple[Value | None, list[MixedDecision]]]:
+    for side in dict.fromkeys(each.by for each in decisions):
+        own = (each for each in decisions if each.by == side)
+        yield side, sorted(own, key=lambda each: (bool(each.start.cells), len(each.history)))
+
+
 def advice_words(decision: MixedDecision) -> str:
+    return f"{where_words(decision)}: {_moves(decision)}"
+
+
+def where_words(decision: MixedDecision) -> str:
     where = ", ".join(_circumstances(decision))
-    return f"{where[:1].upper()}{where[1:] or 'At first'}: {_moves(decision)}"
+    return f"{where[:1].upper()}{where[1:] or 'At first'}"
 
 
 def _circumstances(decision: MixedDecision) -> Iterator[str]:

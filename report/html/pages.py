@@ -25,6 +25,7 @@ from ..check import look, summary
 from ..combos import forbidden_by, impossible_cut, legal_cut, show_combination
 from ..crowds import crowds
 from ..policy import first_move_lines, first_move_worth
+from ..strategies import by_side, where_words
 from ..terminal import printable, unwrapped
 from ..witness import TWIN, one_culprit, show_step, some_cells
 from .best import starting_score, told
@@ -49,9 +50,10 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     script = "".join((_FILES / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split())
-    helpers = (listing, one_culprit, show_step, some_cells, cell_lines, first_move_lines, plan_listings)
+    helpers = (listing, one_culprit, show_step, some_cells, cell_lines)
+    for_plans = (first_move_lines, plan_listings, by_side, where_words)
     for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
-    environment.globals |= {each.__name__: each for each in (*helpers, *for_combos)}
+    environment.globals |= {each.__name__: each for each in (*helpers, *for_plans, *for_combos)}
     environment.globals |= {
         "show_value": show,
         "show_item": show_item,
