@@ -40,7 +40,7 @@ function grouped(items, keyOf) {
 
 const RULER = document.createElement("canvas").getContext("2d");
 RULER.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
-const widthOf = text => RULER.measureText(text).width / 100;  // at a size of 1
+const widthOf = text => RULER.measureText(text).width / 100; // at a size of 1
 
 // A source is what a table says, or [cell] for what a situation says. Where neither says anything, it gives null.
 const read = (source, situation) => (Array.isArray(source) ? situation.get(source[0]) : source) ?? null;

@@ -9,7 +9,7 @@ class MapView {
     this.touching = exits.map(near => new Set(near));
     exits.forEach((near, at) => near.forEach(other => this.touching[other].add(at)));
     this.routes = new Map(lines.map(([a, b, via]) => [`${a} ${b}`, via]));
-    const least = this.isRound ? (roomy ? 24 : 8) / radius : roomy ? .85 : .62;
+    const least = this.isRound ? (roomy ? 24 : 8) / radius : roomy ? 0.85 : 0.62;
     const margins = this.isRound ? [Math.max(radius + 6, 46 / least), radius + 30 / least] : [radius + 8, radius + 8];
     const [[left, right], [top, bottom]] = margins.map((margin, axis) => {
       const sorted = this.points.map(point => point[axis]).sort((a, b) => a - b);
@@ -19,19 +19,33 @@ class MapView {
     this.viewport = new Viewport(parent, [left, top, right - left, bottom - top], limits);
     this.viewport.svg.classList.add(form);
     this.viewport.svg.style.setProperty("--r", `${radius}px`);
-    const order = this.isRound ? ["lines", "sides", "lights", "spaces"] : ["spaces", "signs", "lines", "sides", "lights"];
-    this.layers = Object.fromEntries([...order, "rings", "trail", "pieces", "arrows", "names", "numbers"].map(name => [name, shape("g", this.viewport.svg, {class: name})]));
+    const order = this.isRound
+      ? ["lines", "sides", "lights", "spaces"]
+      : ["spaces", "signs", "lines", "sides", "lights"];
+    this.layers = Object.fromEntries(
+      [...order, "rings", "trail", "pieces", "arrows", "names", "numbers"].map(name => [
+        name,
+        shape("g", this.viewport.svg, {class: name}),
+      ]),
+    );
     this.outlines = this.names.map((_, at) => this.#outline(this.isRound && isWater(at)));
     this.tiles = this.names.map((name, at) => this.ring(at, "space", this.layers.spaces));
     this.tiles.forEach((tile, at) => shape("title", tile, {}, this.names[at]));
     this.labels = new Labels(this);
     for (const [a, b, via] of lines) this.#border(a, b, via, isWater(a) || isWater(b));
     for (const [a, b] of walls) shape("polyline", this.layers.lines, {class: "wall", points: this.side(a, b)});
-    exits.forEach((near, a) => near.forEach(b => { if (!exits[b].includes(a)) this.#oneWay(a, b); }));
+    exits.forEach((near, a) =>
+      near.forEach(b => {
+        if (!exits[b].includes(a)) this.#oneWay(a, b);
+      }),
+    );
   }
 
   #outline(isWater) {
-    const r = this.radius, h = r * Math.sqrt(3) / 2, c = .4 * r, s = 1.1 * r;
+    const r = this.radius,
+      h = (r * Math.sqrt(3)) / 2,
+      c = 0.4 * r,
+      s = 1.1 * r;
     if (this.form === "hex") return `M${r} 0L${r / 2} ${h}H${-r / 2}L${-r} 0L${-r / 2} ${-h}H${r / 2}z`;
     if (this.form === "square") return `M${-r} ${-r}H${r}V${r}H${-r}z`;
     if (!isWater) return `M${r} 0A${r} ${r} 0 0 0 ${-r} 0A${r} ${r} 0 0 0 ${r} 0z`;
@@ -41,41 +55,62 @@ class MapView {
 
   // The outline of a space.
   ring(at, look, parent = this.layers.rings) {
-    return shape("path", parent, {class: look, d: this.outlines[at], transform: `translate(${this.points[at]})`, "data-space": this.names[at]});
+    return shape("path", parent, {
+      class: look,
+      d: this.outlines[at],
+      transform: `translate(${this.points[at]})`,
+      "data-space": this.names[at],
+    });
   }
 
   // The points from one space to another: along their border's line, or else straight, or bowed if that is a long way.
   way(a, b) {
-    const via = this.routes.get(a < b ? `${a} ${b}` : `${b} ${a}`), [[x, y], [toX, toY]] = [this.points[a], this.points[b]];
+    const via = this.routes.get(a < b ? `${a} ${b}` : `${b} ${a}`),
+      [[x, y], [toX, toY]] = [this.points[a], this.points[b]];
     if (via) return [[x, y], ...(a < b ? via : [...via].reverse()), [toX, toY]];
-    if (via === undefined && this.touching[a].has(b)) return [[x, y], [toX, toY]];
+    if (via === undefined && this.touching[a].has(b))
+      return [
+        [x, y],
+        [toX, toY],
+      ];
     return Array.from({length: 25}, (_, n) => {
-      const t = n / 24, bow = .4 * t * (1 - t) * (toX < x ? -1 : 1);
+      const t = n / 24,
+        bow = 0.4 * t * (1 - t) * (toX < x ? -1 : 1);
       return [x + t * (toX - x) + bow * (toY - y), y + t * (toY - y) - bow * (toX - x)];
     });
   }
 
   // The edge that two tiles share.
   side(a, b) {
-    const [[x, y], [toX, toY]] = [this.points[a], this.points[b]], isCorner = this.form === "square" && x !== toX && y !== toY;
-    const half = this.radius * (this.form === "hex" ? .5 : isCorner ? .2 : 1) / Math.hypot(toX - x, toY - y);
+    const [[x, y], [toX, toY]] = [this.points[a], this.points[b]],
+      isCorner = this.form === "square" && x !== toX && y !== toY;
+    const half = (this.radius * (this.form === "hex" ? 0.5 : isCorner ? 0.2 : 1)) / Math.hypot(toX - x, toY - y);
     return [1, -1].map(sign => [(x + toX) / 2 + sign * half * (toY - y), (y + toY) / 2 - sign * half * (toX - x)]);
   }
 
   // With no clear way, a border is a stub at each end, which joins nothing that it should not.
   #border(a, b, via, isWet) {
-    if (via) return shape("polyline", this.layers.lines, {class: isWet ? "border wet" : "border", points: this.way(a, b)});
+    if (via)
+      return shape("polyline", this.layers.lines, {class: isWet ? "border wet" : "border", points: this.way(a, b)});
     this.hasStubs = true;
-    for (const [from, to] of [[a, b], [b, a]]) {
-      const [[x, y], [toX, toY]] = [this.points[from], this.points[to]], part = this.radius / Math.hypot(toX - x, toY - y);
-      const points = (this.isRound ? [1, this.roomy ? 1.6 : 2.1] : [.4, .85]).map(n => [x + n * part * (toX - x), y + n * part * (toY - y)]);
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ]) {
+      const [[x, y], [toX, toY]] = [this.points[from], this.points[to]],
+        part = this.radius / Math.hypot(toX - x, toY - y);
+      const points = (this.isRound ? [1, this.roomy ? 1.6 : 2.1] : [0.4, 0.85]).map(n => [
+        x + n * part * (toX - x),
+        y + n * part * (toY - y),
+      ]);
       shape("polyline", this.layers.lines, {class: "stub", points});
     }
   }
 
   #oneWay(a, b) {
     this.hasOneWay = true;
-    if (this.routes.get(a < b ? `${a} ${b}` : `${b} ${a}`) !== null) arrow(this.layers.lines, this.way(a, b), "one-way", this.radius, this.isRound ? [1, 1.1] : [.5, .5], .1);
+    if (this.routes.get(a < b ? `${a} ${b}` : `${b} ${a}`) !== null)
+      arrow(this.layers.lines, this.way(a, b), "one-way", this.radius, this.isRound ? [1, 1.1] : [0.5, 0.5], 0.1);
   }
 
   // Lights up a space, its borders and its neighbours; or with null, nothing.
@@ -91,7 +126,8 @@ class MapView {
     });
     for (const other of near) {
       const via = this.routes.get(at < other ? `${at} ${other}` : `${other} ${at}`);
-      if (via !== undefined) shape("polyline", this.layers.lights, {class: via ? "border" : "border far", points: this.way(at, other)});
+      if (via !== undefined)
+        shape("polyline", this.layers.lights, {class: via ? "border" : "border far", points: this.way(at, other)});
       if (!this.isRound) this.ring(other, "near", this.layers.lights);
     }
     if (at !== null && !this.isRound) this.ring(at, "chosen", this.layers.lights);
@@ -100,9 +136,11 @@ class MapView {
   // The nearest space that lies roughly that way.
   towards(at, [across, down]) {
     const [x, y] = this.points[at];
-    let best = at, least = Infinity;
+    let best = at,
+      least = Infinity;
     this.points.forEach(([toX, toY], other) => {
-      const on = (toX - x) * across + (toY - y) * down, off = Math.abs((toX - x) * down + (toY - y) * across);
+      const on = (toX - x) * across + (toY - y) * down,
+        off = Math.abs((toX - x) * down + (toY - y) * across);
       if (on > 0 && on + 1.5 * off < least) [best, least] = [other, on + 1.5 * off];
     });
     return best;
@@ -110,7 +148,8 @@ class MapView {
 
   nearest(clientX, clientY) {
     const {x, y} = new DOMPoint(clientX, clientY).matrixTransform(this.viewport.svg.getScreenCTM().inverse());
-    const far = this.points.map(point => Math.hypot(point[0] - x, point[1] - y)), least = far.reduce((a, b) => Math.min(a, b));
+    const far = this.points.map(point => Math.hypot(point[0] - x, point[1] - y)),
+      least = far.reduce((a, b) => Math.min(a, b));
     return least < Math.max(this.radius, 22 / this.viewport.scale) ? far.indexOf(least) : null;
   }
 }
@@ -120,16 +159,33 @@ function arrow(parent, points, look, size, gaps, weight) {
   const lengths = [0];
   points.slice(1).forEach(([x, y], n) => lengths.push(lengths[n] + Math.hypot(x - points[n][0], y - points[n][1])));
   const pointAt = length => {
-    const n = Math.max(1, lengths.findIndex(each => each >= length)), t = (length - lengths[n - 1]) / (lengths[n] - lengths[n - 1]);
+    const n = Math.max(
+        1,
+        lengths.findIndex(each => each >= length),
+      ),
+      t = (length - lengths[n - 1]) / (lengths[n] - lengths[n - 1]);
     return points[n].map((to, axis) => points[n - 1][axis] + t * (to - points[n - 1][axis]));
   };
-  const start = gaps[0] * size, end = lengths.at(-1) - gaps[1] * size, head = Math.min((.2 + 2 * weight) * size, .6 * (end - start));
-  const [tip, base] = [pointAt(end), pointAt(end - head)], wing = [.62 * (tip[1] - base[1]), .62 * (base[0] - tip[0])];
+  const start = gaps[0] * size,
+    end = lengths.at(-1) - gaps[1] * size,
+    head = Math.min((0.2 + 2 * weight) * size, 0.6 * (end - start));
+  const [tip, base] = [pointAt(end), pointAt(end - head)],
+    wing = [0.62 * (tip[1] - base[1]), 0.62 * (base[0] - tip[0])];
   const shaft = [pointAt(start), ...points.filter((_, n) => lengths[n] > start && lengths[n] < end - head), base];
   const group = shape("g", parent, {class: `arrow ${look}`});
-  for (const [part, extra] of [["casing", .08], ["ink", 0]]) {
+  for (const [part, extra] of [
+    ["casing", 0.08],
+    ["ink", 0],
+  ]) {
     shape("polyline", group, {class: part, points: shaft, "stroke-width": (weight + extra) * size});
-    shape("polygon", group, {class: part, points: [tip, ...[1, -1].map(sign => base.map((at, axis) => at + sign * wing[axis]))], "stroke-width": extra * size});
+    shape("polygon", group, {
+      class: part,
+      points: [tip, ...[1, -1].map(sign => base.map((at, axis) => at + sign * wing[axis]))],
+      "stroke-width": extra * size,
+    });
   }
-  return {group, spots: [.5, .6, .4, .7, .3, .8, .2, .9, .1].map(part => pointAt(start + part * (end - head - start)))};
+  return {
+    group,
+    spots: [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2, 0.9, 0.1].map(part => pointAt(start + part * (end - head - start))),
+  };
 }

@@ -6,11 +6,19 @@ for (const section of document.querySelectorAll("section")) {
 }
 
 // A link into a fold opens it, and so does printing, since paper cannot be clicked.
-for (const link of document.querySelectorAll("main a")) link.onclick = () => {
-  for (let fold = document.getElementById(link.hash.slice(1)); fold; fold = fold.parentNode.closest("details")) fold.open = true;
-};
+for (const link of document.querySelectorAll("main a"))
+  link.onclick = () => {
+    for (let fold = document.getElementById(link.hash.slice(1)); fold; fold = fold.parentNode.closest("details"))
+      fold.open = true;
+  };
 addEventListener("beforeprint", () => {
   const shut = [...document.querySelectorAll("details:not([open])")];
   for (const fold of shut) fold.open = true;
-  addEventListener("afterprint", () => { for (const fold of shut) fold.open = false; }, {once: true});
+  addEventListener(
+    "afterprint",
+    () => {
+      for (const fold of shut) fold.open = false;
+    },
+    {once: true},
+  );
 });

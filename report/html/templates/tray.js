@@ -1,25 +1,40 @@
 // What lies beside the board: single values, counters out of play, piles of cards, and the rest of the state.
-const FEW_CARDS = 12;  // of an ordered pile, from the top
+const FEW_CARDS = 12; // of an ordered pile, from the top
 
 class Tray {
   constructor(above, below, game, colours, pick) {
-    Object.assign(this, {above, below, game, colours, pick, opened: new Set(), faces: new Map(game.faces.map(([set, cards]) => [set, new Map(cards)]))});
+    Object.assign(this, {
+      above,
+      below,
+      game,
+      colours,
+      pick,
+      opened: new Set(),
+      faces: new Map(game.faces.map(([set, cards]) => [set, new Map(cards)])),
+    });
   }
 
   show(situation, offBoard) {
     const focused = this.below.contains(document.activeElement) && document.activeElement.dataset;
     this.situation = situation;
     for (const part of [this.above, this.below]) part.replaceChildren();
-    const beside = this.game.beside.filter(each => each.rows.some(([, sources]) => read(sources[0], situation) !== null));
-    for (const each of beside.filter(({rows}) => rows[0][0] === "")) this.#chip(this.above, each.name, each, each.rows[0][1][0]);
+    const beside = this.game.beside.filter(each =>
+      each.rows.some(([, sources]) => read(sources[0], situation) !== null),
+    );
+    for (const each of beside.filter(({rows}) => rows[0][0] === ""))
+      this.#chip(this.above, each.name, each, each.rows[0][1][0]);
     if (offBoard.length) this.#counters(offBoard);
     for (const pile of this.game.piles) if (situation.has(pile.cell)) this.#pile(pile, situation.get(pile.cell));
     for (const each of beside.filter(({rows}) => rows[0][0] !== "")) this.#chart(each);
-    if (focused) [...this.below.querySelectorAll("button")].find(each => each.dataset.pile === focused.pile && each.dataset.card === focused.card)?.focus();
+    if (focused)
+      [...this.below.querySelectorAll("button")]
+        .find(each => each.dataset.pile === focused.pile && each.dataset.card === focused.card)
+        ?.focus();
   }
 
   #group(title, note = "") {
-    const group = element("div", this.below, "group"), heading = element("h4", group, "", title);
+    const group = element("div", this.below, "group"),
+      heading = element("h4", group, "", title);
     if (note) element("span", heading, "", note);
     return group;
   }
@@ -30,7 +45,8 @@ class Tray {
   }
 
   #chip(parent, label, each, source) {
-    const value = read(source, this.situation), chip = element("span", parent, "chip", `${label} `);
+    const value = read(source, this.situation),
+      chip = element("span", parent, "chip", `${label} `);
     chip.dataset.cell = source[0];
     this.#tint(element("b", chip, "", value ?? "?"), each, value);
   }
@@ -38,48 +54,75 @@ class Tray {
   #counters(counters) {
     const row = element("div", this.#group("Off the board"), "row");
     for (const counter of counters) {
-      const made = button(row, "spare", "", () => this.pick({kind: "counter", name: counter.name, key: counter.key, space: null}), counter.name);
-      drawCounter(shape("g", shape("svg", made, {viewBox: "-24 -24 49 49"})), counterFace(counter, this.situation, this.colours));
+      const made = button(
+        row,
+        "spare",
+        "",
+        () => this.pick({kind: "counter", name: counter.name, key: counter.key, space: null}),
+        counter.name,
+      );
+      drawCounter(
+        shape("g", shape("svg", made, {viewBox: "-24 -24 49 49"})),
+        counterFace(counter, this.situation, this.colours),
+      );
     }
   }
 
   // A number stands for that many cards, face down.
   #pile({cell, ordered, cards: set}, held) {
     const size = Array.isArray(held) ? held.length : held;
-    const group = this.#group(cell, `${size || "no"} card${size === 1 ? "" : "s"}${ordered && size > 1 ? ", top first" : ""}`), row = element("div", group, "row");
+    const group = this.#group(
+        cell,
+        `${size || "no"} card${size === 1 ? "" : "s"}${ordered && size > 1 ? ", top first" : ""}`,
+      ),
+      row = element("div", group, "row");
     group.dataset.cell = cell;
     if (!size || !Array.isArray(held)) return element("span", row, size ? "playing-card back" : "playing-card none");
     const runs = ordered ? [...held].reverse().map(card => [card, [card]]) : [...grouped(held, card => card)];
     const most = this.opened.has(cell) || runs.length <= FEW_CARDS + 1 ? runs.length : FEW_CARDS;
     for (const [name, copies] of runs.slice(0, most)) {
-      const card = button(row, `playing-card${copies.length > 1 ? " several" : ""}`, "", () => this.pick({kind: "card", name, pile: cell}));
-      const faces = this.faces.get(set), facts = faces?.get(name) ?? [];
+      const card = button(row, `playing-card${copies.length > 1 ? " several" : ""}`, "", () =>
+        this.pick({kind: "card", name, pile: cell}),
+      );
+      const faces = this.faces.get(set),
+        facts = faces?.get(name) ?? [];
       Object.assign(card.dataset, {card: name, pile: cell});
       const hue = facts.map(([, value]) => value).find(value => this.colours.has(value));
-      const colour = hue ? this.colours.of(hue) : hueOf(name) ?? SPARE[[...faces?.keys() ?? [name]].indexOf(name) % SPARE.length];
-      element("b", card, "", name).style.background = mixed(colour, .5);
+      const colour = hue
+        ? this.colours.of(hue)
+        : (hueOf(name) ?? SPARE[[...(faces?.keys() ?? [name])].indexOf(name) % SPARE.length]);
+      element("b", card, "", name).style.background = mixed(colour, 0.5);
       for (const [table, value] of facts) element("span", card, "", value === "true" ? table : `${table} ${value}`);
       if (copies.length > 1) element("i", card, "", `×${copies.length}`);
     }
-    if (most < runs.length) button(row, "more", `${runs.length - most} more`, () => { this.opened.add(cell); this.pick(null); });
+    if (most < runs.length)
+      button(row, "more", `${runs.length - most} more`, () => {
+        this.opened.add(cell);
+        this.pick(null);
+      });
   }
 
   #chart(each) {
-    const valueOf = source => read(source, this.situation), group = this.#group(each.name);
+    const valueOf = source => read(source, this.situation),
+      group = this.#group(each.name);
     if (!each.columns) {
-      const row = element("div", group, "chips"), told = each.rows.filter(([, [source]]) => each.rows.length <= 12 || !isBlank(each, valueOf(source)));
+      const row = element("div", group, "chips"),
+        told = each.rows.filter(([, [source]]) => each.rows.length <= 12 || !isBlank(each, valueOf(source)));
       for (const [label, [source]] of told) this.#chip(row, label, each, source);
-      if (told.length < each.rows.length) element("span", row, "faint", `${each.blank ?? "unknown"} for ${told.length ? "the rest" : "all"}`);
+      if (told.length < each.rows.length)
+        element("span", row, "faint", `${each.blank ?? "unknown"} for ${told.length ? "the rest" : "all"}`);
       return;
     }
-    const table = element("table", element("div", group, "scroll"), "grid"), head = element("tr", element("thead", table));
+    const table = element("table", element("div", group, "scroll"), "grid"),
+      head = element("tr", element("thead", table));
     for (const name of ["", ...each.columns]) element("th", head, "", name);
     const body = element("tbody", table);
     for (const [label, sources] of each.rows) {
       const row = element("tr", body);
       element("th", row, "", label).scope = "row";
       for (const source of sources) {
-        const value = valueOf(source), box = element("td", row, isBlank(each, value) ? "default" : "", isBlank(each, value) ? "·" : value);
+        const value = valueOf(source),
+          box = element("td", row, isBlank(each, value) ? "default" : "", isBlank(each, value) ? "·" : value);
         box.dataset.cell = source[0];
         this.#tint(box, each, value);
       }
