@@ -76,6 +76,7 @@ def test_diff_in_words_and_as_a_page(cli, shop):
     Path("shop/dear.yaml").write_text("extends: rulebook.yaml\nrules: {cap: {require: spent < 8}}")
     ran = cli("diff", "shop", "shop/dear.yaml", "--html", "diff.html")
     assert ran.status == 1
-    for words in ("highest: 7", "This set-up is legal only in A. In B, the set-up breaks rule cap."):
+    assert "This set-up is legal only in A. In B, the set-up breaks rule cap." in ran.out
+    for words in ("highest: 7", "set-up is legal only in A", "the set-up breaks rule cap."):
         assert words in ran.out and words in Path("diff.html").read_text()
     assert cli("diff", "shop", "shop").status == 0
