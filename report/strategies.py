@@ -1,6 +1,8 @@
 """A way to play a game with secrets, as advice and as JSON."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from math import lcm
 
 from ..model.piles import Cards
 from ..model.values import Cell, Number, Value, listing, show, show_cell
@@ -13,6 +15,7 @@ from .words import counted, percent, show_cells
 
 _FEW_DECISIONS = 24
 _FEW_MOVES = 12
+_FEW_FALSE = 2
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
@@ -47,80 +50,86 @@ def where_words(decision: MixedDecision) -> str:
 
 
 def _circumstances(decision: MixedDecision) -> Iterator[str]:
-    facts, hands = decision.facts, decision.hands[:1] if len(decision.hands) == 1 else ()
-    for hand in hands:
-        cards = facts.cells[hand]
+    """A cell that was seen once, and is still so, is told as a fact. Any other is told where it was seen."""
+    facts, hands = decision.facts, decision.hands if len(decision.hands) == 1 else ()
+    start, *news = (_named(each) for each in (decision.start, *(each.news for each in decision.history)))
+    now = _named(facts)
+    plain = {cell for cell in now if [each[cell] for each in (start, *news) if cell in each] == [now[cell]]}
+    for cards in (facts.cells[each] for each in hands):
         assert isinstance(cards, Cards)
         yield f"holding {listing(f'the {show(card)}' for card in cards.items) or 'nothing'}"
-    if rest := _sighting({cell: value for cell, value in facts.cells.items() if cell not in hands}, facts.sizes):
-        yield f"with {rest}"
-    events = [said for each in decision.history if (said := _event(each, decision))]
-    if earlier := _gone(decision.start, decision):
-        yield f"from {earlier}"
-    if events:
+    if told := {cell: now[cell] for cell in now if cell in plain and cell not in hands}:
+        yield f"with {_cells(told)}"
+    if earlier := {cell: value for cell, value in start.items() if cell not in plain}:
+        yield f"from {_cells(earlier)}"
+    seen = ({cell: value for cell, value in each.items() if cell not in plain} for each in news)
+    if events := [said for said in map(_event, decision.history, seen) if said]:
         yield f"after {'; '.join(events)}"
 
 
-def _sighting(cells: Mapping[Cell, Value], sizes: Mapping[Cell, int]) -> str:
-    counts = (f"{size} in {show_cell(cell)}" for cell, size in sizes.items())
-    return ", ".join(filter(None, (show_cells(cells), *counts)))
+def _named(seen: Sighting) -> dict[Cell, Value]:
+    return {**seen.cells, **{(f"len({show_cell(cell)})", ()): size for cell, size in seen.sizes.items()}}
 
 
-def _gone(seen: Sighting, decision: MixedDecision) -> str:
-    """What was seen, and no longer stands among the facts."""
-    facts = decision.facts
-    cells = {cell: value for cell, value in seen.cells.items() if facts.cells.get(cell) != value}
-    return _sighting(cells, {cell: size for cell, size in seen.sizes.items() if facts.sizes.get(cell) != size})
+def _cells(cells: Mapping[Cell, Value]) -> str:
+    """Of a keyed name that is false for many, only the others are named."""
+    false = Counter(name for (name, key), value in cells.items() if value is False and key)
+    many = [name for name, count in false.items() if count > _FEW_FALSE]
+    kept = {cell: value for cell, value in cells.items() if value is not False or cell[0] not in many}
+    rest = (f"no {'other ' * any(cell[0] == name for cell in kept)}{name}" for name in many)
+    return ", ".join(filter(None, (show_cells(kept), *rest)))
 
 
-def _event(event: Event, decision: MixedDecision) -> str:
-    news = _gone(event.news, decision)
-    if event.is_routine and not news:
+def _event(event: Event, news: Mapping[Cell, Value]) -> str:
+    if event.is_forced and not (news or event.rolls):
         return ""
-    whose = "" if event.by is None else f"{show(event.by)}'s "
-    rolled = f", rolling {show_bindings(event.move.roll)}" if event.move and event.move.roll else ""
-    return f"{whose}{event.told}{rolled}" + f", seeing {news}" * bool(news)
+    said = event.told if event.by is None else f"{show(event.by)}'s {event.told}"
+    if event.rolls:
+        others = f" (or {counted(len(event.rolls) - 1, 'roll')} to the same effect)" * (len(event.rolls) > 1)
+        said += f", rolling {show_bindings(event.rolls[0])}{others}"
+    return said + f", seeing {_cells(news)}" * bool(news)
 
 
 def _moves(decision: MixedDecision) -> str:
     moves, chances = [each.move for each in decision.moves], [each.chance for each in decision.moves]
-    said, lead = [each.told for each in decision.moves], ""
+    said, lead, is_plain = (
+        [each.told for each in decision.moves],
+        "",
+        all(str(m.move) == m.told for m in decision.moves),
+    )
     if len(moves) == 1:
         return said[0]
-    if len({each.action for each in moves}) == 1 and said == list(map(str, moves)):
+    if len({each.action for each in moves}) == 1 and is_plain:
         said, lead = [f"({show_bindings(each.pick)})" for each in moves], f"{moves[0].action} "
     if len(set(chances)) == 1:
-        return f"{lead}{_some(said, ' or ')}, equally often"
-    if len(moves) == 2:
-        return f"{lead}{said[1]} {_how_often(chances[1])}; otherwise {said[0]}"
-    return lead + _some([f"{each} {_how_often(chance)}" for each, chance in zip(said, chances, strict=True)], "; ")
+        return f"{lead}{_some(said, ' or ' if is_plain else '; or ')}{',' if is_plain else ';'} equally often"
+    among = lcm(*(each.denominator for each in chances))
+    often = [
+        f"{move}{',' * (not is_plain)} {_how_often(each, among)}" for move, each in zip(said, chances, strict=True)
+    ]
+    return lead + (f"{often[1]}; otherwise {said[0]}" if len(moves) == 2 else _some(often, "; "))
 
 
 def _some(moves: Sequence[str], joint: str) -> str:
     return joint.join([*moves[:_FEW_MOVES], *[f"{len(moves) - _FEW_MOVES:,} more"] * (len(moves) > _FEW_MOVES)])
 
 
-def _how_often(chance: Number) -> str:
-    top, bottom = chance.numerator, chance.denominator
-    if bottom >= 100:
+def _how_often(chance: Number, among: int) -> str:
+    if among >= 100:
         return f"{percent(chance)} of the time"
-    times, among = (_NUMBERS[each] if bottom < len(_NUMBERS) else str(each) for each in (top, bottom))
-    return f"{times} time{'s' * (top > 1)} in {among}"
+    times, of = (_NUMBERS[each] if chance.denominator < len(_NUMBERS) else each for each in chance.as_integer_ratio())
+    return f"{times} time{'s' * (chance.numerator > 1)} in {of}"
 
 
 def strategy_json(decision: MixedDecision) -> Json:
     return {
         **fields_json(decision, "by"),
         "advice": advice_words(decision),
-        "facts": _sighting_json(decision.facts),
-        "start": _sighting_json(decision.start),
+        "facts": value_json(_named(decision.facts)),
+        "start": value_json(_named(decision.start)),
         "history": [
-            fields_json(each, "move by told") | {"news": _sighting_json(each.news)} for each in decision.history
+            fields_json(each, "move by told rolls") | {"news": value_json(_named(each.news))}
+            for each in decision.history
         ],
         "moves": [fields_json(each.move, "action pick") | fields_json(each, "told chance") for each in decision.moves],
     }
-
-
-def _sighting_json(seen: Sighting) -> Json:
-    sizes = {f"len({show_cell(cell)})": size for cell, size in seen.sizes.items()}
-    return {show_cell(cell): value_json(value) for cell, value in seen.cells.items()} | sizes

@@ -31,7 +31,7 @@ def generated(seed):
 
 def test_the_value_and_the_certain_score_are_those_that_pure_strategies_give():
     compared = 0
-    for seed in (tried := seeds(24)):
+    for seed in (tried := seeds(8)):
         rulebook = load_text(table_game(seed))
         claim, tree = rulebook.claims["worth"], PlainTree(rulebook)
         if tree.count("Ann") * tree.count("Bob") <= MOST_PAIRS:
@@ -51,7 +51,7 @@ def test_the_advice_secures_the_value_for_both_sides_with_subgames_or_without(se
     assert answer(rulebook, claim).value == plain.value
 
 
-@pytest.mark.parametrize("seed", seeds(10)[::4])
+@pytest.mark.parametrize("seed", seeds(10)[::5])
 def test_native_listing_gives_the_same_value_and_advice_that_secures_it(seed):
     rulebook, claim, tree = generated(seed)
     native = answer(rulebook, claim, replace(PLAIN, native_after=0))

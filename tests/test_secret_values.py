@@ -192,6 +192,33 @@ def test_the_advice_reads_in_the_words_of_the_game(cli, tmp_path):
     assert [(each["pick"]["n"], each["chance"]) for each in first["moves"]] == [(1, "7/12"), (2, "5/12")]
 
 
+def test_open_rolls_that_come_to_the_same_are_one_and_those_that_tell_stay_apart():
+    text = MONTY.replace("actions:", "actions:\n  NOISE").replace("state: {", "state: {throws: 0..6 = 0, ")
+    text = text.replace("when: chosen == 0", "when: chosen == 0 and throws == THROWS")
+    noise = "noise: {when: throws < THROWS, roll: {a: d6, b: {from: d6, weight: WEIGHT}}, do: throws += 1}"
+    text = text.replace("NOISE", noise)
+    assert worth(text.replace("THROWS", "6").replace("WEIGHT", "b")).value == Fraction(2, 3)
+    telling = text.replace("THROWS", "1").replace("WEIGHT", "1 + 9 * (b == car)")
+    found = worth(telling)
+    assert found.value == worth(telling, PLAIN).value > Fraction(2, 3)
+    assert sorted({len(each.history[0].rolls) for each in found.policy.strategies}) == [6, 18]
+
+
+def test_advice_keeps_the_history_where_the_cells_do_not_show_what_has_been_worked_out():
+    text = """
+    dice: {code: d3}
+    state: {tries: 0..2 = 0, hit: bool = false}
+    hidden: {code: {seen_by: []}}
+    actions:
+      ask: {when: tries == 0, roll: {unlike: {from: d3, weight: unlike == code % 3 + 1}}, do: tries = 1}
+      guess: {when: tries == 1, pick: {n: d3}, do: [hit = n == code, tries = 2]}
+    end: tries == 2
+    claims: {worth: {odds: hit}}
+    """
+    wanted = [f"After ask, rolling unlike = {n % 3 + 1}: guess (n = {n})" for n in (1, 2, 3)]
+    assert sorted(strategy_lines(worth(text).policy)) == sorted(wanted)
+
+
 def test_a_cell_that_no_rule_reads_still_gives_a_secret_away_under_the_reading_that_shows_it():
     text = orders("1..2", MORRA, more="readings: {copy: {options: [dry, wet]}}")
     text = text.replace("state:", "state:\n  blot: 0..2 = 0").replace('do: ["', 'do: ["blot = n * (copy == wet)", "')

@@ -1,6 +1,6 @@
 """The plans of an equilibrium, in the game's own words."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 from heapq import merge
@@ -12,10 +12,9 @@ from ...model.limits import Budget
 from ...model.secrets import Told, View
 from ...model.telling import told_move
 from ...model.values import Cell, Number, Value, tidy
-from ...model.witness import Move
-from ...solver.engines.equilibrium.advice import Decision, Doubts, decisions
+from ...model.witness import Move, Rolled
+from ...solver.engines.equilibrium.advice import Adviser, Decision, Doubt, PlanOf
 from ...solver.engines.equilibrium.arena import NOBODY
-from ...solver.engines.equilibrium.sequence_form import Plan
 from ...solver.engines.equilibrium.subgames import Subgames
 from ...solver.engines.stochastic.best_play import number
 from ..common.policy import Policy
@@ -23,39 +22,33 @@ from ..common.strategies import Event, MixedDecision, Share, Sighting
 
 T = TypeVar("T")
 MOST_DECISIONS = 1000
-Plans = Callable[[int, int], Plan | None]
 
 
-def chosen(subgames: Subgames, plan: Plans) -> Mapping[Cell, Value]:
+def chosen(subgames: Subgames, plan: PlanOf) -> Mapping[Cell, Value]:
     """The choices of the set-up. Everybody sees them, so there is no call to make them at random."""
     openings = subgames.arena.listing.openings
     return openings[(plan(0, 0) or [1, 1]).index(1, 1) - 1 if len(openings) > 1 else 0].choices
 
 
-def mixed_policy(subgames: Subgames, plan: Plans, budget: Budget, *, is_exact: bool = True) -> Policy:
+def mixed_policy(subgames: Subgames, plan: PlanOf, budget: Budget, *, is_exact: bool = True) -> Policy:
     """Chances that are not exact are rounded to a millionth."""
     sides = range(len(subgames.arena.sides))
     found, complete = list[MixedDecision](), False
     with budget.allowance(budget.tuning.advice + subgames.forest.size):
         tellers = [_Teller(subgames, side, is_exact, budget) for side in sides]
-        likeliest = merge(
-            *[_with_side(subgames, plan, side, budget) for side in sides], key=lambda each: -each[1].likelihood
-        )
-        for side, decision in islice(likeliest, MOST_DECISIONS):
-            found.append(tellers[side].told(decision))
+        likeliest = merge(*(each.adviser.decisions(plan) for each in tellers), key=lambda each: -each.likelihood)
+        for decision in islice(likeliest, MOST_DECISIONS):
+            found.append(tellers[decision.side].told(decision))
         complete = next(likeliest, None) is None
     return Policy(complete=complete, strategies=tuple(found))
-
-
-def _with_side(subgames: Subgames, plan: Plans, side: int, budget: Budget) -> Iterator[tuple[int, Decision]]:
-    return ((side, each) for each in decisions(subgames, plan, side, budget))
 
 
 class _Teller:
     def __init__(self, subgames: Subgames, side: int, is_exact: bool, budget: Budget) -> None:
         self._arena = arena = subgames.arena
         self._side, self._is_exact, self._budget = arena.sides[side], is_exact, budget
-        self._doubts, self._view, self._event = Doubts(arena, side), cache(self._seen), cache(self._happened)
+        self.adviser = Adviser(subgames, side, budget)
+        self._view, self._event, self._start = cache(self._seen), cache(self._happened), cache(self._started)
         self._is_safe = cache(self._has_safe_words)
 
     def _seen(self, node: int, is_own: bool = True) -> View:
@@ -91,28 +84,46 @@ class _Teller:
         read = book.variables_in(*(each for each in parts if not isinstance(each, str)))
         return bool(wording) and not any(each.name in book.hidden for each in read)
 
-    def _happened(self, edge: int, others: tuple[int, ...]) -> Event:
+    def _happened(self, edge: int, doubt: Doubt) -> Event:
         arena, edges = self._arena, self._arena.edges
-        news = self._unlike(int(edges.target[edge]), others)
+        news = self._unlike(int(edges.target[edge]), doubt.others)
         if not edges.source[edge]:
-            return Event(None, None, "the set-up", news, True)
+            return Event(None, None, "the set-up", news)
         told, words = self._move(edge)
         is_forced = arena.mover[edges.source[edge]] == NOBODY and told.by is None and not told.move.pick
-        return Event(told.move, told.by, words, news, bool(is_forced and not told.move.roll))
+        return Event(told.move, told.by, words, news, bool(is_forced), self._rolls(edge) if doubt.is_rolled else ())
+
+    def _rolls(self, edge: int) -> tuple[Mapping[str, Rolled], ...]:
+        """The open rolls that an edge stands for."""
+        arena, listing, own = self._arena, self._arena.listing, self._arena.origins[edge]
+        edges, (options, faces, _) = listing.edges(self._budget), listing.graph.names
+        game, rolls = listing.situation(source := edges.source[own])[0], {}
+        for each in (each for each in range(*edges.first[source : source + 2]) if arena.stands[each] == own):
+            self._budget.spend(15)
+            move = game.move(options.keys_in_order[edges.option[each]], faces.keys_in_order[edges.faces[each]])
+            roll = secrets.told(game.rulebook, move, None, None).move.roll
+            rolls[str(roll)] = roll
+        return tuple(rolls.values())
+
+    def _started(self, first: int, node: int) -> Sighting:
+        """What is not as it was after the first edge, or was dealt by that; and still matters."""
+        dealt = next(self.adviser.doubts([first], 0)).others
+        new = self._unlike(node, (int(self._arena.edges.target[first]), *dealt))
+        stale = self._unlike(node, self.adviser.stale(node))
+        cells = {cell: value for cell, value in new.cells.items() if cell not in stale.cells}
+        return Sighting(cells, {cell: size for cell, size in new.sizes.items() if cell not in stale.sizes})
 
     def _share(self, edge: int, chance: Number) -> Share:
         told, words = self._move(edge)
         return Share(Move(told.move.action, told.move.pick), words, chance)
 
     def told(self, decision: Decision) -> MixedDecision:
-        edges, (_, path, since, chances) = self._arena.edges, decision
+        edges, (_, _, path, since, chances) = self._arena.edges, decision
         self._budget.spend(100 + 15 * len(path))
-        node, start = int(edges.target[path[-1]]), Sighting({}, {})
-        if since:
-            dealt = tuple(next(self._doubts.along(path[:1], 0, self._budget)))
-            start = self._unlike(int(edges.target[path[since - 1]]), (int(edges.target[path[0]]), *dealt))
-        doubts = zip(path[since:], self._doubts.along(path, since, self._budget), strict=True)
-        history = tuple(self._event(edge, tuple(others)) for edge, others in doubts)
+        node = int(edges.target[path[-1]])
+        start = self._start(path[0], int(edges.target[path[since - 1]])) if since else Sighting({}, {})
+        doubts = zip(path[since:], self.adviser.doubts(path, since), strict=True)
+        history = tuple(self._event(edge, doubt) for edge, doubt in doubts)
         now, sightings = self._view(node), [start, *(each.news for each in history)]
         facts = Sighting(
             _now([each.cells for each in sightings], now.cells), _now([each.sizes for each in sightings], now.sizes)

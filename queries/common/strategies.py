@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...model.values import Cell, Number, Value
-from ...model.witness import Move
+from ...model.witness import Move, Rolled
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Event:
     by: Value | None
     told: str  # in the game's words, without its rolls
     news: Sighting
-    is_routine: bool = False  # nobody had a choice, and no roll was seen
+    is_forced: bool = True  # it was nobody's move
+    rolls: tuple[Mapping[str, Rolled], ...] = ()  # all open rolls that come to the same; none if any roll does
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class MixedDecision:
     """All that the side knows is in `start` and `history`. `facts` has their cells as they are now."""
 
     by: Value | None
-    start: Sighting  # what is not as at the start of play, when the situation was last known to all
+    start: Sighting  # what is not as at the start of play, when the past last ceased to matter
     history: tuple[Event, ...]  # since then
     facts: Sighting
     hands: tuple[Cell, ...]  # those of the facts that are piles which this side alone sees

@@ -14,12 +14,15 @@ from ....model.limits import Budget
 from ....model.secrets import Side
 from ..stochastic.mdp import ROOT
 from ..stochastic.unfolding import HALTED
-from .arrays import Ints, numbered, opens_run, starts_of
+from .arrays import Ints, alike_runs, numbered, opens_run, starts_of
+from .lister import Numbering
 from .listing import Edges, Listing, Sight
+from .rolls import merged_rolls
 from .seats import movers
 
 NOBODY = -1
 FAULTY, STUCK, UNLISTED = FATES = range(3)  # the leaves that have no payoff
+_NOT_A_SIDE = ""
 _MOST_ROUNDS = 300
 
 
@@ -27,6 +30,7 @@ class Arena:
     """Side 0 is the player. Where both can move, the side `leader` does. Raises UndefinedSubject.
 
     For each node, `leaf` is its place in `payoffs`, or below 0 if play goes on. Its `mover` has `width` moves.
+    `origins` has the listing's number for each edge, and `stands` the edge of the listing that stands for each other.
     """
 
     def __init__(self, listing: Listing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget) -> None:
@@ -35,11 +39,17 @@ class Arena:
         self.edges = listing.edges(budget)
         self.sights = [listing.sight(side, sides[0], budget) for side in sides]
         self._find_leaves(subject, budget)
+        self.may_cut = budget.tuning.cuts_subgames
+        chances = Numbering()
+        same = np.array([chances[mpq(*each)] for each in listing.graph.names.chances], np.int32)
+        self.edges = self.edges._replace(chance=same[self.edges.chance])
+        self.origins = self.stands = np.arange(len(self.edges.source))
+        if self.may_cut and any(action.open_rolls for action in listing.rulebook.actions.values()):
+            self._merge_rolls(chances, budget)
         self._find_movers(leader)
-        self.chances = np.array([mpq(*each) for each in listing.graph.names.chances], object)
+        self.chances = np.array(chances.keys_in_order, object)
         self.news = [self._news(each, budget) for each in self.sights]
         self.like = np.arange(len(self.leaf))  # the node that stands for each
-        self.may_cut = budget.tuning.cuts_subgames
         if self.may_cut:
             self._merge_bisimilar(budget)
 
@@ -51,15 +61,32 @@ class Arena:
         leaf[graph.endings() + 2] = len(FATES) + positions
         self.payoffs = [*[mpq(0)] * len(FATES), *map(mpq, payoffs)]
 
+    def _merge_rolls(self, chances: Numbering, budget: Budget) -> None:
+        listing, edges = self.listing, self.edges
+        is_open = [
+            bool(each.action and listing.rulebook.actions[each.action].open_rolls)
+            for each in listing.graph.names.options
+        ]
+        public = listing.told(None, _NOT_A_SIDE, budget) * (np.array(is_open)[edges.option] & (edges.target != HALTED))
+        budget.spend(len(self.leaf) / 5 + np.count_nonzero(public))
+        self.stands, chance = merged_rolls(edges, public, self.sights, chances)
+        self.edges = edges._replace(chance=chance)
+        self._keep(self.stands == self.origins)
+
+    def _keep(self, is_kept: Ints) -> Edges:
+        if not is_kept.all():
+            columns = [each[is_kept] for each in self.edges[1:]]
+            self.edges = Edges(np.searchsorted(columns[0], np.arange(len(self.leaf) + 1)), *columns)
+            self.sights = [each._replace(told=each.told[is_kept]) for each in self.sights]
+            self.origins = self.origins[is_kept]
+        return self.edges
+
     def _find_movers(self, leader: int) -> None:
         listing, edges, sides = self.listing, self.edges, self.sides
         owners = [int(movers([each], sides[0]) != [sides[0]]) for each in listing.graph.names.options]
         owner, nodes = np.array(owners)[edges.option], len(self.leaf)
         can_lead = np.bincount(edges.source[owner == leader], minlength=nodes) > 0
-        if not (is_kept := (owner == leader) | ~can_lead[edges.source]).all():
-            columns = [each[is_kept] for each in edges[1:]]
-            self.edges = edges = Edges(np.searchsorted(columns[0], np.arange(nodes + 1)), *columns)
-            self.sights = [each._replace(told=each.told[is_kept]) for each in self.sights]
+        edges = self._keep((owner == leader) | ~can_lead[edges.source])
         is_new = opens_run(edges.source) | opens_run(edges.move)
         self.width = np.bincount(edges.source[is_new], minlength=nodes)
         self.edges = edges._replace(move=np.cumsum(is_new) - 1 - starts_of(self.width)[edges.source])
@@ -80,31 +107,14 @@ class Arena:
         return news
 
     def _merge_bisimilar(self, budget: Budget) -> None:
-        """Hashes refine the classes until they are stable. They are then compared exactly, so no hash is trusted."""
+        """Classes are split by what their edges lead to, until none is."""
         edges = self.edges
-        position = np.arange(len(edges.source)) - edges.first[edges.source]
-        labels = numbered(position, edges.move, edges.chance, *self.news)[0]
-        kinds = numbered(self.leaf + 1, self.mover + 1, np.diff(edges.first), np.arange(len(self.leaf)) == ROOT)[0]
-        classes, firsts = numbered(kinds)
-        hashed = _mixed(labels.astype(np.uint64))
+        labels = numbered(edges.move, edges.chance, *self.news)[0]
+        classes, firsts = numbered(self.leaf + 1, self.mover + 1, np.arange(len(self.leaf)) == ROOT)
         for _ in range(_MOST_ROUNDS):
-            budget.spend(30 + len(labels) / 40 + len(kinds) / 8)
-            sums = np.cumsum(np.append(np.uint64(0), _mixed(hashed + classes.astype(np.uint64)[edges.target])))
-            count, digests = len(firsts), np.diff(sums[edges.first]) + _mixed(classes.astype(np.uint64))
-            _, firsts, classes = np.unique(digests, return_index=True, return_inverse=True)
+            budget.spend(100 + len(labels) / 12 + len(classes) / 4)
+            count = len(firsts)
+            classes, firsts = numbered(classes, alike_runs(edges.first, labels * count + classes[edges.target]))
             if len(firsts) == count:
-                break
-        like = firsts[classes]
-        if (kinds == kinds[like]).all():
-            twins = edges.first[like[edges.source]] + position
-            if (labels == labels[twins]).all() and (like[edges.target] == like[edges.target[twins]]).all():
-                self.like = like
-
-
-def _mixed(numbers: Ints) -> Ints:
-    """SplitMix."""
-    numbers = numbers + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        numbers = (numbers ^ numbers >> np.uint64(shift)) * np.uint64(factor)
-    mixed: Ints = numbers ^ numbers >> np.uint64(31)
-    return mixed
+                self.like = firsts[classes]
+                return

@@ -39,3 +39,39 @@ def numbered(*columns: Ints) -> tuple[Ints, Ints]:
 def opens_run(values: Ints) -> Ints:
     """Whether each differs from the one before it."""
     return np.concatenate([np.ones(min(1, len(values)), bool), values[1:] != values[:-1]])
+
+
+def joined(one: Ints, other: Ints) -> Ints:
+    """For pairs of numbers from 0: the least `one` among those that are joined to each by sharing either number."""
+    least = np.arange(int(one.max()) + 1)
+    while True:
+        across, lower = np.full(int(other.max()) + 1, len(least)), least.copy()
+        np.minimum.at(across, other, least[one])
+        np.minimum.at(lower, one, across[other])
+        if (lower == least).all():
+            found: Ints = least[one]
+            return found
+        least = lower[lower]
+
+
+def alike_runs(starts: Ints, numbers: Ints) -> Ints:
+    """For each run of the numbers, the first that equals it. Hashes find them, and are then checked."""
+    lengths, own = np.diff(starts), np.arange(len(starts) - 1)
+    run = np.repeat(own, lengths)
+    place = np.arange(len(run)) - starts[run]
+    hashes = _mixed(numbers.astype(np.uint64) * np.uint64(0x2545F4914F6CDD1D) + place.astype(np.uint64))
+    sums = np.cumsum(np.append(np.uint64(0), hashes))
+    _, firsts, ranks = np.unique(np.diff(sums[starts]), return_index=True, return_inverse=True)
+    like = np.where(lengths[firsts[ranks]] == lengths, firsts[ranks], own)
+    unlike = run[numbers != numbers[starts[like[run]] + place]]
+    like[unlike] = unlike
+    return like
+
+
+def _mixed(numbers: Ints) -> Ints:
+    """SplitMix."""
+    numbers = numbers + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        numbers = (numbers ^ numbers >> np.uint64(shift)) * np.uint64(factor)
+    mixed: Ints = numbers ^ numbers >> np.uint64(31)
+    return mixed

@@ -15,7 +15,7 @@ import numpy as np
 from ....model.limits import Budget
 from ..stochastic.mdp import ROOT
 from .arena import UNLISTED, Arena
-from .arrays import Ints, numbered, opens_run, starts_of
+from .arrays import Ints, joined, numbered, opens_run, starts_of
 from .sequence_form import ONE
 
 # The rows of a table of nodes. Each side has a row for what it knows, and one for its own moves so far.
@@ -49,7 +49,7 @@ class Forest:
         self.infosets: tuple[list[Ints], list[Ints]] = [np.zeros((4, 0), np.int64)], [np.zeros((4, 0), np.int64)]
         self.traces = [np.array([[~0], [0]])]
         self._sequences, self._traced, self._bytes = [1, 1], 1, 0
-        self._game_at = np.full(len(arena.leaf), -1)  # the subgame that starts in each situation
+        self.game_at = np.full(len(arena.leaf), -1)  # the subgame that starts in each situation
         self._beliefs: dict[Hashable, int] = {}
         root = np.zeros((_ROWS, 1), np.int64)
         root[NODE] = ROOT
@@ -126,7 +126,7 @@ class Forest:
     def _settle(self, nodes: Nodes, positions: Ints) -> None:
         """Merges the nodes that are the same, finds the public states, and cuts off those that start a subgame."""
         table = nodes.table
-        table[PUBLIC] = _joined(table[KNOWN], table[KNOWN + 1]) if len(self.arena.sides) > 1 else table[KNOWN]
+        table[PUBLIC] = joined(table[KNOWN], table[KNOWN + 1]) if len(self.arena.sides) > 1 else table[KNOWN]
         same, firsts = numbered(*table[[PUBLIC, NODE, KNOWN, KNOWN + 1]])
         table, weights = merged = nodes.at(firsts)
         repeats = np.flatnonzero(firsts[same] != np.arange(len(same)))
@@ -147,13 +147,13 @@ class Forest:
 
     def _cut_at_situations(self, nodes: Nodes, unused: int) -> Nodes:
         """Gives the roots of the subgames that are new. No node has a number for what it knows from `unused` on."""
-        new = np.unique(nodes.table[NODE][self._game_at[nodes.table[NODE]] < 0])
+        new = np.unique(nodes.table[NODE][self.game_at[nodes.table[NODE]] < 0])
         roots, fresh = np.zeros((_ROWS, len(new)), np.int64), np.arange(len(new))
         roots[NODE], roots[[PUBLIC, KNOWN, KNOWN + 1]] = new, unused + fresh
-        roots[GAME] = self._game_at[new] = len(self.is_known) + fresh
+        roots[GAME] = self.game_at[new] = len(self.is_known) + fresh
         roots[TRACE] = 0
         self.is_known += [True] * len(new)
-        self._enter(nodes, self._game_at[nodes.table[NODE]])
+        self._enter(nodes, self.game_at[nodes.table[NODE]])
         return Nodes(roots, np.full(len(new), ONE, object))
 
     def _cut_at_odds(self, nodes: Nodes) -> Nodes:
@@ -190,16 +190,3 @@ class Forest:
 def _as_entries(nodes: Nodes, following: Ints) -> tuple[Ints, Ints]:
     table = nodes.table
     return np.stack([table[GAME], *table[SEQUENCE:], following, table[TRACE]]), nodes.weights
-
-
-def _joined(one: Ints, other: Ints) -> Ints:
-    """For pairs of numbers from 0: the least `one` among those that are joined to each by sharing either number."""
-    least = np.arange(int(one.max()) + 1)
-    while True:
-        across, lower = np.full(int(other.max()) + 1, len(least)), least.copy()
-        np.minimum.at(across, other, least[one])
-        np.minimum.at(lower, one, across[other])
-        if (lower == least).all():
-            found: Ints = least[one]
-            return found
-        least = lower[lower]

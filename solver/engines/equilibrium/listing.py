@@ -155,24 +155,25 @@ class Listing:
         columns = np.concatenate([dealt, played], axis=1)
         return Edges(np.searchsorted(columns[0], np.arange(len(self.graph.states) + 3)), *columns)
 
+    def told(self, side: Side, player: Side, budget: Budget) -> Ints:
+        """For each edge, a number for what the side is told: 0 at ROOT. A move with no `by` is `player`'s."""
+        edges, games, told = self.edges(budget), self._plain.games, Numbering(0)
+        options, faces, _ = (each.keys_in_order for each in self.graph.names)
+        event, firsts = numbered(edges.option, edges.faces)
+        budget.spent += len(event) / 10 + 2 * len(firsts)
+        events = zip(edges.option[firsts].tolist(), edges.faces[firsts].tolist(), strict=True)
+        tellings = [told[each and games[0].told(options[each], faces[roll], side, player)] for each, roll in events]
+        numbers: Ints = np.array(tellings, np.int32)[event]
+        return numbers
+
     def sight(self, side: Side, player: Side, budget: Budget) -> Sight:
-        """A move with no `by` is `player`'s. Raises UndefinedView."""
-        edges, sights, graph = self.edges(budget), self._snapshot.sights, self.graph
-        if (side, player) not in sights:
-            seen, cells = graph.views(side, budget)
-            event, firsts = numbered(edges.option, edges.faces)
-            budget.spent += len(event) / 10 + 2 * len(firsts)
-            options, faces, told = graph.names.options.keys_in_order, graph.names.faces.keys_in_order, Numbering()
-            events, game = (
-                zip(edges.option[firsts].tolist(), edges.faces[firsts].tolist(), strict=True),
-                self._plain.games,
-            )
-            tellings = [told[each and game[0].told(options[each], faces[roll], side, player)] for each, roll in events]
-            varying = cells[(cells != cells[:, :1]).any(axis=1)]
-            view = np.concatenate([[0, 0], seen, np.zeros(len(graph.states) - self.expanded, np.int32)])
-            sights[side, player] = Sight(
-                np.array(tellings, np.int32)[event], view, np.pad(varying + 1, ((0, 0), (1, 0)))
-            )
+        """Raises UndefinedView."""
+        self.edges(budget)
+        if (side, player) not in (sights := self._snapshot.sights):
+            seen, cells = self.graph.views(side, budget)
+            varying = np.pad(cells[(cells != cells[:, :1]).any(axis=1)] + 1, ((0, 0), (1, 0)))
+            view = np.concatenate([[0, 0], seen, np.zeros(len(self.graph.states) - self.expanded, np.int32)])
+            sights[side, player] = Sight(self.told(side, player, budget), view, varying)
         return sights[side, player]
 
     def line_along(self, edges: Edges, path: Sequence[int]) -> Line:

@@ -155,8 +155,8 @@ class Subgames:
         return np.concatenate(self.forest.traces, axis=1)
 
     def path(self, trace: int, way: "Way | None") -> tuple[list[int], int]:
-        """The edges from ROOT to a node of the subgame that the way leads to; and how many of them lie before the last
-        situation that was common knowledge."""
+        """The edges from ROOT to a node of the subgame that the way leads to; and how many of them lead to the last
+        subgame that started in plain sight."""
         positions, since = list[int](), None
         while True:
             while trace >= 0:
@@ -164,7 +164,7 @@ class Subgames:
                 positions += [position] * (trace >= 0)
             if way is None:
                 break
-            if since is None and self.forest.is_known[way.game]:
+            if since is None and way.is_evident:
                 since = len(positions)
             trace, way = way.trace + ~trace, way.before
         edges, node, path = self.arena.edges, 0, list[int]()
@@ -191,3 +191,4 @@ class Way(NamedTuple):
     game: int
     trace: int
     before: "Way | None"
+    is_evident: bool = False
