@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..formats.common.outputs import PAGE
-from ..model.limits import STATUS
+from ..model.limits import SO_FAR, STATUS
 from ..model.source import RulebookError
 from ..report.as_json import mistakes_json
 from ..report.terminal import TextLine, mistake_lines, rendered
@@ -106,7 +106,7 @@ def say_saved(count: int, folder: Path) -> None:
 @contextmanager
 def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
     """Gives a function that takes what is being worked on. It shows on a terminal, once the work has taken a while."""
-    labels, done, started = [label, ""], threading.Event(), time.monotonic()
+    labels, done, started = [label, "", ""], threading.Event(), time.monotonic()
 
     def show() -> None:
         if done.wait(QUIET_SECONDS):
@@ -116,7 +116,8 @@ def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
 
         with Console(stderr=True).status("") as status:
             while not done.is_set():
-                line = f"{': '.join(filter(None, labels))} ({time.monotonic() - started:.0f} s)"
+                line = f"{': '.join(filter(None, labels[:2]))} ({time.monotonic() - started:.0f} s)"
+                line += f"\n  so far: {labels[2]}" * bool(labels[2])
                 status.update(Text(rendered(line, colour=False)))
                 done.wait(0.2)
 
@@ -124,10 +125,12 @@ def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
     if on_terminal(sys.stderr):
         thread.start()
     listening = STATUS.set(partial(labels.__setitem__, 1) if thread.ident else None)
+    following = SO_FAR.set(partial(labels.__setitem__, 2) if thread.ident else None)
     try:
         yield lambda label: labels.__setitem__(slice(2), (label, labels[1] * (label == labels[0])))
     finally:
         STATUS.reset(listening)
+        SO_FAR.reset(following)
         done.set()
         if thread.ident:
             thread.join()

@@ -23,6 +23,7 @@ SOLVER_THREAD = "ruleproof solver"
 _BETWEEN_LOOKS = 20_000  # work
 _BETWEEN_REPORTS = 0.2  # seconds
 STATUS: ContextVar[Callable[[str], None] | None] = ContextVar("status", default=None)
+SO_FAR: ContextVar[Callable[[str], None] | None] = ContextVar("so far", default=None)  # is told of better answers
 
 
 class Unfinished(Exception):

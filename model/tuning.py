@@ -73,6 +73,17 @@ class Tuning:
     most_annealing_patience: float = 60_000_000
     cutting_weight: float = 6
 
+    # `best` on a game that is too large to list.
+    before_lookahead: float = 100_000  # of listing in Python
+    lookahead_head_start: float = 600_000
+    before_solvers: float = 3_000_000  # of all work, where the rules could be compiled
+    climbing: float = 60_000  # for each question in the first round of local search; each further round gets twice that
+    longest_climb: float = 1_000_000
+    ceiling_weight: float = 3  # of bounds from invariants
+    reducing: bool = True  # by dominance and sleep sets
+    few_layouts: int = 20_000  # are listed sooner than it is worked out which manoeuvres commute
+    many_layouts: int = 30_000_000  # will hardly all be judged
+
     # The search for runaways goes on while it learns of moves that it has not seen.
     runaway_patience: float = 60_000
     runaway_curiosity: float = 400_000

@@ -16,6 +16,7 @@ from .listed import Listed
 from .question import Question
 from .results import Answer
 from .searched import Searched, without_luck
+from .standing import Standing
 
 Advance = Callable[[Budget], None]
 Ask = Callable[[Budget], Answer]
@@ -23,19 +24,17 @@ _CLOSING_IN = 0.5  # a listing is thought to be nearing its end while less than 
 
 
 class Answering:
-    """`answers` holds what can be said so far, under the names of `BestResult.answers`."""
-
     def __init__(self, question: Question, budget: Budget) -> None:
         self.question = question
         self.budget = budget
-        names = ["highest", "mean", *["target"] * bool(question.goal), "certain"]
-        self.answers = dict.fromkeys(names, Answer("unknown", reason=OUT_OF_TIME))
+        self.standing = Standing(question)
+        self.answers, self._offer, self._is_open = self.standing.answers, self.standing.offer, self.standing.is_open
         self.faults, self.searched, self.listed = Faults(question), Searched(question), Listed(question)
         self._searches: dict[
             Search[None], Callable[[], object]
         ] = {}  # those that are not over, and when each is wanted
         self._objection: NoValue | None = None
-        self._planned = False
+        self._planned = self._is_large = self._is_compiled = False
         self._unsuited = ""  # why the planner is of no use
 
     def run(self) -> tuple[dict[str, Answer], tuple[str, ...]]:
@@ -100,9 +99,6 @@ class Answering:
         self._searches[search] = when
         return search
 
-    def _is_open(self, name: str) -> bool:
-        return self.answers[name].verdict in ("unknown", "bounded")
-
     def _is_unsettled(self) -> bool:
         return not (self.listed.unfolding.complete or self._objection)
 
@@ -120,19 +116,6 @@ class Answering:
                 raise Unfinished(answer.reason)
 
         return advance
-
-    def _offer(self, name: str, new: Answer) -> None:
-        """Every value can be had and every bound is proved, so the two that lie closest together are kept."""
-        old = self.answers[name]
-        if new.verdict in ("proved", "undefined"):
-            self.answers[name] = new
-        elif self._is_open(name):
-            best = max(new, old, key=lambda each: (-inf if each.value is None else each.value, len(each.lines)))
-            bound = min((each.bound for each in (old, new) if each.bound is not None), default=None)
-            if best.verdict == "bounded":
-                self.answers[name] = replace(best, bound=bound, verdict="proved" if best.value == bound else "bounded")
-            else:
-                self.answers[name] = replace(best, bound=bound, reason=new.reason or old.reason)
 
     def _add_for_choices(self) -> None:
         turn = self.budget.tuning.region_turn
@@ -155,11 +138,17 @@ class Answering:
             return len(unfolding.frontier) <= _CLOSING_IN * unfolding.size
 
         def is_long() -> bool:
-            patience = tuning.closing_in if is_closing_in() else tuning.first_look
-            return listing.dealt >= patience or listing not in self._searches
+            fans_out = unfolding.size > tuning.few_situations / 4 and not is_closing_in()
+            patience = tuning.before_lookahead if fans_out else tuning.first_look
+            self._is_large |= listing.dealt >= patience or listing not in self._searches
+            return self._is_large
+
+        def solvers_may_start() -> bool:
+            return not self._is_compiled or self.budget.spent >= tuning.before_solvers or not self._is_open("mean")
 
         def worth_listing() -> bool:
-            return not self._planned or is_closing_in()
+            is_answered = self._is_large and not self._planned and not any(map(self._is_open, self.answers))
+            return not is_answered and (not self._planned or is_closing_in())
 
         def can_solve() -> bool:
             return unfolding.complete and bool(unfolding.openings)
@@ -167,8 +156,12 @@ class Answering:
         listing = self._add(self._list, worth_listing, tuning.engine_turn, head_start=tuning.before_planning * expands)
         self._add(self._plan, lambda: expands and self._is_unsettled())
         if self.question.played.actions:
-            self._add(self._asking("highest", self.searched.played), unproved, tuning.engine_turn, 0.1)
-        self._add(self._asking("highest", self._search), lambda: unproved() and is_long(), weight=0.4)
+            self._add(self._asking("highest", self.searched.played), unproved, tuning.engine_turn, 0.1, 1)
+            can_start = lambda: unlisted() and unfolding.listed.has_starts and is_long()  # noqa: E731
+            self._add(lambda budget: self._go_native(listing, solvers, budget), can_start, head_start=inf)
+        solvers = self._add(
+            self._asking("highest", self._search), lambda: unproved() and is_long() and solvers_may_start(), weight=0.4
+        )
         exact: dict[str, Ask] = {name: partial(listed.expected, name) for name in listed.means}
         for name, ask in (("highest", listed.highest), *exact.items(), ("certain", listed.certain)):
             # Much of this starts afresh if it is stopped, and it takes about as long as the listing did.
@@ -189,13 +182,32 @@ class Answering:
                 self._offer(name, Answer("unknown", reason=unfinished.reason))
             raise
         except NoValue as cause:
-            self._objection, is_total = cause, isinstance(cause, UndefinedSubject)
-            names = [name for name in self.answers if is_total or name != "highest"]
-            self.answers |= dict.fromkeys(names, self.question.undefined(cause))
-            if not is_total:  # both sides can move, which leaves the highest score, and faults further on
-                self._add(self.faults.search(self.question.played))
+            self._object(cause)
         if unfolding.complete and not unfolding.openings:
             self.answers |= dict.fromkeys(self.answers, Answer("proved"))
+
+    def _object(self, cause: NoValue) -> None:
+        self._objection, is_total = cause, isinstance(cause, UndefinedSubject)
+        names = [name for name in self.answers if is_total or name != "highest"]
+        self.answers |= dict.fromkeys(names, self.question.undefined(cause))
+        if not is_total:  # both sides can move, which leaves the highest score, and faults further on
+            self._add(self.faults.search(self.question.played))
+
+    def _go_native(self, listing: Search[None], solvers: Search[None], budget: Budget) -> None:
+        """Once the game has proved too large to list in Python."""
+        from .large import add_searches  # it imports wasmtime
+
+        def add(search: Search[None], when: Callable[[], object]) -> None:
+            def advance(budget: Budget, inner: Advance = search.advance) -> None:
+                try:
+                    inner(budget)
+                except NoValue as cause:
+                    self._object(cause)
+
+            search.advance, self._searches[search] = advance, lambda: self._is_unsettled() and when()
+
+        if add_searches(self.searched, self.listed.unfolding.openings, self.standing, self.faults, add, budget):
+            listing.weight, solvers.weight, self._is_compiled = budget.tuning.bounding, 1.5, True
 
     def _search(self, budget: Budget) -> Answer:
         answer = self.searched.highest(budget)

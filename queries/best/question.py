@@ -86,6 +86,12 @@ class Question:
     def open_cells(self) -> list[Cell]:
         return [cell for cell, _ in self.played.setup_cells() if cell not in self.position.values]
 
+    @property
+    def has_dice_half_rolled(self) -> bool:
+        """`pinned` then takes those that are still to be rolled for choices."""
+        fallen = {name for name, _ in self.position.setup} & self.played.dice.keys()
+        return any(name in fallen for name, _ in self.open_cells)
+
     @cached_property
     def open_rolls(self) -> int:
         """In how many ways the dice of the set-up can still fall."""

@@ -23,7 +23,7 @@ class Searched:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.endings = e.all_of(question.setups, question.played.ended)
-        self._scored = e.all_of(self.endings, e.Defined(question.score))
+        self.scored = e.all_of(self.endings, e.Defined(question.score))
         self._lines: dict[int, tuple[Example, BestLine]] = {}
 
     @cached_property
@@ -40,7 +40,7 @@ class Searched:
         """A good line, by seeded play alone. It proves nothing."""
         assert self.engine.play is not None
         try:
-            self.engine.play.simulation.optimum(self.question.score, self._scored, True, budget)
+            self.engine.play.simulation.optimum(self.question.score, self.scored, True, budget)
         except Unfinished as unfinished:
             return self._so_far([], unfinished)
 

@@ -34,7 +34,7 @@ from ...solver.engines.stochastic.unfolding import (
 )
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..common.plans import Telling, describe
+from ..common.plans import FEW_DECISIONS, Telling, describe
 from ..common.policy import Guide, Policy, Spot, exactly, solved_guide
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class Solving:
         """Native code takes over a game that proves large, for as long as it gets on."""
         play, exact, portfolio = self._play, self._exact, self._portfolio
         if play and not self._natives and self.unfolding.openings and exact.dealt >= tuning.native_after / 4:
-            conclude = partial(_solved_natively, telling=self.telling)
+            conclude = partial(solved_natively, telling=self.telling)
             self._natives += play.native.valuations(*self._question, play.reaches, conclude, tuning)
             portfolio.open += self._natives
         exact.weight = tuning.bounding if any(each in portfolio.open for each in self._natives) else 1
@@ -116,12 +116,12 @@ class Solving:
             raise known from None
 
 
-def _solved_natively(solved: "Solved", telling: Telling | None = None) -> Expectation:
+def solved_natively(solved: "Solved", telling: Telling | None = None, most: int = FEW_DECISIONS) -> Expectation:
     spots = Counter(Spot(*each) for each in solved.starts)
     guide = Guide(
         spots, lambda spot: solved.advice(*spot), solved.dealt, lambda start: exactly(start, solved.first_worths())
     )
-    policy = describe(guide, telling or Telling()) if solved.has_decisions else Policy()
+    policy = describe(guide, telling or Telling(), most) if solved.has_decisions else Policy()
     engines = ("executor", "referee") if solved.audited else ("executor",)
     return Expectation(
         solved.low, solved.method, engines, None, solved.choices, solved.unended, policy, solved.audited, solved.high

@@ -155,7 +155,7 @@ class AlphaBeta(Generic[T]):
 
     def _steps(self, budget: Budget) -> Steps[T]:
         native, claim, rulebook = self._native, self._claim, self._native.rulebook
-        doubts = list(_doubts(rulebook, self._subject, claim.player))
+        doubts = list(doubts_about(rulebook, self._subject, claim.player))
         with budget.turn(inf):
             opened = list(openings(rulebook, claim.given, budget))
         for opening in opened:
@@ -195,7 +195,7 @@ class AlphaBeta(Generic[T]):
         return len(audit.sample)
 
 
-def _doubts(rulebook: Rulebook, subject: Expr, player: Value | None) -> Iterable[Expr]:
+def doubts_about(rulebook: Rulebook, subject: Expr, player: Value | None) -> Iterable[Expr]:
     """Where the question has no value: the subject is undefined at the end, or two sides can move."""
     if can_be_undefined(rulebook, subject):
         yield all_of(rulebook.ended, Not(Defined(subject)))

@@ -156,7 +156,7 @@ class Unfolding:
         ends, moves = listed.successors(situation), _takeable(legal)
         if len(moves) < len(legal):
             ends = [end for end, option in zip(ends, legal, strict=True) if not option.fault] or [FAULT]
-        self._sides.append(self._side(node, moves))
+        self._sides.append(side_to_move(moves, self.player, lambda: self.line_to(node)))
         self._options.append([self._distributions.get(end) or self._distribution(end) for end in ends])
 
     def _distribution(self, end: int) -> Distribution:
@@ -164,14 +164,6 @@ class Unfolding:
         made = self._distributions[end] = Distribution(tuple([result + 2 for result in results]), weights)
         self._bytes += _OPTION_BYTES + _TARGET_BYTES * len(results)
         return made
-
-    def _side(self, node: int, moves: Sequence[Option]) -> int:
-        others = {move.by: None for move in moves if move.by is not None and move.by != self.player}
-        if others and any(move.by not in others for move in moves):
-            raise BothMove(
-                self.line_to(node), listing(show(side) for side in (self.player, *others) if side is not None)
-            )
-        return OPPONENT if others else PLAYER
 
     def node_of(self, game: Game, result: State | Fault) -> int:
         return self.listed.number(game, result) + 2
@@ -192,6 +184,14 @@ class Unfolding:
 
     def line_to(self, node: int) -> Line:
         return self.listed.line(node - 2)
+
+
+def side_to_move(moves: Sequence[Option], player: Value | None, line: Callable[[], Line]) -> int:
+    """Raises BothMove."""
+    others = {move.by: None for move in moves if move.by is not None and move.by != player}
+    if others and any(move.by not in others for move in moves):
+        raise BothMove(line(), listing(show(side) for side in (player, *others) if side is not None))
+    return OPPONENT if others else PLAYER
 
 
 def offered(game: Game, state: State) -> list[Option]:

@@ -1,20 +1,22 @@
 """What is proved to hold at every point that play can reach.
 
-Every proof rests on `houdini` and `exclude` alone. Whatever else there is only suggests what to admit.
+Every proof rests on `houdini`, `admit_steady` and `exclude` alone. Whatever else there is only suggests what to admit.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from ....model.limits import Budget
 from ...terms.steps import Transition
-from ...terms.term import Op, Term
+from ...terms.term import Op, Term, below, bits
 from ...terms.valuation import Valuation
 from .incremental import IncrementalZ3, TooHard, Translation
 from .transition_system import TransitionSystem
 
 Weaken = Callable[[Term, Callable[[Term], int]], Term | None]
 LONG_SUM = 7  # parts
+_SMALL, _MOST_CASES = 150, 130  # terms, of a question that is not split; and values of a variable to split it on
 
 
 def is_long(atom: Term) -> bool:
@@ -108,6 +110,8 @@ class Invariants:
         self._anywhere = IncrementalZ3(translation)
         self._points = self.prover()
         self._steps = self.prover(self.stepping.enabled)
+        self._splits: dict[Term, list[Term]] = {}
+        self._refuted: set[Term] = set()
 
     def prover(self, *constraints: Term) -> IncrementalZ3:
         """One that knows all that is proved so far."""
@@ -132,6 +136,47 @@ class Invariants:
     def houdini(self, guesses: Iterable[Term], budget: Budget, weaken: Weaken | None = None) -> None:
         """Keeps the largest group of guesses that hold at the start and that every step keeps true (Houdini)."""
         self._houdini(guesses, budget, weaken, patient=True)
+
+    def admit_steady(self, total: Term, most: int, budget: Budget) -> None:
+        """Proves that a sum is never above `most`, if it starts so and no step can raise it from any point at all."""
+        terms = self.terms
+        if (guess := terms.at_most(total, most)).low or self.start([terms.not_(guess)], budget) is not None:
+            return
+        for step in self.stepping.writers(total):
+            change = terms.minus(terms.substitute([total], step.effects)[0], total)
+            if not self._is_refuted(terms.all((terms.at_least(change, 1), step.enabled)), budget):
+                return
+        self.proved[guess] = None
+        self._points.require(guess)
+        self._steps.require(guess)
+
+    def _is_refuted(self, truth: Term, budget: Budget) -> bool:
+        """Cube and conquer. A loop that runs as often as a cell says is hard for Z3, and plain for each value of it."""
+        terms = self.terms
+
+        def fixed(truth: Term, variable: Term, value: int) -> Term:
+            budget.spend(5 * len(below([truth], touching=variable.support)))
+            return terms.truth(terms.substitute([truth], {variable: terms.const(value)})[0])
+
+        if not truth.high or truth in self._refuted:
+            return True
+        if (size := len(below([truth]))) > _SMALL and truth not in self._splits:
+            tests = Counter(
+                bit for each in below([truth]) if each.op in (Op.AT_MOST, Op.EQUALS) for bit in bits(each.support)
+            )
+            few = [v for bit, _ in tests.most_common(3) if (v := terms.variable_of(bit)).high - v.low < _MOST_CASES]
+            truths = [each for each in few if each.high - each.low == 1]
+            left = {each: len(below([fixed(truth, each, each.high)])) for each in few * (not truths)}
+            self._splits[truth] = (
+                truths[:1] or [each for each in few if left[each] == min(left.values()) < size / 2][:1]
+            )
+        split = self._splits.get(truth, [])
+        cases = (fixed(truth, each, value) for each in split for value in range(each.low, each.high + 1))
+        holds = (
+            all(self._is_refuted(each, budget) for each in cases) if split else self.conceivable(truth, budget) is None
+        )
+        self._refuted.update([truth] * holds)
+        return holds
 
     def try_out(self, guesses: Sequence[Term], budget: Budget, weaken: Weaken | None = None) -> None:
         """`houdini` for mere guesses, which are not worth a hard question."""

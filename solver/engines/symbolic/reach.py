@@ -53,7 +53,7 @@ class Reach:
         self.invariants = Invariants(system, translation, initial, known)
         self.sampler = Sampler(player, root)
         self.samples = self.sampler.samples
-        self._templates = Templates(self.invariants, self.samples)
+        self.templates = Templates(self.invariants, self.samples)
         self._fresh: dict[Visit, Visit] = {}  # for some points, one like it that has a shorter line
         self._scouted = False
         self._work: dict[Term, _Work] = {}
@@ -90,7 +90,7 @@ class Reach:
                 return arrival
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
-        self._templates.admit_cards(budget)
+        self.templates.admit_cards(budget)
         if goal not in self._work:
             if self.is_plain(goal, budget):
                 return None
@@ -99,7 +99,7 @@ class Reach:
             self._work[goal] = _Work(Pdr(goal, self.invariants, self.samples, self.player))
             return None
         work = self._work[goal]
-        if self._templates.admit_ranges(budget):
+        if self.templates.admit_ranges(budget):
             return None
         stage = work.rounds // 2
         if work.rounds % 2 == 0:
@@ -112,7 +112,7 @@ class Reach:
         if self.seen(goal) or self.invariants.exclude(goal, budget):
             return None
         climbing = [number for number, bounds in work.pdr.bounds.items() if len(bounds) >= CLIMBING]
-        telling = self._templates.admit_for(goal, climbing, stage, budget)
+        telling = self.templates.admit_for(goal, climbing, stage, budget)
         if telling is not None and not self.invariants.exclude(goal, budget):
             pdr = Pdr(self.terms.not_(telling), self.invariants, self.samples, self.player)
             if (refuted := pdr.run(FIRST_EFFORT * 2**stage, budget)) is not None:
@@ -126,7 +126,7 @@ class Reach:
 
     def admit_unseen(self, truths: Iterable[Term], budget: Budget) -> None:
         """Guesses that those which were never seen to hold never do."""
-        self._templates.admit_ranges(budget)
+        self.templates.admit_ranges(budget)
         self.invariants.houdini([self.terms.not_(each) for each in truths if each.high and not self.seen(each)], budget)
 
     def _denials(self, goal: Term) -> list[Term]:

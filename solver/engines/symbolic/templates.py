@@ -54,6 +54,19 @@ class Templates:
         self._ranged = True
         return True
 
+    def steady(self, number: Term) -> list[tuple[Term, int]]:
+        """Sums that bear on a number and that no step was seen to raise, each with the most that it was seen to be."""
+        terms, numbers = self.terms, self._numbers([], number.support)
+        kept = [each.parts[0] for each in self._equalities(numbers) if each.op is Op.EQUALS]
+        sums = [each for each in dict.fromkeys((*kept, *numbers, *self.system.state)) if each.support & number.support]
+        before, after = self.samples.steps()
+        return [
+            (terms.scaled(total, sign), int((sign * column).max()))
+            for total, column in zip(sums, self.samples.values(sums), strict=True)
+            for sign in (1, -1)
+            if (sign * column[after] <= sign * column[before]).all()
+        ]
+
     def admit_cards(self, budget: Budget) -> None:
         """Guesses that no card is made or lost. One by one, since none needs another."""
         if self._cards is None and self.samples.visits:
