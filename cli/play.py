@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from random import randrange
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,7 +44,14 @@ def play(
         int | None,
         typer.Option("--max-moves", metavar="N", min=0, help="Cut a random game off after N moves. [default: 10000]"),
     ] = None,
-    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Other seeds give other rolls.")] = 0,
+    player: Annotated[
+        str | None,
+        typer.Option("--player", metavar="SIDE", help="Play this side against the computer, and see only what it may."),
+    ] = None,
+    given_seed: Annotated[
+        int | None,
+        typer.Option("--seed", metavar="N", help="Other seeds give other rolls. [default: 0, or any with --player]"),
+    ] = None,
     position: o.PositionFile = None,
     pins: Annotated[
         list[str] | None,
@@ -64,6 +72,8 @@ def play(
     from ..formats.records.typed import pinned
 
     _one_of({"--replay": replay, "--resume": resume, "--random": games})
+    _one_of({"--random": games, "--player": player})
+    seed = given_seed if given_seed is not None else 0 if player is None else randrange(10**6)
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
     record = None
@@ -104,15 +114,24 @@ def play(
             )
         _show_games(start, result, as_json)
         line, status = result.example, result.status()
+    elif player is not None:
+        from .seated import play_as
+
+        written = record.line(start.rulebook) if record else None
+        played = play_as(player, start, written, keep, seed=seed, timeout=timeout, steps=not replay, as_json=as_json)
+        say([f"That game had --seed {seed}."] * (given_seed is None and not replay), sys.stderr)
+        line, status = played.line, played.status()
     else:
         from ..queries.play.sitting import Sitting
         from ..report.play import playthrough_json
         from .stepping import Stepper
 
-        played = _replayed(start, record, budget, quiet=as_json) if record else None
-        if played is None or (resume and played.ending != "illegal"):
-            sitting = Sitting(start, played.line if played else None, seed, timeout)
-            played = Stepper(sitting, keep, sys.stderr if as_json else sys.stdout).run(resumed=played is not None)
+        before = _replayed(start, record, budget, quiet=as_json) if record else None
+        if before is None or (resume and before.ending != "illegal"):
+            sitting = Sitting(start, before.line if before else None, seed, timeout)
+            played = Stepper(sitting, keep, sys.stderr if as_json else sys.stdout).run(resumed=before is not None)
+        else:
+            played = before
         if as_json:
             say_json(playthrough_json(played))
         line, status = played.line, played.status()

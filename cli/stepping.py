@@ -4,17 +4,19 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from ..executor.game import Option
 from ..formats.records.typed import typed_move, typed_setup
+from ..model.expressions import Expr
 from ..model.limits import Unfinished
 from ..model.source import RulebookError, mistake
 from ..model.undefined import Undefined
-from ..model.values import listing
-from ..model.witness import Line, Move
+from ..model.values import Value, listing
+from ..model.witness import Line, Move, Picture
 from ..queries.play.match import Match, Playthrough, Refused
 from ..queries.play.sitting import Sitting
 from ..report import play as words
@@ -23,7 +25,7 @@ from ..report.terminal import TextLine, mistake_lines
 from ..report.words import show_answer
 from .output import is_heard, say
 
-_MOST_UNASKED = 12  # lines
+MOST_UNASKED = 12  # lines
 HELP = """\
 3                 make move 3, and roll its dice
 3 a=6 b=2         make move 3 with these rolls; any others are rolled
@@ -45,8 +47,9 @@ class Stepper:
         self.rulebook = sitting.rulebook
         self.keep = keep
         self.stream = stream
+        self.help = HELP.splitlines()
         self.commands: dict[str, Callable[[str], None]] = {
-            "help": lambda _: self.say(HELP.splitlines()),
+            "help": lambda _: self.say(self.help),
             "moves": lambda _: self.look(everything=True),
             "state": lambda _: self.say(words.situation_lines(self.match.playthrough())),
             "odds": self.odds,
@@ -61,32 +64,50 @@ class Stepper:
     def match(self) -> Match:
         return self.sitting.match
 
+    @property
+    def options(self) -> list[Option]:
+        """Those that can be typed."""
+        return self.match.options
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return self.match.pictures
+
+    def told(self) -> list[str]:
+        return self.match.menu
+
+    def value(self, expression: Expr) -> Value:
+        return self.match.value(expression)
+
+    def resumed(self) -> None:
+        self.say(self.menu())
+
     def say(self, lines: Iterable[TextLine]) -> None:
         say(lines, self.stream)
 
     def run(self, resumed: bool) -> Playthrough:
-        if resumed:
-            self.say(self.menu())
-        else:
-            self.say([words.title_line(self.rulebook)])
-            self.opened()
+        self.say([] if resumed else [words.title_line(self.rulebook)])
+        self.attempt(self.resumed if resumed else self.opened)
         self.say(["Type a move's number, or `help`."])
         while is_heard() and (text := read_line(self.stream)) not in ("quit", "exit"):
             self.sitting.restart_clock()
-            try:
-                self.obey(text)
-            except RulebookError as error:
-                self.say(mistake_lines(error.mistakes))
-            except Refused as refused:
-                self.say(words.refusal_lines(refused.refusal))
-            except Unfinished as unfinished:
-                self.say([f"That was given up, since {unfinished.reason}."])
+            self.attempt(partial(self.obey, text))
         self.sitting.restart_clock()
         return self.match.playthrough()
 
+    def attempt(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except RulebookError as error:
+            self.say(mistake_lines(error.mistakes))
+        except Refused as refused:
+            self.say(words.refusal_lines(refused.refusal))
+        except Unfinished as unfinished:
+            self.say([f"That was given up, since {unfinished.reason}."])
+
     def obey(self, text: str) -> None:
         word, _, rest = text.partition(" ")
-        is_legal = any(option.action == word for option in self.match.options)
+        is_legal = any(option.action == word for option in self.options)
         if word in self.commands and not is_legal:
             self.commands[word](rest.strip())
         elif word.startswith("/") and word[1:] in self.commands:  # for where an action has a command's name
@@ -94,7 +115,7 @@ class Stepper:
         else:
             if text:
                 self.make(text)
-                self.say(drawn(self.match.pictures, 3)[0])
+                self.say(drawn(self.pictures, 3)[0])
             self.look()
 
     def opened(self) -> None:
@@ -102,14 +123,14 @@ class Stepper:
         self.say(words.start_lines(played))
         if self.match.options:
             state = list(words.situation_lines(played))
-            self.say(state if len(state) <= _MOST_UNASKED else ["`state` shows the state."])
+            self.say(state if len(state) <= MOST_UNASKED else ["`state` shows the state."])
         self.look()
 
     def look(self, everything: bool = False) -> None:
         self.say(self.menu(everything) if self.match.options else words.ending_lines(self.match.playthrough()))
 
     def menu(self, everything: bool = False, among: list[Option] | None = None) -> Iterable[str]:
-        numbered = enumerate(zip(self.match.options, self.match.menu, strict=True), 1)
+        numbered = enumerate(zip(self.options, self.told(), strict=True), 1)
         moves = [
             (n, self.match.move(each), each.by, told) for n, (each, told) in numbered if among is None or each in among
         ]
@@ -117,12 +138,12 @@ class Stepper:
 
     def meant(self, text: str) -> tuple[Move, Option | None]:
         """The move as far as it is typed, and the one legal option that fits it, if there is any."""
-        if not self.match.options and text.isdecimal():
+        if not self.options and text.isdecimal():
             raise mistake("No move is legal here.", mend="`undo` takes the last one back.")
-        numbered = {str(number): self.match.move(each) for number, each in enumerate(self.match.options, 1)}
-        told = dict(zip(self.match.menu, numbered.values(), strict=True))
+        numbered = {str(number): self.match.move(each) for number, each in enumerate(self.options, 1)}
+        told = dict(zip(self.told(), numbered.values(), strict=True))
         move = typed_move(text, self.rulebook, numbered, told)
-        fitting = self.sitting.fitting(move)
+        fitting = self.sitting.fitting(move, self.options)
         lacking = listing(name for name in self.rulebook.actions[move.action].pick if name not in move.pick)
         if len(fitting) > 1:
             self.say(self.menu(among=fitting))
@@ -163,7 +184,7 @@ class Stepper:
         if not text:
             raise mistake("Say what to work out.", mend="`state` shows all of the state.")
         try:
-            self.say([show_answer(self.match.value(self.rulebook.source.expression(text, "show")))])
+            self.say([show_answer(self.value(self.rulebook.source.expression(text, "show")))])
         except Undefined as undefined:
             self.say([f"That is undefined: it {undefined.reason}."])
 

@@ -4,6 +4,7 @@ The side None is an onlooker; or, where no action has a `by`, the one player. A 
 """
 
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -102,12 +103,11 @@ def own_moves(rulebook: Rulebook, situation: Values, side: Side, player: Side = 
     referee = Referee(rulebook)
     if referee.ended(situation):
         return None
-    legal = [
-        Move(id, pick)
-        for id, action in rulebook.actions.items()
-        for pick in each_binding(action.pick)
-        if referee.allows(situation, action, pick)
-    ]
+    legal = []
+    for id, action in rulebook.actions.items():
+        for pick in each_binding(action.pick):
+            with suppress(Halted):  # which is a fault, and no move
+                legal += [Move(id, pick)] * referee.allows(situation, action, pick)
     movers = [mover(rulebook, situation, move) for move in legal]
     if movers == [None] and not legal[0].pick:
         return []

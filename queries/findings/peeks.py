@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...model import expressions as e
 from ...model.findings import Finding
@@ -15,15 +15,19 @@ from ...model.undefined import Halted
 from ...model.witness import Line
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.auto import Auto
+from ...solver.engines.equilibrium.listing import Listing
+from ...solver.engines.equilibrium.peeks import clash
 from ...solver.engines.peeks.self_composition import TwoStates, may_peek
 from ...solver.engines.peeks.twins import Twins
+from ...solver.engines.stochastic.openings import openings
+from ...solver.engines.stochastic.unfolding import NoValue
 from ...solver.portfolio import Portfolio, Search
 from ..common.faults import Flaw, flaw
 from ..common.peeks import peek_finding
 from ..common.replay import Replay
 
 _RETRIES = 100  # games, in search of shorter lines
-_UNDEFINED = "it can be undefined who sees what, or whether a move is legal"
+_UNDEFINED = "it can be undefined who sees what"
 
 
 def seats_of(rulebook: Rulebook) -> list[Seat]:
@@ -43,6 +47,7 @@ class Peeks:
         self.rulebook = rulebook
         self._found: dict[str, Finding] = {}
         self._twins = Twins(rulebook)
+        self._listing = Listing(rulebook, partial(openings, rulebook, e.TRUE))
         self._proofs: dict[Seat, TwoStates] = {}
         self._tried: set[tuple[Seat, str]] = set()
         self._portfolio: Portfolio[None] | None = None
@@ -114,7 +119,14 @@ class Peeks:
         return lines
 
     def _list(self, budget: Budget) -> None:
-        raise Unfinished("there are too many situations to list")
+        try:
+            self._listing.explore(budget)
+            for seat in self._suspects:
+                while (among := self._open(seat)) and (found := clash(self._listing, *seat, budget, among)):
+                    self._note(seat, found.lines, True)
+                self._suspects[seat] = []
+        except NoValue:
+            raise Unfinished(_UNDEFINED) from None
 
 
 def undefined_sights(situations: Auto, budget: Budget) -> Iterator[Flaw]:

@@ -112,6 +112,10 @@ class Match:
             self._game.budget = budget
 
     @property
+    def situations(self) -> list[Values]:
+        return [situation for situation, _ in self._situations]
+
+    @property
     def options(self) -> list[Option]:
         return [] if self.halt else self._game.legal_actions(self._situations[-1][1])
 
@@ -176,7 +180,7 @@ class Match:
         """Raises Undefined."""
         if not self._situations:
             raise Refused(Refusal("Play has not started"))
-        *earlier, now = (situation for situation, _ in self._situations)
+        *earlier, now = self.situations
         value: Value = Interpreter(self.rulebook, now, earlier).value(expression, {})
         return value
 

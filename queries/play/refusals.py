@@ -55,6 +55,14 @@ def refuse_move(rulebook: Rulebook, situation: Values, move: Move, illegal: Ille
     return _refuse_roll(interpreter, action, move) or Refusal(str(illegal), action.id, place=action.place)
 
 
+def refuse_pick(rulebook: Rulebook, values: Values, move: Move) -> Refusal | None:
+    """If the action's `when` does not hold."""
+    interpreter, action = Interpreter(rulebook, values), rulebook.actions[move.action]
+    if interpreter.value(action.when, move.pick):
+        return None
+    return _needing(action.id, action.id, interpreter, action.when, move.pick)
+
+
 def _refuse_roll(interpreter: Interpreter, action: Action, move: Move) -> Refusal | None:
     names = {**move.pick, **action.rolled_in(move)}
     for roll in action.rolls:

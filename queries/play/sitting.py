@@ -21,30 +21,33 @@ class Sitting:
     def __init__(self, start: Position, line: Line | None, seed: int, timeout: float) -> None:
         self.rulebook = start.starting_here()
         self._fixed, self._random, self._timeout = start.setup, Random(seed), timeout
-        self._budget = Budget.after(timeout)
-        self.match = Match(self.rulebook, line.setup, self._budget) if line else self._dealt(self._fixed)
+        self.budget = Budget.after(timeout)
+        self.match = Match(self.rulebook, line.setup, self.budget) if line else self._dealt(self._fixed)
         for move in line.moves if line else ():
             self.match.play(move)
 
     def restart_clock(self) -> None:
-        self._budget = Budget.after(self._timeout)
-        self.match.allow(self._budget)
+        self.budget = Budget.after(self._timeout)
+        self.match.allow(self.budget)
 
     def _dealt(self, fixed: Mapping[Cell, Value]) -> Match:
-        return Match(self.rulebook, deal(self.rulebook, fixed, self._random, self._budget), self._budget)
+        return Match(self.rulebook, deal(self.rulebook, fixed, self._random, self.budget), self.budget)
 
     def start_again(self, cells: Mapping[Cell, Value]) -> None:
-        """The rest of the set-up stays as it is, if the rules allow that."""
+        """The rest of the set-up stays as it is, if the rules allow that. Hidden dice are rolled again."""
         fixed = {**self._fixed, **cells}
+        kept = dict(self.match.setup)
+        if not self.rulebook.hidden.keys().isdisjoint(self.rulebook.dice):
+            kept |= {cell: value for cell, value in self._dealt(fixed).setup.items() if cell[0] in self.rulebook.hidden}
         try:
-            self.match = Match(self.rulebook, {**self.match.setup, **fixed}, self._budget)
+            self.match = Match(self.rulebook, {**kept, **fixed}, self.budget)
         except Refused:
             self.match = self._dealt(fixed)
         self._fixed = fixed
 
-    def fitting(self, move: Move) -> list[Option]:
-        """The legal options that a move may stand for, when some of its picks are left out."""
-        moves = ((option, self.match.move(option)) for option in self.match.options)
+    def fitting(self, move: Move, options: list[Option]) -> list[Option]:
+        """The options that a move may stand for, when some of its picks are left out."""
+        moves = ((option, self.match.move(option)) for option in options)
         return [
             option for option, each in moves if each.action == move.action and move.pick.items() <= each.pick.items()
         ]
@@ -61,8 +64,11 @@ class Sitting:
     def random_moves(self) -> Iterator[Move]:
         """Each is legal at the time when it is asked for."""
         while options := self.match.options:
-            self._budget.spend()
-            yield self.match.rolled(self._random.choice(options), self._random)
+            yield self.at_random(options)
+
+    def at_random(self, options: list[Option]) -> Move:
+        self.budget.spend()
+        return self.match.rolled(self._random.choice(options), self._random)
 
     def undo(self, count: int) -> list[Move]:
         return list(islice(iter(self.match.undo, None), count))

@@ -4,6 +4,7 @@ A subset construction finds them: it lists the sets of situations that the side 
 fewer than its information sets, and they come to an end even where play loops.
 """
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +25,13 @@ class Clash(NamedTuple):
     lines: tuple[Line, Line]  # as short as any; the first ends with a legal move that the second lacks
 
 
-def clash(listing: Listing, side: Side, player: Side, budget: Budget) -> Clash | None:
-    """Among the situations that are listed so far. A move with no `by` is `player`'s."""
+def clash(
+    listing: Listing, side: Side, player: Side, budget: Budget, among: Container[str] | None = None
+) -> Clash | None:
+    """Among the situations that are listed so far. A move with no `by` is `player`'s. `among` names actions."""
     owned = Numbering()
-    menus = [owned[frozenset(Game.own_options(list(each), side, player))] for each in listing.menus]
+    owns = (Game.own_options([each for each in menu if not each.fault], side, player) for menu in listing.menus)
+    menus = [owned[frozenset(each for each in own if among is None or each.action in among)] for own in owns]
     if not listing.has_starts or len(owned) == 1:
         return None
     sight, edges = listing.sight(side, player, budget), listing.edges(budget)
