@@ -140,10 +140,10 @@ def play_as(
 ) -> Playthrough:
     """Shows the record, if there is one, as the side knew it; and then if it `steps`, plays on."""
     side, stream = side_named(start.rulebook, name), sys.stderr if as_json else sys.stdout
-    played = record and replay(start, record, timeout=timeout)
+    played = replay(start, record, timeout=timeout) if record else None
     if played and played.illegal and not played.line.moves:
         raise mistake("The record's set-up is not legal.", mend="Replay it without --player to see why.")
-    legal = played and Line(played.line.setup, played.line.moves[: -1 if played.illegal else None])
+    legal = Line(played.line.setup, played.line.moves[: -1 if played.illegal else None]) if played else None
     seated = Seated(Sitting(start, legal, seed, timeout), side, seed)
     if played and (steps or not as_json):
         say([title_line(start.rulebook), *words.record_lines(seated.known)], stream)

@@ -161,9 +161,13 @@ class Seated:
     def _sound(self) -> list[Option]:
         return [each for each in self.sitting.match.options if not each.fault]
 
+    def _theirs(self) -> list[Option]:
+        own = set(self.options)
+        return [each for each in self._sound() if each not in own]
+
     def others(self) -> Iterator[Option]:
         """The computer's next move and chance's, each legal when it is asked for."""
-        while options := [each for each in self._sound() if each not in self.options]:
+        while options := self._theirs():
             own = [each for each in options if each.by == options[0].by]
             yield own[0] if len(own) == 1 else self._chosen(own)
         yield from () if self.options else self.sitting.match.options[:1]  # a fault, at which play halts
