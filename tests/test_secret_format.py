@@ -105,3 +105,11 @@ def test_diff_tells_a_pick_that_is_no_longer_secret():
     result = ruleproof.diff(*map(ruleproof.load_text, (after, after.replace("secret: n, ", ""))))
     (difference,) = result.comparisons[0].differences
     assert (difference.before.value, difference.after.value) == ("secret", "open")
+
+
+def test_an_answer_says_that_a_deal_with_no_secret_is_face_up():
+    def assumed(text):
+        return " ".join(ruleproof.ask(ruleproof.load_text(text), {"odds": "bid == 1", "player": "Ann"}).assumptions)
+
+    small = CARDS.replace("dice: 2", "dice: 1").replace("stake: 1..2", "stake: 1..1")
+    assert "told the b of deal," in assumed(small) and "is told" not in assumed(small.replace("secret: a", "secret: [a, b]"))

@@ -7,6 +7,7 @@ from ...model.rulebook import Rulebook
 from ...model.values import Value, listing, show
 from .contest import sides_of
 from .known import accepting
+from .leaks import open_secrets
 
 
 def assumed_by(rulebook: Rulebook, claim: Claim, *, deciding: bool = True, example: bool = True) -> tuple[str, ...]:
@@ -58,6 +59,8 @@ def of_best_play(
             yield f"{others[0]}'s only aim is to thwart {show(player)}"
     if deciding and rulebook.has_secrets:
         yield "whoever moves acts only on what they know, forgets nothing, and may act at random"
+        if told := listing(open_secrets(rulebook), most=3):
+            yield f"everybody is told {told}, which no `secret` names"
         if rulebook.position and rulebook.hidden:
             yield "all that the position gives is known to everybody, even where it is hidden"
     elif deciding:
