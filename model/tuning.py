@@ -26,6 +26,7 @@ class Tuning:
     winner_head_start: float = 3_000_000  # for the engine that proved the last answer on a scene
     before_more_play: float = 400_000  # the most by which any engine gets ahead of simulation
     all_readings_head_start: float = 10_000_000  # over answering them one by one
+    before_twins: float = 100_000  # for listing a game that may peek, which gives the shortest example
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
     mend_head_start: float = 5_000_000  # in `mend`, for the claims as they stand, and for each change that is tried

@@ -6,11 +6,12 @@ from dataclasses import replace
 from ...model import secrets
 from ...model.expressions import Expr
 from ...model.findings import Finding
+from ...model.interpreter import Interpreter
 from ...model.piles import whole_cell
 from ...model.rulebook import Rulebook
 from ...model.secrets import Seat
 from ...model.source import InternalError
-from ...model.values import Cell, Value, listing, show, show_cell
+from ...model.values import Cell, listing, show, show_cell
 from ...model.witness import Line, Move
 from ...solver.answers import Example
 from .replay import Replay
@@ -45,14 +46,22 @@ def peek_finding(
 
 
 def _differing(replays: list[Replay], move: Move, parts: list[Expr]) -> list[Cell]:
-    """The cells that the rule looks at, and in which the lines differ. Each replay is left having seen just those."""
-    looked: dict[Cell, Value] = {}
+    """The cells in which the lines differ that each alone settle it, or else all that the rule looks at.
+
+    Each replay is left having seen just those.
+    """
+    rulebook, (one, other) = replays[0].rulebook, (each.situations[-1] for each in replays)
+
+    def worked_out(interpreter: Interpreter) -> list[object]:
+        return [interpreter.failure(part, move.pick) is None and interpreter.value(part, move.pick) for part in parts]
+
+    here, _ = (worked_out(each.interpreter) for each in replays)
+    looked = (cell for each in replays for cell in each.interpreter.seen if one.get(cell) != other.get(cell))
+    wholes: dict[Cell, list[Cell]] = {whole_cell(rulebook, cell): [] for cell in looked}
+    for cell in one:
+        wholes.get(whole_cell(rulebook, cell), []).append(cell)
+    swapped = {whole: Interpreter(rulebook, {**one, **{c: other[c] for c in own}}) for whole, own in wholes.items()}
+    found = [whole for whole, interpreter in swapped.items() if worked_out(interpreter) != here] or list(wholes)
     for replay in replays:
-        for part in parts:
-            replay.interpreter.failure(part, move.pick)
-        looked |= replay.interpreter.seen
-    one, other = (each.situations[-1] for each in replays)
-    cells = [cell for cell in looked if one.get(cell) != other.get(cell)]
-    for replay in replays:
-        replay.interpreter.seen = {cell: replay.situations[-1][cell] for cell in cells}
-    return list(dict.fromkeys(whole_cell(replays[0].rulebook, cell) for cell in cells))
+        replay.interpreter.seen = {cell: replay.situations[-1][cell] for whole in found for cell in wholes[whole]}
+    return found

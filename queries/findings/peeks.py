@@ -73,7 +73,7 @@ class Peeks:
             [
                 Search("play", self._play, tuning.engine_turn),
                 Search("proof", self._prove, tuning.solver_turn, head_start=tuning.z3_head_start),
-                Search("listing", self._list, tuning.engine_turn),
+                Search("listing", self._list, tuning.engine_turn, head_start=tuning.before_twins),
             ]
         )
         try:
