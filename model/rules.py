@@ -91,7 +91,7 @@ class Hidden(Node):
 
     def seen(self, side: e.Local | Value | None) -> Expr:
         """Whether the side sees the cell. It is undefined for all sides or for none."""
-        if self.seen_by is NOBODY:
+        if isinstance(self.seen_by, e.Listed) and not self.seen_by.items:
             return self.unless
         each, matches = e.Local("each side", type=self.seen_by.type.item), cast(Expr, e.FALSE)
         if side is not None:

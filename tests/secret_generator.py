@@ -2,6 +2,7 @@
 
 `secret_game(seed)` gives YAML with the claims `worth` (a mean) and `wins` (odds), both Ann's. Play ends after `moves`
 moves, in each of which one side decides. Only with `peeks` may a `when` or a `by` read what the mover cannot see.
+With `orders`, both sides give one more, at once.
 """
 
 from random import Random
@@ -16,7 +17,7 @@ from ruleproof.model.undefined import Fault
 SIDES = ("Ann", "Bob")
 
 
-def secret_game(seed, moves=3, peeks=False):
+def secret_game(seed, moves=3, peeks=False, orders=False):
     random = Random(seed)
 
     def pick(*options):
@@ -99,6 +100,11 @@ def secret_game(seed, moves=3, peeks=False):
     gain = " + ".join(f"{pick(-2, -1, 1, 2, 3)} * {term}" for term in random.sample(terms, 3))
     book["define"] = {"gain": f"({gain}) * {pick('1', '(1 + pot)')}", "payoff(s)": "gain if s == Ann else -gain"}
     book["actions"], book["end"] = actions, f"turn == {moves + 1}"
+    if orders:
+        when = f"turn == {moves + 1} and " + pick("true", "bet in hand[p]", "bet > note[p]" if "note[p]" in hidden else "pot")
+        do = "pot = (pot + bet[Ann] * bet[Bob]) % 3\nturn = 0"
+        book["orders"] = {"last": {"for": {"p": "Side"}, "pick": {"bet": "1..2"}, "when": when, "do": do}}
+        book["end"] = "turn == 0 and len(hand[Ann]) + len(hand[Bob]) + len(heap) > 0"
     if maybe(0.3):
         book["triggers"] = {"slip": {"when": "note[Ann] == 2 and not shown", "do": "shown = true"}}
     book["claims"] = {"worth": {"mean": "gain", "player": "Ann"}, "wins": {"odds": "gain > 0", "player": "Ann"}}

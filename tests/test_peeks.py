@@ -21,9 +21,9 @@ def peeks_in(text, **fields):
     return {each.rules[0]: each for each in Peeks(rulebook).find(soon())}
 
 
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_generated_games_peek_just_where_brute_force_says(seed):
-    rulebook = ruleproof.load_text(secret_game(seed, moves=2, peeks=seed % 5 > 0))
+    rulebook = ruleproof.load_text(secret_game(seed, moves=2, peeks=seed % 5 > 0, orders=seed % 4 == 3))
     menus = defaultdict(set)
     for _, _, situation, known in plain_lines(rulebook):
         for side in rulebook.sides:

@@ -113,3 +113,8 @@ def test_an_answer_says_that_a_deal_with_no_secret_is_face_up():
 
     small = CARDS.replace("dice: 2", "dice: 1").replace("stake: 1..2", "stake: 1..1")
     assert "told the b of deal," in assumed(small) and "is told" not in assumed(small.replace("secret: a", "secret: [a, b]"))
+
+
+def test_a_scene_keeps_the_secrets_of_the_state_that_it_keeps():
+    scenes = "scenes: {dealt: {remove: [actions, end, state.deck], choices: {bid: 0..2}}}"
+    assert list(ruleproof.load_text(CARDS + scenes).scenes["dealt"].hidden) == ["hand", "cup"]

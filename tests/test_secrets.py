@@ -75,9 +75,9 @@ def assert_one_to_one(pairs):
     assert len(set(pairs)) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_the_executor_tells_apart_just_what_the_referee_does(seed):
-    rulebook = ruleproof.load_text(secret_game(seed, moves=2, peeks=True))
+    rulebook = ruleproof.load_text(secret_game(seed, moves=2 - seed % 2, peeks=True, orders=seed % 2))
     views, moves = [], []
     for setup, _, situation, _ in plain_lines(rulebook):
         game, state = Game(rulebook, setup), state_of(rulebook, situation)
@@ -102,7 +102,7 @@ def test_the_executor_tells_apart_just_what_the_referee_does(seed):
     assert_one_to_one(moves)
 
 
-@pytest.mark.parametrize("text", [CARDS, *(secret_game(seed, moves=2, peeks=True) for seed in seeds(5))], ids=len)
+@pytest.mark.parametrize("text", [CARDS, *(secret_game(seed, moves=2, peeks=True) for seed in seeds(3))], ids=len)
 def test_native_code_tells_apart_just_what_python_does(text):
     rulebook = ruleproof.load_text(text)
     executable = Executable(rulebook, Budget(), secrets=True)

@@ -63,7 +63,14 @@ class Draft:
         for key, tree in sorted(layer, key=lambda entry: (entry[0].value not in CUTS, _edit_order(entry[0]))):
             with mistakes.noted():
                 draft._apply(key, tree, declared, mistakes)
+        for name in self._hideable - draft._hideable:  # what is gone is hidden no longer
+            if f"hidden.{name}" not in declared and draft.sections["hidden"].pop(name, None):
+                draft.removed.add(f"hidden.{name}")
         return draft
+
+    @property
+    def _hideable(self) -> set[str]:
+        return {*self.sections["state"], *self.sections["dice"]}
 
     def with_parameters(self, values: Mapping[str, object]) -> "Draft":
         settings = {name: as_whole(str(value).strip()) for name, value in values.items()}

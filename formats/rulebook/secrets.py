@@ -49,8 +49,6 @@ def _variable(key: Text, names: Names) -> Variable:
         raise already_reported()
     if section is None:
         mend = did_you_mean(name, [*names.draft.sections["state"], *names.draft.sections["dice"]])
-        if names.draft.removed & {f"state.{name}", f"dice.{name}", "state", "dice"}:
-            mend = f"Remove hidden.{name} too."
         raise mistake(f"There is no state or die called {name} to hide.", key.place, mend)
     mend = "Hide the state that it is worked out from."
     if section == "choices":

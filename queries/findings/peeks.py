@@ -71,7 +71,7 @@ class Peeks:
         tuning = budget.tuning
         self._portfolio = self._portfolio or Portfolio(
             [
-                Search("play", self._play, tuning.engine_turn),
+                Search("play", self._play, tuning.engine_turn, tuning.play_weight),
                 Search("proof", self._prove, tuning.solver_turn, head_start=tuning.z3_head_start),
                 Search("listing", self._list, tuning.engine_turn, head_start=tuning.before_twins),
             ]

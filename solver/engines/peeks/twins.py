@@ -16,8 +16,8 @@ from ....model.undefined import Fault
 from ....model.witness import Line, Move
 from ..explicit.random_setups import RandomSetups
 
-_TWINS, _TRIES = 6, 4
-_FIRST_LENGTH, _LONGEST = 8, 2000  # moves
+_TWINS, _TRIES = 10, 4
+_FIRST_LENGTH, _LONGEST = 12, 2000  # moves
 
 
 class _World(NamedTuple):
@@ -45,7 +45,7 @@ class Twins:
         if not self._setups.exist:
             raise Unfinished("no set-up is legal")
         worlds = list(self._starts(self._setups, seat, budget))
-        for _ in range(1 + min(most, _FIRST_LENGTH + self.games)) if worlds else ():
+        for _ in range(1 + min(most, _FIRST_LENGTH + 4 * self.games)) if worlds else ():
             budget.spend(self._work * len(worlds))
             menus = [each.game.legal_actions(each.state) for each in worlds]
             if found := _clash(worlds, menus, seat, actions):
@@ -89,29 +89,35 @@ class Twins:
             return []
         seen, told = real.game.seen(state, seat.side), real.game.told(option, faces, *seat)
         found = {(real.game, state): _World(real.game, state, (*real.moves, real.game.move(option, faces)))}
-        is_secret = bool(self._rulebook.actions[option.action].secret)
-        for (game, before, moves), menu in zip(worlds, menus, strict=True):
+        action = self._rulebook.actions[option.action]
+        secret = sorted({*range(len(faces))} - {*action.open_rolls})
+        for number, ((game, before, moves), menu) in enumerate(zip(worlds, menus, strict=True)):
             alike = [each for each in menu if each.action == option.action and game.told(each, faces, *seat) == told]
-            for attempt in range((_TRIES if is_secret else 1) if alike else 0):
+            tries, kept = (_TRIES + 2 * len(secret) if number == 0 else 2) if action.secret else 1, faces
+            for attempt in range(tries if alike else 0):
                 budget.spend(self._work * (1 + len(faces)))
                 is_same = option in alike and not attempt
                 own = option if is_same else random.choice(alike)
-                move = game.move(own, faces if is_same else self._rolled_again(game, before, own, faces))
-                after = game.unsettled(before, move)
+                rolled = faces if is_same or not secret else self._changed(game, before, own, kept, secret)
+                after = game.unsettled(before, move := game.move(own, rolled))
                 if after is None or isinstance(after := game.settle(after), Fault):
                     continue
                 if game.seen(after, seat.side) == seen:
                     found.setdefault((game, after), _World(game, after, (*moves, move)))
+                    kept = rolled
         first, *twins = found.values()
         return [first, *random.sample(twins, min(len(twins), _TWINS))]
 
-    def _rolled_again(self, game: Game, state: State, option: Option, faces: Faces) -> Faces:
-        """In one secret roll, or in all. Most often the side would notice, so few are changed at a time."""
-        action, random = self._rulebook.actions[option.action], self._random
-        secret = sorted({*range(len(faces))} - {*action.open_rolls})
-        fresh = game.unsettled_sample(state, option, random)[1] if secret else ()
-        changed = secret if random.random() < 0.2 else random.sample(secret, min(1, len(secret)))
-        return tuple(fresh[at] if at in changed and at < len(fresh) else face for at, face in enumerate(faces))
+    def _changed(self, game: Game, state: State, option: Option, faces: Faces, secret: list[int]) -> Faces:
+        """One small step, since the side would notice most large ones: two secret rolls swap, or one is made again."""
+        random, changed = self._random, list(faces)
+        one, other = random.choices(secret, k=2)
+        if one != other and random.random() < 0.5:
+            changed[one], changed[other] = faces[other], faces[one]
+        elif len(fresh := game.unsettled_sample(state, option, random)[1]) == len(faces):
+            for at in secret if random.random() < 0.2 else [one]:
+                changed[at] = fresh[at]
+        return tuple(changed)
 
 
 def _clash(
