@@ -101,7 +101,9 @@ def secret_game(seed, moves=3, peeks=False, orders=False):
     book["define"] = {"gain": f"({gain}) * {pick('1', '(1 + pot)')}", "payoff(s)": "gain if s == Ann else -gain"}
     book["actions"], book["end"] = actions, f"turn == {moves + 1}"
     if orders:
-        when = f"turn == {moves + 1} and " + pick("true", "bet in hand[p]", "bet > note[p]" if "note[p]" in hidden else "pot")
+        when = f"turn == {moves + 1} and " + pick(
+            "true", "bet in hand[p]", "bet > note[p]" if "note[p]" in hidden else "pot"
+        )
         do = "pot = (pot + bet[Ann] * bet[Bob]) % 3\nturn = 0"
         book["orders"] = {"last": {"for": {"p": "Side"}, "pick": {"bet": "1..2"}, "when": when, "do": do}}
         book["end"] = "turn == 0 and len(hand[Ann]) + len(hand[Bob]) + len(heap) > 0"

@@ -30,7 +30,9 @@ def test_generated_games_peek_just_where_brute_force_says(seed):
             if (own := secrets.own_moves(rulebook, situation, side)) is not None:
                 menus[side, known[side]].add(frozenset((move.action, *move.pick.values()) for move in own))
     wanted = {
-        (side, move[0]) for (side, _), each in menus.items() for move in frozenset.union(*each) - frozenset.intersection(*each)
+        (side, move[0])
+        for (side, _), each in menus.items()
+        for move in frozenset.union(*each) - frozenset.intersection(*each)
     }
     assert {each.rules[0] for each in Peeks(rulebook).find(soon())} == {action for _, action in wanted}
     twins = Twins(rulebook)

@@ -94,7 +94,9 @@ claims: {{worth: {{mean: total if total % 2 else -total, player: Odd}}}}
     ],
 )
 def test_diff_compares_what_each_side_sees(overlay, verdict, subject):
-    before = ruleproof.load_text(CARDS.replace("dice: 2", "dice: 1").replace("1..4", "1..3").replace("k) == 4", "k) == 3").replace("< 4", "< 3"))
+    before = ruleproof.load_text(
+        CARDS.replace("dice: 2", "dice: 1").replace("1..4", "1..3").replace("k) == 4", "k) == 3").replace("< 4", "< 3")
+    )
     result = ruleproof.diff(before, before.source.amended(overlay))
     assert result.verdict == verdict and result.changes.entries
     assert [each.subject for each in result.comparisons[0].differences] == [subject] * bool(subject)
@@ -112,7 +114,9 @@ def test_an_answer_says_that_a_deal_with_no_secret_is_face_up():
         return " ".join(ruleproof.ask(ruleproof.load_text(text), {"odds": "bid == 1", "player": "Ann"}).assumptions)
 
     small = CARDS.replace("dice: 2", "dice: 1").replace("stake: 1..2", "stake: 1..1")
-    assert "told the b of deal," in assumed(small) and "is told" not in assumed(small.replace("secret: a", "secret: [a, b]"))
+    assert "told the b of deal," in assumed(small) and "is told" not in assumed(
+        small.replace("secret: a", "secret: [a, b]")
+    )
 
 
 def test_a_scene_keeps_the_secrets_of_the_state_that_it_keeps():

@@ -40,7 +40,9 @@ def committed(hand, first, second):
 
 
 def test_the_allies_learn_of_a_naval_chit_and_of_nothing_else_until_they_have_committed():
-    plain = [committed((1, 2, 10), *chits) for chits in (("C1", "C1"), ("C1", "C10"))] + [committed((7, 8, 9), "C7", "C9")]
+    plain = [committed((1, 2, 10), *chits) for chits in (("C1", "C1"), ("C1", "C10"))] + [
+        committed((7, 8, 9), "C7", "C9")
+    ]
     assert plain[0].sees("Allies") == plain[1].sees("Allies") == plain[2].sees("Allies")
     naval = [committed((1, 2, 3), *chits).sees("Allies") for chits in (("C2", "C2"), ("C1", "C2"), ("C3", "C3"))]
     assert naval[0] == naval[1] != naval[2] and naval[0]["played[C2]"]
@@ -51,7 +53,9 @@ def test_the_allies_learn_of_a_naval_chit_and_of_nothing_else_until_they_have_co
 def test_the_gambit_is_worth_what_the_hands_say():
     """It gains 5 - 4 against a hand with none of C3, C4 and C10. It is kept back against C3 or C4, and C10 voids it."""
     hands = list(combinations(range(1, 11), 3))
-    wanted = Fraction(sum(7 in hand for hand in hands) * sum(not {3, 4, 10} & {*hand} for hand in hands), len(hands) ** 2)
+    wanted = Fraction(
+        sum(7 in hand for hand in hands) * sum(not {3, 4, 10} & {*hand} for hand in hands), len(hands) ** 2
+    )
     assert load("chits/secret").claims["gambit-worth"].expect == wanted
 
 

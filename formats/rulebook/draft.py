@@ -64,7 +64,7 @@ class Draft:
             with mistakes.noted():
                 draft._apply(key, tree, declared, mistakes)
         for name in self._hideable - draft._hideable:  # what is gone is hidden no longer
-            if f"hidden.{name}" not in declared and draft.sections["hidden"].pop(name, None):
+            if f"hidden.{name}" not in declared and draft.sections["hidden"].pop(name, None) is not None:
                 draft.removed.add(f"hidden.{name}")
         return draft
 

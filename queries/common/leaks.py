@@ -32,7 +32,9 @@ def _fed(block: s.Block, names: set[str], is_guarded: bool = False) -> Iterator[
             case s.Let() if is_guarded or names & free_locals(each):
                 names.add(each.name)
             case s.If():
-                yield from _fed((*each.then, *each.otherwise), names, is_guarded or bool(names & free_locals(each.test)))
+                yield from _fed(
+                    (*each.then, *each.otherwise), names, is_guarded or bool(names & free_locals(each.test))
+                )
             case s.For():
                 names.update([each.name] * bool(names & free_locals(each.collection)))
                 yield from _fed(each.body, names, is_guarded)

@@ -173,14 +173,5 @@ class Seated:
         yield from () if self.options else self.sitting.match.options[:1]  # a fault, at which play halts
 
     def _chosen(self, own: list[Option]) -> Option:
-        from ..balance.opponent import bot_move
-
-        match = self.sitting.match
-        if not self.aimless:
-            try:
-                move = bot_move(match.rulebook, own[0].by, match.playthrough().line, self._seed, self.sitting.budget)
-            except RulebookError as error:
-                self.aimless = error.mistakes[0].message
-            else:
-                own = [each for each in own if match.move(each) == move] or own
+        self.aimless = "It does not look ahead."
         return self._random.choice(own)
