@@ -179,7 +179,10 @@ def test_rounds_are_worth_the_same_by_situation_as_by_history():
 
 def test_fractions_that_grow_too_long_give_bounds():
     rulebook = ruleproof.load(GAMES / "oshi-zumo.yaml", parameters={"purse": 8, "size": 1})
-    exact, rough = (answer(rulebook, rulebook.claims["result"], Tuning(longest_fraction=n)) for n in (10**5, 0))
+    exact, rough = (
+        answer(rulebook, replace(rulebook.claims["result"], tolerance=None), Tuning(longest_fraction=n))
+        for n in (10**5, 0)
+    )
     assert rough.low <= exact.value <= rough.high if rough.verdict == "unknown" else rough.value == exact.value
 
 

@@ -25,4 +25,4 @@ actions:
       mover = Bob if mover == Ann else Ann
 end: abs(wrestler) > size or coins[Ann] + coins[Bob] == 0
 claims:
-  result: {mean: (wrestler > 0) - (wrestler < 0), player: Ann}
+  result: {mean: (wrestler > 0) - (wrestler < 0), player: Ann, tolerance: 0.000000001}

@@ -94,7 +94,9 @@ class Forest:
         weights[rolled] *= arena.chances[edges.chance[edge[rolled]]]
         table[NODE] = arena.like[edges.target[edge]]
         leaf = arena.leaf[table[NODE]]
-        self._enter(children.at(leaf >= 0), ~leaf[leaf >= 0])
+        ending = np.flatnonzero(leaf >= 0)
+        ends, firsts = _merged(children.at(ending), *table[[GAME, SEQUENCE, SEQUENCE + 1]][:, ending], leaf[ending])
+        self._enter(ends, ~leaf[ending[firsts]])
         if len(going_on := np.flatnonzero(leaf < 0)):
             children = children.at(going_on)
             for side, news in enumerate(arena.news):
@@ -127,10 +129,8 @@ class Forest:
         """Merges the nodes that are the same, finds the public states, and cuts off those that start a subgame."""
         table = nodes.table
         table[PUBLIC] = joined(table[KNOWN], table[KNOWN + 1]) if len(self.arena.sides) > 1 else table[KNOWN]
-        same, firsts = numbered(*table[[PUBLIC, NODE, KNOWN, KNOWN + 1]])
-        table, weights = merged = nodes.at(firsts)
-        repeats = np.flatnonzero(firsts[same] != np.arange(len(same)))
-        np.add.at(weights, same[repeats], nodes.weights[repeats])
+        merged, firsts = _merged(nodes, *table[[PUBLIC, NODE, KNOWN, KNOWN + 1]])
+        table = merged.table
         table[TRACE] = self._trace(table[TRACE], positions[firsts])
         table[PUBLIC] = public = np.cumsum(is_first := opens_run(table[PUBLIC])) - 1
         starts = np.flatnonzero(is_first)
@@ -138,7 +138,7 @@ class Forest:
         is_even &= self.arena.may_cut
         is_known, is_luck = is_even[NODE], ~is_even[NODE] & is_even[SEQUENCE] & is_even[SEQUENCE + 1]
         parts = [merged.at(~(is_known | is_luck)[public]), self._cut_at_odds(merged.at(is_luck[public]))]
-        parts.append(self._cut_at_situations(merged.at(is_known[public]), len(same)))
+        parts.append(self._cut_at_situations(merged.at(is_known[public]), len(positions)))
         batch = Nodes(
             np.concatenate([each.table for each in parts], axis=1), np.concatenate([each.weights for each in parts])
         )
@@ -185,6 +185,14 @@ class Forest:
         roots.table[TRACE] = self._trace(~(kept - starts[public[kept]]), 0 * kept)
         self._bytes += 3 * _KEPT_BYTES * len(kept)
         return roots
+
+
+def _merged(nodes: Nodes, *keys: Ints) -> tuple[Nodes, Ints]:
+    """In the order of the keys, the first node of each, with the weight of all; and where it was."""
+    same, firsts = numbered(*keys)
+    merged, repeats = nodes.at(firsts), np.flatnonzero(firsts[same] != np.arange(len(same)))
+    np.add.at(merged.weights, same[repeats], nodes.weights[repeats])
+    return merged, firsts
 
 
 def _as_entries(nodes: Nodes, following: Ints) -> tuple[Ints, Ints]:

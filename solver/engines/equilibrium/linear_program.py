@@ -26,11 +26,11 @@ class LinearProgram:
 
     def __init__(self, form: SequenceForm, side: int, kept: Collection[int], budget: Budget) -> None:
         self._own, self._other = own, other = form.sides[side], form.sides[1 - side]
-        budget.spend(len(form.payoffs) / 5 + own.size + other.size)
+        budget.spend(len(form.payoffs) / 3 + own.size + other.size)
         rows: dict[int, Row] = {0: {-1: ONE}, -1: {0: ONE}}
         # GLOP's tolerances are absolute.
         scale = (1 if side else -1) / (max(map(abs, form.payoffs), default=ONE) or ONE)
-        for mine, theirs, payoff in zip(form.sequences[side], form.sequences[1 - side], form.payoffs, strict=True):
+        for mine, theirs, payoff in form.entries(side, budget):
             if payoff and mine in kept:
                 row = rows.setdefault(theirs, {})
                 row[mine] = row.get(mine, ZERO) + payoff * scale

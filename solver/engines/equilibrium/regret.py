@@ -26,11 +26,11 @@ class Regrets:
         if sum(arrays.values()) > MOST_BYTES:
             raise Unsupported("the game is too large")
         self._memory = Memory(0, arrays, {})
-        self._lay_out(form, most)
+        self._lay_out(form, most, budget)
         module = module_of(routines("regret"), (), self._memory.at, ["iterate"], budget)
         self._program = self._memory.instance(module)
 
-    def _lay_out(self, form: SequenceForm, most: mpq) -> None:
+    def _lay_out(self, form: SequenceForm, most: mpq, budget: Budget) -> None:
         (mine, theirs), (_, _, split, sequences) = form.sides, self._sizes
         firsts = np.concatenate(
             [
@@ -40,7 +40,7 @@ class Regrets:
         )
         rows, columns = np.array(form.sequences[0], np.int64), np.array(form.sequences[1], np.int64) + split
         scale = (2 * _WHOLE - 2**20) / (most or 1)
-        payoffs = np.rint([float(each * scale) for each in form.payoffs]).astype(np.int64)
+        payoffs = np.rint([float(each * scale) for _, _, each in form.entries(0, budget)]).astype(np.int64)
         entries = np.concatenate([np.stack([rows, columns, payoffs]), np.stack([columns, rows, -payoffs])], axis=1)
         entries = entries[:, entries[2] != 0]
         entries = entries[:, np.argsort(entries[0], kind="stable")]

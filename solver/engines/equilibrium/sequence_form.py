@@ -3,7 +3,8 @@
 Side 0 makes the payoff high, and side 1 makes it low.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -69,18 +70,23 @@ class SequenceForm(NamedTuple):
         """The work of one step with these numbers."""
         return arithmetic(max([each.denominator for each in self.payoffs[:: 1 + len(self.payoffs) // 8]]))
 
+    def entries(self, side: int, budget: Budget) -> Iterator[tuple[int, int, mpq]]:
+        """With that side's sequence first. They are paid for as they are read."""
+        entries, step = zip(self.sequences[side], self.sequences[1 - side], self.payoffs, strict=True), self.arithmetic
+
+        def chunk(start: int) -> Iterator[tuple[int, int, mpq]]:
+            budget.spend(2 + min(_CHUNK, len(self.payoffs) - start) * step / 3)
+            return islice(entries, _CHUNK)
+
+        return chain.from_iterable(map(chunk, range(0, len(self.payoffs), _CHUNK)))
+
     def best_response(self, side: int, plan: Plan, budget: Budget) -> tuple[mpq, list[int]]:
         """What a side's plan is sure of, and the move of the other side's best reply in each information set."""
         other, best = self.sides[1 - side], max if side else min
-        worths, step = [ZERO] * other.size, self.arithmetic
-        for start in range(0, len(self.payoffs), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            budget.spend(2 + len(payoffs := self.payoffs[part]) * step / 3)
-            for mine, theirs, payoff in zip(
-                self.sequences[side][part], self.sequences[1 - side][part], payoffs, strict=True
-            ):
-                if chance := plan[mine]:
-                    worths[theirs] += chance * payoff
+        worths = [ZERO] * other.size
+        for mine, theirs, payoff in self.entries(side, budget):
+            if chance := plan[mine]:
+                worths[theirs] += chance * payoff
         budget.spend(other.size / 2)
         replies = [0] * len(other.parents)
         for infoset in reversed(range(len(replies))):

@@ -10,7 +10,8 @@ from .matrix import as_matrix, saddle, simplex
 from .sequence_form import ONE, ZERO, Plan, SequenceForm
 
 _FIRST_ROUNDS = 128
-_NOISE = 0.002  # of the heaviest move's weight: CFR is likely to be on its way to dropping a move with less
+_NOISE, _DUST = 2e-3, 1e-9  # of the heaviest move's weight: what CFR is likely to drop, and what it as good as has
+_WORK_OF_A_SEQUENCE = 100  # in a linear program
 
 
 class Solving:
@@ -100,21 +101,21 @@ class Solving:
             self.is_done = True
             return
         self.methods.add("cfr")
-        plans = []
         for side, own in enumerate(self.form.sides):
-            budget.spend(3 * own.size)
-            self._offer(side, own.rounded_plan(weights[side], 1e-9), budget)
-            plans.append(own.rounded_plan(weights[side], _NOISE))
+            budget.spend(2 * own.size)
+            self._offer(side, own.rounded_plan(weights[side], _DUST), budget)
         self._rounds = rounds
-        for side, plan in enumerate(plans):
+        for side in (0, 1):
             if not self._is_near and budget.tuning.small_program:
-                self._narrowed(side, plan, budget)
+                self._narrowed(side, weights[side], budget)
 
-    def _narrowed(self, side: int, plan: Plan, budget: Budget) -> None:
+    def _narrowed(self, side: int, weights: list[int], budget: Budget) -> None:
+        """Only once that costs no more than CFR has; and far less, where bounds will do."""
         from .linear_program import LinearProgram
 
-        kept = {sequence for sequence, chance in enumerate(plan) if chance}
-        if 100 * len(kept) < self._worked:
+        budget.spend(2 * len(weights))
+        kept = {at for at, chance in enumerate(self.form.sides[side].rounded_plan(weights, _NOISE)) if chance}
+        if _WORK_OF_A_SEQUENCE * (10 if self._near else 1) * len(kept) < self._worked:
             program = LinearProgram(self.form, side, kept, budget)
             with budget.allowance(2 * self._worked):
                 if program.solve(self._worked, budget):
