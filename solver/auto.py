@@ -13,6 +13,7 @@ from ..model.values import Number, Value, key_count
 from .answers import Example, Proved, Situations, SolverName
 from .engines.explicit.search import Explicit
 from .engines.static.over_regions import FEW_SPACES
+from .engines.static.rivals import CUTTING
 from .engines.static.search import COUNTING, Static, has_play
 from .in_play import InPlay
 
@@ -62,8 +63,8 @@ class Auto:
             return self.play.other_than(engines, budget)
         if self._listed is None and self._few_setups(budget):
             self._listed = Explicit(self.rulebook, careful=False)
-        # Both solvers would be given what the simplifier gave, and neither can follow the region search far.
-        is_far = "region" in engines and self.rulebook.setup_size > FEW_SPACES
+        # Both solvers would be given what the simplifier gave, and neither can follow the region search, or cuts, far.
+        is_far = bool({"region", CUTTING} & {*engines}) and self.rulebook.setup_size > FEW_SPACES
         if self._listed is not None or is_far or first.method == COUNTING or "simplifier" in engines:
             return self._listed
         return self.static(budget, "cpsat" if {"z3", "counter"} & {*engines} else "z3")

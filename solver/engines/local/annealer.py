@@ -1,6 +1,7 @@
 """Simulated annealing on a problem, in slices of counted work."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from math import log
 from pathlib import Path
@@ -20,6 +21,7 @@ from .penalties import penalties
 _SETTLINGS = 8  # in one move, at most
 _TRAIL_STEPS = 20_000  # a move after which the trails take more is refused
 _PUSHES = 300
+_MOST_MATES = 6
 
 
 class Annealer:
@@ -44,6 +46,7 @@ class Annealer:
             "graphs": circuit.listed([*circuit.graphs.values()]),
             "score": circuit.of[self._score].address,
             "logs": circuit.put(round(-1024 * log((n + 0.5) / 1024)) for n in range(1024)),
+            "merits": circuit.put([1000, 1000] * 16),
             "most_steps": _TRAIL_STEPS,
             "floor": self._score.low - 1,
         }
@@ -69,20 +72,24 @@ class Annealer:
         cells = {cell: self.variables[term] for cell, term in self.problem.cells.items() if term in self.variables}
         named = set(cells.values())
         cells |= {("", (at,)): node for at, node in enumerate(self.variables.values()) if node not in named}
-        kin, sites = defaultdict[str, list[Node]](list), defaultdict[Key, list[Cell]](list)
+        kin, sites, roles = defaultdict[str, list[Node]](list), dict(_sites(cells)), defaultdict[Cell, list[Node]](list)
+        rings = defaultdict[Key, list[Node]](list)
         for (name, key), node in cells.items():
+            site, role = sites[name, key]
             kin[name if key else ""].append(node)
-            sites[key].append((name, key))
-        lists = {name: circuit.listed(nodes) for name, nodes in kin.items()}
+            rings[site].append(node)
+            roles[name, role].append(node)
+        lists = {name: circuit.listed(nodes) for group in (kin, roles) for name, nodes in group.items()}
         for (name, key), node in cells.items():
             around = (
                 (name, (*key[:at], other, *key[at + 1 :]))
                 for at, part in enumerate(key)
                 for other in self.problem.neighbours.get(part, ())
             )
-            near, ring = circuit.listed([cells[each] for each in around if each in cells]), sites[key]
-            mate = cells[ring[ring.index((name, key)) - 1]] if key else node
-            circuit.set(node.address, DATA=circuit.put([lists[name if key else ""], near, mate.address]))
+            near, (site, role) = circuit.listed([cells[each] for each in around if each in cells]), sites[name, key]
+            mate = rings[site][rings[site].index(node) - 1] if key else node
+            record = lists[name if key else ""], near, mate.address, lists[name, role]
+            circuit.set(node.address, DATA=circuit.put(record))
 
     def advance(self, budget: Budget) -> bool:
         """One slice. Gives whether the problem has a better assignment."""
@@ -100,3 +107,15 @@ class Annealer:
         if is_exact and not (is_better and problem.floor == Fraction(self._record, self._scale)):
             raise InternalError("Local search and the terms disagree on a set-up.")
         return is_better
+
+
+def _sites(cells: Collection[Cell]) -> Iterator[tuple[Cell, tuple[Key, Key]]]:
+    """Each key as what the cell is about, such as a tile, and the rest, such as which half of it."""
+    keys = defaultdict[str, list[Key]](list)
+    for name, key in cells:
+        keys[name].append(key)
+    for name, own in keys.items():
+        sizes = [len({*column}) for column in zip(*own, strict=True)]
+        at = sizes.index(max(sizes)) if sizes and len(own) <= _MOST_MATES * max(sizes) else None
+        for key in own:
+            yield (name, key), (key, ()) if at is None else (key[at : at + 1], key[:at] + key[at + 1 :])

@@ -40,6 +40,7 @@ class BranchAndCut:
         self.problem = problem
         self.relaxation = Relaxation(problem, budget)
         self.nodes = 0
+        self.idle, self.busy = 0.0, budget.tuning.solver_turn  # its work since the bound last fell, and before
         self._program, self._scale = self.relaxation.program, problem.value.bottom.low
         self._node: _Node | None = _Node((), problem.value.top.high, inf)
         self._open: list[tuple[float, int, _Node]] = []
@@ -58,8 +59,13 @@ class BranchAndCut:
             self._node = heappop(self._open)[2]
         if self._node is None or (self._stuck > self._floor and self._stuck >= self._highest()):
             raise Unfinished("the linear program cannot tell the set-ups apart")
-        self._work(self._node, budget)
-        bound = max(self._highest(), self._stuck)
+        before, was = budget.spent, max(self._highest(), self._stuck)
+        try:
+            self._work(self._node, budget)
+        finally:
+            self.idle += budget.spent - before
+        if (bound := max(self._highest(), self._stuck)) < was:
+            self.busy, self.idle = self.busy + self.idle, 0
         return None if bound <= self._floor else tidy(Fraction(int(bound), self._scale))
 
     def _highest(self) -> float:

@@ -15,7 +15,7 @@ Box = Mapping[int, tuple[int, int]]  # narrower bounds for some columns
 _SCALE = 2**40
 _MOST_ENTRIES = 250_000
 _IDLE = 12  # solutions in a row that a cut has no part in, after which another may take its place
-_SETTINGS = "use_preprocessing: false use_dual_simplex: true use_scaling: false"
+_SETTINGS = "use_preprocessing: false use_dual_simplex: true use_scaling: false allow_simplex_algorithm_change: true"
 
 
 class Linear:

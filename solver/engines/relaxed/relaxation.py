@@ -16,7 +16,6 @@ from .shapes import BOTH, DOWN, UP, Cluster, Tables, clusters, pressures
 from .ways import Ways
 
 _LARGEST = 2**30
-_MOST_PROBES = 40  # terms whose bounds are tightened by solving for them
 _FEW_FACTORS = 64  # values of a factor, up to which a product is exact
 
 
@@ -32,13 +31,14 @@ class Relaxation:
         self._tables = Tables(self.terms, every, self._measures.is_led_by, budget)
         keys = {term: key for (_, key), term in problem.cells.items()}
         self._clusters = clusters(self.terms, every, self._tables, keys, budget)
+        self._probing = budget.tuning.probing
         self._made: dict[Term, Linear] = {}
         self._flags: dict[Term, dict[int, Linear]] = {}
         self._cases: dict[Cluster, list[Linear]] = {}
         self._extents: dict[Term, tuple[int, int]] = {}
         self._gains = defaultdict[tuple[Measure, tuple[int, ...]], dict[int, Linear]](dict)  # for each leader
         self._products = defaultdict[frozenset[Measure], dict[int, Linear]](dict)
-        self._ways = Ways(self.program, self.lin, _worths(every, roots[0]))
+        self._ways = Ways(self.terms, self.program, self.lin, _worths(every, roots[0]))
         self._groups = Groups(self.program, self.lin, self._measures, self._extent)
         for rule in sorted(problem.rules, key=lambda each: len(below([each]))):  # the plain ones narrow the others
             self._require(rule)
@@ -69,9 +69,11 @@ class Relaxation:
         """Its bounds under the rows so far."""
         if term not in self._extents:
             value, ends = self.lin(term), [-term.low, term.high]
-            for at, sign in enumerate((-1, 1)) if len(self._extents) < _MOST_PROBES else ():
-                if solution := self.program.highest(value * sign, {}, self.budget):
+            for at, sign in enumerate((-1, 1)):
+                before = self.budget.spent
+                if ends[at] and self._probing > 0 and (solution := self.program.highest(value * sign, {}, self.budget)):
                     ends[at] = min(ends[at], solution.bound)
+                self._probing -= self.budget.spent - before
             self._extents[term] = -ends[0], max(-ends[0], ends[1])
         return self._extents[term]
 

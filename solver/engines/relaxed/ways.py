@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 
 from ...terms.closure import Arcs
+from ...terms.factory import Terms
 from ...terms.global_terms import GOAL, SOURCE, Arc, Cheapest, Joined, Trail, is_two_way, taken_apart
 from ...terms.term import Term
-from .cuts import FIRST, Demand, Forest, Lin, Link, one_way_links
+from .cuts import FIRST, Demand, Forest, Lin, Link, gates, one_way_links
 from .program import Linear, Program, total
 from .shapes import DOWN, UP
 
@@ -14,9 +15,9 @@ _MOST_ARCS = 6000  # of all flows and potentials together; further terms keep on
 
 
 class Ways:
-    def __init__(self, program: Program, lin: Lin, weights: Mapping[Term, int]) -> None:
+    def __init__(self, terms: Terms, program: Program, lin: Lin, weights: Mapping[Term, int]) -> None:
         """`weights` has every `reaches`, with how much it matters."""
-        self.program, self.lin = program, lin
+        self.terms, self.program, self.lin = terms, program, lin
         self.demands: list[Demand] = []
         self._forests: dict[Hashable, Forest] = {}
         self._potentials: dict[Hashable, dict[int, Linear]] = {}
@@ -36,6 +37,7 @@ class Ways:
             costs = function.net.costs(term.parts)
             if sides & UP and (near := self._nearness(arcs, costs, function.far)):
                 program.at_most(result, near[function.goal])
+                self._cap(result, term, arcs, costs)
             if sides & DOWN and self._has_room(arcs):
                 program.at_most(self._flow(arcs, costs, function.goal, function.far), result)
         else:
@@ -71,6 +73,16 @@ class Ways:
                 self.program.at_most(near[arc[1]], near[arc[0]] + cost + (1 - self.lin(way)) * far)
             self._potentials[key] = near
         return self._potentials.get(key)
+
+    def _cap(self, result: Linear, term: Term, arcs: Arcs, costs: Arcs) -> None:
+        """A way enters no space twice, and none that is shut."""
+        if term.data.goal == GOAL:
+            dearest = Counter[int]()
+            for arc in arcs:
+                dearest[arc[1]] = max(dearest[arc[1]], costs[arc].high)
+            needs, joined = gates(arcs), Joined(term.data.net).of(self.terms, term.parts[: len(costs)])
+            most = total(self.lin(min(needs[n], key=lambda t: t.number, default=self.terms.true)) * cost for n, cost in dearest.items())
+            self.program.at_most(result, most + (1 - self.lin(joined)) * term.data.far)
 
     def _walk(self, arcs: Arcs, rank: int) -> tuple[dict[Arc, Linear], dict[int, Linear]]:
         """Whether each arc is used, no border twice, and how much more often each node is left than entered."""

@@ -6,16 +6,20 @@ The heat follows the share of the losses that are accepted, so the size of the s
 from .....executor.compiler.language import i64, set64
 from .....executor.native.library import below
 from .pushing import any_place, assign, chain, push, vary
-from .values import DATA, NODE, settle, undo
+from .values import COUNT, DATA, NODE, settle, undo
 
 # The fields of the record that is a variable's DATA. Each list holds variables, after its length.
 KIN = 0  # those of its name
 NEAR = 8  # those of its name on neighbouring spaces
-MATE = 16  # in a ring: the next that has the same key and another name
+MATE = 16  # in a ring: the next that is about the same space or piece
+PEERS = 24  # those that say the same about other spaces or pieces
 
 UNIT = 4096  # of energy, in one point of score
 DEAREST = 0x400000000
 MOST_REPAIRS = 6
+KINDS = 16  # of moves: eight ways to begin, each with repairs or without
+RISE = 32  # a price changes by one part in so many
+FALL = 256
 STAGES = 24  # of one cooling, each of which accepts a fifth less
 
 fuel: int
@@ -35,8 +39,10 @@ logs = 0  # 1024 draws from an exponential distribution, times 1024
 best = 0  # for each variable
 floor = 0  # the best score
 most_steps = 0
+merits = 0  # for each kind of move: its recent successes, and its recent work
 
 heat = 4096
+dearest = 0
 share = 0  # of the losses that are to be accepted, in 65536ths
 losses = 0
 accepted = 0
@@ -50,47 +56,54 @@ def drawn(items: int) -> int:
     return i64(items + 8 + 8 * below(i64(items)))
 
 
-def pair(first: int, kind: int) -> int:
-    """Swaps two variables, or for kind 1 copies one to the other. Half the time their mates do the same."""
+def pair(first: int, is_copy: int, with_mates: int) -> None:
+    """Swaps two variables, or copies one to the other."""
     near = i64(i64(first + DATA) + NEAR)
-    others = near if i64(near) and (kind or not below(3)) else i64(i64(first + DATA) + KIN)
+    is_near = i64(near) and (is_copy or not below(3))
+    others = near if is_near else i64(i64(first + DATA) + (PEERS if with_mates else KIN))
     second = drawn(others)
     for _ in range(8):
         if i64(second) == i64(first):
             second = drawn(others)
-    with_mates = below(2)
     start = first
-    has_changed = 0
     while first:
         value = i64(first)
-        has_changed |= assign(first, i64(second))
-        if not kind:
+        assign(first, i64(second))
+        if not is_copy:
             assign(second, value)
         first = i64(i64(first + DATA) + MATE)
         second = i64(i64(second + DATA) + MATE)
         if first == start or not with_mates:
             break
-    return has_changed
 
 
-def propose() -> int:
-    kind = below(16)
-    if kind < 2 and i64(graphs):
-        return chain(any_place(drawn(graphs)), kind)
-    if kind < 4 and penalty:
-        count = (rules_end - rules) // NODE
-        start = below(count)
-        for at in range(count):
-            if i64(rules + NODE * ((start + at) % count)):
-                return push(rules + NODE * ((start + at) % count), 0)
-    if kind < 6:
-        return push(score, 1)
+def propose(kind: int) -> None:
     variable = drawn(variables)
-    if kind < 12:
-        return pair(variable, kind < 7)
-    if kind == 12:
-        vary(i64(i64(variable + DATA) + MATE))
-    return vary(variable)
+    if kind < 4:
+        pair(variable, kind & 1, kind & 2)
+    elif kind == 4 and i64(graphs):
+        chain(any_place(drawn(graphs)), below(2))
+    elif kind == 5 and penalty and below(2):
+        count = (rules_end - rules) // NODE
+        at = below(count)
+        while not i64(rules + NODE * at):
+            at = (at + 1) % count
+        push(rules + NODE * at, 0)
+    elif kind == 5:
+        push(score, 1)
+    else:
+        vary(variable)
+        if kind == 6:
+            vary(i64(i64(variable + DATA) + MATE))
+
+
+def chosen_kind() -> int:
+    """The best of three, by how often each has changed the score for its work."""
+    first = merits + 16 * below(KINDS)
+    for _ in range(2):
+        other = merits + 16 * below(KINDS)
+        first = other if i64(other) * i64(first + 8) > i64(first) * i64(other + 8) else first
+    return (first - merits) // 16
 
 
 def repair(bottom: int) -> None:
@@ -107,7 +120,8 @@ def repair(bottom: int) -> None:
             broken -= 8
 
 
-def try_one() -> None:
+def try_one(kind: int) -> int:
+    """Gives whether the score has changed, or where there is none, the penalty."""
     global move, effort, steps, trail, broken, penalty, losses, accepted
     move += 1
     effort = 300
@@ -116,20 +130,20 @@ def try_one() -> None:
     bottom = broken
     old_penalty = penalty
     old_score = i64(score)
-    propose()
+    propose(kind >> 1)
     if trail == mark:
-        return
+        return 0
     settle()
-    if broken > bottom and below(3):
+    if kind & 1 and broken > bottom:
         repair(bottom)
-    elif i64(score) < old_score and not below(4) and push(score, 1):
+    elif kind & 1 and i64(score) < old_score and push(score, 1):
         settle()
     broken = bottom
     if steps > 0:
         note()
     loss = UNIT * (old_score - i64(score)) + penalty - old_penalty
     is_taken = steps > 0 and loss <= heat * i64(logs + 8 * below(1024)) >> 10
-    if loss > 0 and i64(score) < old_score:
+    if loss > 0 and i64(score) < old_score and penalty == old_penalty:
         losses += 1
         accepted += is_taken
     if is_taken:
@@ -137,6 +151,7 @@ def try_one() -> None:
     else:
         undo(mark)
         penalty = old_penalty
+    return is_taken and (i64(score) != old_score if i64(score + COUNT) else penalty != old_penalty)
 
 
 def note() -> None:
@@ -148,17 +163,21 @@ def note() -> None:
 
 
 def reprice() -> None:
-    global penalty
+    """Once any price is too high, all are halved."""
+    global penalty, dearest
+    shift = dearest > DEAREST
     total = 0
+    dearest = 0
     for at in range((rules_end - rules) // NODE):
         rule = rules + NODE * at
-        price = i64(rule + DATA)
+        price = i64(rule + DATA) + 1 >> 1 if shift else i64(rule + DATA)
         if i64(rule):
-            price += price // 16 + 1
-        elif price > 16:
-            price -= price // (512 if penalty else 32)
-        set64(rule + DATA, price if price < DEAREST else DEAREST)
-        total += i64(rule + DATA) * i64(rule)
+            price += price // RISE + 1
+        elif not penalty:
+            price -= price // FALL
+        set64(rule + DATA, price)
+        total += i64(rule) * price
+        dearest = price if price > dearest else dearest
     penalty = total
 
 
@@ -200,7 +219,11 @@ def begin() -> int:
 
 def anneal() -> int:
     while fuel > 0:
-        try_one()
+        merit = merits + 16 * chosen_kind()
+        before = fuel
+        is_useful = try_one((merit - merits) // 16)
+        set64(merit, i64(merit) - i64(merit) // 512 + 4096 * is_useful)
+        set64(merit + 8, i64(merit + 8) - i64(merit + 8) // 512 + before - fuel)
         if not move & 63:
             reprice()
             cool()

@@ -145,7 +145,9 @@ def push_choice(node: int, up: int) -> int:
         at = below(options) if tried < 8 else (start + tried) % options
         value = i64(part(node, 1 + at))
         if value > i64(node) if up else value < i64(node):
-            return aim(index, 1 - at if is_if else i64(node + DATA) + at)
+            if aim(index, 1 - at if is_if else i64(node + DATA) + at):
+                return 1
+            break
     return push(part(node, 1 + present), up) or vary(index)
 
 
