@@ -81,7 +81,10 @@ class Ways:
             for arc in arcs:
                 dearest[arc[1]] = max(dearest[arc[1]], costs[arc].high)
             needs, joined = gates(arcs), Joined(term.data.net).of(self.terms, term.parts[: len(costs)])
-            most = total(self.lin(min(needs[n], key=lambda t: t.number, default=self.terms.true)) * cost for n, cost in dearest.items())
+            most = total(
+                self.lin(min(needs[n], key=lambda t: t.number, default=self.terms.true)) * cost
+                for n, cost in dearest.items()
+            )
             self.program.at_most(result, most + (1 - self.lin(joined)) * term.data.far)
 
     def _walk(self, arcs: Arcs, rank: int) -> tuple[dict[Arc, Linear], dict[int, Linear]]:
