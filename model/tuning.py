@@ -72,7 +72,7 @@ class Tuning:
     staleness: float = 3  # its work since its last find, over its work before
     annealing_patience: float = 3_000  # times the square of the number of cells, before it gives up
     most_annealing_patience: float = 60_000_000
-    cutting_weight: float = 6  # likewise
+    branching_weight: float = 6  # likewise
     probing: float = 4_000_000  # for the bounds of factors, by solving for them
 
     # `best` on a game that is too large to list.

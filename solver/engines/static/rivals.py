@@ -118,7 +118,7 @@ class Rivals:
         is_stale = self._annealer is not None and self._annealer.idle > tuning.staleness * self._annealer.busy
         annealing.weight = tuning.annealing_weight / (4 if is_stale else 1)
         is_stale = self._cutter is not None and self._cutter.idle > tuning.staleness * self._cutter.busy
-        cutting.weight = tuning.cutting_weight if self._has_networks and not is_stale else 1
+        cutting.weight = tuning.branching_weight if self._has_networks and not is_stale else 1
 
     def _note(self, engine: str, best: Best, bound: Number | None) -> None:
         sign = self._sign
