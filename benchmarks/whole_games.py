@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -96,8 +95,10 @@ def storms_odds():
     def work():
         program = stormpy.parse_prism_program(str(GAMES / "climb.prism"))
         asked = stormpy.parse_properties('Pmax=? [F "top"]', program)
-        model = stormpy.build_model(program, asked)  # its default for floats is sound, to a millionth
-        return stormpy.model_checking(model, asked[0], only_initial_states=True).get_value(model.initial_states[0])
+        model, settings = stormpy.build_model(program, asked), stormpy.Environment()
+        settings.solver_environment.set_force_sound()  # to a millionth
+        found = stormpy.model_checking(model, asked[0], only_initial_states=True, environment=settings)
+        return found.at(model.initial_states[0])
 
     return work
 
@@ -112,12 +113,13 @@ def our_games(number):
 
 
 def open_spiels_games(number):
-    """Its evaluator plays the games in C++."""
+    """One step of its tree search, in which the evaluator plays all the games in C++."""
     import pyspiel
 
     *_, name, games, _ = PLAYED[number]
-    evaluate = pyspiel.RandomRolloutEvaluator(games, 0).evaluate
-    return partial(lambda state: evaluate(state)[0], pyspiel.load_game(name).new_initial_state())
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(games, 0), 1.0, 1, 100, False, 0, False)
+    return lambda: bot.mcts_search(game.new_initial_state()).total_reward
 
 
 def against_spin(folder):
