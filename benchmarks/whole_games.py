@@ -96,9 +96,9 @@ def storms_odds():
         program = stormpy.parse_prism_program(str(GAMES / "climb.prism"))
         asked = stormpy.parse_properties('Pmax=? [F "top"]', program)
         model, settings = stormpy.build_model(program, asked), stormpy.Environment()
-        settings.solver_environment.set_force_sound()  # to a millionth
+        settings.solver().force_soundness = True  # to a millionth
         found = stormpy.model_checking(model, asked[0], only_initial_states=True, environment=settings)
-        return found.at(model.initial_states[0])
+        return found.get_value(model.initial_states[0])
 
     return work
 

@@ -24,6 +24,7 @@ class HexNumber(int):
 class Bundle(str):
     """A short collection as one member, which is named as the list is written. Its items are from the domain `of`."""
 
+    HANDLE = "the bundle"  # the parameter of the loader's define that gives its items
     items: Key
     of: "Domain"
 

@@ -5,6 +5,12 @@ from itertools import combinations, product
 from pathlib import Path
 
 import pytest
+from random import Random
+from text_helpers import soon
+from ruleproof.executor import game as executor
+from ruleproof.model.expressions import TRUE
+from ruleproof.model.interpreter import Interpreter
+from ruleproof.solver.engines.native.machine import Executable, Machine
 from text_helpers import answers, book, expression, refusal, under_caret
 
 from ruleproof import Game
@@ -180,3 +186,34 @@ SQUARES = "board: {grid: square, columns: 3, rows: 3}\n"
 def test_mistakes(text, caret, words):
     mistake = refusal(text)
     assert under_caret(mistake).startswith(caret) and words in str(mistake)
+
+
+FOLDS = [
+    "any(all(stone[s] == 1 for s in run) for run in lines(N))",
+    "all(any(stone[s] for s in run) for run in lines(N))",
+    "sum(all(stone[s] > 0 for s in run) for run in lines(N))",
+    "sum(any(stone[s] == c for s in run) for c in [1, 2] for run in lines(N))",
+    "all(all(stone[s] < 3 for s in run) for run in lines(N))",
+    "defined(any(all(1 / stone[s] > 0 for s in run) for run in lines(N)))",
+]
+
+
+@pytest.mark.parametrize(
+    "board", ["square, columns: 8, rows: 8", "hex, columns: 5, rows: 4", "square, columns: 4, rows: 4, without: [B2]"]
+)
+def test_runs_tested_on_one_word_come_out_as_the_interpreter_has_them(board):
+    rulebook = book(f"board: {{spaces: S, grid: {board}}}\nchoices: {{'stone[S]': 0..2}}\nactions: {{wait: {{do: pass}}}}")
+    folds = [rulebook.source.expression(text.replace("N", n), "") for text in FOLDS for n in "34"]
+    budget, random, seen = soon(), Random(0), set()
+    machine = Machine(executable := Executable(rulebook, budget), {"ROW": 256}, {})
+    asked = machine.instance((question := executable.question(TRUE, folds, budget)).module)
+    for empty in (0, 0.2, 1, 3, 10, 40) * 3:
+        setup = {cell: random.choices((0, 1, 2), (empty, 1, 1))[0] for cell, _ in rulebook.setup_cells()}
+        setup |= dict.fromkeys(list(setup)[-4:], 1)  # the highest bits
+        game, by_hand = executor.Game(rulebook, setup), tuple(Interpreter(rulebook, setup).value(f, {}) for f in folds)
+        machine.game.call("load", machine.packed(game, game.start), 1)
+        assert asked.call("question", machine.at["ROW"]) == 1
+        assert executable.row(question, machine.read("ROW", 0, len(folds), "q")) == by_hand
+        assert tuple(game.value(fold, game.start) for fold in folds) == by_hand
+        seen.add(by_hand[2:4])
+    assert len(seen) > 1

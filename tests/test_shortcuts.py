@@ -49,6 +49,7 @@ SWITCHES = {  # off, and on for even the smallest game
     "skip_unread_dice": (False, True),
     "share_from": (inf, 0),
     "prune_setups": (False, True),
+    "bitboards": (False, True),
 }
 PLAIN, EAGER = (Shortcuts(**{name: pair[on] for name, pair in SWITCHES.items()}) for on in (0, 1))
 ELSEWHERE = {  # each with the test that holds it against brute force, or against the engine that it stands in for

@@ -10,10 +10,11 @@ from ...model.board import Board
 from ...model.built_ins import Neighbours
 from ...model.expressions import Expr
 from ...model.values import Domain
+from .bitboards import Pattern, nested, pattern_of
 from .calls import Calls, Held, Names
 from .loops import Level, Run, Runs, Visit
 from .on_board import Path, Piece, Question
-from .values import ENDLESS, NO, YES, Val, compared, const, joined, truth
+from .values import ENDLESS, NO, YES, Val, compared, const, joined, negated, truth
 
 _MOST_MARKS = 20_000
 
@@ -116,6 +117,12 @@ class Folds(Calls):
         self.each(node, names, lambda item: visit(made(item)), stop)
 
     def _fold(self, node: e.Fold, names: Names) -> Val:
+        if self.may.bitboards:
+            node, pattern, _ = self.layout.once(
+                (id(node), "pattern"), lambda: (fold := nested(node), pattern_of(fold), node)
+            )
+            if pattern and (found := self._by_bits(node.op, pattern, names)):
+                return found
         collection = node.collection
         match node.op:
             case "any":
@@ -133,6 +140,43 @@ class Folds(Calls):
                 self.only_if(is_lacking, lambda: self._lacking(node, names))
                 return self.choose(truth(seen), lambda: found, lambda: self.value(default, names)) if default else found
         assert_never(node.op)
+
+    def _by_bits(self, op: e.FoldOp, pattern: Pattern, names: Names) -> Val | None:
+        """None if the test can be undefined, since all spaces are tested here, and not just until the answer is in."""
+        word, is_flipped = self.name(), pattern.within == "any"  # a run has some if it does not lack all
+
+        def mark(bit: Val, space: Val) -> None:
+            holds = self.test(pattern.test, {**names, pattern.name: space})
+            self.line(f"{word} |= {(negated(holds) if is_flipped else truth(holds)).text} << {bit.text}")
+
+        def mark_all() -> Val:
+            self.line(f"{word} = 0")
+            if self.size_of(pattern.test) * self.copies <= self.may.most_inlined:
+                codes = enumerate(self.layout.codes(pattern.spaces))
+                self.in_turn([partial(mark, const(bit), const(code)) for bit, code in codes], "")
+            else:
+                with self.loop(const(0), const(pattern.spaces.size)) as bit:
+                    mark(bit, self.hold(self.member_at(bit, pattern.spaces)))
+            return NO
+
+        lines, _, can_fail = self.probe(mark_all)
+        if can_fail:
+            return None
+        self.line(*lines)
+        self.cost += 3 * sum(len(shape) + 1 for shape in pattern.shapes)
+        full = [
+            "(" + " & ".join([f"({starts})", word, *(f"{word} >> {by}" for by in shape)]) + ")"
+            for shape, starts in pattern.shapes.items()
+        ]
+        if op == "sum":
+            count = self.name()
+            self.line(f"{count} = {pattern.runs * is_flipped}")
+            for each in full:
+                self.line(f"{(left := self.name('m'))} = {each}", f"while {left}:")
+                self.line(f" {left} &= {left} - 1", f" {count} += {-1 if is_flipped else 1}")
+            return Val(count, 0, pattern.runs)
+        some = self.hold(Val(f"(({' | '.join(full)}) != 0)", 0, 1))
+        return negated(some) if is_flipped else some
 
     def _within(self, node: e.Within, names: Names) -> Val:
         item, collection = self.hold(self.value(node.item, names)), node.collection

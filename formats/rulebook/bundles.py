@@ -73,23 +73,23 @@ def opened(expr: Expr) -> Expr:
 
 def closed(expr: Expr) -> Expr:
     """The opposite of `opened`, since a single value costs less to pass on."""
-    if isinstance(expr, e.Call) and expr.definition.parameters == (_HANDLE,):
+    if isinstance(expr, e.Call) and expr.definition.parameters == (Bundle.HANDLE,):
         return expr.arguments[0]
     return expr
 
 
-_HANDLE, _PLACE = "the bundle", "the place"
+_PLACE = "the place"
 
 
 @lru_cache(maxsize=64)
 def _items(domain: Domain, of: Domain) -> e.Definition:
-    bundles, handle, item = each_bundle(domain), e.Local(_HANDLE, type=e.type_of(domain)), e.type_of(of)
+    bundles, handle, item = each_bundle(domain), e.Local(Bundle.HANDLE, type=e.type_of(domain)), e.type_of(of)
     sizes, many = {len(each.items) for each in bundles}, replace(item, many=True)
     if len(sizes) == 1 and max(sizes) <= _MOST_LISTED:
         listed = (item_at(handle, at) for at in range(max(sizes)))
-        return e.Definition("", (_HANDLE,), e.Listed(tuple(listed), type=many))
+        return e.Definition("", (Bundle.HANDLE,), e.Listed(tuple(listed), type=many))
     element = _by_place(handle, lambda each, at: each.items[at], of)
-    return e.Definition("", (_HANDLE,), e.Generator((_places(handle),), element, type=many))
+    return e.Definition("", (Bundle.HANDLE,), e.Generator((_places(handle),), element, type=many))
 
 
 def numbered_items(handle: Expr) -> tuple[e.Clause, Expr, Expr]:
