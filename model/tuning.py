@@ -51,7 +51,7 @@ class Tuning:
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
     native_weight: float = 16  # of a listing that may well finish
     guided_weight: float = 3  # of depth-first and best-first search
-    cutting_weight: float = 8  # of a search for an optimum in a game that is cut off where it cannot be beaten
+    cut_off_weight: float = 8  # of a search for an optimum in a game that is cut off where it cannot be beaten
     alpha_beta_weight: float = 10
 
     # Games with secrets.

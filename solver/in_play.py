@@ -266,7 +266,7 @@ class InPlay:
         def finder(rulebook: Rulebook) -> Finder:
             return InPlay(rulebook, self._shared.solver, self.tidy).find
 
-        turn, weight = budget.tuning.induction_turn, budget.tuning.cutting_weight
+        turn, weight = budget.tuning.induction_turn, budget.tuning.cut_off_weight
         return [
             Search("beating", lambda budget: beating.by_induction(self.symbolic, budget), turn),
             Search("cutting off", lambda budget: beating.by_cutting_off(self.symbolic, finder, budget), turn, weight),

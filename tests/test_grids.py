@@ -3,18 +3,16 @@
 import math
 from itertools import combinations, product
 from pathlib import Path
+from random import Random
 
 import pytest
-from random import Random
-from text_helpers import soon
+from text_helpers import answers, book, expression, refusal, soon, under_caret
+
+from ruleproof import Game
 from ruleproof.executor import game as executor
 from ruleproof.model.expressions import TRUE
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.solver.engines.native.machine import Executable, Machine
-from text_helpers import answers, book, expression, refusal, under_caret
-
-from ruleproof import Game
-from ruleproof.model.interpreter import Interpreter
 
 COMPASS = ["North", "NorthEast", "East", "SouthEast", "South", "SouthWest", "West", "NorthWest"]
 SHAPES = {
@@ -202,7 +200,9 @@ FOLDS = [
     "board", ["square, columns: 8, rows: 8", "hex, columns: 5, rows: 4", "square, columns: 4, rows: 4, without: [B2]"]
 )
 def test_runs_tested_on_one_word_come_out_as_the_interpreter_has_them(board):
-    rulebook = book(f"board: {{spaces: S, grid: {board}}}\nchoices: {{'stone[S]': 0..2}}\nactions: {{wait: {{do: pass}}}}")
+    rulebook = book(
+        f"board: {{spaces: S, grid: {board}}}\nchoices: {{'stone[S]': 0..2}}\nactions: {{wait: {{do: pass}}}}"
+    )
     folds = [rulebook.source.expression(text.replace("N", n), "") for text in FOLDS for n in "34"]
     budget, random, seen = soon(), Random(0), set()
     machine = Machine(executable := Executable(rulebook, budget), {"ROW": 256}, {})

@@ -42,6 +42,7 @@ SWITCHES = {  # off, and on for even the smallest game
     "hoist_tests": (False, True),
     "sift_from": (inf, 1),
     "supply_from": (inf, 1),
+    "bitboards": (False, True),
     "log_from": (inf, 0),
     "most_kept": (0, 300_000),
     "merge_from": (inf, 0),
@@ -49,7 +50,6 @@ SWITCHES = {  # off, and on for even the smallest game
     "skip_unread_dice": (False, True),
     "share_from": (inf, 0),
     "prune_setups": (False, True),
-    "bitboards": (False, True),
 }
 PLAIN, EAGER = (Shortcuts(**{name: pair[on] for name, pair in SWITCHES.items()}) for on in (0, 1))
 ELSEWHERE = {  # each with the test that holds it against brute force, or against the engine that it stands in for

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from heapq import heapify, heappop, heappush
 
 from gmpy2 import mpq
-from ortools.linear_solver import linear_solver_pb2, pywraplp  # type: ignore[import-untyped]
+from ortools.linear_solver import linear_solver_pb2, pywraplp
 
 from ....model.limits import Budget
 from ...backends.backend import stoppable

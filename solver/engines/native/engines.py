@@ -33,10 +33,13 @@ _FEW, _MANY = 500_000, 10_000_000  # situations
 
 class Engines:
     def __init__(self, starts: Listing, tidy: bool) -> None:
-        self.listing = Native(starts, careful=tidy)
+        book = starts.rulebook
+        self.totals = (totals := running_totals(book)) and WithoutTotals(totals, careful=tidy)
+        is_valued = any(each.kind in ("odds", "mean") and each.scene == book.scene for each in book.claims.values())
+        has_dice = any(action.rolls for action in book.actions.values())  # or alpha-beta may do without edges
+        self.listing = Native(starts, careful=tidy, edges=is_valued and has_dice and not (totals or book.has_secrets))
         self.playing = Playing(self.listing, tidy)
         self.guided = Guided(self.listing, tidy)
-        self.totals = (totals := running_totals(starts.rulebook)) and WithoutTotals(totals, careful=tidy)
         self._can_list, self._tidy = starts.can_finish, tidy
 
     def searches(self, ask: Callable[[Engine, Budget], T], tuning: Tuning) -> Iterator[Search[T]]:

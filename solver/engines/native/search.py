@@ -28,7 +28,8 @@ _MOST_ROWS_READ = 1_000_000
 class Native:
     """An `Engine`. `starts` lists the set-ups, and knows what goes wrong before the first move."""
 
-    def __init__(self, starts: Listing, *, careful: bool = True) -> None:
+    def __init__(self, starts: Listing, *, careful: bool = True, edges: bool = False) -> None:
+        self._edges = edges  # are sure to be needed, so listing without them would be wasted
         self.rulebook = starts.rulebook
         self.executable = Once(partial(Executable, self.rulebook))
         self.made: NativeGraph | None = None
@@ -49,6 +50,8 @@ class Native:
         self.starts(budget)
         self.executable.get(budget)
         self.made = self._graph.get(budget)
+        if self._edges:
+            self.made.keep_edges()
         return self.made
 
     def explored(self, budget: Budget, *, edges: bool = False) -> NativeGraph:
