@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections import Counter
 from pathlib import Path, PurePath
 
@@ -64,6 +63,8 @@ def refuse_foreign(data: bytes, file: str) -> None:
 
 
 def _archive(data: bytes) -> str | None:
+    import zipfile
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = archive.namelist()

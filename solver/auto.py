@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..model.expressions import Compare, Expr, Not, Shapes, all_of, any_of, const
 from ..model.limits import Budget
@@ -11,11 +11,13 @@ from ..model.source import InternalError
 from ..model.undefined import Fault
 from ..model.values import Number, Value, key_count
 from .answers import Example, Proved, Situations, SolverName
-from .engines.explicit.search import Explicit
 from .engines.static.over_regions import FEW_SPACES
 from .engines.static.rivals import CUTTING
 from .engines.static.search import COUNTING, Static, has_play
-from .in_play import InPlay
+
+if TYPE_CHECKING:
+    from .engines.explicit.search import Explicit
+    from .in_play import InPlay
 
 T = TypeVar("T")
 FEW_VALUES = 12
@@ -36,9 +38,11 @@ class Auto:
         self.rulebook = rulebook
         self.solver = solver
         self.careful = careful
-        self.play: InPlay | None = (
-            InPlay(rulebook, solver, careful, twin.play if twin else None) if has_play(rulebook) else None
-        )
+        self.play: InPlay | None = None
+        if has_play(rulebook):
+            from . import in_play
+
+            self.play = in_play.InPlay(rulebook, solver, careful, twin.play if twin else None)
         self._static: dict[SolverName, Static] = {}
         if twin and not self.play and solver in twin._static:
             self._static[solver] = twin._static[solver].reread(rulebook)
@@ -62,6 +66,8 @@ class Auto:
         if self.play:
             return self.play.other_than(engines, budget)
         if self._listed is None and self._few_setups(budget):
+            from .engines.explicit.search import Explicit
+
             self._listed = Explicit(self.rulebook, careful=False)
         # Both solvers would be given what the simplifier gave, and neither can follow the region search, or cuts, far.
         is_far = bool({"region", CUTTING} & {*engines}) and self.rulebook.setup_size > FEW_SPACES

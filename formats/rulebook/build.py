@@ -18,7 +18,6 @@ from .draft import Draft
 from .expansions import read_expansions, spell_out
 from .expressions import Checker
 from .grids import is_grid
-from .lists import read_list
 from .names import Heading, Names
 from .orders import declare_order, with_order
 from .secrets import read_hidden, with_sides
@@ -58,7 +57,10 @@ class Builder:
         if board is not None and not is_grid(board):
             with mistakes.noted():
                 names.board = read_board(board, names)
-        self._each("lists", partial(read_list, names=names), names.columns)
+        if self.draft.sections["lists"]:
+            from .lists import read_list
+
+            self._each("lists", partial(read_list, names=names), names.columns)
         readings = self._each("readings", partial(declarations.read_reading, names=names))
         choices = self._each("choices", partial(declarations.read_setup, role=Role.CHOICE, names=names))
         dice = self._each("dice", partial(declarations.read_setup, role=Role.DICE, names=names))

@@ -8,10 +8,9 @@ import zlib
 
 from ...model.source import Place, mistake
 from ..common.xml import scan
-from .cells import check_cell_count
+from .cells import UNSAVED, check_cell_count
 
 MOST_UNPACKED = 100_000_000
-UNSAVED = "#FORMULA!"  # stands in a cell whose formula was saved without its result
 Spot = tuple[int, int]  # a row and a column, from 0
 
 

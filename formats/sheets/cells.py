@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...model.findings import Finding
 from ...model.source import Place, mistake
 
+UNSAVED = "#FORMULA!"  # stands in a cell whose formula was saved without its result
 MOST_CELLS = 1_000_000
 _NUMERIC = re.compile(r"[<>≤≥=+−–-]{0,2} ?\d[\d\s.,:+%−–—-]*")
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")

@@ -7,8 +7,7 @@ from itertools import product
 
 from ...model.source import RulebookError, mistake
 from ...model.values import Domain, Number, tidy
-from .archives import UNSAVED
-from .cells import MOST_CELLS, Cell
+from .cells import MOST_CELLS, UNSAVED, Cell
 
 _DASHES = "‐‑‒–—―−"
 DASHES = str.maketrans(dict.fromkeys(_DASHES, "-"))

@@ -9,6 +9,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ...model.limits import Budget, Unfinished, processor_count
 from ...model.memory import CODE, Backstop
@@ -21,7 +22,9 @@ from ..claims.readings import ClaimUnderReadings
 from ..claims.session import Session
 from ..common.results import ClaimResult
 from ..common.stops import explained
-from ..findings.survey import Survey, Surveyed
+
+if TYPE_CHECKING:
+    from ..findings.survey import Survey, Surveyed
 
 GRACE = 1.0  # seconds past the deadline, for the second process to send what it has
 _ROOM_FOR_A_PROCESS = 5 * CODE
@@ -37,7 +40,7 @@ class Job:
     other_readings: bool
 
 
-Harvest = tuple[Mapping[str, ClaimResult], Surveyed]
+Harvest = tuple[Mapping[str, ClaimResult], "Surveyed"]
 
 
 class Lane:
@@ -48,7 +51,11 @@ class Lane:
         book = replace(job.rulebook, scenes={name: replace(scene) for name, scene in job.rulebook.scenes.items()})
         session, quick = Session(job.solver), Session(job.solver, careful=False) if job.other_readings else None
         self.budget = budget
-        self.survey = Survey(book, session, budget.tuning, brief=job.brief) if job.surveying else None
+        self.survey: Survey | None = None
+        if job.surveying:
+            from ..findings import survey
+
+            self.survey = survey.Survey(book, session, budget.tuning, brief=job.brief)
         asked = [book.claims[id] for id in job.claims]
         self.claims = {each.id: ClaimUnderReadings(book.in_scene(each.scene), each, session, quick) for each in asked}
         self.answering = {id: each.search(budget.tuning) for id, each in self.claims.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from ...model.claims import YES_OR_NO, Claim
 from ...model.expressions import all_of
@@ -16,10 +16,12 @@ from ..common.assumptions import assumed_by
 from ..common.policy import Policy
 from ..common.replay import Replay
 from ..common.results import ClaimResult
-from .cases import ForEachCase
 from .inquiry import Inquiry, guarded
 from .session import Session
 from .tuples import in_order, tuples
+
+if TYPE_CHECKING:
+    from .cases import ForEachCase
 
 
 class ClaimSearch:
@@ -40,6 +42,8 @@ class ClaimSearch:
         self.inquiry.budget = budget
         try:
             if self.inquiry.claim.cases and not self._cases:
+                from .cases import ForEachCase
+
                 self._cases = ForEachCase(self.inquiry, budget)
             self._keep(self._cases.settled(budget) if self._cases else self._settled(budget))
         except Unfinished as unfinished:

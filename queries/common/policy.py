@@ -1,19 +1,21 @@
 """A way to play: what an engine hands over, a `Guide`, and the plan that people read, a `Policy`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...executor.game import Game, Option, State
 from ...model.undefined import Fault
 from ...model.values import Cell, Number, Value
 from ...model.witness import Move, Rolled
-from ...solver.engines.stochastic.best_play import number
-from ...solver.engines.stochastic.mdp import ROOT
-from ...solver.engines.stochastic.strategy import Solution
-from ...solver.engines.stochastic.unfolding import HALTED, Unfolding, offered
 from .strategies import MixedDecision
+
+if TYPE_CHECKING:  # every result holds a Policy, and most need none of these
+    from ...executor.game import Game, Option, State
+    from ...solver.engines.stochastic.strategy import Solution
+    from ...solver.engines.stochastic.unfolding import Unfolding
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Worth(NamedTuple):
     high: Number | None
 
 
-Advice = Callable[[Spot], tuple[Option, Number | None] | None]
+Advice = Callable[[Spot], "tuple[Option, Number | None] | None"]
 """The move to make, for either side, and what following the advice from there is worth, if that is known."""
 
 
@@ -113,17 +115,23 @@ class Guide:
     first: Callable[[Spot], Iterable[Worth]] = lambda _: ()  # of any moves of the one start
     everywhere: bool = False  # its advice holds after any moves at all
 
-    def without_worths(self) -> "Guide":
+    def without_worths(self) -> Guide:
         advice = self.advice
         return Guide(self.starts, lambda spot: (found := advice(spot)) and (found[0], None), self.setup)
 
 
 def exactly(start: Spot, worths: Iterable[Number] | None) -> list[Worth]:
     """`worths` has one for each move that is `offered` at the start."""
+    from ...solver.engines.stochastic.unfolding import offered
+
     return [Worth(each, worth, worth) for each, worth in zip(offered(*start), worths, strict=True)] if worths else []
 
 
 def solved_guide(unfolding: Unfolding, solution: Solution) -> Guide:
+    from ...solver.engines.stochastic.best_play import number
+    from ...solver.engines.stochastic.mdp import ROOT
+    from ...solver.engines.stochastic.unfolding import HALTED, offered
+
     def advice(spot: Spot) -> tuple[Option, Number]:
         node = unfolding.node_of(*spot)
         return offered(*spot)[solution.choice[node]], number(solution.worth[node])

@@ -28,6 +28,7 @@ class Replay:
             self.situations, self.steps = Referee(rulebook).replay(example.line)
         except (Illegal, Halted) as error:
             raise InternalError(f"An example for {rulebook.file} cannot be replayed: {error}.") from error
+        self._confirmed: dict[Expr, Interpreter] = {}  # a long sum is worked out once
         self.look_afresh()
 
     def _interpreter(self) -> Interpreter:
@@ -44,7 +45,7 @@ class Replay:
     def confirm(self, expr: Expr, expected: Value | None = None) -> None:
         """That the expression has the value, or with none given that it holds."""
         try:
-            value = self.peek(expr, {})
+            value = self._confirmed.setdefault(expr, self._interpreter()).value(expr, {})
         except Undefined as undefined:
             raise InternalError(f"On replay, an example for {self.rulebook.file} {undefined.reason}.") from undefined
         if not (value if expected is None else value == expected):
@@ -52,10 +53,14 @@ class Replay:
             raise InternalError(f"On replay, an example for {self.rulebook.file} gives {show(value)} for {what}.")
 
     def witness(self, *exprs: Expr) -> Witness:
+        aside: Interpreter | None = None
         for expr in exprs:
-            self.interpreter.failure(expr, {})
+            if aside := self._confirmed.pop(expr, None):
+                self.interpreter.seen.update(aside.seen)
+            else:
+                self.interpreter.failure(expr, {})
         witness = make_witness(self.rulebook, self.example, self.steps, self.interpreter.seen, self.situations[-1])
-        return replace(witness, culprits=culprits(self._interpreter(), exprs))
+        return replace(witness, culprits=culprits(aside or self._interpreter(), exprs))
 
 
 def plain_value(domain: Domain) -> Value:

@@ -25,6 +25,7 @@ from .coding import MOST_CASES, Coding
 from .definedness import Definedness, Undefinedness
 from .factory import Terms
 from .ratios import Ratio
+from .selections import Selection, selection
 from .term import Term
 
 Locals = Mapping[str, Ratio | Hand]
@@ -65,6 +66,7 @@ class Context:
         self.coding = Coding(self.rulebook, self.terms)
         self.definedness = Definedness(self.terms)
         self.formulas: dict[str, Formulas] = {}
+        self.selections: dict[e.Clause, Selection | None] = {}
         self.rows: dict[Hashable, _Row] = {}  # of tables, since one of hexsides is looked up for every two units
 
 
@@ -430,7 +432,20 @@ class Lowering:
                 else:
                     visit(present, self.in_full(element, inner))
 
-        self.each(clauses[0].collection, names, through, outer)
+        self.each(self._selected(clauses[0], names), names, through, outer)
+
+    def _selected(self, clause: e.Clause, names: Locals) -> Expr:
+        """The clause's collection, less members that its first test is sure to refuse."""
+        selections = self.context.selections
+        if clause not in selections:
+            selections[clause] = None if self.context.open_cells else selection(clause)
+        if (found := selections[clause]) is None:
+            return clause.collection
+        wanted = self.value(found.wanted, names)
+        if not (wanted.top.is_const and wanted.is_whole):
+            return clause.collection
+        members = found.members.get(self.coding.decoded(wanted.top.low, found.wanted.type.kind))
+        return e.members(Domain(tuple(members))) if members else e.Listed((), type=clause.collection.type)
 
     def _items(
         self, node: e.Local | e.Members | e.Listed | e.Apply | e.Counting, names: Locals
