@@ -66,12 +66,13 @@ def open_target(
 
 def open_position(rulebook: "Rulebook", file: str | None, scene: str | None, readings: list[str] | None) -> "Position":
     """With no file, the start of the game."""
-    from ..formats.records.positions import load_position
     from ..model.position import Position
 
     chosen = chosen_readings(readings)
     if file is None:
         return Position.of(rulebook.under(chosen).in_scene(scene))
+    from ..formats.records.positions import load_position
+
     return load_position(file, rulebook, scene=scene, readings=chosen)
 
 

@@ -3,10 +3,9 @@
 import io
 import re
 from collections import Counter
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from ..model.source import Place, RulebookError, mistake
-from .common.files import YAML_SUFFIXES, read_bytes
 from .sheets.cells import filled
 from .sheets.encodings import decode
 from .sheets.grids import Grid
@@ -31,19 +30,7 @@ _BY_SUFFIX = {
 }
 _BY_START = {b"%PDF-": "a PDF", b"{\\rtf": "a document", b"\x89PNG": "a picture", b"#!/": "a program"}
 _ROOT = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<([A-Za-z][\w:.-]*)(?:\s[^<>]*)?/?>(?![^\n<]*[,;\t])")
-_OPENING = re.compile(rb"^(format: *1\s|extends:)", re.MULTILINE)
 _DIRECTIVE = re.compile(r"\[?\w+\]? ?=")
-
-
-def is_rulebook(path: Path) -> bool:
-    """A YAML file may also be data, such as a list of cards."""
-    if path.suffix.lower() not in YAML_SUFFIXES:
-        return False
-    if path.stem == "rulebook" or _OPENING.search(data := read_bytes(path)):
-        return True
-    from .yaml_kinds import is_data
-
-    return not is_data(data, path)
 
 
 def foreign(kind: str, file: str) -> RulebookError:

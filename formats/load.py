@@ -11,9 +11,9 @@ from .common.fields import Mistakes, one_or_more, pairs
 from .common.files import File, Leave, find_rulebook, label
 from .common.tree import Tree
 from .common.yaml_reader import parse_yaml, read_yaml
-from .foreign import is_rulebook
 from .rulebook.assemble import assemble
 from .rulebook.draft import Draft
+from .rulebook_files import is_rulebook
 
 MOST_FILES = 100
 Layers = dict[Path | None, Tree]

@@ -58,7 +58,7 @@ class Domain:
     values: range | tuple[Value, ...]
     name: str = field(default="", compare=False)
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
         return kind_of(self.values[0])
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from ...model.rulebook import Rulebook
 from ...model.source import Place, RulebookError, mistake
 from ..common.files import label, note_folder
-from ..foreign import MAP_SUFFIXES, SHEET_SUFFIXES, is_rulebook
+from ..foreign import MAP_SUFFIXES, SHEET_SUFFIXES
 from ..lists.wishes import Wishes
+from ..rulebook_files import is_rulebook
 from ..sheets.read import DATA_SUFFIXES
 from .files import BareFiles
 

@@ -63,6 +63,11 @@ def texts_under(found: Mapping[str, Tree], key: str) -> list[Text]:
     return one_or_more(found[key], f"`{key}`") if key in found else []
 
 
+def words_under(found: Mapping[str, Tree], key: str) -> dict[str, Text]:
+    """`aliases` or `means`: what each word of a file stands for."""
+    return {word.value: text(meaning, f"An entry of `{key}`") for word, meaning in pairs_under(found, key)}
+
+
 def fields(tree: Tree, what: str, allowed: Sequence[str], required: Sequence[str] = ()) -> dict[str, Tree]:
     """The keys of one entry. `what` starts a sentence, as in "Rule 3.1"."""
     if not isinstance(tree, Pairs):

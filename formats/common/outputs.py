@@ -2,10 +2,8 @@
 
 import json
 import os
-import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -42,10 +40,13 @@ class FileKind:
                 with path.open("r+b") as file:  # so that one which is marked read-only is refused
                     if (content := file.read(MOST_BYTES)) and not self.recognises(content):
                         raise mistake(f"This file is not {self.name}, so it is never replaced.", place, _ANOTHER)
-            tempfile.TemporaryFile(dir=_real(path).parent).close()
+            _try_writing_in(_real(path).parent)
 
     def write(self, path: Path, text: str) -> None:
         """Whole or not at all, and through a symbolic link."""
+        import shutil
+        import tempfile
+
         self.check(path)
         real = _real(path)
         with _writing(path), tempfile.TemporaryDirectory(dir=real.parent, prefix=".ruleproof-") as scratch:
@@ -54,6 +55,12 @@ class FileKind:
             with suppress(OSError):
                 shutil.copymode(real, draft)
             draft.replace(real)
+
+
+def _try_writing_in(folder: Path) -> None:
+    import tempfile
+
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def _is_sarif(content: bytes) -> bool:
@@ -92,7 +99,7 @@ def check_apart(first: Path | None, second: Path | None) -> None:
 def check_folder(folder: Path) -> None:
     """Raises RulebookError unless the folder takes files, or can be made."""
     with _writing(folder, "The folder cannot be written in"):
-        tempfile.TemporaryFile(dir=next(filter(os.path.lexists, (folder, *folder.parents)))).close()
+        _try_writing_in(next(filter(os.path.lexists, (folder, *folder.parents))))
 
 
 def make_folder(folder: Path) -> None:

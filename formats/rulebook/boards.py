@@ -10,7 +10,6 @@ from ...model.values import Domain, Value, show
 from ..common.fields import Mistakes, fields, one_or_more, pairs_under, text
 from ..common.files import label, read_bytes
 from ..common.tree import Items, Pairs, Text, Tree
-from ..sheets.sources import aliases_in
 from .grids import is_grid, read_grid
 from .names import Names, built_in_domain, check_size
 
@@ -60,6 +59,7 @@ def _declared_spaces(tree: Tree, names: Names) -> Domain:
 def _from_file(found: dict[str, Tree], names: Names) -> Board:
     from ..maps.draft import MapDraft
     from ..maps.read import read_map
+    from ..sheets.sources import aliases_in
 
     file = text(found["file"], "`file`")
     path = names.leave.path(file)

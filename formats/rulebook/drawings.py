@@ -8,32 +8,20 @@ from typing import TypeVar
 from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.source import Place, mistake
-from ...model.tiling import Tiling, column_letters
+from ...model.tiling import column_letters
 from ...model.values import Domain, Key, Kind, Value, listing, plural, show
-from ..common.fields import TRUTHS, as_whole, flag, one_or_more, text
+from ..common.fields import TRUTHS, as_whole, flag, one_or_more, text, words_under
 from ..common.files import label, read_bytes
-from ..common.tree import Items, Pairs, Text, Tree, to_plain
+from ..common.tree import Items, Text, Tree, to_plain
 from ..sheets.cells import Cell, Sheet
 from ..sheets.names import fold
 from ..sheets.read import is_data_file, read_sheets
-from ..sheets.sources import words_under
 from .names import Heading, Names
+from .written_rows import drawn_on
 
 T = TypeVar("T", Text, Cell)
 _NOTHING = ("", ".", "-", "_", "\N{MIDDLE DOT}")
 _TICKS = ("x", "X", "#", "*", "1")
-
-
-def is_drawn(found: Mapping[str, Tree]) -> bool:
-    return "rows" in found and not isinstance(found["rows"], Pairs) and to_plain(found["rows"]) not in ("", [])
-
-
-def drawn_on(heading: Heading, names: Names) -> Tiling | None:
-    """The grid, if the keys suit a map of it: [Space], or for its sides [Space, Space] or [Space, Direction]."""
-    if names.board is None or (tiling := names.board.tiling) is None or heading.keys[0] != names.board.spaces:
-        return None
-    rest = heading.keys[1:]
-    return tiling if rest in ((), heading.keys[:1], (Domain(tiling.directions),)) else None
 
 
 class Drawing:

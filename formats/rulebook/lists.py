@@ -7,7 +7,7 @@ from ...model.findings import Finding, cite
 from ...model.source import Place, RulebookError, did_you_mean, mistake, no_such
 from ...model.tables import Row, Table
 from ...model.values import Bundle, Domain, Key, Kind, Rows, Value, listing, show
-from ..common.fields import Mistakes, fields, flag, one_or_more, pairs, text, texts_under
+from ..common.fields import Mistakes, fields, flag, one_or_more, pairs, text, texts_under, words_under
 from ..common.tree import Pairs, Text, Tree
 from ..lists.read import ungrouped
 from ..sheets.amounts import amount_in, is_prohibited, several_in
@@ -18,7 +18,7 @@ from ..sheets.grids import Grid
 from ..sheets.marks import Legend, Pattern, without_footnotes
 from ..sheets.names import MOST_SUGGESTIONS, Remarks, Spellings, fold
 from ..sheets.numbers import is_dash, mangled
-from ..sheets.sources import aliases_in, read_named, words_under
+from ..sheets.sources import aliases_in, read_named
 from ..sheets.totals import plain_amount, without_totals
 from .names import Names
 

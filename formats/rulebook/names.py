@@ -297,7 +297,7 @@ class Names:
 
 
 def _holds(domain: Domain, members: Domain) -> bool:
-    return domain.kind is Kind.MEMBER and all(each in domain for each in members)
+    return domain.kind is Kind.MEMBER and domain.size >= members.size and all(each in domain for each in members)
 
 
 def built_in_domain(written: str, place: Place) -> Domain | None:

@@ -1,15 +1,15 @@
 """The rows of a table that a rulebook keeps in a file."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import product
 
 from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
-from ...model.source import NOWHERE, Place, RulebookError, mistake
+from ...model.source import NOWHERE, RulebookError, mistake
 from ...model.tables import Row, Span, covered, show_span
 from ...model.values import Domain, Key, Kind, Number, show
-from ..common.fields import TRUTHS, Mistakes, as_number, flag, one_or_more, text, texts_under
+from ..common.fields import TRUTHS, Mistakes, as_number, flag, one_or_more, text, texts_under, words_under
 from ..common.tree import Items, Text, Tree
 from ..sheets.amounts import amount_in, is_prohibited, several_in
 from ..sheets.axes import TRUTH_WORDS, Axis
@@ -20,20 +20,12 @@ from ..sheets.layouts import Layout, Wanted, keyless_row, lay_out
 from ..sheets.marks import Legend, Pattern, without_footnotes
 from ..sheets.names import Remarks, Spellings, fold
 from ..sheets.numbers import is_dash, mangled, names_a_roll, number_in
-from ..sheets.sources import aliases_in, read_named, words_under
+from ..sheets.sources import aliases_in, read_named
 from ..sheets.totals import PrintedColumns, plain_amount, without_totals
 from .names import Heading, Names
+from .written_rows import FileRows
 
 Entry = tuple[tuple[Span, ...], Cell]
-Written = tuple[tuple[Span, ...], Text | Items]
-
-
-@dataclass
-class FileRows:
-    written: list[Written] = field(default_factory=list)  # spelt as the rulebook would
-    blanks: list[Row] = field(default_factory=list)
-    unreadable: dict[Key, Finding] = field(default_factory=dict)  # no `default` may stand in for these
-    barred: dict[Key, Place] = field(default_factory=dict)  # nor for these, which say that there is no value
 
 
 def read_rows(

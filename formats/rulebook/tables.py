@@ -9,9 +9,8 @@ from ...model.tables import Row, Span, Table, Trend, covered, fill, spread
 from ...model.values import BOOL, Bundle, Domain, Key, Kind, Value, kind_of, show_cell
 from ..common.fields import TRUTHS, Mistakes, as_number, as_whole, fields, flag, one_or_more, pairs, text
 from ..common.tree import Items, Text, Tree
-from .drawings import Drawing, drawn_on, is_drawn
 from .names import Heading, Names
-from .table_rows import FileRows, Written, read_rows
+from .written_rows import FileRows, Written, drawn_on, is_drawn
 
 FILE_KEYS = ("sheet", "column", "keys", "where", "pattern", "means", "aliases", "none")
 CHECKS = ("row_sum", "column_sum", "never_falls", "never_rises")
@@ -24,9 +23,15 @@ def read_table(key: Text, tree: Tree, names: Names) -> Table:
     symmetric = flag(found, "symmetric")
     declared = names.domain(found["type"]) if "type" in found else None
     mistakes = Mistakes()
-    drawing = Drawing(heading, found, declared, names) if is_drawn(found) or drawn_on(heading, names) else None
+    drawing = None
+    if is_drawn(found) or ("file" in found and drawn_on(heading, names)):
+        from .drawings import Drawing
+
+        drawing = Drawing(heading, found, declared, names)
     on_map = drawing.from_sheet() if drawing and "file" in found else None
     if "file" in found:
+        from .table_rows import read_rows
+
         given = read_rows(found, heading, declared, names, on_map)
     elif drawing and is_drawn(found):
         given = FileRows([*drawing.from_rows(found["rows"])])

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...model.findings import Finding
 from ...model.source import Place, mistake
@@ -38,9 +38,14 @@ class Cell:
     origin: Origin
     echo: bool = False  # part of a merged cell, but not its first
     start: int = 0  # its column in the line, from 1, where the reader knows it
+    _place: Place | None = field(default=None, init=False, compare=False, repr=False)
 
     @property
     def place(self) -> Place:
+        self._place = self._place or self._placed()  # every scene asks again
+        return self._place
+
+    def _placed(self) -> Place:
         origin = self.origin
         source = origin.lines[self.line - 1] if self.line <= len(origin.lines) else ""
         name = "" if origin.prefix is None else f"{origin.prefix}{column_name(self.column)}{self.row}"

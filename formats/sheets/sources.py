@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from ...model.source import RulebookError, did_you_mean, mistake
 from ...model.values import listing
-from ..common.fields import one_or_more, pairs_under, text
+from ..common.fields import one_or_more, text, words_under
 from ..common.files import Leave, label, read_bytes
-from ..common.tree import Text, Tree
+from ..common.tree import Tree
 from .grids import Grid, read_grids
 from .names import fold
 
@@ -47,11 +47,6 @@ def choose(grids: Sequence[Grid], found: Mapping[str, Tree], name: str, attempt:
         message = f"{name} could be on the sheet {listing(chosen, 'or')}."
         raise mistake(message, found["file"].place, "Say which with `sheet`.")
     return usable[chosen[0]]
-
-
-def words_under(found: Mapping[str, Tree], key: str) -> dict[str, Text]:
-    """`aliases` or `means`: what each word of a file stands for."""
-    return {word.value: text(meaning, f"An entry of `{key}`") for word, meaning in pairs_under(found, key)}
 
 
 def aliases_in(found: Mapping[str, Tree], members: Collection[str] | None) -> dict[str, str]:

@@ -17,7 +17,7 @@ from ...model.limits import Budget, Unfinished
 from ...model.monitors import flag
 from ...model.outcomes import Formulas
 from ...model.rulebook import Rulebook
-from ...model.values import Cell, Domain, Key
+from ...model.values import Cell, Domain, Key, Kind
 from ...model.variables import Variable
 from .built_ins import Hand, Path, applied, path_of
 from .cases import Parts, cases
@@ -357,6 +357,8 @@ class Lowering:
 
     def _within(self, node: e.Within, names: Locals) -> Ratio:
         item, terms, ratios = self.value(node.item, names), self.terms, self.ratios
+        if isinstance(node.collection, e.Members) and item.top.is_const and node.item.type.kind is Kind.MEMBER:
+            return ratios.whole(self.coding.stored(item, node.collection.domain)[1])
         if not (isinstance(node.collection, e.Apply) and item.is_whole):
             return self._some(node.collection, names, lambda each: ratios.compare("==", item, each))
         hand = cast(Hand, self._apply(node.collection, names))  # of constants; `once` keeps it, so its id is its own
@@ -438,13 +440,13 @@ class Lowering:
         """The clause's collection, less members that its first test is sure to refuse."""
         selections = self.context.selections
         if clause not in selections:
-            selections[clause] = None if self.context.open_cells else selection(clause)
+            selections[clause] = None if self.context.open_cells else selection(clause, self.coding.code)
         if (found := selections[clause]) is None:
             return clause.collection
         wanted = self.value(found.wanted, names)
         if not (wanted.top.is_const and wanted.is_whole):
             return clause.collection
-        members = found.members.get(self.coding.decoded(wanted.top.low, found.wanted.type.kind))
+        members = found.members.get(wanted.top.low)
         return e.members(Domain(tuple(members))) if members else e.Listed((), type=clause.collection.type)
 
     def _items(

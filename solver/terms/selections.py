@@ -1,17 +1,18 @@
 """Index selection: a loop such as `for s in Land if area[s] == a` visits only the members that can pass."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ...model import expressions as e
-from ...model.values import Value
+from ...model.values import Number, Value
 
 
 class Selection(NamedTuple):
     wanted: e.Local | e.Const
-    members: dict[Value, list[Value]]  # for each value of the table, in the order of the loop
+    members: dict[Number, list[Value]]  # for the code of each value of the table, in the order of the loop
 
 
-def selection(clause: e.Clause) -> Selection | None:
+def selection(clause: e.Clause, code: Callable[[Value], Number]) -> Selection | None:
     """Where the first test starts by comparing a table that has a value for every member, so nothing is undefined."""
     if not (clause.tests and isinstance(clause.collection, e.Members)):
         return None
@@ -25,10 +26,10 @@ def selection(clause: e.Clause) -> Selection | None:
         if is_outer and isinstance(wanted, e.Local | e.Const) and isinstance(cell, e.Lookup) and not cell.table.plain:
             if [isinstance(each, e.Local) and each.name for each in cell.index] != [clause.name]:
                 continue
-            members: dict[Value, list[Value]] = {}
+            members: dict[Number, list[Value]] = {}
             for member in clause.collection.domain:
                 if member not in cell.table.keys[0] or (value := cell.table.get((member,))) is None:
                     return None
-                members.setdefault(value, []).append(member)
+                members.setdefault(code(value), []).append(member)
             return Selection(wanted, members)
     return None
