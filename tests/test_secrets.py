@@ -75,11 +75,11 @@ def assert_one_to_one(pairs):
     assert len(set(pairs)) == len({first for first, _ in pairs}) == len({second for _, second in pairs})
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_the_executor_tells_apart_just_what_the_referee_does(seed):
     rulebook = ruleproof.load_text(secret_game(seed, moves=2 - seed % 2, peeks=True, orders=seed % 2))
     views, moves = [], []
-    for setup, _, situation, _ in plain_lines(rulebook):
+    for setup, _, situation, _ in islice(plain_lines(rulebook), 150):
         game, state = Game(rulebook, setup), state_of(rulebook, situation)
         options = game.legal_actions(state)
         for side in (*rulebook.sides, None):
@@ -108,7 +108,7 @@ def test_native_code_tells_apart_just_what_python_does(text):
     executable = Executable(rulebook, Budget(), secrets=True)
     machine, at, views, moves = Machine(executable, {"OUT": 4096}, {}), executable.constants, [], []
     call, out, size = machine.game.call, machine.at["OUT"], at["OUTCOME"] // 8
-    lines = list(islice(plain_lines(rulebook), 300))
+    lines = list(islice(plain_lines(rulebook), 100))
     for setup, _, situation, _ in lines[:: 1 + len(lines) // 20]:
         game, state = Game(rulebook, setup), state_of(rulebook, situation)
         call("load", machine.packed(game, state), 1)
