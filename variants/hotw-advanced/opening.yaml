@@ -1,4 +1,4 @@
-# The opening of every scenario but the Dawn of Time, with its secrets, from the top cards of the sample's deck.
+# The opening of every scenario but the Dawn of Time, with its secrets: three players, and the sample's first nine cards.
 format: 1
 title: History of the World in eight epochs, the unseen opening cards
 extends: rulebook.yaml
@@ -12,12 +12,10 @@ only:
   procedures: [move_card, close_deal, distribute]
   define: [card_is_up, next_to_open, needs_distributor, is_tied, may_receive, may_discard]
 
-parameters: {players: 3}
-
 sets:
-  Player: 1..players
-  Holder: 0..players
-  Empire: [Sumer, Egypt, Indus Valley, Minoans, Akkad, Elamites, Gutians, Xia, Kerma, Babylonia, Hyksos, Hittites]
+  Player: 1..3
+  Holder: 0..3
+  Empire: [Sumer, Egypt, Indus Valley, Minoans, Akkad, Elamites, Gutians, Xia, Kerma]
   Realm: Empire
 add:
   sets: {Realm: [none]}
@@ -37,7 +35,8 @@ hidden:
     seen_by: holder_who_looks(e)
 
 define:
-  deck_is_empty: false # there are three cards for each of four players
+  players: 3
+  deck_is_empty: false # the last card ends the opening
   may_draw(p): p == next_to_open
   may_decide: card_is_up
   may_look: all(to_distribute[p] <= 1 for p in Player)
