@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .model.source import InternalError as InternalError, RulebookError as RulebookError
     from .model.undefined import Fault as Fault
     from .model.witness import Line as Line, Move as Move, Witness as Witness
+    from .queries.balance.results import BalanceResult as BalanceResult
+    from .queries.balance.run import balance as balance
     from .queries.best.results import BestResult as BestResult
     from .queries.best.run import best as best
     from .queries.check.combos import CombosResult as CombosResult, combos as combos
@@ -49,6 +51,8 @@ _HOMES = {
     "model.source": ("InternalError", "RulebookError"),
     "model.undefined": ("Fault",),
     "model.witness": ("Line", "Move", "Witness"),
+    "queries.balance.run": ("balance",),
+    "queries.balance.results": ("BalanceResult",),
     "queries.best.run": ("best",),
     "queries.best.results": ("BestResult",),
     "queries.check.run": ("ask", "check"),

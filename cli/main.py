@@ -21,6 +21,7 @@ COMMANDS = [
     "combos",
     "best",
     "play",
+    "balance",
     "diff",
     "mend",
     "sweep",

@@ -63,6 +63,10 @@ Memory = Annotated[
         help="The memory for the whole command, as in 2GB. Without it, 3/4 of the machine's.",
     ),
 ]
+Workers = Annotated[
+    int | None, typer.Option("--workers", metavar="N", min=1, help="Local processes. [default: one for each core]")
+]
+Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
 Html = Annotated[Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page too.")]
 Allow = Annotated[
     list[Path] | None,

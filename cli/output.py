@@ -21,6 +21,7 @@ from ..report.terminal import TextLine, mistake_lines, rendered
 from ..report.words import counted
 
 QUIET_SECONDS = 1.0
+LOG_EVERY = 5.0  # seconds between lines of progress, where there is no terminal to redraw
 
 
 class Guarded:

@@ -12,9 +12,7 @@ import typer
 
 from . import options as o
 from .inputs import open_target, reading
-from .output import on_terminal, progress, say, say_result
-
-LOG_EVERY = 5.0  # seconds, where there is no terminal to redraw
+from .output import LOG_EVERY, on_terminal, progress, say, say_result
 
 
 def sweep(
@@ -33,16 +31,19 @@ def sweep(
     claims: Annotated[
         list[str] | None, typer.Option("--claim", metavar="ID", help="Answer only this claim. Repeatable.")
     ] = None,
+    balance: Annotated[
+        bool, typer.Option("--balance", help="Estimate each seat's result, and answer only the claims that are named.")
+    ] = False,
+    games: Annotated[
+        int | None, typer.Option("--games", metavar="N", min=1, max=1_000_000, help="With --balance: for each row.")
+    ] = None,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", help="With --balance: other seeds give other games.")] = 0,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE.csv", help="The CSV to write, or to go on with.")
     ] = Path("sweep.csv"),
     restart: Annotated[bool, typer.Option("--restart", help="Drop the rows of an earlier run.")] = False,
-    workers: Annotated[
-        int | None, typer.Option("--workers", metavar="N", min=1, help="Local processes. [default: one for each core]")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     readings: o.Readings = None,
     parameters: o.Parameters = None,
     as_json: o.AsJson = False,
@@ -60,7 +61,7 @@ def sweep(
     """Answer claims over a grid of values, to CSV."""
     from ..formats.records.positions import load_position
     from ..formats.records.sweep_files import SweepFile
-    from ..queries.sweep.grid import SweepGrid
+    from ..queries.sweep.grid import Balancing, SweepGrid
     from ..queries.sweep.run import swept
     from ..report import sweep as report
 
@@ -69,7 +70,7 @@ def sweep(
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
     with progress() as tell:
-        grid = SweepGrid(rulebook, over or (), read, claims)
+        grid = SweepGrid(rulebook, over or (), read, claims, Balancing.asked(balance, games, seed, point_timeout))
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,

@@ -114,6 +114,13 @@ class Tuning:
     vast_state: int = 200  # cells
     brief_look: float = 1_600_000
 
+    # Bots.
+    balance: float = 60_000_000  # all of one run, at an effort of 1
+    plain_bots: float = 3  # the same is less by so much in Python, whose units of work take longer
+    opponent: float = 1_500_000  # for one move against a person
+    dealing_starts: float = 1_000_000
+    balance_alone: float = 10_000_000  # less is not worth starting other processes
+
     # A second process takes over part of a check.
     many_claims: int = 10  # in scenes: at once
     alone: float = 2_000_000  # otherwise, after this much work

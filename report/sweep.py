@@ -10,9 +10,11 @@ from math import prod
 
 from ..model.claims import YES_OR_NO, Answer, Claim, show_item
 from ..model.values import listing, on_one_line, show
+from ..queries.balance.results import BalanceResult
 from ..queries.common.results import middle, span
 from ..queries.sweep.grid import SweepGrid
 from ..queries.sweep.run import SweepRow, exit_status
+from ..queries.sweep.work import BALANCE
 from .as_json import Json
 from .terminal import TextLine, paragraph, paragraphs, printable
 from .words import assuming, between, counted
@@ -44,6 +46,9 @@ def sweep_header(grid: SweepGrid) -> list[str]:
     headings = [axis.label for axis in grid.axes]
     for claim in grid.claims:
         headings += [claim.id, *[f"{claim.id} decimal"] * _has_decimal(claim), f"{claim.id} verdict"]
+    if grid.balancing:
+        headings += [f"{name} {part}" for name in (*grid.sides, "moves") for part in ("estimate", "low", "high")]
+        headings += ["games", "estimate verdict"]
     return [as_text(each) for each in (*headings, "note")]
 
 
@@ -93,7 +98,17 @@ def sweep_cells(grid: SweepGrid, row: SweepRow) -> list[str]:
             notes.setdefault(f"{words.capitalize()}.", []).append(claim.id)
         if answer and answer.note:
             notes.setdefault(answer.note, []).append(claim.id)
+    if answer := row.answers.get(BALANCE):
+        cells += [*_estimates(grid, row.balance), answer.verdict]
+        if answer.note:
+            notes.setdefault(answer.note, []).append("balance")
     return [*cells, as_text(" ".join(f"{listing(ids, most=3)}: {note}" for note, ids in notes.items()))]
+
+
+def _estimates(grid: SweepGrid, result: BalanceResult | None) -> Iterator[str]:
+    for each in (*(result and result.sides.get(side) for side in grid.sides), result and result.moves):
+        yield from (f"{number:.4f}" for number in (each.mean, each.low, each.high)) if each else ("", "", "")
+    yield str(result.games) if result else ""
 
 
 def _verdict_words(claim: Claim) -> dict[str, str]:
@@ -107,6 +122,8 @@ def verdicts_in(grid: SweepGrid, cells: Sequence[str]) -> Iterator[str]:
     for claim in grid.claims:
         at += 2 + _has_decimal(claim)
         yield cells[at - 1]
+    if grid.balancing:
+        yield cells[at + 3 * len(grid.sides) + 4]
 
 
 def sweep_json(grid: SweepGrid, file: str, rows: Sequence[Sequence[str]], resumed: int) -> Json:
@@ -144,6 +161,9 @@ def sweep_lines(grid: SweepGrid, file: str, rows: Sequence[Sequence[str]], resum
         yield from paragraph(f"{claim.id}: {shown or 'no value'} ({tally or 'no rows'})", 2, 2)
         yield from paragraphs(assuming(assumptions[claim.id]), 4, 2)
         at += width
+    for number, side in enumerate(grid.sides):
+        if means := sorted((row[at + 3 * number] for row in rows if row[at + 3 * number]), key=float):
+            yield f"  {side}: an estimate from {means[0]} to {means[-1]}, by bots"
     if unusable := next((row for row in rows if "unusable" in verdicts_in(grid, row)), None):
         yield from paragraph(f"At {listing(unusable[: len(grid.axes)])} the rulebook cannot be read. {unusable[-1]}")
     if len(rows) < grid.size or _verdicts(grid, rows)["unknown"]:

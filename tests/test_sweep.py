@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from ruleproof.formats.load import load_text
-from ruleproof.queries.sweep import run as sweeping, workers as sweep_workers
+from ruleproof.queries.common import workers as sweep_workers
+from ruleproof.queries.sweep import run as sweeping
 from ruleproof.queries.sweep.run import sweep
 from ruleproof.queries.sweep.work import answer_parcel
 from ruleproof.report.sweep import as_text
@@ -65,7 +66,7 @@ def asked(monkeypatch):
     numbers = []
 
     class Inline:
-        def __init__(self, _):
+        def __init__(self, *_):
             self.room, self.ready = 1, []
 
         def submit(self, number, parcel):

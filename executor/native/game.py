@@ -71,7 +71,7 @@ def packing(fields: Sequence[Field]) -> str:
     return "\n".join(["def pack(to):", *pack, "def unpack(source):", *unpack, " pass"])
 
 
-class _Rolling(NamedTuple):
+class Rolling(NamedTuple):
     roll: Roll
     address: int
     weights: int  # their address, if it has any
@@ -219,10 +219,10 @@ class Play(Picks):
         names = self._parameters(action.pick)
         picks = [each.text for each in names.values() if isinstance(each, Val)]
         loads = [f"{text} = i32(move + {8 + 4 * at})" for at, text in enumerate(picks) if text.isidentifier()]
-        rolls: list[_Rolling] = []
+        rolls: list[Rolling] = []
         for at, roll in enumerate(action.rolls):
             address = self._faces + 8 * words_of(action.rolls[:at])
-            rolls.append(_Rolling(roll, address, *self._weighing(roll, dict(names))))
+            rolls.append(Rolling(roll, address, *self._weighing(roll, dict(names))))
             if roll.draw is None:
                 names[roll.name] = self._in_a_cell(f"i32({address})", roll.domain)
             else:
@@ -236,7 +236,7 @@ class Play(Picks):
         def one() -> None:
             self.line(*loads)
             for at, each in enumerate(rolls):
-                self._one_face(each)
+                self.one_face(each)
                 self.line(f"rolled = {words_of(action.rolls[: at + 1])}")
             self.line(do)
 
@@ -273,7 +273,7 @@ class Play(Picks):
         weights = [each.weight for each in action.rolls if each.weight is not None]
         return is_wide(action) and not self.keeps_faces and not self.rulebook.variables_in(*weights)
 
-    def _every_roll(self, number: int, action: Action, rolls: Sequence["_Rolling"], do: str) -> None:
+    def _every_roll(self, number: int, action: Action, rolls: Sequence["Rolling"], do: str) -> None:
         """The chance of a roll is `top` over `bottom`, leaving out what all rolls have in common."""
         weighed = {name for each in action.rolls if each.weight is not None for name in free_locals(each.weight)}
         lazy = [
@@ -319,7 +319,7 @@ class Play(Picks):
     def _faces_of(self, domain: Domain) -> tuple[int, int]:
         return domain.size, self.layout.table(domain, lambda: self.layout.codes(domain))
 
-    def _one_face(self, each: "_Rolling") -> None:
+    def one_face(self, each: "Rolling") -> None:
         roll, size = each.roll, each.roll.domain.size
         if roll.draw is not None:
             self.line(f"deal({each.address}, {roll.draw}, {size})")
@@ -330,7 +330,7 @@ class Play(Picks):
             at = Val(f"weighed({each.weights}, total)", 0, size)
         self.line(f"set32({each.address}, {self.member_at(at, roll.domain).text})")
 
-    def _draw(self, each: "_Rolling", size: int, loops: ExitStack) -> None:
+    def _draw(self, each: "Rolling", size: int, loops: ExitStack) -> None:
         """Opens a loop over every hand."""
         with self.loop(NO, const(size)) as at:
             self.line(f"set64({each.address} + 8 * {at.text}, {at.text} - ({at.text} == {size - 1}))")

@@ -30,7 +30,7 @@ Draw = Callable[[Budget], tuple[Mapping[Cell, Value], Sequence[Fault]]]  # a set
 CONFIDENCE = 0.95
 MOST_MOVES = 10_000
 ENDINGS: tuple[Ending, ...] = ("ended", "stuck", "halted", "unfinished")
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _FEWEST_FOR_A_MEAN = 30  # with fewer games, the normal interval is too narrow to trust
 
 
@@ -47,8 +47,8 @@ class Rate:
     def of(cls, count: int, games: int) -> "Rate":
         if not games:
             return cls(0, 0.0, 0.0, 1.0)
-        middle = (count + _Z**2 / 2) / (games + _Z**2)
-        reach = _Z * sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
+        middle = (count + Z**2 / 2) / (games + Z**2)
+        reach = Z * sqrt(count * (games - count) / games + Z**2 / 4) / (games + Z**2)
         return cls(count, count / games, middle - reach if count else 0.0, middle + reach if count < games else 1.0)
 
 
@@ -67,7 +67,7 @@ class Mean:
             return cls(mean, None)
         variance = sum((value - mean) ** 2 * count for value, count in counts.items()) / Fraction(games * (games - 1))
         # In whole numbers, since a score may be too large for a float.
-        reach = Fraction(_Z) * Fraction(isqrt(int(variance * 10**24)), 10**12)
+        reach = Fraction(Z) * Fraction(isqrt(int(variance * 10**24)), 10**12)
         return cls(mean, (mean - reach, mean + reach))
 
 

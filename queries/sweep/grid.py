@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from math import prod
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...model.claims import Claim
 from ...model.expressions import TRUE, all_of
+from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule
@@ -21,7 +22,11 @@ from ..common.assumptions import assumed_by
 from ..common.cell_words import Naming, cell_domain
 from ..common.overlays import Overlay, Plain, amended, declaring, entries
 
+if TYPE_CHECKING:
+    from ..balance.run import Question
+
 MOST_POINTS = 1_000_000
+_MOST_SEATINGS = 12  # values of one axis at which the sides are looked up
 Point = tuple[Value, ...]
 
 
@@ -34,11 +39,31 @@ class SweepAxis:
     cells: tuple[Cell, ...] = ()
 
 
+class Balancing(NamedTuple):
+    """How `balance` is asked at each point, for the seats alone."""
+
+    games: int | None
+    seed: int
+    seconds: float
+
+    @classmethod
+    def asked(cls, balance: bool, games: int | None, seed: int, seconds: float) -> "Balancing | None":
+        if not balance and (games is not None or seed):
+            raise mistake("--games and --seed are for the bots' games.", mend="Add --balance.")
+        return cls(games, seed, seconds) if balance else None
+
+
 class SweepGrid:
     def __init__(
-        self, rulebook: Rulebook, over: Iterable[str], positions: Mapping[str, Position], claims: Iterable[str] | None
+        self,
+        rulebook: Rulebook,
+        over: Iterable[str],
+        positions: Mapping[str, Position],
+        claims: Iterable[str] | None,
+        balancing: Balancing | None = None,
     ) -> None:
         self.rulebook = rulebook
+        self.balancing = balancing
         self.positions = positions
         self.axes = [SweepAxis("position", "position", tuple(positions))] if positions else []
         for naming in (Naming.of(text, "--over") for text in over):
@@ -51,8 +76,9 @@ class SweepGrid:
         self.size = prod(len(axis.values) for axis in self.axes)
         if self.size > MOST_POINTS:
             raise mistake(f"The grid has more than the limit of {MOST_POINTS:,} points.")
-        self.claims = self._claims(claims)
+        self.claims = self._claims(claims) if claims or not balancing else []
         self._last: tuple[Plain, Rulebook] = ({}, rulebook)
+        self.sides = self._sides() if balancing else []
 
     def _claims(self, ids: Iterable[str] | None) -> list[Claim]:
         rulebook, claims = self.rulebook, []
@@ -80,15 +106,57 @@ class SweepGrid:
             values.append(axis.values[at])
         return tuple(reversed(values))
 
-    def questions(self, point: Point) -> dict[str, tuple[Rulebook, Claim]]:
-        """Each claim with its scene, unless the point's position is of another scene. Raises RulebookError."""
+    def _setting(self, point: Point) -> tuple[Rulebook, Position | None, dict[Cell, Value]]:
         settings = list(zip(self.axes, point, strict=True))
         position = next((self.positions[str(value)] for axis, value in settings if axis.kind == "position"), None)
         fixed = dict(position.values) if position else {}
         fixed |= {cell: value for axis, value in settings if axis.kind == "fixed" for cell in axis.cells}
         readings = position.rulebook.changed_readings if position else {}
         readings |= {axis.name: value for axis, value in settings if axis.kind == "reading"}
-        rulebook = self._amended(settings).under(readings)
+        return self._amended(settings).under(readings), position, fixed
+
+    def _start(self, point: Point) -> Position:
+        rulebook, position, fixed = self._setting(point)
+        scene = rulebook.in_scene(position.rulebook.scene if position else None)
+        return Position(scene, {cell: value for cell, value in fixed.items() if cell[0] in scene.variables})
+
+    def _sides(self) -> list[str]:
+        """An axis may change who plays, so they are looked up along each. Raises RulebookError if there are none."""
+        from ..balance.figures import side_name
+        from ..balance.stakes import aims_of
+
+        first, last, sides, errors = self.point(0), self.point(self.size - 1), dict[str, None](), []
+        points = [first, last]
+        for at, axis in enumerate(self.axes):
+            values = axis.values[-_MOST_SEATINGS:] if axis.kind in ("parameter", "set", "position") else ()
+            points += [(*last[:at], value, *last[at + 1 :]) for value in values]
+        for point in dict.fromkeys(points):
+            try:
+                sides |= dict.fromkeys(map(side_name, aims_of(self._start(point).rulebook).payoffs))
+            except RulebookError as error:
+                errors.append(error)
+        if not sides:
+            raise errors[0]
+        return list(sides)
+
+    def balance_question(self, point: Point) -> "Question | None":
+        """One that can be pickled. Raises RulebookError."""
+        if self.balancing is None:
+            return None
+        from ..balance.run import Question, effort_within
+        from ..balance.stakes import aims_of, stakes_of
+        from ..balance.trials import portable_stakes
+        from ..play.random_games import MOST_MOVES
+
+        (games, seed, seconds), start = self.balancing, self._start(point)
+        aims = aims_of(start.rulebook)
+        stakes, faulty = stakes_of(start, aims, MOST_MOVES, seed, Budget())
+        effort = effort_within(seconds) / 2
+        return Question(portable_stakes(stakes), faulty, aims.words, aims.score, games, seed, None, effort, True)
+
+    def questions(self, point: Point) -> dict[str, tuple[Rulebook, Claim]]:
+        """Each claim with its scene, unless the point's position is of another scene. Raises RulebookError."""
+        rulebook, position, fixed = self._setting(point)
         scenes: dict[str | None, tuple[Rulebook, Position]] = {}
         questions = {}
         for claim in (rulebook.claims[each.id] for each in self.claims):
@@ -122,6 +190,8 @@ class SweepGrid:
             tables += [(t.name, t.keys, dict(t.cells), []) for each in scene.lists.values() for t in each.values()]
             board = scene.board and scene.board.neighbours
             digest.update(ascii((scene.source.written, scene.sets, tables, board, scene.reading_values)).encode())
+        if self.balancing:
+            digest.update(ascii(self.balancing._replace(seconds=min(self.balancing.seconds, DEFAULT_TIMEOUT))).encode())
         return digest.hexdigest()
 
     def basis(self, point: Point) -> str:

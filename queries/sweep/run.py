@@ -4,20 +4,23 @@ from collections.abc import Container, Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from math import inf
+from typing import TYPE_CHECKING
 
 from ...model.limits import DEFAULT_TIMEOUT, Budget, processor_count
 from ...model.memory import CODE, Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import RulebookError, mistake
+from ...model.source import RulebookError
 from ...model.values import Value
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress
-from .grid import Point, SweepGrid
-from .work import Answers, SweptAnswer, packed
-from .workers import Cluster, LocalPool
+from ..common.workers import GLANCE, Cluster, LocalPool, check_workers
+from .grid import Balancing, Point, SweepGrid
+from .work import BALANCE, Answers, SweptAnswer, answer_parcel, packed
 
-GLANCE = 0.2  # seconds between looks at the clock
+if TYPE_CHECKING:
+    from ..balance.results import BalanceResult
+
 _LOST = SweptAnswer(verdict="unknown", note="Its worker died each time that it was tried.")
 
 
@@ -25,6 +28,10 @@ _LOST = SweptAnswer(verdict="unknown", note="Its worker died each time that it w
 class SweepRow:
     point: Point  # a value for each axis
     answers: Mapping[str, SweptAnswer]  # without the claims of another scene than the point's position
+
+    @property
+    def balance(self) -> "BalanceResult | None":
+        return self.answers[BALANCE].balance if BALANCE in self.answers else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +59,9 @@ def sweep(
     positions: Mapping[str, Position] | None = None,
     claims: Iterable[str] | None = None,
     readings: Mapping[str, Value] | None = None,
+    balance: bool = False,
+    games: int | None = None,
+    seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
     solver: SolverName = "auto",
@@ -63,7 +73,8 @@ def sweep(
     """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
     budget = Budget.after(timeout, memory=memory)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
-    grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims)
+    balancing = Balancing.asked(balance, games, seed, point_timeout)
+    grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims, balancing)
     rows = {}
     for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget, memory):
         rows[number] = row
@@ -89,24 +100,25 @@ def swept(
     memory: Size,
 ) -> Generator[tuple[int, SweepRow], None, None]:
     """The number and row of each point that is not settled, as it is finished, until the deadline."""
-    if workers is not None and (workers < 1 or scheduler is not None):
-        raise mistake("--workers takes a number of local processes, from 1 up, and does not go with --scheduler.")
+    check_workers(workers, scheduler)
+    ids = [claim.id for claim in grid.claims] + [BALANCE] * bool(grid.balancing)
 
     def row(number: int, answers: Answers | SweptAnswer) -> tuple[int, SweepRow]:
-        answers = {claim.id: answers for claim in grid.claims} if isinstance(answers, SweptAnswer) else answers
+        answers = dict.fromkeys(ids, answers) if isinstance(answers, SweptAnswer) else answers
         return number, SweepRow(point=grid.point(number), answers=answers)
 
     left = (number for number in range(grid.size) if number not in settled)
     due, waiting = next(left, None), 0
     count = max(1, min(workers or min(processor_count(), budget.memory // (2 * CODE)), grid.size))
     share = max(1, budget.memory // count) if scheduler is None else memory  # other machines have their own
-    pool = LocalPool(count) if scheduler is None or due is None else Cluster(scheduler)
+    pool = LocalPool(answer_parcel, count) if scheduler is None or due is None else Cluster(answer_parcel, scheduler)
     with closing(pool):
         while (due is not None or waiting) and budget.seconds_left:
             patience = min(GLANCE, budget.seconds_left)
             if due is not None and pool.room > 0:
                 try:
-                    parcel = packed(grid.questions(grid.point(due)), solver, point_timeout, share)
+                    estimated = grid.balance_question(grid.point(due))
+                    parcel = packed(grid.questions(grid.point(due)), solver, point_timeout, share, estimated)
                 except RulebookError as error:
                     yield row(due, SweptAnswer(verdict="unusable", note=str(error.mistakes[0])))
                 else:

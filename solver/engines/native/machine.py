@@ -21,7 +21,7 @@ from ....model.witness import Move, Rolled
 from .runtime import Memory, Program, module_of, routines
 
 MOVES, OUTCOMES, ARRAYS = MOST_STATIC, MOST_STATIC + 2**25, MOST_STATIC + 2**27  # what follows the tables
-_LIBRARY = [*LIBRARY, Path(native.__file__).with_name("library.py")]
+LIBRARY_FILES = [*LIBRARY, Path(native.__file__).with_name("library.py")]
 _GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample", "below", "faces_rolled")
 _STATE = ("pack", "unpack", "save", "restore", "ended", "settle", "faults_noted")
 
@@ -59,7 +59,7 @@ class Executable:
         faces = max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
         self.step = 8 + at["MOVE"] + 8 * faces  # the bytes of one in a trail
         self.modules: dict[Hashable, wasmtime.Module] = {}  # of the routines
-        self.module = module_of(_LIBRARY, play.functions, at, (*_GAME, *_STATE, *EXPORTS * secrets), budget)
+        self.module = module_of(LIBRARY_FILES, play.functions, at, (*_GAME, *_STATE, *EXPORTS * secrets), budget)
 
     def question(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Question:
         """`question(row)` gives 1 if the condition holds, and writes the subjects there; or 0; or -1 if undefined."""
@@ -86,7 +86,7 @@ class Executable:
         writer.function("asked", ["row"], lambda: writer.looking_back(body))
         guarded = "def question(row):\n holds = asked(row)\n if not hazard: return holds\n hazard = 0\n return -1"
         source = [*writer.functions, guarded]
-        return Question(module_of(_LIBRARY, source, self.constants, ["question"], budget), shapes)
+        return Question(module_of(LIBRARY_FILES, source, self.constants, ["question"], budget), shapes)
 
     def decoded(self, number: int, kind: Kind) -> Value:
         return self.layout.members[number] if kind is Kind.MEMBER else bool(number) if kind is Kind.TRUTH else number

@@ -1,41 +1,65 @@
-"""Where the points of a sweep are answered: in local processes, or on a Dask cluster."""
+"""Where parcels of work are done, such as the points of a sweep: in local processes, or on a Dask cluster."""
 
 import logging
+import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Any
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Generic, TypeVar
 
 from ...model.source import Place, RulebookError, mistake
-from ..common.processes import Worker, WorkerLost, ready
-from .work import Answers, answer_parcel
+from .processes import Worker, WorkerLost, ready
 
+T = TypeVar("T")
 Parcel = tuple[str, bytes]
-MOST_DEATHS = 3  # of workers on one point, which is then given up
+MOST_DEATHS = 3  # of workers on one parcel, which is then given up
 CONNECTING = 10  # seconds
+GLANCE = 0.2  # seconds between looks at the clock
 
 
-class LocalPool:
-    """Each process has one point at a time, so a death costs only that point's work, and is laid to it alone."""
+@cache
+def _version() -> str:
+    return version("ruleproof")
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+
+def parcel_of(work: object) -> Parcel:
+    return _version(), pickle.dumps(work)
+
+
+def opened(parcel: Parcel) -> Any:
+    if parcel[0] != _version():
+        raise mistake(f"A worker has ruleproof {_version()}, and this is {parcel[0]}.", mend="Install the same on all.")
+    return pickle.loads(parcel[1])
+
+
+def check_workers(workers: int | None, scheduler: str | None) -> None:
+    if workers is not None and (workers < 1 or scheduler is not None):
+        raise mistake("--workers takes a number of local processes, from 1 up, and does not go with --scheduler.")
+
+
+class LocalPool(Generic[T]):
+    """Each process has one parcel at a time, so a death costs only that parcel's work, and is laid to it alone."""
+
+    def __init__(self, work: Callable[[Parcel], T], count: int) -> None:
+        self._work, self._count = work, count
         self._idle: list[Worker] = []
         self._busy: dict[Worker, tuple[int, Parcel, int]] = {}
 
     @property
     def room(self) -> int:
-        """How many more points can be handed in now."""
+        """How many more parcels can be handed in now."""
         return self._count - len(self._busy)
 
     def submit(self, number: int, parcel: Parcel, deaths: int = 0) -> None:
         worker = self._idle.pop() if self._idle else Worker()
         self._busy[worker] = (number, parcel, deaths)
-        worker.send(answer_parcel, parcel)
+        worker.send(self._work, parcel)
 
-    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
-        """Waits a while for some points. One that has killed its workers again and again comes with None."""
+    def finished(self, seconds: float) -> Iterator[tuple[int, T | None]]:
+        """Waits a while for some parcels. One that has killed its workers again and again comes with None."""
         for worker in ready(self._busy, seconds):
             number, parcel, deaths = self._busy[worker]
             try:
@@ -55,11 +79,11 @@ class LocalPool:
             worker.close()
 
 
-class Cluster:
-    """Used like `LocalPool`. The scheduler itself hands a dead worker's points to the others."""
+class Cluster(Generic[T]):
+    """Used like `LocalPool`. The scheduler itself hands a dead worker's parcels to the others."""
 
-    def __init__(self, address: str) -> None:
-        self._place = Place(f"--scheduler {address}")
+    def __init__(self, work: Callable[[Parcel], T], address: str) -> None:
+        self._work, self._place = work, Place(f"--scheduler {address}")
         try:
             import distributed
         except ImportError:
@@ -85,9 +109,9 @@ class Cluster:
     def submit(self, number: int, parcel: Parcel) -> None:
         if self._client.status != "running":
             raise self._lost()
-        self._futures[number] = self._client.submit(answer_parcel, parcel, pure=False)
+        self._futures[number] = self._client.submit(self._work, parcel, pure=False)
 
-    def finished(self, seconds: float) -> Iterator[tuple[int, Answers | None]]:
+    def finished(self, seconds: float) -> Iterator[tuple[int, T | None]]:
         until = time.monotonic() + seconds
         while not (done := [n for n, future in self._futures.items() if future.done()]) and time.monotonic() < until:
             time.sleep(0.005)
@@ -106,7 +130,7 @@ class Cluster:
             raise self._lost()
 
     def _lost(self) -> RulebookError:
-        return mistake("The scheduler has gone.", self._place, "Run the same command again to go on from here.")
+        return mistake("The scheduler has gone.", self._place, "Run the same command again. A sweep goes on from here.")
 
     def close(self) -> None:
         log = logging.getLogger("distributed.client")

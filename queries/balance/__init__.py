@@ -1,0 +1,1 @@
+"""`balance`: estimates from games in which every side plays for itself."""

@@ -1,0 +1,45 @@
+"""One bot, to play against."""
+
+from ...model.limits import Budget
+from ...model.rulebook import Rulebook
+from ...model.values import Cell, Value
+from ...model.witness import Line, Move
+from ...solver.engines.bots.arena import BY_HABIT, Arena, Lineup, Training
+from ...solver.engines.bots.seating import Stakes
+from ...solver.engines.bots.training import trained
+from ..play.random_games import MOST_MOVES
+from .plan import costs_of, seed_of
+from .stakes import aims_of
+
+_MOST_STRENGTH = 20_000
+_ready: dict[tuple[Rulebook, tuple[tuple[Cell, Value], ...], int], tuple[Arena, Training, Lineup]] = {}
+
+
+def bot_move(rulebook: Rulebook, side: Value | None, line: Line, seed: int, budget: Budget) -> Move | None:
+    """The side's move after a legal line, without its rolls; None if it has none. Raises RulebookError or Unfinished.
+
+    It is a function of what the side knows, and of the seed. The first call for a game takes a few seconds more.
+    """
+    choices = {cell: value for cell, value in line.setup.items() if cell[0] in rulebook.choices}
+    if (key := (rulebook, tuple(choices.items()), seed)) not in _ready:
+        _ready.clear()
+        _ready[key] = _prepared(rulebook, choices, seed_of(seed), budget)
+    arena, training, lineup = _ready[key]
+    sides = arena.stakes.sides
+    return arena.choose(
+        training, lineup, seed_of(seed), line, sides.index(side) if side in sides else len(sides), budget
+    )
+
+
+def _prepared(
+    rulebook: Rulebook, choices: dict[Cell, Value], seed: int, budget: Budget
+) -> tuple[Arena, Training, Lineup]:
+    aims, work = aims_of(rulebook), budget.tuning.opponent
+    scores = tuple(aims.scores.values()) if aims.scores.keys() == aims.payoffs.keys() else ()
+    stakes = Stakes(rulebook, tuple(aims.payoffs), tuple(aims.payoffs.values()), scores, (choices,), MOST_MOVES)
+    arena = Arena(stakes, budget)
+    training = trained(arena, seed, 2 * work, budget)
+    rounds, _ = arena.study(training, seed, 4 * work, budget)
+    simulation = costs_of(arena, training, seed, work / 2, budget).simulation
+    strength = max(BY_HABIT, min(_MOST_STRENGTH, int(work / simulation)))
+    return arena, training, Lineup((-strength if rounds else strength,) * len(stakes.sides), rounds)

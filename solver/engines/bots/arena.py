@@ -1,0 +1,241 @@
+"""Games between bots, and one bot's move. The same arguments give the same result, natively or not."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from math import comb, prod
+from typing import NamedTuple, TypeVar
+
+from ....executor.compiler.values import Unsupported
+from ....model.limits import Budget
+from ....model.source import InternalError
+from ....model.witness import Line, Move
+from .machines import Machine, Maker
+from .plain import PlainMaker
+from .seating import LONGEST_HORIZON, MOST_ENTRIES, UNDEFINED, Feature, Stakes
+
+T = TypeVar("T")
+AT_RANDOM, BY_HABIT = 0, 1  # strengths; any higher one is the simulations for a decision
+MOST_STRENGTH = 500_000
+EVEN = 256  # the factor of a feature that is neither liked nor disliked
+_MOST_ROLLS = 100_000  # of one move, in a game that is listed
+_MOST_KNOWLEDGE = 150_000  # nodes of a study by regrets
+
+
+class Stop(IntEnum):
+    ENDED = 0
+    STUCK = 1
+    HALTED = 2
+    UNFINISHED = 3
+    UNPAID = 4  # it ended, and a payoff is undefined
+
+
+@dataclass(frozen=True)
+class Training:
+    """What the bots know of the game before they play it. Amounts are scaled: see `routines/turns.py`."""
+
+    most_moves: int
+    horizon: int = 200
+    rest: int = 0
+    unit: int = 1
+    score_unit: int = 0
+    paid_sides: int = 0
+    factors: tuple[int, ...] = ()  # for each side and feature
+
+
+class Ban(NamedTuple):
+    side: int
+    feature: int
+
+
+class Lineup(NamedTuple):
+    """A side whose strength is below 0 follows the study, and searches only where that is silent."""
+
+    strengths: tuple[int, ...]
+    study: int = 0  # rounds
+    ban: Ban | None = None
+
+
+class Result(NamedTuple):
+    """Of one game. An amount is None where it is undefined."""
+
+    stop: Stop
+    moves: int
+    start: int
+    movers: int  # a bit for each side that moved
+    payoffs: Sequence[int | None]
+    scores: Sequence[int | None]
+    half_time: Sequence[int | None]
+
+
+@dataclass(frozen=True)
+class Played:
+    results: list[Result]
+    offered: list[int]  # for each side and feature: the decisions in which it could be taken or left
+    chosen: list[int]
+    mishaps: list[Line]  # that halt, get stuck or leave a payoff undefined, in a game or in a bot's thoughts
+    decisions: int
+    lost: int  # decisions made by habit, since no line was found that agreed with all that the side had seen
+    peeks: int  # a bit for each side whose legal moves hung on what it could not see
+    gains: list[int]
+    noises: list[int]
+
+
+class Arena:
+    def __init__(self, stakes: Stakes, budget: Budget, *, natively: bool = True) -> None:
+        self.stakes = stakes
+        self._studied: tuple[object, Machine] | None = None
+        maker: Maker | None = None
+        if natively:
+            from .native import NativeMaker
+
+            with suppress(Unsupported):
+                maker = NativeMaker(stakes, budget)
+        self._maker = maker or PlainMaker(stakes)
+        self.features: Sequence[Feature | None] = self._maker.seating.features
+
+    @property
+    def is_native(self) -> bool:
+        return not isinstance(self._maker, PlainMaker)
+
+    def _either_way(self, work: Callable[[], T]) -> T:
+        if self.is_native:
+            with suppress(Unsupported):
+                return work()
+            self._maker, self._studied = PlainMaker(self.stakes), None
+        return work()
+
+    def _fresh(self, training: Training, ban: Ban | None) -> Machine:
+        machine, features = self._maker.machine(), len(self.features)
+        at = machine.at
+        factors = [*(training.factors or [EVEN] * features * len(self.stakes.sides)), *[EVEN] * features]
+        if ban:
+            factors[features * ban.side + ban.feature] = 0
+        machine.put(at["FACTORS"], factors)
+        for name in ("rest", "unit", "score_unit", "paid_sides"):
+            machine[name] = getattr(training, name)
+        machine["horizon"] = horizon = min(training.horizon, LONGEST_HORIZON, at["LAST_STEP"] // 4 * 3)
+        machine["most_moves"] = min(training.most_moves, at["LAST_STEP"] - horizon)
+        machine["starts"] = len(self.stakes.starts)
+        most = _MOST_KNOWLEDGE if self.stakes.rulebook.has_secrets else min(MOST_ENTRIES, 2**28 // at["ENTRY"])
+        machine["most_entries"], machine["study_top"] = most, at["STUDY"]
+        return machine
+
+    def _machine(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
+        if not lineup.study:
+            return self._fresh(training, lineup.ban)
+        key = training, lineup.ban, lineup.study, seed
+        if not self._studied or self._studied[0] != key:
+            self._studied = None
+            machine = self._fresh(training, lineup.ban)
+            self._study(machine, lineup.study, seed, budget)
+            self._studied = key, machine
+        return self._studied[1]
+
+    def _study(self, machine: Machine, rounds: int, seed: int, budget: Budget) -> None:
+        if self.stakes.rulebook.has_secrets:
+            machine.run("regret", budget, seed, rounds)
+        elif machine.run("list_all", budget, seed) and not machine["is_too_large"]:
+            machine.run("sweep", budget, rounds)
+
+    def study(self, training: Training, seed: int, work: float, budget: Budget) -> tuple[int, int]:
+        """The rounds in which a small game can be worked through, and the bytes for that; or 0 if it is too large."""
+        actions = self.stakes.rulebook.actions.values()
+        rolls = (prod(comb(each.domain.size, each.draw or 1) for each in action.rolls) for action in actions)
+        if not self.stakes.rulebook.has_secrets and max(rolls, default=1) > _MOST_ROLLS:
+            return 0, 0
+        rounds, size = 0, 0
+        with suppress(Unsupported), budget.allowance(work):
+            machine = self._fresh(training, None)
+            at, most = machine.at, machine["most_entries"]
+            each = 400 + at["ENTRY"] if self.is_native else 4000
+            machine["most_entries"] = min(most, budget.room() // 4 // each)
+            rounds = (self._regrets if self.stakes.rulebook.has_secrets else self._values)(machine, seed, budget)
+            size = min(2**26, 4096 * machine["entries"]) + each * machine["entries"] // 2
+            self._studied = ((training, None, rounds, seed), machine) if rounds else None
+        return rounds, size
+
+    def _regrets(self, machine: Machine, seed: int, budget: Budget) -> int:
+        rounds, began = 8, budget.spent
+        while True:
+            self._study(machine, rounds, seed, budget)
+            each = machine["visited"] / (machine["entries"] + 10)
+            if machine["is_too_large"]:
+                return 0
+            if each > 40_000 or not machine["visited"] or budget.spent - began > 2 * budget.allowed:
+                return rounds if each > 100 else 0
+            rounds += rounds // 4
+
+    def _values(self, machine: Machine, seed: int, budget: Budget) -> int:
+        with budget.allowance(budget.allowed / 2):
+            self._study(machine, 0, seed, budget)
+        if machine["is_too_large"] or not 0 < machine["entries"] == machine["listed"]:
+            return 0
+        self._study(machine, 100_000, seed, budget)
+        return 3 * machine["rounds"] + 10  # with room for a game in which something is forbidden
+
+    def play(
+        self, training: Training, lineup: Lineup, seed: int, games: range, budget: Budget, *, is_learning: bool = False
+    ) -> Played:
+        """Game n has the same dice in every lineup, for as long as the same moves are made."""
+
+        def work() -> Played:
+            machine = self._ready(training, lineup, seed, budget)
+            machine["first_game"], machine["is_learning"] = games.start, is_learning
+            machine.run("play", budget, len(games))
+            at, sides = machine.at, len(self.stakes.sides)
+            words = machine.get(at["RESULTS"], len(games) * (width := at["RESULT"] // 8))
+            results = [_result(words[first : first + width], sides) for first in range(0, len(words), width)]
+            uses = machine.get(at["USES"], 5 * sides * len(self.features))
+            budget.spent += 4 * len(games) + len(uses) / 10
+            counts = machine["decisions"], machine["lost"], machine["peeks"]
+            return Played(results, uses[0::5], uses[1::5], [*self._mishaps(machine)], *counts, uses[3::5], uses[4::5])
+
+        return self._either_way(work)
+
+    def _ready(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
+        machine = self._machine(training, lineup, seed, budget)
+        at = machine.at
+        for name in ("played", "length", "movers", "is_thinking", "decisions", "lost", "peeks"):
+            machine[name] = 0
+        machine["seed"], machine["found_top"] = seed, at["FOUND"]
+        machine["is_watched"] = any(each not in (AT_RANDOM, BY_HABIT) for each in lineup.strengths)
+        machine.put(at["STRENGTHS"], lineup.strengths)
+        machine.put(at["USES"], [0] * 5 * len(self.stakes.sides) * len(self.features))
+        machine.put(at["MISHAPS"], [0] * (at["SET_UP"] + len(Stop)))
+        return machine
+
+    def _mishaps(self, machine: Machine) -> Iterator[Line]:
+        address, width = machine.at["FOUND"], machine.at["STATE"] // 8
+        while address < machine["found_top"]:
+            (length,) = machine.get(address, 1)
+            words = machine.get(address + 8, length * width)
+            yield self._maker.seating.line([words[at : at + width] for at in range(0, len(words), width)])
+            address += 8 + 8 * len(words)
+
+    def choose(
+        self, training: Training, lineup: Lineup, seed: int, line: Line, side: int, budget: Budget
+    ) -> Move | None:
+        """The side's next move, without its rolls. The line is legal, and has the choices of the first start."""
+
+        def work() -> Move | None:
+            machine = self._ready(training, lineup, seed, budget)
+            at = machine.at
+            if len(line.moves) + machine["horizon"] > at["LAST_STEP"]:
+                raise Unsupported("the line is too long")
+            for number, step in enumerate(self._maker.seating.steps(line)):
+                machine.put(at["REAL"] + at["STEP"] * number, step)
+            if machine.run("retrace", budget, len(line.moves) + 1) != 1:
+                raise InternalError("The bots' executor does not allow a line of play that is legal.")
+            if machine.run("choose", budget, side) != 1:
+                return None
+            return replace(self._maker.seating.move(machine.get(at["DREAM"], at["STATE"] // 8)), roll={})
+
+        return self._either_way(work)
+
+
+def _result(words: list[int], sides: int) -> Result:
+    amounts = [None if each == UNDEFINED else each for each in words[4:]]
+    payoffs, scores, half_time = (amounts[at * sides : (at + 1) * sides] for at in range(3))
+    return Result(Stop(words[0]), words[1], words[2], words[3], payoffs, scores, half_time)

@@ -1,0 +1,43 @@
+"""What the two ways to run the routines have in common."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from ....model.limits import Budget
+from .seating import Seating
+
+_FOLDER = Path(__file__).with_name("routines")
+DICE = _FOLDER / "dice.py"
+ROUTINES = [_FOLDER / f"{name}.py" for name in ("turns", "sights", "beliefs", "search", "regrets", "values", "games")]
+ENTRANCES = ("play", "retrace", "choose", "regret", "list_all", "sweep")
+
+
+class Machine(Protocol):
+    """A fresh memory with the routines in it. Their globals are its items."""
+
+    at: dict[str, int]
+
+    def __getitem__(self, name: str) -> int: ...
+
+    def __setitem__(self, name: str, value: int) -> None: ...
+
+    def put(self, address: int, words: Sequence[int]) -> None: ...
+
+    def get(self, address: int, count: int) -> list[int]: ...
+
+    def run(self, name: str, budget: Budget, *arguments: int) -> int: ...
+
+
+class Maker(Protocol):
+    seating: Seating
+
+    def machine(self) -> Machine: ...
+
+
+def placed(start: int, arrays: Mapping[str, int]) -> tuple[dict[str, int], int]:
+    """The address of each array, and the end of some and of all."""
+    at = {}
+    for name, size in arrays.items():
+        at[name], start = start, start + size + -size % 64
+    return at | {f"{name}_END": at[name] + arrays[name] for name in ("FOUND", "NODES", "STUDY")}, start

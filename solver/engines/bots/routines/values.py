@@ -1,0 +1,198 @@
+"""The study of a small game with nothing hidden: every situation is listed, and value iteration finds what each is
+worth to each side when every mover does its best for itself (max-n). Of two equal gains, the quicker is preferred.
+
+An entry of ENTRIES is the address of its edges, a worth for each side, and the packed situation. Its edges are the
+mover and the number of options, and for each the number of its outcomes, each an entry's number and its chance.
+"""
+
+from .....executor.compiler.language import i64, set64
+from .....executor.native.library import OUTCOME, OUTCOMES, WORDS, follow, load, pack, save
+from .dice import chance, reseed
+from .regrets import INDEX, INDEX_MASK, STUDY, STUDY_END, most_entries, starts
+from .sights import PACKED, fingerprint, situation_key
+from .turns import (
+    ANYONE,
+    DREAM,
+    ENDED,
+    OPTIONS,
+    SIDES,
+    UNDEFINED,
+    UTILITIES,
+    copy_words,
+    ended,
+    gather,
+    is_mixed,
+    mover,
+    over,
+    place_of,
+    set_up,
+    weigh,
+)
+
+ENTRIES: int
+ENTRY: int
+
+CERTAIN = 0x4000000
+FINER = 256  # than utility
+ALIKE = 16
+
+fuel: int
+entries: int
+study_top: int
+rounds: int
+is_too_large: int
+dealt = 0
+listed = 0
+unswept = 0
+drift = 0  # the most that a worth has moved in this sweep
+last_drift = -1
+
+
+def enter(packed: int) -> int:
+    global entries, is_too_large
+    place = place_of(INDEX, INDEX_MASK, fingerprint(packed))
+    if entries >= most_entries:
+        is_too_large = 1
+    elif not i64(place):
+        entry = ENTRIES + ENTRY * entries
+        for at in range(1 + SIDES):
+            set64(entry + 8 * at, 0)
+        copy_words(entry + 8 + 8 * SIDES, packed, WORDS)
+        entries += 1
+        set64(place, entries)
+    return i64(place) - 1
+
+
+def add_edge(word: int) -> None:
+    global study_top, is_too_large
+    if study_top < STUDY_END:
+        set64(study_top, word)
+        study_top += 8
+    else:
+        is_too_large = 1
+
+
+def list_outcomes(option: int) -> None:
+    count = (follow(i64(OPTIONS + 16 * option), OUTCOMES) - OUTCOMES) // OUTCOME
+    total = 0
+    sound = 0
+    for at in range(count):
+        weight = i64(OUTCOMES + OUTCOME * at)
+        total += weight if weight > 0 else -weight
+        sound += weight > 0
+    add_edge(sound)
+    for at in range(count):
+        weight = i64(OUTCOMES + OUTCOME * at)
+        if weight > 0:
+            share = weight * CERTAIN // total if total < 1 << 36 else weight // (total // CERTAIN + 1)
+            add_edge(enter(OUTCOMES + OUTCOME * at + 16) * 2 * CERTAIN + share)
+
+
+def list_edges(entry: int) -> None:
+    global is_too_large
+    load(entry + 8 + 8 * SIDES, 1)
+    if ended():
+        weigh(ENDED, 0)
+        for side in range(SIDES):
+            set64(entry + 8 + 8 * side, FINER * i64(UTILITIES + 8 * side))
+        return
+    count = gather(ANYONE)
+    is_too_large |= is_mixed
+    if count:
+        save()
+        set64(entry, study_top)
+        add_edge(mover)
+        add_edge(count)
+        for option in range(count):
+            list_outcomes(option)
+
+
+def worth_of(outcomes: int, side: int) -> int:
+    total = 0
+    for at in range(i64(outcomes)):
+        edge = i64(outcomes + 8 + 8 * at)
+        total += (edge & 2 * CERTAIN - 1) * i64(ENTRIES + ENTRY * (edge >> 27) + 8 + 8 * side)
+    return over(total, CERTAIN + 1024)
+
+
+def best_worth(edges: int) -> int:
+    """To the mover."""
+    best = UNDEFINED
+    outcomes = edges + 16
+    for _ in range(i64(edges + 8)):
+        worth = worth_of(outcomes, i64(edges))
+        best = worth if worth > best else best
+        outcomes += 8 + 8 * i64(outcomes)
+    return best
+
+
+def revalue(entry: int) -> None:
+    """The mover takes any of its best options by lot, and that is what the others have to expect."""
+    global drift
+    edges = i64(entry)
+    who = i64(edges)
+    best = best_worth(edges) if who < SIDES else 0
+    for side in range(SIDES):
+        worth = best
+        if side != who:
+            total = 0
+            ties = 0
+            outcomes = edges + 16
+            for _ in range(i64(edges + 8)):
+                if who == SIDES or worth_of(outcomes, who) >= best - ALIKE:
+                    total += worth_of(outcomes, side)
+                    ties += 1
+                outcomes += 8 + 8 * i64(outcomes)
+            worth = over(total, ties) if ties > 1 else total
+        moved = worth - i64(entry + 8 + 8 * side)
+        drift = moved if moved > drift else -moved if -moved > drift else drift
+        set64(UTILITIES + 8 * side, worth)
+    copy_words(entry + 8, UTILITIES, SIDES)
+
+
+def list_all(seed: int) -> int:
+    """Set-ups are dealt until new ones have long stopped coming."""
+    global dealt, listed
+    while fuel > 0 and not is_too_large and not listed and dealt < 50 + 20 * entries:
+        reseed(seed + dealt)
+        dealt += 1
+        if set_up(chance(starts), DREAM, 0):
+            pack(PACKED)
+            enter(PACKED)
+    while fuel > 0 and not is_too_large and listed < entries:
+        list_edges(ENTRIES + ENTRY * listed)
+        listed += 1
+    return fuel > 0
+
+
+def sweep(most_rounds: int) -> int:
+    global unswept, drift, last_drift, rounds
+    while fuel > 0 and rounds < most_rounds and (last_drift < 0 or last_drift > ALIKE):
+        if not unswept:
+            unswept = entries
+            drift = 0
+        unswept -= 1
+        if i64(ENTRIES + ENTRY * unswept):
+            revalue(ENTRIES + ENTRY * unswept)
+        if not unswept:
+            rounds += 1
+            last_drift = drift
+    return fuel > 0
+
+
+def best_option() -> int:
+    """Below 0 in a situation that was not listed."""
+    number = i64(place_of(INDEX, INDEX_MASK, situation_key()))
+    edges = i64(ENTRIES + ENTRY * (number - 1)) if number else 0
+    if edges < STUDY:
+        return -1
+    best = best_worth(edges)
+    ties = 0
+    chosen = 0
+    outcomes = edges + 16
+    for option in range(i64(edges + 8)):
+        if worth_of(outcomes, mover) >= best - ALIKE:
+            ties += 1
+            chosen = chosen if chance(ties) else option
+        outcomes += 8 + 8 * i64(outcomes)
+    return chosen

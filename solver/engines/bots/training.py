@@ -1,0 +1,119 @@
+"""What the bots learn before they play: the scale of the payoffs, the length of a game, and their habits.
+
+Habits are learnt in self-play by policy gradient. They are of actions and picks alone, so they use no secret.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import copysign, pow
+from statistics import median, pstdev
+
+from ....model.limits import Budget
+from .arena import AT_RANDOM, BY_HABIT, EVEN, Arena, Lineup, Result, Stop, Training
+from .seating import SCALE
+
+_ONE = 65536  # of utility
+_GLANCE, _ROUND, _ROUNDS = 400, 400, 40  # games, games, and rounds
+_STRIDE, _STRONGEST = 0.5, 4.0  # of a habit, as a logarithm to base 2
+_CLEAR, _CLEARLY_APART = 2.0, 2.8  # standard errors
+_LEAD = 4  # the spread of payoffs counts so many times that of leads
+_PILOT = 2**40  # the first game that is played here
+
+
+def trained(arena: Arena, seed: int, work: float, budget: Budget) -> Training:
+    sides, began = len(arena.stakes.sides), budget.spent
+    training, results = Training(arena.stakes.most_moves), list[Result]()
+    while len(results) < _GLANCE and budget.spent - began <= work / 8:
+        games = range(_PILOT + len(results), _PILOT + 2 * len(results) + 1)
+        results += arena.play(training, Lineup((AT_RANDOM,) * sides), seed, games, budget).results
+    training = _measured(training, results)
+    size = max(8, min(_ROUND, int(work / _ROUNDS * len(results) / (budget.spent - began))))
+    habits = [_Habit(sides) for _ in arena.features]
+    for number in range(_ROUNDS):
+        if budget.spent - began > work:
+            break
+        games = range(2 * _PILOT + number * size, 2 * _PILOT + (number + 1) * size)
+        played = arena.play(training, Lineup((BY_HABIT,) * sides), seed, games, budget, is_learning=True)
+        for at, habit in enumerate(habits):
+            habit.learn(played.gains[at :: len(habits)], played.noises[at :: len(habits)])
+        budget.spend(5 * len(played.gains))
+        results += played.results if number % 8 == 7 else []
+        training = replace(training, factors=tuple(each.factor(side) for side in range(sides) for each in habits))
+        training = _measured(training, results) if number % 8 == 7 else training
+    longest = max((each.moves for each in results if each.stop != Stop.UNFINISHED), default=100)
+    return replace(training, most_moves=min(training.most_moves, 10 * longest + 100))
+
+
+@dataclass
+class _Liking:
+    """It takes a step whenever the gain since the last one stands clear of its noise."""
+
+    value: float = 0.0
+    gain: float = 0.0
+    noise: float = 0.0
+
+    def learn(self, gain: float, noise: float, clear: float) -> None:
+        self.gain += gain
+        self.noise += noise
+        if self.gain**2 > clear**2 * self.noise > 0:
+            self.value = max(-_STRONGEST, min(_STRONGEST, self.value + copysign(_STRIDE, self.gain)))
+            self.gain = self.noise = 0.0
+
+
+class _Habit:
+    """Of one feature. The sides share it but for what clearly sets one apart, or luck would favour a seat for good."""
+
+    def __init__(self, sides: int) -> None:
+        self._shared, self._own = _Liking(), [_Liking() for _ in range(sides)]
+
+    def learn(self, gains: Sequence[int], noises: Sequence[int]) -> None:
+        if users := sum(map(bool, noises)):
+            gain, noise = sum(gains), sum(noises)
+            self._shared.learn(gain, noise, _CLEAR)
+            for own, its_gain, its_noise in zip(self._own, gains, noises, strict=True):
+                if its_noise and users > 1:
+                    own.learn(its_gain - gain / users, its_noise * (1 - 2 / users) + noise / users**2, _CLEARLY_APART)
+
+    def factor(self, side: int) -> int:
+        return round(EVEN * pow(2, max(-_STRONGEST, min(_STRONGEST, self._shared.value + self._own[side].value))))
+
+
+def _measured(training: Training, results: Sequence[Result]) -> Training:
+    payoffs = [each for result in results for each in result.payoffs if each is not None] or [0]
+    low, high = min(payoffs), max(payoffs)
+    lengths = [each.moves for each in results if each.stop != Stop.UNFINISHED]
+    leads = [pair for result in results for pair in _leads(result)]
+    movers = 0
+    for each in results:
+        movers |= each.movers
+    return replace(
+        training,
+        rest=0 if low <= 0 <= high else low,
+        unit=max(1, _spread(payoffs) // _ONE),
+        score_unit=score_sign(results) * max(1, _LEAD * _spread([lead for lead, _ in leads]) // _ONE) if leads else 0,
+        horizon=4 * int(median(lengths)) + 50 if 2 * len(lengths) > len(results) else 300,
+        paid_sides=movers,
+    )
+
+
+def _spread(amounts: Sequence[int]) -> int:
+    """Their range, unless a few lie far out."""
+    whole = max(amounts) - min(amounts)
+    return min(whole, max(whole // 16, int(6 * pstdev(amounts[:4000])))) or SCALE
+
+
+def _leads(result: Result) -> list[tuple[int, int]]:
+    """For each side, its score and its payoff, less the mean of the sides' where there are several."""
+    pairs = [(s, p) for s, p in zip(result.scores, result.payoffs, strict=True) if s is not None and p is not None]
+    others = len(pairs) * (len(pairs) > 1)
+    score, payoff = (sum(pair[at] for pair in pairs) // others if others else 0 for at in (0, 1))
+    return [(s - score, p - payoff) for s, p in pairs]
+
+
+def score_sign(results: Sequence[Result]) -> int:
+    """1 if high scores win, -1 if low ones do, and 0 if the games show neither."""
+    pairs = [pair for result in results for pair in _leads(result)]
+    count, (scores, payoffs) = len(pairs), (sum(pair[at] for pair in pairs) for at in (0, 1))
+    both = count * sum(s * p for s, p in pairs) - scores * payoffs
+    apart = (count * sum(s * s for s, _ in pairs) - scores**2) * (count * sum(p * p for _, p in pairs) - payoffs**2)
+    return 0 if 25 * both**2 <= apart else 1 if both > 0 else -1
