@@ -1,5 +1,7 @@
 """One bot, to play against."""
 
+import atexit
+
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Value
@@ -13,6 +15,7 @@ from .stakes import aims_of
 
 _MOST_STRENGTH = 20_000
 _ready: dict[tuple[Rulebook, tuple[tuple[Cell, Value], ...], int], tuple[Arena, Training, Lineup]] = {}
+atexit.register(_ready.clear)  # while wasmtime is still there to free it
 
 
 def bot_move(rulebook: Rulebook, side: Value | None, line: Line, seed: int, budget: Budget) -> Move | None:

@@ -86,6 +86,7 @@ class Arena:
     def __init__(self, stakes: Stakes, budget: Budget, *, natively: bool = True) -> None:
         self.stakes = stakes
         self._studied: tuple[object, Machine] | None = None
+        self._usual: Machine | None = None  # for games with no study
         maker: Maker | None = None
         if natively:
             from .native import NativeMaker
@@ -103,12 +104,11 @@ class Arena:
         if self.is_native:
             with suppress(Unsupported):
                 return work()
-            self._maker, self._studied = PlainMaker(self.stakes), None
+            self._maker, self._studied, self._usual = PlainMaker(self.stakes), None, None
         return work()
 
-    def _fresh(self, training: Training, ban: Ban | None) -> Machine:
-        machine, features = self._maker.machine(), len(self.features)
-        at = machine.at
+    def _set(self, machine: Machine, training: Training, ban: Ban | None) -> Machine:
+        at, features = machine.at, len(self.features)
         factors = [*(training.factors or [EVEN] * features * len(self.stakes.sides)), *[EVEN] * features]
         if ban:
             factors[features * ban.side + ban.feature] = 0
@@ -124,11 +124,12 @@ class Arena:
 
     def _machine(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
         if not lineup.study:
-            return self._fresh(training, lineup.ban)
+            self._usual = self._usual or self._maker.machine()
+            return self._set(self._usual, training, lineup.ban)
         key = training, lineup.ban, lineup.study, seed
         if not self._studied or self._studied[0] != key:
             self._studied = None
-            machine = self._fresh(training, lineup.ban)
+            machine = self._set(self._maker.machine(), training, lineup.ban)
             self._study(machine, lineup.study, seed, budget)
             self._studied = key, machine
         return self._studied[1]
@@ -147,7 +148,7 @@ class Arena:
             return 0, 0
         rounds, size = 0, 0
         with suppress(Unsupported), budget.allowance(work):
-            machine = self._fresh(training, None)
+            machine = self._set(self._maker.machine(), training, None)
             at, most = machine.at, machine["most_entries"]
             each = 400 + at["ENTRY"] if self.is_native else 4000
             machine["most_entries"] = min(most, budget.room() // 4 // each)

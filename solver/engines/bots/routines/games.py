@@ -99,7 +99,7 @@ def arrived() -> None:
 def learn() -> None:
     for side in range(SIDES):
         surplus = over(i64(UTILITIES + 8 * side) - i64(USUAL + 8 * side), 64)
-        set64(USUAL + 8 * side, i64(USUAL + 8 * side) + surplus * (8 if first_game + played < 32 else 1))
+        set64(USUAL + 8 * side, i64(USUAL + 8 * side) + surplus * 2)
         surplus = 4096 if surplus > 4096 else -4096 if surplus < -4096 else surplus
         for feature in range(FEATURES):
             use = USES + USE * (FEATURES * side + feature)

@@ -2,7 +2,8 @@
 worth to each side when every mover does its best for itself (max-n). Of two equal gains, the quicker is preferred.
 
 An entry of ENTRIES is the address of its edges, a worth for each side, and the packed situation. Its edges are the
-mover and the number of options, and for each the number of its outcomes, each an entry's number and its chance.
+mover and the number of options, and for each the number of its outcomes, each an entry's number from 1
+and its chance; and last comes -1. A sweep goes in depth-first postorder, so that what follows is valued first.
 """
 
 from .....executor.compiler.language import i64, set64
@@ -31,10 +32,14 @@ from .turns import (
 
 ENTRIES: int
 ENTRY: int
+ORDER: int  # the addresses of the entries that have edges
+CURSORS: int  # for each entry, the edge that the walk has come to
+STACK: int
 
 CERTAIN = 0x4000000
 FINER = 256  # than utility
 ALIKE = 16
+SETTLED = 256  # a drift
 
 fuel: int
 entries: int
@@ -43,7 +48,10 @@ rounds: int
 is_too_large: int
 dealt = 0
 listed = 0
-unswept = 0
+walked = 0
+depth = 0
+ordered = 0
+swept = 0
 drift = 0  # the most that a worth has moved in this sweep
 last_drift = -1
 
@@ -60,7 +68,7 @@ def enter(packed: int) -> int:
         copy_words(entry + 8 + 8 * SIDES, packed, WORDS)
         entries += 1
         set64(place, entries)
-    return i64(place) - 1
+    return i64(place)
 
 
 def add_edge(word: int) -> None:
@@ -105,13 +113,14 @@ def list_edges(entry: int) -> None:
         add_edge(count)
         for option in range(count):
             list_outcomes(option)
+        add_edge(-1)
 
 
 def worth_of(outcomes: int, side: int) -> int:
     total = 0
     for at in range(i64(outcomes)):
         edge = i64(outcomes + 8 + 8 * at)
-        total += (edge & 2 * CERTAIN - 1) * i64(ENTRIES + ENTRY * (edge >> 27) + 8 + 8 * side)
+        total += (edge & 2 * CERTAIN - 1) * i64(ENTRIES + ENTRY * ((edge >> 27) - 1) + 8 + 8 * side)
     return over(total, CERTAIN + 1024)
 
 
@@ -131,23 +140,24 @@ def revalue(entry: int) -> None:
     global drift
     edges = i64(entry)
     who = i64(edges)
-    best = best_worth(edges) if who < SIDES else 0
+    best = UNDEFINED
+    ties = 0
+    outcomes = edges + 16
+    for _ in range(i64(edges + 8)):
+        worth = worth_of(outcomes, who) if who < SIDES else 0
+        ties = 0 if worth > best + ALIKE else ties
+        best = worth if worth > best else best
+        if worth >= best - ALIKE:
+            for side in range(SIDES):
+                if side != who:
+                    set64(UTILITIES + 8 * side, worth_of(outcomes, side) + (i64(UTILITIES + 8 * side) if ties else 0))
+            ties += 1
+        outcomes += 8 + 8 * i64(outcomes)
     for side in range(SIDES):
-        worth = best
-        if side != who:
-            total = 0
-            ties = 0
-            outcomes = edges + 16
-            for _ in range(i64(edges + 8)):
-                if who == SIDES or worth_of(outcomes, who) >= best - ALIKE:
-                    total += worth_of(outcomes, side)
-                    ties += 1
-                outcomes += 8 + 8 * i64(outcomes)
-            worth = over(total, ties) if ties > 1 else total
+        worth = best if side == who else over(i64(UTILITIES + 8 * side), ties)
         moved = worth - i64(entry + 8 + 8 * side)
         drift = moved if moved > drift else -moved if -moved > drift else drift
-        set64(UTILITIES + 8 * side, worth)
-    copy_words(entry + 8, UTILITIES, SIDES)
+        set64(entry + 8 + 8 * side, worth)
 
 
 def list_all(seed: int) -> int:
@@ -165,18 +175,43 @@ def list_all(seed: int) -> int:
     return fuel > 0
 
 
+def visit(number: int) -> None:
+    global depth
+    if i64(ENTRIES + ENTRY * number) and not i64(CURSORS + 8 * number):
+        set64(CURSORS + 8 * number, i64(ENTRIES + ENTRY * number))
+        set64(STACK + 8 * depth, number)
+        depth += 1
+
+
+def walk() -> None:
+    global walked, depth, ordered
+    if not depth:
+        visit(walked)
+        walked += 1
+        return
+    number = i64(STACK + 8 * depth - 8)
+    word = i64(i64(CURSORS + 8 * number))
+    set64(CURSORS + 8 * number, i64(CURSORS + 8 * number) + 8)
+    if word >= 2 * CERTAIN:
+        visit((word >> 27) - 1)
+    elif word < 0:
+        set64(ORDER + 8 * ordered, ENTRIES + ENTRY * number)
+        ordered += 1
+        depth -= 1
+
+
 def sweep(most_rounds: int) -> int:
-    global unswept, drift, last_drift, rounds
-    while fuel > 0 and rounds < most_rounds and (last_drift < 0 or last_drift > ALIKE):
-        if not unswept:
-            unswept = entries
-            drift = 0
-        unswept -= 1
-        if i64(ENTRIES + ENTRY * unswept):
-            revalue(ENTRIES + ENTRY * unswept)
-        if not unswept:
+    global swept, drift, last_drift, rounds
+    while fuel > 0 and most_rounds and (depth or walked < entries):
+        walk()
+    while fuel > 0 and ordered and rounds < most_rounds and (last_drift < 0 or last_drift > SETTLED):
+        revalue(i64(ORDER + 8 * swept))
+        swept += 1
+        if swept == ordered:
             rounds += 1
             last_drift = drift
+            swept = 0
+            drift = 0
     return fuel > 0
 
 
