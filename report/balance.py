@@ -140,7 +140,7 @@ class Words:
     @property
     def never(self) -> str:
         names = self._result.never_chosen
-        return f"Never chosen while there was another move: {listing(names, most=30)}." if names else ""
+        return f"Never chosen where the choice mattered: {listing(names, most=30)}." if names else ""
 
     @staticmethod
     def fault(mishap: Mishap) -> str:

@@ -125,13 +125,19 @@ def test_each_fault_is_a_record_that_replays(cli):
         ("undefined", ""),
     }
     endings = {path.name: cli("play", "--replay", path, "--json").json["ending"] for path in Path("faults").iterdir()}
-    assert endings == {"halted-add.record.yaml": "halted", "stuck.record.yaml": "stuck", "undefined.record.yaml": "ended"}
+    assert endings == {
+        "halted-add.record.yaml": "halted",
+        "stuck.record.yaml": "stuck",
+        "undefined.record.yaml": "ended",
+    }
 
 
 def test_the_command_says_that_it_estimates_and_writes_a_page(cli):
     Path("game.yaml").write_text(HEAPS)
     ran = cli("balance", "game.yaml", "--games", 100, "--set", "heap=5", "-o", "page.html", *FLAGS)
-    assert ran.status == 0 and "estimates, not proofs" in ran.out and "Ann seems favoured, and Cy fares worst" in ran.out
+    assert (
+        ran.status == 0 and "estimates, not proofs" in ran.out and "Ann seems favoured, and Cy fares worst" in ran.out
+    )
     page = Path("page.html").read_text()
     assert "estimates, not proofs" in page and page.count("<circle") > 6 and "Heaps &lt;b&gt;" in page
 

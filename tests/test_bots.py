@@ -116,7 +116,8 @@ def test_a_belief_is_a_line_that_the_side_cannot_tell_from_the_real_one_and_is_a
     for line in lines:
         exact[last(line)] += chance_of(rulebook, line, side)
     for number in range(draws):
-        assert (belief := believed(arena, lines[0], arena.stakes.sides.index(side), number)) in lines
+        belief = believed(arena, lines[0], arena.stakes.sides.index(side), number)
+        assert belief in lines
         seen[last(belief)] += 1
     for situation, weight in exact.items():
         share = weight / exact.total()
@@ -134,7 +135,9 @@ def test_late_in_a_long_card_game_a_belief_has_every_card_and_void_that_was_seen
     assert Referee(rulebook).replay(belief)[0][-1] != Referee(rulebook).replay(line)[0][-1]
 
 
-@pytest.mark.parametrize("text", [*map(secret_game, SEEDS[:-1]), (GAMES / "pig.yaml").read_text().replace("100", "8")], ids=len)
+@pytest.mark.parametrize(
+    "text", [*map(secret_game, SEEDS[:-1]), (GAMES / "pig.yaml").read_text().replace("100", "8")], ids=len
+)
 def test_python_plays_the_same_games_as_native_code(text):
     rulebook = ruleproof.load_text(text)
     native, plain = arena_of(rulebook), arena_of(rulebook, natively=False)
@@ -149,7 +152,7 @@ def test_a_study_comes_near_the_value_of_a_game_with_secrets(seed):
     arena, value = arena_of(rulebook), ruleproof.ask(rulebook, {"mean": "gain", "player": "Ann"}).value
     training = trained(arena, 1, 20_000, budget)
     rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
-    found = mean(arena, training, Lineup((-50, -50), rounds), 4000) * (1 if arena.stakes.sides[0] == "Ann" else -1)
+    found = mean(arena, training, Lineup((-50, -50), rounds), 4000)
     assert rounds and abs(found - value) < 0.025 * training.unit * 65536 / SCALE
 
 

@@ -43,14 +43,17 @@ def estimate(amounts: Sequence[int], scale: int = 1, span: float = 0) -> Estimat
 
 
 class Figures:
-    """`seats` are the games of the strongest bots. Play that does not end counts 0."""
+    """`seats` are the games of the strongest bots. Play that does not end counts 0.
 
-    def __init__(self, stakes: Stakes, seats: Sequence[Result], others: Sequence[Result]) -> None:
+    A side that never moves and never gains, such as the Nobody of a set, is left out. `movers` have moved before.
+    """
+
+    def __init__(self, stakes: Stakes, seats: Sequence[Result], others: Sequence[Result], movers: int) -> None:
         self._stakes, self._seats, every = stakes, seats, (*seats, *others)
         self.sides = [
             side
             for side in range(len(stakes.sides))
-            if any(each.movers >> side & 1 or each.payoffs[side] for each in every)
+            if movers >> side & 1 or any(each.movers >> side & 1 or each.payoffs[side] for each in every)
         ] or list(range(len(stakes.sides)))
         self.names = {side: side_name(stakes.sides[side]) for side in self.sides}
         seen = {each.payoffs[side] or 0 for each in every for side in self.sides}

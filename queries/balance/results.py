@@ -59,7 +59,7 @@ class Worth:
     action: str = ""
     pick: str = ""
     value: Value | None = None
-    chosen: Rate | None = None  # of the decisions in which it could be taken or left
+    chosen: Rate | None = None  # of the decisions in which it could be taken or left, and that mattered
     worth: Estimate | None = None  # the mean over the sides that use it
     sides: Mapping[str, Estimate] = field(default_factory=dict)
     games: int = 0  # for each side

@@ -134,7 +134,7 @@ class _Run:
         study = Study(rounds, budget.spent - began, size, bool(rounds) and not stakes.rulebook.has_secrets)
         self.plan = Plan.of(len(stakes.sides), work, question.effort, costs, study, question.games, question.strength)
         self.trials = Trials(arena, training, self.plan, seed, budget)
-        self._most_moves = training.most_moves
+        self._training = training
         self._worths: Worths | None = None
 
     def play(self) -> None:
@@ -158,7 +158,9 @@ class _Run:
         if not (seats := trials.results(plan.seats)):
             return _nothing(plan.games, question.seed, question.payoff, Unfinished(trials.stop), self._budget)
         everything = trials.everything
-        figures = Figures(stakes, seats, [result for each in everything for result in each.results[:200]])
+        figures = Figures(
+            stakes, seats, [result for each in everything for result in each.results[:200]], self._training.paid_sides
+        )
         ladder = [(each, results) for each in (*plan.ladder, plan.seats) if (results := trials.results(each))]
         is_whole = len(ladder) == len(plan.ladder) + 1 > 1
         lengths, measured = figures.lengths(), self._worths.measured(trials, figures) if self._worths else []
@@ -218,7 +220,7 @@ class _Run:
         if left := [each.name for each in result.worths if each.chosen and each.chosen.count and not each.worth]:
             yield f"The worth of {len(left):,} {plural('move', len(left))} was not measured: that takes more --effort."
         if unfinished := result.endings["unfinished"].count:
-            yield f"{unfinished:,} of the games had not ended after {self._most_moves:,} moves, and count 0."
+            yield f"{unfinished:,} of the games had not ended after {self._training.most_moves:,} moves, and count 0."
         if lost := sum(each.lost for each in seats):
             among = f"{lost:,} of {sum(each.decisions for each in seats):,} decisions"
             yield f"In {among} a bot found nothing that agreed with all that it had seen, and moved by habit."

@@ -55,7 +55,10 @@ def _sides(rulebook: Rulebook, payoff: str) -> Sequence[Side]:
     if movers:
         ends = (limits_of(rulebook, by) or (0, MOST_SIDES) for by in movers)
         numbers = (side for low, high in ends for side in range(low, min(high, low + MOST_SIDES) + 1))
-        return sides_of(rulebook) or rulebook.sides or sorted(set(numbers))
+        sides = sides_of(rulebook) or rulebook.sides or sorted(set(numbers))
+        homes = (each for each in rulebook.sets.values() if all(side in each for side in sides))
+        home = min(homes, key=lambda each: each.size, default=None)
+        return sorted(sides, key=lambda side: home.position(side) or 0) if home else sides
     if _parameters(rulebook, payoff) == 1:  # a game of chance alone, among the first set that it takes
         for domain in sorted(rulebook.sets.values(), key=lambda each: each.kind is not Kind.MEMBER):
             with suppress(RulebookError):

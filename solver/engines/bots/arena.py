@@ -198,7 +198,7 @@ class Arena:
     def _ready(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
         machine = self._machine(training, lineup, seed, budget)
         at = machine.at
-        for name in ("played", "length", "movers", "is_thinking", "decisions", "lost", "peeks"):
+        for name in ("played", "length", "movers", "is_thinking", "is_moot", "decisions", "lost", "peeks"):
             machine[name] = 0
         machine["seed"], machine["found_top"] = seed, at["FOUND"]
         machine["is_watched"] = any(each not in (AT_RANDOM, BY_HABIT) for each in lineup.strengths)

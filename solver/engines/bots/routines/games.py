@@ -65,6 +65,7 @@ USE = 40
 
 fuel: int
 me: int
+is_moot: int
 seed = 0
 first_game = 0
 played = 0
@@ -194,11 +195,13 @@ def thought() -> int:
 
 
 def take(option: int, count: int) -> None:
-    global movers, decisions
+    global movers, decisions, is_moot
     movers |= 1 << mover
     if count > 1 and mover < SIDES:
         decisions += 1
-        note_uses(count, option)
+        if not is_moot:
+            note_uses(count, option)
+    is_moot = 0
     seed_for(0)
     step_on(make(option, REAL + STEP * length, 0))
 

@@ -67,6 +67,7 @@ WARM_UP = 24  # steps of the Markov chain
 MOST_TRIES = 20000  # to mend a belief, without getting further
 
 all_weight: int
+is_moot: int
 horizon = 0  # moves of one simulation
 now = 0  # the steps of the real line
 searcher = 0
@@ -153,13 +154,14 @@ def expand(count: int) -> int:
     return node
 
 
-def by_visits(node: int, count: int, spared: int) -> int:
-    """An option at random, by its visits beyond those that are `spared`."""
+def by_visits(node: int, count: int, doubt: int) -> int:
+    """An option at random, by its visits, but none whose mean is more than `doubt` below the node's."""
     total = 0
-    chosen = 0
+    chosen = -1
     for option in range(count):
-        visits = i64(node + EDGE * (option + 1) + VISITS) - spared
-        if visits > 0:
+        edge = node + EDGE * (option + 1)
+        visits = i64(edge + VISITS)
+        if visits and i64(edge + MEAN) + doubt >= i64(node + MEAN):
             total += visits
             chosen = option if chance(total) < visits else chosen
     return chosen
@@ -170,7 +172,7 @@ def select(node: int, count: int) -> int:
     if visits < BY_HABIT:
         return by_habit()
     if HAS_SECRETS and visits > 2 * count and has_sealed(count) and chance(2):
-        return by_visits(node, count, 0)
+        return by_visits(node, count, 4096 * ONE)
     reach = CURIOSITY * square_root(visits)
     best = UNDEFINED
     chosen = 0
@@ -290,17 +292,21 @@ def think() -> int:
 
 def conclude(count: int) -> int:
     """The option with the best mean that can be relied on; or among sealed orders, one by lot. Below 0 if lost."""
+    global is_moot
     if not root:
         return -1
+    is_moot = i64(root + VISITS) > 2 * count
     most = 0
     best = UNDEFINED
     chosen = 0
     for option in range(count):
         edge = root + EDGE * (option + 1)
         if i64(edge + VISITS):
+            is_moot &= i64(edge + MEAN) == i64(root + MEAN)
             most = i64(edge + VISITS) if i64(edge + VISITS) > most else most
             score = i64(edge + MEAN) - 8 * ONE // square_root(i64(edge + VISITS))
             if score > best:
                 best = score
                 chosen = option
-    return by_visits(root, count, most // 4) if (is_sealed or anchor < now) and most > 8 else chosen
+    drawn = by_visits(root, count, 12 * ONE // square_root(most)) if (is_sealed or anchor < now) and most > 8 else -1
+    return chosen if drawn < 0 else drawn

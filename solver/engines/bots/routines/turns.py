@@ -57,6 +57,7 @@ HEAVIEST = 0x10000000
 mover = 0
 all_weight = 0
 is_mixed = 0  # several sides could have moved
+is_moot = 0  # the option that was chosen seemed no better than any other
 faulty_move = 0
 rest = 0  # the payoff whose utility is 0
 unit = 1  # of payoff, in one of utility

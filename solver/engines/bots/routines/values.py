@@ -46,6 +46,7 @@ entries: int
 study_top: int
 rounds: int
 is_too_large: int
+is_moot: int
 dealt = 0
 listed = 0
 walked = 0
@@ -217,6 +218,7 @@ def sweep(most_rounds: int) -> int:
 
 def best_option() -> int:
     """Below 0 in a situation that was not listed."""
+    global is_moot
     number = i64(place_of(INDEX, INDEX_MASK, situation_key()))
     edges = i64(ENTRIES + ENTRY * (number - 1)) if number else 0
     if edges < STUDY:
@@ -230,4 +232,5 @@ def best_option() -> int:
             ties += 1
             chosen = chosen if chance(ties) else option
         outcomes += 8 + 8 * i64(outcomes)
+    is_moot = ties == i64(edges + 8)
     return chosen
