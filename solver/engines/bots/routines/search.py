@@ -171,9 +171,11 @@ def select(node: int, count: int) -> int:
     visits = i64(node + VISITS)
     if visits < BY_HABIT:
         return by_habit()
-    if HAS_SECRETS and visits > 2 * count and has_sealed(count) and chance(2):
-        return by_visits(node, count, 4096 * ONE)
     reach = CURIOSITY * square_root(visits)
+    if HAS_SECRETS and visits > 2 * count and has_sealed(count):
+        if chance(2):
+            return by_visits(node, count, 4096 * ONE)
+        reach //= 6  # what is tried counts towards the mix
     best = UNDEFINED
     chosen = 0
     for option in range(count):
