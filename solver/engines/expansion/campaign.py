@@ -38,6 +38,18 @@ class Way:
         return taken & (self.held | self.free) == self.held
 
 
+class Step(NamedTuple):
+    """All the ways into a space that need the same and come to the same."""
+
+    space: int
+    stage: int
+    ways: Sequence[Way]
+
+    @property
+    def results(self) -> tuple[StepResult, ...]:
+        return self.ways[0].results
+
+
 @dataclass(frozen=True, eq=False)
 class Front:
     """What can happen to one space. A stage is how things stand there, such as one of two defenders gone.
@@ -69,6 +81,19 @@ class Campaign:
             for way in front.ways[FRESH]:
                 exits[way.origin] |= 1 << space
         return exits
+
+    @cached_property
+    def steps(self) -> Sequence[Step]:
+        alike: dict[tuple[int, int, object], list[Way]] = {}
+        for space, front in self.fronts.items():
+            for stage, ways in enumerate(front.ways):
+                for way in ways:
+                    alike.setdefault((space, stage, (way.cost, *(r[:3] for r in way.results))), []).append(way)
+        return [Step(space, stage, ways) for (space, stage, _), ways in alike.items()]
+
+    def status(self, space: int, stage: int) -> int:
+        """The stages of a space are numbered from 0, and being taken comes last."""
+        return len(self.fronts[space].ways) if stage == TAKEN else stage
 
     def score(self, taken: int, stages: Stages = ()) -> int:
         return self.scoring.of(taken, {space: self.fronts[space].looks[stage] for space, stage in stages})

@@ -28,11 +28,11 @@ def fair(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:
 
 
 def lucky(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:
-    """As `fair`, but each piece spent halves the weight of a result. It ranks ways by their chance of a good run."""
-    weights = [(result, result.chance * 0.5**result.spent) for result in way.results]
-    leaving = sum(weight * 0.5 ** float(onward(result.stage)) for result, weight in weights if result.stage != stage)
+    """As `fair`, but each piece spent quarters the weight of a result. It ranks ways by their chance of a good run."""
+    weights = [(result, result.chance * 0.25**result.spent) for result in way.results]
+    leaving = sum(weight * 0.25 ** float(onward(result.stage)) for result, weight in weights if result.stage != stage)
     staying = sum(weight for result, weight in weights if result.stage == stage)
-    return -log2(leaving / (1 - staying)) if leaving else inf
+    return -log2(leaving / (1 - staying)) / 2 if leaving else inf
 
 
 def worst_case(way: Way, stage: int, onward: Callable[[int], Price]) -> Price:

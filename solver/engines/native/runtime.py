@@ -92,8 +92,12 @@ class Memory:
 
     def read(self, name: str, start: int, count: int, kind: Any = "I") -> list[int]:
         """Items of an array. `kind` is one of the `struct` module's letters."""
+        return self.array(name, start, count, kind).tolist()
+
+    def array(self, name: str, start: int, count: int, kind: Any = "I") -> memoryview:
+        """The same, as a view that is good for as long as this memory lives."""
         address = self.at[name] + start * _SIZES[kind]
-        return self._bytes[address : address + count * _SIZES[kind]].cast(kind).tolist()
+        return self._bytes[address : address + count * _SIZES[kind]].cast(kind)
 
     def view(self, name: str, size: int) -> memoryview:
         """The first bytes of an array, which must not outlive this memory."""

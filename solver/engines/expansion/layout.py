@@ -1,0 +1,148 @@
+"""A campaign as records of 32-bit numbers, for `routines/` to read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+import wasmtime
+
+from ....model.limits import Budget
+from ..native.runtime import module_of, routines
+from ..region.order import spaces_in
+from .campaign import FRESH, TAKEN, Campaign, Stages, Step, union
+from .conditions import unsuited
+from .outlook import LEVELS, Outlook, Table
+from .tally import ROUTINES, weights
+
+_MB = 1 << 20
+# The same for every campaign, so that one module serves them all. Only what is touched takes up memory.
+ARRAYS = {"KEY": _MB, "SPACES": _MB, "GROUPS": _MB, "GAMES": 16 * _MB, "INPUT": _MB, "OUTPUT": 32 * _MB}
+ARRAYS |= {"FRAMES": 256 * _MB, "KINDS": 16 * _MB, "CACHE": 16 * _MB, "RECORDS": 256 * _MB, "SLOTS": 512 * _MB, "ENTRIES": 2048 * _MB}
+START = 64  # so that no address is 0
+_AT = dict(zip(ARRAYS, accumulate(ARRAYS.values(), initial=START), strict=False))
+_SPACE = "STATUS LAST WORD SHIFT GROUP STRIDE PRICES READERS READERS_END WAYS WAYS_END SPACE_SIZE"
+_STEP = "TARGET FROM COST LISTED TOTAL RESULTS_END RESULTS"
+_RESULT = "DOWN UP SPENT TO RESULT_SIZE"
+_FIELDS = {name: 4 * place for record in (_SPACE, _STEP, _RESULT) for place, name in enumerate(record.split())}
+_DEEPEST = 1500  # steps in one line of play, for each of which the search takes some of a small stack
+_EXPORTS = ("bring_down", "first_steps", "sow", "surround", "revalue", "unfold")
+
+
+@cache
+def module(words: int) -> wasmtime.Module:
+    files = [*routines("table"), *(ROUTINES / f"{name}.py" for name in ("boards", "stairs", "bounds", "policies"))]
+    constants = {"WORDS": words, "LEVELS": LEVELS, "OUTPUT_END": _AT["FRAMES"]}
+    return module_of(files, [], _AT | _FIELDS | constants, _EXPORTS, Budget())
+
+
+class Layout:
+    """`arrays` and `settings` are what a program starts with."""
+
+    def __init__(self, campaign: Campaign, outlook: Outlook) -> None:
+        self._campaign = campaign
+        self._records = bytearray()
+        self._count = (campaign.start | union(1 << space for space in campaign.fronts)).bit_length()
+        self._fields: dict[int, tuple[int, int]] = {}  # the first bit of each status in a key, and its width
+        bits = 0
+        for space in campaign.fronts:
+            width = campaign.status(space, TAKEN).bit_length()
+            bits += -bits % 64 if bits % 64 + width > 64 else 0
+            self._fields[space], bits = (bits, width), bits + width
+        self.words = bits // 64 + 1
+        self.steps = {self._step(step): step for step in campaign.steps}  # by their addresses
+        rows = [self._rows(table) for table in outlook.groups]
+        spaces = self._spaces(outlook)
+        self.arrays = {"SPACES": _packed(spaces), "GROUPS": _packed(rows), "RECORDS": bytes(self._records)}
+        self.settings = {
+            "spaces": self._count,
+            "groups": len(rows),
+            "rates": len(outlook.rates),
+            "room": campaign.pieces,
+            "score": campaign.score(campaign.start) - outlook.least,
+            "extra": sum(int(table.rows[table.first, 1]) for table in outlook.others),
+            "cheapest": min((step.ways[0].cost for step in campaign.steps), default=campaign.pieces + 1),
+        }
+        depth = campaign.pieces + sum(len(front.ways) for front in campaign.fronts.values())
+        frame = 256 + sum(16 + 8 * len(step.results) for step in campaign.steps)
+        too_long = any(len(data) > ARRAYS[name] for name, data in self.arrays.items())
+        if too_long or depth > _DEEPEST or depth * frame > ARRAYS["FRAMES"] or outlook.span >= 1 << 30:
+            raise unsuited("its board or its score is too large")
+
+    def key(self, taken: int, stages: Stages) -> bytes:
+        statuses = [*stages, *((space, TAKEN) for space in spaces_in(taken & ~self._campaign.start))]
+        packed = sum(self._campaign.status(space, stage) << self._fields[space][0] for space, stage in statuses)
+        return packed.to_bytes(8 * self.words, "little")
+
+    @staticmethod
+    def space(number: int) -> int:
+        return _AT["SPACES"] + _FIELDS["SPACE_SIZE"] * number
+
+    @property
+    def _end(self) -> int:
+        return _AT["RECORDS"] + len(self._records)
+
+    def _put(self, numbers: Iterable[int]) -> int:
+        address = self._end
+        self._records += _packed(numbers)
+        return address
+
+    def _rows(self, table: Table) -> int:
+        """Gives the address of the row that holds at the start."""
+        address = self._end
+        self._records += table.rows.astype("<i4").tobytes()
+        return int(address + 4 * table.rows.shape[1] * table.first)
+
+    def _step(self, step: Step) -> int:
+        total, shares = weights([result.chance for result in step.results])
+        end = self._end + _FIELDS["RESULTS"] + _FIELDS["RESULT_SIZE"] * len(shares)
+        address = self._put([self.space(step.space), step.stage, step.ways[0].cost, 0, total, end])
+        for share, result in zip(shares, step.results, strict=True):
+            self._put([*share, result.spent, self._campaign.status(step.space, result.stage)])
+        return address
+
+    def _spaces(self, outlook: Outlook) -> list[int]:
+        readers: dict[int, list[int]] = {space: [] for space in range(self._count)}
+        for table in outlook.others:
+            row = self._put([self._rows(table)])
+            for space, offsets in table.offsets.items():
+                readers[space] += [row, self._put(8 * offset for offset in offsets)]
+        homes = {
+            space: [_AT["GROUPS"] + 4 * number, 4 * table.rows.shape[1] * offsets[1], self._put(self._least_spent(space))]
+            for number, table in enumerate(outlook.groups)
+            for space, offsets in table.offsets.items()
+        }
+        ways, numbers = self._ways(), []
+        for space in range(self._count):
+            if space in homes:
+                word, shift = divmod(self._fields[space][0], 64)
+                numbers += [FRESH, self._campaign.status(space, TAKEN), _AT["KEY"] + 8 * word, shift, *homes[space]]
+            else:  # it is taken from the start, or never
+                numbers += [0, -(not self._campaign.start >> space & 1), _AT["KEY"], 0, 0, 0, 0]
+            numbers += [self._put(readers[space]), self._end, self._put(ways.get(space, ())), self._end]
+        return numbers
+
+    def _ways(self) -> Mapping[int, Sequence[int]]:
+        """By their origins."""
+        ways: dict[int, list[int]] = {}
+        for address, step in self.steps.items():
+            for way in step.ways:
+                tested = list(spaces_in(way.held ^ 1 << way.origin | way.free))
+                if not way.held >> self._count:
+                    tests = [x for s in tested if s < self._count for x in (self.space(s), way.held >> s & 1)]
+                    ways.setdefault(way.origin, []).extend([address, 8 + 4 * len(tests), *tests])
+        return ways
+
+    def _least_spent(self, space: int) -> list[int]:
+        """On the way to each status."""
+        ways = self._campaign.fronts[space].ways
+        spent = [0] + [self._campaign.pieces + 1] * len(ways)
+        for _ in ways:
+            for stage, result in ((at, r) for at, each in enumerate(ways) for way in each for r in way.results):
+                status = self._campaign.status(space, result.stage)
+                spent[status] = min(spent[status], spent[stage] + result.spent)
+        return spent
+
+
+def _packed(numbers: Iterable[int]) -> bytes:
+    return np.array(list(numbers), "<i4").tobytes()

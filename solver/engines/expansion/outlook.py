@@ -1,0 +1,157 @@
+"""What is left to gain, group by group: a Lagrangian bound that can be read off for any board in a few additions.
+
+A rate turns the size and risk of a step into points. For each way in which a group of spaces can stand, a table holds
+the most that the group can still come to, less those points, as if every space outside it were taken. No play scores
+more than the sum over the groups, plus the points of its own steps, and the easier game bounds those.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....model.limits import Budget
+from ..region.order import spaces_in
+from ..region.score_graph import Numbers
+from .campaign import TAKEN, Campaign
+from .scoring import HELD, LookFactor, WeightFactor
+from .sieges import fair, lucky
+from .tally import Tallies, Worths, tally_game
+
+LEVELS = 8192  # to which sums of points are rounded up
+_FINE = 64  # parts of a point
+_MOST_ROWS = 70_000
+_NEVER = 127
+_PARTS = 16
+# For a size and for a risk, as shares of what a good space scores.
+_FOR_A_MEAN = [(size, size * risk) for size in (0.12, 0.2, 0.3, 0.42, 0.6, 0.9) for risk in (1, 0.35)]
+_FOR_A_MEAN += [(0, 0), (0.06, 0.06), (0.1, 0.3), (0.25, 0.5)]
+import os
+_FOR_A_TARGET = eval(os.environ.get("R","[(size, risk) for size in (0.1, 0.27, 0.42, 0.56, 0.85) for risk in (0, 0.4, 0.8, 1.4, 2.5)]"))
+
+
+class Table(NamedTuple):
+    """A row holds points, and then what it may come to: at each rate for a group, and once for any other part."""
+
+    rows: Numbers
+    offsets: Mapping[int, Sequence[int]]  # for each space, by its status
+    first: int = 0
+
+
+class Outlook:
+    def __init__(self, campaign: Campaign, has_target: bool, budget: Budget) -> None:
+        self._campaign, self._budget = campaign, budget
+        self._looks = {
+            space: [*(front.looks[stage] for stage in range(len(front.ways))), HELD]
+            for space, front in campaign.fronts.items()
+        }
+        parts = sorted(campaign.scoring.parts, key=lambda part: -len(part.spaces))
+        points = [_points(part) for part in parts]
+        self.least = campaign.scoring.constant + sum(int(each.min()) for each in points)
+        self.span = sum(int(np.ptp(each)) for each in points)
+        self._coarse = _FINE * self.span // (LEVELS - 1) + 1
+        self.tallies = Tallies(campaign, lucky if has_target else fair, _PARTS)
+        self.rates = self._rates(_FOR_A_TARGET if has_target else _FOR_A_MEAN, _PARTS)
+        self._prices = [gains @ np.array(self.rates).T for gains in self.tallies.gains]
+        self._prizes = dict.fromkeys(campaign.fronts, 0)
+        groups, homeless, self.others = [], set(campaign.fronts), []
+        for part, each in zip(parts, points, strict=True):
+            looks = [self._looks[space] for space in part.spaces]
+            if isinstance(part, LookFactor) and homeless >= {*part.spaces} and prod(map(len, looks)) <= _MOST_ROWS:
+                homeless -= {*part.spaces}
+                groups.append((part.spaces, each[np.ix_(*looks)] - each.min()))
+            else:
+                self.others.append(self._other(part, each - each.min()))
+        groups += [((space,), np.zeros(len(self._looks[space]), np.int64)) for space in sorted(homeless)]
+        self.groups = [self._group(*each) for each in groups]
+
+    def scores(self) -> Numbers:
+        """The most that each level stands for, above the least score. The last stands for all beyond it too."""
+        scores = np.minimum(np.arange(LEVELS) * self._coarse // _FINE, self.span)
+        scores[-1] = self.span
+        return scores
+
+    def games(self, payoffs: Worths, is_worst: bool, budget: Budget) -> Worths:
+        """For a mean: the easier game's worth, by the pieces, the rate and the level."""
+        kinds = (self.tallies.kinds(partial(np.dot, b=[[0, size], [0, risk]])) for size, risk in self.rates)
+        return np.hstack([tally_game(each, payoffs[None], self._campaign.pieces, is_worst, budget) for each in kinds])
+
+    def stairs(self, payoffs: Worths) -> NDArray[np.uint8]:
+        """For a target: the least risk that reaches it, by the rate, the level and the size."""
+        sizes = np.array([*range(7), max(7, self._campaign.pieces)])
+        lacking = (np.count_nonzero(payoffs == 0) - np.arange(LEVELS))[:, None]
+        stairs = []
+        for size, risk in self.rates:
+            rest = np.maximum(lacking - size * sizes, 0)
+            stairs.append(np.minimum(-(-rest // risk), _NEVER - 1) if risk else (rest > 0) * _NEVER)
+        return np.array(stairs, np.uint8)
+
+    def _rates(self, shares: Sequence[tuple[float, float]], parts: int) -> list[tuple[int, int]]:
+        """In levels."""
+        campaign = self._campaign
+        best = sorted(campaign.scoring.gain(campaign.start, space) for space in campaign.fronts)[-campaign.pieces :]
+        good = max(sum(best) / (len(best) or 1), self.span / (len(campaign.fronts) or 1)) * _FINE / self._coarse
+        return list(dict.fromkeys((round(size * good), round(risk * good / parts)) for size, risk in shares))
+
+    def _levels(self, fine: Numbers) -> Numbers:
+        return -(-fine // self._coarse)
+
+    def _other(self, part: LookFactor | WeightFactor, points: Numbers) -> Table:
+        """Most of such a part is handed to the groups, as a prize for each space. The rest is had at no price."""
+        rest, first = points * _FINE, 0
+        if isinstance(part, WeightFactor):
+            first = -sum(weight for weight in part.weights.values() if weight < 0)
+            slope = round(int(rest[-1] - rest[0]) / len(rest))
+            prizes = {space: slope * weight for space, weight in part.weights.items()}
+            rest -= slope * (np.arange(len(rest)) - first)
+            rest = np.full_like(rest, rest.max()) if first else np.maximum.accumulate(rest[::-1])[::-1]
+            offsets = {s: [weight * (look == HELD) for look in self._looks[s]] for s, weight in part.weights.items()}
+        else:
+            prizes, offsets = {}, {}
+            for axis, space in enumerate(part.spaces):
+                looks = np.moveaxis(rest, axis, 0)
+                prizes[space] = round(float(np.mean(looks[HELD] - looks[0])))
+                looks[HELD] -= prizes[space]
+                offsets[space] = [look * prod(points.shape[axis + 1 :]) for look in self._looks[space]]
+            for looks in (np.moveaxis(rest, axis, 0) for axis in range(rest.ndim)):
+                looks[np.arange(len(looks)) != HELD] = looks.max(axis=0)
+        for space, prize in prizes.items():
+            self._prizes[space] += prize
+        return Table(np.column_stack([points.ravel(), self._levels(rest.ravel())]), offsets, first)
+
+    def _group(self, spaces: Sequence[int], points: Numbers) -> Table:
+        campaign = self._campaign
+        statuses = dict(zip(spaces, np.indices(points.shape).reshape(len(spaces), -1), strict=True))
+        strides = {space: prod(points.shape[axis + 1 :]) for axis, space in enumerate(spaces)}
+        taken = {space: statuses[space] == campaign.status(space, TAKEN) for space in spaces}
+        fine = points.ravel() * _FINE + sum(self._prizes[space] * taken[space] for space in spaces)
+        rest = np.repeat(self._levels(fine)[:, None], len(self.rates), axis=1)
+        inside, moves = sum(1 << space for space in spaces), []
+        for step, prices in zip(campaign.steps, self._prices, strict=True):
+            if step.space in strides:
+                is_open = np.zeros(points.size, np.bool_)
+                for held in {way.held & inside for way in step.ways}:
+                    is_open |= np.logical_and.reduce([taken[space] for space in spaces_in(held)])
+                rows = np.flatnonzero(is_open & (statuses[step.space] == step.stage))
+                for result, price in zip(step.results, prices, strict=True):
+                    if ahead := campaign.status(step.space, result.stage) - step.stage:
+                        moves.append((rows, rows + ahead * strides[step.space], price))
+        before = None
+        while before is None or (rest != before).any():
+            before = rest.copy()
+            for rows, onward, price in moves:
+                self._budget.spent += 10 + len(rows) / 10
+                rest[rows] = np.maximum(rest[rows], rest[onward] - price)
+            moves.reverse()
+        offsets = {space: range(0, strides[space] * len(self._looks[space]), strides[space]) for space in spaces}
+        return Table(np.column_stack([points.ravel(), rest]), offsets)
+
+
+def _points(part: LookFactor | WeightFactor) -> Numbers:
+    if isinstance(part, LookFactor):
+        return part.points
+    least, most = (sum(end(weight, 0) for weight in part.weights.values()) for end in (min, max))
+    return np.array([part.points(total) for total in range(least, most + 1)], np.int64)

@@ -1,0 +1,211 @@
+"""The native search for one question: policies, which are valued exactly, and a bound on them all."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from gmpy2 import mpq
+
+from ....model.limits import Budget, Unfinished
+from ....model.values import Number, tidy
+from ..native.runtime import Memory
+from ..region.score_graph import Numbers
+from .campaign import Campaign, Stages, Step
+from .layout import ARRAYS, START, Layout, module
+from .outlook import Outlook
+from .tally import Worths, packed_kinds
+
+_TOP = 1 << 31
+_STEPS_OF_A_FRAME = 256
+_SPARE = 1 << 20  # bytes that a routine may enter before it sees that the table is full
+
+
+@dataclass(frozen=True)
+class Aim:
+    """The mean score; the chance of the `target` if there is one; or the score that the worst dice leave."""
+
+    target: int | None = None
+    is_worst: bool = False
+
+
+class Situation(NamedTuple):
+    key: bytes
+    pieces: int
+
+
+class _Node(NamedTuple):
+    entry: int
+    pieces: int
+    score: int
+    options: list[tuple[int, Sequence[int]]]  # each step, with the cells of its results
+
+
+class Policy(NamedTuple):
+    worth: Number
+    steps: dict[Situation, tuple[Step | None, mpq]]  # what to do, and what that is worth
+
+
+class Search:
+    def __init__(self, campaign: Campaign, outlook: Outlook, layout: Layout, aim: Aim, budget: Budget) -> None:
+        self._layout, self._aim, self._least = layout, aim, outlook.least
+        self._unit = _TOP // (outlook.span or 1) if aim.target is None else 0
+        self._needed = 0 if aim.target is None else min(max(aim.target - outlook.least, 0), _TOP)
+        self.start = Situation(layout.key(campaign.start, ()), campaign.pieces)
+        self.is_full = False
+        self._chances = {at: [mpq(result.chance) for result in step.results] for at, step in layout.steps.items()}
+        self._memory = memory = Memory(START, ARRAYS, {})
+        self._program = program = memory.instance(module(layout.words))
+        for name, data in layout.arrays.items():
+            memory.write(memory.at[name], data)
+        payoffs = self.payoffs(outlook.scores() + outlook.least)
+        if aim.target is None:
+            memory.write(memory.at["GAMES"], outlook.games(payoffs, aim.is_worst, budget).astype("<u4").tobytes())
+        else:
+            memory.write(memory.at["GAMES"], outlook.stairs(payoffs).tobytes())
+            memory.write(memory.at["KINDS"], kinds := packed_kinds(outlook.tallies.kinds()))
+            program["kinds_end"] = memory.at["KINDS"] + len(kinds)
+        settings = {"unit": self._unit, "needed": self._needed, "top": _TOP, "is_worst": int(aim.is_worst)}
+        for name, value in (layout.settings | settings).items():
+            program[name] = value
+        program["overshoot"] = 40 if aim.target is not None else 2
+
+    def payoffs(self, scores: Numbers) -> Worths:
+        above = np.maximum(scores - self._least, 0)
+        return np.minimum(above * self._unit if self._unit else (above >= self._needed) * _TOP, _TOP).astype(np.uint32)
+
+    def number(self, worth: int) -> Number:
+        return tidy(Fraction(worth, self._unit) + self._least if self._unit else Fraction(worth, _TOP))
+
+    def situation(self, taken: int, stages: Stages, pieces: int) -> Situation:
+        return Situation(self._layout.key(taken, stages), pieces)
+
+    def bounds(self, situation: Situation, budget: Budget, bar: Number | None = None) -> tuple[Number, Number, bool]:
+        """What can be had and what cannot be beaten, once that is down to `bar`; and whether the two have met."""
+        level = _TOP if bar is None else ceil((bar - self._least) * self._unit if self._unit else bar * _TOP)
+        cell = self._run("bring_down", budget, self._place(situation.key), situation.pieces, level)
+        low, high, _, flags = self._memory.read("KEY", (cell - START) // 4, 4)
+        return self.number(low), self.number(high), high <= low or bool(flags & 1)
+
+    def first_steps(self) -> Iterator[tuple[Step, Number]]:
+        """With a bound on each."""
+        count = self._program.call("first_steps", self._place(self.start.key), self.start.pieces)
+        numbers = self._memory.read("FRAMES", _STEPS_OF_A_FRAME // 4, 2 * count)
+        for step, high in zip(numbers[::2], numbers[1::2], strict=True):
+            yield self._layout.steps[step], self.number(min(high, _TOP))
+
+    def follow(self, situation: Situation, routes: Iterable[Sequence[int]], skips: int, budget: Budget) -> None:
+        """Finds the best policy that keeps to the routes, but for a few spaces that it may leave for later."""
+        self._program["stamp"] += 2
+        self._sow(situation, routes, skips, budget)
+        self._run("revalue", budget, self._place(situation.key))
+
+    def polish(self, situation: Situation, boards: int, budget: Budget, routes: Iterable[Sequence[int]] = ()) -> None:
+        """Finds the best policy among so many boards near the present one's."""
+        visits: dict[int, float] = {}
+        for node, chance in self._visits(situation, budget):
+            visits[node.entry] = visits.get(node.entry, 0) + chance
+        likeliest = sorted(visits, key=lambda entry: -visits[entry])
+        self._program["stamp"] += 2
+        self._sow(situation, routes, 1, budget)
+        near = likeliest[: boards // 100]
+        self._input(near)
+        self._program["cursor"] = 0
+        self._run("surround", budget, len(near), boards // 1000)
+        self._run("revalue", budget, self._place(situation.key))
+
+    def endgames(self, situation: Situation, pieces: int, budget: Budget) -> None:
+        """Solves the situations with so many pieces that the policy meets, the likeliest first."""
+        for node, _ in sorted(self._visits(situation, budget), key=lambda each: -each[1]):
+            if node.pieces == pieces:
+                self._run("bring_down", budget, node.entry, pieces, 0)
+
+    def policy(self, situation: Situation, budget: Budget, is_solved: bool = False) -> Policy:
+        """In exact fractions. If the situation is solved, that decides between the steps that rounding could not."""
+        worths: dict[int, mpq] = {}
+        chosen: dict[int, tuple[int, Sequence[int]]] = {}
+        nodes, target = self._unfolded(situation, budget, is_solved), self._aim.target
+        for cell, node in nodes.items():
+            score = node.score + self._least
+            best = mpq(score if target is None else int(score >= target))
+            for option in node.options:
+                step, cells = option
+                if self._aim.is_worst:
+                    worth = min(worths[each] for each in cells)
+                else:
+                    worth = sum((p * worths[each] for p, each in zip(self._chances[step], cells, strict=True)), mpq())
+                if worth > best:
+                    best, chosen[cell] = worth, option
+            worths[cell] = best
+        steps, reached, size = {}, {cell}, 8 * self._layout.words
+        for cell, node in reversed(nodes.items()):
+            if cell in reached:
+                step, cells = chosen.get(cell, (0, ()))
+                reached.update(cells)
+                key = self._memory.array("KEY", node.entry - START, size, "B").tobytes()
+                steps[Situation(key, node.pieces)] = self._layout.steps.get(step), worths[cell]
+        return Policy(exactly(steps[situation][1]), steps)
+
+    def _visits(self, situation: Situation, budget: Budget) -> Iterator[tuple[_Node, float]]:
+        """Where the policy goes on, and how likely that is."""
+        nodes = self._unfolded(situation, budget, False)
+        chances = {next(reversed(nodes)): 1.0}
+        for cell, node in reversed(nodes.items()):
+            for step, cells in node.options:
+                yield node, chances[cell]
+                for chance, each in zip(self._chances[step], cells, strict=True):
+                    chances[each] = chances.get(each, 0) + chances[cell] * float(chance)
+
+    def _unfolded(self, situation: Situation, budget: Budget, with_rivals: bool) -> dict[int, _Node]:
+        """By their cells, each after all that can follow it."""
+        self._program["capacity"] = ARRAYS["ENTRIES"] - _SPARE
+        count = self._program.call("unfold", self._place(situation.key), situation.pieces, int(with_rivals))
+        if not count:
+            raise Unfinished("the policy has too many situations to value")
+        budget.spent += count
+        numbers, nodes, at = self._memory.read("OUTPUT", 0, count), {}, 0
+        while at < count:
+            cell, entry, pieces, score, length = numbers[at : at + 5]
+            nodes[cell] = node = _Node(entry, pieces, score, [])
+            at, end = at + 5, at + 5 + length
+            while at < end:
+                step, at = numbers[at], at + 1 + len(self._chances[numbers[at]])
+                node.options.append((step, numbers[at - len(self._chances[step]) : at]))
+        return nodes
+
+    def _sow(self, situation: Situation, routes: Iterable[Sequence[int]], skips: int, budget: Budget) -> None:
+        self._make_room(budget)
+        for route in routes:
+            self._input([self._layout.space(space) for space in route])
+            self._program.advance("sow", budget, self._place(situation.key), len(route), skips)
+
+    def _input(self, numbers: Sequence[int]) -> None:
+        self._memory.write(self._memory.at["INPUT"], np.array(numbers, "<u4").tobytes())
+
+    def _place(self, key: bytes) -> int:
+        """Just before the output."""
+        self._memory.write(address := self._memory.at["OUTPUT"] - len(key), key)
+        return address
+
+    def _make_room(self, budget: Budget) -> None:
+        used = self._program["used"]
+        if used > 16 * _SPARE:
+            self._memory.use_large_pages()
+        # The slots take at most half as much again.
+        self._program["capacity"] = capacity = min(ARRAYS["ENTRIES"] // 2, budget.room(self) // 2)
+        budget.hold(self, min(used, capacity) * 3 // 2)
+        if used > capacity:
+            self.is_full = True
+            raise Unfinished(budget.out_of_memory)
+
+    def _run(self, name: str, budget: Budget, *arguments: int) -> int:
+        while True:
+            self._make_room(budget)
+            if answer := self._program.advance(name, budget, *arguments):
+                return answer
+
+
+def exactly(worth: mpq) -> Number:
+    return tidy(Fraction(int(worth.numerator), int(worth.denominator)))
