@@ -6,7 +6,7 @@ from math import log, prod
 from typing import NamedTuple
 
 from .campaign import Region, StepResult, Way, union
-from .relaxation import Found, Relaxations, RelaxedOptima, Toll, Tolls, tolls_of
+from .relaxation import Entry, Found, Relaxations, RelaxedOptima, Toll, Tolls, tolls_of
 from .sieges import Price, Sieges, best_case
 
 _DOUBT = 20  # the fine for each factor of e by which a step makes a route less likely
@@ -95,6 +95,6 @@ def _likeliest(sieges: Sieges, score: int, relaxed: Relaxations) -> Sequence[Fou
     return least_fined({space: entries for space, entries in tolls.items() if used >> space & 1}, 1) or rivals
 
 
-def _by_the_best_way(entries: Mapping[int, Toll]) -> Mapping[int, Toll]:
+def _by_the_best_way(entries: Mapping[Entry, Toll]) -> Mapping[Entry, Toll]:
     fine = min((toll.fine for toll in entries.values()), default=0)
-    return {origin: Toll(toll.cost, fine) for origin, toll in entries.items()}
+    return {entry: Toll(toll.cost, fine) for entry, toll in entries.items()}

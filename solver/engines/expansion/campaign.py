@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
+from ....model.values import Number, tidy
 from ....model.witness import Rolled
 from ..region.order import spaces_in
 from .scoring import Scoring
@@ -49,6 +50,9 @@ class Step(NamedTuple):
     def results(self) -> tuple[StepResult, ...]:
         return self.ways[0].results
 
+    def mean(self, worths: Sequence[Number]) -> Number:
+        return tidy(sum(result.chance * worth for result, worth in zip(self.results, worths, strict=True)))
+
 
 @dataclass(frozen=True, eq=False)
 class Front:
@@ -90,6 +94,14 @@ class Campaign:
                 for way in ways:
                     alike.setdefault((space, stage, (way.cost, *(r[:3] for r in way.results))), []).append(way)
         return [Step(space, stage, ways) for (space, stage, _), ways in alike.items()]
+
+    def is_open_at_first(self, step: Step) -> bool:
+        return step.stage == FRESH and any(way.is_open(self.start) and way.cost <= self.pieces for way in step.ways)
+
+    def after_first(self, step: Step, result: StepResult) -> tuple[int, Stages, int]:
+        """The spaces taken, the stages of others and the pieces left."""
+        stages = () if result.stage in (FRESH, TAKEN) else ((step.space, result.stage),)
+        return self.start | (result.stage == TAKEN) << step.space, stages, self.pieces - result.spent
 
     def status(self, space: int, stage: int) -> int:
         """The stages of a space are numbered from 0, and being taken comes last."""

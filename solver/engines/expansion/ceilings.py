@@ -1,118 +1,121 @@
-"""The most that any region scores for each size and risk: the region search of `region/`, with two budgets at once.
+"""A bound on a whole turn: the easier game of `tally.py`, where a tally pays the most that a real region of it scores."""
 
-Each sweep carries the partial regions that may still beat the best that is known for some tally. Those for which there
-is no room go on with no need to be connected, so every sweep ends with true ceilings.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from ....model.limits import Budget
-from ..region.links import Links, decisions, first_links
 from ..region.order import deciding_order
-from ..region.problem import RegionProblem
+from ..region.problem import TooLarge
 from ..region.score_graph import MOST_POINTS, Numbers, score_graph
+from .campaign import FRESH, Campaign, Region
+from .relaxation import Entry, Network, Toll, Tolls, touching
+from .sieges import fair, lucky
+from .sweeps import MOST_CELLS, Sweeps
+from .tally import Kind, TallyGame, Worths, gains_of, kinds_of, rising
 
-STAT=[0,0]
-class _Partials(NamedTuple):
-    links: Numbers
-    node: Numbers
-    size: Numbers
-    risk: Numbers
-    loss: Numbers
-    history: Numbers
-
-    def only(self, which: Numbers) -> "_Partials":
-        return _Partials(*[column.take(which) for column in self])
+_HUBS = 3
+_HUB_EXITS = 10
+_WIDTHS = (0, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 300_000)
+_MOST_TALLIES = 5000
+_MOST_CONDITIONS = 60
 
 
-class Case:
-    def __init__(self, problem, risks, hubs, shape):
-        self.problem, self.risks, self.hubs, self.shape = problem, risks, hubs, shape
-        self.graph = score_graph(problem, deciding_order(problem))
-        self.floors = None
-        self.upper = np.full(shape, MOST_POINTS)
+class Ceilings:
+    """`highest` is a bound on the score. It raises TooLarge where the scoring does not suit."""
 
-    def sweep(self, known, width, levels):
-        graph, problem = self.graph, self.problem
-        S, R = self.shape
-        # corners
-        want = np.where(levels, known + 1, MOST_POINTS) if levels.dtype==bool else np.maximum(known + 1, levels)
-        pad = np.pad(want, ((0, 1), (0, 1)), constant_values=2*MOST_POINTS)
-        cs, cr = np.nonzero((want < pad[1:, :-1]) & (want < pad[:-1, 1:]) & (want <= self.upper))
-        if not len(cs): return None
-        cl = graph.ceiling - want[cs, cr]
-        order = [layer.space for layer in graph.layers]
-        linked = [*self.hubs, *(s for s in order if s not in self.hubs)]
-        updates = dict(zip(linked, decisions(problem, linked)))
-        first = first_links(problem, linked)
-        for hub in self.hubs:
-            first = first and updates[hub].take(first)
-        if not first:
-            self.upper[:] = -MOST_POINTS
-            return None
-        links = [(), first]
-        p = _Partials(*(np.array([x]) for x in (1, 0, 0, 0, 0, 0)))
-        floors, histories = [], []
-        for depth, layer in enumerate(graph.layers):
-            floor = np.full((layer.sources, S+1, R+1), 1<<20, np.int32)
-            np.minimum.at(floor, (p.node, p.size+1, p.risk+1), p.loss.astype(np.int32))
-            floors.append(np.minimum.accumulate(np.minimum.accumulate(floor, 1), 2))
-            origin, edge = layer.edges_from(p.node)
-            takes = layer.takes[edge]
-            p = _Partials(p.links[origin], layer.target[edge], p.size[origin] + takes * problem.costs[layer.space], p.risk[origin] + takes * self.risks[layer.space], p.loss[origin] + layer.loss[edge], 2 * origin + takes)
-            p = p.only(np.flatnonzero((p.size < S) & (p.risk < R)))
-            cell = (p.node * S + p.size) * R + p.risk
-            cells = np.flatnonzero(np.bincount(cell))
-            allow = np.zeros(layer.targets * S * R, np.int64)
-            if self.floors is None:
-                allow[:] = MOST_POINTS
-            else:
-                n, rest = np.divmod(cells, S * R)
-                s, r = np.divmod(rest, R)
-                allow[cells] = (cl - self.floors[depth][n[:, None], np.maximum(cs - s[:, None] + 1, 0), np.maximum(cr - r[:, None] + 1, 0)]).max(1)
-                STAT[1]+=len(cells)*len(cs)
-            p = p.only(np.flatnonzero(p.loss <= allow[cell]))
-            if layer.space not in self.hubs:
-                d = updates[layer.space]
-                steps = 2 * p.links + (p.history & 1)
-                needed = np.flatnonzero(np.bincount(steps)[2:]) + 2
-                numbers = {(): 0}
-                res = [-1 if (a := (d.leave, d.take)[x & 1](links[x >> 1])) is None else numbers.setdefault(a, len(numbers)) for x in needed.tolist()]
-                ren = np.zeros(2 * len(links), np.int64); ren[needed] = res
-                links = list(numbers)
-                p = p._replace(links=ren[steps]); p = p.only(np.flatnonzero(p.links >= 0))
-            if not len(p.node):
-                self.upper = np.minimum(self.upper, want-1)
-                return None
-            fut = (p.links * layer.targets + p.node) * S + p.size
-            w = np.argsort((fut * R + p.risk) * (p.loss.max() + 1) + p.loss)
-            run = np.minimum.accumulate(p.loss[w] - (1<<20) * fut[w])
-            p = p.only(w[np.diff(run, prepend=MOST_POINTS) != 0])
-            STAT[0]+=len(p.node)
-            tied = np.flatnonzero(p.links)
-            if len(tied) > width:
-                isl = np.fromiter(map(len, links), np.int64)[p.links[tied]]
-                slack = allow[(p.node * S + p.size) * R + p.risk][tied] - p.loss[tied]
-                p.links[tied[np.argsort(isl - slack,kind="stable")[width:]]] = 0
-            histories.append(p.history.astype(np.int32))
-        def table(which):
-            t = np.full(self.shape, -MOST_POINTS)
-            np.maximum.at(t, (p.size[which], p.risk[which]), graph.ceiling - p.loss[which])
-            return np.maximum.accumulate(np.maximum.accumulate(t, 0), 1)
-        self.upper = np.minimum(self.upper, np.maximum(want-1, table(p.links >= 0)))
-        found = []
-        for i in np.flatnonzero(p.links).tolist():
-            key = (int(p.size[i]), int(p.risk[i]), graph.ceiling - int(p.loss[i])); nodes = set()
-            if key[2] < want[key[:2]]: continue
-            for space, h in zip(order[::-1], histories[::-1]):
-                i, t = divmod(int(h[i]), 2)
-                if t: nodes.add(space)
-            found.append((key, frozenset(nodes)))
-        np.maximum(known, table(p.links > 0), out=known)
-        self.graph, self.floors = graph.backwards(), floors[::-1]
-        return found
+    def __init__(self, campaign: Campaign, target: int | None, highest: int, budget: Budget) -> None:
+        self._campaign, self._constant = campaign, campaign.scoring.constant
+        self._needed = None if target is None else target - self._constant
+        gains = _counted(campaign, target is not None)
+        self._kinds = kinds_of(campaign, gains)
+        self._network = Network(campaign, _tolls(campaign, gains), campaign.pieces, 1)
+        problem = self._network.problem
+        reached = sorted(campaign.fronts.keys() & deciding_order(problem))
+        hubs = sorted(reached, key=lambda space: -campaign.exits[space].bit_count())[:_HUBS]
+        hubs = [space for space in hubs if campaign.exits[space].bit_count() >= _HUB_EXITS]
+        cases = []  # which of the hubs are taken; a search is far quicker once that is settled
+        for held in (each for count in range(len(hubs) + 1) for each in combinations(hubs, count)):
+            budget.spend(400 * len(reached))
+            case = replace(problem, required=problem.required | {*held}, excluded=problem.excluded | {*hubs} - {*held})
+            if graph := score_graph(case, deciding_order(case)):
+                cases.append((case, graph, held))
+        layers = [1, *(layer.sources for _, graph, _ in cases for layer in graph.layers)]
+        nodes, widest, sizes = sum(layers), max(layers), campaign.pieces + 1
+        risks = 2 + int(1.1 * campaign.pieces * max(map(_risk_for_a_piece, self._kinds), default=0))
+        risks = min(risks, min(_MOST_TALLIES, MOST_CELLS // widest, min(budget.room(), 1 << 29) // (4 * nodes)) // sizes)
+        if risks < 1:
+            raise TooLarge
+        budget.hold(self, 2 * nodes * sizes * risks)
+        self._known = np.full((sizes, risks), campaign.score(campaign.start) - self._constant)  # by regions found
+        tolls = [(toll.cost, toll.risk) for toll in self._network.charges]
+        ceilings = np.full_like(self._known, highest - self._constant)
+        self._cases = [Sweeps(case, graph, tolls, held, ceilings) for case, graph, held in cases]
+
+    def bounds(self, payoffs: Callable[[Numbers], Worths], budget: Budget) -> Iterator[tuple[int, list[Region]]]:
+        """Ever closer ones, in the units of the payoffs, with regions that are worth aiming for."""
+        game = TallyGame(self._kinds, self._known.shape, self._campaign.pieces)
+        for width in _WIDTHS:
+            for case in self._cases:
+                if (case.ceilings >= (wanted := self._wanted())).any():
+                    regions = self._noted(case.sweep(wanted, width, budget))
+                    ceilings = np.maximum.reduce([self._known, *(each.ceilings for each in self._cases)])
+                    yield int(game.solve(payoffs(ceilings + self._constant), budget)[-1, 0]), regions
+
+    def _wanted(self) -> Numbers:
+        if self._needed is None:
+            return self._known + 1
+        return np.where(self._known >= self._needed, MOST_POINTS, self._needed)
+
+    def _noted(self, found: Sequence[tuple[int, int, int, frozenset[int]]]) -> list[Region]:
+        for size, risk, score, _ in found:
+            self._known[size, risk] = max(self._known[size, risk], score)
+        self._known = rising(self._known)
+        return [self._network.region(nodes) for *_, nodes in found]
+
+
+def _counted(campaign: Campaign, has_target: bool) -> list[Numbers]:
+    """A long shot counts for less than it costs. Else the easier game, where they never run out, would live on them."""
+
+    def counted(risk: float) -> int:
+        return round(14 * risk if has_target else 7 * min(risk, 1 + 0.75 * (risk - 1)))
+
+    gains = gains_of(campaign, lucky if has_target else fair, touching)
+    return [np.array([(size, counted(risk)) for size, risk in each]) for each in gains]
+
+
+def _risk_for_a_piece(kind: Kind) -> float:
+    return float(sum(chance * risk for chance, _, (size, risk) in kind.results if size))
+
+
+def _tolls(campaign: Campaign, gains: Sequence[Numbers]) -> Tolls:
+    """The least size and the least risk of any way to touch a space, by what its first step needs."""
+    steps: dict[tuple[int, int], list[int]] = {}
+    for number, step in enumerate(campaign.steps):
+        steps.setdefault((step.space, step.stage), []).append(number)
+
+    def tallies(number: int) -> Iterator[Numbers]:
+        step = campaign.steps[number]
+        for result, gain in zip(step.results, gains[number], strict=True):
+            if result.stage in touching(campaign.fronts[step.space]):
+                yield gain
+            elif result.stage != step.stage and (more := least(step.space, result.stage)) is not None:
+                yield gain + more
+
+    @cache
+    def least(space: int, stage: int) -> Numbers | None:
+        found = [tally for number in steps.get((space, stage), ()) for tally in tallies(number)]
+        return np.minimum.reduce(found) if found else None
+
+    firsts = [(number, step, way) for number, step in enumerate(campaign.steps) for way in step.ways]
+    firsts = [each for each in firsts if each[1].stage == FRESH]
+    has_few = sum(way.held.bit_count() > 1 for _, _, way in firsts) <= _MOST_CONDITIONS
+    tolls: dict[int, dict[Entry, Toll]] = {space: {} for space in campaign.fronts}
+    for number, step, way in firsts:
+        entry = Entry(way.origin, (way.held ^ 1 << way.origin) * has_few)
+        for toll in (Toll(int(size), 0, int(risk)) for size, risk in tallies(number)):
+            tolls[step.space][entry] = Toll(*map(min, tolls[step.space].get(entry, toll), toll))
+    return tolls

@@ -1,44 +1,32 @@
 """A campaign as records of 32-bit numbers, for `routines/` to read."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from itertools import accumulate
 
-import numpy as np
-import wasmtime
 
-from ....model.limits import Budget
-from ..native.runtime import module_of, routines
+from ..native.runtime import Memory, Program
 from ..region.order import spaces_in
 from .campaign import FRESH, TAKEN, Campaign, Stages, Step, union
 from .conditions import unsuited
-from .outlook import LEVELS, Outlook, Table
-from .tally import ROUTINES, weights
+from .outlook import Outlook, Table
+from .tally import module, packed, weights
 
 _MB = 1 << 20
+MOST_BYTES = 1024 * _MB  # of a table's entries
 # The same for every campaign, so that one module serves them all. Only what is touched takes up memory.
-ARRAYS = {"KEY": _MB, "SPACES": _MB, "GROUPS": _MB, "GAMES": 16 * _MB, "INPUT": _MB, "OUTPUT": 32 * _MB}
-ARRAYS |= {"FRAMES": 256 * _MB, "KINDS": 16 * _MB, "CACHE": 16 * _MB, "RECORDS": 256 * _MB, "SLOTS": 512 * _MB, "ENTRIES": 2048 * _MB}
-START = 64  # so that no address is 0
-_AT = dict(zip(ARRAYS, accumulate(ARRAYS.values(), initial=START), strict=False))
+_ARRAYS = {"KEY": _MB, "SPACES": _MB, "GROUPS": _MB, "GAMES": 64 * _MB, "INPUT": _MB, "OUTPUT": 4 * _MB}
+_ARRAYS |= {"FRAMES": 256 * _MB, "KINDS": 16 * _MB, "CACHE": 16 * _MB, "RECORDS": 256 * _MB, "SLOTS": 512 * _MB, "ENTRIES": MOST_BYTES + 64 * _MB}
+_START = 64  # so that no address is 0
+_AT = dict(zip(_ARRAYS, accumulate(_ARRAYS.values(), initial=_START), strict=False))
 _SPACE = "STATUS LAST WORD SHIFT GROUP STRIDE PRICES READERS READERS_END WAYS WAYS_END SPACE_SIZE"
 _STEP = "TARGET FROM COST LISTED TOTAL RESULTS_END RESULTS"
 _RESULT = "DOWN UP SPENT TO RESULT_SIZE"
 _FIELDS = {name: 4 * place for record in (_SPACE, _STEP, _RESULT) for place, name in enumerate(record.split())}
 _DEEPEST = 1500  # steps in one line of play, for each of which the search takes some of a small stack
-_EXPORTS = ("bring_down", "first_steps", "sow", "surround", "revalue", "unfold")
-
-
-@cache
-def module(words: int) -> wasmtime.Module:
-    files = [*routines("table"), *(ROUTINES / f"{name}.py" for name in ("boards", "stairs", "bounds", "policies"))]
-    constants = {"WORDS": words, "LEVELS": LEVELS, "OUTPUT_END": _AT["FRAMES"]}
-    return module_of(files, [], _AT | _FIELDS | constants, _EXPORTS, Budget())
+_EXPORTS = ("bring_down", "cell_at", "sow", "surround", "revalue", "unfold")
 
 
 class Layout:
-    """`arrays` and `settings` are what a program starts with."""
-
     def __init__(self, campaign: Campaign, outlook: Outlook) -> None:
         self._campaign = campaign
         self._records = bytearray()
@@ -53,10 +41,11 @@ class Layout:
         self.steps = {self._step(step): step for step in campaign.steps}  # by their addresses
         rows = [self._rows(table) for table in outlook.groups]
         spaces = self._spaces(outlook)
-        self.arrays = {"SPACES": _packed(spaces), "GROUPS": _packed(rows), "RECORDS": bytes(self._records)}
-        self.settings = {
+        self._arrays = {"SPACES": packed(spaces), "GROUPS": packed(rows), "RECORDS": bytes(self._records)}
+        self._settings = {
             "spaces": self._count,
             "groups": len(rows),
+            "levels": outlook.levels,
             "rates": len(outlook.rates),
             "room": campaign.pieces,
             "score": campaign.score(campaign.start) - outlook.least,
@@ -65,9 +54,19 @@ class Layout:
         }
         depth = campaign.pieces + sum(len(front.ways) for front in campaign.fronts.values())
         frame = 256 + sum(16 + 8 * len(step.results) for step in campaign.steps)
-        too_long = any(len(data) > ARRAYS[name] for name, data in self.arrays.items())
-        if too_long or depth > _DEEPEST or depth * frame > ARRAYS["FRAMES"] or outlook.span >= 1 << 30:
+        too_long = any(len(data) > _ARRAYS[name] for name, data in self._arrays.items())
+        if too_long or depth > _DEEPEST or depth * frame > _ARRAYS["FRAMES"] or outlook.span >= 1 << 30:
             raise unsuited("its board or its score is too large")
+
+    def started(self) -> tuple[Memory, Program]:
+        memory = Memory(_START, _ARRAYS, {})
+        constants = _AT | _FIELDS | {"WORDS": self.words, "OUTPUT_END": _AT["FRAMES"]}
+        program = memory.instance(module(("boards", "stairs", "bounds", "policies"), _EXPORTS, **constants))
+        for name, data in self._arrays.items():
+            memory.write(_AT[name], data)
+        for name, value in self._settings.items():
+            program[name] = value
+        return memory, program
 
     def key(self, taken: int, stages: Stages) -> bytes:
         statuses = [*stages, *((space, TAKEN) for space in spaces_in(taken & ~self._campaign.start))]
@@ -84,7 +83,7 @@ class Layout:
 
     def _put(self, numbers: Iterable[int]) -> int:
         address = self._end
-        self._records += _packed(numbers)
+        self._records += packed(numbers)
         return address
 
     def _rows(self, table: Table) -> int:
@@ -144,5 +143,3 @@ class Layout:
         return spent
 
 
-def _packed(numbers: Iterable[int]) -> bytes:
-    return np.array(list(numbers), "<i4").tobytes()

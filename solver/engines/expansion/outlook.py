@@ -6,7 +6,6 @@ more than the sum over the groups, plus the points of its own steps, and the eas
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from math import prod
 from typing import NamedTuple
 
@@ -19,9 +18,9 @@ from ..region.score_graph import Numbers
 from .campaign import TAKEN, Campaign
 from .scoring import HELD, LookFactor, WeightFactor
 from .sieges import fair, lucky
-from .tally import Tallies, Worths, tally_game
+from .tally import Kind, TallyGame, Worths, gains_of, kinds_of
 
-LEVELS = 8192  # to which sums of points are rounded up
+_MOST_LEVELS = 8192  # to which sums of points are rounded up
 _FINE = 64  # parts of a point
 _MOST_ROWS = 70_000
 _NEVER = 127
@@ -52,10 +51,13 @@ class Outlook:
         points = [_points(part) for part in parts]
         self.least = campaign.scoring.constant + sum(int(each.min()) for each in points)
         self.span = sum(int(np.ptp(each)) for each in points)
-        self._coarse = _FINE * self.span // (LEVELS - 1) + 1
-        self.tallies = Tallies(campaign, lucky if has_target else fair, _PARTS)
+        self._coarse = _FINE * self.span // _MOST_LEVELS + 1
+        self.levels = _FINE * self.span // self._coarse + 2
+        exact = gains_of(campaign, lucky if has_target else fair)
+        gains = [np.array([(size, round(risk * _PARTS)) for size, risk in each]) for each in exact]
+        self.kinds = kinds_of(campaign, gains)
         self.rates = self._rates(_FOR_A_TARGET if has_target else _FOR_A_MEAN, _PARTS)
-        self._prices = [gains @ np.array(self.rates).T for gains in self.tallies.gains]
+        self._prices = [each @ np.array(self.rates).T for each in gains]
         self._prizes = dict.fromkeys(campaign.fronts, 0)
         groups, homeless, self.others = [], set(campaign.fronts), []
         for part, each in zip(parts, points, strict=True):
@@ -70,19 +72,25 @@ class Outlook:
 
     def scores(self) -> Numbers:
         """The most that each level stands for, above the least score. The last stands for all beyond it too."""
-        scores = np.minimum(np.arange(LEVELS) * self._coarse // _FINE, self.span)
+        scores = np.minimum(np.arange(self.levels) * self._coarse // _FINE, self.span)
         scores[-1] = self.span
         return scores
 
     def games(self, payoffs: Worths, is_worst: bool, budget: Budget) -> Worths:
         """For a mean: the easier game's worth, by the pieces, the rate and the level."""
-        kinds = (self.tallies.kinds(partial(np.dot, b=[[0, size], [0, risk]])) for size, risk in self.rates)
-        return np.hstack([tally_game(each, payoffs[None], self._campaign.pieces, is_worst, budget) for each in kinds])
+        games = []
+        for size, risk in self.rates:
+            kinds = [
+                Kind(cost, tuple((*result[:2], (size * result[2][0] + risk * result[2][1],)) for result in results))
+                for cost, results in self.kinds
+            ]
+            games.append(TallyGame(kinds, (self.levels,), self._campaign.pieces, is_worst).solve(payoffs, budget))
+        return np.hstack(games)
 
     def stairs(self, payoffs: Worths) -> NDArray[np.uint8]:
         """For a target: the least risk that reaches it, by the rate, the level and the size."""
         sizes = np.array([*range(7), max(7, self._campaign.pieces)])
-        lacking = (np.count_nonzero(payoffs == 0) - np.arange(LEVELS))[:, None]
+        lacking = (np.count_nonzero(payoffs == 0) - np.arange(self.levels))[:, None]
         stairs = []
         for size, risk in self.rates:
             rest = np.maximum(lacking - size * sizes, 0)

@@ -7,28 +7,36 @@ each origin. An origin that is dearer than the cheapest leads through a gate: a 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
+from operator import sub
 from typing import NamedTuple, TypeVar
 
 from ....model.limits import Budget
 from ..region.order import spaces_in
 from ..region.problem import RegionAnswer, RegionProblem, ScoredRegion, TableFactor, TooLarge
-from ..region.search import RegionSearch, cheapest_regions
+from ..region.search import RegionSearch
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, union
 from .conditions import unsuited
 from .scoring import UNTOUCHED
 from .sieges import Dice, Price, Prices
 
 T = TypeVar("T")
+_NEEDS = (0, None, 0, 0)  # the first of two spaces is never taken without the second
+
+
+class Entry(NamedTuple):
+    origin: int
+    also: int = 0  # other spaces that have to be in the region
 
 
 class Toll(NamedTuple):
-    """What entering a space from one origin takes from the budget, and from the score."""
+    """What entering a space takes from the budget, and from the score. The risk is only carried along."""
 
     cost: int
     fine: int = 0
+    risk: int = 0
 
 
-Tolls = Mapping[int, Mapping[int, Toll]]  # by space, then by origin
+Tolls = Mapping[int, Mapping[Entry, Toll]]  # by space
 
 
 class Found(NamedTuple):
@@ -49,16 +57,17 @@ class RelaxedOptima:
         return [found.region for found in self.found]
 
 
-Known = dict[Hashable, tuple["_Network", RegionSearch]]
+Known = dict[Hashable, tuple["Network", RegionSearch]]
 
 
-def prices_to_touch(front: Front, dice: Dice) -> Prices:
-    return Prices(front.ways, dice, [TAKEN, *(stage for stage, look in front.looks.items() if look != UNTOUCHED)])
+def touching(front: Front) -> list[int]:
+    """The stages at which the score sees that something has happened."""
+    return [TAKEN, *(stage for stage, look in front.looks.items() if look != UNTOUCHED)]
 
 
 def entry_prices(front: Front, dice: Dice) -> dict[int, Price]:
     """The least price of a space, by the origin of the first step that changes anything there."""
-    prices = prices_to_touch(front, dice)
+    prices = Prices(front.ways, dice, touching(front))
     cheapest: dict[int, Price] = {}
     for way in front.ways[FRESH]:
         if (price := prices.by(way, FRESH)) < cheapest.get(way.origin, inf):
@@ -70,7 +79,7 @@ def tolls_of(campaign: Campaign, dice: Dice, toll: Callable[[int, int, Price], T
     """By default a toll is the price itself, which must then be whole."""
     return {
         space: {
-            origin: toll(space, origin, price) if toll else Toll(int(price))
+            Entry(origin): toll(space, origin, price) if toll else Toll(int(price))
             for origin, price in entry_prices(front, dice).items()
         }
         for space, front in campaign.fronts.items()
@@ -108,7 +117,7 @@ class Relaxations:
 
         def step(budget: Budget) -> RegionAnswer:
             if key not in self._known:
-                network = _Network(self.campaign, tolls, pieces, scale)
+                network = Network(self.campaign, tolls, pieces, scale)
                 least = None if at_least is None else at_least - constant
                 self._known[key] = network, RegionSearch(network.problem, count, least)
             return self._known[key][1].run(budget)
@@ -118,57 +127,52 @@ class Relaxations:
         bound = (at_least or 0) - 1 if answer.bound is None else answer.bound + constant
         return RelaxedOptima([self._known[key][0].found(region) for region in answer.regions], bound, answer.proved)
 
-    def cheapest(self, tolls: Tolls, pieces: int, target: int) -> tuple[list[Found], int]:
-        """Some regions that reach the target, and a cost below which none does. It is never far beyond `pieces`."""
-        network, least = _Network(self.campaign, tolls, pieces, 1), target - self.campaign.scoring.constant
-        regions, cost = self.limited(lambda budget: cheapest_regions(network.problem, least, budget))
-        return [network.found(region) for region in regions], cost
 
-
-class _Network:
+class Network:
     def __init__(self, campaign: Campaign, tolls: Tolls, pieces: int, scale: int) -> None:
         self._campaign, self._tolls, self._scale = campaign, tolls, scale
         self._spaces = campaign.start | union(1 << space for space in campaign.fronts)
         size = self._spaces.bit_length()
-        arcs, self._charges = _arcs(size, tolls)
+        arcs, self.charges, needs = _arcs(size, tolls)
         start = frozenset(spaces_in(campaign.start))
-        fines = [TableFactor((node,), (0, -toll.fine)) for node, toll in enumerate(self._charges) if toll.fine]
+        fines = [TableFactor((node,), (0, -toll.fine)) for node, toll in enumerate(self.charges) if toll.fine]
         closed = frozenset(space for space in range(size) if space not in start and not tolls.get(space))
         gates = {gate: min(arcs[gate]) for gate in range(size, len(arcs))}
-        never_alone = [TableFactor(pair, (0, None, 0, 0)) for pair in gates.items()]  # which spares much searching
-        scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone]
-        costs = [toll.cost for toll in self._charges]
+        never_alone = [TableFactor(pair, _NEEDS) for pair in gates.items()]  # which spares much searching
+        scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone, *(TableFactor(pair, _NEEDS) for pair in needs)]
+        costs = [toll.cost for toll in self.charges]
         self.problem = RegionProblem(arcs, costs, pieces, scoring, start, start, closed, gates=gates)
 
     def found(self, region: ScoredRegion) -> Found:
         nodes = region.spaces
-        cost, fine = (sum(self._charges[node][part] for node in nodes) for part in range(2))
+        cost, fine = (sum(self.charges[node][part] for node in nodes) for part in range(2))
         score = self._campaign.scoring.constant + (region.score + fine) // self._scale
+        return Found(self.region(nodes), score, cost, fine)
+
+    def region(self, nodes: frozenset[int]) -> Region:
         entrances = {space: self._entrances(space, nodes) for space in nodes & self._tolls.keys()}
-        return Found(Region(union(1 << node for node in nodes) & self._spaces, entrances), score, cost, fine)
+        return Region(union(1 << node for node in nodes) & self._spaces, entrances)
 
     def _entrances(self, space: int, nodes: frozenset[int]) -> list[int]:
         """Those that lead into a space with no gate between, or by a gate that the region has paid for."""
         doors = {space, *(node for node in nodes if self.problem.gates.get(node) == space)}
-        return [origin for origin in self._tolls[space] if not doors.isdisjoint(self.problem.arcs[origin])]
+        return [origin for origin, _ in self._tolls[space] if not doors.isdisjoint(self.problem.arcs[origin])]
 
 
-def _arcs(spaces: int, tolls: Tolls) -> tuple[list[set[int]], list[Toll]]:
-    """The arcs from each space and gate, and what each charges."""
+def _arcs(spaces: int, tolls: Tolls) -> tuple[list[set[int]], list[Toll], list[tuple[int, int]]]:
+    """The arcs from each space and gate, what each charges, and each gate with a space that it needs."""
     arcs: list[set[int]] = [set() for _ in range(spaces)]
-    charges = [Toll(0)] * spaces
+    charges, needs = [Toll(0)] * spaces, []
     for space, entries in tolls.items():
-        least = charges[space] = _least(entries)
-        gates = {least: space}
-        for origin, toll in entries.items():
-            if toll not in gates:
-                gates[toll] = len(arcs)
+        least = charges[space] = Toll(*map(min, zip(*entries.values(), strict=True))) if entries else Toll(0)
+        gates = {(least, 0): space}
+        for (origin, also), toll in entries.items():
+            if also and (entries.get(Entry(origin)) == toll or also >> spaces):
+                continue
+            if (toll, also) not in gates:
+                gates[toll, also] = len(arcs)
+                needs += [(len(arcs), other) for other in spaces_in(also)]
                 arcs.append({space})
-                charges.append(Toll(toll.cost - least.cost, toll.fine - least.fine))
-            arcs[origin].add(gates[toll])
-    return arcs, charges
-
-
-def _least(entries: Mapping[int, Toll]) -> Toll:
-    tolls = entries.values()
-    return Toll(min((toll.cost for toll in tolls), default=0), min((toll.fine for toll in tolls), default=0))
+                charges.append(Toll(*map(sub, toll, least)))
+            arcs[origin].add(gates[toll, also])
+    return arcs, charges, needs

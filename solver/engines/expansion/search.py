@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,13 @@ from gmpy2 import mpq
 
 from ....model.limits import Budget, Unfinished
 from ....model.values import Number, tidy
-from ..native.runtime import Memory
 from ..region.score_graph import Numbers
 from .campaign import Campaign, Stages, Step
-from .layout import ARRAYS, START, Layout, module
+from .layout import MOST_BYTES, Layout
 from .outlook import Outlook
 from .tally import Worths, packed_kinds
 
 _TOP = 1 << 31
-_STEPS_OF_A_FRAME = 256
 _SPARE = 1 << 20  # bytes that a routine may enter before it sees that the table is full
 
 
@@ -36,6 +33,12 @@ class Situation(NamedTuple):
     pieces: int
 
 
+class Known(NamedTuple):
+    low: Number
+    high: Number
+    is_solved: bool  # the two differ only by rounding
+
+
 class _Node(NamedTuple):
     entry: int
     pieces: int
@@ -49,28 +52,27 @@ class Policy(NamedTuple):
 
 
 class Search:
-    def __init__(self, campaign: Campaign, outlook: Outlook, layout: Layout, aim: Aim, budget: Budget) -> None:
-        self._layout, self._aim, self._least = layout, aim, outlook.least
+    """It keeps what it has learnt, so whatever runs out of work can be asked again."""
+
+    def __init__(self, campaign: Campaign, aim: Aim, budget: Budget) -> None:
+        outlook = Outlook(campaign, aim.target is not None, budget)
+        self._layout = layout = Layout(campaign, outlook)
+        self._aim, self._least = aim, outlook.least
         self._unit = _TOP // (outlook.span or 1) if aim.target is None else 0
         self._needed = 0 if aim.target is None else min(max(aim.target - outlook.least, 0), _TOP)
-        self.start = Situation(layout.key(campaign.start, ()), campaign.pieces)
+        self.start = self.situation(campaign.start, (), campaign.pieces)
         self.is_full = False
         self._chances = {at: [mpq(result.chance) for result in step.results] for at, step in layout.steps.items()}
-        self._memory = memory = Memory(START, ARRAYS, {})
-        self._program = program = memory.instance(module(layout.words))
-        for name, data in layout.arrays.items():
-            memory.write(memory.at[name], data)
+        self._memory, self._program = memory, program = layout.started()
         payoffs = self.payoffs(outlook.scores() + outlook.least)
         if aim.target is None:
             memory.write(memory.at["GAMES"], outlook.games(payoffs, aim.is_worst, budget).astype("<u4").tobytes())
         else:
             memory.write(memory.at["GAMES"], outlook.stairs(payoffs).tobytes())
-            memory.write(memory.at["KINDS"], kinds := packed_kinds(outlook.tallies.kinds()))
+            memory.write(memory.at["KINDS"], kinds := packed_kinds(outlook.kinds, lambda move: move[0] << 16 | move[1]))
             program["kinds_end"] = memory.at["KINDS"] + len(kinds)
-        settings = {"unit": self._unit, "needed": self._needed, "top": _TOP, "is_worst": int(aim.is_worst)}
-        for name, value in (layout.settings | settings).items():
-            program[name] = value
-        program["overshoot"] = 40 if aim.target is not None else 2
+        program["unit"], program["needed"], program["top"] = self._unit, self._needed, _TOP
+        program["is_worst"], program["overshoot"] = int(aim.is_worst), 2 if aim.target is None else 40
 
     def payoffs(self, scores: Numbers) -> Worths:
         above = np.maximum(scores - self._least, 0)
@@ -82,34 +84,45 @@ class Search:
     def situation(self, taken: int, stages: Stages, pieces: int) -> Situation:
         return Situation(self._layout.key(taken, stages), pieces)
 
-    def bounds(self, situation: Situation, budget: Budget, bar: Number | None = None) -> tuple[Number, Number, bool]:
-        """What can be had and what cannot be beaten, once that is down to `bar`; and whether the two have met."""
-        level = _TOP if bar is None else ceil((bar - self._least) * self._unit if self._unit else bar * _TOP)
-        cell = self._run("bring_down", budget, self._place(situation.key), situation.pieces, level)
-        low, high, _, flags = self._memory.read("KEY", (cell - START) // 4, 4)
-        return self.number(low), self.number(high), high <= low or bool(flags & 1)
+    def known(self, situation: Situation) -> Known:
+        low, high, is_solved = self._cell(situation)
+        return Known(self.number(low), self.number(high), is_solved)
 
-    def first_steps(self) -> Iterator[tuple[Step, Number]]:
-        """With a bound on each."""
-        count = self._program.call("first_steps", self._place(self.start.key), self.start.pieces)
-        numbers = self._memory.read("FRAMES", _STEPS_OF_A_FRAME // 4, 2 * count)
-        for step, high in zip(numbers[::2], numbers[1::2], strict=True):
-            yield self._layout.steps[step], self.number(min(high, _TOP))
+    def tighten(self, situation: Situation, budget: Budget) -> None:
+        """Closes more than half of the gap, and all of it once little is left."""
+        low, high, _ = self._cell(situation)
+        is_little = high - low < (self._unit // 8 if self._unit else low // 32 + _TOP // 10_000)
+        bar = low if is_little else low + (high - low) * 2 // 5
+        self._run("bring_down", budget, self._place(situation.key), situation.pieces, bar)
+
+    def solve(self, situation: Situation, budget: Budget) -> None:
+        while not self.known(situation).is_solved:
+            self.tighten(situation, budget)
+
+    def _cell(self, situation: Situation) -> tuple[int, int, bool]:
+        cell = self._program.call("cell_at", self._place(situation.key), situation.pieces)
+        low, high, _, flags = self._bytes(cell, 16).cast("I")
+        return low, high, high <= low or bool(flags & 1)
+
+    def _bytes(self, address: int, count: int) -> memoryview:
+        return self._memory.array("KEY", address - self._memory.at["KEY"], count, "B")
 
     def follow(self, situation: Situation, routes: Iterable[Sequence[int]], skips: int, budget: Budget) -> None:
         """Finds the best policy that keeps to the routes, but for a few spaces that it may leave for later."""
         self._program["stamp"] += 2
-        self._sow(situation, routes, skips, budget)
+        self._make_room(budget)
+        for route in routes:
+            self._input([self._layout.space(space) for space in route])
+            self._program.advance("sow", budget, self._place(situation.key), len(route), skips)
         self._run("revalue", budget, self._place(situation.key))
 
-    def polish(self, situation: Situation, boards: int, budget: Budget, routes: Iterable[Sequence[int]] = ()) -> None:
+    def polish(self, situation: Situation, boards: int, budget: Budget) -> None:
         """Finds the best policy among so many boards near the present one's."""
         visits: dict[int, float] = {}
         for node, chance in self._visits(situation, budget):
             visits[node.entry] = visits.get(node.entry, 0) + chance
         likeliest = sorted(visits, key=lambda entry: -visits[entry])
         self._program["stamp"] += 2
-        self._sow(situation, routes, 1, budget)
         near = likeliest[: boards // 100]
         self._input(near)
         self._program["cursor"] = 0
@@ -144,7 +157,7 @@ class Search:
             if cell in reached:
                 step, cells = chosen.get(cell, (0, ()))
                 reached.update(cells)
-                key = self._memory.array("KEY", node.entry - START, size, "B").tobytes()
+                key = self._bytes(node.entry, size).tobytes()
                 steps[Situation(key, node.pieces)] = self._layout.steps.get(step), worths[cell]
         return Policy(exactly(steps[situation][1]), steps)
 
@@ -160,7 +173,7 @@ class Search:
 
     def _unfolded(self, situation: Situation, budget: Budget, with_rivals: bool) -> dict[int, _Node]:
         """By their cells, each after all that can follow it."""
-        self._program["capacity"] = ARRAYS["ENTRIES"] - _SPARE
+        self._program["capacity"] = MOST_BYTES + 32 * _SPARE
         count = self._program.call("unfold", self._place(situation.key), situation.pieces, int(with_rivals))
         if not count:
             raise Unfinished("the policy has too many situations to value")
@@ -175,12 +188,6 @@ class Search:
                 node.options.append((step, numbers[at - len(self._chances[step]) : at]))
         return nodes
 
-    def _sow(self, situation: Situation, routes: Iterable[Sequence[int]], skips: int, budget: Budget) -> None:
-        self._make_room(budget)
-        for route in routes:
-            self._input([self._layout.space(space) for space in route])
-            self._program.advance("sow", budget, self._place(situation.key), len(route), skips)
-
     def _input(self, numbers: Sequence[int]) -> None:
         self._memory.write(self._memory.at["INPUT"], np.array(numbers, "<u4").tobytes())
 
@@ -194,7 +201,7 @@ class Search:
         if used > 16 * _SPARE:
             self._memory.use_large_pages()
         # The slots take at most half as much again.
-        self._program["capacity"] = capacity = min(ARRAYS["ENTRIES"] // 2, budget.room(self) // 2)
+        self._program["capacity"] = capacity = min(MOST_BYTES, budget.room(self) // 2)
         budget.hold(self, min(used, capacity) * 3 // 2)
         if used > capacity:
             self.is_full = True

@@ -1,8 +1,7 @@
 """Shortest paths through one space's stages: the price of winning it in the best, average and worst case."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, log2
 
@@ -71,31 +70,6 @@ class Siege:
     price: Price
     ways: Sequence[Way | None]  # for each stage
     prices: Prices
-    _ends: dict[tuple[int, int], Mapping[tuple[int, int], Fraction]] = field(default_factory=dict)
-
-    @property
-    def cost(self) -> int:
-        """The pieces needed for the first step."""
-        first = self.ways[FRESH]
-        return first.cost if first else 0
-
-    def way(self, stage: int, pieces: int) -> Way | None:
-        way = self.ways[stage]
-        return way if way and way.cost <= pieces else None
-
-    def ends(self, pieces: int, stage: int = FRESH) -> Mapping[tuple[int, int], Fraction]:
-        """The chance of each stage and number of pieces left that it ends with. At FRESH the first step failed."""
-        if (pieces, stage) not in self._ends:
-            ends: dict[tuple[int, int], Fraction] = defaultdict(Fraction)
-            way = self.way(stage, pieces)
-            for chance, spent, after, _ in way.results if way else [StepResult(Fraction(1), 0, stage)]:
-                if way is None or after in (FRESH, TAKEN):
-                    ends[after, pieces - spent] += chance
-                else:
-                    for end, part in self.ends(pieces - spent, after).items():
-                        ends[end] += chance * part
-            self._ends[pieces, stage] = ends
-        return self._ends[pieces, stage]
 
     def best_case_steps(self) -> Iterator[tuple[Way, StepResult]]:
         """The way and the result of each step, where the price is the best case."""

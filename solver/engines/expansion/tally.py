@@ -1,14 +1,14 @@
 """An easier game with no board: every kind of step is always on offer, and only a tally of what it wins is kept.
 
 Each result of a step has a size, the pieces that it needs with the kindest dice, and a risk, the further pieces that it
-needs on average. If no real play scores more than the payoff of its tally, no policy beats the easier game. That is so
+is likely to need. If no real play scores more than the payoff of its tally, no policy beats the easier game. That is so
 whatever sizes and risks are given out; good ones only make the bound closer.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
-from math import ceil, floor, inf, lcm
+from functools import cache
+from math import ceil, floor, inf, lcm, prod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,58 +17,51 @@ import wasmtime
 from numpy.typing import NDArray
 
 from ....model.limits import Budget
-from ..native.runtime import Memory, module_of
+from ..native.runtime import Memory, module_of, routines
 from ..region.score_graph import Numbers
-from .campaign import TAKEN, Campaign, Step
+from .campaign import TAKEN, Campaign, Front
 from .sieges import Dice, Prices, best_case
 
-ROUTINES = Path(__file__).parent / "routines"
 _FINEST = 1 << 30  # of weights; a worth has 32 bits, and their product has to fit into 63
 _MOST_RISK = 10  # in pieces
-_AT = {"KINDS": 0, "GRIDS": 1 << 24}
+_START = 64
 
 Worths = NDArray[np.uint32]
+Move = tuple[int, ...]  # what a result adds to the tally
 
 
 class Kind(NamedTuple):
     cost: int
-    results: tuple[tuple[Fraction, int, int, int], ...]  # the chance, the pieces spent, and the rows and columns won
+    results: tuple[tuple[Fraction, int, Move], ...]  # each with its chance and the pieces spent
 
 
-class Tallies:
-    """`gains` has the size and the risk of each result of each step: by how much it brings down its space's price."""
-
-    def __init__(self, campaign: Campaign, dice: Dice, parts: int) -> None:
-        self._steps = campaign.steps
-        prices = {
-            space: [Prices(front.ways, each, [TAKEN]) for each in (best_case, dice)]
-            for space, front in campaign.fronts.items()
-        }
-        self.gains = [np.array(list(_gains(step, *prices[step.space], parts)), np.int64) for step in campaign.steps]
-
-    def kinds(self, turned: Callable[[Numbers], Numbers] = lambda gains: gains) -> set[Kind]:
-        """`turned` gives the rows and columns for the sizes and risks."""
-        return {
-            Kind(cost, tuple((*result, *move) for result, move in zip(results, turned(gains).tolist(), strict=True)))
-            for (cost, results, _), gains in self._distinct.items()
-        }
-
-    @cached_property
-    def _distinct(self) -> dict[tuple[int, tuple[tuple[Fraction, int], ...], bytes], Numbers]:
-        return {
-            (step.ways[0].cost, tuple(result[:2] for result in step.results), gains.tobytes()): gains
-            for step, gains in zip(self._steps, self.gains, strict=True)
-        }
+def gains_of(
+    campaign: Campaign, dice: Dice, goals: Callable[[Front], Collection[int]] = lambda _: [TAKEN]
+) -> list[list[tuple[int, float]]]:
+    """The size and the risk of each result of each step: by how much it brings down the price of its space."""
+    prices = {
+        space: [Prices(front.ways, each, goals(front)) for each in (best_case, dice)]
+        for space, front in campaign.fronts.items()
+    }
+    gains: list[list[tuple[int, float]]] = []
+    for step in campaign.steps:
+        least, usual = prices[step.space]
+        size, price = least.by(step.ways[0], step.stage), usual.by(step.ways[0], step.stage)
+        gains.append([])
+        for _, spent, stage, _ in step.results:
+            if stage == step.stage or inf in (price, usual.at(stage)):
+                gains[-1].append((spent * (stage != step.stage), 0))
+            else:
+                risk = float(price - size - usual.at(stage) + least.at(stage))
+                gains[-1].append((max(0, int(size - least.at(stage))), min(max(0, risk), _MOST_RISK)))
+    return gains
 
 
-def _gains(step: Step, least: Prices, usual: Prices, parts: int) -> Iterator[tuple[int, int]]:
-    size, price = least.by(step.ways[0], step.stage), usual.by(step.ways[0], step.stage)
-    for _, spent, stage, _ in step.results:
-        if stage == step.stage or inf in (price, usual.at(stage)):
-            yield spent * (stage != step.stage), 0
-        else:
-            risk = price - size - usual.at(stage) + least.at(stage)
-            yield max(0, int(size - least.at(stage))), round(parts * min(max(0, risk), _MOST_RISK))
+def kinds_of(campaign: Campaign, moves: Sequence[Numbers]) -> list[Kind]:
+    """`moves` has a row for each result of each step."""
+    results = (zip(step.results, each.tolist(), strict=True) for step, each in zip(campaign.steps, moves, strict=True))
+    kinds = (tuple((result.chance, result.spent, tuple(move)) for result, move in each) for each in results)
+    return sorted({Kind(step.ways[0].cost, kind) for step, kind in zip(campaign.steps, kinds, strict=True)})
 
 
 def weights(chances: Sequence[Fraction]) -> tuple[int, list[tuple[int, int]]]:
@@ -77,29 +70,58 @@ def weights(chances: Sequence[Fraction]) -> tuple[int, list[tuple[int, int]]]:
     return total, [(floor(chance * total), ceil(chance * total)) for chance in chances]
 
 
-def packed_kinds(kinds: Collection[Kind]) -> bytes:
+def packed(numbers: Iterable[int]) -> bytes:
+    return np.array(list(numbers), "<i4").tobytes()
+
+
+def packed_kinds(kinds: Collection[Kind], coded: Callable[[Move], int]) -> bytes:
     numbers = []
     for cost, results in kinds:
-        numbers += [cost, 8 + 20 * len(results)]
-        for shares, (_, *rest) in zip(weights([result[0] for result in results])[1], results, strict=True):
-            numbers += [*shares, *rest]
-    return np.array(numbers, "<i4").tobytes()
+        numbers += [cost, 8 + 16 * len(results)]
+        for shares, (_, spent, move) in zip(weights([result[0] for result in results])[1], results, strict=True):
+            numbers += [*shares, spent, coded(move)]
+    return packed(numbers)
+
+
+def _onward(shape: tuple[int, ...], move: Move) -> Numbers:
+    """Where a move leads from each tally of a grid. What runs over the edge stays there."""
+    tallies = np.indices(shape).reshape(len(shape), -1) + np.array(move)[:, None]
+    return np.asarray(np.ravel_multi_index(tuple(tallies), shape, mode="clip"))
+
+
+def rising(grid: Numbers) -> Numbers:
+    """For each tally, the most of any that is no greater."""
+    for axis in range(grid.ndim):
+        grid = np.maximum.accumulate(grid, axis)
+    return grid
 
 
 @cache
-def _module() -> wasmtime.Module:
-    return module_of([ROUTINES / "tally.py"], [], _AT, ["solve"], Budget())
+def module(names: tuple[str, ...], exports: tuple[str, ...], **constants: int) -> wasmtime.Module:
+    """None depends on the rulebook, so each is compiled once, at no budget's cost."""
+    files = [*routines("table"), *(Path(__file__).parent / "routines" / f"{name}.py" for name in names)]
+    return module_of(files, [], constants, exports, Budget())
 
 
-def tally_game(kinds: Collection[Kind], payoffs: Worths, pieces: int, is_worst: bool, budget: Budget) -> Worths:
-    """The worth of each tally, for each number of pieces. A tally that runs over the grid stays at its edge."""
-    records = packed_kinds(kinds)
-    memory = Memory(0, {"KINDS": _AT["GRIDS"], "GRIDS": (pieces + 2) * payoffs.nbytes}, {})
-    memory.write(_AT["KINDS"], records)
-    memory.write(_AT["GRIDS"], payoffs.astype("<u4").tobytes())
-    program = memory.instance(_module())
-    for left in range(pieces + 1):
-        budget.spent += 50 + payoffs.size * len(records) / 6000
-        program.call("solve", left, *payoffs.shape, len(records), int(is_worst))
-    worths = memory.array("GRIDS", payoffs.size, (pieces + 1) * payoffs.size, "I")
-    return np.array(worths, np.uint32).reshape(-1, *payoffs.shape)
+class TallyGame:
+    def __init__(self, kinds: Collection[Kind], shape: tuple[int, ...], pieces: int, is_worst: bool = False) -> None:
+        self._size, self._pieces, self._is_worst = prod(shape), pieces, is_worst
+        moves = sorted({move for kind in kinds for _, _, move in kind.results})
+        self._length, grid = sum(8 + 16 * len(kind.results) for kind in kinds), 4 * self._size
+        arrays = {"KINDS": self._length, "MOVES": grid * len(moves), "PAYOFFS": grid, "GRIDS": grid * (pieces + 1)}
+        self._memory = memory = Memory(_START, arrays, {})
+        addresses = {move: memory.at["MOVES"] + grid * number for number, move in enumerate(moves)}
+        for move, address in addresses.items():
+            memory.write(address, _onward(shape, move).astype("<i4").tobytes())
+        memory.write(_START, packed_kinds(kinds, addresses.__getitem__))
+        self._program = memory.instance(module(("tally",), ("solve",), KINDS=_START))
+
+    def solve(self, payoffs: Worths, budget: Budget) -> Worths:
+        """The worth of each tally, for each number of pieces."""
+        at, size = self._memory.at, self._size
+        self._memory.write(at["PAYOFFS"], payoffs.astype("<u4").tobytes())
+        for left in range(self._pieces + 1):
+            budget.spent += 50 + size * self._length / 8000
+            grids = at["PAYOFFS"], at["GRIDS"] + 4 * size * left
+            self._program.call("solve", _START + self._length, size, *grids, left, int(self._is_worst))
+        return np.array(self._memory.array("GRIDS", 0, size * (self._pieces + 1)), np.uint32).reshape(-1, size)

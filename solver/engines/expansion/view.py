@@ -1,6 +1,6 @@
 """Abstraction and concretisation: from a rulebook to a campaign, and back to moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from ....model.expressions import Expr
 from ....model.interpreter import Values
@@ -9,9 +9,8 @@ from ....model.rulebook import Rulebook
 from ....model.undefined import Undefined
 from ....model.witness import Line, Move, Rolled
 from .best_case import Route
-from .campaign import FRESH, Campaign, Front, Way
+from .campaign import FRESH, Campaign, Front, Stages, Step, Way
 from .conditions import shape_of, unsuited
-from .policy import Advice
 from .probe import Probed, SpaceProbe, Things
 from .score_parts import Look, score_parts
 from .scoring import HELD, UNTOUCHED
@@ -63,24 +62,30 @@ class SetView:
         return Front(probed.ways, numbers), looks
 
     def line(self, route: Route) -> Line:
-        moves = [self._step(space, way, result.roll) for space, way, result in route.steps]
+        moves = [self.step(space, way, result.roll) for space, way, result in route.steps]
         left = self.campaign.pieces - sum(result.spent for _, _, result in route.steps)
         if not self.probe.has_ended(left, stopped=False):
             moves.append(Move(self._expansion.stop.id))
         return Line(self._setup, tuple(moves))
 
-    def move(self, advice: Advice, situation: Values) -> Move:
-        taken, pieces = self.probe.taken_in(situation), self.probe.pieces_in(situation)
-        step = advice(taken, tuple(sorted(self._under_way(situation, taken))), pieces)
-        return self._step(*step) if step else Move(self._expansion.stop.id)
-
-    def _under_way(self, situation: Values, taken: int) -> Iterator[tuple[int, int]]:
-        for space, probed in self.probe.found.items():
+    def standing(self, situation: Values) -> tuple[int, Stages, int] | None:
+        """The spaces taken, the stages of others and the pieces left; or None if no steps lead there."""
+        taken, stages = self.probe.taken_in(situation), []
+        for space in self.campaign.fronts:
+            probed = self.probe.found[space]
             things = tuple(situation[cell] for cell in probed.cells)
             if not taken >> space & 1 and things != probed.stages[FRESH]:
-                yield space, probed.stages.index(things)
+                if things not in probed.stages:
+                    return None
+                stages.append((space, probed.stages.index(things)))
+        return taken, tuple(stages), self.probe.pieces_in(situation)
 
-    def _step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
+    def move(self, step: Step | None, taken: int) -> Move:
+        if step is None:
+            return Move(self._expansion.stop.id)
+        return self.step(step.space, next(way for way in step.ways if way.is_open(taken)))
+
+    def step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
         step, spaces = self._expansion.step, self.probe.spaces
         rolled = {each.name: face for each, face in zip(step.rolls, roll, strict=False)}
         return Move(step.id, {"origin": spaces[way.origin], "target": spaces[space]}, rolled)

@@ -9,10 +9,15 @@ half those that it leads to.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from .order import mask_of
 from .problem import RegionProblem
+from .score_graph import Numbers
 
 Links = tuple[int, ...]
+LOOSE = 0  # the number of the links that ask for nothing
+CUT_OFF = -1
 
 # With no roots given, and nothing taken yet: the first space taken will serve as the root.
 _UNSTARTED: Links = (-1,)
@@ -91,3 +96,19 @@ def decisions(problem: RegionProblem, order: Sequence[int]) -> Iterator[LinkUpda
         undecided ^= bit
         exits = mask_of(problem.arcs[space]) & undecided
         yield LinkUpdate(half, (1 << half) - 1, bit, bit | bit << half, entered_from[space] & undecided | exits << half)
+
+
+def relinked(
+    before: Sequence[Links], numbers: Numbers, takes: Numbers, decision: LinkUpdate
+) -> tuple[list[Links], Numbers]:
+    """The links after a decision, and the new number of each partial region's. Each change is worked out once."""
+    steps = 2 * numbers + takes
+    needed = np.flatnonzero(np.bincount(steps)[2:]) + 2
+    after: dict[Links, int] = {(): LOOSE}
+    updates = (decision.leave, decision.take)
+    renumbered = np.full(2 * len(before), LOOSE)
+    renumbered[needed] = [
+        CUT_OFF if (links := updates[step & 1](before[step >> 1])) is None else after.setdefault(links, len(after))
+        for step in needed.tolist()
+    ]
+    return list(after), renumbered[steps]

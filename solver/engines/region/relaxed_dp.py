@@ -12,12 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....model.limits import Budget
-from .links import Links, LinkUpdate, decisions, first_links
+from .links import CUT_OFF, LOOSE, Links, LinkUpdate, decisions, first_links, relinked
 from .problem import RegionProblem
 from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
 
-_LOOSE = 0
-_CUT_OFF = -1
 # Costs are rounded down to at most this many levels in the tables of bounds, which hold at most so many cells.
 _COST_LEVELS = 256
 _MOST_CELLS = 8_000_000
@@ -26,7 +24,7 @@ _MOST_CELLS = 8_000_000
 class Partials(NamedTuple):
     """Partial regions, one at each index."""
 
-    links: Numbers  # an index into the sweep's list of links, or `_LOOSE`
+    links: Numbers  # an index into the sweep's list of links, or `LOOSE`
     node: Numbers
     spent: Numbers
     loss: Numbers
@@ -41,7 +39,6 @@ class DpResult(NamedTuple):
     regions: list[tuple[frozenset[int], int]]  # the best regions that came through, each with its loss
     loose_loss: int  # any region that was missed for lack of width loses at least this
     floors: list[Numbers]  # what the next sweep, which runs the other way, may assume
-    loose_cost: int  # any region that was missed for lack of width costs at least this
 
 
 @dataclass
@@ -55,14 +52,11 @@ class RelaxedDp:
     loss_to_beat: int
     floors: Sequence[Numbers] | None
     """For each layer, node after it and level of cost left, the least that such a region loses in the later layers."""
-    thrift: int | None = None
-    """If given, the cheapest regions are sought instead, among those that cost no more than this."""
 
     def __post_init__(self) -> None:
         nodes = sum(layer.targets for layer in self.graph.layers)
         self._levels = min(self.problem.budget + 1, _COST_LEVELS, _MOST_CELLS // max(nodes, 1))
         self._unit = self.problem.budget // self._levels + 1
-        self._budget = self.problem.budget if self.thrift is None else self.thrift
         self._order = [layer.space for layer in self.graph.layers]
         self._links: list[Links] = [(), first_links(self.problem, self._order)]
 
@@ -79,13 +73,10 @@ class RelaxedDp:
                 partials = self._relink(partials, decision)
             partials = self._narrow(self._undominated(partials), depth)
             histories.append(partials.history.astype(np.int32))
-        is_loose = partials.links == _LOOSE
-        rank = partials.loss if self.thrift is None else partials.spent
-        best = sorted(np.flatnonzero(~is_loose).tolist(), key=rank.__getitem__)[: self.count]
+        is_loose = partials.links == LOOSE
+        best = sorted(np.flatnonzero(~is_loose).tolist(), key=partials.loss.__getitem__)[: self.count]
         regions = [(self._trace(index, histories), int(partials.loss[index])) for index in best]
-        loose = partials.only(is_loose)
-        least_loss, least_cost = loose.loss.min(initial=self.loss_to_beat), loose.spent.min(initial=self._budget + 1)
-        return DpResult(regions, int(least_loss), floors[::-1], int(least_cost))
+        return DpResult(regions, int(partials.loss[is_loose].min(initial=self.loss_to_beat)), floors[::-1])
 
     def _floor(self, partials: Partials, nodes: int) -> Numbers:
         floor = np.full((nodes, self._levels), MOST_POINTS)
@@ -98,44 +89,30 @@ class RelaxedDp:
         spent = partials.spent[origin] + takes * self.problem.costs[layer.space]
         loss = partials.loss[origin] + layer.loss[edge]
         grown = Partials(partials.links[origin], layer.target[edge], spent, loss, 2 * origin + takes)
-        return grown.only(spent <= self._budget)
+        return grown.only(spent <= self.problem.budget)
 
     def _least_loss(self, partials: Partials, depth: int) -> Numbers:
         if self.floors is None:
             return partials.loss
-        to_come: Numbers = self.floors[depth][partials.node, (self._budget - partials.spent) // self._unit]
+        to_come: Numbers = self.floors[depth][partials.node, (self.problem.budget - partials.spent) // self._unit]
         return partials.loss + to_come
 
     def _relink(self, partials: Partials, decision: LinkUpdate) -> Partials:
-        """Many partial regions share their links, so each change is worked out once."""
-        steps = 2 * partials.links + (partials.history & 1)
-        needed = np.flatnonzero(np.bincount(steps)[2:]) + 2
-        numbers: dict[Links, int] = {(): _LOOSE}
-        before, updates = self._links, (decision.leave, decision.take)
-        results = [
-            _CUT_OFF
-            if (after := updates[step & 1](before[step >> 1])) is None
-            else numbers.setdefault(after, len(numbers))
-            for step in needed.tolist()
-        ]
-        renumbered = np.full(2 * len(self._links), _LOOSE)
-        renumbered[needed] = results
-        self._links = list(numbers)
-        links = renumbered[steps]
-        return partials._replace(links=links).only(links != _CUT_OFF)
+        self._links, links = relinked(self._links, partials.links, partials.history & 1, decision)
+        return partials._replace(links=links).only(links != CUT_OFF)
 
     def _undominated(self, partials: Partials) -> Partials:
         """Drop each partial region for which `count` others with the same future have spent and lost no more."""
-        spent = np.where(partials.links == _LOOSE, partials.spent // self._unit * self._unit, partials.spent)
+        spent = np.where(partials.links == LOOSE, partials.spent // self._unit * self._unit, partials.spent)
         future = partials.links * (partials.node.max(initial=0) + 1) + partials.node
-        waiting = _order(future, spent, partials.loss)
+        waiting = order_by(future, spent, partials.loss)
         # Each future's losses are moved below all earlier ones, so that one running minimum serves for them all.
-        losses = partials.loss[waiting] - MOST_POINTS * np.cumsum(_starts_a_run(future[waiting]))
+        losses = partials.loss[waiting] - MOST_POINTS * np.cumsum(starts_a_run(future[waiting]))
         kept = np.zeros(len(waiting), np.bool_)
         for _ in range(self.count):
-            is_best = _starts_a_run(np.minimum.accumulate(losses))
+            is_best = starts_a_run(np.minimum.accumulate(losses))
             kept[waiting[is_best]] = True
-            runners_up = ~is_best & (partials.links[waiting] != _LOOSE)
+            runners_up = ~is_best & (partials.links[waiting] != LOOSE)
             waiting, losses = waiting[runners_up], losses[runners_up]
             if not len(waiting):
                 break
@@ -143,7 +120,7 @@ class RelaxedDp:
 
     def _narrow(self, partials: Partials, depth: int) -> Partials:
         """Set loose all but the most promising: as many as will grow into `width` at the next space."""
-        tied = np.flatnonzero(partials.links != _LOOSE)
+        tied = np.flatnonzero(partials.links != LOOSE)
         is_last = depth + 1 == len(self._order)
         growth = np.zeros_like(partials.node) if is_last else self.graph.layers[depth + 1].degrees[partials.node]
         if growth[tied].sum() <= self.width:
@@ -151,7 +128,7 @@ class RelaxedDp:
         islands = np.fromiter(map(len, self._links), np.int64)[partials.links]
         tied = tied[np.lexsort((islands[tied], self._least_loss(partials, depth)[tied]))]
         links = partials.links.copy()
-        links[tied[np.cumsum(growth[tied]) > self.width]] = _LOOSE
+        links[tied[np.cumsum(growth[tied]) > self.width]] = LOOSE
         return partials._replace(links=links)
 
     def _trace(self, index: int, histories: Sequence[NDArray[np.int32]]) -> frozenset[int]:
@@ -163,7 +140,7 @@ class RelaxedDp:
         return frozenset(taken)
 
 
-def _order(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
+def order_by(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
     """As `np.lexsort`, but by one packed key where that fits, which is much faster. None is below 0."""
     firsts, seconds, thirds = (int(key.max(initial=0)) + 1 for key in (first, second, third))
     if firsts * seconds * thirds >= 1 << 63:
@@ -171,7 +148,7 @@ def _order(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
     return np.argsort((first * seconds + second) * thirds + third, kind="stable")
 
 
-def _starts_a_run(values: Numbers) -> NDArray[np.bool_]:
+def starts_a_run(values: Numbers) -> NDArray[np.bool_]:
     starts = np.ones(len(values), np.bool_)
     starts[1:] = values[1:] != values[:-1]
     return starts

@@ -62,28 +62,6 @@ class RegionSearch:
         self._graph, self._floors, self._widths = graph.backwards(), swept.floors, self._widths[1:]
 
 
-def cheapest_regions(problem: RegionProblem, at_least: int, budget: Budget) -> tuple[list[ScoredRegion], int]:
-    """Ever cheaper regions that score `at_least`, and a cost below which none within the budget does."""
-    problem = _prepared(problem)
-    graph = _graph(problem)
-    if graph is None or graph.ceiling < at_least:
-        return [], problem.budget + 1
-    loss_to_beat = min(MOST_POINTS, graph.ceiling - at_least + 1)
-    regions: list[ScoredRegion] = []
-    least, thrift, floors = 0, problem.budget, None
-    with suppress(Unfinished):
-        for width in _widths(len(graph.layers)):
-            swept = RelaxedDp(problem, graph, 1, width, loss_to_beat, floors, thrift).run(budget)
-            for spaces, loss in swept.regions:
-                regions.append(_checked(problem, ScoredRegion(spaces, graph.ceiling - loss)))
-                thrift = problem.cost(spaces) - 1
-            least = max(least, min(swept.loose_cost, thrift + 1))
-            if least > thrift:
-                break
-            graph, floors = graph.backwards(), swept.floors
-    return regions, least
-
-
 def _prepared(problem: RegionProblem) -> RegionProblem:
     if any(cost < 0 for cost in problem.costs):
         raise ValueError("a space's cost cannot be negative")

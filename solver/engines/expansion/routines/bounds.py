@@ -23,7 +23,6 @@ from .boards import (
 )
 from .stairs import ONES, chance_of
 
-LEVELS: int
 GAMES: int
 GROUPS: int
 FRAMES: int
@@ -46,6 +45,7 @@ top: int
 unit: int
 groups = 0
 rates = 0
+levels = 0
 cheapest = 0  # of all steps
 is_worst = 0  # the dice are an enemy
 overshoot = 0  # asking a little more than is needed saves coming back
@@ -72,15 +72,15 @@ def outlook(frame: int, old: int, new: int, pieces: int) -> int:
     stairs = 0
     more = extra
     is_mean = unit
-    game = GAMES + 4 * LEVELS * rates * pieces * (is_mean != 0)
+    game = GAMES + 4 * levels * rates * pieces * (is_mean != 0)
     for rate in range(rates):
         level = more + i32(frame + 4 * rate) + i32(new + 4 + 4 * rate) - i32(old + 4 + 4 * rate)
-        level = level if level < LEVELS else LEVELS - 1
+        level = level if level < levels else levels - 1
         if is_mean:
-            bound = u32(game + 4 * (LEVELS * rate + level))
+            bound = u32(game + 4 * (levels * rate + level))
             least = bound if bound < least else least
         else:  # as `higher`, which is too short to call
-            other = i64(game + 8 * (LEVELS * rate + level))
+            other = i64(game + 8 * (levels * rate + level))
             stairs = other ^ (stairs ^ other) & (((stairs | ONES << 7) - other) >> 7 & ONES) * 255
     return least if is_mean else chance_of(stairs, pieces)
 
@@ -216,18 +216,11 @@ def settle(frame: int, pieces: int, bar: int) -> None:
 
 
 def bring_down(key: int, pieces: int, bar: int) -> int:
-    """Gives the situation's cell once it is done."""
     load(key)
     settle(FRAMES, pieces, bar)
-    return 0 if is_halted() else cell_of(found(), pieces)
+    return not is_halted()
 
 
-def first_steps(key: int, pieces: int) -> int:
-    """Writes each step with its bound, after the first frame's sums, and gives their number."""
+def cell_at(key: int, pieces: int) -> int:
     load(key)
-    entry = prepared(FRAMES, pieces)
-    count = (list_steps(FRAMES + SUMS, pieces) - FRAMES - SUMS) // 8
-    for number in range(count):
-        step = i32(FRAMES + SUMS + 8 * number)
-        set32(FRAMES + SUMS + 8 * number + 4, weighed(entry, FRAMES, step, pieces, step + RESULTS))
-    return count
+    return cell_of(prepared(FRAMES, pieces), pieces)

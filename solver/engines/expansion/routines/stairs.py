@@ -52,13 +52,13 @@ def chance_of(stairs: int, pieces: int) -> int:
         weight = 0
         most = 0
         while is_paid and result < kind:
-            onward = climbed(stairs, i32(result + 12), i32(result + 16))
+            onward = climbed(stairs, i32(result + 12) >> 16, i32(result + 12) & 0xFFFF)
             if onward != stairs or i32(result + 8):
                 worth = chance_of(onward, pieces - i32(result + 8))
                 weight += i32(result)
                 total += i32(result + 4) * worth
                 most = worth if worth > most else most
-            result += 20
+            result += 16
         worth = (total + weight - 1) // weight if weight else most
         worth = worth if worth < most else most
         best = worth if worth > best else best

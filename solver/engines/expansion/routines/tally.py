@@ -1,41 +1,40 @@
-"""Backward induction in an easier game with no board, rounded up. Its situations are a grid for each number of pieces.
+"""Backward induction in the easier game of `tally.py`, rounded up. It has a grid of tallies for each number of pieces.
 
-A kind of step is its cost and its length, and then for each result its weights, the pieces spent and a move on the grid.
+A kind of step is its cost and its length, and then for each result its two weights, the pieces spent, and the address of
+a table of the tally that each leads to.
 """
 
 from .....executor.compiler.language import i32, set32, u32
 
 KINDS: int
-GRIDS: int  # the payoffs come first
+
+RESULT = 16
 
 
-def solve(pieces: int, rows: int, columns: int, kinds_end: int, is_worst: int) -> None:
-    size = rows * columns
+def solve(kinds_end: int, size: int, payoffs: int, grid: int, pieces: int, is_worst: int) -> None:
+    """The grids for fewer pieces lie just before this one."""
     for back in range(size):
         here = size - 1 - back
-        best = u32(GRIDS + 4 * here)
+        best = u32(payoffs + 4 * here)
         kind = KINDS
         while kind < kinds_end:
-            result = kind + 8
-            is_paid = i32(kind) <= pieces
-            kind += i32(kind + 4)
             total = 0
             weight = 0
             least = 1 << 32
             most = 0
-            while is_paid and result < kind:
-                row = here // columns + i32(result + 12)
-                column = here % columns + i32(result + 16)
-                there = (row if row < rows else rows - 1) * columns + (column if column < columns else columns - 1)
-                if there != here or i32(result + 8):  # what changes nothing is as good as tried again
-                    worth = u32(GRIDS + 4 * (size * (pieces + 1 - i32(result + 8)) + there))
+            result = kind + 8
+            while i32(kind) <= pieces and result < kind + i32(kind + 4):
+                there = i32(i32(result + 12) + 4 * here) - size * i32(result + 8)
+                if there != here:  # what changes nothing is as good as tried again
+                    worth = u32(grid + 4 * there)
                     weight += i32(result)
                     total += i32(result + 4) * worth
                     least = worth if worth < least else least
                     most = worth if worth > most else most
-                result += 20
+                result += RESULT
             if most > best:
                 worth = least if is_worst else (total + weight - 1) // weight if weight else most
                 worth = worth if worth < most else most
                 best = worth if worth > best else best
-        set32(GRIDS + 4 * (size * (pieces + 1) + here), best)
+            kind += i32(kind + 4)
+        set32(grid + 4 * here, best)

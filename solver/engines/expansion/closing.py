@@ -1,0 +1,142 @@
+"""Closing the gap on one question, from both sides: better policies, and lower bounds on them all."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import comb
+from typing import NamedTuple
+
+from ....model.limits import Budget, Unfinished
+from ....model.values import Number
+from ..region.problem import TooLarge
+from .campaign import Campaign, Region, Step
+from .ceilings import Ceilings
+from .search import Aim, Policy, Search, Situation
+from .sieges import Sieges, fair, worst_case
+
+BY_REGIONS = "a search of the connected sets of spaces"
+BY_EVERY_STEP = "a search of every step that could be the best"
+BY_TALLIES = "an easier game, in which any attack is always on offer and the best region of those attacks is scored"
+_BOARDS = 100_000  # in a family near a policy
+_SOWN = 1_000_000  # about the most boards on the way to the regions
+_MOST_ROUNDS = 8
+_LONGEST_ENDGAME = 6
+
+
+class FirstStep(NamedTuple):
+    step: Step
+    low: Number  # can be had after it
+    high: Number
+
+
+class Closing:
+    """`policy` and `bound` are the best so far. Each method that yields does so after a bounded amount of work."""
+
+    def __init__(self, campaign: Campaign, aim: Aim, budget: Budget) -> None:
+        self._campaign, self._aim = campaign, aim
+        self._sieges = Sieges(campaign, worst_case if aim.is_worst else fair)
+        self._routes: dict[Sequence[int], None] = {}
+        self.search = search = Search(campaign, aim, budget)
+        self.policy: Policy = search.policy(search.start, budget)
+        self.bound, self.method = search.known(search.start).high, BY_EVERY_STEP
+        self._is_solved = False
+
+    @property
+    def is_over(self) -> bool:
+        return self._is_solved or self.policy.worth == self.bound
+
+    def limit(self, bound: Number, method: str) -> None:
+        if bound < self.bound:
+            self.bound, self.method = bound, method
+
+    def aim_for(self, regions: Iterable[Region], is_quick: bool, budget: Budget) -> None:
+        for region in regions:
+            budget.spent += 60 * region.spaces.bit_count()
+            self._routes[tuple(siege.space for siege in self._sieges.route(region))] = None
+        with budget.allowance(budget.tuning.planning):
+            self._improve(self.search.start, is_quick, budget)
+        self._note(budget)
+
+    def search_for(self, work: float, budget: Budget) -> None:
+        with budget.allowance(work):
+            self.search.solve(self.search.start, budget)
+        self._note(budget)
+
+    def searching(self, work: float, budget: Budget) -> Iterator[None]:
+        while work > 0 and not (self.is_over or self.search.is_full):
+            budget.spend()
+            self.search_for(budget.tuning.planning / 4, budget)
+            work -= budget.tuning.planning / 4
+            yield
+
+    def tallying(self, highest: int, budget: Budget) -> Iterator[None]:
+        """The regions that it meets lead to better policies, more so as it goes on."""
+        regions: list[Region] = []
+        due = budget.spent + budget.tuning.planning / 2
+        with suppress(TooLarge), budget.up_to_its_limits():
+            for bound, more in Ceilings(self._campaign, self._aim.target, highest, budget).bounds(
+                self.search.payoffs, budget
+            ):
+                self.limit(self.search.number(bound), BY_TALLIES)
+                regions += more
+                if budget.spent >= due:
+                    self.aim_for(regions, True, budget)
+                    regions, due = [], budget.spent + budget.tuning.planning
+                yield
+                if self.is_over:
+                    return
+        self.aim_for(regions, False, budget)
+        yield
+
+    def first_steps(self, is_within_reach: bool, budget: Budget) -> list[FirstStep]:
+        """Exactly, as far as an allowance goes. Beyond that, by the best policy that is found after each."""
+        search, campaign = self.search, self._campaign
+        steps = [step for step in campaign.steps if campaign.is_open_at_first(step)]
+        share = budget.tuning.first_moves / max(len(steps), 1)
+
+        def worths(situation: Situation, work: float) -> tuple[Number, Number]:
+            if not search.known(situation).is_solved:
+                with budget.allowance(work / 2):
+                    self._improve(situation, True, budget)
+            with budget.allowance(work * is_within_reach):
+                search.solve(situation, budget)
+            policy, bound = self._valued(situation, budget)
+            return policy.worth, bound
+
+        found = []
+        for step in steps:
+            after = [search.situation(*campaign.after_first(step, result)) for result in step.results]
+            lows, highs = zip(*(worths(each, share) for each in after), strict=True)
+            weigh: Callable[[Sequence[Number]], Number] = min if self._aim.is_worst else step.mean
+            found.append(FirstStep(step, weigh(lows), weigh(highs)))
+            budget.spend()
+        self._note(budget)
+        return found
+
+    def _improve(self, situation: Situation, is_quick: bool, budget: Budget) -> None:
+        search, routes = self.search, list(self._routes)
+        longest = max(map(len, routes), default=0)
+        most = _SOWN // (20 if is_quick else 1)
+        skips = max((count for count in range(5) if len(routes) * comb(longest, count + 1) <= most), default=0)
+        search.follow(situation, routes, skips, budget)
+        for number in range(2 if is_quick else _MOST_ROUNDS):
+            before = search.known(situation).low
+            if not is_quick:
+                with budget.allowance(budget.tuning.planning / 20):
+                    search.endgames(situation, min(number + 3, _LONGEST_ENDGAME), budget)
+            search.polish(situation, _BOARDS // (5 if is_quick else 1), budget)
+            if search.known(situation).low == before and number >= 2:
+                return
+
+    def _note(self, budget: Budget) -> None:
+        if not self._is_solved:
+            policy, bound = self._valued(self.search.start, budget)
+            self._is_solved = self.search.known(self.search.start).is_solved
+            self.policy = max(policy, self.policy, key=lambda each: each.worth)
+            self.limit(bound, BY_EVERY_STEP)
+
+    def _valued(self, situation: Situation, budget: Budget) -> tuple[Policy, Number]:
+        known = self.search.known(situation)
+        if known.is_solved:
+            with suppress(Unfinished):  # too many steps are about as good as the best
+                return (best := self.search.policy(situation, budget, is_solved=True)), best.worth
+        return self.search.policy(situation, budget), known.high

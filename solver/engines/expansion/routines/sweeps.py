@@ -1,0 +1,24 @@
+"""The inner loop of `sweeps.py`."""
+
+from .....executor.compiler.language import i32, set32
+
+FLOOR: int  # by node, size and risk
+GOALS: int  # each a size, a risk and a loss, the greatest size first
+CELLS: int  # each a cell of the floor, which is replaced by what is allowed there
+
+
+def allow(cells: int, goals: int, sizes: int, risks: int) -> None:
+    for number in range(cells):
+        cell = i32(CELLS + 4 * number)
+        risk = cell % risks
+        size = cell // risks % sizes
+        floor = FLOOR + 4 * (cell - risk - 2 * size * risks)
+        most = -1
+        goal = GOALS
+        while goal < GOALS + 12 * goals and i32(goal) >= size:
+            left = i32(goal + 4) - risk * (i32(goal + 4) < risks - 1)
+            if left >= 0:
+                allowed = i32(goal + 8) - i32(floor + 4 * (i32(goal) * risks + left))
+                most = allowed if allowed > most else most
+            goal += 12
+        set32(CELLS + 4 * number, most)
