@@ -49,7 +49,7 @@ class LastMove:
     def play(self, plan, random):
         game, state = self.game, self.game.start
         while not game.ended(state):
-            move = plan.move({**self.rulebook.reading_values, **self.setup, **game.cells(state)})
+            move, _ = plan.advice({**self.rulebook.reading_values, **self.setup, **game.cells(state)})
             wanted = (move.action, tuple(move.pick.values()))
             option = next(each for each in game.legal_actions(state) if (each.action, each.pick) == wanted)
             state = rolled(game, state, option, random)

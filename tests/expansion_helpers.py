@@ -10,7 +10,10 @@ from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget
 from ruleproof.queries.best.answering import Answering
+from ruleproof.solver.engines.expansion import ceilings
+from ruleproof.solver.engines.expansion.closing import Closing
 from ruleproof.solver.engines.expansion.planner import Planner
+from ruleproof.solver.engines.expansion.search import Search
 from ruleproof.solver.engines.stochastic.unfolding import Unfolding
 
 GAME = """
@@ -139,6 +142,14 @@ def small_game(seed, spaces=6):
     return load_text(text)
 
 
+def on_average(results):
+    return sum(value * chance for value, chance in results)
+
+
+def at_worst(results):
+    return min(value for value, _ in results)
+
+
 class Steps:
     """The step view. A roll that changes nothing is made again."""
 
@@ -152,8 +163,24 @@ class Steps:
         weights = {after: weight for after, weight, _ in self.game.chance_outcomes(state, option) if after != state}
         return {after: Fraction(weight, sum(weights.values())) for after, weight in weights.items()}
 
-    def best(self, payoff, weigh):
-        """`weigh` makes one value of the (value, chance) pairs that a step leads to."""
+    def values(self, state):
+        return {**self.rulebook.reading_values, **self.setup, **self.game.cells(state)}
+
+    def option(self, state, move):
+        [option] = [o for o in self.options(state) if (o.action, o.pick) == (move.action, tuple(move.pick.values()))]
+        return option
+
+    def situations(self):
+        seen = [self.game.start]
+        known = set(seen)
+        for state in seen:
+            new = {after for option in self.options(state) for after in self.results(state, option)} - known
+            known |= new
+            seen += new
+        return seen
+
+    def worths(self, payoff=int, weigh=on_average):
+        """Of any situation. `weigh` makes one value of the (value, chance) pairs that a step leads to."""
 
         @cache
         def worth(state):
@@ -162,13 +189,13 @@ class Steps:
             steps = filter(None, (self.results(state, option) for option in self.options(state)))
             return max(weigh([(worth(after), chance) for after, chance in step.items()]) for step in steps)
 
-        return worth(self.game.start)
+        return worth
 
     def certain(self):
-        return self.best(int, lambda results: min(value for value, _ in results))
+        return self.worths(int, at_worst)(self.game.start)
 
     def mean(self, payoff=int):
-        return self.best(payoff, lambda results: sum(value * chance for value, chance in results))
+        return self.worths(payoff)(self.game.start)
 
     def highest_scores(self, taken):
         """The highest score for each set of spaces that play can take or change the score of, best first."""
@@ -187,17 +214,14 @@ class Steps:
             waiting += new
         return sorted(best.values(), reverse=True)
 
-    def scores_under(self, move_in):
+    def scores_under(self, advice):
         """The chance of each final score when a policy is followed."""
 
         @cache
         def scores(state):
             if self.game.ended(state):
                 return {self.game.value(self.score, state): 1}
-            move = move_in({**self.rulebook.reading_values, **self.setup, **self.game.cells(state)})
-            [option] = [
-                o for o in self.options(state) if (o.action, o.pick) == (move.action, tuple(move.pick.values()))
-            ]
+            option = self.option(state, advice(self.values(state))[0])
             chances = defaultdict(Fraction)
             for after, chance in self.results(state, option).items():
                 for score, part in scores(after).items():
@@ -216,6 +240,16 @@ class Steps:
 
 def last(answers):
     return list(answers)[-1]
+
+
+def as_if_large(monkeypatch):
+    """No situation is searched to the end, most spaces count as hubs, and the first sweeps have hardly any room."""
+    monkeypatch.setattr(Search, "solve", lambda *_: None)
+    monkeypatch.setattr(Search, "endgames", lambda *_: None)
+    monkeypatch.setattr(Closing, "searching", lambda *_: ())
+    monkeypatch.setattr(ceilings, "_HUBS", 2)
+    monkeypatch.setattr(ceilings, "_HUB_EXITS", 3)
+    monkeypatch.setattr(ceilings, "_WIDTHS", (0, 2, 10_000))
 
 
 def plan_at_once(monkeypatch):
@@ -246,14 +280,21 @@ def assert_views_agree(rulebook, setup, taken):
     assert played == highest[:3] or not lines.proved
 
     certain = last(engine.certain(time))
-    assert min(steps.scores_under(certain.move)) == certain.value <= steps.certain() <= certain.bound
+    assert min(steps.scores_under(certain.advice)) == certain.value <= steps.certain() <= certain.bound
 
-    plans = {"mean": (last(engine.mean(time)), int)}
+    proved = {"highest": lines.proved, "certain": certain.value == certain.bound}
+    questions = {"mean": (engine.mean(time), int)}
     for short in (0, 2):
         target = highest[0] - short
-        plans[f"target - {short}"] = last(engine.reach(target, time)), lambda points, target=target: points >= target
-    for plan, payoff in plans.values():
-        worth = sum(chance * payoff(points) for points, chance in steps.scores_under(plan.move).items())
-        assert worth == plan.value <= steps.mean(payoff) <= plan.bound
-    proved = {name: plan.value == plan.bound for name, (plan, _) in plans.items()}
-    return {"highest": lines.proved, "certain": certain.value == certain.bound, **proved}
+        questions[f"target - {short}"] = engine.reach(target, time), lambda points, target=target: points >= target
+    for name, (plans, payoff) in questions.items():
+        worth, start = steps.worths(payoff), steps.game.start
+        for plan in plans:
+            assert plan.value <= worth(start) <= plan.bound
+        followed = sum(chance * payoff(points) for points, chance in steps.scores_under(plan.advice).items())
+        assert followed == plan.value
+        for move, low, high in plan.first:
+            results = steps.results(start, steps.option(start, move))
+            assert low <= on_average((worth(after), chance) for after, chance in results.items()) <= high
+        proved[name] = plan.value == plan.bound and all(low == high for _, low, high in plan.first)
+    return proved

@@ -6,7 +6,7 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
-from expansion_helpers import plan_at_once, small_game
+from expansion_helpers import as_if_large, plan_at_once, small_game
 from gmpy2 import mpq
 from text_helpers import book
 
@@ -20,7 +20,6 @@ from ruleproof.model.tuning import Tuning
 from ruleproof.queries.best.run import best_by
 from ruleproof.queries.claims.odds import expectation
 from ruleproof.report.best import best_json, best_lines
-from ruleproof.solver.engines.expansion import exact
 from ruleproof.solver.engines.stochastic import strategy
 from ruleproof.solver.engines.stochastic.bounds import Between
 
@@ -82,7 +81,7 @@ claims: {wins: {odds: won}}
 @pytest.mark.parametrize("large_expansion", [False, True])
 def test_a_clock_three_times_slower_gives_the_very_same(large_expansion, monkeypatch):
     plan_at_once(monkeypatch)
-    monkeypatch.setattr(exact, "MOST_SETS", 0)
+    as_if_large(monkeypatch)
     position = Position(small_game(101) if large_expansion else TOSSES)
 
     def run(seconds):
@@ -97,7 +96,7 @@ def test_a_clock_three_times_slower_gives_the_very_same(large_expansion, monkeyp
 
 def test_short_turns_give_the_planner_the_same_answers(monkeypatch):
     plan_at_once(monkeypatch)
-    monkeypatch.setattr(exact, "MOST_SETS", 0)
+    as_if_large(monkeypatch)
     for seed in range(100, 104):
         short, long = (best_by(Budget(tuning=each), Position(small_game(seed))) for each in (SHORT_TURNS, Tuning()))
         assert [each.value for each in short.answers.values()] == [each.value for each in long.answers.values()]

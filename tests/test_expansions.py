@@ -1,9 +1,18 @@
 """An expansion seen as a set, against the same expansion played step by step."""
 
+import os
 from collections import Counter
 
 import pytest
-from expansion_helpers import Steps, assert_views_agree, last, plan_at_once, small_game
+from expansion_helpers import (
+    Steps,
+    as_if_large,
+    assert_views_agree,
+    at_worst,
+    on_average,
+    plan_at_once,
+    small_game,
+)
 
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
@@ -11,9 +20,12 @@ from ruleproof.model.position import Position
 from ruleproof.model.source import RulebookError
 from ruleproof.queries.best import run as best_query
 from ruleproof.queries.check.run import ask, check
-from ruleproof.solver.engines.expansion import exact
+from ruleproof.solver.engines.expansion import outlook
+from ruleproof.solver.engines.expansion.ceilings import Ceilings
 from ruleproof.solver.engines.expansion.planner import Planner
+from ruleproof.solver.engines.expansion.search import Aim, Search
 
+SEEDS = int(os.environ.get("RULEPROOF_SEEDS", 14))
 ROAD = """
 format: 1
 title: A road
@@ -51,7 +63,7 @@ def engine_for(rulebook):
 
 
 def test_small_campaigns_are_solved_exactly():
-    for seed in range(14):
+    for seed in range(SEEDS):
         proved = assert_views_agree(small_game(seed), {}, "held")
         assert all(is_proved for answer, is_proved in proved.items() if answer != "highest"), seed
 
@@ -62,11 +74,55 @@ def test_a_score_may_ask_whether_spaces_are_connected():
 
 
 def test_no_bound_is_on_the_wrong_side_where_the_campaign_counts_as_large(monkeypatch):
-    monkeypatch.setattr(exact, "MOST_SETS", 0)
+    as_if_large(monkeypatch)
     proved = Counter()
-    for seed in range(100, 130):
+    for seed in range(100, 100 + SEEDS):
         proved.update(assert_views_agree(small_game(seed), {}, "held"))
-    assert proved["highest"] >= 15 and proved["certain"] >= 15
+    assert proved["highest"] >= SEEDS / 2 and proved["certain"] >= SEEDS / 2
+
+
+def aims(steps):
+    """Each with the true worth of any situation."""
+    highest = steps.highest_scores("held")[0]
+    yield Aim(), steps.worths()
+    yield Aim(is_worst=True), steps.worths(int, at_worst)
+    for target in (highest, highest - 2, highest - 5):
+        yield Aim(target), steps.worths(lambda score, target=target: score >= target, on_average)
+
+
+def test_what_is_left_to_gain_bounds_every_situation_and_a_search_from_any_is_exact(monkeypatch):
+    for seed in range(200, 200 + SEEDS * 2 // 3):
+        monkeypatch.setattr(outlook, "_MOST_ROWS", (4, 70_000)[seed % 2])
+        monkeypatch.setattr(outlook, "_MOST_LEVELS", (16, 2048, 2048)[seed % 3])
+        rulebook, budget = small_game(seed), Budget()
+        steps, view = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook).view
+        states = [state for state in steps.situations() if not steps.game.ended(state)][:150]
+        for aim, worth in aims(steps):
+            search = Search(view.campaign, aim, budget)
+            truths = [(search.situation(*view.standing(steps.values(state))), worth(state)) for state in states]
+            for situation, truth in truths:
+                assert search.known(situation).low <= truth <= search.known(situation).high, (seed, aim)
+            for situation, truth in truths[::15]:
+                search.solve(situation, budget)
+                assert search.policy(situation, budget, is_solved=True).worth == truth, (seed, aim)
+
+
+def test_the_easier_game_bounds_the_whole_turn_after_every_sweep(monkeypatch):
+    as_if_large(monkeypatch)
+    exact = 0
+    for seed in range(300, 300 + SEEDS):
+        rulebook, budget = small_game(seed, spaces=7), Budget()
+        steps, campaign = (
+            Steps(rulebook, {}, rulebook.source.expression("score", "")),
+            engine_for(rulebook).view.campaign,
+        )
+        for aim, worth in aims(steps):
+            if not aim.is_worst and (aim.target is None or aim.target > campaign.score(campaign.start)):
+                search, ceilings = Search(campaign, aim, budget), Ceilings(campaign, aim.target, 99, budget)
+                bounds = [search.number(bound) for bound, _ in ceilings.bounds(search.payoffs, budget)]
+                assert bounds == sorted(bounds, reverse=True) and bounds[-1] >= worth(steps.game.start), (seed, aim)
+                exact += bounds[-1] < worth(steps.game.start) + 1e-6
+    assert exact >= SEEDS
 
 
 def test_with_no_time_at_all_there_is_still_a_line_a_policy_and_a_bound():
@@ -74,8 +130,8 @@ def test_with_no_time_at_all_there_is_still_a_line_a_policy_and_a_bound():
         rulebook = small_game(seed)
         steps, engine = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook)
         never, highest = Budget.after(0), steps.highest_scores("held")[0]
-        lines, certain, mean = map(last, (engine.lines(1, never), engine.certain(never), engine.mean(never)))
-        reach = last(engine.reach(highest, never))
+        lines, certain, mean = map(next, (engine.lines(1, never), engine.certain(never), engine.mean(never)))
+        reach = next(engine.reach(highest, never))
         assert not lines.proved and steps.played(lines.lines[0]) <= highest <= lines.bound
         assert certain.value <= steps.certain() <= certain.bound
         assert mean.value <= steps.mean() <= mean.bound

@@ -10,7 +10,7 @@ from random import Random
 import hotw_by_hand as by_hand
 import networkx as nx
 import pytest
-from expansion_helpers import assert_views_agree, last
+from expansion_helpers import as_if_large, assert_views_agree, last
 from hotw_by_hand import BORDERS, EMPIRES, HOTW, SPACES, Turn, chance_to_win, round_of_combat
 
 from ruleproof.formats.load import load
@@ -20,7 +20,6 @@ from ruleproof.model.source import RulebookError
 from ruleproof.queries.best.question import Question
 from ruleproof.queries.best.run import best
 from ruleproof.queries.check.run import check
-from ruleproof.solver.engines.expansion import exact
 from ruleproof.solver.engines.expansion.planner import Planner
 
 RULEBOOK = load("hotw")
@@ -87,7 +86,7 @@ def test_the_best_line_scores_what_is_said_move_by_move_at_the_chance_that_is_sa
 
 @pytest.mark.parametrize("name", ["germany", "britain"])
 def test_the_bounds_hold_on_the_whole_board(name, monkeypatch):
-    monkeypatch.setattr(exact, "MOST_SETS", 0)
+    as_if_large(monkeypatch)
     turn, engine = Turn(name), engine_for(with_pieces(name, 3))
     highest = turn.highest(3)
     assert last(engine.lines(1, TIME)).bound == highest
@@ -130,7 +129,8 @@ def random_position(seed, edition):
 @pytest.mark.parametrize("edition", [1993, 2001])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_set_view_agrees_with_the_steps(seed, edition, corner, tmp_path, monkeypatch):
-    monkeypatch.setattr(exact, "MOST_SETS", exact.MOST_SETS * (seed % 2))
+    if not seed % 2:
+        as_if_large(monkeypatch)
     (tmp_path / "here.csv").write_text(random_position(seed, edition))
     position = read_position(tmp_path / "here.csv", corner)
     proved = assert_views_agree(position.starting_here(), position.setup, "reached")

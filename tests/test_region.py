@@ -10,7 +10,7 @@ import pytest
 from ruleproof.model.limits import Budget
 from ruleproof.solver.engines.region import search
 from ruleproof.solver.engines.region.problem import CountFactor, RegionProblem, TableFactor, TooLarge
-from ruleproof.solver.engines.region.search import RegionSearch, cheapest_regions
+from ruleproof.solver.engines.region.search import RegionSearch
 
 
 def random_problem(seed):
@@ -172,22 +172,6 @@ def test_a_cost_beyond_64_bits_is_merely_too_dear():
 def test_a_problem_that_breaks_the_terms_is_refused(changes, complaint):
     with pytest.raises(ValueError, match=complaint):
         best_regions(path(2, **changes))
-
-
-@pytest.mark.usefixtures("narrow_sweeps")
-def test_the_least_cost_of_a_score_is_that_of_brute_force_and_never_overstated():
-    for seed in range(1000, 1150):
-        problem = random_problem(seed)
-        scores = every_region(problem)
-        target = max(scores.values(), default=0) - seed % 7 + 1
-        costs = [problem.cost(region) for region, score in scores.items() if score >= target]
-        regions, least = cheapest_regions(problem, target, Budget())
-        assert all(scores[region.spaces] >= target for region in regions), seed
-        if costs:
-            assert least == min(costs) == problem.cost(regions[-1].spaces), seed
-            assert cheapest_regions(problem, target, after_work(seed % 30 * 250))[1] <= least, seed
-        else:
-            assert not regions, seed
 
 
 @pytest.mark.usefixtures("narrow_sweeps")

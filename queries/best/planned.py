@@ -10,8 +10,9 @@ from ...model.source import InternalError
 from ...model.undefined import Fault
 from ...model.values import Number, listing
 from ...model.witness import Line
-from ...solver.engines.expansion.planner import BY_REGIONS, Plan, Planner
-from ..common.policy import Guide, Spot
+from ...solver.engines.expansion.closing import BY_REGIONS
+from ...solver.engines.expansion.planner import Plan, Planner
+from ..common.policy import Guide, Spot, Worth
 from .question import Question, option_for
 from .results import Answer, Verdict
 
@@ -64,10 +65,14 @@ class Planned:
     def _of(self, plans: Iterable[Plan]) -> Iterator[Answer]:
         known = {**self._question.rulebook.reading_values, **self._setup}
 
-        def advice(plan: Plan, spot: Spot) -> tuple[Option, Number | None]:
-            return option_for(spot, plan.move(known | spot.game.cells(spot.state))), None
+        def advice(plan: Plan, spot: Spot) -> tuple[Option, Number] | None:
+            found = plan.advice(known | spot.game.cells(spot.state))
+            return (option_for(spot, found[0]), found[1]) if found else None
+
+        def first(plan: Plan, spot: Spot) -> list[Worth]:
+            return [Worth(option_for(spot, move), low, high) for move, low, high in plan.first]
 
         for plan in plans:
-            guide = Guide({self._start: 1}, partial(advice, plan))
+            guide = Guide({self._start: 1}, partial(advice, plan), first=partial(first, plan))
             verdict: Verdict = "proved" if plan.value == plan.bound else "bounded"
             yield Answer(verdict, plan.value, plan.bound, plan.method, guide=guide, audited=self._audited)

@@ -1,4 +1,4 @@
-"""A bound on a whole turn: the easier game of `tally.py`, where a tally pays the most that a real region of it scores."""
+"""A bound on a whole turn: the easier game of `tally.py`, where a tally pays the score of its best region."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -46,7 +46,9 @@ class Ceilings:
         layers = [1, *(layer.sources for _, graph, _ in cases for layer in graph.layers)]
         nodes, widest, sizes = sum(layers), max(layers), campaign.pieces + 1
         risks = 2 + int(1.1 * campaign.pieces * max(map(_risk_for_a_piece, self._kinds), default=0))
-        risks = min(risks, min(_MOST_TALLIES, MOST_CELLS // widest, min(budget.room(), 1 << 29) // (4 * nodes)) // sizes)
+        risks = min(
+            risks, min(_MOST_TALLIES, MOST_CELLS // widest, min(budget.room(), 1 << 29) // (4 * nodes)) // sizes
+        )
         if risks < 1:
             raise TooLarge
         budget.hold(self, 2 * nodes * sizes * risks)
@@ -67,7 +69,7 @@ class Ceilings:
 
     def _wanted(self) -> Numbers:
         if self._needed is None:
-            return self._known + 1
+            return np.asarray(self._known + 1)
         return np.where(self._known >= self._needed, MOST_POINTS, self._needed)
 
     def _noted(self, found: Sequence[tuple[int, int, int, frozenset[int]]]) -> list[Region]:

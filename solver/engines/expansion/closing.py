@@ -38,11 +38,11 @@ class Closing:
         self.search = search = Search(campaign, aim, budget)
         self.policy: Policy = search.policy(search.start, budget)
         self.bound, self.method = search.known(search.start).high, BY_EVERY_STEP
-        self._is_solved = False
+        self.is_solved = False
 
     @property
     def is_over(self) -> bool:
-        return self._is_solved or self.policy.worth == self.bound
+        return self.is_solved or self.policy.worth == self.bound
 
     def limit(self, bound: Number, method: str) -> None:
         if bound < self.bound:
@@ -128,9 +128,9 @@ class Closing:
                 return
 
     def _note(self, budget: Budget) -> None:
-        if not self._is_solved:
+        if not self.is_solved:
             policy, bound = self._valued(self.search.start, budget)
-            self._is_solved = self.search.known(self.search.start).is_solved
+            self.is_solved = self.search.known(self.search.start).is_solved
             self.policy = max(policy, self.policy, key=lambda each: each.worth)
             self.limit(bound, BY_EVERY_STEP)
 

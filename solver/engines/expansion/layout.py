@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-
 from ..native.runtime import Memory, Program
 from ..region.order import spaces_in
 from .campaign import FRESH, TAKEN, Campaign, Stages, Step, union
@@ -15,7 +14,14 @@ _MB = 1 << 20
 MOST_BYTES = 1024 * _MB  # of a table's entries
 # The same for every campaign, so that one module serves them all. Only what is touched takes up memory.
 _ARRAYS = {"KEY": _MB, "SPACES": _MB, "GROUPS": _MB, "GAMES": 64 * _MB, "INPUT": _MB, "OUTPUT": 4 * _MB}
-_ARRAYS |= {"FRAMES": 256 * _MB, "KINDS": 16 * _MB, "CACHE": 16 * _MB, "RECORDS": 256 * _MB, "SLOTS": 512 * _MB, "ENTRIES": MOST_BYTES + 64 * _MB}
+_ARRAYS |= {
+    "FRAMES": 256 * _MB,
+    "KINDS": 16 * _MB,
+    "CACHE": 16 * _MB,
+    "RECORDS": 256 * _MB,
+    "SLOTS": 512 * _MB,
+    "ENTRIES": MOST_BYTES + 64 * _MB,
+}
 _START = 64  # so that no address is 0
 _AT = dict(zip(_ARRAYS, accumulate(_ARRAYS.values(), initial=_START), strict=False))
 _SPACE = "STATUS LAST WORD SHIFT GROUP STRIDE PRICES READERS READERS_END WAYS WAYS_END SPACE_SIZE"
@@ -107,7 +113,11 @@ class Layout:
             for space, offsets in table.offsets.items():
                 readers[space] += [row, self._put(8 * offset for offset in offsets)]
         homes = {
-            space: [_AT["GROUPS"] + 4 * number, 4 * table.rows.shape[1] * offsets[1], self._put(self._least_spent(space))]
+            space: [
+                _AT["GROUPS"] + 4 * number,
+                4 * table.rows.shape[1] * offsets[1],
+                self._put(self._least_spent(space)),
+            ]
             for number, table in enumerate(outlook.groups)
             for space, offsets in table.offsets.items()
         }
@@ -141,5 +151,3 @@ class Layout:
                 status = self._campaign.status(space, result.stage)
                 spent[status] = min(spent[status], spent[stage] + result.spent)
         return spent
-
-

@@ -5,7 +5,7 @@ the most that the group can still come to, less those points, as if every space 
 more than the sum over the groups, plus the points of its own steps, and the easier game bounds those.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -28,8 +28,7 @@ _PARTS = 16
 # For a size and for a risk, as shares of what a good space scores.
 _FOR_A_MEAN = [(size, size * risk) for size in (0.12, 0.2, 0.3, 0.42, 0.6, 0.9) for risk in (1, 0.35)]
 _FOR_A_MEAN += [(0, 0), (0.06, 0.06), (0.1, 0.3), (0.25, 0.5)]
-import os
-_FOR_A_TARGET = eval(os.environ.get("R","[(size, risk) for size in (0.1, 0.27, 0.42, 0.56, 0.85) for risk in (0, 0.4, 0.8, 1.4, 2.5)]"))
+_FOR_A_TARGET = [(size, risk) for size in (0.1, 0.27, 0.42, 0.56, 0.85) for risk in (0, 0.4, 0.8, 1.4, 2.5)]
 
 
 class Table(NamedTuple):

@@ -100,8 +100,11 @@ class Planner:
     def _plans(self, aim: Aim, budget: Budget) -> Iterator[Plan]:
         closing = self._closing(aim, budget)
         yield from (self._plan(closing) for _ in self._work_on(closing, aim, budget))
-        first = closing.first_steps(self._pieces_too_many(budget) <= _WITHIN_REACH, budget)
-        yield self._plan(closing, first)
+        is_within_reach = closing.is_solved or self._pieces_too_many(budget) <= _WITHIN_REACH
+        yield self._plan(closing, first := closing.first_steps(is_within_reach, budget))
+        if is_within_reach and not closing.is_over:
+            yield from (self._plan(closing, first) for _ in closing.searching(inf, budget))
+            yield self._plan(closing, closing.first_steps(True, budget))
 
     def _work_on(self, closing: Closing, aim: Aim, budget: Budget) -> Iterator[None]:
         tuning = budget.tuning
@@ -117,11 +120,12 @@ class Planner:
         else:
             yield
             return
-        too_many = self._pieces_too_many(budget)
-        yield from closing.searching(tuning.planning * (6 if too_many <= _NEAR else 0.25), budget)
+        if not closing.is_over:
+            yield from closing.searching(
+                tuning.planning * (6 if self._pieces_too_many(budget) <= _NEAR else 0.25), budget
+            )
         if not closing.is_over:
             yield from closing.tallying(highest.bound, budget)
-        yield from closing.searching(inf if too_many <= _WITHIN_REACH else 0, budget)
 
     def _pieces_too_many(self, budget: Budget) -> int:
         """For a first look to solve the mean from the start."""

@@ -139,7 +139,12 @@ class Network:
         closed = frozenset(space for space in range(size) if space not in start and not tolls.get(space))
         gates = {gate: min(arcs[gate]) for gate in range(size, len(arcs))}
         never_alone = [TableFactor(pair, _NEEDS) for pair in gates.items()]  # which spares much searching
-        scoring = [*campaign.scoring.hopeful(scale), *fines, *never_alone, *(TableFactor(pair, _NEEDS) for pair in needs)]
+        scoring = [
+            *campaign.scoring.hopeful(scale),
+            *fines,
+            *never_alone,
+            *(TableFactor(pair, _NEEDS) for pair in needs),
+        ]
         costs = [toll.cost for toll in self.charges]
         self.problem = RegionProblem(arcs, costs, pieces, scoring, start, start, closed, gates=gates)
 

@@ -76,7 +76,9 @@ class Search:
 
     def payoffs(self, scores: Numbers) -> Worths:
         above = np.maximum(scores - self._least, 0)
-        return np.minimum(above * self._unit if self._unit else (above >= self._needed) * _TOP, _TOP).astype(np.uint32)
+        return np.array(
+            np.minimum(above * self._unit if self._unit else (above >= self._needed) * _TOP, _TOP), np.uint32
+        )
 
     def number(self, worth: int) -> Number:
         return tidy(Fraction(worth, self._unit) + self._least if self._unit else Fraction(worth, _TOP))

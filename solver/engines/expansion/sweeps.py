@@ -119,7 +119,7 @@ class Sweeps:
         return np.minimum.accumulate(floor, 2)
 
     def _cells(self, partials: _Partials) -> Numbers:
-        return (partials.node * self._sizes + partials.size) * self._risks + partials.risk
+        return np.asarray((partials.node * self._sizes + partials.size) * self._risks + partials.risk)
 
     def _allowed(self, partials: _Partials, depth: int, goals: int, budget: Budget) -> Numbers:
         """The most that each can have lost, and still reach one of the goals."""

@@ -90,7 +90,7 @@ def is_taken(space: int) -> int:
 
 
 def list_steps(end: int, pieces: int) -> int:
-    """Writes each open step once, 8 bytes apart. A way is its step, its length, and spaces that are to be held or not."""
+    """Writes each open step once, 8 bytes apart. A way is its step, its length, and spaces to be held or not."""
     global listings
     listings = listings % 0x7FFFFFFF + 1
     for number in range(spaces):

@@ -112,7 +112,7 @@ def surround(count: int, swapped: int) -> int:
 
 
 def value(entry: int, frame: int) -> None:
-    """Raises the worths of a board by those of the next. For each result of a step, it notes its cells or its payoff."""
+    """Raises the worths of a board by those of the next. It notes the cells or the payoff of each result."""
     notes = list_steps(frame, room)
     end = notes
     for number in range((notes - frame) // 8):

@@ -1,7 +1,7 @@
 """Backward induction in the easier game of `tally.py`, rounded up. It has a grid of tallies for each number of pieces.
 
-A kind of step is its cost and its length, and then for each result its two weights, the pieces spent, and the address of
-a table of the tally that each leads to.
+A kind of step is its cost and its length, and then for each result its two weights, the pieces spent, and the address
+of a table of the tally that each leads to.
 """
 
 from .....executor.compiler.language import i32, set32, u32
