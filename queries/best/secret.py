@@ -12,7 +12,7 @@ from ...model.rulebook import Rulebook
 from ...solver.engines.equilibrium.arena import FATES
 from ...solver.engines.equilibrium.audit import SecretAudit
 from ...solver.engines.equilibrium.certainty import certainty
-from ...solver.engines.equilibrium.search import Solver, Table
+from ...solver.engines.equilibrium.search import EquilibriumSearch, Seating
 from ...solver.engines.equilibrium.sequence_form import Plan
 from ...solver.engines.stochastic.best_play import number
 from ...solver.engines.stochastic.bounds import Between
@@ -40,7 +40,7 @@ class SecretAnswering:
     def __init__(self, question: Question, budget: Budget) -> None:
         self._budget, self._faults, self._searched = budget, Faults(question), Searched(question)
         self._question = whole = _Unsliced(**{name: getattr(question, name) for name in question.__dataclass_fields__})
-        self._table = Table(whole.played, whole.player, whole.openings)
+        self._seating = Seating(whole.played, whole.player, whole.openings)
         self._answers: dict[str, Answer] = {}
 
     def run(self) -> tuple[dict[str, Answer], tuple[str, ...]]:
@@ -61,7 +61,7 @@ class SecretAnswering:
         return {name: faults.allowing(answer) for name, answer in self._answers.items()}, tuple(faults.despite)
 
     def _solving(self, subject: Expr) -> SecretSolving:
-        solver = Solver(self._table, subject, None, self._budget)
+        solver = EquilibriumSearch(self._seating, subject, None, self._budget)
         return SecretSolving(self._question.rulebook, solver, self._question.whole)
 
     def _ask(self, name: str, ask: Callable[[Budget], Answer], budget: Budget) -> None:
@@ -94,8 +94,8 @@ class SecretAnswering:
             orders = mean.solver.trees(budget)
             with budget.turn(inf):
                 found = [certainty(each, budget) for each in orders]
-            if self._table.at_once and found[0][0] != found[1][0]:
-                raise self._table.at_once
+            if self._seating.at_once and found[0][0] != found[1][0]:
+                raise self._seating.at_once
         except NoValue as cause:
             return self._question.objected(mean.objection(cause))
         if not orders or found[0][0] is None:

@@ -53,7 +53,9 @@ def _with_secrets(inquiry: Inquiry) -> ClaimResult:
     from .secret import of_claim  # it imports NumPy
 
     session, budget = inquiry.session, inquiry.budget
-    inquiry.secret_solving = inquiry.secret_solving or of_claim(inquiry.rulebook, inquiry.claim, session.table, budget)
+    inquiry.secret_solving = inquiry.secret_solving or of_claim(
+        inquiry.rulebook, inquiry.claim, session.seating, budget
+    )
     found, inquiry.secret_solving = inquiry.secret_solving.advance(budget, careful=session.careful), None
     return _result(inquiry, found)
 

@@ -14,7 +14,7 @@ from ...model.witness import Line
 from ...solver.answers import Example
 from ...solver.engines.equilibrium.audit import SecretAudit
 from ...solver.engines.equilibrium.lister import UndefinedView
-from ...solver.engines.equilibrium.search import Solver, Table
+from ...solver.engines.equilibrium.search import EquilibriumSearch, Seating
 from ...solver.engines.equilibrium.seats import ManySides, Peeking
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
@@ -23,20 +23,22 @@ from .odds import Expectation, Objection, objection
 from .strategies import chosen, mixed_policy
 
 
-def of_claim(rulebook: Rulebook, claim: Claim, shared: dict[object, Table], budget: Budget) -> "SecretSolving":
+def of_claim(rulebook: Rulebook, claim: Claim, shared: dict[object, Seating], budget: Budget) -> "SecretSolving":
     """Nothing is sliced away: a cell that no rule reads may still show a side something."""
     subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
     book = with_monitors(rulebook, subject)
     if (key := (book, claim.given, claim.player)) not in shared:
         shared.clear()
-        shared[key] = Table(book, claim.player, partial(openings, book, claim.given))
-    return SecretSolving(rulebook, Solver(shared[key], subject, claim.tolerance, budget))
+        shared[key] = Seating(book, claim.player, partial(openings, book, claim.given))
+    return SecretSolving(rulebook, EquilibriumSearch(shared[key], subject, claim.tolerance, budget))
 
 
 class SecretSolving:
     """One subject's value, which goes on where it was stopped. `whole` makes a line one of the `rulebook`."""
 
-    def __init__(self, rulebook: Rulebook, solver: Solver, whole: Callable[[Line], Line] = lambda line: line) -> None:
+    def __init__(
+        self, rulebook: Rulebook, solver: EquilibriumSearch, whole: Callable[[Line], Line] = lambda line: line
+    ) -> None:
         self.solver, self._rulebook, self._subject, self._whole = solver, rulebook, solver.subject, whole
 
     def advance(self, budget: Budget, *, careful: bool = True) -> Expectation:
@@ -68,7 +70,7 @@ class SecretSolving:
         line = self._whole(cause.line)
         if isinstance(cause, Peeking):
             first, second = map(self._whole, cause.clash.lines)
-            finding = peek_finding(self._rulebook, Seat(cause.clash.side, self.solver.table.player), (first, second))
+            finding = peek_finding(self._rulebook, Seat(cause.clash.side, self.solver.seating.player), (first, second))
             return Objection(finding.message, Example(line), finding.witness)
         if isinstance(cause, ManySides):
             sides = listing(show(each) for each in cause.sides if each is not None)

@@ -15,7 +15,7 @@ from ...solver.engines.static.search import has_play
 from ..common.faults import Flaw, fault_flaw
 
 if TYPE_CHECKING:
-    from ...solver.engines.equilibrium.search import Table
+    from ...solver.engines.equilibrium.search import Seating
     from .odds import CutShort
 
 MOST_IN_PLAY = 4  # engines for other readings, each of which may hold a large list of situations
@@ -42,7 +42,7 @@ class Session:
         self.solver = solver
         self.careful = careful
         self.cut_short: CutShort = {}
-        self.table: dict[object, Table] = {}  # of the last game with secrets, for the next claim about it
+        self.seating: dict[object, Seating] = {}  # of the last game with secrets, for the next claim about it
         self._engines: OrderedDict[tuple[object, tuple[str, ...]], Auto] = OrderedDict()
         self._faults: dict[object, Faults] = {}
 

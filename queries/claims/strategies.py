@@ -13,7 +13,7 @@ from ...model.secrets import Told, View
 from ...model.telling import told_move
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Move, Rolled
-from ...solver.engines.equilibrium.advice import Adviser, Decision, Doubt, PlanOf
+from ...solver.engines.equilibrium.advice import Adviser, Doubt, PlanOf, Reached
 from ...solver.engines.equilibrium.arena import NOBODY
 from ...solver.engines.equilibrium.subgames import Subgames
 from ...solver.engines.stochastic.best_play import number
@@ -95,7 +95,7 @@ class _Teller:
 
     def _rolls(self, edge: int) -> tuple[Mapping[str, Rolled], ...]:
         """The open rolls that an edge stands for."""
-        arena, listing, own = self._arena, self._arena.listing, self._arena.origins[edge]
+        arena, listing, own = self._arena, self._arena.listing, self._arena.in_listing[edge]
         edges, (options, faces, _) = listing.edges(self._budget), listing.graph.names
         game, rolls = listing.situation(source := edges.source[own])[0], {}
         for each in (each for each in range(*edges.first[source : source + 2]) if arena.stands[each] == own):
@@ -117,7 +117,7 @@ class _Teller:
         told, words = self._move(edge)
         return Share(Move(told.move.action, told.move.pick), words, chance)
 
-    def told(self, decision: Decision) -> MixedDecision:
+    def told(self, decision: Reached) -> MixedDecision:
         edges, (_, _, path, since, chances) = self._arena.edges, decision
         self._budget.spend(100 + 15 * len(path))
         node = int(edges.target[path[-1]])

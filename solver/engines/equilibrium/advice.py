@@ -19,7 +19,7 @@ _UNLIKELY = 1e-9  # for a move of the other side that its own plan never makes
 _Choice = tuple[int, dict[int, mpq]]
 
 
-class Decision(NamedTuple):
+class Reached(NamedTuple):
     likelihood: float
     side: int
     path: list[int]  # the edges of one line of play to it
@@ -48,7 +48,7 @@ class Adviser:
         self._is_evident = (np.bincount(look[kinds]) == 1)[look]
         self._starts = kinds[subgames.forest.game_at[arena.like[kinds]] >= 0]
 
-    def decisions(self, plan: PlanOf) -> Iterator[Decision]:
+    def decisions(self, plan: PlanOf) -> Iterator[Reached]:
         """Those that the side's own plans can lead to. Where a subgame starts in plain sight, it is told only once."""
         subgames, side, order, visited = self._subgames, self._side, count(1), set[Hashable]()
         queue: list[tuple[float, int, Way | None, _Choice | None]] = [(-1.0, 0, None, None)]
@@ -59,7 +59,7 @@ class Adviser:
             path, since = subgames.path(subgames.infoset_trace(side, game, choice[0]) if choice else 0, way)
             self._budget.spend(10 + 3 * len(path))
             if choice:
-                yield Decision(-likelihood, side, path, since, choice[1])
+                yield Reached(-likelihood, side, path, since, choice[1])
                 continue
             name: Hashable = game
             if way and subgames.forest.is_known[game] and self._is_evident[self._edges.target[path[-1]]]:

@@ -30,7 +30,7 @@ class Arena:
     """Side 0 is the player. Where both can move, the side `leader` does. Raises UndefinedSubject.
 
     For each node, `leaf` is its place in `payoffs`, or below 0 if play goes on. Its `mover` has `width` moves.
-    `origins` has the listing's number for each edge, and `stands` the edge of the listing that stands for each other.
+    `in_listing` has the listing's number for each edge, and `stands` the edge of the listing that stands for each other.
     """
 
     def __init__(self, listing: Listing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget) -> None:
@@ -43,7 +43,7 @@ class Arena:
         chances = Numbering()
         same = np.array([chances[mpq(*each)] for each in listing.graph.names.chances], np.int32)
         self.edges = self.edges._replace(chance=same[self.edges.chance])
-        self.origins = self.stands = np.arange(len(self.edges.source))
+        self.in_listing = self.stands = np.arange(len(self.edges.source))
         if self.may_cut and any(action.open_rolls for action in listing.rulebook.actions.values()):
             self._merge_rolls(chances, budget)
         self._find_movers(leader)
@@ -71,14 +71,14 @@ class Arena:
         budget.spend(len(self.leaf) / 5 + np.count_nonzero(public))
         self.stands, chance = merged_rolls(edges, public, self.sights, chances)
         self.edges = edges._replace(chance=chance)
-        self._keep(self.stands == self.origins)
+        self._keep(self.stands == self.in_listing)
 
     def _keep(self, is_kept: Ints) -> Edges:
         if not is_kept.all():
             columns = [each[is_kept] for each in self.edges[1:]]
             self.edges = Edges(np.searchsorted(columns[0], np.arange(len(self.leaf) + 1)), *columns)
             self.sights = [each._replace(told=each.told[is_kept]) for each in self.sights]
-            self.origins = self.origins[is_kept]
+            self.in_listing = self.in_listing[is_kept]
         return self.edges
 
     def _find_movers(self, leader: int) -> None:

@@ -9,14 +9,14 @@ from collections.abc import Mapping, Sequence
 from gmpy2 import mpq
 
 from ....model.limits import Budget
+from .form_solver import FormSolver
 from .sequence_form import ONE, ZERO
-from .solving import Solving
 from .subgames import Subgame
 
 
 def guessed(
     parts: Mapping[int, Subgame], ends: Sequence[Sequence[mpq]], most: mpq, budget: Budget
-) -> dict[int, Solving] | None:
+) -> dict[int, FormSolver] | None:
     low, high = ends
     outside = {each for part in parts.values() for each in part.following} - parts.keys()
     if any(low[each] != high[each] for each in outside):
@@ -24,14 +24,14 @@ def guessed(
     worths = {each: low[each] for each in outside} | {each: _simplest(low[each], high[each]) for each in parts}
     found = {}
     for game, part in parts.items():
-        found[game] = Solving(part.form(worths), most, ZERO)
+        found[game] = FormSolver(part.form(worths), most, ZERO)
         found[game].advance(budget)
         if found[game].ends != [worths[game]] * 2:
             return None
     return None if any(_can_be_held(parts, side, found, budget) for side in (0, 1)) else found
 
 
-def _can_be_held(parts: Mapping[int, Subgame], side: int, found: Mapping[int, Solving], budget: Budget) -> bool:
+def _can_be_held(parts: Mapping[int, Subgame], side: int, found: Mapping[int, FormSolver], budget: Budget) -> bool:
     held, count, leaving = set(parts), -1, -ONE if side else ONE
     while len(held) != count:
         count = len(held)

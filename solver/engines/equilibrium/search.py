@@ -23,13 +23,13 @@ from ..stochastic.best_play import number
 from ..stochastic.bounds import Between
 from ..stochastic.unfolding import BothMove, Opening
 from .arena import FAULTY, STUCK, Arena
+from .bounds import SubgameBounds
 from .forest import Forest
 from .listing import Listing
 from .seats import deciders, moving_at_once, refuse_peeks, seek_third_side
 from .sequence_form import ZERO, Plan
 from .sequential import Sequential
 from .subgames import Subgames
-from .valuation import Valuation
 
 _BOUNDING_WORK = 12  # for each edge of a tree that is cut short
 _NO_CLOSER = "no closer bounds were found"
@@ -47,7 +47,7 @@ class Equilibrium:
     unended: Mapping[str, Number] = field(default_factory=dict)
 
 
-class Table:
+class Seating:
     """The situations of a game with secrets and who decides in them, which several questions can share."""
 
     def __init__(self, rulebook: Rulebook, player: Side, openings: Callable[[Budget], Iterable[Opening]]) -> None:
@@ -73,18 +73,18 @@ class Table:
 class _Order:
     """The game in which, wherever both sides can move, the `leader` does."""
 
-    def __init__(self, table: Table, subject: Expr, near: mpq, leader: int) -> None:
-        self._table, self._subject, self._near, self._leader = table, subject, near, leader
+    def __init__(self, seating: Seating, subject: Expr, near: mpq, leader: int) -> None:
+        self._seating, self._subject, self._near, self._leader = seating, subject, near, leader
         self._arena: Arena | None = None
         self._forest: Forest | None = None
         self._subgames: Subgames | None = None
         self._sequential: Sequential | None = None
-        self.valuation: Valuation | None = None
+        self.valuation: SubgameBounds | None = None
 
     def arena(self, budget: Budget) -> Arena:
-        listing = self._table.listing
+        listing = self._seating.listing
         if self._arena is None or self._arena.listed != (listing.graph, listing.expanded):
-            sides = self._table.sides(budget)
+            sides = self._seating.sides(budget)
             with budget.turn(inf):  # it takes less than listing did
                 self._arena = Arena(listing, self._subject, sides, self._leader, budget)
         return self._arena
@@ -109,20 +109,20 @@ class _Order:
         self.valuation = self.valuation or self._valuation(subgames)
         return _valued(self.valuation, budget)
 
-    def cut_short(self, edges: float, budget: Budget) -> Valuation:
+    def cut_short(self, edges: float, budget: Budget) -> SubgameBounds:
         forest = Forest(self.arena(budget))
         forest.grow(budget, edges)
         return self._valuation(Subgames(forest, budget))
 
-    def _valuation(self, subgames: Subgames) -> Valuation:
+    def _valuation(self, subgames: Subgames) -> SubgameBounds:
         arena = subgames.arena
         limits = arena.payoffs if arena.is_complete else limits_of(arena.listing.rulebook, self._subject)
         if limits is None:
             raise Unfinished(_NO_CLOSER)
-        return Valuation(subgames, (mpq(min(0, *limits)), mpq(max(0, *limits))), self._near)
+        return SubgameBounds(subgames, (mpq(min(0, *limits)), mpq(max(0, *limits))), self._near)
 
 
-def _valued(valuation: Valuation, budget: Budget) -> Equilibrium:
+def _valued(valuation: SubgameBounds, budget: Budget) -> Equilibrium:
     valuation.finish(budget)
     subgames, (mine, theirs) = valuation.subgames, valuation.plans
     unended: Mapping[str, Number] = {}
@@ -135,21 +135,21 @@ def _valued(valuation: Valuation, budget: Budget) -> Equilibrium:
     return Equilibrium(low, high, subgames, partial(_plan, valuation), tuple(sorted(valuation.methods)), unended)
 
 
-def _plan(valuation: Valuation, side: int, game: int) -> Plan:
+def _plan(valuation: SubgameBounds, side: int, game: int) -> Plan:
     return valuation.plans[side][game]
 
 
-class Solver:
+class EquilibriumSearch:
     """One question. Bounds no further apart than `tolerance` will do."""
 
-    def __init__(self, table: Table, subject: Expr, tolerance: Number | None, budget: Budget) -> None:
-        self.table, self.subject, self._near, tuning = table, subject, mpq(tolerance or ZERO), budget.tuning
-        self.orders = [_Order(table, subject, self._near, leader) for leader in (0, 1)]
+    def __init__(self, seating: Seating, subject: Expr, tolerance: Number | None, budget: Budget) -> None:
+        self.seating, self.subject, self._near, tuning = seating, subject, mpq(tolerance or ZERO), budget.tuning
+        self.orders = [_Order(seating, subject, self._near, leader) for leader in (0, 1)]
         self._exact = Search("solving", self._solve, tuning.question_turn, head_start=tuning.before_bounds)
         self._bounding = Search("bounding", self._bound, tuning.question_turn, tuning.secret_bounding)
         self._portfolio = Portfolio([self._exact, self._bounding])
         self._solved: list[Equilibrium] = []
-        self._short: list[Valuation] = []
+        self._short: list[SubgameBounds] = []
         self._ends: list[mpq] = []
         self._edges = 0.0  # of the last tree that was cut short
 
@@ -163,28 +163,28 @@ class Solver:
             raise Between(reason, *map(number, self._ends)) if self._ends else Unfinished(reason) from None
 
     def _wanted(self) -> list[_Order]:
-        return self.orders[: 2 if self.table.at_once else 1]
+        return self.orders[: 2 if self.seating.at_once else 1]
 
-    def _note(self, valuations: list[Valuation]) -> None:
+    def _note(self, valuations: list[SubgameBounds]) -> None:
         """Where both sides can move, the value has to be that of either order, so the bounds of each hold."""
         for low, high in (each.bounds for each in valuations):
             self._ends = [max([low, *self._ends[:1]]), min([high, *self._ends[1:]])]
-        if self._ends and self._ends[0] > self._ends[1] and self.table.at_once:
-            raise self.table.at_once
+        if self._ends and self._ends[0] > self._ends[1] and self.seating.at_once:
+            raise self.seating.at_once
 
     def _together(self, found: list[Equilibrium]) -> Equilibrium:
         """To move first in secret can only give something away, so all other orders lie between these."""
         low, high = min(each.low for each in found), max(each.high for each in found)
-        if self.table.at_once and max(each.low for each in found) > min(each.high for each in found):
-            raise self.table.at_once
+        if self.seating.at_once and max(each.low for each in found) > min(each.high for each in found):
+            raise self.seating.at_once
         return replace(found[0], low=low, high=high)
 
     def trees(self, budget: Budget) -> list[Subgames]:
         """The whole tree for each order that is wanted; none if there is no set-up."""
-        self.table.listing.explore(budget)
-        if not self.table.listing.openings:
+        self.seating.listing.explore(budget)
+        if not self.seating.listing.openings:
             return []
-        self.table.sides(budget)
+        self.seating.sides(budget)
         return [each.subgames(budget) for each in self._wanted()]
 
     def _solve(self, budget: Budget) -> Equilibrium | None:
@@ -195,15 +195,15 @@ class Solver:
         return self._together(self._solved)
 
     def _bound(self, budget: Budget) -> Equilibrium | None:
-        table, listing = self.table, self.table.listing
+        seating, listing = self.seating, self.seating.listing
         if not listing.has_starts:
             if self._exact not in self._portfolio.open:
                 raise Unfinished(_NO_CLOSER)
             budget.pause()
         if not listing.complete and len(listing.rulebook.sides) > 2:
             with budget.allowance(budget.tuning.seeking_sides):
-                seek_third_side(listing, table.player, budget)
-        table.sides(budget)
+                seek_third_side(listing, seating.player, budget)
+        seating.sides(budget)
         if self.orders[0].valuation:  # which has bounds of its own
             raise Unfinished(_NO_CLOSER)
         # A tree that is slow to solve is given up for the next, once that would be four times as large.

@@ -8,10 +8,10 @@ from gmpy2 import mpq
 from ....model.limits import Budget
 from ....model.source import InternalError
 from .arena import UNLISTED
+from .form_solver import FormSolver
 from .lister import Numbering
 from .loops import guessed
 from .sequence_form import ZERO, Plan
-from .solving import Solving
 from .subgames import Subgame, Subgames
 
 _GRAIN = 2**64  # bounds that differ are rounded outwards to whole parts of this
@@ -20,7 +20,7 @@ _SHORT = 200  # bits of a fraction, where bounds will do
 Worths = dict[int, mpq]
 
 
-class Valuation:
+class SubgameBounds:
     """`ends` holds the lower and the upper bounds, as `Subgames.worths` lays them out, and `plans` what secures each.
 
     Every payoff lies within `limits`, and so does 0, the worth of endless play. Bounds `near` each other will do.
@@ -37,7 +37,7 @@ class Valuation:
         self._has_used_slack = False
         self._passes = self._at = 0  # and the place in the one that is under way
         self._is_moving = False  # whether another pass can do better for the subgames at hand
-        self._unfinished: dict[tuple[int, int], tuple[Worths, Solving]] = {}
+        self._unfinished: dict[tuple[int, int], tuple[Worths, FormSolver]] = {}
         self._names = Numbering()
         self._final: dict[int, int] = {}  # what no pass can do better for, each with the number of its bounds
         self._solved: dict[Hashable, int] = {}  # a final subgame, under its shape and the bounds of what follows
@@ -134,12 +134,14 @@ class Valuation:
             raise InternalError("The bounds on a game with secrets have crossed.")
         return max(gains)
 
-    def _solving(self, game: int, side: int, part: Subgame, worths: Worths, is_rough: bool, budget: Budget) -> Solving:
+    def _solving(
+        self, game: int, side: int, part: Subgame, worths: Worths, is_rough: bool, budget: Budget
+    ) -> FormSolver:
         known, solving = self._unfinished.pop((game, side), ({}, None))
         steps = 1
         if solving is None or known != worths:
             near = max(self._slack, self._hair * is_rough)
-            solving, steps = Solving(part.form(worths), self._most, near, is_rough=is_rough), 1 + self._passes
+            solving, steps = FormSolver(part.form(worths), self._most, near, is_rough=is_rough), 1 + self._passes
         while steps and not solving.is_done:
             solving.advance(budget)
             steps -= 1

@@ -14,7 +14,7 @@ _NOISE, _DUST = 2e-3, 1e-9  # of the heaviest move's weight: what CFR is likely 
 _WORK_OF_A_SEQUENCE = 100  # in a linear program
 
 
-class Solving:
+class FormSolver:
     """`ends[0]` is what `plans[0]` is sure of, and `ends[1]` is the most that `plans[1]` gives away.
 
     No payoff, before chance is counted in, is further from 0 than `most`. Bounds `near` each other are enough.
