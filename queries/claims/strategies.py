@@ -27,7 +27,7 @@ MOST_DECISIONS = 1000
 def chosen(subgames: Subgames, plan: PlanOf) -> Mapping[Cell, Value]:
     """The choices of the set-up. Everybody sees them, so there is no call to make them at random."""
     openings = subgames.arena.listing.openings
-    return openings[(plan(0, 0) or [1, 1]).index(1, 1) - 1 if len(openings) > 1 else 0].choices
+    return openings[[*(plan(0, 0) or [1]), 1].index(1, 1) - 1 if len(openings) > 1 else 0].choices
 
 
 def mixed_policy(subgames: Subgames, plan: PlanOf, budget: Budget, *, is_exact: bool = True) -> Policy:

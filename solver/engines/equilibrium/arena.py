@@ -30,7 +30,7 @@ class Arena:
     """Side 0 is the player. Where both can move, the side `leader` does. Raises UndefinedSubject.
 
     For each node, `leaf` is its place in `payoffs`, or below 0 if play goes on. Its `mover` has `width` moves.
-    `in_listing` has the listing's number for each edge, and `stands` the edge of the listing that stands for each other.
+    `in_listing` has the listing's number for each edge, and `stands` says which of the listing's stands for which.
     """
 
     def __init__(self, listing: Listing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget) -> None:

@@ -128,9 +128,8 @@ def _valued(valuation: SubgameBounds, budget: Budget) -> Equilibrium:
     unended: Mapping[str, Number] = {}
     if subgames.is_complete and (subgames.meets(FAULTY) or subgames.meets(STUCK)):
         with budget.turn(inf):
-            unended = Sequential(subgames, lambda game, part: [part.outcomes((mine[game], theirs[game]))]).unended(
-                budget
-            )
+            followed = Sequential(subgames, lambda game, part: [part.outcomes((mine[game], theirs[game]))])
+            unended = followed.unended(budget)
     low, high = map(number, valuation.bounds)
     return Equilibrium(low, high, subgames, partial(_plan, valuation), tuple(sorted(valuation.methods)), unended)
 
@@ -154,7 +153,7 @@ class EquilibriumSearch:
         self._edges = 0.0  # of the last tree that was cut short
 
     def advance(self, budget: Budget) -> Equilibrium | None:
-        """None if there is no set-up. Raises NoValue, Halted or Unfinished: a Between, where bounds are proved."""
+        """None if there is no set-up. Raises NoValue, or Unfinished: a Between, where bounds are proved."""
         try:
             return self._portfolio.first(budget)
         except Unfinished as stop:
