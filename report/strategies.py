@@ -91,23 +91,20 @@ def _event(event: Event, news: Mapping[Cell, Value]) -> str:
 
 
 def _moves(decision: MixedDecision) -> str:
-    moves, chances = [each.move for each in decision.moves], [each.chance for each in decision.moves]
-    said, lead, is_plain = (
-        [each.told for each in decision.moves],
-        "",
-        all(str(m.move) == m.told for m in decision.moves),
-    )
-    if len(moves) == 1:
+    said, chances = [each.told for each in decision.moves], [each.chance for each in decision.moves]
+    if len(said) == 1:
         return said[0]
-    if len({each.action for each in moves}) == 1 and is_plain:
-        said, lead = [f"({show_bindings(each.pick)})" for each in moves], f"{moves[0].action} "
+    is_plain = all(each.told.split(" (")[0] == each.move.action for each in decision.moves)
+    action = decision.moves[0].move.action
+    lead = f"{action} " * all(each.startswith(f"{action} (") for each in said)
+    said = [each.removeprefix(lead) for each in said]
     if len(set(chances)) == 1:
         return f"{lead}{_some(said, ' or ' if is_plain else '; or ')}{',' if is_plain else ';'} equally often"
     among = lcm(*(each.denominator for each in chances))
     often = [
         f"{move}{',' * (not is_plain)} {_how_often(each, among)}" for move, each in zip(said, chances, strict=True)
     ]
-    return lead + (f"{often[1]}; otherwise {said[0]}" if len(moves) == 2 else _some(often, "; "))
+    return lead + (f"{often[1]}; otherwise {said[0]}" if len(said) == 2 else _some(often, "; "))
 
 
 def _some(moves: Sequence[str], joint: str) -> str:

@@ -190,6 +190,9 @@ def test_the_advice_reads_in_the_words_of_the_game(cli, tmp_path):
     lines = [each.strip() for each in strategy_lines(worth(KUHN).policy)]
     assert "Holding the 1, after Ann's pass: bet one time in three; otherwise pass" in lines
     assert "With opened" not in (said := " ".join(strategy_lines(worth(MONTY).policy))) and ": stay" not in said
+    assert "At first: write (n = 2) five times in twelve; otherwise (n = 1)" in map(
+        str.strip, strategy_lines(worth(orders("1..2", MORRA)).policy)
+    )
     (tmp_path / "morra.yaml").write_text(orders("1..2", MORRA))
     first = cli("check", tmp_path / "morra.yaml", "--json").json["claims"][0]["policy"]["strategies"][0]
     assert [(each["pick"]["n"], each["chance"]) for each in first["moves"]] == [(1, "7/12"), (2, "5/12")]

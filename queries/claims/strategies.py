@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ...model import secrets
+from ...model.expressions import Local
 from ...model.limits import Budget
 from ...model.secrets import Told, View
 from ...model.telling import told_move
@@ -75,14 +76,16 @@ class _Teller:
         told = secrets.told(book, game.move(option, faces), option.by, self._side, player)
         if self._is_safe(option.action):
             return told, told_move(book, {**book.reading_values, **game.setup, **game.cells(state)}, told.move)
-        return told, str(Move(option.action, told.move.pick))
+        by = book.actions[option.action].by
+        who = by.name if isinstance(by, Local) else None  # a pick that only says whose move it is
+        return told, str(Move(option.action, {name: each for name, each in told.move.pick.items() if name != who}))
 
     def _has_safe_words(self, action: str) -> bool:
         book = self._arena.listing.rulebook
         wording = book.actions[action].wording
         parts = (part for phrase in wording.told for part in (*phrase.parts, phrase.when)) if wording else ()
         read = book.variables_in(*(each for each in parts if not isinstance(each, str)))
-        return bool(wording) and not any(each.name in book.hidden for each in read)
+        return bool(wording and wording.told) and not any(each.name in book.hidden for each in read)
 
     def _happened(self, edge: int, doubt: Doubt) -> Event:
         arena, edges = self._arena, self._arena.edges
