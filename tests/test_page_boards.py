@@ -211,6 +211,16 @@ def test_no_border_passes_under_a_space_that_it_does_not_join(seed):
             assert abs(start + along * (end - start) - others).min() > 1.3 * drawn["radius"]
 
 
+@pytest.mark.parametrize(("size", "is_ring"), [(40, False), (40, True), (9, True)])
+def test_a_track_is_drawn_in_short_straight_steps(size, is_ring):
+    borders = [[n, (n + 1) % size] for n in range(size - (not is_ring))]
+    rulebook = ruleproof.load_text(f"format: 1\nsets: {{S: 0..{size - 1}}}\nboard: {{spaces: S, borders: {borders}}}")
+    drawn = map_of(rulebook, rulebook.board, roomy=True)
+    assert [via for _, _, via in drawn["lines"]] == [[]] * len(borders)
+    width, height = numpy.ptp([point for _, *point in drawn["spaces"]], axis=0)
+    assert height < width < 3 * height
+
+
 @pytest.mark.parametrize(
     ("grid", "name", "shape"),
     [

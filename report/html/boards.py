@@ -88,8 +88,11 @@ class Boards:
             frames.append({"text": f"{move}: play halts here", **_frame(referee, values, Step(move, {}))})
         return self._added(rulebook, title, start, frames)
 
-    def _added(self, rulebook: Rulebook, title: str, start: Mapping[Cell, Value], frames: Sequence[Json]) -> int:
-        self.shows.append({"title": title, "game": self.game(rulebook), "start": situation(start), "frames": frames})
+    def _added(self, rulebook: Rulebook, title: str, start: Mapping[Cell, Value], frames: Sequence[Json]) -> int | None:
+        game = self.game(rulebook)
+        if not (start or self.has_map):
+            return None
+        self.shows.append({"title": title, "game": game, "start": situation(start), "frames": frames})
         return len(self.shows) - 1
 
 

@@ -1,7 +1,7 @@
 """Where to draw each space of a board. The work grows in proportion to the number of spaces."""
 
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from ...model.values import Kind, Value
 MOST_SPACES = 1200  # that are laid out from their borders alone
 WIDTH = 1000
 FEW = 30  # spaces, whose names have room however they lie
+STEP = 110  # along a track
 PIVOTS = 48
 NEAREST = 24
 CROWD = 8  # spaces in one square that are pushed apart at a time
@@ -22,8 +23,10 @@ Points = Mapping[Value, tuple[float, float]]
 
 
 def layout(rulebook: Rulebook, board: Board) -> Points | None:
-    """From (0, 0) to WIDTH across, and y downwards. None if there are too many spaces."""
+    """From (0, 0) to about WIDTH across, and y downwards. None if there are too many spaces."""
     points = _given(rulebook, board)
+    if points is None and (track := _track(board)):
+        return {space: (STEP * x, 0.8 * STEP * y) for space, (x, y) in zip(board.spaces, track, strict=True)}
     if points is None and board.spaces.size > MOST_SPACES:
         return None
     places = np.array(points if points else _from_borders(board), dtype=float)
@@ -87,6 +90,20 @@ def _given(rulebook: Rulebook, board: Board) -> list[tuple[float, float]] | None
         points = [board.positions[space] for space in board.spaces if space in board.positions]
     usable = len(set(points)) == board.spaces.size and all(abs(part) < 10**9 for point in points for part in point)
     return [(float(x), float(y)) for x, y in points] if usable else None
+
+
+def _track(board: Board) -> list[tuple[int, int]] | None:
+    """Spaces that follow one another, with few short cuts, wind to and fro; or if they come round, line a rectangle."""
+    spaces, size = list(board.spaces), board.spaces.size
+    if size < 8 or 3 * board.border_count > 4 * size or any(b not in board.touching[a] for a, b in pairwise(spaces)):
+        return None
+    if spaces[0] not in board.touching[spaces[-1]]:
+        across = round((1.6 * size) ** 0.5)
+        return [(x if y % 2 == 0 else across - 1 - x, y) for y, x in (divmod(n, across) for n in range(size))]
+    half = (size + 1) // 2
+    across = round(0.58 * half)
+    there = [(min(n, across), max(0, n - across)) for n in range(half)]
+    return [*there, *((across - x, half - across - y) for x, y in there)][:size]
 
 
 def _from_borders(board: Board) -> list[tuple[float, float]]:

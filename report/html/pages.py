@@ -90,7 +90,8 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
         scene = rulebook.in_scene(finding.scene)
         shown = boards.example(rulebook, title, finding.witness)
-        shown = shown or boards.marking(scene, title, finding.subjects, finding.message)
+        if shown is None:
+            shown = boards.marking(scene, title, finding.subjects, finding.message)
         twin = boards.example(rulebook, f"{title}, the other line", finding.witness and finding.witness.twin)
         found[id(finding)] = finding, findings.rules_of(finding, rulebook), shown, twin
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}

@@ -81,7 +81,7 @@ class Board {
       const drawn = arrow(view.layers[isEarlier ? "trail" : "arrows"], view.way(from, to), look, r, gaps, weight);
       Object.assign(drawn.group.dataset, {from: view.names[from], to: view.names[to]});
       this.drawn.set(look, {look});
-      spots = drawn.spots;
+      spots = view.isRound ? drawn.spots : [];
     }
     if (number !== null && spots.length && (view.isRound || !this.game.counters.length)) {
       view.labels.badge(number, spots);

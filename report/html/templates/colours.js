@@ -119,6 +119,6 @@ function coloursOf(game) {
   for (const stack of game.stacks) colours.learn([...new Set(stack.at.map(([, , keys]) => keys[0]))]);
   for (const layer of [...game.layers, ...game.sides]) colours.learn(told(layer), isTerrain(layer));
   for (const each of game.beside)
-    if (each.members && (each.columns || each.members.some(hueOf))) colours.learn(told(each));
+    if (each.members && (each.rows[0][0] !== "" || each.members.some(hueOf))) colours.learn(told(each));
   return colours;
 }

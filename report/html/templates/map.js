@@ -75,7 +75,7 @@ class MapView {
       ];
     return Array.from({length: 25}, (_, n) => {
       const t = n / 24,
-        bow = 0.4 * t * (1 - t) * (toX < x ? -1 : 1);
+        bow = Math.min(0.4, (6 * this.radius) / Math.hypot(toX - x, toY - y)) * t * (1 - t) * (toX < x ? -1 : 1);
       return [x + t * (toX - x) + bow * (toY - y), y + t * (toY - y) - bow * (toX - x)];
     });
   }

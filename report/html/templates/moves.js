@@ -39,7 +39,7 @@ function traced({view, game, owner}, move, before, after) {
       ),
       ...(owner?.members && !isBlank(owner, read(owner.at[at], before)) ? [read(owner.at[at], before)] : []),
     ].filter(Boolean);
-  const add = (from, to, side) => {
+  const add = (from, to, side, isPeaceful = false) => {
     const own = side
       ? [side]
       : sidesAt(from).length
@@ -47,10 +47,15 @@ function traced({view, game, owner}, move, before, after) {
         : [move.by ?? (owner?.members ? read(owner.at[to], after) : null)];
     if (from === null || to === null || from === to || arrows.some(each => each.from === from && each.to === to))
       return;
-    arrows.push({from, to, isAttack: sidesAt(to).some(other => !own.includes(other))});
+    arrows.push({from, to, isAttack: !isPeaceful && sidesAt(to).some(other => !own.includes(other))});
   };
 
-  for (const counter of game.counters) add(stood(counter), placeOf(counter, after, view), sideOf(counter));
+  const isHit = counter => changed(counter.at) || counter.facts.some(([, source]) => changed(source));
+  for (const counter of game.counters.filter(each => changed(each.at))) {
+    const to = placeOf(counter, after, view),
+      others = game.counters.filter(each => each !== counter && stood(each) === to);
+    add(stood(counter), to, sideOf(counter), others.length > 0 && !others.some(isHit));
+  }
   const live = game.layers.filter(layer => !layer.fixed),
     [first, last] = [picked[0], picked.at(-1)];
   const wasBare = at => !sidesAt(at).length && live.every(layer => isBlank(layer, read(layer.at[at], before)));
