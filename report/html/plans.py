@@ -74,7 +74,7 @@ def plan_listings(policy: Policy, is_chance: bool) -> list[Listing]:
     listings = []
     for title, line in lines:
         last = policy.decisions[line[-1] - 1]
-        ending = _otherwise("Then", last.branches[last.main], rows, is_chance)
+        ending = _otherwise("After that", last.branches[last.main], rows, is_chance)
         listings.append(Listing(title, [_row(policy.decisions[n - 1], rows[n], rows, is_chance) for n in line], ending))
     return listings
 
@@ -103,4 +103,4 @@ def _otherwise(lead: str, branch: Branch, rows: Mapping[int, int], is_chance: bo
     worth = "" if branch.worth is None else f", {noun} {worth_words(branch.worth, is_chance)}"
     if branch.then:
         return Otherwise(f"{lead}{worth}:", rows[branch.then])
-    return Otherwise(f"{lead}{worth}. The plan is not listed further.")
+    return Otherwise(f"{lead}{worth}: not listed further.")

@@ -172,7 +172,10 @@ class Board {
       const at = counter ? placeOf(counter, this.situation, view) : (view.numbers.get(name) ?? null);
       found.textContent = !wanted || at !== null ? "" : counter ? `${name} is off the board` : "No such name";
       if (at !== null && viewport.scale < viewport.least) viewport.zoom(viewport.least);
-      at === null ? this.choose(null) : this.#goTo(at);
+      this.choose(at);
+      if (at === null) return;
+      viewport.centre(...view.points[at]);
+      if (view.tiles[at].getBoundingClientRect().bottom > 0.6 * innerHeight) search.scrollIntoView();
     };
     search.onkeydown = event => {
       if (event.key === "Enter") viewport.frame.focus();
