@@ -28,6 +28,7 @@ from ..claims.session import Session
 from ..common.stops import explained
 
 DEFAULT_LIMIT = 1000
+FIRST_BATCH = 64
 MOST_OPTIONS = 5000
 
 
@@ -225,9 +226,14 @@ class CombosSearch:
         self._done("dead", (yield from self._impossible([n for n in search.impossible if len(n) == 1], budget)))
         pairs = yield from self._impossible(sorted(n for n in search.impossible if len(n) == 2), budget)
         self._done("impossible", pairs, whole=False)
-        larger = sorted((yield from search.larger_impossible(self.limit + 1)), key=lambda each: (len(each), each))
-        more = yield from self._impossible(larger[: self.limit], budget)
-        self._done("impossible", pairs + more, whole=len(larger) <= self.limit)
+        larger: dict[combinations.Numbers, Impossible] = {}
+        is_whole = False
+        while not is_whole and len(larger) <= self.limit:  # in batches, so that running out of time loses few
+            wanted = min(max(FIRST_BATCH, len(larger)), self.limit + 1 - len(larger))
+            found = yield from search.larger_impossible(wanted)
+            larger |= zip(found, (yield from self._impossible(found, budget)), strict=True)
+            is_whole, kept = len(found) < wanted, sorted(larger, key=lambda each: (len(each), each))[: self.limit]
+            self._done("impossible", pairs + tuple(larger[each] for each in kept), whole=is_whole)
 
     def _replayed(self, found: Assignment) -> combinations.Numbers:
         setup = self.static.setups.setup(found)
