@@ -29,7 +29,8 @@ def impossible_cut(combos: CombosResult) -> str:
     larger = sum(len(each.options) > 2 for each in combos.impossible)
     if not larger:
         return "Every pair is here. There may be larger ones."
-    return f"Every pair is here, and {larger:,} larger ones. There {'are' if combos.verdict == 'answered' else 'may be'} more."
+    more = "There are more." if combos.verdict == "answered" else "There may be more."
+    return f"Every pair is here, and {larger:,} larger ones. {more}"
 
 
 def _section(heading: str, rows: Iterable[str], whole: bool = True, more: str = "") -> Iterator[TextLine]:

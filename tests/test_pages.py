@@ -191,6 +191,16 @@ def test_combinations_are_told_by_rule_and_a_cut_list_says_so(cli, game, visit):
     )
 
 
+def test_impossible_combinations_are_all_found_however_they_are_batched(monkeypatch):
+    monkeypatch.setattr("ruleproof.queries.check.combos.FIRST_BATCH", 2)
+    rulebook = ruleproof.load_text(
+        "format: 1\nchoices: {'x[1..5]': bool}\nrules: {1: {require: 'sum(x[n] for n in range(1, 6)) <= 2'}}"
+    )
+    whole, cut = (ruleproof.combos(rulebook, "x", limit=limit) for limit in (10, 9))
+    assert [tuple(option.name for option in each.options) for each in whole.impossible] == [*combinations("12345", 3)]
+    assert ("impossible" in whole.unfinished, "impossible" in cut.unfinished, len(cut.impossible)) == (False, True, 9)
+
+
 def test_a_change_is_told_in_the_words_of_the_rules(cli, game, visit):
     Path("cards.yaml").write_text(CARDS.replace("G, H, I, J, K, L, M, N", "G"))
     Path("new.yaml").write_text(
