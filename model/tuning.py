@@ -16,6 +16,7 @@ class Tuning:
     variant_turn: float = 2_000_000  # of a question on a rulebook that `why` or `mend` has changed
     region_turn: float = 5_000_000
     bounding: float = 0.1  # the weight of bounds on a mean, beside solving for it
+    peeking: float = 0.15  # the same, of play in search of a peek
     play_weight: float = 2  # against 1 for listing and for induction
 
     # Head starts: work that one search may do before its rivals get any.

@@ -10,8 +10,8 @@ from text_helpers import soon
 import ruleproof
 from ruleproof.model import secrets
 from ruleproof.model.secrets import Seat
+from ruleproof.queries.common.peek_search import Peeks
 from ruleproof.queries.common.peeks import peek_finding
-from ruleproof.queries.findings.peeks import Peeks
 from ruleproof.solver.engines.peeks.self_composition import TwoStates
 from ruleproof.solver.engines.peeks.twins import Twins
 
@@ -74,6 +74,12 @@ def test_a_game_far_too_large_to_list_is_cleared_by_proof_or_convicted_by_play()
     assert not peeks_in(LARGE.replace("WHEN", "30 not in hand[mover]"))
     (found,) = peeks_in(LARGE.replace("WHEN", "(len(table) < 4 or max(hand[other]) < 28)")).values()
     assert found.subjects == ("hand",) and len(found.witness.line.moves) >= 5
+
+
+def test_odds_are_undefined_in_a_game_that_peeks_however_large_it_is():
+    rulebook = ruleproof.load_text(LARGE.replace("WHEN", "max(hand[other]) < 28"))
+    result = ruleproof.ask(rulebook, {"odds": "mover == Ann", "player": "Ann"})
+    assert result.verdict == "undefined" and "cannot see" in result.note
 
 
 MEMORY = """

@@ -89,7 +89,8 @@ class ClaimSearch:
             # An example would stand in spite of a fault, so the search for one goes on.
             if (objection := done.get("faults")) and (value or not is_yes_or_no):
                 return objection
-            if value and value.verdict == "undefined" and "faults" in done:
+            is_peek = value and value.witness and value.witness.twin  # which no fault can have caused
+            if value and value.verdict == "undefined" and ("faults" in done or is_peek):
                 return value
         value = done["value"]
         assert value is not None

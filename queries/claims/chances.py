@@ -56,7 +56,7 @@ def _with_secrets(inquiry: Inquiry) -> ClaimResult:
     inquiry.secret_solving = inquiry.secret_solving or of_claim(
         inquiry.rulebook, inquiry.claim, session.seating, budget
     )
-    found, inquiry.secret_solving = inquiry.secret_solving.advance(budget, careful=session.careful), None
+    found, inquiry.secret_solving = inquiry.secret_solving.or_a_peek(budget, careful=session.careful), None
     return _result(inquiry, found)
 
 

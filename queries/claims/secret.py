@@ -1,11 +1,11 @@
 """`odds` and `mean` in a game with secrets, where a side acts only on what it knows, and may act at random."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from ...model.claims import Claim
 from ...model.expressions import Not
-from ...model.limits import Budget
+from ...model.limits import Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.secrets import Seat
@@ -16,8 +16,10 @@ from ...solver.engines.equilibrium.audit import SecretAudit
 from ...solver.engines.equilibrium.lister import UndefinedView
 from ...solver.engines.equilibrium.search import EquilibriumSearch, Seating
 from ...solver.engines.equilibrium.seats import ManySides, Peeking
+from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
+from ..common.peek_search import Peeks
 from ..common.peeks import peek_finding
 from .odds import Expectation, Objection, objection
 from .strategies import chosen, mixed_policy
@@ -65,6 +67,25 @@ class SecretSolving:
             audited=audited,
             high=None if is_exact else found.high,
         )
+
+    def or_a_peek(self, budget: Budget, *, careful: bool = True) -> Expectation:
+        """As `advance`. In a game that is too large to list, play may still show that there is no value."""
+        began = budget.spent
+        try:
+            return self.advance(budget, careful=careful)
+        except Unfinished as stop:
+            work = max(budget.spent - began, budget.left) * budget.tuning.peeking
+            if isinstance(stop, Between) or not (found := self._peeks.glance(budget, work)):
+                raise
+        assert found.witness is not None
+        return Expectation(
+            None, "an example", ("executor",), Objection(found.message, Example(found.witness.line), found.witness)
+        )
+
+    @cached_property
+    def _peeks(self) -> Peeks:
+        player = self.solver.seating.player
+        return Peeks(self._rulebook, [Seat(side, player) for side in dict.fromkeys((player, *self._rulebook.sides))])
 
     def objection(self, cause: NoValue) -> Objection:
         line = self._whole(cause.line)

@@ -1,20 +1,16 @@
-"""Findings about secrets: `peek`, and a `seen_by` or `unless` that is undefined."""
+"""The search for the finding `peek`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
 from ...model import expressions as e
 from ...model.findings import Finding
 from ...model.limits import Budget, Unfinished
-from ...model.outcomes import for_some
 from ...model.rulebook import Rulebook
-from ...model.secrets import Seat, unseen
-from ...model.source import InternalError
+from ...model.secrets import Seat
 from ...model.undefined import Halted
 from ...model.witness import Line
-from ...solver.analysis.intervals import can_be_undefined
-from ...solver.auto import Auto
 from ...solver.engines.equilibrium.listing import Listing
 from ...solver.engines.equilibrium.peeks import clash
 from ...solver.engines.peeks.self_composition import TwoStates, may_peek
@@ -22,9 +18,7 @@ from ...solver.engines.peeks.twins import Twins
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
 from ...solver.portfolio import Portfolio, Search
-from ..common.faults import Flaw, flaw
-from ..common.peeks import peek_finding
-from ..common.replay import Replay
+from .peeks import peek_finding
 
 _RETRIES = 100  # games, in search of shorter lines
 _UNDEFINED = "it can be undefined who sees what"
@@ -43,8 +37,8 @@ def seats_of(rulebook: Rulebook) -> list[Seat]:
 class Peeks:
     """One for each action. A proof clears an action, play convicts it, and in a small game a listing does either."""
 
-    def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook
+    def __init__(self, rulebook: Rulebook, seats: Sequence[Seat] = ()) -> None:
+        self.rulebook, self._seats = rulebook, seats or seats_of(rulebook)
         self._found: dict[str, Finding] = {}
         self._twins = Twins(rulebook)
         self._listing = Listing(rulebook, partial(openings, rulebook, e.TRUE))
@@ -55,10 +49,7 @@ class Peeks:
     @cached_property
     def _suspects(self) -> dict[Seat, list[str]]:
         actions = self.rulebook.actions.values()
-        return {
-            seat: [each.id for each in actions if may_peek(self.rulebook, each, seat)]
-            for seat in seats_of(self.rulebook)
-        }
+        return {seat: [each.id for each in actions if may_peek(self.rulebook, each, seat)] for seat in self._seats}
 
     def _open(self, seat: Seat) -> list[str]:
         return [id for id in self._suspects[seat] if id not in self._found]
@@ -84,6 +75,12 @@ class Peeks:
             yield from self._found.values()
             raise
         yield from self._found.values()
+
+    def glance(self, budget: Budget, work: float) -> Finding | None:
+        """Any that so much more play finds."""
+        with budget.allowance(work):
+            self._play(budget)
+        return next(iter(self._found.values()), None)
 
     def _note(self, seat: Seat, lines: tuple[Line, Line], shortest: bool) -> None:
         finding = peek_finding(self.rulebook, seat, lines, self._open(seat), shortest)
@@ -127,19 +124,3 @@ class Peeks:
                 self._suspects[seat] = []
         except NoValue:
             raise Unfinished(_UNDEFINED) from None
-
-
-def undefined_sights(situations: Auto, budget: Budget) -> Iterator[Flaw]:
-    """The first for each hidden name."""
-    rulebook = situations.rulebook
-    for name, hidden in rulebook.hidden.items():
-        if can_be_undefined(rulebook, for_some(hidden.keys, e.all_of(hidden.seen(None), e.FALSE))):
-            failing = for_some(hidden.keys, e.Not(e.Defined(hidden.seen(None))))
-            if example := situations.find(failing, budget).value:
-                replay = Replay(rulebook, example)
-                try:
-                    unseen(replay.interpreter, hidden, None)
-                except Halted as halted:
-                    yield flaw(rulebook, halted.fault, halted.undefined, replay.witness())
-                else:
-                    raise InternalError(f"On replay, it is defined who sees {name}.")
