@@ -12,6 +12,7 @@ from ..model.position import Position
 from ..model.source import mistake
 from ..model.values import Value
 from ..model.witness import Line, Move, Picture
+from ..queries.balance.opponent import bot_move
 from ..queries.play.match import Playthrough, Refused, replay
 from ..queries.play.seated import Seated, side_named
 from ..queries.play.sitting import Sitting
@@ -144,7 +145,7 @@ def play_as(
     if played and played.illegal and not played.line.moves:
         raise mistake("The record's set-up is not legal.", mend="Replay it without --player to see why.")
     legal = Line(played.line.setup, played.line.moves[: -1 if played.illegal else None]) if played else None
-    seated = Seated(Sitting(start, legal, seed, timeout), side, seed)
+    seated = Seated(Sitting(start, legal, seed, timeout), side, seed, bot_move)
     if played and (steps or not as_json):
         say([title_line(start.rulebook), *words.record_lines(seated.known)], stream)
         if played.illegal:

@@ -89,8 +89,8 @@ def test_nothing_that_is_shown_depends_on_a_secret(play, tmp_path, flags):
     shown = {"Ann": [], "Bob": []}
     for secret in (("Ace", 1, 1), ("King", 2, 2)):
         (tmp_path / "record.yaml").write_text(record(*secret))
-        for side, own in shown.items():
-            own.append(play(TYPED * (side == "Ann"), *flags, "record.yaml", "--player", side, "--seed", 1))
+        shown["Ann"].append(play(TYPED, *flags, "record.yaml", "--player", "Ann", "--seed", 1))
+        shown["Bob"].append(play("", "--replay", "record.yaml", "--player", "Bob"))
     assert shown["Ann"][0] == shown["Ann"][1] and shown["Bob"][0] != shown["Bob"][1]
     assert shown["Ann"][0].status == 0 and "Jack" in shown["Ann"][0].out
 

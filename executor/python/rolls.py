@@ -68,6 +68,8 @@ class Roller:
                 for number, roll in enumerate(self._rolls)
             )
         )
+        cards = sum(roll.weight is not None for roll in self._rolls) if self._size > self._may.most_kept else 0
+        self._work = _ROLL * max(1, cards / 2)  # each card of a large deal is weighed, and moved
         self._tables: dict[Hashable, _Table] = {}
         self._what_matters = Lazy(lambda pick: what_matters(action.code, action.written, pick))
         self._kept = self._calls = self._traced = 0
@@ -88,7 +90,7 @@ class Roller:
         if table is None and self._is_plain and self._size <= self._may.most_kept:
             table = self._keep(key, list(product(*map(_faces, self._rolls))), [1] * self._size)
         elif table is None:
-            rolls = polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _ROLL)
+            rolls = polled(context[BUDGET], self._weighed(state, context, pick, (), 1), self._work)
             if self._size <= self._may.most_kept:
                 rolls = list(rolls)
             if self._size > self._may.most_kept or any(fault for fault, _, _ in rolls):
@@ -108,7 +110,7 @@ class Roller:
 
     def each_roll(self, state: State, context: Context, pick: Key) -> list[Outcome]:
         """As `outcomes`, with none merged."""
-        rolls = list(polled(context[BUDGET], self._weighed(state, context, pick, (), 1), _ROLL))
+        rolls = list(polled(context[BUDGET], self._weighed(state, context, pick, (), 1), self._work))
         weights, do = _whole([weight for _, weight, _ in rolls]), self._action.do
         return [(fault or do(state, context, pick, r), w, r) for (fault, _, r), w in zip(rolls, weights, strict=True)]
 

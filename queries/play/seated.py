@@ -1,6 +1,6 @@
 """A game from one side's seat, with the computer in the others. Nothing that leaves here holds more than it knows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -9,18 +9,21 @@ from ...executor.game import Game, Option
 from ...model import secrets
 from ...model.expressions import Expr, Node
 from ...model.interpreter import Interpreter, Values
+from ...model.limits import Budget
 from ...model.piles import whole_cell
 from ...model.rulebook import Rulebook
 from ...model.secrets import Side, View
 from ...model.source import RulebookError, mistake, no_such
 from ...model.undefined import Halted, Undefined
 from ...model.values import Cell, Value, show, show_cell
-from ...model.witness import Move, Picture, Step
+from ...model.witness import Line, Move, Picture, Step
 from ..common.contest import sides_of
 from ..common.pictures import pictures
 from .match import Match
 from .refusals import Refusal, refuse_pick
 from .sitting import Sitting
+
+Bot = Callable[[Rulebook, Side, Line, int, Budget], Move | None]
 
 
 @dataclass(frozen=True)
@@ -146,7 +149,8 @@ class Onlooking:
 class Seated:
     """`aimless` says why the computer only plays at random, once that is so."""
 
-    def __init__(self, sitting: Sitting, side: Side, seed: int) -> None:
+    def __init__(self, sitting: Sitting, side: Side, seed: int, bot: Bot) -> None:
+        self._bot = bot
         self.sitting, self.side, self.aimless = sitting, side, ""
         self._seed, self._random = seed, Random(f"computer {seed}")
 
@@ -173,5 +177,12 @@ class Seated:
         yield from () if self.options else self.sitting.match.options[:1]  # a fault, at which play halts
 
     def _chosen(self, own: list[Option]) -> Option:
-        self.aimless = "It does not look ahead."
+        match = self.sitting.match
+        if not self.aimless:
+            try:
+                move = self._bot(match.rulebook, own[0].by, match.playthrough().line, self._seed, self.sitting.budget)
+            except RulebookError as error:
+                self.aimless = error.mistakes[0].message
+            else:
+                own = [each for each in own if match.move(each) == move] or own
         return self._random.choice(own)
