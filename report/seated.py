@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..model.values import show_cell
+from ..model.values import listing, show_cell
 from ..queries.play.seated import Heard, Onlooking
 from .as_json import Json, step_json, value_json
 from .cells import cell_lines
@@ -42,7 +42,17 @@ def view_lines(known: Onlooking, *, has_stopped: bool = False) -> Iterator[str]:
     played = replace(known.match.playthrough(), state=cells, outcomes=known.outcomes, pictures=known.pictures)
     if played.fault and rulebook.has_secrets:
         played = replace(played, fault=replace(played.fault, reason="Without --player, a saved record shows why"))
-    return ending_lines(played) if has_stopped else situation_lines(played)
+    yield from ending_lines(played) if has_stopped else situation_lines(played)
+    unseen = {
+        name: sum(cell not in view.cells for cell in each.variable.cells()) for name, each in rulebook.hidden.items()
+    }
+    partly = {name for name, _ in view.cells}
+    said = [
+        f"{counted(count, 'more cell')} of {name}" if name in partly else name
+        for name, count in unseen.items()
+        if count and name not in rulebook.piles and known.match.situations
+    ]
+    yield from paragraph(f"Unseen: {listing(said)}", 2 * has_stopped, 4) if said else ()
 
 
 def known_json(known: Onlooking, ending: str) -> Json:
