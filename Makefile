@@ -4,14 +4,20 @@ BIN := $(CURDIR)/.venv/bin
 .PHONY: demo test test-oldest lint bench
 
 .venv/.ready: pyproject.toml
-	$(PYTHON) -m venv .venv
-	"$(BIN)/pip" install --quiet --editable ".[dev]"
-	"$(BIN)/python" -m compileall -q cli executor formats model queries report solver
-	touch $@
+	@echo Setting up .venv, which takes a minute or two.
+	@$(PYTHON) -m venv .venv
+	@"$(BIN)/pip" install --quiet --editable ".[dev]"
+	@"$(BIN)/python" -m compileall -q cli executor formats model queries report solver
+	@touch $@
 
+# One screen: a fault in a published text, a proof that its mend works, and the start of a plan for a last move.
+demo: export PATH := $(BIN):$(PATH)
 demo: .venv/.ready
-	"$(BIN)/ruleproof" check chits
-	"$(BIN)/ruleproof" best hotw --position germany
+	ruleproof check chits | grep -B1 -A6 "Rule A7 makes"
+	@echo
+	ruleproof ask chits/errata --always "defined(jutland)"
+	@echo
+	ruleproof best hotw --position united-states | sed -n 3,12p
 
 # mypy needs the package's folder to bear the package's name, so it sees the checkout through a link.
 lint: .venv/.ready

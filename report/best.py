@@ -7,7 +7,7 @@ from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
 from ..queries.common.policy import Policy
 from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
-from .moves import by_words, step_words, table
+from .moves import by_words, only_side, step_words, table
 from .plans import line_words, policy_lines
 from .policy import contest_words, first_move_lines, other_move_lines, policy_json
 from .terminal import paragraph, paragraphs
@@ -102,14 +102,14 @@ def _is_main(line: BestLine, policy: Policy) -> bool:
 
 
 def _moves(line: BestLine) -> Iterator[str]:
-    rows = []
+    rows, is_alone = [], only_side(each.by for each in line.steps) is not None and not line.steps[0].by_another
     for number, each in enumerate(line.steps, 1):
         points, total = (
             "?" if each.points is None else signed(each.points),
             "" if each.total is None else str(each.total),
         )
         chance = "" if each.chance == 1 else percent(each.chance)
-        rows.append((number, by_words(each.by, move_words(each)), (points, total, chance)))
+        rows.append((number, by_words(None if is_alone else each.by, move_words(each)), (points, total, chance)))
     title = "" if line.start is None else f"The score starts at {line.start}."
     for lines in table(title, ("points", "score", "chance"), rows) if rows else ():
         yield from lines
@@ -149,7 +149,10 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
         yield from other_move_lines(policy, best.contest, chance)
         return
     yield from first_move_lines(policy, best.contest, chance)
-    lines = policy_lines(policy, chance, "--follow gives the next move after any roll.")
+    is_told = (
+        len(policy.decisions) == 1 and policy.decisions[0].is_sure and policy.complete and policy.starts[0][1] == 1
+    )
+    lines = [] if is_told else policy_lines(policy, chance, "--follow gives the next move after any roll.")
     if same := next((other for other in alike if not leads and line_words(said[other]) == line_words(policy)), None):
         yield from paragraph(f"The main line is that for {_NAMES[same]}. --plan {name} gives the rest.")
     elif leads or len(lines) <= _SHORT_PLAN:

@@ -1,6 +1,6 @@
 """A move and what came of it, as people read them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..model.values import Value, show
 from ..model.witness import Step, show_bindings
@@ -17,6 +17,16 @@ def step_words(step: Step, rolls: bool = True) -> str:
 
 def by_words(by: Value | None, told: str) -> str:
     return told if by is None else f"{show(by)}: {told}"
+
+
+def only_side(sides: Iterable[Value | None]) -> Value | None:
+    """The side that makes every move, which then need be named only once."""
+    first, *others = set(sides) or {None}
+    return None if others else first
+
+
+def of_side(side: Value | None) -> str:
+    return "" if side is None else f" of {show(side)}"
 
 
 def runs(values: Sequence[Value]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..model.values import Number, listing
 from ..queries.common.policy import Branch, Decision, Policy
-from .moves import by_words, runs, table
+from .moves import by_words, only_side, runs, table
 from .strategies import strategy_lines
 from .terminal import paragraph
 from .witness import some_cells
@@ -48,7 +48,12 @@ def worth_words(worth: Number, chance: bool) -> str:
 
 def line_words(policy: Policy) -> str:
     """The main line in one sentence."""
-    return "; ".join(by_words(each.by, each.told) for each in (policy.decisions[n - 1] for n in policy.line()))
+    return "; ".join(_told(policy, policy.decisions[number - 1]) for number in policy.line())
+
+
+def _told(policy: Policy, decision: Decision) -> str:
+    is_alone = only_side(each.by for each in policy.decisions) is not None
+    return decision.told if is_alone else by_words(decision.by, decision.told)
 
 
 def policy_lines(policy: Policy, chance: bool = False, more: str = "") -> list[str]:
@@ -138,7 +143,7 @@ class _Text:
     def _row(self, number: int, is_last: bool) -> tuple[int, str, Sequence[str]]:
         decision = self._at(number)
         branch = decision.branches[decision.main]
-        text = ": ".join(filter(None, (by_words(decision.by, decision.told), result_words(decision, branch))))
+        text = ": ".join(filter(None, (_told(self.policy, decision), result_words(decision, branch))))
         if is_last and branch.then:
             text += f"; go to {self.shown[branch.then]}"
         score = "" if branch.score is None else str(branch.score)
@@ -223,7 +228,7 @@ class _Text:
             elif same and (len(decision.told) > _SHORT or alike[-1:] == [self.shown[same] - 1]):
                 alike.append(self.shown[same])
             else:
-                words += [*_as_rows(alike), by_words(decision.by, decision.told)]
+                words += [*_as_rows(alike), _told(self.policy, decision)]
                 alike = []
             later = [each for each in later if each != same]
         words += _as_rows(alike)

@@ -7,7 +7,7 @@ from ..model.values import Number, show
 from ..queries.common.contest import Contest
 from ..queries.common.policy import Decision, FirstMove, Policy
 from .as_json import Json, fields_json, value_json
-from .moves import by_words
+from .moves import of_side
 from .plans import policy_lines
 from .strategies import strategy_json
 from .terminal import paragraph
@@ -35,7 +35,7 @@ def first_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> l
     """The move to make, and what the others are worth."""
     if not policy.decisions or policy.starts[0][1] != 1:
         return []
-    lead = f"First move: {by_words(policy.decisions[0].by, policy.decisions[0].told)}"
+    lead = f"First move{of_side(policy.decisions[0].by)}: {policy.decisions[0].told}"
     return paragraph(lead, hanging=2) + other_move_lines(policy, contest, chance)
 
 

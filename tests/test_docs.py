@@ -4,8 +4,11 @@ A block whose first line is `# file: NAME` is written out. In a `console` block 
 the lines after it have to appear in order, with `...` standing for anything. A `python` block is run.
 """
 
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,3 +66,15 @@ def test_the_references_are_whole():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
     assert [name for name in COMMANDS if f"`{name}" not in commands] == []
     assert [code for code in CODES if f"`{code}`" not in findings] == []
+
+
+def test_the_demo_is_one_screen(tmp_path):
+    recipe = re.search(r"^demo: \.venv.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1]
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    screen = []
+    for command in map(str.strip, recipe.splitlines()):
+        script = ["sh", "-c", command.removeprefix("@")]
+        said = subprocess.check_output(script, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True)
+        screen += [command] * (command[0] != "@") + said.splitlines()
+    assert len(screen) <= 25
+    shows("\n".join(screen), ["conflict", "neither overrides", "always so", "Best chance ... proved", "First move"])
