@@ -34,6 +34,7 @@ def best(
         Literal["target", "mean", "certain"] | None,
         typer.Option("--plan", help="The answer whose plan is given in full, or followed."),
     ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Give every plan and line whole.")] = False,
     follow: Annotated[
         bool, typer.Option("--follow", help="Take the real rolls one at a time, and give the next move.")
     ] = False,
@@ -70,7 +71,7 @@ def best(
         aim = plan or ("target" if question.target else "mean")
         question = replace(question, only=aim if follow else None)
         result, guides = guided(Budget.after(budget.seconds_left, memory=budget.memory), question)
-    say_result(best_json(result) if as_json else best_lines(result, aim if follow else plan, alone=follow))
+    say_result(best_json(result) if as_json else best_lines(result, aim if follow else plan, alone=follow, full=full))
     if html:
         from ..report.html.pages import best_page
 

@@ -154,10 +154,8 @@ class Table:
             if text.isdecimal():
                 raise mistake("No dice are to be rolled.", mend=f"For a move from the list of `moves`, type #{text}.")
             return None
-        name, *others = rolls
-        is_pool = not others and rolls[name].draw is not None and "=" not in text
         try:
-            return typed_move(f"# {f'{name}=' * is_pool}{text}", book, {"#": move})
+            return typed_move(f"# {text}", book, {"#": move})
         except RulebookError:
             if text[0].isdigit() or text.partition("=")[0].strip() in rolls:
                 raise
@@ -187,7 +185,7 @@ class Table:
 
     def advise(self, run: int = _LONGEST_RUN) -> None:
         """Goes on through the player's own moves for as long as they roll no dice."""
-        self.pending, follower = None, self.follower
+        self.pending, follower, aim = None, self.follower, self.follower.aim
         while self.match.options:
             with progress("solving again from here"):
                 advised = follower.advice()
@@ -195,6 +193,9 @@ class Table:
             if not (decision and run) or decision.by_another or not decision.is_sure:
                 say(paragraph(words.standing_words(follower.score, advised, follower.aim)))
                 return self.ask(decision) if decision else say(["Type the move that is made."])
+            if advised and advised.aim != aim:
+                aim = advised.aim
+                say(paragraph(words.standing_words(follower.score, advised, follower.aim)))
             self.play(replace(decision.move, roll=decision.branches[0].roll), go_on=False)
             run -= 1
         say([words.ending_words(self.match.ending, follower.score, follower.is_met)])

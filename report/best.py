@@ -8,7 +8,7 @@ from ..queries.common.policy import Policy
 from .as_json import Json, fields_json, step_json
 from .cells import cell_lines
 from .moves import by_words, only_side, step_words, table
-from .plans import line_words, policy_lines
+from .plans import in_short, line_words, policy_lines
 from .policy import contest_words, first_move_lines, other_move_lines, policy_json
 from .terminal import paragraph, paragraphs
 from .witness import then_fired
@@ -19,8 +19,11 @@ _SHORT_PLAN = 10  # lines, of one that is given in full although another leads
 _NAMES = {"target": "the best chance", "mean": "the best mean", "certain": "the certain score"}
 
 
-def best_lines(best: BestResult, plan: str | None = None, alone: bool = False) -> list[str]:
-    """Plain text with no markup. `plan` names the answer to lead with, and `alone` leaves the others out."""
+def best_lines(best: BestResult, plan: str | None = None, alone: bool = False, full: bool = False) -> list[str]:
+    """Plain text with no markup. `plan` names the answer to lead with, and `alone` leaves the others out.
+
+    `full` gives every plan and line whole.
+    """
     lines = [best.title + (f" ({best.scene})" if best.scene else ""), *paragraphs(best.notes, hanging=2)]
     lead, said, titles = plan or best.lead, dict[str, Policy](), headlines(best)
     for name in [lead] if alone else dict.fromkeys((lead, "target", "mean", "certain", "highest")):
@@ -28,9 +31,9 @@ def best_lines(best: BestResult, plan: str | None = None, alone: bool = False) -
             details = (
                 _objection(answer)
                 if answer.objection
-                else _lines(best, said)
+                else _lines(best, said, full or name == lead)
                 if name == "highest"
-                else _play(best, name, name == lead, said)
+                else _play(best, name, full or name == lead, said, full)
             )
             lines += ["", *paragraph(titles[name], hanging=4), *((_INDENT + line).rstrip() for line in details)]
     grounds = list(paragraphs(notes(best)[len(best.notes) :], hanging=2))
@@ -80,7 +83,7 @@ def _headline(name: str, answer: Answer, chance: bool = False) -> str:
     return f"{name}: unknown, since {answer.reason}" + (f". It is {' and '.join(known)}" if known else "")
 
 
-def _lines(best: BestResult, said: Mapping[str, Policy]) -> Iterator[str]:
+def _lines(best: BestResult, said: Mapping[str, Policy], full: bool) -> Iterator[str]:
     for rank, line in enumerate(best.highest.lines):
         if rank:
             yield from ("", f"Next best: {line.score}")
@@ -89,16 +92,21 @@ def _lines(best: BestResult, said: Mapping[str, Policy]) -> Iterator[str]:
             yield f"By the main line for {_NAMES[name]}, above."
         else:
             yield from _chosen(line.choices)
-            yield from _moves(line)
+            if full or len(line.steps) <= _SHORT_PLAN or not any(each.by_another for each in line.steps):
+                yield from _moves(line)
+            else:
+                yield from paragraph(f"{in_short([by_words(s.by, s.step.told) for s in line.steps])}.", hanging=2)
         if line.chance != 1 or any(each.by_another for each in line.steps):
             yield chance_words(line)
 
 
 def _is_main(line: BestLine, policy: Policy) -> bool:
-    main = [policy.decisions[number - 1] for number in policy.line()]
-    return [(each.move.action, each.move.pick, each.branches[each.main].score) for each in main] == [
-        (each.step.move.action, each.step.move.pick, each.total) for each in line.steps
-    ]
+    return _main(policy) == [(each.step.move.action, each.step.move.pick, each.total) for each in line.steps]
+
+
+def _main(policy: Policy) -> list[object]:
+    main = (policy.decisions[number - 1] for number in policy.line())
+    return [(each.move.action, each.move.pick, each.branches[each.main].score) for each in main]
 
 
 def _moves(line: BestLine) -> Iterator[str]:
@@ -129,7 +137,7 @@ def _chosen(chosen: Mapping[Cell, Value]) -> Iterable[str]:
     return cell_lines("Set-up:", chosen) if chosen else ()
 
 
-def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> Iterator[str]:
+def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy], full: bool) -> Iterator[str]:
     """`said` has the plans that have been given, and gains this one unless it is one of them."""
     answer, chance = best.answers[name], name == "target"
     policy = answer.policy
@@ -144,7 +152,7 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
         said[name] = Policy()
         return
     alike = [other for other in said if best.answers[other].choices == answer.choices]
-    if same := next((other for other in alike if _ways(said[other]) == _ways(policy)), None):
+    if same := next((other for other in alike if policy.complete and _ways(said[other]) == _ways(policy)), None):
         yield f"By the same plan as for {_NAMES[same]}, above."
         yield from other_move_lines(policy, best.contest, chance)
         return
@@ -152,8 +160,8 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy]) -> 
     is_told = (
         len(policy.decisions) == 1 and policy.decisions[0].is_sure and policy.complete and policy.starts[0][1] == 1
     )
-    lines = [] if is_told else policy_lines(policy, chance, "--follow gives the next move after any roll.")
-    if same := next((other for other in alike if not leads and line_words(said[other]) == line_words(policy)), None):
+    lines = [] if is_told else policy_lines(policy, chance, "--follow gives the next move after any roll.", full)
+    if same := next((other for other in alike if not leads and _main(said[other]) == _main(policy)), None):
         yield from paragraph(f"The main line is that for {_NAMES[same]}. --plan {name} gives the rest.")
     elif leads or len(lines) <= _SHORT_PLAN:
         yield from lines

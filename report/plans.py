@@ -1,19 +1,21 @@
 """A plan as text: its main line, and under each roll what to do if that goes another way."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from ..model.values import Number, listing
 from ..queries.common.policy import Branch, Decision, Policy
 from .moves import by_words, only_side, runs, table
 from .strategies import strategy_lines
-from .terminal import paragraph
+from .terminal import paragraph, paragraphs
 from .witness import some_cells
 from .words import percent, rounded
 
 _SMALL = 12  # decisions, of a plan whose side lines are all listed
 _MOST_ROWS = 24  # after which no further start is listed
-_MOST_TOLD = 12  # moves of a line that is told in one sentence
-_SHORT = 8  # letters of a move that is quicker to say than to look up
+_MOST_TOLD = 10  # moves of a line that is told in one sentence
+_FEW_TURNS = 8  # rows, where sides take turns and roll, so that play soon leaves any line
+_AS_BELOW = "the same again, and on as below"
 _ASIDE = 5
 
 
@@ -25,7 +27,8 @@ def result_words(decision: Decision, branch: Branch) -> str:
     alike = [each for each in others if each.told == branch.told]
     own = {cell: v for cell, v in branch.changes.items() if any(each.changes.get(cell) != v for each in alike)}
     said = f"{branch.told}, with {some_cells(own)}" if branch.told and own else branch.told or some_cells(own)
-    if branch.faces and others and (branch.told or tuple(own.values()) != branch.faces):
+    is_said = all(isinstance(face, str) and face in branch.told for face in branch.faces)
+    if others and not is_said and (branch.told or tuple(own.values()) != branch.faces):
         return f"{said}, on {_faces([branch], '')}" if said else _faces([branch], " is")
     return said or ("it goes otherwise" if others else "")
 
@@ -48,7 +51,12 @@ def worth_words(worth: Number, chance: bool) -> str:
 
 def line_words(policy: Policy) -> str:
     """The main line in one sentence."""
-    return "; ".join(_told(policy, policy.decisions[number - 1]) for number in policy.line())
+    return in_short([_told(policy, policy.decisions[number - 1]) for number in policy.line()])
+
+
+def in_short(moves: Sequence[str]) -> str:
+    rest = len(moves) - _MOST_TOLD
+    return "; ".join([*moves[:_MOST_TOLD], f"and {rest} more"] if rest > 2 else moves)
 
 
 def _told(policy: Policy, decision: Decision) -> str:
@@ -56,14 +64,14 @@ def _told(policy: Policy, decision: Decision) -> str:
     return decision.told if is_alone else by_words(decision.by, decision.told)
 
 
-def policy_lines(policy: Policy, chance: bool = False, more: str = "") -> list[str]:
+def policy_lines(policy: Policy, chance: bool = False, more: str = "", full: bool = False) -> list[str]:
     """Plain text; empty if there is nothing to decide. `chance` says that the worths are chances.
 
-    `more` says where to find what is left out.
+    `more` says where to find what is left out. `full` cuts no line short.
     """
     if not policy.decisions:
         return strategy_lines(policy)
-    plan = _Text(policy, chance)
+    plan = _Text(policy, chance, full)
     lines = list(plan.lines())
     if plan.is_cut or not policy.complete:
         lines += paragraph(f"Later and less likely situations are not listed. {more}")
@@ -71,8 +79,12 @@ def policy_lines(policy: Policy, chance: bool = False, more: str = "") -> list[s
 
 
 class _Text:
-    def __init__(self, policy: Policy, chance: bool) -> None:
+    def __init__(self, policy: Policy, chance: bool, full: bool) -> None:
         self.policy, self.chance = policy, chance
+        in_turns = any(each.by_another for each in policy.decisions) and not all(
+            each.is_sure for each in policy.decisions
+        )
+        self.most = _FEW_TURNS if in_turns and not full else None
         self.shown: dict[int, int] = {}  # the number in the text of each decision that has a row
         self.titles: list[tuple[str, list[int]]] = []
         self.is_cut = False
@@ -126,7 +138,7 @@ class _Text:
         return own, last.branches[last.main].then if last else start
 
     def _list(self, title: str, start: int) -> None:
-        if numbers := self._until_shown(start)[0]:
+        if numbers := self._until_shown(start)[0][: self.most]:
             self.shown |= {number: row for row, number in enumerate(numbers, len(self.shown) + 1)}
             self.titles.append((title, numbers))
 
@@ -135,111 +147,92 @@ class _Text:
             rows = [self._row(number, number == numbers[-1]) for number in numbers]
             heading, *moves = table(f"{title}:", ("score", "chance"), rows)
             yield from heading
-            for number, move in zip(numbers, moves, strict=True):
+            for at, move in enumerate(moves):
                 yield from move
-                for text in self._asides(number, numbers):
-                    yield from paragraph(text, _ASIDE, 2)
+                yield from paragraphs(self._asides(numbers[at:]), _ASIDE, 2)
 
     def _row(self, number: int, is_last: bool) -> tuple[int, str, Sequence[str]]:
         decision = self._at(number)
         branch = decision.branches[decision.main]
         text = ": ".join(filter(None, (_told(self.policy, decision), result_words(decision, branch))))
-        if is_last and branch.then:
-            text += f"; go to {self.shown[branch.then]}"
+        if is_last and not branch.ends and not branch.halts:
+            text += f"; go to {self.shown[branch.then]}" if branch.then in self.shown else "; and so on"
         score = "" if branch.score is None else str(branch.score)
         return self.shown[number], text, (score, "" if branch.chance == 1 else percent(branch.chance))
 
-    def _asides(self, number: int, rows: list[int]) -> Iterator[str]:
-        decision, setbacks = self._at(number), self._setbacks(number)
-        if failure := self._failure(number):
-            count = 0
-            for group in self._failures(failure):
-                first, count = count + 1, count + len(group)
-                lead = f"After {f'{first} to ' * (count > first)}{count} failures in a row"
-                if first == 1:
-                    lead = f"If {result_words(decision, failure)} ({percent(failure.chance)})"
-                    lead += f", up to {count} times in a row" * (count > 1)
-                yield lead + self._then(group, number, rows)
-            return
-        alike: dict[str, list[Branch]] = {}
-        for branch in setbacks:
-            alike.setdefault(self._then([branch], number, rows), []).append(branch)
-        for then, branches in alike.items():
-            odds = percent(sum(each.chance for each in branches))
-            if branches[0].halts:
-                yield f"Play halts at a fault ({odds})."
-            else:
-                yield f"If {_results_words(decision, branches)} ({odds}){then}"
+    def _asides(self, rows: list[int]) -> Iterator[str]:
+        """For the first of these rows. Results after which the same is to be done go together."""
+        decision, count = self._at(rows[0]), 0
+        failures = list(self._failures(rows[0]))
+        for then, alike in groupby(failures, lambda branch: self._then(branch, rows)):
+            group = list(alike)
+            first, count = count + 1, count + len(group)
+            lead = f"After {f'{first} to ' * (count > first)}{count} failures in a row"
+            if first == 1:
+                lead = f"If {result_words(decision, group[0])} ({percent(group[0].chance)})"
+                lead += f", up to {count} times in a row" * (count > 1)
+            is_shorter = then.endswith(_AS_BELOW) and any(len(self.policy.line(b.then)) < len(rows) for b in group)
+            yield f"{lead}{self._worth(group)}{then}{', as far as it goes' * is_shorter}."
+        groups: dict[str, list[Branch]] = {}
+        for branch in () if failures else self._setbacks(rows[0]):
+            groups.setdefault(self._then(branch, rows), []).append(branch)
+        for then, group in groups.items():
+            lead = "Otherwise" if len(groups) == 1 and group[1:] else f"If {_results_words(decision, group)}"
+            lead = "Play halts at a fault" if group[0].halts else lead
+            ordered = sorted(group, key=lambda each: each.worth or 0)
+            odds = percent(sum(each.chance for each in group))
+            yield f"{lead} ({odds}){self._worth(ordered)}{then * (not group[0].halts)}."
         if rest := 1 - sum(branch.chance for branch in decision.branches):
             yield f"Other results ({percent(rest)}) are not listed."
 
-    def _failures(self, first: Branch) -> list[list[Branch]]:
-        """A failure, that of the next roll, and so on. Those that only cut the line short go together."""
-        groups, met = [[first]], set(self.shown)
-        while (at := (last := groups[-1][-1]).then) and at not in met and not self._is_over(last):
-            met.add(at)
-            if not (failure := self._failure(at)):
-                break
-            if self._is_shorter(failure, last):
-                groups[-1].append(failure)
-            else:
-                groups.append([failure])
-        return groups
+    def _failures(self, number: int) -> Iterator[Branch]:
+        """That of this roll, that of the roll that is made at once after it, and so on."""
+        met, by = {number, *self.shown}, self._at(number).by
+        while failure := self._failure(number):
+            yield failure
+            if not failure.then or failure.then in met or self._is_over(failure) or self._at(failure.then).by != by:
+                return
+            met.add(number := failure.then)
 
-    def _is_shorter(self, branch: Branch, than: Branch) -> bool:
-        if any(self._is_over(each) or not each.then or each.then in self.shown for each in (branch, than)):
-            return False
-        moves, longer = ([self._at(number) for number in self.policy.line(each.then)] for each in (branch, than))
-        if moves[1:] and moves[-1].move == longer[-1].move and moves[-1].is_sure:  # the move that ends the turn
-            moves.pop()
-        return [each.move for each in moves] == [each.move for each in longer[: len(moves)]]
+    def _worth(self, group: list[Branch]) -> str:
+        worths = [each.worth for each in (group[0], group[-1]) if each.worth is not None and not self._is_over(each)]
+        ends = dict.fromkeys(worth_words(worth, self.chance) for worth in worths)
+        return f", {'the chance is' if self.chance else 'worth'} {' to '.join(ends)}" if ends else ""
 
-    def _then(self, group: list[Branch], number: int, rows: list[int]) -> str:
-        branch = group[0]
+    def _then(self, branch: Branch, rows: list[int]) -> str:
+        """What to do after a result, as far as the next roll, and further only if the line is one that is shown."""
         if branch.halts:
-            return ""
+            return ": play halts"
         if self.chance and branch.worth == 0:
-            return ": no chance is left."
+            return ": no chance is left"
         if branch.ends:
-            return ": play ends" + ("." if branch.score is None else f" with {branch.score}.")
-        ends = dict.fromkeys(worth_words(w, self.chance) for w in (branch.worth, group[-1].worth) if w is not None)
-        worth = f", {'the chance is' if self.chance else 'worth'} {' to '.join(ends)}" if ends else ""
+            return ": play ends" + ("" if branch.score is None else f" with {branch.score}")
         if not branch.then:
             self.is_cut = True
-            return f"{worth}."
-        is_shorter = len(self.policy.line(group[-1].then)) < len(self.policy.line(branch.then))
-        return f"{worth}: {self._sentence(branch.then, number, rows)}{', as far as it goes' * is_shorter}."
+            return ""
+        own, joins = self._until_shown(branch.then)
+        self.is_cut |= any(map(self._goes_on, own[1:]))
+        if own and rows[1:] and self._repeats(self.policy.line(branch.then), rows):
+            return f": {_AS_BELOW}"
+        run = own[: next((at for at, number in enumerate(own, 1) if not self._at(number).is_sure), len(own))]
+        words = [_told(self.policy, self._at(number)) for number in run[:_MOST_TOLD]]
+        if run and self._is_same(run[0], rows[0]):
+            words[0] = "the same again"
+        if len(run) > _MOST_TOLD:
+            words.append("and so on")
+        elif joins in self.shown and all(self._at(number).is_sure for number in own):
+            words.append(f"go to {self.shown[joins]}")
+        return f": {'; '.join(words)}"
 
-    def _sentence(self, start: int, number: int, rows: list[int]) -> str:
-        """A side line. Moves that the rows from `number` on have too are given by their numbers."""
-        own, joins = self._until_shown(start)
-        self.is_cut |= any(map(self._goes_on, own[1:])) or len(own) > _MOST_TOLD
-        later, words, alike = rows[rows.index(number) :], list[str](), list[int]()
-        if (
-            own
-            and later[1:]
-            and [self._at(n).move for n in self.policy.line(start)] == [self._at(n).move for n in later]
-        ):
-            return "the same again, and on as below"
-        for decision in map(self._at, own[:_MOST_TOLD]):
-            same = next((each for each in later if self._at(each).move == decision.move), None)
-            if same == number and not words and not alike:
-                words.append("the same again")
-            elif same and (len(decision.told) > _SHORT or alike[-1:] == [self.shown[same] - 1]):
-                alike.append(self.shown[same])
-            else:
-                words += [*_as_rows(alike), _told(self.policy, decision)]
-                alike = []
-            later = [each for each in later if each != same]
-        words += _as_rows(alike)
-        if own and (len(own) > _MOST_TOLD or not (joins in self.shown or self._finishes(own[-1]))):
-            return "; ".join([*words, "and so on"])
-        return "; ".join(words + ([f"go to {self.shown[joins]}"] if joins in self.shown else []))
+    def _is_same(self, number: int, other: int) -> bool:
+        one, two = self._at(number), self._at(other)
+        return (one.move, one.by, one.told) == (two.move, two.by, two.told)
 
-    def _finishes(self, number: int) -> bool:
-        decision = self._at(number)
-        return self._is_over(decision.branches[decision.main])
-
-
-def _as_rows(numbers: list[int]) -> list[str]:
-    return [f"move{'s' * bool(numbers[1:])} {', '.join(runs(numbers))}"] if numbers else []
+    def _repeats(self, line: list[int], rows: list[int]) -> bool:
+        """Whether a whole line of one side makes the moves of these rows, or ends before they do."""
+        last = self._at(line[-1])
+        if not (line[1:] and last.branches[last.main].ends) or len({self._at(number).by for number in rows}) > 1:
+            return False
+        if last.is_sure and self._is_same(line[-1], rows[-1]):  # the move that ends the turn
+            line = line[:-1]
+        return len(line) <= len(rows) and all(map(self._is_same, line, rows))

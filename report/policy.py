@@ -46,14 +46,15 @@ def other_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> l
     others = [each for each in moves if each.move != first.move and (each.worth, each.bound) != (None, None)]
     others.sort(key=_rank, reverse=not first.by_another)
     groups = [list(group) for _, group in groupby(others, key=lambda each: (each.worth, each.bound))]
-    for rank, group in enumerate(groups[:_NEXT_BEST]):
+    shown = _NEXT_BEST + (len(groups) == _NEXT_BEST + 1)
+    for rank, group in enumerate(groups[:shown]):
         is_equal = group[0].worth is not None and group[0].worth == first.worth
         lead = "As good" if is_equal else "Next best" if not any("Next best" in each for each in lines) else "Then"
         lead = lead if group[0].worth is not None else "Others" if rank else "Other moves"
         lines += paragraph(
             f"{lead}, {first_move_worth(group[0], first, chance)}: {_some(group, _NEXT_BEST)}", hanging=2
         )
-    if rest := sum(map(len, groups[_NEXT_BEST:])):
+    if rest := sum(map(len, groups[shown:])):
         lines.append(f"({counted(rest, 'more first move')}; --json has them all)")
     return lines
 

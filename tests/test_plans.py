@@ -159,6 +159,25 @@ def test_every_failure_has_its_answer_and_a_line_is_said_once():
     assert "By the same plan as for the best chance" in text and "By the main line for the best chance" in text
 
 
+def test_the_other_sides_like_move_is_not_the_same_again():
+    race = """
+format: 1
+sets: {Ship: [Gull, Tern]}
+state: {"miles[Ship]": 0..9 = 0, mover: Ship = Gull}
+actions:
+  sail: {by: mover, roll: {wind: d2}, do: ["miles[mover] += wind", mover = next(mover)]}
+end: any(miles[s] >= 5 for s in Ship)
+"""
+    text = said(best_lines(ruleproof.best(ruleproof.load_text(race), score="miles[Gull] >= 5", player="Gull")))
+    assert "the same again" not in text and ": Tern: sail. 2. Tern: sail" in text
+
+
+def test_a_plan_stops_once_the_target_is_safe():
+    text = SIEGE.replace("end: troops == 0 or", "  leave: {do: troops = 0}\nend: troops == 0 or")
+    policy = ruleproof.best(ruleproof.load_text(text), target="held[Mill]").target.policy
+    assert [policy.decisions[n - 1].told for n in policy.line()] == ["pitch camp", "storm the Mill", "leave"]
+
+
 @pytest.fixture
 def follow(cli, tmp_path, monkeypatch):
     def ran(text, typed, *flags):
@@ -217,3 +236,14 @@ end: left == 0
     replies = follow(text, ["extra=3", "extra=2", "take 2"], "--player", "Red", "--score", "mover == Blue")
     assert "error" in replies[0] and "1. Red: take 3" in replies[1] and "Expected: 2. Blue: take" in replies[1]
     assert "2. Blue: take 2 3. Red: take 2 Play has ended, with a score of 1." in replies[2]
+
+
+def test_a_pool_is_typed_as_it_fell(follow):
+    text = """
+format: 1
+state: {score: 0..12 = 0}
+actions: {throw: {pick: {bonus: [Low, High]}, roll: {dice: 2d6}, do: score = sum(dice) - (bonus == Low)}}
+end: score > 0
+"""
+    replies = follow(text, ["6 2", "undo", "throw low 3 1"])
+    assert "with a score of 8" in replies[0] and "with a score of 3" in replies[2]

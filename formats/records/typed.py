@@ -53,6 +53,8 @@ def _completed(move: Move, action: Action, text: str) -> Move:
     first = action.pick.get(open_names[0]) if open_names else None
     is_one_pick = first and (whole.among(first) is not None or (whole.text and isinstance(first.values[0], Bundle)))
     words = [whole.text] if is_one_pick else _words(unnamed)
+    if open_names and (last := rolls.get(open_names[-1])) and last.draw is not None and words[len(open_names) :]:
+        words[len(open_names) - 1 :] = [", ".join(words[len(open_names) - 1 :])]  # a pool or a draw takes the rest
     if len(words) > len(open_names):
         raise mistake(f"That is too much for {action.id}, which takes {listing(known) or 'nothing more'}.")
     written |= zip(open_names, words, strict=False)

@@ -76,8 +76,22 @@ class Steering:
         if node not in self._advised:
             self.budget.spend(100)
             found = self.guide.advice(node.known) if offered(*node.known) else None
-            self._advised[node] = found and (self.in_words(node, found[0]), found[1])
+            self._advised[node] = found and (self._sooner(node, self.in_words(node, found[0]), found[1]), found[1])
         return self._advised[node]
+
+    def _sooner(self, node: Node, option: Option, worth: Number | None) -> Option:
+        """Where simply ending play is as good, a plan need not dawdle."""
+        game, state = node.told
+        for action in game.rulebook.actions.values() if worth and self.telling.subject else ():
+            other = None if action.pick or action.rolls else game.option(state, Move(action.id))
+            if other and not other.fault and other.by == option.by:
+                after = game.apply(state, Move(action.id))
+                end = (
+                    None if isinstance(after, Fault) or not game.ended(after) else node._replace(told=Spot(game, after))
+                )
+                if self.value(self.telling.subject, end) == worth:
+                    return other
+        return option
 
     def in_words(self, node: Node, option: Option) -> Option:
         """An option of the guide's game as one of the game that is told."""
