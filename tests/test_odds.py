@@ -278,7 +278,7 @@ end: throws == 0
     assert (result.value, result.engines) == (Fraction(7, 3), ("executor", "referee"))
     lines = policy_lines(result.policy)
     assert lines[1].startswith("1. throw: kept = 3") and lines[-1] == "2. stand"
-    assert lines[2].strip() == "Otherwise (66.7%), worth 2: the same again."
+    assert lines[2].strip() == "If kept = 1 (33.3%), worth 2: the same again."
     branch = policy_json(result.policy)["decisions"][1]["branches"][0]
     assert {key: branch[key] for key in ("chance", "changes", "then")} == {
         "chance": "1/3",
