@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..model.rulebook import Rulebook
 
 GRACE = 1.25  # seconds past the limit, so that a usual file is read, and its questions listed, however short that is
+_SNOOZE = 0.25
 _ALARM = signal.Signals["SIGBREAK" if sys.platform == "win32" else "SIGUSR1"]
 
 
@@ -29,16 +30,20 @@ def reading(timeout: float | None, memory: str | None = None) -> Iterator[Budget
     def stop(*_: object) -> NoReturn:
         raise Unfinished("time ran out while the files were being read")
 
-    budget = Budget.after(timeout or DEFAULT_TIMEOUT, memory=memory)
-    timer = threading.Timer(min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX), _thread.interrupt_main, [_ALARM])
-    timer.daemon = True
+    def ring() -> None:
+        wait = min(budget.seconds_left + GRACE, threading.TIMEOUT_MAX)
+        while not done.wait(wait):
+            _thread.interrupt_main(_ALARM)
+            wait = _SNOOZE  # Python drops an exception that lands in a finaliser or a callback
+
+    budget, done = Budget.after(timeout or DEFAULT_TIMEOUT, memory=memory), threading.Event()
     with progress("reading"):
         usual = signal.signal(_ALARM, stop)
         try:
-            timer.start()
+            threading.Thread(target=ring, daemon=True).start()
             yield budget
         finally:
-            timer.cancel()
+            done.set()
             signal.signal(_ALARM, usual)
 
 

@@ -2,6 +2,7 @@
 
 import signal
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -9,6 +10,7 @@ from ruleproof.cli import inputs
 from ruleproof.formats import load as loader
 from ruleproof.formats.load import load_text
 from ruleproof.formats.records import positions, records
+from ruleproof.model.limits import Unfinished
 from ruleproof.model.source import RulebookError
 
 GAME = "choices: {x: 1..3}\ndefine: {score: x}\nclaims: {top: {max: x}}\n"
@@ -61,3 +63,11 @@ def test_reading_that_outlasts_the_limit_is_stopped(cli, tmp_path, monkeypatch, 
     assert ran.json == {"verdict": "unknown", "reason": "time ran out while the files were being read"}
     assert handlers == {each: signal.getsignal(each) for each in signal.Signals}
     assert [path.name for path in tmp_path.iterdir()] == ["game.yaml"]
+
+
+def test_an_alarm_that_is_swallowed_rings_again(monkeypatch):
+    monkeypatch.setattr(inputs, "GRACE", 0)
+    with pytest.raises(Unfinished), inputs.reading(0.01):
+        with suppress(Unfinished):
+            [time.sleep(0.01) for _ in range(6000)]
+        [time.sleep(0.01) for _ in range(6000)]
