@@ -229,13 +229,12 @@ class Table:
 
 
 def _with_words(moves: Iterable[str], text: str) -> list[int]:
-    """The positions of the moves of which each typed word starts a word, in their order."""
-    typed = re.findall(r"\w+", text.casefold())
+    """The positions of the moves that have the typed words in their order: whole, or failing that as beginnings."""
+    typed, told = re.findall(r"\w+", text.casefold()), [re.findall(r"\w+", each.casefold()) for each in moves]
 
-    def fits(told: str) -> bool:
-        rest = iter(re.findall(r"\w+", told.casefold()))
-        return all(
-            any(word == each or (word.startswith(each) and not each.isdigit()) for word in rest) for each in typed
-        )
+    def fits(words: list[str], whole: bool) -> bool:
+        rest = iter(words)
+        return all(any(w == each if whole or each.isdigit() else w.startswith(each) for w in rest) for each in typed)
 
-    return [at for at, told in enumerate(moves) if typed and fits(told)]
+    found = ([at for at, each in enumerate(told) if typed and fits(each, whole)] for whole in (True, False))
+    return next(filter(None, found), [])

@@ -160,7 +160,13 @@ def _play(best: BestResult, name: str, leads: bool, said: dict[str, Policy], ful
     is_told = (
         len(policy.decisions) == 1 and policy.decisions[0].is_sure and policy.complete and policy.starts[0][1] == 1
     )
-    lines = [] if is_told else policy_lines(policy, chance, "--follow gives the next move after any roll.", full)
+    lines = (
+        []
+        if is_told
+        else policy_lines(
+            policy, chance, "--follow gives the next move after any roll.", full, answer.verdict == "proved"
+        )
+    )
     if same := next((other for other in alike if not leads and _main(said[other]) == _main(policy)), None):
         yield from paragraph(f"The main line is that for {_NAMES[same]}. --plan {name} gives the rest.")
     elif leads or len(lines) <= _SHORT_PLAN:

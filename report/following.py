@@ -33,7 +33,7 @@ def standing_words(score: Number | None, advised: Advised | None, aim: str) -> s
     if advised.aim == "highest":
         return " ".join([*said, "No plan was found from here, so this move is from the highest line found."])
     if advised.aim != aim and aim == "target":
-        said.append("No way to the target is left, so this plays for the best mean.")
+        said.append("No way to the target is known from here, so this plays for the best mean.")
     if advised.worth is not None:
         chance, floor = advised.aim == "target", "" if advised.is_proved else "at least "
         said.append(f"The {'chance' if chance else 'mean from here'} is {floor}{worth_words(advised.worth, chance)}.")

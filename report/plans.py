@@ -64,14 +64,16 @@ def _told(policy: Policy, decision: Decision) -> str:
     return decision.told if is_alone else by_words(decision.by, decision.told)
 
 
-def policy_lines(policy: Policy, chance: bool = False, more: str = "", full: bool = False) -> list[str]:
+def policy_lines(
+    policy: Policy, chance: bool = False, more: str = "", full: bool = False, is_best: bool = True
+) -> list[str]:
     """Plain text; empty if there is nothing to decide. `chance` says that the worths are chances.
 
-    `more` says where to find what is left out. `full` cuts no line short.
+    `more` says where to find what is left out. `full` cuts no line short. `is_best` says that this is proved.
     """
     if not policy.decisions:
         return strategy_lines(policy)
-    plan = _Text(policy, chance, full)
+    plan = _Text(policy, chance, full, is_best)
     lines = list(plan.lines())
     if plan.is_cut or not policy.complete:
         lines += paragraph(f"Later and less likely situations are not listed. {more}")
@@ -79,8 +81,8 @@ def policy_lines(policy: Policy, chance: bool = False, more: str = "", full: boo
 
 
 class _Text:
-    def __init__(self, policy: Policy, chance: bool, full: bool) -> None:
-        self.policy, self.chance = policy, chance
+    def __init__(self, policy: Policy, chance: bool, full: bool, is_best: bool) -> None:
+        self.policy, self.chance, self.is_best = policy, chance, is_best
         in_turns = any(each.by_another for each in policy.decisions) and not all(
             each.is_sure for each in policy.decisions
         )
@@ -204,7 +206,7 @@ class _Text:
         if branch.halts:
             return ": play halts"
         if self.chance and branch.worth == 0:
-            return ": no chance is left"
+            return ": no chance is left" if self.is_best else ": this plan has no chance left"
         if branch.ends:
             return ": play ends" + ("" if branch.score is None else f" with {branch.score}")
         if not branch.then:
@@ -218,7 +220,8 @@ class _Text:
         words = [_told(self.policy, self._at(number)) for number in run[:_MOST_TOLD]]
         if run and self._is_same(run[0], rows[0]):
             words[0] = "the same again"
-        if len(run) > _MOST_TOLD:
+        last = self._at(run[-1]) if run else None
+        if len(run) > _MOST_TOLD or (last and last.is_sure and not (last.branches[0].ends or joins)):
             words.append("and so on")
         elif joins in self.shown and all(self._at(number).is_sure for number in own):
             words.append(f"go to {self.shown[joins]}")

@@ -9,7 +9,7 @@ from .question import Question
 from .results import Answer
 
 MOST_DECISIONS = 300
-_GRACE = 0.4  # seconds for each plan, where the search has taken all the time
+_GRACE = (0.5, 0.2, 0.1)  # seconds for each plan in turn, where the search has taken all the time
 
 
 def telling_of(question: Question, name: str) -> Telling:
@@ -18,10 +18,12 @@ def telling_of(question: Question, name: str) -> Telling:
 
 
 def with_plans(question: Question, answers: Mapping[str, Answer], budget: Budget) -> dict[str, Answer]:
-    planned = dict(answers)
-    for name, answer in answers.items():
-        if answer.guide:
-            time = Budget.after(max(budget.seconds_left, _GRACE))
-            policy = describe(answer.guide, telling_of(question, name), MOST_DECISIONS, time)
-            planned[name] = replace(answer, policy=policy, guide=None)
+    planned = {name: replace(answer, guide=None) for name, answer in answers.items()}
+    names = [name for name in ("target", "mean", "certain") if name in answers]
+    for name, grace in zip(names, _GRACE, strict=False):
+        if guide := answers[name].guide:
+            time = Budget.after(max(budget.seconds_left, grace))
+            planned[name] = replace(
+                planned[name], policy=describe(guide, telling_of(question, name), MOST_DECISIONS, time)
+            )
     return planned

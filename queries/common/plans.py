@@ -55,7 +55,7 @@ class _Plan:
         met = {*main, *heads}
         for _ in range(MOST_SETBACKS):
             for node in setbacks:
-                yield from self._follow(node, 1)
+                yield from self._follow(node, LONGEST_SIDE_LINE, to_a_roll=True)
             # Only the one setback of a roll that simply fails is followed further, or they would multiply.
             setbacks = [each[0] for each in map(self._setbacks, setbacks) if len(each) == 1 and each[0] not in met]
             met.update(setbacks)
@@ -67,13 +67,17 @@ class _Plan:
                 break
             yield from self._follow(node, 1)
 
-    def _follow(self, node: Node | None, length: int, line: list[Node] | None = None) -> Iterator[None]:
+    def _follow(
+        self, node: Node | None, length: int, line: list[Node] | None = None, to_a_roll: bool = False
+    ) -> Iterator[None]:
         line = [] if line is None else line
         while node and len(line) < length and node not in line and self.steering.advice(node):
             line.append(node)
             if node not in self.decisions:
                 self._add(node)
                 yield
+            if to_a_roll and not self.decisions[node].is_sure:
+                return
             node = self.leads[node][self.decisions[node].main]
 
     def _setbacks(self, node: Node) -> list[Node]:
