@@ -273,6 +273,23 @@ def test_questions_that_have_no_value():
     assert (found.highest.value, found.mean.verdict, found.certain.verdict) == (3, "undefined", "undefined")
 
 
+def test_a_third_side_is_found_by_play_where_listing_is_far_from_it():
+    text = """
+    sets: {Side: [Ann, Bob, Cy]}
+    state: {"mark[1..9]": 0..9 = 0, turn: 1..10 = 1}
+    hidden: {mark: {seen_by: []}}
+    actions:
+      write:
+        by: Cy if turn == 9 else Ann if turn % 2 else Bob
+        pick: {n: 0..9}
+        secret: [n]
+        do: ["mark[turn] = n", turn += 1]
+    end: turn == 10
+    claims: {worth: {mean: "mark[9]", player: Ann}}
+    """
+    assert "Ann, Bob and Cy all decide" in worth(text, Tuning(before_bounds=0, question_turn=20_000)).note
+
+
 # Ann hides a bit once. Bob may guess it, or wait as often as he likes, and each time she escapes on a coin.
 ENDLESS = """
 sets: {Side: [Ann, Bob]}

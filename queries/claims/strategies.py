@@ -35,7 +35,7 @@ def mixed_policy(subgames: Subgames, plan: PlanOf, budget: Budget, *, is_exact: 
     """Chances that are not exact are rounded to a millionth."""
     sides = range(len(subgames.arena.sides))
     found, complete = list[MixedDecision](), False
-    with budget.allowance(budget.tuning.advice + subgames.forest.size):
+    with budget.allowance(budget.tuning.advice + subgames.forest.size / 2):
         tellers = [_Teller(subgames, side, is_exact, budget) for side in sides]
         likeliest = merge(*(each.adviser.decisions(plan) for each in tellers), key=lambda each: -each.likelihood)
         for decision in islice(likeliest, MOST_DECISIONS):
@@ -49,14 +49,18 @@ class _Teller:
         self._arena = arena = subgames.arena
         self._side, self._is_exact, self._budget = arena.sides[side], is_exact, budget
         self.adviser = Adviser(subgames, side, budget)
-        self._view, self._event, self._start = cache(self._seen), cache(self._happened), cache(self._started)
-        self._is_safe = cache(self._has_safe_words)
+        self._event, self._start = cache(self._happened), cache(self._started)
+        self._is_safe, self._situation = cache(self._has_safe_words), cache(arena.listing.situation)
+        self._looks, self._views = arena.sights[side].view, dict[tuple[int, bool], View]()
 
-    def _seen(self, node: int, is_own: bool = True) -> View:
-        game, state = self._arena.listing.situation(node)
-        self._budget.spend(20 + 2 * len(state))
-        view = game.view(state, self._side if is_own else None)
-        return View(view.cells, {cell: size for cell, size in view.sizes.items() if cell not in view.cells})
+    def _view(self, node: int, is_own: bool = True) -> View:
+        """Or else what everybody sees."""
+        if (key := (int(self._looks[node]), is_own)) not in self._views:
+            game, state = self._situation(node)
+            self._budget.spend(150 + 6 * len(state))
+            view = game.view(state, self._side if is_own else None)
+            self._views[key] = View(view.cells, {cell: n for cell, n in view.sizes.items() if cell not in view.cells})
+        return self._views[key]
 
     def _unlike(self, node: int, others: tuple[int, ...]) -> Sighting:
         mine, views = self._view(node), list(map(self._view, others))
@@ -71,7 +75,7 @@ class _Teller:
         listing, edges, player = self._arena.listing, self._arena.edges, self._arena.sides[0]
         options, rolls, _ = listing.graph.names
         option, faces = options.keys_in_order[edges.option[edge]], rolls.keys_in_order[edges.faces[edge]]
-        game, state = listing.situation(edges.source[edge])
+        game, state = self._situation(edges.source[edge])
         book = game.rulebook
         told = secrets.told(book, game.move(option, faces), option.by, self._side, player)
         if self._is_safe(option.action):
@@ -122,7 +126,7 @@ class _Teller:
 
     def told(self, decision: Reached) -> MixedDecision:
         edges, (_, _, path, since, chances) = self._arena.edges, decision
-        self._budget.spend(100 + 15 * len(path))
+        self._budget.spend(150 + 15 * len(path) + 40 * len(chances))
         node = int(edges.target[path[-1]])
         start = self._start(path[0], int(edges.target[path[since - 1]])) if since else Sighting({}, {})
         doubts = zip(path[since:], self.adviser.doubts(path, since), strict=True)
@@ -131,8 +135,9 @@ class _Teller:
         facts = Sighting(
             _now([each.cells for each in sightings], now.cells), _now([each.sizes for each in sightings], now.sizes)
         )
-        piles, public = self._arena.listing.rulebook.piles, self._view(node, False).cells
-        hands = tuple(cell for cell in facts.cells if cell[0] in piles and cell not in public)
+        book = self._arena.listing.rulebook
+        piles = (cell for cell in facts.cells if cell[0] in book.piles and cell[0] in book.hidden)
+        hands = tuple(cell for cell in piles if cell not in self._view(node, False).cells)
         firsts = {int(edges.move[edge]): edge for edge in range(*edges.first[node : node + 2])}
         exact = {move: number(chance) for move, chance in chances.items()}
         shares = exact if self._is_exact else _rounded(exact)

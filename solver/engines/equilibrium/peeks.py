@@ -35,9 +35,12 @@ def clash(
     if not listing.has_starts or len(owned) == 1:
         return None
     sight, edges = listing.sight(side, player, budget), listing.edges(budget)
-    playing, own = np.flatnonzero(sight.view), np.array(menus)[np.array(listing.menu_of)]
-    if len(numbered(sight.view[playing], own[playing])[1]) == len(np.unique(sight.view[playing])):
-        return None  # what it sees now is enough
+    playing, own = np.flatnonzero(sight.view[edges.target]), np.array(menus)[np.array(listing.menu_of)]
+    budget.spend(len(playing) / 4)
+    before, after = edges.source[playing], edges.target[playing]
+    last_step, firsts = numbered(sight.view[before], sight.told[playing], sight.view[after])
+    if (own[after] == own[after[firsts]][last_step]).all():
+        return None  # what it has learnt from the last move is enough
     first, targets, menu = edges.first.tolist(), edges.target.tolist(), own.tolist()
     news = np.where(sight.view[edges.target], numbered(sight.told, sight.view[edges.target])[0], -1).tolist()
     # Each set gives the edge to each of its nodes, and comes with the position of the set before it.
