@@ -139,3 +139,9 @@ def test_a_listing_reports_its_size_and_rate(monkeypatch):
             listing.grow(budget)
     STATUS.reset(listening)
     assert heard and all(" situations, 50 a second, " in each and each.endswith("B") for each in heard)
+
+
+def test_a_long_native_listing_reads_nothing_outside_a_small_memory():
+    steps = {name: {"when": f"{name} < 59", "do": f"{name} += 1"} for name in "abc"}
+    text = json.dumps({"state": dict.fromkeys("abc", "0..59 = 0"), "actions": steps, "end": "a + b + c == 177"})
+    assert ruleproof.ask(ruleproof.load_text(text), {"count": "a * b * c >= 0"}, memory="400MB").value == 60**3

@@ -94,7 +94,7 @@ def look_ahead(start: int, end: int, size: int) -> int:
             read += u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1))
         for at in range((end - start) // size):
             held = u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1)) ^ i64(start + size * at + 8) >> 59 << 27
-            read += i64(STATES + 8 * WORDS * (held - 1) * (held - 1 >> 27 == 0))
+            read += i64(STATES + 8 * WORDS * (held - 1) * (held > 0) * (held <= INDEX))
     return read
 
 
