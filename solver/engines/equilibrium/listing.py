@@ -19,8 +19,6 @@ from ..stochastic.unfolding import Opening
 from .arrays import Ints, numbered, opens_run, spread
 from .lister import Lister, Numbering
 
-__all__ = ["Edges", "Listing", "Numbering", "Sight"]
-
 
 class Edges(NamedTuple):
     """One for each result of each move, node by node. A situation's node is 2 more than its number.

@@ -15,7 +15,8 @@ from ....model.secrets import Side
 from ....model.witness import Line
 from ..stochastic.mdp import ROOT
 from .arrays import numbered
-from .listing import Listing, Numbering
+from .lister import Numbering
+from .listing import Listing
 
 _SET_BYTES, _MEMBER_BYTES = 600, 120
 

@@ -29,10 +29,6 @@ class Subgame(NamedTuple):
     following: list[int]
 
     @property
-    def infosets(self) -> int:
-        return len(self.sides[0].parents) + len(self.sides[1].parents)
-
-    @property
     def is_contested(self) -> bool:
         return bool(self.sides[0].parents and self.sides[1].parents)
 
