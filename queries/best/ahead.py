@@ -29,7 +29,7 @@ from .standing import Standing
 
 Add = Callable[[Search[None], Callable[[], object]], object]  # puts a search into the portfolio, with when it is wanted
 _NAMES = ("highest", "certain", "mean", "target")
-_BY_LIMITS = "a plan that gets the most that there can be"
+_LOOKING = "looking ahead"
 _PATIENCE = 1_500_000  # work, after which searches that have found no plan make way for others
 
 
@@ -50,7 +50,7 @@ class Ahead:
         self._question, self._play, self._standing, self._faults, self._add = question, play, standing, faults, add
         self._is_doubtful = True  # the question may lack a value somewhere that no search has been
         self._held: dict[str, Answer] = {}  # until that is ruled out
-        self._method, self._audited = _BY_LIMITS, -1
+        self._method, self._audited = _LOOKING, -1
         self._lines: dict[Hashable, BestLine] = {}  # those that are proved
         self._banned: list[tuple[Game, State]] = []
         self._first: Ahead = self
@@ -58,6 +58,7 @@ class Ahead:
         self._bound: Worth = inf  # of this round's line
         self._is_over = False  # this round is
         self._has_found = False
+        self._steps: list[Steps[None]] = []
         self._engine: Lookahead | None = None
 
     def start(self, openings: Sequence[Opening], budget: Budget) -> None:
@@ -76,6 +77,7 @@ class Ahead:
             steps: Steps[None], weight: Callable[[], float], head_start: float = 0, *, is_allied: bool = False
         ) -> None:
             go_on = resumable(steps)
+            self._steps.append(steps)
 
             def when() -> object:
                 return engine.has_rival and HIGHEST in self.wanted() if is_allied else self.wanted()
@@ -92,16 +94,19 @@ class Ahead:
             self._add(search := Search("", advance, tuning.native_turn, weight(), head_start), when)
 
         if engine.manoeuvres.actions:
-            add(engine.climb(), lambda: 4 if self._can_prove else 24, tuning.lookahead_head_start)
-            add(engine.prove(), lambda: 32 if self._can_prove else 1)
-            add(engine.widen(), lambda: 1)
+            add(engine.climb(), lambda: self._weights()[0], tuning.lookahead_head_start)
+            add(engine.prove(), lambda: self._weights()[1])
+            add(engine.widen(), lambda: self._weights()[2])
         else:
             add(engine.widen(), lambda: 6, tuning.lookahead_head_start / 2)
         add(engine.widen(is_allied=True), lambda: 2, is_allied=True)
 
-    @property
-    def _can_prove(self) -> bool:
-        return self._engine is not None and self._engine.layouts <= self._budget.tuning.many_layouts
+    def _weights(self) -> tuple[float, float, float]:
+        """Of climbing, proving and widening, by how many layouts there seem to be."""
+        assert self._engine is not None
+        if self._engine.has_outgrown_estimate:
+            return 6, 6, 12
+        return (4, 32, 1) if self._engine.layouts <= self._budget.tuning.many_layouts else (24, 1, 1)
 
     def share(self) -> float:
         """What is left for listing, which takes every order of every manoeuvre."""
@@ -120,7 +125,7 @@ class Ahead:
         return [
             at
             for at, name in enumerate(names)
-            if self._standing.is_open(name) and not (self._is_over and at == HIGHEST)
+            if self._standing.is_wanted(name) and not (self._is_over and at == HIGHEST)
         ]
 
     def ceiling(self) -> Number | None:
@@ -173,7 +178,13 @@ class Ahead:
             starts, lambda spot: plan.advice(*spot), [*plan.opening.rolls[0]], partial(self._first_moves, asked)
         )
         guide = guide.without_worths() if asked == CERTAIN else guide
-        answer = Answer("bounded", plan.value, 1 if name == "target" else None, self._method, guide=guide)
+        answer = Answer(
+            "bounded",
+            plan.value,
+            1 if name == "target" else None,
+            self._method,
+            guide=guide if plan.value or name != "target" else None,
+        )
         self._offer(
             name,
             replace(answer, choices=question.chosen(plan.opening.choices), unended=plan.unended, audited=self._audited),
@@ -217,9 +228,17 @@ class Ahead:
         top = lines[0].score if lines else None
         answer = Answer("proved", top, top, self._first._method, lines=lines, audited=max(0, self._first._audited))
         if best and len(lines) < self._question.top:
-            answer, begin = replace(answer, verdict="unknown"), lambda budget: following.start(self._openings, budget)
-            self._add(Search("", begin, self._budget.tuning.native_turn), following.wanted)
+            answer = replace(answer, verdict="unknown")
+            self._add(Search("", partial(self._make_way, following), self._budget.tuning.native_turn), following.wanted)
         self._standing.offer("highest", answer)
+
+    def _make_way(self, following: "Ahead", budget: Budget) -> None:
+        if self is not self._first:  # which has other questions to answer
+            for steps in self._steps:
+                steps.close()
+            if self._engine:
+                self._engine.release()
+        following.start(self._openings, budget)
 
 
 def _numbers(*worths: Worth) -> list[Number | None]:

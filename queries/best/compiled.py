@@ -13,6 +13,7 @@ from ...model.tuning import Tuning
 from ...model.values import Number
 from ...solver.analysis.intervals import limits_of
 from ...solver.answers import TOO_MANY
+from ...solver.engines.native.worths import Solved
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
@@ -51,7 +52,13 @@ class Compiled:
         self, name: str, subject: e.Expr, tolerance: Fraction | None, tuning: Tuning
     ) -> Iterator[Search[Expectation]]:
         play, claim = self._play, Claim("mean", subject, player=self._question.player, tolerance=tolerance, id="best")
-        conclude = partial(solved_natively, telling=telling_of(self._question, name), most=MOST_DECISIONS)
+
+        def conclude(solved: Solved) -> Expectation:
+            found = solved_natively(solved, telling_of(self._question, name), MOST_DECISIONS)
+            # A goal that is never out of reach is met in the end, though bounds from below never quite come to 1.
+            is_sure = name == "certain" and solved.is_always_ahead()
+            return replace(found, value=1) if is_sure else found
+
         return play.native.valuations(play.rulebook, subject, claim, play.reaches, conclude, tuning)
 
     def _advance(self, name: str, search: Search[None], stages: list[Search[Expectation]], budget: Budget) -> None:
@@ -68,6 +75,8 @@ class Compiled:
             self.has_mean |= name == "mean"
             self._is_searched |= name == "mean" and search.name == "alpha-beta"
             self._standing.offer(name, self._answer(found))
+            if self._standing.is_open(name):
+                budget.pause()  # so that others can use the listing before exact fractions take it over
 
     def _answer(self, found: Expectation) -> Answer:
         return Answer(

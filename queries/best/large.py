@@ -40,10 +40,15 @@ def add_searches(
         compiled = Compiled(question, play, standing, faults, ahead.share)
         for name in filter(standing.is_open, ("mean", "target")):
             for search in compiled.searches(name, tuning):
-                add(search, partial(standing.is_open, name))
-        certain = Search("", compiled.certain(budget), tuning.native_turn, tuning.native_weight)
-        add(certain, lambda: standing.is_open("certain") and compiled.has_mean)
+                add(search, partial(_is_needed, standing, name))
+        certain = Search("", compiled.certain(budget), tuning.native_turn, tuning.native_weight, tuning.native_room)
+        add(certain, lambda: standing.is_wanted("certain") and compiled.has_mean)
     return True
+
+
+def _is_needed(standing: Standing, name: str) -> bool:
+    """The certain score is sought below the mean."""
+    return standing.is_wanted(name) or (name == "mean" and standing.is_open(name) and standing.is_wanted("certain"))
 
 
 def _ceiling(searched: Searched, standing: Standing, budget: Budget) -> Steps[None]:

@@ -22,6 +22,9 @@ class Standing:
     def is_open(self, name: str) -> bool:
         return name in self.answers and self.answers[name].verdict in ("unknown", "bounded")
 
+    def is_wanted(self, name: str) -> bool:
+        return self.is_open(name) and self._question.only in (None, name)
+
     def offer(self, name: str, new: Answer) -> None:
         self._keep(name, new)
         highest, mean = self.answers["highest"], self.answers["mean"]

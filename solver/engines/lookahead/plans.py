@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from math import inf
 from random import Random
 
 from gmpy2 import mpq
@@ -20,7 +21,7 @@ from ..explicit.state_graph import StateGraph
 from ..stochastic.best_play import number, unended
 from ..stochastic.lines import worst_case
 from ..stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
-from ..stochastic.strategy import Solution, solve
+from ..stochastic.strategy import Solution
 from ..stochastic.unfolding import HALTED, Opening, offered
 from .searcher import Spot, move_to
 
@@ -92,14 +93,20 @@ class Plan:
             [self._distribution(each, (node, move)) for move, each in zip(moves, results, strict=True)]
         )
 
-    def solve(self, budget: Budget, *, at_worst: bool, may_lose: bool) -> None:
+    def solve(self, budget: Budget, *, at_worst: bool, may_lose: bool) -> Steps[None]:
+        """Where stalling may pay either side, it is left without a value."""
         graph = Mdp(self._options, self._sides, budget)
-        self._solution = solution = solve(graph, self._payoffs)
-        if at_worst:
-            found = worst_case(graph, self._payoffs)
-            self.value = found and number(found[0])
-        elif not (solution.loops and OPPONENT in self._sides) and not (graph.traps and may_lose):  # or stalling may pay
-            self.value, self.unended = number(solution.worth[ROOT]), unended(solution, self._stuck)
+        has_loops = yield from patiently(lambda _: any(len(each) > 1 for each in graph.components), budget)
+        if has_loops and OPPONENT in self._sides:
+            return
+        self._solution = solution = Solution(graph, self._payoffs)
+        yield from patiently(lambda _: solution.finish(), budget)
+        with budget.turn(inf):
+            if at_worst:
+                found = worst_case(graph, self._payoffs)
+                self.value = found and number(found[0])
+            elif not (solution.loops and OPPONENT in self._sides) and not (graph.traps and may_lose):
+                self.value, self.unended = number(solution.worth[ROOT]), unended(solution, self._stuck)
 
     def advice(self, game: Game, state: State) -> tuple[Option, Number] | None:
         """None for a situation that the plan never reaches. Another side's move is its strongest against the mean."""

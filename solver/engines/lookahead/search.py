@@ -82,6 +82,12 @@ class Lookahead:
         return any(each.program["has_rival"] for each in self._searchers)
 
     @property
+    def has_outgrown_estimate(self) -> bool:
+        """Then the manoeuvres are hardly those of units, and may be all that the game has."""
+        found = max((each.program["layouts"] for each in self._searchers), default=0)
+        return found > max(2 * self.layouts, self._budget.tuning.many_layouts / 100)
+
+    @property
     def _has_ceiling(self) -> bool:
         """Without one, the bounds of what has not been seen are made up."""
         ceiling, problem = self._client.ceiling(), self._problem
@@ -90,6 +96,10 @@ class Lookahead:
     @property
     def _sees_all(self) -> bool:
         return self._client.must_see_all() or not self._has_ceiling
+
+    def release(self) -> None:
+        """Frees the memory of searches that have been closed."""
+        self._searchers.clear()
 
     def aim(self) -> None:
         """Takes in what has been settled elsewhere."""
@@ -176,7 +186,7 @@ class Lookahead:
                 found[root] = searcher.known(spot)
             if work > share / 8:
                 break
-        for each in self._client.wanted():
+        for each in sorted(self._client.wanted(), key=lambda each: each != asked):
             yield from self._publish(each, searcher, routes, found)
 
     def prove(self) -> Steps[None]:
@@ -261,7 +271,7 @@ class Lookahead:
             return
         plan, may_lose = Plan(start.opening, start.games, problem.player), asked == MEAN and problem.least < 0
         yield from plan.follow(adviser.advice, Not(Not(problem.goal)) if asked == CHANCE else problem.score, budget)
-        yield from self._at_one_go(lambda: plan.solve(budget, at_worst=asked == CERTAIN, may_lose=may_lose))
+        yield from plan.solve(budget, at_worst=asked == CERTAIN, may_lose=may_lose)
         if plan.value is not None:
             if plan.value < low and problem.has_limits and not routes:
                 raise InternalError(f"A plan is worth {plan.value}, although the native search made it {low}.")

@@ -85,7 +85,7 @@ class Searcher:
         at, actions = executable.constants, executable.rulebook.actions
         packed, self._move = 8 * at["WORDS"], at["MOVE"]
         self._sizes = packed + _ENTRY + 11, 2 * packed + _LINK + self._move + 11
-        room = max(2**20, min(MOST_BYTES - ARRAYS - 5 * _STACK, problem.room))
+        room = max(2**20, min(MOST_BYTES - ARRAYS - 5 * _STACK, 1 << problem.room.bit_length()))
         shares = (3, 3) if problem.manoeuvres.actions else (1, 1000)
         entries, layouts = (
             max(1024, 5 * room // (6 * size * (share + 1) // 2))

@@ -19,6 +19,7 @@ from .searcher import CERTAIN, HIGHEST, QUESTIONS, Bounds, Searcher, Spot, Worth
 
 Route = Sequence[Move]  # of manoeuvres
 _MOST_ROOTS, _MOST_FORCED = 40, 10
+_LOOKED_AT = 4  # moves of each action
 _DEAD = (-inf, -inf, 0, 0)
 
 
@@ -62,10 +63,11 @@ class Starts:
         for game, state in self.lines if len(self.lines) <= _MOST_ROOTS else ():
             for option in offered(game, state):
                 if option.pick and not (action := self._rulebook.actions[option.action]).rolls:
-                    after = game.chance_outcomes(state, option)[0][0]
-                    following = [] if isinstance(after, Fault) else offered(game, after)
                     found.setdefault(action, []).append(option)
-                    passing.update(action for each in (option, *following[:1]) if each.by not in (None, self._player))
+                    if len(found[action]) <= _LOOKED_AT:
+                        after = game.chance_outcomes(state, option)[0][0]
+                        moves = [option, *([] if isinstance(after, Fault) else offered(game, after)[:1])]
+                        passing.update(action for each in moves if each.by not in (None, self._player))
         return {action: options for action, options in found.items() if action not in passing}
 
     def worths(self, found: Mapping[Spot, Bounds], *, is_low: bool) -> list[Worth]:

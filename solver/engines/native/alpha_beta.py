@@ -114,6 +114,9 @@ class _Solved:
                     return option, tidy(Fraction(worth, _PARTS))
         raise InternalError("The worth of a situation is not that of its best move.")
 
+    def is_always_ahead(self) -> bool:
+        return False
+
     def first_worths(self) -> list[Number] | None:
         budget = self.budget
         with budget.allowance(budget.tuning.first_moves):

@@ -60,6 +60,14 @@ class _Solved:
         at = edges.index(edge) if (edge := self.worths.choice(node)) in edges else 0  # all of them are barred
         return game.legal_actions(state)[at], low if low == high else None
 
+    def is_always_ahead(self) -> bool:
+        if not isinstance(self.worths, Bounds):
+            return False
+        lows = self.graph.machine.read("SCRATCH", 2, 2 * self.graph.count, "q")[::2]
+        return (
+            all(self.targets) and not self.graph.faulty and min(lows) > -self.worths.payoffs.least * 2**self.worths.bits
+        )
+
     def first_worths(self) -> list[Number] | None:
         moves = self.graph.moves_of(self.targets[0] - 1) if self.targets[0] else ()
         spans = [mean(self.worths, *self.graph.targets(edge)) for edge, word in moves if word != BARRED]

@@ -244,5 +244,8 @@ class Solved(Protocol):
     def advice(self, game: Game, state: State) -> tuple[Option, Number | None]:
         """A best move, and the worth of playing on if that is known exactly."""
 
+    def is_always_ahead(self) -> bool:
+        """Whether every situation is known to be worth more than 0."""
+
     def first_worths(self) -> list[Number] | None:
         """Of each move that is offered at the one start, if all are known exactly."""
