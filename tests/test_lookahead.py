@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from itertools import count
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,7 +12,7 @@ from skirmish_generator import skirmish
 from test_best_agrees import KNOWN, brute_force, short_game
 
 import ruleproof
-from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.model.limits import SO_FAR, Budget, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.best import answering, compiled, large, searched, standing
@@ -144,3 +145,48 @@ def test_games_that_loop(monkeypatch, seed, kept):
     }
     truth = ruleproof.best(rulebook, **flags, timeout=600)
     assert_sound(truth, *alone(monkeypatch, rulebook, set(kept.split()), 2e6, **flags))
+
+
+def test_a_kept_sum_bounds_a_game_of_sowing(monkeypatch):
+    """Eight seeds are all that there is, though each of the six holes could hold as many."""
+    kalah = ruleproof.load(Path(__file__).parent / "games/kalah.yaml", parameters={"pits": 2, "seeds": 2})
+    found, _ = alone(monkeypatch, kalah, {"ceiling"}, 2e7, player="South")
+    assert (found.highest.bound, found.mean.value, found.mean.bound, found.certain.bound) == (8, -8, 8, 8)
+
+
+def test_what_is_lost_already_is_not_left_to_gain(monkeypatch):
+    book = {"format": 1, "sets": {"Foe": ["X", "Y"]}, "end": "turn == 3"}
+    book["state"] = {"steps[f in Foe]": {"type": "0..5", "start": "4 if f == X else 1"}, "turn": "0..3 = 0"}
+    book["triggers"] = {"mine": {"when": "steps[X] == 4", "do": "steps[X] -= 1"}}
+    book["actions"] = {"hit": {"pick": {"f": "Foe"}, "do": ["steps[f] = max(0, steps[f] - 2)", "turn += 1"]}}
+    score = "sum(at_start(steps[f]) - steps[f] for f in Foe)"
+    assert alone(monkeypatch, loaded(book), {"ceiling"}, 2e7, score=score)[0].highest.bound == 3 + 1
+
+
+def test_a_goal_that_is_never_out_of_reach_is_certain_and_the_answers_are_told_as_they_come(monkeypatch):
+    rulebook = loaded(
+        {
+            "format": 1,
+            "state": {"at": "0..4 = 0"},
+            "actions": {"jump": {"roll": {"die": "d3"}, "do": "at = 0 if die == 1 else at + 1"}},
+            "end": "at == 4",
+        }
+    )
+    told = []
+    listening = SO_FAR.set(told.append)
+    found, _ = alone(monkeypatch, rulebook, {"compiled"}, 2e7, score="at")
+    SO_FAR.reset(listening)
+    assert (found.certain.verdict, found.certain.value) == ("proved", 4)
+    assert told[-1].endswith("mean 4; certain 4") and len(set(told)) > 2
+
+
+@pytest.mark.parametrize("clash", [False, True])
+def test_no_plan_is_proved_best_where_two_sides_can_move_at_once(monkeypatch, clash):
+    """The best plan never comes to that, and who moves depends on the pick."""
+    when = f"n < 3 and (u == A or (n == 2 and x == 0 and {clash}))"
+    step = {"by": "owner[u]", "pick": {"u": "Unit", "gain": "0..1"}, "when": when, "do": ["x += gain", "n += 1"]}
+    book = {"format": 1, "sets": {"Unit": ["A", "B"], "Side": ["Red", "Blue"]}, "actions": {"step": step}}
+    book |= {"tables": {"owner[Unit]": {"rows": {"A": "Red", "B": "Blue"}}}, "end": "n == 3"}
+    rulebook = loaded(book | {"state": {"x": "0..3 = 0", "n": "0..3 = 0"}})
+    found, _ = alone(monkeypatch, rulebook, {"climb"}, 2e6, score="x", player="Red")
+    assert (found.mean.verdict, found.mean.value) == (("undefined", None) if clash else ("proved", 3))

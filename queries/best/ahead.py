@@ -48,8 +48,7 @@ class Ahead:
         add: Add,
     ) -> None:
         self._question, self._play, self._standing, self._faults, self._add = question, play, standing, faults, add
-        self._is_doubtful = True  # the question may lack a value somewhere that no search has been
-        self._held: dict[str, Answer] = {}  # until that is ruled out
+        self._held: dict[str, Answer] = {}  # to be offered again once the question is known to have a value
         self._method, self._audited = _LOOKING, -1
         self._lines: dict[Hashable, BestLine] = {}  # those that are proved
         self._banned: list[tuple[Game, State]] = []
@@ -115,7 +114,7 @@ class Ahead:
 
     def clear(self) -> None:
         """The question has a value everywhere."""
-        self._is_doubtful = False
+        self._standing.is_doubtful = False
         for name, answer in self._held.items():
             self._standing.offer(name, answer)
         self._settle()
@@ -132,7 +131,7 @@ class Ahead:
         return [*self._lines.values()][-1].score if self._banned else self._standing.answers["highest"].bound
 
     def must_see_all(self) -> bool:
-        return self._first._is_doubtful
+        return self._standing.is_doubtful
 
     def examine(self, line: Line, spot: tuple[Game, State]) -> None:
         (game, state), question = spot, self._question
@@ -199,7 +198,8 @@ class Ahead:
     def _offer(self, name: str, answer: Answer) -> None:
         if self._standing.is_open(name):
             self._held[name] = answer
-            self._standing.offer(name, replace(answer, verdict="unknown") if self._is_doubtful else answer)
+            is_early = answer.verdict == "proved" and self.must_see_all()
+            self._standing.offer(name, replace(answer, verdict="unknown") if is_early else answer)
 
     def played(self, line: Line) -> None:
         self._has_found |= self._engine is not None and not (self._engine.has_rival and self is self._first)

@@ -1,11 +1,12 @@
 """The searches that join the portfolio of `best` once a game has proved too large to list in Python."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...executor.compiler.values import Unsupported
 from ...model import expressions as e
 from ...model.limits import Budget, Unfinished
+from ...model.rulebook import Rulebook
 from ...solver.analysis.intervals import can_be_undefined, limits_of
 from ...solver.engines.native.alpha_beta import doubts_about
 from ...solver.engines.stochastic.unfolding import Opening
@@ -13,6 +14,7 @@ from ...solver.portfolio import Search, Steps, patiently, resumable
 from .ahead import Add, Ahead, end_of
 from .compiled import Compiled
 from .faults import Faults
+from .question import Question
 from .results import Answer
 from .searched import Searched
 from .standing import Standing
@@ -26,6 +28,8 @@ def add_searches(
     assert play is not None
     if limits := limits_of(question.played, question.score):
         standing.offer("highest", Answer("unknown", bound=limits[1]))
+    doubts = list(_doubts(question, play.rulebook))
+    standing.is_doubtful = bool(doubts)
     ahead, is_compiled = Ahead(question, play, standing, faults, add), True
     try:
         ahead.start(openings, budget)
@@ -34,8 +38,9 @@ def add_searches(
     ceiling = Search("", resumable(_ceiling(searched, standing, budget)), tuning.induction_turn, tuning.ceiling_weight)
     add(ceiling, lambda: standing.is_open("highest"))
     if not is_compiled:
+        standing.is_doubtful = False
         return False
-    add(Search("", partial(_rule_out_doubts, searched, ahead), tuning.question_turn, 4, 1), ahead.must_see_all)
+    add(Search("", partial(_rule_out, doubts, searched, ahead), tuning.question_turn, 4), ahead.must_see_all)
     if not question.has_dice_half_rolled:
         compiled = Compiled(question, play, standing, faults, ahead.share)
         for name in filter(standing.is_open, ("mean", "target")):
@@ -66,14 +71,16 @@ def _ceiling(searched: Searched, standing: Standing, budget: Budget) -> Steps[No
     yield from lower_ceilings(play.symbolic, score, searched.scored, tell, budget)
 
 
-def _rule_out_doubts(searched: Searched, ahead: Ahead, budget: Budget) -> None:
+def _doubts(question: Question, book: Rulebook) -> Iterator[e.Expr]:
     """That the score or the target is undefined at some end of play, or that two sides can move at once."""
-    question, book = searched.question, searched.engine.rulebook
-    doubts = list(doubts_about(book, question.score, question.player))
+    yield from doubts_about(book, question.score, question.player)
     if question.goal and can_be_undefined(book, question.goal):
-        doubts.append(e.all_of(book.ended, e.Not(e.Defined(question.goal))))
+        yield e.all_of(book.ended, e.Not(e.Defined(question.goal)))
+
+
+def _rule_out(doubts: Sequence[e.Expr], searched: Searched, ahead: Ahead, budget: Budget) -> None:
     for doubt in doubts:
         if example := searched.engine.search(doubt, budget).value:
-            ahead.examine(example.line, end_of(book, example.line))
+            ahead.examine(example.line, end_of(searched.engine.rulebook, example.line))
             raise Unfinished("the question may have no value")
     ahead.clear()

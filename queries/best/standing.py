@@ -16,6 +16,7 @@ class Standing:
 
     def __init__(self, question: Question) -> None:
         self._question = question
+        self.is_doubtful = False  # the question may lack a value where no search has been, so bounds prove nothing
         names = ["highest", "mean", *["target"] * bool(question.goal), "certain"]
         self.answers = dict.fromkeys(names, Answer("unknown", reason=OUT_OF_TIME))
 
@@ -52,7 +53,8 @@ class Standing:
         best = max(new, old, key=_merit)
         bound = min((each.bound for each in (old, new) if each.bound is not None), default=None)
         if best.verdict == "bounded":
-            self.answers[name] = replace(best, bound=bound, verdict="proved" if best.value == bound else "bounded")
+            is_met = best.value == bound and not self.is_doubtful
+            self.answers[name] = replace(best, bound=bound, verdict="proved" if is_met else "bounded")
         else:
             self.answers[name] = replace(best, bound=bound, reason=new.reason or old.reason)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import combinations
 from math import inf
 from typing import Generic, TypeVar
 
@@ -16,6 +15,7 @@ from ....model.claims import Claim
 from ....model.expressions import Defined, Expr, Not, all_of
 from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
+from ....model.rules import Action
 from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Cell, Number, Value, tidy
@@ -202,15 +202,17 @@ def doubts_about(rulebook: Rulebook, subject: Expr, player: Value | None) -> Ite
     """Where the question has no value: the subject is undefined at the end, or two sides can move."""
     if can_be_undefined(rulebook, subject):
         yield all_of(rulebook.ended, Not(Defined(subject)))
-    movers: dict[object, tuple[Expr, list[Expr]]] = {}
-    for action in rulebook.actions.values() if player is not None else ():
-        by = action.by or e.const(player or 0)
-        if any(isinstance(node, e.Local) and node.name in action.pick for node in e.walk(by)):
-            raise Unsupported("who moves depends on the pick")
+    actions = list(rulebook.actions.values())
+    is_picked = any(each.by and e.free_locals(each.by) for each in actions)
+    if player is None or not (is_picked or len({each.by and (each.by.place.quote or each.by) for each in actions}) > 1):
+        return
+
+    def can(action: Action, op: e.Comparison) -> Expr:
+        """That the player has such a move; or with `!=`, that another side has."""
+        test = all_of(action.when, e.Compare(op, action.by or e.const(player), e.const(player)))
         picks = tuple(e.Clause(name, e.members(domain)) for name, domain in action.pick.items())
-        cases = e.Generator(picks, action.when, type=replace(e.TRUTH, many=True))
-        legal = e.Fold("any", cases) if picks else action.when
-        movers.setdefault(action.by and (by.place.quote or by), (by, []))[1].append(legal)
-    for (by, can), (other, also) in combinations(movers.values(), 2):
-        both = all_of(Not(rulebook.ended), e.any_of(*can), e.any_of(*also), e.Compare("!=", by, other))
-        yield all_of(Defined(both), both)
+        return e.Fold("any", e.Generator(picks, test, type=replace(e.TRUTH, many=True))) if picks else test
+
+    ours, theirs = e.any_of(*(can(each, "==") for each in actions)), e.any_of(*(can(each, "!=") for each in actions))
+    both = all_of(Not(rulebook.ended), ours, theirs)
+    yield all_of(Defined(both), both)
