@@ -14,7 +14,7 @@ from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import TRUE
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.tuning import Tuning
-from ruleproof.queries.claims.odds import _solved_natively, expectation
+from ruleproof.queries.claims.odds import solved_natively, expectation
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.native.engines import Engines
@@ -86,7 +86,7 @@ def each_way(rulebook):
     def reaches(condition, budget):
         return plain.find(condition, budget).value is not None
 
-    for search in engines.valuations(rulebook, claim.subject, claim, reaches, _solved_natively, budget.tuning):
+    for search in engines.valuations(rulebook, claim.subject, claim, reaches, solved_natively, budget.tuning):
         try:
             found[search.name] = search.advance(budget)
         except (Unfinished, StallingPays) as stop:
@@ -168,7 +168,7 @@ def test_stalls_are_judged_natively_as_the_exact_solver_judges_them():
         claim = rulebook.claims["value"]
         exact = expectation(rulebook, claim, budget)
         try:
-            found = Valuation(Native(Listing(rulebook)), claim.subject, claim, _solved_natively).advance(budget)
+            found = Valuation(Native(Listing(rulebook)), claim.subject, claim, solved_natively).advance(budget)
         except StallingPays:
             assert "Stalling would pay" in exact.objection.reason, seed
             kinds["stall"] += 1
@@ -239,7 +239,7 @@ def test_a_listing_that_fills_its_memory_still_gives_bounds():
     rulebook = load_text(PIG.replace("0..9", "0..59").replace("0..15", "0..65").replace(">= 10", ">= 60"))
     claim, budget = rulebook.claims["value"], Budget(memory="24M")
     engines = Engines(Listing(rulebook), True)
-    (search,) = engines.valuations(rulebook, claim.subject, claim, None, _solved_natively, Tuning())
+    (search,) = engines.valuations(rulebook, claim.subject, claim, None, solved_natively, Tuning())
     with pytest.raises(Between) as stopped:
         search.advance(budget)
     assert "--memory" in stopped.value.reason
