@@ -19,6 +19,8 @@ BY_TALLIES = "an easier game, in which any attack is always on offer and the bes
 _BOARDS = 100_000  # in a family near a policy
 _SOWN = 1_000_000  # about the most boards on the way to the regions
 _MOST_ROUNDS = 8
+_STARTS = 12
+_ALIKE = 2  # routes that differ in no more spaces than this lead to much the same policy
 _LONGEST_ENDGAME = 6
 
 
@@ -84,7 +86,10 @@ class Closing:
                 yield
                 if self.is_over:
                     return
-        self.aim_for(regions, False, budget)
+        self.aim_for(regions, True, budget)
+        yield
+        yield from self._scouting(budget)
+        self.aim_for((), False, budget)
         yield
 
     def first_steps(self, is_within_reach: bool, budget: Budget) -> list[FirstStep]:
@@ -111,6 +116,28 @@ class Closing:
             budget.spend()
         self._note(budget)
         return found
+
+    def _scouting(self, budget: Budget) -> Iterator[None]:
+        """Improves on the best few routes, each by itself, since one that starts behind may end ahead."""
+        scout, policies, ends = Search(self._campaign, self._aim, budget), [], list[set[int]]()
+
+        def worth(route: Sequence[int]) -> Number:
+            scout.forget()
+            with budget.allowance(budget.tuning.quick_planning):
+                scout.follow(scout.start, [route], 2, budget)
+            return scout.known(scout.start).low
+
+        for route in sorted(self._routes, key=worth, reverse=True):
+            if len(ends) < _STARTS and all(len(end ^ {*route}) > _ALIKE for end in ends):
+                ends.append({*route})
+                worth(route)
+                with budget.allowance(budget.tuning.planning / 16):
+                    for _ in range(_MOST_ROUNDS // 2):
+                        scout.polish(scout.start, _BOARDS // 4, budget)
+                policies.append(scout.policy(scout.start, budget))
+                yield
+        with budget.allowance(budget.tuning.planning):
+            self.search.adopt(policies, budget)
 
     def _improve(self, situation: Situation, is_quick: bool, budget: Budget) -> None:
         search, routes = self.search, list(self._routes)

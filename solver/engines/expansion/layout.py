@@ -29,7 +29,7 @@ _STEP = "TARGET FROM COST LISTED TOTAL RESULTS_END RESULTS"
 _RESULT = "DOWN UP SPENT TO RESULT_SIZE"
 _FIELDS = {name: 4 * place for record in (_SPACE, _STEP, _RESULT) for place, name in enumerate(record.split())}
 _DEEPEST = 1500  # steps in one line of play, for each of which the search takes some of a small stack
-_EXPORTS = ("bring_down", "cell_at", "sow", "surround", "revalue", "unfold")
+_EXPORTS = ("bring_down", "cell_at", "forget", "sow", "surround", "revalue", "unfold")
 
 
 class Layout:

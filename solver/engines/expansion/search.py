@@ -118,6 +118,17 @@ class Search:
             self._program.advance("sow", budget, self._place(situation.key), len(route), skips)
         self._run("revalue", budget, self._place(situation.key))
 
+    def adopt(self, policies: Iterable[Policy], budget: Budget) -> None:
+        """Finds the best policy on the boards of some others, which may come from another search."""
+        self._program["stamp"] += 2
+        self._make_room(budget)
+        for key in {situation.key: None for policy in policies for situation in policy.steps}:
+            self._program.advance("sow", budget, self._place(key), 0, 0)
+        self._run("revalue", budget, self._place(self.start.key))
+
+    def forget(self) -> None:
+        self._program.call("forget")
+
     def polish(self, situation: Situation, boards: int, budget: Budget) -> None:
         """Finds the best policy among so many boards near the present one's."""
         visits: dict[int, float] = {}

@@ -160,5 +160,14 @@ def entered() -> int:
     return entry
 
 
+def forget() -> None:
+    global entries, used, slots
+    clear(ENTRIES, used)
+    clear(SLOTS, 8 * slots)
+    entries = 0
+    used = 0
+    slots = 1024
+
+
 def is_halted() -> int:
     return fuel <= 0 or used > capacity
