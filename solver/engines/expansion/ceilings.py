@@ -22,6 +22,9 @@ _HUB_EXITS = 10
 _WIDTHS = (0, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 300_000)
 _MOST_TALLIES = 5000
 _MOST_CONDITIONS = 60
+_LUCK = 5  # pieces' worth of risk that the grid has room for, beyond what average dice would win
+_PARTS = range(5, 15)
+_NEGLIGIBLE = 0.025
 
 
 class Ceilings:
@@ -45,7 +48,7 @@ class Ceilings:
                 cases.append((case, graph, held))
         layers = [1, *(layer.sources for _, graph, _ in cases for layer in graph.layers)]
         nodes, widest, sizes = sum(layers), max(layers), campaign.pieces + 1
-        risks = 2 + int(1.1 * campaign.pieces * max(map(_risk_for_a_piece, self._kinds), default=0))
+        risks = 2 + int((campaign.pieces + _LUCK) * max(map(_risk_for_a_piece, self._kinds), default=0))
         risks = min(
             risks, min(_MOST_TALLIES, MOST_CELLS // widest, min(budget.room(), 1 << 29) // (4 * nodes)) // sizes
         )
@@ -80,13 +83,20 @@ class Ceilings:
 
 
 def _counted(campaign: Campaign, has_target: bool) -> list[Numbers]:
-    """A long shot counts for less than it costs. Else the easier game, where they never run out, would live on them."""
+    """Risks in whole parts: the fewest that lose little by rounding, since the easier game would profit by that.
 
-    def counted(risk: float) -> int:
-        return round(14 * risk if has_target else 7 * min(risk, 1 + 0.75 * (risk - 1)))
+    For the same reason a long shot counts for less than it costs. In that game they never run out.
+    """
+    gains = [np.array(each, float) for each in gains_of(campaign, lucky if has_target else fair, touching)]
+    for each in gains:
+        each[:, 1] = 2 * each[:, 1] if has_target else np.minimum(each[:, 1], 0.25 + 0.75 * each[:, 1])
+    risks = np.array([risk for each in gains for _, risk in each])
 
-    gains = gains_of(campaign, lucky if has_target else fair, touching)
-    return [np.array([(size, counted(risk)) for size, risk in each]) for each in gains]
+    def error(parts: int) -> float:
+        return max(_NEGLIGIBLE * risks.sum(), float(abs(risks - (risks * parts).round() / parts).sum()))
+
+    parts = min(_PARTS, key=error)
+    return [(each * (1, parts)).round().astype(np.int64) for each in gains]
 
 
 def _risk_for_a_piece(kind: Kind) -> float:
