@@ -160,13 +160,9 @@ class Trigger(Entry):
 class Expansion(Entry):
     """Spreading over the board one space at a time, for as long as the pieces last.
 
-    Its two actions are among the rulebook's, and are all that play needs. The rest is for seeing it as a set.
+    Its two actions are among the rulebook's, and are all that play needs.
     """
 
     step: Action  # picks the origin, then the target
     stop: Action
-    taken: Variable
-    pieces: Variable
     stopped: Variable
-    allowed: Expr  # the step's `when`, less the tests of `taken`, `pieces`, `stopped` and the border
-    cost: Expr

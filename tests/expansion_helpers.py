@@ -13,6 +13,7 @@ from ruleproof.queries.best.answering import Answering
 from ruleproof.solver.engines.expansion import ceilings
 from ruleproof.solver.engines.expansion.closing import Closing
 from ruleproof.solver.engines.expansion.planner import Planner
+from ruleproof.solver.engines.expansion.recognise import spreads
 from ruleproof.solver.engines.expansion.search import Search
 from ruleproof.solver.engines.stochastic.unfolding import Unfolding
 
@@ -261,7 +262,7 @@ def plan_at_once(monkeypatch):
         listing(self, budget)
 
     def limited(self, situation, budget):
-        if self.rulebook.expansions and situation > 1 and not answering[self]._unsuited:
+        if spreads(self.rulebook) and situation > 1 and not answering[self]._unsuited:
             budget.pause()
         add(self, situation, budget)
 

@@ -150,6 +150,91 @@ def test_best_gives_the_same_answers_by_either_view(monkeypatch):
     assert [value for _, value in planned] == [9, 0, 17 / 4, 1 / 2]
 
 
+PLAIN = """
+format: 1
+title: A conquest
+sets: {Land: [A, B, C, D, E], Side: [Nobody, Red, Blue]}
+tables:
+  worth[Land]: {rows: {A: 0, B: 1, C: 2, D: 6, E: 3}}
+board: {spaces: Land, borders: [[A, B], [A, C], [B, D], [C, E], [D, E]]}
+state:
+  owner[s in Land]: Side = Red if s == A else Blue if worth[s] > 1 else Nobody
+  troops: 0..4 = 4
+  over: bool = false
+define:
+  score: sum(worth[s] for s in Land if owner[s] == Red)
+actions:
+  invade:
+    pick: {into: Land, base: Land}
+    when: owner[base] == Red and adjacent(base, into) and owner[into] != Red and troops > 0
+    roll: {die: d6}
+    do: |
+      troops -= 1
+      if owner[into] == Nobody or die > 2 + worth[into] // 3:
+          owner[into] = Red
+  rest: {do: over = true}
+end: over or troops == 0
+"""
+ONE_PICK = [
+    (", base: Land", ""),
+    ("owner[base] == Red and adjacent(base, into)", "any(owner[n] == Red for n in neighbours(into))"),
+]
+
+
+def plain(*changes):
+    text = PLAIN
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    return load_text(text)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [],
+        ONE_PICK,
+        [(" and troops > 0", "")],
+        [("adjacent(base, into)", "adjacent(into, base)")],
+        [(" and adjacent(base, into)", ""), ("troops > 0", "1 <= troops and worth[into] <= worth[base] + 3")],
+        [("owner[into] = Red", "owner[into] = Red\n      elif die == 2:\n          owner[into] = Nobody")],
+    ],
+)
+def test_plain_actions_that_spread_over_a_board_are_recognised(changes):
+    proved = assert_views_agree(plain(*changes), {}, "owner")
+    assert all(is_proved for answer, is_proved in proved.items() if answer != "highest")
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ([("{do: over = true}", "{when: troops < 3, do: over = true}")], "0 actions spread"),
+        ([("owner[base] == Red", "owner[base] == Blue")], "0 actions spread"),
+        ([("owner[base] == Red", "worth[into] < 6 and owner[base] == Red")], "0 actions spread"),
+        ([("troops > 0", "troops > 0 and troops != 2")], "reads troops"),
+        ([("troops > 0", "troops > 0 and 6 // (worth[into] - 6) < 9")], "can be a fault"),
+        (
+            [
+                ("troops > 0", "troops > 0 and owner[E] == Blue"),
+                ("owner[into] = Red", "owner[into] = Red if die > 4 else Nobody"),
+            ],
+            "can change hands",
+        ),
+    ],
+)
+def test_plain_actions_that_only_look_like_that_are_refused(changes, reason):
+    with pytest.raises(Unfinished, match=reason):
+        engine_for(plain(*changes))
+
+
+def test_best_plans_for_plain_actions(monkeypatch):
+    listed = best_query.best(Position(plain(*ONE_PICK)), target="9", timeout=600)
+    plan_at_once(monkeypatch)
+    planned = best_query.best(Position(plain(*ONE_PICK)), target="9", timeout=600)
+    assert listed.target.method != planned.target.method
+    assert [each.value for each in listed.answers.values()] == [each.value for each in planned.answers.values()]
+
+
 def test_a_step_needs_a_border_a_taken_origin_and_its_cost():
     rulebook = road(ROAD[ROAD.index("    roll:") : ROAD.index("end:")], "    cost: 1 + (target == D)\n")
     assert ask(rulebook, {"values": "score"}).value == (0, 1, 2, 3, 7)

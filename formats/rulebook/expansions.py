@@ -101,11 +101,7 @@ def _read(found: dict[str, Tree], written: Action, rulebook: Rulebook, blocks: B
     return Expansion(
         step=step,
         stop=stop,
-        taken=taken,
-        pieces=pieces,
         stopped=stopped,
-        allowed=written.when,
-        cost=cost,
         id=written.id,
         text=written.text,
         cite=written.cite,

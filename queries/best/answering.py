@@ -8,6 +8,7 @@ from math import inf
 
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...solver.analysis.intervals import limits_of
+from ...solver.engines.expansion.recognise import spreads
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject
 from ...solver.portfolio import Portfolio, Search
@@ -126,7 +127,7 @@ class Answering:
     def _add_for_play(self) -> None:
         """Listing has the last word. Until it is complete, the planner answers if it can, and else the others."""
         tuning, listed, unfolding = self.budget.tuning, self.listed, self.listed.unfolding
-        expands = bool(self.question.rulebook.expansions)
+        expands = bool(self.question.rulebook.expansions or spreads(self.question.rulebook))
 
         def unlisted() -> bool:
             return not unfolding.complete and (not expands or bool(self._unsuited or self._objection))

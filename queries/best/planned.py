@@ -18,7 +18,7 @@ from .results import Answer, Verdict
 
 
 class Planned:
-    """Raises Unfinished where the expansion cannot be seen as a set."""
+    """Raises Unfinished where its method does not apply."""
 
     def __init__(self, question: Question, budget: Budget) -> None:
         openings = list(islice(question.openings(budget), 2)) if question.open_rolls == 1 else []

@@ -10,33 +10,33 @@ from dataclasses import dataclass
 from ....model import expressions as e
 from ....model.limits import Unfinished
 from ....model.rulebook import Rulebook
-from ....model.rules import Action, Expansion
-from ....model.statements import Assign
+from ....model.rules import Action
 from ....model.variables import Variable
 from .footprint import Footprints, Touch
+from .recognise import Spread, assigned, spreads
 
 
 @dataclass(frozen=True)
 class Shape:
-    expansion: Expansion
+    expansion: Spread
     local: Mapping[Variable, int]  # the state that steps change, and which part of its key is the space
     glances: Sequence[Touch]  # where a step asks whether another space is taken
 
 
 def unsuited(reason: str) -> Unfinished:
-    return Unfinished(f"the expansion cannot be seen as a set, since {reason}")
+    return Unfinished(f"the faster method for expansions does not apply, since {reason}")
 
 
 def shape_of(rulebook: Rulebook, score: e.Expr) -> Shape:
-    if len(rulebook.expansions) != 1:
-        raise unsuited(f"there are {len(rulebook.expansions)} expansions, not one")
-    (expansion,) = rulebook.expansions.values()
+    if len(found := spreads(rulebook)) != 1:
+        raise unsuited(f"{len(found)} actions spread over the board, and not one")
+    (expansion,) = found
     if any(isinstance(node, e.Ever) for node in rulebook.reach(score)):
         raise unsuited("the score uses `ever`, and so depends on the order of the steps")
     for variable in rulebook.variables_in(score):
         if variable in (expansion.pieces, expansion.stopped):
             raise unsuited(f"the score reads {variable.name}")
-    changing = _assigned(*rulebook.actions.values())
+    changing = assigned(*rulebook.actions.values())
     footprints = Footprints(rulebook, changing)
     shape = _step_shape(expansion, footprints)
     _check_surroundings(rulebook, expansion, changing)
@@ -46,14 +46,10 @@ def shape_of(rulebook: Rulebook, score: e.Expr) -> Shape:
     return shape
 
 
-def _assigned(*actions: Action) -> set[Variable]:
-    return {node.target.variable for node in e.walk(*actions) if isinstance(node, Assign)}
-
-
-def _step_shape(expansion: Expansion, footprints: Footprints) -> Shape:
+def _step_shape(expansion: Spread, footprints: Footprints) -> Shape:
     step = expansion.step
-    touches = footprints.of([expansion.allowed, *step.rolls, *step.do], step.pick, ["target"])
-    local = {expansion.taken: 0}
+    touches = footprints.of([*expansion.tests, *step.rolls, *step.do], step.pick, [expansion.target])
+    local = {expansion.mark.variable: 0}
     for touch in touches:
         if touch.assigns and touch.in_focus:
             local.setdefault(touch.cell.variable, min(touch.in_focus))
@@ -62,21 +58,24 @@ def _step_shape(expansion: Expansion, footprints: Footprints) -> Shape:
         variable = touch.cell.variable
         if local.get(variable) in touch.in_focus or (variable is expansion.pieces and touch.amount is not None):
             continue
-        if variable is not expansion.taken or touch.assigns or touch.binders is None:
+        if variable is not expansion.mark.variable or touch.assigns or touch.binders is None:
             verb = "assigns" if touch.assigns else "reads"
             raise unsuited(f"{step.id} {verb} {_words(touch)}, which changes in play and is not the target's own")
         glances.append(touch)
     return Shape(expansion, local, glances)
 
 
-def _check_surroundings(rulebook: Rulebook, expansion: Expansion, changing: set[Variable]) -> None:
+def _check_surroundings(rulebook: Rulebook, expansion: Spread, changing: set[Variable]) -> None:
     def check(what: str, node: e.Expr | None, allowed: Sequence[Variable] = ()) -> None:
         for variable in rulebook.variables_in(node):
             if variable in changing and variable not in allowed:
                 raise unsuited(f"{what} reads {variable.name}, which changes in play")
 
     check("`end`", rulebook.end, (expansion.stopped, expansion.pieces))
-    check(f"the `by` of {expansion.id}", expansion.step.by)
+    step = expansion.step
+    check(f"the `by` of {step.id}", step.by)
+    if _decider(expansion.stop) != _decider(step) or (step.by and e.free_locals(step.by)):
+        raise unsuited(f"someone else may decide on {step.id} or on {expansion.stop.id}")
     for trigger in rulebook.triggers.values():
         check(f"the trigger {trigger.id}", trigger.when)
     pieces = expansion.pieces.domain.values
@@ -89,12 +88,9 @@ def _check_harmless(action: Action, shape: Shape, footprints: Footprints, rulebo
     expansion = shape.expansion
     if _decider(action) != _decider(expansion.step) or (action.by and footprints.of([action.by], (), ())):
         raise unsuited(f"someone else may decide on {action.id}")
-    already_taken = [
-        part.index[0].name
-        for part in e.conjuncts(action.when)
-        if isinstance(part, e.Read) and part.variable is expansion.taken and isinstance(part.index[0], e.Local)
-    ]
-    always_seen = {expansion.taken, expansion.stopped, expansion.pieces, *rulebook.variables_in(score)}
+    tested = filter(None, map(expansion.mark.tested, e.conjuncts(action.when)))
+    already_taken = [name for name, is_taken in tested if is_taken]
+    always_seen = {expansion.mark.variable, expansion.stopped, expansion.pieces, *rulebook.variables_in(score)}
     seen_by_steps = rulebook.variables_in(expansion.step)
     for touch in footprints.of(action.do, action.pick, already_taken):
         variable = touch.cell.variable

@@ -166,4 +166,5 @@ class Planner:
             for way in step.ways
             if way.is_open(start)
         ]
-        return Plan(policy.worth, bound, advice, closing.method, moves)
+        distinct = {tuple(each[0].pick.values()): each for each in sorted(moves, key=lambda each: each[1])}
+        return Plan(policy.worth, bound, advice, closing.method, list(distinct.values()))

@@ -4,7 +4,7 @@
 made-up state in which only those differ from the start.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -16,17 +16,19 @@ from ....model.interpreter import Interpreter, Locals, Values
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.rules import Action
-from ....model.undefined import Fault
+from ....model.undefined import Fault, Undefined
 from ....model.values import Cell, Value
 from ..explicit.audit import Audit
 from ..explicit.state_graph import NO_PARENT, StateGraph
 from .campaign import TAKEN, StepResult, Way, union
 from .conditions import Shape, unsuited
+from .recognise import Spread
 
 _MOST_STAGES = 40
 _MOST_GLANCES = 8
 _MOST_PIECES = 100
 _MOST_AUDITED = 12
+_MOST_UNBORDERED = 150  # spaces, where every pair has to be tried
 
 Things = tuple[Value, ...]  # the values of one space's own cells
 
@@ -53,27 +55,40 @@ class _MadeUp(StateGraph):
 
 
 class _AlongBorders(Audit):
-    """A step is written to need a border, so the referee is spared all other pairs of spaces."""
+    """Where a step is written to need a border, the referee is spared all other pairs of spaces."""
 
-    def __init__(self, graph: StateGraph, step: Action) -> None:
+    def __init__(self, graph: StateGraph, step: Action, borders: Collection[tuple[Value, ...]]) -> None:
         super().__init__(graph)
-        board = graph.rulebook.board
-        assert board is not None
-        self._step = step
-        self._borders = [pick for pick in super()._picks(step) if pick["target"] in board.neighbours[pick["origin"]]]
+        self._step, self._borders = step, borders
 
     def _picks(self, action: Action) -> Iterable[Locals]:
-        return self._borders if action.id == self._step.id else super()._picks(action)
+        if action.id != self._step.id or len(action.pick) == 1:
+            return super()._picks(action)
+        return [pick for pick in super()._picks(action) if tuple(pick.values()) in self._borders]
+
+
+def _exits(rulebook: Rulebook, expansion: Spread, spaces: Sequence[Value]) -> Mapping[Value, Sequence[Value]]:
+    """Where a step from each space may lead, as far as the board shows."""
+    if rulebook.board is None or expansion.border is None:
+        if len(spaces) > _MOST_UNBORDERED:
+            raise unsuited(f"{expansion.step.id} does not begin by asking for a border")
+        return {origin: [target for target in spaces if target != origin] for origin in spaces}
+    if not set(spaces) <= set(rulebook.board.spaces):
+        raise unsuited(f"{expansion.step.id} can pick what is not on the board")
+    exits: dict[Value, list[Value]] = {space: [] for space in spaces}
+    for space in spaces:
+        for near in filter(exits.__contains__, rulebook.board.neighbours[space]):
+            origin, target = (space, near) if expansion.border == "from origin" else (near, space)
+            exits[origin].append(target)
+    return exits
 
 
 class SpaceProbe:
     def __init__(self, rulebook: Rulebook, setup: Values, shape: Shape, budget: Budget) -> None:
-        assert rulebook.board is not None
         self._shape = shape
         self._expansion = expansion = shape.expansion
-        self._board = rulebook.board
         self._game = Game(rulebook, setup, budget)
-        self._step = compiled(rulebook).actions[expansion.id]
+        self._step = compiled(rulebook).actions[expansion.step.id]
         if isinstance(start := self._game.start, Fault):
             raise unsuited("the start of play is a fault")
         self._start = start
@@ -82,7 +97,14 @@ class SpaceProbe:
         self._pieces = (expansion.pieces.name, ())
         self.situation: Values = {**rulebook.reading_values, **setup, **state}
         self._interpreter = Interpreter(rulebook, self.situation)
-        self.spaces = tuple(self._board.spaces)
+        self.spaces = tuple(expansion.mark.variable.keys[0])
+        self._exits = _exits(rulebook, expansion, self.spaces)
+        try:
+            self._mark = self._interpreter.value(expansion.mark.value, {})
+        except Undefined:
+            raise unsuited(f"{expansion.mark.value.place.quote} is undefined") from None
+        if self._mark not in expansion.mark.variable.domain:
+            raise unsuited("no space can be taken")
         self._numbers = {space: number for number, space in enumerate(self.spaces)}
         self.taken = self.taken_in(state)
         self.pieces = self.pieces_in(state)
@@ -91,6 +113,11 @@ class SpaceProbe:
         self.found: dict[int, Probed] = {}
         self._rulebook, self._budget = rulebook, budget
         self._tried: list[State] = []
+        # A step that asks for no pieces can still be made only until play ends.
+        playable = (
+            left for left in range(self.pieces + 1) if expansion.asks_for_pieces or not self.has_ended(left, False)
+        )
+        self._fewest = next(playable, self.pieces + 1)
         self._spread()
 
     def audit(self, budget: Budget) -> int:
@@ -99,21 +126,31 @@ class SpaceProbe:
         graph = _MadeUp(self._rulebook, self._game, states)
         for _ in range(len(graph.states)):
             graph.expand(budget)
-        audit = _AlongBorders(graph, self._expansion.step)
+        pairs = (
+            (self._numbers[origin], self._numbers[target]) for origin in self.spaces for target in self._exits[origin]
+        )
+        audit = _AlongBorders(graph, self._expansion.step, {tuple(self.picks(*pair).values()) for pair in pairs})
         audit.run(budget)
         return len(audit.sample)
 
     def taken_in(self, situation: Values) -> int:
-        return union(1 << number for number in range(len(self.spaces)) if situation[self._taken_cell(number)])
+        return union(1 << at for at in range(len(self.spaces)) if situation[self._taken_cell(at)] == self._mark)
+
+    def picks(self, origin: int, target: int) -> dict[str, Value]:
+        expansion = self._expansion
+        return {name: self.spaces[target if name == expansion.target else origin] for name in expansion.step.pick}
 
     def pieces_in(self, situation: Values) -> int:
         return int(situation[self._pieces])
 
     def has_ended(self, pieces: int, stopped: bool) -> bool:
-        return self._game.ended(self._state({self._pieces: pieces, (self._expansion.stopped.name, ()): stopped}))
+        try:
+            return self._game.ended(self._state({self._pieces: pieces, (self._expansion.stopped.name, ()): stopped}))
+        except Undefined:
+            raise unsuited("`end` can be undefined") from None
 
     def _taken_cell(self, space: int) -> Cell:
-        return self._expansion.taken.name, (self.spaces[space],)
+        return self._expansion.mark.variable.name, (self.spaces[space],)
 
     def _state(self, changes: Mapping[Cell, Value]) -> State:
         state = list(self._start)
@@ -128,7 +165,7 @@ class SpaceProbe:
                 own.get(cell[1][part], []).append(cell)
         entrances = [space for space in range(len(self.spaces)) if self.taken >> space & 1]
         for origin in entrances:  # which grows as spaces are found that can be taken
-            for target in map(self._numbers.__getitem__, self._board.neighbours[self.spaces[origin]]):
+            for target in map(self._numbers.__getitem__, self._exits[self.spaces[origin]]):
                 if not self.taken >> target & 1:
                     cells = own[self.spaces[target]]
                     space = self.found.setdefault(target, Probed(cells, [tuple(self.situation[c] for c in cells)]))
@@ -152,7 +189,7 @@ class SpaceProbe:
         glanced = self._glanced_at(origin, target)
         for count in range(len(glanced) + 1):
             for held in combinations(glanced, count):
-                changes = {**things, **{self._taken_cell(space): True for space in (origin, *held)}}
+                changes = {**things, **{self._taken_cell(space): self._mark for space in (origin, *held)}}
                 if (cheapest := self._cheapest(changes, origin, target)) is None:
                     continue
                 if results := self._results(*cheapest, target, stage):
@@ -160,19 +197,20 @@ class SpaceProbe:
                     yield Way(origin, union(1 << space for space in (origin, *held)), free, cheapest[0], results)
 
     def _glanced_at(self, origin: int, target: int) -> list[int]:
-        picks = {"origin": self.spaces[origin], "target": self.spaces[target]}
+        picks = self.picks(origin, target)
         keys = {key for glance in self._shape.glances for key in glance.first_keys(self._interpreter, picks)}
         spaces = {self._numbers[key] for key in keys if key in self._numbers} - {origin, target}
         if len(spaces) > _MOST_GLANCES:
-            raise unsuited(f"a step into {picks['target']} depends on more than {_MOST_GLANCES} other spaces")
+            raise unsuited(f"a step into {self.spaces[target]} depends on more than {_MOST_GLANCES} other spaces")
         return sorted(space for space in spaces if not self.taken >> space & 1)
 
     def _cheapest(self, changes: Mapping[Cell, Value], origin: int, target: int) -> tuple[int, State, Option] | None:
         """The fewest pieces with which the step is legal, and the step in that state."""
-        pick = (self.spaces[origin], self.spaces[target])
+        pick = tuple(self.picks(origin, target).values())
+        self._budget.spend(20)
         if not self._step.option(self._state({**changes, self._pieces: self.pieces}), self._game.context, pick):
             return None
-        for pieces in range(self.pieces + 1):
+        for pieces in range(self._fewest, self.pieces + 1):
             state = self._state({**changes, self._pieces: pieces})
             if option := self._step.option(state, self._game.context, pick):
                 return pieces, state, option
@@ -196,9 +234,13 @@ class SpaceProbe:
     def _stage_in(self, state: State, target: int) -> int:
         space = self.found[target]
         things = tuple(state[self._slots[cell]] for cell in space.cells)
-        if state[self._slots[self._taken_cell(target)]]:
+        if (mark := state[self._slots[self._taken_cell(target)]]) == self._mark:
             space.endings.add(things)
             return TAKEN
+        if self._shape.glances and mark != self.situation[self._taken_cell(target)]:
+            raise unsuited(
+                f"a step looks at other spaces, and {self.spaces[target]} can change hands without being taken"
+            )
         if things not in space.stages:
             if len(space.stages) == _MOST_STAGES:
                 raise unsuited(f"things can stand in more than {_MOST_STAGES} ways in {self.spaces[target]}")

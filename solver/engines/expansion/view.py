@@ -6,7 +6,6 @@ from ....model.expressions import Expr
 from ....model.interpreter import Values
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
-from ....model.undefined import Undefined
 from ....model.witness import Line, Move, Rolled
 from .best_case import Route
 from .campaign import FRESH, Campaign, Front, Stages, Step, Way
@@ -35,13 +34,10 @@ class SetView:
         """Play ends when the expansion stops, and before that only once no step can be paid for."""
         probe = self.probe
         costs = [way.cost for space in probe.found.values() for ways in space.ways for way in ways]
-        try:
-            if not all(probe.has_ended(pieces, stopped=True) for pieces in range(probe.pieces + 1)):
-                raise unsuited("play does not end when it stops")
-            if any(probe.has_ended(left, stopped=False) for left in range(min(costs, default=0), probe.pieces + 1)):
-                raise unsuited("play can end while there are still pieces to spend")
-        except Undefined:
-            raise unsuited("`end` can be undefined") from None
+        if not all(probe.has_ended(pieces, stopped=True) for pieces in range(probe.pieces + 1)):
+            raise unsuited("play does not end when it stops")
+        if any(probe.has_ended(left, stopped=False) for left in range(min(costs, default=0), probe.pieces + 1)):
+            raise unsuited("play can end while there are still pieces to spend")
 
     def _front(self, space: int, probed: Probed, scored: Collection[str]) -> tuple[Front, list[Look]]:
         """Also gives the ways in which the space can look to the score: untouched, held, and any others."""
@@ -86,6 +82,6 @@ class SetView:
         return self.step(step.space, next(way for way in step.ways if way.is_open(taken)))
 
     def step(self, space: int, way: Way, roll: tuple[Rolled, ...] = ()) -> Move:
-        step, spaces = self._expansion.step, self.probe.spaces
+        step = self._expansion.step
         rolled = {each.name: face for each, face in zip(step.rolls, roll, strict=False)}
-        return Move(step.id, {"origin": spaces[way.origin], "target": spaces[space]}, rolled)
+        return Move(step.id, self.probe.picks(way.origin, space), rolled)
