@@ -141,6 +141,7 @@ class Witness:
     gains: Mapping[Cell, int] = field(default_factory=dict)  # and what one round of it adds
     pictures: tuple[Picture, ...] = ()  # of the last situation
     twin: "Witness | None" = None  # of a peek: a line that the side cannot tell from this one
+    halting: Step | None = None  # the move that faults, for its words
 
 
 def show_rolled(value: Rolled) -> str:

@@ -60,8 +60,11 @@ def lettered(decision: Decision) -> dict[str, Branch]:
 
 def outcome_words(decision: Decision, step: Step) -> str:
     """Of a result that has no name."""
-    changed = {cell for branch in decision.branches for cell in branch.changes}
-    return some_cells({c: new for c, (_, new) in step.changes.items() if c in changed}) or "nothing changes"
+    changes = {
+        cell: new for cell, (_, new) in step.changes.items() if any(cell in b.changes for b in decision.branches)
+    }
+    own = {cell: new for cell, new in changes.items() if any(b.changes.get(cell) != new for b in decision.branches)}
+    return some_cells(own or changes) or "nothing changes"
 
 
 def needs_a_roll(decision: Decision) -> bool:

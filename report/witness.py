@@ -100,7 +100,10 @@ def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]
     setup, facts = ", ".join(filter(None, (*readings, some_cells(witness.setup)))), some_cells(witness.facts)
     moves = [
         *map(show_step, witness.steps),
-        *(f"{m}: play halts here" for m in witness.line.moves[len(witness.steps) :]),
+        *(
+            f"{step_words(witness.halting or Step(m, {}))}: play halts here"
+            for m in witness.line.moves[len(witness.steps) :]
+        ),
     ]
     if not moves:
         text = f"{setup}; then {facts}" if setup and facts else setup or facts

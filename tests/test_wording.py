@@ -119,6 +119,11 @@ def test_examples_and_play_use_the_words_and_records_do_not(cli, tmp_path, monke
     assert "with 3" not in (tmp_path / "game.record.yaml").read_text()
 
 
+def test_the_move_that_faults_is_told(cli, tmp_path):
+    (tmp_path / "game.yaml").write_text(HEAD.replace("troops -= 1", "troops -= 2") + WORDS)
+    assert "holding Ace and King, rolling die = 1: play halts here" in " ".join(cli("check", "game.yaml").out.split())
+
+
 def test_new_words_change_the_text_and_not_play():
     found = ruleproof.diff(ruleproof.load_text(HEAD), ruleproof.load_text(HEAD + WORDS))
     assert [each.name for each in found.changes.entries] == ["attack"]

@@ -10,6 +10,7 @@ from ...model.piles import as_written
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
+from ...model.telling import told_move
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Domain, Value, show
 from ...model.witness import Line, Step, Witness
@@ -109,7 +110,8 @@ def replay_fault(rulebook: Rulebook, fault: Fault, example: Example) -> tuple[Un
     for each in met:
         if each.fault == fault:
             seen = _bearing(rulebook, values, _entry(rulebook, fault), each.undefined.subjects)
-            return each.undefined, make_witness(rulebook, example, steps, seen, values)
+            halting = Step(line.moves[-1], {}, told=told_move(rulebook, values, line.moves[-1])) if line.moves else None
+            return each.undefined, replace(make_witness(rulebook, example, steps, seen, values), halting=halting)
     raise InternalError(f"A fault at {fault.hazard.place} does not happen on replay.")
 
 

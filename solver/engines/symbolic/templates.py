@@ -91,7 +91,7 @@ class Templates:
             return
         totals = [terms.sum(parts) for _, parts in held.values()]
         for (most, _), total, column in zip(held.values(), totals, self.samples.values(totals), strict=True):
-            guess = terms.at_most(total, most) if np.ptp(column) else terms.equals(total, int(column[0]))
+            guess = terms.at_most(total, most) if column.min() != column.max() else terms.equals(total, int(column[0]))
             yield from [guess] * (not guess.is_const)
 
     def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, budget: Budget) -> Term | None:
