@@ -74,6 +74,9 @@ class Tuning:
     annealing_patience: float = 3_000  # times the square of the number of cells, before it gives up
     most_annealing_patience: float = 60_000_000
     branching_weight: float = 6  # likewise
+    before_orderless: float = 1_500_000  # in a game with play, of the other engines
+    orderless_weight: float = 8  # there, of the two together
+    ordering: float = 1_000_000  # to play a bag of moves
     probing: float = 4_000_000  # for the bounds of factors, by solving for them
 
     # `best` on a game that is too large to list.

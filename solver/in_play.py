@@ -23,6 +23,7 @@ from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
     from .engines.native.engines import Engines
+    from .engines.orderless.search import Bags, Orderless
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
@@ -65,6 +66,9 @@ class InPlay:
         self._worked = 0.0  # on listing and playing in Python
         self._beaten: set[Hashable] = set()
         self._gone_native: set[Portfolio[Any]] = set()
+        self._orderless: dict[Portfolio[Any], Orderless] = {}
+        self._ruling_out: set[Portfolio[Any]] = set()
+        self._bags: Bags | None = None
         self._open: dict[Hashable, Portfolio[Any]] = {}
         self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
         self._answers: dict[Hashable, Any] = {}
@@ -218,6 +222,8 @@ class InPlay:
 
         try:
             for _ in self._turns(key, collect, budget):
+                if key == "faults":
+                    self._add_ruling_out(self._open[key], lambda bags, b: bags.rule_out_faults(b), budget)
                 if found and not (self.tidy and self.is_small(budget)):
                     yield from news()
         except Unfinished:
@@ -238,7 +244,10 @@ class InPlay:
         return self._answer(("reaches", condition), ask, budget)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        found = self._answer(condition, lambda engine, b: engine.find(condition, b), budget)
+        for _ in self._turns(condition, lambda engine, b: engine.find(condition, b), budget):
+            self._add_orderless(self._open[condition], None, condition, True, budget)
+            self._add_ruling_out(self._open[condition], lambda bags, b: bags.rule_out(condition, b), budget)
+        found: Proved[Example | None] = self._answers[condition]
         if found.value is None or found.value.shortest or not self.tidy:
             return found
         # Listing gives the shortest line, if it has come far enough or soon can.
@@ -256,11 +265,36 @@ class InPlay:
         key = ("optimum", subject, given, highest)
         ask: Ask[Proved[tuple[Number, Example] | None]] = lambda e, b: e.optimum(subject, given, highest, b)  # noqa: E731
         for _ in self._turns(key, ask, budget, highest):
-            if (portfolio := self._open[key]) in self._gone_native and key not in self._beaten:
+            self._add_orderless(portfolio := self._open[key], subject, given, highest, budget)
+            if portfolio in self._orderless and (met := self._orderless[portfolio].met_by(portfolio.known())):
+                self._answers[key] = met
+                del self._open[key]
+                break
+            if portfolio in self._gone_native and key not in self._beaten:
                 self._beaten.add(key)
                 portfolio.open += self._beating(Beating(self.rulebook, portfolio, subject, given, highest), budget)
         answer: Proved[tuple[Number, Example] | None] = self._answers[key]
         return answer
+
+    def _add_orderless(
+        self, portfolio: Portfolio[Any], subject: Expr | None, given: Expr, highest: bool, budget: Budget
+    ) -> None:
+        """Once a question on a large game has turned out to be hard."""
+        tuning = budget.tuning
+        is_hard = portfolio in self._gone_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
+        if is_hard and portfolio not in self._orderless and self._shared.solver == "auto":
+            from .engines.orderless.search import Bags, Orderless
+
+            self._bags = self._bags or Bags(self.rulebook)
+            search = self._orderless[portfolio] = Orderless(self._bags, subject, given, highest)
+            advance: Callable[[Budget], Any] = search.optimum if subject else search.find
+            portfolio.open.append(Search("orderless", advance, tuning.solver_turn, tuning.orderless_weight))
+
+    def _add_ruling_out(self, portfolio: Portfolio[T], ask: Callable[["Bags", Budget], T], budget: Budget) -> None:
+        """Once the moves have been counted for some score, it costs little to ask what else they rule out."""
+        if self._bags and self._bags.counts and portfolio not in self._ruling_out:
+            self._ruling_out.add(portfolio)
+            portfolio.open.append(Search("ruling out", partial(ask, self._bags), budget.tuning.solver_turn, 2))
 
     def _beating(self, beating: Beating, budget: Budget) -> list[Search[Any]]:
         def finder(rulebook: Rulebook) -> Finder:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ...model.board import Board
 from ...model.values import Cell, Number, Value
 from .factory import Terms
 from .ratios import Ratio
@@ -44,6 +45,20 @@ class Problem:
             values = {variable: terms.const(value) for variable, value in forced.items()}
             top, bottom, demand = terms.substitute([*self.value, terms.all(self.rules)], values)
             self.value, self.rules, self.fixed = Ratio(top, bottom), conjuncts(demand), self.fixed | forced
+
+
+def posed(
+    terms: Terms, value: Ratio | None, sign: int, given: Term, rules: Term, cells: Mapping[Cell, Term], board: Board | None
+) -> Problem:
+    """Without a value, any score that `given` asks for takes its place, and the floor lies just below that."""
+    floor = None
+    if value is None:
+        score, least, others = goal_among(terms, conjuncts(given))
+        value, floor, given = Ratio(score, terms.true), least - 1, terms.all(others)
+    value = Ratio(terms.scaled(value.top, sign), value.bottom)
+    problem = Problem(terms, value, conjuncts(terms.all((rules, given))), cells, board.neighbours if board else {}, floor)
+    problem.settle()
+    return problem
 
 
 def _forced(rules: Iterable[Term]) -> dict[Term, int]:

@@ -76,8 +76,8 @@ class TransitionWriter:
         self._do(trigger, {name: self.coding.const(value) for name, value in trigger.bound.items()})
         return trigger
 
-    def actions(self, action: Action) -> Iterator[Transition]:
-        left_open: Bindings = action.pick if key_count(action.pick.values()) > FEW_PICKS else {}
+    def actions(self, action: Action, few_picks: int = FEW_PICKS) -> Iterator[Transition]:
+        left_open: Bindings = action.pick if key_count(action.pick.values()) > few_picks else {}
         for bound in [{}] if left_open else each_binding(action.pick):
             step, names = self._blank(action, bound)
             for name, domain in left_open.items():

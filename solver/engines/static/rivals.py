@@ -3,9 +3,10 @@
 All three share the best set-up so far and the lowest bound, and the question is answered when those meet.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ....model.built_ins import Neighbours
@@ -16,12 +17,12 @@ from ....model.source import InternalError
 from ....model.values import Number
 from ....model.witness import Line
 from ...answers import Bounded, Example, Proved
-from ...portfolio import Portfolio, Search
+from ...portfolio import Once, Portfolio, Search
 from ...terms.factory import Terms
 from ...terms.lowering import Context
-from ...terms.problem import Problem, goal_among
+from ...terms.problem import Problem, posed
 from ...terms.setups import Setups
-from ...terms.term import conjuncts
+from ...terms.term import Assignment
 
 if TYPE_CHECKING:
     from ..local.annealer import Annealer
@@ -32,13 +33,28 @@ Solve = Callable[[Example | None, Budget], Proved[Best]]  # the solvers' turn, w
 SOLVING, ANNEALING, CUTTING = "solving the rules", "annealing", "branch-and-cut"
 
 
-class Whole:
-    """The set-ups, lowered once more with their networks kept whole."""
+class Source(ABC):
+    """What turns a question on a rulebook into a problem, and an assignment back into an example."""
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook = rulebook
-        self._context: Context | None = None
-        self._setups: Setups | None = None
+
+    @abstractmethod
+    def problem(self, subject: Expr | None, sign: int, given: Expr, budget: Budget) -> Problem: ...
+
+    @abstractmethod
+    def example(self, found: Assignment, budget: Budget) -> Example: ...
+
+    def assignment(self, example: Example, budget: Budget) -> Assignment:
+        """For an example of the solvers', if they take part."""
+        raise NotImplementedError
+
+
+class Whole(Source):
+    """The set-ups, lowered once more with their networks kept whole."""
+
+    _context: Context | None = None
+    _setups: Setups | None = None
 
     def setups(self, budget: Budget) -> Setups:
         context = self._context = self._context or Context(self.rulebook, budget, Terms(keeps_networks=True))
@@ -46,39 +62,37 @@ class Whole:
         self._setups = self._setups or Setups(context)
         return self._setups
 
-    def has_networks(self, *parts: Expr | None) -> bool:
-        rules = (part for rule in self.rulebook.requirements for part in (rule.when, rule.require))
-        applied = (node.function for node in self.rulebook.reach(*parts, *rules) if isinstance(node, Apply))
-        return any(not isinstance(each, Neighbours) for each in applied)
-
     def problem(self, subject: Expr | None, sign: int, given: Expr, budget: Budget) -> Problem:
-        """Without a subject, any score that `given` asks for takes its place, and the floor lies just below that."""
-        setups, board, floor = self.setups(budget), self.rulebook.board, None
-        terms, ratios = setups.terms, setups.context.coding.ratios
-        rules = list(conjuncts(terms.truth(setups.lowering.lower(given, {})[0].top)))
-        if subject is None:
-            score, least, rules = goal_among(terms, rules)
-            value, floor = ratios.whole(score), least - 1
-        else:
-            value = ratios.weighted([sign], [setups.lowering.lower(subject, {})[0]])
+        setups = self.setups(budget)
+        wanted = setups.terms.truth(setups.lowering.lower(given, {})[0].top)
+        value = setups.lowering.lower(subject, {})[0] if subject else None
         cells = {cell: term for cell, (term, _) in setups.variables.items()}
-        demand = conjuncts(terms.all((setups.started, *rules)))
-        problem = Problem(terms, value, demand, cells, board.neighbours if board else {}, floor)
-        problem.settle()
-        return problem
+        return posed(setups.terms, value, sign, wanted, setups.started, cells, self.rulebook.board)
+
+    def example(self, found: Assignment, budget: Budget) -> Example:
+        return Example(Line(self.setups(budget).setup(found)))
+
+    def assignment(self, example: Example, budget: Budget) -> Assignment:
+        return self.setups(budget).assignment(example.line.setup)
+
+
+def has_networks(rulebook: Rulebook, *parts: Expr | None) -> bool:
+    rules = (part for rule in rulebook.requirements for part in (rule.when, rule.require))
+    applied = (node.function for node in rulebook.reach(*parts, *rules) if isinstance(node, Apply))
+    return any(not isinstance(each, Neighbours) for each in applied)
 
 
 class Rivals:
     """For the best value of the subject; without one, for any set-up that meets `given`."""
 
-    def __init__(self, whole: Whole, subject: Expr | None, given: Expr, highest: bool, solve: Solve) -> None:
-        self._whole, self._subject, self._given, self._solve = whole, subject, given, solve
+    def __init__(self, source: Source, subject: Expr | None, given: Expr, highest: bool, solve: Solve | None) -> None:
+        self._source, self._subject, self._given, self._solve = source, subject, given, solve
         self._sign = 1 if highest else -1
         self._best: Best = None
         self._bound: Number | None = None
         self._finder = self._bounder = ""
         self._answer: Proved[Best] | None = None
-        self._problem: Problem | None = None
+        self._problem = Once(partial(source.problem, subject, self._sign, given))
         self._annealer: Annealer | None = None
         self._cutter: BranchAndCut | None = None
         self._searches: list[Search[None]] = []
@@ -109,7 +123,7 @@ class Rivals:
 
     @cached_property
     def _has_networks(self) -> bool:
-        return self._whole.has_networks(self._subject, self._given)
+        return has_networks(self._source.rulebook, self._subject, self._given)
 
     def _reweigh(self, budget: Budget) -> None:
         (solving, annealing, cutting), tuning = self._searches, budget.tuning
@@ -134,6 +148,8 @@ class Rivals:
             self._answer = Proved(self._best, SOLVING, tuple(dict.fromkeys((self._bounder, self._finder))))
 
     def _solving(self, budget: Budget) -> None:
+        if self._solve is None:
+            raise Unfinished("the solvers gave up")
         try:
             answer = self._solve(self._best[1] if self._best else None, budget)
         except Bounded as partly:
@@ -147,18 +163,19 @@ class Rivals:
 
     def _posed(self, budget: Budget) -> Problem:
         """It has the best that anyone has found."""
-        setups = self._whole.setups(budget)
-        problem = self._problem = self._problem or self._whole.problem(self._subject, self._sign, self._given, budget)
+        with budget.turn(max(budget.left, budget.tuning.native_room)):  # it would start afresh
+            problem = self._problem.get(budget)
+        problem.terms.budget = budget
         if self._subject is None and problem.value.top.is_const and not self._has_networks:
             raise Unfinished("no score is asked for")
         if self._best is not None and (problem.floor is None or problem.floor < self._sign * self._best[0]):
-            problem.offer(setups.assignment(self._best[1].line.setup))
+            problem.offer(self._source.assignment(self._best[1], budget))
         return problem
 
     def _found(self, problem: Problem, budget: Budget) -> Best:
         if problem.best is None or problem.floor is None:
             return None
-        return self._sign * problem.floor, Example(Line(self._whole.setups(budget).setup(problem.best)))
+        return self._sign * problem.floor, self._source.example(problem.best, budget)
 
     def _annealing(self, budget: Budget) -> None:
         problem, tuning = self._posed(budget), budget.tuning
