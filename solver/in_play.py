@@ -23,7 +23,8 @@ from .portfolio import Portfolio, Search
 
 if TYPE_CHECKING:
     from .engines.native.engines import Engines
-    from .engines.orderless.search import Bags, Orderless
+    from .engines.orderless.bags import Bags
+    from .engines.orderless.search import Orderless
     from .engines.symbolic.search import Symbolic
 
 T = TypeVar("T")
@@ -281,9 +282,12 @@ class InPlay:
     ) -> None:
         """Once a question on a large game has turned out to be hard."""
         tuning = budget.tuning
-        is_hard = portfolio in self._gone_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
+        is_hard = (
+            portfolio in self._gone_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
+        )
         if is_hard and portfolio not in self._orderless and self._shared.solver == "auto":
-            from .engines.orderless.search import Bags, Orderless
+            from .engines.orderless.bags import Bags
+            from .engines.orderless.search import Orderless
 
             self._bags = self._bags or Bags(self.rulebook)
             search = self._orderless[portfolio] = Orderless(self._bags, subject, given, highest)

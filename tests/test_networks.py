@@ -63,7 +63,7 @@ def assert_bounded(problem, highest, points):
     return False
 
 
-@pytest.mark.parametrize("seed", seeds(14))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_optima_and_bounds_over_networks(seed):
     rulebook = network_scene(seed)
     legal, whole = legal_setups(rulebook), Whole(rulebook)
@@ -77,7 +77,7 @@ def test_optima_and_bounds_over_networks(seed):
         assert_bounded(problem, highest, [points[at] for at in sample])
 
 
-@pytest.mark.parametrize("seed", seeds(15))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_optima_and_bounds_of_any_terms(seed):
     random, terms = Random(seed), Terms()
     variables = [

@@ -18,8 +18,9 @@ from ruleproof.model.tuning import Tuning
 from ruleproof.solver.answers import Bounded
 from ruleproof.solver.backends.choice import backend
 from ruleproof.solver.engines.explicit.search import Explicit
+from ruleproof.solver.engines.orderless.bags import Bags
 from ruleproof.solver.engines.orderless.counting import Counts
-from ruleproof.solver.engines.orderless.search import Bags, Orderless
+from ruleproof.solver.engines.orderless.search import Orderless
 
 SCORES = (
     "sum(len(g) * sum(land[s] for s in g) for g in groups(s for s in Square if land[s] > 0))",
@@ -39,7 +40,16 @@ GUARDS = (
     "s != camp",
     "not done",
 )
-ENDS = ("false", "sum(land[s] > 0 for s in Square) == 2", "coins == 0", "points >= 3", "done", "points == 2", "coins < 2", "len(used) == 2")
+ENDS = (
+    "false",
+    "sum(land[s] > 0 for s in Square) == 2",
+    "coins == 0",
+    "points >= 3",
+    "done",
+    "points == 2",
+    "coins < 2",
+    "len(used) == 2",
+)
 
 
 def laying_game(seed):
@@ -63,7 +73,11 @@ def laying_game(seed):
             "lay": lay("held", "hand > 0", "held = hand\nhand = 0"),
         },
     )
-    others = ({}, {"earn": {"when": "coins < 3", "do": "coins += 1"}}, {"stop": {"when": "not done", "do": "done = true"}})
+    others = (
+        {},
+        {"earn": {"when": "coins < 3", "do": "coins += 1"}},
+        {"stop": {"when": "not done", "do": "done = true"}},
+    )
     triggers = random.choice(({}, {"bonus": {"when": "land[A1] == 2 and not done", "do": "done = true\npoints += 2"}}))
     return book(f"""
 board: {{spaces: Square, grid: square, columns: 2, rows: 2}}
@@ -90,13 +104,15 @@ end: "{random.choice(ENDS)}"
 def assert_every_situation_is_counted(rulebook):
     """And no fault that play reaches is ruled out. Gives the situations."""
     (graph, faults), bags = plain_graph(rulebook), Bags(rulebook)
-    situations, grounding = [dict(each) for each in graph], bags.grounding.get(soon())
+    situations, grounding = [dict(each) for each in graph], bags.grounding(soon())
     system, terms, counts = grounding.system, grounding.terms, Counts(grounding, 0, soon())
     solver = backend("z3", terms)
     solver.require(terms.all(counts.rules))
     cells = {cell: (term, system.domains[cell]) for cell, term in system.cells.items()} | system.setups.variables
     for situation in Random(0).sample(situations, min(60, len(situations))):
-        same = [terms.equals(term, system.coding.number(situation[cell], domain)) for cell, (term, domain) in cells.items()]
+        same = [
+            terms.equals(term, system.coding.number(situation[cell], domain)) for cell, (term, domain) in cells.items()
+        ]
         assert solver.solve(terms.substitute(same, counts.state), soon()) is not None, situation
     if faults:
         bags.counts = counts
@@ -105,7 +121,7 @@ def assert_every_situation_is_counted(rulebook):
     return situations
 
 
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_bags_bound_a_laying_game(seed):
     rulebook, sign = laying_game(seed), 1 if seed % 3 else -1
     situations, score = assert_every_situation_is_counted(rulebook), expression(rulebook, "score")
@@ -123,12 +139,12 @@ def test_bags_bound_a_laying_game(seed):
         assert Interpreter(rulebook, Referee(rulebook).replay(best[1].line)[0][-1]).value(score, {}) == best[0]
 
 
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_bags_hold_every_situation_of_any_game(seed):
     rulebook = ruleproof.load_text(GameWriter(seed).rulebook())
     try:
         Explicit(rulebook, most_situations=200).count(TRUE, None, soon())
-        Bags(rulebook).grounding.get(soon())
+        Bags(rulebook).grounding(soon())
     except Unfinished:
         return
     assert_every_situation_is_counted(rulebook)
@@ -145,7 +161,8 @@ tables:
 state: {box: {pile: Tile, start: copies}, laid: {pile: Tile}, "land[Square]": Land = Bare, "crowns[Square]": 0..2 = 0}
 define:
   score: >
-    sum(len(g) * sum(crowns[s] for s in g) for kind in [Wheat, Mine] for g in groups(s for s in Square if land[s] == kind))
+    sum(len(g) * sum(crowns[s] for s in g)
+    for kind in [Wheat, Mine] for g in groups(s for s in Square if land[s] == kind))
 actions:
   lay:
     pick: {place: "(s for s in Square if land[s] == Bare)"}

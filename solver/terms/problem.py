@@ -48,7 +48,13 @@ class Problem:
 
 
 def posed(
-    terms: Terms, value: Ratio | None, sign: int, given: Term, rules: Term, cells: Mapping[Cell, Term], board: Board | None
+    terms: Terms,
+    value: Ratio | None,
+    sign: int,
+    given: Term,
+    rules: Term,
+    cells: Mapping[Cell, Term],
+    board: Board | None,
 ) -> Problem:
     """Without a value, any score that `given` asks for takes its place, and the floor lies just below that."""
     floor = None
@@ -56,7 +62,9 @@ def posed(
         score, least, others = goal_among(terms, conjuncts(given))
         value, floor, given = Ratio(score, terms.true), least - 1, terms.all(others)
     value = Ratio(terms.scaled(value.top, sign), value.bottom)
-    problem = Problem(terms, value, conjuncts(terms.all((rules, given))), cells, board.neighbours if board else {}, floor)
+    problem = Problem(
+        terms, value, conjuncts(terms.all((rules, given))), cells, board.neighbours if board else {}, floor
+    )
     problem.settle()
     return problem
 

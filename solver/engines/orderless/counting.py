@@ -71,7 +71,9 @@ class Counts:
                 for step, shift in zip(writers, shifts, strict=True):
                     if shift and step not in self.times:
                         most = (variable.high - variable.low) // abs(shift)
-                        self.times[step] = self.choices["how often", (len(self.times),)] = terms.variable("times", 0, most)
+                        self.times[step] = self.choices["how often", (len(self.times),)] = terms.variable(
+                            "times", 0, most
+                        )
 
     def _shift(self, step: Step, part: Term) -> int | None:
         """What the step adds to a term of one variable, if that is always the same."""
@@ -80,7 +82,11 @@ class Counts:
             return 0
         if (changes := self._grounding.changes(step, variable)) is None:
             return self._grounding.added(step, variable) if part is variable else None
-        pairs = changes.items() if part is variable else ([evaluate(part, {variable: v}) for v in c] for c in changes.items())
+        pairs = (
+            changes.items()
+            if part is variable
+            else ([evaluate(part, {variable: v}) for v in c] for c in changes.items())
+        )
         shifts = {new - old for old, new in pairs}
         return None if len(shifts) > 1 else min(shifts, default=0)
 
@@ -89,12 +95,16 @@ class Counts:
         if all(step in self.times for step in writers):
             changes = [self._grounding.changes(step, variable) for step in writers]
             ends = [{*each.values()} if each else set() for each in changes]
-            latches = [each for each in self.taken.get(writers[0], ()) if all(each in self.taken.get(s, ()) for s in writers)]
+            latches = [
+                each for each in self.taken.get(writers[0], ()) if all(each in self.taken.get(s, ()) for s in writers)
+            ]
             if latches and start.is_const and all(len(each) == 1 for each in ends):
                 return self._set_once(variable, dict(zip(writers, map(min, ends), strict=True)))
             shifts = [self._shift(step, variable) for step in writers]
             if None not in shifts and any(each is None or len(each) > 1 for each in changes):  # a number, not a state
-                value = terms.weighted([(1, start), *((n or 0, self.times[s]) for n, s in zip(shifts, writers, strict=True))])
+                value = terms.weighted(
+                    [(1, start), *((n or 0, self.times[s]) for n, s in zip(shifts, writers, strict=True))]
+                )
                 self.rules += [terms.at_least(value, variable.low), terms.at_most(value, variable.high)]
                 return terms.at_least(value, 1) if variable.is_truth else value
         value = self.choices[self._names[variable]] = terms.variable(variable.data, variable.low, variable.high)
@@ -107,7 +117,10 @@ class Counts:
         if len(homes := {self.taken[step][0] for step in ends}) == 1:
             which, steps = self._homes[homes.pop()]
             return terms.case(which, [start, *(terms.const(ends.get(step, start.low)) for step in steps)])
-        holds = {end: terms.any(self.times[step] for step in ends if ends[step] == end) for end in {*ends.values()} - {start.low}}
+        holds = {
+            end: terms.any(self.times[step] for step in ends if ends[step] == end)
+            for end in {*ends.values()} - {start.low}
+        }
         value = terms.weighted(((end - start.low, each) for end, each in holds.items()), start.low)
         if variable.is_truth:
             return value
@@ -128,13 +141,16 @@ class Counts:
                 yield terms.at_most(terms.minus(gone, come), 0)
 
     def _exclusions(self, budget: Budget) -> Iterator[Term]:
-        """A latch is taken once; two steps may each need what the other takes; and a guard may read no changing cell."""
+        """A latch is taken once; two steps may each need what the other takes; and some guards never change."""
         terms = self.terms
         for (variable, value), steps in self._takers.items():
             there = terms.equals(self._start[variable], value)
             if there is not terms.true or len({self.taken[step][0] for step in steps}) > 1:
                 yield terms.at_most(terms.minus(terms.sum(self.times[step] for step in steps), there), 0)
-        needs = {s: [each for v in s.tests if (each := (v, self._grounding.needed(s, v))) in self._takers] for s in self.taken}
+        needs = {
+            s: [each for v in s.tests if (each := (v, self._grounding.needed(s, v))) in self._takers]
+            for s in self.taken
+        }
         changing = sum(variable.support for variable, writers in self._writers.items() if writers)
         for step, times in self.times.items():
             budget.spend(10 + len(step.guard))
@@ -143,7 +159,9 @@ class Counts:
                 budget.spend(len(others))
                 barred = (self.times[s] for s in others if any(each in needs[s] for each in self.taken[step]))
                 yield terms.implies(times, terms.not_(terms.any(barred)))
-            fixed = [part for part in step.guard if self._grounding.system.is_of_point(part) and not part.support & changing]
+            fixed = [
+                part for part in step.guard if self._grounding.system.is_of_point(part) and not part.support & changing
+            ]
             yield terms.implies(terms.truth(times), terms.all(terms.substitute(fixed, self._start)))
 
     def _ceilings(self, budget: Budget) -> Iterator[Term]:
@@ -155,7 +173,9 @@ class Counts:
                     limits[test.parts[0]].setdefault(step, []).append(part)
         for number, guards in limits.items():
             items = list(zip(number.data[0], number.parts, strict=True)) if number.op is Op.SUM else [(1, number)]
-            if any(part.support.bit_count() > 1 or terms.variable_of(part.support) not in self._start for _, part in items):
+            if any(
+                part.support.bit_count() > 1 or terms.variable_of(part.support) not in self._start for _, part in items
+            ):
                 continue
             shifts: dict[Step, int | None] = {}
             for weight, part in items:

@@ -51,7 +51,8 @@ class Grounding:
         if system.rulebook.afterwards or sum(key_count(each.pick.values()) for each in actions) > MOST_STEPS:
             raise Unfinished(TOO_MANY_MOVES)
         self.steps: list[Step] = []
-        self.faults = [self.terms.all((system.quiet, self.terms.not_(system.end_defined)))]  # where one comes next
+        unending = self.terms.all((system.quiet, self.terms.not_(system.end_defined)))
+        self.faults = {unending: unending}  # where one comes next; and the same, but for the step's `when`
         for trigger in system.triggers:
             self.steps += self._ground(system.whole(trigger), system.turn[trigger], budget)
         self.firings = list(self.steps)
@@ -63,7 +64,9 @@ class Grounding:
     def _ground(self, step: Transition, turn: Term, budget: Budget) -> Iterator[Step]:
         terms, is_listed = self.terms, _count(step.inputs) <= _MOST_CASES
         copied = self._copied(step)
-        self.faults.append(terms.all((turn, terms.any(step.faults.values()))))
+        for fault in step.faults.values():
+            own = (part for part in conjuncts(fault) if part not in conjuncts(step.legal))
+            self.faults[terms.all((turn, fault))] = terms.all((turn, *own))
         is_straight = terms.once(
             step.entry, lambda: not any(isinstance(node, If | For) for node in self.system.rulebook.reach(step.entry))
         )
@@ -75,7 +78,9 @@ class Grounding:
             if enabled.high:
                 given = {each: values[each] for each in copied}
                 effects = {v: new for v, new in zip(step.effects, after, strict=True) if new is not known.get(v, v)}
-                room = (self._room(v, new, is_straight) for v, new in effects.items() if v in self._piles and v not in given)
+                room = (
+                    self._room(v, new, is_straight) for v, new in effects.items() if v in self._piles and v not in given
+                )
                 guard = conjuncts(terms.all((enabled, *room, *(terms.equals(*each) for each in given.items()))))
                 is_move = is_listed and isinstance(step.entry, Action)
                 yield Step(self.system.writer.move(step, values) if is_move else None, given, guard, effects)
@@ -84,7 +89,9 @@ class Grounding:
         """A pile always has room for what is put there, which its count's `min` does not say."""
         terms, more = self.terms, evaluate(effect, {count: 0}) if not effect.support & ~count.support else 0
         is_put = effect is terms.min((terms.const(count.high), terms.scaled(count, 1, more)))
-        return terms.at_most(count, count.high - more) if is_put and (is_straight or not effect.is_const) else terms.true
+        return (
+            terms.at_most(count, count.high - more) if is_put and (is_straight or not effect.is_const) else terms.true
+        )
 
     def _copied(self, step: Transition) -> list[Term]:
         """The few cells whose values go into others, such as the tile in hand, or whose turn it is."""

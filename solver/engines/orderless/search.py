@@ -14,20 +14,14 @@ from ....model.undefined import Fault
 from ....model.values import Cell, Number, Value
 from ....model.witness import Line, Move
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved
-from ...portfolio import Once
-from ...terms.factory import Terms
-from ...terms.lowering import Context
 from ...terms.problem import Problem, posed
 from ...terms.ratios import Ratio
-from ...terms.term import Assignment, Term, evaluate_all, variables_of
+from ...terms.term import Assignment, evaluate_all, variables_of
 from ..explicit.random_setups import RandomSetups
 from ..static.rivals import CUTTING, Best, Rivals, Source
-from ..static.solvers import Solvers
-from ..symbolic.transition_system import TransitionSystem
+from .bags import COUNTING, Bags
 from .counting import Counts
-from .grounding import Grounding
 
-COUNTING = "counting the moves that can be made, in whatever order"
 UNSUITED = "no move that bears on the score is made once and for all"
 _TRIES = 3
 _GLANCE = 100  # moves
@@ -46,11 +40,6 @@ class _Bag(Example):
     """Its line has only the set-up."""
 
     plan: Sequence[_Planned] = ()
-
-
-def _grounded(rulebook: Rulebook, budget: Budget) -> Grounding:
-    context = Context(rulebook, budget, Terms(keeps_networks=True))
-    return Grounding(TransitionSystem(rulebook, budget, context, lazy=True), budget)
 
 
 def _suits(rulebook: Rulebook, subject: Expr | None, given: Expr, budget: Budget) -> bool:
@@ -82,40 +71,6 @@ def _is_laid_once(rulebook: Rulebook, names: Collection[str], budget: Budget) ->
     return True
 
 
-class Bags:
-    """What the questions on one rulebook share."""
-
-    def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook
-        self.grounding = Once(lambda budget: _grounded(rulebook, budget))
-        self.counts: Counts | None = None  # once they have suited some question
-        self._solvers: Solvers | None = None
-
-    def rule_out(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        system = self.grounding.get(budget).system
-        system.context.budget = system.terms.budget = budget
-        return Proved(None, COUNTING, (self._exclude(system.holds(condition), budget),))
-
-    def rule_out_faults(self, budget: Budget) -> None:
-        """Triggers that are counted cannot fire for ever."""
-        grounding = self.grounding.get(budget)
-        terms, setups = grounding.terms, grounding.system.setups
-        assert self.counts is not None
-        if any(each.high for each in setups.faults.values()) or not {*grounding.firings} <= self.counts.times.keys():
-            raise Unfinished(TOO_MANY)
-        self._exclude(terms.any(grounding.faults), budget)
-
-    def _exclude(self, condition: Term, budget: Budget) -> str:
-        """Gives the engine that has proved that no bag meets it."""
-        system, counts = self.grounding.get(budget).system, self.counts
-        assert counts is not None
-        system.terms.budget = budget
-        solvers = self._solvers = self._solvers or Solvers(system.terms, "auto", system.setups.started, *counts.rules)
-        if solvers.solve(system.terms.substitute([condition], counts.state), budget) is not None:
-            raise Unfinished(TOO_MANY)
-        return solvers.name
-
-
 class Orderless(Source):
     """One question: the best value of the subject, or without one, a situation that meets `given`."""
 
@@ -131,9 +86,8 @@ class Orderless(Source):
     def problem(self, subject: Expr | None, sign: int, given: Expr, budget: Budget) -> Problem:
         if not _suits(self.rulebook, subject, given, budget):
             raise Unfinished(UNSUITED)
-        grounding = self._bags.grounding.get(budget)
+        grounding = self._bags.grounding(budget)
         system, terms = grounding.system, grounding.terms
-        system.context.budget = terms.budget = budget
         asked = [terms.truth(system.value(given).top), *(system.value(subject) if subject else ())]
         read = sum(each.support for each in variables_of(*asked[bool(subject) :]))
         counts = self._counts = Counts(grounding, read, budget)
@@ -147,7 +101,7 @@ class Orderless(Source):
 
     def example(self, found: Assignment, budget: Budget) -> Example:
         assert self._counts is not None
-        system, counts = self._bags.grounding.get(budget).system, self._counts
+        system, counts = self._bags.grounding(budget).system, self._counts
         cells, plan = {variable: cell for cell, variable in system.cells.items()}, list[_Planned]()
         for step, times in zip(counts.times, evaluate_all([*counts.times.values()], found), strict=True):
             if step.move and times:
