@@ -277,6 +277,13 @@ class InPlay:
         answer: Proved[tuple[Number, Example] | None] = self._answers[key]
         return answer
 
+    def orderless(self, subject: Expr | None, given: Expr, highest: bool) -> "Orderless":
+        from .engines.orderless.bags import Bags
+        from .engines.orderless.search import Orderless
+
+        self._bags = self._bags or Bags(self.rulebook)
+        return Orderless(self._bags, subject, given, highest)
+
     def _add_orderless(
         self, portfolio: Portfolio[Any], subject: Expr | None, given: Expr, highest: bool, budget: Budget
     ) -> None:
@@ -286,11 +293,7 @@ class InPlay:
             portfolio in self._gone_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
         )
         if is_hard and portfolio not in self._orderless and self._shared.solver == "auto":
-            from .engines.orderless.bags import Bags
-            from .engines.orderless.search import Orderless
-
-            self._bags = self._bags or Bags(self.rulebook)
-            search = self._orderless[portfolio] = Orderless(self._bags, subject, given, highest)
+            search = self._orderless[portfolio] = self.orderless(subject, given, highest)
             advance: Callable[[Budget], Any] = search.optimum if subject else search.find
             portfolio.open.append(Search("orderless", advance, tuning.solver_turn, tuning.orderless_weight))
 

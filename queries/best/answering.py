@@ -160,6 +160,10 @@ class Answering:
             self._add(self._asking("highest", self.searched.played), unproved, tuning.engine_turn, 0.1, 1)
             can_start = lambda: unlisted() and unfolding.listed.has_starts and is_long()  # noqa: E731
             self._add(lambda budget: self._go_native(listing, solvers, budget), can_start, head_start=inf)
+            counting = self._asking("highest", self.searched.counted)
+            self._add(
+                counting, lambda: unproved() and is_long() and solvers_may_start(), weight=tuning.orderless_weight
+            )
         solvers = self._add(
             self._asking("highest", self._search), lambda: unproved() and is_long() and solvers_may_start(), weight=0.4
         )

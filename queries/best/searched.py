@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ...model import expressions as e
 from ...model.limits import Budget, Unfinished
@@ -12,11 +13,14 @@ from ...model.undefined import Fault
 from ...model.values import Number
 from ...model.witness import Line
 from ...solver.analysis.intervals import can_be_undefined, limits_of
-from ...solver.answers import Bounded, Example
+from ...solver.answers import TOO_MANY, Bounded, Example
 from ...solver.auto import Auto
 from ...solver.engines.stochastic.unfolding import UndefinedSubject
 from .question import Question
 from .results import Answer, BestLine
+
+if TYPE_CHECKING:
+    from ...solver.engines.orderless.search import Orderless
 
 
 class Searched:
@@ -65,6 +69,25 @@ class Searched:
         score = lines[0].score if lines else None
         assert first is not None
         return Answer("proved", score, score, first.method, lines=tuple(lines), audited=first.audited)
+
+    @cached_property
+    def _orderless(self) -> "Orderless":
+        assert self.engine.play is not None
+        return self.engine.play.orderless(self.question.score, self.scored, True)
+
+    def counted(self, budget: Budget) -> Answer:
+        """The highest score of a game whose moves are made once and for all, by counting them."""
+        lines = list[BestLine]()
+        try:
+            if (proved := self._orderless.optimum(budget)).value is None:
+                raise Unfinished(TOO_MANY)
+            lines.append(self._replayed(*proved.value))
+            if self.question.top > 1:
+                raise Unfinished(TOO_MANY)
+            answer = Answer("proved", lines[0].score, lines[0].score, proved.method, lines=tuple(lines))
+            return self._undefined(self.question.score, budget) or answer
+        except Unfinished as unfinished:
+            return replace(self._so_far(lines, unfinished), reason="")
 
     def _so_far(self, lines: list[BestLine], unfinished: Unfinished) -> Answer:
         limits = limits_of(self.question.played, self.question.score)

@@ -1,6 +1,7 @@
 """What the questions on one rulebook share, and what no bag of its moves can reach."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ....model.expressions import Expr
 from ....model.limits import Budget, Unfinished
@@ -14,11 +15,13 @@ from ...terms.lowering import Context
 from ...terms.problem import Problem
 from ...terms.ratios import Ratio
 from ...terms.term import Term, conjuncts
-from ..relaxed.branching import BranchAndCut
 from ..static.rivals import CUTTING
 from ..symbolic.transition_system import TransitionSystem
 from .counting import Counts
 from .grounding import Grounding
+
+if TYPE_CHECKING:
+    from ..relaxed.branching import BranchAndCut
 
 COUNTING = "counting the moves that can be made, in whatever order"
 
@@ -57,6 +60,8 @@ class Bags:
 
     def _exclude(self, condition: Term, wider: Term, budget: Budget) -> str:
         """By logic alone, or else by counting, on a wider condition that many may share. Gives the engine."""
+        from ..relaxed.branching import BranchAndCut  # it imports NumPy and OR-Tools
+
         system, counts = self.grounding(budget).system, self.counts
         terms = system.terms
         assert counts is not None

@@ -79,6 +79,7 @@ class Orderless(Source):
         self._bags, self._subject, self._given, self._sign = bags, subject, given, 1 if highest else -1
         self._rivals = Rivals(self, subject, given, highest, None)
         self.bound: Number | None = None
+        self._answer: Proved[Best] | None = None  # on the bags
         self._counts: Counts | None = None
         self._tried: Example | None = None
         self._best: Best = None
@@ -116,7 +117,7 @@ class Orderless(Source):
     def optimum(self, budget: Budget) -> Proved[Best]:
         """Where it gives up, that is no reason to tell a designer, so it gives the usual one."""
         try:
-            answer = self._rivals.run(budget)
+            answer = self._answer = self._answer or self._rivals.run(budget)
         except Bounded as partly:
             self._play(partly.best, budget)
             self.bound = partly.bound
