@@ -70,9 +70,8 @@ def run(name: str, target: Path, claim: str) -> object:
 def main() -> int:
     print_heading("Scores over groups and networks", "game", "highest score", "time", "peak memory")
     # Six mines with ten crowns, and eighteen squares with six: no other land has more.
-    passed = all(
-        [run(f"A kingdom, {each}", GAMES / "kingdom.yaml", each) == 6 * 10 + 18 * 6 for each in ("finished", "played")]
-    )
+    kingdoms = {run(f"A kingdom, {each}", GAMES / "kingdom.yaml", each) for each in ("finished", "played")}
+    passed = kingdoms == {6 * 10 + 18 * 6}
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(3):
             passed &= run(f"Routes and tickets, map {seed}", write_routes(Path(folder), seed), "tickets") is not None

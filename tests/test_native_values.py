@@ -14,7 +14,7 @@ from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import TRUE
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.tuning import Tuning
-from ruleproof.queries.claims.odds import solved_natively, expectation
+from ruleproof.queries.claims.odds import expectation, solved_natively
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.native.engines import Engines

@@ -16,7 +16,7 @@ from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.model.referee import Referee
 from ruleproof.model.tuning import Tuning
-from ruleproof.queries.best.run import _question
+from ruleproof.queries.best.run import question_of
 from ruleproof.queries.best.searched import Searched
 from ruleproof.solver.answers import Bounded
 from ruleproof.solver.backends.choice import backend
@@ -181,5 +181,5 @@ end: len(laid) == 12
     assert "in whatever order" in result.method
     search = Orderless(Bags(rulebook), None, expression(rulebook, "score > 45"), True)
     assert search.find(soon()).value is None
-    highest = Searched(_question(Position.of(rulebook), {}, 1)).counted(soon())
+    highest = Searched(question_of(Position.of(rulebook))).counted(soon())
     assert (highest.verdict, highest.value, highest.lines[0].score) == ("proved", 45, 45)

@@ -10,10 +10,12 @@ from typing import Any
 from ortools.linear_solver import linear_solver_pb2, pywraplp
 
 from ....model.limits import Budget, Unfinished
+from ...backends.backend import stoppable
 
 Box = Mapping[int, tuple[int, int]]  # narrower bounds for some columns
 _SCALE = 2**40
 _MOST_ENTRIES = 250_000
+_QUICK = 5000  # entries, below which a solution need not be watched
 _IDLE = 12  # solutions in a row that a cut has no part in, after which another may take its place
 _SETTINGS = "use_preprocessing: false use_dual_simplex: true use_scaling: false allow_simplex_algorithm_change: true"
 
@@ -139,8 +141,7 @@ class Program:
             self._columns[at].SetBounds(*box.get(at, self.ranges[at]))
         self._box = box
         budget.spend()
-        solver.SetTimeLimit(int(min(budget.seconds_left, 1e6) * 1000) + 1)
-        status = solver.Solve()
+        status = solver.Solve() if self.entries < _QUICK else stoppable(solver.Solve, solver.InterruptSolve, budget)
         size = len(self._rows) + len(self.ranges)
         budget.spent += (
             200 + size + self.entries / 5 + max(0, solver.iterations()) * (10 + size / 50 + self.entries / 400)

@@ -110,7 +110,7 @@ class Rivals:
         stop = self._searches[0].stop
         reason = stop.reason if stop and self._searches[0] not in self._portfolio.open else OUT_OF_TIME
         if self._portfolio.open and reason != OUT_OF_TIME:
-            reason = OUT_OF_TIME if budget.seconds_left else f"{OUT_OF_TIME}, and {reason}"
+            reason = f"{OUT_OF_TIME}, and {reason}"
         raise (
             Unfinished(reason)
             if (self._best, self._bound) == (None, None)
