@@ -21,7 +21,7 @@ from ruleproof.queries.balance.stakes import aims_of, stakes_of
 from ruleproof.queries.play.match import Match
 from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Training
 from ruleproof.solver.engines.bots.seating import SCALE
-from ruleproof.solver.engines.bots.training import trained
+from ruleproof.solver.engines.bots.training import Trainer
 
 SEEDS = seeds(3)
 GAMES = Path(__file__).parents[1] / "benchmarks" / "games"
@@ -150,7 +150,7 @@ def test_python_plays_the_same_games_as_native_code(text):
 def test_a_study_comes_near_the_value_of_a_game_with_secrets(seed):
     rulebook, budget = ruleproof.load_text(secret_game(seed + 100)), Budget()
     arena, value = arena_of(rulebook), ruleproof.ask(rulebook, {"mean": "gain", "player": "Ann"}).value
-    training = trained(arena, 1, 20_000, budget)
+    training = Trainer(arena, 1).train(20_000, budget)
     rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
     found = mean(arena, training, Lineup((-50, -50), rounds), 4000)
     assert rounds and abs(found - value) < 0.025 * training.unit * 65536 / SCALE

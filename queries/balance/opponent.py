@@ -8,7 +8,7 @@ from ...model.values import Cell, Value
 from ...model.witness import Line, Move
 from ...solver.engines.bots.arena import BY_HABIT, Arena, Lineup, Training
 from ...solver.engines.bots.seating import Stakes
-from ...solver.engines.bots.training import trained
+from ...solver.engines.bots.training import Trainer
 from ..play.random_games import MOST_MOVES
 from .plan import costs_of, seed_of
 from .stakes import aims_of
@@ -41,7 +41,7 @@ def _prepared(
     scores = tuple(aims.scores.values()) if aims.scores.keys() == aims.payoffs.keys() else ()
     stakes = Stakes(rulebook, tuple(aims.payoffs), tuple(aims.payoffs.values()), scores, (choices,), MOST_MOVES)
     arena = Arena(stakes, budget)
-    training = trained(arena, seed, 2 * work, budget)
+    training = Trainer(arena, seed).train(2 * work, budget)
     rounds, _ = arena.study(training, seed, 4 * work, budget)
     simulation = costs_of(arena, training, seed, work / 2, budget).simulation
     strength = max(BY_HABIT, min(_MOST_STRENGTH, int(work / simulation)))

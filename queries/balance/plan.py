@@ -96,7 +96,20 @@ class Plan:
                 strength = int(min(_STRENGTH * more, max(min(strength, _FAIR_SEARCH), share / each / games)))
             strength = _rounded(strength) if strength >= _LEAST_SEARCH else BY_HABIT
         most, cost = (_STUDIED_GAMES, costs.of([-1])) if study.rounds else (_GAMES, costs.of([strength]))
-        return cls(sides, work, costs, study, games or _rounded(int(max(1, min(most * more, share / cost)))), strength)
+        return cls(
+            sides,
+            work,
+            costs,
+            study,
+            games or _rounded(int(max(1, min(most * more, share / cost / (1 + 2 * (strength == BY_HABIT)))))),
+            strength,
+        )
+
+    @property
+    def spare(self) -> float:
+        """The work that was meant for searches, where there are none."""
+        is_spare = self.strength == BY_HABIT and not self.study.rounds
+        return max(0.0, (_SEATS + STUDY / 2) * self.work - self.games * self.costs.of([BY_HABIT])) * is_spare
 
     def expected(self, seats_only: bool) -> float:
         """The work of the searches, without those for the worths."""

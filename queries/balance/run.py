@@ -14,7 +14,7 @@ from ...model.values import Value, listing, plural
 from ...model.witness import Line
 from ...solver.engines.bots.arena import AT_RANDOM, BY_HABIT, MOST_STRENGTH, Arena, Lineup, Played, Result
 from ...solver.engines.bots.seating import Stakes
-from ...solver.engines.bots.training import trained
+from ...solver.engines.bots.training import Trainer
 from ...solver.portfolio import Progress
 from ..common.workers import Cluster, LocalPool, check_workers
 from ..play.random_games import MOST_MOVES
@@ -128,11 +128,14 @@ class _Run:
         self._arena = arena = Arena(stakes, budget)
         work /= 1 if arena.is_native else budget.tuning.plain_bots
         tell("the bots are learning the game")
-        training = trained(arena, seed, TRAINING * work, budget)
+        trainer = Trainer(arena, seed)
+        training = trainer.train(TRAINING * work, budget)
         costs, began = costs_of(arena, training, seed, PROBE * work, budget), budget.spent
         rounds, size = arena.study(training, seed, STUDY * work, budget) if question.strength is None else (0, 0)
         study = Study(rounds, budget.spent - began, size, bool(rounds) and not stakes.rulebook.has_secrets)
         self.plan = Plan.of(len(stakes.sides), work, question.effort, costs, study, question.games, question.strength)
+        if self.plan.spare:  # for habits, which are all that the bots have
+            training = trainer.train(self.plan.spare, budget)
         self.trials = Trials(arena, training, self.plan, seed, budget)
         self._training = training
         self._worths: Worths | None = None

@@ -46,7 +46,9 @@ def aims_of(rulebook: Rulebook, payoff: str | None = None, score: str | None = N
     for name in [score] if score else _SCORES * (len(payoffs) > 1):
         if score or _parameters(rulebook, name) == 1:
             with suppress(*[RulebookError] * (not score)):
-                return Aims(payoffs, words, _of_each(rulebook, name, list(payoffs), "--score"), name)
+                scores = _of_each(rulebook, name, list(payoffs), "--score")
+                if score or any(each.name in rulebook.state for each in rulebook.variables_in(*scores.values())):
+                    return Aims(payoffs, words, scores, name)
     return Aims(payoffs, words, {}, "")
 
 

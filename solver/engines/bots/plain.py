@@ -24,7 +24,7 @@ from .machines import DICE, ROUTINES, placed
 from .seating import UNDEFINED, Seating, Stakes, scaled
 
 _MOVES, _OUTCOMES, _WEIGHTS, _ARRAYS = (number << 40 for number in range(1, 5))
-_STEP, _OPTION, _CELL = 25, 3, 0.6  # work
+_STEP, _OPTION, _CELL = 30, 4, 1  # work
 
 
 @cache
@@ -62,7 +62,7 @@ class PlainMachine:
         self._options: list[Option] = []
         self._games = lru_cache(1000)(lambda s: Game(program.rulebook, dict(zip(program.setup_cells, s, strict=True))))
         read, write = self._memory.__getitem__, self._memory.__setitem__
-        self._names: dict[str, Any] = {"i64": read, "i32": read, "set64": write, "save": lambda: None, **self.at}
+        self._names: dict[str, Any] = {"i64": read, "i32": self._word, "set64": write, "save": lambda: None, **self.at}
         for name in ("load", "pack", "fingerprint", "ended", "list_moves", "sample", "follow", "begin", "unveil"):
             self._names[name] = getattr(self, f"_{name}")
         self._names["reckon"] = partial(self._amounts, maker.payoffs)
@@ -95,6 +95,14 @@ class PlainMachine:
         game = self._games(self._setup)
         game.budget = self._budget
         return game
+
+    def _word(self, address: int) -> int:
+        """Of a move, or a cell."""
+        if address >= _MOVES:
+            word: int = self._memory[address]
+            return word
+        at = (address - CELLS) // 4 - len(self._setup)
+        return self._seating.layout.code(self._state[at] if at >= 0 else self._setup[at])
 
     def _load(self, address: int, _: int) -> None:
         self._setup, self._state = self._memory[address]
@@ -173,9 +181,8 @@ class PlainMachine:
         self.put(address, [UNDEFINED if value is None else int(value) for value in values])
 
     def _unveil(self) -> None:
-        cells, seating = (*self._setup, *self._state), self._seating
-        self._budget.spend(_STEP + _CELL * len(cells) + self.at["SIDES"] * len(seating.veils))
-        self._memory.update(zip(range(CELLS, CELLS + 4 * len(cells), 4), map(seating.layout.code, cells), strict=True))
+        seating = self._seating
+        self._budget.spend(_STEP + _CELL * seating.cells + self.at["SIDES"] * len(seating.veils))
         for number, veil in enumerate(seating.veils):
             if veil:
                 seen = (bool(self._holds(test, *[veil[1]] * bool(veil[1]))) for test in self._tests[veil[0]])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from ....executor.compiler.layout import Layout
@@ -14,6 +15,7 @@ from ....model.undefined import Fault
 from ....model.values import Cell, Domain, Key, Kind, Value, all_keys, key_count
 from ....model.variables import Variable
 from ....model.witness import Line, Move, Rolled
+from .cues import BANDS, LEVELS, Cue, cues_of
 
 SCALE = 720_720  # payoffs are whole numbers of this part, which every number up to 16 divides
 UNDEFINED = -0x3FFFFFFFFFFFFFFE
@@ -23,6 +25,7 @@ LONGEST_HORIZON = 2000
 MOST_ENTRIES = 2**21
 _MOST_FEATURES = 2048  # of one pick
 _SLOTS, _SLOT = 5, 2  # the words of a step before its slots, and of each
+_MOST_CUED = 20_000  # features times sides
 _LINES = 2**29  # bytes
 
 
@@ -70,7 +73,8 @@ class Seating:
         self.features: list[Feature | None] = [None]
         self.veils: list[tuple[Hidden, Key] | None] = []
         self.tables: dict[str, list[int | tuple[str, int]]] = {
-            name: [] for name in ("ACTIONS", "ALL_KINDS", "ALL_CODES", "VEILS", "SEEN", "CARD_OF")
+            name: []
+            for name in ("ACTIONS", "ALL_KINDS", "ALL_CODES", "VEILS", "SEEN", "CARD_OF", "CUES", "CUES_OF", "BANDS")
         }
         self._codes: dict[Domain, tuple[str, int]] = {}
         self._widest = self._most_secrets = 0
@@ -79,6 +83,7 @@ class Seating:
         secret = [die.variable.name in rulebook.hidden for die in self.dice]
         rolls = [(die.faces, die.slots, die.draw is not None, s) for die, s in zip(self.dice, secret, strict=True)]
         self._add_row([(False, 0, 0, 0, 0, 0)], rolls, 0)
+        self._add_cues()
         self.cells = 0
         for variable in layout.variables if rulebook.has_secrets else ():
             self._add_veils(variable)
@@ -119,6 +124,36 @@ class Seating:
         self.tables["ALL_KINDS"] += [word for kind in kinds for word in kind]
         self._widest = max(self._widest, len(kinds))
         self._most_secrets = max(self._most_secrets, sum(bool(kind[0]) for kind in kinds))
+
+    def _add_cues(self) -> None:
+        """CUES_OF has the start and the end of a feature's cues for each side. A cue is the number of its cells, their
+        least code, the features of its levels, and the cells."""
+        rulebook, sides, layout, cues = self.stakes.rulebook, self.stakes.sides, self.layout, self.tables["CUES"]
+        firsts = dict(
+            zip(layout.variables, accumulate((key_count(v.keys) for v in layout.variables), initial=0), strict=False)
+        )
+        named, groups = list(self.features), dict[tuple[str, str], list[tuple[Cue, int]]]()
+        for feature in filter(None, named[: _MOST_CUED // len(sides)]):
+            if (feature.action, feature.pick) not in groups:
+                action, group = rulebook.actions[feature.action], groups.setdefault((feature.action, feature.pick), [])
+                is_decided = action.by is not None or sides == (None,)
+                for cue in cues_of(rulebook, sides, action, action.pick.get(feature.pick)) if is_decided else ():
+                    group.append((cue, len(self.tables["BANDS"])))
+                    self.tables["BANDS"] += [len(self.features) + b for s in sides for b in cue.bands(layout, sides, s)]
+                    self.features += [None] * BANDS
+        for number, side in enumerate(sides):
+            for each in (*named, *[None] * (len(self.features) - len(named))):
+                start = len(cues)
+                for cue, bands in groups.get((each.action, each.pick), ()) if each else ():
+                    cells = [firsts[cue.variable] + at for at in cue.cells(sides, side, each and each.value)]
+                    cues += [
+                        len(cells),
+                        layout.ends(cue.variable.domain)[0],
+                        ("BANDS", bands + LEVELS * number),
+                        *cells,
+                    ]
+                self.tables["CUES_OF"] += [("CUES", start), ("CUES", len(cues))]
+        self.tables["CUES_OF"] += [0, 0] * len(self.features)
 
     def _add_veils(self, variable: Variable) -> None:
         hidden, pile, code = self.stakes.rulebook.hidden.get(variable.name), variable.pile, self.layout.code
@@ -171,6 +206,7 @@ class Seating:
         arrays |= {"BELIEFS": step * steps * (lines - 3), "SECRETS": secrets * sides, "PROGRESS": 16 * sides}
         arrays |= {"RECKONED": 16 * sides, "PACKED": 8 * words, "HINTS": 2048, "PATH": 24 * steps}
         arrays |= {"FACTORS": 8 * features * (sides + 1), "USES": 40 * features * sides, "SHARES": 8 * features}
+        arrays |= {"LIKINGS": 16 * features, "TOUCHED": 8 * features}
         arrays |= {"STARTS": 8 * words * len(self.stakes.starts), "RESULTS": constants["RESULT"] * MOST_GAMES}
         arrays |= {"MISHAPS": 8 * len(self.actions) + 40, "FOUND": 2**24, "OPTIONS": 2**26, "TREE": 2**28}
         arrays |= {"NODES": 2**28, "INDEX": 32 * MOST_ENTRIES, "STUDY": 2**28}

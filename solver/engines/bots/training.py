@@ -9,39 +9,53 @@ from math import copysign, pow
 from statistics import median, pstdev
 
 from ....model.limits import Budget
-from .arena import AT_RANDOM, BY_HABIT, EVEN, Arena, Lineup, Result, Stop, Training
-from .seating import SCALE
+from .arena import AT_RANDOM, BY_HABIT, EVEN, Arena, Lineup, Played, Result, Stop, Training
+from .seating import MOST_GAMES, SCALE
 
 _ONE = 65536  # of utility
-_GLANCE, _ROUND, _ROUNDS = 400, 400, 40  # games, games, and rounds
+_GLANCE, _ROUND, _ROUNDS = 400, 300, 80  # games, games, and rounds
 _STRIDE, _STRONGEST = 0.5, 4.0  # of a habit, as a logarithm to base 2
 _CLEAR, _CLEARLY_APART = 2.0, 2.8  # standard errors
 _LEAD = 4  # the spread of payoffs counts so many times that of leads
 _PILOT = 2**40  # the first game that is played here
 
 
-def trained(arena: Arena, seed: int, work: float, budget: Budget) -> Training:
-    sides, began = len(arena.stakes.sides), budget.spent
-    training, results = Training(arena.stakes.most_moves), list[Result]()
-    while len(results) < _GLANCE and budget.spent - began <= work / 8:
-        games = range(_PILOT + len(results), _PILOT + 2 * len(results) + 1)
-        results += arena.play(training, Lineup((AT_RANDOM,) * sides), seed, games, budget).results
-    training = _measured(training, results)
-    size = max(8, min(_ROUND, int(work / _ROUNDS * len(results) / (budget.spent - began))))
-    habits = [_Habit(sides) for _ in arena.features]
-    for number in range(_ROUNDS):
-        if budget.spent - began > work:
-            break
-        games = range(2 * _PILOT + number * size, 2 * _PILOT + (number + 1) * size)
-        played = arena.play(training, Lineup((BY_HABIT,) * sides), seed, games, budget, is_learning=True)
-        for at, habit in enumerate(habits):
-            habit.learn(played.gains[at :: len(habits)], played.noises[at :: len(habits)])
-        budget.spend(5 * len(played.gains))
-        results += played.results if number % 8 == 7 else []
-        training = replace(training, factors=tuple(each.factor(side) for side in range(sides) for each in habits))
-        training = _measured(training, results) if number % 8 == 7 else training
-    longest = max((each.moves for each in results if each.stop != Stop.UNFINISHED), default=100)
-    return replace(training, most_moves=min(training.most_moves, 10 * longest + 100))
+class Trainer:
+    def __init__(self, arena: Arena, seed: int) -> None:
+        self._arena, self._seed, self._sides = arena, seed, len(arena.stakes.sides)
+        self._training, self._results = Training(arena.stakes.most_moves), list[Result]()
+        self._habits = [_Habit(self._sides) for _ in arena.features]
+        self._games, self._spent = 0, 0.0
+
+    def _play(self, strength: int, count: int, budget: Budget) -> Played:
+        began, games = budget.spent, range(_PILOT + self._games, _PILOT + self._games + count)
+        lineup = Lineup((strength,) * self._sides)
+        played = self._arena.play(self._training, lineup, self._seed, games, budget, is_learning=strength == BY_HABIT)
+        self._games, self._spent = self._games + count, self._spent + budget.spent - began
+        return played
+
+    def train(self, work: float, budget: Budget) -> Training:
+        """It goes on from where it last stopped."""
+        began, habits, results = budget.spent, self._habits, self._results
+        if not results:
+            while len(results) < _GLANCE and budget.spent - began <= work / 16:
+                results += self._play(AT_RANDOM, len(results) + 1, budget).results
+            self._training = _measured(self._training, results)
+        size = max(8, min(_ROUND + int(work / 50_000), MOST_GAMES, int(work / _ROUNDS * self._games / self._spent)))
+        for number in range(1, _ROUNDS + 1):
+            if budget.spent - began > work:
+                break
+            played = self._play(BY_HABIT, size, budget)
+            for at, habit in enumerate(habits):
+                habit.learn(played.gains[at :: len(habits)], played.noises[at :: len(habits)])
+            budget.spend(3 * len(played.gains))
+            factors = tuple(each.factor(side) for side in range(self._sides) for each in habits)
+            self._training = replace(self._training, factors=factors)
+            if not number % 16:
+                results += played.results[:_GLANCE]
+                self._training = _measured(self._training, results)
+        longest = max((each.moves for each in results if each.stop != Stop.UNFINISHED), default=100)
+        return replace(self._training, most_moves=min(self._training.most_moves, 10 * longest + 100))
 
 
 @dataclass

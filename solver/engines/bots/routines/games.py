@@ -10,6 +10,7 @@ from .sights import glance, learnt
 from .turns import (
     ACTIONS,
     ANYONE,
+    CUES_OF,
     DREAM,
     ENDED,
     FEATURES,
@@ -30,6 +31,7 @@ from .turns import (
     UNPAID,
     UTILITIES,
     all_weight,
+    band_of,
     by_habit,
     copy_words,
     count_scores,
@@ -51,6 +53,7 @@ STRENGTHS: int  # for each side: simulations for a decision; 1 to play by habit,
 KNOWN: int  # what each side knows
 USES: int  # for each side and feature
 SHARES: int  # for each feature
+TOUCHED: int
 USUAL: int  # each side's running mean of utility
 RESULTS: int
 RESULT: int  # bytes: how it stopped, its moves, its start and its movers; payoffs; scores; scores at half-time
@@ -105,7 +108,7 @@ def learn() -> None:
         for feature in range(FEATURES):
             use = USES + USE * (FEATURES * side + feature)
             if i64(use + SLOPE):
-                gain = over(surplus * i64(use + SLOPE), 1024)
+                gain = over(surplus * i64(use + SLOPE), 4096)
                 set64(use + GAIN, i64(use + GAIN) + gain)
                 set64(use + NOISE, i64(use + NOISE) + gain * gain)
                 set64(use + SLOPE, 0)
@@ -144,25 +147,38 @@ def step_on(is_sound: int) -> None:
         close(HALTED)
 
 
+def add_slope(feature: int, slope: int) -> None:
+    uses = USES + USE * FEATURES * mover + SLOPE
+    set64(uses + USE * feature, i64(uses + USE * feature) + slope)
+    cue = i64(CUES_OF + 16 * (FEATURES * mover + feature))
+    while cue < i64(CUES_OF + 16 * (FEATURES * mover + feature) + 8):
+        use = uses + USE * band_of(cue)
+        set64(use, i64(use) + slope)
+        cue += 24 + 8 * i64(cue)
+
+
 def note_uses(count: int, chosen: int) -> None:
     """Of the features that some of the options have, and others lack."""
-    uses = USES + USE * FEATURES * mover
-    for option in range(count):
-        move = i64(OPTIONS + 16 * option)
-        for at in range(-1, i64(ACTIONS + ROW * i32(move) + PICKS)):
-            share = SHARES + 8 * feature_of(move, at)
-            set64(share, i64(share) + i64(OPTIONS + 16 * option + 8))
+    touched = 0
     for turn in range(count):  # the chosen one first
-        move = i64(OPTIONS + 16 * ((chosen + turn) % count))
-        for at in range(-1, i64(ACTIONS + ROW * i32(move) + PICKS)):
-            feature = feature_of(move, at)
-            weight = i64(SHARES + 8 * feature)
-            set64(SHARES + 8 * feature, 0)
-            if feature and weight and weight < all_weight:
-                use = uses + USE * feature
-                set64(use + OFFERED, i64(use + OFFERED) + 1)
-                set64(use + CHOSEN, i64(use + CHOSEN) + (turn == 0))
-                set64(use + SLOPE, i64(use + SLOPE) + 1024 * (turn == 0) - weight * 1024 // all_weight)
+        option = OPTIONS + 16 * (chosen + turn - count * (chosen + turn >= count))
+        for at in range(-1, i64(ACTIONS + ROW * i32(i64(option)) + PICKS)):
+            feature = feature_of(i64(option), at)
+            if not i64(SHARES + 8 * feature):
+                set64(TOUCHED + 8 * touched, 2 * feature + (turn == 0))
+                touched += 1
+            set64(SHARES + 8 * feature, i64(SHARES + 8 * feature) + i64(option + 8))
+    for at in range(touched):
+        feature = i64(TOUCHED + 8 * at) >> 1
+        is_chosen = i64(TOUCHED + 8 * at) & 1
+        weight = i64(SHARES + 8 * feature)
+        set64(SHARES + 8 * feature, 0)
+        if feature and weight < all_weight:
+            use = USES + USE * (FEATURES * mover + feature)
+            set64(use + OFFERED, i64(use + OFFERED) + 1)
+            set64(use + CHOSEN, i64(use + CHOSEN) + is_chosen)
+            if is_learning:
+                add_slope(feature, 4096 * is_chosen - (weight * 4096 + all_weight // 2) // all_weight)
 
 
 def decide(count: int) -> int:

@@ -1,13 +1,13 @@
 """Who moves, which moves they have, and what the end of play is worth to each side.
 
 A feature is an action, or one value of one of its picks. Each side has a factor for each, its habit, and a move's
-weight is the product of its factors. A move with a factor of 0 is forbidden, unless all are.
+weight is the product of its factors, and of those of their cues. A move with a factor of 0 is forbidden, unless all are.
 """
 
 from collections.abc import Callable
 
 from .....executor.compiler.language import i32, i64, set64
-from .....executor.native.library import FAULTY, MOVE, WORDS, list_moves, load, sample
+from .....executor.native.library import CELLS, FAULTY, MOVE, WORDS, list_moves, load, sample
 from .dice import ACTION, FEATURE, FILLED, KIND, LOW, MOVER, SLOT, SLOTS, chance, fill, script
 
 ended: Callable[[], int]
@@ -26,6 +26,8 @@ ACTIONS: int
 SIDE_OF: int  # each mover of the executor's, from FAULTY up
 STARTS: int  # packed, with only their choices
 FACTORS: int  # in 256ths
+CUES_OF: int
+LIKINGS: int  # for each feature, its factor with its cues, and the listing that this is of
 OPTIONS: int  # each the address of a move, and its weight
 RECKONED: int  # the payoffs, and then the scores
 UTILITIES: int
@@ -52,8 +54,9 @@ HALTED = 2
 UNFINISHED = 3
 UNPAID = 4  # a payoff is undefined
 MOST_MISHAPS = 4
-HEAVIEST = 0x10000000
+HEAVIEST = 0x1000000
 
+listings = 0
 mover = 0
 all_weight = 0
 is_mixed = 0  # several sides could have moved
@@ -102,12 +105,32 @@ def feature_of(move: int, at: int) -> int:
     return i64(kind + FEATURE) + i32(move + 8 + 4 * at) - i64(kind + LOW) if i64(kind + FEATURE) else 0
 
 
+def band_of(cue: int) -> int:
+    """The feature that a cue comes to."""
+    level = 0
+    for at in range(i64(cue)):
+        above = i32(CELLS + 4 * i64(cue + 24 + 8 * at)) - i64(cue + 8)
+        level = above if above > level else level
+    return i64(i64(cue + 16) + 8 * (level if level < 63 else 63))
+
+
+def like(feature: int, side: int) -> None:
+    factors = FACTORS + 8 * FEATURES * side
+    liking = i64(factors + 8 * feature)
+    cue = i64(CUES_OF + 16 * (FEATURES * side + feature))
+    while cue < i64(CUES_OF + 16 * (FEATURES * side + feature) + 8):
+        liking = liking * i64(factors + 8 * band_of(cue)) + 255 >> 8
+        cue += 24 + 8 * i64(cue)
+    set64(LIKINGS + 16 * feature, liking if liking < 65536 else 65536)
+    set64(LIKINGS + 16 * feature + 8, listings)
+
+
 def keep(count: int, side: int, is_weighed: int) -> int:
     """Fills OPTIONS with one side's moves, and gives their number."""
-    global all_weight, is_mixed, faulty_move
+    global all_weight, is_mixed, faulty_move, listings
     kept = 0
     total = 0
-    factors = FACTORS + 8 * FEATURES * side
+    listings += 1
     for number in range(count):
         move = MOVES + MOVE * number
         if i32(move + 4) == FAULTY:
@@ -118,12 +141,17 @@ def keep(count: int, side: int, is_weighed: int) -> int:
             weight = 1
             if is_weighed:
                 row = ACTIONS + ROW * i32(move)
-                weight = i64(factors + 8 * i64(row + OWN_FEATURE)) << 4
+                feature = i64(row + OWN_FEATURE)
+                if i64(LIKINGS + 16 * feature + 8) != listings:
+                    like(feature, side)
+                weight = i64(LIKINGS + 16 * feature) << 4
                 kind = i64(row + KINDS)
                 for at in range(i64(row + PICKS)):
                     if i64(kind + FEATURE):
-                        factor = i64(factors + 8 * (i64(kind + FEATURE) + i32(move + 8 + 4 * at) - i64(kind + LOW)))
-                        weight = (weight if weight < HEAVIEST else HEAVIEST) * factor + 255 >> 8
+                        feature = i64(kind + FEATURE) + i32(move + 8 + 4 * at) - i64(kind + LOW)
+                        if i64(LIKINGS + 16 * feature + 8) != listings:
+                            like(feature, side)
+                        weight = (weight if weight < HEAVIEST else HEAVIEST) * i64(LIKINGS + 16 * feature) + 255 >> 8
                     kind += KIND
             set64(OPTIONS + 16 * kept, move)
             set64(OPTIONS + 16 * kept + 8, weight)
