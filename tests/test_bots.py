@@ -1,12 +1,14 @@
 """The bots, against the referee's account of what a side knows, and against exact values."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 import pytest
 from expression_generator import seeds
+from game_generator import GameWriter
 from play_helpers import plain_moves, plain_options
 from secret_generator import plain_lines, secret_game
 
@@ -16,10 +18,11 @@ from ruleproof.model.position import Position
 from ruleproof.model.referee import Referee
 from ruleproof.model.secrets import knowledge, mover, own_moves
 from ruleproof.model.witness import Line, Move
+from ruleproof.queries.balance.mishaps import mishaps
 from ruleproof.queries.balance.opponent import bot_move
-from ruleproof.queries.balance.stakes import aims_of, stakes_of
+from ruleproof.queries.balance.stakes import Aims, _sides, aims_of, stakes_of
 from ruleproof.queries.play.match import Match
-from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Training
+from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Stop, Training
 from ruleproof.solver.engines.bots.seating import SCALE
 from ruleproof.solver.engines.bots.training import Trainer
 
@@ -175,3 +178,26 @@ def test_search_alone_mixes_its_orders_whoever_writes_first(first, second):
     arena = arena_of(ruleproof.load_text(ORDERS.replace("FIRST", first).replace("SECOND", second)))
     training = Training(most_moves=9, unit=6 * SCALE // 65536)
     assert abs(mean(arena, training, Lineup((300, 300)), 800) - 0.75) < 0.15
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_in_any_generated_game_both_executors_play_alike_and_the_referee_confirms_each_fault(seed):
+    writer = GameWriter(seed)
+    rulebook = ruleproof.load_text(writer.rulebook())
+    sides, payoff = _sides(rulebook, ""), rulebook.source.expression(writer.number(1), "payoff")
+    aims = Aims(dict.fromkeys(sides, payoff), "", {}, "")
+    try:
+        stakes, faulty = stakes_of(Position.of(rulebook), aims, 12, 0, Budget())
+    except ruleproof.RulebookError as error:
+        assert "set-up" in str(error)
+        return
+    training, lineup = (
+        replace(EVEN, most_moves=12, horizon=8, paid_sides=2 ** len(sides) - 1),
+        Lineup((4,) * len(sides)),
+    )
+    native, plain = (
+        Arena(stakes, Budget(), natively=way).play(training, lineup, 1, range(5), Budget()) for way in (1, 0)
+    )
+    assert (native.results, native.mishaps) == (plain.results, plain.mishaps)
+    is_spoilt = any(each.stop not in (Stop.ENDED, Stop.UNFINISHED) for each in native.results)
+    assert len(mishaps(stakes, faulty, native.mishaps, Budget())) >= is_spoilt

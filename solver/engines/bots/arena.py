@@ -113,6 +113,7 @@ class Arena:
         if ban:
             factors[features * ban.side + ban.feature] = 0
         machine.put(at["FACTORS"], factors)
+        machine.put(at["LIKINGS"], [0] * 2 * len(factors))
         for name in ("rest", "unit", "score_unit", "paid_sides"):
             machine[name] = getattr(training, name)
         machine["horizon"] = horizon = min(training.horizon, LONGEST_HORIZON, at["LAST_STEP"] // 4 * 3)

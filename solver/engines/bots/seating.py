@@ -133,10 +133,11 @@ class Seating:
             zip(layout.variables, accumulate((key_count(v.keys) for v in layout.variables), initial=0), strict=False)
         )
         named, groups = list(self.features), dict[tuple[str, str], list[tuple[Cue, int]]]()
+        decided = [each for each in self.actions if each.by is not None or sides == (None,)]
         for feature in filter(None, named[: _MOST_CUED // len(sides)]):
             if (feature.action, feature.pick) not in groups:
                 action, group = rulebook.actions[feature.action], groups.setdefault((feature.action, feature.pick), [])
-                is_decided = action.by is not None or sides == (None,)
+                is_decided = action in decided and (feature.pick or len(decided) > 1)
                 for cue in cues_of(rulebook, sides, action, action.pick.get(feature.pick)) if is_decided else ():
                     group.append((cue, len(self.tables["BANDS"])))
                     self.tables["BANDS"] += [len(self.features) + b for s in sides for b in cue.bands(layout, sides, s)]
@@ -206,7 +207,7 @@ class Seating:
         arrays |= {"BELIEFS": step * steps * (lines - 3), "SECRETS": secrets * sides, "PROGRESS": 16 * sides}
         arrays |= {"RECKONED": 16 * sides, "PACKED": 8 * words, "HINTS": 2048, "PATH": 24 * steps}
         arrays |= {"FACTORS": 8 * features * (sides + 1), "USES": 40 * features * sides, "SHARES": 8 * features}
-        arrays |= {"LIKINGS": 16 * features, "TOUCHED": 8 * features}
+        arrays |= {"LIKINGS": 16 * features * (sides + 1), "TOUCHED": 8 * features}
         arrays |= {"STARTS": 8 * words * len(self.stakes.starts), "RESULTS": constants["RESULT"] * MOST_GAMES}
         arrays |= {"MISHAPS": 8 * len(self.actions) + 40, "FOUND": 2**24, "OPTIONS": 2**26, "TREE": 2**28}
         arrays |= {"NODES": 2**28, "INDEX": 32 * MOST_ENTRIES, "STUDY": 2**28}

@@ -1,14 +1,14 @@
 """Who moves, which moves they have, and what the end of play is worth to each side.
 
 A feature is an action, or one value of one of its picks. Each side has a factor for each, its habit, and a move's
-weight is the product of its factors, and of those of their cues. A move with a factor of 0 is forbidden, unless all are.
+weight is the product of its factors and of their cues'. A move with a factor of 0 is forbidden, unless all are.
 """
 
 from collections.abc import Callable
 
 from .....executor.compiler.language import i32, i64, set64
 from .....executor.native.library import CELLS, FAULTY, MOVE, WORDS, list_moves, load, sample
-from .dice import ACTION, FEATURE, FILLED, KIND, LOW, MOVER, SLOT, SLOTS, chance, fill, script
+from .dice import ACTION, BITS, FEATURE, FILLED, KIND, LOW, MOVER, SLOT, SLOTS, chance, fill, script
 
 ended: Callable[[], int]
 begin: Callable[[], int]  # rolls the dice of the set-up and starts play; 0 for a fault
@@ -27,7 +27,7 @@ SIDE_OF: int  # each mover of the executor's, from FAULTY up
 STARTS: int  # packed, with only their choices
 FACTORS: int  # in 256ths
 CUES_OF: int
-LIKINGS: int  # for each feature, its factor with its cues, and the listing that this is of
+LIKINGS: int  # for each side and feature, its factor with its cues, and the last listing for which that holds
 OPTIONS: int  # each the address of a move, and its weight
 RECKONED: int  # the payoffs, and then the scores
 UTILITIES: int
@@ -118,47 +118,58 @@ def like(feature: int, side: int) -> None:
     factors = FACTORS + 8 * FEATURES * side
     liking = i64(factors + 8 * feature)
     cue = i64(CUES_OF + 16 * (FEATURES * side + feature))
-    while cue < i64(CUES_OF + 16 * (FEATURES * side + feature) + 8):
+    end = i64(CUES_OF + 16 * (FEATURES * side + feature) + 8)
+    set64(LIKINGS + 16 * (FEATURES * side + feature) + 8, listings if cue < end else BITS)
+    while cue < end:
         liking = liking * i64(factors + 8 * band_of(cue)) + 255 >> 8
         cue += 24 + 8 * i64(cue)
-    set64(LIKINGS + 16 * feature, liking if liking < 65536 else 65536)
-    set64(LIKINGS + 16 * feature + 8, listings)
+    set64(LIKINGS + 16 * (FEATURES * side + feature), liking if liking < 65536 else 65536)
 
 
 def keep(count: int, side: int, is_weighed: int) -> int:
-    """Fills OPTIONS with one side's moves, and gives their number."""
+    """Fills OPTIONS with one side's moves, and gives their number. Most of the time goes here."""
     global all_weight, is_mixed, faulty_move, listings
-    kept = 0
+    option = OPTIONS
     total = 0
     listings += 1
-    for number in range(count):
-        move = MOVES + MOVE * number
-        if i32(move + 4) == FAULTY:
-            faulty_move = move
-        elif i64(SIDE_OF + 8 + 8 * i32(move + 4)) != side:
-            is_mixed = 1
-        else:
-            weight = 1
-            if is_weighed:
-                row = ACTIONS + ROW * i32(move)
-                feature = i64(row + OWN_FEATURE)
-                if i64(LIKINGS + 16 * feature + 8) != listings:
+    listing = listings
+    likings = LIKINGS + 16 * FEATURES * side
+    head = -1  # the action and the mover of the last move
+    base = 0
+    picks = 0
+    kinds = 0
+    move = MOVES
+    while move < MOVES + MOVE * count:
+        if head != i32(move) << 16 | i32(move + 4) + 1:
+            head = i32(move) << 16 | i32(move + 4) + 1
+            row = ACTIONS + ROW * i32(move)
+            kinds = i64(row + KINDS)
+            base = i64(SIDE_OF + 8 + 8 * i32(move + 4)) == side
+            picks = i64(row + PICKS) if is_weighed else 0
+            if i32(move + 4) == FAULTY:
+                faulty_move = move
+                base = 0
+            elif not base:
+                is_mixed = 1
+            elif is_weighed:
+                if i64(likings + 16 * i64(row + OWN_FEATURE) + 8) < listing:
+                    like(i64(row + OWN_FEATURE), side)
+                base = i64(likings + 16 * i64(row + OWN_FEATURE)) << 4
+        weight = base
+        for at in range(picks if base else 0):
+            kind = kinds + KIND * at
+            if i64(kind + FEATURE):
+                feature = i64(kind + FEATURE) + i32(move + 8 + 4 * at) - i64(kind + LOW)
+                if i64(likings + 16 * feature + 8) < listing:
                     like(feature, side)
-                weight = i64(LIKINGS + 16 * feature) << 4
-                kind = i64(row + KINDS)
-                for at in range(i64(row + PICKS)):
-                    if i64(kind + FEATURE):
-                        feature = i64(kind + FEATURE) + i32(move + 8 + 4 * at) - i64(kind + LOW)
-                        if i64(LIKINGS + 16 * feature + 8) != listings:
-                            like(feature, side)
-                        weight = (weight if weight < HEAVIEST else HEAVIEST) * i64(LIKINGS + 16 * feature) + 255 >> 8
-                    kind += KIND
-            set64(OPTIONS + 16 * kept, move)
-            set64(OPTIONS + 16 * kept + 8, weight)
-            kept += weight > 0
-            total += weight
+                weight = (weight if weight < HEAVIEST else HEAVIEST) * i64(likings + 16 * feature) + 255 >> 8
+        set64(option, move)
+        set64(option + 8, weight)
+        option += 16 * (weight > 0)
+        total += weight
+        move += MOVE
     all_weight = total
-    return keep(count, side, 0) if is_weighed and not kept else kept
+    return keep(count, side, 0) if is_weighed and not total else option - OPTIONS >> 4
 
 
 def one_mover(count: int) -> int:
@@ -201,21 +212,23 @@ def by_habit() -> int:
     return option
 
 
-def write_move(step: int, move: int) -> None:
-    picks = i64(ACTIONS + ROW * i32(move) + PICKS)
+def write_move(step: int, move: int, follows: int) -> None:
+    row = ACTIONS + ROW * i32(move)
     set64(step + ACTION, i32(move))
     set64(step + MOVER, mover)
-    set64(step + FILLED, picks)
-    for at in range(picks):
-        fill(step + SLOTS + SLOT * at, i32(move + 8 + 4 * at))
+    set64(step + FILLED, i64(row + PICKS))
+    for at in range(i64(row + PICKS)):
+        if follows:
+            fill(step + SLOTS + SLOT * at, i32(move + 8 + 4 * at))
+        set64(step + SLOTS + SLOT * at, i32(move + 8 + 4 * at))
+    if i64(row + WIDTH) > i64(row + PICKS):
+        script(step, i64(row + KINDS), follows)
 
 
 def make(option: int, step: int, follows: int) -> int:
     """Writes the move and its rolls in the step. Gives 0 for a fault."""
-    move = i64(OPTIONS + 16 * option)
-    write_move(step, move)
-    script(step, i64(row_of(step) + KINDS), follows)
-    return sample(move)
+    write_move(step, i64(OPTIONS + 16 * option), follows)
+    return sample(i64(OPTIONS + 16 * option))
 
 
 def set_up(start: int, step: int, follows: int) -> int:
@@ -241,7 +254,7 @@ def note(kind: int, line: int, first: int, length: int) -> None:
 
 def note_faulty_move(line: int, first: int, length: int) -> None:
     """One whose `when` is undefined."""
-    write_move(DREAM + STEP * length, faulty_move)
+    write_move(DREAM + STEP * length, faulty_move, 0)
     note(i32(faulty_move), line, first, length + 1)
 
 
