@@ -40,7 +40,7 @@ test-oldest:
 	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt --editable ".[dev]"
 	$(OLDEST)/bin/pytest -n 2 $(TESTS)
 
-BENCHMARKS ?= whole_checks whole_games conflicts counting risk_odds equilibria random_games grids_and_paths wargame_play large_map card_list networks last_move last_turn
+BENCHMARKS ?= whole_checks whole_games conflicts counting risk_odds equilibria bots random_games grids_and_paths wargame_play large_map card_list networks last_move last_turn
 
 # Every benchmark runs even if one fails. BENCHMARKS=counting runs just that one.
 bench: .venv/.ready

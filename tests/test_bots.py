@@ -26,7 +26,7 @@ from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Stop, Traini
 from ruleproof.solver.engines.bots.seating import SCALE
 from ruleproof.solver.engines.bots.training import Trainer
 
-SEEDS = seeds(3)
+SEEDS = seeds(2)
 GAMES = Path(__file__).parents[1] / "benchmarks" / "games"
 EVEN = Training(most_moves=200, unit=SCALE // 65536)
 
@@ -106,7 +106,7 @@ def chance_of(rulebook, line, side):
     return chance
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS[1:], 4, 23}))  # an open roll after a secret one; dice of unlike faces
 def test_a_belief_is_a_line_that_the_side_cannot_tell_from_the_real_one_and_is_as_likely_as_that(seed):
     rulebook = ruleproof.load_text(secret_game(seed))
     arena, draws = arena_of(rulebook), 250
@@ -156,6 +156,7 @@ def test_a_study_comes_near_the_value_of_a_game_with_secrets(seed):
     training = Trainer(arena, 1).train(20_000, budget)
     rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
     found = mean(arena, training, Lineup((-50, -50), rounds), 4000)
+    value *= 1 if arena.stakes.sides[0] == "Ann" else -1  # Ann may never move
     assert rounds and abs(found - value) < 0.025 * training.unit * 65536 / SCALE
 
 

@@ -62,10 +62,10 @@ class Figures:
         self._limits = [limits_of(stakes.rulebook, each) or (-inf, inf) for each in stakes.payoffs]
 
     def _mean(self, amounts: Sequence[int], sides: Sequence[int]) -> Estimate:
-        if self.is_chance and set(amounts) <= {0, SCALE}:
+        if self.is_chance and len(sides) == 1 and set(amounts) <= {0, SCALE}:
             rate = Rate.of(sum(map(bool, amounts)), len(amounts))
             return Estimate(rate.share, rate.low, rate.high)
-        found = estimate(amounts, SCALE, self._span)
+        found = estimate(amounts, SCALE, self._span / len(sides))
         low, high = min(0, *(self._limits[s][0] for s in sides)), max(0, *(self._limits[s][1] for s in sides))
         return Estimate(found.mean, float(max(found.low, low)), float(min(found.high, high)))
 
@@ -83,7 +83,7 @@ class Figures:
             [(one.payoffs[side] or 0) - (other.payoffs[side] or 0) for one, other in zip(*pair, strict=False)]
             for side, pair in pairs.items()
         )
-        return estimate([sum(each) for each in zip(*gains, strict=False)], SCALE * len(pairs), self._span)
+        return estimate([sum(each) for each in zip(*gains, strict=False)], SCALE * len(pairs), self._span / len(pairs))
 
     def differ(self, first: Sequence[Result], second: Sequence[Result]) -> bool:
         """With a wider interval for more sides, since each is another chance of a fluke."""

@@ -15,6 +15,7 @@ from .plan import Plan, Series
 from .results import Worth
 from .trials import Trials
 
+_OFTEN = 30  # decisions, in fewer of which it says little that a move was never chosen
 _FEW_VALUES = 12  # of a pick that is a number, beyond which its values come last
 
 
@@ -56,8 +57,8 @@ class Worths:
 
     @property
     def never_chosen(self) -> tuple[str, ...]:
-        """Without the picks of an action that is itself never chosen."""
-        idle = [item.worth for item in self._items if not item.bans]
+        """Of those that were often on offer, and without the picks of an action that is itself never chosen."""
+        idle = [item.worth for item in self._items if not item.bans and item.offered >= _OFTEN]
         actions = {each.action for each in idle if each.kind == "action"}
         return tuple(each.name for each in idle if each.kind == "action" or each.action not in actions)
 

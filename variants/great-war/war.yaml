@@ -102,6 +102,7 @@ scenes:
       gain(e): won[e] + adjustment(e) if played[e] else 0
       total(p): points[p] + sum(gain(e) for e in Empire if played_by[e] == p) - lost[p]
       leads(p): all(total(p) > total(q) for q in Player if q != p)
+      payoff(p): leads(p)
       score: gain(empire)
     procedures:
       begin_turn(): |

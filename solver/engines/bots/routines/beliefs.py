@@ -264,6 +264,8 @@ def stir(length: int) -> None:
         if first_code != old:
             set64(secret + TRIED, i64(secret + TRIED) + 1)
             reached = try_changes(length)
+            if way > 3 and (i64(TRIAL + first_slot) != first_code or i64(TRIAL + second_slot) != old):
+                return  # half an exchange cannot be undone, so it would skew the chain
             if (reached < 0 or reached == length) and added_cost(0) <= (30 << 16) - logarithm(chance(1 << 30) + 1):
                 adopt_changes()
                 set64(secret + CHANGED, i64(secret + CHANGED) + (i64(belief + first_slot) != old))

@@ -153,7 +153,8 @@ def face(weights: int, total: int) -> int:
         dice_cost += is_kept * (cost - i64(dice_slot + 8))
         set64(dice_slot + 8, cost)
     code = code_at(at)
-    fill(dice_slot, code)
+    if not dice_follow or i64(dice_kind + IS_SECRET):  # what everybody saw stands, even where it cannot be
+        fill(dice_slot, code)
     set64(dice_step + FILLED, i64(dice_step + FILLED) + 1)
     dice_at = at
     dice_slot += SLOT
