@@ -36,12 +36,8 @@ def balance(
             "--effort", metavar="N", min=0.001, max=1e6, help="The work to do; 1 fits in a minute. [default: 1]"
         ),
     ] = None,
-    payoff: Annotated[
-        str | None, typer.Option("--payoff", metavar="NAME", help="The define that a side plays for, if not `payoff`.")
-    ] = None,
-    score: Annotated[
-        str | None, typer.Option("--score", metavar="NAME", help="The define or state that says who leads.")
-    ] = None,
+    payoff: o.Payoff = None,
+    score: o.Score = None,
     seats_only: Annotated[bool, typer.Option("--seats-only", help="Leave out skill and the worth of moves.")] = False,
     most_moves: Annotated[
         int, typer.Option("--max-moves", metavar="N", min=0, max=1_000_000, help="Cut a game off after N moves.")

@@ -67,6 +67,12 @@ Workers = Annotated[
     int | None, typer.Option("--workers", metavar="N", min=1, help="Local processes. [default: one for each core]")
 ]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")]
+Payoff = Annotated[
+    str | None, typer.Option("--payoff", metavar="NAME", help="The define that a bot plays for, if not `payoff`.")
+]
+Score = Annotated[
+    str | None, typer.Option("--score", metavar="NAME", help="The define or state that tells the bots who leads.")
+]
 Html = Annotated[Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page too.")]
 Allow = Annotated[
     list[Path] | None,

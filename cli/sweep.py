@@ -38,6 +38,8 @@ def sweep(
         int | None, typer.Option("--games", metavar="N", min=1, max=1_000_000, help="With --balance: for each row.")
     ] = None,
     seed: Annotated[int, typer.Option("--seed", metavar="N", help="With --balance: other seeds give other games.")] = 0,
+    payoff: o.Payoff = None,
+    score: o.Score = None,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE.csv", help="The CSV to write, or to go on with.")
     ] = Path("sweep.csv"),
@@ -70,7 +72,7 @@ def sweep(
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
     with progress() as tell:
-        grid = SweepGrid(rulebook, over or (), read, claims, Balancing.asked(balance, games, seed, point_timeout))
+        grid = SweepGrid(rulebook, over or (), read, claims, Balancing(games, seed, payoff, score).if_asked(balance, point_timeout))
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,

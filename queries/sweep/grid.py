@@ -42,15 +42,16 @@ class SweepAxis:
 class Balancing(NamedTuple):
     """How `balance` is asked at each point, for the seats alone."""
 
-    games: int | None
-    seed: int
-    seconds: float
+    games: int | None = None
+    seed: int = 0
+    payoff: str | None = None
+    score: str | None = None
+    seconds: float = DEFAULT_TIMEOUT  # that the effort is sized for
 
-    @classmethod
-    def asked(cls, balance: bool, games: int | None, seed: int, seconds: float) -> "Balancing | None":
-        if not balance and (games is not None or seed):
-            raise mistake("--games and --seed are for the bots' games.", mend="Add --balance.")
-        return cls(games, seed, seconds) if balance else None
+    def if_asked(self, balance: bool, seconds: float) -> "Balancing | None":
+        if not balance and self != Balancing():
+            raise mistake("--games, --seed, --payoff and --score are for the bots' games.", mend="Add --balance.")
+        return self._replace(seconds=min(seconds, DEFAULT_TIMEOUT)) if balance else None
 
 
 class SweepGrid:
@@ -78,7 +79,7 @@ class SweepGrid:
             raise mistake(f"The grid has more than the limit of {MOST_POINTS:,} points.")
         self.claims = self._claims(claims) if claims or not balancing else []
         self._last: tuple[Plain, Rulebook] = ({}, rulebook)
-        self.sides = self._sides() if balancing else []
+        self.sides = self._sides(balancing.payoff) if balancing else []
 
     def _claims(self, ids: Iterable[str] | None) -> list[Claim]:
         rulebook, claims = self.rulebook, []
@@ -120,7 +121,7 @@ class SweepGrid:
         scene = rulebook.in_scene(position.rulebook.scene if position else None)
         return Position(scene, {cell: value for cell, value in fixed.items() if cell[0] in scene.variables})
 
-    def _sides(self) -> list[str]:
+    def _sides(self, payoff: str | None) -> list[str]:
         """An axis may change who plays, so they are looked up along each. Raises RulebookError if there are none."""
         from ..balance.figures import side_name
         from ..balance.stakes import aims_of
@@ -132,7 +133,7 @@ class SweepGrid:
             points += [(*last[:at], value, *last[at + 1 :]) for value in values]
         for point in dict.fromkeys(points):
             try:
-                sides |= dict.fromkeys(map(side_name, aims_of(self._start(point).rulebook).payoffs))
+                sides |= dict.fromkeys(map(side_name, aims_of(self._start(point).rulebook, payoff).payoffs))
             except RulebookError as error:
                 errors.append(error)
         if not sides:
@@ -148,8 +149,8 @@ class SweepGrid:
         from ..balance.trials import portable_stakes
         from ..play.random_games import MOST_MOVES
 
-        (games, seed, seconds), start = self.balancing, self._start(point)
-        aims = aims_of(start.rulebook)
+        (games, seed, payoff, score, seconds), start = self.balancing, self._start(point)
+        aims = aims_of(start.rulebook, payoff, score)
         stakes, faulty = stakes_of(start, aims, MOST_MOVES, seed, Budget())
         effort = effort_within(seconds) / 2
         return Question(portable_stakes(stakes), faulty, aims.words, aims.score, games, seed, None, effort, True)
@@ -191,7 +192,7 @@ class SweepGrid:
             board = scene.board and scene.board.neighbours
             digest.update(ascii((scene.source.written, scene.sets, tables, board, scene.reading_values)).encode())
         if self.balancing:
-            digest.update(ascii(self.balancing._replace(seconds=min(self.balancing.seconds, DEFAULT_TIMEOUT))).encode())
+            digest.update(ascii(self.balancing).encode())
         return digest.hexdigest()
 
     def basis(self, point: Point) -> str:

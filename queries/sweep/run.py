@@ -62,6 +62,8 @@ def sweep(
     balance: bool = False,
     games: int | None = None,
     seed: int = 0,
+    payoff: str | None = None,
+    score: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     solver: SolverName = "auto",
@@ -73,7 +75,7 @@ def sweep(
     """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
     budget = Budget.after(timeout, memory=memory)
     over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
-    balancing = Balancing.asked(balance, games, seed, point_timeout)
+    balancing = Balancing(games, seed, payoff, score).if_asked(balance, point_timeout)
     grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims, balancing)
     rows = {}
     for number, row in swept(grid, (), workers, scheduler, solver, point_timeout, budget, memory):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import cycle
 from math import ceil, floor, log10
 
 from ...model.rulebook import Rulebook
@@ -10,7 +11,8 @@ from ..balance import CAVEAT, Words
 from .files import files_of
 from .pages import render
 
-_COLOURS = ("#2f6f94", "#c2571f", "#3d8b5a", "#8b4fa3", "#b08a00", "#b3385f", "#2a9a9a", "#68707a")
+_COLOURS = {"Blue": "#2f6f94", "Orange": "#d0701c", "Green": "#3d8b5a", "Purple": "#8b4fa3", "Yellow": "#b89a00"}
+_COLOURS |= {"Red": "#b3382c", "Teal": "#2a9a9a", "Black": "#22272e"}
 _MOST_BARS = 40
 
 
@@ -38,7 +40,8 @@ def _histogram(result: BalanceResult) -> list[tuple[str, int]]:
 
 
 def balance_page(result: BalanceResult, rulebook: Rulebook) -> str:
-    colours = {name: _COLOURS[at % len(_COLOURS)] for at, name in enumerate(result.sides)}
+    spare = cycle([each for name, each in _COLOURS.items() if name not in result.sides] or _COLOURS.values())
+    colours = {name: _COLOURS.get(name) or next(spare) for name in result.sides}
     return render(
         "balance.html",
         files_of(rulebook),

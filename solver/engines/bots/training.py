@@ -1,6 +1,6 @@
 """What the bots learn before they play: the scale of the payoffs, the length of a game, and their habits.
 
-Habits are learnt in self-play by policy gradient. They are of actions and picks alone, so they use no secret.
+Habits are learnt in self-play by policy gradient. They read only cells that the mover sees: see `cues.py`.
 """
 
 from collections.abc import Sequence
