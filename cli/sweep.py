@@ -72,7 +72,9 @@ def sweep(
         chosen = o.chosen_readings(readings)
         read = {name: load_position(name, rulebook, readings=chosen) for name in positions or ()}
     with progress() as tell:
-        grid = SweepGrid(rulebook, over or (), read, claims, Balancing(games, seed, payoff, score).if_asked(balance, point_timeout))
+        grid = SweepGrid(
+            rulebook, over or (), read, claims, Balancing(games, seed, payoff, score).if_asked(balance, point_timeout)
+        )
         file = SweepFile(output, report.SweepLayout(grid))
         with (
             file.resumed(restart, budget) as settled,

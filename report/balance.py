@@ -73,7 +73,9 @@ class Words:
         if len(ahead) == len(ranked):
             return "No seat is clearly favoured."
         behind = [name for name, each in ranked if each.low <= ranked[-1][1].high and name not in ahead]
-        worst = f", and {listing(behind)} {'fares' if len(behind) == 1 else 'fare'} worst" * (len(ranked) > 2 and 0 < 2 * len(behind) <= len(ranked))
+        worst = f", and {listing(behind)} {'fares' if len(behind) == 1 else 'fare'} worst" * (
+            len(ranked) > 2 and 0 < 2 * len(behind) <= len(ranked)
+        )
         return f"{listing(ahead)} {'seems' if len(ahead) == 1 else 'seem'} favoured{worst}."
 
     @property
