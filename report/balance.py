@@ -66,7 +66,8 @@ class Words:
 
     @property
     def verdict(self) -> str:
-        ranked = sorted(self._result.sides.items(), key=lambda pair: -pair[1].mean)
+        named = ((f"Side {name}" if name.isdigit() else name, each) for name, each in self._result.sides.items())
+        ranked = sorted(named, key=lambda pair: -pair[1].mean)
         if len(ranked) < 2:
             return "".join(f"The player can expect about {self.amount(each.mean)}." for _, each in ranked)
         ahead = [name for name, each in ranked if each.high >= ranked[0][1].low]
