@@ -21,7 +21,7 @@ def turn(name):
 CASES = {
     "three": ("Three tanks", lambda: turn("three"), {}, 60),
     "eight": ("Eight units", lambda: turn("eight"), {}, 20),
-    "kalah": ("Kalah, 24 seeds", lambda: ruleproof.load(KALAH), {"player": "South"}, 20),
+    "kalah": ("Kalah, 24 seeds", lambda: ruleproof.load(KALAH), {"player": "South"}, 60),
 }
 
 

@@ -85,7 +85,7 @@ class Tuning:
     before_solvers: float = 3_000_000  # of all work, where the rules could be compiled
     climbing: float = 60_000  # for each question in the first round of local search; each further round gets twice that
     longest_climb: float = 1_000_000
-    ceiling_weight: float = 3  # of bounds from invariants
+    ceiling_weight: float = 12  # of bounds from invariants
     reducing: bool = True  # by dominance and sleep sets
     few_layouts: int = 20_000  # are listed sooner than it is worked out which manoeuvres commute
     many_layouts: int = 30_000_000  # will hardly all be judged

@@ -212,7 +212,7 @@ class Answering:
             search.advance, self._searches[search] = advance, lambda: self._is_unsettled() and when()
 
         if add_searches(self.searched, self.listed.unfolding.openings, self.standing, self.faults, add, budget):
-            listing.weight, solvers.weight, self._is_compiled = budget.tuning.bounding, 1.5, True
+            listing.weight, solvers.weight, self._is_compiled = budget.tuning.bounding, 2, True
 
     def _search(self, budget: Budget) -> Answer:
         answer = self.searched.highest(budget)

@@ -35,8 +35,13 @@ def add_searches(
         ahead.start(openings, budget)
     except Unsupported:
         is_compiled = False
-    ceiling = Search("", resumable(_ceiling(searched, standing, budget)), tuning.induction_turn, tuning.ceiling_weight)
-    add(ceiling, lambda: standing.is_open("highest"))
+    lower = resumable(_ceiling(searched, standing, budget))
+
+    def bound(budget: Budget) -> None:
+        ceiling.weight = max(1, tuning.ceiling_weight * ahead.share())
+        lower(budget)
+
+    add(ceiling := Search("", bound, tuning.induction_turn), partial(standing.is_open, "highest"))
     if not is_compiled:
         standing.is_doubtful = False
         return False

@@ -111,6 +111,7 @@ class Invariants:
         self._points = self.prover()
         self._steps = self.prover(self.stepping.enabled)
         self._splits: dict[Term, list[Term]] = {}
+        self._cases: dict[Term, int] = {}  # the first of each that is not yet refuted
         self._refuted: set[Term] = set()
 
     def prover(self, *constraints: Term) -> IncrementalZ3:
@@ -170,11 +171,13 @@ class Invariants:
             self._splits[truth] = (
                 truths[:1] or [each for each in few if left[each] == min(left.values()) < size / 2][:1]
             )
-        split = self._splits.get(truth, [])
-        cases = (fixed(truth, each, value) for each in split for value in range(each.low, each.high + 1))
-        holds = (
-            all(self._is_refuted(each, budget) for each in cases) if split else self.conceivable(truth, budget) is None
-        )
+        if not (split := self._splits.get(truth)):
+            holds = self.conceivable(truth, budget) is None
+        else:
+            variable, holds = split[0], True
+            while holds and (value := self._cases.setdefault(truth, variable.low)) <= variable.high:
+                holds = self._is_refuted(fixed(truth, variable, value), budget)
+                self._cases[truth] += holds
         self._refuted.update([truth] * holds)
         return holds
 
