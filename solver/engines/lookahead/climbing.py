@@ -5,7 +5,7 @@ A layout is judged by the exact worth of greedy play from it. Steps are kept by 
 """
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import NoReturn
@@ -39,6 +39,7 @@ class Climb:
     route: Route = ()
     fitness: int = -1
     first_fitness: int = -1  # of making no manoeuvre
+    units: Sequence[Value] = ()  # that can move first
     idle: int = 0
     lately: deque[int] = field(default_factory=lambda: deque(maxlen=_MEMORY))
 
@@ -62,16 +63,28 @@ class Climber:
         options = game.legal_actions(state)
         return list({each.pick[self._units[each.action]]: 0 for each in options if each.action in self._units})
 
-    def step(self, climb: Climb, budget: Budget) -> Steps[None]:
-        random, game = self._random, climb.root[0]
+    def _begin(self, climb: Climb, budget: Budget) -> Steps[None]:
         if climb.first_fitness < 0:
+            climb.units = yield from patiently(lambda _: self.units(*climb.root), budget)
             climb.first_fitness = yield from self._fitness(climb, climb.root[1], budget)
             climb.fitness = climb.best_fitness = climb.first_fitness
+
+    def adopt(self, climb: Climb, route: Route, budget: Budget) -> Steps[None]:
+        """Goes on from what was found for another question, if that beats its own best."""
+        yield from self._begin(climb, budget)
+        route, state = yield from patiently(lambda _: self._without(climb.root, route, ()), budget)
+        if (fitness := (yield from self._fitness(climb, state, budget))) > climb.best_fitness:
+            climb.best = climb.route = route
+            climb.best_fitness = climb.fitness = fitness
+            climb.idle = 0
+
+    def step(self, climb: Climb, budget: Budget) -> Steps[None]:
+        random, game = self._random, climb.root[0]
+        yield from self._begin(climb, budget)
         if climb.idle > _PATIENCE:
             climb.idle, climb.route, climb.fitness = 0, (), climb.first_fitness
             climb.lately.clear()
-        known = yield from patiently(lambda _: self.units(*climb.root), budget)
-        known = list(dict.fromkeys((*known, *map(self.unit_of, climb.route))))
+        known = list(dict.fromkeys((*climb.units, *map(self.unit_of, climb.route))))
         chosen = random.sample(known, min(len(known), random.choice((1, 2, 2, 3, 3, 4)) if climb.route else 12))
         route, state = yield from patiently(lambda _: self._without(climb.root, climb.route, chosen), budget)
         span = max(2**20, climb.best_fitness - climb.first_fitness)

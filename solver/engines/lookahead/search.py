@@ -160,6 +160,10 @@ class Lookahead:
             for asked in (each for each in order if each in self._client.wanted()):
                 share = min(budget.tuning.climbing * 2**round, budget.tuning.longest_climb)
                 left = share if asked in (MEAN, CHANCE) else share / 2
+                for other in (each for each in order if each != asked):
+                    for climb, found in zip(climbs[asked], climbs[other], strict=True):
+                        if found.best:
+                            yield from climber.adopt(climb, found.best, budget)
                 for climb in cycle(climbs[asked]):
                     left -= yield from _counted(climber.step(climb, budget), budget)
                     if left <= 0 and climb is climbs[asked][-1]:
