@@ -122,7 +122,7 @@ class Searcher:
             "question": asked.exports["question"],
             "measure": machine.instance(measure).exports["question"],
         }
-        self.program = machine.program(("table", "expectimax", "manoeuvres"), _EXPORTS, budget, asked)
+        self.program = machine.program(("table", "entries", "expectimax", "manoeuvres"), _EXPORTS, budget, asked)
         self.set(player=executable.side(problem.player), parts=problem.parts, least=problem.least, most=problem.most)
         self._unit = problem.unit()
         self.set(unit=self._unit, most_layouts=layouts, banned=len(problem.banned))

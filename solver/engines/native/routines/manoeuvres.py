@@ -19,36 +19,26 @@ from .....executor.native.library import (
     load,
     save,
 )
-from .expectimax import (
+from .entries import (
     DEAD,
     EFFORT,
     ENTRIES,
     ENTRY,
     GUESS,
     HIGH,
-    KINDS,
     MOST_ENTRIES,
-    MOVES,
     NO_ROOM,
     ODD,
-    OPTION,
-    OPTIONS,
-    RESULTS,
     SURE,
-    begin,
     depth,
     entries,
     entry_of,
-    expand,
     forget,
-    is_enough,
-    is_ours,
     is_strict,
     key_of,
-    results_top,
-    step,
     unit,
 )
+from .expectimax import KINDS, MOVES, OPTION, OPTIONS, RESULTS, begin, expand, is_enough, is_ours, results_top, step
 from .table import STIRRING, copy_words, hashed, lodge, roomy
 
 ended: Callable[[], int]
