@@ -66,9 +66,9 @@ class Tuning:
     seeking_sides: float = 100_000  # random play, for a third side
     advice: float = 1_000_000  # to put the plans into words
 
-    # Local search and branch and cut take turns with the solvers, whose weight is 1 where the rules have networks.
-    before_annealing: float = 4_000_000  # the solvers' head start where they have none
-    plain_solving_weight: float = 6  # and their weight
+    # Local search and branch and cut take turns with the solvers, whose weight is 1 for a score over networks.
+    before_annealing: float = 4_000_000  # the solvers' head start for any other question; else a quarter of it
+    plain_solving_weight: float = 6  # their weight for any other
     annealing_weight: float = 4  # a quarter of it once it is stale
     staleness: float = 3  # its work since its last find, over its work before
     annealing_patience: float = 3_000  # times the square of the number of cells, before it gives up

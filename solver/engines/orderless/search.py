@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ....executor.game import Game, State
-from ....model.expressions import Apply, Compare, Expr, walk
+from ....model.expressions import Apply, Expr
 from ....model.limits import Budget, Unfinished
 from ....model.referee import Illegal
 from ....model.rulebook import Rulebook
@@ -18,7 +18,7 @@ from ...terms.problem import Problem, posed
 from ...terms.ratios import Ratio
 from ...terms.term import Assignment, evaluate_all, variables_of
 from ..explicit.random_setups import RandomSetups
-from ..static.rivals import CUTTING, Best, Rivals, Source
+from ..static.rivals import CUTTING, Best, Rivals, Source, scores_in
 from .bags import COUNTING, Bags
 from .counting import Counts
 
@@ -44,7 +44,7 @@ class _Bag(Example):
 
 def _suits(rulebook: Rulebook, subject: Expr | None, given: Expr, budget: Budget) -> bool:
     """Whether it is worth trying: the question has a score that depends on how things lie, and they stay put."""
-    scores = [subject] if subject else [n for n in walk(given) if isinstance(n, Compare) and n.op not in ("==", "!=")]
+    scores = scores_in(subject, given)
     applied = dict.fromkeys(node for node in rulebook.reach(*scores) if isinstance(node, Apply))
     keyed = ({each.name for each in rulebook.variables_in(*roots) if each.keys} for roots in (applied, scores))
     return bool(applied) and _is_laid_once(rulebook, next(filter(None, keyed), set()), budget)

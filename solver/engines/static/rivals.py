@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from ....model.built_ins import Neighbours
-from ....model.expressions import Apply, Expr
+from ....model.built_ins import Connected, Neighbours
+from ....model.expressions import Apply, Compare, Expr, walk
 from ....model.limits import OUT_OF_TIME, Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.source import InternalError
@@ -76,10 +76,9 @@ class Whole(Source):
         return self.setups(budget).assignment(example.line.setup)
 
 
-def has_networks(rulebook: Rulebook, *parts: Expr | None) -> bool:
-    rules = (part for rule in rulebook.requirements for part in (rule.when, rule.require))
-    applied = (node.function for node in rulebook.reach(*parts, *rules) if isinstance(node, Apply))
-    return any(not isinstance(each, Neighbours) for each in applied)
+def scores_in(subject: Expr | None, given: Expr) -> list[Expr]:
+    """The subject, or else the comparisons that may ask for a high score."""
+    return [subject] if subject else [n for n in walk(given) if isinstance(n, Compare) and n.op not in ("==", "!=")]
 
 
 class Rivals:
@@ -122,17 +121,25 @@ class Rivals:
         return Portfolio(self._searches)
 
     @cached_property
-    def _has_networks(self) -> bool:
-        return has_networks(self._source.rulebook, self._subject, self._given)
+    def _networks(self) -> set[type]:
+        book = self._source.rulebook
+        rules = (part for rule in book.requirements for part in (rule.when, rule.require))
+        read = book.reach(self._subject, self._given, *rules)
+        return {type(node.function) for node in read if isinstance(node, Apply)} - {Neighbours}
+
+    @cached_property
+    def _is_suited(self) -> bool:
+        """A score over networks. The solvers are better at all else, and `connected` has a search of its own."""
+        return self._solve is None or bool(self._networks - {Connected} and scores_in(self._subject, self._given))
 
     def _reweigh(self, budget: Budget) -> None:
         (solving, annealing, cutting), tuning = self._searches, budget.tuning
-        if not self._has_networks:
-            solving.head_start, solving.weight = tuning.before_annealing, tuning.plain_solving_weight
+        solving.head_start = tuning.before_annealing / (4 if self._is_suited else 1)
+        solving.weight = 1 if self._is_suited else tuning.plain_solving_weight
         is_stale = self._annealer is not None and self._annealer.idle > tuning.staleness * self._annealer.busy
         annealing.weight = tuning.annealing_weight / (4 if is_stale else 1)
         is_stale = self._cutter is not None and self._cutter.idle > tuning.staleness * self._cutter.busy
-        cutting.weight = tuning.branching_weight if self._has_networks and not is_stale else 1
+        cutting.weight = tuning.branching_weight if self._is_suited and not is_stale else 1
 
     def _note(self, engine: str, best: Best, bound: Number | None) -> None:
         sign = self._sign
@@ -166,7 +173,7 @@ class Rivals:
         with budget.turn(max(budget.left, budget.tuning.native_room)):  # it would start afresh
             problem = self._problem.get(budget)
         problem.terms.budget = budget
-        if self._subject is None and problem.value.top.is_const and not self._has_networks:
+        if self._subject is None and problem.value.top.is_const and not self._networks:
             raise Unfinished("no score is asked for")
         if self._best is not None and (problem.floor is None or problem.floor < self._sign * self._best[0]):
             problem.offer(self._source.assignment(self._best[1], budget))
