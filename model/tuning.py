@@ -41,7 +41,7 @@ class Tuning:
 
     # The most for one step of a method that can do with less.
     quick_planning: float = 200_000  # for a first answer about an expansion
-    planning: float = 8_000_000  # for the next; each further one gets four times as much
+    planning: float = 8_000_000  # for the next, by which the others are measured; a region search's grows fourfold
     closing: float = 100_000  # to list all that follows the first situation that play seems unable to leave
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 

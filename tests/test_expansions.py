@@ -18,6 +18,7 @@ from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.position import Position
 from ruleproof.model.source import RulebookError
+from ruleproof.model.tuning import Tuning
 from ruleproof.queries.best import run as best_query
 from ruleproof.queries.check.run import ask, check
 from ruleproof.solver.engines.expansion import outlook
@@ -125,13 +126,13 @@ def test_the_easier_game_bounds_the_whole_turn_after_every_sweep(monkeypatch):
     assert exact >= SEEDS
 
 
-def test_with_no_time_at_all_there_is_still_a_line_a_policy_and_a_bound():
+def test_with_hardly_any_work_there_is_still_a_line_a_policy_and_a_bound():
     for seed in range(6):
         rulebook = small_game(seed)
         steps, engine = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook)
-        never, highest = Budget.after(0), steps.highest_scores("held")[0]
-        lines, certain, mean = map(next, (engine.lines(1, never), engine.certain(never), engine.mean(never)))
-        reach = next(engine.reach(highest, never))
+        scant, highest = Budget(tuning=Tuning(quick_planning=1, planning=1)), steps.highest_scores("held")[0]
+        lines, certain, mean = map(next, (engine.lines(1, scant), engine.certain(scant), engine.mean(scant)))
+        reach = next(engine.reach(highest, scant))
         assert not lines.proved and steps.played(lines.lines[0]) <= highest <= lines.bound
         assert certain.value <= steps.certain() <= certain.bound
         assert mean.value <= steps.mean() <= mean.bound

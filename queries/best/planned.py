@@ -46,7 +46,7 @@ class Planned:
         elif self._question.target:
             reason = "with this many situations, the target has to be a number that play cannot change"
             found["target"] = iter([Answer("unknown", reason=reason)])
-        return found
+        return {name: each for name, each in found.items() if self._question.only in (None, name) or name == "highest"}
 
     def _highest(self) -> Iterator[Answer]:
         played: tuple[Line, ...] = ()

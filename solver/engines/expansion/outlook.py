@@ -150,7 +150,7 @@ class Outlook:
         while before is None or (rest != before).any():
             before = rest.copy()
             for rows, onward, price in moves:
-                self._budget.spent += 10 + len(rows) / 10
+                self._budget.spend(10 + len(rows) / 10)
                 rest[rows] = np.maximum(rest[rows], rest[onward] - price)
             moves.reverse()
         offsets = {space: range(0, strides[space] * len(self._looks[space]), strides[space]) for space in spaces}

@@ -121,7 +121,7 @@ class TallyGame:
         at, size = self._memory.at, self._size
         self._memory.write(at["PAYOFFS"], payoffs.astype("<u4").tobytes())
         for left in range(self._pieces + 1):
-            budget.spent += 50 + size * self._length / 8000
+            budget.spend(50 + size * self._length / 8000)
             grids = at["PAYOFFS"], at["GRIDS"] + 4 * size * left
             self._program.call("solve", _START + self._length, size, *grids, left, int(self._is_worst))
         return np.array(self._memory.array("GRIDS", 0, size * (self._pieces + 1)), np.uint32).reshape(-1, size)
