@@ -1,7 +1,8 @@
 """Times the proof of the best last move on seeded positions, beside hand-written CP-SAT and clingo models.
 
 Every run is a process of its own, timed from start to exit. A peer with no proof at its limit counts as the limit.
-Then it times whole turns with dice. Exits with status 1 if a highest score is unproved, or if two answers disagree.
+Then it times whole turns with dice. Exits with status 1 if a highest score is unproved, if two answers disagree,
+or if a gap is too wide.
 """
 
 import argparse
@@ -13,10 +14,13 @@ from fractions import Fraction
 from pathlib import Path
 
 from last_move_peers import PEERS
-from last_move_positions import HOTW, position
+from last_move_positions import position
 from measuring import RULEPROOF, measure, print_heading, print_row
 
 HERE = Path(__file__).resolve().parent
+ANSWERS = ("highest", "certain", "mean", "target")
+# The widest gaps that pass: of the mean, and of the chance.
+GAPS = {"united-states": (0.25, 0.01), "germany": (0.25, 0.01), "france": (0.59, 0.024), "britain": (0.165, 0.051)}
 
 
 @dataclass(frozen=True)
@@ -79,16 +83,18 @@ def print_summary(runs: list[Run], speedups: list[float]) -> None:
         )
 
 
-def whole_turns() -> bool:
-    """Every answer of `ruleproof best` on each shipped position, and whether each highest score was proved."""
-    print_heading("Whole turns", "position", "highest", "certain", "best mean", "chance to lead", "all four")
-    verdicts = []
-    for path in sorted((HOTW / "positions").iterdir()):
-        output, seconds, megabytes = measure(RULEPROOF, "best", "hotw", "--position", path, "--json")
-        answers = [between(output[name], name == "target") for name in ("highest", "certain", "mean", "target")]
-        print_row(path.stem, *answers, f"{seconds:.1f} s, {megabytes} MB")
-        verdicts.append(output["highest"]["verdict"])
-    return set(verdicts) == {"proved"}
+def whole_turns(names: list[str]) -> bool:
+    """Every answer of `ruleproof best` on shipped positions, and whether each gap is within its goal."""
+    print_heading("Whole turns", "position", "highest", "certain", "best mean", "chance to lead", "all four", "gaps")
+    passed = True
+    for name in names:
+        output, seconds, megabytes = measure(RULEPROOF, "best", "hotw", "--position", name, "--json")
+        answers = [between(output[each], each == "target") for each in ANSWERS]
+        gaps = zip((output[each].get("gap") for each in ANSWERS), (0, 0, *GAPS[name]), strict=True)
+        is_met = all(gap is not None and Fraction(gap) <= goal for gap, goal in gaps)
+        print_row(name, *answers, f"{seconds:.1f} s, {megabytes} MB", "met" if is_met else "TOO WIDE")
+        passed &= is_met
+    return passed
 
 
 def between(answer: dict, is_chance: bool) -> str:
@@ -102,13 +108,13 @@ def main() -> int:
     parser.add_argument("--positions", type=int, default=20, help="how many seeded positions (default 20)")
     parser.add_argument("--side-by-side", type=int, default=5, help="how many of them the peers get too (default 5)")
     parser.add_argument("--peer-limit", type=float, default=60, help="seconds for each run of a peer (default 60)")
-    parser.add_argument("--armies", type=int, nargs="+", default=[10, 20], help="the budgets to try (default 10 20)")
-    parser.add_argument("--no-turns", action="store_true", help="leave out the whole turns of the hotw variant")
+    parser.add_argument("--armies", type=int, nargs="*", default=[10, 20], help="the budgets to try (default 10 20)")
+    parser.add_argument("--turns", nargs="*", default=list(GAPS), help="the positions of hotw to play (default all)")
     options = parser.parse_args()
     if options.positions < 1:
         parser.error("--positions must be at least 1")
     passed = [benchmark(armies, options) for armies in options.armies]
-    passed += [] if options.no_turns else [whole_turns()]
+    passed += [whole_turns(options.turns)] if options.turns else []
     return 0 if all(passed) else 1
 
 
