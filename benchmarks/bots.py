@@ -1,11 +1,12 @@
 """The bots: simulations a second beside OpenSpiel's C++ tree search, and the time for 1,000 games of cards.
 
 Both searches make 1,000 simulations for each move of 20 games of Connect Four, seven by six, with one playout each.
-The time is the processor's, and leaves out compiling.
+The time is the processor's, without compiling, and the median of three turns counts.
 """
 
 import time
 from pathlib import Path
+from statistics import median
 
 from measuring import RULEPROOF, measure, print_heading, print_row
 
@@ -45,7 +46,7 @@ def by_open_spiel():
 
 def main():
     print_heading("Tree search on Connect Four", "ruleproof, a second", "OpenSpiel, a second", "Ratio")
-    ours, theirs = by_ruleproof(), by_open_spiel()
+    ours, theirs = map(median, zip(*((by_ruleproof(), by_open_spiel()) for _ in range(3)), strict=True))
     print_row(f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}")
     print_heading("balance --games 1000, with skill and worth", "Game", "Simulations a move", "Seconds", "MB")
     result, seconds, megabytes = measure(RULEPROOF, "balance", FOLDER / "letter.yaml", "--games", 1000, "--json")

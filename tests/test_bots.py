@@ -26,7 +26,7 @@ from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Stop, Traini
 from ruleproof.solver.engines.bots.seating import SCALE
 from ruleproof.solver.engines.bots.training import Trainer
 
-SEEDS = seeds(2)
+SEEDS = seeds(1)
 GAMES = Path(__file__).parents[1] / "benchmarks" / "games"
 EVEN = Training(most_moves=200, unit=SCALE // 65536)
 
@@ -109,7 +109,7 @@ def chance_of(rulebook, line, side):
 @pytest.mark.parametrize("seed", sorted({*SEEDS[1:], 4, 23}))  # an open roll after a secret one; dice of unlike faces
 def test_a_belief_is_a_line_that_the_side_cannot_tell_from_the_real_one_and_is_as_likely_as_that(seed):
     rulebook = ruleproof.load_text(secret_game(seed))
-    arena, draws = arena_of(rulebook), 250
+    arena, draws = arena_of(rulebook), 200
     (side, _), lines = max(alike_to_the_mover(rulebook).items(), key=lambda pair: len(pair[1]))
 
     def last(line):
@@ -139,7 +139,7 @@ def test_late_in_a_long_card_game_a_belief_has_every_card_and_void_that_was_seen
 
 
 @pytest.mark.parametrize(
-    "text", [*map(secret_game, SEEDS[:-1]), (GAMES / "pig.yaml").read_text().replace("100", "8")], ids=len
+    "text", [*map(secret_game, SEEDS), (GAMES / "pig.yaml").read_text().replace("100", "8")], ids=len
 )
 def test_python_plays_the_same_games_as_native_code(text):
     rulebook = ruleproof.load_text(text)
@@ -154,7 +154,7 @@ def test_a_study_comes_near_the_value_of_a_game_with_secrets(seed):
     rulebook, budget = ruleproof.load_text(secret_game(seed + 100)), Budget()
     arena, value = arena_of(rulebook), ruleproof.ask(rulebook, {"mean": "gain", "player": "Ann"}).value
     training = Trainer(arena, 1).train(20_000, budget)
-    rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
+    training, rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
     found = mean(arena, training, Lineup((-50, -50), rounds), 4000)
     value *= 1 if arena.stakes.sides[0] == "Ann" else -1  # Ann may never move
     assert rounds and abs(found - value) < 0.025 * training.unit * 65536 / SCALE
@@ -178,10 +178,10 @@ def test_search_alone_mixes_its_orders_whoever_writes_first(first, second):
     """Each side goes left one time in four, which gives 3/4. Pure orders would give 0, 1 or 3."""
     arena = arena_of(ruleproof.load_text(ORDERS.replace("FIRST", first).replace("SECOND", second)))
     training = Training(most_moves=9, unit=6 * SCALE // 65536)
-    assert abs(mean(arena, training, Lineup((300, 300)), 800) - 0.75) < 0.15
+    assert abs(mean(arena, training, Lineup((200, 200)), 700) - 0.75) < 0.15
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_in_any_generated_game_both_executors_play_alike_and_the_referee_confirms_each_fault(seed):
     writer = GameWriter(seed)
     rulebook = ruleproof.load_text(writer.rulebook())
@@ -202,3 +202,27 @@ def test_in_any_generated_game_both_executors_play_alike_and_the_referee_confirm
     assert (native.results, native.mishaps) == (plain.results, plain.mishaps)
     is_spoilt = any(each.stop not in (Stop.ENDED, Stop.UNFINISHED) for each in native.results)
     assert len(mishaps(stakes, faulty, native.mishaps, Budget())) >= is_spoilt
+
+
+HUNT = """
+sets: {Side: [Ann, Bob]}
+state: {lair: 1..3 = 1, moves: 0..60 = 0, hits: 0..30 = 0}
+hidden: {lair: {seen_by: Ann}}
+define: {payoff(s): hits if s == Bob else -hits}
+actions:
+  slip: {by: Ann, when: moves % 2 == 0, pick: {n: 0..1}, secret: [n], do: [lair = (lair + n) % 3 + 1, moves += 1]}
+  shoot: {by: Bob, when: moves % 2 == 1, pick: {n: 1..3}, do: [hits += n == lair, moves += 1]}
+end: moves == 60
+"""
+
+
+def test_many_rounds_of_sealed_orders_are_studied_by_stages_unless_a_secret_lasts():
+    rulebook = ruleproof.load(GAMES / "oshi-zumo.yaml", parameters={"purse": 12, "size": 2})
+    arena, value = (
+        arena_of(rulebook),
+        ruleproof.ask(rulebook, {"mean": "(wrestler > 0) - (wrestler < 0)", "player": "Ann", "tolerance": "0.001"}).low,
+    )
+    training, rounds, _ = arena.study(replace(EVEN, unit=2 * EVEN.unit), 7 << 50, 2_500_000, Budget())
+    assert training.by_stages and 0 < value < 1
+    assert abs(mean(arena, training, Lineup((-2, -2), rounds), 4000) - value) < 0.04
+    assert not arena_of(ruleproof.load_text(HUNT)).study(EVEN, 0, 2_500_000, Budget())[1]

@@ -42,7 +42,7 @@ def _prepared(
     stakes = Stakes(rulebook, tuple(aims.payoffs), tuple(aims.payoffs.values()), scores, (choices,), MOST_MOVES)
     arena = Arena(stakes, budget)
     training = Trainer(arena, seed).train(2 * work, budget)
-    rounds, _ = arena.study(training, seed, 4 * work, budget)
+    training, rounds, _ = arena.study(training, seed, 4 * work, budget)
     simulation = costs_of(arena, training, seed, work / 2, budget).simulation
     strength = max(BY_HABIT, min(_MOST_STRENGTH, int(work / simulation)))
     return arena, training, Lineup((-strength if rounds else strength,) * len(stakes.sides), rounds)

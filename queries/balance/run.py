@@ -131,7 +131,9 @@ class _Run:
         trainer = Trainer(arena, seed)
         training = trainer.train(TRAINING * work, budget)
         costs, began = costs_of(arena, training, seed, PROBE * work, budget), budget.spent
-        rounds, size = arena.study(training, seed, STUDY * work, budget) if question.strength is None else (0, 0)
+        rounds = size = 0
+        if question.strength is None:
+            training, rounds, size = arena.study(training, seed, STUDY * work, budget)
         study = Study(rounds, budget.spent - began, size, bool(rounds) and not stakes.rulebook.has_secrets)
         self.plan = Plan.of(len(stakes.sides), work, question.effort, costs, study, question.games, question.strength)
         if self.plan.spare:  # for habits, which are all that the bots have

@@ -19,6 +19,7 @@ T = TypeVar("T")
 AT_RANDOM, BY_HABIT = 0, 1  # strengths; any higher one is the simulations for a decision
 MOST_STRENGTH = 500_000
 EVEN = 256  # the factor of a feature that is neither liked nor disliked
+_MOST_STAGED, _FEWEST_SWEEPS, _MOST_SWEEPS = 400_000, 60, 2000  # situations, and rounds, of a study by stages
 _MOST_ROLLS = 100_000  # of one move, in a game that is listed
 _MOST_KNOWLEDGE = 150_000  # nodes of a study by regrets
 
@@ -41,6 +42,7 @@ class Training:
     unit: int = 1
     score_unit: int = 0
     paid_sides: int = 0
+    by_stages: bool = False  # the study is that of `routines/stages.py`
     factors: tuple[int, ...] = ()  # for each side and feature
 
 
@@ -114,12 +116,13 @@ class Arena:
             factors[features * ban.side + ban.feature] = 0
         machine.put(at["FACTORS"], factors)
         machine.put(at["LIKINGS"], [0] * 2 * len(factors))
-        for name in ("rest", "unit", "score_unit", "paid_sides"):
+        for name in ("rest", "unit", "score_unit", "paid_sides", "by_stages"):
             machine[name] = getattr(training, name)
         machine["horizon"] = horizon = min(training.horizon, LONGEST_HORIZON, at["LAST_STEP"] // 4 * 3)
         machine["most_moves"] = min(training.most_moves, at["LAST_STEP"] - horizon)
         machine["starts"] = len(self.stakes.starts)
-        most = _MOST_KNOWLEDGE if self.stakes.rulebook.has_secrets else min(MOST_ENTRIES, 2**28 // at["ENTRY"])
+        most = _MOST_KNOWLEDGE if self._is_by_regrets(training) else min(MOST_ENTRIES, 2**28 // at["ENTRY"])
+        most = min(most, _MOST_STAGED, MOST_ENTRIES // (at["SIDES"] + 2)) if training.by_stages else most
         machine["most_entries"], machine["study_top"] = most, at["STUDY"]
         return machine
 
@@ -135,28 +138,34 @@ class Arena:
             self._studied = key, machine
         return self._studied[1]
 
-    def _study(self, machine: Machine, rounds: int, seed: int, budget: Budget) -> None:
-        if self.stakes.rulebook.has_secrets:
-            machine.run("regret", budget, seed, rounds)
-        elif machine.run("list_all", budget, seed) and not machine["is_too_large"]:
-            machine.run("sweep", budget, rounds)
+    def _is_by_regrets(self, training: Training) -> bool:
+        return self.stakes.rulebook.has_secrets and not training.by_stages
 
-    def study(self, training: Training, seed: int, work: float, budget: Budget) -> tuple[int, int]:
-        """The rounds in which a small game can be worked through, and the bytes for that; or 0 if it is too large."""
-        actions = self.stakes.rulebook.actions.values()
+    def _study(self, machine: Machine, rounds: int, seed: int, budget: Budget) -> None:
+        if self.stakes.rulebook.has_secrets and not machine["by_stages"]:
+            machine.run("regret", budget, seed, rounds)
+        elif machine.run("list_all", budget, seed) and not machine["is_too_large"] and rounds:
+            machine.run("sweep_stages" if machine["by_stages"] else "sweep", budget, rounds)
+
+    def study(self, training: Training, seed: int, work: float, budget: Budget) -> tuple[Training, int, int]:
+        """Works through a small game. Gives the training to play with, and the rounds, or 0, and bytes of the study."""
+        rulebook, began = self.stakes.rulebook, budget.spent
+        actions = rulebook.actions.values()
         rolls = (prod(comb(each.domain.size, each.draw or 1) for each in action.rolls) for action in actions)
-        if not self.stakes.rulebook.has_secrets and max(rolls, default=1) > _MOST_ROLLS:
-            return 0, 0
-        rounds, size = 0, 0
-        with suppress(Unsupported), budget.allowance(work):
-            machine = self._set(self._maker.machine(), training, None)
-            at, most = machine.at, machine["most_entries"]
-            each = 400 + at["ENTRY"] if self.is_native else 4000
-            machine["most_entries"] = min(most, budget.room() // 4 // each)
-            rounds = (self._regrets if self.stakes.rulebook.has_secrets else self._values)(machine, seed, budget)
-            size = min(2**26, 4096 * machine["entries"]) + each * machine["entries"] // 2
-            self._studied = ((training, None, rounds, seed), machine) if rounds else None
-        return rounds, size
+        is_listed = max(rolls, default=1) <= _MOST_ROLLS
+        is_open = all(len(each.open_rolls) == len(each.rolls) for each in actions)
+        ways = [(training, self._regrets)] if rulebook.has_secrets else [(training, self._values)] * is_listed
+        if rulebook.has_secrets and is_listed and is_open and not rulebook.hidden.keys() & rulebook.dice.keys():
+            ways.append((replace(training, by_stages=True), self._values))
+        for each, way in ways:
+            with suppress(Unsupported), budget.allowance(max(work / 2, work + began - budget.spent)):
+                machine = self._set(self._maker.machine(), each, None)
+                size = 400 + machine.at["ENTRY"] if self.is_native else 4000
+                machine["most_entries"] = min(machine["most_entries"], budget.room() // 4 // size)
+                if rounds := way(machine, seed, budget):
+                    self._studied = (each, None, rounds, seed), machine
+                    return each, rounds, min(2**26, 4096 * machine["entries"]) + size * machine["entries"] // 2
+        return training, 0, 0
 
     def _regrets(self, machine: Machine, seed: int, budget: Budget) -> int:
         rounds, began = 8, budget.spent
@@ -174,6 +183,15 @@ class Arena:
             self._study(machine, 0, seed, budget)
         if machine["is_too_large"] or not 0 < machine["entries"] == machine["listed"]:
             return 0
+        if machine["by_stages"]:
+            rounds, each = 0, 0.0
+            while rounds < _MOST_SWEEPS and budget.allowed > 2 * each:
+                began, rounds = budget.spent, rounds + 4
+                self._study(machine, rounds, seed, budget)
+                each = budget.spent - began
+                if machine["is_too_large"] or each * (_FEWEST_SWEEPS - rounds) > 4 * budget.allowed:
+                    return 0
+            return rounds
         self._study(machine, 100_000, seed, budget)
         return 3 * machine["rounds"] + 10  # with room for a game in which something is forbidden
 

@@ -9,8 +9,10 @@ from .seating import Seating
 
 _FOLDER = Path(__file__).with_name("routines")
 DICE = _FOLDER / "dice.py"
-ROUTINES = [_FOLDER / f"{name}.py" for name in ("turns", "sights", "beliefs", "search", "regrets", "values", "games")]
-ENTRANCES = ("play", "retrace", "choose", "regret", "list_all", "sweep")
+ROUTINES = [
+    _FOLDER / f"{name}.py" for name in ("turns", "sights", "beliefs", "search", "regrets", "values", "stages", "games")
+]
+ENTRANCES = ("play", "retrace", "choose", "regret", "list_all", "sweep", "sweep_stages")
 
 
 class Machine(Protocol):

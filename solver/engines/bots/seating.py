@@ -211,7 +211,7 @@ class Seating:
         arrays |= {"STARTS": 8 * words * len(self.stakes.starts), "RESULTS": constants["RESULT"] * MOST_GAMES}
         arrays |= {"MISHAPS": 8 * len(self.actions) + 40, "FOUND": 2**24, "OPTIONS": 2**26, "TREE": 2**28}
         arrays |= {"NODES": 2**28, "INDEX": 32 * MOST_ENTRIES, "STUDY": 2**28}
-        arrays |= dict.fromkeys(("ORDER", "CURSORS", "STACK"), 8 * MOST_ENTRIES)
+        arrays |= dict.fromkeys(("ORDER", "CURSORS", "STACK", "NODE_OF"), 8 * MOST_ENTRIES)
         return arrays | {"ENTRIES": min(entry * MOST_ENTRIES, 2**28)}, constants
 
     def resolved(self, at: Mapping[str, int]) -> Iterator[tuple[int, list[int]]]:

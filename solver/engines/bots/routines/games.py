@@ -7,6 +7,7 @@ from .dice import ACTION, BITS, chance, mix, reseed, trade
 from .regrets import advised, starts
 from .search import HAS_SECRETS, conclude, ponder, searcher, think
 from .sights import glance, learnt
+from .stages import advised_by_sight
 from .turns import (
     ACTIONS,
     ANYONE,
@@ -77,6 +78,7 @@ most_moves = 0
 is_thinking = 0
 is_watched = 0  # whether any bot needs to know what it has seen
 is_learning = 0
+by_stages = 0
 movers = 0
 decisions = 0
 lost = 0  # decisions that a bot made by habit, having found no line that agrees with what it saw
@@ -189,7 +191,10 @@ def decide(count: int) -> int:
     if count == 1 or not strength:
         return chance(count)
     if strength < 0:
-        option = advised(i64(KNOWN + 8 * mover), count) if HAS_SECRETS else best_option()
+        if by_stages:
+            option = advised_by_sight(count)
+        else:
+            option = advised(i64(KNOWN + 8 * mover), count) if HAS_SECRETS else best_option()
         if option >= 0:
             return option
         strength = -strength

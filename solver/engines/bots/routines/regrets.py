@@ -157,8 +157,10 @@ def regret(seed: int, most_rounds: int) -> int:
 def advised(known: int, count: int) -> int:
     """An option by the average strategy, or below 0 where that has seldom been tried."""
     node = i64(place_of(INDEX, INDEX_MASK, known ^ options_key(count)))
-    if not node or i64(node) < FEWEST_VISITS:
-        return -1
+    return by_average(node, count) if node and i64(node) >= FEWEST_VISITS else -1
+
+
+def by_average(node: int, count: int) -> int:
     most = 0
     for option in range(count):
         played = i64(node + 8 + ADVICE * option + PLAYED)

@@ -60,6 +60,7 @@ listings = 0
 mover = 0
 all_weight = 0
 is_mixed = 0  # several sides could have moved
+is_by_lot = 0  # the lot has had to say who moves
 is_moot = 0  # the option that was chosen seemed no better than any other
 faulty_move = 0
 rest = 0  # the payoff whose utility is 0
@@ -174,6 +175,7 @@ def keep(count: int, side: int, is_weighed: int) -> int:
 
 def one_mover(count: int) -> int:
     """Where all the moves are secret orders, their order cannot matter. Otherwise the lot decides."""
+    global is_by_lot
     sides = 0
     is_sealed = 1
     for number in range(count):
@@ -181,6 +183,7 @@ def one_mover(count: int) -> int:
         if i32(move + 4) != FAULTY:
             sides |= 1 << i64(SIDE_OF + 8 + 8 * i32(move + 4))
             is_sealed &= i64(ACTIONS + ROW * i32(move) + IS_SEALED)
+    is_by_lot |= not is_sealed
     side = 0 if is_sealed else chance(SIDES + 1)
     while not sides >> side & 1:
         side = side + 1 if is_sealed else chance(SIDES + 1)

@@ -8,9 +8,9 @@ and its chance; and last comes -1. A sweep goes in depth-first postorder, so tha
 
 from .....executor.compiler.language import i64, set64
 from .....executor.native.library import OUTCOME, OUTCOMES, WORDS, follow, load, pack, save
-from .dice import chance, reseed
-from .regrets import INDEX, INDEX_MASK, STUDY, STUDY_END, most_entries, starts
-from .sights import PACKED, fingerprint, situation_key
+from .dice import chance, mix, reseed
+from .regrets import ADVICE, INDEX, INDEX_MASK, KEYS, STUDY, STUDY_END, most_entries, starts
+from .sights import PACKED, fingerprint, glance, options_key, situation_key
 from .turns import (
     ANYONE,
     DREAM,
@@ -22,7 +22,7 @@ from .turns import (
     copy_words,
     ended,
     gather,
-    is_mixed,
+    is_by_lot,
     mover,
     over,
     place_of,
@@ -35,6 +35,8 @@ ENTRY: int
 ORDER: int  # the addresses of the entries that have edges
 CURSORS: int  # for each entry, the edge that the walk has come to
 STACK: int
+NODE_OF: int  # for each entry, in a game with secrets: see `stages.py`
+HAS_SECRETS: int
 
 CERTAIN = 0x4000000
 FINER = 256  # than utility
@@ -97,6 +99,22 @@ def list_outcomes(option: int) -> None:
             add_edge(enter(OUTCOMES + OUTCOME * at + 16) * 2 * CERTAIN + share)
 
 
+def shared_node(count: int) -> int:
+    """It follows a word for the last round in which it was matched, and starts with the number of its situations."""
+    glance(KEYS, -1)
+    for side in range(SIDES):  # until the first round, a worth is the address of a count of such views
+        views = place_of(INDEX, INDEX_MASK, mix(i64(KEYS + 8 * side) + SIDES * side + mover))
+        set64(views, i64(views) + 1)
+        set64(ENTRIES + ENTRY * listed + 8 + 8 * side, views)
+    place = place_of(INDEX, INDEX_MASK, i64(KEYS + 8 * mover) ^ options_key(count) ^ mover)
+    if not i64(place):
+        set64(place, study_top + 8)
+        for _ in range(2 + ADVICE // 8 * count):
+            add_edge(0)
+    set64(i64(place), i64(i64(place)) + 1)
+    return i64(place)
+
+
 def list_edges(entry: int) -> None:
     global is_too_large
     load(entry + 8 + 8 * SIDES, 1)
@@ -106,8 +124,10 @@ def list_edges(entry: int) -> None:
             set64(entry + 8 + 8 * side, FINER * i64(UTILITIES + 8 * side))
         return
     count = gather(ANYONE)
-    is_too_large |= is_mixed
+    is_too_large |= is_by_lot
     if count:
+        if HAS_SECRETS and count > 1 and mover < SIDES:
+            set64(NODE_OF + 8 * listed, shared_node(count))
         save()
         set64(entry, study_top)
         add_edge(mover)
