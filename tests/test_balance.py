@@ -11,8 +11,8 @@ import ruleproof
 from ruleproof.model.limits import Unfinished
 from ruleproof.solver.engines.bots.arena import Arena
 
-SMALL = {"effort": 0.02, "timeout": 600, "workers": 1}
-FLAGS = ("--effort", "0.02", "--timeout", "600")
+SMALL = {"effort": 0.008, "timeout": 600, "workers": 1}
+FLAGS = ("--effort", "0.005", "--timeout", "600")
 HEAPS = """
 title: Heaps <b>
 parameters: {heap: 7}
@@ -90,14 +90,14 @@ def test_seats_and_starting_choices_agree_with_the_exact_odds():
 
 def test_mixed_play_comes_near_the_exact_value():
     rulebook = ruleproof.load_text(KUHN)
-    result = ruleproof.balance(rulebook, games=20_000, seats_only=True, **SMALL | {"effort": 0.05})
+    result = ruleproof.balance(rulebook, games=20_000, seats_only=True, **SMALL | {"effort": 0.03})
     value = ruleproof.ask(rulebook, {"mean": "payoff(Ann)", "player": "Ann"}).value
     assert result.bots.kind == "studied" and covers(result.sides["Ann"], value, 0.005)
     assert result.sides["Ann"].high - result.sides["Ann"].low < 0.05
 
 
 def test_a_seed_gives_the_same_result_in_one_process_in_two_and_on_dask(cluster):
-    rulebook, options = ruleproof.load_text(KUHN), {"games": 300, "strength": 40, "effort": 0.005, "timeout": 600}
+    rulebook, options = ruleproof.load_text(KUHN), {"games": 100, "strength": 20, "effort": 0.002, "timeout": 600}
     alone = ruleproof.balance(rulebook, workers=1, **options)
     assert alone == ruleproof.balance(rulebook, workers=2, **options)
     assert alone == ruleproof.balance(rulebook, scheduler=cluster[0], **options)

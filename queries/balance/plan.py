@@ -108,8 +108,7 @@ class Plan:
     @property
     def spare(self) -> float:
         """The work that was meant for searches, where there are none."""
-        is_spare = self.strength == BY_HABIT and not self.study.rounds
-        return max(0.0, (_SEATS + STUDY / 2) * self.work - self.games * self.costs.of([BY_HABIT])) * is_spare
+        return (2 * _SEATS / 3 + STUDY / 2) * self.work * (self.strength == BY_HABIT and not self.study.rounds)
 
     def expected(self, seats_only: bool) -> float:
         """The work of the searches, without those for the worths."""
