@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: demo test test-oldest lint bench
+.PHONY: demo test test-oldest lint pytest bench
 
 .venv/.ready: pyproject.toml
 	@echo Setting up .venv, which takes a minute or two.
@@ -28,7 +28,11 @@ lint: .venv/.ready
 	cd .venv/typecheck && "$(BIN)/mypy" --strict --config-file ruleproof/pyproject.toml -p ruleproof \
 		--exclude '^ruleproof/(tests|benchmarks|build|fuzz)/'
 
-test: lint
+# Side by side, since mypy uses only one core.
+test: .venv/.ready
+	$(MAKE) --jobs 2 lint pytest
+
+pytest: .venv/.ready
 	"$(BIN)/pytest" -n 2 --dist worksteal
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows. TESTS=FILE runs just that one.

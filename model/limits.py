@@ -70,6 +70,10 @@ class Budget:
         budget.backstop = self.backstop
         return budget
 
+    def with_grace(self, seconds: float) -> "Budget":
+        """For telling what a run has found: the time that is left, but no less than so much."""
+        return Budget.after(max(self.seconds_left, seconds))
+
     def spend(self, work: float = 10) -> None:
         self.spent += work
         if self.spent >= self._look:

@@ -35,6 +35,7 @@ _RULES = {
     "dead-rule": ("A rule, action or trigger never applies.", "Check its condition."),
     "dead-row": ("A row can never be looked up.", "Check its key, and the rolls that use the table."),
     "order": ("The result depends on which trigger fires first.", "Make one wait for the other."),
+    "peek": ("A side's legal moves depend on what it cannot know.", "Allow the move either way, or make it known."),
     "runaway": ("A run of moves or triggers can be repeated for nothing.", "Give it a cost, or a limit for each turn."),
     "one-way": ("A border or a pair is written in one direction only.", "Add the other direction, if it is meant."),
     "isolated": ("Part of the board is cut off.", "Add the missing border."),

@@ -1,10 +1,24 @@
+import gc
 import json
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 from browser_helpers import tabs
 
 from ruleproof.cli.main import run
+from ruleproof.model.limits import with_a_roomy_stack
+
+
+def pytest_collection_finish():
+    """Garbage is collected as seldom as in the command's own process."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    item.runtest = partial(with_a_roomy_stack, item.runtest)
 
 
 @dataclass

@@ -169,7 +169,7 @@ class _Run:
         ladder = [(each, results) for each in (*plan.ladder, plan.seats) if (results := trials.results(each))]
         is_whole = len(ladder) == len(plan.ladder) + 1 > 1
         lengths, measured = figures.lengths(), self._worths.measured(trials, figures) if self._worths else []
-        grace = Budget.after(max(_GRACE, self._budget.seconds_left))
+        grace = self._budget.with_grace(_GRACE)
         result = BalanceResult(
             games=len(seats),
             asked=plan.games,

@@ -22,7 +22,7 @@ def with_plans(question: Question, answers: Mapping[str, Answer], budget: Budget
     names = [name for name in ("target", "mean", "certain") if name in answers]
     for name, grace in zip(names, _GRACE, strict=False):
         if guide := answers[name].guide:
-            time = Budget.after(max(budget.seconds_left, grace))
+            time = budget.with_grace(grace)
             planned[name] = replace(
                 planned[name], policy=describe(guide, telling_of(question, name), MOST_DECISIONS, time)
             )

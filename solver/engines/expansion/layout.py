@@ -132,7 +132,7 @@ class Layout:
         return numbers
 
     def _ways(self) -> Mapping[int, Sequence[int]]:
-        """By their origins."""
+        """By the space that each starts from."""
         ways: dict[int, list[int]] = {}
         for address, step in self.steps.items():
             for way in step.ways:
