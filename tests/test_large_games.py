@@ -45,7 +45,7 @@ def test_forty_flags_are_proved_for_all_time():
     [
         (flags(when="month < 70 or not flag[3]"), "stuck"),
         (flags(do="month += 1 + (month == 75 and flag[7] and not flag[8])"), "out-of-range"),
-        (flags(do="month += 1 - (month == 60 and flag[7])"), "endless"),
+        (flags(do="month += 1 - (month == 75 and flag[7])"), "endless"),
         (flags(more="triggers: {spin: {when: 'month == 50 and flag[9]', do: mood = (mood + 1) % 3}}"), "endless"),
         (flags(more="triggers: {late: {when: 'month > 76 - mood', do: mood = 0}}"), "dead-rule"),
         (
