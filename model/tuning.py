@@ -69,11 +69,13 @@ class Tuning:
     # Local search and branch and cut take turns with the solvers, whose weight is 1 for a score over networks.
     before_annealing: float = 4_000_000  # the solvers' head start for any other question; else a quarter of it
     plain_solving_weight: float = 6  # their weight for any other
-    annealing_weight: float = 4  # a quarter of it once it is stale
+    annealing_weight: float = 4  # less once it is stale
     staleness: float = 3  # its work since its last find, over its work before
-    annealing_patience: float = 3_000  # times the square of the number of cells, before it gives up
+    annealing_patience: float = (
+        3_000  # times the square of the number of cells, before it gives up where no other is left
+    )
     most_annealing_patience: float = 60_000_000
-    branching_weight: float = 6  # likewise
+    branching_weight: float = 6  # and 1 once it is stale
     before_orderless: float = 1_500_000  # in a game with play, of the other engines
     orderless_weight: float = 8  # there, of the two together
     ordering: float = 1_000_000  # to play a bag of moves

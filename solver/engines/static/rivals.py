@@ -137,7 +137,7 @@ class Rivals:
         solving.head_start = tuning.before_annealing / (4 if self._is_suited else 1)
         solving.weight = 1 if self._is_suited else tuning.plain_solving_weight
         is_stale = self._annealer is not None and self._annealer.idle > tuning.staleness * self._annealer.busy
-        annealing.weight = tuning.annealing_weight / (4 if is_stale else 1)
+        annealing.weight = tuning.annealing_weight / (1 if not is_stale else 1.5 if self._is_suited else 4)
         is_stale = self._cutter is not None and self._cutter.idle > tuning.staleness * self._cutter.busy
         cutting.weight = tuning.branching_weight if self._is_suited and not is_stale else 1
 
@@ -191,12 +191,12 @@ class Rivals:
         if self._annealer is None:
             with budget.turn(max(budget.left, tuning.native_room)):
                 self._annealer = Annealer(problem, budget)
-        annealer = self._annealer
+        annealer, is_alone = self._annealer, len(self._portfolio.open) == 1
         patience = min(tuning.annealing_patience * len(annealer.variables) ** 2, tuning.most_annealing_patience)
         while not self._answer:
             if annealer.advance(budget):
                 self._note(ANNEALING, self._found(problem, budget), None)
-            elif annealer.idle > max(patience, 4 * tuning.staleness * annealer.busy) and budget.left:
+            elif is_alone and annealer.idle > max(patience, 4 * tuning.staleness * annealer.busy) and budget.left:
                 raise Unfinished("local search finds nothing better")
 
     def _cutting(self, budget: Budget) -> None:
