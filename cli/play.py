@@ -11,7 +11,7 @@ from ..model.limits import Budget
 from ..model.source import mistake
 from . import options as o
 from .inputs import open_position, open_target, reading
-from .output import progress, say, say_json, say_result
+from .output import progress, say, say_json, say_result, write_page
 
 if TYPE_CHECKING:
     from ..formats.records.records import Record
@@ -63,6 +63,9 @@ def play(
     readings: o.Readings = None,
     as_json: o.AsJson = False,
     save: Annotated[Path | None, typer.Option("--save", metavar="FILE", help="Write the game as a record.")] = None,
+    html: Annotated[
+        Path | None, typer.Option("--html", "-o", metavar="FILE.html", help="Write a web page to play in, instead.")
+    ] = None,
     allow: o.Allow = None,
     timeout: o.Timeout = o.DEFAULT_TIMEOUT,
     memory: o.Memory = None,
@@ -73,6 +76,10 @@ def play(
 
     _one_of({"--replay": replay, "--resume": resume, "--random": games})
     _one_of({"--random": games, "--player": player})
+    for flag, other in {"--replay": replay, "--resume": resume, "--random": games, "--player": player}.items():
+        _one_of({"--html": html, flag: other})
+    _one_of({"--html": html, "--save": save})
+    _one_of({"--html": html, "--json": as_json or None})
     seed = given_seed if given_seed is not None else 0 if player is None else randrange(10**6)
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
@@ -92,6 +99,11 @@ def play(
             rulebook, pins = _with_parameters(open_target(target, allow), pins or [])
             start = pinned(open_position(rulebook, position, scene, readings), pins)
     RECORD.check(save)
+    if html:
+        from ..report.html.pages import play_page
+
+        write_page(html, play_page(start))
+        return
 
     def keep(path: Path, line: "Line | None") -> None:
         if line is not None:

@@ -223,10 +223,7 @@ class Play(Picks):
         for at, roll in enumerate(action.rolls):
             address = self._faces + 8 * words_of(action.rolls[:at])
             rolls.append(Rolling(roll, address, *self._weighing(roll, dict(names))))
-            if roll.draw is None:
-                names[roll.name] = self._in_a_cell(f"i32({address})", roll.domain)
-            else:
-                names[roll.name] = self.hand(const(address), roll.draw, roll.domain)
+            names[roll.name] = self.rolled(roll, address)
         do = self._apart(lambda: self.do(action.do, names, action.id))
 
         def every() -> None:
@@ -243,6 +240,11 @@ class Play(Picks):
         self.function(first := self.name("f"), ["move"], every)
         self.function(second := self.name("f"), ["move"], one)
         return first, second
+
+    def rolled(self, roll: Roll, address: int) -> Held:
+        if roll.draw is None:
+            return self._in_a_cell(f"i32({address})", roll.domain)
+        return self.hand(const(address), roll.draw, roll.domain)
 
     def _weighing(self, roll: Roll, names: Names) -> tuple[int, str]:
         """Where the weights of the faces lie, made whole; and the call that puts them there and gives their sum."""

@@ -26,6 +26,7 @@ class Boards:
         self._maps: dict[object, Json | None] = {}
         self._games: dict[object, tuple[Rulebook, Json]] = {}
         self.shows: list[Json] = []
+        self.lines: dict[int, tuple[Rulebook, Line]] = {}  # of the shows that are lines of play
 
     @property
     def has_map(self) -> bool:
@@ -86,7 +87,9 @@ class Boards:
                     values[cell] = after
         for move in line.moves[len(steps) :][:1]:
             frames.append({"text": f"{move}: play halts here", **_frame(referee, values, Step(move, {}))})
-        return self._added(rulebook, title, start, frames)
+        if (shown := self._added(rulebook, title, start, frames)) is not None:
+            self.lines[shown] = rulebook, line
+        return shown
 
     def _added(self, rulebook: Rulebook, title: str, start: Mapping[Cell, Value], frames: Sequence[Json]) -> int | None:
         game = self.game(rulebook)

@@ -13,6 +13,7 @@ from ...model.claims import show_item
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
+from ...model.source import mistake
 from ...model.values import Number, listing, show
 from ...queries.best.results import BestResult
 from ...queries.check.combos import CombosResult
@@ -34,10 +35,12 @@ from .changes import differing, rewritten
 from .files import files_of, without_folders
 from .grids import by_rule, compatibility, table_grid
 from .plans import plan_listings
+from .playing import Tables
 
 _FILES = Path(__file__).with_name("templates")
-_SCRIPTS = "elements colours viewport labels map pieces moves tray details legend board stepper grids page"
-_STYLES = ("page", "board")
+_SCRIPTS = "elements colours viewport labels map pieces moves tray details legend board stepper grids"
+_SCRIPTS += " machine match saving choosing editing table page"
+_STYLES = ("page", "board", "table")
 
 
 @cache
@@ -96,6 +99,10 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         found[id(finding)] = finding, findings.rules_of(finding, rulebook), shown, twin
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
+    playing = Tables(boards)
+    for book in books:
+        playing.opening(Position.of(book))
+    playing.examples()
     return render(
         "check.html",
         [*files_of(rulebook), *(each.place.file for each in result.findings)],
@@ -108,6 +115,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
         pairs=[grid for grid in map(compatibility, whole.combos) if grid],
         tables=sorted(grids, key=lambda grid: not grid.faulty),
+        playing=playing,
         boards=boards,
     )
 
@@ -137,7 +145,8 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
             (name, witness), said = diff_words.example_of(difference), differing(difference, result, books)
             shown = boards.example(before if name == "A" else after, f"In {name}: {said.heading}", witness)
             examples[id(difference)] = said, name, witness, shown
-    others = replace(result.changes, entries=())
+    others, playing = replace(result.changes, entries=()), Tables(boards)
+    playing.examples()
     return render(
         "diff.html",
         [*files_of(before, after), *(each.place.file for each in (*result.came, *result.went))],
@@ -146,6 +155,7 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
         others=diff_words.change_lines(others, True) if others else [],  # lazy, so that it is not wrapped
         examples=examples,
         id=id,
+        playing=playing,
         boards=boards,
     )
 
@@ -154,12 +164,18 @@ def best_page(best: BestResult, position: Position) -> str:
     boards = Boards()
     firsts = [each.by for answer in best.answers.values() for each in answer.policy.decisions[:1]]
     firsts += [line.steps[0].by for line in best.highest.lines if line.steps]
+    answers, playing = told(best, position, boards), Tables(boards)
+    for name, plans in answers.items():
+        for each in plans:
+            playing.example(each.show, position, None if name == "highest" else best.answers[name].policy, name)
+    playing.opening(position)
     return render(
         "best.html",
         [position.place.file, *files_of(position.rulebook)],
         best=best,
         position=position,
-        told=told(best, position, boards),
+        told=answers,
+        playing=playing,
         start=starting_score(best),
         mover=firsts[0] if len(set(firsts)) == 1 else None,
         singles=[(cell, value) for cell, value in position.values.items() if not cell[1] and isinstance(value, str)][
@@ -167,3 +183,14 @@ def best_page(best: BestResult, position: Position) -> str:
         ],
         boards=boards,
     )
+
+
+def play_page(position: Position) -> str:
+    """Only the game, with no search. Raises RulebookError if it cannot be played in a page."""
+    rulebook, playing = position.rulebook, Tables(Boards())
+    playing.opening(position)
+    if not playing.starts:
+        scenes = [name for name, scene in rulebook.scenes.items() if scene.actions]
+        mend = f"Choose a scene with --in: {listing(scenes, 'or')}." if scenes else ""
+        raise mistake(next(iter(playing.refusals), "There is nothing to play: it has no actions."), mend=mend)
+    return render("play.html", [position.place.file, *files_of(rulebook)], position=position, playing=playing)

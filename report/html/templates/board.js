@@ -96,13 +96,13 @@ class Board {
   }
 
   // Rings some spaces. `meaning` goes into the legend.
-  mark(names, meaning) {
+  mark(names, meaning, look = "marked") {
     const {view} = this,
       spaces = names.map(name => view?.numbers.get(name)).filter(at => at !== undefined);
     if (!spaces.length) return;
-    for (const at of spaces) view.ring(at, "marked");
+    for (const at of spaces) view.ring(at, look);
     this.marked.push(...spaces);
-    this.drawn.set(meaning, {look: "marked"});
+    this.drawn.set(meaning, {look});
     view.viewport.reveal(spaces.map(at => view.points[at]));
     this.choose(this.chosen);
     this.legend.explain(this.drawn);

@@ -58,7 +58,7 @@ function drawSwatch(svg, {fill, stroke, sign, text, isRound, look}) {
   if (stroke) shape("polyline", svg, {points: "-10,0 10,0", stroke, "stroke-width": 5, class: "side"});
   if (sign) shape("path", svg, {d: sign, transform: "scale(.75)", fill: "#4a524d"});
   if (text) shape("text", svg, {"font-size": 14, fill: inkOn(fill)}, text);
-  if (look === "marked") shape("circle", svg, {class: look, r: 9});
+  if (look === "marked" || look === "open") shape("circle", svg, {class: look, r: 9});
   else if (look === "stub" || look === "wall") shape("polyline", svg, {class: look, points: "-11,0 11,0"});
   else if (look)
     arrow(

@@ -1,4 +1,5 @@
 const stepper = document.querySelector(".stepper") && new Stepper(document.querySelector(".stepper"));
+const table = document.querySelector(".playing") && new Table(document.querySelector(".playing"), stepper);
 document.querySelectorAll(".sheet").forEach(explainGrid);
 
 for (const section of document.querySelectorAll("section")) {

@@ -2,6 +2,8 @@
 const TRAIL = 12; // earlier moves that are still drawn
 
 class Stepper {
+  onStep = () => {};
+
   constructor(panel) {
     const find = selector => panel.querySelector(selector);
     Object.assign(this, JSON.parse(find("script").textContent), {panel, boards: new Map()});
@@ -89,6 +91,7 @@ class Stepper {
     this.slider.parentNode.hidden = !last;
     this.back.ariaDisabled = step === 0;
     this.on.ariaDisabled = step === last;
+    this.onStep();
     for (const each of document.querySelectorAll("[data-step]"))
       each
         .closest("tr, li")

@@ -35,15 +35,19 @@ def _assembled(text: str) -> wasmtime.Module:
     return wasmtime.Module(_engine(), text)
 
 
-def module_of(
-    files: Iterable[Path], source: Iterable[str], constants: Mapping[str, int], exports: Iterable[str], budget: Budget
-) -> wasmtime.Module:
+def text_of(files: Iterable[Path], source: Iterable[str], constants: Mapping[str, int], exports: Iterable[str]) -> str:
     try:
-        text = module_text(files, "\n".join(source), constants, exports)
+        return module_text(files, "\n".join(source), constants, exports)
     except (SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, SyntaxError) and "too many" not in str(error):  # brackets, or levels of indentation
             raise
         raise Unsupported("the rules are nested too deeply") from None
+
+
+def module_of(
+    files: Iterable[Path], source: Iterable[str], constants: Mapping[str, int], exports: Iterable[str], budget: Budget
+) -> wasmtime.Module:
+    text = text_of(files, source, constants, exports)
     budget.spent += len(text)
     return stoppable(lambda: _assembled(text), lambda: None, budget)
 

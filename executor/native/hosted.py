@@ -1,0 +1,113 @@
+"""Play in which a host, such as a web page, gives the set-up and the dice, and is told the game's words.
+
+Beside `library.py`, and `secrets.py` if the game has any, the module has:
+
+`begin()` lays out the state for the set-up at CELLS. `breaks(rule)` says whether that set-up breaks a requirement.
+`tell(move)` says the move's `told`, and `tell_result(move)` its `results`. Both start in the situation before the move.
+
+It imports:
+
+`given(variable)`, which may overwrite the start of the state's variable of that number;
+`throw(weights)`, which puts the next roll at FACES. `weights` is their address, or 0 if the faces are alike;
+`moved()`, which puts the situation after the move at CELLS, and sets BACK to reach the one before it;
+`say(saying, top, bottom)`, with a number in `sayings`, or one of the signs below.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ...model import expressions as e
+from ...model.rules import Action, Rule, State
+from ...model.wording import Phrase
+from ..compiler.calls import Held, Names
+from ..compiler.values import Unsupported, Val
+from .game import Play, Rolling, words_of
+from .secrets import SecretPlay
+
+EXPORTS = ("begin", "breaks", "tell", "tell_result")
+NEW_PHRASE, LIST, END_OF_LIST = -1, -2, -3
+
+
+class HostedPlay(Play):
+    def write(self) -> dict[str, int]:
+        self.sayings: list[str | e.Type] = []  # fixed words, or the type of a value
+        at, rulebook = super().write(), self.rulebook
+        self.function("begin", [], lambda: [*map(self.lay_out, rulebook.state.values())])
+        rules = [self._named([], partial(self._breaking, rule)) for rule in rulebook.requirements]
+        tests = [f"if rule == {number}: return {name}()" for number, name in enumerate(rules)]
+        self.function("breaks", ["rule"], partial(self.line, *tests))
+        for name, is_result in {"tell": False, "tell_result": True}.items():
+            tellers = [self._teller(action, is_result, at["FACES"]) for action in rulebook.actions.values()]
+            self.function(name, ["move"], partial(self._choosing, tellers))
+        return at
+
+    def lay_out(self, state: State) -> None:
+        super().lay_out(state)
+        self.line(f"given({list(self.rulebook.state).index(state.variable.name)})")
+
+    def one_face(self, each: Rolling) -> None:
+        self.line(*[each.total, "if hazard: return 0"] * bool(each.weights), f"throw({each.weights})")
+
+    def _named(self, parameters: Sequence[str], body: Callable[[], object]) -> str:
+        self.function(name := self.name("f"), parameters, body)
+        return name
+
+    def _choosing(self, functions: Sequence[str]) -> None:
+        self.line(*(f"if i32(move) == {at}: return {name}(move)" for at, name in enumerate(functions) if name))
+
+    def _breaking(self, rule: Rule) -> None:
+        assert rule.require is not None
+        broken = e.all_of(rule.when, e.Not(rule.require))
+        with self.picking(rule.bindings, broken) as (_, holds), self.block(f"if {holds().text}"):
+            self.line("return 1")
+
+    def _teller(self, action: Action, is_result: bool, faces: int) -> str:
+        """Empty if the action has no such words. Words decide nothing, so a game is played without any that are too hard."""
+        if not (wording := action.wording) or not (phrases := wording.results if is_result else wording.told):
+            return ""
+
+        def body() -> None:
+            names: dict[str, Held] = {}
+            for at, (name, domain) in enumerate(action.pick.items()):
+                names[name] = self.hold(self._in_a_cell(f"i32(move + {8 + 4 * at})", domain))
+            names |= {name: self.in_full(members, dict(names)) for name, members in wording.groups.items()}
+            if is_result:
+                for at, roll in enumerate(action.rolls):
+                    names[roll.name] = self.rolled(roll, faces + 8 * words_of(action.rolls[:at]))
+                read = {name for each in wording.expressions for name in e.free_locals(each)}
+                self._run(wording.do, names, {}, read)
+                self.loose = self.fractional = frozenset()
+                self.facts.forget()
+                self.line("moved()")
+            for phrase in phrases:
+                self.line(f"if {self._apart(partial(self._saying, phrase, names))}: return 1", "hazard = 0")
+
+        try:
+            return self._named(["move"], body)
+        except Unsupported:
+            self.loose = self.fractional = frozenset()
+            return ""
+
+    def _saying(self, phrase: Phrase, names: Names) -> None:
+        self.line(f"if not {self.test(phrase.when, names).text}: return 0", f"say({NEW_PHRASE}, 0, 0)")
+        for part in phrase.parts:
+            self.sayings.append(part if isinstance(part, str) else part.type)
+            saying = len(self.sayings) - 1
+            if isinstance(part, str):
+                self.line(f"say({saying}, 0, 0)")
+            elif part.type.many:
+                self.line(f"say({LIST}, 0, 0)")
+                self.each(part, names, partial(self._say, saying))
+                self.line(f"say({END_OF_LIST}, 0, 0)")
+            else:
+                self._say(saying, self.value(part, names))
+        self.line("return 1")
+
+    def _say(self, saying: int, value: Held) -> None:
+        if not isinstance(value, Val):
+            raise Unsupported("a phrase lists lists")
+        self.line(f"say({saying}, {value.text}, {value.bottom.text if value.bottom else 1})")
+
+
+class HostedSecretPlay(HostedPlay, SecretPlay):
+    pass

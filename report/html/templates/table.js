@@ -1,0 +1,321 @@
+// The table at which a page's games are played: a Board, and beside it a panel with the moves or the set-up.
+const EVERYTHING = -1; // in place of the mover whose view is shown
+
+class Table {
+  constructor(card, stepper) {
+    const find = selector => card.querySelector(selector),
+      data = JSON.parse(find("script").textContent);
+    Object.assign(this, data, {card, machines: new Map(), drawings: data.boards ?? stepper, boards: new Map()});
+    [this.select, this.trouble, this.seats, this.felt, this.panel, this.again] = [".starts", ".trouble", ".seats", ".felt", ".panel", ".new"].map(find);
+    this.isRandom = true;
+    this.offered = this.starts.filter(start => start.show === undefined || start.plan);
+    if (!this.offered.length) this.offered = this.starts;
+    fillSelect(this.select, this.offered.map(start => start.title));
+    this.select.onchange = this.again.onclick = () => this.open(this.offered[this.select.selectedIndex]);
+    card.onkeydown = event => {
+      if (event.key === "Escape" && this.match) this.#do(() => this.editor && Object.assign(this.editor, {thing: null, isCopying: false}));
+    };
+    if (stepper) {
+      const onward = stepper.panel.querySelector(".play-on"),
+        shown = () => this.starts.find(start => start.show === stepper.number);
+      (stepper.onStep = () => (onward.hidden = !shown()))();
+      onward.onclick = () => this.open(shown(), stepper.step).then(() => card.scrollIntoView());
+    }
+    if (document.querySelectorAll("section").length === 1) this.open(this.offered[0], 0, false);
+  }
+
+  // Plays so many of the start's own moves.
+  async open(start, moves = 0, takesFocus = true) {
+    try {
+      if (!this.machines.has(start.table)) this.machines.set(start.table, await Machine.of(this.tables[start.table]));
+    } catch (error) {
+      this.trouble.textContent = `This browser cannot run the game, which needs WebAssembly. ${error.message}`;
+      return;
+    }
+    this.machine = this.machines.get(start.table);
+    this.game = this.drawings.games[start.board];
+    this.seats.hidden = false;
+    Object.assign(this.again, {textContent: "New game", className: "new"});
+    if (this.offered.includes(start)) this.select.selectedIndex = this.offered.indexOf(start);
+    if (!this.boards.has(this.game)) this.boards.set(this.game, this.#newBoard());
+    for (const [game, board] of this.boards) board.root.hidden = game !== this.game;
+    this.board = this.boards.get(this.game);
+    Object.assign(this, {editor: null, viewer: null, seated: null, undone: []});
+    this.#do(() => {
+      const match = (this.match = new Match(this.machine, start));
+      for (const move of start.moves?.slice(0, moves) ?? []) match.play(move, move.faces, true);
+      if (match.objections.length || match.hasChoices) this.#edit();
+    }, takesFocus);
+  }
+
+  #newBoard() {
+    const board = new Board(this.felt, this.game, this.drawings.maps[this.game.map]);
+    board.onPick = thing => this.#picked(thing);
+    board.root.addEventListener("click", ({target}) => {
+      const cell = this.machine.named.get(target.closest("td[data-cell], .chip")?.dataset.cell);
+      if (cell) this.#picked({kind: "cell", name: cell.name, key: cell.key});
+    });
+    return board;
+  }
+
+  // Every change goes through here. It drops a move that was half chosen.
+  #do(change, takesFocus = this.panel.contains(document.activeElement)) {
+    Object.assign(this, {draft: null, rolling: null, saved: null});
+    this.trouble.textContent = "";
+    try {
+      change();
+      this.#draw(takesFocus);
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      this.trouble.textContent =
+        "The page cannot work this out: a number grew too large, or there are too many moves. Save the game, and go on with ruleproof play --resume.";
+      this.panel.replaceChildren();
+      if (this.match) this.#footer();
+    }
+  }
+
+  #edit() {
+    this.match.startHere();
+    this.undone = [];
+    this.editor = new Editor(this.match, this.game, isInPlace => {
+      if (!isInPlace) return this.#do(() => {});
+      this.editor.refresh(this.panel);
+      this.#drawBoard();
+      this.#objections();
+    });
+  }
+
+  #play(move, faces = [], isRandom = this.isRandom) {
+    this.#do(() => {
+      try {
+        this.match.play(move, faces, isRandom);
+        this.undone = [];
+      } catch (asked) {
+        if (!(asked instanceof Unrolled)) throw asked;
+        this.rolling = {move, faces, asked, drawn: []};
+      }
+    });
+  }
+
+  #narrow(draft) {
+    this.#do(() => (this.draft = draft));
+  }
+
+  #picked(thing) {
+    const {draft, board, editor} = this,
+      space = thing.kind === "space" ? thing.name : thing.space;
+    if (editor) return editor.pick(thing), true;
+    if (!draft) return false;
+    const standing = this.game.counters.filter(each => thing.kind === "space" && read(each.at, board.situation) === space),
+      names = [...(thing.key ?? []), ...standing.flatMap(each => each.key), ...(space ? [space] : [])];
+    const narrowed = from => {
+      if (thing.kind === "cell") return thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null);
+      return thing.kind === "card" ? from.naming([thing.name], false) : from.naming(names, true);
+    };
+    let next = null; // a click that does not go on with the choice may start another
+    for (let from = draft; from && !next; from = from.earlier) next = narrowed(from);
+    if (next?.whole) this.#play(next.whole);
+    else if (next) this.#narrow(next);
+    return Boolean(next);
+  }
+
+  get #movers() {
+    return [...new Set(this.match.legal().map(move => move.mover))].filter(mover => this.machine.side(mover) !== null);
+  }
+
+  // Whose view is shown. With secrets, a side has to take its seat first, so that the screen can be handed over.
+  get #eyes() {
+    const {secrets, seats} = this.machine;
+    if (!secrets || this.editor) return EVERYTHING;
+    if (this.viewer !== null) return this.viewer;
+    if (seats.length < 2) return seats[0] ?? 0;
+    const movers = this.#movers;
+    return this.seated !== null && (movers.includes(this.seated) || !movers.length) ? this.seated : 0;
+  }
+
+  #situation(cells) {
+    const eyes = this.#eyes;
+    return this.machine.situation(cells, eyes === EVERYTHING ? undefined : this.machine.unseen(cells, eyes));
+  }
+
+  #isOwn(move) {
+    return this.#eyes === EVERYTHING || move.mover === this.#eyes || !this.machine.sides.count || this.machine.seats.length < 2;
+  }
+
+  #told(move, told) {
+    const {picks, toldIsOpen} = this.machine.actions[move.action],
+      isMasked = !this.#isOwn(move) && picks.some(each => each.secret);
+    return this.#eyes === EVERYTHING || (toldIsOpen && !isMasked) ? told : this.machine.plainly(move, isMasked);
+  }
+
+  #drawBoard() {
+    const {board, match, machine, editor} = this,
+      step = match.steps.at(-1),
+      after = this.#situation(editor ? match.first.laidOut : match.now.cells);
+    board.show(after);
+    if (step && !step.fault && !this.draft?.earlier) {
+      const {id, picks} = machine.actions[step.move.action],
+        pick = picks.flatMap(({name, domain, secret}, at) => (secret && !this.#isOwn(step.move) ? [] : [[name, domain.name(step.move.picks[at])]]));
+      board.drawMove({action: id, pick, by: machine.side(step.move.mover)}, this.#situation(step.before), after);
+    }
+    const spacesOf = ([name, kind]) =>
+      kind === "space" ? [name] : this.game.counters.filter(each => each.key.at(-1) === name).map(each => read(each.at, after));
+    if (editor?.thing) board.mark([editor.thing.space ?? editor.thing.name], "being set up");
+    if (!this.draft) return;
+    const {decision} = match.now,
+      kinds = decision && new Map(this.game.actions[decision.action][1].picks);
+    if (decision && !this.draft.earlier) {
+      const picks = machine.actions[decision.action].picks.map(({name, domain}, at) => [domain.name(decision.picks[at]), kinds.get(name)]);
+      this.#ring(picks.filter(([, kind]) => kind).flatMap(spacesOf), "the plan's move");
+    } else this.#ring(this.draft.targets(true).flatMap(spacesOf), "can be picked");
+    const cards = new Set(this.draft.targets(false).map(([name]) => name));
+    for (const card of board.root.querySelectorAll("[data-card]")) card.classList.toggle("pickable", cards.has(card.dataset.card));
+  }
+
+  #ring(names, meaning) {
+    this.board.mark([...new Set(names)], meaning, "open");
+  }
+
+  #draw(takesFocus) {
+    const {panel, match, machine} = this,
+      eyes = this.#eyes;
+    panel.replaceChildren();
+    const turn = element("div", panel, "turn");
+    this.status = Object.assign(element("h3", turn, "state"), {role: "status", tabIndex: -1});
+    if (this.editor) this.#setUp(turn);
+    else {
+      const moves = match.legal().filter(move => eyes === EVERYTHING || move.mover === eyes || machine.side(move.mover) === null);
+      if (moves.length && !this.rolling) this.draft ??= Draft.of(machine, this.game, moves);
+      this.#turn(turn);
+      this.#log();
+    }
+    this.#footer();
+    this.#drawBoard();
+    if (takesFocus) (turn.querySelector(".advice button, .options button") ?? this.status).focus({preventScroll: true});
+  }
+
+  #setUp(parent) {
+    this.status.textContent = "Setting up";
+    const kinds = [this.board.view && "a space", this.game.counters.length && "a counter", this.machine.piles.length && "a card"].filter(Boolean);
+    if (kinds.length && !this.editor.thing) element("p", parent, "faint", `Click ${kinds.join(" or ")} to change it.`);
+    this.objected = Object.assign(element("div", parent), {role: "alert"});
+    this.done = button(parent, "main", "Play from here", () => this.#do(() => (this.editor = null)));
+    this.editor.draw(parent);
+    this.#objections();
+  }
+
+  #objections() {
+    const {objections} = this.match;
+    this.objected.replaceChildren();
+    for (const text of objections) element("p", this.objected, "trouble", text);
+    this.done.disabled = objections.length > 0;
+  }
+
+  #turn(parent) {
+    const {match, machine, rolling} = this,
+      {now} = match,
+      movers = this.#movers,
+      names = movers.map(mover => machine.side(mover));
+    this.status.textContent = now.fault
+      ? "Play halts at a fault in the rules"
+      : now.hasEnded
+        ? "Play has ended"
+        : !match.legal().length
+          ? "Nobody can move, though play has not ended"
+          : names.length
+            ? `${names.join(" or ")} to move`
+            : `Move ${match.steps.length + 1}`;
+    if (now.fault) element("p", parent, "trouble", `${now.fault[0].toUpperCase()}${now.fault.slice(1)}. Save the game: its replay says more.`);
+    if (match.steps.length) this.#step(element("p", parent, "last"), now);
+    if (rolling) {
+      const {move, faces, asked, drawn} = rolling,
+        line = element("p", parent, "so-far");
+      element("b", line, "", this.#told(move, machine.told(now.cells, move)));
+      button(line, "", "Back", () => this.#do(() => {}));
+      const give = face => this.#play(move, Object.assign([...faces], {[asked.number]: face}));
+      askRoll(parent, asked, drawn, give, more => this.#do(() => (this.rolling = {...rolling, drawn: more})));
+      return button(parent, "", "Roll the rest for me", () => this.#play(move, faces, true));
+    }
+    if (match.start.plan && !this.draft?.earlier) this.#advice(parent);
+    if (this.viewer === null && this.#eyes === 0 && movers.length) {
+      element("p", parent, "faint", "Secrets are covered. Hand the screen over.");
+      optionList(parent, "Take a seat", movers.map((mover, at) => [`I am ${names[at]}: show my view`, () => this.#do(() => (this.seated = mover))]), "long");
+    }
+    const told = move =>
+      `${this.#eyes === EVERYTHING && movers.length > 1 && machine.side(move.mover) !== null ? `${machine.side(move.mover)}: ` : ""}${this.#told(move, machine.told(now.cells, move))}`;
+    this.draft?.draw(parent, told, draft => this.#narrow(draft), move => this.#play(move));
+  }
+
+  #advice(parent) {
+    const {match} = this,
+      {decision, branch} = match.now,
+      box = element("div", parent, "advice"),
+      score = decision?.score ?? branch?.score ?? null;
+    element("h4", box, "", ["The plan", score !== null && `score ${score}`, decision?.worth].filter(Boolean).join(" · "));
+    if (!decision || !match.legal().some(move => isSameMove(move, decision))) {
+      const text = branch ? "It lists nothing from here." : "This is off the plan.";
+      return element("p", box, "", match.legal().length ? `${text} Undo, or save the position and ask best again.` : "It is played out.");
+    }
+    button(box, "main", decision.told, () => this.#play(decision));
+    if (decision.branches.length < 2) return;
+    element("p", box, "faint", "Or say what came of it:");
+    const ways = decision.branches.map(each => [each.told, () => this.#play(decision, each.faces, true), each.chance]);
+    optionList(box, "Results", ways, "long");
+  }
+
+  #step(parent, step) {
+    const {machine, match} = this,
+      isAll = this.#eyes === EVERYTHING,
+      by = machine.side(step.move.mover),
+      rolls = match.rolled(step, (roll, at) => (!step.sure[at] || roll.adds) && (isAll || !roll.secret));
+    if (by !== null) element("b", parent, "", `${by} `);
+    parent.append(this.#told(step.move, step.told));
+    if (step.result && (isAll || machine.actions[step.move.action].resultIsOpen)) element("em", parent, "", `: ${step.result}`);
+    for (const [name, value] of rolls) if (value.length) element("span", parent, "rolled", `${name} ${[value].flat().join(", ")}`);
+    if (isAll && step.fired.length) element("span", parent, "faint", ` then ${listed(step.fired.map(([id]) => id))}`);
+  }
+
+  #log() {
+    const {steps} = this.match;
+    if (!steps.length) return;
+    const fold = element("details", this.panel, "more log");
+    element("summary", fold, "", `${steps.length} move${steps.length > 1 ? "s" : ""} so far`);
+    const list = element("ol", fold);
+    fold.ontoggle = () => {
+      this.isLogOpen = fold.open;
+      if (fold.open && !list.children.length) for (const step of steps) this.#step(element("li", list), step);
+      list.scrollTop = list.scrollHeight;
+    };
+    fold.open = this.isLogOpen;
+  }
+
+  #footer() {
+    const {match, machine, panel} = this,
+      tool = (parent, name, text, change, isOff = false) => {
+        const refocus = () => panel.querySelector(`.${name}`)?.focus({preventScroll: true});
+        button(parent, name, text, () => isOff || (this.#do(change, false), refocus())).ariaDisabled = isOff;
+      },
+      choice = (parent, name, text, options, value, set) => {
+        const select = element("select", element("label", parent, "field", text), name);
+        for (const [, words] of options) element("option", select, "", words);
+        select.selectedIndex = options.findIndex(([each]) => each === value);
+        select.onchange = () => (this.#do(() => set(options[select.selectedIndex][0]), false), panel.querySelector(`.${name}`).focus());
+      };
+    if (!this.editor) {
+      const row = element("div", panel, "buttons");
+      tool(row, "undo", "Undo", () => this.undone.push(match.steps.pop()), !match.steps.length);
+      tool(row, "redo", "Redo", () => match.steps.push(this.undone.pop()), !this.undone.length);
+      button(row, "edit", "Set up", () => this.#do(() => this.#edit()), machine.secrets ? "Set up, which shows every secret" : "");
+      if (machine.actions.some(each => each.rolls.length))
+        choice(panel, "dice", "Dice", [[true, "rolled for me"], [false, "I say what came up"]], this.isRandom, value => (this.isRandom = value));
+      if (machine.secrets) {
+        const sides = machine.seats.map(mover => [mover, `what ${machine.side(mover)} sees`]);
+        choice(panel, "view", "Show", [[null, "what the side to move sees"], ...sides, [EVERYTHING, "everything"]], this.viewer, value => (this.viewer = value));
+      }
+    }
+    const row = element("div", panel, "buttons");
+    if (!this.editor) tool(row, "save-game", "Save the game", () => (this.saved = save(match, false)));
+    tool(row, "save-position", "Save the position", () => (this.saved = save(match, true)));
+    if (this.saved) element("code", Object.assign(element("p", panel, "saved faint", "To use it: "), {role: "status"}), "", this.saved);
+  }
+}

@@ -1,0 +1,27 @@
+"""A rulebook's game as the bytes of a module, for a host other than wasmtime."""
+
+from typing import NamedTuple
+
+import wasmtime
+
+from ....executor.compiler.layout import Layout
+from ....executor.native import hosted
+from ....model.limits import Budget
+from ....model.rulebook import Rulebook
+from .machine import LIBRARY_FILES, MOVES, OUTCOMES
+from .runtime import text_of
+
+
+class Hosted(NamedTuple):
+    module: bytes
+    play: hosted.HostedPlay
+    at: dict[str, int]  # the constants of `library.py`
+
+
+def hosted_game(rulebook: Rulebook, budget: Budget) -> Hosted:
+    """See `executor/native/hosted.py`. Raises Unfinished."""
+    play = (hosted.HostedSecretPlay if rulebook.has_secrets else hosted.HostedPlay)(Layout(rulebook), budget)
+    at = play.write()
+    at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
+    exports = ("list_moves", "sample", "settle", "ended", *hosted.EXPORTS, *["sight"] * rulebook.has_secrets)
+    return Hosted(bytes(wasmtime.wat2wasm(text_of(LIBRARY_FILES, play.functions, at, exports))), play, at)
