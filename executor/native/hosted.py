@@ -4,6 +4,7 @@ Beside `library.py`, and `secrets.py` if the game has any, the module has:
 
 `begin()` lays out the state for the set-up at CELLS. `breaks(rule)` says whether that set-up breaks a requirement.
 `tell(move)` says the move's `told`, and `tell_result(move)` its `results`. Both start in the situation before the move.
+`tell_figure(number)` says the value of one of the `figures`. All three give 0 if they have nothing to say.
 
 It imports:
 
@@ -24,18 +25,20 @@ from ..compiler.values import Unsupported, Val
 from .game import Play, Rolling, words_of
 from .secrets import SecretPlay
 
-EXPORTS = ("begin", "breaks", "tell", "tell_result")
+EXPORTS = ("begin", "breaks", "tell", "tell_result", "tell_figure")
 NEW_PHRASE, LIST, END_OF_LIST = -1, -2, -3
 
 
 class HostedPlay(Play):
+    figures: Sequence[e.Expr] = ()
+
     def write(self) -> dict[str, int]:
         self.sayings: list[str | e.Type] = []  # fixed words, or the type of a value
         at, rulebook = super().write(), self.rulebook
         self.function("begin", [], lambda: [*map(self.lay_out, rulebook.state.values())])
         rules = [self._named([], partial(self._breaking, rule)) for rule in rulebook.requirements]
-        tests = [f"if rule == {number}: return {name}()" for number, name in enumerate(rules)]
-        self.function("breaks", ["rule"], partial(self.line, *tests))
+        self._numbered("breaks", rules)
+        self._numbered("tell_figure", [self._optional([], partial(self._figure, each)) for each in self.figures])
         for name, is_result in {"tell": False, "tell_result": True}.items():
             tellers = [self._teller(action, is_result, at["FACES"]) for action in rulebook.actions.values()]
             self.function(name, ["move"], partial(self._choosing, tellers))
@@ -52,6 +55,21 @@ class HostedPlay(Play):
         self.function(name := self.name("f"), parameters, body)
         return name
 
+    def _optional(self, parameters: Sequence[str], body: Callable[[], object]) -> str:
+        """Words decide nothing, so the game is played without any that native code cannot hold."""
+        try:
+            return self._named(parameters, body)
+        except Unsupported:
+            self.loose = self.fractional = frozenset()
+            return ""
+
+    def _numbered(self, name: str, functions: Sequence[str]) -> None:
+        tests = (f"if number == {at}: return {each}()" for at, each in enumerate(functions) if each)
+        self.function(name, ["number"], partial(self.line, *tests))
+
+    def _figure(self, figure: e.Expr) -> None:
+        self.looking_back(partial(self._saying, Phrase((figure,)), {}))
+
     def _choosing(self, functions: Sequence[str]) -> None:
         self.line(*(f"if i32(move) == {at}: return {name}(move)" for at, name in enumerate(functions) if name))
 
@@ -62,7 +80,7 @@ class HostedPlay(Play):
             self.line("return 1")
 
     def _teller(self, action: Action, is_result: bool, faces: int) -> str:
-        """Empty if the action has no such words. Words decide nothing, so a game is played without any that are too hard."""
+        """Empty if the action has no such words."""
         if not (wording := action.wording) or not (phrases := wording.results if is_result else wording.told):
             return ""
 
@@ -82,11 +100,7 @@ class HostedPlay(Play):
             for phrase in phrases:
                 self.line(f"if {self._apart(partial(self._saying, phrase, names))}: return 1", "hazard = 0")
 
-        try:
-            return self._named(["move"], body)
-        except Unsupported:
-            self.loose = self.fractional = frozenset()
-            return ""
+        return self._optional(["move"], body)
 
     def _saying(self, phrase: Phrase, names: Names) -> None:
         self.line(f"if not {self.test(phrase.when, names).text}: return 0", f"say({NEW_PHRASE}, 0, 0)")

@@ -4,19 +4,22 @@ A value is its code in the module. A face is its position among those of its rol
 """
 
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from ...executor.compiler.layout import BACK, CELLS
-from ...model.expressions import Cause, Hazard, Node, Type
+from ...model.expressions import Cause, Ever, Expr, Hazard, Node, Type
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
+from ...model.source import RulebookError
 from ...model.values import Bundle, Cell, Domain, Kind, Value, key_count, show
 from ...model.variables import Variable
 from ...model.witness import Move, Rolled, Rolls
 from ...solver.engines.native.hosted import hosted_game
 
 Json = dict[str, object]
+_MOST_FIGURES = 8  # of one kind
 _CAUSES = {
     Cause.DIVISION: "it divides by zero",
     Cause.CELL: "it looks up something that has no value",
@@ -33,9 +36,9 @@ _CAUSES = {
 class Portable:
     """Raises Unfinished if native code cannot hold the game."""
 
-    def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook
-        self._module, self._play, self._at = hosted_game(rulebook, Budget())
+    def __init__(self, rulebook: Rulebook, budget: Budget) -> None:
+        self.rulebook, self._figures = rulebook, dict(_figures(rulebook))
+        self._module, self._play, self._at = hosted_game(rulebook, list(self._figures.values()), budget)
         self._layout = layout = self._play.layout
         self._domains: dict[tuple[object, ...], int] = {}
         self._described: list[Json] = []
@@ -73,6 +76,7 @@ class Portable:
             "actions": list(map(self._action, rulebook.actions.values())),
             "entries": [(each.id, each.text) for each in entries],
             "rules": [(each.id, each.text) for each in rulebook.requirements],
+            "figures": [(name, not self._reads_hidden([each])) for name, each in self._figures.items()],
             "sites": list(map(_fault, play.sites)),
             "sayings": [each if isinstance(each, str) else self._type(each) for each in play.sayings],
             "sides": self._type(by or Type(kind)) | {"first": play.sides.start, "count": len(play.sides)},
@@ -106,7 +110,9 @@ class Portable:
 
     def _variable(self, variable: Variable) -> Json:
         pile, default = variable.pile, variable.default
-        start = getattr(self.rulebook.state[variable.name].start, "variable", None) if self._is_state(variable) else None
+        start = (
+            getattr(self.rulebook.state[variable.name].start, "variable", None) if self._is_state(variable) else None
+        )
         return {
             "name": variable.name,
             "role": variable.role.value,
@@ -150,7 +156,26 @@ class Portable:
         if roll.draw is None and roll.name not in dict(Rolls({roll.name: roll.domain.values[0]})):
             written = [next(iter(Rolls({roll.name: face}).items())) for face in roll.domain]
             name, adds = written[0][0], [list(map(show, each)) for _, each in written if isinstance(each, tuple)]
-        return {"name": name, "domain": self._domain(roll.domain), "draw": roll.draw, "secret": not is_open, "adds": adds}
+        return {
+            "name": name,
+            "domain": self._domain(roll.domain),
+            "draw": roll.draw,
+            "secret": not is_open,
+            "adds": adds,
+        }
+
+
+def _figures(rulebook: Rulebook) -> Iterator[tuple[str, Expr]]:
+    """What says how a game stands, or how it came out, if the rulebook has it."""
+    sides = dict.fromkeys(side for each in rulebook.actions.values() if each.by for side in each.by.type.among or ())
+    each_side = [f"{name}({show(side)})" for name in ("score", "payoff") for side in list(sides)[:_MOST_FIGURES]]
+    outcomes = [name for name, each in rulebook.outcomes.items() if not each.keys][:_MOST_FIGURES]
+    for text in dict.fromkeys(("score", "winner", *each_side, *outcomes)):
+        if text not in rulebook.variables:
+            with suppress(RulebookError):
+                figure = rulebook.source.expression(text, text)
+                if not figure.type.many and not any(isinstance(each, Ever) for each in rulebook.reach(figure)):
+                    yield text, figure
 
 
 def _fault(hazard: Hazard) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 import jinja2
 
 from ...model.claims import show_item
+from ...model.limits import DEFAULT_TIMEOUT
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
@@ -99,6 +100,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         found[id(finding)] = finding, findings.rules_of(finding, rulebook), shown, twin
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
+    answers = [(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims]
     playing = Tables(boards)
     for book in books:
         playing.opening(Position.of(book))
@@ -110,7 +112,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         summary=summary(result),
         look=look(result),
         crowds=[[found[id(each)] for each in crowd] for crowd in groups],
-        answers=[(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims],
+        answers=answers,
         odds=[(claim, list(_bars(claim))) for claim in result.claims if claim.kind == "odds" and any(_bars(claim))],
         readings=list({name: reading for book in books for name, reading in book.readings.items()}.items()),
         pairs=[grid for grid in map(compatibility, whole.combos) if grid],
@@ -185,9 +187,9 @@ def best_page(best: BestResult, position: Position) -> str:
     )
 
 
-def play_page(position: Position) -> str:
+def play_page(position: Position, timeout: float = DEFAULT_TIMEOUT) -> str:
     """Only the game, with no search. Raises RulebookError if it cannot be played in a page."""
-    rulebook, playing = position.rulebook, Tables(Boards())
+    rulebook, playing = position.rulebook, Tables(Boards(), timeout)
     playing.opening(position)
     if not playing.starts:
         scenes = [name for name, scene in rulebook.scenes.items() if scene.actions]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...model.limits import Unfinished
+from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, show
@@ -16,8 +16,8 @@ MOST_GAMES = 12  # each scene, under each choice of readings, is a module of its
 
 
 class Tables:
-    def __init__(self, boards: Boards) -> None:
-        self._boards = boards
+    def __init__(self, boards: Boards, timeout: float = DEFAULT_TIMEOUT) -> None:
+        self._boards, self._budget = boards, Budget.after(timeout)
         self._games: dict[object, Portable | None] = {}
         self.starts: list[Json] = []
         self.refusals: list[str] = []
@@ -26,6 +26,9 @@ class Tables:
         """With the maps, unless the stepper has them."""
         games = [self._described(each) for each in self._games.values() if each]
         return {"tables": games, "starts": self.starts, "boards": None if self._boards.shows else self._boards.data()}
+
+    def has_plan(self, show: int | None) -> bool:
+        return any("plan" in each and each["show"] == show for each in self.starts)
 
     def opening(self, position: Position) -> None:
         scene = position.rulebook.scene
@@ -63,7 +66,7 @@ class Tables:
         if rulebook.actions and key not in self._games:
             self._games[key], why = None, f"a page holds only {MOST_GAMES} scenes and choices of readings"
             try:
-                self._games[key] = Portable(rulebook) if len(self._games) <= MOST_GAMES else None
+                self._games[key] = Portable(rulebook, self._budget) if len(self._games) <= MOST_GAMES else None
             except Unfinished as unfinished:
                 why = str(unfinished)
             what = f"The scene {rulebook.scene}" if rulebook.scene else "This game"

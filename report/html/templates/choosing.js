@@ -16,9 +16,11 @@ function optionList(parent, label, options, look = "") {
       element("span", made, "", text);
       if (note) element("small", made, "", note);
     }
-    if (found.length > MOST_OPTIONS) element("p", list, "faint", `${(found.length - MOST_OPTIONS).toLocaleString("en")} more: search for them.`);
+    if (found.length > MOST_OPTIONS)
+      element("p", list, "faint", `${(found.length - MOST_OPTIONS).toLocaleString("en")} more: search for them.`);
   };
-  if (search) Object.assign(search, {type: "search", placeholder: "Search", ariaLabel: `Search: ${label}`, oninput: fill});
+  if (search)
+    Object.assign(search, {type: "search", placeholder: "Search", ariaLabel: `Search: ${label}`, oninput: fill});
   fill();
 }
 
@@ -29,7 +31,11 @@ class Draft {
   }
 
   static of(machine, game, moves) {
-    return new Draft(machine, game, moves.map(move => ({move, settled: [], cards: []})));
+    return new Draft(
+      machine,
+      game,
+      moves.map(move => ({move, settled: [], cards: []})),
+    );
   }
 
   #next(open, word) {
@@ -76,14 +82,23 @@ class Draft {
   // The next pick of each move that can be made on the board, or among the cards.
   targets(isOnBoard) {
     const picks = this.open.flatMap(entry => this.#picks(entry).find(({kind}) => isOnBoard === Boolean(kind)) ?? []);
-    return [...grouped(picks.flatMap(({kind, value}) => [value].flat().map(name => [name, kind])), ([name]) => name).values()].map(([first]) => first);
+    return [
+      ...grouped(
+        picks.flatMap(({kind, value}) => [value].flat().map(name => [name, kind])),
+        ([name]) => name,
+      ).values(),
+    ].map(([first]) => first);
   }
 
   // `told(move)` gives its words, `go(draft)` narrows, and `play(move)` ends the choice.
   draw(parent, told, go, play) {
     const whole = ({move}) => [told(move), () => play(move)],
       ways = (groups, wordOf) =>
-        [...groups].map(([key, open]) => [wordOf(key), () => go(this.#next(open, wordOf(key))), `${open.length.toLocaleString("en")} ways`]);
+        [...groups].map(([key, open]) => [
+          wordOf(key),
+          () => go(this.#next(open, wordOf(key))),
+          `${open.length.toLocaleString("en")} ways`,
+        ]);
     if (this.earlier) {
       const line = element("p", parent, "so-far");
       element("b", line, "", this.words.join(" › "));
@@ -91,8 +106,15 @@ class Draft {
     }
     if (this.open.length <= FEW_MOVES) return optionList(parent, "Moves", this.open.map(whole), "long");
     const actions = grouped(this.open, ({move}) => move.action),
-      split = (groups, wordOf) => ways(groups, wordOf).map((way, at, _, open = [...groups.values()][at]) => (open[1] ? way : whole(open[0])));
-    if (actions.size > 1) return optionList(parent, "Actions", split(actions, action => this.machine.actions[action].id), "long");
+      split = (groups, wordOf) =>
+        ways(groups, wordOf).map((way, at, _, open = [...groups.values()][at]) => (open[1] ? way : whole(open[0])));
+    if (actions.size > 1)
+      return optionList(
+        parent,
+        "Actions",
+        split(actions, action => this.machine.actions[action].id),
+        "long",
+      );
     const valued = this.open.map(entry => ({entry, picks: this.#picks(entry)})),
       {picks} = this.machine.actions[this.open[0].move.action],
       at = picks.findIndex((_, n) => valued.some(({entry}) => entry.move.picks[n] !== this.open[0].move.picks[n])),
@@ -100,8 +122,15 @@ class Draft {
       values = grouped(this.open, ({move}) => move.picks[at]);
     element("h4", parent, "", `${this.machine.actions[this.open[0].move.action].id}: choose ${name}`);
     if (domain.items && values.size > FEW_MOVES) {
-      const cards = [...new Set([...values.keys()].flatMap(domain.written))].map(card => [card, this.naming([card], false)]);
-      optionList(parent, "Cards", cards.filter(([, draft]) => draft).map(([card, draft]) => [`+ ${card}`, () => go(draft)]));
+      const cards = [...new Set([...values.keys()].flatMap(domain.written))].map(card => [
+        card,
+        this.naming([card], false),
+      ]);
+      optionList(
+        parent,
+        "Cards",
+        cards.filter(([, draft]) => draft).map(([card, draft]) => [`+ ${card}`, () => go(draft)]),
+      );
     }
     const codes = [...values.keys()];
     if (domain.items) codes.sort((a, b) => domain.written(a).length - domain.written(b).length);
@@ -109,7 +138,11 @@ class Draft {
       const open = values.get(code).map(entry => ({...entry, settled: [...entry.settled, at]}));
       return open[1] ? go(this.#next(open, domain.name(code))) : play(open[0].move);
     };
-    optionList(parent, name, codes.map(code => [domain.name(code), () => settle(code)]));
+    optionList(
+      parent,
+      name,
+      codes.map(code => [domain.name(code), () => settle(code)]),
+    );
   }
 }
 
@@ -122,7 +155,13 @@ function askRoll(parent, {roll, weights}, drawn, give, again) {
   if (draw === 0) return optionList(parent, name, [["nothing", () => give([])]]);
   if (domain.size > 10_000) {
     const input = element("input", parent);
-    Object.assign(input, {type: "number", min: domain.low, max: domain.code(domain.size - 1), required: true, ariaLabel: name});
+    Object.assign(input, {
+      type: "number",
+      min: domain.low,
+      max: domain.code(domain.size - 1),
+      required: true,
+      ariaLabel: name,
+    });
     return button(parent, "", "Take it", () => input.reportValidity() && give(domain.position(Number(input.value))));
   }
   const take = at => {
@@ -130,5 +169,10 @@ function askRoll(parent, {roll, weights}, drawn, give, again) {
     return drawn.length + 1 < draw ? again([...drawn, at]) : give([...drawn, at].sort((a, b) => a - b));
   };
   const faces = counting(domain.size).filter(at => (!weights || weights[at]) && !drawn.includes(at));
-  optionList(parent, name, faces.map(at => [adds ? adds[at].join(", ") || "none" : domain.nameAt(at), () => take(at), share(at)]), "faces");
+  optionList(
+    parent,
+    name,
+    faces.map(at => [adds ? adds[at].join(", ") || "none" : domain.nameAt(at), () => take(at), share(at)]),
+    "faces",
+  );
 }

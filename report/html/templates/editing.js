@@ -1,8 +1,18 @@
 // Sets up a position: click a space, a counter or a card, and say what is so.
 class Editor {
+  hidden = new Set(); // the cells that are secret from whoever is setting up
+
   // `changed()` draws the table again.
   constructor(match, game, changed) {
-    Object.assign(this, {match, game, changed, machine: match.machine, thing: null, isCopying: false, opened: new Set()});
+    Object.assign(this, {
+      match,
+      game,
+      changed,
+      machine: match.machine,
+      thing: null,
+      isCopying: false,
+      opened: new Set(),
+    });
   }
 
   get #cells() {
@@ -14,7 +24,9 @@ class Editor {
     const {machine, match} = this,
       isSet = ({first}) => match.given.has(first),
       replaced = new Set(machine.states.filter(isSet).map(each => each.copies));
-    return machine.plain.filter(({variable}) => !replaced.has(variable.name) && (!variable.copies || isSet(variable)));
+    return machine.plain
+      .filter(({variable}) => !replaced.has(variable.name) && (!variable.copies || isSet(variable)))
+      .filter(({at, variable}) => variable.role === "choice" || !this.hidden.has(at));
   }
 
   #about(name) {
@@ -39,8 +51,16 @@ class Editor {
       }
     }
     if (this.isCopying && space) {
-      const twin = ({variable, key}) => machine.named.get(cellName(variable.name, key.map(part => (part === held.name ? space : part))));
-      return this.#set(this.#about(held.name).flatMap(cell => (twin(cell) ? [[twin(cell).at, this.#cells[cell.at]]] : [])));
+      const twin = ({variable, key}) =>
+        machine.named.get(
+          cellName(
+            variable.name,
+            key.map(part => (part === held.name ? space : part)),
+          ),
+        );
+      return this.#set(
+        this.#about(held.name).flatMap(cell => (twin(cell) ? [[twin(cell).at, this.#cells[cell.at]]] : [])),
+      );
     }
     this.thing = held?.name === thing.name && held.pile === thing.pile ? null : thing;
     this.isCopying = false;
@@ -49,7 +69,9 @@ class Editor {
 
   #placeOf(counter) {
     const cell = this.machine.named.get(this.game.counters.find(each => each.name === counter.name).at?.[0]);
-    return cell && (this.#offered.includes(cell) ? cell : this.machine.named.get(cellName(cell.variable.copies, cell.key)));
+    return (
+      cell && (this.#offered.includes(cell) ? cell : this.machine.named.get(cellName(cell.variable.copies, cell.key)))
+    );
   }
 
   #field(parent, cell, text) {
@@ -62,14 +84,24 @@ class Editor {
       input = element(isFlag || isTyped ? "input" : "select", label);
     input.dataset.field = cell.name;
     if (isFlag) Object.assign(input, {type: "checkbox", checked: Boolean(code)});
-    else if (isTyped) Object.assign(input, {type: "number", min: domain.low, max: domain.code(domain.size - 1), value: code, required: true});
+    else if (isTyped)
+      Object.assign(input, {
+        type: "number",
+        min: domain.low,
+        max: domain.code(domain.size - 1),
+        value: code,
+        required: true,
+      });
     else {
       for (const at of counting(domain.size)) element("option", input, "", domain.nameAt(at));
       input.selectedIndex = domain.position(code);
     }
     input.onchange = () => {
       if (!input.reportValidity()) return;
-      this.match.set(cell.at, isFlag ? Number(input.checked) : isTyped ? Number(input.value) : domain.code(input.selectedIndex));
+      this.match.set(
+        cell.at,
+        isFlag ? Number(input.checked) : isTyped ? Number(input.value) : domain.code(input.selectedIndex),
+      );
       this.match.restart();
       this.changed(true);
     };
@@ -108,13 +140,26 @@ class Editor {
       if (thing.kind === "card") this.#card(box, thing);
       else if (thing.kind === "cell") this.#field(box, machine.named.get(thing.name), "value");
       else {
-        const own = thing.kind === "counter" ? this.#offered.filter(({key}) => `${key}` === `${thing.key}`) : this.#about(thing.name);
+        const own =
+          thing.kind === "counter"
+            ? this.#offered.filter(({key}) => `${key}` === `${thing.key}`)
+            : this.#about(thing.name);
         if (thing.kind === "counter") element("p", box, "faint", "Click a space to put it there.");
         for (const cell of own.slice(0, 60))
-          this.#field(box, cell, thing.kind === "counter" ? cell.variable.name : cellName(cell.variable.name, cell.key.filter(part => part !== thing.name)));
+          this.#field(
+            box,
+            cell,
+            thing.kind === "counter"
+              ? cell.variable.name
+              : cellName(
+                  cell.variable.name,
+                  cell.key.filter(part => part !== thing.name),
+                ),
+          );
         if (thing.kind === "space" && own.length) {
           const copy = () => ((this.isCopying = !this.isCopying), this.changed());
-          button(box, "copy", this.isCopying ? "Stop copying" : "Copy to each space that I click", copy).ariaPressed = this.isCopying;
+          button(box, "copy", this.isCopying ? "Stop copying" : "Copy to each space that I click", copy).ariaPressed =
+            this.isCopying;
         } else if (!own.length) element("p", box, "faint", "Nothing is set for it. Click a counter to move that.");
       }
     }
@@ -123,7 +168,8 @@ class Editor {
     for (const [variable, cells] of [...offered].filter(([each]) => each.keys.length)) {
       const fold = element("details", parent, "more");
       element("summary", fold, "", variable.name);
-      const fill = () => fold.children.length === 1 && cells.forEach(cell => this.#field(fold, cell, cell.key.join(", ")));
+      const fill = () =>
+        fold.children.length === 1 && cells.forEach(cell => this.#field(fold, cell, cell.key.join(", ")));
       fold.ontoggle = () => (fold.open ? (this.opened.add(variable), fill()) : this.opened.delete(variable));
       if ((fold.open = this.opened.has(variable))) fill();
     }

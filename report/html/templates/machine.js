@@ -42,7 +42,11 @@ class Machine {
     this.memory = new WebAssembly.Memory({initial: Math.ceil(data.at.MOVES_END / 65536) + 1});
     this.fuel = new WebAssembly.Global({value: "i64", mutable: true}, 0n);
     const {buffer} = this.memory;
-    Object.assign(this, {bytes: new Uint8Array(buffer), words: new Int32Array(buffer), longs: new BigInt64Array(buffer)});
+    Object.assign(this, {
+      bytes: new Uint8Array(buffer),
+      words: new Int32Array(buffer),
+      longs: new BigInt64Array(buffer),
+    });
     for (const [address, text] of data.tables) this.bytes.set(bytesOf(text), address);
     this.live = new Int32Array(buffer, data.at.CELLS, data.at.CELL_COUNT);
     this.domains = data.domains.map(each => new Domain(each));
@@ -56,7 +60,8 @@ class Machine {
       let keys = [[]];
       for (const domain of variable.keys)
         keys = keys.flatMap(key => counting(domain.size).map(at => [...key, domain.nameAt(at)]));
-      for (const key of keys) this.cells.push({at: this.cells.length, variable, key, name: cellName(variable.name, key)});
+      for (const key of keys)
+        this.cells.push({at: this.cells.length, variable, key, name: cellName(variable.name, key)});
       for (let n = 0; variable.pile && n < keys.length; n += variable.keys.at(-1).size) {
         const key = keys[n].slice(0, -1);
         this.piles.push({at: variable.first + n, variable, key, name: cellName(variable.name, key)});
@@ -177,13 +182,19 @@ class Machine {
     return this.#said("tell", cells, move) || this.plainly(move);
   }
 
+  // [name, value, whether it can be told without giving a secret away] for the score and its like.
+  standing(cells) {
+    const said = this.figures.map(([name, isOpen], at) => [name, this.#said("tell_figure", cells, null, at), isOpen]);
+    return said.filter(([, value]) => value);
+  }
+
   plainly({action, picks}, isMasked = false) {
     const {id, picks: names} = this.actions[action],
       parts = names.map((each, at) => `${each.name} = ${isMasked && each.secret ? "?" : each.domain.name(picks[at])}`);
     return parts.length ? `${id} (${parts.join(", ")})` : id;
   }
 
-  #said(name, cells, move) {
+  #said(name, cells, move, argument = this.at.MOVES) {
     let parts = [],
       list = null;
     this.host.say = (saying, top, bottom) => {
@@ -193,7 +204,7 @@ class Machine {
       else (list ?? parts).push(this.#shown(this.sayings[saying], top, bottom));
     };
     this.#load(cells, move);
-    return this.#call(name, this.at.MOVES) ? parts.join("") : "";
+    return this.#call(name, argument) ? parts.join("") : "";
   }
 
   #shown(type, top, bottom = 1n) {
@@ -221,7 +232,7 @@ class Machine {
     for (const [number, width] of this.hidden) {
       const {first, size} = this.variables[number];
       for (let at = first; at < first + size; at += width, part++)
-        if (!isDefined || (this.bytes[flags + (part >> 3)] >> part % 8) & 1)
+        if (!isDefined || (this.bytes[flags + (part >> 3)] >> (part % 8)) & 1)
           for (let n = 0; n < width; n++) hidden.add(at + n);
     }
     return hidden;
@@ -253,7 +264,8 @@ class Machine {
   // As a Board takes it.
   situation(cells, hidden = new Set()) {
     const shown = new Map();
-    for (const {at, name, variable} of this.plain) if (!hidden.has(at)) shown.set(name, variable.domain.name(cells[at]));
+    for (const {at, name, variable} of this.plain)
+      if (!hidden.has(at)) shown.set(name, variable.domain.name(cells[at]));
     for (const pile of this.piles) {
       const cards = this.cardsIn(pile, cells);
       shown.set(pile.name, hidden.has(pile.at) ? cards.length : cards);

@@ -36,7 +36,9 @@ class Match {
 
   // Whether the start leaves the player something to choose.
   get hasChoices() {
-    return !this.start.setup && this.machine.cells.some(cell => cell.variable.role === "choice" && !this.fixed.has(cell.at));
+    return (
+      !this.start.setup && this.machine.cells.some(cell => cell.variable.role === "choice" && !this.fixed.has(cell.at))
+    );
   }
 
   get now() {
@@ -68,10 +70,21 @@ class Match {
     this.first.decision = this.#firstDecision();
   }
 
+  // Where the plain choices break a rule, takes those of one of these other starts.
+  borrow(others) {
+    for (const {setup} of others) {
+      if (!this.objections.length) return;
+      for (const [at, code] of setup)
+        if (this.machine.cells[at].variable.role === "choice" && !this.fixed.has(at)) this.set(at, code);
+      this.restart();
+    }
+  }
+
   // Makes the situation at hand the start.
   startHere() {
     const {cells} = this.now;
-    if (this.steps.length) for (const {at, variable} of this.machine.cells) if (variable.role === "state") this.set(at, cells[at]);
+    if (this.steps.length)
+      for (const {at, variable} of this.machine.cells) if (variable.role === "state") this.set(at, cells[at]);
     this.restart();
   }
 
@@ -125,7 +138,8 @@ class Match {
     const {plan} = this.start,
       {planned, machine} = this;
     if (!plan || planned?.given !== JSON.stringify([...this.given])) return null;
-    const isKept = ({at, variable}) => planned.setup[at] === this.setup[at] || (variable.role === "dice" && !this.fixed.has(at));
+    const isKept = ({at, variable}) =>
+      planned.setup[at] === this.setup[at] || (variable.role === "dice" && !this.fixed.has(at));
     if (!machine.cells.every(isKept)) return null;
     const read = this.#reader(this.first.cells),
       firsts = plan.starts.map(number => plan.decisions[number - 1]);
@@ -137,7 +151,9 @@ class Match {
     if (!decision || step.fault || !isSameMove(decision, move)) return {};
     const {decisions} = this.start.plan,
       [before, after] = [cells, step.cells].map(each => this.#reader(each));
-    this.spoken ??= [...new Set(decisions.flatMap(each => each.branches.flatMap(one => one.changes.map(([name]) => name))))];
+    this.spoken ??= [
+      ...new Set(decisions.flatMap(each => each.branches.flatMap(one => one.changes.map(([name]) => name)))),
+    ];
     const agrees = changes =>
       this.spoken.every(name => after(name) === (changes.has(name) ? JSON.stringify(changes.get(name)) : before(name)));
     const branch = decision.branches.find(each => agrees(new Map(each.changes)));

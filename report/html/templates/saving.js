@@ -1,5 +1,6 @@
 // The files that a page writes: see formats/records/.
-const yamlText = text => (/^[A-Za-z0-9_][\w.\/-]*( [\w.-]+)*$/.test(text) && !/^null$/i.test(text) ? text : JSON.stringify(text));
+const yamlText = text =>
+  /^[A-Za-z0-9_][\w.\/-]*( [\w.-]+)*$/.test(text) && !/^null$/i.test(text) ? text : JSON.stringify(text);
 const yamlValue = value => (Array.isArray(value) ? `[${value.map(yamlText).join(", ")}]` : yamlText(value));
 const yamlPairs = pairs => `{${pairs.map(([name, value]) => `${yamlText(name)}: ${yamlValue(value)}`).join(", ")}}`;
 const yamlLine = (name, value, depth = 0) => `${"  ".repeat(depth)}${yamlText(name)}: ${yamlValue(value)}`;
@@ -28,8 +29,14 @@ function recordText(match) {
     ...yamlBlock("parameters", machine.parameters),
     ...(machine.scene ? [yamlLine("scene", machine.scene)] : []),
     ...yamlBlock("readings", machine.readings),
-    ...yamlBlock("setup", named(cell => cell.variable.role !== "state")),
-    ...yamlBlock("state", named(cell => match.given.has(cell.at))),
+    ...yamlBlock(
+      "setup",
+      named(cell => cell.variable.role !== "state"),
+    ),
+    ...yamlBlock(
+      "state",
+      named(cell => match.given.has(cell.at)),
+    ),
     ...(moves.length ? ["moves:", ...moves] : []),
     "",
   ].join("\n");
@@ -46,7 +53,8 @@ function positionText(match) {
   for (const [cell, value] of writtenCells(machine, steps.length ? match.now.cells : match.first.laidOut, keep)) {
     const path = [cell.variable.name, ...cell.key],
       shared = path.findIndex((part, depth) => part !== last[depth]);
-    for (let depth = shared; depth < path.length - 1; depth++) lines.push(`${"  ".repeat(depth)}${yamlText(path[depth])}:`);
+    for (let depth = shared; depth < path.length - 1; depth++)
+      lines.push(`${"  ".repeat(depth)}${yamlText(path[depth])}:`);
     lines.push(yamlLine(path.at(-1), value, path.length - 1));
     last = path;
   }

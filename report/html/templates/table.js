@@ -6,14 +6,25 @@ class Table {
     const find = selector => card.querySelector(selector),
       data = JSON.parse(find("script").textContent);
     Object.assign(this, data, {card, machines: new Map(), drawings: data.boards ?? stepper, boards: new Map()});
-    [this.select, this.trouble, this.seats, this.felt, this.panel, this.again] = [".starts", ".trouble", ".seats", ".felt", ".panel", ".new"].map(find);
+    [this.select, this.trouble, this.seats, this.felt, this.panel, this.again] = [
+      ".starts",
+      ".trouble",
+      ".seats",
+      ".felt",
+      ".panel",
+      ".new",
+    ].map(find);
     this.isRandom = true;
     this.offered = this.starts.filter(start => start.show === undefined || start.plan);
     if (!this.offered.length) this.offered = this.starts;
-    fillSelect(this.select, this.offered.map(start => start.title));
+    fillSelect(
+      this.select,
+      this.offered.map(start => start.title),
+    );
     this.select.onchange = this.again.onclick = () => this.open(this.offered[this.select.selectedIndex]);
     card.onkeydown = event => {
-      if (event.key === "Escape" && this.match) this.#do(() => this.editor && Object.assign(this.editor, {thing: null, isCopying: false}));
+      if (event.key === "Escape" && this.match)
+        this.#do(() => this.editor && Object.assign(this.editor, {thing: null, isCopying: false}));
     };
     if (stepper) {
       const onward = stepper.panel.querySelector(".play-on"),
@@ -21,6 +32,9 @@ class Table {
       (stepper.onStep = () => (onward.hidden = !shown()))();
       onward.onclick = () => this.open(shown(), stepper.step).then(() => card.scrollIntoView());
     }
+    for (const each of document.querySelectorAll("[data-follow]"))
+      each.onclick = () =>
+        this.open(this.starts.find(start => `${start.show}` === each.dataset.follow)).then(() => card.scrollIntoView());
     if (document.querySelectorAll("section").length === 1) this.open(this.offered[0], 0, false);
   }
 
@@ -43,6 +57,7 @@ class Table {
     Object.assign(this, {editor: null, viewer: null, seated: null, undone: []});
     this.#do(() => {
       const match = (this.match = new Match(this.machine, start));
+      if (!start.setup) match.borrow(this.starts.filter(each => each.table === start.table && each.setup));
       for (const move of start.moves?.slice(0, moves) ?? []) match.play(move, move.faces, true);
       if (match.objections.length || match.hasChoices) this.#edit();
     }, takesFocus);
@@ -104,18 +119,21 @@ class Table {
   #picked(thing) {
     const {draft, board, editor} = this,
       space = thing.kind === "space" ? thing.name : thing.space;
-    if (editor) return editor.pick(thing), true;
+    if (editor) return (editor.pick(thing), true);
     if (!draft) return false;
-    const standing = this.game.counters.filter(each => thing.kind === "space" && read(each.at, board.situation) === space),
+    const standing = this.game.counters.filter(
+        each => thing.kind === "space" && read(each.at, board.situation) === space,
+      ),
       names = [...(thing.key ?? []), ...standing.flatMap(each => each.key), ...(space ? [space] : [])];
     const narrowed = from => {
-      if (thing.kind === "cell") return thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null);
+      if (thing.kind === "cell")
+        return thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null);
       return thing.kind === "card" ? from.naming([thing.name], false) : from.naming(names, true);
     };
     let next = null; // a click that does not go on with the choice may start another
     for (let from = draft; from && !next; from = from.earlier) next = narrowed(from);
     if (next?.whole) this.#play(next.whole);
-    else if (next) this.#narrow(next);
+    else if (next) this.#narrow(Object.assign(next, {space}));
     return Boolean(next);
   }
 
@@ -126,9 +144,10 @@ class Table {
   // Whose view is shown. With secrets, a side has to take its seat first, so that the screen can be handed over.
   get #eyes() {
     const {secrets, seats} = this.machine;
-    if (!secrets || this.editor) return EVERYTHING;
+    if (!secrets) return EVERYTHING;
     if (this.viewer !== null) return this.viewer;
     if (seats.length < 2) return seats[0] ?? 0;
+    if (this.editor) return 0;
     const movers = this.#movers;
     return this.seated !== null && (movers.includes(this.seated) || !movers.length) ? this.seated : 0;
   }
@@ -139,12 +158,17 @@ class Table {
   }
 
   #isOwn(move) {
-    return this.#eyes === EVERYTHING || move.mover === this.#eyes || !this.machine.sides.count || this.machine.seats.length < 2;
+    return (
+      this.#eyes === EVERYTHING ||
+      move.mover === this.#eyes ||
+      !this.machine.sides.count ||
+      this.machine.seats.length < 2
+    );
   }
 
-  #told(move, told) {
+  #told(move, told, isOwn = this.#isOwn(move)) {
     const {picks, toldIsOpen} = this.machine.actions[move.action],
-      isMasked = !this.#isOwn(move) && picks.some(each => each.secret);
+      isMasked = !isOwn && picks.some(each => each.secret);
     return this.#eyes === EVERYTHING || (toldIsOpen && !isMasked) ? told : this.machine.plainly(move, isMasked);
   }
 
@@ -155,21 +179,30 @@ class Table {
     board.show(after);
     if (step && !step.fault && !this.draft?.earlier) {
       const {id, picks} = machine.actions[step.move.action],
-        pick = picks.flatMap(({name, domain, secret}, at) => (secret && !this.#isOwn(step.move) ? [] : [[name, domain.name(step.move.picks[at])]]));
+        pick = picks.flatMap(({name, domain, secret}, at) =>
+          secret && !this.#isOwn(step.move) ? [] : [[name, domain.name(step.move.picks[at])]],
+        );
       board.drawMove({action: id, pick, by: machine.side(step.move.mover)}, this.#situation(step.before), after);
     }
     const spacesOf = ([name, kind]) =>
-      kind === "space" ? [name] : this.game.counters.filter(each => each.key.at(-1) === name).map(each => read(each.at, after));
+      kind === "space"
+        ? [name]
+        : this.game.counters.filter(each => each.key.at(-1) === name).map(each => read(each.at, after));
     if (editor?.thing) board.mark([editor.thing.space ?? editor.thing.name], "being set up");
     if (!this.draft) return;
+    board.mark([this.draft.space], "picked");
     const {decision} = match.now,
       kinds = decision && new Map(this.game.actions[decision.action][1].picks);
     if (decision && !this.draft.earlier) {
-      const picks = machine.actions[decision.action].picks.map(({name, domain}, at) => [domain.name(decision.picks[at]), kinds.get(name)]);
+      const picks = machine.actions[decision.action].picks.map(({name, domain}, at) => [
+        domain.name(decision.picks[at]),
+        kinds.get(name),
+      ]);
       this.#ring(picks.filter(([, kind]) => kind).flatMap(spacesOf), "the plan's move");
     } else this.#ring(this.draft.targets(true).flatMap(spacesOf), "can be picked");
     const cards = new Set(this.draft.targets(false).map(([name]) => name));
-    for (const card of board.root.querySelectorAll("[data-card]")) card.classList.toggle("pickable", cards.has(card.dataset.card));
+    for (const card of board.root.querySelectorAll("[data-card]"))
+      card.classList.toggle("pickable", cards.has(card.dataset.card));
   }
 
   #ring(names, meaning) {
@@ -184,7 +217,9 @@ class Table {
     this.status = Object.assign(element("h3", turn, "state"), {role: "status", tabIndex: -1});
     if (this.editor) this.#setUp(turn);
     else {
-      const moves = match.legal().filter(move => eyes === EVERYTHING || move.mover === eyes || machine.side(move.mover) === null);
+      const moves = match
+        .legal()
+        .filter(move => eyes === EVERYTHING || move.mover === eyes || machine.side(move.mover) === null);
       if (moves.length && !this.rolling) this.draft ??= Draft.of(machine, this.game, moves);
       this.#turn(turn);
       this.#log();
@@ -196,10 +231,16 @@ class Table {
 
   #setUp(parent) {
     this.status.textContent = "Setting up";
-    const kinds = [this.board.view && "a space", this.game.counters.length && "a counter", this.machine.piles.length && "a card"].filter(Boolean);
+    const kinds = [
+      this.board.view && "a space",
+      this.game.counters.length && "a counter",
+      this.machine.piles.length && "a card",
+    ].filter(Boolean);
     if (kinds.length && !this.editor.thing) element("p", parent, "faint", `Click ${kinds.join(" or ")} to change it.`);
     this.objected = Object.assign(element("div", parent), {role: "alert"});
     this.done = button(parent, "main", "Play from here", () => this.#do(() => (this.editor = null)));
+    const eyes = this.#eyes;
+    this.editor.hidden = eyes === EVERYTHING ? new Set() : this.machine.unseen(this.match.first.laidOut, eyes);
     this.editor.draw(parent);
     this.#objections();
   }
@@ -225,7 +266,17 @@ class Table {
           : names.length
             ? `${names.join(" or ")} to move`
             : `Move ${match.steps.length + 1}`;
-    if (now.fault) element("p", parent, "trouble", `${now.fault[0].toUpperCase()}${now.fault.slice(1)}. Save the game: its replay says more.`);
+    if (now.fault)
+      element(
+        "p",
+        parent,
+        "trouble",
+        `${now.fault[0].toUpperCase()}${now.fault.slice(1)}. Save the game: its replay says more.`,
+      );
+    const standing = element("div", parent, "chips standing");
+    for (const [name, value, isOpen] of now.fault ? [] : machine.standing(now.cells))
+      if (now.hasEnded || (/^score\b/.test(name) && (isOpen || this.#eyes === EVERYTHING)))
+        element("b", element("span", standing, "chip", `${name} `), "", value);
     if (match.steps.length) this.#step(element("p", parent, "last"), now);
     if (rolling) {
       const {move, faces, asked, drawn} = rolling,
@@ -237,24 +288,41 @@ class Table {
       return button(parent, "", "Roll the rest for me", () => this.#play(move, faces, true));
     }
     if (match.start.plan && !this.draft?.earlier) this.#advice(parent);
+    if (parent.querySelector(".advice button")) element("h4", parent, "", "Or any move");
     if (this.viewer === null && this.#eyes === 0 && movers.length) {
       element("p", parent, "faint", "Secrets are covered. Hand the screen over.");
-      optionList(parent, "Take a seat", movers.map((mover, at) => [`I am ${names[at]}: show my view`, () => this.#do(() => (this.seated = mover))]), "long");
+      optionList(
+        parent,
+        "Take a seat",
+        movers.map((mover, at) => [`I am ${names[at]}: show my view`, () => this.#do(() => (this.seated = mover))]),
+        "long",
+      );
     }
     const told = move =>
-      `${this.#eyes === EVERYTHING && movers.length > 1 && machine.side(move.mover) !== null ? `${machine.side(move.mover)}: ` : ""}${this.#told(move, machine.told(now.cells, move))}`;
-    this.draft?.draw(parent, told, draft => this.#narrow(draft), move => this.#play(move));
+      `${this.#eyes === EVERYTHING && movers.length > 1 && machine.side(move.mover) !== null ? `${machine.side(move.mover)}: ` : ""}${this.#told(move, machine.told(now.cells, move), true)}`;
+    this.draft?.draw(
+      parent,
+      told,
+      draft => this.#narrow(draft),
+      move => this.#play(move),
+    );
   }
 
   #advice(parent) {
     const {match} = this,
       {decision, branch} = match.now,
       box = element("div", parent, "advice"),
-      score = decision?.score ?? branch?.score ?? null;
-    element("h4", box, "", ["The plan", score !== null && `score ${score}`, decision?.worth].filter(Boolean).join(" · "));
+      score = decision?.score ?? branch?.score ?? null,
+      isNew = score !== null && parent.querySelector(".standing b")?.textContent !== score;
+    element("h4", box, "", ["The plan", isNew && `score ${score}`, decision?.worth].filter(Boolean).join(" · "));
     if (!decision || !match.legal().some(move => isSameMove(move, decision))) {
       const text = branch ? "It lists nothing from here." : "This is off the plan.";
-      return element("p", box, "", match.legal().length ? `${text} Undo, or save the position and ask best again.` : "It is played out.");
+      return element(
+        "p",
+        box,
+        "",
+        match.legal().length ? `${text} Undo, or save the position and ask best again.` : "It is played out.",
+      );
     }
     button(box, "main", decision.told, () => this.#play(decision));
     if (decision.branches.length < 2) return;
@@ -270,8 +338,10 @@ class Table {
       rolls = match.rolled(step, (roll, at) => (!step.sure[at] || roll.adds) && (isAll || !roll.secret));
     if (by !== null) element("b", parent, "", `${by} `);
     parent.append(this.#told(step.move, step.told));
-    if (step.result && (isAll || machine.actions[step.move.action].resultIsOpen)) element("em", parent, "", `: ${step.result}`);
-    for (const [name, value] of rolls) if (value.length) element("span", parent, "rolled", `${name} ${[value].flat().join(", ")}`);
+    if (step.result && (isAll || machine.actions[step.move.action].resultIsOpen))
+      element("em", parent, "", `: ${step.result}`);
+    for (const [name, value] of rolls)
+      if (value.length) element("span", parent, "rolled", `${name} ${[value].flat().join(", ")}`);
     if (isAll && step.fired.length) element("span", parent, "faint", ` then ${listed(step.fired.map(([id]) => id))}`);
   }
 
@@ -299,23 +369,53 @@ class Table {
         const select = element("select", element("label", parent, "field", text), name);
         for (const [, words] of options) element("option", select, "", words);
         select.selectedIndex = options.findIndex(([each]) => each === value);
-        select.onchange = () => (this.#do(() => set(options[select.selectedIndex][0]), false), panel.querySelector(`.${name}`).focus());
+        select.onchange = () => (
+          this.#do(() => set(options[select.selectedIndex][0]), false),
+          panel.querySelector(`.${name}`).focus()
+        );
       };
     if (!this.editor) {
       const row = element("div", panel, "buttons");
       tool(row, "undo", "Undo", () => this.undone.push(match.steps.pop()), !match.steps.length);
       tool(row, "redo", "Redo", () => match.steps.push(this.undone.pop()), !this.undone.length);
-      button(row, "edit", "Set up", () => this.#do(() => this.#edit()), machine.secrets ? "Set up, which shows every secret" : "");
-      if (machine.actions.some(each => each.rolls.length))
-        choice(panel, "dice", "Dice", [[true, "rolled for me"], [false, "I say what came up"]], this.isRandom, value => (this.isRandom = value));
-      if (machine.secrets) {
-        const sides = machine.seats.map(mover => [mover, `what ${machine.side(mover)} sees`]);
-        choice(panel, "view", "Show", [[null, "what the side to move sees"], ...sides, [EVERYTHING, "everything"]], this.viewer, value => (this.viewer = value));
-      }
+      button(row, "edit", "Set up", () => this.#do(() => this.#edit()));
     }
-    const row = element("div", panel, "buttons");
+    const fold = element("details", panel, "more settings");
+    element("summary", fold, "", "Settings and saving");
+    fold.open = this.isUnfolded ?? innerWidth > 900;
+    fold.ontoggle = () => (this.isUnfolded = fold.open);
+    if (!this.editor && machine.actions.some(each => each.rolls.length))
+      choice(
+        fold,
+        "dice",
+        "Dice",
+        [
+          [true, "rolled for me"],
+          [false, "I say what came up"],
+        ],
+        this.isRandom,
+        value => (this.isRandom = value),
+      );
+    if (machine.secrets) {
+      const sides = machine.seats.map(mover => [mover, `${machine.side(mover)}'s view`]);
+      choice(
+        fold,
+        "view",
+        "Show",
+        [[null, "the mover's view"], ...sides, [EVERYTHING, "everything"]],
+        this.viewer,
+        value => (this.viewer = value),
+      );
+    }
+    const row = element("div", fold, "buttons");
     if (!this.editor) tool(row, "save-game", "Save the game", () => (this.saved = save(match, false)));
     tool(row, "save-position", "Save the position", () => (this.saved = save(match, true)));
-    if (this.saved) element("code", Object.assign(element("p", panel, "saved faint", "To use it: "), {role: "status"}), "", this.saved);
+    if (this.saved)
+      element(
+        "code",
+        Object.assign(element("p", fold, "saved faint", "To use it: "), {role: "status"}),
+        "",
+        this.saved,
+      );
   }
 }

@@ -1,11 +1,13 @@
 """A rulebook's game as the bytes of a module, for a host other than wasmtime."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import wasmtime
 
 from ....executor.compiler.layout import Layout
 from ....executor.native import hosted
+from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from .machine import LIBRARY_FILES, MOVES, OUTCOMES
@@ -18,9 +20,10 @@ class Hosted(NamedTuple):
     at: dict[str, int]  # the constants of `library.py`
 
 
-def hosted_game(rulebook: Rulebook, budget: Budget) -> Hosted:
+def hosted_game(rulebook: Rulebook, figures: Sequence[Expr], budget: Budget) -> Hosted:
     """See `executor/native/hosted.py`. Raises Unfinished."""
     play = (hosted.HostedSecretPlay if rulebook.has_secrets else hosted.HostedPlay)(Layout(rulebook), budget)
+    play.figures = figures
     at = play.write()
     at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
     exports = ("list_moves", "sample", "settle", "ended", *hosted.EXPORTS, *["sight"] * rulebook.has_secrets)
