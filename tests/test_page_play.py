@@ -175,6 +175,8 @@ def test_a_wargame_is_set_up_and_played_by_mouse_touch_and_keys(cli, visit, tmp_
     page.click(".edit")
     page.click("[data-counter=Pz41]")
     page.click(".space[data-space='0403']", force=True)
+    page.click("[data-counter=A16]")
+    page.select_option(".subject [data-field^=steps]", "1")
     page.select_option("[data-field=phase]", "Combat")
     page.focus(".turn .main")
     page.keyboard.press("Enter")
@@ -225,7 +227,9 @@ def test_a_plan_is_followed_and_a_position_set_up_on_its_map_is_answered(cli, vi
     page.dispatch_event(".felt .space[data-space=Libya]", "click")
     file = saved(page, "position", tmp_path)
     owners = {
-        key[0]: who for (name, key), who in load_position(file, position.rulebook).values.items() if name == "owner"
+        key[0]: who
+        for (name, key), who in load_position(file, ruleproof.load("hotw")).values.items()
+        if name == "owner"
     }
     assert {space for space, who in owners.items() if who == "Blue"} == {"Scandinavia", "Libya"}
     assert cli("best", "hotw", "--position", file, "--json").json["mean"]["verdict"] == "proved"

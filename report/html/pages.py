@@ -40,7 +40,7 @@ from .playing import Tables
 
 _FILES = Path(__file__).with_name("templates")
 _SCRIPTS = "elements colours viewport labels map pieces moves tray details legend board stepper grids"
-_SCRIPTS += " machine match saving choosing editing table page"
+_SCRIPTS += " machine match saving choosing editing panel table page"
 _STYLES = ("page", "board", "table")
 
 

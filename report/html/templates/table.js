@@ -24,7 +24,7 @@ class Table {
     this.select.onchange = this.again.onclick = () => this.open(this.offered[this.select.selectedIndex]);
     card.onkeydown = event => {
       if (event.key === "Escape" && this.match)
-        this.#do(() => this.editor && Object.assign(this.editor, {thing: null, isCopying: false}));
+        this.change(() => this.editor && Object.assign(this.editor, {thing: null, isCopying: false}));
     };
     if (stepper) {
       const onward = stepper.panel.querySelector(".play-on"),
@@ -55,11 +55,11 @@ class Table {
     for (const [game, board] of this.boards) board.root.hidden = game !== this.game;
     this.board = this.boards.get(this.game);
     Object.assign(this, {editor: null, viewer: null, seated: null, undone: []});
-    this.#do(() => {
+    this.change(() => {
       const match = (this.match = new Match(this.machine, start));
       if (!start.setup) match.borrow(this.starts.filter(each => each.table === start.table && each.setup));
       for (const move of start.moves?.slice(0, moves) ?? []) match.play(move, move.faces, true);
-      if (match.objections.length || match.hasChoices) this.#edit();
+      if (match.objections.length || match.hasChoices) this.edit();
     }, takesFocus);
   }
 
@@ -74,7 +74,7 @@ class Table {
   }
 
   // Every change goes through here. It drops a move that was half chosen.
-  #do(change, takesFocus = this.panel.contains(document.activeElement)) {
+  change(change, takesFocus = this.panel.contains(document.activeElement)) {
     Object.assign(this, {draft: null, rolling: null, saved: null});
     this.trouble.textContent = "";
     try {
@@ -85,23 +85,23 @@ class Table {
       this.trouble.textContent =
         "The page cannot work this out: a number grew too large, or there are too many moves. Save the game, and go on with ruleproof play --resume.";
       this.panel.replaceChildren();
-      if (this.match) this.#footer();
+      if (this.match) drawSettings(this);
     }
   }
 
-  #edit() {
+  edit() {
     this.match.startHere();
     this.undone = [];
     this.editor = new Editor(this.match, this.game, isInPlace => {
-      if (!isInPlace) return this.#do(() => {});
+      if (!isInPlace) return this.change(() => {});
       this.editor.refresh(this.panel);
       this.#drawBoard();
       this.#objections();
     });
   }
 
-  #play(move, faces = [], isRandom = this.isRandom) {
-    this.#do(() => {
+  play(move, faces = [], isRandom = this.isRandom) {
+    this.change(() => {
       try {
         this.match.play(move, faces, isRandom);
         this.undone = [];
@@ -112,8 +112,8 @@ class Table {
     });
   }
 
-  #narrow(draft) {
-    this.#do(() => (this.draft = draft));
+  narrow(draft) {
+    this.change(() => (this.draft = draft));
   }
 
   #picked(thing) {
@@ -132,44 +132,41 @@ class Table {
     };
     let next = null; // a click that does not go on with the choice may start another
     for (let from = draft; from && !next; from = from.earlier) next = narrowed(from);
-    if (next?.whole) this.#play(next.whole);
-    else if (next) this.#narrow(Object.assign(next, {space}));
+    if (next?.whole) this.play(next.whole);
+    else if (next) this.narrow(Object.assign(next, {space}));
     return Boolean(next);
   }
 
-  get #movers() {
+  get movers() {
     return [...new Set(this.match.legal().map(move => move.mover))].filter(mover => this.machine.side(mover) !== null);
   }
 
   // Whose view is shown. With secrets, a side has to take its seat first, so that the screen can be handed over.
-  get #eyes() {
+  get eyes() {
     const {secrets, seats} = this.machine;
     if (!secrets) return EVERYTHING;
     if (this.viewer !== null) return this.viewer;
     if (seats.length < 2) return seats[0] ?? 0;
     if (this.editor) return 0;
-    const movers = this.#movers;
+    const movers = this.movers;
     return this.seated !== null && (movers.includes(this.seated) || !movers.length) ? this.seated : 0;
   }
 
   #situation(cells) {
-    const eyes = this.#eyes;
+    const eyes = this.eyes;
     return this.machine.situation(cells, eyes === EVERYTHING ? undefined : this.machine.unseen(cells, eyes));
   }
 
   #isOwn(move) {
     return (
-      this.#eyes === EVERYTHING ||
-      move.mover === this.#eyes ||
-      !this.machine.sides.count ||
-      this.machine.seats.length < 2
+      this.eyes === EVERYTHING || move.mover === this.eyes || !this.machine.sides.count || this.machine.seats.length < 2
     );
   }
 
-  #told(move, told, isOwn = this.#isOwn(move)) {
+  told(move, told, isOwn = this.#isOwn(move)) {
     const {picks, toldIsOpen} = this.machine.actions[move.action],
       isMasked = !isOwn && picks.some(each => each.secret);
-    return this.#eyes === EVERYTHING || (toldIsOpen && !isMasked) ? told : this.machine.plainly(move, isMasked);
+    return this.eyes === EVERYTHING || (toldIsOpen && !isMasked) ? told : this.machine.plainly(move, isMasked);
   }
 
   #drawBoard() {
@@ -211,7 +208,7 @@ class Table {
 
   #draw(takesFocus) {
     const {panel, match, machine} = this,
-      eyes = this.#eyes;
+      eyes = this.eyes;
     panel.replaceChildren();
     const turn = element("div", panel, "turn");
     this.status = Object.assign(element("h3", turn, "state"), {role: "status", tabIndex: -1});
@@ -221,10 +218,10 @@ class Table {
         .legal()
         .filter(move => eyes === EVERYTHING || move.mover === eyes || machine.side(move.mover) === null);
       if (moves.length && !this.rolling) this.draft ??= Draft.of(machine, this.game, moves);
-      this.#turn(turn);
-      this.#log();
+      drawTurn(this, turn);
+      drawLog(this);
     }
-    this.#footer();
+    drawSettings(this);
     this.#drawBoard();
     if (takesFocus) (turn.querySelector(".advice button, .options button") ?? this.status).focus({preventScroll: true});
   }
@@ -238,8 +235,8 @@ class Table {
     ].filter(Boolean);
     if (kinds.length && !this.editor.thing) element("p", parent, "faint", `Click ${kinds.join(" or ")} to change it.`);
     this.objected = Object.assign(element("div", parent), {role: "alert"});
-    this.done = button(parent, "main", "Play from here", () => this.#do(() => (this.editor = null)));
-    const eyes = this.#eyes;
+    this.done = button(parent, "main", "Play from here", () => this.change(() => (this.editor = null)));
+    const eyes = this.eyes;
     this.editor.hidden = eyes === EVERYTHING ? new Set() : this.machine.unseen(this.match.first.laidOut, eyes);
     this.editor.draw(parent);
     this.#objections();
@@ -250,172 +247,5 @@ class Table {
     this.objected.replaceChildren();
     for (const text of objections) element("p", this.objected, "trouble", text);
     this.done.disabled = objections.length > 0;
-  }
-
-  #turn(parent) {
-    const {match, machine, rolling} = this,
-      {now} = match,
-      movers = this.#movers,
-      names = movers.map(mover => machine.side(mover));
-    this.status.textContent = now.fault
-      ? "Play halts at a fault in the rules"
-      : now.hasEnded
-        ? "Play has ended"
-        : !match.legal().length
-          ? "Nobody can move, though play has not ended"
-          : names.length
-            ? `${names.join(" or ")} to move`
-            : `Move ${match.steps.length + 1}`;
-    if (now.fault)
-      element(
-        "p",
-        parent,
-        "trouble",
-        `${now.fault[0].toUpperCase()}${now.fault.slice(1)}. Save the game: its replay says more.`,
-      );
-    const standing = element("div", parent, "chips standing");
-    for (const [name, value, isOpen] of now.fault ? [] : machine.standing(now.cells))
-      if (now.hasEnded || (/^score\b/.test(name) && (isOpen || this.#eyes === EVERYTHING)))
-        element("b", element("span", standing, "chip", `${name} `), "", value);
-    if (match.steps.length) this.#step(element("p", parent, "last"), now);
-    if (rolling) {
-      const {move, faces, asked, drawn} = rolling,
-        line = element("p", parent, "so-far");
-      element("b", line, "", this.#told(move, machine.told(now.cells, move)));
-      button(line, "", "Back", () => this.#do(() => {}));
-      const give = face => this.#play(move, Object.assign([...faces], {[asked.number]: face}));
-      askRoll(parent, asked, drawn, give, more => this.#do(() => (this.rolling = {...rolling, drawn: more})));
-      return button(parent, "", "Roll the rest for me", () => this.#play(move, faces, true));
-    }
-    if (match.start.plan && !this.draft?.earlier) this.#advice(parent);
-    if (parent.querySelector(".advice button")) element("h4", parent, "", "Or any move");
-    if (this.viewer === null && this.#eyes === 0 && movers.length) {
-      element("p", parent, "faint", "Secrets are covered. Hand the screen over.");
-      optionList(
-        parent,
-        "Take a seat",
-        movers.map((mover, at) => [`I am ${names[at]}: show my view`, () => this.#do(() => (this.seated = mover))]),
-        "long",
-      );
-    }
-    const told = move =>
-      `${this.#eyes === EVERYTHING && movers.length > 1 && machine.side(move.mover) !== null ? `${machine.side(move.mover)}: ` : ""}${this.#told(move, machine.told(now.cells, move), true)}`;
-    this.draft?.draw(
-      parent,
-      told,
-      draft => this.#narrow(draft),
-      move => this.#play(move),
-    );
-  }
-
-  #advice(parent) {
-    const {match} = this,
-      {decision, branch} = match.now,
-      box = element("div", parent, "advice"),
-      score = decision?.score ?? branch?.score ?? null,
-      isNew = score !== null && parent.querySelector(".standing b")?.textContent !== score;
-    element("h4", box, "", ["The plan", isNew && `score ${score}`, decision?.worth].filter(Boolean).join(" · "));
-    if (!decision || !match.legal().some(move => isSameMove(move, decision))) {
-      const text = branch ? "It lists nothing from here." : "This is off the plan.";
-      return element(
-        "p",
-        box,
-        "",
-        match.legal().length ? `${text} Undo, or save the position and ask best again.` : "It is played out.",
-      );
-    }
-    button(box, "main", decision.told, () => this.#play(decision));
-    if (decision.branches.length < 2) return;
-    element("p", box, "faint", "Or say what came of it:");
-    const ways = decision.branches.map(each => [each.told, () => this.#play(decision, each.faces, true), each.chance]);
-    optionList(box, "Results", ways, "long");
-  }
-
-  #step(parent, step) {
-    const {machine, match} = this,
-      isAll = this.#eyes === EVERYTHING,
-      by = machine.side(step.move.mover),
-      rolls = match.rolled(step, (roll, at) => (!step.sure[at] || roll.adds) && (isAll || !roll.secret));
-    if (by !== null) element("b", parent, "", `${by} `);
-    parent.append(this.#told(step.move, step.told));
-    if (step.result && (isAll || machine.actions[step.move.action].resultIsOpen))
-      element("em", parent, "", `: ${step.result}`);
-    for (const [name, value] of rolls)
-      if (value.length) element("span", parent, "rolled", `${name} ${[value].flat().join(", ")}`);
-    if (isAll && step.fired.length) element("span", parent, "faint", ` then ${listed(step.fired.map(([id]) => id))}`);
-  }
-
-  #log() {
-    const {steps} = this.match;
-    if (!steps.length) return;
-    const fold = element("details", this.panel, "more log");
-    element("summary", fold, "", `${steps.length} move${steps.length > 1 ? "s" : ""} so far`);
-    const list = element("ol", fold);
-    fold.ontoggle = () => {
-      this.isLogOpen = fold.open;
-      if (fold.open && !list.children.length) for (const step of steps) this.#step(element("li", list), step);
-      list.scrollTop = list.scrollHeight;
-    };
-    fold.open = this.isLogOpen;
-  }
-
-  #footer() {
-    const {match, machine, panel} = this,
-      tool = (parent, name, text, change, isOff = false) => {
-        const refocus = () => panel.querySelector(`.${name}`)?.focus({preventScroll: true});
-        button(parent, name, text, () => isOff || (this.#do(change, false), refocus())).ariaDisabled = isOff;
-      },
-      choice = (parent, name, text, options, value, set) => {
-        const select = element("select", element("label", parent, "field", text), name);
-        for (const [, words] of options) element("option", select, "", words);
-        select.selectedIndex = options.findIndex(([each]) => each === value);
-        select.onchange = () => (
-          this.#do(() => set(options[select.selectedIndex][0]), false),
-          panel.querySelector(`.${name}`).focus()
-        );
-      };
-    if (!this.editor) {
-      const row = element("div", panel, "buttons");
-      tool(row, "undo", "Undo", () => this.undone.push(match.steps.pop()), !match.steps.length);
-      tool(row, "redo", "Redo", () => match.steps.push(this.undone.pop()), !this.undone.length);
-      button(row, "edit", "Set up", () => this.#do(() => this.#edit()));
-    }
-    const fold = element("details", panel, "more settings");
-    element("summary", fold, "", "Settings and saving");
-    fold.open = this.isUnfolded ?? innerWidth > 900;
-    fold.ontoggle = () => (this.isUnfolded = fold.open);
-    if (!this.editor && machine.actions.some(each => each.rolls.length))
-      choice(
-        fold,
-        "dice",
-        "Dice",
-        [
-          [true, "rolled for me"],
-          [false, "I say what came up"],
-        ],
-        this.isRandom,
-        value => (this.isRandom = value),
-      );
-    if (machine.secrets) {
-      const sides = machine.seats.map(mover => [mover, `${machine.side(mover)}'s view`]);
-      choice(
-        fold,
-        "view",
-        "Show",
-        [[null, "the mover's view"], ...sides, [EVERYTHING, "everything"]],
-        this.viewer,
-        value => (this.viewer = value),
-      );
-    }
-    const row = element("div", fold, "buttons");
-    if (!this.editor) tool(row, "save-game", "Save the game", () => (this.saved = save(match, false)));
-    tool(row, "save-position", "Save the position", () => (this.saved = save(match, true)));
-    if (this.saved)
-      element(
-        "code",
-        Object.assign(element("p", fold, "saved faint", "To use it: "), {role: "status"}),
-        "",
-        this.saved,
-      );
   }
 }
