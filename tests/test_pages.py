@@ -109,7 +109,7 @@ def test_the_report(cli, game, visit):
     cli("report", ".", "-o", game)
     page = visit(game)
     assert (texts(page, "h1"), texts(page, "blockquote"), texts(page, "img, svg b")) == ([NASTY], [f"3.1 {NASTY}"], [])
-    assert texts(page, "nav a") == ["Findings", "Board", "Claims", "Odds", "What goes together", "Tables"]
+    assert texts(page, "nav a") == ["Findings", "Board", "Play", "Claims", "Odds", "What goes together", "Tables"]
     assert texts(page, ".name") == ["Port", "Mill", "Ford", "<b>Keep</b>"]
     assert texts(page, "#tables td.error") == ["gap", "1 / 2"]
     widths = each(page, ".bar, .bar span", "found.offsetWidth")
