@@ -1,5 +1,6 @@
 """Runs each contestant in a process of its own, which is the only way to know its peak memory."""
 
+import compileall
 import json
 import os
 import statistics
@@ -10,6 +11,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+RELEASE = "a34949a"
 RULEPROOF = Path(sys.executable).with_name("ruleproof")
 # The system reports peak memory in bytes on macOS, and in kilobytes elsewhere.
 MEGABYTE = 1024**2 if sys.platform == "darwin" else 1024
@@ -22,6 +24,20 @@ def measure(*command: object) -> tuple[dict, float, int]:
         output = process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
     return json.loads(output or "{}"), time.perf_counter() - started, usage.ru_maxrss // MEGABYTE
+
+
+def as_released(folder: Path) -> str:
+    """Takes the release from this repository. Gives the first lines of a program that is to import that one."""
+    (package := folder / "ruleproof").mkdir(parents=True)
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parent.parent)
+    subprocess.run(["tar", "-x", "-C", package], input=archive, check=True)
+    compileall.compile_dir(package, quiet=1)
+    return f"""import sys
+sys.path[:0] = [{str(folder)!r}]
+sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in repr(each)]
+import ruleproof
+assert ruleproof.__file__.startswith(sys.path[0])
+"""
 
 
 @dataclass(frozen=True)

@@ -4,27 +4,22 @@ The release has no grids, so it gets the same game with every hex and hexside wr
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import yaml
-from measuring import measure, print_heading, print_row
+from measuring import as_released, measure, print_heading, print_row
 
 from ruleproof import load
 from ruleproof.formats.starting import STARTERS
 
-RELEASE = "a34949a"
 GAME = STARTERS / "hex-wargame"
 AIM = 100
 GAMES = 20_000
 PLAYER = """
 import json, sys, time
-sys.path[:0] = sys.argv[3:]
-sys.meta_path[:] = [each for each in sys.meta_path if not (sys.argv[3:] and "editable" in repr(each))]
 import ruleproof
-assert ruleproof.__file__.startswith(tuple(sys.argv[3:]) or "")
 rulebook, play = ruleproof.load(sys.argv[1]), ruleproof.random_games
 started = time.process_time()
 result = play(rulebook, int(sys.argv[2]), tally=["turn"], timeout=600)
@@ -57,22 +52,16 @@ def written_out(folder):
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        old, package = Path(scratch, "game"), Path(scratch, "release", "ruleproof")
-        for folder in (old, package):
-            folder.mkdir(parents=True)
+        (old := Path(scratch, "game")).mkdir()
         written_out(old)
-        archive = subprocess.run(
-            ["git", "archive", RELEASE], cwd=Path(__file__).parent.parent, capture_output=True, check=True
-        )
-        subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
         print_heading("Random games of the hex wargame", "who", "games", "moves in each", "games a second", "times")
         rates = []
-        for who, *arguments in (
-            ("The release", old, 100, package.parent),
-            ("Now, written out", old, GAMES),
-            ("Now, on a grid", GAME, GAMES),
+        for who, prologue, *arguments in (
+            ("The release", as_released(Path(scratch, "release")), old, 100),
+            ("Now, written out", "", old, GAMES),
+            ("Now, on a grid", "", GAME, GAMES),
         ):
-            result = measure(sys.executable, "-c", PLAYER, *arguments)[0]
+            result = measure(sys.executable, "-c", prologue + PLAYER, *arguments)[0]
             rates.append(result["games"] / result["seconds"])
             times = rates[-1] / rates[0]
             verdict = f"{times:,.0f}" + (f", below the aim of {AIM}" if rates[1:] and times < AIM else "")

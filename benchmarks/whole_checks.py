@@ -1,10 +1,11 @@
-"""`ruleproof check` as a whole process: a small file beside importing CP-SAT, and each shipped variant."""
+"""`check` as a whole process: a small file beside importing CP-SAT, and each shipped variant beside the release."""
 
 import statistics
 import sys
 import tempfile
+from pathlib import Path
 
-from measuring import RULEPROOF, measure, print_heading, print_row
+from measuring import RULEPROOF, as_released, measure, print_heading, print_row
 
 import ruleproof
 
@@ -24,17 +25,24 @@ def start_up() -> None:
         print_row(name, f"{statistics.median(run[1] for run in runs):.2f} s", f"{runs[0][2]} MB")
 
 
-def main() -> int:
-    start_up()
-    print_heading("The shipped variants", "variant", "time", "peak memory", "claims proved", "searches unfinished")
+def shipped(released: str) -> bool:
+    columns = "time", "peak memory", "claims proved", "searches unfinished", "the release", "its unfinished"
+    print_heading("The shipped variants", "variant", *columns)
     passed = True
     for variant in ruleproof.list_variants():
         output, seconds, megabytes = measure(RULEPROOF, "check", variant.name, "--json")
+        old, before, _ = measure(sys.executable, "-c", released, "check", variant.name, "--json")
         proved = sum(claim["verdict"] in ("holds", "answered") for claim in output["claims"])
         passed &= proved == len(output["claims"])
-        claims = f"{proved} of {len(output['claims'])}"
-        print_row(variant.name, f"{seconds:.1f} s", f"{megabytes} MB", claims, len(output["unchecked"]))
-    return not passed
+        now = f"{seconds:.1f} s", f"{megabytes} MB", f"{proved} of {len(output['claims'])}", len(output["unchecked"])
+        print_row(variant.name, *now, f"{before:.1f} s", len(old["unchecked"]))
+    return passed
+
+
+def main() -> int:
+    start_up()
+    with tempfile.TemporaryDirectory() as folder:
+        return not shipped(as_released(Path(folder)) + "from ruleproof.cli.main import main\nmain()")
 
 
 if __name__ == "__main__":
