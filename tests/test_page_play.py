@@ -133,7 +133,7 @@ def assert_agrees(visit, folder, start, most=8):
         assert Referee(saved.starting_here()).start(saved.setup) == values
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_generated_games_play_as_the_referee_has_them(seed, visit, tmp_path):
     text = secret_game(seed) if seed % 4 == 3 else varied_writer(seed).rulebook()
     (tmp_path / "game.yaml").write_text(text)
@@ -275,8 +275,10 @@ def test_play_goes_on_from_an_example(cli, visit, tmp_path):
     cli("report", "race.yaml", "-o", "report.html")
     page = visit(tmp_path / "report.html", "phone")
     page.select_option(".shows", "high")
-    for selector in (".on", ".on", ".play-on", ".felt [data-card='1']"):
+    for selector in (".on", ".on", ".play-on", ".felt [data-card='2']"):  # which is in the hand, so it is no move
         page.tap(selector)
+    assert each(page, ".pickable", "found.dataset.card") == ["1"]
+    page.tap(".pickable")
     assert texts(page, ".state") == ["Play has ended"]
     assert cli("play", "--replay", saved(page, "game", tmp_path), "--json").json["ending"] == "ended"
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ...executor.compiler.layout import BACK, CELLS
-from ...model.expressions import Cause, Ever, Expr, Hazard, Node, Type
+from ...model.expressions import Cause, Ever, Expr, Hazard, Node, Type, conjuncts, free_locals
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
@@ -140,12 +140,18 @@ class Portable:
             "text": action.text,
             "picks": [
                 {"name": name, "domain": self._domain(domain), "secret": name in action.secret}
+                | {"piles": sorted(self._piles(action.when, name))}
                 for name, domain in action.pick.items()
             ],
             "rolls": [self._roll(roll, at in action.open_rolls) for at, roll in enumerate(action.rolls)],
             "toldIsOpen": not self._reads_hidden(asked),
             "resultIsOpen": is_open and not action.secret,
         }
+
+    def _piles(self, when: Expr, pick: str) -> set[str]:
+        """Those that the pick is held against. A card that is only named, as in a guess, is not picked from any."""
+        tests = [each for each in conjuncts(when) if pick in free_locals(each)]
+        return {each.name for each in self.rulebook.variables_in(*tests) if each.pile}
 
     def _reads_hidden(self, nodes: Iterable[Node]) -> bool:
         return any(each.name in self.rulebook.hidden for each in self.rulebook.variables_in(*nodes))

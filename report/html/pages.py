@@ -14,7 +14,7 @@ from ...model.limits import DEFAULT_TIMEOUT
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import mistake
+from ...model.source import NOWHERE, mistake
 from ...model.values import Number, listing, show
 from ...queries.best.results import BestResult
 from ...queries.check.combos import CombosResult
@@ -167,6 +167,13 @@ def best_page(best: BestResult, position: Position) -> str:
     firsts = [each.by for answer in best.answers.values() for each in answer.policy.decisions[:1]]
     firsts += [line.steps[0].by for line in best.highest.lines if line.steps]
     answers, playing = told(best, position, boards), Tables(boards)
+    question = {
+        "score": best.score,
+        "target": best.target_text,
+        "player": best.player is not None and show(best.player),
+    }
+    asked = {name: (text, NOWHERE) for name, text in question.items() if text}
+    position = replace(position, asked={**position.asked, **asked})  # so that a saved position asks the same
     for name, plans in answers.items():
         for each in plans:
             playing.example(each.show, position, None if name == "highest" else best.answers[name].policy, name)

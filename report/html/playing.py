@@ -88,7 +88,13 @@ class Tables:
 def _target(rulebook: Rulebook) -> str:
     """A shipped variant's name; or a file's, which a record finds in its own folder."""
     file = Path(rulebook.file)
-    if file.parts[:1] != ("variants",) or len(file.parts) != 3 or file.exists():
+    shipped = Path(__file__).parents[2] / file
+    if (
+        len(file.parts) != 3
+        or file.is_absolute()
+        or not shipped.is_file()
+        or (file.exists() and not file.samefile(shipped))
+    ):
         return file.name
     return file.parent.name + f"/{file.stem}" * (file.stem != "rulebook")
 
@@ -99,6 +105,7 @@ def _decision(game: Portable, decision: Decision, is_chance: bool) -> Json:
 
     return game.move(decision.move) | {
         "told": decision.told,
+        "isReply": decision.by_another,
         "facts": situation(decision.facts),
         "worth": worth(decision.worth),
         "score": None if decision.score is None else show(decision.score),

@@ -47,7 +47,13 @@ class Draft {
     const {picks} = this.machine.actions[move.action],
       kinds = new Map(this.game.actions[move.action][1].picks);
     return picks
-      .map(({name, domain}, at) => ({at, name, kind: kinds.get(name), value: domain.written(move.picks[at])}))
+      .map(({name, domain, piles}, at) => ({
+        at,
+        name,
+        piles,
+        kind: kinds.get(name),
+        value: domain.written(move.picks[at]),
+      }))
       .filter(({at}) => !settled.includes(at));
   }
 
@@ -58,10 +64,10 @@ class Draft {
   }
 
   // After a click on something with these names; or null if no move picks it. It is taken for a move's first open pick
-  // if it can be, and otherwise for a later one.
-  naming(names, isOnBoard) {
-    const fits = (entry, {kind, value}) => {
-      if (isOnBoard !== Boolean(kind)) return false;
+  // if it can be, and otherwise for a later one. A card has the name of its `pile`'s variable.
+  naming(names, isOnBoard, pile = null) {
+    const fits = (entry, {value, piles}) => {
+      if (pile && !piles.includes(pile)) return false;
       if (!Array.isArray(value)) return names.includes(value);
       const copies = cards => cards.filter(card => card === names[0]).length;
       return copies(value) > copies(entry.cards);
@@ -79,15 +85,10 @@ class Draft {
     return null;
   }
 
-  // The next pick of each move that can be made on the board, or among the cards.
-  targets(isOnBoard) {
-    const picks = this.open.flatMap(entry => this.#picks(entry).find(({kind}) => isOnBoard === Boolean(kind)) ?? []);
-    return [
-      ...grouped(
-        picks.flatMap(({kind, value}) => [value].flat().map(name => [name, kind])),
-        ([name]) => name,
-      ).values(),
-    ].map(([first]) => first);
+  // [name, kind] for the next pick of each move that can be made on the board.
+  get targets() {
+    const picks = this.open.flatMap(entry => this.#picks(entry).find(({kind}) => kind) ?? []);
+    return [...new Map(picks.map(({kind, value}) => [value, kind]))];
   }
 
   // `told(move)` gives its words, `go(draft)` narrows, and `play(move)` ends the choice.

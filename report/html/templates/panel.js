@@ -61,7 +61,14 @@ function drawAdvice(table, parent) {
     box = element("div", parent, "advice"),
     score = decision?.score ?? branch?.score ?? null,
     isNew = score !== null && parent.querySelector(".standing b")?.textContent !== score;
-  element("h4", box, "", ["The plan", isNew && `score ${score}`, decision?.worth].filter(Boolean).join(" · "));
+  element(
+    "h4",
+    box,
+    "",
+    [decision?.isReply ? "The reply to expect" : "The plan", isNew && `score ${score}`, decision?.worth]
+      .filter(Boolean)
+      .join(" · "),
+  );
   if (!decision || !match.legal().some(move => isSameMove(move, decision))) {
     const text = branch ? "It lists nothing from here." : "This is off the plan.";
     return element(

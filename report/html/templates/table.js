@@ -128,7 +128,9 @@ class Table {
     const narrowed = from => {
       if (thing.kind === "cell")
         return thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null);
-      return thing.kind === "card" ? from.naming([thing.name], false) : from.naming(names, true);
+      return thing.kind === "card"
+        ? from.naming([thing.name], false, this.#variableOf(thing.pile))
+        : from.naming(names, true);
     };
     let next = null; // a click that does not go on with the choice may start another
     for (let from = draft; from && !next; from = from.earlier) next = narrowed(from);
@@ -187,7 +189,6 @@ class Table {
         : this.game.counters.filter(each => each.key.at(-1) === name).map(each => read(each.at, after));
     if (editor?.thing) board.mark([editor.thing.space ?? editor.thing.name], "being set up");
     if (!this.draft) return;
-    board.mark([this.draft.space], "picked");
     const {decision} = match.now,
       kinds = decision && new Map(this.game.actions[decision.action][1].picks);
     if (decision && !this.draft.earlier) {
@@ -196,10 +197,16 @@ class Table {
         kinds.get(name),
       ]);
       this.#ring(picks.filter(([, kind]) => kind).flatMap(spacesOf), "the plan's move");
-    } else this.#ring(this.draft.targets(true).flatMap(spacesOf), "can be picked");
-    const cards = new Set(this.draft.targets(false).map(([name]) => name));
-    for (const card of board.root.querySelectorAll("[data-card]"))
-      card.classList.toggle("pickable", cards.has(card.dataset.card));
+    } else this.#ring(this.draft.targets.flatMap(spacesOf), "can be picked");
+    board.mark([this.draft.space], "picked");
+    for (const {dataset, classList} of board.root.querySelectorAll("[data-card]")) {
+      classList.toggle("pickable", Boolean(this.draft.naming([dataset.card], false, this.#variableOf(dataset.pile))));
+      classList.toggle("picked", this.draft.open[0].cards.includes(dataset.card));
+    }
+  }
+
+  #variableOf(pile) {
+    return this.machine.piles.find(each => each.name === pile).variable.name;
   }
 
   #ring(names, meaning) {
@@ -210,6 +217,7 @@ class Table {
     const {panel, match, machine} = this,
       eyes = this.eyes;
     panel.replaceChildren();
+    if (!this.saved) panel.scrollTop = 0;
     const turn = element("div", panel, "turn");
     this.status = Object.assign(element("h3", turn, "state"), {role: "status", tabIndex: -1});
     if (this.editor) this.#setUp(turn);
