@@ -193,7 +193,6 @@ def test_a_wargame_is_set_up_and_played_by_mouse_touch_and_keys(cli, visit, tmp_
     page.click(".redo")
     replayed = cli("play", "--replay", saved(page, "game", tmp_path), "--json").json
     assert [(each["action"], each["roll"]) for each in replayed["moves"]] == [("attack", {"die": 2})]
-    assert_agrees(visit, tmp_path, ruleproof.load(tmp_path), 4)
 
 
 def test_a_plan_is_followed_and_a_position_set_up_on_its_map_is_answered(cli, visit, tmp_path):

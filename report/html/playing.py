@@ -88,13 +88,8 @@ class Tables:
 def _target(rulebook: Rulebook) -> str:
     """A shipped variant's name; or a file's, which a record finds in its own folder."""
     file = Path(rulebook.file)
-    shipped = Path(__file__).parents[2] / file
-    if (
-        len(file.parts) != 3
-        or file.is_absolute()
-        or not shipped.is_file()
-        or (file.exists() and not file.samefile(shipped))
-    ):
+    is_shipped = file.parts[:1] == ("variants",) and len(file.parts) == 3
+    if not is_shipped or (file.exists() and file.resolve() != Path(__file__).resolve().parents[2] / file):
         return file.name
     return file.parent.name + f"/{file.stem}" * (file.stem != "rulebook")
 
