@@ -15,7 +15,7 @@ GAMES = Path(__file__).with_name("games")
 LISTED = {"Connect Four, 5 by 4": "connect", "Pig to 100": "pig", "The 8-puzzle": "puzzle"}
 PLAYED = [  # with OpenSpiel's name, the games to play, and a result to compare
     ("Connect Four, 7 by 6", "connect", {"width": 7, "height": 6}, "connect_four", 300_000, "four(Red) - four(Yellow)"),
-    ("Pig to 100", "pig", {}, "pig(winscore=100)", 300_000, "1 - 2 * seat"),
+    ("Pig to 100", "pig", {"least_banked": 0}, "pig(winscore=100)", 300_000, "1 - 2 * seat"),
 ]
 
 
@@ -152,14 +152,14 @@ def against_storm(_):
 
 
 def against_open_spiel(_):
-    """OpenSpiel's Pig also lets a player bank nothing, so there only the sign of the result is compared."""
+    """OpenSpiel's Pig also lets a player bank nothing, so ours does too here."""
     print_heading("Random games a second", "game", "ruleproof", "OpenSpiel", "times as many")
     for number, (name, *_, games, _) in enumerate(PLAYED):
         ours, theirs = timed("our games", number), timed("OpenSpiel's games", number)
         print_row(
             name, *(f"{games / each.seconds:,.0f}" for each in (ours, theirs)), f"{theirs.seconds / ours.seconds:.1f}"
         )
-        yield abs(ours.answer - theirs.answer) < 0.03
+        yield abs(ours.answer - theirs.answer) < 0.01
 
 
 def main():

@@ -1,5 +1,6 @@
 format: 1
 title: Pig
+parameters: {least_banked: 1}
 sets: {Seat: 0..1}
 state:
   score[Seat]: 0..99 = 0
@@ -14,7 +15,7 @@ actions:
       seat = seat if face > 1 else 1 - seat
   bank:
     by: seat
-    when: pot > 0
+    when: pot >= least_banked
     do: ["score[seat] += pot", pot = 0, seat = 1 - seat]
 end: score[seat] + pot >= 100
 claims:
