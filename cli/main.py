@@ -98,9 +98,6 @@ def main() -> None:
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, _interrupt)
         sys.unraisablehook = _unraisable
-        from .startup import defer_dataclasses
-
-        defer_dataclasses()
         from ..model.limits import busy_solvers, tune_interpreter, with_a_roomy_stack
 
         tune_interpreter()

@@ -1,6 +1,5 @@
 """What a command loads as it starts, and the shortcuts that it takes on the way. Nothing here is timed."""
 
-import dataclasses
 import json
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from itertools import product
 import pytest
 
 import ruleproof
-from ruleproof.cli.startup import _deferred
 
 REGION = """\
 format: 1
@@ -52,46 +50,6 @@ def test_a_plain_start_loads_only_what_it_needs(text, arguments, unwanted, tmp_p
     )
     assert ran.returncode == 0, ran.stderr
     assert set(json.loads(ran.stderr.splitlines()[-1])) & {*NEVER.split(), *unwanted.split()} == set()
-
-
-def classes(decorate):
-    @decorate(frozen=True)
-    class Base:
-        __module__ = "ruleproof.sample"
-        name: str
-        size: int = dataclasses.field(default=2, compare=False)
-
-    @decorate(frozen=True, eq=False, kw_only=True)
-    class Derived(Base):
-        __module__ = "ruleproof.sample"
-        items: list = dataclasses.field(default_factory=list)
-
-    return Base, Derived
-
-
-def restored(cls):
-    """As `pickle` makes one, with no call of `__init__`."""
-    made = object.__new__(cls)
-    vars(made).update(name="a", size=3, items=[])
-    return made
-
-
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda cls: repr(cls("a")),
-        lambda cls: [(each.name, each.kw_only) for each in dataclasses.fields(cls)],
-        lambda cls: (restored(cls) == restored(cls), hash(restored(cls)) == hash(cls("a"))),
-        lambda cls: (cls.__match_args__, repr(dataclasses.replace(restored(cls), size=5))),
-        lambda cls: (cls.size, hasattr(cls, "items")),
-        lambda cls: (cls("a").name, "__setattr__" in vars(cls)),
-    ],
-)
-def test_a_deferred_dataclass_is_the_same_however_it_is_first_used(use):
-    for which in range(2):
-        late = classes(_deferred)[which]
-        assert not callable(vars(late)["__init__"])
-        assert use(late) == use(classes(dataclasses.dataclass)[which])
 
 
 @pytest.mark.parametrize("wanted", ["a", "Hill", "home"])
