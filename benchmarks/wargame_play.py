@@ -6,6 +6,7 @@ The release has no grids, so it gets the same game with every hex and hexside wr
 import json
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import yaml
@@ -45,6 +46,8 @@ def written_out(folder):
     for name, more in (("move", "adjacent(at[u], h)"), ("retreat", "h in retreats(u)")):
         first, rest = actions[name]["when"].split(" and ", 1)
         actions[name] |= {"pick": {"u": "Unit", "h": "Hex"}, "when": f"{first} and {more} and {rest}"}
+    for action, key in product(actions.values(), ("told", "results")):
+        action.pop(key, None)
     for sheet in GAME.glob("*.csv"):
         (folder / sheet.name).write_bytes(sheet.read_bytes())
     (folder / "rulebook.yaml").write_text(yaml.safe_dump(json.loads(json.dumps(book)), sort_keys=False))
