@@ -34,7 +34,6 @@ class Tuning:
 
     # Listing goes ahead of the solvers while a game looks small.
     first_look: float = 1_000_000
-    closing_in: float = 10_000_000  # the same for `best`, once most of what has been found is explored
     few_situations: int = 4_000  # always look small
     some_situations: int = 10_000  # do while the game has stopped fanning out
     few_setups: int = 5_000  # are listed for a second opinion

@@ -16,7 +16,7 @@ from .portfolio import Portfolio
 if TYPE_CHECKING:
     from .engines.symbolic.search import Symbolic
 
-Optimum = Proved[tuple[Number, Example] | None]
+Unbeaten = Proved[tuple[Number, Example] | None]
 Finder = Callable[[Expr, Budget], Proved[Example | None]]
 
 
@@ -32,10 +32,10 @@ class Beating:
         self._only_worsens: bool | None = None
         self._cut: tuple[Number, Finder] | None = None
 
-    def by_induction(self, symbolic: "Symbolic", budget: Budget) -> Optimum:
+    def by_induction(self, symbolic: "Symbolic", budget: Budget) -> Unbeaten:
         return self._beaten(self._best(budget), symbolic.find, budget)
 
-    def by_cutting_off(self, symbolic: "Symbolic", finder: Callable[[Rulebook], Finder], budget: Budget) -> Optimum:
+    def by_cutting_off(self, symbolic: "Symbolic", finder: Callable[[Rulebook], Finder], budget: Budget) -> Unbeaten:
         """Branch and bound. Where no step makes the subject better, play can end as soon as it is no better."""
         best, subject = self._best(budget), self._subject
         if self._only_worsens is None:
@@ -54,7 +54,7 @@ class Beating:
             budget.pause()
         return known.best
 
-    def _beaten(self, best: tuple[Number, Example], find: Finder, budget: Budget) -> Optimum:
+    def _beaten(self, best: tuple[Number, Example], find: Finder, budget: Budget) -> Unbeaten:
         better = Compare(">" if self._highest else "<", self._subject, const(best[0]))
         try:
             found = find(self._beyond.setdefault(best[0], all_of(self._given, better)), budget)

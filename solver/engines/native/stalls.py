@@ -18,7 +18,7 @@ Numbers = NDArray[np.int32]
 _EDGE_BYTES = 60
 
 
-class Arena:
+class Stalls:
     """A node is a target of `routines/nodes.py`, so 0 is the fault. It needs the bounds to be still there."""
 
     def __init__(self, bounds: Bounds, budget: Budget) -> None:
@@ -102,7 +102,7 @@ class Arena:
                     is_lost = not level[root]
                 else:  # a barred node counts as the worst ending that can be reached from it
                     exposed = self._attractor(worse & (self._movers == ENDED), ~self._none, *edges)[0]
-                    is_lost = self._attractor(worse | (barred & exposed), others & ~barred, *self._but(barred))[0][root]
+                    is_lost = self._attractor(worse | (barred & exposed), others, *self._but(barred))[0][root]
                 if is_lost:
                     return int(stalls[0])
         return None

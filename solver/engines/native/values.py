@@ -231,18 +231,18 @@ class Valuation(Generic[T]):
 
     def _despite_stalls(self, bounds: Bounds, budget: Budget) -> list[T]:
         """The answer for a game with no dice and one start. Raises StallingPays."""
-        from .stalls import Arena  # it imports NumPy
+        from .stalls import Stalls  # it imports NumPy
 
         graph, root = bounds.payoffs.graph, self._starts[0][0]
         if graph.program["heaviest"] > 1 or {root} != {each for starts in self._starts for each in starts}:
             return []
         with budget.turn(inf):
-            if not (arena := Arena(bounds, budget)).is_solved:
+            if not (stalls := Stalls(bounds, budget)).is_solved:
                 return []
-            if stall := arena.paying_stall(root):
+            if stall := stalls.paying_stall(root):
                 mover = offered(graph.games[stall - 1], graph.states[stall - 1])[0].by
                 raise StallingPays(graph.line(stall - 1), mover)
-            fate = arena.prefer_ending(root)
+            fate = stalls.prefer_ending(root)
             return [self._concluded(bounds, 0, {fate: 1} if fate else {}, budget)]
 
     def _has_no_stall(self, bounds: Bounds, budget: Budget, *, trusted: bool) -> bool:
