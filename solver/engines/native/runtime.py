@@ -53,7 +53,9 @@ def module_of(
 
 
 def routines(*names: str) -> list[Path]:
-    return [Path(__file__).parent / "routines" / f"{name}.py" for name in names]
+    """Those of another engine are named with its folder, as in `lookahead/entries`."""
+    parts = (name.rpartition("/") for name in names)
+    return [Path(__file__).parents[1] / (folder or "native") / "routines" / f"{name}.py" for folder, _, name in parts]
 
 
 class Memory:

@@ -39,7 +39,7 @@ from .entries import (
     unit,
 )
 from .expectimax import KINDS, MOVES, OPTION, OPTIONS, RESULTS, begin, expand, is_enough, is_ours, results_top, step
-from .table import STIRRING, copy_words, hashed, lodge, roomy
+from ...native.routines.table import STIRRING, copy_words, hashed, lodge, roomy
 
 ended: Callable[[], int]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from .....executor.compiler.language import clear, give_up, i64, set32, set64
 from .....executor.native.library import WORDS, load
-from .table import copy_words, is_same, lodge, roomy
+from ...native.routines.table import copy_words, is_same, lodge, roomy
 
 ended: Callable[[], int]
 question: Callable[[int], int]  # writes whether the goal is met, and the score, with its denominator if it has one

@@ -39,7 +39,7 @@ from .entries import (
     key_of,
     set_worths,
 )
-from .table import copy_words, is_same
+from ...native.routines.table import copy_words, is_same
 
 MOVES: int
 KINDS: int  # for each action: 1 if it needs a resource, + 2 * (1 + the pick that names its unit) if it is a manoeuvre
