@@ -18,6 +18,7 @@ from .....executor.native.library import (
     load,
     save,
 )
+from ...native.routines.table import copy_words, is_same
 from .entries import (
     CEILINGS,
     CHOICE,
@@ -39,7 +40,6 @@ from .entries import (
     key_of,
     set_worths,
 )
-from ...native.routines.table import copy_words, is_same
 
 MOVES: int
 KINDS: int  # for each action: 1 if it needs a resource, + 2 * (1 + the pick that names its unit) if it is a manoeuvre

@@ -19,6 +19,7 @@ from .....executor.native.library import (
     load,
     save,
 )
+from ...native.routines.table import STIRRING, copy_words, hashed, lodge, roomy
 from .entries import (
     DEAD,
     EFFORT,
@@ -39,7 +40,6 @@ from .entries import (
     unit,
 )
 from .expectimax import KINDS, MOVES, OPTION, OPTIONS, RESULTS, begin, expand, is_enough, is_ours, results_top, step
-from ...native.routines.table import STIRRING, copy_words, hashed, lodge, roomy
 
 ended: Callable[[], int]
 
