@@ -16,6 +16,7 @@ from .known import hole_told_apart, told_apart
 from .path_questions import Crossable
 from .rulebook import Rulebook
 from .rules import Outcome, Rule, Setting, each_binding
+from .traversal import names_in
 from .undefined import Undefined
 from .values import Cell, Domain, Key, Value, listing, show, show_cell, tidy
 
@@ -73,7 +74,7 @@ class Interpreter:
                 left, right = self.value(node.left, names), self.value(node.right, names)
                 if node.op != "*" and right == 0:
                     reason = f"divides by {node.right.place.quote}, which is 0"
-                    raise Undefined(node.hazard, reason, *e.names_in(node.right))
+                    raise Undefined(node.hazard, reason, *names_in(node.right))
                 return tidy(_OPERATORS[node.op](left, right))
             case e.Compare():
                 return _OPERATORS[node.op](self.value(node.left, names), self.value(node.right, names))
@@ -174,7 +175,7 @@ class Interpreter:
             start, goal = (listing(map(show, dict.fromkeys(ends)), "or", 4) or "nowhere" for ends in given[:2])
             path = self._path_named(node.arguments[-1], names)
             reason = f"asks for the distance from {start} to {goal}, and {path or 'the board'} has no such way"
-            raise Undefined(node.hazard, reason, function.name, *filter(None, e.names_in(node.arguments[-1])))
+            raise Undefined(node.hazard, reason, function.name, *filter(None, names_in(node.arguments[-1])))
         return result
 
     def _path_named(self, path: Expr, names: Locals) -> str:
@@ -291,7 +292,7 @@ class Interpreter:
         if node.op == "only" and len(distinct) != 1:
             raise Undefined(node.hazard, "uses an outcome that has no single value")
         if not distinct:
-            raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", *e.names_in(node))
+            raise Undefined(node.hazard, f"takes the {node.op} of nothing in {node.place.quote}", *names_in(node))
         return choice(distinct)
 
     def at(self, time: int) -> "Interpreter":

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from .expressions import Compare, Conditional, Defined, Ever, Expr, Lookup, Node, const, members, read, walk
+from .expressions import Compare, Conditional, Defined, Ever, Expr, Lookup, Node, const, members, read
 from .rulebook import Rulebook
 from .rules import State
 from .statements import Assign, For, If, Statement
 from .tables import Table
+from .traversal import walk
 from .values import Domain, Kind
 
 NOT_YET, HELD, UNDEFINED = range(3)

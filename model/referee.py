@@ -7,7 +7,7 @@ from math import comb
 from operator import ne
 from typing import Any
 
-from .expressions import Cause, Const, Hazard, names_in
+from .expressions import Cause, Const, Hazard
 from .interpreter import Interpreter, Locals, Values
 from .known import circle_told_apart, may_overflow
 from .piles import as_written
@@ -16,6 +16,7 @@ from .rules import Action, Roll, Rule, Trigger, each_binding
 from .runner import Runner
 from .source import NOWHERE
 from .telling import told_move, told_result
+from .traversal import names_in
 from .undefined import Halted, Undefined
 from .values import Cell, Domain, Value, listing, show_cell
 from .witness import Line, Move, Rolled, Step, show_bindings

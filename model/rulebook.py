@@ -9,13 +9,14 @@ from typing import Protocol
 from .board import Board
 from .claims import Claim
 from .contents import Contents
-from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled, walk
+from .expressions import FALSE, TRUE, Expr, Lookup, Node, Read, Settled
 from .findings import Finding
 from .known import Known
 from .rules import Action, Expansion, Hidden, Outcome, Rule, State, Trigger
 from .source import Passages, Place, did_you_mean, mistake, no_such
 from .statements import Block
 from .tables import Table
+from .traversal import walk
 from .values import Cell, Domain, Value, key_count, show
 from .variables import Variable
 

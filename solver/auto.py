@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..model.expressions import Compare, Expr, Not, Shapes, all_of, any_of, const
+from ..model.expressions import Compare, Expr, Not, all_of, any_of, const
 from ..model.limits import Budget
 from ..model.rulebook import Rulebook
 from ..model.source import InternalError
+from ..model.traversal import Shapes
 from ..model.undefined import Fault
 from ..model.values import Number, Value, key_count
 from .answers import Example, Proved, Situations, SolverName

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...model import expressions as e
+from ...model.traversal import free_locals
 from ...model.values import Bundle, Domain, Value
 
 _BITS = 64
@@ -43,7 +44,7 @@ def pattern_of(fold: e.Fold) -> Pattern | None:
                     e.Generator([e.Clause(name, e.Call(definition, [e.Local(handle)]), ())], test),
                 ),
             ),
-        ) if handle == run != name and definition.parameters == (Bundle.HANDLE,) and run not in e.free_locals(test):
+        ) if handle == run != name and definition.parameters == (Bundle.HANDLE,) and run not in free_locals(test):
             bundles = [each for each in runs if isinstance(each, Bundle)]
         case _:
             return None

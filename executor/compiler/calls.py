@@ -10,6 +10,7 @@ from ...model import expressions as e, statements as st
 from ...model.expressions import Expr
 from ...model.limits import Budget
 from ...model.outcomes import Formulas
+from ...model.traversal import free_locals, parts_of
 from ...model.values import Domain
 from ...model.variables import Variable
 from .layout import BELOW, Layout
@@ -50,7 +51,7 @@ class Calls(Loops, ABC):
         is_bare = isinstance(node, e.Call) and not node.arguments
         if len(self.levels) == 1 and not (is_bare and (self.copies > 1 or self.layout.has_words)):
             return None
-        used = self.layout.once((node, "locals"), lambda: sorted(e.free_locals(node)))
+        used = self.layout.once((node, "locals"), lambda: sorted(free_locals(node)))
         inputs = [text for name in used for text in texts_of(names[name])]
         level = self.level_of(inputs)
         kind = node.definition if isinstance(node, e.Call) and is_bare else node
@@ -61,7 +62,7 @@ class Calls(Loops, ABC):
         sizes: dict[e.Node, int] = self.layout.once("sizes", dict)
         if node not in sizes:
             below = [self._formula(node.outcome)] if isinstance(node, e.Settled) else []
-            sizes[node] = 1 + sum([self.size_of(part) for part in (*e.parts_of(node), *below)])
+            sizes[node] = 1 + sum([self.size_of(part) for part in (*parts_of(node), *below)])
         return sizes[node]
 
     def variables_of(self, node: e.Node) -> frozenset[Variable]:

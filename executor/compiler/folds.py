@@ -9,6 +9,7 @@ from ...model import expressions as e
 from ...model.board import Board
 from ...model.built_ins import Neighbours
 from ...model.expressions import Expr
+from ...model.traversal import free_locals
 from ...model.values import Domain
 from .bitboards import Pattern, nested, pattern_of
 from .calls import Calls, Held, Names
@@ -108,7 +109,7 @@ class Folds(Calls):
         """`for s in Space if adjacent(a, s)` is `for s in neighbours(a)`, where `a` cannot change."""
         match clause.collection, [part for test in clause.tests for part in e.conjuncts(test)], self.rulebook.board:
             case e.Members(domain), [e.Within(e.Local(name), e.Apply(Neighbours()) as near), *rest], Board() as board:
-                if name == clause.name and domain == board.spaces and name not in e.free_locals(near):
+                if name == clause.name and domain == board.spaces and name not in free_locals(near):
                     return e.Clause(name, near, tuple(rest))
         return clause
 
@@ -251,7 +252,7 @@ class Folds(Calls):
             return value
 
         def piece(part: Expr, write: Callable[[Expr, Names], Val]) -> Piece:
-            found, read = self.probe(lambda: write(part, inner)), e.free_locals(part)
+            found, read = self.probe(lambda: write(part, inner)), free_locals(part)
             self.can_fail |= found[2]
             return Piece(*found, e.ORIGIN in read, e.TARGET in read)
 

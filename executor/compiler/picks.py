@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ...model import expressions as e
 from ...model.built_ins import InRange, Neighbours
 from ...model.rules import Bindings
+from ...model.traversal import free_locals
 from ...model.values import Domain, key_count
 from .calls import Names
 from .layout import MOST_STATIC
@@ -103,7 +104,7 @@ class Picks(Statements):
                 picks = {name: sources[a.name] if isinstance(a, e.Local) else set() for name, a in given.items()}
                 yield from self._conjuncts(part.definition.body, inner, picks)
             else:
-                yield part, names, set().union(*(sources[name] for name in e.free_locals(part)))
+                yield part, names, set().union(*(sources[name] for name in free_locals(part)))
 
     def _supply(self, test: e.Expr, names: Names, pick: set[str], domain: Domain) -> Callable[[], Run] | None:
         """For a test that the pick equals something, or is among some spaces, that does not depend on it.
@@ -127,7 +128,7 @@ class Picks(Statements):
         if isinstance(test, e.Compare) and test.op == "==" and domain.size <= _MOST_SIFTED:
             one, other = (test.left, test.right) if is_pick(test.left) else (test.right, test.left)
             is_narrow = max(map(abs, self.layout.ends(domain))) <= NARROW
-            return partial(alone, other) if is_narrow and is_pick(one) and not pick & e.free_locals(other) else None
+            return partial(alone, other) if is_narrow and is_pick(one) and not pick & free_locals(other) else None
         if trie := self.layout.once((id(test), id(domain), *pick), lambda: (trie_of(test, is_pick, domain), test))[0]:
             return partial(self._passing_bundles, trie, names, pick, domain)
         board = self.rulebook.board
@@ -143,7 +144,7 @@ class Picks(Statements):
         is_in_order = isinstance(collection.function, Neighbours | InRange)
         return (
             partial(spaces, collection)
-            if is_in_order and is_pick(item) and not pick & e.free_locals(collection)
+            if is_in_order and is_pick(item) and not pick & free_locals(collection)
             else None
         )
 

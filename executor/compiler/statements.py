@@ -9,6 +9,7 @@ from ...model import expressions as e, statements as st
 from ...model.expressions import Cause, Hazard
 from ...model.known import may_overflow, told_apart
 from ...model.rules import State
+from ...model.traversal import free_locals
 from ...model.values import all_keys, key_count
 from ...model.variables import Variable
 from .calls import Held, Names
@@ -127,12 +128,12 @@ class Statements(Expressions):
     def _flow(self, statement: st.Statement) -> tuple[set[str], set[str]]:
         if isinstance(statement, st.If):
             ways = (self.live(each, set()) for each in (statement.then, statement.otherwise))
-            return e.free_locals(statement.test).union(*ways), set()
+            return free_locals(statement.test).union(*ways), set()
         if isinstance(statement, st.For):
-            return e.free_locals(statement.collection) | self.live(statement.body, set()), set()
+            return free_locals(statement.collection) | self.live(statement.body, set()), set()
         if isinstance(statement, st.Perform):
-            return set().union(*map(e.free_locals, statement.arguments)), set()
-        return e.free_locals(statement), {statement.name} if isinstance(statement, st.Let) else set()
+            return set().union(*map(free_locals, statement.arguments)), set()
+        return free_locals(statement), {statement.name} if isinstance(statement, st.Let) else set()
 
     def _assign(self, target: e.Read, value: Val, names: Names) -> None:
         variable = target.variable

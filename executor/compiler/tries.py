@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...model import expressions as e
+from ...model.traversal import parts_of, walk
 from ...model.values import Domain, Value
 
 
@@ -27,9 +28,9 @@ def trie_of(test: e.Expr, is_pick: Callable[[e.Expr], bool], domain: Domain) -> 
                 return None
         case _:
             return None
-    nodes = list(e.walk(each))
+    nodes = list(walk(each))
     reads = [node for node in nodes if isinstance(node, e.Lookup) and any(map(is_pick, node.index))]
-    others = (part for node in nodes if all(node is not read for read in reads) for part in e.parts_of(node))
+    others = (part for node in nodes if all(node is not read for read in reads) for part in parts_of(node))
     is_by_place = (len(r.index) == 2 and isinstance(at := r.index[1], e.Local) and at.name == place for r in reads)
     if not all(is_by_place) or any(isinstance(part, e.Expr) and is_pick(part) for part in others):
         return None

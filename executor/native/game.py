@@ -8,9 +8,10 @@ from math import comb, prod
 from typing import NamedTuple
 
 from ...model import expressions as e
-from ...model.expressions import Cause, Hazard, free_locals
+from ...model.expressions import Cause, Hazard
 from ...model.rules import Action, Bindings, Roll, Trigger
 from ...model.source import NOWHERE
+from ...model.traversal import free_locals
 from ...model.values import Domain, key_count
 from ...model.variables import Variable
 from ..compiler.calls import Held, Names

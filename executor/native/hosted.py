@@ -19,6 +19,7 @@ from functools import partial
 
 from ...model import expressions as e
 from ...model.rules import Action, Rule, State
+from ...model.traversal import free_locals
 from ...model.wording import Phrase
 from ..compiler.calls import Held, Names
 from ..compiler.values import Unsupported, Val
@@ -92,7 +93,7 @@ class HostedPlay(Play):
             if is_result:
                 for at, roll in enumerate(action.rolls):
                     names[roll.name] = self.rolled(roll, faces + 8 * words_of(action.rolls[:at]))
-                read = {name for each in wording.expressions for name in e.free_locals(each)}
+                read = {name for each in wording.expressions for name in free_locals(each)}
                 self._run(wording.do, names, {}, read)
                 self.loose = self.fractional = frozenset()
                 self.facts.forget()

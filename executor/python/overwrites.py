@@ -11,6 +11,7 @@ from typing import Any
 from ...model import expressions as e, statements as st
 from ...model.interpreter import Interpreter
 from ...model.rules import Action
+from ...model.traversal import parts_of, walk
 from ...model.undefined import Undefined
 from ...model.values import Key, Value
 from ...model.variables import Variable
@@ -99,7 +100,7 @@ class _Flow:
             case e.Conditional() if (test := self._value(node.test, known)) is not None:
                 self.read(node.then if test else node.otherwise, known, written)
             case _:
-                for part in e.parts_of(node):
+                for part in parts_of(node):
                     self.read(part, known, written)
 
     def _read_whole(self, node: e.Node, written: frozenset[int]) -> None:
@@ -120,7 +121,7 @@ class _Flow:
     def _value(self, node: e.Expr, known: _Known) -> Value | None:
         """None unless it follows from the pick alone. The interpreter does not heed the clock, so it gets no loops."""
         if not node.type.many and not any(
-            isinstance(each, e.Generator | e.Counting | e.Settled) for each in e.walk(node)
+            isinstance(each, e.Generator | e.Counting | e.Settled) for each in walk(node)
         ):
             with suppress(KeyError, Undefined):
                 value: Value = self._interpreter.value(node, known)

@@ -11,6 +11,7 @@ from ...model.limits import make_room_to_recurse
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Bindings, Roll, State as Declared, Trigger
 from ...model.statements import Block
+from ...model.traversal import free_locals
 from ...model.undefined import Fault
 from ...model.values import Cell, Domain, Key, Kind, Value
 from ...model.witness import Rolled
@@ -180,7 +181,7 @@ class CompiledAction:
         code, action = self.code, self.written
 
         def body(number: int, weight: e.Expr) -> None:
-            names = code.taken(action.pick, "p") | code.rolled(action.rolls[: number + 1], e.free_locals(weight))
+            names = code.taken(action.pick, "p") | code.rolled(action.rolls[: number + 1], free_locals(weight))
             code.line(f"return {code.spelt(code.value(weight, names), e.NUMBER)}")
 
         return {
@@ -194,7 +195,7 @@ class CompiledAction:
         """All that the weights depend on."""
         code, weights = self.code, [roll.weight for roll in self.written.rolls if roll.weight is not None]
         key = code.snapshot({variable for weight in weights for variable in code.variables_of(weight)})
-        key += ["p"] * any(e.free_locals(weight) & self.written.pick.keys() for weight in weights)
+        key += ["p"] * any(free_locals(weight) & self.written.pick.keys() for weight in weights)
         return code.entry(["p"], lambda: code.line(f"return {_tuple(key)}"))
 
 

@@ -10,8 +10,9 @@ from math import comb, lcm, prod
 from random import Random
 from typing import TypeVar
 
-from ...model.expressions import Cause, Hazard, free_locals
+from ...model.expressions import Cause, Hazard
 from ...model.rules import Roll
+from ...model.traversal import free_locals
 from ...model.undefined import Fault, Undefined
 from ...model.values import Key, Number, Value
 from ...model.witness import Rolled

@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import assert_never, cast
 
 from ...model import expressions as e, statements as st
-from ...model.expressions import free_locals
+from ...model.traversal import free_locals, parts_of
 from ...model.variables import Variable
 from ..compiler.loops import Run
 from ..compiler.statements import Locals, Registers, locals_set, within
@@ -200,7 +200,7 @@ class _Tracer:
                 sight.whole.add(node.variable)
             elif isinstance(node, e.Settled):
                 sight.whole |= self.code.variables_of(node)
-            for part in e.parts_of(node):
+            for part in parts_of(node):
                 self._see(part, rolled, sight)
 
     def _see_call(self, node: e.Call, rolled: Rolled, sight: _Sight) -> None:
@@ -228,7 +228,7 @@ def _operands(node: e.Expr) -> Sequence[e.Expr]:
         return node.collection.items
     if isinstance(node, e.Call):
         return node.arguments
-    parts = [part for part in e.parts_of(node) if isinstance(part, e.Expr)]
+    parts = [part for part in parts_of(node) if isinstance(part, e.Expr)]
     return () if any(part.type.many for part in parts) else parts
 
 

@@ -14,10 +14,10 @@ from ..common.fields import Mistakes, text
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree, from_plain, loose_text, size
 from .build import Builder
-from .claims import read_claim, read_known
 from .draft import Draft
 from .growth import check_growth
 from .scope import single
+from .sections.claims import read_claim, read_known
 
 MOST_IN_SCENES = 2_000_000  # items, since each scene is checked in full
 

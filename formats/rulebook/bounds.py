@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...model import expressions as e
 from ...model.board import Board
 from ...model.expressions import Expr
+from ...model.traversal import parts_of
 from ...model.values import Kind, Value
 
 _MOST_VISITS = 100_000  # calls within calls are followed no further
@@ -62,7 +63,7 @@ class Bounds:
                 each, pick = [self.ends(item, names) for item in items], min if expr.op == "min" else max
                 return Ends(pick(low for low, _ in each), pick(high for _, high in each))
             case e.Fold() | e.Listed() | e.Logic():
-                return self._either((part for part in e.parts_of(expr) if isinstance(part, Expr)), names)
+                return self._either((part for part in parts_of(expr) if isinstance(part, Expr)), names)
             case e.Conditional():
                 return self._either((expr.then, expr.otherwise), names)
             case e.Call():

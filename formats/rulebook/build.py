@@ -10,20 +10,20 @@ from ...model.variables import Role, Variable
 from ..common.fields import Mistakes, words
 from ..common.files import Leave
 from ..common.tree import Pairs, Text, Tree
-from . import declarations, entries, piles
-from .bindings import member_lists
-from .boards import read_board
+from .components.boards import read_board
+from .components.grids import is_grid
+from .components.sets import read_set
+from .components.tables import read_table
 from .dependencies import check_dependencies
 from .draft import Draft
-from .expansions import read_expansions, spell_out
-from .expressions import Checker
-from .grids import is_grid
+from .language.bindings import member_lists
+from .language.expressions import Checker
+from .language.statements import Blocks
 from .names import Heading, Names
-from .orders import declare_order, with_order
-from .secrets import read_hidden, with_sides
-from .sets import read_set
-from .statements import Blocks
-from .tables import read_table
+from .sections import declarations, entries, piles
+from .sections.expansions import read_expansions, spell_out
+from .sections.orders import declare_order, with_order
+from .sections.secrets import read_hidden, with_sides
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class Builder:
             with mistakes.noted():
                 names.board = read_board(board, names)
         if self.draft.sections["lists"]:
-            from .lists import read_list
+            from .components.lists import read_list
 
             self._each("lists", partial(read_list, names=names), names.columns)
         readings = self._each("readings", partial(declarations.read_reading, names=names))

@@ -10,6 +10,7 @@ from ...model.expressions import Expr
 from ...model.interpreter import Interpreter
 from ...model.rulebook import Rulebook, Source
 from ...model.source import mistake
+from ...model.traversal import parts_of, walk
 from ...model.undefined import Undefined
 
 _NO_RULES = Rulebook("", "", cast(Source, None))
@@ -30,7 +31,7 @@ def free_locals(node: e.Node) -> dict[str, e.Local]:
                 bound.add(clause.name)
                 found |= {n: each for test in clause.tests for n, each in free_locals(test).items() if n not in bound}
             return found | {n: each for n, each in free_locals(node.element).items() if n not in bound}
-    return {name: each for part in e.parts_of(node) for name, each in free_locals(part).items()}
+    return {name: each for part in parts_of(node) for name, each in free_locals(part).items()}
 
 
 def before_play(board: Board | None) -> Interpreter:
@@ -41,12 +42,12 @@ def before_play(board: Board | None) -> Interpreter:
 def is_fixed(expr: Expr, *, tables: bool = False, given: Iterable[str] = ()) -> bool:
     """A table's cell counts as fixed only if asked, since `mend` may open it."""
     varying = (e.Read, e.Settled, e.Ever, e.AtStart, *(() if tables else (e.Lookup,)))
-    return not any(isinstance(node, varying) for node in e.walk(expr)) and free_locals(expr).keys() <= set(given)
+    return not any(isinstance(node, varying) for node in walk(expr)) and free_locals(expr).keys() <= set(given)
 
 
 def folded(expr: Expr) -> Expr:
     """A constant in place of plain arithmetic on constants. One that is undefined stays, for `check` to report."""
-    if isinstance(expr, e.Const) or any(isinstance(node, e.Apply | e.Call | e.Fold) for node in e.walk(expr)):
+    if isinstance(expr, e.Const) or any(isinstance(node, e.Apply | e.Call | e.Fold) for node in walk(expr)):
         return expr
     try:
         return e.const(Interpreter(_NO_RULES, {}).value(expr, {}), expr.place) if is_fixed(expr) else expr
@@ -56,7 +57,7 @@ def folded(expr: Expr) -> Expr:
 
 def whole_value(expr: Expr, what: str) -> int:
     """`what` starts a sentence."""
-    if not is_fixed(expr) or any(isinstance(node, e.Apply) for node in e.walk(expr)):
+    if not is_fixed(expr) or any(isinstance(node, e.Apply) for node in walk(expr)):
         raise mistake(f"{what} has to be fixed before play.", expr.place, "Write a whole number, or use a parameter.")
     try:
         value = Interpreter(_NO_RULES, {}).value(expr, {})

@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from ...model import expressions as e
 from ...model.rulebook import Rulebook
+from ...model.traversal import walk
 from ...model.variables import Role
 from ..common.fields import Mistakes
 
@@ -16,7 +17,7 @@ def check_dependencies(rulebook: Rulebook, mistakes: Mistakes) -> None:
             if isinstance(node, e.Read) and node.variable.role in (Role.DICE, Role.STATE):
                 message = f"Rule {rule.id} is about choices, but it reads {node.variable.name}, which comes later."
                 mend = "Use `given:` in a claim, or `when:` in an action."
-                mistakes.add(message, node.place if node in set(e.walk(rule)) else rule.place, mend)
+                mistakes.add(message, node.place if node in set(walk(rule)) else rule.place, mend)
                 break
     earlier: set[str] = set()
     for name, state in rulebook.state.items():
@@ -25,7 +26,7 @@ def check_dependencies(rulebook: Rulebook, mistakes: Mistakes) -> None:
                 message = f"The start of {name} reads {variable.name}, which has no value yet."
                 mistakes.add(message, state.start.place, "A start may read only the state that is declared above it.")
         earlier.add(name)
-    for node in e.walk(
+    for node in walk(
         *rulebook.machinery, *rulebook.rules.values(), *rulebook.outcomes.values(), *rulebook.hidden.values()
     ):
         if isinstance(node, e.Ever | e.AtStart):
@@ -38,7 +39,7 @@ def _check_circles(rulebook: Rulebook, mistakes: Mistakes) -> None:
         message = f"These rules override one another in a circle: {' -> '.join(circle)}."
         mistakes.add(message, rulebook.rules[circle[0]].place, "Take out one of the `overrides`.")
     uses = {
-        name: [node.outcome for node in e.walk(*rulebook.outcome_parts(name)) if isinstance(node, e.Settled)]
+        name: [node.outcome for node in walk(*rulebook.outcome_parts(name)) if isinstance(node, e.Settled)]
         for name in rulebook.outcomes
     }
     if circle := _circle(uses):

@@ -10,6 +10,7 @@ from ...model import expressions as e, statements as s
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
 from ...model.source import Place, mistake
+from ...model.traversal import parts_of
 
 MOST_BITS = 1_000_000
 MOST_STATEMENTS = 1_000_000
@@ -45,7 +46,7 @@ def _depths(rulebook: Rulebook, roots: Sequence[e.Node]) -> dict[e.Node, int]:
         place = place if place.line else node.place
         if node not in depths and above <= MOST_DEPTH:
             settling = rulebook.outcome_parts(node.outcome) if isinstance(node, e.Settled) else ()
-            below = [depth(part, above + 1, place) for part in (*e.parts_of(node), *settling) if part]
+            below = [depth(part, above + 1, place) for part in (*parts_of(node), *settling) if part]
             depths[node] = 1 + max(below, default=0)
         if above + depths.get(node, 0) > MOST_DEPTH:
             message = f"With its defines and outcomes written out, this passes the limit of {MOST_DEPTH:,} levels."
@@ -59,7 +60,7 @@ def _depths(rulebook: Rulebook, roots: Sequence[e.Node]) -> dict[e.Node, int]:
 
 def _count_statements(node: e.Node, counts: dict[e.Node, int]) -> int:
     if node not in counts:
-        inner = (part for part in e.parts_of(node) if isinstance(part, s.Statement | s.Procedure))
+        inner = (part for part in parts_of(node) if isinstance(part, s.Statement | s.Procedure))
         counts[node] = 1 + sum(_count_statements(part, counts) for part in inner)
         if counts[node] > MOST_STATEMENTS:
             message = f"With its procedures written out, this passes the limit of {MOST_STATEMENTS:,} statements."
@@ -109,7 +110,7 @@ class _Lengths:
                 given = dict(zip(node.procedure.parameters, [self.of(a, names) for a in node.arguments], strict=True))
                 self.of(node.procedure, given)
             case _:
-                return _of_parts(node, [self.of(part, names) for part in e.parts_of(node)], names)
+                return _of_parts(node, [self.of(part, names) for part in parts_of(node)], names)
         return 0
 
     def _loop(self, node: s.For, names: Bits) -> None:

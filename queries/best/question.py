@@ -18,6 +18,7 @@ from ...model.rulebook import Rulebook
 from ...model.rules import Rule
 from ...model.source import InternalError
 from ...model.statements import Assign
+from ...model.traversal import walk
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Kind, Number, Value, tidy
 from ...model.witness import Line, Move
@@ -135,7 +136,7 @@ class Question:
         if not isinstance(target, e.AtStart):
             changing |= {
                 node.target.variable.name
-                for node in e.walk(*book.actions.values(), *book.triggers.values())
+                for node in walk(*book.actions.values(), *book.triggers.values())
                 if isinstance(node, Assign)
             }
         if any(variable.name in changing for variable in reads):

@@ -8,9 +8,9 @@ from ...model import expressions as e
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import Unfinished
 from ...model.referee import Referee
-from ...model.rewriting import rewritten
 from ...model.rulebook import Rulebook
 from ...model.tables import Table
+from ...model.traversal import free_locals, rewritten
 from ...model.undefined import Undefined
 from ...model.values import Key, Kind, Value, all_keys
 from ...model.variables import Role
@@ -39,7 +39,7 @@ def _since(node: e.Node, book: Rulebook, situations: Sequence[Values]) -> e.Node
         return e.Logic("or", (past, node), place=node.place)
     if not isinstance(node, e.AtStart):
         return node
-    if not e.free_locals(node):
+    if not free_locals(node):
         with suppress(Undefined):
             return e.const(Interpreter(book, situations[0]).value(node.operand, {}), node.place)
     return rewritten(node.operand, lambda part: _frozen(part, situations[0]))

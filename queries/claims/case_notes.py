@@ -13,6 +13,7 @@ from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place
 from ...model.tables import Table, covered
+from ...model.traversal import walk
 from ...model.undefined import Undefined
 from ...model.values import Key
 from ...model.witness import show_bindings
@@ -71,7 +72,7 @@ class CaseNotes:
         self._replays: dict[int, Replay] = {}
         self._joined, self._count = with_joins(cases.condition), 0  # the first case is replayed as it is written
         self._places = cache(_places_in)
-        self._lookups = [node for node in e.walk(cases.condition, cases.given) if isinstance(node, e.Lookup)]
+        self._lookups = [node for node in walk(cases.condition, cases.given) if isinstance(node, e.Lookup)]
 
     def _replay(self, example: Example, budget: Budget) -> Replay:
         if id(example) not in self._replays:

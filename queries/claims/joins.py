@@ -10,8 +10,8 @@ from typing import Any
 
 from ...model import expressions as e
 from ...model.expressions import NUMBER, Expr
-from ...model.rewriting import rewritten
 from ...model.tables import Table
+from ...model.traversal import parts_of, rewritten, walk
 from ...model.values import Domain, Key, Kind, Value
 
 FEW_ROWS = 50
@@ -60,12 +60,12 @@ def _narrowed(loop: e.Generator, needs: list[tuple[Expr, bool]]) -> e.Generator:
         if isinstance(part, e.Lookup) and (table := column(part)):
             return table in guarded or all(table.get((row,)) is not None for row in rows)
         is_plain = isinstance(part, e.Const | e.Local | e.Compare | e.Not | e.Logic | e.Add)
-        return isinstance(part, e.Defined) or (is_plain and all(map(is_safe, e.parts_of(part))))
+        return isinstance(part, e.Defined) or (is_plain and all(map(is_safe, parts_of(part))))
 
     for part, holds in needs:
         if isinstance(part, e.Compare) and part.op == ("==" if holds else "!="):
             for cell, wanted in ((part.left, part.right), (part.right, part.left)):
-                is_outer = not any(isinstance(each, e.Local) and each.name == last.name for each in e.walk(wanted))
+                is_outer = not any(isinstance(each, e.Local) and each.name == last.name for each in walk(wanted))
                 if is_outer and (table := column(cell)) and is_safe(cell):
                     found = _rows_with(table, rows, wanted, last.collection)
                     return replace(loop, clauses=(*outer, replace(last, collection=found)))

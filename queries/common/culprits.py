@@ -8,6 +8,7 @@ from ...model.built_ins import LeastCost, Reaches
 from ...model.interpreter import Interpreter, Locals
 from ...model.path_questions import cheapest_way, least_costs
 from ...model.tables import Complaint
+from ...model.traversal import names_in, parts_of, walk
 from ...model.values import Domain, Value, listing, show, show_cell
 from ...model.witness import Culprit
 
@@ -68,7 +69,7 @@ class _Trace:
             case e.Read() | e.Lookup() | e.Settled():
                 pairs = zip(self._keys(node), node.index, strict=True)
                 key = tuple(domain.alike(self.interpreter.value(part, names)) for domain, part in pairs)
-                self.values[show_cell((e.names_in(node)[0], key))] = value
+                self.values[show_cell((names_in(node)[0], key))] = value
                 for part in node.index:
                     self.visit(part, names)
             case e.Call() if not node.definition.name or any(" " in each for each in node.definition.parameters):
@@ -88,7 +89,7 @@ class _Trace:
             case e.Fold() | e.Apply():
                 self.values[quote] = value
             case e.Compare() | e.Not() | e.Add() | e.Arithmetic():
-                for part in (each for each in e.parts_of(node) if isinstance(each, e.Expr)):
+                for part in (each for each in parts_of(node) if isinstance(each, e.Expr)):
                     if isinstance(node, e.Compare) and _is_worked_out(part):
                         self.values[part.place.quote] = self.interpreter.value(part, names)
                     self.visit(part, names)
@@ -155,6 +156,4 @@ class _Trace:
 
 
 def _is_worked_out(node: e.Expr) -> bool:
-    return isinstance(node, e.Add | e.Arithmetic) and any(
-        isinstance(each, e.Indexed | e.Local) for each in e.walk(node)
-    )
+    return isinstance(node, e.Add | e.Arithmetic) and any(isinstance(each, e.Indexed | e.Local) for each in walk(node))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...model import statements as s
-from ...model.expressions import free_locals
 from ...model.rulebook import Rulebook
+from ...model.traversal import free_locals
 from ...model.values import listing
 
 

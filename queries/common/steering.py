@@ -9,12 +9,13 @@ from itertools import product
 from typing import NamedTuple
 
 from ...executor.game import Game, Option, State
-from ...model.expressions import Expr, free_locals
+from ...model.expressions import Expr
 from ...model.interpreter import Values
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.telling import told_move, told_result
+from ...model.traversal import free_locals
 from ...model.undefined import Fault, Undefined
 from ...model.values import Number, Value, key_count, listing, tidy
 from ...model.witness import Line, Move

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
-from ...model import expressions as e
-from ...model.expressions import TRUE, Defined, Expr, Not, Shapes, all_of, any_of
+from ...model.expressions import TRUE, Defined, Expr, Not, all_of, any_of
 from ...model.findings import Finding
 from ...model.instrumentation import instrument_steps
 from ...model.limits import Budget, Unfinished
 from ...model.outcomes import Formulas, for_some, key_bindings
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Entry, Rule, Trigger
+from ...model.traversal import Shapes, names_in
 from ...model.values import listing
 from ...solver.auto import Auto
 from ...solver.engines.static.search import has_play
@@ -175,4 +175,4 @@ class DeadSearch:
         elif entry.when is not TRUE:
             message += ": its `when` holds in no situation" + " before the end" * isinstance(entry, Action)
         advice = "Check its `when`, or take it out if it is left over."
-        return Finding("dead-rule", f"{message}.", entry.place, (entry.id,), e.names_in(entry.when), advice)
+        return Finding("dead-rule", f"{message}.", entry.place, (entry.id,), names_in(entry.when), advice)

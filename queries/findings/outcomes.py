@@ -13,6 +13,7 @@ from ...model.rulebook import Rulebook
 from ...model.rules import Rule, each_binding
 from ...model.source import InternalError
 from ...model.tables import Table
+from ...model.traversal import hazards
 from ...model.undefined import Fault
 from ...model.values import Key, Kind, Value, all_keys, key_count, listing, show
 from ...solver.analysis.intervals import can_be_undefined
@@ -164,16 +165,16 @@ class OutcomeSearch:
     def flaws_of(self, rule: Rule) -> Iterator[Flaw]:
         """Only what is written in the rule itself: what goes wrong in another outcome is that one's finding."""
         settings = [each for each in rule.settings if each.outcome == self.outcome.name]
-        hazards = e.hazards(rule.when, *settings) | {Hazard(Cause.RANGE, each.place) for each in settings}
-        return self._flaws("rules", rule.id, _all_worked_out(self.proposals[rule]), hazards)
+        written = hazards(rule.when, *settings) | {Hazard(Cause.RANGE, each.place) for each in settings}
+        return self._flaws("rules", rule.id, _all_worked_out(self.proposals[rule]), written)
 
     def own_flaws(self) -> Iterator[Flaw]:
         outcome, formulas = self.outcome, self.formulas
-        yield from self._flaws("outcomes", outcome.name, outcome.when, e.hazards(outcome.when))
+        yield from self._flaws("outcomes", outcome.name, outcome.when, hazards(outcome.when))
         if (fallback := formulas.fallback) is not None:
             used = all_of(*(Not(formulas.applies(rule)) for rule in formulas.rules))
             in_full = all_of(Defined(used), used, Compare("==", fallback, fallback))
-            yield from self._flaws("outcomes", outcome.name, in_full, e.hazards(fallback))
+            yield from self._flaws("outcomes", outcome.name, in_full, hazards(fallback))
 
     def _flaws(self, section: str, id: str, expr: Expr, hazards: frozenset[Hazard]) -> Iterator[Flaw]:
         if not hazards or not can_be_undefined(

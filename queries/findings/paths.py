@@ -6,6 +6,7 @@ from ...model import expressions as e
 from ...model.outcomes import for_some
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule
+from ...model.traversal import walk
 from ...model.values import key_count
 
 _MOST_CASES = 1000  # of a path's parameters
@@ -21,7 +22,7 @@ def _uses(scene: Rulebook) -> Iterator[e.Call]:
 
 
 def _calls(*roots: e.Node) -> Iterator[e.Call]:
-    return (n for n in e.walk(*roots) if isinstance(n, e.Call) and isinstance(n.definition.body, e.Crossings))
+    return (n for n in walk(*roots) if isinstance(n, e.Call) and isinstance(n.definition.body, e.Crossings))
 
 
 def _is_open(scene: Rulebook, call: e.Call) -> e.Expr | None:

@@ -10,6 +10,7 @@ from ...model.rulebook import Rulebook
 from ...model.rules import Action, Outcome, Roll, Rule, State, Trigger
 from ...model.statements import For, Let, Perform
 from ...model.tables import Table, show_span, within
+from ...model.traversal import walk
 from ...model.values import Domain, Kind, listing, plural
 from ...model.variables import Role
 
@@ -63,7 +64,7 @@ class _Bounds:
     def __init__(self, book: Rulebook) -> None:
         entries = (*book.rules.values(), *book.outcomes.values(), *book.machinery, *book.hidden.values())
         claims = (claim for claim in book.claims.values() if claim.scene == book.scene)
-        self.nodes = list(e.walk(*entries, *claims))
+        self.nodes = list(walk(*entries, *claims))
         self._sources: dict[str, list[e.Expr | _Reach | None]] = {}
         self._known: dict[e.Expr | str, _Reach | None] = {}
         for node in self.nodes:

@@ -8,6 +8,7 @@ from ...model.findings import Finding
 from ...model.rulebook import Rulebook
 from ...model.rules import Entry
 from ...model.statements import Procedure
+from ...model.traversal import names_in
 from ...model.values import show
 
 
@@ -31,7 +32,7 @@ def duplicates(rulebook: Rulebook) -> Iterator[Finding]:
         for entry in entries.values():
             twin = first.setdefault(shapes.of(entry), entry)
             if twin is not entry:
-                subjects = e.names_in(entry) + tuple(each.outcome for each in getattr(entry, "settings", ()))
+                subjects = names_in(entry) + tuple(each.outcome for each in getattr(entry, "settings", ()))
                 message = f"{kind} {entry.id} says just what {twin.id} says."
                 advice = "Take one out, unless one was meant to cover another case."
                 yield Finding(

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ...executor.compiler.layout import BACK, CELLS
-from ...model.expressions import Cause, Ever, Expr, Hazard, Node, Type, conjuncts, free_locals
+from ...model.expressions import Cause, Ever, Expr, Hazard, Node, Type, conjuncts
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll
 from ...model.source import RulebookError
+from ...model.traversal import free_locals
 from ...model.values import Bundle, Cell, Domain, Kind, Value, key_count, show
 from ...model.variables import Variable
 from ...model.witness import Move, Rolled, Rolls

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ...model import expressions as e
-from ...model.expressions import free_locals
 from ...model.interpreter import Interpreter, Locals, Values
 from ...model.outcomes import demand
 from ...model.piles import as_written
@@ -13,6 +12,7 @@ from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, each_binding
 from ...model.source import NOWHERE, Place
+from ...model.traversal import free_locals
 from ...model.values import show_cell
 from ...model.witness import Move, Rolled, show_rolled
 

@@ -8,6 +8,7 @@ from ...model import expressions as e
 from ...model.interpreter import Interpreter
 from ...model.piles import pile_of
 from ...model.rulebook import Rulebook
+from ...model.traversal import walk
 from ...model.values import Domain, Key, Kind, all_keys, key_count, show, show_cell
 from ...model.variables import Variable
 from .quantities import Quantity, Source, are_spaces, deciders
@@ -93,7 +94,7 @@ def _own_test(rulebook: Rulebook, test: e.Expr, unit: str, place: Variable) -> t
     """If it reads one small cell of the unit and nothing else: its variable, and the values that pass."""
     if isinstance(test, e.Call) and _is_of(test, unit):
         return _own_test(rulebook, test.definition.body, test.definition.parameters[0], place)
-    nodes = list(e.walk(test))
+    nodes = list(walk(test))
     reads = [node for node in nodes if isinstance(node, e.Read)]
     if len(reads) != 1 or not _is_of(reads[0], unit) or sum(isinstance(node, e.Local) for node in nodes) != 1:
         return None

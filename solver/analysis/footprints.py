@@ -12,6 +12,7 @@ from typing import Any, assert_never
 from ...model import expressions as e, statements as s
 from ...model.interpreter import Interpreter
 from ...model.rules import Action
+from ...model.traversal import free_locals, parts_of, walk
 from ...model.undefined import Undefined
 from ...model.values import Cell, Value
 from .manoeuvres import Manoeuvres, assignments
@@ -59,7 +60,7 @@ class Footprints:
 
     def _do(self, block: Iterable[s.Statement], known: Known) -> None:
         block = list(block)
-        reset = {each.name for each in e.walk(*block) if isinstance(each, s.Let | s.For)}
+        reset = {each.name for each in walk(*block) if isinstance(each, s.Let | s.For)}
         known = {name: value for name, value in known.items() if name not in reset}
         for step in block:
             match step:
@@ -98,7 +99,7 @@ class Footprints:
         if node not in self._needs:
             varies = self._rulebook.variables_in(node) or node.type.many
             looks_back = any(isinstance(each, e.AtStart | e.Ever) for each in self._rulebook.reach(node))
-            self._needs[node] = None if varies or looks_back else e.free_locals(node)
+            self._needs[node] = None if varies or looks_back else free_locals(node)
         needs = self._needs[node]
         return needs is not None and needs <= known.keys()
 
@@ -130,7 +131,7 @@ class Footprints:
             case e.Settled() | e.Ever() | e.AtStart():
                 self._everything(node)
             case _:
-                for below in e.parts_of(node):
+                for below in parts_of(node):
                     assert isinstance(below, e.Expr)
                     self._value(below, known)
         return None

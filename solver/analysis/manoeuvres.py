@@ -9,6 +9,7 @@ from typing import assert_never
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
 from ...model.rules import Action
+from ...model.traversal import free_locals, walk
 from ...model.values import Kind
 from ...model.variables import Variable
 from . import ranges
@@ -29,7 +30,7 @@ class Manoeuvres:
         """For each action, the place of the pick that says what moves: the first that keys a cell that it assigns."""
 
         def place(action: Action) -> int:
-            keys = {name for each in assignments(action) for name in e.free_locals(each.target)}
+            keys = {name for each in assignments(action) for name in free_locals(each.target)}
             return next((at for at, name in enumerate(action.pick) if name in keys), 0)
 
         return {action.id: place(action) for action in self.actions}
@@ -70,7 +71,7 @@ class Manoeuvres:
     def _advances(self, action: Action, variable: Variable, sign: int) -> bool:
         first, *others = (each for each in assignments(action) if each.target.variable is variable)
         cell, estimator, picks = location_of(first.target), Estimator(self.rulebook), Knowledge().binding(action.pick)
-        is_named = not self.rulebook.variables_in(*first.target.index) and e.free_locals(first.target) <= {*action.pick}
+        is_named = not self.rulebook.variables_in(*first.target.index) and free_locals(first.target) <= {*action.pick}
         if others or first not in action.do or cell is None or not is_named:
             return False
         before = ranges.bounds(estimator.assuming(action.when, True, picks).of(cell))
@@ -92,7 +93,7 @@ class Manoeuvres:
 
 
 def assignments(*nodes: e.Node) -> list[s.Assign]:
-    return [each for each in e.walk(*nodes) if isinstance(each, s.Assign)]
+    return [each for each in walk(*nodes) if isinstance(each, s.Assign)]
 
 
 class _Trends:

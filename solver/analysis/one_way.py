@@ -2,6 +2,7 @@
 
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
+from ...model.traversal import walk
 from ...model.variables import Variable
 from . import ranges
 from .intervals import Estimator
@@ -30,7 +31,7 @@ def never_moves(rulebook: Rulebook, variable: Variable, sign: int) -> bool:
                 return stays(old, target) and span is not None and all(sign * way * end <= 0 for end in span)
         return False
 
-    steps = e.walk(*rulebook.actions.values(), *rulebook.triggers.values(), *rulebook.afterwards)
+    steps = walk(*rulebook.actions.values(), *rulebook.triggers.values(), *rulebook.afterwards)
     return all(
         stays(each.value, each.target)
         for each in steps

@@ -9,6 +9,7 @@ from ...model import expressions as e, statements as s
 from ...model.outcomes import demand, for_all
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Roll, State, Trigger
+from ...model.traversal import walk
 from ...model.values import Domain
 from ...model.variables import Variable
 from . import ranges as ranges
@@ -29,7 +30,7 @@ class Risks:
             self._action(action)
         triggers = list(rulebook.triggers.values())
         assigned: dict[object, list[e.Expr]] = {}
-        for node in e.walk(*triggers, *rulebook.afterwards):
+        for node in walk(*triggers, *rulebook.afterwards):
             if isinstance(node, s.Assign):
                 assigned.setdefault(node.target.variable, []).append(node.value)
         for trigger in triggers:
@@ -96,7 +97,7 @@ class Risks:
 
     def _loop(self, loop: s.For, known: Knowledge) -> Knowledge:
         """Forgets all that the body changes, and gives up on each variable that the body may leave out of range."""
-        inner = list(e.walk(loop))
+        inner = list(walk(loop))
         changed: set[str | Variable] = {node.name for node in inner if isinstance(node, s.Let | s.For)}
         changed |= {node.target.variable for node in inner if isinstance(node, s.Assign)}
         known = known.forgetting(changed.__contains__)
@@ -127,7 +128,7 @@ def may_fault(rulebook: Rulebook) -> bool:
 
 def _fires_once(trigger: Trigger, assigned: Mapping[object, list[e.Expr]]) -> bool:
     """Whether the trigger switches off a part of its own `when`, and no trigger can switch that on again."""
-    rebound = {node.name for node in e.walk(*trigger.do) if isinstance(node, s.Let | s.For)}
+    rebound = {node.name for node in walk(*trigger.do) if isinstance(node, s.Let | s.For)}
     certain = {location_of(statement.target) for statement in trigger.do if isinstance(statement, s.Assign)}
     for location, wanted, equal in _switches(trigger.when):
         steady = all(

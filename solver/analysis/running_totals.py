@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ...model import expressions as e, statements as s
 from ...model.expressions import Expr
 from ...model.rulebook import Rulebook
+from ...model.traversal import parts_of
 from ...model.values import Kind, all_keys, key_count
 from ...model.variables import Variable
 
@@ -58,7 +59,7 @@ class Totals:
 
 def running_totals(rulebook: Rulebook) -> Totals | None:
     others = [*rulebook.triggers.values(), rulebook.end, *rulebook.afterwards, *rulebook.expansions.values()]
-    starts = [part for each in rulebook.state.values() for part in e.parts_of(each)]
+    starts = [part for each in rulebook.state.values() for part in parts_of(each)]
     looked_at, added_to = set(rulebook.variables_in(*others, *starts)), set[Variable]()
     steps = list(rulebook.reach(*rulebook.actions.values()))
     innocent = {read for node in steps if isinstance(node, s.Assign) for read in _adding(node)}

@@ -7,6 +7,7 @@ from typing import assert_never
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Rule, State, Trigger
+from ...model.traversal import parts_of
 from ...model.values import Key
 from .risks import risks_of
 
@@ -76,7 +77,7 @@ class _Cutter:
             if (node := stack.pop()) is None or node in self._seen:
                 continue
             self._seen.add(node)
-            stack += e.parts_of(node)
+            stack += parts_of(node)
             if isinstance(node, e.Read):
                 stack.append(self._keep(node.variable.name, _fixed_key(node)))
             elif isinstance(node, e.Ever):
@@ -206,5 +207,5 @@ def _fixed_key(read: e.Read) -> Key | None:
 def _locals_in(node: e.Node) -> set[str]:
     if isinstance(node, e.Local):
         return {node.name}
-    parts = node.arguments if isinstance(node, e.Call) else e.parts_of(node)
+    parts = node.arguments if isinstance(node, e.Call) else parts_of(node)
     return set().union(*map(_locals_in, parts))

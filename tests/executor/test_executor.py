@@ -15,12 +15,12 @@ from ruleproof.executor.game import Game, compiled
 from ruleproof.executor.python import printer
 from ruleproof.formats.common.files import VARIANTS
 from ruleproof.formats.load import load, load_text
-from ruleproof.model import expressions
 from ruleproof.model.expressions import Cause, UndefinedAt
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.monitors import with_monitors
 from ruleproof.model.referee import Illegal, Referee
+from ruleproof.model.traversal import hazards
 from ruleproof.model.undefined import Fault, Undefined
 from ruleproof.model.values import key_count
 from ruleproof.model.witness import Line, Move
@@ -44,7 +44,7 @@ def test_expressions_have_the_interpreters_values_along_a_line_of_play(seed):
     writer.risk = 0.4
     written += [kind(3) for kind in (writer.number, writer.condition, writer.space) for _ in range(3)]
     nodes = [rulebook.source.expression(text, "claim") for text in written]
-    nodes += [UndefinedAt(node, frozenset(list(expressions.hazards(node))[::2])) for node in nodes[4:]]
+    nodes += [UndefinedAt(node, frozenset(list(hazards(node))[::2])) for node in nodes[4:]]
     setup, _ = next(plain_setups(rulebook))
     game, dice, moves = Game(with_monitors(rulebook, *nodes), setup), random.Random(seed), []
     state = game.start

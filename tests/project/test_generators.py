@@ -12,8 +12,9 @@ from game_generator import GameWriter
 from words_generator import WORDS, WordsWriter
 
 from ruleproof.formats.load import load_text
-from ruleproof.formats.rulebook import built_ins, expressions as reader, statements as do_reader
+from ruleproof.formats.rulebook.language import built_ins, expressions as reader, statements as do_reader
 from ruleproof.model import expressions as e, statements as s
+from ruleproof.model.traversal import parts_of, walk
 from ruleproof.model.variables import Role
 
 DOS = {"do", "trigger do", "procedure"}
@@ -46,7 +47,7 @@ def forms_in(node):
         yield f"{name} many"
     if isinstance(node, e.Read):
         yield f"read {node.variable.role}"
-    for part in e.parts_of(node):
+    for part in parts_of(node):
         if not isinstance(part, e.Definition | s.Procedure):
             yield from forms_in(part)
 
@@ -62,7 +63,7 @@ def places(writer):
     """Each place, with what is written there and what the loader made of it."""
     text = writer.rulebook()
     written, book, claim = yaml.load(text, yaml.CSafeLoader), load_text(text), writer.claim_condition()
-    called = {node.name: node for node in e.walk(*book.machinery) if isinstance(node, e.Definition | s.Procedure)}
+    called = {node.name: node for node in walk(*book.machinery) if isinstance(node, e.Definition | s.Procedure)}
     probe, rules, (*_, outcome) = written["actions"]["probe"], written["rules"], written["outcomes"].values()
     action, trigger, rank = book.actions["probe"], book.triggers["t"], book.outcomes["rank"]
     bodies = {name.partition("(")[0]: body for name, body in (written["define"] | written["procedures"]).items()}

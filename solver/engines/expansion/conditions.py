@@ -11,6 +11,7 @@ from ....model import expressions as e
 from ....model.limits import Unfinished
 from ....model.rulebook import Rulebook
 from ....model.rules import Action
+from ....model.traversal import free_locals
 from ....model.variables import Variable
 from .footprint import Footprints, Touch
 from .recognise import Spread, assigned, spreads
@@ -74,7 +75,7 @@ def _check_surroundings(rulebook: Rulebook, expansion: Spread, changing: set[Var
     check("`end`", rulebook.end, (expansion.stopped, expansion.pieces))
     step = expansion.step
     check(f"the `by` of {step.id}", step.by)
-    if _decider(expansion.stop) != _decider(step) or (step.by and e.free_locals(step.by)):
+    if _decider(expansion.stop) != _decider(step) or (step.by and free_locals(step.by)):
         raise unsuited(f"someone else may decide on {step.id} or on {expansion.stop.id}")
     for trigger in rulebook.triggers.values():
         check(f"the trigger {trigger.id}", trigger.when)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ....model import expressions as e, statements as s
-from ....model.expressions import free_locals
 from ....model.interpreter import Interpreter, Locals
 from ....model.rulebook import Rulebook
+from ....model.traversal import free_locals, parts_of
 from ....model.undefined import Undefined
 from ....model.values import Value
 from ....model.variables import Variable
@@ -89,7 +89,7 @@ class Footprints:
                     Touch(read, False, frozenset(), None, None) for read in reads if read.variable in self._changing
                 )
             case _:
-                yield from self._each(list(e.parts_of(node)), scope)
+                yield from self._each(list(parts_of(node)), scope)
 
     def _touch(self, cell: e.Read, scope: _Scope) -> Touch:
         in_focus = frozenset(number for number, part in enumerate(cell.index) if _is_among(part, scope.focus))

@@ -9,6 +9,7 @@ from ....model.built_ins import Neighbours
 from ....model.rulebook import Rulebook
 from ....model.rules import Action
 from ....model.statements import Assign
+from ....model.traversal import free_locals, walk
 from ....model.values import Kind
 from ....model.variables import Variable
 
@@ -40,7 +41,7 @@ class Spread:
 
 
 def assigned(*actions: Action) -> set[Variable]:
-    return {node.target.variable for node in e.walk(*actions) if isinstance(node, Assign)}
+    return {node.target.variable for node in walk(*actions) if isinstance(node, Assign)}
 
 
 def spreads(rulebook: Rulebook) -> list[Spread]:
@@ -53,7 +54,7 @@ def spreads(rulebook: Rulebook) -> list[Spread]:
         _spread(action, *_stop_for(action, stops), mark)
         for action in actions
         for mark in _marks(action)
-        if not e.free_locals(mark.value) and changing.isdisjoint(rulebook.variables_in(mark.value))
+        if not free_locals(mark.value) and changing.isdisjoint(rulebook.variables_in(mark.value))
     )
     return [each for each in found if each]
 

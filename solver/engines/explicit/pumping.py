@@ -16,6 +16,7 @@ from ....model.expressions import Cause
 from ....model.rulebook import Rulebook
 from ....model.rules import Action, Trigger
 from ....model.statements import Assign, Let, Perform
+from ....model.traversal import walk
 from ....model.undefined import Fault
 from ....model.values import HexNumber, Kind, Rows
 from ....model.variables import Variable
@@ -48,7 +49,7 @@ class Numbers:
 
     def __init__(self, rulebook: Rulebook) -> None:
         steps: list[Action | Trigger] = [*rulebook.actions.values(), *rulebook.triggers.values()]
-        assigns = [node for node in e.walk(*steps) if isinstance(node, Assign)]
+        assigns = [node for node in walk(*steps) if isinstance(node, Assign)]
         sides = {side for each in rulebook.actions.values() if each.by for side in each.by.type.among or ()}
         self.awaited = set(rulebook.variables_in(rulebook.end)) if rulebook.actions else set()
         self.ending = {id for id, each in rulebook.actions.items() if self.awaited & _assigned(each)}
@@ -59,8 +60,8 @@ class Numbers:
         # What `end` waits for is a clock, unless each side has its own, as with points.
         scores = {v for v in self.awaited if len(sides) > 1 and any(sides == {*key} for key in v.keys)}
         # A number moves on only if its new value comes from its old one, perhaps by way of a local.
-        passed = [node for node in e.walk(*steps) if isinstance(node, Let)]
-        passed_on = [part for node in e.walk(*steps) if isinstance(node, Perform) for part in node.arguments]
+        passed = [node for node in walk(*steps) if isinstance(node, Let)]
+        passed_on = [part for node in walk(*steps) if isinstance(node, Perform) for part in node.arguments]
         moving = set(rulebook.variables_in(*passed, *passed_on)) & {each.target.variable for each in assigns}
         moving |= {
             each.target.variable for each in assigns if each.target.variable in rulebook.variables_in(each.value)
@@ -107,7 +108,7 @@ def _with(state: State, slot: int, value: int) -> State:
 
 
 def _assigned(action: Action) -> set[Variable]:
-    return {node.target.variable for node in e.walk(action) if isinstance(node, Assign)}
+    return {node.target.variable for node in walk(action) if isinstance(node, Assign)}
 
 
 def _clamps(rulebook: Rulebook, value: e.Expr) -> bool:

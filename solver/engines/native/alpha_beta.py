@@ -17,6 +17,7 @@ from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.rules import Action
 from ....model.source import InternalError
+from ....model.traversal import free_locals
 from ....model.undefined import Fault
 from ....model.values import Cell, Number, Value, tidy
 from ...analysis.intervals import can_be_undefined, limits_of
@@ -203,7 +204,7 @@ def doubts_about(rulebook: Rulebook, subject: Expr, player: Value | None) -> Ite
     if can_be_undefined(rulebook, subject):
         yield all_of(rulebook.ended, Not(Defined(subject)))
     actions = list(rulebook.actions.values())
-    is_picked = any(each.by and e.free_locals(each.by) for each in actions)
+    is_picked = any(each.by and free_locals(each.by) for each in actions)
     if player is None or not (is_picked or len({each.by and (each.by.place.quote or each.by) for each in actions}) > 1):
         return
 

@@ -10,10 +10,11 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ....model.built_ins import Connected, Neighbours
-from ....model.expressions import Apply, Compare, Expr, walk
+from ....model.expressions import Apply, Compare, Expr
 from ....model.limits import OUT_OF_TIME, Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.source import InternalError
+from ....model.traversal import walk
 from ....model.values import Number
 from ....model.witness import Line
 from ...answers import Bounded, Example, Proved

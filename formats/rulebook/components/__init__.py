@@ -1,0 +1,1 @@
+"""The sections that hold plain data: sets, tables, lists and the board."""

@@ -1,0 +1,1 @@
+"""The type checker for expressions, statements and the names that they bind."""

@@ -1,0 +1,1 @@
+"""The sections that hold expressions: declarations, rules, moves, secrets and claims."""

@@ -1,0 +1,1 @@
+"""What the loader expands into other forms, so that no engine knows it."""
