@@ -34,6 +34,6 @@ def application(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        module = import_module(f"{__package__}.{name}")
+        module = import_module(f"{__package__}.commands.{name}")
         app.command(name)(getattr(module, f"{name}_", None) or getattr(module, name))
     return app

@@ -11,7 +11,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-# Each is the function of that name in the module of that name.
+# Each is the function of that name in the module of that name, under commands/.
 COMMANDS = [
     "init",
     "list",

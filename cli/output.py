@@ -17,8 +17,8 @@ from ..formats.common.outputs import PAGE
 from ..model.limits import SO_FAR, STATUS
 from ..model.source import RulebookError
 from ..report.as_json import mistakes_json
-from ..report.terminal import TextLine, mistake_lines, rendered
-from ..report.words import counted
+from ..report.text.terminal import TextLine, mistake_lines, rendered
+from ..report.text.words import counted
 
 QUIET_SECONDS = 1.0
 LOG_EVERY = 5.0  # seconds between lines of progress, where there is no terminal to redraw

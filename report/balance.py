@@ -9,10 +9,10 @@ from ..model.values import listing
 from ..queries.balance.results import BalanceResult, Bots, Estimate, Mishap, Worth
 from ..queries.play.random_games import CONFIDENCE, Rate
 from .as_json import Json, fields_json, line_json, value_json
-from .play import title_line
-from .terminal import Styled, TextLine, paragraph, paragraphs
-from .witness import show_step
-from .words import assuming, counted
+from .play.playthrough import title_line
+from .text.terminal import Styled, TextLine, paragraph, paragraphs
+from .text.witness import show_step
+from .text.words import assuming, counted
 
 CAVEAT = (
     f"These are estimates, not proofs. The {CONFIDENCE:.0%} intervals allow for luck, but not for the bots' mistakes."

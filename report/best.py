@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ..model.values import Cell, Value
 from ..queries.best.results import Answer, BestLine, BestResult, ScoredStep
-from ..queries.common.policy import Policy
+from ..queries.plans.policy import Policy
 from .as_json import Json, fields_json, step_json
-from .cells import cell_lines
-from .moves import by_words, only_side, step_words, table
-from .plans import in_short, line_words, policy_lines
-from .policy import contest_words, first_move_lines, other_move_lines, policy_json
-from .terminal import paragraph, paragraphs
-from .witness import then_fired
-from .words import assuming, audit_words, exact, limit, percent, signed, unended_words
+from .plans.lines import in_short, line_words, policy_lines
+from .plans.policy import contest_words, first_move_lines, other_move_lines, policy_json
+from .text.cells import cell_lines
+from .text.moves import by_words, only_side, step_words, table
+from .text.terminal import paragraph, paragraphs
+from .text.witness import then_fired
+from .text.words import assuming, audit_words, exact, limit, percent, signed, unended_words
 
 _INDENT = "  "
 _SHORT_PLAN = 10  # lines, of one that is given in full although another leads

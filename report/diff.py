@@ -19,11 +19,11 @@ from ..queries.diff.results import (
     Side,
 )
 from .as_json import Json, fields_json
-from .claims import claim_json, move_words
-from .findings import finding_json, unchecked_json, unchecked_words
-from .terminal import Styled, TextLine, paragraph, paragraphs, styled
-from .witness import witness_lines
-from .words import assuming, audit_words, scene_words, show_answer
+from .check.claims import claim_json, move_words
+from .check.findings import finding_json, unchecked_json, unchecked_words
+from .text.terminal import Styled, TextLine, paragraph, paragraphs, styled
+from .text.witness import witness_lines
+from .text.words import assuming, audit_words, scene_words, show_answer
 
 MOST_LINES = 40
 FEW_UNCHECKED = 3

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ..model.values import listing, on_one_line, show, show_cell
 from ..queries.mend.results import Edit, MendedClaim, MendResult
 from .as_json import Json, fields_json
-from .claims import answer_words, claim_json, move_words
-from .terminal import Styled, TextLine, paragraph, paragraphs, printable
-from .words import assuming, counted
+from .check.claims import answer_words, claim_json, move_words
+from .text.terminal import Styled, TextLine, paragraph, paragraphs, printable
+from .text.words import assuming, counted
 
 
 def edit_words(edit: Edit) -> str:

@@ -16,8 +16,8 @@ from ..queries.sweep.grid import SweepGrid
 from ..queries.sweep.run import SweepRow, exit_status
 from ..queries.sweep.work import BALANCE
 from .as_json import Json
-from .terminal import TextLine, paragraph, paragraphs, printable
-from .words import assuming, between, counted
+from .text.terminal import TextLine, paragraph, paragraphs, printable
+from .text.words import assuming, between, counted
 
 UNSETTLED = ("unknown", "unusable")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")

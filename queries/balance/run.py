@@ -16,8 +16,8 @@ from ...solver.engines.bots.arena import AT_RANDOM, BY_HABIT, MOST_STRENGTH, Are
 from ...solver.engines.bots.seating import Stakes
 from ...solver.engines.bots.training import Trainer
 from ...solver.portfolio import Progress
-from ..common.workers import Cluster, LocalPool, check_workers
 from ..play.random_games import MOST_MOVES
+from ..workers.pools import Cluster, LocalPool, check_workers
 from .figures import Figures, estimate
 from .mishaps import mishaps
 from .plan import PROBE, STUDY, TRAINING, Plan, Study, costs_of, seed_of

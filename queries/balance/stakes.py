@@ -16,7 +16,7 @@ from ...model.values import Cell, Kind, Value, on_one_line, show
 from ...model.witness import Line
 from ...solver.analysis.intervals import limits_of
 from ...solver.engines.bots.seating import MOST_SIDES, Stakes
-from ..common.contest import sides_of
+from ..plans.contest import sides_of
 from ..play.match import setups_with
 
 Side = Value | None

@@ -13,8 +13,8 @@ from ...model.memory import Size
 from ...solver.engines.bots.arena import Arena, Lineup, Played, Result, Training
 from ...solver.engines.bots.seating import Stakes
 from ...solver.portfolio import Progress
-from ..common.processes import portable
-from ..common.workers import GLANCE, Cluster, LocalPool, Parcel, opened, parcel_of
+from ..workers.pools import GLANCE, Cluster, LocalPool, Parcel, opened, parcel_of
+from ..workers.processes import portable
 from .plan import Plan, Series
 
 _ONE_AT_A_TIME = threading.Lock()  # an arena is for one thread

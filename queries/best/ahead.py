@@ -21,7 +21,7 @@ from ...solver.engines.lookahead.searcher import CERTAIN, HIGHEST, Worth
 from ...solver.engines.stochastic.unfolding import Opening, UndefinedSubject, offered, side_to_move
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Search, Steps, resumable
-from ..common.policy import Guide, Spot, Worth as FirstWorth
+from ..plans.policy import Guide, Spot, Worth as FirstWorth
 from .faults import Faults
 from .question import Question
 from .results import Answer, BestLine

@@ -18,7 +18,7 @@ from ...solver.engines.stochastic.bounds import Between
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ..claims.odds import Expectation, solved_natively
-from ..common.policy import Policy
+from ..plans.policy import Policy
 from .faults import Faults
 from .plans import MOST_DECISIONS, telling_of
 from .question import Question

@@ -12,9 +12,9 @@ from ...model.undefined import Fault
 from ...model.values import Cell, Number, Value
 from ...model.witness import Line, Move, Step
 from ...solver.analysis.restore import completed
-from ..common.plans import decided
-from ..common.policy import Decision, Guide, Spot
-from ..common.steering import Node, Steering
+from ..plans.describing import decided
+from ..plans.policy import Decision, Guide, Spot
+from ..plans.steering import Node, Steering
 from ..play.match import Match
 from .plans import telling_of
 from .question import Question

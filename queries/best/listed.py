@@ -14,7 +14,7 @@ from ...solver.engines.stochastic.mdp import OPPONENT, ROOT
 from ...solver.engines.stochastic.strategy import Solution
 from ...solver.engines.stochastic.unfolding import NoValue, Unfolding
 from ..claims.odds import solving
-from ..common.policy import solved_guide
+from ..plans.policy import solved_guide
 from .question import Question
 from .results import Answer, BestLine
 

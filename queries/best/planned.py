@@ -12,7 +12,7 @@ from ...model.values import Number, listing
 from ...model.witness import Line
 from ...solver.engines.expansion.closing import BY_REGIONS
 from ...solver.engines.expansion.planner import Plan, Planner
-from ..common.policy import Guide, Spot, Worth
+from ..plans.policy import Guide, Spot, Worth
 from .question import Question, option_for
 from .results import Answer, Verdict
 

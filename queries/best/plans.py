@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...model.limits import Budget
-from ..common.plans import Telling, describe
+from ..plans.describing import Telling, describe
 from .question import Question
 from .results import Answer
 

@@ -29,7 +29,7 @@ from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue, Opening
 from ..claims.inquiry import guarded
 from ..claims.odds import Objection, objection
-from ..common.policy import Spot, chances
+from ..plans.policy import Spot, chances
 from .results import Answer, BestLine, ScoredStep
 
 _POSITION = "the position and `given`"  # as the id of a rule

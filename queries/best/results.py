@@ -7,8 +7,8 @@ from typing import Literal
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Line, Step
 from ..claims.odds import Objection
-from ..common.contest import Contest
-from ..common.policy import Guide, Policy
+from ..plans.contest import Contest
+from ..plans.policy import Guide, Policy
 
 Verdict = Literal["proved", "bounded", "unknown", "undefined"]
 

@@ -11,9 +11,9 @@ from ...model.source import Place, mistake
 from ...model.values import Kind, Value, listing
 from ...model.variables import Role
 from ..common.assumptions import of_best_play, of_data
-from ..common.contest import contest
-from ..common.policy import Guide
 from ..common.stops import explained
+from ..plans.contest import contest
+from ..plans.policy import Guide
 from .admission import admit, doubts, refuse_if_impossible
 from .answering import Answering
 from .plans import with_plans

@@ -20,7 +20,7 @@ from ...solver.engines.stochastic.unfolding import NoValue
 from ...solver.portfolio import Portfolio, Search
 from ..claims.secret import SecretSolving
 from ..claims.strategies import chosen, mixed_policy
-from ..common.policy import Policy
+from ..plans.policy import Policy
 from .faults import Faults
 from .question import Question
 from .results import Answer

@@ -127,7 +127,7 @@ def run_lanes(job: Job, budget: Budget, progress: Progress | None, beside: Seque
 
 def _side_by_side(first: Lane, job: Job, names: Collection[str]) -> bool:
     """False if the second process was lost."""
-    from ..common.processes import Worker, WorkerLost, portable  # a small check is spared its imports
+    from ..workers.processes import Worker, WorkerLost, portable  # a small check is spared its imports
 
     budget = first.budget
     with suppress(WorkerLost, RecursionError), Worker() as worker:

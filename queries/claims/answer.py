@@ -13,9 +13,9 @@ from ...model.rulebook import Rulebook
 from ...solver.answers import Proved
 from ...solver.portfolio import Portfolio, Progress, Search
 from ..common.assumptions import assumed_by
-from ..common.policy import Policy
 from ..common.replay import Replay
 from ..common.results import ClaimResult
+from ..plans.policy import Policy
 from .inquiry import Inquiry, guarded
 from .session import Session
 from .tuples import in_order, tuples

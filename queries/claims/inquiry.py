@@ -15,9 +15,9 @@ from ...model.witness import Witness
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.answers import Bounded, Example, Proved
 from ...solver.auto import Auto
-from ..common.contest import contest
 from ..common.replay import Replay
 from ..common.results import ClaimResult, Verdict
+from ..plans.contest import contest
 from .session import Session
 
 if TYPE_CHECKING:

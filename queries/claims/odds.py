@@ -34,8 +34,8 @@ from ...solver.engines.stochastic.unfolding import (
 )
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..common.plans import FEW_DECISIONS, Telling, describe
-from ..common.policy import Guide, Policy, Spot, exactly, solved_guide
+from ..plans.describing import FEW_DECISIONS, Telling, describe
+from ..plans.policy import Guide, Policy, Spot, exactly, solved_guide
 
 if TYPE_CHECKING:
     from ...solver.engines.native.worths import Solved

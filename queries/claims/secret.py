@@ -19,8 +19,8 @@ from ...solver.engines.equilibrium.seats import ManySides, Peeking
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
-from ..common.peek_search import Peeks
-from ..common.peeks import peek_finding
+from ..peeks.finding import peek_finding
+from ..peeks.search import Peeks
 from .odds import Expectation, Objection, objection
 from .strategies import chosen, mixed_policy
 

@@ -18,8 +18,8 @@ from ...solver.engines.equilibrium.advice import Adviser, Doubt, PlanOf, Reached
 from ...solver.engines.equilibrium.arena import NOBODY
 from ...solver.engines.equilibrium.subgames import Subgames
 from ...solver.engines.stochastic.best_play import number
-from ..common.policy import Policy
-from ..common.strategies import Event, MixedDecision, Share, Sighting
+from ..plans.mixed import Event, MixedDecision, Share, Sighting
+from ..plans.policy import Policy
 
 T = TypeVar("T")
 MOST_DECISIONS = 1000

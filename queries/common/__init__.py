@@ -1,1 +1,1 @@
-"""What several questions share: results, replay, accepted findings and overlays."""
+"""What several questions share: results, replay, positions, accepted findings and overlays."""

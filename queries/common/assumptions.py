@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
 from ...model.values import Value, listing, show
-from .contest import sides_of
+from ..plans.contest import sides_of
 from .known import accepting
 from .leaks import open_secrets
 

@@ -12,8 +12,8 @@ from ...model.findings import Finding
 from ...model.source import NOWHERE, Place
 from ...model.values import Cell, Number, Value, tidy
 from ...model.witness import Witness
-from .contest import Contest
-from .policy import Policy
+from ..plans.contest import Contest
+from ..plans.policy import Policy
 
 Verdict = Literal["holds", "fails", "answered", "vacuous", "undefined", "unknown"]
 PROVED = ("holds", "fails", "answered")

@@ -65,7 +65,7 @@ class Survey:
             rest.append(plan("lock-ups", ("stuck",), DeadEnds(scene, self.session).lock_ups))
             rest.append(plan("play that cannot end", ("endless",), DeadEnds(scene, self.session).traps))
         if scene.hidden:
-            from ..common.peek_search import Peeks
+            from ..peeks.search import Peeks
             from .sights import undefined_sights
 
             rest.append(plan("moves that peek at secrets", ("peek",), Peeks(scene).find))

@@ -17,8 +17,8 @@ from ...model.source import RulebookError, mistake, no_such
 from ...model.undefined import Halted, Undefined
 from ...model.values import Cell, Value, show, show_cell
 from ...model.witness import Line, Move, Picture, Step
-from ..common.contest import sides_of
 from ..common.pictures import pictures
+from ..plans.contest import sides_of
 from .match import Match
 from .refusals import Refusal, refuse_pick
 from .sitting import Sitting

@@ -14,7 +14,7 @@ from ...model.source import RulebookError
 from ...model.values import Value
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress
-from ..common.workers import GLANCE, Cluster, LocalPool, check_workers
+from ..workers.pools import GLANCE, Cluster, LocalPool, check_workers
 from .grid import Balancing, Point, SweepGrid
 from .work import BALANCE, Answers, SweptAnswer, answer_parcel, packed
 

@@ -12,10 +12,10 @@ from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.values import Value
 from ...solver.answers import SolverName
-from ..common.processes import portable
 from ..common.results import Verdict
 from ..common.stops import explained
-from ..common.workers import Parcel, opened, parcel_of
+from ..workers.pools import Parcel, opened, parcel_of
+from ..workers.processes import portable
 
 if TYPE_CHECKING:
     from ..balance.results import BalanceResult

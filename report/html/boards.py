@@ -9,9 +9,9 @@ from ...model.rulebook import Rulebook
 from ...model.undefined import Halted, Undefined
 from ...model.values import Cell, Value, key_count, show, show_cell
 from ...model.witness import Line, Step, Witness, show_rolled
-from ..moves import step_words
-from ..witness import then_fired
-from ..words import show_change
+from ..text.moves import step_words
+from ..text.witness import then_fired
+from ..text.words import show_change
 from .features import features, has_pieces
 from .maps import map_of
 from .quantities import MOST_CELLS

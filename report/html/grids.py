@@ -9,7 +9,7 @@ from ...model.tables import Table, covered, show_span
 from ...model.values import Key, all_keys, key_count, listing, show, show_cell, show_heading
 from ...queries.check.combos import Combination, CombosResult, Impossible, Option
 from ...queries.check.overview import MOST_IN_A_GRID
-from ..combos import forbidden_by
+from ..check.combos import forbidden_by
 
 MOST_CELLS = 2500
 MOST_COLUMNS = 40

@@ -21,15 +21,17 @@ from ...queries.check.combos import CombosResult
 from ...queries.check.overview import Overview, overview
 from ...queries.common.results import ClaimResult, OtherReading, span
 from ...queries.diff.results import DiffResult
-from .. import best as best_words, claims, diff as diff_words, findings, words
-from ..cells import cell_lines
-from ..check import look, summary
-from ..combos import forbidden_by, impossible_cut, legal_cut, show_combination
-from ..crowds import crowds
-from ..policy import first_move_lines, first_move_worth
-from ..strategies import by_side, where_words
-from ..terminal import printable, unwrapped
-from ..witness import TWIN, one_culprit, show_step, some_cells
+from .. import best as best_words, diff as diff_words
+from ..check import claims, findings
+from ..check.combos import forbidden_by, impossible_cut, legal_cut, show_combination
+from ..check.crowds import crowds
+from ..check.summary import look, summary
+from ..plans.policy import first_move_lines, first_move_worth
+from ..plans.strategies import by_side, where_words
+from ..text import words
+from ..text.cells import cell_lines
+from ..text.terminal import printable, unwrapped
+from ..text.witness import TWIN, one_culprit, show_step, some_cells
 from .best import starting_score, told
 from .boards import Boards
 from .changes import differing, rewritten

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from ...model.values import Number, Value
 from ...queries.best.results import BestLine
-from ...queries.common.policy import Branch, Decision, Policy
+from ...queries.plans.policy import Branch, Decision, Policy
 from ..best import move_words
-from ..plans import result_words, worth_words
-from ..witness import some_cells
-from ..words import percent, signed
+from ..plans.lines import result_words, worth_words
+from ..text.witness import some_cells
+from ..text.words import percent, signed
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.values import Number, show
-from ...queries.common.policy import Decision, Policy
+from ...queries.plans.policy import Decision, Policy
 from ...queries.play.portable import Portable
-from ..plans import result_words, worth_words
-from ..words import percent
+from ..plans.lines import result_words, worth_words
+from ..text.words import percent
 from .boards import Boards, Json, situation
 
 MOST_GAMES = 12  # each scene, under each choice of readings, is a module of its own

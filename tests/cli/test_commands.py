@@ -15,7 +15,7 @@ import ruleproof
 from ruleproof.cli.main import COMMANDS
 from ruleproof.formats.common.files import VARIANTS
 from ruleproof.model.findings import CODES
-from ruleproof.report import sarif
+from ruleproof.report.check import sarif
 
 WEIGHTS = {"Rope": 2, "Lamp": 1, "Tent": 4, "Map": 1, "Axe": 3}
 PACKS = [

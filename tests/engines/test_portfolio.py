@@ -18,8 +18,8 @@ from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check import lanes
 from ruleproof.queries.check.run import check_by
-from ruleproof.queries.common import processes
-from ruleproof.report.check import check_json
+from ruleproof.queries.workers import processes
+from ruleproof.report.check.summary import check_json
 from ruleproof.solver.answers import Bounded
 from ruleproof.solver.backends.choice import backend
 from ruleproof.solver.portfolio import Once, Portfolio, Search

@@ -13,7 +13,7 @@ from ruleproof.model.limits import Budget
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.claims.answer import answer_all
 from ruleproof.queries.claims.session import Session
-from ruleproof.report.strategies import strategy_lines
+from ruleproof.report.plans.strategies import strategy_lines
 
 GAMES = Path(__file__).parents[2] / "benchmarks" / "games"
 KUHN = """

@@ -18,7 +18,7 @@ from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check.run import check_by
 from ruleproof.queries.claims import case_sets
 from ruleproof.queries.claims.joins import with_joins
-from ruleproof.report.claims import claim_json
+from ruleproof.report.check.claims import claim_json
 
 WALK = """
 sets: {Town: [Mill, Ford, Keep, Isle]}

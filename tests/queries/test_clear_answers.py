@@ -8,9 +8,9 @@ from file_helpers import book
 
 import ruleproof
 from ruleproof.queries.common.results import CheckResult, ClaimResult, Unchecked
-from ruleproof.report.check import look, summary
-from ruleproof.report.claims import headline, move_words
-from ruleproof.report.witness import culprit_words, some_cells
+from ruleproof.report.check.claims import headline, move_words
+from ruleproof.report.check.summary import look, summary
+from ruleproof.report.text.witness import culprit_words, some_cells
 
 COUNTERS = """
 format: 1

@@ -7,7 +7,7 @@ import pytest
 
 import ruleproof
 from ruleproof.report.best import best_json, best_lines
-from ruleproof.report.claims import claim_json, headline
+from ruleproof.report.check.claims import claim_json, headline
 
 TIC_TAC_TOE = next(Path(__file__).parents[1].rglob("tic-tac-toe.yaml"))
 MATCHES = """

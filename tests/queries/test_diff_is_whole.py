@@ -8,7 +8,7 @@ from triplea_helpers import attachment, game, trigger
 
 from ruleproof import diff, load, load_text
 from ruleproof.report.diff import diff_json, diff_lines
-from ruleproof.report.terminal import rendered
+from ruleproof.report.text.terminal import rendered
 
 
 def told(result, full=False):

@@ -11,10 +11,10 @@ from game_generator import seeds
 import ruleproof
 from ruleproof.model import limits
 from ruleproof.report.best import best_lines
-from ruleproof.report.check import check_lines
+from ruleproof.report.check.summary import check_lines
+from ruleproof.report.check.why import why_lines
 from ruleproof.report.diff import diff_lines
 from ruleproof.report.mend import mend_lines
-from ruleproof.report.why import why_lines
 
 WALK = """
 format: 1

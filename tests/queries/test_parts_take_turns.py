@@ -14,11 +14,11 @@ from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check.overview import overview
 from ruleproof.queries.claims.answer import ClaimSearch
 from ruleproof.queries.mend import run as mending
-from ruleproof.report.check import check_json
-from ruleproof.report.combos import combos_json
+from ruleproof.report.check.combos import combos_json
+from ruleproof.report.check.summary import check_json
+from ruleproof.report.check.why import why_json
 from ruleproof.report.diff import diff_json
 from ruleproof.report.mend import mend_json, mend_lines
-from ruleproof.report.why import why_json
 from ruleproof.solver.engines.static.search import Static
 
 PACK = """

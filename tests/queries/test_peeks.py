@@ -10,8 +10,8 @@ from text_helpers import soon
 import ruleproof
 from ruleproof.model import secrets
 from ruleproof.model.secrets import Seat
-from ruleproof.queries.common.peek_search import Peeks
-from ruleproof.queries.common.peeks import peek_finding
+from ruleproof.queries.peeks.finding import peek_finding
+from ruleproof.queries.peeks.search import Peeks
 from ruleproof.solver.engines.peeks.self_composition import TwoStates
 from ruleproof.solver.engines.peeks.twins import Twins
 

@@ -11,7 +11,7 @@ from ruleproof.model.source import InternalError
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.check.run import ask, check, check_by
 from ruleproof.queries.common.results import Unchecked
-from ruleproof.report.check import check_json, check_lines
+from ruleproof.report.check.summary import check_json, check_lines
 from ruleproof.solver.engines.explicit.simulation import Simulation
 from ruleproof.solver.in_play import InPlay
 

@@ -11,7 +11,7 @@ import pytest
 
 import ruleproof
 from ruleproof.model.expressions import FALSE, TRUE, all_of, const
-from ruleproof.queries.common.processes import Worker, WorkerLost, portable
+from ruleproof.queries.workers.processes import Worker, WorkerLost, portable
 
 
 @pytest.fixture(scope="module")

@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 
 from ruleproof.formats.load import load_text
-from ruleproof.queries.common import workers as sweep_workers
 from ruleproof.queries.sweep import run as sweeping
 from ruleproof.queries.sweep.run import sweep
 from ruleproof.queries.sweep.work import answer_parcel
+from ruleproof.queries.workers import pools as sweep_workers
 from ruleproof.report.sweep import as_text
 
 GAME = """

@@ -13,9 +13,9 @@ from ruleproof.queries.common.results import middle
 from ruleproof.queries.sweep.grid import SweepGrid
 from ruleproof.queries.sweep.run import SweepRow
 from ruleproof.queries.sweep.work import answer_parcel, packed
-from ruleproof.report.claims import caveats, claim_json, headline, move_words
+from ruleproof.report.check.claims import caveats, claim_json, headline, move_words
 from ruleproof.report.sweep import sweep_cells
-from ruleproof.report.words import between
+from ruleproof.report.text.words import between
 from ruleproof.solver.answers import Proved
 
 GAME = """

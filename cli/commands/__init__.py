@@ -1,0 +1,1 @@
+"""A file for each command: its flags, and the steps from reading to the exit status."""

@@ -1,0 +1,1 @@
+"""Games at the keyboard: one move or command on each line."""

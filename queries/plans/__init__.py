@@ -1,0 +1,1 @@
+"""Ways to play: what an engine hands over, and the plan that is made of it."""

@@ -1,0 +1,1 @@
+"""Other processes and machines, which take parcels of work."""

@@ -1,0 +1,1 @@
+"""The reports of `check`, `ask`, `why` and `combos`."""

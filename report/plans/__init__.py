@@ -1,0 +1,1 @@
+"""Plans and strategies, as text and as JSON."""

@@ -1,0 +1,1 @@
+"""What `play` and `best --follow` say."""
