@@ -164,7 +164,7 @@ def test_a_long_check_takes_a_second_process_from_python(monkeypatch):
 
 def test_no_code_but_the_budget_reads_the_clock_to_choose():
     root = Path(limits.__file__).parents[1]
-    waiting = ("processes.py", "workers.py", "lanes.py", "sweep/run.py")  # on other processes
+    waiting = ("processes.py", "pools.py", "lanes.py", "sweep/run.py")  # on other processes
     handing_on = ("random_games.py", "balance/trials.py")  # a time limit, to a replay or a worker
     for path in (path for folder in ("solver", "executor", "queries") for path in (root / folder).rglob("*.py")):
         if not path.as_posix().endswith((*waiting, *handing_on)):
