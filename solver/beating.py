@@ -10,7 +10,7 @@ from ..model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..model.rulebook import Rulebook
 from ..model.values import Number
 from .answers import Bounded, Example, Proved
-from .engines.explicit.traps import worth_after
+from .engines.explicit.lines import worth_after
 from .portfolio import Portfolio
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from ...model.rulebook import Rulebook
 from ...model.undefined import Fault, Undefined
 from ...model.values import Number, plural
 from ...model.witness import Line
-from ...solver.engines.explicit.traps import along
+from ...solver.engines.explicit.lines import along
 from ...solver.engines.lookahead.plans import Plan
 from ...solver.engines.lookahead.search import Lookahead
 from ...solver.engines.lookahead.searcher import CERTAIN, HIGHEST, Worth

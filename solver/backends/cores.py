@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from ...model.limits import Budget, Unfinished
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ..terms.factory import Terms
 from ..terms.term import Assignment, Term, evaluate_all
 from .backend import Backend
@@ -39,7 +39,7 @@ def smallest_drops(
     dropped = terms.sum(terms.not_(term) for term in rules.values())
     optimum = solver.maximise(terms.scaled(dropped, -1), [], budget)
     if not optimum.proved:
-        raise Unfinished("time ran out")
+        raise Unfinished(OUT_OF_TIME)
     limits = [terms.at_most(dropped, -optimum.bound)]
     found = optimum.best
     while found is not None:

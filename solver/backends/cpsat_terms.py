@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 from ...model.limits import Budget
 from ..terms.factory import Terms
 from ..terms.global_terms import spelt_out, witnessed
-from ..terms.term import Op, Term, below, conjuncts
+from ..terms.term import Op, Term, atom_of, below, conjuncts
 from .backend import TooWide
 
 WIDEST = 2**40  # CP-SAT wraps around silently near 2**63, and its bounds are floats
@@ -26,7 +26,7 @@ class CpSatTerms:
     def require(self, constraint: Term) -> None:
         """Posts what it can directly, which the linear relaxation makes more of."""
         for part in conjuncts(witnessed(self.terms, constraint)):
-            inner = part.parts[0] if part.op is Op.NOT else part
+            inner = atom_of(part)
             if part.op is Op.OR:
                 self.model.add_bool_or([self.made(each) for each in part.parts])
             elif inner.op in (Op.AT_MOST, Op.EQUALS):

@@ -7,7 +7,7 @@ from ...model.board import Board
 from ...model.values import Cell, Number, Value
 from .factory import Terms
 from .ratios import Ratio
-from .term import Assignment, Op, Term, below, conjuncts, evaluate, variables_of
+from .term import Assignment, Op, Term, atom_of, below, conjuncts, evaluate, variables_of
 
 _FEW_VALUES = 500  # of a variable, which are all tried on the rules that read nothing else
 
@@ -94,5 +94,5 @@ def goal_among(terms: Terms, rules: Sequence[Term]) -> tuple[Term, int, list[Ter
 
 
 def _is_a_goal(rule: Term) -> bool:
-    limit = rule.parts[0] if rule.op is Op.NOT else rule
+    limit = atom_of(rule)
     return limit.op is Op.AT_MOST and any(part.support.bit_count() > 1 for part in limit.parts[0].parts)

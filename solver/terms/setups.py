@@ -9,8 +9,9 @@ from ...model.outcomes import demand
 from ...model.rules import Rule, State, each_binding
 from ...model.undefined import Fault
 from ...model.values import Cell, Domain, Value
+from .context import Context
 from .definedness import Undefinedness
-from .lowering import Context, Lowering
+from .lowering import Lowering
 from .term import Assignment, Term
 
 

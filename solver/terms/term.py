@@ -137,6 +137,11 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= bit
 
 
+def atom_of(literal: Term) -> Term:
+    """A truth without its `not`."""
+    return literal.parts[0] if literal.op is Op.NOT else literal
+
+
 def conjuncts(term: Term) -> tuple[Term, ...]:
     return term.parts if term.op is Op.AND else () if term.low == 1 else (term,)
 

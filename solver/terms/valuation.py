@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice, product
 
 from .factory import Terms
-from .term import Assignment, Op, Term, below, branch, conjuncts, evaluate, meaning, variables_of
+from .term import Assignment, Op, Term, atom_of, below, branch, conjuncts, evaluate, meaning, variables_of
 
 Cube = tuple[Term, ...]  # flags and bounds that all hold
 _PROBING = 1000  # terms worked out, which is about what one call of a solver costs
@@ -112,11 +112,11 @@ class _Reasons:
         return all(map(self._is_explained, conjuncts(truth)))
 
     def _is_explained(self, truth: Term) -> bool:
-        return (truth.parts[0] if truth.op is Op.NOT else truth) in self._explained
+        return atom_of(truth) in self._explained
 
     def _bound(self, number: Term, most: int) -> None:
         literal = self.terms.at_most(number, most)
-        core = literal.parts[0] if literal.op is Op.NOT else literal
+        core = atom_of(literal)
         if core.op in (Op.AND, Op.OR):
             self.explain(core)
         else:

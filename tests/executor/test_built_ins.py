@@ -16,7 +16,7 @@ from ruleproof.model.built_ins import ON_BOARD, Applied, Global, Tabular
 from ruleproof.model.interpreter import Interpreter
 from ruleproof.model.undefined import Undefined
 from ruleproof.solver.analysis.intervals import can_be_undefined, limits_of
-from ruleproof.solver.terms.lowering import Context
+from ruleproof.solver.terms.context import Context
 from ruleproof.solver.terms.setups import Setups
 from ruleproof.solver.terms.term import evaluate
 

@@ -21,7 +21,7 @@ from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.native.search import Native
 from ruleproof.solver.terms import ways
 from ruleproof.solver.terms.columns import columns
-from ruleproof.solver.terms.lowering import Context
+from ruleproof.solver.terms.context import Context
 from ruleproof.solver.terms.setups import Setups
 from ruleproof.solver.terms.term import evaluate
 

@@ -8,7 +8,7 @@ from ....model.limits import Budget, Unfinished
 from ...terms.factory import Terms
 from ...terms.ratios import Ratio
 from ...terms.term import Op, Term, bits, variables_of
-from .components import ComponentCounter, Scope, assignments, by_cases_or_totals, neighbourly_order, pieces, size
+from .components import ComponentCounter, Scope, assignments, by_cases_or_frontier, neighbourly_order, pieces, size
 
 MOST_DIVISORS = 2000
 
@@ -37,7 +37,7 @@ class Averager:
         return Ratio(total, self.terms.scaled(bottom, rolls))
 
     def _summed(self, term: Term, kept: Term) -> Term:
-        def by_totals(budget: Budget) -> Term:
+        def by_frontier(budget: Budget) -> Term:
             from .frontier_dp import sum_over
 
             return sum_over(self.terms, term, kept, self.dice, budget)
@@ -45,7 +45,7 @@ class Averager:
         by_cases = partial(
             self._total, term, kept, self.dice, {each.support: each for each in variables_of(term, kept)}
         )
-        return by_cases_or_totals(self._tally, by_cases, by_totals)
+        return by_cases_or_frontier(self._tally, by_cases, by_frontier)
 
     def _over_fixed_bottom(self, value: Ratio) -> Ratio:
         terms, (top, bottom) = self.terms, value

@@ -86,13 +86,13 @@ class ComponentCounter:
         return min(bits(candidates), key=self._rank.__getitem__)
 
 
-def by_cases_or_totals(tally: ComponentCounter, by_cases: Callable[[], T], by_totals: Callable[[Budget], T]) -> T:
-    """A few cases are tried sooner than NumPy is imported. Running totals come next, and the cases again last."""
+def by_cases_or_frontier(tally: ComponentCounter, by_cases: Callable[[], T], by_frontier: Callable[[Budget], T]) -> T:
+    """A few cases are tried sooner than NumPy is imported. The frontier comes next, and the cases again last."""
     tally.work_left = FEW_CASES
     with suppress(RecursionError), tally.budget.up_to_its_limits():
         return by_cases()
     with tally.budget.up_to_its_limits():
-        return by_totals(tally.budget)
+        return by_frontier(tally.budget)
     tally.work_left = inf
     return by_cases()
 

@@ -12,7 +12,8 @@ from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.values import Cell, Value
 from ...terms.columns import columns
-from ...terms.lowering import Context, Lowering
+from ...terms.context import Context
+from ...terms.lowering import Lowering
 from ...terms.term import Op, Term, below, evaluate, variables_of
 from ..region.switches import summands
 from .conditions import unsuited

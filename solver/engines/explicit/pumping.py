@@ -3,11 +3,10 @@
 It errs towards "no", since a counter that limits an action looks much like the number that the action gains.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import compress, pairwise
-from operator import ne
+from itertools import pairwise
 from typing import Any
 
 from ....executor.game import Firing, Game, State, compiled
@@ -21,6 +20,7 @@ from ....model.undefined import Fault
 from ....model.values import HexNumber, Kind, Rows
 from ....model.variables import Variable
 from ....model.witness import Move
+from .lines import changed
 
 Run = tuple[Move, ...] | tuple[Firing, ...]
 Signs = dict[int, int]  # 1 or -1 for the slot of each number that moves
@@ -92,10 +92,6 @@ class Numbers:
                 return None
             signs[slot] = 1 if _at(after, slot) > _at(before, slot) else -1
         return signs if all(self.may_move(*each) for each in signs.items()) else None
-
-
-def changed(before: State, after: State) -> Iterator[int]:
-    return compress(range(len(before)), map(ne, before, after))
 
 
 def _at(state: State, slot: int) -> int:

@@ -17,7 +17,8 @@ from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
 from ....model.values import Value
 from ....model.witness import Line, Move
-from .pumping import Limit, Numbers, Pump, Run, changed
+from .lines import changed
+from .pumping import Limit, Numbers, Pump, Run
 from .shrinking import shrunk
 from .simulator import Simulator, Situation, Visit, Walk
 

@@ -18,10 +18,11 @@ from ....model.values import Number, Value
 from ....model.witness import Line
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved, Race
 from .distance import distance_to
+from .lines import along
 from .races import RaceFinder
 from .shrinking import Goal, example_from, faulting, is_stuck, meeting
 from .simulator import WHOLE_GAME, Distance, Simulator, Situation, Visit
-from .traps import Prover, TrapFinder, along
+from .traps import Prover, TrapFinder
 
 _TRIES = (4, 8, 8, 48)  # moves, of which steering takes the best
 _STEERING = 0.3  # the part of a question's work that is its own steering

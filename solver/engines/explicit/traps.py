@@ -3,17 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
-from itertools import compress, count
-from operator import ne
 from random import Random
 
 from ....executor.game import Game, State
-from ....model.expressions import Expr
 from ....model.limits import Budget
-from ....model.rulebook import Rulebook
 from ....model.undefined import Fault
-from ....model.values import Number
 from ....model.witness import Line
+from .lines import along, changed
 from .shrinking import shrunk
 from .simulator import WHOLE_GAME, Visit
 
@@ -32,7 +28,7 @@ class TrapFinder:
 
         None if it stops too, or changes others than `only`.
         """
-        changed: set[int] = set()
+        moved: set[int] = set()
         for moves in range(2 * self._longest + more):
             if isinstance(state, Fault) or not (options := game.legal_actions(state)):
                 self._longest = max(self._longest, moves)
@@ -42,10 +38,10 @@ class TrapFinder:
                 state,
                 game.settle(game.unsettled_sample(state, self._random.choice(options), self._random)[0]),
             )
-            changed.update(() if isinstance(state, Fault) else compress(count(), map(ne, before, state)))
-            if only is not None and not changed <= only:
+            moved.update(() if isinstance(state, Fault) else changed(before, state))
+            if only is not None and not moved <= only:
                 return None
-        return changed
+        return moved
 
     def into_trap(self, game: Game, state: State | Fault, visit: Visit, budget: Budget) -> Line | None:
         """A line into a trap, if the visit's state is shown to be in one. Each doubt doubles the work for the next."""
@@ -72,23 +68,6 @@ class TrapFinder:
                 return each
         self._effort *= 2 if is_trap is None else 1
         return None
-
-
-def along(game: Game, line: Line) -> list[State | Fault]:
-    states = [game.start]
-    for move in line.moves:
-        game.budget.spend(15)
-        states.append(last if isinstance(last := states[-1], Fault) else game.apply(last, move))
-    return states
-
-
-def worth_after(rulebook: Rulebook, line: Line, subject: Expr) -> Number:
-    """Of a line that ends where the subject is a number."""
-    last = along(game := Game(rulebook, line.setup), line)[-1]
-    assert not isinstance(last, Fault)
-    worth = game.value(subject, last)
-    assert not isinstance(worth, str)
-    return worth
 
 
 def _is_closed(game: Game, start: State | Fault) -> bool:

@@ -15,8 +15,8 @@ from ....model.values import Number, Value
 from ....model.witness import Line
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved, Race
 from ..explicit.distance import distance_to
+from ..explicit.lines import along, worth_after
 from ..explicit.shrinking import Goal, example_from, meeting
-from ..explicit.traps import along, worth_after
 from .machine import Machine
 from .runtime import Program
 

@@ -8,9 +8,9 @@ from ....model.limits import Budget, Unfinished
 from ....model.undefined import Fault
 from ....model.witness import Line, Move
 from ...answers import Example
+from ..explicit.lines import along
 from ..explicit.shrinking import faulting, is_stuck
 from ..explicit.simulator import Simulator
-from ..explicit.traps import along
 from .goals import Falsifier, Sought
 from .machine import Executable, Machine
 from .search import Native

@@ -10,7 +10,7 @@ from ....model.limits import Budget
 from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.witness import Line
-from ..explicit.traps import along
+from ..explicit.lines import along
 from .graph import table_bytes
 from .machine import OUTCOMES, Executable, Machine
 

@@ -14,8 +14,8 @@ from ....model.values import Number, Value
 from ....model.witness import Line
 from ...analysis.running_totals import Totals
 from ...answers import Example, Proved, Race
+from ..explicit.lines import worth_after
 from ..explicit.listing import Listing
-from ..explicit.traps import worth_after
 from .graph import BARRED, NativeGraph
 from .search import Native
 

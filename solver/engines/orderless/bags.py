@@ -10,8 +10,8 @@ from ...answers import TOO_MANY, Example, Proved
 from ...backends.backend import Backend
 from ...backends.choice import backend
 from ...portfolio import Once
+from ...terms.context import Context
 from ...terms.factory import Terms
-from ...terms.lowering import Context
 from ...terms.problem import Problem
 from ...terms.ratios import Ratio
 from ...terms.term import Term, conjuncts

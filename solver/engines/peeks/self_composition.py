@@ -15,7 +15,9 @@ from ....model.secrets import Seat
 from ....model.values import Cell, Domain, Key, all_keys
 from ....model.variables import Pile
 from ...backends.choice import backend
-from ...terms.lowering import Context, Locals, Lowering
+from ...terms.cells import Locals
+from ...terms.context import Context
+from ...terms.lowering import Lowering
 from ...terms.term import Term
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ....model.expressions import Expr
 from ....model.limits import Unfinished
 from ....model.values import Cell, Domain, Kind
-from ...terms.lowering import Context, Lowering
+from ...terms.context import Context
+from ...terms.lowering import Lowering
 from ...terms.ratios import Ratio
 from ...terms.setups import Setups
 from ...terms.steps import Frame, Transition, TransitionWriter

@@ -8,7 +8,7 @@ from ....model.expressions import Defined, Expr, Not, all_of
 from ....model.limits import Budget, Unfinished
 from ....model.rulebook import Rulebook
 from ....model.witness import Line
-from ...terms.lowering import Context
+from ...terms.context import Context
 from ...terms.ratios import Ratio
 from ...terms.steps import Frame, Transition
 from ...terms.term import Assignment, Term, evaluate, evaluate_all

@@ -19,11 +19,12 @@ from ....model.values import Number
 from ....model.witness import Line
 from ...answers import Bounded, Example, Proved
 from ...portfolio import Once, Portfolio, Search
+from ...terms.context import Context
 from ...terms.factory import Terms
-from ...terms.lowering import Context
 from ...terms.problem import Problem, posed
 from ...terms.setups import Setups
 from ...terms.term import Assignment
+from .solvers import GAVE_UP
 
 if TYPE_CHECKING:
     from ..local.annealer import Annealer
@@ -59,7 +60,7 @@ class Whole(Source):
 
     def setups(self, budget: Budget) -> Setups:
         context = self._context = self._context or Context(self.rulebook, budget, Terms(keeps_networks=True))
-        context.budget = context.terms.budget = budget
+        context.budget = budget
         self._setups = self._setups or Setups(context)
         return self._setups
 
@@ -157,7 +158,7 @@ class Rivals:
 
     def _solving(self, budget: Budget) -> None:
         if self._solve is None:
-            raise Unfinished("the solvers gave up")
+            raise Unfinished(GAVE_UP)
         try:
             answer = self._solve(self._best[1] if self._best else None, budget)
         except Bounded as partly:

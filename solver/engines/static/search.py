@@ -15,22 +15,22 @@ from ....model.values import Number, Value, tidy
 from ....model.witness import Line
 from ...answers import Bounded, Example, Proved, SolverName
 from ...portfolio import Portfolio, Search
-from ...terms.lowering import Context
+from ...terms.context import Context
 from ...terms.ratios import Ratio
 from ...terms.setups import Setups
 from ...terms.term import Assignment, Term, evaluate, evaluate_all
 from ...terms.valuation import probes
-from ..counting.components import ComponentCounter, by_cases_or_totals, size, tells_its_variable
+from ..counting.components import ComponentCounter, by_cases_or_frontier, size, tells_its_variable
 from .optimum import highest, plainest
 from .over_regions import found_over_regions
 from .rivals import SOLVING, Best, Rivals, Solve, Whole
-from .solvers import Solvers, cases
+from .solvers import GAVE_UP, Solvers, cases
 
 T = TypeVar("T")
 COUNTING = "counting"
 MOST_VALUES = 100_000
 TOO_MANY_VALUES = f"there are more than the limit of {MOST_VALUES:,} values to list"
-SOME_VALUES, SOME_CASES = 8, 5000  # with more of both, running totals are tried, which find all values at once
+SOME_VALUES, SOME_CASES = 8, 5000  # with more of both, the frontier is tried, which finds all values at once
 LITTLE_WORK = 30_000  # for all the second opinions on one rulebook: far less than importing CP-SAT
 
 
@@ -158,7 +158,7 @@ class Static:
                 level = [given, ratios.compare("==", value, ratios.const(number))]
                 best = number, self.example(self.solvers, level, optimum.best, budget)
         if not optimum.proved:
-            raise Bounded("the solvers gave up" if budget.left else OUT_OF_TIME, best, sign * optimum.bound)
+            raise Bounded(GAVE_UP if budget.left else OUT_OF_TIME, best, sign * optimum.bound)
         return Proved(best, SOLVING, (optimum.engine,))
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
@@ -234,14 +234,14 @@ class Static:
                 term = name
             mask |= term.support
 
-        def by_totals(until: Budget) -> int:
+        def by_frontier(until: Budget) -> int:
             from ..counting.frontier_dp import count_distinct
 
             return count_distinct(terms, terms.all((self.setups.started, holds)), counted, until)
 
         tally = ComponentCounter(terms, mask, budget)
         try:
-            count = by_cases_or_totals(tally, lambda: tally.count(terms.all(constraints), mask), by_totals)
+            count = by_cases_or_frontier(tally, lambda: tally.count(terms.all(constraints), mask), by_frontier)
             return Proved(count, COUNTING, ("counter",))
         except RecursionError:
             raise Unfinished("too many choices depend on one another to count") from None

@@ -17,6 +17,7 @@ from ...terms.term import Assignment, Term, evaluate, evaluate_all, variables_of
 T = TypeVar("T")
 _WEIGHTS = {"z3": 1, "cpsat": 2, "counter": 2, "enumerator": 4}
 _BY_CASES = ("counter", "enumerator")
+GAVE_UP = "the solvers gave up"
 FEW_ASSIGNMENTS, MOST_TO_TRY = 2**24, 2**40
 
 
@@ -82,7 +83,7 @@ class Solvers:
 
         def enumerating(budget: Budget) -> T:
             if not FEW_ASSIGNMENTS / 2**10 < cases(*self.constraints, *asked) <= MOST_TO_TRY:
-                raise Unfinished("the solvers gave up")
+                raise Unfinished(GAVE_UP)
             return ask("enumerator", budget)
 
         searches = [Search(name, partial(ask, name), turn, _WEIGHTS[name], n) for name, n in head_starts.items()]
@@ -155,7 +156,7 @@ class Climb:
         found = (each.best for each in (self.so_far, optimum) if each.best is not None)
         best = max(found, key=lambda assignment: evaluate(self._objective, assignment), default=None)
         self.so_far = Optimum(best, min(self.so_far.bound, optimum.bound), False)
-        raise Unfinished("the solvers gave up" if budget.left else OUT_OF_TIME)
+        raise Unfinished(GAVE_UP if budget.left else OUT_OF_TIME)
 
 
 def _is_small(*roots: Term) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ....model.limits import Budget
 from ...terms.steps import Transition
-from ...terms.term import Op, Term, below, bits
+from ...terms.term import Op, Term, atom_of, below, bits
 from ...terms.valuation import Valuation
 from .incremental import IncrementalZ3, TooHard, Translation
 from .transition_system import TransitionSystem
@@ -85,7 +85,7 @@ class Stepping:
 
     def before(self, literal: Term, step: Transition, model: Valuation) -> Term:
         """Enough for the literal to hold after a step, and true of the model. A long sum stays as it is."""
-        terms, atom = self.terms, literal.parts[0] if literal.op is Op.NOT else literal
+        terms, atom = self.terms, atom_of(literal)
         if not is_long(atom):
             return terms.substitute([literal], step.effects)[0]
         change = self.change_by(step, atom.parts[0])

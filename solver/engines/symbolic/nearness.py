@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from ...terms.term import Op, Term, conjuncts
+from ...terms.term import Op, Term, atom_of, conjuncts
 from ...terms.valuation import Valuation
 from ..explicit.simulator import Visit
 from .samples import Column, Samples
@@ -28,7 +28,7 @@ def greed_for(aim: Term, system: TransitionSystem) -> Callable[[Valuation], floa
     """How far a point's numbers are from what the aim asks of them, if it asks anything of a wide one."""
     bounds = []
     for part in conjuncts(aim):
-        atom = part.parts[0] if part.op is Op.NOT else part
+        atom = atom_of(part)
         is_bound = atom.op is Op.AT_MOST or part.op is Op.EQUALS
         if is_bound and part not in system.playing.parts and atom.parts[0].high - atom.parts[0].low >= _WIDE:
             bounds.append((part, atom.parts[0], atom.data))

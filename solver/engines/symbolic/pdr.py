@@ -11,7 +11,7 @@ from itertools import combinations, count, islice
 
 from ....model.limits import Budget
 from ...terms.steps import Transition
-from ...terms.term import Assignment, Op, Term, below, conjuncts, variables_of
+from ...terms.term import Assignment, Op, Term, atom_of, below, conjuncts, variables_of
 from ...terms.valuation import Cube, Valuation, reasons
 from ..explicit.simulator import Visit
 from .invariants import Invariants
@@ -235,7 +235,7 @@ class Pdr:
 
     def _loosened(self, cube: Cube, literal: Term, level: int, budget: Budget) -> Cube:
         """Moves one bound outward: as far as the visited points let it, or else by halves."""
-        terms, atom = self.terms, literal.parts[0] if literal.op is Op.NOT else literal
+        terms, atom = self.terms, atom_of(literal)
         if atom.op is not Op.AT_MOST:
             return cube
         number, most = (atom.parts[0], atom.data) if atom is literal else (terms.scaled(atom.parts[0], -1), ~atom.data)
@@ -257,7 +257,7 @@ class Pdr:
         members = set(cube)
         for literal in cube:
             self._met[literal] += 10
-            atom = literal.parts[0] if literal.op is Op.NOT else literal
+            atom = atom_of(literal)
             if atom.op is Op.AT_MOST:
                 self.bounds.setdefault(atom.parts[0], set()).add(atom.data)
         self._lemmas = {old: at for old, at in self._lemmas.items() if at > level or not members.issubset(old)}

@@ -7,7 +7,7 @@ import numpy as np
 from ....model.limits import Budget, Unfinished
 from ....model.values import Kind
 from ...terms.steps import Frame, Transition
-from ...terms.term import Op, Term, conjuncts
+from ...terms.term import Op, Term, atom_of, conjuncts
 from ...terms.valuation import Valuation
 from ..explicit.simulator import Visit
 from .reach import Reach
@@ -51,7 +51,7 @@ def cycling_triggers(reach: Reach, budget: Budget) -> list[Transition]:
 
 def _bounds(truth: Term) -> Iterator[tuple[Term, int]]:
     for part in conjuncts(truth):
-        atom = part.parts[0] if part.op is Op.NOT else part
+        atom = atom_of(part)
         if atom.op is Op.AT_MOST:
             yield atom, -1 if atom is part else 1
 

@@ -15,8 +15,9 @@ from ....model.undefined import Fault
 from ....model.values import Cell, Domain
 from ....model.witness import Move
 from ...backends.choice import backend
+from ...terms.context import Context
 from ...terms.effects import Effects
-from ...terms.lowering import Context, Lowering
+from ...terms.lowering import Lowering
 from ...terms.ratios import Ratio
 from ...terms.setups import Setups
 from ...terms.steps import Frame, Transition, TransitionWriter
