@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -51,6 +51,17 @@ class _Shared:
         return Symbolic(self.rulebook, self.solver, self.tidy)
 
 
+@dataclass
+class _Question:
+    """One that is open: its searches, and which of those that join later have done so."""
+
+    portfolio: Portfolio[Any]
+    is_native: bool = False
+    is_beating: bool = False
+    is_ruling_out: bool = False
+    orderless: "Orderless | None" = None
+
+
 class InPlay:
     """An `Engine`. `twin` is for the same rulebook, watching other `ever`s.
 
@@ -65,12 +76,9 @@ class InPlay:
         self.sliced = Sliced(rulebook, careful=tidy)
         self._looked = False
         self._worked = 0.0  # on listing and playing in Python
-        self._beaten: set[Hashable] = set()
-        self._gone_native: set[Portfolio[Any]] = set()
-        self._orderless: dict[Portfolio[Any], Orderless] = {}
-        self._ruling_out: set[Portfolio[Any]] = set()
+        self._has_gone_native = False
         self._bags: Bags | None = None
-        self._open: dict[Hashable, Portfolio[Any]] = {}
+        self._open: dict[Hashable, _Question] = {}
         self._gathered: dict[Hashable, dict[Hashable, Any]] = {}
         self._answers: dict[Hashable, Any] = {}
         fits = twin and rulebook.state.keys() <= twin._shared.rulebook.state.keys()
@@ -125,10 +133,11 @@ class InPlay:
     def _bulk(self) -> float:
         return 1 + sum(1 for _ in self.rulebook.reach(*self.rulebook.machinery)) / _NODES
 
-    def _share_out(self, portfolio: Portfolio[T], ask: Ask[T], budget: Budget) -> None:
+    def _share_out(self, question: _Question, ask: Ask[T], budget: Budget) -> None:
         if self._goes_native(budget):
-            if portfolio not in self._gone_native:
-                self._gone_native.add(portfolio)
+            portfolio = question.portfolio
+            if not question.is_native:
+                question.is_native = self._has_gone_native = True
                 portfolio.open += self.native.searches(ask, budget.tuning)
             if self.native.reweigh(portfolio.open, budget.tuning):
                 for search in (each for each in portfolio.open if each.name == self._shared.prover):
@@ -136,7 +145,7 @@ class InPlay:
                         search.head_start, budget.tuning.before_native / (2 - self._shared.has_proved)
                     )
 
-    def _portfolio(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> Portfolio[T]:
+    def _question(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool) -> _Question:
         def in_python(engine: Engine, budget: Budget) -> T:
             before = budget.spent
             try:
@@ -164,15 +173,16 @@ class InPlay:
             for search in searches[2:]:
                 is_ahead = search.name == shared.prover and not (isinstance(key, tuple) and key[0] == "count")
                 search.head_start = min(tuning.winner_head_start, budget.allowed / 8) * is_ahead
-            self._open[key] = Portfolio(searches, highest=highest)
+            self._open[key] = _Question(Portfolio(searches, highest=highest))
         self._share_out(self._open[key], ask, budget)
         return self._open[key]
 
-    def _turns(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> Iterator[None]:
+    def _turns(self, key: Hashable, ask: Ask[T], budget: Budget, highest: bool = True) -> Iterator[_Question]:
         """Ends once `_answers` has the key. A complete listing has the last word, since its lines are the shortest."""
         graph, shared = self.explicit.graph, self._shared
         if key not in self._answers and not graph.complete:
-            portfolio = self._portfolio(key, ask, budget, highest)
+            question = self._question(key, ask, budget, highest)
+            portfolio = question.portfolio
             for answers in portfolio.turns(budget):
                 if answers:
                     self._answers[key] = answers[0]
@@ -189,8 +199,8 @@ class InPlay:
                 for play in (each for each in portfolio.open if each.name == "simulation"):
                     ahead = (min(each.dealt, each.head_start) for each in portfolio.open if each is not play)
                     play.head_start = max(ahead, default=0) - budget.tuning.before_more_play
-                self._share_out(portfolio, ask, budget)
-                yield
+                self._share_out(question, ask, budget)
+                yield question
         if key not in self._answers:
             self._answers[key] = ask(self.explicit, budget)
 
@@ -212,7 +222,7 @@ class InPlay:
 
         def collect(engine: Engine, budget: Budget) -> None:
             for item in each(engine, budget):
-                is_play = engine is self.simulation or (self._gone_native and engine is self.native.playing)
+                is_play = engine is self.simulation or (self._has_gone_native and engine is self.native.playing)
                 if not is_play or identity(item) not in found:
                     found[identity(item)] = item
 
@@ -222,9 +232,9 @@ class InPlay:
             return list(fresh.values())
 
         try:
-            for _ in self._turns(key, collect, budget):
+            for question in self._turns(key, collect, budget):
                 if key == "faults":
-                    self._add_ruling_out(self._open[key], lambda bags, b: bags.rule_out_faults(b), budget)
+                    self._add_ruling_out(question, lambda bags, b: bags.rule_out_faults(b), budget)
                 if found and not (self.tidy and self.is_small(budget)):
                     yield from news()
         except Unfinished:
@@ -245,9 +255,9 @@ class InPlay:
         return self._answer(("reaches", condition), ask, budget)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
-        for _ in self._turns(condition, lambda engine, b: engine.find(condition, b), budget):
-            self._add_orderless(self._open[condition], None, condition, True, budget)
-            self._add_ruling_out(self._open[condition], lambda bags, b: bags.rule_out(condition, b), budget)
+        for question in self._turns(condition, lambda engine, b: engine.find(condition, b), budget):
+            self._add_orderless(question, None, condition, True, budget)
+            self._add_ruling_out(question, lambda bags, b: bags.rule_out(condition, b), budget)
         found: Proved[Example | None] = self._answers[condition]
         if found.value is None or found.value.shortest or not self.tidy:
             return found
@@ -264,15 +274,15 @@ class InPlay:
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
         key = ("optimum", subject, given, highest)
-        ask: Ask[Proved[tuple[Number, Example] | None]] = lambda e, b: e.optimum(subject, given, highest, b)  # noqa: E731
-        for _ in self._turns(key, ask, budget, highest):
-            self._add_orderless(portfolio := self._open[key], subject, given, highest, budget)
-            if portfolio in self._orderless and (met := self._orderless[portfolio].met_by(portfolio.known())):
+        for question in self._turns(key, lambda engine, b: engine.optimum(subject, given, highest, b), budget, highest):
+            portfolio = question.portfolio
+            self._add_orderless(question, subject, given, highest, budget)
+            if question.orderless and (met := question.orderless.met_by(portfolio.known())):
                 self._answers[key] = met
                 del self._open[key]
                 break
-            if portfolio in self._gone_native and key not in self._beaten:
-                self._beaten.add(key)
+            if question.is_native and not question.is_beating:
+                question.is_beating = True
                 portfolio.open += self._beating(Beating(self.rulebook, portfolio, subject, given, highest), budget)
         answer: Proved[tuple[Number, Example] | None] = self._answers[key]
         return answer
@@ -285,23 +295,21 @@ class InPlay:
         return Orderless(self._bags, subject, given, highest)
 
     def _add_orderless(
-        self, portfolio: Portfolio[Any], subject: Expr | None, given: Expr, highest: bool, budget: Budget
+        self, question: _Question, subject: Expr | None, given: Expr, highest: bool, budget: Budget
     ) -> None:
         """Once a question on a large game has turned out to be hard."""
-        tuning = budget.tuning
-        is_hard = (
-            portfolio in self._gone_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
-        )
-        if is_hard and portfolio not in self._orderless and self._shared.solver == "auto":
-            search = self._orderless[portfolio] = self.orderless(subject, given, highest)
+        tuning, portfolio = budget.tuning, question.portfolio
+        is_hard = question.is_native and sum(each.dealt for each in portfolio.open) > tuning.before_orderless
+        if is_hard and question.orderless is None and self._shared.solver == "auto":
+            search = question.orderless = self.orderless(subject, given, highest)
             advance: Callable[[Budget], Any] = search.optimum if subject else search.find
             portfolio.open.append(Search("orderless", advance, tuning.solver_turn, tuning.orderless_weight))
 
-    def _add_ruling_out(self, portfolio: Portfolio[T], ask: Callable[["Bags", Budget], T], budget: Budget) -> None:
+    def _add_ruling_out(self, question: _Question, ask: Callable[["Bags", Budget], T], budget: Budget) -> None:
         """Once the moves have been counted for some score, it costs little to ask what else they rule out."""
-        if self._bags and self._bags.counts and portfolio not in self._ruling_out:
-            self._ruling_out.add(portfolio)
-            portfolio.open.append(Search("ruling out", partial(ask, self._bags), budget.tuning.solver_turn, 2))
+        if self._bags and self._bags.counts and not question.is_ruling_out:
+            question.is_ruling_out = True
+            question.portfolio.open.append(Search("ruling out", partial(ask, self._bags), budget.tuning.solver_turn, 2))
 
     def _beating(self, beating: Beating, budget: Budget) -> list[Search[Any]]:
         def finder(rulebook: Rulebook) -> Finder:

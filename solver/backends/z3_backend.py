@@ -82,12 +82,9 @@ class Z3:
         self._constraints.append(constraint)
 
     def _switch(self, condition: Term, budget: Budget) -> Ast:
-        """A truth that turns a condition on, so that it can be assumed and found in a core."""
         if condition not in self._switches:
-            meaning = self._z3.asserted(condition, budget)
-            switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._context.ref(), meaning))
-            self._z3.facts.append(self._z3.call(z3.Z3_mk_implies, switch, meaning))
-            self._switches[condition] = switch
+            self._switches[condition], fact = self._z3.switched(condition, budget)
+            self._z3.facts.append(fact)
         return self._switches[condition]
 
     def _check(self, conditions: Sequence[Term], budget: Budget) -> bool:
@@ -119,22 +116,11 @@ class Z3:
     def solve(self, conditions: Sequence[Term], budget: Budget) -> Assignment | None:
         if not self._check(conditions, budget):
             return None
-        ref, model = self._context.ref(), self._solver.model()
-        assignment = {}
-        for variable, ast in self._z3.variables.items():
-            if value := z3.Z3_model_get_const_interp(ref, model.model, z3.Z3_get_app_decl(ref, ast)):
-                if variable.is_truth:
-                    assignment[variable] = int(z3.Z3_get_bool_value(ref, value) == z3.Z3_L_TRUE)
-                else:
-                    assignment[variable] = int(z3.Z3_get_numeral_string(ref, value))
-        return assignment
+        model = self._solver.model()
+        return {each: value for each in self._z3.variables if (value := self._z3.value_in(model, each)) is not None}
 
     def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
-        if self._check(conditions, budget):
-            return None
-        ref, core = self._context.ref(), self._solver.unsat_core()
-        blamed = {z3.Z3_ast_vector_get(ref, core.vector, at).value for at in range(len(core))}
-        return [condition for condition in conditions if self._switches[condition].value in blamed]
+        return None if self._check(conditions, budget) else self._z3.blamed(self._solver, conditions, self._switches)
 
     def maximise(
         self, objective: Term, conditions: Sequence[Term], budget: Budget, start: Assignment | None = None

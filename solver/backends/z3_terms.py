@@ -1,7 +1,7 @@
 """Terms as Z3 expressions. It uses Z3's C functions directly, since its Python classes are ten times slower."""
 
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from ctypes import c_int
 from itertools import pairwise
 from operator import itemgetter
@@ -59,6 +59,27 @@ class Z3Terms:
             budget.spend(30)
             self._made[each] = self._translate(each, budget)
         return self._made[term]
+
+    def switched(self, term: Term, budget: Budget) -> tuple[Ast, Ast]:
+        """A truth that turns a condition on, to be assumed and found in a core, and the fact that it does."""
+        meaning = self.asserted(term, budget)
+        switch = self.call(z3.Z3_mk_fresh_const, "on", self._truths)
+        return switch, self.call(z3.Z3_mk_implies, switch, meaning)
+
+    def value_in(self, model: Any, variable: Term) -> int | None:
+        """None if the model leaves the variable free."""
+        ref, ast = self._ref, self.variables.get(variable)
+        if not (value := ast and z3.Z3_model_get_const_interp(ref, model.model, z3.Z3_get_app_decl(ref, ast))):
+            return None
+        if variable.is_truth:
+            return int(z3.Z3_get_bool_value(ref, value) == z3.Z3_L_TRUE)
+        return int(z3.Z3_get_numeral_string(ref, value))
+
+    def blamed(self, solver: Any, conditions: Sequence[Term], switches: Mapping[Term, Ast]) -> list[Term]:
+        """The conditions whose switches are in the solver's last core."""
+        core = solver.unsat_core()
+        blamed = {z3.Z3_ast_vector_get(self._ref, core.vector, at).value for at in range(len(core))}
+        return [condition for condition in conditions if switches[condition].value in blamed]
 
     def _const(self, value: int) -> Ast:
         if value not in self._numbers:

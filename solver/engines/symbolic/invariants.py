@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from ....model.limits import Budget
+from ...backends.z3_incremental import IncrementalZ3, TooHard, Translation
 from ...terms.steps import Transition
 from ...terms.term import Op, Term, atom_of, below, bits
 from ...terms.valuation import Valuation
-from .incremental import IncrementalZ3, TooHard, Translation
 from .transition_system import TransitionSystem
 
 Weaken = Callable[[Term, Callable[[Term], int]], Term | None]

@@ -8,21 +8,24 @@ from itertools import product
 from operator import itemgetter
 from typing import Any
 
+from ....model.expressions import Expr
 from ....model.limits import Budget
+from ....model.source import InternalError
 from ....model.values import Cell, Value
 from ....model.witness import Line
 from ...terms.steps import Frame
 from ...terms.term import Op, Term, variables_of
 from ...terms.valuation import Valuation
-from .reach import Reach
+from ..explicit.shrinking import meeting, shrunk
+from .reach import FIRST_MOVES, LIGHTLY, Reach
 
 Point = dict[Term, int]
 MOST_FIRINGS = 200  # in a row, after which a replay is given up
 
 
-class ParametricReplay:
-    def __init__(self, reach: Reach, names: Sequence[str]) -> None:
-        self.player = reach.player
+class Parametric:
+    def __init__(self, reach: Reach, names: Sequence[str], budget: Budget) -> None:
+        self._reach = reach
         self.system = reach.system
         self.terms = reach.terms
         self.names = names
@@ -34,19 +37,56 @@ class ParametricReplay:
             for variable, number in zip(self.variables, row, strict=True):
                 self._masks[variable][number] = self._masks[variable].get(number, 0) | 1 << at
         self._atoms: dict[Term, tuple[Callable[[Point], Any], list[Term], dict[Any, dict[int, int]]]] = {}
+        self._unserved: dict[Term, int] = {}
+        for extreme in (1, 1 << len(self.rows) - 1):  # so that most options are seen in every part of the game
+            reach.sampler.scout(FIRST_MOVES // 2, budget, self.system.setups.setup({}) | self._options(extreme))
 
-    def options(self, mask: int) -> dict[Cell, Value]:
+    def reaching(self, condition: Expr, hints: Sequence[Line], budget: Budget) -> int:
+        reach, system, terms = self._reach, self.system, self.terms
+        goal = system.holds(condition)
+        bare = terms.truth(system.value(condition).top)
+        left = self._unserved.setdefault(goal, self.all)
+
+        lines, last, doubted = list(hints), None, set[Term]()
+        while left:
+            if not lines:
+                for option in self._never_served(left) if left != self.all else ():
+                    if option not in doubted:  # it is often one option that rules the goal out
+                        reach.is_plain(terms.all((goal, option)), budget)
+                        doubted.add(option)
+                wanted = terms.all((goal, self._term(left)))
+                if not reach.is_plain(wanted, budget) and (point := reach.invariants.point([wanted], budget)):
+                    setup = system.setups.setup({variable: point[variable] for variable in system.setup})
+                    tries = reach.sampler.adapt(Line(setup, last.moves), budget) if last else ()
+                    if not any(reach.seen(wanted) for _ in tries):
+                        reach.sampler.scout(FIRST_MOVES // 2, budget, setup)
+                if (arrival := reach.to(wanted, budget)) is None:
+                    break
+                line = arrival.visit.line
+                lines = [shrunk(arrival.visit.game, line.moves, meeting(condition), budget, LIGHTLY)]
+            line = lines.pop()
+            served = self._served(line, bare, left, budget)
+            left = self._unserved[goal] = left ^ served
+            if not served and line not in hints:
+                raise InternalError(f"The executor and the solver disagree on a line of {system.rulebook.file}.")
+            last = line if served else last
+            if left:  # a line that serves other combinations is a good start for those that are left
+                options = self._options(left)
+                reach.sampler.follow(Line({**line.setup, **options}, line.moves), budget)
+        return self.all ^ left
+
+    def _options(self, mask: int) -> dict[Cell, Value]:
         """The first of these combinations."""
         row, variables = self.rows[(mask & -mask).bit_length() - 1], self.system.setups.variables
         cells = ((name, ()) for name in self.names)
         return {cell: self.system.coding.held(n, variables[cell][1]) for cell, n in zip(cells, row, strict=True)}
 
-    def never_served(self, left: int) -> list[Term]:
+    def _never_served(self, left: int) -> list[Term]:
         """That a choice has a value, for each value whose combinations are all left."""
         options = ((variable, *each) for variable, masks in self._masks.items() for each in masks.items())
         return [self.terms.equals(variable, number) for variable, number, mask in options if mask & left == mask]
 
-    def term(self, mask: int) -> Term:
+    def _term(self, mask: int) -> Term:
         """That the choices are one of these combinations."""
         terms, made = self.terms, dict[tuple[int, int], Term]()
 
@@ -65,7 +105,7 @@ class ParametricReplay:
 
         return part(mask, 0, len(self.rows))
 
-    def served(self, line: Line, goal: Term, wanted: int, budget: Budget) -> int:
+    def _served(self, line: Line, goal: Term, wanted: int, budget: Budget) -> int:
         """Those of the wanted combinations under which the line passes the goal, if illegal moves are left out."""
         system, number = self.system, self.system.coding.number
         setup = system.setups.variables.items()
@@ -79,7 +119,7 @@ class ParametricReplay:
                 met |= self._where(goal, point, mask)
             if move is None or met == wanted:
                 break
-            step, inputs = self.player.step_of(move)
+            step, inputs = self._reach.player.step_of(move)
             points = []
             for point, mask in situations:
                 chosen = point | {each: inputs[each].low for each in step.inputs}

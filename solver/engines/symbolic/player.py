@@ -19,8 +19,6 @@ class Player:
     def __init__(self, system: TransitionSystem) -> None:
         self.system = system
         self.program = compiled(system.rulebook)
-        self._slots = {term: (slot, system.domains[cell]) for slot, (cell, term) in enumerate(system.cells.items())}
-        self._cells = {term: (cell, domain) for cell, (term, domain) in system.setups.variables.items()}
         self._games: dict[tuple[Value, ...], Game] = {}
 
     def game(self, setup: Mapping[Cell, Value]) -> Game:
@@ -44,8 +42,8 @@ class Player:
         return Visit(self.game(system.setups.setup({each: point[each] for each in system.setup})), state)
 
     def numbers(self, visit: Visit) -> dict[Term, int]:
-        system, number, setup = self.system, self.system.coding.number, visit.game.setup
-        numbers = {term: number(setup[cell], domain) for cell, (term, domain) in system.setups.variables.items()}
+        system, number = self.system, self.system.coding.number
+        numbers = dict(system.setups.assignment(visit.game.setup))
         for (cell, term), value in zip(system.cells.items(), visit.state, strict=True):
             numbers[term] = number(value, system.domains[cell])
         return numbers
@@ -54,12 +52,12 @@ class Player:
         return Valuation(lambda variable: self._number(visit, variable))
 
     def _number(self, visit: Visit, variable: Term) -> int:
-        if variable in self._cells:
-            cell, domain = self._cells[variable]
+        if variable in self.system.setup_cells:
+            cell, domain = self.system.setup_cells[variable]
             return self.system.coding.number(visit.game.setup[cell], domain)
-        if variable not in self._slots:
+        if variable not in self.system.slots:
             return variable.plain
-        slot, domain = self._slots[variable]
+        slot, domain = self.system.slots[variable]
         return self.system.coding.number(visit.state[slot], domain)
 
     def onward(self, visit: Visit) -> Visit | State | Fault:
@@ -85,7 +83,7 @@ class Player:
             following = self.onward(following)
 
     def moved(self, visit: Visit, move: Move) -> Visit:
-        """The point right after a move that the machine allows in a situation."""
+        """The point right after a move that the transition system allows in a situation."""
         situation, action = self.onward(visit), self.program.actions[move.action]
         pick = tuple(move.pick[name] for name in action.written.pick)
         faces = tuple(move.roll[roll.name] for roll in action.written.rolls)

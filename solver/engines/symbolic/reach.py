@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ....executor.game import Game, State
 from ....model.limits import Budget
 from ....model.undefined import Fault
+from ...backends.z3_incremental import Translation
 from ...terms.steps import Transition
 from ...terms.term import Op, Term, conjuncts
 from ..explicit.shrinking import shrunk
 from ..explicit.simulator import Visit
-from .incremental import Translation
 from .invariants import Invariants
 from .nearness import greed_for, nearest_to
 from .pdr import Arrival, Pdr

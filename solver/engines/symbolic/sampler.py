@@ -126,9 +126,8 @@ class Sampler(Simulator):
             at = self.greedy(at, options, distance, budget)
 
     def _laid_out(self, setup: Mapping[Cell, Value]) -> Visit | None:
-        system = self.player.system
-        numbers = {t: system.coding.number(setup[cell], d) for cell, (t, d) in system.setups.variables.items()}
-        return self.player.first(setup) if Valuation.of(numbers)[system.setups.started] else None
+        setups = self.player.system.setups
+        return self.player.first(setup) if Valuation.of(setups.assignment(setup))[setups.started] else None
 
     def follow(self, line: Line, budget: Budget, extra: str | None = None) -> Visit | None:
         """Plays those of a line's moves that are legal, if its set-up is. Gives the last point.

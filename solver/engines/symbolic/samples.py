@@ -27,8 +27,6 @@ class Samples:
         self._places: dict[Visit, int] = {}
         self._steps: list[tuple[int, int]] = []
         self._stepped: tuple[Column, Column] = np.zeros(0, int), np.zeros(0, int)
-        self._slots = {term: (slot, system.domains[cell]) for slot, (cell, term) in enumerate(system.cells.items())}
-        self._cells = {term: (cell, domain) for cell, (term, domain) in system.setups.variables.items()}
 
     def extend(self, visits: Sequence[Visit]) -> None:
         for visit in visits:
@@ -54,10 +52,10 @@ class Samples:
         return known
 
     def _read(self, variable: Term, visits: Sequence[Visit]) -> Column:
-        if variable in self._slots:
-            slot, domain = self._slots[variable]
+        if variable in self.system.slots:
+            slot, domain = self.system.slots[variable]
             return self._numbers([visit.state[slot] for visit in visits], variable, domain)
-        cell, domain = self._cells[variable]
+        cell, domain = self.system.setup_cells[variable]
         chosen = {game: game.setup[cell] for game in {visit.game for visit in visits}}
         return self._numbers([chosen[visit.game] for visit in visits], variable, domain)
 

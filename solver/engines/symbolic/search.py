@@ -12,27 +12,26 @@ from ....model.expressions import AtStart, Cause, Comparison, Ever, Expr
 from ....model.limits import Budget, Unfinished
 from ....model.monitors import memory_of
 from ....model.rulebook import Rulebook
-from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Number, Value, tidy
 from ....model.witness import Line
 from ...answers import PLAYING, Bounded, Example, Proved, Race, SolverName
+from ...backends.z3_incremental import Translation
 from ...portfolio import Once
 from ...terms.ratios import Ratio
 from ...terms.steps import Transition
 from ...terms.term import Term
 from ..explicit.shrinking import Goal, faulting, is_stuck, meeting, shrunk
 from ..explicit.simulator import Visit
-from .incremental import Translation
 from .nearness import nearest_to
-from .parametric import ParametricReplay
+from .parametric import Parametric
 from .pdr import Arrival
 from .player import Player
 from .races import Races
 from .ranking import RankingProof, cycling_triggers, stuck_point, trigger_cycle
 from .reach import FIRST_MOVES, LIGHTLY, Reach
-from .reachability import Reachability
 from .transition_system import TransitionSystem
+from .with_bmc import WithBmc
 
 T = TypeVar("T")
 INDUCTION = "induction over every line of play"
@@ -49,8 +48,7 @@ class Symbolic:
         self.tidy = tidy
         self._reach: Reach | None = None
         self._system = Once(partial(TransitionSystem, rulebook))
-        self._combinations: dict[tuple[str, ...], ParametricReplay] = {}
-        self._unserved: dict[tuple[Term, tuple[str, ...]], int] = {}
+        self._combinations: dict[tuple[str, ...], Parametric] = {}
         self._faults: dict[Fault, Example] = {}
 
     def reach(self, budget: Budget) -> Reach:
@@ -61,19 +59,19 @@ class Symbolic:
         return self._reach
 
     @cached_property
-    def _reachability(self) -> Reachability:
+    def _with_bmc(self) -> WithBmc:
         assert self._reach is not None
-        return Reachability(self._reach, self.solver)
+        return WithBmc(self._reach, self.solver)
 
     def _to(self, goal: Term, budget: Budget) -> Arrival | None:
-        return self._reachability.to(goal, budget)
+        return self._with_bmc.to(goal, budget)
 
     def _example(self, line: Line, goal: Goal, term: Term, budget: Budget) -> Example:
         """As short as can be managed. The goal and the term say the same."""
         if line.moves and self.tidy:
             game = self.reach(budget).player.game(line.setup)
             line = shrunk(game, line.moves, goal, budget)
-            return self._reachability.shortest(line, term, budget)
+            return self._with_bmc.shortest(line, term, budget)
         return Example(line, shortest=not line.moves)
 
     def _proved(self, value: T) -> Proved[T]:
@@ -89,43 +87,9 @@ class Symbolic:
         """A bit for each combination of these unkeyed choices, in the order of their domains, under which some
         situation meets the condition. The hints are lines to try first."""
         reach = self.reach(budget)
-        system, terms = reach.system, reach.terms
-        if tuple(names) not in self._combinations:
-            made = ParametricReplay(reach, names)
-            for extreme in (1, 1 << len(made.rows) - 1):  # so that most options are seen in every part of the game
-                reach.sampler.scout(FIRST_MOVES // 2, budget, system.setups.setup({}) | made.options(extreme))
-            self._combinations[tuple(names)] = made
-        combinations, goal = self._combinations[tuple(names)], system.holds(condition)
-        bare = terms.truth(system.value(condition).top)
-        left = self._unserved.setdefault((goal, tuple(names)), combinations.all)
-
-        lines, last, doubted = list(hints), None, set[Term]()
-        while left:
-            if not lines:
-                for option in combinations.never_served(left) if left != combinations.all else ():
-                    if option not in doubted:  # it is often one option that rules the goal out
-                        reach.is_plain(terms.all((goal, option)), budget)
-                        doubted.add(option)
-                wanted = terms.all((goal, combinations.term(left)))
-                if not reach.is_plain(wanted, budget) and (point := reach.invariants.point([wanted], budget)):
-                    setup = system.setups.setup({variable: point[variable] for variable in system.setup})
-                    tries = reach.sampler.adapt(Line(setup, last.moves), budget) if last else ()
-                    if not any(reach.seen(wanted) for _ in tries):
-                        reach.sampler.scout(FIRST_MOVES // 2, budget, setup)
-                if (arrival := reach.to(wanted, budget)) is None:
-                    break
-                line = arrival.visit.line
-                lines = [shrunk(arrival.visit.game, line.moves, meeting(condition), budget, LIGHTLY)]
-            line = lines.pop()
-            served = combinations.served(line, bare, left, budget)
-            left = self._unserved[goal, tuple(names)] = left ^ served
-            if not served and line not in hints:
-                raise InternalError(f"The executor and the solver disagree on a line of {self.rulebook.file}.")
-            last = line if served else last
-            if left:  # a line that serves other combinations is a good start for those that are left
-                options = combinations.options(left)
-                reach.sampler.follow(Line({**line.setup, **options}, line.moves), budget)
-        return combinations.all ^ left
+        if (key := tuple(names)) not in self._combinations:
+            self._combinations[key] = Parametric(reach, names, budget)
+        return self._combinations[key].reaching(condition, hints, budget)
 
     def never_moves(self, subject: Expr, sign: int, budget: Budget) -> bool:
         """Whether it is proved that no step moves a whole number up, or with a `sign` of -1 down."""
@@ -265,7 +229,7 @@ class Symbolic:
             if self.tidy:
                 game = self.reach(budget).player.game(line.setup)
                 line = shrunk(game, line.moves, faulting(fault), budget)
-            self._faults[fault] = self._reachability.shortest_fault(line, fault, budget)
+            self._faults[fault] = self._with_bmc.shortest_fault(line, fault, budget)
 
     def stuck(self, budget: Budget) -> Example | None:
         reach = self.reach(budget)
@@ -319,9 +283,8 @@ class Symbolic:
                     used.add(id)
             return [id for id in ids if id not in used]
 
-        return unused(actions, system.actions, sampler.used_actions), unused(
-            triggers, system.triggers, sampler.used_triggers
-        )
+        never_legal = unused(actions, system.actions, sampler.used_actions)
+        return never_legal, unused(triggers, system.triggers, sampler.used_triggers)
 
 
 def _rows(reach: Reach, values: Sequence[Ratio], kept: Term) -> dict[tuple[Number, ...], Visit]:

@@ -115,6 +115,15 @@ class TransitionSystem:
         return not term.support & ~self._of_point
 
     @cached_property
+    def slots(self) -> dict[Term, tuple[int, Domain]]:
+        """Where each variable of the state lies in the executor's."""
+        return {term: (slot, self.domains[cell]) for slot, (cell, term) in enumerate(self.cells.items())}
+
+    @cached_property
+    def setup_cells(self) -> dict[Term, tuple[Cell, Domain]]:
+        return {term: (cell, domain) for cell, (term, domain) in self.setups.variables.items()}
+
+    @cached_property
     def initial(self) -> Term:
         return self.terms.all((self.setups.started, self.same({}, self.laid_out)))
 

@@ -17,7 +17,7 @@ from .reach import Reach
 TIDYING_TERMS = 5_000  # how much is written out only to make an example shorter
 
 
-class Reachability:
+class WithBmc:
     def __init__(self, reach: Reach, solver: SolverName) -> None:
         self.reach = reach
         self.solver = solver

@@ -5,13 +5,13 @@ from typing import Any
 
 import z3
 
-from ....model.limits import Budget
-from ...backends.z3_backend import Meter, gave_up
-from ...backends.z3_terms import Ast, Z3Terms
-from ...terms.factory import Terms
-from ...terms.flattening import Flattening
-from ...terms.term import Term
-from ...terms.valuation import Valuation
+from ...model.limits import Budget
+from ..terms.factory import Terms
+from ..terms.flattening import Flattening
+from ..terms.term import Term
+from ..terms.valuation import Valuation
+from .z3_backend import Meter, gave_up
+from .z3_terms import Ast, Z3Terms
 
 _QUICK_WORK = 300_000  # in Z3's own units; a question that needs more goes to a thread, where it can be stopped
 _MOST_SWITCHES = 4000
@@ -22,7 +22,7 @@ class TooHard(Exception):
 
 
 class Translation:
-    """Terms as Z3 has them, shared by all the provers of one machine."""
+    """Terms as Z3 has them, shared by all the provers of one transition system."""
 
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
@@ -105,29 +105,15 @@ class IncrementalZ3:
 
     def _switch(self, condition: Term, budget: Budget) -> Ast:
         if condition not in self._switches:
-            meaning = self._z3.asserted(self.translation.flat(condition), budget)
-            switch = self._z3.call(z3.Z3_mk_fresh_const, "on", z3.Z3_get_sort(self._ref, meaning))
-            self._assert(self._z3.call(z3.Z3_mk_implies, switch, meaning))
-            self._switches[condition] = switch
+            self._switches[condition], fact = self._z3.switched(self.translation.flat(condition), budget)
+            self._assert(fact)
         return self._switches[condition]
 
     def model(self) -> Valuation:
         """Values are fetched as they are needed, and stay good after later questions."""
-        ref, model, known = self._ref, self._solver.model(), self._z3.variables
-
-        def fetch(variable: Term) -> int:
-            ast = known.get(variable)
-            value = ast and z3.Z3_model_get_const_interp(ref, model.model, z3.Z3_get_app_decl(ref, ast))
-            if not value:
-                return variable.plain
-            if variable.is_truth:
-                return int(z3.Z3_get_bool_value(ref, value) == z3.Z3_L_TRUE)
-            return int(z3.Z3_get_numeral_string(ref, value))
-
-        return Valuation(fetch)
+        value_in, model = self._z3.value_in, self._solver.model()
+        return Valuation(lambda variable: variable.plain if (value := value_in(model, variable)) is None else value)
 
     def core(self) -> set[Term]:
         """Some of the last conditions that cannot hold together."""
-        core = self._solver.unsat_core()
-        blamed = {z3.Z3_ast_vector_get(self._ref, core.vector, at).value for at in range(len(core))}
-        return {condition for condition in self._conditions if self._switches[condition].value in blamed}
+        return set(self._z3.blamed(self._solver, self._conditions, self._switches))
