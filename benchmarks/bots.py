@@ -13,7 +13,7 @@ from measuring import RULEPROOF, measure, print_heading, print_row
 import ruleproof
 from ruleproof.model.limits import Budget
 from ruleproof.queries.balance.stakes import aims_of, stakes_of
-from ruleproof.solver.engines.bots.arena import Arena, Lineup
+from ruleproof.solver.engines.bots.tournament import Lineup, Tournament
 from ruleproof.solver.engines.bots.training import Trainer
 
 FOLDER = Path(__file__).with_name("games")
@@ -22,10 +22,10 @@ GAMES, SIMULATIONS = 20, 1000
 
 def by_ruleproof():
     rulebook, budget = ruleproof.load(FOLDER / "connect.yaml", parameters={"width": 7, "height": 6}), Budget()
-    arena = Arena(stakes_of(ruleproof.Position.of(rulebook), aims_of(rulebook), 42, 0, budget)[0], budget)
-    training = Trainer(arena, 0).train(1_000_000, budget)
+    tournament = Tournament(stakes_of(ruleproof.Position.of(rulebook), aims_of(rulebook), 42, 0, budget)[0], budget)
+    training = Trainer(tournament, 0).train(1_000_000, budget)
     started = time.process_time()
-    played = arena.play(training, Lineup((SIMULATIONS,) * 2), 0, range(GAMES), budget)
+    played = tournament.play(training, Lineup((SIMULATIONS,) * 2), 0, range(GAMES), budget)
     return played.decisions * SIMULATIONS / (time.process_time() - started)
 
 

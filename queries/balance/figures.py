@@ -8,8 +8,8 @@ from math import inf, sqrt
 
 from ...model.values import Value, show, show_cell
 from ...solver.analysis.intervals import limits_of
-from ...solver.engines.bots.arena import Result, Stop
-from ...solver.engines.bots.seating import SCALE, Stakes
+from ...solver.engines.bots.encoding import SCALE, Stakes
+from ...solver.engines.bots.tournament import Result, Stop
 from ...solver.engines.bots.training import score_sign
 from ..play.random_games import Rate, Z
 from .results import Estimate, HalfTime, Worth

@@ -12,7 +12,7 @@ from ...model.referee import Referee
 from ...model.source import InternalError
 from ...model.undefined import Fault, Undefined
 from ...model.witness import Line
-from ...solver.engines.bots.seating import Stakes
+from ...solver.engines.bots.encoding import Stakes
 from ...solver.engines.explicit.lines import along
 from ..play.match import Match
 from .figures import side_name

@@ -6,15 +6,15 @@ from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Value
 from ...model.witness import Line, Move
-from ...solver.engines.bots.arena import BY_HABIT, Arena, Lineup, Training
-from ...solver.engines.bots.seating import Stakes
+from ...solver.engines.bots.encoding import Stakes
+from ...solver.engines.bots.tournament import BY_HABIT, Lineup, Tournament, Training
 from ...solver.engines.bots.training import Trainer
 from ..play.random_games import MOST_MOVES
 from .plan import costs_of, seed_of
 from .stakes import aims_of
 
 _MOST_STRENGTH = 20_000
-_ready: dict[tuple[Rulebook, tuple[tuple[Cell, Value], ...], int], tuple[Arena, Training, Lineup]] = {}
+_ready: dict[tuple[Rulebook, tuple[tuple[Cell, Value], ...], int], tuple[Tournament, Training, Lineup]] = {}
 atexit.register(_ready.clear)  # while wasmtime is still there to free it
 
 
@@ -27,22 +27,22 @@ def bot_move(rulebook: Rulebook, side: Value | None, line: Line, seed: int, budg
     if (key := (rulebook, tuple(choices.items()), seed)) not in _ready:
         _ready.clear()
         _ready[key] = _prepared(rulebook, choices, seed_of(seed), budget)
-    arena, training, lineup = _ready[key]
-    sides = arena.stakes.sides
-    return arena.choose(
+    tournament, training, lineup = _ready[key]
+    sides = tournament.stakes.sides
+    return tournament.choose(
         training, lineup, seed_of(seed), line, sides.index(side) if side in sides else len(sides), budget
     )
 
 
 def _prepared(
     rulebook: Rulebook, choices: dict[Cell, Value], seed: int, budget: Budget
-) -> tuple[Arena, Training, Lineup]:
+) -> tuple[Tournament, Training, Lineup]:
     aims, work = aims_of(rulebook), budget.tuning.opponent
     scores = tuple(aims.scores.values()) if aims.scores.keys() == aims.payoffs.keys() else ()
     stakes = Stakes(rulebook, tuple(aims.payoffs), tuple(aims.payoffs.values()), scores, (choices,), MOST_MOVES)
-    arena = Arena(stakes, budget)
-    training = Trainer(arena, seed).train(2 * work, budget)
-    training, rounds, _ = arena.study(training, seed, 4 * work, budget)
-    simulation = costs_of(arena, training, seed, work / 2, budget).simulation
+    tournament = Tournament(stakes, budget)
+    training = Trainer(tournament, seed).train(2 * work, budget)
+    training, rounds, _ = tournament.study(training, seed, 4 * work, budget)
+    simulation = costs_of(tournament, training, seed, work / 2, budget).simulation
     strength = max(BY_HABIT, min(_MOST_STRENGTH, int(work / simulation)))
-    return arena, training, Lineup((-strength if rounds else strength,) * len(stakes.sides), rounds)
+    return tournament, training, Lineup((-strength if rounds else strength,) * len(stakes.sides), rounds)

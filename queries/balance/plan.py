@@ -7,8 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from ...model.limits import Budget
-from ...solver.engines.bots.arena import AT_RANDOM, BY_HABIT, Arena, Ban, Lineup, Training
-from ...solver.engines.bots.seating import MOST_GAMES
+from ...solver.engines.bots.encoding import MOST_GAMES
+from ...solver.engines.bots.tournament import AT_RANDOM, BY_HABIT, Ban, Lineup, Tournament, Training
 
 # Shares of the work.
 TRAINING, STUDY, PROBE, _SEATS, _WORTHS = 0.14, 0.22, 0.02, 0.34, 0.2
@@ -35,19 +35,19 @@ class Costs(NamedTuple):
         return 15 + self.game * (1 + (min(strengths) < 0)) + searching * self.decisions * self.simulation
 
 
-def costs_of(arena: Arena, training: Training, seed: int, work: float, budget: Budget) -> Costs:
+def costs_of(tournament: Tournament, training: Training, seed: int, work: float, budget: Budget) -> Costs:
     def tried(strength: int, work: float) -> tuple[float, float]:
         began, games, decisions = budget.spent, 0, 0
         while games < 200 and budget.spent - began < work / 2:
-            lineup = Lineup((strength,) * len(arena.stakes.sides))
-            decisions += arena.play(
+            lineup = Lineup((strength,) * len(tournament.stakes.sides))
+            decisions += tournament.play(
                 training, lineup, seed, range(_PROBED + games, _PROBED + 2 * games + 1), budget
             ).decisions
             games += games + 1
         return (budget.spent - began) / games, max(1.0, decisions / games)
 
     game, decisions = tried(BY_HABIT, work / 4)
-    guess = game * (1.5 if arena.stakes.rulebook.has_secrets else 0.6)
+    guess = game * (1.5 if tournament.stakes.rulebook.has_secrets else 0.6)
     if (strength := min(64, int(work / (guess * decisions)))) < _LEAST_SEARCH:
         return Costs(game, decisions, guess)
     searched, decisions = tried(strength, work)

@@ -12,19 +12,19 @@ from ...model.rulebook import Rulebook
 from ...model.source import mistake
 from ...model.values import Value, listing, plural
 from ...model.witness import Line
-from ...solver.engines.bots.arena import AT_RANDOM, BY_HABIT, MOST_STRENGTH, Arena, Lineup, Played, Result
-from ...solver.engines.bots.seating import Stakes
+from ...solver.engines.bots.encoding import Stakes
+from ...solver.engines.bots.tournament import AT_RANDOM, BY_HABIT, MOST_STRENGTH, Lineup, Played, Result, Tournament
 from ...solver.engines.bots.training import Trainer
 from ...solver.portfolio import Progress
 from ..play.random_games import MOST_MOVES
 from ..workers.pools import Cluster, LocalPool, check_workers
+from .ablation import Ablation
 from .figures import Figures, estimate
 from .mishaps import mishaps
 from .plan import PROBE, STUDY, TRAINING, Plan, Study, costs_of, seed_of
 from .results import BalanceResult, Bots, Duel, Level
 from .stakes import aims_of, stakes_of
 from .trials import Trials, play_parcel
-from .worths import Worths
 
 MOST_GAMES = 1_000_000
 _GRACE = 1.0  # seconds, for the referee to replay faults once time has run out
@@ -125,22 +125,22 @@ class _Run:
         stakes, seed, work = question.stakes, seed_of(question.seed), budget.tuning.balance * question.effort
         tell = progress or (lambda _: None)
         tell("compiling")
-        self._arena = arena = Arena(stakes, budget)
-        work /= 1 if arena.is_native else budget.tuning.plain_bots
+        self._tournament = tournament = Tournament(stakes, budget)
+        work /= 1 if tournament.is_native else budget.tuning.plain_bots
         tell("the bots are learning the game")
-        trainer = Trainer(arena, seed)
+        trainer = Trainer(tournament, seed)
         training = trainer.train(TRAINING * work, budget)
-        costs, began = costs_of(arena, training, seed, PROBE * work, budget), budget.spent
+        costs, began = costs_of(tournament, training, seed, PROBE * work, budget), budget.spent
         rounds = size = 0
         if question.strength is None:
-            training, rounds, size = arena.study(training, seed, STUDY * work, budget)
+            training, rounds, size = tournament.study(training, seed, STUDY * work, budget)
         study = Study(rounds, budget.spent - began, size, bool(rounds) and not stakes.rulebook.has_secrets)
         self.plan = Plan.of(len(stakes.sides), work, question.effort, costs, study, question.games, question.strength)
         if self.plan.spare:  # for habits, which are all that the bots have
             training = trainer.train(self.plan.spare, budget)
-        self.trials = Trials(arena, training, self.plan, seed, budget)
+        self.trials = Trials(tournament, training, self.plan, seed, budget)
         self._training = training
-        self._worths: Worths | None = None
+        self._ablation: Ablation | None = None
 
     def play(self) -> None:
         plan, trials = self.plan, self.trials
@@ -149,8 +149,10 @@ class _Run:
             duels = [series for against in plan.opponents for series in plan.duels(against)]
             trials.play([*duels, *plan.ladder], "skill", self._progress)
         if not self._question.seats_only and trials.played(plan.seats):
-            self._worths = Worths(self._arena.stakes.rulebook, self._arena.features, trials.played(plan.seats), plan)
-            trials.play(self._worths.series, "the worth of moves", self._progress)
+            self._ablation = Ablation(
+                self._tournament.stakes.rulebook, self._tournament.features, trials.played(plan.seats), plan
+            )
+            trials.play(self._ablation.series, "the worth of moves", self._progress)
 
     def _bots(self, lineup: Lineup) -> Bots:
         strength = abs(lineup.strengths[0])
@@ -168,7 +170,7 @@ class _Run:
         )
         ladder = [(each, results) for each in (*plan.ladder, plan.seats) if (results := trials.results(each))]
         is_whole = len(ladder) == len(plan.ladder) + 1 > 1
-        lengths, measured = figures.lengths(), self._worths.measured(trials, figures) if self._worths else []
+        lengths, measured = figures.lengths(), self._ablation.measured(trials, figures) if self._ablation else []
         grace = self._budget.with_grace(_GRACE)
         result = BalanceResult(
             games=len(seats),
@@ -188,8 +190,8 @@ class _Run:
             still_moving=not plan.study.is_solved and figures.differ(seats, ladder[-2][1]) if is_whole else None,
             duels=tuple(self._duels(figures, seats)),
             worths=(*measured, *(() if question.seats_only else figures.choices())),
-            worth_bots=self._bots(self._worths.usual.lineup) if self._worths and self._worths.series else None,
-            never_chosen=self._worths.never_chosen if self._worths else (),
+            worth_bots=self._bots(self._ablation.usual.lineup) if self._ablation and self._ablation.series else None,
+            never_chosen=self._ablation.never_chosen if self._ablation else (),
             half_time=figures.half_time(question.score),
             faults=mishaps(stakes, question.faulty_setups, (line for p in everything for line in p.mishaps), grace),
             assumptions=tuple(self._assumptions(figures, everything)),
@@ -229,5 +231,5 @@ class _Run:
         if lost := sum(each.lost for each in seats):
             among = f"{lost:,} of {sum(each.decisions for each in seats):,} decisions"
             yield f"In {among} a bot found nothing that agreed with all that it had seen, and moved by habit."
-        if not self._arena.is_native and plan.games:
+        if not self._tournament.is_native and plan.games:
             yield "The rulebook does not fit native code, so the bots are far slower than usual."

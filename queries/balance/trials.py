@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from ...model.limits import Budget, Unfinished, tune_interpreter
 from ...model.memory import Size
-from ...solver.engines.bots.arena import Arena, Lineup, Played, Result, Training
-from ...solver.engines.bots.seating import Stakes
+from ...solver.engines.bots.encoding import Stakes
+from ...solver.engines.bots.tournament import Lineup, Played, Result, Tournament, Training
 from ...solver.portfolio import Progress
 from ..workers.pools import GLANCE, Cluster, LocalPool, Parcel, opened, parcel_of
 from ..workers.processes import portable
 from .plan import Plan, Series
 
-_ONE_AT_A_TIME = threading.Lock()  # an arena is for one thread
+_ONE_AT_A_TIME = threading.Lock()  # a tournament is for one thread
 
 
 class _Batch(NamedTuple):
@@ -32,8 +32,8 @@ def portable_stakes(stakes: Stakes) -> Stakes:
 
 
 @lru_cache(maxsize=1)
-def _arena(stakes: bytes) -> Arena:
-    return Arena(pickle.loads(stakes), Budget())
+def _tournament(stakes: bytes) -> Tournament:
+    return Tournament(pickle.loads(stakes), Budget())
 
 
 def play_parcel(parcel: Parcel) -> Played | str:
@@ -43,7 +43,7 @@ def play_parcel(parcel: Parcel) -> Played | str:
     with _ONE_AT_A_TIME:
         budget = Budget.after(seconds, memory=memory)
         try:
-            return _arena(stakes).play(training, lineup, seed, games, budget)
+            return _tournament(stakes).play(training, lineup, seed, games, budget)
         except Unfinished as stop:
             return budget.out_of_memory if budget.is_overgrown() else stop.reason
 
@@ -51,8 +51,14 @@ def play_parcel(parcel: Parcel) -> Played | str:
 class Trials:
     """Only the unbroken start of a series counts, so that a run which is stopped has a part of the same games."""
 
-    def __init__(self, arena: Arena, training: Training, plan: Plan, seed: int, budget: Budget) -> None:
-        self._arena, self._training, self._plan, self._seed, self._budget = arena, training, plan, seed, budget
+    def __init__(self, tournament: Tournament, training: Training, plan: Plan, seed: int, budget: Budget) -> None:
+        self._tournament, self._training, self._plan, self._seed, self._budget = (
+            tournament,
+            training,
+            plan,
+            seed,
+            budget,
+        )
         self._batches: dict[Series, list[Played | None]] = {}
         self.pool: LocalPool[Played | str] | Cluster[Played | str] | None = None
         self.memory: Size = None  # of each worker
@@ -71,7 +77,7 @@ class Trials:
 
     @cached_property
     def _stakes(self) -> bytes:
-        return pickle.dumps(portable_stakes(self._arena.stakes))
+        return pickle.dumps(portable_stakes(self._tournament.stakes))
 
     def play(self, wanted: Iterable[Series], label: str, progress: Progress | None) -> None:
         jobs = list[tuple[Series, int, _Batch]]()
@@ -87,7 +93,7 @@ class Trials:
             try:
                 self._budget.spend(0)
                 if due and (self.pool is None or self._is_studied_here(jobs[due[0]][0].lineup)):
-                    finished.append((due[0], self._arena.play(*jobs[due.popleft()][2], self._budget)))
+                    finished.append((due[0], self._tournament.play(*jobs[due.popleft()][2], self._budget)))
                     waiting += 1
                 elif due and self.pool and self.pool.room > 0:
                     work = self._stakes, jobs[due[0]][2], self._budget.seconds_left, self.memory

@@ -13,9 +13,9 @@ from ...model.values import listing, plural, show
 from ...model.witness import Line
 from ...solver.answers import Example
 from ...solver.engines.equilibrium.audit import SecretAudit
-from ...solver.engines.equilibrium.lister import UndefinedView
 from ...solver.engines.equilibrium.search import EquilibriumSearch, Seating
 from ...solver.engines.equilibrium.seats import ManySides, Peeking
+from ...solver.engines.secrets.lister import UndefinedView
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue

@@ -11,10 +11,10 @@ from ...model.rulebook import Rulebook
 from ...model.secrets import Seat
 from ...model.undefined import Halted
 from ...model.witness import Line
-from ...solver.engines.equilibrium.listing import Listing
-from ...solver.engines.equilibrium.peeks import clash
 from ...solver.engines.peeks.self_composition import TwoStates, may_peek
+from ...solver.engines.peeks.subsets import clash
 from ...solver.engines.peeks.twins import Twins
+from ...solver.engines.secrets.listing import SecretListing
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
 from ...solver.portfolio import Portfolio, Search
@@ -41,7 +41,7 @@ class Peeks:
         self.rulebook, self._seats = rulebook, seats or seats_of(rulebook)
         self._found: dict[str, Finding] = {}
         self._twins = Twins(rulebook)
-        self._listing = Listing(rulebook, partial(openings, rulebook, e.TRUE))
+        self._listing = SecretListing(rulebook, partial(openings, rulebook, e.TRUE))
         self._proofs: dict[Seat, TwoStates] = {}
         self._tried: set[tuple[Seat, str]] = set()
         self._portfolio: Portfolio[None] | None = None

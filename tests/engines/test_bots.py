@@ -22,8 +22,8 @@ from ruleproof.queries.balance.mishaps import mishaps
 from ruleproof.queries.balance.opponent import bot_move
 from ruleproof.queries.balance.stakes import Aims, _sides, aims_of, stakes_of
 from ruleproof.queries.play.match import Match
-from ruleproof.solver.engines.bots.arena import Arena, Ban, Lineup, Stop, Training
-from ruleproof.solver.engines.bots.seating import SCALE
+from ruleproof.solver.engines.bots.encoding import SCALE
+from ruleproof.solver.engines.bots.tournament import Ban, Lineup, Stop, Tournament, Training
 from ruleproof.solver.engines.bots.training import Trainer
 
 SEEDS = seeds(1)
@@ -31,25 +31,25 @@ GAMES = Path(__file__).parents[2] / "benchmarks" / "games"
 EVEN = Training(most_moves=200, unit=SCALE // 65536)
 
 
-def arena_of(rulebook, natively=True):
+def tournament_of(rulebook, natively=True):
     stakes, _ = stakes_of(Position.of(rulebook), aims_of(rulebook), 200, 0, Budget())
-    arena = Arena(stakes, Budget(), natively=natively)
-    assert arena.is_native == natively
-    return arena
+    tournament = Tournament(stakes, Budget(), natively=natively)
+    assert tournament.is_native == natively
+    return tournament
 
 
-def mean(arena, training, lineup, games):
-    results = arena.play(training, lineup, 7 << 50, range(games), Budget()).results
+def mean(tournament, training, lineup, games):
+    results = tournament.play(training, lineup, 7 << 50, range(games), Budget()).results
     return sum(each.payoffs[0] for each in results) / SCALE / games
 
 
-def believed(arena, line, side, seed):
+def believed(tournament, line, side, seed):
     """The line that the side takes to have been played, once it has thought about its move."""
-    arena.choose(EVEN, Lineup((20,) * len(arena.stakes.sides)), seed << 32, line, side, Budget())
-    machine, at = arena._usual, arena._usual.at
-    assert not machine["lost"] and machine["agreed"] == len(line.moves) + 1
+    tournament.choose(EVEN, Lineup((20,) * len(tournament.stakes.sides)), seed << 32, line, side, Budget())
+    host, at = tournament._usual, tournament._usual.at
+    assert not host["lost"] and host["agreed"] == len(line.moves) + 1
     steps = (at["BELIEFS"] + at["LINE"] * side + at["STEP"] * number for number in range(len(line.moves) + 1))
-    return arena._maker.seating.line([machine.get(step, at["STATE"] // 8) for step in steps])
+    return tournament._maker.encoding.line([host.get(step, at["STATE"] // 8) for step in steps])
 
 
 def alike_to_the_mover(rulebook):
@@ -65,12 +65,12 @@ def alike_to_the_mover(rulebook):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_bot_chooses_the_same_wherever_it_knows_the_same(seed):
     rulebook, random = ruleproof.load_text(secret_game(seed)), Random(seed)
-    arena = arena_of(rulebook)
+    tournament = tournament_of(rulebook)
     groups = [(side, lines) for (side, _), lines in alike_to_the_mover(rulebook).items() if len(lines) > 1]
     for lineup in (Lineup((12, 12)), Lineup((-12, -12), 300)):
         for number, (side, lines) in enumerate(random.sample(groups, min(12, len(groups)))):
-            seat, lines = arena.stakes.sides.index(side), random.sample(lines, min(4, len(lines)))
-            moves = [arena.choose(EVEN, lineup, number << 32, line, seat, Budget()) for line in lines]
+            seat, lines = tournament.stakes.sides.index(side), random.sample(lines, min(4, len(lines)))
+            moves = [tournament.choose(EVEN, lineup, number << 32, line, seat, Budget()) for line in lines]
             assert moves == moves[:1] * len(lines)
             assert moves[0] in own_moves(rulebook, Referee(rulebook).replay(lines[0])[0][-1], side)
 
@@ -109,7 +109,7 @@ def chance_of(rulebook, line, side):
 @pytest.mark.parametrize("seed", sorted({*SEEDS[1:], 4, 23}))  # an open roll after a secret one; dice of unlike faces
 def test_a_belief_is_a_line_that_the_side_cannot_tell_from_the_real_one_and_is_as_likely_as_that(seed):
     rulebook = ruleproof.load_text(secret_game(seed))
-    arena, draws = arena_of(rulebook), 200
+    tournament, draws = tournament_of(rulebook), 200
     (side, _), lines = max(alike_to_the_mover(rulebook).items(), key=lambda pair: len(pair[1]))
 
     def last(line):
@@ -119,7 +119,7 @@ def test_a_belief_is_a_line_that_the_side_cannot_tell_from_the_real_one_and_is_a
     for line in lines:
         exact[last(line)] += chance_of(rulebook, line, side)
     for number in range(draws):
-        belief = believed(arena, lines[0], arena.stakes.sides.index(side), number)
+        belief = believed(tournament, lines[0], tournament.stakes.sides.index(side), number)
         assert belief in lines
         seen[last(belief)] += 1
     for situation, weight in exact.items():
@@ -132,8 +132,8 @@ def test_late_in_a_long_card_game_a_belief_has_every_card_and_void_that_was_seen
     match = Match(rulebook, {})
     while len(match.steps) < 36 or len(match.options) < 2:
         match.play(match.rolled(random.choice(match.options), random))
-    arena, line, side = arena_of(rulebook), match.playthrough().line, match.options[0].by
-    belief = believed(arena, line, arena.stakes.sides.index(side), 1)
+    tournament, line, side = tournament_of(rulebook), match.playthrough().line, match.options[0].by
+    belief = believed(tournament, line, tournament.stakes.sides.index(side), 1)
     assert knowledge(rulebook, belief, side) == knowledge(rulebook, line, side)
     assert Referee(rulebook).replay(belief)[0][-1] != Referee(rulebook).replay(line)[0][-1]
 
@@ -143,7 +143,7 @@ def test_late_in_a_long_card_game_a_belief_has_every_card_and_void_that_was_seen
 )
 def test_python_plays_the_same_games_as_native_code(text):
     rulebook = ruleproof.load_text(text)
-    native, plain = arena_of(rulebook), arena_of(rulebook, natively=False)
+    native, plain = tournament_of(rulebook), tournament_of(rulebook, natively=False)
     for lineup in (Lineup((6, 1), ban=Ban(0, 2)), Lineup((-4, 0), 40)):
         first, second = (each.play(EVEN, lineup, 5, range(8), Budget()) for each in (native, plain))
         assert first.results == second.results and first.decisions == second.decisions > 0
@@ -152,11 +152,11 @@ def test_python_plays_the_same_games_as_native_code(text):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_study_comes_near_the_value_of_a_game_with_secrets(seed):
     rulebook, budget = ruleproof.load_text(secret_game(seed + 100)), Budget()
-    arena, value = arena_of(rulebook), ruleproof.ask(rulebook, {"mean": "gain", "player": "Ann"}).value
-    training = Trainer(arena, 1).train(20_000, budget)
-    training, rounds, _ = arena.study(training, 7 << 50, 600_000, budget)
-    found = mean(arena, training, Lineup((-50, -50), rounds), 4000)
-    value *= 1 if arena.stakes.sides[0] == "Ann" else -1  # Ann may never move
+    tournament, value = tournament_of(rulebook), ruleproof.ask(rulebook, {"mean": "gain", "player": "Ann"}).value
+    training = Trainer(tournament, 1).train(20_000, budget)
+    training, rounds, _ = tournament.study(training, 7 << 50, 600_000, budget)
+    found = mean(tournament, training, Lineup((-50, -50), rounds), 4000)
+    value *= 1 if tournament.stakes.sides[0] == "Ann" else -1  # Ann may never move
     assert rounds and abs(found - value) < 0.025 * training.unit * 65536 / SCALE
 
 
@@ -176,9 +176,9 @@ end: moves == 2
 @pytest.mark.parametrize(("first", "second"), [("Ann", "Bob"), ("Bob", "Ann")])
 def test_search_alone_mixes_its_orders_whoever_writes_first(first, second):
     """Each side goes left one time in four, which gives 3/4. Pure orders would give 0, 1 or 3."""
-    arena = arena_of(ruleproof.load_text(ORDERS.replace("FIRST", first).replace("SECOND", second)))
+    tournament = tournament_of(ruleproof.load_text(ORDERS.replace("FIRST", first).replace("SECOND", second)))
     training = Training(most_moves=9, unit=6 * SCALE // 65536)
-    assert abs(mean(arena, training, Lineup((200, 200)), 700) - 0.75) < 0.15
+    assert abs(mean(tournament, training, Lineup((200, 200)), 700) - 0.75) < 0.15
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -197,7 +197,7 @@ def test_in_any_generated_game_both_executors_play_alike_and_the_referee_confirm
         Lineup((4,) * len(sides)),
     )
     native, plain = (
-        Arena(stakes, Budget(), natively=way).play(training, lineup, 1, range(5), Budget()) for way in (1, 0)
+        Tournament(stakes, Budget(), natively=way).play(training, lineup, 1, range(5), Budget()) for way in (1, 0)
     )
     assert (native.results, native.mishaps) == (plain.results, plain.mishaps)
     is_spoilt = any(each.stop not in (Stop.ENDED, Stop.UNFINISHED) for each in native.results)
@@ -218,11 +218,11 @@ end: moves == 60
 
 def test_many_rounds_of_sealed_orders_are_studied_by_stages_unless_a_secret_lasts():
     rulebook = ruleproof.load(GAMES / "oshi-zumo.yaml", parameters={"purse": 12, "size": 2})
-    arena, value = (
-        arena_of(rulebook),
+    tournament, value = (
+        tournament_of(rulebook),
         ruleproof.ask(rulebook, {"mean": "(wrestler > 0) - (wrestler < 0)", "player": "Ann", "tolerance": "0.001"}).low,
     )
-    training, rounds, _ = arena.study(replace(EVEN, unit=2 * EVEN.unit), 7 << 50, 2_500_000, Budget())
+    training, rounds, _ = tournament.study(replace(EVEN, unit=2 * EVEN.unit), 7 << 50, 2_500_000, Budget())
     assert training.by_stages and 0 < value < 1
-    assert abs(mean(arena, training, Lineup((-2, -2), rounds), 4000) - value) < 0.04
-    assert not arena_of(ruleproof.load_text(HUNT)).study(EVEN, 0, 2_500_000, Budget())[1]
+    assert abs(mean(tournament, training, Lineup((-2, -2), rounds), 4000) - value) < 0.04
+    assert not tournament_of(ruleproof.load_text(HUNT)).study(EVEN, 0, 2_500_000, Budget())[1]

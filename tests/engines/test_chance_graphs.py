@@ -9,7 +9,7 @@ from gmpy2 import mpq, mpz
 
 from ruleproof.model.limits import Budget
 from ruleproof.solver.engines.stochastic import linear, strategy
-from ruleproof.solver.engines.stochastic.bounds import Bounds
+from ruleproof.solver.engines.stochastic.bounds import IntervalIteration
 from ruleproof.solver.engines.stochastic.lifting import lifted
 from ruleproof.solver.engines.stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
 from ruleproof.solver.engines.stochastic.stalling import followed, paying_stall, prefer_ending
@@ -102,7 +102,7 @@ def test_bounds_hold_the_worth_whatever_is_left_unexplored():
         worth = solve(graph, payoffs).worth[ROOT]
         last = len(graph.options) - 1
         for unknown in ([], [last]):
-            (bounds := Bounds()).tighten(graph, payoffs, unknown, (mpq(-3), mpq(3)))
+            (bounds := IntervalIteration()).tighten(graph, payoffs, unknown, (mpq(-3), mpq(3)))
             low, high = bounds.stopped("").low, bounds.stopped("").high
             assert low <= worth <= high, seed
 

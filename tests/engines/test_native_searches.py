@@ -1,12 +1,16 @@
 """The native searches that do not list everything, and the shortcuts of the listing, each against a plain twin."""
 
+import ast
+from collections import Counter
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from native_helpers import edges
 from text_helpers import soon
 
 import ruleproof
+from ruleproof.executor.native.wasm import parsed
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import TRUE
 from ruleproof.model.limits import Unfinished
@@ -15,6 +19,7 @@ from ruleproof.solver.answers import Bounded
 from ruleproof.solver.beating import Beating
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
+from ruleproof.solver.engines.native import linking
 from ruleproof.solver.engines.native.engines import Engines
 from ruleproof.solver.engines.symbolic.search import Symbolic
 from ruleproof.solver.portfolio import Portfolio, Search
@@ -170,3 +175,12 @@ def test_play_is_cut_off_at_the_best_so_far_only_if_nothing_can_win_it_back(refu
         except Unfinished as stop:
             found, search.stop = None, stop if isinstance(stop, Bounded) else search.stop
     assert (found and found.value[0]) == (-sign * least if refund == "false" else None)
+
+
+def test_routines_that_are_linked_together_define_no_name_twice():
+    engines = Path(linking.__file__).parents[1]
+    for file in sorted(engines.glob("*/routines/[a-z]*.py")):
+        nodes = [node for each in linking.routines(f"{file.parts[-3]}/{file.stem}") for node in parsed(each).body]
+        names = Counter(node.name for node in nodes if isinstance(node, ast.FunctionDef))
+        names.update(node.targets[0].id for node in nodes if isinstance(node, ast.Assign))
+        assert [name for name, count in names.items() if count > 1] == [], file

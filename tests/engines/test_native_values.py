@@ -19,7 +19,7 @@ from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
 from ruleproof.solver.engines.native.engines import Engines
 from ruleproof.solver.engines.native.search import Native
-from ruleproof.solver.engines.native.values import Valuation
+from ruleproof.solver.engines.native.values import NativeValuation
 from ruleproof.solver.engines.stochastic.bounds import Between
 from ruleproof.solver.engines.stochastic.unfolding import StallingPays
 
@@ -168,7 +168,7 @@ def test_stalls_are_judged_natively_as_the_exact_solver_judges_them():
         claim = rulebook.claims["value"]
         exact = expectation(rulebook, claim, budget)
         try:
-            found = Valuation(Native(Listing(rulebook)), claim.subject, claim, solved_natively).advance(budget)
+            found = NativeValuation(Native(Listing(rulebook)), claim.subject, claim, solved_natively).advance(budget)
         except StallingPays:
             assert "Stalling would pay" in exact.objection.reason, seed
             kinds["stall"] += 1

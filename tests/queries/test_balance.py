@@ -9,7 +9,7 @@ from test_sweep import cluster as cluster
 
 import ruleproof
 from ruleproof.model.limits import Unfinished
-from ruleproof.solver.engines.bots.arena import Arena
+from ruleproof.solver.engines.bots.tournament import Tournament
 
 SMALL = {"effort": 0.008, "timeout": 600, "workers": 1}
 FLAGS = ("--effort", "0.005", "--timeout", "600")
@@ -153,16 +153,16 @@ def test_it_is_a_measure_of_a_sweep(cli):
 
 
 def test_a_run_that_is_stopped_gives_the_first_of_the_same_games(monkeypatch):
-    rulebook, play = ruleproof.load_text(RACE), Arena.play
+    rulebook, play = ruleproof.load_text(RACE), Tournament.play
     options = {"strength": 1, "seats_only": True, **SMALL}
     first = ruleproof.balance(rulebook, games=4096, **options)
 
-    def stopping(arena, training, lineup, seed, games, budget, **more):
+    def stopping(tournament, training, lineup, seed, games, budget, **more):
         if games.start == 4096:
             raise Unfinished("time ran out")
-        return play(arena, training, lineup, seed, games, budget, **more)
+        return play(tournament, training, lineup, seed, games, budget, **more)
 
-    monkeypatch.setattr(Arena, "play", stopping)
+    monkeypatch.setattr(Tournament, "play", stopping)
     cut = ruleproof.balance(rulebook, games=9000, **options)
     assert (cut.status(), cut.cut_short) == (3, ("Time ran out after 4,096 of 9,000 games.",))
     assert replace(cut, asked=4096, cut_short=(), stop="") == first

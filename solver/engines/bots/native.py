@@ -14,8 +14,8 @@ from ....model.limits import Budget
 from ....model.values import Cell
 from ..native.machine import ARRAYS, LIBRARY_FILES, MOVES, OUTCOMES
 from ..native.runtime import MOST_BYTES, Memory, Program, module_of
-from .machines import DICE, ENTRANCES, ROUTINES, placed
-from .seating import UNDEFINED, Seating, Stakes, scaled
+from .encoding import UNDEFINED, Encoding, Stakes, scaled
+from .hosts import DICE, ENTRANCES, ROUTINES, placed
 
 _SHARED = ["load", "pack", "save", "list_moves", "follow", "sample", "ended", "begin", "reckon", "count_scores"]
 _SHARED += ["unveil", "fingerprint", "mix", "reseed", "chance", "logarithm", "trade", "traded", "fill", "script"]
@@ -39,18 +39,20 @@ class _Scripted(Play):
         else:
             self.line(f"set32({each.address}, face(0, 0))")
 
-    def write_for(self, seating: Seating, addresses: dict[Cell, int]) -> None:
+    def write_for(self, encoding: Encoding, addresses: dict[Cell, int]) -> None:
         self.function("lay_out_all", [], lambda: [*map(self.lay_out, self.rulebook.state.values())])
         rolls = []
-        for die in seating.dice:
+        for die in encoding.dice:
             cells = self.layout.placed("i", map(addresses.__getitem__, die.cells))
             at, value = ("at", "face(0, 0)") if die.draw is None else ("next_position()", "1")
             rolls += [f"for at in range({die.slots}):", f" set32(i32({cells} + 4 * {at}), {value})"]
         ending = ["lay_out_all()", "if not hazard: settle()", "if not hazard: return 1", "hazard = 0"]
         self.define("begin", [], [*rolls, *ending])
-        self.function("reckon", ["to"], partial(self._amounts, seating.stakes.payoffs, len(seating.stakes.sides)))
-        self.function("count_scores", ["to"], partial(self._amounts, seating.stakes.scores, len(seating.stakes.sides)))
-        self.function("unveil", [], partial(self._unveiling, seating))
+        self.function("reckon", ["to"], partial(self._amounts, encoding.stakes.payoffs, len(encoding.stakes.sides)))
+        self.function(
+            "count_scores", ["to"], partial(self._amounts, encoding.stakes.scores, len(encoding.stakes.sides))
+        )
+        self.function("unveil", [], partial(self._unveiling, encoding))
         self.functions.append(_FINGERPRINT)
 
     def _amounts(self, amounts: Sequence[e.Expr], sides: int) -> None:
@@ -63,14 +65,14 @@ class _Scripted(Play):
     def _amount(self, amount: e.Expr) -> Val:
         return whole(self.value(scaled(amount), {}))
 
-    def _unveiling(self, seating: Seating) -> None:
+    def _unveiling(self, encoding: Encoding) -> None:
         """A cell of which it is undefined who sees it is seen by nobody."""
         for hidden in self.rulebook.hidden.values():
-            first = next(at for at, veil in enumerate(seating.veils) if veil and veil[0] is hidden)
+            first = next(at for at, veil in enumerate(encoding.veils) if veil and veil[0] is hidden)
             with self.picking(hidden.keys, e.TRUE) as (names, _):
                 key = [self.locate(v, hidden.keys[name])[1:] for name, v in names.items() if isinstance(v, Val)]
                 at = self.hold(self.offset(key, list(hidden.keys.values())))
-                tests = (partial(self.test, hidden.seen(side), names) for side in seating.stakes.sides)
+                tests = (partial(self.test, hidden.seen(side), names) for side in encoding.stakes.sides)
                 seers = [self.hold(self.attempt(test, self.names_given)[0]) for test in tests]
                 bits = " | ".join(f"({each.text} != 0) << {side}" for side, each in enumerate(seers))
                 self.line(f"set64(SEEN + 8 * ({first} + {at.text}), {bits})")
@@ -81,16 +83,16 @@ class NativeMaker:
 
     def __init__(self, stakes: Stakes, budget: Budget) -> None:
         self.layout = layout = Layout(stakes.rulebook)
-        self.seating, fields = Seating(stakes, layout), fields_of(layout)
+        self.encoding, fields = Encoding(stakes, layout), fields_of(layout)
         cells = dict(zip((cell for each in layout.variables for cell in each.cells()), fields, strict=True))
         play = _Scripted(layout, budget)
         at = play.write()
-        play.write_for(self.seating, {cell: field.address for cell, field in cells.items()})
+        play.write_for(self.encoding, {cell: field.address for cell, field in cells.items()})
         if len(play.sides) > MOST_SIDES:
             raise Unsupported("the sides lie too far apart")
         by_code = {layout.code(side): side for side in stakes.sides if side is not None}
         nobody = ""  # which no side is called
-        arrays, constants = self.seating.sizes(at["WORDS"], [None, *(by_code.get(c, nobody) for c in play.sides)])
+        arrays, constants = self.encoding.sizes(at["WORDS"], [None, *(by_code.get(c, nobody) for c in play.sides)])
         addresses, self._top = placed(ARRAYS, arrays)
         if self._top > MOST_BYTES:
             raise Unsupported("a situation is too large")
@@ -107,17 +109,17 @@ class NativeMaker:
         shared = {name: value for name, value in values_in([DICE]).items() if name.isupper()}
         self._bots = module_of(ROUTINES, (), shared | self.at, ENTRANCES, budget)
 
-    def machine(self) -> "NativeMachine":
+    def host(self) -> "NativeHost":
         memory = Memory(self._top, {}, self.at)
         for address, data in (*self.layout.tables, (self.at["STARTS"], self._starts)):
             memory.write(address, data)
-        machine = NativeMachine(memory, memory.instance(self._bots, memory.instance(self._game)))
-        for address, words in self.seating.resolved(self.at):
-            machine.put(address, words)
-        return machine
+        host = NativeHost(memory, memory.instance(self._bots, memory.instance(self._game)))
+        for address, words in self.encoding.resolved(self.at):
+            host.put(address, words)
+        return host
 
 
-class NativeMachine:
+class NativeHost:
     def __init__(self, memory: Memory, program: Program) -> None:
         self.at, self._memory, self._program = memory.at, memory, program
 

@@ -20,8 +20,8 @@ from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.undefined import Fault, Undefined
 from ....model.values import Value
-from .machines import DICE, ROUTINES, placed
-from .seating import UNDEFINED, Seating, Stakes, scaled
+from .encoding import UNDEFINED, Encoding, Stakes, scaled
+from .hosts import DICE, ROUTINES, placed
 
 _MOVES, _OUTCOMES, _WEIGHTS, _ARRAYS = (number << 40 for number in range(1, 5))
 _STEP, _OPTION, _CELL = 30, 4, 1  # work
@@ -36,23 +36,23 @@ def _code() -> CodeType:
 
 class PlainMaker:
     def __init__(self, stakes: Stakes) -> None:
-        self.seating = Seating(stakes, compiled(stakes.rulebook).layout)
+        self.encoding = Encoding(stakes, compiled(stakes.rulebook).layout)
         self.payoffs, self.scores = list(map(scaled, stakes.payoffs)), list(map(scaled, stakes.scores))
         self.seen = {each: [each.seen(side) for side in stakes.sides] for each in stakes.rulebook.hidden.values()}
-        arrays, constants = self.seating.sizes(1, [*stakes.sides, ""])
-        picks = max((len(each.pick) for each in self.seating.actions), default=0)
+        arrays, constants = self.encoding.sizes(1, [*stakes.sides, ""])
+        picks = max((len(each.pick) for each in self.encoding.actions), default=0)
         self.at = constants | placed(_ARRAYS, arrays)[0] | {"WORDS": 1, "MOVE": 8 + 4 * picks, "FAULTY": -1}
         self.at |= {"MOVES": _MOVES, "OUTCOMES": _OUTCOMES, "OUTCOME": 24, "CELLS": CELLS}
-        self.at["CELL_COUNT"] = self.seating.cells
+        self.at["CELL_COUNT"] = self.encoding.cells
 
-    def machine(self) -> "PlainMachine":
-        return PlainMachine(self)
+    def host(self) -> "PlainHost":
+        return PlainHost(self)
 
 
-class PlainMachine:
+class PlainHost:
     def __init__(self, maker: PlainMaker) -> None:
-        self.at, self._seating = maker.at, maker.seating
-        self._program = program = compiled(maker.seating.stakes.rulebook)
+        self.at, self._encoding = maker.at, maker.encoding
+        self._program = program = compiled(maker.encoding.stakes.rulebook)
         self._numbers = {id: number for number, id in enumerate(program.actions)}
         self._tests = {h: [program.function(seen, h.keys) for seen in each] for h, each in maker.seen.items()}
         self._memory: dict[int, Any] = defaultdict(int)
@@ -68,9 +68,9 @@ class PlainMachine:
         self._names["reckon"] = partial(self._amounts, maker.payoffs)
         self._names["count_scores"] = partial(self._amounts, maker.scores)
         exec(_code(), self._names)
-        for address, words in self._seating.resolved(self.at):
+        for address, words in self._encoding.resolved(self.at):
             self.put(address, words)
-        for number in range(len(self._seating.stakes.starts)):
+        for number in range(len(self._encoding.stakes.starts)):
             self._memory[self.at["STARTS"] + 8 * number] = (number,), ()
 
     def __getitem__(self, name: str) -> int:
@@ -102,7 +102,7 @@ class PlainMachine:
             word: int = self._memory[address]
             return word
         at = (address - CELLS) // 4 - len(self._setup)
-        return self._seating.layout.code(self._state[at] if at >= 0 else self._setup[at])
+        return self._encoding.layout.code(self._state[at] if at >= 0 else self._setup[at])
 
     def _load(self, address: int, _: int) -> None:
         self._setup, self._state = self._memory[address]
@@ -118,11 +118,11 @@ class PlainMachine:
         return self._game.ended(self._state)
 
     def _list_moves(self, address: int) -> int:
-        self._options, memory, code = self._game.legal_actions(self._state), self._memory, self._seating.layout.code
+        self._options, memory, code = self._game.legal_actions(self._state), self._memory, self._encoding.layout.code
         self._budget.spend(_STEP + _OPTION * len(self._options))
         for option in self._options:
             memory[address] = self._numbers[option.action]
-            memory[address + 4] = -1 if option.fault else self._seating.side_of(option.by)
+            memory[address + 4] = -1 if option.fault else self._encoding.side_of(option.by)
             for at, value in enumerate(option.pick):
                 memory[address + 8 + 4 * at] = code(value)
             address += self.at["MOVE"]
@@ -153,7 +153,7 @@ class PlainMachine:
                 bottom = lcm(*(Fraction(each).denominator for each in weights if not isinstance(each, int)))
                 self.put(_WEIGHTS, [int(each * bottom) for each in weights])
                 total = int(sum(weights) * bottom)
-            faces += (self._seating.value(face(_WEIGHTS * bool(total), total), roll.domain),)
+            faces += (self._encoding.value(face(_WEIGHTS * bool(total), total), roll.domain),)
         return self._reach(game.settle(action.do(self._state, game.context, option.pick, faces)))
 
     def _follow(self, move: int, address: int) -> int:
@@ -166,8 +166,8 @@ class PlainMachine:
 
     def _begin(self) -> bool:
         self._budget.spend(_STEP + len(self._program.setup_cells))
-        codes = [self._names["face"](0, 0) for die in self._seating.dice for _ in range(die.slots)]
-        self._setup = tuple(self._seating.setup(int(self._setup[0]), codes).values())
+        codes = [self._names["face"](0, 0) for die in self._encoding.dice for _ in range(die.slots)]
+        self._setup = tuple(self._encoding.setup(int(self._setup[0]), codes).values())
         return self._reach(self._game.start)
 
     def _holds(self, test: Callable[..., Value], *arguments: object) -> Value | None:
@@ -181,9 +181,9 @@ class PlainMachine:
         self.put(address, [UNDEFINED if value is None else int(value) for value in values])
 
     def _unveil(self) -> None:
-        seating = self._seating
-        self._budget.spend(_STEP + _CELL * seating.cells + self.at["SIDES"] * len(seating.veils))
-        for number, veil in enumerate(seating.veils):
+        encoding = self._encoding
+        self._budget.spend(_STEP + _CELL * encoding.cells + self.at["SIDES"] * len(encoding.veils))
+        for number, veil in enumerate(encoding.veils):
             if veil:
                 seen = (bool(self._holds(test, *[veil[1]] * bool(veil[1]))) for test in self._tests[veil[0]])
                 self._memory[self.at["SEEN"] + 8 * number] = sum(sees << side for side, sees in enumerate(seen))

@@ -9,8 +9,8 @@ from math import copysign, pow
 from statistics import median, pstdev
 
 from ....model.limits import Budget
-from .arena import AT_RANDOM, BY_HABIT, EVEN, Arena, Lineup, Played, Result, Stop, Training
-from .seating import MOST_GAMES, SCALE
+from .encoding import MOST_GAMES, SCALE
+from .tournament import AT_RANDOM, BY_HABIT, EVEN, Lineup, Played, Result, Stop, Tournament, Training
 
 _ONE = 65536  # of utility
 _GLANCE, _ROUND, _ROUNDS = 400, 300, 80  # games, games, and rounds
@@ -21,16 +21,18 @@ _PILOT = 2**40  # the first game that is played here
 
 
 class Trainer:
-    def __init__(self, arena: Arena, seed: int) -> None:
-        self._arena, self._seed, self._sides = arena, seed, len(arena.stakes.sides)
-        self._training, self._results = Training(arena.stakes.most_moves), list[Result]()
-        self._habits = [_Habit(self._sides) for _ in arena.features]
+    def __init__(self, tournament: Tournament, seed: int) -> None:
+        self._tournament, self._seed, self._sides = tournament, seed, len(tournament.stakes.sides)
+        self._training, self._results = Training(tournament.stakes.most_moves), list[Result]()
+        self._habits = [_Habit(self._sides) for _ in tournament.features]
         self._games, self._spent = 0, 0.0
 
     def _play(self, strength: int, count: int, budget: Budget) -> Played:
         began, games = budget.spent, range(_PILOT + self._games, _PILOT + self._games + count)
         lineup = Lineup((strength,) * self._sides)
-        played = self._arena.play(self._training, lineup, self._seed, games, budget, is_learning=strength == BY_HABIT)
+        played = self._tournament.play(
+            self._training, lineup, self._seed, games, budget, is_learning=strength == BY_HABIT
+        )
         self._games, self._spent = self._games + count, self._spent + budget.spent - began
         return played
 

@@ -9,8 +9,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from ....model.limits import Budget
-from .arrays import Ints, numbered
-from .lister import Numbering
+from ..secrets.arrays import Ints, Numbering, numbered
 from .sequence_form import Plan
 from .subgames import Subgames, Way
 

@@ -12,11 +12,10 @@ from gmpy2 import mpq
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.secrets import Side
+from ..secrets.arrays import Ints, Numbering, alike_runs, numbered, opens_run, starts_of
+from ..secrets.listing import Edges, SecretListing, Sight
 from ..stochastic.mdp import ROOT
 from ..stochastic.unfolding import HALTED
-from .arrays import Ints, alike_runs, numbered, opens_run, starts_of
-from .lister import Numbering
-from .listing import Edges, Listing, Sight
 from .rolls import merged_rolls
 from .seats import movers
 
@@ -33,7 +32,9 @@ class Arena:
     `in_listing` has the listing's number for each edge, and `stands` says which of the listing's stands for which.
     """
 
-    def __init__(self, listing: Listing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget) -> None:
+    def __init__(
+        self, listing: SecretListing, subject: Expr, sides: Sequence[Side], leader: int, budget: Budget
+    ) -> None:
         self.listing, self.subject, self.sides = listing, subject, sides
         self.is_complete, self.listed = listing.complete, (listing.graph, listing.expanded)
         self.edges = listing.edges(budget)

@@ -7,9 +7,9 @@ from gmpy2 import mpq
 
 from ....model.limits import Budget
 from ....model.source import InternalError
+from ..secrets.arrays import Numbering
 from .arena import UNLISTED
 from .form_solver import FormSolver
-from .lister import Numbering
 from .loops import guessed
 from .sequence_form import ZERO, Plan
 from .subgames import Subgame, Subgames

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.limits import Budget
+from ..secrets.arrays import Ints, joined, numbered, opens_run, starts_of
 from ..stochastic.mdp import ROOT
 from .arena import UNLISTED, Arena
-from .arrays import Ints, joined, numbered, opens_run, starts_of
 from .sequence_form import ONE
 
 # The rows of a table of nodes. Each side has a row for what it knows, and one for its own moves so far.

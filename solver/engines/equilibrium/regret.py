@@ -1,14 +1,15 @@
-"""Runs `native/routines/regret.py` on one game."""
+"""Runs `routines/regret.py` on one game."""
 
 import numpy as np
 from gmpy2 import mpq
 
 from ....executor.compiler.values import Unsupported
 from ....model.limits import Budget
-from ..native.runtime import MOST_BYTES, Memory, module_of, routines
+from ..native.linking import constants, routines
+from ..native.runtime import MOST_BYTES, Memory, module_of
 from .sequence_form import SequenceForm
 
-_WHOLE = 2**30
+(_WHOLE,) = constants("equilibrium/regret", "WHOLE")
 
 
 class Regrets:
@@ -27,7 +28,7 @@ class Regrets:
             raise Unsupported("the game is too large")
         self._memory = Memory(0, arrays, {})
         self._lay_out(form, most, budget)
-        module = module_of(routines("regret"), (), self._memory.at, ["iterate"], budget)
+        module = module_of(routines("equilibrium/regret"), (), self._memory.at, ["iterate"], budget)
         self._program = self._memory.instance(module)
 
     def _lay_out(self, form: SequenceForm, most: mpq, budget: Budget) -> None:

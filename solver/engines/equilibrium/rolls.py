@@ -9,9 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from gmpy2 import mpq
 
-from .arrays import Ints, alike_runs, joined, numbered, starts_of
-from .lister import Numbering
-from .listing import Edges, Sight
+from ..secrets.arrays import Ints, Numbering, alike_runs, joined, numbered, starts_of
+from ..secrets.listing import Edges, Sight
 
 
 def merged_rolls(edges: Edges, public: Ints, sights: Sequence[Sight], chances: Numbering) -> tuple[Ints, Ints]:

@@ -19,13 +19,13 @@ from ....model.secrets import Side
 from ....model.values import Number
 from ...analysis.intervals import limits_of
 from ...portfolio import Portfolio, Search
+from ..secrets.listing import SecretListing
 from ..stochastic.best_play import number
 from ..stochastic.bounds import Between
 from ..stochastic.unfolding import BothMove, Opening
 from .arena import FAULTY, STUCK, Arena
 from .bounds import SubgameBounds
 from .forest import Forest
-from .listing import Listing
 from .seats import deciders, moving_at_once, refuse_peeks, seek_third_side
 from .sequence_form import ZERO, Plan
 from .sequential import Sequential
@@ -55,7 +55,7 @@ class Seating:
         memory = (rulebook.state[name].variable for name in memory_of(rulebook))
         unseen = {each.name: Hidden(each, {f"key {at}": keys for at, keys in enumerate(each.keys)}) for each in memory}
         book = replace(rulebook, hidden={**rulebook.hidden, **unseen}) if unseen else rulebook
-        self.listing, self.player = Listing(book, openings), player
+        self.listing, self.player = SecretListing(book, openings), player
         self.at_once: BothMove | None = None
         self._sides: list[Side] = []
         self._checked: object = None

@@ -10,9 +10,9 @@ from ....model.secrets import Side
 from ....model.undefined import Fault
 from ....model.values import listing as in_words, show
 from ....model.witness import Line, Move
+from ..peeks.subsets import Clash, clash
+from ..secrets.listing import SecretListing
 from ..stochastic.unfolding import BothMove, NoValue, offered
-from .listing import Listing
-from .peeks import Clash, clash
 
 
 class Peeking(NoValue):
@@ -31,11 +31,11 @@ def movers(menu: Iterable[Option], player: Side) -> list[Side]:
     return list(dict.fromkeys(player if each.by is None else each.by for each in menu))
 
 
-def _line_to(listing: Listing, menu: int) -> Line:
+def _line_to(listing: SecretListing, menu: int) -> Line:
     return listing.graph.line(listing.menu_of.index(menu, 2) - 2)
 
 
-def deciders(listing: Listing, player: Side) -> list[Side]:
+def deciders(listing: SecretListing, player: Side) -> list[Side]:
     """The player, and the other side if there is one. A side that never has a choice, as a dealer, is none."""
     sides = {player: None}
     for menu, number in listing.menus.items():
@@ -46,7 +46,7 @@ def deciders(listing: Listing, player: Side) -> list[Side]:
     return list(sides)
 
 
-def seek_third_side(listing: Listing, player: Side, budget: Budget) -> None:
+def seek_third_side(listing: SecretListing, player: Side, budget: Budget) -> None:
     """By seeded play, which gets to it long before a listing does. It goes on until the budget stops it."""
     sides, random = dict.fromkeys(deciders(listing, player)), Random(0)
     while starts := listing.graph.start_count:
@@ -66,13 +66,13 @@ def seek_third_side(listing: Listing, player: Side, budget: Budget) -> None:
             state = game.settle(after)
 
 
-def refuse_peeks(listing: Listing, player: Side, budget: Budget) -> None:
+def refuse_peeks(listing: SecretListing, player: Side, budget: Budget) -> None:
     for side in movers((each for menu in listing.menus for each in menu), player):
         if found := clash(listing, side, player, budget):
             raise Peeking(found)
 
 
-def moving_at_once(listing: Listing, player: Side, budget: Budget) -> BothMove | None:
+def moving_at_once(listing: SecretListing, player: Side, budget: Budget) -> BothMove | None:
     """Where both sides can move, for whoever finds that the order matters after all.
 
     Raises it unless all such moves are secret picks, and either order of two of them leads to the same situation.

@@ -10,11 +10,10 @@ import numpy as np
 from gmpy2 import lcm, mpq
 
 from ....model.limits import Budget
+from ..secrets.arrays import Ints, Numbering, numbered, spread, starts_of
 from ..stochastic.mdp import components
 from .arena import FATES
-from .arrays import Ints, numbered, spread, starts_of
 from .forest import Forest
-from .lister import Numbering
 from .sequence_form import ZERO, Plan, SequenceForm, Treeplex
 
 Plans = tuple[Plan, Plan]

@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 from math import ceil, floor, inf, lcm, prod
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,8 @@ import wasmtime
 from numpy.typing import NDArray
 
 from ....model.limits import Budget
-from ..native.runtime import Memory, module_of, routines
+from ..native.linking import routines
+from ..native.runtime import Memory, module_of
 from ..region.score_graph import Numbers
 from .campaign import TAKEN, Campaign, Front
 from .sieges import Dice, Prices, best_case
@@ -99,7 +99,7 @@ def rising(grid: Numbers) -> Numbers:
 @cache
 def module(names: tuple[str, ...], exports: tuple[str, ...], **constants: int) -> wasmtime.Module:
     """None depends on the rulebook, so each is compiled once, at no budget's cost."""
-    files = [*routines("table"), *(Path(__file__).parent / "routines" / f"{name}.py" for name in names)]
+    files = routines(*(f"expansion/{name}" for name in names))
     return module_of(files, [], constants, exports, Budget())
 
 

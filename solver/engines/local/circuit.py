@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
 from ....executor.compiler.values import Unsupported
 from ....executor.native.wasm import values_in
@@ -14,8 +13,9 @@ from ...terms.factory import Terms
 from ...terms.global_terms import GOAL, SOURCE, Cheapest, Joined, Trail, is_two_way, taken_apart
 from ...terms.labels import Label
 from ...terms.term import Op, Term, below
+from ..native.linking import routines
 
-ROUTINES = [Path(__file__).parent / "routines" / f"{name}.py" for name in ("values", "graphs", "pushing", "annealing")]
+ROUTINES = routines("local/annealing")
 LARGEST = 2**30
 _MOST_TESTED = 4096  # values of a node that wakes only the tests for its old and its new one
 _SUMMED = ("SUM", "NOT", "AND", "OR", "AT_MOST")

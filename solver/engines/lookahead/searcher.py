@@ -35,7 +35,6 @@ _ENTRY, _LINK, _FRAME = 96, 24, 128
 _STACK, _MOST_BANNED = 2**25, 10_000
 _FRACTION_PARTS, _MOST_PARTS = 27720, 2**28
 _NO_ROOM = 2
-_ROUTINES = ("table", "lookahead/entries", "lookahead/expectimax", "lookahead/manoeuvres")
 _EXPORTS = ("forget", "begin", "search", "entry_of", "start_from", "spread_all", "judge_all")
 
 
@@ -123,7 +122,7 @@ class Searcher:
             "question": asked.exports["question"],
             "measure": machine.instance(measure).exports["question"],
         }
-        self.program = machine.program(_ROUTINES, _EXPORTS, budget, asked)
+        self.program = machine.program("lookahead/manoeuvres", _EXPORTS, budget, asked)
         self.set(player=executable.side(problem.player), parts=problem.parts, least=problem.least, most=problem.most)
         self._unit = problem.unit()
         self.set(unit=self._unit, most_layouts=layouts, banned=len(problem.banned))

@@ -38,7 +38,7 @@ _CHILDREN = 2**26  # bytes
 _AUDITED = 5000  # situations that are listed, for the referee to draw from
 
 
-class Searcher:
+class Mtdf:
     """Worths are in parts. `spans` has the bounds so far of each situation that was asked about."""
 
     def __init__(self, native: Native, subject: Expr, player: Value | None, budget: Budget) -> None:
@@ -56,7 +56,7 @@ class Searcher:
         self._machine = machine = Machine(executable, arrays, {"PARTS": _PARTS, "ENTRY": entry, "MOST_ENTRIES": most})
         with budget.turn(inf):
             asked = machine.instance(executable.question(e.TRUE, [subject], budget).module)
-            self.program = program = machine.program(("table", "alpha_beta"), ("begin", "search"), budget, asked)
+            self.program = program = machine.program("native/alpha_beta", ("begin", "search"), budget, asked)
         program["player"], (program["least"], program["most"]) = executable.side(player), self._limits
         self.spans: dict[Spot, tuple[int, int]] = {}
         self._asked: tuple[Spot, int] | None = None
@@ -87,7 +87,7 @@ class Searcher:
 
 @dataclass
 class _Solved:
-    searcher: Searcher
+    searcher: Mtdf
     player: Value | None
     budget: Budget
     low: Number
@@ -140,7 +140,7 @@ class AlphaBeta(Generic[T]):
         self._native, self._subject, self._claim = native, subject, claim
         self._reaches, self._conclude = reaches, conclude
         self._go_on: Callable[[Budget], T] | None = None
-        self._searcher: Searcher | None = None
+        self._searcher: Mtdf | None = None
         self._starts: list[Counter[Spot]] = []  # for each opening
 
     def advance(self, budget: Budget) -> T:
@@ -153,7 +153,7 @@ class AlphaBeta(Generic[T]):
             spans = [self._span(self._searcher, each) for each in self._starts]
             raise Between(stop.reason, max(low for low, _ in spans), max(high for _, high in spans)) from None
 
-    def _span(self, searcher: Searcher, starts: Counter[Spot]) -> tuple[Number, Number]:
+    def _span(self, searcher: Mtdf, starts: Counter[Spot]) -> tuple[Number, Number]:
         low, high = (sum(n * searcher.span(spot)[end] for spot, n in starts.items()) for end in (0, 1))
         return tidy(Fraction(low, _PARTS * starts.total())), tidy(Fraction(high, _PARTS * starts.total()))
 
@@ -169,7 +169,7 @@ class AlphaBeta(Generic[T]):
                 raise Unsupported("a start is a fault")
         if not opened:
             raise Unsupported("there is no set-up")
-        searcher = yield from patiently(lambda budget: Searcher(native, self._subject, claim.player, budget), budget)
+        searcher = yield from patiently(lambda budget: Mtdf(native, self._subject, claim.player, budget), budget)
         try:
             self._searcher = searcher
             for spot in (spot for starts in self._starts for spot in starts):

@@ -21,7 +21,7 @@ from .guided import Guided
 from .playing import Playing
 from .search import Native
 from .totals import WithoutTotals
-from .values import Valuation
+from .values import NativeValuation
 from .worths import Solved
 
 T = TypeVar("T")
@@ -80,9 +80,9 @@ class Engines:
         whole = self.listing.rulebook
         is_whole = {*cut.state, *cut.choices, *cut.dice} == {*whole.state, *whole.choices, *whole.dice}
         own = self if is_whole else Engines(Listing(cut), self._tidy)
-        plain = Valuation(own.listing, subject, claim, conclude)
+        plain = NativeValuation(own.listing, subject, claim, conclude)
         gain = own.totals and own.totals.totals.gain(subject)
-        short = own.totals and gain and Valuation(own.totals.native, subject, claim, conclude, (own.totals, gain))
+        short = own.totals and gain and NativeValuation(own.totals.native, subject, claim, conclude, (own.totals, gain))
 
         def solve(budget: Budget) -> T:
             try:

@@ -16,7 +16,8 @@ from ....model.limits import Budget, Unfinished
 from ...backends.backend import Optimum
 from ...terms.factory import Terms
 from ...terms.term import Assignment, Op, Term, below, conjuncts, evaluate_all, is_table
-from .runtime import Memory, module_of, routines
+from .linking import routines
+from .runtime import Memory, module_of
 
 _MOST_TERMS, _MOST_VALUES, _LARGEST = 20_000, 4096, 2**28
 _MOST_PARTINGS = 8
@@ -236,7 +237,7 @@ class _Search:
         self._memory = memory = Memory(64, arrays, {"VARIABLES": len(loops.variables), "LARGEST": _LARGEST})
         memory.write(memory.at["TABLES"], loops.tables.tobytes())
         self._program = memory.instance(
-            module_of([*LIBRARY, *routines("enumeration")], source, memory.at, ["search"], budget)
+            module_of([*LIBRARY, *routines("native/enumeration")], source, memory.at, ["search"], budget)
         )
         self._program["floor"] = objective.low
 

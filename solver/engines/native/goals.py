@@ -28,7 +28,7 @@ class Sought(NamedTuple):
     subject: Expr = e.TRUE
     sign: int = 0
 
-    def program(self, machine: Machine, files: Sequence[str], exports: Sequence[str], budget: Budget) -> Program:
+    def program(self, machine: Machine, routine: str, exports: Sequence[str], budget: Budget) -> Program:
         executable, far = machine.executable, distance_to(self.condition)
         far = e.Add((far, self.subject), (1, -self.sign), type=e.NUMBER) if self.sign else far
         question = executable.question(self.condition, [self.subject] * abs(self.sign), budget)
@@ -38,7 +38,7 @@ class Sought(NamedTuple):
         measure = machine.instance(executable.question(e.TRUE, [whole], budget).module).exports["question"]
         asked = machine.instance(question.module)
         asked.exports = {"question": asked.exports["question"], "measure": measure}
-        program = machine.program(("table", "goals", *files), exports, budget, asked)
+        program = machine.program(routine, exports, budget, asked)
         program["has_goal"], program["sign"] = int(self.condition is not e.FALSE), self.sign
         return program
 

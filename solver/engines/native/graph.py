@@ -12,11 +12,14 @@ from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Value
 from ..explicit.state_graph import FAULT, NO_PARENT, StateGraph
+from .linking import constants
 from .machine import ARRAYS, OUTCOMES, Executable, Machine, Question
 from .runtime import MOST_BYTES, Program
 
 T = TypeVar("T")
-BARRED, CHANCE = 2**31 - 1, 2**31
+BARRED, CHANCE = constants("native/nodes", "BARRED", "CHANCE")  # edges
+UNEXPLORED, STUCK, ENDED = constants("native/nodes", "UNEXPLORED", "STUCK", "ENDED")  # movers
+CAN_STOP, MUST_LEAVE = constants("native/nodes", "CAN_STOP", "MUST_LEAVE")  # marks
 _FIXED = 2**24  # bytes of the arrays that do not grow
 _MANY = 200_000  # situations
 _BATCH = 1000
@@ -34,7 +37,7 @@ class _Lazy(Sequence[T]):
         return self._length()
 
 
-class Found(StateGraph):
+class PackedStates(StateGraph):
     """Situations and their parents, in a machine. It takes its starts from a graph that has them all.
 
     Lines are still found by the executor in Python. Raises Unsupported, also while it grows, for what only that can do.
@@ -110,13 +113,13 @@ def _machine(executable: Executable, room: int) -> Machine:
     )
 
 
-class NativeGraph(Found):
+class NativeGraph(PackedStates):
     """Breadth first. It keeps the moves only once `keep_edges` has been called, since they can treble the memory."""
 
     def __init__(self, starts: StateGraph, executable: Executable, budget: Budget) -> None:
         machine = _machine(executable, budget.room())
         exports = ("intern", "intern_starts", "explore", "start_again_with_edges", "retrace")
-        super().__init__(starts, machine, machine.program(("table", "nodes", "listing"), exports, budget), budget)
+        super().__init__(starts, machine, machine.program("native/listing", exports, budget), budget)
         self.faulty: list[int] = []  # for each entry and each site of a hazard, the first situation that faults there
         self.is_full = False
         self.solving: Callable[[Budget], object] | None = None  # goes on with the work that holds the scratch space
@@ -208,7 +211,7 @@ class NativeGraph(Found):
     def finder(self, condition: Expr, budget: Budget, subjects: Sequence[Expr] = ()) -> Program:
         """The routines of `scanning.py` for one question, from the first situation on."""
         asked = self.machine.instance(self.executable.question(condition, subjects, budget).module)
-        return self.machine.program(("table", "nodes", "scanning"), ("find", "scan", "note_gains"), budget, asked)
+        return self.machine.program("native/scanning", ("find", "scan", "note_gains"), budget, asked)
 
     def scanner(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> tuple[Program, Question]:
         if (key := (condition, *subjects)) not in self._scanners:
@@ -243,7 +246,7 @@ class NativeGraph(Found):
         with budget.turn(inf):
             nodes = self.components(budget)["ordered"]
             budget.spend(nodes / 10)
-            if not self.machine.program(("nodes", "bounds"), ("farthest",), budget).call("farthest", nodes, sign):
+            if not self.machine.program("native/bounds", ("farthest",), budget).call("farthest", nodes, sign):
                 return None
         return self.machine.read("SCRATCH", 2, 2 * self.start_count, "q")[::2]
 
@@ -259,7 +262,7 @@ class NativeGraph(Found):
         """The routines of `components.py`, once those are found. The graph has its edges, and will grow no more."""
         if self._walker is None:
             exports = ("components", "seal", "first_without", "attract", "reach", "forget_reach", "ends_well")
-            self._walker = self.machine.program(("nodes", "components"), exports, budget)
+            self._walker = self.machine.program("native/components", exports, budget)
             self._walker.call("seal", self.expanded, self.count)
         if self._walker["root"] < self.count or self._walker["depth"]:
             self._walker.run("components", budget, self.count)

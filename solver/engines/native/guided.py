@@ -6,7 +6,7 @@ from ....model.limits import Budget, Unfinished
 from ....model.witness import Line
 from ...answers import TOO_MANY
 from .goals import Falsifier, Sought
-from .graph import Found, table_bytes
+from .graph import PackedStates, table_bytes
 from .machine import ARRAYS, Machine
 from .runtime import MOST_BYTES
 from .search import Native
@@ -27,8 +27,8 @@ class Guided(Falsifier):
         arrays |= {"IS_DONE": most, **dict.fromkeys(("PARENTS", "DEPTHS", "STACK"), 4 * most)}
         machine = Machine(executable, arrays, {"SHARED": most})
         with budget.turn(float("inf")):
-            program = sought.program(machine, ("nodes", "guided"), ("intern_starts", "search"), budget)
-            graph = Found(starts, machine, program, budget)
+            program = sought.program(machine, "native/guided", ("intern_starts", "search"), budget)
+            graph = PackedStates(starts, machine, program, budget)
 
         def search(budget: Budget) -> Line:
             while not (found := program.advance("search", budget)):

@@ -18,7 +18,8 @@ from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.values import Kind, Value, tidy
 from ....model.witness import Move, Rolled
-from .runtime import Memory, Program, module_of, routines
+from .linking import routines
+from .runtime import Memory, Program, module_of
 
 MOVES, OUTCOMES, ARRAYS = MOST_STATIC, MOST_STATIC + 2**25, MOST_STATIC + 2**27  # what follows the tables
 LIBRARY_FILES = [*LIBRARY, Path(native.__file__).with_name("library.py")]
@@ -147,10 +148,10 @@ class Machine(Memory):
         self._tables = len(tables)
         return super().instance(module, *linked, *self._linked)
 
-    def program(self, files: Sequence[str], exports: Sequence[str], budget: Budget, *linked: Program) -> Program:
-        """Some of the `routines`, linked to the game."""
-        if (key := (*files, *exports, *self.at.items())) not in self.executable.modules:
-            self.executable.modules[key] = module_of(routines(*files), (), self.at, exports, budget)
+    def program(self, routine: str, exports: Sequence[str], budget: Budget, *linked: Program) -> Program:
+        """One of the `routines`, linked to the game."""
+        if (key := (routine, *exports, *self.at.items())) not in self.executable.modules:
+            self.executable.modules[key] = module_of(routines(routine), (), self.at, exports, budget)
         return self.instance(self.executable.modules[key], *linked)
 
     def packed(self, game: Game, state: State) -> int:

@@ -21,7 +21,7 @@ _MOST_BYTES = 2**24  # for the steps, and again for the situations that are kept
 _NEW_STARTS = 0.1  # the part of the work that goes into making set-ups
 
 
-class Player:
+class NativeSimulator:
     """The games of `routines/playing.py`. `dealer` makes the set-ups."""
 
     def __init__(self, executable: Executable, dealer: Simulator, sought: Sought, budget: Budget) -> None:
@@ -33,7 +33,7 @@ class Player:
         sizes = {"ACTIONS": len(actions), "STEP": step, "MOST_STEPS": steps, "MOST_KEPT": kept, "FACT_MASK": _FACTS - 1}
         self.machine = Machine(executable, arrays | {"TRIED": packed, "ROW": 16}, sizes)
         with budget.turn(inf):
-            self.program = sought.program(self.machine, ("playing",), ("play",), budget)
+            self.program = sought.program(self.machine, "native/playing", ("play",), budget)
         self._dealer = dealer
         self._games: list[Game] = []
         self._dealing = self._playing = 0.0
@@ -80,26 +80,28 @@ class Playing(Falsifier):
         super().__init__(native.rulebook, tidy)
         self._native = native
         self._dealer = Simulator(native.rulebook)
-        self._players: dict[str, Player] = {}
+        self._simulators: dict[str, NativeSimulator] = {}
         self._faults: dict[Fault, Example] = {}
 
     def lines(self, sought: Sought, budget: Budget) -> Callable[[Budget], Line]:
-        return Player(self._native.executable.get(budget), self._dealer, sought, budget).next_line
+        return NativeSimulator(self._native.executable.get(budget), self._dealer, sought, budget).next_line
 
-    def _player(self, seeking: str, budget: Budget) -> Player:
-        if seeking not in self._players:
-            self._players[seeking] = Player(self._native.executable.get(budget), self._dealer, Sought(), budget)
+    def _simulator(self, seeking: str, budget: Budget) -> NativeSimulator:
+        if seeking not in self._simulators:
+            self._simulators[seeking] = NativeSimulator(
+                self._native.executable.get(budget), self._dealer, Sought(), budget
+            )
             if seeking:
-                self._players[seeking].program[seeking] = 1
-        return self._players[seeking]
+                self._simulators[seeking].program[seeking] = 1
+        return self._simulators[seeking]
 
     def stuck(self, budget: Budget) -> Example | None:
-        return self.example(self._player("seeks_stuck", budget).next_line(budget), is_stuck, budget)
+        return self.example(self._simulator("seeks_stuck", budget).next_line(budget), is_stuck, budget)
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:
         """A line ends in a fault, or where a `when` is undefined."""
         yield from list(self._faults.items())
-        line = self._player("seeks_faults", budget).next_line(budget)
+        line = self._simulator("seeks_faults", budget).next_line(budget)
         game = Game(self.rulebook, line.setup)
         if isinstance(last := along(game, line)[-1], Fault):
             met = {last: line}
@@ -114,9 +116,9 @@ class Playing(Falsifier):
     def unused(
         self, actions: Collection[str], triggers: Collection[str], budget: Budget
     ) -> tuple[list[str], list[str]]:
-        player = self._player("", budget)
+        simulator = self._simulator("", budget)
         while True:
-            made, fired, _ = player.machine.notes()
+            made, fired, _ = simulator.machine.notes()
             if {*actions} <= made.keys() and {*triggers} <= {*fired, *self._dealer.used_triggers}:
                 return [], []
-            player.play(budget)
+            simulator.play(budget)

@@ -52,12 +52,6 @@ def module_of(
     return stoppable(lambda: _assembled(text), lambda: None, budget)
 
 
-def routines(*names: str) -> list[Path]:
-    """Those of another engine are named with its folder, as in `lookahead/entries`."""
-    parts = (name.rpartition("/") for name in names)
-    return [Path(__file__).parents[1] / (folder or "native") / "routines" / f"{name}.py" for folder, _, name in parts]
-
-
 class Memory:
     """`arrays` gives the bytes of each, which lie from `start` on. `at` has their addresses, and the constants.
 

@@ -16,12 +16,11 @@ from ...portfolio import Once
 from ..explicit.audit import Audit
 from ..explicit.listing import Listing
 from ..explicit.search import shown_cells
-from .graph import NativeGraph
+from .graph import CAN_STOP, NativeGraph
 from .machine import Executable
 from .runtime import Program
 
 T = TypeVar("T")
-CAN_STOP = 1
 _MOST_ROWS_READ = 1_000_000
 
 

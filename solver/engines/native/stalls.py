@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ....model.limits import Budget
 from ..stochastic.mdp import OPPONENT, PLAYER, components
-from .graph import BARRED
-from .worths import ENDED, STUCK, UNEXPLORED, Bounds
+from .graph import BARRED, ENDED, STUCK, UNEXPLORED
+from .worths import ValueIteration
 
 Nodes = NDArray[np.bool_]
 Numbers = NDArray[np.int32]
@@ -21,7 +21,7 @@ _EDGE_BYTES = 60
 class Stalls:
     """A node is a target of `routines/nodes.py`, so 0 is the fault. It needs the bounds to be still there."""
 
-    def __init__(self, bounds: Bounds, budget: Budget) -> None:
+    def __init__(self, bounds: ValueIteration, budget: Budget) -> None:
         self._payoffs, self._budget = bounds.payoffs, budget
         payoffs = self._payoffs
         graph, count = payoffs.graph, payoffs.graph.count

@@ -12,12 +12,13 @@ from ....model.undefined import Fault
 from ....model.witness import Line
 from ..explicit.lines import along
 from .graph import table_bytes
+from .linking import constants
 from .machine import OUTCOMES, Executable, Machine
 
 T = TypeVar("T")
 Judge = Callable[[Game, State | Fault, bool, Callable[[], Line]], T]  # with whether play could go on, and the line
 BATCH = 1024
-_DONE, _NEW_ROW, _UNFINISHED = 1, 2, 2
+_DONE, _NEW_ROW, _UNFINISHED = constants("native/tallying", "DONE", "NEW_ROW", "UNFINISHED")
 _MOST_BYTES = 2**28  # for the rows, and again for the moves of one game
 
 
@@ -39,7 +40,7 @@ class Tallier(Generic[T]):
         arrays |= {"LENGTHS": 8 * most_moves + 8, "ROWS": 8 * columns * rows, "TIMES": 8 * rows}
         sizes = {"STEP": step, "MOST_MOVES": most_moves, "COLUMNS": columns, "MOST_ROWS": rows}
         self._machine = machine = Machine(executable, arrays | {"ROW_TABLE": table_bytes(rows)}, sizes)
-        self._program = machine.program(("table", "tallying"), ("tally",), budget, machine.instance(question.module))
+        self._program = machine.program("native/tallying", ("tally",), budget, machine.instance(question.module))
         self._judge = judge
         self._verdicts: list[T] = []  # of each row
         self._halted: list[T] = []

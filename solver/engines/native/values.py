@@ -21,15 +21,14 @@ from ...portfolio import Steps, patiently, resumable
 from ..stochastic.bounds import Between
 from ..stochastic.openings import openings
 from ..stochastic.unfolding import Opening, StallingPays, offered
-from .graph import BARRED, NativeGraph
+from .graph import BARRED, MUST_LEAVE, NativeGraph
 from .search import Native
 from .totals import WITHOUT, WithoutTotals
-from .worths import Bounds, Exact, Payoffs, Reduced, Solved, Span, Worths, mean
+from .worths import ActionElimination, BackwardInduction, Payoffs, Solved, Span, ValueIteration, Worths, mean
 
 T = TypeVar("T")
 FINE = Fraction(1, 10**9)  # how close the bounds are brought where nobody has said
 _FIRST_BITS, _FEWEST_BITS = 18, 8
-_MUST_LEAVE = 4
 _LARGEST = 2**29  # of a payoff, in parts
 
 
@@ -61,7 +60,7 @@ class _Solved:
         return game.legal_actions(state)[at], low if low == high else None
 
     def is_always_ahead(self) -> bool:
-        if not isinstance(self.worths, Bounds):
+        if not isinstance(self.worths, ValueIteration):
             return False
         lows = self.graph.machine.read("SCRATCH", 2, 2 * self.graph.count, "q")[::2]
         return (
@@ -74,7 +73,7 @@ class _Solved:
         return [low for low, _ in spans] if all(low == high for low, high in spans) else None
 
 
-class Valuation(Generic[T]):
+class NativeValuation(Generic[T]):
     """`conclude` reads the answer while the worths are still there, since all valuations keep them in one place.
 
     `summed` is the engine that the listing is of, if that leaves running totals out, and what they add to the subject.
@@ -129,7 +128,7 @@ class Valuation(Generic[T]):
         graph.solving = self.advance
         try:
             payoffs = yield from patiently(lambda budget: self._payoffs(graph, nodes, budget), budget)
-            bounds = Bounds(payoffs, budget)
+            bounds = ValueIteration(payoffs, budget)
             if len(graph.executable.sides) > MOST_SIDES or bounds.program.call("is_contested", graph.expanded):
                 raise Unsupported("several sides may move at once")
             if self._summed and (graph.stuck or not self._has_no_stall(bounds, budget, trusted=False)):
@@ -140,7 +139,7 @@ class Valuation(Generic[T]):
             found = yield from self._solved(bounds, budget)
         finally:
             graph.solving = None
-        if not isinstance(found, Reduced):
+        if not isinstance(found, ActionElimination):
             return found
         best, chances = yield from patiently(found.solve, budget)
         return self._concluded(found, best, chances, budget)
@@ -186,18 +185,18 @@ class Valuation(Generic[T]):
         best = max(range(len(spans)), key=spans.__getitem__)
         return best, (spans[best][0], max(high for _, high in spans))
 
-    def _bounded(self, bounds: Bounds, bits: int, budget: Budget) -> Steps[Span]:
+    def _bounded(self, bounds: ValueIteration, bits: int, budget: Budget) -> Steps[Span]:
         if bits < _FEWEST_BITS:
             raise Unsupported("the numbers are too large")
         yield from patiently(lambda budget: bounds.tighten(bits, budget), budget)
         self._known = self._best(bounds)[1]
         return self._known
 
-    def _solved(self, bounds: Bounds, budget: Budget) -> Steps[T | Reduced]:
+    def _solved(self, bounds: ValueIteration, budget: Budget) -> Steps[T | ActionElimination]:
         payoffs, graph, tolerance = bounds.payoffs, bounds.payoffs.graph, self._claim.tolerance
         can_stop_short = bool(graph.stuck or graph.faulty) or any(0 in each for each in self._starts)
         if graph.components(budget)["longest_loop"] <= 1 and graph.program["heaviest"] < 2**31:
-            exact = Exact(payoffs, can_stop_short, budget)
+            exact = BackwardInduction(payoffs, can_stop_short, budget)
             if (yield from patiently(exact.solve, budget)):
                 value, starts = self._best(exact)[1], self._starts
                 equal = (at for at, each in enumerate(starts) if mean(exact, each, [1] * len(each)) == value)
@@ -225,11 +224,11 @@ class Valuation(Generic[T]):
             return self._concluded(bounds, best, {}, budget)
         if self._summed:
             raise Unsupported("exact fractions need the running totals")
-        reduced = Reduced(bounds, self._starts, can_stop_short)
+        reduced = ActionElimination(bounds, self._starts, can_stop_short)
         yield from patiently(reduced.gather, budget)
         return reduced
 
-    def _despite_stalls(self, bounds: Bounds, budget: Budget) -> list[T]:
+    def _despite_stalls(self, bounds: ValueIteration, budget: Budget) -> list[T]:
         """The answer for a game with no dice and one start. Raises StallingPays."""
         from .stalls import Stalls  # it imports NumPy
 
@@ -245,7 +244,7 @@ class Valuation(Generic[T]):
             fate = stalls.prefer_ending(root)
             return [self._concluded(bounds, 0, {fate: 1} if fate else {}, budget)]
 
-    def _has_no_stall(self, bounds: Bounds, budget: Budget, *, trusted: bool) -> bool:
+    def _has_no_stall(self, bounds: ValueIteration, budget: Budget, *, trusted: bool) -> bool:
         """Best play can only go on for ever, and stalling can only pay, in an end component that is worth 0."""
         graph = bounds.payoffs.graph
         with budget.turn(inf):
@@ -253,7 +252,7 @@ class Valuation(Generic[T]):
             bounds.program.call("mark_decided", bounds.payoffs.nodes, trusted)
             walker["cursor"] = 0
             walker.run("attract", budget)
-        return walker.call("first_without", _MUST_LEAVE, graph.count) < 0
+        return walker.call("first_without", MUST_LEAVE, graph.count) < 0
 
     def _concluded(self, worths: Worths, best: int, unended: Mapping[str, Number], budget: Budget) -> T:
         graph, opening = self._native.graph(budget), self._openings[best]

@@ -15,12 +15,12 @@ from ..stochastic.best_play import number, unended
 from ..stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
 from ..stochastic.strategy import Solution
 from ..stochastic.unfolding import HALTED
-from .graph import BARRED, NativeGraph
+from .graph import BARRED, ENDED, STUCK, NativeGraph
+from .linking import constants
 
 Span = tuple[Number, Number]
-_ROOM = 2**16  # bytes for each number at DIGITS
+(_ROOM,) = constants("native/exact", "ROOM")  # bytes for each number at DIGITS
 _MOST_DIGITS = 1000
-UNEXPLORED, STUCK, ENDED = 124, 126, 127  # as in `routines/nodes.py`
 _NODE_BYTES = 1000
 
 
@@ -51,13 +51,13 @@ def mean(worths: Worths, targets: Sequence[int], weights: Sequence[int]) -> Span
     return tidy(Fraction(low, sum(weights))), tidy(Fraction(high, sum(weights)))
 
 
-class Bounds:
+class ValueIteration:
     """By `routines/bounds.py`, in passes that each have more bits. They hold whenever `tighten` has returned."""
 
     def __init__(self, payoffs: Payoffs, budget: Budget) -> None:
         self.payoffs, graph = payoffs, payoffs.graph
         exports = ("is_contested", "start_over", "iterate", "mark_decided", "farthest")
-        self.program = graph.machine.program(("nodes", "bounds"), exports, budget)
+        self.program = graph.machine.program("native/bounds", exports, budget)
         self.program["player"] = payoffs.side
         self.bits = 0
         self.most_bits = 61 - (payoffs.most - payoffs.least).bit_length() - graph.program["heaviest"].bit_length()
@@ -82,12 +82,12 @@ class Bounds:
         return self.payoffs.graph.machine.read("CHOICES", node, 1)[0]
 
 
-class Exact:
+class BackwardInduction:
     """By `routines/exact.py`. The unit takes in each prime once a division has shown the need for it."""
 
     def __init__(self, payoffs: Payoffs, can_stop_short: bool, budget: Budget) -> None:
         self.payoffs, graph = payoffs, payoffs.graph
-        self._program = graph.machine.program(("nodes", "exact"), ("solve", "deepest"), budget)
+        self._program = graph.machine.program("native/exact", ("solve", "deepest"), budget)
         self._program["player"], self._program["situations"] = payoffs.side, graph.count
         self._fields = 3 if can_stop_short else 1
         self._powers: dict[int, int] = {}
@@ -153,10 +153,10 @@ def _primes(whole: int) -> Iterator[int]:
         divisor += 1
 
 
-class Reduced:
+class ActionElimination:
     """Action elimination: the part of the game that moves which may be best can reach, for `stochastic/` to solve."""
 
-    def __init__(self, bounds: Bounds, starts: Sequence[Sequence[int]], can_stop_short: bool) -> None:
+    def __init__(self, bounds: ValueIteration, starts: Sequence[Sequence[int]], can_stop_short: bool) -> None:
         self._bounds, self._can_stop_short = bounds, can_stop_short
         self._nodes = {0: HALTED}
         self._targets = [0, 0]

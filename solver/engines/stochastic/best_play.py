@@ -12,7 +12,7 @@ from ....model.source import InternalError
 from ....model.values import Number, tidy
 from ...analysis.intervals import limits_of
 from ..explicit.audit import Audit
-from .bounds import Bounds
+from .bounds import IntervalIteration
 from .mdp import PLAYER, ROOT
 from .stalling import followed, paying_stall, prefer_ending
 from .strategy import Solution, solve
@@ -35,7 +35,7 @@ class Valuation:
     def __init__(self, unfolding: Unfolding, subject: Expr) -> None:
         self.unfolding = unfolding
         self.subject = subject
-        self.bounds = Bounds()
+        self.bounds = IntervalIteration()
         self._payoffs = unfolding.payoffs[subject]
         self._solution: Solution | None = None
 

@@ -22,7 +22,7 @@ class Between(Unfinished):
         self.high = high
 
 
-class Bounds:
+class IntervalIteration:
     """Taking the best move of a node turns bounds that hold into bounds that hold, so it can stop at any time."""
 
     def __init__(self) -> None:

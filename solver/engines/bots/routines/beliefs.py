@@ -8,7 +8,8 @@ Only `hear`, `agrees` and `distance` read the real line, and they read only what
 """
 
 from .....executor.compiler.language import i32, i64, set64
-from .....executor.native.library import CELL_COUNT, load, pack
+from .....executor.native.library import CELL_COUNT, WORDS, load, pack
+from ...native.routines.table import copy_words, is_same
 from .dice import (
     ACTION,
     COST,
@@ -24,7 +25,7 @@ from .dice import (
     trade,
     traded,
 )
-from .sights import VEIL_COUNT, glance, is_same_state, is_unknown, look
+from .sights import VEIL_COUNT, glance, is_unknown, look
 from .turns import (
     OPTIONS,
     PICKS,
@@ -37,7 +38,6 @@ from .turns import (
     WIDTH,
     all_weight,
     copy_move,
-    copy_words,
     ended,
     gather,
     make,
@@ -217,7 +217,7 @@ def try_out(first: int, last: int, end: int) -> int:
         if not agrees(number, step + SIGHT):
             return number
         pack(step + STATE)
-        if number >= last and number < agreed and is_same_state(step + STATE, belief + STEP * number + STATE):
+        if number >= last and number < agreed and is_same(step + STATE, belief + STEP * number + STATE, WORDS):
             return -1
     return end
 

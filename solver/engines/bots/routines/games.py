@@ -2,6 +2,7 @@
 
 from .....executor.compiler.language import i32, i64, set64
 from .....executor.native.library import load, pack
+from ...native.routines.table import copy_words
 from .beliefs import PROGRESS, retake
 from .dice import ACTION, BITS, chance, mix, reseed, trade
 from .regrets import advised, starts
@@ -34,7 +35,6 @@ from .turns import (
     all_weight,
     band_of,
     by_habit,
-    copy_words,
     count_scores,
     ended,
     faulty_move,

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from .....executor.compiler.language import i32, i64, set64
-from .....executor.native.library import CELLS, WORDS, pack
+from .....executor.native.library import CELLS, pack
+from ...native.routines.table import STIRRING
 from .dice import ACTION, BITS, DRAWN, IS_SECRET, KIND, MOVER, SLOT, SLOTS, mix
 from .turns import ACTIONS, KINDS, OPTIONS, PICKS, ROW, SIDES, UNDEFINED, WIDTH, row_of
 
@@ -21,22 +22,12 @@ COUNT = 8
 PILE = 16
 NO_CARD = 24
 VEIL = 32
-COUNTED = 1
-ORDERED = 2
-
-STIRRING = 0x2545F4914F6CDD1D
+COUNTED = 1  # at PILE; a pile that has a card for each depth has 2
 
 
 def situation_key() -> int:
     pack(PACKED)
     return fingerprint(PACKED)
-
-
-def is_same_state(first: int, second: int) -> int:
-    at = 0
-    while at < WORDS and i64(first + 8 * at) == i64(second + 8 * at):
-        at += 1
-    return at == WORDS
 
 
 def size_of(veil: int) -> int:

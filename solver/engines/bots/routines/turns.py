@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from .....executor.compiler.language import i32, i64, set64
 from .....executor.native.library import CELLS, FAULTY, MOVE, WORDS, list_moves, load, sample
+from ...native.routines.table import copy_words
 from .dice import ACTION, BITS, FEATURE, FILLED, KIND, LOW, MOVER, SLOT, SLOTS, chance, fill, script
 
 ended: Callable[[], int]
@@ -72,11 +73,6 @@ paid_sides = 0  # a bit for each side that is owed a payoff
 
 def over(top: int, bottom: int) -> int:
     return top // bottom if top >= 0 else -(-top // bottom)
-
-
-def copy_words(to: int, source: int, words: int) -> None:
-    for at in range(words):
-        set64(to + 8 * at, i64(source + 8 * at))
 
 
 def row_of(step: int) -> int:

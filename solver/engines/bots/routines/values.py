@@ -8,6 +8,7 @@ and its chance; and last comes -1. A sweep goes in depth-first postorder, so tha
 
 from .....executor.compiler.language import i64, set64
 from .....executor.native.library import OUTCOME, OUTCOMES, WORDS, follow, load, pack, save
+from ...native.routines.table import copy_words
 from .dice import chance, mix, reseed
 from .regrets import ADVICE, INDEX, INDEX_MASK, KEYS, STUDY, STUDY_END, most_entries, starts
 from .sights import PACKED, fingerprint, glance, options_key, situation_key
@@ -19,7 +20,6 @@ from .turns import (
     SIDES,
     UNDEFINED,
     UTILITIES,
-    copy_words,
     ended,
     gather,
     is_by_lot,

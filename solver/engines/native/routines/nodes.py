@@ -7,7 +7,7 @@ the number of targets, the sum of the weights, and each weight, in eight bytes e
 """
 
 from .....executor.compiler.language import give_up, i64, set32, set64, u32
-from .table import INDEX, STIRRING, hashed, is_same, roomy
+from .table import ITEM_MASK, STIRRING, hashed, is_same, roomy
 
 WORDS: int
 SHARED: int  # there are fewer situations than this
@@ -60,7 +60,7 @@ def intern_hashed(source: int, mixed: int, parent: int) -> int:
     slot = mixed & slots - 1
     while u32(TABLE + 4 * slot):
         held = u32(TABLE + 4 * slot) ^ tag
-        if held <= INDEX:
+        if held <= ITEM_MASK:
             other = STATES + 8 * WORDS * (held - 1)
             if i64(other) == i64(source) and (WORDS == 1 or is_same(other, source, WORDS)):
                 return held - 1
@@ -94,7 +94,7 @@ def look_ahead(start: int, end: int, size: int) -> int:
             read += u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1))
         for at in range((end - start) // size):
             held = u32(TABLE + 4 * (i64(start + size * at + 8) & slots - 1)) ^ i64(start + size * at + 8) >> 59 << 27
-            read += i64(STATES + 8 * WORDS * (held - 1) * (held > 0) * (held <= INDEX))
+            read += i64(STATES + 8 * WORDS * (held - 1) * (held > 0) * (held <= ITEM_MASK))
     return read
 
 

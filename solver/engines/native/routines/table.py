@@ -2,7 +2,7 @@
 
 from .....executor.compiler.language import clear, i64, set32, set64, u32
 
-INDEX = 0x7FFFFFF  # the rest of a word in a table is a part of the hash
+ITEM_MASK = 0x7FFFFFF  # the rest of a word in a table is a part of the hash
 STIRRING = 0x2545F4914F6CDD1D
 
 
@@ -35,7 +35,7 @@ def lodge(table: int, size: int, items: int, words: int, number: int) -> int:
     slot = mixed & size - 1
     while u32(table + 4 * slot):
         held = u32(table + 4 * slot) ^ tag
-        if held <= INDEX and is_same(items + 8 * words * (held - 1), address, words):
+        if held <= ITEM_MASK and is_same(items + 8 * words * (held - 1), address, words):
             return held - 1
         slot = slot + 1 & size - 1
     set32(table + 4 * slot, tag | number + 1)

@@ -88,4 +88,4 @@ def tally(games: int, starts: int) -> int:
                 return FAULT
             if close(how):
                 return NEW_ROW
-    return played == games
+    return DONE if played == games else 0

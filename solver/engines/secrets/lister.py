@@ -1,9 +1,8 @@
 """Lists the situations of a game with secrets in Python, keeping the rolls apart that a side can tell apart."""
 
 from array import array
-from collections.abc import Hashable
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,23 +16,10 @@ from ....model.values import Value
 from ....model.witness import Line
 from ..explicit.state_graph import FAULT, StateGraph
 from ..stochastic.unfolding import NoValue, UndefinedSubject, offered
-from .arrays import Ints
+from .arrays import Ints, Numbering
 
 EDGE_BYTES = 250  # with all that is worked out from them
 _AT_A_TIME = 32  # situations
-
-
-class Numbering(dict[Any, int]):
-    """Gives each key the next number when it is first asked for."""
-
-    def __init__(self, *keys: Hashable) -> None:
-        super().__init__((key, at) for at, key in enumerate(keys))
-        self.keys_in_order: list[Any] = list(keys)
-
-    def __missing__(self, key: Hashable) -> int:
-        self[key] = number = len(self)
-        self.keys_in_order.append(key)
-        return number
 
 
 class Names(NamedTuple):

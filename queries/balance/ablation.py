@@ -1,4 +1,4 @@
-"""What each action, and each value of a pick, is worth: the same games again, with it forbidden to one side."""
+"""Ablation: what an action, or a value of a pick, is worth, by the same games again with it forbidden to one side."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ...model.rulebook import Rulebook
 from ...model.witness import Move
-from ...solver.engines.bots.arena import Ban, Played
-from ...solver.engines.bots.seating import Feature
+from ...solver.engines.bots.encoding import Feature
+from ...solver.engines.bots.tournament import Ban, Played
 from ..play.random_games import Rate
 from .figures import Figures
 from .plan import Plan, Series
@@ -25,7 +25,7 @@ class _Item(NamedTuple):
     bans: list[Ban]  # for each side that has chosen it
 
 
-class Worths:
+class Ablation:
     def __init__(
         self, rulebook: Rulebook, features: Sequence[Feature | None], seats: Sequence[Played], plan: Plan
     ) -> None:

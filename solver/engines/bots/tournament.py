@@ -11,9 +11,9 @@ from ....executor.compiler.values import Unsupported
 from ....model.limits import Budget
 from ....model.source import InternalError
 from ....model.witness import Line, Move
-from .machines import Machine, Maker
+from .encoding import LONGEST_HORIZON, MOST_ENTRIES, UNDEFINED, Feature, Stakes
+from .hosts import Host, Maker
 from .plain import PlainMaker
-from .seating import LONGEST_HORIZON, MOST_ENTRIES, UNDEFINED, Feature, Stakes
 
 T = TypeVar("T")
 AT_RANDOM, BY_HABIT = 0, 1  # strengths; any higher one is the simulations for a decision
@@ -84,11 +84,11 @@ class Played:
     noises: list[int]
 
 
-class Arena:
+class Tournament:
     def __init__(self, stakes: Stakes, budget: Budget, *, natively: bool = True) -> None:
         self.stakes = stakes
-        self._studied: tuple[object, Machine] | None = None
-        self._usual: Machine | None = None  # for games with no study
+        self._studied: tuple[object, Host] | None = None
+        self._usual: Host | None = None  # for games with no study
         maker: Maker | None = None
         if natively:
             from .native import NativeMaker
@@ -96,7 +96,7 @@ class Arena:
             with suppress(Unsupported):
                 maker = NativeMaker(stakes, budget)
         self._maker = maker or PlainMaker(stakes)
-        self.features: Sequence[Feature | None] = self._maker.seating.features
+        self.features: Sequence[Feature | None] = self._maker.encoding.features
 
     @property
     def is_native(self) -> bool:
@@ -109,43 +109,43 @@ class Arena:
             self._maker, self._studied, self._usual = PlainMaker(self.stakes), None, None
         return work()
 
-    def _set(self, machine: Machine, training: Training, ban: Ban | None) -> Machine:
-        at, features = machine.at, len(self.features)
+    def _set(self, host: Host, training: Training, ban: Ban | None) -> Host:
+        at, features = host.at, len(self.features)
         factors = [*(training.factors or [EVEN] * features * len(self.stakes.sides)), *[EVEN] * features]
         if ban:
             factors[features * ban.side + ban.feature] = 0
-        machine.put(at["FACTORS"], factors)
-        machine.put(at["LIKINGS"], [0] * 2 * len(factors))
+        host.put(at["FACTORS"], factors)
+        host.put(at["LIKINGS"], [0] * 2 * len(factors))
         for name in ("rest", "unit", "score_unit", "paid_sides", "by_stages"):
-            machine[name] = getattr(training, name)
-        machine["horizon"] = horizon = min(training.horizon, LONGEST_HORIZON, at["LAST_STEP"] // 4 * 3)
-        machine["most_moves"] = min(training.most_moves, at["LAST_STEP"] - horizon)
-        machine["starts"] = len(self.stakes.starts)
+            host[name] = getattr(training, name)
+        host["horizon"] = horizon = min(training.horizon, LONGEST_HORIZON, at["LAST_STEP"] // 4 * 3)
+        host["most_moves"] = min(training.most_moves, at["LAST_STEP"] - horizon)
+        host["starts"] = len(self.stakes.starts)
         most = _MOST_KNOWLEDGE if self._is_by_regrets(training) else min(MOST_ENTRIES, 2**28 // at["ENTRY"])
         most = min(most, _MOST_STAGED, MOST_ENTRIES // (at["SIDES"] + 2)) if training.by_stages else most
-        machine["most_entries"], machine["study_top"] = most, at["STUDY"]
-        return machine
+        host["most_entries"], host["study_top"] = most, at["STUDY"]
+        return host
 
-    def _machine(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
+    def _host(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Host:
         if not lineup.study:
-            self._usual = self._usual or self._maker.machine()
+            self._usual = self._usual or self._maker.host()
             return self._set(self._usual, training, lineup.ban)
         key = training, lineup.ban, lineup.study, seed
         if not self._studied or self._studied[0] != key:
             self._studied = None
-            machine = self._set(self._maker.machine(), training, lineup.ban)
-            self._study(machine, lineup.study, seed, budget)
-            self._studied = key, machine
+            host = self._set(self._maker.host(), training, lineup.ban)
+            self._study(host, lineup.study, seed, budget)
+            self._studied = key, host
         return self._studied[1]
 
     def _is_by_regrets(self, training: Training) -> bool:
         return self.stakes.rulebook.has_secrets and not training.by_stages
 
-    def _study(self, machine: Machine, rounds: int, seed: int, budget: Budget) -> None:
-        if self.stakes.rulebook.has_secrets and not machine["by_stages"]:
-            machine.run("regret", budget, seed, rounds)
-        elif machine.run("list_all", budget, seed) and not machine["is_too_large"] and rounds:
-            machine.run("sweep_stages" if machine["by_stages"] else "sweep", budget, rounds)
+    def _study(self, host: Host, rounds: int, seed: int, budget: Budget) -> None:
+        if self.stakes.rulebook.has_secrets and not host["by_stages"]:
+            host.run("regret", budget, seed, rounds)
+        elif host.run("list_all", budget, seed) and not host["is_too_large"] and rounds:
+            host.run("sweep_stages" if host["by_stages"] else "sweep", budget, rounds)
 
     def study(self, training: Training, seed: int, work: float, budget: Budget) -> tuple[Training, int, int]:
         """Works through a small game. Gives the training to play with, and the rounds, or 0, and bytes of the study."""
@@ -159,41 +159,41 @@ class Arena:
             ways.append((replace(training, by_stages=True), self._values))
         for each, way in ways:
             with suppress(Unsupported), budget.allowance(max(work / 2, work + began - budget.spent)):
-                machine = self._set(self._maker.machine(), each, None)
-                size = 400 + machine.at["ENTRY"] if self.is_native else 4000
-                machine["most_entries"] = min(machine["most_entries"], budget.room() // 4 // size)
-                if rounds := way(machine, seed, budget):
-                    self._studied = (each, None, rounds, seed), machine
-                    return each, rounds, min(2**26, 4096 * machine["entries"]) + size * machine["entries"] // 2
+                host = self._set(self._maker.host(), each, None)
+                size = 400 + host.at["ENTRY"] if self.is_native else 4000
+                host["most_entries"] = min(host["most_entries"], budget.room() // 4 // size)
+                if rounds := way(host, seed, budget):
+                    self._studied = (each, None, rounds, seed), host
+                    return each, rounds, min(2**26, 4096 * host["entries"]) + size * host["entries"] // 2
         return training, 0, 0
 
-    def _regrets(self, machine: Machine, seed: int, budget: Budget) -> int:
+    def _regrets(self, host: Host, seed: int, budget: Budget) -> int:
         rounds, began = 8, budget.spent
         while True:
-            self._study(machine, rounds, seed, budget)
-            each = machine["visited"] / (machine["entries"] + 10)
-            if machine["is_too_large"]:
+            self._study(host, rounds, seed, budget)
+            each = host["visited"] / (host["entries"] + 10)
+            if host["is_too_large"]:
                 return 0
-            if each > 40_000 or not machine["visited"] or budget.spent - began > 2 * budget.allowed:
+            if each > 40_000 or not host["visited"] or budget.spent - began > 2 * budget.allowed:
                 return rounds if each > 100 else 0
             rounds += rounds // 4
 
-    def _values(self, machine: Machine, seed: int, budget: Budget) -> int:
+    def _values(self, host: Host, seed: int, budget: Budget) -> int:
         with budget.allowance(budget.allowed / 2):
-            self._study(machine, 0, seed, budget)
-        if machine["is_too_large"] or not 0 < machine["entries"] == machine["listed"]:
+            self._study(host, 0, seed, budget)
+        if host["is_too_large"] or not 0 < host["entries"] == host["listed"]:
             return 0
-        if machine["by_stages"]:
+        if host["by_stages"]:
             rounds, each = 0, 0.0
             while rounds < _MOST_SWEEPS and budget.allowed > 2 * each:
                 began, rounds = budget.spent, rounds + 4
-                self._study(machine, rounds, seed, budget)
+                self._study(host, rounds, seed, budget)
                 each = budget.spent - began
-                if machine["is_too_large"] or each * (_FEWEST_SWEEPS - rounds) > 4 * budget.allowed:
+                if host["is_too_large"] or each * (_FEWEST_SWEEPS - rounds) > 4 * budget.allowed:
                     return 0
             return rounds
-        self._study(machine, 100_000, seed, budget)
-        return 3 * machine["rounds"] + 10  # with room for a game in which something is forbidden
+        self._study(host, 100_000, seed, budget)
+        return 3 * host["rounds"] + 10  # with room for a game in which something is forbidden
 
     def play(
         self, training: Training, lineup: Lineup, seed: int, games: range, budget: Budget, *, is_learning: bool = False
@@ -201,37 +201,37 @@ class Arena:
         """Game n has the same dice in every lineup, for as long as the same moves are made."""
 
         def work() -> Played:
-            machine = self._ready(training, lineup, seed, budget)
-            machine["first_game"], machine["is_learning"] = games.start, is_learning
-            machine.run("play", budget, len(games))
-            at, sides = machine.at, len(self.stakes.sides)
-            words = machine.get(at["RESULTS"], len(games) * (width := at["RESULT"] // 8))
+            host = self._ready(training, lineup, seed, budget)
+            host["first_game"], host["is_learning"] = games.start, is_learning
+            host.run("play", budget, len(games))
+            at, sides = host.at, len(self.stakes.sides)
+            words = host.get(at["RESULTS"], len(games) * (width := at["RESULT"] // 8))
             results = [_result(words[first : first + width], sides) for first in range(0, len(words), width)]
-            uses = machine.get(at["USES"], 5 * sides * len(self.features))
+            uses = host.get(at["USES"], 5 * sides * len(self.features))
             budget.spent += 4 * len(games) + len(uses) / 10
-            counts = machine["decisions"], machine["lost"], machine["peeks"]
-            return Played(results, uses[0::5], uses[1::5], [*self._mishaps(machine)], *counts, uses[3::5], uses[4::5])
+            counts = host["decisions"], host["lost"], host["peeks"]
+            return Played(results, uses[0::5], uses[1::5], [*self._mishaps(host)], *counts, uses[3::5], uses[4::5])
 
         return self._either_way(work)
 
-    def _ready(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Machine:
-        machine = self._machine(training, lineup, seed, budget)
-        at = machine.at
+    def _ready(self, training: Training, lineup: Lineup, seed: int, budget: Budget) -> Host:
+        host = self._host(training, lineup, seed, budget)
+        at = host.at
         for name in ("played", "length", "movers", "is_thinking", "is_moot", "decisions", "lost", "peeks"):
-            machine[name] = 0
-        machine["seed"], machine["found_top"] = seed, at["FOUND"]
-        machine["is_watched"] = any(each not in (AT_RANDOM, BY_HABIT) for each in lineup.strengths)
-        machine.put(at["STRENGTHS"], lineup.strengths)
-        machine.put(at["USES"], [0] * 5 * len(self.stakes.sides) * len(self.features))
-        machine.put(at["MISHAPS"], [0] * (at["SET_UP"] + len(Stop)))
-        return machine
+            host[name] = 0
+        host["seed"], host["found_top"] = seed, at["FOUND"]
+        host["is_watched"] = any(each not in (AT_RANDOM, BY_HABIT) for each in lineup.strengths)
+        host.put(at["STRENGTHS"], lineup.strengths)
+        host.put(at["USES"], [0] * 5 * len(self.stakes.sides) * len(self.features))
+        host.put(at["MISHAPS"], [0] * (at["SET_UP"] + len(Stop)))
+        return host
 
-    def _mishaps(self, machine: Machine) -> Iterator[Line]:
-        address, width = machine.at["FOUND"], machine.at["STATE"] // 8
-        while address < machine["found_top"]:
-            (length,) = machine.get(address, 1)
-            words = machine.get(address + 8, length * width)
-            yield self._maker.seating.line([words[at : at + width] for at in range(0, len(words), width)])
+    def _mishaps(self, host: Host) -> Iterator[Line]:
+        address, width = host.at["FOUND"], host.at["STATE"] // 8
+        while address < host["found_top"]:
+            (length,) = host.get(address, 1)
+            words = host.get(address + 8, length * width)
+            yield self._maker.encoding.line([words[at : at + width] for at in range(0, len(words), width)])
             address += 8 + 8 * len(words)
 
     def choose(
@@ -240,17 +240,17 @@ class Arena:
         """The side's next move, without its rolls. The line is legal, and has the choices of the first start."""
 
         def work() -> Move | None:
-            machine = self._ready(training, lineup, seed, budget)
-            at = machine.at
-            if len(line.moves) + machine["horizon"] > at["LAST_STEP"]:
+            host = self._ready(training, lineup, seed, budget)
+            at = host.at
+            if len(line.moves) + host["horizon"] > at["LAST_STEP"]:
                 raise Unsupported("the line is too long")
-            for number, step in enumerate(self._maker.seating.steps(line)):
-                machine.put(at["REAL"] + at["STEP"] * number, step)
-            if machine.run("retrace", budget, len(line.moves) + 1) != 1:
+            for number, step in enumerate(self._maker.encoding.steps(line)):
+                host.put(at["REAL"] + at["STEP"] * number, step)
+            if host.run("retrace", budget, len(line.moves) + 1) != 1:
                 raise InternalError("The bots' executor does not allow a line of play that is legal.")
-            if machine.run("choose", budget, side) != 1:
+            if host.run("choose", budget, side) != 1:
                 return None
-            return replace(self._maker.seating.move(machine.get(at["DREAM"], at["STATE"] // 8)), roll={})
+            return replace(self._maker.encoding.move(host.get(at["DREAM"], at["STATE"] // 8)), roll={})
 
         return self._either_way(work)
 

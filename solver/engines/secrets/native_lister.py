@@ -1,4 +1,4 @@
-"""Lists the situations of a game with secrets in WebAssembly, by `native/routines/secrets.py`."""
+"""Lists the situations of a game with secrets in WebAssembly, by `routines/listing.py`."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,19 +12,18 @@ from ....model.expressions import TRUE, Expr
 from ....model.limits import Budget, Unfinished
 from ....model.secrets import Side
 from ....model.values import Value
-from ..native.graph import Found, table_bytes
+from ..native.graph import ENDED, STUCK, PackedStates, table_bytes
 from ..native.machine import ARRAYS, Executable, Machine
 from ..native.runtime import MOST_BYTES, Program
 from ..stochastic.unfolding import offered
 from .arrays import Ints, numbered
 from .lister import EDGE_BYTES, Lister
 
-_STUCK, _ENDED = 126, 127  # as in `routines/nodes.py`
 _ROW_BYTES = 2**22
 _EDGE = np.dtype([("whole", "<i4", 4), ("chance", "<i8", 2)])
 
 
-class NativeLister(Found, Lister):
+class NativeLister(PackedStates, Lister):
     """It takes its starts from a lister that has them all. Raises Unsupported, also while it grows."""
 
     def __init__(self, starts: Lister, budget: Budget) -> None:
@@ -39,7 +38,7 @@ class NativeLister(Found, Lister):
         used = [(8 + 4 * len(each.pick), 8 * words_of(each.rolls)) for each in actions]
         machine.write(machine.at["USED"], np.array(used, "<i4").tobytes())
         exports = ("intern", "intern_starts", "explore", "see")
-        super().__init__(starts, machine, machine.program(("table", "nodes", "secrets"), exports, budget), budget)
+        super().__init__(starts, machine, machine.program("secrets/listing", exports, budget), budget)
         self._events: list[tuple[int, int]] = []  # the numbers of the option and of the faces of each
 
     def _array(self, name: str, count: int, kind: np.dtype | str) -> Ints:
@@ -62,7 +61,7 @@ class NativeLister(Found, Lister):
         made = made[: np.searchsorted(made["whole"][:, 0], self.expanded)]
         source, target, move, event = made["whole"].T
         self.used_actions = {id: first - 1 for id, first in self.machine.notes()[0].items()}
-        self.stuck = np.flatnonzero(self._array("MOVERS", self.expanded, "u1") == _STUCK).tolist()
+        self.stuck = np.flatnonzero(self._array("MOVERS", self.expanded, "u1") == STUCK).tolist()
         self.dead_ends = self.endings()[-1:].tolist()
         # Events are numbered in the order in which they are first met.
         firsts = np.flatnonzero(np.diff(np.maximum.accumulate(event), prepend=-1))
@@ -82,7 +81,7 @@ class NativeLister(Found, Lister):
         return self.names.options[option], self.names.faces[tuple(move.roll[each.name] for each in rolls)]
 
     def endings(self) -> Ints:
-        return np.flatnonzero(self._array("MOVERS", self.expanded, "u1") == _ENDED)
+        return np.flatnonzero(self._array("MOVERS", self.expanded, "u1") == ENDED)
 
     def _rows_of(
         self, call: Callable[[int, int], int], words: int, is_asked: Ints, budget: Budget
@@ -103,7 +102,7 @@ class NativeLister(Found, Lister):
         at, mover = self.machine.at, self.executable.side(side)
         if side is None or mover > 0:
             with suppress(Unsupported):
-                is_seen, views = self._array("MOVERS", self.expanded, "u1") != _ENDED, np.zeros(self.expanded, np.int32)
+                is_seen, views = self._array("MOVERS", self.expanded, "u1") != ENDED, np.zeros(self.expanded, np.int32)
                 ranks, rows = self._rows_of(
                     lambda *span: self.program.call("see", *span, mover), at["SIGHT"], is_seen, budget
                 )
@@ -117,8 +116,8 @@ class NativeLister(Found, Lister):
         with suppress(Unsupported):
             question = self.executable.question(TRUE, [subject], budget)
             asked = self.machine.instance(question.module)
-            program: Program = self.machine.program(("table", "nodes", "secrets"), ("ask",), budget, asked)
-            is_ended, columns = self._array("MOVERS", self.expanded, "u1") == _ENDED, question.columns
+            program: Program = self.machine.program("secrets/listing", ("ask",), budget, asked)
+            is_ended, columns = self._array("MOVERS", self.expanded, "u1") == ENDED, question.columns
             ranks, rows = self._rows_of(lambda *span: program.call("ask", *span, columns), columns, is_ended, budget)
             return ranks, [self.executable.row(question, each)[0] for each in rows.tolist()]
         return super().payoffs(subject, budget)

@@ -16,8 +16,8 @@ from ....model.secrets import Side
 from ....model.witness import Line
 from ..stochastic.mdp import ROOT
 from ..stochastic.unfolding import Opening
-from .arrays import Ints, numbered, opens_run, spread
-from .lister import Lister, Numbering
+from .arrays import Ints, Numbering, numbered, opens_run, spread
+from .lister import Lister
 
 
 class Edges(NamedTuple):
@@ -56,7 +56,7 @@ class _Snapshot(NamedTuple):
     sights: dict[tuple[Side, Side], Sight]
 
 
-class Listing:
+class SecretListing:
     """`graph` is replaced by a native one once the game proves large, so no number of a node may be kept till then."""
 
     def __init__(self, rulebook: Rulebook, openings: Callable[[Budget], Iterable[Opening]]) -> None:

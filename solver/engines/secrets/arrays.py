@@ -1,11 +1,25 @@
-"""Grouping and spreading of NumPy arrays."""
+"""Numbering, grouping and spreading, mostly of NumPy arrays."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[Any]
+
+
+class Numbering(dict[Any, int]):
+    """Gives each key the next number when it is first asked for."""
+
+    def __init__(self, *keys: Hashable) -> None:
+        super().__init__((key, at) for at, key in enumerate(keys))
+        self.keys_in_order: list[Any] = list(keys)
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = number = len(self)
+        self.keys_in_order.append(key)
+        return number
 
 
 def starts_of(counts: Ints) -> Ints:

@@ -1,21 +1,18 @@
 """What the two ways to run the routines have in common."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Protocol
 
 from ....model.limits import Budget
-from .seating import Seating
+from ..native.linking import routines
+from .encoding import Encoding
 
-_FOLDER = Path(__file__).with_name("routines")
-DICE = _FOLDER / "dice.py"
-ROUTINES = [
-    _FOLDER / f"{name}.py" for name in ("turns", "sights", "beliefs", "search", "regrets", "values", "stages", "games")
-]
+(DICE,) = routines("bots/dice")
+ROUTINES = [file for file in routines("bots/games") if file != DICE]
 ENTRANCES = ("play", "retrace", "choose", "regret", "list_all", "sweep", "sweep_stages")
 
 
-class Machine(Protocol):
+class Host(Protocol):
     """A fresh memory with the routines in it. Their globals are its items."""
 
     at: dict[str, int]
@@ -32,9 +29,9 @@ class Machine(Protocol):
 
 
 class Maker(Protocol):
-    seating: Seating
+    encoding: Encoding
 
-    def machine(self) -> Machine: ...
+    def host(self) -> Host: ...
 
 
 def placed(start: int, arrays: Mapping[str, int]) -> tuple[dict[str, int], int]:

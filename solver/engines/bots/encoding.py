@@ -15,10 +15,11 @@ from ....model.undefined import Fault
 from ....model.values import Cell, Domain, Key, Kind, Value, all_keys, key_count
 from ....model.variables import Variable
 from ....model.witness import Line, Move, Rolled
+from ..native.linking import constants
 from .cues import BANDS, LEVELS, Cue, cues_of
 
 SCALE = 720_720  # payoffs are whole numbers of this part, which every number up to 16 divides
-UNDEFINED = -0x3FFFFFFFFFFFFFFE
+(UNDEFINED,) = constants("bots/turns", "UNDEFINED")
 MOST_SIDES = 60
 MOST_GAMES = 4096  # at a time
 LONGEST_HORIZON = 2000
@@ -63,7 +64,7 @@ class Die(NamedTuple):
         return len(self.cells) if self.draw is None else self.draw
 
 
-class Seating:
+class Encoding:
     """`tables` are arrays of words. An item that is a pair is an address: an array's name, and a word within it."""
 
     def __init__(self, stakes: Stakes, layout: Layout) -> None:
@@ -185,7 +186,7 @@ class Seating:
         room = _LINES // (lines * step + 24 * sides * self._most_secrets)
         steps = min(self.stakes.most_moves + LONGEST_HORIZON + 4, max(room, 64))
         entry, secrets = 8 * (1 + sides + words), 24 * self._most_secrets * steps
-        constants = {
+        sizes = {
             "SIDES": sides,
             "FEATURES": features,
             "SET_UP": len(self.actions),
@@ -208,11 +209,11 @@ class Seating:
         arrays |= {"RECKONED": 16 * sides, "PACKED": 8 * words, "HINTS": 2048, "PATH": 24 * steps}
         arrays |= {"FACTORS": 8 * features * (sides + 1), "USES": 40 * features * sides, "SHARES": 8 * features}
         arrays |= {"LIKINGS": 16 * features * (sides + 1), "TOUCHED": 8 * features}
-        arrays |= {"STARTS": 8 * words * len(self.stakes.starts), "RESULTS": constants["RESULT"] * MOST_GAMES}
+        arrays |= {"STARTS": 8 * words * len(self.stakes.starts), "RESULTS": sizes["RESULT"] * MOST_GAMES}
         arrays |= {"MISHAPS": 8 * len(self.actions) + 40, "FOUND": 2**24, "OPTIONS": 2**26, "TREE": 2**28}
         arrays |= {"NODES": 2**28, "INDEX": 32 * MOST_ENTRIES, "STUDY": 2**28}
         arrays |= dict.fromkeys(("ORDER", "CURSORS", "STACK", "NODE_OF"), 8 * MOST_ENTRIES)
-        return arrays | {"ENTRIES": min(entry * MOST_ENTRIES, 2**28)}, constants
+        return arrays | {"ENTRIES": min(entry * MOST_ENTRIES, 2**28)}, sizes
 
     def resolved(self, at: Mapping[str, int]) -> Iterator[tuple[int, list[int]]]:
         for name, table in self.tables.items():

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from .....executor.compiler.language import clear, copy, give_up, i32, i64, set8, set32, set64, u8
 from .....executor.native.library import FAULTY, MOVE, OUTCOME, OUTCOMES, WORDS, follow, list_moves, load, save, unpack
-from .nodes import EDGES, ENDED, MOVERS, STATES, STUCK, found, intern
-from .table import lodge, roomy
+from ...native.routines.nodes import EDGES, ENDED, MOVERS, STATES, STUCK, found, intern
+from ...native.routines.table import lodge, roomy
 
 ended: Callable[[], int]
 sight: Callable[[int, int], int]

@@ -13,10 +13,9 @@ from ....executor.game import Game
 from ....model.limits import Budget
 from ....model.secrets import Side
 from ....model.witness import Line
+from ..secrets.arrays import Numbering, numbered
+from ..secrets.listing import SecretListing
 from ..stochastic.mdp import ROOT
-from .arrays import numbered
-from .lister import Numbering
-from .listing import Listing
 
 _SET_BYTES, _MEMBER_BYTES = 600, 120
 
@@ -27,7 +26,7 @@ class Clash(NamedTuple):
 
 
 def clash(
-    listing: Listing, side: Side, player: Side, budget: Budget, among: Container[str] | None = None
+    listing: SecretListing, side: Side, player: Side, budget: Budget, among: Container[str] | None = None
 ) -> Clash | None:
     """Among the situations that are listed so far. A move with no `by` is `player`'s. `among` names actions."""
     owned = Numbering()

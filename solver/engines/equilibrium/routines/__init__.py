@@ -1,0 +1,1 @@
+"""Regret minimisation, in the small language of `executor/compiler/language.py`: parsed, never imported."""
