@@ -15,8 +15,8 @@ from ...model.source import RulebookError, did_you_mean, mistake
 from ...model.values import Cell, Kind, Value, on_one_line, show
 from ...model.witness import Line
 from ...solver.analysis.intervals import limits_of
-from ..plans.contest import sides_of
 from ...solver.engines.bots.encoding import MOST_SIDES, Stakes
+from ..plans.contest import sides_of
 from ..play.match import setups_with
 
 Side = Value | None
