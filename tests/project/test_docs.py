@@ -4,6 +4,7 @@ A block whose first line is `# file: NAME` is written out. In a `console` block 
 the lines after it have to appear in order, with `...` standing for anything. A `python` block is run.
 """
 
+import inspect
 import os
 import re
 import shlex
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+import ruleproof
 from ruleproof.cli.main import COMMANDS
 from ruleproof.model.findings import CODES
 
@@ -78,3 +80,15 @@ def test_the_demo_is_one_screen(tmp_path):
         screen += [command] * (command[0] != "@") + said.splitlines()
     assert len(screen) <= 25
     shows("\n".join(screen), ["conflict", "neither overrides", "always so", "Best chance ... proved", "First move"])
+
+
+def test_the_python_page_has_every_public_name_and_argument():
+    page = (ROOT / "docs/python.md").read_text()
+    assert [name for name in ruleproof.__all__ if not re.search(rf"`{name}\b", page)] == []
+    functions = {name: getattr(ruleproof, name) for name in ruleproof.__all__ if name.islower()}
+    written = dict(re.findall(r"^\| `([a-z_]+)\((.*?)\)` \|", page, re.MULTILINE))
+    methods = {name: each for name, each in vars(ruleproof.Game).items() if name[0] != "_"}
+    for name, function in (functions | methods).items():
+        taken = set(inspect.signature(function).parameters) - {"self", "timeout", "memory"}
+        assert set(re.findall(r"\w+", written.pop(name))) == taken, name
+    assert written == {}
