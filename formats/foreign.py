@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import PurePath
 
 from ..model.source import Place, RulebookError, mistake
+from .common.encodings import decode
 from .sheets.cells import filled
-from .sheets.encodings import decode
 from .sheets.grids import Grid
 from .sheets.read import DATA_SUFFIXES, is_workbook
 

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from rapidfuzz.distance import OSA
-
 from ..model.source import RulebookError
+from .common.encodings import decode
 from .common.files import label
+from .common.spelling import slips_between
 from .data.nodes import Node, fields, items
 from .data.read import read_nodes
 from .data.tables import tables_in
 from .rulebook.schema import SECTION_NAMES
-from .sheets.encodings import decode
 
 # Sections that data has no use for, and keys that only the entries of a rulebook have.
 _OWN = ("claims", "choices", "define", "scenes", "readings", "procedures", "known")
@@ -40,7 +39,7 @@ def is_data(data: bytes, path: Path) -> bool:
 
 
 def _section(name: str) -> str | None:
-    near = (each for each in SECTION_NAMES if len(each) > 4 and OSA.distance(name.lower(), each) <= 1)
+    near = (each for each in SECTION_NAMES if len(each) > 4 and slips_between(name.lower(), each) <= 1)
     return name.lower() if name.lower() in SECTION_NAMES else next(near, None)
 
 

@@ -34,10 +34,10 @@ from ..sheets.grids import Grid, read_grids
 from ..sheets.names import Remarks
 from ..sheets.numbers import die_in
 from ..sheets.passages import Taken, sheet_passages
-from ..sheets.roll_columns import split_by_roll
 from ..sheets.totals import PrintedColumns
 from .grids import read_grid
 from .kinds import guess_kind
+from .roll_columns import split_by_roll
 from .tables import read_bare_table
 
 

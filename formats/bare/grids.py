@@ -8,9 +8,9 @@ from ..lists.columns import Column
 from ..lists.listing import Listing
 from ..lists.references import Target, form
 from ..lists.spelling import stray_spellings
-from ..sheets.bare_slips import spoilt_cells
 from ..sheets.cells import Cell
 from ..sheets.grids import Grid
+from ..sheets.slips import spoilt_cells
 from .kinds import label_number, without_margin
 
 

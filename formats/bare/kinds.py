@@ -12,12 +12,12 @@ from ..lists.columns import columns_of
 from ..lists.layout import has_no_header
 from ..lists.roles import copies_column, ends_of, title_column
 from ..maps.list_shapes import EdgeList, shape_of
-from ..sheets.bare_keys import key_columns, upright
-from ..sheets.cells import Cell, is_numeric
+from ..sheets.cells import Cell, column_number, is_numeric
 from ..sheets.grids import Grid
 from ..sheets.names import fold
 from ..sheets.numbers import closed_spans, names_a_roll
-from ..sheets.roll_columns import split_by_roll
+from .keys import key_columns, upright
+from .roll_columns import split_by_roll
 
 _SAMPLE = 120  # rows, which tell as much as all of a long list
 
@@ -57,9 +57,7 @@ def label_number(cell: Cell) -> int | None:
     """A row or column of a grid, counted from 1 if it is lettered."""
     if re.fullmatch(r"\d{1,6}", cell.text):
         return int(cell.text)
-    if re.fullmatch(r"[A-Z]{1,2}|[a-z]", cell.text):
-        return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(cell.text.upper())))
-    return None
+    return column_number(cell.text) if re.fullmatch(r"[A-Z]{1,2}|[a-z]", cell.text) else None
 
 
 def _counts_up(labels: Sequence[Cell]) -> bool:

@@ -13,8 +13,6 @@ from ...model.tables import Row, Table, covered, fill, show_span, spread, within
 from ...model.values import Domain, Kind, Number, all_keys, key_count, show
 from ..lists.columns import columns_of
 from ..lists.spelling import pooled, stray_spellings
-from ..sheets.bare_keys import KeyColumn, key_columns, rolls_of, upright
-from ..sheets.bare_slips import bad_cell, blank_cells, spoilt_cells, with_slid_rows_put_back
 from ..sheets.cells import MOST_CELLS, Cell, Line, check_roll_count, filled, is_numeric
 from ..sheets.grids import Grid
 from ..sheets.layouts import is_notes, keyless_row
@@ -22,7 +20,9 @@ from ..sheets.marks import without_footnotes
 from ..sheets.names import Remarks
 from ..sheets.numbers import ends, is_dash, number_in
 from ..sheets.passages import Taken
+from ..sheets.slips import bad_cell, blank_cells, spoilt_cells, with_slid_rows_put_back
 from ..sheets.totals import PrintedColumns, is_total, plain_amount, without_totals
+from .keys import KeyColumn, key_columns, rolls_of, upright
 
 _REST = re.compile(r"(?:(?:all|any|anything) )?(?:others?|else|otherwise)(?: rolls?| results?)?", re.IGNORECASE)
 

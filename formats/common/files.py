@@ -1,8 +1,6 @@
 """Finding and reading files. Rulebooks are passed around, so one reads only what the user has given leave for."""
 
-import codecs
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -131,22 +129,3 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     if len(data) > most:
         raise mistake(f"The file is larger than the limit of {most // 2**20} MiB.", place)
     return data
-
-
-def decode(data: bytes, place: Place) -> str:
-    """Text in a Unicode encoding or else Windows' Western one, with plain line ends and accents in one form."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
-    raise mistake("This is not text in an encoding that ruleproof knows.", place, "Save it as UTF-8.")

@@ -1,8 +1,7 @@
-"""YAML text into a tree. It reads the parser's events, since PyYAML's own loader guesses types and drops keys."""
+"""The YAML of a rulebook, a position or a record as a tree, with a hint for each usual slip."""
 
 import re
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,14 @@ from typing import Any
 import yaml
 
 from ...model.source import Place, RulebookError, mistake
+from .encodings import decode_source
 from .fields import Mistakes
-from .files import decode, label, read_bytes
+from .files import label, read_bytes
 from .tree import Document, Items, Pairs, Text, Tree, is_blank, weight
+from .yaml_events import CHECK_LAYOUT, FASTEST_LOADER, TOO_DEEP, Composer
 
 MOST_BYTES = 16 * 2**20
-MOST_NESTING = 50
 MOST_NODES = 1_000_000  # with every alias written out
-_TOO_DEEP = f"The YAML is nested deeper than the limit of {MOST_NESTING}."
 
 QUOTES = 'Inside {} or [], put quotes around an expression that has a comma or a bracket, as in {max: "min(a, b)"}.'
 _HINTS = [
@@ -34,7 +33,7 @@ _HINTS = [
 
 def read_yaml(path: Path, mistakes: Mistakes) -> Tree:
     name = label(path)
-    return parse_yaml(decode(read_bytes(path, MOST_BYTES), Place(name)), name, path.parent, mistakes)
+    return parse_yaml(decode_source(read_bytes(path, MOST_BYTES), name), name, path.parent, mistakes)
 
 
 def parse_yaml(text: str, name: str, folder: Path, mistakes: Mistakes) -> Tree:
@@ -44,8 +43,7 @@ def parse_yaml(text: str, name: str, folder: Path, mistakes: Mistakes) -> Tree:
     # The parser ends a line at more than "\n", and positions have to agree with it.
     document = Document(name, re.split("[\n\x85\u2028\u2029]", text), folder)
     try:
-        events = yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        return _Builder(document, events, mistakes).whole()
+        return _Trees(text, document, mistakes).whole()
     except yaml.MarkedYAMLError as error:
         raise _explain(error, document) from None
     except (yaml.YAMLError, UnicodeError):
@@ -58,73 +56,47 @@ def _explain(error: yaml.MarkedYAMLError, document: Document) -> RulebookError:
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark is not None]
     places = [document.place(mark.line + 1, mark.column + 1) for mark in marks] or [Place(document.name)]
     if "nesting depth" in str(error.problem):  # the parser may meet its own limit first
-        return mistake(_TOO_DEEP, places[0])
+        return mistake(TOO_DEEP, places[0])
     sources = [*(place.source for place in places), *(line for line in document.lines if ":\xa0" in line)]
     hints = (hint for source in sources for pattern, hint in _HINTS if re.search(pattern, source[:500]))
     opened = f" It is part of what starts on line {places[-1].line}." if places[-1].line != places[0].line else ""
-    mend = next(hints, "Check the indentation, and that every bracket and quote is closed.")
+    mend = next(hints, CHECK_LAYOUT)
     return mistake(f"This is not valid YAML: {error.problem}.{opened}", places[0], mend)
 
 
-class _Builder:
-    def __init__(self, document: Document, events: Iterator[Any], mistakes: Mistakes) -> None:
+class _Trees(Composer[Tree]):
+    def __init__(self, text: str, document: Document, mistakes: Mistakes) -> None:
+        super().__init__(text, FASTEST_LOADER, MOST_NODES)
         self.document = document
-        self.events = events
         self.mistakes = mistakes
-        self.anchors: dict[str, tuple[Tree, int, int]] = {}  # with its count of nodes and its depth
-        self.nodes = 0
-        self.deepest = 0
 
     def whole(self) -> Tree:
-        trees = []
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent):
-                trees.append(self._node(event, 1))
-        trees = [tree for tree in trees if not is_blank(tree)]
+        trees = [tree for tree in self.documents() if not is_blank(tree)]
         if len(trees) > 1:
             raise mistake("The file holds more than one YAML document.", trees[1].place, "Take out the `---` line.")
         if not trees:
             raise mistake("The file is empty.", Place(self.document.name))
         return trees[0]
 
-    def _node(self, event: Any, depth: int) -> Tree:
+    def place(self, event: Any) -> Place:
         quote = event.value.partition("\n")[0] if isinstance(event, yaml.ScalarEvent) else ""
-        place = self.document.place(event.start_mark.line + 1, event.start_mark.column + 1, quote)
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise mistake(f"*{event.anchor} refers to no earlier &{event.anchor}.", place)
-            tree, nodes, height = self.anchors[str(event.anchor)]
-            self._grow(nodes, depth + height, place)
-            return tree
+        return self.document.place(event.start_mark.line + 1, event.start_mark.column + 1, quote)
+
+    def _untagged_place(self, event: Any) -> Place:
         if event.tag is not None:
-            raise mistake(
-                f"YAML takes {event.tag} for a tag, and rulebooks have none.", place, "For `!x`, write `not x`."
-            )
-        nodes_before, deepest_before, self.deepest = self.nodes, self.deepest, 0
-        self._grow(weight(event.value) if isinstance(event, yaml.ScalarEvent) else 1, depth, place)
-        if isinstance(event, yaml.ScalarEvent):
-            tree = Text(event.value, place, self.document, event.style or "")
-        else:
-            tree = self._collection(event, depth, place)
-        if event.anchor:
-            self.anchors[event.anchor] = (tree, self.nodes - nodes_before, self.deepest - depth)
-        self.deepest = max(self.deepest, deepest_before)
-        return tree
+            message = f"YAML takes {event.tag} for a tag, and rulebooks have none."
+            raise mistake(message, self.place(event), "For `!x`, write `not x`.")
+        return self.place(event)
 
-    def _grow(self, nodes: int, depth: int, place: Place) -> None:
-        self.nodes += nodes
-        self.deepest = max(self.deepest, depth)
-        if depth > MOST_NESTING:
-            raise mistake(_TOO_DEEP, place)
-        if self.nodes > MOST_NODES:
-            raise mistake(f"With its aliases written out, the file passes the limit of {MOST_NODES:,} items.", place)
+    def weight(self, value: str) -> int:
+        return weight(value)
 
-    def _collection(self, start: Any, depth: int, place: Place) -> Tree:
-        items = []
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            items.append(self._node(event, depth + 1))
-        if start.flow_style:
-            items = self._rejoin(deque(items), isinstance(start, yaml.MappingStartEvent))
+    def scalar(self, event: Any) -> Tree:
+        return Text(event.value, self._untagged_place(event), self.document, event.style or "")
+
+    def collection(self, start: Any, inner: list[Tree]) -> Tree:
+        place = self._untagged_place(start)
+        items = self._rejoin(deque(inner), isinstance(start, yaml.MappingStartEvent)) if start.flow_style else inner
         if isinstance(start, yaml.SequenceStartEvent):
             return Items(tuple(items), place)
         entries: dict[str, tuple[Text, Tree]] = {}

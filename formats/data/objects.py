@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
 from ...model.findings import Finding
+from ..common.spelling import near_miss, slips_between
 from .nodes import Entry, Node, Source, fields, items, scalars, words
 
 Row = dict[str, Node]  # every node is text
@@ -91,10 +92,7 @@ def stray_keys(rows: Sequence[Row], source: Source) -> Iterator[Finding]:
     usual = [name for name, count in counts.items() if count > 1 and count * 2 >= len(rows)]
     for row in rows:
         for name in (name for name in row if counts[name] == 1 and len(name) > 3):
-            from rapidfuzz.distance import OSA
-
             lacked = (each for each in usual if each not in row and each[-1].isalpha() and name[-1].isalpha())
-            if meant := next((each for each in lacked if OSA.distance(each.lower(), name.lower()) <= 1), None):
+            if meant := next((each for each in lacked if slips_between(each.lower(), name.lower()) <= 1), None):
                 message = f"The key {name} is written once, and {meant} {counts[meant]} times."
-                place = source.place(row[name].line, row[name].column)
-                yield Finding("near-miss", message, place, subjects=(name, meant), advice=f"Did you mean {meant}?")
+                yield near_miss(message, source.place(row[name].line, row[name].column), name, meant)

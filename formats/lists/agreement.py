@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from ...model.findings import Finding, cite
 from ...model.source import nearest
 from ...model.values import listing as in_words
+from ..common.spelling import name_mismatch, slips_between
 from ..sheets.names import MOST_SUGGESTIONS
 from . import headings as h
 from .columns import Column
@@ -95,9 +96,7 @@ def _respelt(link: Link, written: dict[str, list[str]]) -> Iterator[Finding]:
     others = {name: target for name in written if name not in exact and (target := link.target_of(name))}
     for name, target in others.items() if len(others) * 2 < len(written) else ():
         if not name.isdecimal():
-            usual, place = target.names[form(name)], link.column.first[written[name][0]].place
-            message = f"{name} is read as {usual}, from which it differs in case, spacing or accents."
-            yield Finding("name-mismatch", message, place, (), (name, usual), "Spell it one way throughout.")
+            yield name_mismatch(name, target.names[form(name)], link.column.first[written[name][0]].place)
 
 
 def _meant(name: str, known: Sequence[str]) -> str | None:
@@ -106,9 +105,7 @@ def _meant(name: str, known: Sequence[str]) -> str | None:
 
 
 def _is_slip(name: str, near: str) -> bool:
-    from rapidfuzz.distance import OSA
-
-    return len(name) > 4 and OSA.distance(name, near) == 1 and re.findall(r"\d+", name) == re.findall(r"\d+", near)
+    return len(name) > 4 and slips_between(name, near) == 1 and re.findall(r"\d+", name) == re.findall(r"\d+", near)
 
 
 def matched(link: Link, target: Target) -> Pairs:

@@ -10,6 +10,7 @@ from math import prod
 
 from ...model.findings import Finding, cite
 from ...model.values import listing as in_words
+from ..common.spelling import times
 from . import headings as h
 from .columns import Column, keys_of
 from .listing import Listing
@@ -141,8 +142,8 @@ def _name_key(listing: Listing, rows: Sequence[int]) -> list[Column]:
             is_leading = scope.index < 3 and left * 8 <= repeats > max(2, len(rows) // 10)
             if (_is_side(scope) and left < repeats) or is_leading:
                 key.insert(-1, scope)
-    repeats, times = _repeats(key, rows), Counter(key for key in keys_of(key) if key[-1])
-    is_often = max(times.values(), default=0) > 2 and (listing.copies is None or repeats > 1)
+    repeats, uses = _repeats(key, rows), Counter(key for key in keys_of(key) if key[-1])
+    is_often = max(uses.values(), default=0) > 2 and (listing.copies is None or repeats > 1)
     is_often = is_often or (repeats > 0 and (len(key) > 2 or not title.head.text))  # too little says that it is a key
     return [] if is_often or repeats > max(1, min(len(rows) // 10, 3), len(rows) // 200) else key
 
@@ -182,7 +183,7 @@ def _same_row(listing: Listing, group: Sequence[int]) -> Finding:
     column = listing.key[-1] if listing.key else listing.columns[0]
     first, second, name = column.cells[group[0]].place, column.cells[group[1]].place, listing.called(group[0])
     row = f"The row of {name}" if listing.title or listing.key else "This row"
-    message = f"{row} is written {_times(len(group))}, first at {cite(first, second)}."
+    message = f"{row} is written {times(len(group))}, first at {cite(first, second)}."
     advice = (
         f"Remove one, or raise its {listing.copies.heading}."
         if listing.copies
@@ -190,10 +191,6 @@ def _same_row(listing: Listing, group: Sequence[int]) -> Finding:
     )
     subjects = tuple(dict.fromkeys((listing.name, column.texts[group[0]], name)))
     return Finding("duplicate", message, second, subjects=subjects, advice=advice)
-
-
-def _times(count: int) -> str:
-    return "twice" if count == 2 else f"{count:,} times"
 
 
 def _same_key(listing: Listing, group: Sequence[int], numbering: Numbering | None, asked: bool) -> Finding | None:
@@ -207,7 +204,7 @@ def _same_key(listing: Listing, group: Sequence[int], numbering: Numbering | Non
     first, second, text = column.cells[one].place, column.cells[other].place, column.texts[other]
     within = "".join(f" for {each.texts[other]}" for each in scope if each.heading != _RUN)
     message = f"{column.heading} {text}" if listing.id and column.head.text else text
-    message += f" is used {_times(len(group))}{within}"
+    message += f" is used {times(len(group))}{within}"
     if listing.title in differing:
         message += f": for {listing.called(one)} at {cite(first, second)}, and for {listing.called(other)}."
     else:
@@ -231,7 +228,7 @@ def _are_placements(listing: Listing, differing: Sequence[Column]) -> bool:
 
 def _placed(listing: Listing, column: Column, group: Sequence[int]) -> Finding:
     first, second = (column.cells[row].place for row in group[:2])
-    message = f"{second.quote} is placed {_times(len(group))}, first at {cite(first, second)}."
+    message = f"{second.quote} is placed {times(len(group))}, first at {cite(first, second)}."
     advice = "If there are that many, check this sheet together with the list of counters."
     return Finding("duplicate", message, second, subjects=(listing.name, second.quote), advice=advice)
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from ...model.contents import Contents
 from ...model.findings import Finding
 from ...model.values import Number
-from ..sheets.bare_slips import with_slid_rows_put_back
 from ..sheets.cells import Cell
 from ..sheets.grids import Grid
 from ..sheets.marks import without_footnotes
+from ..sheets.slips import with_slid_rows_put_back
 from ..sheets.totals import PrintedColumns, is_total, plain_amount, without_totals
 from . import headings as h
 from .columns import Column, columns_of

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...model.findings import Finding
-from ..sheets.axes import TRUTH_WORDS
-from ..sheets.bare_slips import bad_cell
-from ..sheets.cells import Cell
 from ..sheets.numbers import mangled
+from ..sheets.slips import bad_cell, left_empty
+from ..sheets.truths import TRUTH_WORDS
 from . import headings as h
 from .columns import NOTHING, Column
 from .listing import Listing
@@ -101,7 +100,7 @@ def blank_cells(listing: Listing, kind: Column | None) -> Iterator[Finding]:
                 and 1 < sizes[kind.folded[row]] == sum(kind.folded[n] == kind.folded[row] for n in rows[:50])
             )
             if is_like_others or (column in (listing.id, listing.title) and not is_own_kind):
-                yield _blank(listing, column, row, column.cells[row])
+                yield left_empty(column.heading, [listing.called(row)], column.cells[row])
 
 
 def _lone_blanks(listing: Listing, column: Column) -> list[int]:
@@ -124,10 +123,3 @@ def _may_be_empty(listing: Listing, column: Column) -> bool:
     # An empty number is 0, unless other rows spell that out.
     says_nothing = 0 in column.numbers.values() or column.filled + column.texts.count("") < listing.size
     return column.holds_numbers and not says_nothing and len(listing.columns) > 2 and column not in listing.places
-
-
-def _blank(listing: Listing, column: Column, row: int, cell: Cell) -> Finding:
-    name = listing.called(row)
-    message = f"The column {column.heading} is empty for {name}."
-    advice = "Fill it in, or write a dash if nothing is meant."
-    return Finding("blank", message, cell.place, subjects=(column.heading, name), advice=advice)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...model.findings import Finding
+from ..common.spelling import name_mismatch, near_miss, times
 from ..sheets.cells import Cell
 from ..sheets.names import fixed_parts, fold
 from . import headings as h
@@ -44,14 +45,11 @@ def stray_spellings(columns: Sequence[Column]) -> Iterator[Finding]:
         usual[best] = sum(counts[word] for word in words)
         for word in words:
             if word != best and (not _is_code(best) or (counts[word] == 1 and counts[best] > 3)):
-                message = f"{word} is read as {best}, from which it differs in case, spacing or accents."
-                advice = "Spell it one way throughout."
-                yield Finding("name-mismatch", message, first[word].place, subjects=(word, best), advice=advice)
+                yield name_mismatch(word, best, first[word].place)
     if len(usual) <= MOST_WORDS:
         for word, meant in _near_misses(usual):
-            times = "once" if usual[word] == 1 else f"{usual[word]} times"
-            message = f"{word} is written {times}, and {meant} {usual[meant]:,} times."
-            yield Finding("near-miss", message, first[word].place, (), (word, meant), f"Did you mean {meant}?")
+            message = f"{word} is written {times(usual[word])}, and {meant} {usual[meant]:,} times."
+            yield near_miss(message, first[word].place, word, meant)
 
 
 def _is_code(word: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...model.findings import Finding, cite
 from ...model.values import listing as in_words
+from ..common.spelling import times
 from ..sheets.cells import Cell
 from . import headings as h
 from .columns import Column, keys_of
@@ -148,8 +149,7 @@ def _finding(entry: Entry, uses: Sequence[_Use]) -> Finding:
     assert target.listing and target.column
     name, place = target.column.texts[rows[0]], uses[-1].cell.place
     used = sum(use.count for use in uses)
-    message = f"{name} is used {'once' if used == 1 else 'twice' if used == 2 else f'{used:,} times'}"
-    message += f", but {target.label} has {_stock(entry):,}."
+    message = f"{name} is used {times(used)}, but {target.label} has {_stock(entry):,}."
     if others := list(dict.fromkeys(cite(use.cell.place, place) for use in uses[:-1][:7])):
         message += f" It is also at {in_words(others[:6])}{', and more' * (len(uses) > 7)}."
     return Finding("overused", message, place, subjects=(name,), advice="Use another, or add a copy.")

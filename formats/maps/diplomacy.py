@@ -8,8 +8,8 @@ from functools import partial
 from ...model.findings import Finding, cite
 from ...model.source import Passage, Place, mistake
 from ...model.values import BOOL, Key, Value
+from ..common.encodings import decode
 from ..sheets.cells import check_cell_count
-from ..sheets.encodings import decode
 from ..sheets.names import Spellings
 from .draft import NOBODY, MapDraft, Named
 

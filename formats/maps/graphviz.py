@@ -8,6 +8,7 @@ from functools import partial
 from ...model.findings import Finding
 from ...model.source import Passage, Place
 from ...model.values import Key
+from ..common.spelling import near_miss
 from ..sheets.cells import clean
 from ..sheets.names import fold, near_misses
 from .dot import Attributes, Edge, Graph, parse_dot
@@ -71,7 +72,7 @@ def _respelt(uses: list[Named]) -> Iterator[Finding]:
     for name, _ in counts.most_common():
         if (first := usual.setdefault(fold(name), name)) != name and len(name) > 2 and "_" not in (name[0], first[0]):
             message = f"{name} and {first} are two spaces, since they differ in case, spacing or accents."
-            yield Finding("near-miss", message, places[name], subjects=(name, first), advice=f"Did you mean {first}?")
+            yield near_miss(message, places[name], name, first)
 
 
 def _describe_spaces(graph: Graph, draft: MapDraft) -> None:

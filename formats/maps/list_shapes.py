@@ -5,16 +5,15 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell, Line, filled_rows, is_numeric
 from ..sheets.grids import Grid
 from ..sheets.names import fold
 from ..sheets.numbers import is_dash, names_a_roll, number_in
+from ..sheets.truths import truth_in
 
 _NEIGHBOURS = re.compile(r"neighbo|adjacen|^borders|^connect(ions|s|ed)|^links|^exits", re.IGNORECASE)
 _SPACE = re.compile(r"space|territory|country|region|province|area|city|node|land|zone|name|location", re.IGNORECASE)
 _ENDS = (("from", "to"), ("source", "target"), ("start", "end"), ("origin", "destination"), ("src", "dst"))
-_MARKS = TRUTH_WORDS | {"x": True, "✓": True, "✔": True, "": False, ".": False}
 _NUMBERED_ENDS = (("1", "2"), ("a", "b"))
 
 
@@ -61,15 +60,15 @@ def shape_of(grid: Grid, *, expected: bool) -> EdgeList | NeighbourList | None:
 def _matrix(grid: Grid) -> NeighbourList | None:
     """The same spaces down and across, with a mark where two of them touch."""
     across, down = ({fold(cell.text) for cell in cells} for cells in (grid.header[1:], grid.cells(0)))
-    marks = {cell.text.lower() for row in grid.rows for cell in row[1:] if not is_dash(cell.text)}
-    if len(across) < 3 or len(across & down) * 2 <= len(across | down) or not marks <= _MARKS.keys():
+    marks = {cell.text for row in grid.rows for cell in row[1:] if not is_dash(cell.text)} - {"", "."}
+    if len(across) < 3 or len(across & down) * 2 <= len(across | down) or None in map(truth_in, marks):
         return None
     rows = [row for row in grid.rows if row[0].text]
     ends = {
         fold(row[0].text): [
             cell.saying(heading.text)
             for heading, cell in zip(grid.header[1:], row[1:], strict=True)
-            if _MARKS.get(cell.text.lower()) and fold(heading.text) != fold(row[0].text)
+            if truth_in(cell.text) and fold(heading.text) != fold(row[0].text)
         ]
         for row in rows
     }

@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import Literal
 
 from ...model.source import Place, mistake
+from ..common.encodings import decode
 from ..common.tree import Tree
-from ..sheets.encodings import decode
 from ..sheets.grids import Grid, read_grids
 from ..sheets.read import is_data_file, is_workbook
 from ..sheets.sources import choose

@@ -10,10 +10,10 @@ from ...model.findings import Finding
 from ...model.source import Passage, Place, RulebookError, mistake
 from ...model.tiling import Point, Tiling, column_letters
 from ...model.values import HexNumber, Key, Value, listing, show
+from ..common.encodings import decode
 from ..data.nodes import Node, Source, get, items, words
 from ..data.passages import data_passages
 from ..sheets.cells import clean
-from ..sheets.encodings import decode
 from .draft import MapDraft, Named
 from .facts import add_facts
 from .tiled_files import MOST_TILES, number, tiled_nodes, tiles_of

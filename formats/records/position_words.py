@@ -11,15 +11,14 @@ from ...model.values import Domain, Kind, Number, Value
 from ...model.variables import Variable
 from ..common.fields import as_number
 from ..common.tree import Text
-from ..sheets.axes import TRUTH_WORDS
 from ..sheets.cells import Cell
 from ..sheets.in_one_cell import items_in
 from ..sheets.names import Spellings, fold
 from ..sheets.numbers import is_dash, mangled, number_in
+from ..sheets.truths import truth_in
 
 QUESTION = ("score", "target", "given", "player")
 SETTINGS = ("format", "scene", "readings", "open", *QUESTION)
-_TICKS = {"x": True, "✓": True, "✔": True, "wahr": True, "falsch": False, "vrai": True, "faux": False}
 _INDEXED = re.compile(r"([^\[\]]+?)\s*\[([^\[\]]+)\]")
 
 
@@ -51,7 +50,7 @@ class Word:
     def among(self, domain: Domain) -> Value | None:
         if domain.kind is Kind.MEMBER:
             return _members(domain).find(self.text)
-        truth = {**TRUTH_WORDS, **_TICKS}.get(self.text.casefold()) if domain.kind is Kind.TRUTH else None
+        truth = truth_in(self.text) if domain.kind is Kind.TRUTH else None
         value = self.number() if truth is None else truth
         return None if value is None else domain.spelling(value)
 

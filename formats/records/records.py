@@ -9,19 +9,20 @@ from pathlib import Path
 from ...model.piles import Cards, as_written, pile_of, whole_cell
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.rules import Roll
-from ...model.source import NOWHERE, Place, RulebookError, did_you_mean, mistake, no_such
-from ...model.values import Bundle, Cell, Domain, Key, Kind, Value, key_count, listing, show, show_cell, squeezed
+from ...model.source import Place, RulebookError, did_you_mean, mistake, no_such
+from ...model.values import Bundle, Cell, Value, key_count, listing, show, show_cell, squeezed
 from ...model.variables import Variable
 from ...model.witness import Line, Move, Rolled
-from ..common.fields import TRUTHS, Mistakes, as_number, fields, one_or_more, pairs_under, text, whole
-from ..common.files import Leave, decode, find_rulebook
+from ..common.encodings import decode_source
+from ..common.fields import Mistakes, fields, one_or_more, pairs_under, text, whole
+from ..common.files import Leave, find_rulebook
 from ..common.outputs import FileKind, seen_from
 from ..common.tree import Items, Pairs, Text, Tree, is_blank
 from ..common.yaml_reader import parse_yaml, read_yaml
 from ..common.yaml_writer import OneLine, OneLineList, as_yaml
 from ..load import load
 from .pile_cells import pile_cells
+from .values import read_roll, read_value
 
 VERSION = "1"
 _KEYS = ("record", "target", "parameters", "scene", "readings", "setup", "state", "moves")
@@ -41,7 +42,7 @@ def write_record(
 
 def _is_record(content: bytes) -> bool:
     try:
-        return bool(_record(parse_yaml(decode(content, NOWHERE), "", Path(), Mistakes())))
+        return bool(_record(parse_yaml(decode_source(content, ""), "", Path(), Mistakes())))
     except RulebookError:
         return False
 
@@ -251,46 +252,3 @@ def _bindings(entries: Mapping[str, Tree], key: str, known: Mapping[str, object]
         if name.value not in known:
             raise mistake(f"{id} has no {key} called {name.value}.", name.place, did_you_mean(name.value, known))
     return {name.value: value for name, value in written}
-
-
-def read_roll(tree: Tree, roll: Roll) -> Rolled:
-    if roll.draw is None:
-        return read_value(tree, roll.domain, roll.name)
-    drawn = [read_value(each, roll.domain, roll.name) for each in one_or_more(tree, roll.name)]
-    is_cut_short = roll.in_order and 0 < len(drawn) < roll.draw  # as when the pile ran out
-    return tuple(drawn) if is_cut_short else as_hand(drawn, roll, tree.place)
-
-
-def as_hand(drawn: Sequence[Value], roll: Roll, place: Place, mend: str = "") -> Rolled:
-    if roll.sizes is not None:
-        if len(drawn) not in roll.sizes:
-            size = Domain(roll.sizes) if len(roll.sizes) > 1 else roll.draw
-            raise mistake(f"{roll.name} is {size} of {roll.domain}, and this has {len(drawn)}.", place, mend)
-        return tuple(drawn) if roll.in_order else in_set_order(drawn, roll.domain)
-    if not len(drawn) == len(set(drawn)) == roll.draw:
-        raise mistake(f"{roll.name} is a draw of {roll.draw} from {roll.domain}, all different.", place, mend)
-    return tuple(each for each in roll.domain if each in drawn)
-
-
-def in_set_order(values: Iterable[Value], domain: Domain) -> Key:
-    return tuple(sorted(values, key=lambda each: domain.position(each) or 0))
-
-
-def as_bundle(values: Sequence[Value], domain: Domain, of: Domain, name: str, place: Place) -> Value:
-    for items in (tuple(values), in_set_order(values, of)):
-        if (spelling := domain.spelling(Bundle(items, of))) is not None:
-            return spelling
-    raise mistake(f"{name} cannot be {Bundle(tuple(values), of)}: it takes its value from {domain}.", place)
-
-
-def read_value(tree: Tree, domain: Domain, name: str) -> Value:
-    if isinstance(first := domain.values[0], Bundle):
-        values = [read_value(each, first.of, name) for each in one_or_more(tree, name)]
-        return as_bundle(values, domain, first.of, name, tree.place)
-    written = text(tree, f"The value of {name}").value
-    value = written if domain.kind is Kind.MEMBER else TRUTHS.get(written, as_number(written))
-    spelling = None if value is None else domain.spelling(value)
-    if spelling is None:
-        mend = did_you_mean(written, map(show, domain)) if domain.kind is not Kind.NUMBER else ""
-        raise mistake(f"{name} cannot be {written or 'empty'}: it takes its value from {domain}.", tree.place, mend)
-    return spelling

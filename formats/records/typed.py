@@ -13,7 +13,7 @@ from ...model.source import NOWHERE, RulebookError, did_you_mean, mistake
 from ...model.values import Bundle, Cell, Domain, Value, listing
 from ...model.witness import Move, Rolled
 from .position_words import Word
-from .records import as_bundle, as_hand
+from .values import as_bundle, as_hand
 
 _FILLER = re.compile(r"^[\s(,]+|[\s),]+$")
 

@@ -8,7 +8,7 @@ import zlib
 
 from ...model.source import Place, mistake
 from ..common.xml import scan
-from .cells import UNSAVED, check_cell_count
+from .cells import UNSAVED, check_cell_count, column_number
 
 MOST_UNPACKED = 100_000_000
 Spot = tuple[int, int]  # a row and a column, from 0
@@ -79,7 +79,7 @@ def _spot(reference: str) -> Spot:
     found = re.fullmatch(r"\$?([A-Z]{1,4})\$?(\d{1,9})", reference.upper())
     if not found:
         raise ValueError(reference)
-    return int(found[2]) - 1, sum((ord(letter) - 64) * 26**n for n, letter in enumerate(found[1][::-1])) - 1
+    return int(found[2]) - 1, column_number(found[1]) - 1
 
 
 class _CellScan:

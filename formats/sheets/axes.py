@@ -11,8 +11,8 @@ from .cells import Cell
 from .grids import Grid
 from .names import Remarks, Spellings, fold
 from .numbers import day_number, ends, mangled, names_a_roll, number_in, spans_in
+from .truths import TRUTH_WORDS
 
-TRUTH_WORDS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 _ENDS = {"min": "max", "minimum": "maximum", "low": "high", "lo": "hi", "from": "to"}
 
 

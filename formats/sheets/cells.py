@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ...model.findings import Finding
 from ...model.source import Place, mistake
+from ...model.tiling import column_letters
 
 UNSAVED = "#FORMULA!"  # stands in a cell whose formula was saved without its result
 MOST_CELLS = 1_000_000
@@ -45,10 +46,15 @@ class Cell:
         self._place = self._place or self._placed()  # every scene asks again
         return self._place
 
+    @property
+    def letters(self) -> str:
+        """Those of its column."""
+        return column_letters(self.column + 1)
+
     def _placed(self) -> Place:
         origin = self.origin
         source = origin.lines[self.line - 1] if self.line <= len(origin.lines) else ""
-        name = "" if origin.prefix is None else f"{origin.prefix}{column_name(self.column)}{self.row}"
+        name = "" if origin.prefix is None else f"{origin.prefix}{self.letters}{self.row}"
         return Place(origin.file, self.line, self.start or self._start(source) + 1, self.text, name, source)
 
     def _start(self, source: str) -> int:
@@ -108,9 +114,9 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
-def column_name(column: int) -> str:
-    before, last = divmod(column, 26)
-    return (column_name(before - 1) if before else "") + chr(ord("A") + last)
+def column_number(letters: str) -> int:
+    """From 1: the opposite of `column_letters`."""
+    return sum((ord(letter) - ord("@")) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def check_cell_count(count: int, file: str) -> None:

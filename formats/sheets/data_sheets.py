@@ -6,12 +6,12 @@ from pathlib import PurePath
 
 from ...model.findings import Finding
 from ...model.source import Place, mistake
+from ..common.encodings import decode
 from ..data.nodes import Node, Source
 from ..data.objects import stray_keys
 from ..data.read import read_nodes
 from ..data.tables import Found, tables_in
 from .cells import Cell, Line, Origin, Sheet, check_cell_count, clean
-from .encodings import decode
 
 
 def data_sheets(data: bytes, file: str) -> list[Sheet]:

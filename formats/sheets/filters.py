@@ -8,6 +8,7 @@ from dataclasses import replace
 from ...model.findings import Finding
 from ...model.source import did_you_mean, mistake, nearest
 from ..common.fields import one_or_more, pairs_under
+from ..common.spelling import near_miss, slips_between
 from ..common.tree import Text, Tree
 from .cells import Cell, filled
 from .grids import Grid
@@ -49,12 +50,10 @@ def _slips(cells: Sequence[Cell], values: Sequence[Text], meant: set[str], headi
                 yield Finding("blank", message, cell.place, (), (heading,), "Fill in the cell, with a dash for none.")
         elif value := next((v.value for v in values if _is_slip(cell.text, v.value, counts)), None):
             message = f"{rows} left out by `where`, since {heading} is {cell.text} and not {value}."
-            yield Finding("near-miss", message, cell.place, (), (cell.text, value), f"Did you mean {value}?")
+            yield near_miss(message, cell.place, cell.text, value)
 
 
 def _is_slip(typed: str, wanted: str, counts: Counter[str]) -> bool:
-    from rapidfuzz.distance import OSA
-
     words, sought = (re.findall(r"-?\d+(?:\.\d+)?|[^\W\d_]+", each.casefold()) for each in (typed, wanted))
     if list(map(_plain, words)) == list(map(_plain, sought)):  # stray marks, or another way to write a number
         return bool(words) and typed.count("+") == wanted.count("+")
@@ -66,7 +65,7 @@ def _is_slip(typed: str, wanted: str, counts: Counter[str]) -> bool:
     if counts[typed] > max(2, counts[wanted] / 3):  # a group of its own
         return False
     most = 2 if len(wanted) > 6 and typed[0] == wanted[0] else 1
-    is_near = OSA.distance(typed, wanted) <= most and (len(wanted) > 3 or sorted(typed) == sorted(wanted))
+    is_near = slips_between(typed, wanted) <= most and (len(wanted) > 3 or sorted(typed) == sorted(wanted))
     return is_near or (len(sought) == 1 and sought[0] in words)  # as in "basic, extra"
 
 

@@ -11,7 +11,7 @@ from ...model.contents import Contents, DataKind
 from ...model.findings import Finding
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import listing
-from .cells import Cell, Line, Sheet, check_cell_count, column_name, filled, filled_rows, is_numeric
+from .cells import Cell, Line, Sheet, check_cell_count, filled, filled_rows, is_numeric
 from .folds import continues, die_above, straightened
 from .names import fold
 from .numbers import die_in, is_dash
@@ -69,7 +69,7 @@ class Grid:
         cell = self.header[column]
         if self._headings[cell.text] == 1 and cell.text:
             return cell.text
-        return f"{cell.text} ({column_name(cell.column)})" if cell.text else column_name(cell.column)
+        return f"{cell.text} ({cell.letters})" if cell.text else cell.letters
 
     def without_header(self) -> "Grid":
         """For a file that starts straight away with its first row."""

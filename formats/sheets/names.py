@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from ...model.findings import Finding
 from ...model.source import Place, did_you_mean
+from ..common.spelling import name_mismatch, near_miss
 from .numbers import DASHES
 
 Remarks = dict[Finding, None]  # findings in order, each once
@@ -55,17 +56,15 @@ class Spellings:
         member = self.find(name)
         if member != name and name not in self._reported and not (member and re.fullmatch(r"\d+:\d+", fold(name))):
             self._reported.add(name)
-            remarks[self._unknown(name, place) if member is None else self._mismatch(name, member, place)] = None
+            if member is None:
+                remarks[self._unknown(name, place)] = None
+            else:
+                remarks[name_mismatch(name, member, place, by_alias=fold(name) in self._aliases)] = None
         return member
 
     def _unknown(self, name: str, place: Place) -> Finding:
         advice = did_you_mean(name, self._members) if len(self._reported) <= MOST_SUGGESTIONS else ""
         return Finding("unknown-name", f"{name} is not {self._what}.", place, subjects=(name,), advice=advice)
-
-    def _mismatch(self, name: str, member: str, place: Place) -> Finding:
-        how = "by its alias" if fold(name) in self._aliases else "from which it differs in case, spacing or accents"
-        message = f"{name} is read as {member}, {how}."
-        return Finding("name-mismatch", message, place, subjects=(name, member), advice="Spell it one way throughout.")
 
 
 def usual_spellings(names: Iterable[str]) -> list[str]:
@@ -91,8 +90,7 @@ def near_misses(uses: Sequence[tuple[str, Place]]) -> Iterator[Finding]:
             found = process.extractOne(name, rivals, scorer=distance.OSA.distance, score_cutoff=1)
             if found and fold(found[0]) != fold(name) and (len(name) > 4 or sorted(name) == sorted(found[0])):
                 message = f"{name} is written once, and {found[0]} {counts[found[0]]} times."
-                advice = f"Did you mean {found[0]}?"
-                yield Finding("near-miss", message, place, subjects=(name, found[0]), advice=advice)
+                yield near_miss(message, place, name, found[0])
 
 
 def fixed_parts(name: str) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ PERCENTILE = Domain(range(1, 101))
 _DAY_NUMBERS = range(36526, 55154)  # the years 2000 to 2050, as a spreadsheet counts days
 _AS_TEXT = "Format the column as text, and type it again."
 _DIGIT = re.compile(r"\d")
+_RAISED = re.compile(r"[⁰¹²³⁴-⁹₀-₉]|(?<=\d)[①-⑳]")  # a footnote or a power, which would turn 3² into 32
 _N = r"([+-]?\d{1,18})"
 _BETWEEN = re.compile(rf"{_N} ?(?:-{{1,2}}?|\.\.\.?|to|~) ?{_N}")
 _FROM = re.compile(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up|greater))|(?:≥|>=) ?{_N}")
@@ -36,7 +37,9 @@ _MIXED = re.compile(r"(?<![a-z\d])\d{0,2}d\d{1,3}(?: ?\+ ?\d{0,2}d\d{1,3}){1,9}(
 
 
 def _plain(text: str) -> str:
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(DASHES)).lower()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _RAISED.sub("^", text)).translate(DASHES)
+    return text.lower()
 
 
 def is_dash(text: str) -> bool:

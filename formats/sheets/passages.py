@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...model.source import Passage, Place
-from .cells import Cell, clean, column_name
-from .encodings import decode
+from ..common.encodings import decode
+from .cells import Cell, clean
 from .grids import read_grids
 from .read import is_data_file, read_sheets
 
@@ -34,9 +34,7 @@ def sheet_passages(data: bytes, file: str, taken: Taken) -> Iterator[Passage]:
         name = ", ".join(cell.text for cell in row if _spot(cell) in keys)
         left = [cell for cell in row if cell.text and _spot(cell) not in keys and _spot(cell) not in values]
         if left and name:
-            columns = (
-                f"{headings.get((c.origin.prefix, c.column), '')} (column {column_name(c.column)})" for c in left
-            )
+            columns = (f"{headings.get((c.origin.prefix, c.column), '')} (column {c.letters})" for c in left)
             fields = {column.strip(): cell.text for column, cell in zip(columns, left, strict=True)}
             yield Passage("row", name, fields, left[0].place)
         elif left:

@@ -3,9 +3,9 @@
 from pathlib import PurePath
 
 from ...model.source import Place, mistake
+from ..common.encodings import decode
 from .cells import Sheet
 from .delimited import read_delimited
-from .encodings import decode
 from .pipes import is_drawn, read_drawn
 from .spaced import read_spaced
 

@@ -7,12 +7,12 @@ from ..lists import headings as h
 from ..lists.columns import Column
 from ..lists.listing import Listing
 from ..lists.roles import count_in
-from ..sheets.axes import TRUTH_WORDS
 from ..sheets.names import fold
+from ..sheets.truths import TICKS, TRUTH_WORDS
 from .entries import Entry, Sketch
 
 MOST_MEMBERS = 40  # of a set that is written out
-_TICKS = ("x", "✓", "✔", "☑")
+_SLIPS = ("near-miss", "wrong-type", "bad-cell", "unknown-name")
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Domains:
                 more | ({"means": means} if means else {}),
                 not slips,
             )
-        if all(text.lower() in (*_TICKS, *TRUTH_WORDS) and not text.isdigit() for text in texts):
-            means = {text: 1 for text in texts if text.lower() in _TICKS}
+        if all(text.lower() in (*TICKS, *TRUTH_WORDS) and not text.isdigit() for text in texts):
+            means = {text: 1 for text in texts if text.lower() in TICKS}
             return Guess(
                 "bool",
                 None,
@@ -85,9 +85,6 @@ class Domains:
         entry = self._sketch.add("sets", self._sketch.fresh(name, f"{name} kind", capital=True), members)
         self._sets.append((entry, set(usual)))
         return entry
-
-
-_SLIPS = ("near-miss", "wrong-type", "bad-cell", "unknown-name")
 
 
 def has_meant_blanks(listing: Listing, column: Column) -> bool:

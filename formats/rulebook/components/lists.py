@@ -11,7 +11,6 @@ from ...common.fields import Mistakes, fields, flag, one_or_more, pairs, text, t
 from ...common.tree import Pairs, Text, Tree
 from ...lists.read import ungrouped
 from ...sheets.amounts import amount_in, is_prohibited, several_in
-from ...sheets.axes import TRUTH_WORDS
 from ...sheets.cells import Cell
 from ...sheets.filters import filtered, filters_in
 from ...sheets.grids import Grid
@@ -20,11 +19,11 @@ from ...sheets.names import MOST_SUGGESTIONS, Remarks, Spellings, fold
 from ...sheets.numbers import is_dash, mangled
 from ...sheets.sources import aliases_in, read_named
 from ...sheets.totals import plain_amount, without_totals
+from ...sheets.truths import truth_in
 from ..names import Names
 
 KEYS = ("file", "sheet", "where", "columns", "unique", "aliases", "grouped")
 COLUMN_KEYS = ("type", "default", "column", "pattern", "means", "several")
-_TRUTHS = TRUTH_WORDS | dict.fromkeys(("x", "✓", "✔", "☑"), True) | {"☐": False}
 
 
 def read_list(key: Text, tree: Tree, names: Names) -> dict[str, Table]:
@@ -180,7 +179,7 @@ class _Column:
                 return self._default
             advice = f"Fill in the cell, or declare `{title}: {{type: {domain}, default: ...}}`."
             return self._finding("gap", cell, f"Row {cell.row} of {self._list} has no {title}.", advice)
-        value = _TRUTHS.get(cell.text.lower()) if domain.kind is Kind.TRUTH else amount_in(cell)
+        value = truth_in(cell.text) if domain.kind is Kind.TRUTH else amount_in(cell)
         if value is not None and self._any_number:
             return value
         if value is not None and domain.kind is not Kind.MEMBER and (spelt := domain.spelling(value)) is not None:

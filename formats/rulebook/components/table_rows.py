@@ -12,7 +12,7 @@ from ....model.values import Domain, Key, Kind, Number, show
 from ...common.fields import TRUTHS, Mistakes, as_number, flag, one_or_more, text, texts_under, words_under
 from ...common.tree import Items, Text, Tree
 from ...sheets.amounts import amount_in, is_prohibited, several_in
-from ...sheets.axes import TRUTH_WORDS, Axis
+from ...sheets.axes import Axis
 from ...sheets.cells import Cell
 from ...sheets.filters import filtered, filters_in
 from ...sheets.grids import Grid
@@ -22,6 +22,7 @@ from ...sheets.names import Remarks, Spellings, fold
 from ...sheets.numbers import is_dash, mangled, names_a_roll, number_in
 from ...sheets.sources import aliases_in, read_named
 from ...sheets.totals import PrintedColumns, plain_amount, without_totals
+from ...sheets.truths import TRUTH_WORDS
 from ..names import Heading, Names
 from .written_rows import FileRows
 

@@ -12,6 +12,7 @@ from .cells import Cell, Line, is_numeric
 from .grids import Grid
 from .names import fold
 from .numbers import is_dash, mangled, number_in
+from .truths import TICKS
 
 _MOST_BLANKS = 3  # more in one column are one finding
 
@@ -79,11 +80,14 @@ def blank_cells(grid: Grid, key: int, column: int) -> Iterator[Finding]:
     heading = grid.heading(column)
     rows = [row for row in grid.rows if not row[column].text and row[0].line not in grid.spoilt]
     rows = [row for row in rows if fold(row[key].text) != fold(heading)]
-    if all(cell.text in ("x", "X", "✓", "✔") for cell in grid.cells(column)):
+    if all(cell.text.lower() in TICKS for cell in grid.cells(column)):
         return  # where cells are ticked, an empty one says no
     if len(rows) * 3 <= len(grid.rows) or len(rows) == 1:
         for group in [rows] if len(rows) > _MOST_BLANKS else [[row] for row in rows]:
-            names = [row[key].text for row in group]
-            message = f"The column {heading} is empty for {listing(names)}."
-            advice = "Fill it in, or write a dash if nothing is meant."
-            yield Finding("blank", message, group[0][column].place, subjects=(heading, *names), advice=advice)
+            yield left_empty(heading, [row[key].text for row in group], group[0][column])
+
+
+def left_empty(heading: str, names: Sequence[str], first: Cell) -> Finding:
+    message = f"The column {heading} is empty for {listing(names)}."
+    advice = "Fill it in, or write a dash if nothing is meant."
+    return Finding("blank", message, first.place, subjects=(heading, *names), advice=advice)

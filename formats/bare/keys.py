@@ -8,11 +8,21 @@ from itertools import pairwise
 
 from ...model.source import mistake
 from ...model.values import Domain
-from .axes import Axis, range_columns, with_ranges_joined
-from .cells import Cell, check_roll_count, is_numeric
-from .grids import Grid
-from .names import fold, usual_spellings
-from .numbers import PERCENTILE, closed_spans, day_number, die_in, ends, is_dash, mangled, names_a_roll, spans_in
+from ..sheets.axes import Axis, range_columns, with_ranges_joined
+from ..sheets.cells import Cell, check_roll_count, is_numeric
+from ..sheets.grids import Grid
+from ..sheets.names import fold, usual_spellings
+from ..sheets.numbers import (
+    PERCENTILE,
+    closed_spans,
+    day_number,
+    die_in,
+    ends,
+    is_dash,
+    mangled,
+    names_a_roll,
+    spans_in,
+)
 
 _MOST_KEYS = 3
 _MODIFIED = re.compile(r"\bmod|\bdrm|±|\+ ?[a-z]", re.IGNORECASE)  # a roll that can lie beyond its die

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...model.values import Domain
-from .cells import is_numeric
-from .grids import Grid
-from .numbers import closed_spans, die_in, is_dash, mangled, names_a_roll
+from ..sheets.cells import is_numeric
+from ..sheets.grids import Grid
+from ..sheets.numbers import closed_spans, die_in, is_dash, mangled, names_a_roll
 
 _USUAL_TOPS = (4, 6, 8, 10, 12, 20, 100)
 
