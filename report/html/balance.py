@@ -9,7 +9,7 @@ from ...model.rulebook import Rulebook
 from ...queries.balance.results import BalanceResult, Estimate
 from ..balance import CAVEAT, Words
 from .files import files_of
-from .pages import render
+from .rendering import render
 
 _COLOURS = {"Blue": "#2f6f94", "Orange": "#d0701c", "Green": "#3d8b5a", "Purple": "#8b4fa3", "Yellow": "#b89a00"}
 _COLOURS |= {"Red": "#b3382c", "Teal": "#2a9a9a", "Black": "#22272e"}

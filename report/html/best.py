@@ -9,7 +9,7 @@ from ...model.values import Number
 from ...model.witness import Line
 from ...queries.best.main_line import main_line
 from ...queries.best.results import Answer, BestResult
-from .boards import Boards
+from .board.boards import Boards
 from .plans import Listing, line_listing, plan_listings
 
 PLANS = {"target": "The plan for the target", "mean": "The plan for the best mean", "certain": "The safe plan"}

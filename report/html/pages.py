@@ -1,15 +1,8 @@
-"""The pages. Everything that a user wrote goes through Jinja's escaping, and a page can load nothing."""
+"""The pages of `report`, `combos`, `diff`, `best` and `play`."""
 
-from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
 
-import jinja2
-
-from ...model.claims import show_item
 from ...model.limits import DEFAULT_TIMEOUT
 from ...model.memory import Size
 from ...model.position import Position
@@ -21,63 +14,18 @@ from ...queries.check.combos import CombosResult
 from ...queries.check.overview import Overview, overview
 from ...queries.common.results import ClaimResult, OtherReading, span
 from ...queries.diff.results import DiffResult
-from .. import best as best_words, diff as diff_words
+from .. import diff as diff_words
 from ..check import claims, findings
-from ..check.combos import forbidden_by, impossible_cut, legal_cut, show_combination
 from ..check.crowds import crowds
 from ..check.summary import look, summary
-from ..plans.policy import first_move_lines, first_move_worth
-from ..plans.strategies import by_side, where_words
 from ..text import words
-from ..text.cells import cell_lines
-from ..text.terminal import printable, unwrapped
-from ..text.witness import TWIN, one_culprit, show_step, some_cells
 from .best import starting_score, told
-from .boards import Boards
+from .board.boards import Boards
 from .changes import differing, rewritten
-from .files import files_of, without_folders
-from .grids import by_rule, compatibility, table_grid
-from .plans import plan_listings
-from .playing import Tables
-
-_FILES = Path(__file__).with_name("templates")
-_SCRIPTS = "elements colours viewport labels map pieces moves tray details legend board stepper grids"
-_SCRIPTS += " machine match saving choosing editing panel table page"
-_STYLES = ("page", "board", "table")
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FILES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    script = "".join((_FILES / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split())
-    helpers = (listing, one_culprit, show_step, some_cells, cell_lines)
-    for_plans = (first_move_lines, plan_listings, by_side, where_words)
-    for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
-    environment.globals |= {each.__name__: each for each in (*helpers, *for_plans, *for_combos)}
-    environment.globals |= {
-        "show_value": show,
-        "show_item": show_item,
-        "first_move_worth": first_move_worth,
-        "TWIN": TWIN,
-    }
-    environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
-    environment.globals["diff_words"] = diff_words
-    environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
-    environment.globals["style"] = "".join((_FILES / f"{name}.css").read_text(encoding="utf-8") for name in _STYLES)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment
-
-
-def render(template: str, files: Iterable[str] = (), **values: object) -> str:
-    """`files` are those that the page may name."""
-    with unwrapped():
-        return printable(without_folders(_environment().get_template(template).render(values), files))
+from .files import files_of
+from .grids import compatibility, table_grid
+from .playing import Playing
+from .rendering import render
 
 
 def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Size = None) -> str:
@@ -103,7 +51,7 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
     answers = [(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims]
-    playing = Tables(boards)
+    playing = Playing(boards)
     for book in books:
         playing.opening(Position.of(book))
     playing.examples()
@@ -149,7 +97,7 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
             (name, witness), said = diff_words.example_of(difference), differing(difference, result, books)
             shown = boards.example(before if name == "A" else after, f"In {name}: {said.heading}", witness)
             examples[id(difference)] = said, name, witness, shown
-    others, playing = replace(result.changes, entries=()), Tables(boards)
+    others, playing = replace(result.changes, entries=()), Playing(boards)
     playing.examples()
     return render(
         "diff.html",
@@ -168,7 +116,7 @@ def best_page(best: BestResult, position: Position) -> str:
     boards = Boards()
     firsts = [each.by for answer in best.answers.values() for each in answer.policy.decisions[:1]]
     firsts += [line.steps[0].by for line in best.highest.lines if line.steps]
-    answers, playing = told(best, position, boards), Tables(boards)
+    answers, playing = told(best, position, boards), Playing(boards)
     question = {
         "score": best.score,
         "target": best.target_text,
@@ -198,7 +146,7 @@ def best_page(best: BestResult, position: Position) -> str:
 
 def play_page(position: Position, timeout: float = DEFAULT_TIMEOUT) -> str:
     """Only the game, with no search. Raises RulebookError if it cannot be played in a page."""
-    rulebook, playing = position.rulebook, Tables(Boards(), timeout)
+    rulebook, playing = position.rulebook, Playing(Boards(), timeout)
     playing.opening(position)
     if not playing.starts:
         scenes = [name for name, scene in rulebook.scenes.items() if scene.actions]

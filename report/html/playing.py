@@ -10,12 +10,12 @@ from ...queries.plans.policy import Decision, Policy
 from ...queries.play.portable import Portable
 from ..plans.lines import result_words, worth_words
 from ..text.words import percent
-from .boards import Boards, Json, situation
+from .board.boards import Boards, Json, situation
 
 MOST_GAMES = 12  # each scene, under each choice of readings, is a module of its own
 
 
-class Tables:
+class Playing:
     def __init__(self, boards: Boards, timeout: float = DEFAULT_TIMEOUT) -> None:
         self._boards, self._budget = boards, Budget.after(timeout)
         self._games: dict[object, Portable | None] = {}

@@ -9,7 +9,7 @@ from browser_helpers import each, texts
 
 import ruleproof
 from ruleproof.model.position import Position
-from ruleproof.report.html.maps import map_of
+from ruleproof.report.html.board.maps import map_of
 from ruleproof.report.html.pages import best_page
 
 HEXES = """

@@ -18,7 +18,7 @@ from ruleproof.model.referee import Referee
 from ruleproof.model.rules import each_binding
 from ruleproof.model.undefined import Halted
 from ruleproof.model.values import show
-from ruleproof.report.html.boards import situation
+from ruleproof.report.html.board.boards import situation
 from ruleproof.report.html.pages import play_page
 
 NASTY = '</script><img src=x onerror=alert(1)> "so": #on'

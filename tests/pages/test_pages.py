@@ -12,8 +12,8 @@ import pytest
 from browser_helpers import each, texts
 
 import ruleproof
+from ruleproof.report.html.board.layout import layout
 from ruleproof.report.html.files import without_folders
-from ruleproof.report.html.layout import layout
 
 NASTY = '</script><img src=x onerror=alert(1)> {{ 7 * 7 }} & "so" on'
 GAME = f"""

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from ...model.board import Board
-from ...model.rulebook import Rulebook
-from ...model.tiling import Point, Tiling
-from ...model.values import Value, show
+from ....model.board import Board
+from ....model.rulebook import Rulebook
+from ....model.tiling import Point, Tiling
+from ....model.values import Value, show
 from .layout import Points, layout
 from .routes import Router
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...model import expressions as e
-from ...model.rulebook import Rulebook
-from ...model.tables import Table
-from ...model.values import Domain, HexNumber, Key, Kind, Value, key_count, show, show_cell
-from ...model.variables import Variable
+from ....model import expressions as e
+from ....model.rulebook import Rulebook
+from ....model.tables import Table
+from ....model.values import Domain, HexNumber, Key, Kind, Value, key_count, show, show_cell
+from ....model.variables import Variable
 
 MOST_CELLS = 20_000  # of one variable
 MOST_COLOURS = 24

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from ...model.piles import Cards, as_written, cells_holding
-from ...model.referee import Illegal, Referee
-from ...model.rulebook import Rulebook
-from ...model.undefined import Halted, Undefined
-from ...model.values import Cell, Value, key_count, show, show_cell
-from ...model.witness import Line, Step, Witness, show_rolled
-from ..text.moves import step_words
-from ..text.witness import then_fired
-from ..text.words import show_change
+from ....model.piles import Cards, as_written, cells_holding
+from ....model.referee import Illegal, Referee
+from ....model.rulebook import Rulebook
+from ....model.undefined import Halted, Undefined
+from ....model.values import Cell, Value, key_count, show, show_cell
+from ....model.witness import Line, Step, Witness, show_rolled
+from ...text.moves import step_words
+from ...text.witness import then_fired
+from ...text.words import show_change
 from .features import features, has_pieces
 from .maps import map_of
 from .quantities import MOST_CELLS

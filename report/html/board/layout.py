@@ -6,9 +6,9 @@ from itertools import islice, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ...model.board import Board
-from ...model.rulebook import Rulebook
-from ...model.values import Kind, Value
+from ....model.board import Board
+from ....model.rulebook import Rulebook
+from ....model.values import Kind, Value
 
 MOST_SPACES = 1200  # that are laid out from their borders alone
 WIDTH = 1000

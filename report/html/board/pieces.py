@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...model import expressions as e
-from ...model.interpreter import Interpreter
-from ...model.piles import pile_of
-from ...model.rulebook import Rulebook
-from ...model.traversal import walk
-from ...model.values import Domain, Key, Kind, all_keys, key_count, show, show_cell
-from ...model.variables import Variable
+from ....model import expressions as e
+from ....model.interpreter import Interpreter
+from ....model.piles import pile_of
+from ....model.rulebook import Rulebook
+from ....model.traversal import walk
+from ....model.values import Domain, Key, Kind, all_keys, key_count, show, show_cell
+from ....model.variables import Variable
 from .quantities import Quantity, Source, are_spaces, deciders
 
 MOST_COUNTERS = 1000

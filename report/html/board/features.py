@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...model.rulebook import Rulebook
-from ...model.tables import Table
-from ...model.values import Domain, Key, Kind, Value, all_keys, key_count, show
+from ....model.rulebook import Rulebook
+from ....model.tables import Table
+from ....model.values import Domain, Key, Kind, Value, all_keys, key_count, show
 from .pieces import counters, piles
 from .quantities import Quantity, are_spaces, quantities
 

@@ -1,0 +1,68 @@
+"""Jinja, with the page's one script and its styles. All that a user wrote is escaped, and a page can load nothing."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import jinja2
+
+from ...model.claims import show_item
+from ...model.values import listing, show
+from .. import best as best_words, diff as diff_words
+from ..check import claims, findings
+from ..check.combos import forbidden_by, impossible_cut, legal_cut, show_combination
+from ..plans.policy import first_move_lines, first_move_worth
+from ..plans.strategies import by_side, where_words
+from ..text import words
+from ..text.cells import cell_lines
+from ..text.terminal import printable, unwrapped
+from ..text.witness import TWIN, one_culprit, show_step, some_cells
+from .files import without_folders
+from .grids import by_rule
+from .plans import plan_listings
+
+_HERE = Path(__file__).parent
+_SCRIPTS = "elements grids board/colours board/viewport board/labels board/map board/pieces board/moves board/tray"
+_SCRIPTS += " board/details board/legend board/board board/stepper play/machine play/match play/saving play/choosing"
+_SCRIPTS += " play/editing play/panel play/table page"
+_STYLES = ("page", "board", "play")
+
+
+def _joined(folder: str, names: Iterable[str], ending: str) -> str:
+    return "".join((_HERE / folder / f"{name}.{ending}").read_text(encoding="utf-8") for name in names)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = _joined("scripts", _SCRIPTS.split(), "js")
+    helpers = (listing, one_culprit, show_step, some_cells, cell_lines)
+    for_plans = (first_move_lines, plan_listings, by_side, where_words)
+    for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
+    environment.globals |= {each.__name__: each for each in (*helpers, *for_plans, *for_combos)}
+    environment.globals |= {
+        "show_value": show,
+        "show_item": show_item,
+        "first_move_worth": first_move_worth,
+        "TWIN": TWIN,
+    }
+    environment.globals |= {"words": words, "claims": claims, "findings": findings, "best_words": best_words}
+    environment.globals["diff_words"] = diff_words
+    environment.globals |= {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
+    environment.globals["style"] = _joined("styles", _STYLES, "css")
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def render(template: str, files: Iterable[str] = (), **values: object) -> str:
+    """`files` are those that the page may name."""
+    with unwrapped():
+        return printable(without_folders(_environment().get_template(template).render(values), files))
