@@ -26,7 +26,7 @@ from ruleproof.solver.engines.stochastic.unfolding import StallingPays
 SIZE = 14
 
 
-def drawn_game(random, *, loops, dice, mishaps=False, total=False, tolerance=""):
+def drawn_game(random, *, loops, dice, mishaps=False, total=False, tolerance="", more=""):
     """Each place has two moves, with up to three results. The last three places end play."""
 
     def target(place):
@@ -75,7 +75,7 @@ claims:
     mean: ({prize}) {"+ 2 * total[Red] - sum(total[s] for s in Side) / 3" if total else ""}
     player: Red
     {tolerance and f"tolerance: {tolerance}"}
-""")
+{more}""")
 
 
 def each_way(rulebook):

@@ -3,17 +3,22 @@
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
+from expression_generator import seeds
 from test_equilibria import PLAIN, answer
+from test_native_values import drawn_game
 
 import ruleproof
 from ruleproof import ask, best, check, load_text
 from ruleproof.model.limits import Budget
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.claims.answer import answer_all
+from ruleproof.queries.claims.secret import of_claim
 from ruleproof.queries.claims.session import Session
 from ruleproof.report.plans.strategies import strategy_lines
+from ruleproof.solver.engines.equilibrium.certainty import certainty
 
 GAMES = Path(__file__).parents[2] / "benchmarks" / "games"
 KUHN = """
@@ -259,6 +264,35 @@ def test_a_player_alone_may_loop_but_not_gain_by_stalling():
     text = MONTY.replace("actions:", "actions:\n  wait: {when: opened > 0, do: pass}")
     assert worth(text).value == Fraction(2, 3)
     assert "Stalling would pay" in worth(text.replace("odds: chosen == car", "mean: -car")).note
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "chances"),
+    [
+        # Any one throw could be matched for ever, so only a mix is sure to end.
+        (orders("0..2", f"(a != b) * (1 + ({BEATS}))", again="a == b"), 1, {0, Fraction(1, 3), 1}),
+        # Hide or run: 2 is as likely as Ann cares to make it, and never sure.
+        (orders("0..1", "(a + b > 0) * (2 - a * b)", again="a + b == 0"), 1, {0, 1}),
+        (orders("0..1", "b", again="b == 0"), None, None),
+    ],
+    ids=["mixing", "only in the limit", "held for ever"],
+)
+def test_a_round_that_is_played_again_is_certain_to_end_unless_the_other_side_can_keep_it_going(text, value, chances):
+    rulebook, budget = load_text(text), Budget()
+    (subgames,) = of_claim(rulebook, rulebook.claims["worth"], {}, budget).solver.trees(budget)
+    worth, plans = certainty(subgames, budget)
+    assert worth == value
+    assert value is None or {0, *(chance for plan in plans.values() for chance in plan)} == chances
+
+
+@pytest.mark.parametrize("seed", seeds(3)[1:])
+def test_a_secret_that_never_changes_leaves_the_best_play_of_a_game_with_loops_as_it_is(seed):
+    def answers(**more):
+        rulebook = drawn_game(Random(seed), loops=True, dice=True, **more)
+        found = best(rulebook, score=rulebook.claims["value"].subject.place.quote, player="Red")
+        return {name: (each.verdict, each.value) for name, each in found.answers.items()}
+
+    assert answers(more="hidden: {total: {seen_by: []}}") == answers()
 
 
 def test_questions_that_have_no_value():
