@@ -92,3 +92,11 @@ def test_the_python_page_has_every_public_name_and_argument():
         taken = set(inspect.signature(function).parameters) - {"self", "timeout", "memory"}
         assert set(re.findall(r"\w+", written.pop(name))) == taken, name
     assert written == {}
+
+
+def test_the_manual_has_every_flag_and_no_other(cli):
+    flag = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
+    offered = {each for command in ([], *zip(COMMANDS)) for each in flag.findall(cli(*command, "--help").out)}
+    manual = (page.read_text() for page in PAGES if page.name not in ("architecture.md", "benchmarks.md"))
+    written = {each for text in manual for each in flag.findall(re.sub(r"(?s)```sh\n.*?```", "", text))}
+    assert written == offered
