@@ -76,7 +76,7 @@ def read_map(data: bytes, found: Mapping[str, Tree], draft: MapDraft) -> None:
 
         read_diplomacy(text, draft)
     elif kind == "tiled":
-        from .tiled import read_tiled
+        from .tiled.read import read_tiled
 
         read_tiled(text, draft)
     else:

@@ -84,6 +84,8 @@ def _is_title(row: Row, names: Vocabulary) -> bool:
     """Words that say nothing about the position, and do not look like a slip in something that would."""
     if len(row) > 1 and row[0].cell:
         return fold(row[1].text) == "value"
+    if len(row) > 1 and names.is_parameter(row[0]):
+        return False
     first = row[0].text if len(row) > 1 else row[0].text.partition(" ")[0]
     return nearest(first.partition("[")[0], names.known) is None or (len(row) == 1 and len(row[0].text.split()) > 3)
 

@@ -1,4 +1,4 @@
-"""What a position file says, before it has a meaning: the two layouts, YAML and sheets, brought to one form."""
+"""What a position file says, before it has a meaning: the two layouts, trees and sheets, brought to one form."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Word:
 
     def among(self, domain: Domain) -> Value | None:
         if domain.kind is Kind.MEMBER:
-            return _members(domain).find(self.text)
+            return None if (member := _members(domain).find(self.text)) is None else domain.spelling(member)
         truth = truth_in(self.text) if domain.kind is Kind.TRUTH else None
         value = self.number() if truth is None else truth
         return None if value is None else domain.spelling(value)
@@ -115,11 +115,16 @@ class Vocabulary:
     def is_set(self, word: Word) -> bool:
         return self._sets.find(word.text) is not None
 
+    def is_parameter(self, word: Word) -> bool:
+        return fold(word.text) in map(fold, self.rulebook.parameters)
+
     def name(self, word: Word) -> str:
         if name := self.find(word):
             return name
         scenes = [name for name, scene in self.rulebook.scenes.items() if Vocabulary(scene).find(word)]
-        if scenes and self.rulebook.scene is None:
+        if self.is_parameter(word):
+            mend = f"It is a parameter: give it with --set {word.text}=VALUE."
+        elif scenes and self.rulebook.scene is None:
             mend = f"It is in the scene {' and in '.join(scenes)}: name one with `scene` in the file, or with --in."
         else:
             mend = did_you_mean(word.text, self.known)

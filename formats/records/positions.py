@@ -1,23 +1,23 @@
-"""A position file, in YAML or as a spreadsheet, read against its rulebook."""
+"""A position file, as a tree or as a spreadsheet, read against its rulebook."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import Place, mistake, no_such
-from ...model.values import Cell, Domain, Key, Value, show, show_cell, show_heading
+from ...model.values import Bundle, Cell, Domain, Key, Value, show, show_cell, show_heading
 from ...model.variables import Role, Variable
 from ..common.fields import Mistakes, pairs, text
-from ..common.files import VARIANTS, YAML_SUFFIXES, label, read_bytes
-from ..common.tree import Items, Pairs, Text, Tree
-from ..common.yaml_reader import read_yaml
+from ..common.files import VARIANTS, label, read_bytes
 from ..sheets.names import Spellings, fold
-from ..sheets.read import read_sheets
+from ..sheets.read import is_data_file, read_sheets
 from .pile_cells import pile_cells
 from .position_sheets import rows_of, sheet_statements
+from .position_trees import read_tree, tree_statements
 from .position_words import QUESTION, Statement, Vocabulary, Word, is_flag, plain_value
+from .values import as_bundle
 
 VERSION = 1
 MOST_COPIES = 10_000
@@ -52,7 +52,7 @@ def read_position(
 ) -> Position:
     """`scene` and `readings` beat what the file says. Raises RulebookError. No rule is looked at here."""
     mistakes = Mistakes()
-    named, statements = (_open_yaml if path.suffix.lower() in YAML_SUFFIXES else _open_sheets)(path, mistakes)
+    named, statements = (_open_tree if is_data_file(path.name) else _open_sheets)(path, mistakes)
     if scene is None and named and not Vocabulary(rulebook).variable(Word("scene", named.place)):
         scene = Spellings(rulebook.scenes, "").find(named.text)
         if scene is None:
@@ -71,39 +71,10 @@ def _open_sheets(path: Path, mistakes: Mistakes) -> tuple[Word | None, Statement
     return next(scenes, None), lambda names: (s for rows in sheets for s in sheet_statements(rows, names, mistakes))
 
 
-def _open_yaml(path: Path, mistakes: Mistakes) -> tuple[Word | None, Statements]:
-    top = pairs(read_yaml(path, mistakes), "A position")
+def _open_tree(path: Path, mistakes: Mistakes) -> tuple[Word | None, Statements]:
+    top = pairs(read_tree(path, mistakes), "A position")
     scenes = (Word.of(text(tree, "`scene`")) for key, tree in top if fold(key.value) == "scene")
-
-    def statements(names: Vocabulary) -> Iterator[Statement]:
-        for key, tree in top:
-            with mistakes.noted():
-                yield from _yaml_entry(Word.of(key), tree, names)
-
-    return next(scenes, None), statements
-
-
-def _yaml_entry(name: Word, tree: Tree, names: Vocabulary) -> Iterator[Statement]:
-    variable = names.variable(name)
-    if isinstance(tree, Pairs) and not variable and names.find(name) == "readings":
-        yield from (each for key, option in tree for each in _nested(Word.of(key), (), option))
-    elif isinstance(tree, Pairs) and names.is_set(name) and not (variable and variable.keys):
-        for key, row in tree:
-            for column, value in pairs(row, f"The entry for {key.value}"):
-                yield from _nested(Word.of(column), (Word.of(key),), value)
-    else:
-        yield from _nested(name, (), tree)
-
-
-def _nested(name: Word, keys: tuple[Word, ...], tree: Tree) -> Iterator[Statement]:
-    if isinstance(tree, Text):
-        yield Statement.of(name, keys, [Word.of(tree)])
-    elif isinstance(tree, Items):
-        yield Statement.of(name, keys, [Word.of(text(item, "Each item here")) for item in tree.items], listed=True)
-    else:
-        yield Statement.of(name, (), ())
-        for key, inner in tree:
-            yield from _nested(name, (*keys, Word.of(key)), inner)
+    return next(scenes, None), lambda names: tree_statements(top, names, mistakes)
 
 
 class _PositionReader:
@@ -156,7 +127,7 @@ class _PositionReader:
         what = f"a key of {variable.name}"
         key = tuple(word.value(domain, what) for word, domain in zip(statement.keys, variable.keys, strict=False))
         if not missing:
-            self._set(variable, key, _only(statement))
+            self._set(variable, key, _collected(statement, variable) or _only(statement))
         elif (true := [word for word in statement.values if not word.blank]) or (
             statement.listed and is_flag(variable)
         ):
@@ -198,7 +169,7 @@ class _PositionReader:
         if not self.settings:
             raise mistake("This file gives no value to anything.", self.place, "Write one `name,value` on each row.")
         for variable, key in self.listings:
-            for cell in (cell for cell in variable.cells() if cell[1][:-1] == key and variable not in self.open):
+            for cell in (cell for cell in variable.cells() if cell[1][: len(key)] == key and variable not in self.open):
                 self.values.setdefault(cell, False)
         defaulted = {each: self.place for each in self.names.rulebook.choices.values() if each.default is not None}
         for variable, place in (defaulted | self.mentioned).items():
@@ -226,6 +197,16 @@ class _PositionReader:
         drawn = sum(bool(self.values[cell]) for cell in variable.cells())
         if variable.draw not in (None, drawn):
             raise mistake(f"{variable.name} is a draw of exactly {variable.draw}, but {drawn} are given.", place)
+
+
+def _collected(statement: Statement, variable: Variable) -> Word | None:
+    """Some cards as the one value that they are, where that is what a cell holds: a sealed order for a handful."""
+    first = variable.domain.values[0]
+    if not isinstance(first, Bundle) or not (statement.listed or any(word.text for word in statement.values)):
+        return None
+    place = (*statement.values, statement.name)[0].place
+    items = [item for word in statement.values for item in word.items(first.of, f"a part of {variable.name}")]
+    return Word(show(as_bundle(items, variable.domain, first.of, variable.name, place)), place)
 
 
 def _only(statement: Statement) -> Word:

@@ -69,24 +69,24 @@ def _state(rulebook: Rulebook, state: Mapping[Cell, Value]) -> Iterator[tuple[st
     yield from _in_brief({name: each for name, each in rulebook.state_variables.items() if not each.pile}, state)
     for cell, cards in as_written(rulebook, state, state).items():
         if isinstance(cards, Cards):
-            yield show_cell(cell), OneLineList(map(show, cards.items))
+            yield show_cell(cell), _shown(cards)
 
 
 def _shown(value: Rolled) -> object:
     items = value.items if isinstance(value, Bundle) else value
-    return list(map(show, items)) if isinstance(items, tuple) else show(items)
+    return OneLineList(map(show, items)) if isinstance(items, tuple) else show(items)
 
 
-def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, str]]:
+def _in_brief(variables: Mapping[str, Variable], values: Mapping[Cell, Value]) -> Iterator[tuple[str, object]]:
     """Where all of a name's cells have values: the commonest under the bare name, and then the cells that differ."""
     for name, variable in variables.items():
-        shown = {cell: show(values[cell]) for cell in variable.cells() if cell in values}
-        counts = Counter(shown.values())
-        usual = max(counts, key=lambda value: (counts[value], value == "false"), default="")
-        if counts[usual] > 1 and len(shown) == key_count(variable.keys):
-            yield name, usual
-            shown = {cell: value for cell, value in shown.items() if value != usual}
-        yield from ((show_cell(cell), value) for cell, value in shown.items())
+        given = {cell: values[cell] for cell in variable.cells() if cell in values}
+        counts = Counter(given.values())
+        usual = max(counts, key=lambda value: (counts[value], show(value) == "false"), default="")
+        if counts[usual] > 1 and len(given) == key_count(variable.keys):
+            yield name, _shown(usual)
+            given = {cell: value for cell, value in given.items() if value != usual}
+        yield from ((show_cell(cell), _shown(value)) for cell, value in given.items())
 
 
 def _written(move: Move) -> OneLine:

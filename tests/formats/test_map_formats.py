@@ -179,6 +179,21 @@ def test_claims_about_a_tiled_map(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        '<template><object name="Red" width="8" height="8"/></template>',
+        '{"type": "template", "object": {"name": "Red", "width": 8, "height": 8}}',
+    ],
+)
+def test_an_object_takes_from_its_template_what_it_does_not_say(tmp_path, template):
+    objects = '<object id="1" template="o.tx" x="18" y="8"/><object id="2" template="o.tx" name="Blue" x="0" y="0"/>'
+    contents = tmx(more=f'<objectgroup name="Start">{objects}</objectgroup>')
+    assert "o.tx is missing" in " ".join(bare(tmp_path, "a.tmx", contents).read[0].notes)
+    write(tmp_path, "o.tx", template)
+    assert bare(tmp_path, "a.tmx", contents).tables["start"].cells == {("C2",): "Red", ("A1",): "Blue"}
+
+
 def test_a_tileset_outside_the_folder_is_not_read(tmp_path):
     write(tmp_path, "t.tsx", TILESET)
     (tmp_path / "maps").mkdir()

@@ -6,8 +6,10 @@ import pytest
 
 from ruleproof.formats.load import load, load_text
 from ruleproof.formats.records.positions import find_position, read_position
+from ruleproof.formats.records.records import load_record, write_record
 from ruleproof.model.referee import Referee
 from ruleproof.model.source import RulebookError
+from ruleproof.model.witness import Line
 
 TOWNS = load(Path(__file__).parents[1] / "games" / "towns.yaml")
 EXPECTED = {
@@ -182,3 +184,60 @@ def test_a_choice_with_a_default_is_not_left_to_the_player(written, expected, tm
 def test_a_default_has_to_be_a_value_of_its_choice():
     with pytest.raises(RulebookError, match=r"default 4 is not in 0\.\.3"):
         load_text("format: 1\ntitle: Test\nchoices: {walls: {type: 0..3, default: 4}}")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (".json", '{"camp": "Mill", "armies": 2, "gate": {"Keep": "iron", "Mill": null},\n\t"held[Ford]": true, %s}'),
+        (".toml", 'camp = "Mill"\narmies = 2\ngate = {Keep = "iron"}\nheld = {Ford = true}\n%s'),
+    ],
+)
+def test_json_and_toml_are_laid_out_as_yaml_is(read, suffix, text):
+    guards = '"guards": {"Keep": 1, "Old Market": 1}'
+    assert read(text % (guards if suffix == ".json" else guards.replace(":", " =")), suffix).values == EXPECTED
+
+
+def test_a_key_that_json_gives_twice_is_refused(read):
+    with pytest.raises(RulebookError, match="armies is given twice"):
+        read('{"armies": 1, "armies": 2}', ".json")
+
+
+SEALED = load_text("""
+format: 1
+parameters: {rounds: 2}
+sets: {Player: [Ann, Bob], Card: [Ace, King]}
+state:
+  hand[Player]: {pile: Card, start: {Ace: 1, King: 1}}
+  met[Player, Player]: bool = true
+orders:
+  bid: {for: {p: Player}, pick: {cards: {some: any, from: "hand[p]"}}}
+""")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [(".yaml", "cards: {Ann: [King, Ace], Bob: []}"), (".csv", 'cards,Ann,"King, Ace"\ncards,Bob,[]')],
+)
+def test_a_sealed_order_for_some_cards_is_a_list(read, suffix, text):
+    values = read(text, suffix, SEALED).values
+    assert {key: value.items for (_, key), value in values.items()} == {("Ann",): ("Ace", "King"), ("Bob",): ()}
+
+
+@pytest.mark.parametrize("text", ["cards: {Ann: [Ace, King], Bob: []}", "cards: {Ann: [Ace], Bob: [Ace]}"])
+def test_a_record_keeps_the_sealed_orders_of_its_position(read, text, tmp_path):
+    state = read(f"{text}\nbid given: [Ann]\nhand: {{Bob: [Ace]}}", ".yaml", SEALED).state
+    write_record(tmp_path / "record.yaml", SEALED, Line({}, ()), "game", state)
+    assert load_record(tmp_path / "record.yaml", SEALED)[0].state == state
+
+
+def test_an_empty_list_or_count_leaves_nothing_of_the_start(read):
+    values = read("met: []\nhand: {Ann: {}}", ".yaml", SEALED).values
+    assert [value for (name, _), value in values.items() if name == "met"] == [False] * 4
+    assert [values["hand", ("Ann", card)] for card in ("Ace", "King")] == [0, 0]
+
+
+@pytest.mark.parametrize("row", ["rounds,3", "rounds: 3"])
+def test_a_parameter_in_a_position_is_not_passed_over(read, row):
+    with pytest.raises(RulebookError, match="--set rounds="):
+        read(f"{row}\nhand,Ann,Ace", rulebook=SEALED)

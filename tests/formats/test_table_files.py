@@ -252,3 +252,21 @@ def test_a_choice_of_columns_or_sheets_is_never_guessed(tmp_path):
 def test_an_overlay_changes_a_cell_of_a_file(tmp_path):
     yaml = MOVE % "csv" + "scenes: {wet: {change: {tables: {move: {2: 5}}}}}"
     assert book(tmp_path, yaml, t_csv=CLEAN).scenes["wet"].tables["move"].cells == CELLS | {(2,): 5}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ("Don’t go", "“Rush”", "‘Big’ one", "L’eau", "Wait…", "Paris–Lyon", "Müller")),
+        *(("mac_roman", name) for name in ("Don’t go", "“Rush”", "María", "Montaña", "Día", "Müller", "Café")),
+        *(("cp850", name) for name in ("Müller", "Château")),
+    ],
+)
+def test_a_sign_of_one_code_page_is_not_taken_for_a_letter_of_another(tmp_path, encoding, name):
+    rulebook = book(tmp_path, "sets: {Card: {file: t.csv}}", t_csv=f"Card\nPlain\n{name}\n".encode(encoding))
+    assert list(rulebook.sets["Card"]) == ["Plain", name]
+
+
+@pytest.mark.parametrize("rows", ["1-3,2\n4-6,3²\n", "1-3¹,2\n4-6,3\n"])
+def test_a_raised_digit_is_not_joined_to_the_number_before_it(tmp_path, rows):
+    assert refusal(book, tmp_path, MOVE % "csv", t_csv=f"Roll,Move\n{rows}").place.quote in ("3²", "1-3¹")

@@ -1,22 +1,20 @@
 """A board from a Tiled map: each cell with a tile is a space, and layers and the tiles' properties are tables."""
 
-import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ...model.findings import Finding
-from ...model.source import Passage, Place, RulebookError, mistake
-from ...model.tiling import Point, Tiling, column_letters
-from ...model.values import HexNumber, Key, Value, listing, show
-from ..common.encodings import decode
-from ..data.nodes import Node, Source, get, items, words
-from ..data.passages import data_passages
-from ..sheets.cells import clean
-from .draft import MapDraft, Named
-from .facts import add_facts
-from .tiled_files import MOST_TILES, number, tiled_nodes, tiles_of
+from ....model.findings import Finding
+from ....model.source import Place, mistake
+from ....model.tiling import Point, Tiling, column_letters
+from ....model.values import HexNumber, Key, Value, show
+from ...data.nodes import Node, Source, get, items, words
+from ...sheets.cells import clean
+from ..draft import MapDraft, Named
+from ..facts import add_facts
+from .nodes import MOST_TILES, number, tiled_nodes, tiles_of
+from .parts import Parts, passages
 
 MOST_SPACES = 40_000
 Facts = dict[str, list[tuple[Key, Named]]]
@@ -30,22 +28,14 @@ class _Tileset:
 
 
 class _Tiles:
-    def __init__(self, root: Node, source: Source, draft: MapDraft) -> None:
-        self.unread: list[str] = []
-        sets = (self._tileset(each, source, draft) for each in items(get(root, "tilesets")))
+    def __init__(self, root: Node, parts: Parts) -> None:
+        sets = (self._tileset(each, parts) for each in items(get(root, "tilesets")))
         self._sets = sorted(sets, key=lambda each: each.first)
         self._firsts = [each.first for each in self._sets]
 
-    def _tileset(self, node: Node, source: Source, draft: MapDraft) -> _Tileset:
-        first = number(node, "firstgid", source, 1)
-        if name := words(node, "source"):
-            try:
-                data, file = draft.beside(name, source.place(node.line, node.column))
-            except RulebookError:
-                self.unread.append(name)
-                return _Tileset(first, None, {})
-            node, source = tiled_nodes(decode(data, file), file)
-            draft.passages.append(partial(_passages, node, source))
+    def _tileset(self, named: Node, parts: Parts) -> _Tileset:
+        first = number(named, "firstgid", parts.source, 1)
+        node, source = parts.tileset(named)
         tiles = {number(tile, "id", source): tile for tile in items(get(node, "tiles"))}
         count = number(node, "tilecount", source)
         return _Tileset(first, max(count, *(each + 1 for each in tiles), 0) if count else None, tiles)
@@ -88,7 +78,8 @@ class _Geometry:
 def read_tiled(text: str, draft: MapDraft) -> None:
     root, source = tiled_nodes(text, draft.file)
     layers = list(_layers(root))
-    tiles = _Tiles(root, source, draft)
+    parts = Parts(source, draft)
+    tiles = _Tiles(root, parts)
     painted: list[tuple[str, dict[Point, tuple[int, Node]]]] = []
     room = MOST_TILES
     for layer in (layer for layer in layers if get(layer, "width") and not get(layer, "objects")):
@@ -96,7 +87,7 @@ def read_tiled(text: str, draft: MapDraft) -> None:
         room -= len(cells)
         painted.append((words(layer, "name"), {(x, y): (tile, node) for x, y, tile, node in cells if tile}))
     places = {cell: node for _, cells in reversed(painted) for cell, (_, node) in cells.items()}
-    objects = [(words(layer, "name"), each) for layer in layers for each in items(get(layer, "objects"))]
+    objects = [(words(layer, "name"), parts.object(each)) for layer in layers for each in items(get(layer, "objects"))]
     draft.remark(*_dangling(objects, source))
     if places:
         spaces = _lay_out(root, places, source, draft)
@@ -104,10 +95,9 @@ def read_tiled(text: str, draft: MapDraft) -> None:
         add_facts(facts | _object_facts(root, objects, spaces, source), (draft.spaces,), draft)
     else:
         _link_objects([each for _, each in objects], source, draft)
-    unread = f"Its tiles go by their numbers, since {listing(tiles.unread)} is missing or lies outside the folder."
     what = "each cell with a tile" if places else "each named object"
-    draft.says(f"It is a Tiled map, in which {what} is a space.", *[unread] * bool(tiles.unread), checks=("tiles",))
-    draft.passages.append(partial(_passages, root, source))
+    draft.says(f"It is a Tiled map, in which {what} is a space.", *parts.notes(), checks=("tiles",))
+    draft.passages.append(partial(passages, root, source))
 
 
 def _layers(node: Node) -> Iterator[Node]:
@@ -211,17 +201,3 @@ def _link_objects(objects: Sequence[Node], source: Source, draft: MapDraft) -> N
     draft.define(list(named.values()))
     for start, end in pairs.values():
         draft.join(start, end, both_ways=True)
-
-
-def _passages(root: Node, source: Source) -> Iterator[Passage]:
-    """All of it, since the tables know nothing of flips, pictures and the like. Tiles are told by a checksum."""
-    for passage in data_passages(root, source, lambda _: False):
-        tiles = "".join(passage.fields.get("data", "").split())
-        if passage.name.endswith(".data"):
-            yield replace(passage, fields={"tiles": _checksum(",".join(passage.fields.values()))})
-        else:
-            yield replace(passage, fields={**passage.fields, "data": _checksum(tiles)}) if tiles else passage
-
-
-def _checksum(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

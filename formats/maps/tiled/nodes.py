@@ -7,10 +7,10 @@ import struct
 import zlib
 from collections.abc import Iterator
 
-from ...model.source import mistake
-from ..common.xml import scan
-from ..data.nodes import MOST_NESTING, MOST_NODES, Entry, Node, Source, get, items, words
-from ..data.read import read_nodes
+from ....model.source import mistake
+from ...common.xml import scan
+from ...data.nodes import MOST_NESTING, MOST_NODES, Entry, Node, Source, get, items, words
+from ...data.read import read_nodes
 
 MOST_TILES = 2_000_000  # over all layers, empty ones included
 _FLIPS = 0xF0000000
