@@ -17,11 +17,12 @@ It imports:
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...model import expressions as e
+from ...model import expressions as e, statements as st
 from ...model.rules import Action, Rule, State
 from ...model.traversal import free_locals
 from ...model.wording import Phrase
 from ..compiler.calls import Held, Names
+from ..compiler.statements import within
 from ..compiler.values import Unsupported, Val
 from .game import Play, Rolling, words_of
 from .secrets import SecretPlay
@@ -94,7 +95,7 @@ class HostedPlay(Play):
                 for at, roll in enumerate(action.rolls):
                     names[roll.name] = self.rolled(roll, faces + 8 * words_of(action.rolls[:at]))
                 read = {name for each in wording.expressions for name in free_locals(each)}
-                self._run(wording.do, names, {}, read)
+                self._leaving(wording.do, names, read)
                 self.loose = self.fractional = frozenset()
                 self.facts.forget()
                 self.line("moved()")
@@ -102,6 +103,17 @@ class HostedPlay(Play):
                 self.line(f"if {self._apart(partial(self._saying, phrase, names))}: return 1", "hazard = 0")
 
         return self._optional(["move"], body)
+
+    def _leaving(self, block: st.Block, names: dict[str, Held], read: set[str]) -> None:
+        """Runs a block, and keeps its locals. One that holds a collection is the name of a loop of one round."""
+        for at, statement in enumerate(block):
+            later, loops = self.live(block[at + 1 :], read), (n for n in within((statement,)) if isinstance(n, st.For))
+            match statement:
+                case st.For(name, e.Listed([value]), body) if any(each.name in read for each in loops):
+                    names[name] = self.in_full(value, names)
+                    self._leaving(body, names, later)
+                case _:
+                    self._run((statement,), names, {}, later)
 
     def _saying(self, phrase: Phrase, names: Names) -> None:
         self.line(f"if not {self.test(phrase.when, names).text}: return 0", f"say({NEW_PHRASE}, 0, 0)")

@@ -53,13 +53,14 @@ actions:
     by: Ann
     told: sell for {{gold / 2}} and take {{prize}}
     results:
-      "{{gain}} gained": gold > before(gold) + 5
+      "{{gain}} gained by {{high}}": gold > before(gold) + 5
       little: otherwise
     pick: {{prize: Prize}}
     when: dealt and not any(won[p] for p in Prize)
     roll: {{throw: 2d6}}
     do: |
-      gain = sum(throw)
+      high = [face for face in throw if face > 1]
+      gain = sum(high) + 2 - len(high)
       gold += gain
       won[prize] = true
   bet:
@@ -250,7 +251,7 @@ def test_a_card_game_keeps_its_secrets_and_its_words(cli, visit, tmp_path):
     choose(page, f"sell for 3/2 and take {NASTY}")
     while page.locator(".faces").count():
         page.dispatch_event(".faces button >> nth=-1", "click")
-    assert texts(page, ".last em") == [": 12 gained"] and not texts(page, "img, [data-card]")
+    assert texts(page, ".last em") == [": 12 gained by 6 and 6"] and not texts(page, "img, [data-card]")
     choose(page, "I am Bob: show my view")
     page.fill(".turn input", "2999")
     for text in ("2999", "bet (amount = 2999, prize = Cup)"):
