@@ -18,7 +18,7 @@ ERRORS = (
 WARNINGS = (
     *("runaway", "dead-rule", "dead-row", "order", "one-way", "isolated", "duplicate", "name-mismatch"),
     *("overridden", "never-equal", "stale-known", "self-border", "blank", "near-miss", "footnote", "income"),
-    *("skipped", "wrong-type", "dominated"),
+    *("skipped", "wrong-type", "dominated", "lost-words"),
 )
 CODES = (*ERRORS, *WARNINGS)
 

@@ -72,6 +72,16 @@ def _check_scenes(draft: Draft, cells: int, file: str) -> None:
             raise mistake(message, Place(file), "Give some scenes a file of their own.")
 
 
+def _excuse(scene: _Source, top: _Source) -> None:
+    """A scene is a part of the game on purpose: what it inherits may speak of members and names that it leaves out."""
+    left_out = {path.partition(".")[2] for path in scene.draft.removed - top.draft.removed}
+    scene.builder.names.remarks[:] = [
+        each
+        for each in scene.builder.names.remarks
+        if each.code != "never-equal" and not (each.code == "lost-words" and each.place.quote in left_out)
+    ]
+
+
 def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mistakes) -> Rulebook:
     make_room_to_recurse()
 
@@ -85,9 +95,7 @@ def assemble(draft: Draft, file: str, folder: Path, leave: Leave, mistakes: Mist
     for name in draft.sections["scenes"]:
         with mistakes.noted():
             top.scenes[name] = build(draft.scene(name, mistakes), name)
-            # A scene may narrow a domain that the inherited rules still speak of.
-            remarks = top.scenes[name].builder.names.remarks
-            remarks[:] = [remark for remark in remarks if remark.code != "never-equal"]
+            _excuse(top.scenes[name], top)
     sources = (top, *top.scenes.values())
     parameters = [name for source in sources for name in source.draft.sections["parameters"]]
     for name in (name for name in draft.settings if name not in parameters):

@@ -43,6 +43,7 @@ _RULES = {
     "name-mismatch": ("One name is spelt in two ways.", "Use one spelling."),
     "overridden": ("Wherever a rule applies, another beats it.", "Check both conditions."),
     "never-equal": ("Something is compared with a member that it can never be.", "Check the name."),
+    "lost-words": ("An overlay breaks the words in which a move is told.", "Give the action words of its own."),
     "stale-known": ("An entry in `known` matches no finding.", "Take it out."),
     "self-border": ("A space borders itself.", "Check which neighbour was meant."),
     "blank": ("A cell seems to lack its value.", "Fill it in."),

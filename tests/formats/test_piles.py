@@ -248,6 +248,51 @@ claims: {same: {odds: got % 11 == 0}}
     assert answers(rulebook) == {"same": Fraction(2, 4) * Fraction(1, 2)}  # only a 2 has a second copy
 
 
+SHARED = """
+sets: {{Side: [X, Y]}}
+state:
+  bag: {{pile: d3, start: [1, 2, 2, 3]}}
+  hand[Side]: {{pile: d3, start: [1, 1, 3]}}
+  got: 0..99 = 0
+define: {{"held(p)": "hand[p]", "odd(pile)": (c for c in pile if c % 2), either: "bag if len(bag) else hand[X]"}}
+actions: {{go: {{roll: {{a: {{from: "{}"}}, b: {{from: "{}"}}}}, do: got = 10 * a + b}}}}
+end: got > 0
+claims: {{same: {{odds: got % 11 == 0}}}}
+"""
+BAG, X, Y = (
+    [(pile, *each) for each in enumerate(cards)] for pile, cards in enumerate(([1, 2, 2, 3], *[[1, 1, 3]] * 2))
+)
+BOTH = "(c for p in Side for c in hand[p])"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "firsts", "seconds"),
+    [
+        ("held(X)", "held(X)", X, X),
+        ("held(X)", "hand[X]", X, X),
+        ("held(X)", "held(Y)", X, Y),
+        ("bag", "odd(bag)", BAG, [BAG[0], BAG[3]]),
+        ("odd(hand[X])", "odd(hand[Y])", X, Y),
+        ("either", "either", BAG, BAG),
+        ("either", "hand[X]", BAG, X),
+        ("bag", "bag if a == 2 else hand[X]", BAG, lambda a: BAG if a == 2 else X),
+        ("bag if got else d3", "bag if got else d3", [(None, 0, n) for n in (1, 2, 3)], [(0, 0, n) for n in (1, 2, 3)]),
+        ("(1 for c in bag)", "bag", [(None, 0, 1)], BAG),
+        (BOTH, BOTH, X + Y, X + Y),
+    ],
+)
+def test_two_rolls_never_name_one_copy_however_the_pile_is_written(first, second, firsts, seconds):
+    chance = 0
+    for a in firsts:
+        left = [b for b in (seconds(a[-1]) if callable(seconds) else seconds) if b != a]
+        chance += Fraction(sum(a[-1] == b[-1] for b in left), len(left) * len(firsts))
+    assert answers(book(SHARED.format(first, second))) == {"same": chance}
+
+
+def test_rolls_whose_copies_cannot_be_told_apart_are_refused():
+    assert "both take from hand" in refusal(SHARED.format(BOTH, "hand[X]")).message
+
+
 def test_five_dice_are_252_throws():
     (roll,) = book("actions: {go: {roll: {dice: 5d6}, do: pass}}").actions["go"].rolls
     assert roll.domain.size == comb(10, 5)

@@ -1,7 +1,6 @@
 """`told` and `results`: what they say, their mistakes, and that they change nothing else."""
 
 import io
-import shutil
 
 import jsonschema
 import pytest
@@ -135,13 +134,14 @@ def test_an_overlay_need_not_look_after_inherited_words(tmp_path):
     book = ruleproof.load_text("format: 1\nextends: base.yaml\nremove: [state.hand]", folder=tmp_path)
     (step,) = ruleproof.replay(book, Line({}, (Move("attack", {"town": "Mill"}, {"die": 4}),))).steps
     assert (step.told, step.result) == ("attack (town = Mill)", "taken by 0")
+    (lost,) = (each for each in ruleproof.check(book).findings if "told" in each.message)
+    assert (lost.code, lost.severity, lost.rules, lost.place.quote) == ("lost-words", "warning", ("attack",), "hand")
     # `before` was free for any use when the shipped games had no words.
     assert ruleproof.load_text("format: 1\nextends: hotw\ndefine: {before: 1, otherwise: Red}").scenes["turn"].actions
 
 
-def test_the_shipped_words_have_no_mistakes(tmp_path):
-    """They are dropped in silence where they are shipped, and not in a copy."""
-    shutil.copytree(VARIANTS, tmp_path / "copy")
+def test_the_shipped_words_have_no_mistakes():
     for name in ("chits/procedure.yaml", "great-war", "hotw-advanced", "origins", "world-at-war"):
-        book = ruleproof.load(tmp_path / "copy" / name)
+        book = ruleproof.load(VARIANTS / name)
+        assert not [each for scene in book.with_scenes for each in scene.remarks if each.code == "lost-words"]
         assert any(action.wording for scene in (book, *book.scenes.values()) for action in scene.actions.values())

@@ -16,7 +16,7 @@ from ..language.bindings import Bound, read_bindings
 from ..language.expressions import Checker
 from ..language.statements import Blocks
 from ..names import Names, check_size
-from .rolls import Rolls, tells_order
+from .rolls import RollReader, tells_order
 from .secrets import read_secret
 from .wording import read_wording
 
@@ -110,13 +110,13 @@ def read_action(key: Text, tree: Tree, blocks: Blocks, mistakes: Mistakes) -> Ac
         with mistakes.noted():
             action = replace(action, by=pick.seen(t.single(checker.read(found["by"], locals))))
     for whole_hands in (True, False):
-        rolls = Rolls(locals, checker, whole_hands)
+        rolls = RollReader(locals, checker, whole_hands)
         for name, written in pairs_under(found, "roll"):
             rolls.read(name, written)
         do, own = blocks.with_locals(found["do"], rolls.locals)
         if not tells_order(do, rolls.rolls):
             break
-    action = replace(action, wording=read_wording(found, pick, rolls.locals, (do, own), checker, mistakes))
+    action = replace(action, wording=read_wording(key.value, found, pick, rolls.locals, (do, own), checker, mistakes))
     thrown = tuple(
         replace(roll, weight=roll.weight and pick.seen(roll.weight), support=roll.support and pick.seen(roll.support))
         for roll in rolls.rolls

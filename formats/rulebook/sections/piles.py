@@ -25,7 +25,7 @@ from ..language.expressions import Checker
 from ..names import Heading, Names, check_size
 from ..pile_words import PileWords, total
 from ..sugar.bundles import opened
-from ..sugar.collections import copies_in, filtered_set, is_distinct
+from ..sugar.collections import as_filter, copies_in, is_distinct
 
 MOST_CARDS = 10_000  # in all the piles that can trade cards
 MOST_IN_ORDER = 500
@@ -235,7 +235,8 @@ def _in_order(declared: Declared, start: Expr, depth: e.Local, slot: Domain) -> 
     cards, kind = declared.cards, e.type_of(slot)
     if isinstance(start, e.Listed):
         return _first([(e.Compare("==", depth, e.const(at)), c) for at, c in enumerate(start.items[::-1], 1)], slot)
-    if start.type.many and not ((within := filtered_set(start)) and within.domain == cards):
+    whole = clause.collection if (clause := as_filter(start)) else None
+    if start.type.many and not (isinstance(whole, e.Members) and whole.domain == cards):
         message = f"The order of {declared.heading.name} cannot be worked out from this start."
         raise mistake(message, start.place, f"Write a list, or (c for c in {cards} if ...), or deal in a first action.")
     card = e.Local(_CARD, type=e.type_of(cards))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from math import factorial, prod
-from typing import NamedTuple
 
 from ....model import expressions as e, statements as s
 from ....model.expressions import NUMBER, Expr, Type
@@ -24,9 +23,10 @@ from ..constants import free_locals, is_fixed, whole_value
 from ..language.bindings import domain_of, is_domain, read_collection
 from ..language.expressions import Checker
 from ..names import check_size
-from ..pile_words import PileView, as_card, plus
+from ..pile_words import as_card, plus
 from ..sugar.bundles import about, bundles_in, item_at, multisets, opened
-from ..sugar.collections import POOL, Alias, copies_in, pile_in, pile_under
+from ..sugar.collections import POOL, Alias, copies_in, pile_in
+from ..sugar.draws import origins, share_a_pile
 from ..sugar.moves import is_unordered_move
 from .declarations import check_dice, read_draw, read_pool
 
@@ -35,14 +35,7 @@ MOST_DRAWN = 30
 _FEW_HANDS = 500
 
 
-class _Named(NamedTuple):
-    """A card that an earlier roll has named."""
-
-    pile: PileView | None
-    card: Expr
-
-
-class Rolls:
+class RollReader:
     """Those of one action. `locals` gains each as it is read."""
 
     def __init__(self, locals: Mapping[str, Type], checker: Checker, whole_hands: bool) -> None:
@@ -50,7 +43,7 @@ class Rolls:
         self.rolls: list[Roll] = []
         self._checker, self._names = checker, checker.names
         self._whole_hands = whole_hands
-        self._named: list[_Named] = []
+        self._named: list[tuple[Expr, Expr]] = []  # each card that an earlier roll has named, after its source
 
     def read(self, name: Text, tree: Tree) -> None:
         names = self._names
@@ -123,7 +116,6 @@ class Rolls:
             source.place.quote,
         )
         one = Roll(name.value, cards, source=source.place.quote, complaint=few, place=name.place)
-        pile = pile_under(source, self._names)
         if "draw" in found:
             if "weight" in found:
                 raise mistake("A draw takes no `weight`.", found["weight"].place, "Roll its cards one by one.")
@@ -138,7 +130,7 @@ class Rolls:
                 replace(one, complaint=None),
             )
         self._add(replace(one, weight=weight))
-        self._named.append(_Named(pile, card))
+        self._named.append((source, card))
 
     def _draw(self, one: Roll, count: Tree, source: Expr) -> None:
         sizes, size = self._how_many(count)
@@ -146,7 +138,10 @@ class Rolls:
             message = f"A draw from a pile takes from 1 card to the limit of {MOST_DRAWN}, not {most}."
             mend = "Deal more in several moves." if size is None else f"Write min({MOST_DRAWN}, ...), or less."
             raise mistake(message, count.place, mend if most > 0 else "")
-        whole, cards, pile = replace(one, draw=most, sizes=sizes), one.domain, pile_under(source, self._names)
+        whole, cards = replace(one, draw=most, sizes=sizes), one.domain
+        pile = next(
+            (each for each in origins(source, self._names) if each.keys is not None and each.when is e.TRUE), None
+        )
         may = self._whole_hands and size is None and most > 2
         hands = multisets(cards, pile.words.pile.copies, sizes, _FEW_HANDS) if pile and may else None
         if hands:  # one roll for the whole hand, so that no hand is listed once for each of its orders
@@ -157,7 +152,7 @@ class Rolls:
             meaning = opened(hand)
         else:
             drawn, meaning = self._one_by_one(replace(one, part_of=replace(whole, in_order=True)), most, size, source)
-        self._named += [_Named(pile, card) for card in drawn]
+        self._named += [(source, card) for card in drawn]
         self.locals[one.name] = Alias.of(meaning)
 
     def _one_by_one(self, one: Roll, most: int, size: Expr | None, source: Expr) -> tuple[list[Expr], Expr]:
@@ -183,15 +178,13 @@ class Rolls:
 
     def _left(self, source: Expr, card: Expr, drawn: Sequence[Expr]) -> Expr:
         """The copies of a card that no earlier roll has named."""
-        pile, copies = pile_under(source, self._names), copies_in(source, card, self._names)
+        copies = copies_in(source, card, self._names)
         gone: list[Expr] = [e.Compare("==", each, card) for each in drawn]
         for other, named in self._named:
-            if pile and other and other == pile:
-                keys = zip(pile.keys, other.keys, strict=True)
-                same = [e.Compare("==", a, b) for a, b in keys if other.place.quote != pile.place.quote]
-                gone.append(e.all_of(*same, e.Compare("==", named, card)))
+            if (shared := share_a_pile(other, source, self._names)) is not e.FALSE:
+                gone.append(e.all_of(shared, e.Compare("==", named, card)))
         left = e.Add((copies, *gone), (1, *[-1] * len(gone)), type=NUMBER, place=source.place)
-        if pile is None or pile_in(source, self._names):
+        if len(gone) == len(drawn) or pile_in(source, self._names):
             return left
         # A card that was named from the whole pile may be none of this part.
         return e.Fold("max", e.Listed((e.const(0), left), type=NUMBER.collected), type=NUMBER, place=source.place)

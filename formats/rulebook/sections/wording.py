@@ -7,6 +7,7 @@ from itertools import chain
 
 from ....model import expressions as e
 from ....model.expressions import Expr, Type
+from ....model.findings import Finding
 from ....model.source import mistake
 from ....model.statements import Block
 from ....model.traversal import free_locals, walk
@@ -23,6 +24,7 @@ _EXAMPLES = {"told": "told: attack {target} from {origin}", "results": "results:
 
 
 def read_wording(
+    id: str,
     found: Mapping[str, Tree],
     pick: Bound,
     locals: Mapping[str, Type],
@@ -33,12 +35,12 @@ def read_wording(
     """`locals` are the picks and the rolls. `do` is the block, and the locals that it leaves."""
     if not found.keys() & _EXAMPLES.keys():
         return None
-    told = _inherited("told", found, locals, checker, mistakes)
+    told = _inherited(id, "told", found, locals, checker, mistakes)
     for expr in Wording(told).expressions:
         if rolled := sorted({name.split()[0] for name in free_locals(expr)} & (locals.keys() - pick.types.keys())):
             message = f"A move is told before {rolled[0]} is rolled."
             mistakes.add(message, expr.place, "Say what comes of the roll under `results:`.")
-    results = _inherited("results", found, {**locals, **do[1], AFTER_A_MOVE: e.TRUTH}, checker, mistakes)
+    results = _inherited(id, "results", found, {**locals, **do[1], AFTER_A_MOVE: e.TRUTH}, checker, mistakes)
     wording = Wording(told, results, {group.name: group.members for group in pick.groups})
     if any(free_locals(expr) & do[1].keys() for expr in wording.expressions):
         wording = replace(wording, do=do[0])
@@ -50,9 +52,9 @@ def read_wording(
 
 
 def _inherited(
-    key: str, found: Mapping[str, Tree], locals: Mapping[str, Type], checker: Checker, mistakes: Mistakes
+    id: str, key: str, found: Mapping[str, Tree], locals: Mapping[str, Type], checker: Checker, mistakes: Mistakes
 ) -> tuple[Phrase, ...]:
-    """An overlay need not look after its base's words: those that it leaves without sense are dropped."""
+    """An overlay need not look after its base's words: those that it breaks are dropped, with a warning."""
     if (tree := found.get(key)) is None:
         return ()
     own = Mistakes()
@@ -66,6 +68,10 @@ def _inherited(
     for each in own.found:
         if (each.place.file, each.place.line) not in lines or not (is_shipped or each.place.quote in removed):
             mistakes.found.append(each)
+    first = own.found[0]
+    message = f"The action {id} loses its `{key}` words, which an overlay has left without sense. {first.message}"
+    advice = "Play is the same without them. To tell the move in words, replace the action."
+    checker.names.remark([Finding("lost-words", message, first.place, (id,), advice=advice)])
     return ()
 
 

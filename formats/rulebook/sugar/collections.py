@@ -58,36 +58,24 @@ def engines_see(parameters: Mapping[str, Type]) -> tuple[str, ...]:
     return tuple(name for names in each for name in names)
 
 
-def pile_under(collection: Expr, names: Names) -> PileView | None:
-    """The pile that a collection is, or is some of, as in `c for c in deck if red[c]`."""
-    if pile := pile_in(collection, names):
-        return pile
+def as_filter(collection: Expr) -> e.Clause | None:
+    """The clause of `x for x in ... if ...`."""
     match collection:
         case e.Generator(clauses=[clause], element=e.Local(name)) if name == clause.name:
-            return pile_under(clause.collection, names)
-        case e.Call(definition, ()):
-            return pile_under(definition.body, names)
+            return clause
     return None
 
 
-def filtered_set(collection: Expr) -> e.Members | None:
-    """The set of `x for x in Set if ...`."""
-    match collection:
-        case e.Generator(clauses=[e.Clause(name, e.Members() as whole)], element=e.Local() as item) if (
-            item.name == name
-        ):
-            return whole
-    return None
+def unfiltered(collection: Expr) -> Expr:
+    """What a collection is some of, behind all defines and filters. It may read their parameters."""
+    if isinstance(collection, e.Call):
+        return unfiltered(collection.definition.body)
+    return unfiltered(clause.collection) if (clause := as_filter(collection)) else collection
 
 
 def is_distinct(collection: Expr) -> bool:
     """Whether it surely holds nothing twice."""
-    match collection:
-        case e.Call():
-            return is_distinct(collection.definition.body)
-        case e.Generator(clauses=[clause], element=e.Local(name)) if name == clause.name:
-            return is_distinct(clause.collection)
-    return isinstance(collection, e.Members | e.Counting | e.Apply)
+    return isinstance(unfiltered(collection), e.Members | e.Counting | e.Apply)
 
 
 def holds(collection: Expr, item: Expr, names: Names) -> Expr:
@@ -98,14 +86,13 @@ def holds(collection: Expr, item: Expr, names: Names) -> Expr:
 
 def offers(collection: Expr, item: e.Local, names: Names) -> Expr:
     """`holds`, for an item that runs over the whole of the collection's domain. Of a filter, only it need be tested."""
-    match collection:
-        case e.Generator(clauses=[clause], element=e.Local(name)) if name == clause.name:
-            one = e.Clause(name, e.Listed((item,), type=replace(item.type, many=True)))
-            passes = e.Fold("any", e.Generator((one,), e.all_of(*clause.tests), type=replace(e.TRUTH, many=True)))
-            if isinstance(clause.collection, e.Members):
-                return passes
-            return e.all_of(offers(clause.collection, item, names), passes)
-    return holds(collection, item, names)
+    if (clause := as_filter(collection)) is None:
+        return holds(collection, item, names)
+    one = e.Clause(clause.name, e.Listed((item,), type=item.type.collected))
+    passes = e.Fold("any", e.Generator((one,), e.all_of(*clause.tests), type=e.TRUTH.collected))
+    if isinstance(clause.collection, e.Members):
+        return passes
+    return e.all_of(offers(clause.collection, item, names), passes)
 
 
 def copies_in(collection: Expr, item: Expr, names: Names) -> Expr:

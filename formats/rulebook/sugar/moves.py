@@ -13,7 +13,7 @@ from ....model.variables import Pile, Variable
 from .. import scope as t
 from ..names import Names
 from ..pile_words import PileView
-from .collections import pile_in
+from .collections import as_filter, pile_in
 
 USAGE = "move(what, source, destination)"
 _MOVED = "the card from"
@@ -97,9 +97,10 @@ def _is_unmoved(what: Expr, changed: set[Variable], names: Names) -> bool:
     """Whether moving the first cards of a collection leaves the rest of it as it was."""
     if isinstance(what, e.Listed) or not _reads(what, changed):
         return True
-    match what:
-        case e.Generator(clauses=[e.Clause(name, whole, tests)], element=e.Local() as card) if card.name == name:
-            return not any(_reads(test, changed) for test in tests) and _is_unmoved(whole, changed, names)
+    if clause := as_filter(what):
+        return not any(_reads(test, changed) for test in clause.tests) and _is_unmoved(
+            clause.collection, changed, names
+        )
     pile = pile_in(what, names)
     return pile is not None and not pile.words.pile.ordered  # each count is read once, before its card moves
 

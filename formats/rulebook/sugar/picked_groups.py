@@ -9,16 +9,13 @@ from ....model.built_ins import Groups
 from ....model.expressions import Expr, Type
 from ....model.source import mistake
 from ....model.traversal import free_locals, parts_of
+from .collections import unfiltered
 
 
 def _are_groups(collection: Expr) -> bool:
     """And so have no space in common."""
-    match collection:
-        case e.Call():
-            return _are_groups(collection.definition.body)
-        case e.Generator(clauses=[clause], element=e.Local(name)) if name == clause.name:
-            return _are_groups(clause.collection)
-    return isinstance(collection, e.Apply) and isinstance(collection.function, Groups)
+    whole = unfiltered(collection)
+    return isinstance(whole, e.Apply) and isinstance(whole.function, Groups)
 
 
 @dataclass(frozen=True)
