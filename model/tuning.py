@@ -50,6 +50,10 @@ class Tuning:
     before_native: float = 1_000_000  # the most of a head start that keeps such a listing waiting
     native_room: float = 10_000_000  # the least allowance in which that is worth compiling
     native_weight: float = 16  # of a listing that may well finish
+    fanning_out: float = 0.1  # one that knows the moves of less than this share of its situations will hardly finish
+    closing_in: float = 0.35  # and with more than this, it may well
+    long_listing: int = 500_000  # situations, before which none is given up
+    vast_listing: int = 10_000_000  # and after which one has to be closing in twice as fast
     guided_weight: float = 3  # of depth-first and best-first search
     cut_off_weight: float = 8  # of a search for an optimum in a game that is cut off where it cannot be beaten
     alpha_beta_weight: float = 10

@@ -6,7 +6,6 @@ from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.values import Cell, Value
 from ...model.witness import Line, Move
-from ...solver.engines.bots.encoding import Stakes
 from ...solver.engines.bots.tournament import BY_HABIT, Lineup, Tournament, Training
 from ...solver.engines.bots.training import Trainer
 from ..play.random_games import MOST_MOVES
@@ -37,9 +36,7 @@ def bot_move(rulebook: Rulebook, side: Value | None, line: Line, seed: int, budg
 def _prepared(
     rulebook: Rulebook, choices: dict[Cell, Value], seed: int, budget: Budget
 ) -> tuple[Tournament, Training, Lineup]:
-    aims, work = aims_of(rulebook), budget.tuning.opponent
-    scores = tuple(aims.scores.values()) if aims.scores.keys() == aims.payoffs.keys() else ()
-    stakes = Stakes(rulebook, tuple(aims.payoffs), tuple(aims.payoffs.values()), scores, (choices,), MOST_MOVES)
+    stakes, work = aims_of(rulebook).stakes(rulebook, [choices], MOST_MOVES), budget.tuning.opponent
     tournament = Tournament(stakes, budget)
     training = Trainer(tournament, seed).train(2 * work, budget)
     training, rounds, _ = tournament.study(training, seed, 4 * work, budget)

@@ -26,7 +26,7 @@ from .results import BalanceResult, Bots, Duel, Level
 from .stakes import aims_of, stakes_of
 from .trials import Trials, play_parcel
 
-MOST_GAMES = 1_000_000
+MOST_GAMES = _MOST_EFFORT = 1_000_000
 _GRACE = 1.0  # seconds, for the referee to replay faults once time has run out
 
 
@@ -71,9 +71,13 @@ def balance(
 
     `effort` sizes whatever is not given, and 1 fits in a minute. The time is by default a minute for each 1 of it.
     """
-    effort = effort_within(timeout or DEFAULT_TIMEOUT) if effort is None else effort
-    if min(games or 1, effort, max_moves + 1) <= 0 or games == 0 or (games or 0) > MOST_GAMES:
-        raise mistake(f"`games` is from 1 to {MOST_GAMES:,}, `effort` is above 0, and `max_moves` is 0 or more.")
+    effort = effort_within(timeout if timeout and timeout > 0 else DEFAULT_TIMEOUT) if effort is None else effort
+    if games is not None and not 1 <= games <= MOST_GAMES:
+        raise mistake(f"`games` is from 1 to {MOST_GAMES:,}.")
+    if not 0 < effort <= _MOST_EFFORT:
+        raise mistake(f"`effort` is above 0, and no more than {_MOST_EFFORT:,}.")
+    if max_moves < 0:
+        raise mistake("`max_moves` is 0 or more.")
     if strength is not None and not AT_RANDOM <= strength <= MOST_STRENGTH:
         raise mistake(f"`strength` is from {AT_RANDOM} to {MOST_STRENGTH:,}.")
     check_workers(workers, scheduler)

@@ -1,7 +1,7 @@
 """Who the sides are, what each plays for, and the set-ups that play starts from."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -31,6 +31,10 @@ class Aims(NamedTuple):
     words: str  # completes "Each side plays for"
     scores: Mapping[Side, e.Expr]
     score: str  # its name, if there is one
+
+    def stakes(self, rulebook: Rulebook, starts: Iterable[Mapping[Cell, Value]], most_moves: int) -> Stakes:
+        scores = tuple(self.scores.values()) if self.scores.keys() == self.payoffs.keys() else ()
+        return Stakes(rulebook, tuple(self.payoffs), tuple(self.payoffs.values()), scores, tuple(starts), most_moves)
 
 
 def aims_of(rulebook: Rulebook, payoff: str | None = None, score: str | None = None) -> Aims:
@@ -163,6 +167,4 @@ def stakes_of(position: Position, aims: Aims, most_moves: int, seed: int, budget
             break
     if not starts:
         raise mistake("A rule is undefined on every set-up that was tried.", mend="`ruleproof check` says why.")
-    payoffs = tuple(aims.payoffs.values())
-    scores = tuple(aims.scores.values()) if aims.scores.keys() == aims.payoffs.keys() else ()
-    return Stakes(rulebook, tuple(aims.payoffs), payoffs, scores, tuple(starts.values()), most_moves), faulty
+    return aims.stakes(rulebook, starts.values(), most_moves), faulty

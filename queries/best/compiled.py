@@ -13,7 +13,7 @@ from ...model.tuning import Tuning
 from ...model.values import Number
 from ...solver.analysis.intervals import limits_of
 from ...solver.answers import TOO_MANY
-from ...solver.engines.native.worths import Solved
+from ...solver.engines.native.solved import Solved
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable

@@ -38,7 +38,7 @@ from ..plans.describing import FEW_DECISIONS, Telling, describe
 from ..plans.policy import Guide, Policy, Spot, exactly, solved_guide
 
 if TYPE_CHECKING:
-    from ...solver.engines.native.worths import Solved
+    from ...solver.engines.native.solved import Solved
 
 
 @dataclass(frozen=True)

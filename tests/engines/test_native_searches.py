@@ -10,16 +10,17 @@ from native_helpers import edges
 from text_helpers import soon
 
 import ruleproof
+from ruleproof.executor.compiler.values import Unsupported
 from ruleproof.executor.native.wasm import parsed
 from ruleproof.formats.load import load_text
 from ruleproof.model.expressions import TRUE
-from ruleproof.model.limits import Unfinished
+from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.model.referee import Referee
 from ruleproof.solver.answers import Bounded
 from ruleproof.solver.beating import Beating
 from ruleproof.solver.engines.explicit.listing import Listing
 from ruleproof.solver.engines.explicit.search import Explicit
-from ruleproof.solver.engines.native import linking
+from ruleproof.solver.engines.native import linking, runtime
 from ruleproof.solver.engines.native.engines import Engines
 from ruleproof.solver.engines.symbolic.search import Symbolic
 from ruleproof.solver.portfolio import Portfolio, Search
@@ -184,3 +185,9 @@ def test_routines_that_are_linked_together_define_no_name_twice():
         names = Counter(node.name for node in nodes if isinstance(node, ast.FunctionDef))
         names.update(node.targets[0].id for node in nodes if isinstance(node, ast.Assign))
         assert [name for name, count in names.items() if count > 1] == [], file
+
+
+def test_a_routine_that_runs_out_of_stack_gives_up():
+    module = runtime.module_of([], ["def deep(n):\n return n and deep(n - 1) + 1"], {}, ["deep"], Budget())
+    with pytest.raises(Unsupported):
+        runtime.Memory(0, {}, {}).instance(module).call("deep", 10**6)

@@ -193,6 +193,22 @@ def test_without_its_totals_a_game_has_the_same_highest_sum_or_is_refused(seed):
         assert next(found) == next(found)
 
 
+def test_a_sum_of_totals_with_steps_too_large_for_the_longest_path_is_left_to_the_whole_listing():
+    rulebook = load_text("""
+format: 1
+state: {at: 0..3 = 0, gold: 0..20 = 0, wood: 0..20 = 0}
+actions:
+  mine: {when: at < 3, do: [gold += 3, at += 1]}
+  chop: {when: at < 3, do: [wood += 1, at += 1]}
+end: at == 3
+""")
+    short = Engines(Listing(rulebook), True).totals
+    fitting, too_large = (rulebook.source.expression(f"{10**n} * gold + wood", "") for n in (8, 9))
+    assert short.optimum(fitting, TRUE, True, soon()).value[0] == 9 * 10**8
+    with pytest.raises(Unsupported):
+        short.optimum(too_large, TRUE, True, soon())
+
+
 def test_alpha_beta_does_not_take_the_least_score_for_granted_where_play_can_lock_up():
     rulebook = load_text("""
 format: 1

@@ -182,6 +182,8 @@ def test_numbers_too_large_for_native_code_are_played_in_python():
         (HEAPS.replace('"score[p]"}', "mover}"), {}, "has to be a number"),
         ("choices: {a: bool}", {}, "no actions"),
         (HEAPS, {"games": 0}, "`games` is from 1"),
+        (HEAPS, {"effort": float("nan")}, "`effort` is above 0"),
+        (HEAPS, {"effort": float("inf")}, "`effort` is above 0"),
     ],
 )
 def test_what_cannot_be_played_is_refused(text, options, said):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from ....model.limits import Budget
-from ..native.linking import routines
+from ..native.linking import placed, routines
 from .encoding import Encoding
 
 (DICE,) = routines("bots/dice")
@@ -34,9 +34,7 @@ class Maker(Protocol):
     def host(self) -> Host: ...
 
 
-def placed(start: int, arrays: Mapping[str, int]) -> tuple[dict[str, int], int]:
-    """The address of each array, and the end of some and of all."""
-    at = {}
-    for name, size in arrays.items():
-        at[name], start = start, start + size + -size % 64
-    return at | {f"{name}_END": at[name] + arrays[name] for name in ("FOUND", "NODES", "STUDY")}, start
+def addresses_of(start: int, arrays: Mapping[str, int]) -> tuple[dict[str, int], int]:
+    """As `placed`, with the ends of the arrays that are filled as far as they go."""
+    at, top = placed(start, arrays)
+    return at | {f"{name}_END": at[name] + arrays[name] for name in ("FOUND", "NODES", "STUDY")}, top

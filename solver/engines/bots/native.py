@@ -12,10 +12,10 @@ from ....executor.native.wasm import values_in
 from ....model import expressions as e
 from ....model.limits import Budget
 from ....model.values import Cell
-from ..native.machine import ARRAYS, LIBRARY_FILES, MOVES, OUTCOMES
+from ..native.machine import ARRAYS, LIBRARY_FILES, MOVES, written
 from ..native.runtime import MOST_BYTES, Memory, Program, module_of
 from .encoding import UNDEFINED, Encoding, Stakes, scaled
-from .hosts import DICE, ENTRANCES, ROUTINES, placed
+from .hosts import DICE, ENTRANCES, ROUTINES, addresses_of
 
 _SHARED = ["load", "pack", "save", "list_moves", "follow", "sample", "ended", "begin", "reckon", "count_scores"]
 _SHARED += ["unveil", "fingerprint", "mix", "reseed", "chance", "logarithm", "trade", "traded", "fill", "script"]
@@ -48,10 +48,9 @@ class _Scripted(Play):
             rolls += [f"for at in range({die.slots}):", f" set32(i32({cells} + 4 * {at}), {value})"]
         ending = ["lay_out_all()", "if not hazard: settle()", "if not hazard: return 1", "hazard = 0"]
         self.define("begin", [], [*rolls, *ending])
-        self.function("reckon", ["to"], partial(self._amounts, encoding.stakes.payoffs, len(encoding.stakes.sides)))
-        self.function(
-            "count_scores", ["to"], partial(self._amounts, encoding.stakes.scores, len(encoding.stakes.sides))
-        )
+        stakes = encoding.stakes
+        self.function("reckon", ["to"], partial(self._amounts, stakes.payoffs, len(stakes.sides)))
+        self.function("count_scores", ["to"], partial(self._amounts, stakes.scores, len(stakes.sides)))
         self.function("unveil", [], partial(self._unveiling, encoding))
         self.functions.append(_FINGERPRINT)
 
@@ -86,18 +85,17 @@ class NativeMaker:
         self.encoding, fields = Encoding(stakes, layout), fields_of(layout)
         cells = dict(zip((cell for each in layout.variables for cell in each.cells()), fields, strict=True))
         play = _Scripted(layout, budget)
-        at = play.write()
+        at = written(play)
         play.write_for(self.encoding, {cell: field.address for cell, field in cells.items()})
         if len(play.sides) > MOST_SIDES:
             raise Unsupported("the sides lie too far apart")
         by_code = {layout.code(side): side for side in stakes.sides if side is not None}
         nobody = ""  # which no side is called
         arrays, constants = self.encoding.sizes(at["WORDS"], [None, *(by_code.get(c, nobody) for c in play.sides)])
-        addresses, self._top = placed(ARRAYS, arrays)
+        addresses, self._top = addresses_of(ARRAYS, arrays)
         if self._top > MOST_BYTES:
             raise Unsupported("a situation is too large")
-        self.at = at | constants | addresses | {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
-        self.at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"], "FAULTY": -1}
+        self.at = at | constants | addresses
         self._starts = b"".join(
             sum(
                 layout.code(value) - cells[cell].low << 64 * cells[cell].word + cells[cell].shift

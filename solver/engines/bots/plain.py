@@ -21,7 +21,7 @@ from ....model.limits import Budget
 from ....model.undefined import Fault, Undefined
 from ....model.values import Value
 from .encoding import UNDEFINED, Encoding, Stakes, scaled
-from .hosts import DICE, ROUTINES, placed
+from .hosts import DICE, ROUTINES, addresses_of
 
 _MOVES, _OUTCOMES, _WEIGHTS, _ARRAYS = (number << 40 for number in range(1, 5))
 _STEP, _OPTION, _CELL = 30, 4, 1  # work
@@ -41,7 +41,7 @@ class PlainMaker:
         self.seen = {each: [each.seen(side) for side in stakes.sides] for each in stakes.rulebook.hidden.values()}
         arrays, constants = self.encoding.sizes(1, [*stakes.sides, ""])
         picks = max((len(each.pick) for each in self.encoding.actions), default=0)
-        self.at = constants | placed(_ARRAYS, arrays)[0] | {"WORDS": 1, "MOVE": 8 + 4 * picks, "FAULTY": -1}
+        self.at = constants | addresses_of(_ARRAYS, arrays)[0] | {"WORDS": 1, "MOVE": 8 + 4 * picks, "FAULTY": -1}
         self.at |= {"MOVES": _MOVES, "OUTCOMES": _OUTCOMES, "OUTCOME": 24, "CELLS": CELLS}
         self.at["CELL_COUNT"] = self.encoding.cells
 

@@ -1,9 +1,10 @@
 """The value of a game without dice by MTD(f), which need not see most of its situations."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import inf
 from typing import Generic, TypeVar
 
@@ -19,7 +20,7 @@ from ....model.rules import Action
 from ....model.source import InternalError
 from ....model.traversal import free_locals
 from ....model.undefined import Fault
-from ....model.values import Cell, Number, Value, tidy
+from ....model.values import Number, Value, tidy
 from ...analysis.intervals import can_be_undefined, limits_of
 from ...portfolio import Steps, patiently, resumable
 from ..explicit.audit import Audit
@@ -28,7 +29,7 @@ from ..stochastic.openings import openings
 from .machine import ARRAYS, Machine
 from .runtime import MOST_BYTES
 from .search import Native
-from .worths import Solved
+from .solved import Solved
 
 T = TypeVar("T")
 Spot = tuple[Game, State]
@@ -58,6 +59,7 @@ class Mtdf:
             asked = machine.instance(executable.question(e.TRUE, [subject], budget).module)
             self.program = program = machine.program("native/alpha_beta", ("begin", "search"), budget, asked)
         program["player"], (program["least"], program["most"]) = executable.side(player), self._limits
+        self._player = player
         self.spans: dict[Spot, tuple[int, int]] = {}
         self._asked: tuple[Spot, int] | None = None
 
@@ -84,46 +86,26 @@ class Mtdf:
             self.reaches(spot, max(span[0] + 1, min(span[1], 1)), budget)
         return span[0]
 
-
-@dataclass
-class _Solved:
-    searcher: Mtdf
-    player: Value | None
-    budget: Budget
-    low: Number
-    high: Number
-    method: str
-    audited: int
-    choices: Mapping[Cell, Value]
-    starts: Sequence[Spot]
-    dealt: Sequence[Cell]
-    unended: Mapping[str, Number] = field(default_factory=dict)
-    has_decisions: bool = True
-
-    def _children(self, game: Game, state: State) -> list[tuple[Option, Spot]]:
-        game.budget = Budget()
-        results = [(option, game.chance_outcomes(state, option)[0][0]) for option in game.legal_actions(state)]
-        return [(option, (game, after)) for option, after in results if not isinstance(after, Fault)]
-
-    def advice(self, game: Game, state: State) -> tuple[Option, Number | None]:
-        with self.budget.turn(inf):
-            worth = self.searcher.worth((game, state), self.budget)
-            for option, child in self._children(game, state):
-                is_ours = option.by in (None, self.player)
-                if self.searcher.reaches(child, worth + (not is_ours), self.budget) == is_ours:
-                    self.searcher.spans[child] = worth, worth
+    def advice(self, game: Game, state: State, budget: Budget) -> tuple[Option, Number]:
+        with budget.turn(inf):
+            worth = self.worth((game, state), budget)
+            for option, child in _children(game, state):
+                is_ours = option.by in (None, self._player)
+                if self.reaches(child, worth + (not is_ours), budget) == is_ours:
+                    self.spans[child] = worth, worth
                     return option, tidy(Fraction(worth, _PARTS))
         raise InternalError("The worth of a situation is not that of its best move.")
 
-    def is_always_ahead(self) -> bool:
-        return False
-
-    def first_worths(self) -> list[Number] | None:
-        budget = self.budget
+    def first_worths(self, start: Spot, budget: Budget) -> list[Number] | None:
         with budget.allowance(budget.tuning.first_moves):
-            children = self._children(*self.starts[0])
-            return [tidy(Fraction(self.searcher.worth(child, budget), _PARTS)) for _, child in children]
+            return [tidy(Fraction(self.worth(child, budget), _PARTS)) for _, child in _children(*start)]
         return None
+
+
+def _children(game: Game, state: State) -> list[tuple[Option, Spot]]:
+    game.budget = Budget()
+    results = [(option, game.chance_outcomes(state, option)[0][0]) for option in game.legal_actions(state)]
+    return [(option, (game, after)) for option, after in results if not isinstance(after, Fault)]
 
 
 class AlphaBeta(Generic[T]):
@@ -169,26 +151,32 @@ class AlphaBeta(Generic[T]):
                 raise Unsupported("a start is a fault")
         if not opened:
             raise Unsupported("there is no set-up")
-        searcher = yield from patiently(lambda budget: Mtdf(native, self._subject, claim.player, budget), budget)
+        searcher = yield from patiently(partial(Mtdf, native, self._subject, claim.player), budget)
         try:
             self._searcher = searcher
             for spot in (spot for starts in self._starts for spot in starts):
-                yield from patiently(lambda budget, spot=spot: searcher.worth(spot, budget), budget)  # type: ignore[misc]
+                yield from patiently(partial(searcher.worth, spot), budget)
             for doubt in doubts:
-                if (yield from patiently(lambda budget, doubt=doubt: self._reaches(doubt, budget), budget)):  # type: ignore[misc]
+                if (yield from patiently(partial(self._reaches, doubt), budget)):
                     raise Unsupported("the question has no value somewhere")
         except Unsupported:
             self._searcher = None
             raise
         audited = yield from patiently(self._audited, budget)
         best = max(range(len(opened)), key=lambda at: self._span(searcher, self._starts[at]))
-        span, method = self._span(searcher, self._starts[best]), f"searching {searcher.program['visits']:,} situations"
-        starts, opening = list(self._starts[best]), opened[best]
-        return self._conclude(
-            _Solved(
-                searcher, claim.player, budget, *span, method, audited, opening.choices, starts, [*opening.rolls[0]]
-            )
+        (low, high), starts = self._span(searcher, self._starts[best]), list(self._starts[best])
+        solved = Solved(
+            low=low,
+            high=high,
+            method=f"searching {searcher.program['visits']:,} situations",
+            audited=audited,
+            choices=opened[best].choices,
+            starts=starts,
+            dealt=list(opened[best].rolls[0]),
+            advice=partial(searcher.advice, budget=budget),
+            first_worths=partial(searcher.first_worths, starts[0], budget),
         )
+        return self._conclude(solved)
 
     def _audited(self, budget: Budget) -> int:
         graph = self._native.graph(budget)

@@ -20,15 +20,12 @@ from .alpha_beta import AlphaBeta
 from .guided import Guided
 from .playing import Playing
 from .search import Native
+from .solved import Solved
 from .totals import WithoutTotals
 from .values import NativeValuation
-from .worths import Solved
 
 T = TypeVar("T")
 PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
-_FANNING_OUT = 0.1  # a listing that knows the moves of less than this share of its situations will hardly finish
-_CLOSING_IN = 0.35
-_FEW, _MANY = 500_000, 10_000_000  # situations
 
 
 class Engines:
@@ -58,7 +55,7 @@ class Engines:
         by_name, promise = {each.name: each for each in searches}, 0.0
         for name, native in {TOTALS: self.totals and self.totals.native, "listing": self.listing}.items():
             if name in by_name and native and self._can_list:
-                own = 0 if promise else _promise(native)
+                own = 0 if promise else _promise(native, tuning)
                 by_name[name].weight, promise = max(1, own * tuning.native_weight), promise or own
                 by_name[name].head_start = tuning.native_room * bool(native.made and native.made.complete)
         is_promising = promise > 0
@@ -90,7 +87,7 @@ class Engines:
                     return (short or plain).advance(budget)
                 return plain.advance(budget)
             finally:
-                solving.weight = max(1, tuning.native_weight * (1 if short else _promise(own.listing)))
+                solving.weight = max(1, tuning.native_weight * (1 if short else _promise(own.listing, tuning)))
 
         solving = Search("native solving", solve, tuning.native_turn, tuning.native_weight / 4)
         yield solving
@@ -99,15 +96,15 @@ class Engines:
             yield Search("alpha-beta", searching.advance, tuning.native_turn, tuning.alpha_beta_weight)
 
 
-def _promise(native: Native) -> float:
+def _promise(native: Native, tuning: Tuning) -> float:
     """From 0 to 1, by how fast the game still fans out."""
     if (graph := native.made) is None:
         return 0 if native.executable.has_failed else 0.25
     known = graph.expanded / graph.count if graph.count else 1
-    if graph.is_full or graph.program.gave_up or (graph.count > _FEW and known < _FANNING_OUT):
+    if graph.is_full or graph.program.gave_up or (graph.count > tuning.long_listing and known < tuning.fanning_out):
         return 0
-    if graph.count > _MANY:
-        return 1 if known > 2 * _CLOSING_IN else 0.1
-    if graph.count > 2 * _FEW and known < 2 * _FANNING_OUT:
+    if graph.count > tuning.vast_listing:
+        return 1 if known > 2 * tuning.closing_in else 0.1
+    if graph.count > 2 * tuning.long_listing and known < 2 * tuning.fanning_out:
         return 0.1
-    return 1 if known > _CLOSING_IN else 0.25
+    return 1 if known > tuning.closing_in else 0.25

@@ -10,7 +10,7 @@ from ....executor.native import hosted
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
-from .machine import LIBRARY_FILES, MOVES, OUTCOMES
+from .machine import LIBRARY_FILES, written
 from .runtime import text_of
 
 
@@ -24,7 +24,6 @@ def hosted_game(rulebook: Rulebook, figures: Sequence[Expr], budget: Budget) -> 
     """See `executor/native/hosted.py`. Raises Unfinished."""
     play = (hosted.HostedSecretPlay if rulebook.has_secrets else hosted.HostedPlay)(Layout(rulebook), budget)
     play.figures = figures
-    at = play.write()
-    at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
+    at = written(play)
     exports = ("list_moves", "sample", "settle", "ended", *hosted.EXPORTS, *["sight"] * rulebook.has_secrets)
     return Hosted(bytes(wasmtime.wat2wasm(text_of(LIBRARY_FILES, play.functions, at, exports))), play, at)

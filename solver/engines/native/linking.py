@@ -1,6 +1,7 @@
-"""Finds the files that make up a routine in the small language, and reads their constants."""
+"""Linking routines in the small language: the files that make one up, its constants, and where its arrays lie."""
 
 import ast
+from collections.abc import Mapping
 from pathlib import Path
 
 from ....executor.native.wasm import parsed, values_in
@@ -27,3 +28,11 @@ def constants(routine: str, *names: str) -> list[int]:
     """For the Python that reads what the routine has written."""
     values = values_in(routines(routine))
     return [values[name] for name in names]
+
+
+def placed(start: int, arrays: Mapping[str, int]) -> tuple[dict[str, int], int]:
+    """From the bytes of each array: its address, and the end of all."""
+    addresses = {}
+    for name, size in arrays.items():
+        addresses[name], start = start, start + size + -size % 64
+    return addresses, start

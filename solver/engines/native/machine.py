@@ -27,6 +27,12 @@ _GAME = ("load", "list_moves", "follow", "share_key", "was_shareable", "sample",
 _STATE = ("pack", "unpack", "save", "restore", "ended", "settle", "faults_noted")
 
 
+def written(play: Play) -> dict[str, int]:
+    """Writes a game's functions. Gives the constants of `library.py`, with the room for its moves and outcomes."""
+    at = play.write() | {"MOVES": MOVES, "OUTCOMES": OUTCOMES}
+    return at | {"MOVES_END": OUTCOMES - at["MOVE"], "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
+
+
 class Question(NamedTuple):
     """It exports `question`. A subject that may be a fraction takes two columns, and any other one."""
 
@@ -53,9 +59,7 @@ class Executable:
         self._games: dict[tuple[Value, ...], Game] = {}
         self._questions: dict[tuple[Expr, ...], Question] = {}
         play = (SecretPlay if secrets else Play)(layout, budget)
-        at = self.constants = play.write()
-        at |= {"MOVES": MOVES, "MOVES_END": OUTCOMES - at["MOVE"]}
-        at |= {"OUTCOMES": OUTCOMES, "OUTCOMES_END": ARRAYS - at["OUTCOME"]}
+        at = self.constants = written(play)
         self.sides = play.sides
         faces = max((sum(roll.draw or 1 for roll in each.rolls) for each in rulebook.actions.values()), default=0)
         self.step = 8 + at["MOVE"] + 8 * faces  # the bytes of one in a trail

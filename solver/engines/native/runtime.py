@@ -13,12 +13,14 @@ from ....executor.compiler.values import Unsupported
 from ....executor.native.wasm import module_text
 from ....model.limits import Budget
 from ...backends.backend import stoppable
+from .linking import placed
 
 MOST_BYTES = 2**32 - 2**20  # that 32-bit addresses reach
 _FUEL = 3000  # in one unit of work
 _SLICE = 30_000  # work between two looks at the budget
 _MADV_HUGEPAGE = 14
 _PAGE = 2**16
+_GIVING_UP = (wasmtime.TrapCode.UNREACHABLE, wasmtime.TrapCode.STACK_OVERFLOW)
 _SIZES = {"B": 1, "I": 4, "i": 4, "q": 8, "Q": 8}
 
 
@@ -59,9 +61,8 @@ class Memory:
     """
 
     def __init__(self, start: int, arrays: Mapping[str, int], constants: Mapping[str, int]) -> None:
-        self.at, top = dict(constants), start
-        for name, size in arrays.items():
-            self.at[name], top = top, top + size + -size % 64
+        addresses, top = placed(start, arrays)
+        self.at = {**constants, **addresses}
         assert top <= MOST_BYTES
         self.store = wasmtime.Store(_engine())
         try:
@@ -99,14 +100,6 @@ class Memory:
         address = self.at[name] + start * _SIZES[kind]
         return self._bytes[address : address + count * _SIZES[kind]].cast(kind)
 
-    def view(self, name: str, size: int) -> memoryview:
-        """The first bytes of an array, which must not outlive this memory."""
-        return self._bytes[self.at[name] : self.at[name] + size]
-
-    def big(self, name: str, start: int, size: int) -> int:
-        """One number of so many bytes."""
-        return int.from_bytes(self._bytes[self.at[name] + start : self.at[name] + start + size], "little")
-
 
 class Program:
     """Its globals are its items. Once it has given up, it raises Unsupported for good."""
@@ -128,7 +121,7 @@ class Program:
             try:
                 return int(self.exports[name](self._store, *arguments))
             except wasmtime.Trap as trap:
-                if trap.trap_code is not wasmtime.TrapCode.UNREACHABLE:
+                if trap.trap_code not in _GIVING_UP:
                     raise
                 self.gave_up = True
         raise Unsupported("a number grew too large")

@@ -41,7 +41,7 @@ class Stalls:
         self._none = np.zeros(count + 1, bool)
 
     def _array(self, name: str, count: int, kind: str) -> NDArray[np.int32]:
-        return np.frombuffer(self._payoffs.graph.machine.view(name, int(count) * int(kind[1])), f"<{kind}")
+        return np.frombuffer(self._payoffs.graph.machine.array(name, 0, int(count) * int(kind[1]), "B"), f"<{kind}")
 
     def _attractor(self, goal: Nodes, helping: Nodes, sources: Numbers, targets: Numbers) -> tuple[Nodes, Numbers]:
         """The nodes from which those that are `helping` can force play to the goal, each with an edge that gets on."""

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from itertools import compress
 from math import inf
 from typing import TypeVar
 
 from ....executor.compiler.values import Unsupported
+from ....executor.game import Game, Option, State, compiled
 from ....model import expressions as e
 from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.undefined import Fault
-from ....model.values import Number, Value
+from ....model.values import Number, Value, tidy
 from ....model.witness import Line
 from ...analysis.running_totals import Totals
 from ...answers import Example, Proved, Race
@@ -18,9 +21,10 @@ from ..explicit.lines import worth_after
 from ..explicit.listing import Listing
 from .graph import BARRED, NativeGraph
 from .search import Native
+from .solved import Solved
 
 T = TypeVar("T")
-WITHOUT = ", with the running totals left out"
+_WITHOUT = ", with the running totals left out"
 
 
 class WithoutTotals:
@@ -39,12 +43,10 @@ class WithoutTotals:
             graph.keep_edges()
             while not graph.complete and not graph.faulty:
                 graph.grow(budget)
-            if not (graph.faulty or self.native.starts(budget).faults):
+            if is_faultless := not (graph.faulty or self.native.starts(budget).faults):
                 graph.components(budget)
                 graph.wait_for_scratch(budget)
-            self._is_sound = not (graph.faulty or self.native.starts(budget).faults) and self._stay_inside(
-                graph, budget
-            )
+            self._is_sound = is_faultless and self._stay_inside(graph, budget)
             return self.checked(budget)
         return self.native
 
@@ -57,6 +59,31 @@ class WithoutTotals:
                 if reach is None or base + sign * max(reach) not in cell.variable.domain.values:
                     return False
         return True
+
+    def put_back(self, solved: Solved, gain: Expr) -> Solved:
+        """Makes the advice about the whole game, in which a situation is known by one that differs only in totals."""
+        whole, names = self.totals.whole, {each.name for each in self.totals.bases}
+        cells = [name not in names for name, _ in compiled(whole).state_cells]
+
+        def name(game: Game, state: State) -> object:
+            return *game.setup.values(), *compress(state, cells)
+
+        def advice(game: Game, state: State) -> tuple[Option, Number | None]:
+            short, there = alike[name(game, state)]
+            option, worth = solved.advice(short, there)
+            results = (each for each, _, _ in short.chance_outcomes(there, option) if not isinstance(each, Fault))
+            alike.update({name(short, each): (short, each) for each in results})
+            so_far = Fraction(game.value(gain, state)) - Fraction(short.value(gain, there))
+            return option, None if worth is None else tidy(worth + so_far)
+
+        def first_worths() -> list[Number] | None:
+            (game, state), worths = solved.starts[0], solved.first_worths()
+            return worths and [tidy(each + Fraction(game.value(gain, state))) for each in worths]
+
+        alike = {name(*each): each for each in solved.starts}
+        games = {game: Game(whole, game.setup) for game, _ in solved.starts}
+        starts = [(games[game], state) for game, state in solved.starts]
+        return replace(solved, method=solved.method + _WITHOUT, starts=starts, advice=advice, first_worths=first_worths)
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
         return _said(self.checked(budget, condition).find(condition, budget))
@@ -106,7 +133,7 @@ class WithoutTotals:
 
 
 def _said(proved: Proved[T]) -> Proved[T]:
-    return replace(proved, method=proved.method + WITHOUT)
+    return replace(proved, method=proved.method + _WITHOUT)
 
 
 def _farthest(graph: NativeGraph, gain: Expr, sign: int, budget: Budget) -> list[int] | None:

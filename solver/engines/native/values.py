@@ -1,21 +1,19 @@
 """The mean of a subject at the end of play, under best play, on the native graph. Play that does not end counts 0."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import compress
+from functools import partial
 from math import inf, lcm
 from typing import Generic, TypeVar
 
 from ....executor.compiler.values import Unsupported
-from ....executor.game import Game, Option, State, compiled
+from ....executor.game import Game, Option, State
 from ....executor.native.game import MOST_SIDES
 from ....model import expressions as e
 from ....model.claims import Claim
 from ....model.expressions import Defined, Expr, Not, all_of
 from ....model.limits import Budget, Unfinished
-from ....model.undefined import Fault
-from ....model.values import Cell, Number, Value, tidy
+from ....model.values import Number
 from ...analysis.intervals import limits_of
 from ...portfolio import Steps, patiently, resumable
 from ..stochastic.bounds import Between
@@ -23,54 +21,14 @@ from ..stochastic.openings import openings
 from ..stochastic.unfolding import Opening, StallingPays, offered
 from .graph import BARRED, MUST_LEAVE, NativeGraph
 from .search import Native
-from .totals import WITHOUT, WithoutTotals
-from .worths import ActionElimination, BackwardInduction, Payoffs, Solved, Span, ValueIteration, Worths, mean
+from .solved import Solved
+from .totals import WithoutTotals
+from .worths import ActionElimination, BackwardInduction, Payoffs, Span, ValueIteration, Worths, mean
 
 T = TypeVar("T")
 FINE = Fraction(1, 10**9)  # how close the bounds are brought where nobody has said
 _FIRST_BITS, _FEWEST_BITS = 18, 8
 _LARGEST = 2**29  # of a payoff, in parts
-
-
-@dataclass
-class _Solved:
-    graph: NativeGraph
-    worths: Worths
-    targets: Sequence[int]
-    low: Number
-    high: Number
-    method: str
-    audited: int
-    choices: Mapping[Cell, Value]
-    unended: Mapping[str, Number]
-    dealt: Sequence[Cell]
-    starts: Sequence[tuple[Game, State]] = field(init=False)
-    has_decisions: bool = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.starts = [(self.graph.games[each - 1], self.graph.states[each - 1]) for each in self.targets if each]
-        self.has_decisions = bool(self.graph.program["has_decisions"])
-        for game, _ in self.starts:
-            game.budget = Budget()
-
-    def advice(self, game: Game, state: State) -> tuple[Option, Number | None]:
-        node = self.graph.number(game, state)
-        edges, (low, high) = [edge for edge, _ in self.graph.moves_of(node)], self.worths.of(node + 1)
-        at = edges.index(edge) if (edge := self.worths.choice(node)) in edges else 0  # all of them are barred
-        return game.legal_actions(state)[at], low if low == high else None
-
-    def is_always_ahead(self) -> bool:
-        if not isinstance(self.worths, ValueIteration):
-            return False
-        lows = self.graph.machine.read("SCRATCH", 2, 2 * self.graph.count, "q")[::2]
-        return (
-            all(self.targets) and not self.graph.faulty and min(lows) > -self.worths.payoffs.least * 2**self.worths.bits
-        )
-
-    def first_worths(self) -> list[Number] | None:
-        moves = self.graph.moves_of(self.targets[0] - 1) if self.targets[0] else ()
-        spans = [mean(self.worths, *self.graph.targets(edge)) for edge, word in moves if word != BARRED]
-        return [low for low, _ in spans] if all(low == high for low, high in spans) else None
 
 
 class NativeValuation(Generic[T]):
@@ -259,37 +217,37 @@ class NativeValuation(Generic[T]):
         low, high = self._best(worths)[1]
         how = "in exact fractions" if low == high else "with bounds that are rounded outwards"
         method, audited = f"solving {graph.count:,} situations {how}", len(self._native.audit(budget).sample)
-        choices, dealt = opening.choices, list(opening.rolls[0])
-        solved = _Solved(graph, worths, self._starts[best], low, high, method, audited, choices, unended, dealt)
-        return self._conclude(_with_totals(solved, *self._summed) if self._summed else solved)
+        targets = self._starts[best]
+        solved = Solved(
+            low=low,
+            high=high,
+            method=method,
+            audited=audited,
+            choices=opening.choices,
+            starts=[(graph.games[each - 1], graph.states[each - 1]) for each in targets if each],
+            dealt=list(opening.rolls[0]),
+            advice=partial(_advice, graph, worths),
+            first_worths=partial(_first_worths, graph, worths, targets[0]),
+            is_always_ahead=lambda: all(targets) and isinstance(worths, ValueIteration) and worths.are_all_positive(),
+            unended=unended,
+            has_decisions=bool(graph.program["has_decisions"]),
+        )
+        for game, _ in solved.starts:
+            game.budget = Budget()
+        return self._conclude(self._summed[0].put_back(solved, self._summed[1]) if self._summed else solved)
 
 
-def _with_totals(solved: _Solved, engine: WithoutTotals, gain: Expr) -> Solved:
-    """Its advice is then about the whole game. A situation of that is known by one that differs only in the totals."""
-    totals, plain = engine.totals, replace(solved)
-    cells = [name not in {each.name for each in totals.bases} for name, _ in compiled(totals.whole).state_cells]
-    alike: dict[object, tuple[Game, State]] = {}
+def _advice(graph: NativeGraph, worths: Worths, game: Game, state: State) -> tuple[Option, Number | None]:
+    node = graph.number(game, state)
+    edges, (low, high) = [edge for edge, _ in graph.moves_of(node)], worths.of(node + 1)
+    at = edges.index(edge) if (edge := worths.choice(node)) in edges else 0  # all of them are barred
+    return game.legal_actions(state)[at], low if low == high else None
 
-    def name(game: Game, state: State) -> object:
-        return *game.setup.values(), *compress(state, cells)
 
-    def advice(game: Game, state: State) -> tuple[Option, Number | None]:
-        short, there = alike[name(game, state)]
-        option, worth = plain.advice(short, there)
-        results = (each for each, _, _ in short.chance_outcomes(there, option) if not isinstance(each, Fault))
-        alike.update({name(short, each): (short, each) for each in results})
-        so_far = Fraction(game.value(gain, state)) - Fraction(short.value(gain, there))
-        return option, None if worth is None else tidy(worth + so_far)
-
-    def first_worths() -> list[Number] | None:
-        game, state = plain.starts[0]
-        return (worths := plain.first_worths()) and [tidy(each + Fraction(game.value(gain, state))) for each in worths]
-
-    alike.update({name(*each): each for each in plain.starts})
-    games = {game: Game(totals.whole, game.setup) for game, _ in plain.starts}
-    solved.starts, solved.method = [(games[game], state) for game, state in plain.starts], solved.method + WITHOUT
-    solved.advice, solved.first_worths = advice, first_worths  # type: ignore[method-assign]
-    return solved
+def _first_worths(graph: NativeGraph, worths: Worths, start: int) -> list[Number] | None:
+    moves = graph.moves_of(start - 1) if start else ()
+    spans = [mean(worths, *graph.targets(edge)) for edge, word in moves if word != BARRED]
+    return [low for low, _ in spans] if all(low == high for low, high in spans) else None
 
 
 def _ends_well(graph: NativeGraph, starts: Sequence[int], budget: Budget) -> bool:

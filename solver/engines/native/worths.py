@@ -1,4 +1,4 @@
-"""The worths of a native graph's nodes by each of three methods, and the answer that is read from them."""
+"""The worths of a native graph's nodes, by value iteration, backward induction or action elimination."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +8,8 @@ from typing import Protocol
 
 from gmpy2 import mpq
 
-from ....executor.game import Game, Option, State
 from ....model.limits import Budget
-from ....model.values import Cell, Number, Value, tidy
+from ....model.values import Number, tidy
 from ..stochastic.best_play import number, unended
 from ..stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
 from ..stochastic.strategy import Solution
@@ -56,7 +55,7 @@ class ValueIteration:
 
     def __init__(self, payoffs: Payoffs, budget: Budget) -> None:
         self.payoffs, graph = payoffs, payoffs.graph
-        exports = ("is_contested", "start_over", "iterate", "mark_decided", "farthest")
+        exports = ("is_contested", "start_over", "iterate", "mark_decided")
         self.program = graph.machine.program("native/bounds", exports, budget)
         self.program["player"] = payoffs.side
         self.bits = 0
@@ -77,6 +76,11 @@ class ValueIteration:
         ends = (-(-low // 1), high // 1) if self._is_whole else (low, high)
         low, high = (Fraction(each + payoffs.least, payoffs.parts) for each in ends)
         return tidy(low), tidy(high)
+
+    def are_all_positive(self) -> bool:
+        graph = self.payoffs.graph
+        lows = graph.machine.array("SCRATCH", 2, 2 * graph.count, "q")[::2]
+        return not graph.faulty and min(lows) > -self.payoffs.least * 2**self.bits
 
     def choice(self, node: int) -> int:
         return self.payoffs.graph.machine.read("CHOICES", node, 1)[0]
@@ -127,7 +131,8 @@ class BackwardInduction:
     def _read(self, target: int, field: int) -> Fraction:
         graph, size = self.payoffs.graph, 4 * self._field
         place = target if target <= (shared := graph.machine.at["SHARED"]) else target - shared + graph.count
-        return Fraction(graph.machine.big("SCRATCH", size * (self._fields * place + field), size), self._unit)
+        digits = graph.machine.array("SCRATCH", size * (self._fields * place + field), size, "B")
+        return Fraction(int.from_bytes(digits, "little"), self._unit)
 
     def of(self, target: int) -> Span:
         worth = tidy((self._read(target, self._fields - 1) + self.payoffs.least) / self.payoffs.parts)
@@ -226,26 +231,3 @@ class ActionElimination:
         assert self._solution is not None
         edges = self._edges[own := self._nodes[node + 1]]
         return edges[self._solution.choice[own]] if edges else 0
-
-
-class Solved(Protocol):
-    """A value that is proved to exist and to lie from `low` to `high`, and the play that gets it."""
-
-    low: Number
-    high: Number
-    method: str
-    audited: int
-    choices: Mapping[Cell, Value]
-    unended: Mapping[str, Number]
-    starts: Sequence[tuple[Game, State]]  # equally likely
-    dealt: Sequence[Cell]  # the cells of the set-up that may tell them apart
-    has_decisions: bool
-
-    def advice(self, game: Game, state: State) -> tuple[Option, Number | None]:
-        """A best move, and the worth of playing on if that is known exactly."""
-
-    def is_always_ahead(self) -> bool:
-        """Whether every situation is known to be worth more than 0."""
-
-    def first_worths(self) -> list[Number] | None:
-        """Of each move that is offered at the one start, if all are known exactly."""

@@ -42,7 +42,7 @@ class NativeLister(PackedStates, Lister):
         self._events: list[tuple[int, int]] = []  # the numbers of the option and of the faces of each
 
     def _array(self, name: str, count: int, kind: np.dtype | str) -> Ints:
-        return np.frombuffer(self.machine.view(name, count * np.dtype(kind).itemsize), kind)
+        return np.frombuffer(self.machine.array(name, 0, count * np.dtype(kind).itemsize, "B"), kind)
 
     def advance(self, budget: Budget) -> None:
         program, at = self.program, self.machine.at

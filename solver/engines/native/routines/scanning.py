@@ -15,6 +15,8 @@ ROW_TABLE: int
 ROW_FIRSTS: int
 GAINS: int
 
+LARGEST_GAIN = 0x7FFFFFFF
+
 fuel: int
 seen = 0
 met = 0
@@ -65,6 +67,8 @@ def note_gains(until: int, everywhere: int) -> int:
     global seen
     while seen < until and fuel > 0:
         holds = (everywhere or u8(MOVERS + seen) == ENDED) and ask(seen, ROWS)
+        if holds and (i64(ROWS) > LARGEST_GAIN or i64(ROWS) < -LARGEST_GAIN):
+            give_up()
         set32(GAINS + 4 * seen, i64(ROWS) if holds else 0)
         seen += 1
     return seen == until
