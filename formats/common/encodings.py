@@ -33,7 +33,8 @@ def decode(data: bytes, file: str) -> str:
 
 def decode_source(data: bytes, file: str) -> str:
     """A rulebook, a position or a record, with accents in one form. No editor saves another code page unasked."""
-    return unicodedata.normalize("NFC", _decoded(data, _unicode(data) or "cp1252", file))
+    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0))  # it starts with a plain letter, if no more
+    return unicodedata.normalize("NFC", _decoded(data, _marked(data) or unmarked or _unicode(data) or "cp1252", file))
 
 
 def _decoded(data: bytes, encoding: str, file: str) -> str:
@@ -45,10 +46,13 @@ def _decoded(data: bytes, encoding: str, file: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _marked(data: bytes) -> str | None:
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+
+
 def _unicode(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
+    if marked := _marked(data):
+        return marked
     sample = data[:_SAMPLE]
     for zeros, encoding in ((sample[1::2], "utf-16-le"), (sample[::2], "utf-16-be")):
         if zeros.count(0) > len(sample) // 4:

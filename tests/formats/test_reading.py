@@ -9,7 +9,7 @@ import pytest
 from ruleproof.cli import inputs
 from ruleproof.formats import load as loader
 from ruleproof.formats.load import load_text
-from ruleproof.formats.records import positions, records
+from ruleproof.formats.records import position_trees, records
 from ruleproof.model.limits import Unfinished
 from ruleproof.model.source import RulebookError
 
@@ -43,8 +43,8 @@ def test_a_true_circle_below_a_text_is_refused(tmp_path):
         (loader, "mend game.yaml --vary cost --until top"),
         (loader, "sweep game.yaml --over x"),
         (loader, "report game.yaml"),
-        (positions, "best game.yaml --position game.yaml"),
-        (positions, "sweep game.yaml --position game.yaml"),
+        (position_trees, "best game.yaml --position game.yaml"),
+        (position_trees, "sweep game.yaml --position game.yaml"),
         (records, "play --replay game.yaml"),
     ],
 )
@@ -71,3 +71,10 @@ def test_an_alarm_that_is_swallowed_rings_again(monkeypatch):
         with suppress(Unfinished):
             [time.sleep(0.01) for _ in range(6000)]
         [time.sleep(0.01) for _ in range(6000)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-16", "utf-32"])
+def test_a_wide_encoding_is_known_without_its_mark_whatever_the_script(encoding, tmp_path):
+    title = "象棋" * 100
+    (tmp_path / "rulebook.yaml").write_text(f"format: 1\ntitle: {title}\n", encoding=encoding)
+    assert loader.load(tmp_path).title == title
