@@ -56,6 +56,7 @@ class Tuning:
     vast_listing: int = 10_000_000  # and after which one has to be closing in twice as fast
     guided_weight: float = 3  # of depth-first and best-first search
     cut_off_weight: float = 8  # of a search for an optimum in a game that is cut off where it cannot be beaten
+    long_count: int = 20  # values of a capped counter, from which an example is also sought without the cap
     alpha_beta_weight: float = 10
 
     # Games with secrets.

@@ -57,6 +57,7 @@ class _Question:
 
     portfolio: Portfolio[Any]
     is_native: bool = False
+    is_uncapped: bool = False
     is_beating: bool = False
     is_ruling_out: bool = False
     orderless: "Orderless | None" = None
@@ -256,6 +257,7 @@ class InPlay:
 
     def find(self, condition: Expr, budget: Budget) -> Proved[Example | None]:
         for question in self._turns(condition, lambda engine, b: engine.find(condition, b), budget):
+            self._add_uncapped(question, None, condition, True, budget)
             self._add_orderless(question, None, condition, True, budget)
             self._add_ruling_out(question, lambda bags, b: bags.rule_out(condition, b), budget)
         found: Proved[Example | None] = self._answers[condition]
@@ -276,6 +278,7 @@ class InPlay:
         key = ("optimum", subject, given, highest)
         for question in self._turns(key, lambda engine, b: engine.optimum(subject, given, highest, b), budget, highest):
             portfolio = question.portfolio
+            self._add_uncapped(question, subject, given, highest, budget)
             self._add_orderless(question, subject, given, highest, budget)
             if question.orderless and (met := question.orderless.met_by(portfolio.known())):
                 self._answers[key] = met
@@ -293,6 +296,13 @@ class InPlay:
 
         self._bags = self._bags or Bags(self.rulebook)
         return Orderless(self._bags, subject, given, highest)
+
+    def _add_uncapped(
+        self, question: _Question, subject: Expr | None, given: Expr, highest: bool, budget: Budget
+    ) -> None:
+        if question.is_native and not question.is_uncapped:
+            question.is_uncapped = True
+            question.portfolio.open += self.native.without_cap(subject, given, highest, budget.tuning)
 
     def _add_orderless(
         self, question: _Question, subject: Expr | None, given: Expr, highest: bool, budget: Budget

@@ -12,6 +12,8 @@ from ....model.expressions import Expr
 from ....model.limits import Budget
 from ....model.rulebook import Rulebook
 from ....model.tuning import Tuning
+from ....model.variables import Variable
+from ...analysis.counters import counter_in, uncapped
 from ...analysis.running_totals import running_totals
 from ...answers import Engine
 from ...portfolio import Search
@@ -22,10 +24,12 @@ from .playing import Playing
 from .search import Native
 from .solved import Solved
 from .totals import WithoutTotals
+from .uncapped import WithoutCap
 from .values import NativeValuation
 
 T = TypeVar("T")
 PLAYING, GUIDED, TOTALS = "native play", "guided search", "listing without totals"
+UNCAPPED = "listing without a cap"
 
 
 class Engines:
@@ -38,6 +42,7 @@ class Engines:
         self.playing = Playing(self.listing, tidy)
         self.guided = Guided(self.listing, tidy)
         self._can_list, self._tidy = starts.can_finish, tidy
+        self._uncapped: dict[Variable, WithoutCap | None] = {}
 
     def searches(self, ask: Callable[[Engine, Budget], T], tuning: Tuning) -> Iterator[Search[T]]:
         """But for listing, which takes the place of the listing in Python."""
@@ -46,6 +51,21 @@ class Engines:
             yield Search(GUIDED, partial(ask, self.guided), tuning.native_turn, tuning.guided_weight)
         if self._can_list and self.totals:
             yield Search(TOTALS, partial(ask, self.totals), tuning.native_turn, tuning.native_weight)
+
+    def without_cap(self, subject: Expr | None, given: Expr, highest: bool, tuning: Tuning) -> Iterator[Search[Any]]:
+        """For the least of a counter of moves; or with no subject, for an example in a game that has a cap on one."""
+        book = self.listing.rulebook
+        tests = (book.end, *(action.when for action in book.actions.values()))
+        for counter in [counter_in(subject)] if subject else book.variables_in(*tests):
+            if counter and counter not in self._uncapped:
+                loose = uncapped(book, counter) if self._can_list else None
+                self._uncapped[counter] = WithoutCap(loose, careful=self._tidy) if loose else None
+            if not (engine := counter and self._uncapped[counter]):
+                continue
+            if subject and highest == (engine.uncapped.way < 0):
+                yield Search(UNCAPPED, partial(engine.optimum, given), tuning.native_turn, tuning.native_weight)
+            elif not subject and counter and counter.domain.size >= tuning.long_count:
+                yield Search(UNCAPPED, partial(engine.find, given), tuning.native_turn, tuning.guided_weight)
 
     def reweigh(self, searches: list[Search[Any]], tuning: Tuning) -> bool:
         """A listing that looks as if it will finish gets most of the work, and goes first once it has.

@@ -11,7 +11,7 @@ from .machine import ARRAYS, Machine
 from .runtime import MOST_BYTES
 from .search import Native
 
-_BYTES = 32  # for each situation, beside its cells
+_BYTES = 40  # for each situation, beside its cells
 
 
 class Guided(Falsifier):
@@ -23,7 +23,7 @@ class Guided(Falsifier):
         starts, executable = self._native.starts(budget), self._native.executable.get(budget)
         size = 8 * executable.constants["WORDS"] + _BYTES
         most = max(starts.start_count + 2, min((MOST_BYTES - ARRAYS) // 2, budget.room() // 4) // size)
-        arrays = {"STATES": (size - _BYTES) * most, "TABLE": table_bytes(most), "HEAP": 8 * most + 8, "ROW": 16}
+        arrays = {"STATES": (size - _BYTES) * most, "TABLE": table_bytes(most), "HEAP": 16 * most, "ROW": 16}
         arrays |= {"IS_DONE": most, **dict.fromkeys(("PARENTS", "DEPTHS", "STACK"), 4 * most)}
         machine = Machine(executable, arrays, {"SHARED": most})
         with budget.turn(float("inf")):

@@ -12,14 +12,15 @@ _ENGINES = Path(__file__).parents[1]
 def routines(*names: str) -> list[Path]:
     """Their files, and all the routines that those import. A name is an engine's and a file's, as `native/listing`.
 
-    What they import from `executor/` is not among them: it is linked in from the game's own module, or added by hand.
+    Of `executor/`, only the board's routines stand alone. The rest is not among them: it is linked in from the
+    game's own module, or added by hand.
     """
     files = [_ENGINES / engine / "routines" / f"{file}.py" for engine, file in (name.split("/") for name in names)]
     for file in files:  # which grows as it is read
         for node in parsed(file).body:
             if isinstance(node, ast.ImportFrom) and node.level and node.module:
                 imported = file.parents[node.level - 1].joinpath(*node.module.split(".")).with_suffix(".py")
-                if imported.parent.name == "routines" and imported not in files:
+                if (imported.parent.name == "routines" or imported.stem == "board_routines") and imported not in files:
                     files.append(imported)
     return files
 

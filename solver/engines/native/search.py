@@ -11,7 +11,7 @@ from ....model.monitors import memory_of
 from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Number, Value
-from ...answers import PLAYING, Example, Proved, Race
+from ...answers import PLAYING, Bounded, Example, Proved, Race
 from ...portfolio import Once
 from ..explicit.audit import Audit
 from ..explicit.listing import Listing
@@ -38,6 +38,7 @@ class Native:
         self._finders: dict[Expr, Program] = {}
         self._faults: dict[Fault, Example] = {}
         self._looked_at: set[int] = set()
+        self._so_far: dict[tuple[Expr, Expr, bool], tuple[int, tuple[Number, Example] | None]] = {}
         self._audit: Audit | None = None
 
     def starts(self, budget: Budget) -> Listing:
@@ -69,7 +70,13 @@ class Native:
         return self._audit
 
     def rows(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> dict[tuple[Value, ...], int]:
-        if self._scanned(condition, subjects, budget)["rows"] > _MOST_ROWS_READ:
+        self.graph(budget).scanner(condition, subjects, budget)  # first, since it may be unsupported
+        self.explored(budget)
+        return self._rows(condition, subjects, budget)
+
+    def _rows(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> dict[tuple[Value, ...], int]:
+        """Of the situations that are listed so far."""
+        if self.graph(budget).scan(condition, subjects, budget)["rows"] > _MOST_ROWS_READ:
             raise Unsupported("there are too many values to list")
         rows = self.graph(budget).rows(condition, subjects, budget)
         for row, situation in list(rows.items())[:20]:
@@ -83,10 +90,6 @@ class Native:
         game.budget = Budget()
         if (tuple(game.value(each, state) for each in subjects) if game.value(condition, state) else None) != row:
             raise InternalError(f"The two executors disagree on {condition.place.quote or 'a question'}.")
-
-    def _scanned(self, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Program:
-        self.graph(budget).scanner(condition, subjects, budget)  # first, since it may be unsupported
-        return self.explored(budget).scan(condition, subjects, budget)
 
     def proved(self, value: T, condition: Expr, subjects: Sequence[Expr], budget: Budget) -> Proved[T]:
         audit = self.audit(budget)
@@ -113,21 +116,34 @@ class Native:
     def optimum(
         self, subject: Expr, given: Expr, highest: bool, budget: Budget
     ) -> Proved[tuple[Number, Example] | None]:
-        rows = {
-            value: first
-            for (value,), first in self.rows(given, (subject,), budget).items()
-            if not isinstance(value, str)
-        }
-        best = (max if highest else min)(rows, default=None)
-        found = None if best is None else (best, Example(self.graph(budget).line(rows[best])))
-        return self.proved(found, given, (subject,), budget)
+        """A listing that is stopped still tells the best that it has come to, each time that it has doubled."""
+        key, graph = (subject, given, highest), self.graph(budget)
+
+        def best() -> tuple[Number, Example] | None:
+            rows = {value: first for (value,), first in self._rows(given, (subject,), budget).items()}
+            value = (max if highest else min)((each for each in rows if not isinstance(each, str)), default=None)
+            return None if value is None else (value, Example(graph.line(rows[value])))
+
+        graph.scanner(given, (subject,), budget)  # first, since it may be unsupported
+        try:
+            self.explored(budget)
+        except Unfinished as stop:
+            looked_at, found = self._so_far.get(key, (0, None))
+            if graph.count > looked_at * (1 if graph.is_full else 2) and not budget.is_over:
+                found = best()
+                self._so_far[key] = graph.count, found
+            if found is None:
+                raise
+            raise Bounded(stop.reason, found, None) from None
+        return self.proved(best(), given, (subject,), budget)
 
     def values(self, subject: Expr, given: Expr, budget: Budget) -> Proved[set[Value]]:
         return self.proved({value for (value,) in self.rows(given, (subject,), budget)}, given, (subject,), budget)
 
     def count(self, condition: Expr, over: Sequence[Expr] | None, budget: Budget) -> Proved[int]:
         over = shown_cells(self.rulebook) if over is None and memory_of(self.rulebook) else over
-        program = self._scanned(condition, over or (), budget)
+        self.graph(budget).scanner(condition, over or (), budget)
+        program = self.explored(budget).scan(condition, over or (), budget)
         return self.proved(program["met" if over is None else "rows"], condition, over or (), budget)
 
     def faults(self, budget: Budget) -> Iterator[tuple[Fault, Example]]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from .....executor.compiler.language import i64, set8, set32, set64, u8, u32
+from .....executor.compiler.board_routines import heap_drop, heap_push
+from .....executor.compiler.language import i64, set8, set32, u8, u32
 from .....executor.native.library import MOVE, OUTCOME, OUTCOMES, WORDS, below, follow, list_moves, load, save
 from .goals import FAR, distance, is_goal
 from .nodes import STATES, found, intern
@@ -13,7 +14,7 @@ MOVES: int
 DEPTHS: int
 IS_DONE: int
 STACK: int
-HEAP: int  # from 1: the distance, and the situation's number counted downwards, so that the latest comes first
+HEAP: int
 
 DEEPEST = 2000
 MOST = 0xFFFFFFFF
@@ -31,29 +32,16 @@ def push(situation: int) -> None:
     global stacked, heaped
     set32(STACK + 4 * stacked, situation)
     stacked += 1
+    heap_push(HEAP, heaped, distance() + FAR << 32 | MOST - situation, situation)  # of equals, the latest comes first
     heaped += 1
-    key = distance() + FAR << 32 | MOST - situation
-    at = heaped
-    while at > 1 and i64(HEAP + 8 * (at // 2)) > key:
-        set64(HEAP + 8 * at, i64(HEAP + 8 * (at // 2)))
-        at //= 2
-    set64(HEAP + 8 * at, key)
 
 
 def nearest() -> int:
     global heaped
-    first = i64(HEAP + 8)
-    key = i64(HEAP + 8 * heaped)
+    situation = i64(HEAP + 8)
     heaped -= 1
-    at = 1
-    while 2 * at <= heaped:
-        child = 2 * at + (2 * at < heaped and i64(HEAP + 16 * at + 8) < i64(HEAP + 16 * at))
-        if i64(HEAP + 8 * child) >= key:
-            break
-        set64(HEAP + 8 * at, i64(HEAP + 8 * child))
-        at = child
-    set64(HEAP + 8 * at, key)
-    return MOST - (first & MOST)
+    heap_drop(HEAP, heaped)
+    return situation
 
 
 def latest() -> int:
