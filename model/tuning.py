@@ -37,6 +37,7 @@ class Tuning:
     few_situations: int = 4_000  # always look small
     some_situations: int = 10_000  # do while the game has stopped fanning out
     few_setups: int = 5_000  # are listed for a second opinion
+    few_terms: int = 300  # are worked out for one set-up sooner than a solver is asked
 
     # The most for one step of a method that can do with less.
     quick_planning: float = 200_000  # for a first answer about an expansion

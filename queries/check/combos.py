@@ -190,7 +190,7 @@ class CombosSearch:
             raise mistake("`given` is undefined on some legal choices.", self.given.place, "Guard it with `and`.")
         self.static = static = situations.static(budget)
         kept = static.truth(guarded(self.given, self.rulebook), budget)
-        self.judge = Solvers(static.terms, static.solver, static.setups.draws, kept)
+        self.judge = combinations.Guessing(static.terms, static.solver, static.setups.draws, kept)
         self.taken = [
             static.terms.equals(variable, static.context.coding.number(option.value, domain))
             if option.value in domain
@@ -203,7 +203,7 @@ class CombosSearch:
             for option, taken in zip(self.options, self.taken, strict=True)
         ]
         return combinations.Combinations(
-            Solvers(static.terms, static.solver, static.setups.legal, kept), options, budget
+            combinations.Guessing(static.terms, static.solver, static.setups.legal, kept), options, budget
         )
 
     def _count(self, budget: Budget) -> None:

@@ -9,7 +9,7 @@ from ....model.limits import Budget
 from ....model.source import InternalError
 from ...backends.cores import minimal_clash
 from ...portfolio import Steps, patiently
-from ...terms.term import Assignment, Term, evaluate_all, variables_of
+from ...terms.term import Assignment, Op, Term, below, evaluate_all, variables_of
 from .solvers import Solvers
 
 Numbers = tuple[int, ...]  # positions in the list of options
@@ -19,6 +19,23 @@ class Literal(NamedTuple):
     variable: Term
     taken: Term
     optional: bool  # the variable has no other option, so not taking this one is taking nothing
+
+
+class Guessing(Solvers):
+    """Most questions on a clash are met by taking their options and nothing else, which small rules show at once."""
+
+    _is_small = True
+
+    def clash(self, conditions: Sequence[Term], budget: Budget) -> list[Term] | None:
+        roots = [*self.constraints, *conditions]
+        if self._is_small:
+            size = sum(1 for _ in below(roots))
+            budget.spend(2 * size)
+            self._is_small = size <= budget.tuning.few_terms
+            guess = {each: 1 for each in conditions if each.op is Op.VAR}
+            if self._is_small and all(evaluate_all(roots, guess)):
+                return None
+        return super().clash(conditions, budget)
 
 
 class Combinations:
@@ -103,25 +120,28 @@ class Combinations:
 
         None is left once every combination that avoids the known ones, and has room for no further option, is legal.
         Each legal set-up that is met vouches for all combinations that are legal beside its other choices.
+        Asking for a full one is dear, since that question holds all the known sets. So it waits until any other fails.
         """
         terms, legal = self.terms, self.terms.all(self.solvers.constraints)
         own = {option.variable for option in self.options}
         others = [variable for variable in variables_of(legal) if variable not in own]
         doubts = Solvers(terms, self.solvers.choice, *map(self._avoided, self.impossible))
-        known = len(self.impossible)
+        known, is_legal = len(self.impossible), False
         while len(self.impossible) < known + most:
-            if (doubt := (yield from patiently(partial(doubts.solve, [self._full()]), self.budget))) is None:
+            wanted = [self._full()] if is_legal else []
+            if (doubt := (yield from patiently(partial(doubts.solve, wanted), self.budget))) is None:
                 break
             taken = {number: self.options[number].taken for number in self.taken_in(doubt)}
-            if (found := (yield from self._taking(list(taken)))) is not None:
+            numbers = yield from patiently(partial(minimal_clash, self.solvers, taken), self.budget)
+            is_legal = numbers is None
+            if numbers:
+                self.impossible.append(tuple(numbers))
+                doubts.require(self._avoided(numbers))
+            elif is_legal and (found := (yield from self._taking(list(taken)))) is not None:
                 beside = {variable: terms.const(found.get(variable, variable.plain)) for variable in others}
                 doubts.require(terms.not_(terms.substitute([legal], beside)[0]))
-                continue
-            numbers = tuple((yield from patiently(partial(minimal_clash, self.solvers, taken), self.budget)) or ())
-            if not numbers:
+            else:
                 raise InternalError("A solver calls the same combination both legal and impossible.")
-            self.impossible.append(numbers)
-            doubts.require(self._avoided(numbers))
         return self.impossible[known:]
 
     def _avoided(self, numbers: Sequence[int]) -> Term:
