@@ -106,6 +106,11 @@ Save = Annotated[
 ]
 
 
+def one_of(flags: dict[str, object]) -> None:
+    if len(given := [flag for flag, value in flags.items() if value is not None]) > 1:
+        raise mistake(f"{given[0]} and {given[1]} do not go together.")
+
+
 def chosen_readings(readings: list[str] | None) -> dict[str, str]:
     return _chosen(readings, "--reading", "option")
 

@@ -16,12 +16,12 @@ from typing import Any, TextIO
 from ..formats.common.outputs import PAGE
 from ..model.limits import SO_FAR, STATUS
 from ..model.source import RulebookError
+from ..model.values import counted
 from ..report.as_json import mistakes_json
 from ..report.text.terminal import TextLine, mistake_lines, rendered
-from ..report.text.words import counted
 
 QUIET_SECONDS = 1.0
-LOG_EVERY = 5.0  # seconds between lines of progress, where there is no terminal to redraw
+_LOG_EVERY = 5.0  # seconds between lines of progress, where there is no terminal to redraw
 
 
 class Guarded:
@@ -135,3 +135,16 @@ def progress(label: str = "working") -> Iterator[Callable[[str], None]]:
         done.set()
         if thread.ident:
             thread.join()
+
+
+class Log:
+    """Passes progress on. For a run of minutes, it also prints a line now and then where there is no terminal."""
+
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        self._tell, self._logged = tell, time.monotonic()
+
+    def __call__(self, text: str, at_once: bool = False) -> None:
+        self._tell(text)
+        if not on_terminal(sys.stderr) and (at_once or time.monotonic() > self._logged + _LOG_EVERY):
+            self._logged = time.monotonic()
+            say([text], sys.stderr)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..model.rulebook import Rulebook
 from ..model.source import Place, RulebookError, mistake
+from ..model.values import as_texts
 from .common.fields import Mistakes, one_or_more, pairs
 from .common.files import File, Leave, find_rulebook, label
 from .common.tree import Tree
@@ -49,7 +50,8 @@ def load(
         if parameters:
             raise mistake("A bare data file has no parameters to set.", Place(label(path)))
         return load_bare(
-            paths, Wishes(_each(kinds), die, _each(key), copies, _each(costs), _each(gains), _each(within))
+            paths,
+            Wishes(as_texts(kinds), die, as_texts(key), copies, as_texts(costs), as_texts(gains), as_texts(within)),
         )
     if die is not None:
         raise mistake("--die is for a bare table file.", Place(label(path)), "In a rulebook, write name[d10].")
@@ -69,10 +71,6 @@ def find_target(name: str) -> Path:
         if os.path.isdir(name):
             return Path(name)
         raise
-
-
-def _each(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
 
 
 def load_text(

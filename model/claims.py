@@ -39,6 +39,10 @@ class Claim(Entry):
     cases: Cases | None = None  # the subject then speaks of all cases at once
     orders: tuple[tuple[Value, ...], ...] = ()  # for `values` of a tuple, whose parts are `over`: the order of each
 
+    @property
+    def parts(self) -> tuple[Expr, ...]:
+        return self.given, self.subject, *(self.over or ())
+
 
 def show_item(item: Item) -> str:
     return f"({', '.join(map(show, item))})" if isinstance(item, tuple) else show(item)

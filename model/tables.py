@@ -89,6 +89,11 @@ def covered(row: Row, keys: Sequence[Domain]) -> list[Key]:
     return list(product(*(within(span, domain) for span, domain in zip(row.key, keys, strict=True))))
 
 
+def cell_places(table: Table) -> dict[Key, Place]:
+    """Where each cell is written; the last, if several rows speak of it."""
+    return {key: row.place for row in table.rows for key in covered(row, table.keys)}
+
+
 def spread(written: Iterable[Sequence[Span]], keys: Sequence[Domain]) -> int:
     """How many cells some rows' keys cover, counting a cell once for each."""
     return sum(prod(len(within(span, domain)) for span, domain in zip(key, keys, strict=True)) for key in written)

@@ -9,7 +9,7 @@ from .rulebook import Rulebook
 from .runner import Runner
 from .undefined import Undefined
 from .values import listing, show
-from .witness import Move
+from .witness import Move, Step
 from .wording import Phrase
 
 
@@ -19,6 +19,18 @@ def told_move(rulebook: Rulebook, before: Values, move: Move) -> str:
     if not (action and action.wording and action.wording.told) or move.pick.keys() != action.pick.keys():
         return plain
     return _said(action.wording.told, Interpreter(rulebook, before), _names(rulebook, before, move)) or plain
+
+
+def step_before(rulebook: Rulebook, before: Values, move: Move) -> Step:
+    """For its words alone: of a move that is a fault, or is not legal, or is not made."""
+    action = rulebook.actions.get(move.action)
+    fits = action and all(move.pick.get(name, "") in domain for name, domain in action.pick.items())
+    return Step(move, {}, told=told_move(rulebook, before, Move(move.action, move.pick)) if fits else "")
+
+
+def quoted_move(step: Step) -> str:
+    """For the middle of a sentence, where the game's own words need marks around them."""
+    return step.told if step.told == str(Move(step.move.action, step.move.pick)) else f'"{step.told}"'
 
 
 def told_result(rulebook: Rulebook, before: Values, move: Move, after: Values) -> str:

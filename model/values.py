@@ -83,6 +83,12 @@ class Domain:
         position = self.position(value)
         return None if position is None else self.values[position]
 
+    @property
+    def plainest(self) -> Value:
+        """What an example need not mention: false, the first member, or the number nearest to 0."""
+        values = self.values
+        return min(max(0, values.start), values.stop - 1) if isinstance(values, range) else values[0]
+
     def alike(self, value: Value) -> Value:
         """A value as it is shown beside this domain's, whether or not it is one of them."""
         return HexNumber(value) if isinstance(self.values[0], HexNumber) and type(value) is int and value > 0 else value
@@ -153,6 +159,25 @@ def on_one_line(text: str) -> str:
 
 def plural(noun: str, count: int) -> str:
     return noun if count == 1 else f"{noun}s"
+
+
+def counted(count: int, noun: str, several: str = "") -> str:
+    return f"{count:,} {several if several and count != 1 else plural(noun, count)}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the names in it alone."""
+    return text[:1].upper() + text[1:]
+
+
+def show_side(side: Value) -> str:
+    """A bare number would not read as somebody."""
+    return side if isinstance(side, str) else f"side {show(side)}"
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    """For an argument of the Python interface, where one text must not be taken for its letters."""
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:

@@ -79,7 +79,7 @@ class Move:
 
     def __str__(self) -> str:
         pick = f" ({show_bindings(self.pick)})" if self.pick else ""
-        return f"{self.action}{pick}" + (f", rolling {show_bindings(self.roll)}" if self.roll else "")
+        return f"{self.action}{pick}" + rolling(self)
 
 
 @dataclass(frozen=True)
@@ -142,6 +142,10 @@ class Witness:
     pictures: tuple[Picture, ...] = ()  # of the last situation
     twin: "Witness | None" = None  # of a peek: a line that the side cannot tell from this one
     halting: Step | None = None  # the move that faults, for its words
+
+
+def rolling(move: Move) -> str:
+    return f", rolling {show_bindings(move.roll)}" if move.roll else ""
 
 
 def show_rolled(value: Rolled) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from ..model.source import Mistake
 from ..model.values import Bundle, show_cell
 from ..model.witness import Culprit, Line, Move, Step, Witness
+from .text.moves import unplayed
 
 Json = dict[str, object]
 
@@ -34,7 +35,7 @@ def value_json(value: object) -> object:
         case Culprit():
             return fields_json(value, "condition holds bindings values move")
         case Witness():
-            played = line_json(value.line, value.steps)
+            played = line_json(value.line, value.steps, value.halting)
             played |= fields_json(value, "repeats gains") if value.gains else {}
             played |= fields_json(value, "twin") if value.twin else {}
             return fields_json(value, "scene readings") | played | fields_json(value, "facts shortest culprits")
@@ -50,10 +51,10 @@ def step_json(step: Step) -> Json:
     return {**move_json(step.move), "changes": value_json(changes), **fields_json(step, "triggers told result")}
 
 
-def line_json(line: Line, steps: Sequence[Step]) -> Json:
+def line_json(line: Line, steps: Sequence[Step], halting: Step | None) -> Json:
     """A move that is illegal or a fault comes last, and has no changes."""
-    unplayed = (Step(move, {}) for move in line.moves[len(steps) :])
-    return {"setup": value_json(line.setup), "moves": list(map(step_json, (*steps, *unplayed)))}
+    moves = (*steps, *unplayed(line, steps, halting))
+    return {"setup": value_json(line.setup), "moves": list(map(step_json, moves))}
 
 
 def mistakes_json(mistakes: Iterable[Mistake]) -> Json:

@@ -5,14 +5,15 @@ from dataclasses import asdict
 from math import floor, log10
 
 from ..model.rulebook import Rulebook
-from ..model.values import listing
+from ..model.values import counted, listing
 from ..queries.balance.results import BalanceResult, Bots, Estimate, Mishap, Worth
 from ..queries.play.random_games import CONFIDENCE, Rate
 from .as_json import Json, fields_json, line_json, value_json
 from .play.playthrough import title_line
-from .text.terminal import Styled, TextLine, paragraph, paragraphs
+from .text.moves import step_words, unplayed
+from .text.terminal import TextLine, heading, paragraph, paragraphs
 from .text.witness import show_step
-from .text.words import assuming, counted
+from .text.words import assuming
 
 CAVEAT = (
     f"These are estimates, not proofs. The {CONFIDENCE:.0%} intervals allow for luck, but not for the bots' mistakes."
@@ -151,7 +152,7 @@ class Words:
 
     @staticmethod
     def fault_moves(mishap: Mishap) -> list[str]:
-        steps = [*map(show_step, mishap.steps), *map(str, mishap.line.moves[len(mishap.steps) :])]
+        steps = [*map(show_step, mishap.steps), *map(step_words, unplayed(mishap.line, mishap.steps, mishap.halting))]
         return [f"{number}. {each}" for number, each in enumerate(steps, 1)]
 
 
@@ -161,10 +162,6 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         yield "  ".join(["", first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
 
 
-def _heading(text: str) -> list[TextLine]:
-    return ["", [Styled(text, "strong")]]
-
-
 def balance_lines(result: BalanceResult, rulebook: Rulebook, *, is_saved: bool = False) -> Iterator[TextLine]:
     words = Words(result)
     yield title_line(rulebook)
@@ -172,17 +169,17 @@ def balance_lines(result: BalanceResult, rulebook: Rulebook, *, is_saved: bool =
         yield from paragraphs(result.cut_short)
         return
     yield from paragraphs([words.method, CAVEAT, *assuming(result.assumptions)])
-    yield from _heading(f"Seats. {words.verdict}")
+    yield from heading(f"Seats. {words.verdict}")
     columns: dict[str, Mapping[str, str]] = {
         "Payoff": {name: words.payoff(each) for name, each in result.sides.items()},
         "Ends alone on top": {name: words.rate(each) for name, each in result.wins.items() if not result.is_chance},
         f"Final {result.score}": {name: words.plain(each) for name, each in result.scores.items()},
     }
-    shown = {heading: cells for heading, cells in columns.items() if cells}
+    shown = {title: cells for title, cells in columns.items() if cells}
     yield from _table([["", *shown], *([n, *(c.get(n, "") for c in shown.values())] for n in result.sides)])
     yield from paragraphs([words.length, words.endings, words.half_time], 2, 2)
     if len(result.levels) > 1 or result.duels:
-        yield from _heading("Skill")
+        yield from heading("Skill")
         rows = [
             [words.bots(level.bots), f"{level.games:,}", *(_brief(words, each) for each in level.sides.values())]
             for level in result.levels
@@ -191,14 +188,14 @@ def balance_lines(result: BalanceResult, rulebook: Rulebook, *, is_saved: bool =
         yield from paragraphs([words.trend, *words.duels], 2, 2)
     yield from _worth_lines(words)
     if result.faults:
-        yield from _heading("Faults that the bots met")
+        yield from heading("Faults that the bots met")
         for mishap in result.faults:
             yield from paragraph(words.fault(mishap), 2, 2)
             moves = words.fault_moves(mishap)
             yield from paragraphs(["..."] * (len(moves) > _LAST_MOVES) + moves[-_LAST_MOVES:], 4, 3)
         yield from ["  --save FOLDER writes each as a record for `play --replay`."] * (not is_saved)
     if result.cut_short:
-        yield from (*_heading("Cut short"), *paragraphs(result.cut_short, 2, 2))
+        yield from (*heading("Cut short"), *paragraphs(result.cut_short, 2, 2))
 
 
 def _brief(words: Words, estimate: Estimate) -> str:
@@ -208,7 +205,7 @@ def _brief(words: Words, estimate: Estimate) -> str:
 
 def _worth_lines(words: Words) -> Iterator[TextLine]:
     if words.moves or words.never:
-        yield from _heading("Worth of moves")
+        yield from heading("Worth of moves")
     if moves := words.moves:
         yield from paragraph(words.banning, 2, 2)
         shown = moves if len(moves) <= _MOST_WORTHS else moves[: _MOST_WORTHS - 4] + moves[-4:]
@@ -217,7 +214,7 @@ def _worth_lines(words: Words) -> Iterator[TextLine]:
         yield from [f"  --json and --html have {len(moves) - len(shown):,} more."] * (len(moves) > len(shown))
     yield from paragraph(words.never, 2, 2)
     if choices := words.choices:
-        yield from _heading("Worth of starting choices")
+        yield from heading("Worth of starting choices")
         yield "  A side's payoff in the games that began so, less its payoff in the others."
         yield from _table(
             [[f"{name}, to {side}", words.payoff(each, "+")] for name, side, each in choices[:_MOST_WORTHS]]
@@ -255,7 +252,7 @@ def balance_json(result: BalanceResult) -> Json:
                 **fields_json(each, "ending reason rule"),
                 "file": each.place.file,
                 "line": each.place.line,
-                "record": line_json(each.line, each.steps),
+                "record": line_json(each.line, each.steps, each.halting),
             }
             for each in result.faults
         ],

@@ -9,7 +9,7 @@ from .as_json import Json, fields_json, step_json
 from .plans.lines import in_short, line_words, policy_lines
 from .plans.policy import contest_words, first_move_lines, other_move_lines, policy_json
 from .text.cells import cell_lines
-from .text.moves import by_words, only_side, step_words, table
+from .text.moves import by_words, only_side, step_words, table, unplayed
 from .text.terminal import paragraph, paragraphs
 from .text.witness import then_fired
 from .text.words import assuming, audit_words, exact, limit, percent, signed, unended_words
@@ -185,8 +185,9 @@ def _ways(policy: Policy) -> set[object]:
 def _objection(answer: Answer) -> Iterator[str]:
     assert answer.objection is not None
     yield from _chosen(answer.choices)
-    if moves := answer.objection.example.line.moves:
-        yield from paragraph(f"That is after {'; '.join(map(str, moves))}.", hanging=2)
+    if (witness := answer.objection.witness) and witness.line.moves:
+        steps = (*witness.steps, *unplayed(witness.line, witness.steps, witness.halting))
+        yield from paragraph(f"That is after {'; '.join(map(step_words, steps))}.", hanging=2)
     elif not answer.choices:
         yield "That is at the start."
 

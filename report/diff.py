@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..model.findings import Finding
-from ..model.values import listing, on_one_line, show, show_cell
+from ..model.values import capitalised, listing, on_one_line, show, show_cell
 from ..model.witness import Witness
 from ..queries.common.results import CheckResult
 from ..queries.diff.results import (
@@ -19,9 +19,9 @@ from ..queries.diff.results import (
     Side,
 )
 from .as_json import Json, fields_json
-from .check.claims import claim_json, move_words
+from .check.claims import claim_json, moved_words
 from .check.findings import finding_json, unchecked_json, unchecked_words
-from .text.terminal import Styled, TextLine, paragraph, paragraphs, styled
+from .text.terminal import Styled, TextLine, heading, paragraph, paragraphs, styled
 from .text.witness import witness_lines
 from .text.words import assuming, audit_words, scene_words, show_answer
 
@@ -134,7 +134,8 @@ def _finding_lines(mark: str, findings: Sequence[Finding]) -> Iterator[str]:
 def difference_words(difference: Difference) -> str:
     """One sentence, in which A is the first version and B the second."""
     sides = {"A": difference.before, "B": difference.after}
-    what = {"setup": "This set-up", "move": f"The move {difference.subject}", "border": f"A move {difference.subject}"}
+    subject = on_one_line(difference.told or difference.subject)
+    what = {"setup": "This set-up", "move": f"The move {subject}", "border": f"A move {subject}"}
     if difference.kind in what:
         legal = [name for name, side in sides.items() if side.legal]
         refusals = " ".join(f"In {name}, {side.reason}." for name, side in sides.items() if not side.legal)
@@ -143,7 +144,7 @@ def difference_words(difference: Difference) -> str:
         return "Play has ended in A, but not in B." if difference.before.value else "Play has ended in B, but not in A."
     lead = {"player": "The one who decides on ", "chance": "The chance of "}.get(difference.kind, "")
     values = [f"{value_words(sides[a], sides[b])} in {a}" for a, b in ("AB", "BA")]
-    return f"{lead}{on_one_line(difference.subject)} is {values[0]}, and {values[1]}."
+    return f"{lead}{subject} is {values[0]}, and {values[1]}."
 
 
 def value_words(side: Side, other: Side) -> str:
@@ -160,7 +161,7 @@ def example_of(difference: Difference) -> tuple[str, Witness | None]:
 
 
 def unknown_words(comparison: Comparison) -> str:
-    return f"Unknown. {comparison.note[:1].upper()}{comparison.note[1:]}."
+    return f"Unknown. {capitalised(comparison.note)}."
 
 
 def closing_words(result: DiffResult) -> list[str]:
@@ -187,27 +188,23 @@ def _comparison_lines(comparison: Comparison) -> Iterator[TextLine]:
         yield from witness_lines(witness, 4, f"Example in {name}") if witness else ()
 
 
-def _heading(text: str) -> list[TextLine]:
-    return ["", [Styled(text, "strong")]]
-
-
 def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
     for name, side in (("A", result.before), ("B", result.after)):
         yield [Styled(f"{name}: {side.file}", "strong"), f"  {side.title}" * (not side.title.startswith(side.file))]
-    yield from _heading("What is written differently")
+    yield from heading("What is written differently")
     yield from change_lines(result.changes, full)
     if result.before.claims or result.after.claims:
-        yield from _heading("Claims that moved")
+        yield from heading("Claims that moved")
         for each in result.moved:
             yield from paragraph(
-                f"{each.after.id}{scene_words(each.after.scene)}: {move_words(each.before, each.after)}", 2, 4
+                f"{each.after.id}{scene_words(each.after.scene)}: {moved_words(each.before, each.after)}", 2, 4
             )
             yield from paragraphs(assuming(each.after.assumptions), 6, 2)
         if result.unsettled_claims:
             yield from paragraph(f"Not known in both: {listing(result.unsettled_claims)}.", 2, 2)
         elif not result.moved:
             yield "  None."
-    yield from _heading(f"Findings: {len(result.went)} went, {len(result.came)} came")
+    yield from heading(f"Findings: {len(result.went)} went, {len(result.came)} came")
     yield from _finding_lines("went", result.went)
     yield from _finding_lines("came", result.came)
     if result.unsettled_findings:
@@ -219,7 +216,7 @@ def diff_lines(result: DiffResult, *, full: bool = False) -> Iterator[TextLine]:
             continue
         for unchecked in side.unchecked:
             yield from paragraph(f"Not checked in {name}: {unchecked_words(unchecked)}", 2, 4)
-    yield from _heading("In play")
+    yield from heading("In play")
     told: dict[tuple[str, ...], Comparison] = {}
     for comparison in result.comparisons:
         first = told.setdefault(tuple(map(difference_words, comparison.differences)), comparison)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..model.values import listing, on_one_line, show, show_cell
+from ..model.values import counted, listing, on_one_line, show, show_cell
 from ..queries.mend.results import Edit, MendedClaim, MendResult
 from .as_json import Json, fields_json
-from .check.claims import answer_words, claim_json, move_words
+from .check.claims import answer_words, claim_json, moved_words
 from .text.terminal import Styled, TextLine, paragraph, paragraphs, printable
-from .text.words import assuming, counted
+from .text.words import assuming
 
 
 def edit_words(edit: Edit) -> str:
@@ -92,7 +92,7 @@ def _claim_lines(claim: MendedClaim) -> Iterator[TextLine]:
             yield [Styled("  open   ", "doubtful"), f"{name}: it is not known whether it moved"]
         else:
             shown = replace(after, verdict="answered") if claim.role == "until" else after  # its `expect` moves too
-            yield [mark, f"{name}: {move_words(before, shown)}"]
+            yield [mark, f"{name}: {moved_words(before, shown)}"]
             yield from paragraphs(assuming(after.assumptions), 9, 2)
 
 

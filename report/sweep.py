@@ -9,7 +9,7 @@ from itertools import zip_longest
 from math import prod
 
 from ..model.claims import YES_OR_NO, Answer, Claim, show_item
-from ..model.values import listing, on_one_line, show
+from ..model.values import counted, listing, on_one_line, show
 from ..queries.balance.results import BalanceResult
 from ..queries.common.results import middle, span
 from ..queries.sweep.grid import SweepGrid
@@ -17,7 +17,7 @@ from ..queries.sweep.run import SweepRow, exit_status
 from ..queries.sweep.work import BALANCE
 from .as_json import Json
 from .text.terminal import TextLine, paragraph, paragraphs, printable
-from .text.words import assuming, between, counted
+from .text.words import assuming, between
 
 UNSETTLED = ("unknown", "unusable")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'", "＝", "＋", "－", "＠")
@@ -87,6 +87,7 @@ class SweepLayout:
 def sweep_cells(grid: SweepGrid, row: SweepRow) -> list[str]:
     cells = list(map(_cell, row.point))
     notes: dict[str, list[str]] = {}
+    most: dict[str, int] = {}  # a note that sets a verdict right names every claim that it is for
     for claim in grid.claims:
         answer = row.answers.get(claim.id)
         value, ends = (answer.value, span(answer)) if answer else (None, None)
@@ -95,14 +96,15 @@ def sweep_cells(grid: SweepGrid, row: SweepRow) -> list[str]:
             cells.append(str(_DIGITS.divide(*map(Decimal, middle(*ends).as_integer_ratio()))) if ends else "")
         cells.append(answer.verdict if answer else "")
         if answer and (words := _verdict_words(claim).get(answer.verdict)):
-            notes.setdefault(f"{words.capitalize()}.", []).append(claim.id)
+            notes.setdefault(note := f"{words.capitalize()}.", []).append(claim.id)
+            most[note] = len(grid.claims)
         if answer and answer.note:
             notes.setdefault(answer.note, []).append(claim.id)
     if answer := row.answers.get(BALANCE):
         cells += [*_estimates(grid, row.balance), answer.verdict]
         if answer.note:
             notes.setdefault(answer.note, []).append("balance")
-    return [*cells, as_text(" ".join(f"{listing(ids, most=3)}: {note}" for note, ids in notes.items()))]
+    return [*cells, as_text(" ".join(f"{listing(ids, most=most.get(note, 3))}: {note}" for note, ids in notes.items()))]
 
 
 def _estimates(grid: SweepGrid, result: BalanceResult | None) -> Iterator[str]:

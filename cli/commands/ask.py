@@ -53,6 +53,7 @@ def ask(
 ) -> None:
     """Answer one question, without writing a claim in the file."""
     from ...queries.check.run import ask as run
+    from ...queries.common.cell_words import typed_values
     from ...report.check.claims import answer_lines, claim_json
 
     questions = {"always": always, "never": never, "possible": possible, "max": highest, "min": lowest}
@@ -69,8 +70,7 @@ def ask(
         "in": scene,
     }
     claim["given"] = " and ".join(f"({each})" for each in given) if given and given[1:] else given and given[0]
-    listed = values is not None and expect is not None and not re.search(r"\.\.|^\[? *\(|^\[ *\[", expect)
-    claim["expect"] = [each.strip() for each in (expect or "").strip("[]").split(",")] if listed else expect
+    claim["expect"] = expect if values is None or expect is None else typed_values(expect)
     asked = {key: value for key, value in claim.items() if value is not None}
     with reading(timeout, memory) as budget:
         rulebook = open_target(target, allow, readings, die, parameters=parameters)

@@ -1,8 +1,5 @@
 """`ruleproof balance`."""
 
-import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +7,7 @@ import typer
 
 from .. import options as o
 from ..inputs import open_examples, open_position, open_target, reading
-from ..output import LOG_EVERY, on_terminal, progress, say, say_result, say_saved, write_page
+from ..output import Log, progress, say_result, say_saved, write_page
 
 
 def balance(
@@ -91,7 +88,7 @@ def balance(
             scheduler=scheduler,
             timeout=budget.seconds_left,
             memory=memory,
-            progress=_logging(tell),
+            progress=Log(tell),
         )
     say_result(balance_json(result) if as_json else balance_lines(result, start.rulebook, is_saved=bool(save)))
     if examples:
@@ -104,15 +101,3 @@ def balance(
 
         write_page(html, balance_page(result, start.rulebook))
     raise typer.Exit(result.status())
-
-
-def _logging(tell: Callable[[str], None]) -> Callable[[str], None]:
-    logged = [time.monotonic()]
-
-    def both(text: str) -> None:
-        tell(text)
-        if not on_terminal(sys.stderr) and time.monotonic() > logged[0] + LOG_EVERY:
-            logged[0] = time.monotonic()
-            say([text], sys.stderr)
-
-    return both

@@ -60,8 +60,7 @@ def best(
     PAGE.check(html)
     RECORD.check(save)
     check_apart(html, save)
-    if follow and as_json:
-        raise mistake("--follow and --json do not go together.")
+    o.one_of({"--follow": follow or None, "--json": as_json or None})
     with progress("looking for the best play"):
         question = question_of(start, top, score=score, target=goal, given=given, player=player)
         if plan == "target" and not question.target:
@@ -84,13 +83,15 @@ def best(
     if not follow or result.answers[aim].verdict == "undefined":
         raise typer.Exit(result.status())
     from ...queries.best.following import Follower
-    from ..keyboard.following import Table, seated
+    from ..keyboard.following import Following, with_dice_asked
 
     def keep(path: Path, line: Line) -> None:
         write_record(path, start.rulebook, line, target, start.state)
         say([f"Saved the game in {path}."], sys.stderr)
 
     chosen = result.answers[aim].choices or next((line.choices for line in result.highest.lines), {})
-    if follower := seated(question, lambda dice: Follower(question, aim, {**chosen, **dice}, timeout, budget.memory)):
+    if follower := with_dice_asked(
+        question, lambda dice: Follower(question, aim, {**chosen, **dice}, timeout, budget.memory)
+    ):
         follower.learn(question, result, guides)
-        Table(follower, keep).run()
+        Following(follower, keep).run()

@@ -74,12 +74,12 @@ def play(
     from ...formats.records.records import RECORD, read_record, write_record
     from ...formats.records.typed import pinned
 
-    _one_of({"--replay": replay, "--resume": resume, "--random": games})
-    _one_of({"--random": games, "--player": player})
+    o.one_of({"--replay": replay, "--resume": resume, "--random": games})
+    o.one_of({"--random": games, "--player": player})
     for flag, other in {"--replay": replay, "--resume": resume, "--random": games, "--player": player}.items():
-        _one_of({"--html": html, flag: other})
-    _one_of({"--html": html, "--save": save})
-    _one_of({"--html": html, "--json": as_json or None})
+        o.one_of({"--html": html, flag: other})
+    o.one_of({"--html": html, "--save": save})
+    o.one_of({"--html": html, "--json": as_json or None})
     seed = given_seed if given_seed is not None else 0 if player is None else randrange(10**6)
     if games is None and (tallies or most_moves is not None):
         raise mistake("--tally and --max-moves are for random games.", mend="Add --random N.")
@@ -87,11 +87,11 @@ def play(
     with reading(timeout, memory) as budget:
         if path := replay or resume:
             for flag, value in {"--position": position, "--in": scene}.items():
-                _one_of({"A record": path, flag: value})
+                o.one_of({"A record": path, flag: value})
             record = read_record(path)
             target = target or record.target(allow or ())
             rulebook, pins = _with_parameters(open_target(target, allow), pins or [])
-            _one_of({"A record": path, "--set": pins or None})
+            o.one_of({"A record": path, "--set": pins or None})
             start = record.start(rulebook, o.chosen_readings(readings))
         elif target is None:
             raise mistake("Name a rulebook to play, or a record with --replay.", mend="`ruleproof list` shows some.")
@@ -130,7 +130,17 @@ def play(
         from ..keyboard.seated import play_as
 
         written = record.line(start.rulebook) if record else None
-        played = play_as(player, start, written, keep, seed=seed, timeout=timeout, steps=not replay, as_json=as_json)
+        played = play_as(
+            player,
+            start,
+            written,
+            keep,
+            seed=seed,
+            timeout=timeout,
+            memory=budget.memory,
+            steps=not replay,
+            as_json=as_json,
+        )
         say([f"That game had --seed {seed}."] * (given_seed is None and not replay), sys.stderr)
         line, status = played.line, played.status()
     else:
@@ -140,7 +150,7 @@ def play(
 
         before = _replayed(start, record, budget, quiet=as_json) if record else None
         if before is None or (resume and before.ending != "illegal"):
-            sitting = Sitting(start, before.line if before else None, seed, timeout)
+            sitting = Sitting(start, before.line if before else None, seed, timeout, budget.memory)
             played = Stepper(sitting, keep, sys.stderr if as_json else sys.stdout).run(resumed=before is not None)
         else:
             played = before
@@ -157,11 +167,6 @@ def _with_parameters(rulebook: "Rulebook", pins: list[str]) -> tuple["Rulebook",
     own = [each for each in pins if rulebook.has_parameter(each.partition("=")[0].strip())]
     rest = [each for each in pins if each not in own]
     return rulebook.source.with_parameters(o.chosen_parameters(own)) if own else rulebook, rest
-
-
-def _one_of(flags: dict[str, object]) -> None:
-    if len(given := [flag for flag, value in flags.items() if value is not None]) > 1:
-        raise mistake(f"{given[0]} and {given[1]} do not go together.")
 
 
 def _replayed(start: "Position", record: "Record", budget: Budget, quiet: bool) -> "Playthrough":

@@ -1,8 +1,6 @@
 """`ruleproof sweep`."""
 
-import sys
 import time
-from collections.abc import Callable
 from contextlib import closing
 from math import inf
 from pathlib import Path
@@ -12,7 +10,7 @@ import typer
 
 from .. import options as o
 from ..inputs import open_target, reading
-from ..output import LOG_EVERY, on_terminal, progress, say, say_result
+from ..output import Log, progress, say_result
 
 
 def sweep(
@@ -80,27 +78,17 @@ def sweep(
             file.resumed(restart, budget) as settled,
             closing(swept(grid, settled, workers, scheduler, solver, point_timeout, budget, memory)) as rows,
         ):
-            count = _counter(len(settled), grid.size, tell)
-            count(len(settled))
+            log, started = Log(tell), time.monotonic()
+            log(_how_far(0, len(settled), grid.size, 0), at_once=True)
             for number, row in rows:
                 file.add(number, report.sweep_cells(grid, row))
-                count(len(file.rows))
+                done = len(file.rows)
+                log(_how_far(done - len(settled), done, grid.size, time.monotonic() - started), done == grid.size)
     summary = (grid, str(output), file.in_order, len(settled))
     say_result(report.sweep_json(*summary) if as_json else report.sweep_lines(*summary))
     raise typer.Exit(report.sweep_status(grid, file.in_order))
 
 
-def _counter(first: int, total: int, tell: Callable[[str], None]) -> Callable[[int], None]:
-    started, logged = time.monotonic(), -inf
-
-    def count(done: int) -> None:
-        nonlocal logged
-        now, text = time.monotonic(), f"{done:,} of {total:,} rows"
-        if first < done < total:
-            text += f", about {(now - started) / (done - first) * (total - done):,.0f} s to go"
-        tell(text)
-        if not on_terminal(sys.stderr) and (now > logged + LOG_EVERY or done == total):
-            logged = now
-            say([text], sys.stderr)
-
-    return count
+def _how_far(new: int, done: int, total: int, seconds: float) -> str:
+    left = f", about {seconds / new * (total - done):,.0f} s to go" if new and done < total else ""
+    return f"{done:,} of {total:,} rows{left}"

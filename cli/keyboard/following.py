@@ -4,38 +4,37 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
+from itertools import islice
 
-from ...formats.records.typed import typed_move, typed_setup
-from ...model.limits import Unfinished
+from ...formats.records.typed import typed_move
 from ...model.source import RulebookError, mistake
 from ...model.values import Cell, Value, listing
-from ...model.witness import Line, Move
+from ...model.witness import Move, Step
 from ...queries.best.following import Follower
 from ...queries.best.question import Question
 from ...queries.plans.policy import Branch, Decision
-from ...queries.play.match import Refused
+from ...queries.play.match import Match, Refused
 from ...report.play import following as words
-from ...report.play.playthrough import halt_text, menu_lines, refusal_lines, situation_lines
+from ...report.play.playthrough import halt_text, menu_lines, refusal_lines
 from ...report.text.moves import by_words, step_words
 from ...report.text.terminal import mistake_lines, paragraph
-from ..output import is_heard, progress, say
-from .stepping import count_of, read_line
+from ..output import progress, say
+from .prompt import Keep, Prompt, count_of, read_line, setup_of
 
 _LONGEST_RUN = 40  # of moves that are taken as made without asking
 
 
-def seated(question: Question, seat: Callable[[Mapping[Cell, Value]], Follower]) -> Follower | None:
+def with_dice_asked(question: Question, seat: Callable[[Mapping[Cell, Value]], Follower]) -> Follower | None:
     """Asks for the dice of the set-up that the position leaves open. None if the player quits."""
     dice = question.told.dice
     cells = [cell for name in dice for cell in dice[name].cells() if cell not in question.position.values]
     while cells:
         say([f"Give the dice of the set-up, as NAME=VALUE with commas between: {listing({n: 0 for n, _ in cells})}."])
-        if (text := read_line(sys.stdout)) in ("quit", "exit") or not is_heard():
+        if (text := read_line(sys.stdout)) is None:
             return None
         try:
             undrawn: dict[Cell, Value] = {cell: False for cell in cells if dice[cell[0]].draw is not None}
-            given = undrawn | typed_setup(re.split(r",(?![^\[]*\])", text), question.rulebook)
+            given = undrawn | setup_of(text, question.rulebook)
             if given.keys() == set(cells):
                 return seat(given)
         except RulebookError as error:
@@ -45,42 +44,30 @@ def seated(question: Question, seat: Callable[[Mapping[Cell, Value]], Follower])
     return seat({})
 
 
-class Table:
-    def __init__(self, follower: Follower, keep: Callable[[Path, Line], None]) -> None:
-        self.follower, self.match, self.keep = follower, follower.match, keep
+class Following(Prompt):
+    GIVEN_UP = "There is no advice, since {}. Type the move that is made."
+
+    def __init__(self, follower: Follower, keep: Keep) -> None:
+        super().__init__(keep, sys.stdout, words.HELP)
+        self.follower = follower
         self.pending: Decision | None = None  # the move whose result is awaited
-        self.commands: dict[str, Callable[[str], None]] = {
-            "help": lambda _: say(words.HELP.splitlines()),
+        self.commands |= {
             "moves": lambda _: self.menu(range(len(self.match.options))),
-            "state": lambda _: say(situation_lines(self.match.playthrough())),
             "undo": self.undo,
             "think": self.think,
-            "save": self.save,
         }
+
+    @property
+    def match(self) -> Match:
+        return self.follower.match
 
     def run(self) -> None:
         say(["", "Moves that roll no dice are taken as made; `undo` takes one back, and `help` says more."])
         self.attempt(self.advise)
-        while is_heard() and (text := read_line(sys.stdout)) not in ("quit", "exit"):
-            self.attempt(lambda: self.obey(text))
+        self.listen()
 
-    def attempt(self, work: Callable[[], None]) -> None:
-        try:
-            work()
-        except RulebookError as error:
-            say(mistake_lines(error.mistakes))
-        except Refused as refused:
-            say(refusal_lines(refused.refusal))
-        except Unfinished as unfinished:
-            say([f"There is no advice, since {unfinished.reason}. Type the move that is made."])
-
-    def obey(self, text: str) -> None:
-        word, _, rest = text.partition(" ")
-        if word in self.commands and not any(option.action == word for option in self.match.options):
-            self.commands[word](rest.strip())
-        elif word.startswith("/") and word[1:] in self.commands:
-            self.commands[word[1:]](rest.strip())
-        elif not self.match.options:
+    def take_move(self, text: str) -> None:
+        if not self.match.options:
             if text:
                 raise mistake("No move is legal here.", mend="`undo` takes the last one back, and `quit` leaves.")
         elif self.pending and (branch := self.named(self.pending, text)):
@@ -176,7 +163,7 @@ class Table:
         number, decision = len(self.match.steps) + 1, self.follower.prospects(move)
         step = self.follower.play(move)
         self.pending = None
-        told = step_words(step, rolls=False) if step else str(move)
+        told = step_words(step, rolls=False) if step else step_words(self.match.halting or Step(move, {}))
         if step and decision and words.needs_a_roll(decision) and not step.result:
             told += f": {words.outcome_words(decision, step)}"
         say(paragraph(f"{number}. {by_words(decision.by if decision else None, told)}", hanging=4))
@@ -212,8 +199,7 @@ class Table:
         say(menu_lines(moves, everything=isinstance(among, range)))
 
     def undo(self, text: str) -> None:
-        undone = [step for _, step in zip(range(count_of(text)), iter(self.follower.undo, None), strict=False)]
-        say([f"Took back {step.told}." for step in undone] or ["There is no move to take back."])
+        self.took_back(list(islice(iter(self.follower.undo, None), count_of(text))), rolls=False)
         self.advise(run=0)
 
     def think(self, _: str) -> None:
@@ -221,11 +207,6 @@ class Table:
             with progress("solving again from here"):
                 self.follower.think(self.follower.aim)
         self.advise(run=0)
-
-    def save(self, text: str) -> None:
-        if not text:
-            raise mistake("Say where.", mend="For example: save game.record.yaml")
-        self.keep(Path(text), self.match.playthrough().line)
 
 
 def _with_words(moves: Iterable[str], text: str) -> list[int]:

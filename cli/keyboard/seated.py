@@ -1,17 +1,17 @@
 """`ruleproof play --player`: one side at the keyboard, and the computer for the rest."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 from typing import TextIO
 
 from ...executor.game import Option
 from ...model.expressions import Expr
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.source import mistake
 from ...model.values import Value
-from ...model.witness import Line, Move, Picture
+from ...model.witness import Line, Move, Picture, Step
 from ...queries.balance.opponent import bot_move
 from ...queries.play.match import Playthrough, Refused, replay
 from ...queries.play.seated import Seated, side_named
@@ -19,13 +19,14 @@ from ...queries.play.sitting import Sitting
 from ...report.play import seated as words
 from ...report.play.playthrough import title_line
 from ..output import say, say_json
-from .stepping import MOST_UNASKED, Stepper, count_of
+from .prompt import Keep, count_of
+from .stepping import MOST_UNASKED, Stepper
 
 _MOST_IN_A_ROW = 1000  # moves of the computer's
 
 
 class SeatedStepper(Stepper):
-    def __init__(self, seated: Seated, keep: Callable[[Path, Line], None], stream: TextIO) -> None:
+    def __init__(self, seated: Seated, keep: Keep, stream: TextIO) -> None:
         super().__init__(seated.sitting, keep, stream)
         self.seated = seated
         self.commands |= {"state": lambda _: self.say(words.view_lines(seated.known)), "wait": self.wait}
@@ -116,12 +117,12 @@ class SeatedStepper(Stepper):
     def undo(self, text: str) -> None:
         if self.rulebook.has_secrets:
             raise mistake("In a game with secrets no move is taken back, since you would keep what you have learnt.")
-        undone: list[Move] = []
+        undone: list[Step] = []
         for _ in range(min(count_of(text), len(self.match.steps) + 1)):
             undone += self.sitting.undo(1)
             while not self.options and (more := self.sitting.undo(1)):
                 undone += more
-        self.say([f"Took back {move}." for move in undone] or ["There is no move to take back."])
+        self.took_back(undone)
         self.look()
 
     def value(self, expression: Expr) -> Value:
@@ -132,20 +133,21 @@ def play_as(
     name: str,
     start: Position,
     record: Line | None,
-    keep: Callable[[Path, Line], None],
+    keep: Keep,
     *,
     seed: int,
     timeout: float,
+    memory: Size,
     steps: bool,
     as_json: bool,
 ) -> Playthrough:
     """Shows the record, if there is one, as the side knew it; and then if it `steps`, plays on."""
     side, stream = side_named(start.rulebook, name), sys.stderr if as_json else sys.stdout
-    played = replay(start, record, timeout=timeout) if record else None
+    played = replay(start, record, timeout=timeout, memory=memory) if record else None
     if played and played.illegal and not played.line.moves:
         raise mistake("The record's set-up is not legal.", mend="Replay it without --player to see why.")
     legal = Line(played.line.setup, played.line.moves[: -1 if played.illegal else None]) if played else None
-    seated = Seated(Sitting(start, legal, seed, timeout), side, seed, bot_move)
+    seated = Seated(Sitting(start, legal, seed, timeout, memory), side, seed, bot_move)
     if played and (steps or not as_json):
         say([title_line(start.rulebook), *words.record_lines(seated.known)], stream)
         if played.illegal:

@@ -1,29 +1,22 @@
 """`ruleproof play` at the keyboard: one move or command on each line."""
 
-import re
-import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable
 from itertools import islice
-from pathlib import Path
 from typing import TextIO
 
 from ...executor.game import Option
-from ...formats.records.typed import typed_move, typed_setup
+from ...formats.records.typed import typed_move
 from ...model.expressions import Expr
-from ...model.limits import Unfinished
-from ...model.source import RulebookError, mistake
+from ...model.source import mistake
 from ...model.undefined import Undefined
 from ...model.values import Value, listing
-from ...model.witness import Line, Move, Picture
-from ...queries.play.match import Match, Playthrough, Refused
+from ...model.witness import Move, Picture
+from ...queries.play.match import Match, Playthrough
 from ...queries.play.sitting import Sitting
 from ...report.play import playthrough as words
 from ...report.text.grids import drawn
-from ...report.text.terminal import TextLine, mistake_lines
 from ...report.text.words import show_answer
-from ..output import is_heard, say
+from .prompt import Keep, Prompt, count_of, setup_of
 
 MOST_UNASKED = 12  # lines
 HELP = """\
@@ -41,33 +34,23 @@ save FILE         write the game so far as a record
 quit"""
 
 
-class Stepper:
-    def __init__(self, sitting: Sitting, keep: Callable[[Path, Line], None], stream: TextIO) -> None:
+class Stepper(Prompt):
+    def __init__(self, sitting: Sitting, keep: Keep, stream: TextIO) -> None:
+        super().__init__(keep, stream, HELP)
         self.sitting = sitting
         self.rulebook = sitting.rulebook
-        self.keep = keep
-        self.stream = stream
-        self.help = HELP.splitlines()
-        self.commands: dict[str, Callable[[str], None]] = {
-            "help": lambda _: self.say(self.help),
+        self.commands |= {
             "moves": lambda _: self.look(everything=True),
-            "state": lambda _: self.say(words.situation_lines(self.match.playthrough())),
             "odds": self.odds,
             "random": self.wander,
             "undo": self.undo,
             "show": self.show,
             "set": self.set,
-            "save": self.save,
         }
 
     @property
     def match(self) -> Match:
         return self.sitting.match
-
-    @property
-    def options(self) -> list[Option]:
-        """Those that can be typed."""
-        return self.match.options
 
     @property
     def pictures(self) -> tuple[Picture, ...]:
@@ -82,41 +65,23 @@ class Stepper:
     def resumed(self) -> None:
         self.say(self.menu())
 
-    def say(self, lines: Iterable[TextLine]) -> None:
-        say(lines, self.stream)
-
     def run(self, resumed: bool) -> Playthrough:
         self.say([] if resumed else [words.title_line(self.rulebook)])
         self.attempt(self.resumed if resumed else self.opened)
         self.say(["Type a move's number, or `help`."])
-        while is_heard() and (text := read_line(self.stream)) not in ("quit", "exit"):
-            self.sitting.restart_clock()
-            self.attempt(partial(self.obey, text))
+        self.listen()
         self.sitting.restart_clock()
         return self.match.playthrough()
 
-    def attempt(self, work: Callable[[], None]) -> None:
-        try:
-            work()
-        except RulebookError as error:
-            self.say(mistake_lines(error.mistakes))
-        except Refused as refused:
-            self.say(words.refusal_lines(refused.refusal))
-        except Unfinished as unfinished:
-            self.say([f"That was given up, since {unfinished.reason}."])
-
     def obey(self, text: str) -> None:
-        word, _, rest = text.partition(" ")
-        is_legal = any(option.action == word for option in self.options)
-        if word in self.commands and not is_legal:
-            self.commands[word](rest.strip())
-        elif word.startswith("/") and word[1:] in self.commands:  # for where an action has a command's name
-            self.commands[word[1:]](rest.strip())
-        else:
-            if text:
-                self.make(text)
-                self.say(drawn(self.pictures, 3)[0])
-            self.look()
+        self.sitting.restart_clock()
+        super().obey(text)
+
+    def take_move(self, text: str) -> None:
+        if text:
+            self.make(text)
+            self.say(drawn(self.pictures, 3)[0])
+        self.look()
 
     def opened(self) -> None:
         played = self.match.playthrough()
@@ -159,7 +124,7 @@ class Stepper:
     def play(self, move: Move) -> None:
         number = len(self.match.steps) + 1
         step = self.match.play(move)
-        self.say(words.step_lines(number, step) if step else [f"{number}. {move}"])
+        self.say(words.step_lines(number, step) if step else words.halting_lines(number, self.match.halting))
 
     def wander(self, text: str) -> None:
         for move in islice(self.sitting.random_moves(), count_of(text)):
@@ -176,8 +141,7 @@ class Stepper:
             self.say(words.prospect_lines(self.match.prospects(option)))
 
     def undo(self, text: str) -> None:
-        undone = self.sitting.undo(count_of(text))
-        self.say([f"Took back {move}." for move in undone] or ["There is no move to take back."])
+        self.took_back(self.sitting.undo(count_of(text)))
         self.look()
 
     def show(self, text: str) -> None:
@@ -189,33 +153,5 @@ class Stepper:
             self.say([f"That is undefined: it {undefined.reason}."])
 
     def set(self, text: str) -> None:
-        self.sitting.start_again(typed_setup(re.split(r",(?![^\[]*\])", text), self.rulebook))
+        self.sitting.start_again(setup_of(text, self.rulebook))
         self.opened()
-
-    def save(self, text: str) -> None:
-        if not text:
-            raise mistake("Say where.", mend="For example: save game.record.yaml")
-        self.keep(Path(text), self.match.playthrough().line)
-
-
-def read_line(stream: TextIO) -> str:
-    at_keyboard = sys.stdin.isatty()
-    if at_keyboard:
-        with suppress(ImportError):
-            import readline  # noqa: F401 (gives `input` its editing keys)
-    prompt = "> " * at_keyboard
-    try:
-        if stream is not sys.stdout:
-            print(prompt, end="", file=stream, flush=True)
-        text = input(prompt if stream is sys.stdout else "").strip()
-    except EOFError:
-        say([""] * at_keyboard, stream)
-        return "quit"
-    say([] if at_keyboard else [f"> {text}"], stream)
-    return text
-
-
-def count_of(text: str) -> int:
-    if text and not text.isdecimal():
-        raise mistake(f"{text} is not a number of moves.")
-    return min(int(text or 1), sys.maxsize)

@@ -48,7 +48,7 @@ def _replayed(stakes: Stakes, line: Line, budget: Budget) -> Mishap:
         match.play(move)
     played = match.playthrough()
     if halt := played.fault:
-        return Mishap("halted", halt.reason, halt.rule, halt.place, played.line, played.steps)
+        return Mishap("halted", halt.reason, halt.rule, halt.place, played.line, played.steps, played.halting)
     if played.ending == "stuck":
         place = rulebook.end.place if rulebook.end else next(iter(rulebook.actions.values())).place
         return Mishap("stuck", "Play has not ended, and no move is legal", "", place, line, played.steps)

@@ -85,6 +85,7 @@ class Mishap:
     place: Place
     line: Line
     steps: tuple[Step, ...]
+    halting: Step | None = None  # the move at fault, for its words
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,7 @@ from ...solver.engines.bots.encoding import Stakes
 from ...solver.engines.bots.tournament import Lineup, Played, Result, Tournament, Training
 from ...solver.portfolio import Progress
 from ..workers.pools import GLANCE, Cluster, LocalPool, Parcel, opened, parcel_of
-from ..workers.processes import portable
+from ..workers.processes import picklable_scene
 from .plan import Plan, Series
 
 _ONE_AT_A_TIME = threading.Lock()  # a tournament is for one thread
@@ -28,7 +28,7 @@ class _Batch(NamedTuple):
 
 
 def portable_stakes(stakes: Stakes) -> Stakes:
-    return replace(stakes, rulebook=portable(replace(stakes.rulebook, scenes={}, claims={}, remarks=(), passages=())))
+    return replace(stakes, rulebook=picklable_scene(stakes.rulebook))
 
 
 @lru_cache(maxsize=1)

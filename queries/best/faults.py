@@ -39,7 +39,7 @@ class Faults:
                 self.despite[flaw.accepted_by.id] = None
             elif self.refusal is None:
                 reason = f"A fault cuts some play short. {flaw.finding.message}"
-                self.refusal = self.question.objected(Objection(reason, example))
+                self.refusal = self.question.objected(Objection(reason, example, flaw.finding.witness))
 
     def in_setups(self, *, and_starts: bool) -> Callable[[Budget], None] | None:
         """Among the choices that the position leaves open."""

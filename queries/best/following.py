@@ -90,12 +90,11 @@ class Follower:
         return step
 
     def undo(self) -> Step | None:
-        step = None if self.match.halt else next(reversed(self.match.steps), None)
-        if (move := self.match.undo()) is None:
+        if (step := self.match.undo()) is None:
             return None
         self._nodes.pop()
         self._solved = [each for each in self._solved if each.moves <= len(self.match.steps)]
-        return step or Step(move, {})
+        return step
 
     def advice(self) -> Advised | None:
         """For the aim, or for the best mean where that leaves nothing to play for. It solves again if it has to."""

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...model.limits import Budget
-from ..plans.describing import Telling, describe
+from ..plans.describing import describe
+from ..plans.steering import Telling
 from .question import Question
 from .results import Answer
 

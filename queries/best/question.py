@@ -27,8 +27,9 @@ from ...solver.analysis.slicing import sliced, told_slice
 from ...solver.engines.explicit.setups import dice_count
 from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue, Opening
-from ..claims.inquiry import guarded
+from ..claims.conditions import guarded
 from ..claims.odds import Objection, objection
+from ..common.replay import Replay
 from ..plans.policy import Spot, chances
 from .results import Answer, BestLine, ScoredStep
 
@@ -122,6 +123,8 @@ class Question:
         return self.objected(objection(self.rulebook, cause, self.whole(cause.line)))
 
     def objected(self, found: Objection) -> Answer:
+        if found.example.line.moves and not found.witness:
+            found = replace(found, witness=Replay(self.rulebook, found.example).witness())
         return Answer("undefined", reason=found.reason, objection=found, choices=self.chosen(found.example.line.setup))
 
     def needed(self, setup: Mapping[Cell, Value]) -> Number | None:

@@ -23,7 +23,7 @@ from ...solver.engines.static import combinations
 from ...solver.engines.static.solvers import Solvers
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ...solver.terms.term import Assignment
-from ..claims.inquiry import guarded
+from ..claims.conditions import guarded
 from ..claims.session import Session
 from ..common.stops import explained
 

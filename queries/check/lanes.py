@@ -62,7 +62,7 @@ class Lane:
         self.answered_elsewhere: dict[str, ClaimResult] = {}
         searches: list[Search[None]] = []
         # Scene by scene, since their engines are shared. What those without play find need not be sought in the others.
-        for scene in sorted((book, *book.scenes.values()), key=has_play):
+        for scene in sorted(book.with_scenes, key=has_play):
             searches += [self.answering[each.id] for each in asked if each.scene == scene.scene]
             searches += self.survey.searches(scene) if self.survey else ()
         searches += self.survey.last_searches() if self.survey else ()
@@ -127,11 +127,11 @@ def run_lanes(job: Job, budget: Budget, progress: Progress | None, beside: Seque
 
 def _side_by_side(first: Lane, job: Job, names: Collection[str]) -> bool:
     """False if the second process was lost."""
-    from ..workers.processes import Worker, WorkerLost, portable  # a small check is spared its imports
+    from ..workers.processes import Worker, WorkerLost, picklable  # a small check is spared its imports
 
     budget = first.budget
     with suppress(WorkerLost, RecursionError), Worker() as worker:
-        sent = replace(job, rulebook=portable(job.rulebook))
+        sent = replace(job, rulebook=picklable(job.rulebook))
         worker.send(
             _second_lane, sent, names, budget.tuning, time.time() + budget.seconds_left, budget.memory, budget.backstop
         )

@@ -9,8 +9,8 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import did_you_mean, mistake
-from ...model.values import Value
+from ...model.source import did_you_mean, mistake, no_such
+from ...model.values import Value, as_texts
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress, Search
 from ..common.positions import asked_of, from_position, in_scene, needs_play
@@ -63,11 +63,7 @@ def result_of(lane: Lane, rulebook: Rulebook) -> CheckResult:
         claims=explained(lane.results(), lane.budget),
         findings=tuple(findings),
         unchecked=explained(tuple(unchecked), lane.budget),
-        readings={
-            name: reading.chosen
-            for scene in (rulebook, *rulebook.scenes.values())
-            for name, reading in scene.readings.items()
-        },
+        readings={name: reading.chosen for scene in rulebook.with_scenes for name, reading in scene.readings.items()},
         board=(board.spaces.size, board.border_count) if board else None,
         position=rulebook.position.place.file if rulebook.position else None,
         read=merged(each for scene in rulebook.with_scenes for each in scene.read),
@@ -115,7 +111,7 @@ def ask(
 
 
 def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[str]:
-    wanted = list(rulebook.claims if ids is None else dict.fromkeys([ids] if isinstance(ids, str) else ids))
+    wanted = list(rulebook.claims if ids is None else dict.fromkeys(as_texts(ids)))
     for id in wanted:
         if id not in rulebook.claims and rulebook.position:
             mend = "A position has the claims of its own scene, and with --here none about the end of play."
@@ -123,5 +119,5 @@ def _chosen(rulebook: Rulebook, ids: Iterable[str] | None) -> list[str]:
                 f"This position has no claim called {id}.", mend=f"{did_you_mean(id, rulebook.claims)} {mend}"
             )
         if id not in rulebook.claims:
-            raise mistake(f"There is no claim called {id}.", mend=did_you_mean(id, rulebook.claims))
+            raise no_such("claim", id, rulebook.claims)
     return wanted

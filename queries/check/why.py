@@ -25,7 +25,7 @@ from ...solver.engines.explicit.shrinking import meeting, shrunk
 from ...solver.engines.static.search import Static, has_play
 from ...solver.portfolio import Portfolio, Progress, Search, Steps, patiently, resumable
 from ...solver.terms.term import Term
-from ..claims.inquiry import guarded
+from ..claims.conditions import guarded
 from ..claims.readings import ClaimUnderReadings
 from ..claims.session import MOST_IN_PLAY, Session
 from ..common.positions import asked_of, in_scene

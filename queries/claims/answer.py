@@ -16,7 +16,8 @@ from ..common.assumptions import assumed_by
 from ..common.replay import Replay
 from ..common.results import ClaimResult
 from ..plans.policy import Policy
-from .inquiry import Inquiry, guarded
+from .conditions import guarded
+from .inquiry import Inquiry
 from .session import Session
 from .tuples import in_order, tuples
 
@@ -146,7 +147,7 @@ def _yes_or_no(inquiry: Inquiry) -> ClaimResult:
         replay = Replay(inquiry.rulebook, found.value)
         replay.confirm(inquiry.sought)
         example = Proved(None, "an example", (*found.engines, "referee"))
-        return inquiry.proved(possible, example, witness=replay.witness(*inquiry.parts))
+        return inquiry.proved(possible, example, witness=replay.witness(*inquiry.claim.parts))
     some = inquiry.situations.search(guarded(inquiry.kept, inquiry.rulebook), inquiry.budget)
     if some.value is not None:
         Replay(inquiry.rulebook, some.value).confirm(inquiry.kept)

@@ -12,7 +12,7 @@ from ...model.interpreter import Interpreter, Locals
 from ...model.limits import Budget
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place
-from ...model.tables import Table, covered
+from ...model.tables import Table, cell_places
 from ...model.traversal import walk
 from ...model.undefined import Undefined
 from ...model.values import Key
@@ -126,7 +126,7 @@ class CaseNotes:
 
 
 def _places_in(table: Table) -> dict[Key, Place]:
-    places = {key: row.place for row in table.rows for key in covered(row, table.keys)}
+    places = cell_places(table)
     mirrored = {key[::-1]: place for key, place in places.items()} if table.symmetric else {}
     return {
         **table.blanks,

@@ -8,7 +8,7 @@ from random import Random
 
 from ...model.expressions import Defined, Ever, Expr, Not, all_of, any_of
 from ...model.limits import Budget, Unfinished
-from ...model.values import plural
+from ...model.values import counted
 from ...model.variables import Role
 from ...solver.answers import Proved
 from ...solver.engines.static.search import has_play
@@ -110,7 +110,7 @@ class ForEachCase:
             witness = None if first is None else self._tell([first], False, budget)[0].witness
             result = inquiry.proved(False, proof, witness=witness, note=self._gaps(unsettled, stop))
         elif undefined and not (stop and unsettled):
-            note = f"The question has no value in {len(undefined):,} {plural('case', len(undefined))}."
+            note = f"The question has no value in {counted(len(undefined), 'case')}."
             result = inquiry.result("undefined", note=note, witness=told[1][0].witness)
         elif self._objection and not is_all_shown:
             result = self._objection
@@ -132,7 +132,7 @@ class ForEachCase:
 
     def _gaps(self, unsettled: int, stop: Unfinished | None) -> str:
         """Why there may be more offenders."""
-        lead = f"{unsettled:,} other {plural('case', unsettled)} may offend too"
+        lead = f"{counted(unsettled, 'other case')} may offend too"
         if unsettled and stop:
             return f"{lead}: {stop.reason}."
         return f"{lead}, since a fault cuts some situations off." if unsettled and self._objection else ""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...model import expressions as e
-from ...model.expressions import Defined, Not, all_of
+from ...model.expressions import Defined, all_of
 from ...model.interpreter import Interpreter
 from ...model.limits import Unfinished
 from ...model.referee import Referee
@@ -17,6 +17,7 @@ from ...solver.engines.static.search import has_play
 from ...solver.engines.stochastic.bounds import Between
 from ..common.replay import Replay, make_witness
 from ..common.results import ClaimResult
+from .conditions import as_number
 from .inquiry import Inquiry
 from .odds import Expectation, expectation
 
@@ -67,7 +68,7 @@ def _result(inquiry: Inquiry, found: Expectation) -> ClaimResult:
         if found.objection.witness:
             witness = found.objection.witness
         elif example.line.moves:
-            witness = Replay(inquiry.rulebook, example).witness(*inquiry.parts)
+            witness = Replay(inquiry.rulebook, example).witness(*inquiry.claim.parts)
         else:
             witness = make_witness(inquiry.rulebook, example, (), {}, {})
         return inquiry.result("undefined", note=found.objection.reason, witness=witness)
@@ -83,7 +84,7 @@ def _over_dice(inquiry: Inquiry) -> ClaimResult:
     terms, variables = static.terms, static.setups.variables
     dice = sum(term.support for (name, _), (term, _) in variables.items() if name in rulebook.dice)
     parts = [static.truth(all_of(Defined(part), part), budget) for part in e.conjuncts(claim.given)]
-    subject = Not(Not(claim.subject)) if claim.kind == "odds" else claim.subject
+    subject = as_number(claim)
     kept = terms.all((static.setups.draws, *(part for part in parts if part.support & dice)))
     try:
         mean = Averager(terms, dice, budget).mean(static.value(subject, budget), kept)

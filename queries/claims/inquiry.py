@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ...model import expressions as e
 from ...model.claims import Answer, Claim
-from ...model.expressions import TRUE, Defined, Expr, Not, all_of, any_of
+from ...model.expressions import TRUE, Expr, Not, all_of
 from ...model.limits import Budget, Unfinished
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
-from ...model.values import Domain, Number, Value, tidy
+from ...model.values import Number, Value, capitalised, tidy
 from ...model.witness import Witness
 from ...solver.analysis.intervals import can_be_undefined
 from ...solver.answers import Bounded, Example, Proved
@@ -18,17 +17,13 @@ from ...solver.auto import Auto
 from ..common.replay import Replay
 from ..common.results import ClaimResult, Verdict
 from ..plans.contest import contest
+from .conditions import as_number, guarded, kept_by, without_a_value
 from .session import Session
 
 if TYPE_CHECKING:
     from .secret import SecretSolving
 
 NO_SITUATION = "No situation meets `given`."
-
-
-def guarded(condition: Expr, rulebook: Rulebook) -> Expr:
-    """The condition, and false where it is undefined."""
-    return all_of(Defined(condition), condition) if can_be_undefined(rulebook, condition) else condition
 
 
 def _shown_by(proof: Proved[object]) -> dict[str, Any]:
@@ -41,15 +36,14 @@ class Inquiry:
         self.claim = claim
         self.session = session
         self.budget = Budget()  # each turn brings the real one
-        self.parts = (claim.given, claim.subject, *(claim.over or ()))
-        self.kept = all_of(rulebook.ended if claim.at_end else TRUE, claim.given)
+        self.kept = kept_by(rulebook, claim)
         self.despite: tuple[str, ...] = ()
         self.secret_solving: SecretSolving | None = None  # while that is under way
         self._is_defined = False
 
     @cached_property
     def situations(self) -> Auto:
-        return self.session.situations(self.rulebook, *self.parts)
+        return self.session.situations(self.rulebook, *self.claim.parts)
 
     @property
     def safely_kept(self) -> Expr:
@@ -130,7 +124,7 @@ class Inquiry:
         return self.result("vacuous", note=note, **_shown_by(proof))
 
     def unknown(self, unfinished: Unfinished) -> ClaimResult:
-        note = f"{unfinished.reason[0].upper()}{unfinished.reason[1:]}."
+        note = f"{capitalised(unfinished.reason)}."
         known: dict[str, Any] = {name: getattr(unfinished, name, None) for name in ("low", "high")}
         if isinstance(unfinished, Bounded) and self.claim.kind in ("max", "min"):
             near, far = ("low", "high") if self.claim.kind == "max" else ("high", "low")
@@ -162,26 +156,22 @@ class Inquiry:
     @cached_property
     def lacks_a_value(self) -> Expr | None:
         """The situations in which the question is undefined; None if there surely are none."""
-        if not any(can_be_undefined(self.rulebook, part) for part in self.parts):
+        if not any(can_be_undefined(self.rulebook, part) for part in self.claim.parts):
             return None
-        subject = self.claim.subject
-        counted = any_of(*(Not(Defined(each)) for each in self.claim.over or ()))
-        inner = any_of(Not(Defined(subject)), all_of(subject, counted) if self.claim.over else e.FALSE)
-        return any_of(Not(Defined(self.kept)), all_of(self.kept, inner))
+        return without_a_value(self.kept, self.claim)
 
     def undefined(self) -> ClaimResult | None:
         condition = self.lacks_a_value
         example = None if condition is None else self.situations.find(condition, self.budget).value
         self._is_defined = example is None
-        return None if example is None else self.undefined_in(example, *self.parts)
+        return None if example is None else self.undefined_in(example, *self.claim.parts)
 
     @cached_property
     def measure(self) -> Expr:
-        claim = self.claim
-        return e.rank(claim.subject, Domain(claim.order)) if claim.order else claim.subject
+        return as_number(self.claim)
 
     def reached(self, number: Number, example: Example) -> tuple[Value, Witness]:
         replay = Replay(self.rulebook, example)
         replay.confirm(self.kept)
         replay.confirm(self.measure, number)
-        return self.claim.order[int(number)] if self.claim.order else tidy(number), replay.witness(*self.parts)
+        return self.claim.order[int(number)] if self.claim.order else tidy(number), replay.witness(*self.claim.parts)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...model.claims import Claim
-from ...model.expressions import Expr, Not
+from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished, with_memory_named
 from ...model.monitors import with_monitors
@@ -15,7 +15,7 @@ from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.tuning import Tuning
-from ...model.values import Cell, Number, Value, plural, show
+from ...model.values import Cell, Number, Value, capitalised, counted, show_side
 from ...model.variables import Role
 from ...model.witness import Line, Witness
 from ...solver.analysis.restore import restored
@@ -34,8 +34,10 @@ from ...solver.engines.stochastic.unfolding import (
 )
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search
-from ..plans.describing import FEW_DECISIONS, Telling, describe
+from ..plans.describing import FEW_DECISIONS, describe
 from ..plans.policy import Guide, Policy, Spot, exactly, solved_guide
+from ..plans.steering import Telling
+from .conditions import as_number
 
 if TYPE_CHECKING:
     from ...solver.engines.native.solved import Solved
@@ -69,7 +71,7 @@ class Solving:
     """Listing and solving one claim, with bounds kept up beside them. The rulebook is the claim's scene."""
 
     def __init__(self, rulebook: Rulebook, claim: Claim, budget: Budget, play: InPlay | None) -> None:
-        subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+        subject = as_number(claim)
         book = sliced(with_monitors(rulebook, subject), subject, claim.given)
         self.unfolding = Unfolding(book, [subject], claim.player, partial(openings, book, claim.given))
         is_worded = any(action.wording for action in rulebook.actions.values())
@@ -177,7 +179,7 @@ def expectation(
 
 
 def solving(unfolding: Unfolding) -> str:
-    return f"solving {unfolding.size:,} {plural('situation', unfolding.size)} in exact fractions"
+    return f"solving {counted(unfolding.size, 'situation')} in exact fractions"
 
 
 def objection(rulebook: Rulebook, cause: NoValue, line: Line) -> Objection:
@@ -185,7 +187,7 @@ def objection(rulebook: Rulebook, cause: NoValue, line: Line) -> Objection:
     if isinstance(cause, BothMove):
         reason = f"{cause.movers} can each move in the same situation, and the rules do not say who goes first."
     elif isinstance(cause, StallingPays):
-        side = "The player" if cause.mover is None else show(cause.mover)
+        side = "The player" if cause.mover is None else capitalised(show_side(cause.mover))
         reason = f"Stalling would pay. {side} does better by keeping play going for ever than by letting it end."
     else:
         assert isinstance(cause, UndefinedSubject)

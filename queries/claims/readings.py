@@ -1,6 +1,6 @@
 """Answers a claim under the other combinations of readings, and says which of them it depends on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, product
@@ -30,7 +30,7 @@ Change = frozenset[tuple[str, Value]]  # the readings that are not as chosen
 
 def bearing_on(rulebook: Rulebook, claim: Claim) -> list[str]:
     """The readings that the claim's answer could depend on."""
-    parts = (claim.given, claim.subject, *(claim.over or ()))
+    parts = claim.parts
     if not rulebook.readings:
         return []
     cut = with_monitors(rulebook, *parts)
@@ -53,6 +53,14 @@ def with_open_readings(rulebook: Rulebook, names: Sequence[str]) -> Rulebook:
     fixed = {name: reading for name, reading in rulebook.readings.items() if name not in names}
     opened = {name: rulebook.readings[name].variable for name in names}
     return replace(rulebook, readings=fixed, choices={**opened, **rulebook.choices})
+
+
+def other_combinations(others: Mapping[str, Sequence[Value]]) -> Iterator[dict[str, Value]]:
+    """`others` has each reading's options but for the chosen one. Those that change the fewest readings come first."""
+    names = [name for name in others if others[name]]
+    for size in range(1, len(names) + 1):
+        for some in combinations(names, size):
+            yield from (dict(zip(some, each, strict=True)) for each in product(*map(others.__getitem__, some)))
 
 
 class ClaimUnderReadings:
@@ -94,7 +102,7 @@ class OtherReadings:
         self.main = main
         self.session = session
         self.names = bearing_on(rulebook, claim)
-        self._in_play = has_play(with_monitors(rulebook, claim.given, claim.subject, *(claim.over or ())))
+        self._in_play = has_play(with_monitors(rulebook, *claim.parts))
         self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
         self.answers: dict[Change, ClaimResult] = {frozenset(): main}
         self._portfolio: Portfolio[None] | None = None
@@ -105,16 +113,11 @@ class OtherReadings:
         self._lines = [main.witness.line] if main.witness and main.verdict in PROVED else []
 
     def _changes(self) -> Iterator[Change]:
-        """Those nearest to the chosen readings first."""
         readings = self.rulebook.readings
         others = {
             name: [o for o in readings[name].variable.domain if o != readings[name].chosen] for name in self.names
         }
-        for size in range(1, len(self.names) + 1):
-            for names in combinations(self.names, size):
-                yield from (
-                    frozenset(zip(names, each, strict=True)) for each in product(*map(others.__getitem__, names))
-                )
+        return (frozenset(each.items()) for each in other_combinations(others))
 
     @property
     def finished(self) -> bool:
@@ -185,7 +188,7 @@ class OtherReadings:
         opened = with_open_readings(self.rulebook, self.names)
         inquiry = Inquiry(opened, self.claim, self.session)
         with suppress(Unfinished, RecursionError):
-            read = inquiry.situations.static(budget).read_by((inquiry.kept, *inquiry.parts), budget)
+            read = inquiry.situations.static(budget).read_by((inquiry.kept, *inquiry.claim.parts), budget)
             self.names = [name for name in self.names if name in read]
             self.changes = list(islice(self._changes(), MOST_COMBINATIONS + 1))
         if self.claim.kind in ("max", "min") and len(self.changes) > 2 and self._lines:

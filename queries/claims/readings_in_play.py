@@ -11,7 +11,8 @@ from ...model.rulebook import Rulebook
 from ...model.values import Value
 from ...model.witness import Line
 from ..common.results import ClaimResult
-from .inquiry import Inquiry, guarded
+from .conditions import guarded
+from .inquiry import Inquiry
 from .session import Session
 
 

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from ...model.claims import Claim
-from ...model.expressions import Not
 from ...model.limits import Budget, Unfinished
 from ...model.monitors import with_monitors
 from ...model.rulebook import Rulebook
 from ...model.secrets import Seat
-from ...model.values import listing, plural, show
+from ...model.values import counted, listing, show
 from ...model.witness import Line
 from ...solver.answers import Example
 from ...solver.engines.equilibrium.audit import SecretAudit
@@ -21,13 +20,14 @@ from ...solver.engines.stochastic.openings import openings
 from ...solver.engines.stochastic.unfolding import NoValue
 from ..peeks.finding import peek_finding
 from ..peeks.search import Peeks
+from .conditions import as_number
 from .odds import Expectation, Objection, objection
 from .strategies import chosen, mixed_policy
 
 
 def of_claim(rulebook: Rulebook, claim: Claim, shared: dict[object, Seating], budget: Budget) -> "SecretSolving":
     """Nothing is sliced away: a cell that no rule reads may still show a side something."""
-    subject = Not(Not(claim.subject), place=claim.subject.place) if claim.kind == "odds" else claim.subject
+    subject = as_number(claim)
     book = with_monitors(rulebook, subject)
     if (key := (book, claim.given, claim.player)) not in shared:
         shared.clear()
@@ -54,7 +54,7 @@ class SecretSolving:
         subgames, is_exact = found.subgames, found.low == found.high
         audited = SecretAudit(subgames.arena, budget).replayed(budget, thorough=careful)
         read = {each.name for each in self._rulebook.variables_in(self._subject, *self._rulebook.machinery)}
-        decisions = f"{subgames.infosets:,} {plural('decision', subgames.infosets)}"
+        decisions = counted(subgames.infosets, "decision")
         return Expectation(
             found.low,
             f"working out the best reply to each side's strategy, over {decisions}"

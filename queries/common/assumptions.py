@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
-from ...model.values import Value, listing, show
+from ...model.values import Value, listing, show, show_side
 from ..plans.contest import sides_of
 from .known import accepting
 from .leaks import open_secrets
@@ -46,17 +46,17 @@ def of_best_play(
     if deciding and unowned and not is_dealt:
         made.append("all moves" + " that have no `by`" * any(action.by for action in actions))
     if made:
-        whose = "" if player is None else f" for {show(player)}, with no say for any other side,"
+        whose = "" if player is None else f" for {show_side(player)}, with no say for any other side,"
         yield f"one mind makes {listing(made)}{whose} to {aim}"
     if deciding and player is not None:
-        others = [show(side) for side in sides or () if side != player]
+        others = [side for side in sides or () if side != player]
         if rulebook.has_secrets and (sides is None or len(others) > 1):
-            yield f"any other side's only aim is to thwart {show(player)}"
+            yield f"any other side's only aim is to thwart {show_side(player)}"
         elif sides is None or len(others) > 1:
-            seats = f"the other seats ({listing(others)})" if others else "any other seats"
-            yield f"{seats} are allies, whose only aim is to thwart {show(player)}"
+            seats = f"the other seats ({listing(map(show, others))})" if others else "any other seats"
+            yield f"{seats} are allies, whose only aim is to thwart {show_side(player)}"
         elif others:
-            yield f"{others[0]}'s only aim is to thwart {show(player)}"
+            yield f"{show_side(others[0])}'s only aim is to thwart {show_side(player)}"
     if deciding and rulebook.has_secrets:
         yield "whoever moves acts only on what they know, forgets nothing, and may act at random"
         if told := listing(open_secrets(rulebook), most=3):

@@ -83,6 +83,11 @@ def split_list(text: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), []))
 
 
+def typed_values(text: str) -> str | list[str]:
+    """The `expect` of `values`, as a rulebook would have it. A range, and a list of tuples, are read from text."""
+    return text if re.search(r"\.\.|^\[? *\(|^\[ *\[", text) else list(split_list(text.strip("[]")))
+
+
 def cell_domain(table: Table, scene: Rulebook) -> Domain | None:
     """What a cell can hold without a change to the table's type; None for any whole number."""
     if table.type is not None or table.kind is not Kind.MEMBER:

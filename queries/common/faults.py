@@ -46,15 +46,21 @@ class Flaw:
     accepted_by: Known | None
 
 
+def who_faults(fault: Fault, undefined: Undefined) -> str:
+    """The subject of a sentence that goes on with the reason."""
+    if fault.hazard.cause is Cause.LOOP:
+        return f"The {plural('trigger', len(undefined.subjects))} {listing(undefined.subjects)}"
+    return _WHO[fault.section].format(fault.id)
+
+
 def flaw(rulebook: Rulebook, fault: Fault, undefined: Undefined, witness: Witness) -> Flaw:
     cause, place, ids = fault.hazard
     entries = {"rules": rulebook.rules, "actions": rulebook.actions, "triggers": rulebook.triggers}.get(fault.section)
     rules: tuple[str, ...] = (fault.id,) if entries and fault.id else ()
-    who, what = _WHO[fault.section].format(fault.id), undefined.reason
+    who, what = who_faults(fault, undefined), undefined.reason
     same_as: object = (cause, place.quote)
     if cause is Cause.LOOP:
         rules, place = undefined.subjects, rulebook.triggers[undefined.subjects[0]].place
-        who = f"The {plural('trigger', len(rules))} {listing(rules)}"
     elif cause in (Cause.RANGE, Cause.OUTCOME):  # the hazard stands at a declaration, and the entry is what to look at
         same_as = (cause, place, fault.id)
         place = entries[fault.id].place if entries and fault.section != "rules" else place

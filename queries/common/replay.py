@@ -10,9 +10,9 @@ from ...model.piles import as_written
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
-from ...model.telling import told_move
+from ...model.telling import step_before
 from ...model.undefined import Fault, Halted, Undefined
-from ...model.values import Cell, Domain, Value, show
+from ...model.values import Cell, Value, show
 from ...model.witness import Line, Step, Witness
 from ...solver.answers import Example
 from .culprits import culprits
@@ -64,13 +64,6 @@ class Replay:
         return replace(witness, culprits=culprits(aside or self._interpreter(), exprs))
 
 
-def plain_value(domain: Domain) -> Value:
-    """The value that an example need not mention: false, the first member, or the number nearest to 0."""
-    if isinstance(domain.values, range):
-        return min(max(0, domain.values.start), domain.values.stop - 1)
-    return domain.values[0]
-
-
 def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], seen: Values, last: Values) -> Witness:
     """`last` is the situation in which the cells were seen."""
     setup, pinned = example.line.setup, rulebook.pinned
@@ -79,7 +72,7 @@ def make_witness(rulebook: Rulebook, example: Example, steps: Sequence[Step], se
     telling = {each.name for each in played if not each.keys}
     shown: dict[Cell, Value] = {}
     for name, variable in rulebook.setup_variables.items():
-        plain = None if name in telling and variable.domain.size > 1 else plain_value(variable.domain)
+        plain = None if name in telling and variable.domain.size > 1 else variable.domain.plainest
         odd = (cell for cell in variable.cells() if cell in seen or (setup[cell] != plain and cell not in pinned))
         shown |= {cell: setup[cell] for cell in odd}
     facts = {cell: value for cell, value in seen.items() if cell not in setup and cell[0] not in rulebook.readings}
@@ -110,7 +103,7 @@ def replay_fault(rulebook: Rulebook, fault: Fault, example: Example) -> tuple[Un
     for each in met:
         if each.fault == fault:
             seen = _bearing(rulebook, values, _entry(rulebook, fault), each.undefined.subjects)
-            halting = Step(line.moves[-1], {}, told=told_move(rulebook, values, line.moves[-1])) if line.moves else None
+            halting = step_before(rulebook, values, line.moves[-1]) if line.moves else None
             return each.undefined, replace(make_witness(rulebook, example, steps, seen, values), halting=halting)
     raise InternalError(f"A fault at {fault.hazard.place} does not happen on replay.")
 

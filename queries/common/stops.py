@@ -1,16 +1,27 @@
-"""The backstop on memory ends a run as its deadline does. Only the reason that the results give differs."""
+"""What is told of a search that was stopped."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-from ...model.limits import OUT_OF_TIME, Budget
+from ...model.limits import OUT_OF_TIME, Budget, Unfinished
+from ...model.values import capitalised
 
 T = TypeVar("T")
 
 
+def finds_of(search: Callable[[], object], found: Callable[[], Iterable[T]]) -> Iterator[T]:
+    """What is found by the time that the search ends or is stopped. Its Unfinished comes only after those."""
+    try:
+        search()
+    except Unfinished:
+        yield from found()
+        raise
+    yield from found()
+
+
 def explained(result: T, budget: Budget) -> T:
-    """Searches that were waiting for a turn have not heard why it never came."""
+    """The backstop on memory ends a run as its deadline does, and searches that were waiting have not heard why."""
 
     def reworded(part: Any, name: str = "") -> Any:
         if isinstance(part, str) and name in ("note", "reason"):
@@ -18,7 +29,7 @@ def explained(result: T, budget: Budget) -> T:
             return (
                 part.replace(f", after {why}", "")
                 .replace(OUT_OF_TIME, why)
-                .replace(OUT_OF_TIME.capitalize(), why[0].upper() + why[1:])
+                .replace(OUT_OF_TIME.capitalize(), capitalised(why))
             )
         if type(part) in (tuple, list):
             return type(part)(map(reworded, part))

@@ -10,7 +10,7 @@ from typing import TypeVar
 from ...model.board import Board
 from ...model.rulebook import Rulebook, entry_name
 from ...model.source import NOWHERE, Passage, Place
-from ...model.tables import Table, covered, show_span
+from ...model.tables import Table, cell_places, covered, show_span
 from ...model.values import Domain, Key, Value, all_keys, show
 from ..common.overlays import entries
 from .results import BorderChange, CellChange, Changes, EntryChange, SetChange
@@ -178,9 +178,7 @@ def _cells(first: Rulebook, second: Rulebook) -> Iterator[CellChange]:
         if len(present) == 2 and len({(table.default, table.keys) for table in present}) > 1:
             keys |= dict.fromkeys(key for table in present if table.default is not None for key in all_keys(table.keys))
         changed = {key: both for key in keys if (both := [cell_of(each, key) for each in tables])[0] != both[1]}
-        places = {
-            key: row.place for t in (present if changed else ()) for row in t.rows for key in covered(row, t.keys)
-        }
+        places = {key: place for table in (present if changed else ()) for key, place in cell_places(table).items()}
         of_map = bool(changed) and first.board is not None and name not in _named(first.source.written, "tables")
         mirrored = of_map or all(table.symmetric for table in present)
         done: set[Key] = set()

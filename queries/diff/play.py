@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, combinations, product
+from itertools import chain
 from math import inf
 from typing import Any
 
@@ -21,6 +21,7 @@ from ...solver.engines.static.solvers import Solvers
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ...solver.terms.lowering import Lowering
 from ...solver.terms.term import Term
+from ..claims.readings import other_combinations
 from .measures import defines, looks_back, outcomes, questions
 from .replay import replayed
 from .results import Comparison, Difference, Side
@@ -77,9 +78,7 @@ def _other_readings(pair: Pair, kept: Container[str]) -> Iterator[dict[str, Valu
         for name, each in first.items()
         if name in second and name not in kept
     }
-    names = [name for name in options if options[name]]
-    for some in (some for size in range(len(names)) for some in combinations(names, size + 1)):
-        yield from (dict(zip(some, each, strict=True)) for each in product(*map(options.__getitem__, some)))
+    return other_combinations(options)
 
 
 class _Comparer:

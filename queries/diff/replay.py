@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.piles import as_written, whole_cell
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
+from ...model.telling import quoted_move, step_before
 from ...model.undefined import Halted, Undefined
 from ...model.values import Cell, Value, listing, show, show_cell, tidy
-from ...model.witness import Line, Move, Step, Witness
+from ...model.witness import Line, Move, Step, Witness, rolling
 from ...solver.answers import Example
 from ...solver.engines.product.pair import Lead, Measure, Pair
 from ..common.replay import make_witness
@@ -128,17 +130,19 @@ def replayed(pair: Pair, measures: Sequence[Measure], lead: Lead) -> Difference 
         if found:
             return found
         offers = [each.offer(move) for each in players]
+        teller = players[offers[1][0]]  # a version that allows it
+        told = quoted_move(step_before(teller.book, teller.situation, move)) + rolling(move)
+        of_move = partial(Difference, subject=str(move), move=move, told=told)
         chances = [each.play(move) for each in players]
-        if offers[0][0] != offers[1][0] or any(each.refusal for each in players):
-            is_same = offers[0] == offers[1] and all(each.refusal for each in players)
-            return None if is_same else differing("move", str(move), [each.side() for each in players], move)
+        first, second = players
+        if offers[0][0] != offers[1][0] or first.refusal or second.refusal:
+            is_same = offers[0] == offers[1] and first.refusal and second.refusal
+            return None if is_same else of_move(kind="move", before=first.side(), after=second.side())
         if offers[0] != offers[1]:
-            return differing(
-                "player", str(move), [p.side(by) for p, (_, by) in zip(players, offers, strict=True)], move
-            )
+            return of_move(kind="player", before=first.side(offers[0][1]), after=second.side(offers[1][1]))
         found = state_or_end(move)
         if not found and chances[0] != chances[1]:
-            found = differing("chance", str(move), [p.side(c) for p, c in zip(players, chances, strict=True)], move)
+            found = of_move(kind="chance", before=first.side(chances[0]), after=second.side(chances[1]))
     for measure in () if found else measures:
         sides = [each.measured(expr, measure.name) for each, expr in zip(players, measure.exprs, strict=True)]
         values = [each.value for each in sides]

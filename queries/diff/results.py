@@ -93,6 +93,7 @@ class Difference:
     before: Side
     after: Side
     move: Move | None = None  # the last of the line, where it is that move which differs
+    told: str = ""  # where the subject is a move: that in the game's words, with its rolls
 
 
 @dataclass(frozen=True, kw_only=True)

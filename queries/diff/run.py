@@ -81,7 +81,7 @@ def diff(
 
 def _under(book: Rulebook, other: Rulebook, readings: Mapping[str, Value]) -> Rulebook:
     def has(whole: Rulebook, name: str) -> bool:
-        return any(name in scene.readings for scene in (whole, *whole.scenes.values()))
+        return any(name in scene.readings for scene in whole.with_scenes)
 
     return book.under({name: option for name, option in readings.items() if has(book, name) or not has(other, name)})
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...model import expressions as e
 from ...model.rules import Hidden
 from ...model.secrets import Side as Viewer
-from ...model.values import Key, all_keys, listing, show, show_cell
+from ...model.values import Key, all_keys, listing, show_cell, show_side
 from ...solver.engines.product.pair import Measure, Pair
 from .results import Difference, Side
 
@@ -27,7 +27,7 @@ def sights(pair: Pair) -> Iterator[Measure]:
         if _is_shared(pair, name) and not pair.alike(*both):
             for key in all_keys(list(hidden.keys.values())):
                 for side in dict.fromkeys((*first.sides, *second.sides)) or [None]:
-                    who = "the player" if side is None else show(side)
+                    who = "the player" if side is None else show_side(side)
                     one, other = (_seen(each, key, side) for each in both)
                     yield Measure(f"Whether {who} sees {show_cell((name, key))}", (one, other))
 

@@ -11,7 +11,7 @@ from ...model.outcomes import Formulas, for_some, key_bindings
 from ...model.rulebook import Rulebook
 from ...model.rules import Action, Entry, Rule, Trigger
 from ...model.traversal import Shapes, names_in
-from ...model.values import listing
+from ...model.values import listing, plural
 from ...solver.auto import Auto
 from ...solver.engines.static.search import has_play
 from ...solver.in_play import InPlay
@@ -46,7 +46,7 @@ class DeadSearch:
 
     def __init__(self, rulebook: Rulebook, session: Session) -> None:
         self.session = session
-        self.scenes = [rulebook, *rulebook.scenes.values()]
+        self.scenes = rulebook.with_scenes
         self._paths = paths_of(self.scenes)
         self.suspects: dict[Name, tuple[Entry, Rulebook]] = {}
         for scene in self.scenes:
@@ -169,7 +169,7 @@ class DeadSearch:
                 static = self.session.situations(scene).static(budget)
                 blockers = rules_against(static, static.truth(_applies(entry), budget), budget, entry.id)
         if blockers:
-            message += f": its `when` is ruled out by rule{'s' * (len(blockers) > 1)} {listing(blockers)}"
+            message += f": its `when` is ruled out by {plural('rule', len(blockers))} {listing(blockers)}"
         elif isinstance(entry, Trigger):
             message += ": its `when` never holds, or an earlier trigger always undoes it"
         elif entry.when is not TRUE:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ...model.expressions import Read
 from ...model.findings import Finding
 from ...model.instrumentation import excusing_lock_ups, excusing_traps
 from ...model.interpreter import Values
-from ...model.limits import Budget, Unfinished
+from ...model.limits import Budget
 from ...model.referee import Referee
 from ...model.rulebook import Rulebook
 from ...model.rules import each_binding
@@ -22,6 +23,7 @@ from ...solver.in_play import InPlay
 from ..claims.session import Session
 from ..common.known import accepting
 from ..common.replay import Replay
+from ..common.stops import finds_of
 
 MOST_NAMED = 6
 
@@ -53,21 +55,13 @@ class DeadEnds:
 
     def lock_ups(self, budget: Budget) -> Iterator[Finding]:
         """One for each last move. Those in which the same names bar the way are told as one."""
-        try:
-            self._search(lambda engine: engine.stuck(budget), _lock_up, excusing_lock_ups)
-        except Unfinished:
-            yield from _merged(self.rulebook, self._found)
-            raise
-        yield from _merged(self.rulebook, self._found)
+        search = partial(self._search, lambda engine: engine.stuck(budget), _lock_up, excusing_lock_ups)
+        return finds_of(search, lambda: _merged(self.rulebook, self._found))
 
     def traps(self, budget: Budget) -> Iterator[Finding]:
         """One for each set of actions that can still be played."""
-        try:
-            self._search(lambda engine: engine.endless(budget), _trap, excusing_traps)
-        except Unfinished:
-            yield from self._found
-            raise
-        yield from self._found
+        search = partial(self._search, lambda engine: engine.endless(budget), _trap, excusing_traps)
+        return finds_of(search, lambda: self._found)
 
     def _search(
         self,
@@ -135,14 +129,12 @@ def _trap(rulebook: Rulebook, example: Example) -> Finding:
 
 
 def order(situations: Auto, budget: Budget) -> Iterator[Finding]:
-    rulebook, races = situations.rulebook, dict[frozenset[str], Race]()
-    assert situations.play is not None
-    try:
-        races.update((frozenset((race.first, race.second)), race) for race in situations.play.races(budget))
-    except Unfinished:
-        yield from _races(rulebook, races.values())
-        raise
-    yield from _races(rulebook, races.values())
+    play, races = situations.play, dict[frozenset[str], Race]()
+    assert play is not None
+    return finds_of(
+        lambda: races.update((frozenset((race.first, race.second)), race) for race in play.races(budget)),
+        lambda: _races(situations.rulebook, races.values()),
+    )
 
 
 def _races(rulebook: Rulebook, races: Iterable[Race]) -> Iterator[Finding]:

@@ -8,17 +8,19 @@ from itertools import pairwise
 from ...executor.game import compiled
 from ...model.findings import Finding
 from ...model.interpreter import Values
-from ...model.limits import Budget, Unfinished
+from ...model.limits import Budget
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
+from ...model.telling import quoted_move
 from ...model.undefined import Halted
-from ...model.values import Cell, listing, plural, show, show_cell
+from ...model.values import Cell, capitalised, listing, plural, show_cell, show_side
 from ...model.witness import Line, Move, Step, Witness
 from ...solver.answers import Example
 from ...solver.engines.explicit.pumping import FEWEST_ROUNDS, Limit, Stop
 from ...solver.engines.explicit.runaways import Runaway, RunawaySearch
 from ..common.replay import make_witness
+from ..common.stops import finds_of
 
 _UNTIL = {
     Stop.HELD: "{} is held at {}",
@@ -34,12 +36,7 @@ class Runaways:
         self._findings: list[Finding] = []
 
     def find(self, budget: Budget) -> Iterator[Finding]:
-        try:
-            self._search.run(budget)
-        except Unfinished:
-            yield from self._so_far()
-            raise
-        yield from self._so_far()
+        return finds_of(lambda: self._search.run(budget), self._so_far)
 
     def _so_far(self) -> list[Finding]:
         self._findings += (_finding(self._search.rulebook, each) for each in self._search.found[len(self._findings) :])
@@ -60,8 +57,9 @@ def _finding(rulebook: Rulebook, runaway: Runaway) -> Finding:
     if moves:
         deciders = [(rulebook.actions[move.action].by, move.pick) for move in moves]
         side = next((Referee(rulebook).interpreter(rounds[0]).value(by, p) for by, p in deciders[:1] if by), None)
-        who = "A player" if side is None else side if isinstance(side, str) else f"Player {show(side)}"
-        lead = f"{who} can repeat {listing(dict.fromkeys(str(Move(each.action, each.pick)) for each in moves))} at will"
+        who = "A player" if side is None else side if isinstance(side, str) else capitalised(show_side(side))
+        run = dict.fromkeys(map(quoted_move, witness.steps[-witness.repeats :]))
+        lead = f"{who} can repeat {listing(run)} at will"
         advice = "Give the run a cost, or allow it only once a turn."
     else:
         lead = f"The {plural('trigger', len({*ids}))} {names} can fire again and again"

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from ...model.findings import Finding
 from ...model.source import Place
-from ...model.tables import Table, Trend, covered
+from ...model.tables import Table, Trend, cell_places
 from ...model.values import Key, Number, all_keys, show, tidy
 
 
 def broken_promises(table: Table) -> Iterator[Finding]:
     if table.row_sum is None and table.column_sum is None and not table.trends:
         return
-    places = {key: row.place for row in table.rows for key in covered(row, table.keys)}
+    places = cell_places(table)
     if table.row_sum is not None:
         yield from _wrong_sums(table, "row", len(table.keys) - 1, table.row_sum, places)
     if table.column_sum is not None:

@@ -26,7 +26,7 @@ class _Reach:
 
 def rows_beyond_the_dice(rulebook: Rulebook) -> Iterator[Finding]:
     """A scene alone cannot tell, since another may look the row up; an expansion looks tables up in its own way."""
-    books = [rulebook, *rulebook.scenes.values()]
+    books = rulebook.with_scenes
     if rulebook.scene is not None or any(book.expansions for book in books):
         return
     if not any(key.kind is Kind.NUMBER for book in books for table in book.tables.values() for key in table.keys):

@@ -33,7 +33,7 @@ def open_cells(rulebook: Rulebook, vary: Iterable[str]) -> list[OpenCell]:
 def _named(rulebook: Rulebook, naming: Naming) -> list[OpenCell]:
     scene = declaring(rulebook, "tables", naming.name)
     if scene is None:
-        known = [name for each in (rulebook, *rulebook.scenes.values()) for name in each.tables]
+        known = [name for each in rulebook.with_scenes for name in each.tables]
         raise naming.refuse(f"There is no table called {naming.name}.", did_you_mean(naming.name, known))
     table = scene.tables[naming.name]
     if any(isinstance(value, Fraction | Bundle) for value in (*table.cells.values(), table.default)):
@@ -70,17 +70,13 @@ def seen_by_scenes(rulebook: Rulebook, cells: Sequence[OpenCell]) -> dict[str | 
         before, after = scene.tables.get(cell.table), probe.in_scene(scene.scene).tables.get(cell.table)
         return bool(before and after and any(before.get(key) != after.get(key) for key in cell.keys))
 
-    return {
-        scene.scene: [cell for cell in others if sees(scene, cell)] for scene in (rulebook, *rulebook.scenes.values())
-    }
+    return {scene.scene: [cell for cell in others if sees(scene, cell)] for scene in rulebook.with_scenes}
 
 
 def bearing(rulebook: Rulebook, claim: Claim, seen: Mapping[str | None, Sequence[OpenCell]]) -> list[OpenCell]:
     """Those of the cells that its scene sees which the claim's answer could depend on."""
     scene = rulebook.in_scene(claim.scene)
-    tables = {
-        table.name for table in scene.tables_in(claim.given, claim.subject, *(claim.over or ()), *scene.machinery)
-    }
+    tables = {table.name for table in scene.tables_in(*claim.parts, *scene.machinery)}
     return [cell for cell in seen[claim.scene] if cell.table in tables | sizing_piles(scene)]
 
 

@@ -12,9 +12,10 @@ from ...model import expressions as e
 from ...model.claims import YES_OR_NO, Answer, Claim, show_item
 from ...model.expressions import FALSE, TRUE, Defined, Expr, Not, all_of, any_of
 from ...model.rulebook import Rulebook
-from ...model.source import Place, RulebookError, did_you_mean, mistake, nearest
-from ...model.values import Domain, Value, show
-from ..common.cell_words import split_list
+from ...model.source import Place, RulebookError, mistake, nearest, no_such
+from ...model.values import Value, show
+from ..claims.conditions import as_number, kept_by, without_a_value
+from ..common.cell_words import typed_values
 from ..common.overlays import Plain, written_claim
 from ..common.results import PROVED, ClaimResult
 
@@ -67,9 +68,7 @@ class Goal:
         some, none = self._sought(claim)
         if claim.cases and not self.target:  # one offender is enough, though other cases be undefined
             return Needs((all_of(kept, any_of(Not(Defined(claim.subject)), *some)),), FALSE, False)
-        counted = any_of(*(Not(Defined(each)) for each in claim.over or ()))
-        inner = any_of(Not(Defined(claim.subject)), all_of(claim.subject, counted) if claim.over else FALSE)
-        undefined = any_of(Not(Defined(kept)), all_of(kept, inner))
+        undefined = without_a_value(kept, claim)
         by_example = claim.kind in YES_OR_NO and self.target == (claim.kind == "possible")
         return Needs(tuple(all_of(kept, each) for each in some), any_of(undefined, all_of(kept, none)), not by_example)
 
@@ -89,16 +88,12 @@ class Goal:
             return [] if test(0, self.target) else [subject], subject if only_zero else FALSE
         if self.order and self.target not in self.order:
             return [FALSE], FALSE
-        measure = e.rank(subject, Domain(self.order)) if self.order else subject
+        measure = as_number(claim)
         target = e.const(self._comparable(self.target))
         if self.op == "==":
             return [e.Compare("==", measure, target)], e.Compare(">" if claim.kind == "max" else "<", measure, target)
         meets = e.Compare(self.op, measure, target)
         return ([meets], FALSE) if (self.op[0] == ">") == (claim.kind == "max") else ([TRUE], Not(meets))
-
-
-def kept_by(scene: Rulebook, claim: Claim) -> Expr:
-    return all_of(scene.ended if claim.at_end else TRUE, claim.given)
 
 
 def read_goals(rulebook: Rulebook, until: Iterable[str], scene: str | None) -> tuple[list[Goal], dict[str, Plain]]:
@@ -131,8 +126,7 @@ def _on_claim(rulebook: Rulebook, id: str, op: e.Comparison, value: str | None) 
         raise mistake(f"The answer to `{claim.kind}` is not higher or lower than another.", place, "Use `=`.")
     target = claim.expect
     if value is not None:
-        listed = claim.kind == "values" and ".." not in value and not claim.orders
-        expect = list(split_list(value.strip("[]"))) if listed else value
+        expect = typed_values(value) if claim.kind == "values" and not claim.orders else value
         try:
             target = rulebook.source.claim(id, {**written_claim(rulebook, id), "expect": expect}).expect
         except RulebookError as error:
@@ -164,6 +158,6 @@ def matching(rulebook: Rulebook, patterns: Iterable[str]) -> set[str]:
     found: set[str] = set()
     for pattern in patterns:
         if not (ids := {id for id in rulebook.claims if id == pattern or fnmatchcase(id, pattern)}):
-            raise mistake(f"There is no claim called {pattern}.", mend=did_you_mean(pattern, rulebook.claims))
+            raise no_such("claim", pattern, rulebook.claims)
         found |= ids
     return found

@@ -18,9 +18,9 @@ from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns
 from ...solver.engines.static.search import has_play
 from ...solver.terms.term import evaluate
 from ..claims.answer import ClaimSearch
-from ..claims.inquiry import guarded
+from ..claims.conditions import guarded, kept_by
 from .cells import bearing, sizing_piles
-from .goals import Goal, Needs, kept_by
+from .goals import Goal, Needs
 
 HALTING = ("undefined", "out-of-range", "endless", "gap", "overlap", "conflict")
 FEW_VALUES = 1100
@@ -53,7 +53,7 @@ class Teacher:
     def learn(self, goal: Goal, edits: Edits, failed: ClaimSearch, budget: Budget) -> None:
         """`failed` has answered the goal's claim under the edits."""
         claim = self.rulebook.claims[goal.id]
-        scene = with_monitors(self.rulebook.in_scene(claim.scene), claim.given, claim.subject, *(claim.over or ()))
+        scene = with_monitors(self.rulebook.in_scene(claim.scene), *claim.parts)
         if any(cell.table in sizing_piles(scene) for cell in self.seen[claim.scene]):
             return  # other counts make another game, of which this one tells nothing
         key, needs = (claim.scene, tuple(scene.state)), goal.needs(scene, claim)

@@ -10,8 +10,8 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.memory import Size
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
-from ...model.tables import covered
-from ...model.values import Value, show
+from ...model.tables import cell_places
+from ...model.values import Value, as_texts, show
 from ...solver.answers import SolverName
 from ...solver.engines.repair.unknowns import Edits, OpenCell, Unknowns, cost_of
 from ...solver.portfolio import Portfolio, Progress, Search, resumable
@@ -24,7 +24,7 @@ from .cells import bearing, kept_promises, open_cells, seen_by_scenes
 from .goals import CHANCES, Goal, matching, read_goals
 from .lessons import Teacher
 from .results import Edit, MendedClaim, MendResult, Varied
-from .search import MendSearch, Question, Trial
+from .search import AskedClaim, MendSearch, Trial
 
 
 def mend(
@@ -48,16 +48,12 @@ def mend(
     """
     budget = Budget.after(timeout, memory=memory)
     rulebook = rulebook.under(readings or {})
-    cells = open_cells(rulebook, _listed(vary))
-    goals, added = read_goals(rulebook, _listed(until), scene)
-    keepable = matching(rulebook, _listed(keep)) if keep is not None else set(rulebook.claims)
-    keepable -= matching(rulebook, _listed(release))
+    cells = open_cells(rulebook, as_texts(vary))
+    goals, added = read_goals(rulebook, as_texts(until), scene)
+    keepable = matching(rulebook, as_texts(keep)) if keep is not None else set(rulebook.claims)
+    keepable -= matching(rulebook, as_texts(release))
     base = amended(rulebook, {"claims": added} if added else {})
     return explained(_Mending(base, cells, goals, added, solver, progress).run(keepable, budget), budget)
-
-
-def _listed(texts: Iterable[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
 
 
 class _Mending:
@@ -143,8 +139,8 @@ class _Mending:
             scene = declaring(self.rulebook, "tables", cell.table)
             assert scene is not None
             table = scene.tables[cell.table]
-            places = (row.place for row in table.rows if not set(cell.keys).isdisjoint(covered(row, table.keys)))
-            yield Edit(table=cell.table, key=cell.keys[0], before=cell.old, after=new, place=next(places, table.place))
+            place = next(filter(None, map(cell_places(table).get, cell.keys)), table.place)
+            yield Edit(table=cell.table, key=cell.keys[0], before=cell.old, after=new, place=place)
 
     def _overlay(self, edits: Edits, claims: Sequence[MendedClaim]) -> Plain:
         """A claim that was asked or allowed to move expects its new value, and loses the text on the old."""
@@ -173,9 +169,9 @@ class _Sequel:
         self._trial, self._unknowns, self._free = trial, found.unknowns, free
         self.engines: tuple[str, ...] = (found.unknowns.engine,)
         careful, unchanged = Session(found.teacher.solver), Session(found.teacher.solver, careful=False)
-        self._again = {goal: Question(trial.changed, goal.id, careful) for goal in found.goals}
-        self._now = {goal: Question(trial.changed, goal.id, trial.session) for goal in free}
-        self._then = {goal: Question(found.rulebook, goal.id, unchanged) for goal in free}
+        self._again = {goal: AskedClaim(trial.changed, goal.id, careful) for goal in found.goals}
+        self._now = {goal: AskedClaim(trial.changed, goal.id, trial.session) for goal in free}
+        self._then = {goal: AskedClaim(found.rulebook, goal.id, unchanged) for goal in free}
         parts = [self._second_opinion, *(each.advance for each in self._again.values())]
         parts += [partial(self._see_if_moved, goal) for goal in free]
         portfolio = Portfolio(Search("", part, budget.tuning.question_turn) for part in parts)

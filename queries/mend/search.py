@@ -24,7 +24,7 @@ from .goals import Goal
 from .lessons import Teacher
 
 
-class Question:
+class AskedClaim:
     """A claim on one rulebook, which may be asked for any number of times."""
 
     def __init__(self, rulebook: Rulebook, id: str, session: Session) -> None:
@@ -50,7 +50,7 @@ class Trial:
     edits: Edits
     changed: Rulebook
     session: Session
-    asked: dict[Goal, Question] = field(default_factory=dict)
+    asked: dict[Goal, AskedClaim] = field(default_factory=dict)
     met: set[Goal] = field(default_factory=set)
     begun: list[Goal] = field(default_factory=list)
     portfolio: Portfolio[Goal] = field(default_factory=lambda: Portfolio(()))
@@ -75,7 +75,7 @@ class MendSearch:
         self._kept = kept
         self._cells = {goal: bearing(self.rulebook, claims[goal.id], teacher.seen) for goal in (*until, *kept)}
         by_scene = sorted(dict.fromkeys(goal.id for goal in self._cells), key=lambda id: claims[id].scene or "")
-        self.before = {id: Question(self.rulebook, id, session) for id in by_scene}
+        self.before = {id: AskedClaim(self.rulebook, id, session) for id in by_scene}
         self._questions = {(goal.id, self._same(goal, {})): self.before[goal.id] for goal in self._cells}
 
     @property
@@ -154,7 +154,7 @@ class MendSearch:
 
         def answered(goal: Goal, budget: Budget) -> Goal:
             if (key := (goal.id, self._same(goal, trial.edits))) not in self._questions:
-                self._questions[key] = Question(trial.changed, goal.id, trial.session)
+                self._questions[key] = AskedClaim(trial.changed, goal.id, trial.session)
             trial.asked[goal] = self._questions[key]
             trial.asked[goal].advance(budget)
             return goal

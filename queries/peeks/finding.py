@@ -11,7 +11,8 @@ from ...model.piles import whole_cell
 from ...model.rulebook import Rulebook
 from ...model.secrets import Seat
 from ...model.source import InternalError
-from ...model.values import Cell, listing, show, show_cell
+from ...model.telling import quoted_move, step_before
+from ...model.values import Cell, listing, show_cell, show_side
 from ...model.witness import Line, Move
 from ...solver.answers import Example
 from ..common.replay import Replay
@@ -34,11 +35,10 @@ def peek_finding(
         raise InternalError(f"On replay, two lines of play in {rulebook.file} show no peek.")
     move, action = lacking[0], rulebook.actions[lacking[0].action]
     cells = _differing(replays, move, [each for each in (action.when, action.by) if each is not None])
-    who = (
-        "the player" if seat.side is None else seat.side if isinstance(seat.side, str) else f"player {show(seat.side)}"
-    )
+    who = "the player" if seat.side is None else show_side(seat.side)
+    told = quoted_move(step_before(rulebook, replays[0].situations[-1], move))
     what = f"depends on {listing(map(show_cell, cells), most=4)}, which {who} cannot see" if cells else "is a secret"
-    message = f"Whether {who} may play {move} {what}. The move is legal after the first of these lines, and not after "
+    message = f"Whether {who} may play {told} {what}. The move is legal after the first of these lines, and not after "
     message += f"the second, yet {who} cannot tell them apart."
     first, second = (each.witness() for each in replays)
     subjects = tuple(dict.fromkeys(name for name, _ in cells))

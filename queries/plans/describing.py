@@ -16,7 +16,6 @@ from ...solver.engines.stochastic.unfolding import offered
 from .policy import Branch, Decision, FirstMove, Guide, Policy, Spot
 from .steering import Node, Result, Steering, Telling
 
-__all__ = ["Telling", "decided", "describe"]
 FEW_DECISIONS = 40  # so many are listed in any case
 MOST_BRANCHES = 12
 LONGEST_LINE = 40
@@ -188,9 +187,7 @@ def changes(before: Spot, after: Spot) -> dict[Cell, Value]:
     return as_written(after.game.rulebook, changed, cells)
 
 
-def _main(
-    branches: Sequence[Branch],
-) -> int:
+def _main(branches: Sequence[Branch]) -> int:
     """The likeliest that is no worse than the mean: of the worths or, where they do not tell, of the scores."""
     marks = [each.worth for each in branches]
     if None in marks or len(set(marks)) == 1:

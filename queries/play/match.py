@@ -17,11 +17,12 @@ from ...model.position import Position
 from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError, Place, mistake
-from ...model.telling import told_move, told_result
+from ...model.telling import step_before, told_move, told_result
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Value, all_keys, listing, show, show_cell
 from ...model.witness import Line, Move, Picture, Step, show_bindings
 from ...solver.engines.explicit.random_setups import RandomSetups
+from ..common.faults import who_faults
 from ..common.pictures import pictures
 from .refusals import Refusal, broken_rule, refuse_move
 
@@ -44,15 +45,8 @@ class Halt:
 
     @classmethod
     def of(cls, halted: Halted) -> "Halt":
-        fault = halted.fault
-        subject = {
-            "rules": f"Rule {fault.id}",
-            "state": f"The start of {fault.id}",
-            "actions": f"Action {fault.id}",
-            "triggers": f"Trigger {fault.id or ', '.join(halted.undefined.subjects)}",
-            "end": "`end`",
-        }[fault.section]
-        return cls(f"{subject} {halted.undefined.reason}", fault.id, fault.hazard.place)
+        fault, undefined = halted.fault, halted.undefined
+        return cls(f"{who_faults(fault, undefined)} {undefined.reason}", fault.id, fault.hazard.place)
 
 
 class Prospect(NamedTuple):
@@ -76,6 +70,7 @@ class Playthrough:
     illegal: Refusal | None = None
     fault: Halt | None = None
     pictures: tuple[Picture, ...] = ()  # of the last state
+    halting: Step | None = None  # the move at fault, for its words
 
     def status(self) -> int:
         """The exit status: 1 if play is stuck, halts at a fault or breaks a rule, and otherwise 0."""
@@ -91,7 +86,7 @@ class Match:
         self.steps: list[Step] = []
         self.opening: tuple[str, ...] = ()
         self.halt: Halt | None = None
-        self._halting_move: Move | None = None
+        self.halting: Step | None = None  # the move that was a fault
         self._situations: list[tuple[Values, State]] = []
         self._referee = Referee(rulebook)
         try:
@@ -200,30 +195,30 @@ class Match:
             raise Refused(refuse_move(self.rulebook, situation, move, illegal)) from None
         except Halted as halted:
             _agree(result, halted.fault)
-            self.halt, self._halting_move = Halt.of(halted), move
+            self.halt, self.halting = Halt.of(halted), step_before(self.rulebook, situation, move)
             return None
         self._reach(after, result)
         self.steps.append(step)
         return step
 
-    def undo(self) -> Move | None:
+    def undo(self) -> Step | None:
         """Takes back the last move, if there is one."""
-        if (move := self._halting_move) is not None:
-            self.halt = self._halting_move = None
-            return move
+        if (step := self.halting) is not None:
+            self.halt = self.halting = None
+            return step
         if not self.steps:
             return None
         self._situations.pop()
-        return self.steps.pop().move
+        return self.steps.pop()
 
     def playthrough(self, refused: tuple[Move, Refusal] | None = None) -> Playthrough:
-        last = refused[0] if refused else self._halting_move
-        line = Line(self.setup, (*(step.move for step in self.steps), *([last] if last else [])))
+        last = step_before(self.rulebook, self._situations[-1][0], refused[0]) if refused else self.halting
+        line = Line(self.setup, tuple(step.move for step in (*self.steps, last) if step))
         outcomes = _outcomes(self.rulebook, self._situations[-1][0]) if self._situations else {}
         ending: Ending = "illegal" if refused else self.ending
         refusal = refused[1] if refused else None
         state, steps = self.state, tuple(self.steps)
-        return Playthrough(line, ending, self.opening, steps, state, outcomes, refusal, self.halt, self.pictures)
+        return Playthrough(line, ending, self.opening, steps, state, outcomes, refusal, self.halt, self.pictures, last)
 
     def _reach(self, situation: Values, result: State | Fault | None) -> None:
         state = tuple(situation[cell] for each in self.rulebook.state.values() for cell in each.variable.cells())

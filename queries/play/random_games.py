@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from ...executor.game import Faces, Game, Option, State
 from ...model import expressions as e
-from ...model.limits import DEFAULT_TIMEOUT, OUT_OF_TIME, Budget, Unfinished
+from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished
 from ...model.memory import Size
 from ...model.monitors import with_monitors
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import InternalError
 from ...model.undefined import Fault, Undefined
-from ...model.values import Cell, Domain, Kind, Number, Value, all_keys, on_one_line, show_cell
+from ...model.values import Cell, Domain, Kind, Number, Value, all_keys, as_texts, on_one_line, show_cell
 from ...model.witness import Line
 from ...solver.engines.explicit.simulator import uniform_game
 from .match import Ending, Halt, replay, setups_with
@@ -135,7 +135,7 @@ def random_games(
     """
     position, budget = Position.of(start), Budget.after(timeout, memory=memory)
     rulebook = position.starting_here()
-    texts = [tally] if isinstance(tally, str) else dict.fromkeys(tally)
+    texts = dict.fromkeys(as_texts(tally))
     named = [_Subject(text, rulebook.source.expression(text, "--tally")) for text in texts]
     subjects = named or [*_declared(rulebook), *_claimed(rulebook)] or list(_final_state(rulebook))
     dealer = _Dealer(rulebook, subjects, Random(seed), max_moves)
@@ -143,8 +143,8 @@ def random_games(
     try:
         setups = setups_with(dealer.watched, position.setup, budget)
         dealer.play_all(partial(setups.draw, dealer.random), games, budget)
-    except Unfinished:
-        stop = budget.out_of_memory if budget.is_overgrown() else OUT_OF_TIME
+    except Unfinished as unfinished:
+        stop = budget.out_of_memory if budget.is_overgrown() else unfinished.reason
     played = dealer.endings.total()
     return RandomGames(
         asked=games,

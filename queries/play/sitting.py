@@ -1,14 +1,16 @@
 """A game that someone steps through: it deals the set-up, rolls what they leave open, and takes moves back."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from random import Random
 
 from ...executor.game import Option
 from ...model.limits import Budget
+from ...model.memory import Size
 from ...model.position import Position
 from ...model.values import Cell, Value
-from ...model.witness import Line, Move
+from ...model.witness import Line, Move, Step
 from .match import Match, Refused, deal
 
 _TRIES = 100
@@ -18,16 +20,17 @@ class Sitting:
     """Goes on from the end of a legal line, or else starts a new game. `timeout` is for each command, since the time
     between them is the player's."""
 
-    def __init__(self, start: Position, line: Line | None, seed: int, timeout: float) -> None:
+    def __init__(self, start: Position, line: Line | None, seed: int, timeout: float, memory: Size = None) -> None:
         self.rulebook = start.starting_here()
-        self._fixed, self._random, self._timeout = start.setup, Random(seed), timeout
-        self.budget = Budget.after(timeout)
+        self._fixed, self._random = start.setup, Random(seed)
+        self._fresh_budget = partial(Budget.after, timeout, memory=memory)
+        self.budget = self._fresh_budget()
         self.match = Match(self.rulebook, line.setup, self.budget) if line else self._dealt(self._fixed)
         for move in line.moves if line else ():
             self.match.play(move)
 
     def restart_clock(self) -> None:
-        self.budget = Budget.after(self._timeout)
+        self.budget = self._fresh_budget()
         self.match.allow(self.budget)
 
     def _dealt(self, fixed: Mapping[Cell, Value]) -> Match:
@@ -70,5 +73,5 @@ class Sitting:
         self.budget.spend()
         return self.match.rolled(self._random.choice(options), self._random)
 
-    def undo(self, count: int) -> list[Move]:
+    def undo(self, count: int) -> list[Step]:
         return list(islice(iter(self.match.undo, None), count))

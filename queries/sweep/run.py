@@ -11,7 +11,7 @@ from ...model.memory import CODE, Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
 from ...model.source import RulebookError
-from ...model.values import Value
+from ...model.values import Value, as_texts
 from ...solver.answers import SolverName
 from ...solver.portfolio import Progress
 from ..workers.pools import GLANCE, Cluster, LocalPool, check_workers
@@ -74,7 +74,7 @@ def sweep(
 ) -> SweepResult:
     """Answers the claims for each combination of the values in `over`, which is written as on the command line."""
     budget = Budget.after(timeout, memory=memory)
-    over, claims = [over] if isinstance(over, str) else over, [claims] if isinstance(claims, str) else claims
+    over, claims = as_texts(over), None if claims is None else as_texts(claims)
     balancing = Balancing(games, seed, payoff, score).if_asked(balance, point_timeout)
     grid = SweepGrid(rulebook.under(readings or {}), over, positions or {}, claims, balancing)
     rows = {}

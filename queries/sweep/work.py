@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -15,7 +15,7 @@ from ...solver.answers import SolverName
 from ..common.results import Verdict
 from ..common.stops import explained
 from ..workers.pools import Parcel, opened, parcel_of
-from ..workers.processes import portable
+from ..workers.processes import picklable_scene
 
 if TYPE_CHECKING:
     from ..balance.results import BalanceResult
@@ -47,10 +47,7 @@ def packed(
     memory: Size = None,
     estimated: "Question | None" = None,
 ) -> Parcel:
-    scenes = {
-        scene: portable(replace(scene, scenes={}, claims={}, remarks=(), passages=()))
-        for scene, _ in questions.values()
-    }
+    scenes = {scene: picklable_scene(scene) for scene, _ in questions.values()}
     asked = [(scenes[scene], claim) for scene, claim in questions.values()]
     return parcel_of((asked, solver, seconds, memory, estimated))
 

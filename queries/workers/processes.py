@@ -118,10 +118,15 @@ def ready(workers: Collection[Worker], seconds: float) -> list[Worker]:
     return found
 
 
-def portable(rulebook: Rulebook) -> Rulebook:
+def picklable(rulebook: Rulebook) -> Rulebook:
     """A copy that can be pickled, and can read no more text. Sessions tell scenes apart by the stand-ins for that."""
     stand_in: Any = object()
-    return replace(rulebook, source=stand_in, scenes={name: portable(each) for name, each in rulebook.scenes.items()})
+    return replace(rulebook, source=stand_in, scenes={name: picklable(each) for name, each in rulebook.scenes.items()})
+
+
+def picklable_scene(scene: Rulebook) -> Rulebook:
+    """With no more than play needs."""
+    return picklable(replace(scene, scenes={}, claims={}, remarks=(), passages=()))
 
 
 def _write(pipe: IO[bytes], message: bytes) -> None:

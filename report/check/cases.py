@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ...model.source import Place
-from ...model.values import Bundle, listing, on_one_line, plural, show
+from ...model.values import counted, listing, on_one_line, plural, show
 from ...model.witness import show_bindings
 from ...queries.common.results import CaseResult, ClaimResult
 from ..as_json import Json, fields_json, value_json
-from ..text.words import counted
 
 MOST_PLACES = 8
 MOST_WITNESSES = 100  # in JSON
@@ -64,15 +63,10 @@ def cases_json(claim: ClaimResult) -> Json:
     if not claim.cases_of:
         return {}
 
-    def named(case: CaseResult) -> object:
-        return value_json(
-            {name: each.items if isinstance(each, Bundle) else each for name, each in case.bindings.items()}
-        )
-
     def details(cases: Sequence[CaseResult]) -> list[Json]:
         return [
             {
-                "case": named(case),
+                "case": value_json(case.bindings),
                 "message": case_words(case),
                 "places": [fields_json(place, "file line column cell") for place in case.places],
                 "witness": value_json(case.witness) if count < MOST_WITNESSES else None,
@@ -81,8 +75,8 @@ def cases_json(claim: ClaimResult) -> Json:
         ]
 
     return {
-        "offenders": list(map(named, claim.offenders)),
-        "undefined_cases": list(map(named, claim.undefined_cases)),
+        "offenders": [value_json(case.bindings) for case in claim.offenders],
+        "undefined_cases": [value_json(case.bindings) for case in claim.undefined_cases],
         **fields_json(claim, "cases unsettled_cases"),
         "offender_details": details(claim.offenders),
         "undefined_details": details(claim.undefined_cases),

@@ -5,22 +5,23 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...model.claims import YES_OR_NO, Answer
-from ...model.values import Number, listing, on_one_line, plural
+from ...model.values import Number, counted, listing, on_one_line, plural
 from ...model.witness import Witness, show_bindings
 from ...queries.common.results import PROVED, ClaimResult, OtherReading, span
 from ..as_json import Json, fields_json
-from ..plans.policy import contest_words, first_move_lines, policy_json, policy_lines
+from ..plans.lines import policy_lines
+from ..plans.policy import contest_words, first_move_lines, policy_json
 from ..text.terminal import WIDTH, Style, Styled, TextLine, paragraph, paragraphs, styled
 from ..text.witness import some_cells, witness_lines
 from ..text.words import (
     assuming,
     audit_words,
     between,
-    counted,
     decimal,
     scene_words,
     show_answer,
     show_readings,
+    some,
     unended_words,
 )
 from .cases import case_groups, cases_json
@@ -60,7 +61,7 @@ def said(claim: ClaimResult, answer: ClaimResult | OtherReading, unlike: Answer 
     return lead + between(*ends, claim.kind == "odds") if (ends := span(answer)) else ""
 
 
-def move_words(before: ClaimResult, after: ClaimResult) -> str:
+def moved_words(before: ClaimResult, after: ClaimResult) -> str:
     """One claim's answers in two versions."""
     old, new = (
         said(one, one, other.value) + " (fails)" * (one.verdict == "fails") or one.verdict
@@ -154,8 +155,7 @@ def caveats(claim: ClaimResult) -> Iterator[str]:
     yield from assuming(claim.assumptions)
     if claim.depends_on:
         others = [other_reading_words(claim, each) for each in claim.other_readings]
-        more = [f"and {len(others) - MOST_READINGS} more"] if len(others) > MOST_READINGS else []
-        yield f"Depends on {listing(claim.depends_on)}: {'; '.join(others[:MOST_READINGS] + more)}."
+        yield f"Depends on {listing(claim.depends_on)}: {some(others, MOST_READINGS)}."
     if not claim.readings_finished and claim.verdict != "unknown":
         yield "Not every other reading could be tried within the limits."
 

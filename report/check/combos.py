@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...model.values import listing, plural
+from ...model.values import counted, listing, plural
 from ...queries.check.combos import Combination, CombosResult, Impossible
 from ..as_json import Json, fields_json
 from ..text.terminal import Styled, TextLine, paragraph, paragraphs
 from ..text.witness import witness_lines
-from ..text.words import counted
 
 
 def show_combination(options: Combination) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ...model.contents import Contents
-from ...model.values import listing
+from ...model.values import counted, listing
 from ..as_json import Json, fields_json
 from ..text.terminal import TextLine, paragraph, paragraphs, styled
-from ..text.words import counted
 
 MOST_SHEETS = 12  # the rest of one file are counted
 

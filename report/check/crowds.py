@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...model.findings import Finding
 from ...model.rulebook import Rulebook
+from ...model.values import counted
 from ..text.terminal import Styled, TextLine, paragraph
 from .findings import finding_lines
 
@@ -22,8 +23,7 @@ def findings_lines(findings: Sequence[Finding], rulebook: Rulebook, *, in_full: 
             yield [Styled(f"  And {len(rest):,} more like it, {len(rest) + 1:,} in all:", "strong")]
             for each in named:
                 yield from paragraph(f"{each.place}: {each.message}", 4, 2)
-            more = f"{len(rest) - len(named):,} are not shown. " * (len(rest) > len(named) + 1)
-            more = "1 is not shown. " if len(rest) == len(named) + 1 else more
+            more = f"{counted(len(rest) - len(named), 'is', 'are')} not shown. " * (len(rest) > len(named))
             yield [Styled(f"    {more}--full tells each in full.", "faint")]
 
 

@@ -6,12 +6,12 @@ from ...model.findings import Finding
 from ...model.rulebook import Rulebook
 from ...model.rules import Entry
 from ...model.source import Place
-from ...model.values import on_one_line
+from ...model.values import counted, on_one_line
 from ...queries.common.results import Unchecked
 from ..as_json import Json, fields_json
 from ..text.terminal import Style, Styled, TextLine, paragraph, paragraphs, quoted, styled
 from ..text.witness import witness_lines
-from ..text.words import counted, scene_words
+from ..text.words import scene_words
 
 MOST_RULES = 6
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...model.rulebook import Rulebook
+from ...model.values import counted
 from ...queries.common.results import CheckResult, Unchecked
 from ..as_json import Json, fields_json
 from ..text.terminal import Style, Styled, TextLine, paragraph, paragraphs, styled
-from ..text.words import counted, show_readings
+from ..text.words import show_readings
 from .claims import claim_json, claim_lines, label
 from .contents import contents_json, contents_lines
 from .crowds import findings_lines

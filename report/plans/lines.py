@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ...model.piles import Cards
 from ...model.values import Number, listing
 from ...queries.plans.policy import Branch, Decision, Policy
 from ..text.moves import by_words, only_side, runs, table
 from ..text.terminal import paragraph, paragraphs
 from ..text.witness import some_cells
-from ..text.words import percent, rounded
+from ..text.words import percent, rounded, some
 from .strategies import strategy_lines
 
 _SMALL = 12  # decisions, of a plan whose side lines are all listed
@@ -26,6 +27,8 @@ def result_words(decision: Decision, branch: Branch) -> str:
     others = [each for each in decision.branches if each is not branch and not each.halts]
     alike = [each for each in others if each.told == branch.told]
     own = {cell: v for cell, v in branch.changes.items() if any(each.changes.get(cell) != v for each in alike)}
+    if branch.faces:  # the card that was drawn says it better than whole piles
+        own = {cell: value for cell, value in own.items() if not isinstance(value, Cards)}
     said = f"{branch.told}, with {some_cells(own)}" if branch.told and own else branch.told or some_cells(own)
     is_said = all(isinstance(face, str) and face in branch.told for face in branch.faces)
     if others and not is_said and (branch.told or tuple(own.values()) != branch.faces):
@@ -55,8 +58,7 @@ def line_words(policy: Policy) -> str:
 
 
 def in_short(moves: Sequence[str]) -> str:
-    rest = len(moves) - _MOST_TOLD
-    return "; ".join([*moves[:_MOST_TOLD], f"and {rest} more"] if rest > 2 else moves)
+    return some(moves, _MOST_TOLD if len(moves) > _MOST_TOLD + 2 else len(moves))
 
 
 def _told(policy: Policy, decision: Decision) -> str:

@@ -3,29 +3,25 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ...model.values import Number, show
+from ...model.values import Number, counted, show_side
 from ...queries.plans.contest import Contest
 from ...queries.plans.policy import Decision, FirstMove, Policy
 from ..as_json import Json, fields_json, value_json
 from ..text.moves import of_side
 from ..text.terminal import paragraph
-from ..text.words import counted, exact, limit, percent, rounded
-from .lines import policy_lines
+from ..text.words import exact, limit, percent, rounded, some
 from .strategies import strategy_json
 
-__all__ = ["contest_words", "first_move_lines", "other_move_lines", "policy_json", "policy_lines"]
 _FEW_MOVES = 20
 _NEXT_BEST = 3
 
 
 def contest_words(contest: Contest, worth: Number, chance: bool) -> str:
     """What best play on both sides comes to."""
-    player, rival = (
-        show(each) if isinstance(each, str) else f"side {each}" for each in (contest.player, contest.rival)
-    )
+    player = show_side(contest.player)
     if chance:
         return f"{player} can force it (100%)" if worth else f"{player} cannot force it (0%)"
-    loss = f"{player} loses" if contest.rival is None else f"{rival} wins"
+    loss = f"{player} loses" if contest.rival is None else f"{show_side(contest.rival)} wins"
     if outcome := contest.outcome(worth):
         return {"win": f"{player} wins", "draw": "a draw", "loss": loss}[outcome] + f" ({worth})"
     return f"{player} can be sure of {exact(worth)}, and of no more"
@@ -52,7 +48,8 @@ def other_move_lines(policy: Policy, contest: Contest | None, chance: bool) -> l
         lead = "As good" if is_equal else "Next best" if not any("Next best" in each for each in lines) else "Then"
         lead = lead if group[0].worth is not None else "Others" if rank else "Other moves"
         lines += paragraph(
-            f"{lead}, {first_move_worth(group[0], first, chance)}: {_some(group, _NEXT_BEST)}", hanging=2
+            f"{lead}, {first_move_worth(group[0], first, chance)}: {some([each.told for each in group], _NEXT_BEST)}",
+            hanging=2,
         )
     if rest := sum(map(len, groups[shown:])):
         lines.append(f"({counted(rest, 'more first move')}; --json has them all)")
@@ -74,18 +71,13 @@ def first_move_worth(move: FirstMove, best: Decision, chance: bool) -> str:
     return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
 
 
-def _some(moves: Sequence[FirstMove], most: int) -> str:
-    more = [f"and {len(moves) - most:,} more"] * (len(moves) > most)
-    return "; ".join([*(each.told for each in moves[:most]), *more])
-
-
 def _all_first_moves(moves: Sequence[FirstMove], contest: Contest, chance: bool) -> Iterator[str]:
     """Moves of equal worth together, the best for whoever makes them first."""
     by = contest.player if moves[0].by is None else moves[0].by
-    yield f"First moves{f' of {show(by)}' * (len({each.by for each in moves}) == 1)}:"
+    yield f"First moves{of_side(by) * (len({each.by for each in moves}) == 1)}:"
     for worth in sorted({each.worth or 0 for each in moves}, reverse=by == contest.player):
-        alike = [each for each in moves if each.worth == worth]
-        yield from paragraph(f"{contest_words(contest, worth, chance)}: {_some(alike, _FEW_MOVES)}", 2, 2)
+        alike = [each.told for each in moves if each.worth == worth]
+        yield from paragraph(f"{contest_words(contest, worth, chance)}: {some(alike, _FEW_MOVES)}", 2, 2)
 
 
 def policy_json(policy: Policy) -> Json:

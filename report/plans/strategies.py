@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import lcm
 
 from ...model.piles import Cards
-from ...model.values import Cell, Number, Value, listing, show, show_cell
+from ...model.values import Cell, Number, Value, capitalised, counted, listing, show, show_cell, show_side
 from ...model.witness import show_bindings
 from ...queries.plans.mixed import Event, MixedDecision, Sighting
 from ...queries.plans.policy import Policy
 from ..as_json import Json, fields_json, value_json
 from ..text.terminal import paragraph
-from ..text.words import counted, percent, show_cells
+from ..text.words import percent, show_cells
 
 _FEW_DECISIONS = 24
 _FEW_MOVES = 12
@@ -23,7 +23,7 @@ def strategy_lines(policy: Policy) -> list[str]:
     """The likeliest decisions, each side's together, and earlier ones first."""
     shown, lines = policy.strategies[:_FEW_DECISIONS], list[str]()
     for side, own in by_side(shown):
-        lines += [] if side is None else [f"{show(side)}:"]
+        lines += [] if side is None else [f"{show_side(side)}:"]
         for each in own:
             lines += paragraph(advice_words(each), 2 * (side is not None), 2)
     if rest := len(policy.strategies) - len(shown):
@@ -45,8 +45,7 @@ def advice_words(decision: MixedDecision) -> str:
 
 
 def where_words(decision: MixedDecision) -> str:
-    where = ", ".join(_circumstances(decision))
-    return f"{where[:1].upper()}{where[1:] or 'At first'}"
+    return capitalised(", ".join(_circumstances(decision))) or "At first"
 
 
 def _circumstances(decision: MixedDecision) -> Iterator[str]:
@@ -83,7 +82,7 @@ def _cells(cells: Mapping[Cell, Value]) -> str:
 def _event(event: Event, news: Mapping[Cell, Value]) -> str:
     if event.is_forced and not (news or event.rolls):
         return ""
-    said = event.told if event.by is None else f"{show(event.by)}'s {event.told}"
+    said = event.told if event.by is None else f"{show_side(event.by)}'s {event.told}"
     if event.rolls:
         others = f" (or {counted(len(event.rolls) - 1, 'roll')} to the same effect)" * (len(event.rolls) > 1)
         said += f", rolling {show_bindings(event.rolls[0])}{others}"

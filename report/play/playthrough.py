@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ...model.rulebook import Rulebook
 from ...model.source import Place
-from ...model.values import Value, listing, on_one_line
+from ...model.values import Value, counted, listing, on_one_line
 from ...model.witness import Move, Step, show_bindings
 from ...queries.play.match import Halt, Playthrough, Prospect
 from ...queries.play.refusals import Refusal
@@ -14,7 +14,7 @@ from ..text.cells import cell_lines
 from ..text.grids import drawn
 from ..text.moves import by_words, step_words
 from ..text.terminal import Styled, TextLine, paragraph
-from ..text.words import counted, percent, show_cells, show_change, show_readings
+from ..text.words import percent, show_cells, show_change, show_readings
 
 _INDENT = "  "
 _MOST_LISTED = 24
@@ -33,8 +33,7 @@ def playthrough_lines(played: Playthrough, at: Place | None = None) -> Iterator[
     for number, step in enumerate(played.steps, 1):
         yield from step_lines(number, step)
     number = len(played.line.moves)
-    if number > len(played.steps):
-        yield f"{number}. {played.line.moves[-1]}"
+    yield from halting_lines(number, played.halting)
     yield ""
     if played.illegal:
         what = f"Move {number}" if number else "The set-up"
@@ -58,6 +57,10 @@ def step_lines(number: int, step: Step) -> Iterator[str]:
         yield from paragraph(f"then {_fired(step.triggers)}", margin)
     changes = (show_change(cell, old, new, ":") for cell, (old, new) in step.changes.items())
     yield from paragraph(", ".join(changes) or "nothing changes", margin)
+
+
+def halting_lines(number: int, halting: Step | None) -> list[str]:
+    return [f"{number}. {step_words(halting)}"] if halting else []
 
 
 def _filled(text: str) -> list[str]:
@@ -127,7 +130,7 @@ def prospect_lines(prospects: Sequence[Prospect]) -> Iterator[str]:
 def playthrough_json(played: Playthrough) -> Json:
     return {
         "ending": played.ending,
-        **line_json(played.line, played.steps),
+        **line_json(played.line, played.steps, played.halting),
         **fields_json(played, "state outcomes"),
         "illegal": played.illegal and halt_json(played.illegal) | fields_json(played.illegal, "condition facts"),
         "fault": played.fault and halt_json(played.fault),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...model.values import Number, show
+from ...model.values import Number, capitalised, counted, show
 from ...model.witness import show_bindings
 from ...queries.play.random_games import CONFIDENCE, Mean, RandomGames, Rate, Tally
 from ..as_json import Json, fields_json, value_json
 from ..text.terminal import paragraph
-from ..text.words import counted, decimal
+from ..text.words import decimal
 from .playthrough import halt_json, halt_text
 
 _INDENT = "  "
@@ -18,7 +18,7 @@ _FEW_TALLIES = 4
 def random_lines(games: RandomGames) -> Iterator[str]:
     """Plain text with no markup."""
     if games.played < games.asked:
-        yield f"{games.stop[:1].upper()}{games.stop[1:]} after {games.played:,} of {games.asked:,} games."
+        yield f"{capitalised(games.stop)} after {games.played:,} of {games.asked:,} games."
     if not games.played:
         return
     yield f"{counted(games.played, 'random game')} with seed {games.seed}."

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...model.values import listing, show_cell
+from ...model.values import counted, listing, show_cell
 from ...queries.play.seated import Heard, Onlooking
 from ..as_json import Json, step_json, value_json
 from ..text.cells import cell_lines
 from ..text.moves import by_words, step_words
 from ..text.terminal import paragraph
-from ..text.words import counted, show_cells, show_change
+from ..text.words import show_cells, show_change
 from .playthrough import ending_lines, situation_lines, start_lines
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...model.values import Value, show
-from ...model.witness import Step, show_bindings
+from ...model.values import Value, show, show_side
+from ...model.witness import Line, Step, rolling
 from .terminal import paragraph
 
 _WIDEST = 84  # of the moves in a table
@@ -11,12 +11,16 @@ _WIDEST = 84  # of the moves in a table
 
 def step_words(step: Step, rolls: bool = True) -> str:
     """The move in the game's words, with its rolls and the name of its result."""
-    rolled = f", rolling {show_bindings(step.move.roll)}" if rolls and step.move.roll else ""
-    return f"{step.told}{rolled}" + (f": {step.result}" if step.result else "")
+    return step.told + rolling(step.move) * rolls + (f": {step.result}" if step.result else "")
+
+
+def unplayed(line: Line, steps: Sequence[Step], halting: Step | None) -> list[Step]:
+    """The last move of a line, if it is a fault or not legal."""
+    return [halting or Step(move, {}) for move in line.moves[len(steps) :]]
 
 
 def by_words(by: Value | None, told: str) -> str:
-    return told if by is None else f"{show(by)}: {told}"
+    return told if by is None else f"{show_side(by)}: {told}"
 
 
 def only_side(sides: Iterable[Value | None]) -> Value | None:
@@ -26,7 +30,7 @@ def only_side(sides: Iterable[Value | None]) -> Value | None:
 
 
 def of_side(side: Value | None) -> str:
-    return "" if side is None else f" of {show(side)}"
+    return "" if side is None else f" of {show_side(side)}"
 
 
 def runs(values: Sequence[Value]) -> list[str]:

@@ -8,7 +8,7 @@ from textwrap import wrap
 from typing import Literal, NamedTuple
 
 from ...model.source import Mistake, Place
-from .words import counted
+from ...model.values import counted
 
 WIDTH = 110
 _width = ContextVar("width", default=WIDTH)
@@ -61,6 +61,10 @@ def paragraphs(texts: Iterable[str], indent: int = 0, hanging: int = 0) -> list[
 
 def styled(style: Style, lines: Iterable[str]) -> list[TextLine]:
     return [[Styled(line, style)] for line in lines]
+
+
+def heading(text: str) -> list[TextLine]:
+    return ["", [Styled(text, "strong")]]
 
 
 def quoted(place: Place, indent: int = 2, *, caret: bool = True) -> Iterator[TextLine]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...model.values import Cell, Value, listing, on_one_line, show
 from ...model.witness import Culprit, Move, Step, Witness, show_bindings
 from .grids import drawn
-from .moves import step_words
+from .moves import step_words, unplayed
 from .terminal import paragraph, paragraphs
 from .words import show_cells, show_change, show_readings
 
@@ -98,13 +98,8 @@ def _skipped(moves: Sequence[Move]) -> tuple[range, str]:
 def _example_lines(witness: Witness, indent: int, heading: str) -> Iterator[str]:
     readings = [f"reading {show_readings(witness.readings)}"] if witness.readings else []
     setup, facts = ", ".join(filter(None, (*readings, some_cells(witness.setup)))), some_cells(witness.facts)
-    moves = [
-        *map(show_step, witness.steps),
-        *(
-            f"{step_words(witness.halting or Step(m, {}))}: play halts here"
-            for m in witness.line.moves[len(witness.steps) :]
-        ),
-    ]
+    halting = unplayed(witness.line, witness.steps, witness.halting)
+    moves = [*map(show_step, witness.steps), *(f"{step_words(each)}: play halts here" for each in halting)]
     if not moves:
         text = f"{setup}; then {facts}" if setup and facts else setup or facts
         yield from paragraph(f"{heading}: {text}", indent, 2) if text else ()

@@ -8,7 +8,7 @@ from math import ceil, floor
 
 from ...model.claims import Answer, show_item
 from ...model.piles import Cards
-from ...model.values import Cell, HexNumber, Number, Value, listing, plural, show, show_cell
+from ...model.values import Cell, HexNumber, Number, Value, counted, listing, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
 
@@ -101,8 +101,9 @@ def scene_words(scene: str | None) -> str:
     return f" (in {scene})" if scene else ""
 
 
-def counted(count: int, noun: str, several: str = "") -> str:
-    return f"{count:,} {several if several and count != 1 else plural(noun, count)}"
+def some(texts: Sequence[str], most: int) -> str:
+    """Of phrases that may have commas of their own."""
+    return "; ".join([*texts[:most], *[f"and {len(texts) - most:,} more"] * (len(texts) > most)])
 
 
 def assuming(assumptions: Sequence[str]) -> list[str]:

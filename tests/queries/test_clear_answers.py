@@ -8,7 +8,7 @@ from file_helpers import book
 
 import ruleproof
 from ruleproof.queries.common.results import CheckResult, ClaimResult, Unchecked
-from ruleproof.report.check.claims import headline, move_words
+from ruleproof.report.check.claims import headline, moved_words
 from ruleproof.report.check.summary import look, summary
 from ruleproof.report.text.witness import culprit_words, some_cells
 
@@ -130,7 +130,7 @@ def test_close_numbers_get_the_digits_to_tell_them_apart():
     )
     long = Fraction(1, 3) + Fraction(1, 10**15)
     assert "about 33.3333333333334%, but 1/3 (33.3333333333333%)" in headline(claim("odds", long, Fraction(1, 3)))
-    old, new = move_words(claim("odds", long), claim("odds", long + Fraction(1, 10**6))).split(" -> ")
+    old, new = moved_words(claim("odds", long), claim("odds", long + Fraction(1, 10**6))).split(" -> ")
     assert (old, new) == ("about 33.3333%", "about 33.3334%")
 
 

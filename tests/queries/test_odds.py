@@ -11,7 +11,8 @@ from ruleproof.formats.load import load, load_text
 from ruleproof.model.limits import Budget
 from ruleproof.model.referee import Referee
 from ruleproof.queries.claims.odds import expectation
-from ruleproof.report.plans.policy import policy_json, policy_lines
+from ruleproof.report.plans.lines import policy_lines
+from ruleproof.report.plans.policy import policy_json
 from ruleproof.report.text.words import exact, percent
 from ruleproof.solver.engines.stochastic.bounds import Between
 

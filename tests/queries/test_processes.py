@@ -11,7 +11,7 @@ import pytest
 
 import ruleproof
 from ruleproof.model.expressions import FALSE, TRUE, all_of, const
-from ruleproof.queries.workers.processes import Worker, WorkerLost, portable
+from ruleproof.queries.workers.processes import Worker, WorkerLost, picklable
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +48,11 @@ def test_true_and_false_keep_their_identity(worker):
     assert call(worker, all_of, const(True)) is not TRUE
 
 
-def test_a_portable_rulebook_keeps_its_scenes_apart(worker):
+def test_a_picklable_rulebook_keeps_its_scenes_apart(worker):
     scenes = "".join(
         f"  {name}: {{choices: {{n: 1..{n}}}, claims: {{{name}: {{max: n}}}}}}\n" for name, n in ("a3", "b5")
     )
-    result = call(worker, ruleproof.check, portable(ruleproof.load_text("scenes:\n" + scenes)))
+    result = call(worker, ruleproof.check, picklable(ruleproof.load_text("scenes:\n" + scenes)))
     assert [claim.value for claim in result.claims] == [3, 5]
 
 

@@ -13,7 +13,7 @@ from ruleproof.queries.common.results import middle
 from ruleproof.queries.sweep.grid import SweepGrid
 from ruleproof.queries.sweep.run import SweepRow
 from ruleproof.queries.sweep.work import answer_parcel, packed
-from ruleproof.report.check.claims import caveats, claim_json, headline, move_words
+from ruleproof.report.check.claims import caveats, claim_json, headline, moved_words
 from ruleproof.report.sweep import sweep_cells
 from ruleproof.report.text.words import between
 from ruleproof.solver.answers import Proved
@@ -100,7 +100,7 @@ def test_diff_tells_only_a_true_move(blurred):
     )
     assert not ruleproof.diff(before, idle).moved
     moved = ruleproof.diff(before, other).moved[0]
-    assert move_words(moved.before, moved.after).count("between") == 2
+    assert moved_words(moved.before, moved.after).count("between") == 2
 
 
 def test_mend_expects_the_new_value_only_if_it_moved(blurred):

@@ -11,7 +11,6 @@ from ....model.tables import Table
 from ....model.values import Cell, Value
 from ....model.variables import Variable
 from ....model.witness import Line
-from ..explicit.setups import plainest_first
 
 
 @dataclass(frozen=True)
@@ -53,14 +52,14 @@ class Pair:
         """A cell of the other side's set-up whose value this side has no room for."""
         own, other = self._setup_cells[side], self._setup_cells[1 - side]
         for cell, value in setup.items():
-            if not (value in own[cell].domain if cell in own else value == plain(other[cell])):
+            if not (value in own[cell].domain if cell in own else value == other[cell].domain.plainest):
                 return cell
         return None
 
     def carried(self, setup: Mapping[Cell, Value], side: int) -> dict[Cell, Value]:
         """A set-up that fits, as this side spells it."""
         spelt = (
-            (cell, variable.domain.spelling(setup.get(cell, plain(variable))))
+            (cell, variable.domain.spelling(setup.get(cell, variable.domain.plainest)))
             for cell, variable in self._setup_cells[side].items()
         )
         return {cell: value for cell, value in spelt if value is not None}
@@ -128,7 +127,3 @@ class Pair:
 
 def state_cells(rulebook: Rulebook) -> dict[Cell, Variable]:
     return {cell: state.variable for state in rulebook.state.values() for cell in state.variable.cells()}
-
-
-def plain(variable: Variable) -> Value:
-    return next(iter(plainest_first(variable.domain)))

@@ -12,7 +12,7 @@ from ...terms.setups import Setups
 from ...terms.steps import Frame, Transition, TransitionWriter
 from ...terms.term import Term
 from ..symbolic.transition_system import TransitionSystem
-from .pair import Measure, Pair, plain, state_cells
+from .pair import Measure, Pair, state_cells
 
 
 class Guest:
@@ -29,7 +29,7 @@ class Guest:
         fits = [terms.equals(term, term.plain) for c, (term, _) in setups.variables.items() if c not in own.variables]
         for cell, variable in self.book.setup_cells():
             term, domain = own.variables[cell]
-            stored = terms.const(coding.number(plain(variable), domain))
+            stored = terms.const(coding.number(variable.domain.plainest, domain))
             if cell in setups.variables and setups.variables[cell][1] == domain:
                 stored = setups.variables[cell][0]
             elif cell in setups.variables:

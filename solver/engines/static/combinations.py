@@ -120,24 +120,25 @@ class Combinations:
 
         None is left once every combination that avoids the known ones, and has room for no further option, is legal.
         Each legal set-up that is met vouches for all combinations that are legal beside its other choices.
-        Asking for a full one is dear, since that question holds all the known sets. So it waits until any other fails.
+        Asking for a full one is dear, since that question holds all the known sets. So it waits until others miss
+        more often than they hit.
         """
         terms, legal = self.terms, self.terms.all(self.solvers.constraints)
         own = {option.variable for option in self.options}
         others = [variable for variable in variables_of(legal) if variable not in own]
         doubts = Solvers(terms, self.solvers.choice, *map(self._avoided, self.impossible))
-        known, is_legal = len(self.impossible), False
+        known, credit = len(self.impossible), 2
         while len(self.impossible) < known + most:
-            wanted = [self._full()] if is_legal else []
+            wanted = [] if credit else [self._full()]
             if (doubt := (yield from patiently(partial(doubts.solve, wanted), self.budget))) is None:
                 break
             taken = {number: self.options[number].taken for number in self.taken_in(doubt)}
             numbers = yield from patiently(partial(minimal_clash, self.solvers, taken), self.budget)
-            is_legal = numbers is None
+            credit += 0 if not credit else 1 if numbers else -1
             if numbers:
                 self.impossible.append(tuple(numbers))
                 doubts.require(self._avoided(numbers))
-            elif is_legal and (found := (yield from self._taking(list(taken)))) is not None:
+            elif numbers is None and (found := (yield from self._taking(list(taken)))) is not None:
                 beside = {variable: terms.const(found.get(variable, variable.plain)) for variable in others}
                 doubts.require(terms.not_(terms.substitute([legal], beside)[0]))
             else:
