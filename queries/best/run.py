@@ -1,13 +1,14 @@
 """The best play from one position: the question as it is asked, and the result."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from ...model.expressions import TRUE
+from ...model.expressions import TRUE, Expr
 from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import Place, mistake
+from ...model.source import Place, RulebookError, mistake
 from ...model.values import Kind, Value, listing
 from ...model.variables import Role
 from ..common.assumptions import of_best_play, of_data
@@ -96,15 +97,8 @@ def _assumptions(question: Question) -> Iterator[str]:
 
 def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int) -> Question:
     book = position.rulebook
-    sections = (book.source.written.get(name) for name in ("define", "state", "outcomes", "choices"))
-    if "score" not in asked and not any(isinstance(section, dict) and "score" in section for section in sections):
-        scenes = f", or name a scene with --in: {', '.join(book.scenes)}" if book.scenes and not book.scene else ""
-        raise mistake("Nothing here is called score.", Place(book.file), f"Say what counts with --score{scenes}.")
-    parts = {
-        name: book.source.expression(text, str(place))
-        for name, (text, place) in {"score": ("score", Place("--score")), **asked}.items()
-        if name != "player"
-    }
+    parts = {} if "score" in asked else {"score": _own_score(book, asked.get("player"))}
+    parts |= {name: book.source.expression(text, str(at)) for name, (text, at) in asked.items() if name != "player"}
     for name, part in parts.items():
         if part.type.kind is Kind.MEMBER:
             raise mistake(
@@ -114,6 +108,22 @@ def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int)
     if any(variable.role in (Role.DICE, Role.STATE) for variable in book.variables_in(given)):
         raise mistake("`given` can limit only the choices.", given.place, "Put dice and state in the position.")
     return Question(position, parts["score"], parts.get("target"), given, _player(book, asked.get("player")), top)
+
+
+def _own_score(book: Rulebook, player: tuple[str, Place] | None) -> Expr:
+    """The rulebook's `score`, or else the player's own `score` or `payoff`."""
+    sections = (book.source.written.get(name) for name in ("define", "state", "outcomes", "choices"))
+    if any(isinstance(section, dict) and "score" in section for section in sections):
+        return book.source.expression("score", "--score")
+    if player:
+        from ..balance.stakes import aims_of  # few runs need it, and it loads the code for playing
+
+        side = _player(book, player)
+        for name in ("score", "payoff"):
+            with suppress(RulebookError, KeyError):
+                return aims_of(book, name).payoffs[side]
+    scenes = f", or name a scene with --in: {', '.join(book.scenes)}" if book.scenes and not book.scene else ""
+    raise mistake("Nothing here is called score.", Place(book.file), f"Say what counts with --score{scenes}.")
 
 
 def _player(rulebook: Rulebook, asked: tuple[str, Place] | None) -> Value | None:

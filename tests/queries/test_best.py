@@ -189,6 +189,26 @@ def test_what_cannot_be_asked_is_refused(position, question, words):
     assert words in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("define", "means"),
+    [
+        ("payoff(side): 'gold[side]'", [3, 0]),
+        ("score(side): '2 * gold[side]', payoff(side): 'gold[side]'", [6, 0]),
+        ("score: 'gold[Me]', payoff(side): 'gold[side]'", [3, 1]),
+    ],
+)
+def test_with_no_plain_score_the_player_has_one_of_their_own(define, means):
+    position = book(f"""
+sets: {{Side: [Me, You]}}
+state: {{"gold[Side]": 0..3 = 0, turn: Side = Me}}
+define: {{{define}}}
+actions:
+  share: {{by: turn, pick: {{n: 1..3}}, do: ["gold[Me] = n", "gold[You] = 3 - n", turn = You]}}
+end: gold[Me] > 0
+""")
+    assert [ask(position, player=side).mean.value for side in ("Me", "You")] == means
+
+
 def test_a_position_against_a_claim_is_answered_with_a_note():
     position = random_position(0)
     found = ask(
