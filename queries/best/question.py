@@ -1,6 +1,7 @@
 """A question about a position in the form that the engines take, and the replay of the lines that they find."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -17,11 +18,10 @@ from ...model.referee import Illegal, Referee
 from ...model.rulebook import Rulebook
 from ...model.rules import Rule
 from ...model.source import InternalError
-from ...model.statements import Assign
-from ...model.traversal import walk
 from ...model.undefined import Fault, Halted, Undefined
 from ...model.values import Cell, Kind, Number, Value, tidy
 from ...model.witness import Line, Move
+from ...solver.analysis.accesses import assigned
 from ...solver.analysis.restore import restored
 from ...solver.analysis.slicing import sliced, told_slice
 from ...solver.engines.explicit.setups import dice_count
@@ -137,11 +137,7 @@ class Question:
         if changing and any(variable.name in book.state for variable in reads):
             return None
         if not isinstance(target, e.AtStart):
-            changing |= {
-                node.target.variable.name
-                for node in walk(*book.actions.values(), *book.triggers.values())
-                if isinstance(node, Assign)
-            }
+            changing |= {each.name for each in assigned(*book.actions.values(), *book.triggers.values())}
         if any(variable.name in changing for variable in reads):
             return None
         return _number(book, target, [Referee(book).start(self.whole(Line(setup)).setup)])
@@ -151,37 +147,43 @@ class Question:
         whole, referee = self.whole(line), Referee(self.rulebook)
         try:
             situations, steps = referee.replay(whole)
-            odds, sides, final = self._execute(whole)
+            odds, sides, scores = self._execute(whole)
         except (Illegal, Halted, Undefined) as error:
             raise InternalError(f"The best line cannot be replayed: {error}.") from error
-        scores = [_number(self.rulebook, self.score, situations[: n + 1]) for n in range(len(situations))]
+        score = _number(self.rulebook, self.score, situations)
         allowed = Interpreter(self.rulebook, situations[0]).value(self.setups, {})
-        if not allowed or not referee.ended(situations[-1]) or scores[-1] is None or scores[-1] != final:
+        if not allowed or not referee.ended(situations[-1]) or score is None or score != scores[-1]:
             raise InternalError("The referee and the executor disagree on the best line.")
         gains = [None if a is None or b is None else tidy(b - a) for a, b in pairwise(scores)]
         theirs = [side not in (None, self.player) for side in sides]
         scored = tuple(map(ScoredStep, steps, gains, odds, theirs, sides, scores[1:]))
         chance = tidy(prod(odds, start=opening_chance))
-        return BestLine(whole, self.chosen(whole.setup), scores[0], scored, scores[-1], chance)
+        return BestLine(whole, self.chosen(whole.setup), scores[0], scored, score, chance)
 
-    def _execute(self, line: Line) -> tuple[list[Number], list[Value | None], Value]:
+    def _execute(self, line: Line) -> tuple[list[Number], list[Value | None], list[Number | None]]:
+        """The chance of each move's result, who makes it, and the score in each situation."""
         game = Game(self.played, line.setup)
-        state, odds, sides = _sound(game.start), [], []
+        states, odds, sides = [_sound(game.start)], [], []
         for move in line.moves:
-            after = _sound(game.apply(state, move))
-            spot = Spot(game, state)
+            spot = Spot(game, states[-1])
+            states.append(_sound(game.apply(spot.state, move)))
             option = option_for(spot, move)
-            odds.append(tidy(chances(spot, option).get(after, Fraction(1))))
+            odds.append(tidy(chances(spot, option).get(states[-1], Fraction(1))))
             sides.append(option.by)
-            state = after
-        return odds, sides, game.value(self.score, state)
+        return odds, sides, [self._score_in(game, state) for state in states]
+
+    def _score_in(self, game: Game, state: State) -> Number | None:
+        with suppress(Undefined):
+            score = game.value(self.score, state)
+            assert not isinstance(score, str)
+            return tidy(score)
+        return None
 
 
 def option_for(spot: Spot, move: Move) -> Option:
-    for option in spot.game.legal_actions(spot.state):
-        if option.action == move.action and spot.game.move(option, ()).pick == move.pick:
-            return option
-    raise InternalError(f"The move {move} was advised where it is not legal.")
+    if (option := spot.game.option(spot.state, move)) is None:
+        raise InternalError(f"The move {move} was advised where it is not legal.")
+    return option
 
 
 def _sound(result: State | Fault) -> State:

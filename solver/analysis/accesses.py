@@ -1,19 +1,30 @@
-"""Read and write sets: which cells of the changing state a piece of a rulebook may touch, as far as its text shows."""
+"""Read and write sets by the text alone: the cells of the changing state that a part of a rulebook may touch.
+
+They hold for all picks at once. `footprints.py` fills the picks in, which is exact to the cell but costs work for each.
+"""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ....model import expressions as e, statements as s
-from ....model.interpreter import Interpreter, Locals
-from ....model.rulebook import Rulebook
-from ....model.traversal import free_locals, parts_of
-from ....model.undefined import Undefined
-from ....model.values import Value
-from ....model.variables import Variable
+from ...model import expressions as e, statements as s
+from ...model.interpreter import Interpreter, Locals
+from ...model.rulebook import Rulebook
+from ...model.traversal import free_locals, parts_of, walk
+from ...model.undefined import Undefined
+from ...model.values import Value
+from ...model.variables import Variable
 
 _Binder = Mapping[str, e.Expr] | e.Clause  # the arguments of a call, or a loop
+
+
+def assignments(*nodes: e.Node) -> list[s.Assign]:
+    return [each for each in walk(*nodes) if isinstance(each, s.Assign)]
+
+
+def assigned(*nodes: e.Node) -> set[Variable]:
+    return {each.target.variable for each in assignments(*nodes)}
 
 
 @dataclass(frozen=True)
@@ -23,7 +34,7 @@ class _Scope:
     binders: tuple[_Binder, ...] = ()
 
 
-class Touch(NamedTuple):
+class Access(NamedTuple):
     """One written read or assignment."""
 
     cell: e.Read
@@ -49,31 +60,31 @@ def _bind(binder: _Binder, names: Locals, interpreter: Interpreter) -> Iterator[
             yield {name: interpreter.value(argument, names) for name, argument in binder.items()}
 
 
-class Footprints:
+class Accesses:
     def __init__(self, rulebook: Rulebook, changing: Collection[Variable]) -> None:
         self._rulebook = rulebook
         self._changing = frozenset(changing)
         self._reads: dict[e.Node, bool] = {}
 
-    def of(self, nodes: Sequence[e.Node], picks: Collection[str], focus: Collection[str]) -> list[Touch]:
+    def of(self, nodes: Sequence[e.Node], picks: Collection[str], focus: Collection[str]) -> list[Access]:
         return list(self._each(nodes, _Scope(frozenset(focus), frozenset(picks))))
 
-    def _each(self, nodes: Sequence[e.Node], scope: _Scope) -> Iterator[Touch]:
-        return (touch for node in nodes for touch in self._touches(node, scope))
+    def _each(self, nodes: Sequence[e.Node], scope: _Scope) -> Iterator[Access]:
+        return (access for node in nodes for access in self._accesses(node, scope))
 
-    def _touches(self, node: e.Node, scope: _Scope) -> Iterator[Touch]:
+    def _accesses(self, node: e.Node, scope: _Scope) -> Iterator[Access]:
         if not self._reads_changing(node):
             return
         match node:
             case s.Assign():
                 amount = _amount(node)
                 if node.target.variable in self._changing:
-                    yield self._touch(node.target, scope)._replace(assigns=True, amount=amount)
+                    yield self._access(node.target, scope)._replace(assigns=True, amount=amount)
                 yield from self._each(
                     [*node.target.index, *([node.value] if amount is None else (x for _, x in amount))], scope
                 )
             case e.Read() if node.variable in self._changing:
-                yield self._touch(node, scope)
+                yield self._access(node, scope)
                 yield from self._each(node.index, scope)
             case e.Call():
                 yield from self._call(node.definition.parameters, node.arguments, [node.definition.body], scope)
@@ -86,28 +97,28 @@ class Footprints:
             case e.Settled():
                 reads = (each for each in self._rulebook.reach(node) if isinstance(each, e.Read))
                 yield from (
-                    Touch(read, False, frozenset(), None, None) for read in reads if read.variable in self._changing
+                    Access(read, False, frozenset(), None, None) for read in reads if read.variable in self._changing
                 )
             case _:
                 yield from self._each(list(parts_of(node)), scope)
 
-    def _touch(self, cell: e.Read, scope: _Scope) -> Touch:
+    def _access(self, cell: e.Read, scope: _Scope) -> Access:
         in_focus = frozenset(number for number, part in enumerate(cell.index) if _is_among(part, scope.focus))
         settled = all(self._is_settled(part, scope) for part in cell.index)
-        return Touch(cell, False, in_focus, None, scope.binders if settled else None)
+        return Access(cell, False, in_focus, None, scope.binders if settled else None)
 
     def _call(
         self, parameters: Sequence[str], arguments: Sequence[e.Expr], body: Sequence[e.Node], scope: _Scope
-    ) -> Iterator[Touch]:
+    ) -> Iterator[Access]:
         yield from self._each(arguments, scope)
         passed = dict(zip(parameters, arguments, strict=True))
         settled = {name: argument for name, argument in passed.items() if self._is_settled(argument, scope)}
         focus = frozenset(name for name, argument in passed.items() if _is_among(argument, scope.focus))
         yield from self._each(body, _Scope(focus, frozenset(settled), (*scope.binders, settled)))
 
-    def _loop(self, clauses: Sequence[e.Clause], body: Sequence[e.Node], scope: _Scope) -> Iterator[Touch]:
+    def _loop(self, clauses: Sequence[e.Clause], body: Sequence[e.Node], scope: _Scope) -> Iterator[Access]:
         for clause in clauses:
-            yield from self._touches(clause.collection, scope)
+            yield from self._accesses(clause.collection, scope)
             settled = self._is_settled(clause.collection, scope)
             scope = replace(scope, focus=scope.focus - {clause.name}, settled=scope.settled - {clause.name})
             if settled:

@@ -15,7 +15,8 @@ from ...model.rules import Action
 from ...model.traversal import free_locals, parts_of, walk
 from ...model.undefined import Undefined
 from ...model.values import Cell, Value
-from .manoeuvres import Manoeuvres, assignments
+from .accesses import assigned
+from .manoeuvres import Manoeuvres
 
 Known = Mapping[str, Any]  # the locals whose values are known
 _MOST_ITEMS = 64  # of a loop that is followed item by item
@@ -37,7 +38,7 @@ class Footprints:
 
     def __init__(self, manoeuvres: Manoeuvres) -> None:
         self._rulebook = book = manoeuvres.rulebook
-        self._written = {each.target.variable for each in assignments(*manoeuvres.actions)}
+        self._written = assigned(*manoeuvres.actions)
         self._interpreter = Interpreter(book, book.reading_values)
         self._needs: dict[e.Node, set[str] | None] = {}
         self._calls: dict[Hashable, tuple[Any, Footprint]] = {}
@@ -47,7 +48,7 @@ class Footprints:
             self._value(trigger.when, {})
         self._value(book.ended, {})
         self._everything(*book.afterwards)
-        self._always.read |= {cell for each in assignments(*book.afterwards) for cell in each.target.variable.cells()}
+        self._always.read |= {cell for each in assigned(*book.afterwards) for cell in each.cells()}
 
     def of(self, action: Action, pick: Known) -> Footprint:
         self._found = Footprint()

@@ -9,7 +9,7 @@ from ...model import expressions as e
 from ...model.built_ins import LeastCost
 from ...model.rulebook import Rulebook
 from ...model.values import BOOL, Domain, all_keys, key_count
-from . import ranges as ranges
+from . import ranges
 from .knowledge import Knowledge, location_of, within
 
 _MOST_CELLS = 5000  # of a table, looked through for one lookup

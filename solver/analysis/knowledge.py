@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ...model import expressions as e
 from ...model.values import Domain, Value
 from ...model.variables import Variable
-from . import ranges as ranges
+from . import ranges
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from typing import assert_never
 from ...model import expressions as e, statements as s
 from ...model.rulebook import Rulebook
 from ...model.rules import Action
-from ...model.traversal import free_locals, walk
+from ...model.traversal import free_locals
 from ...model.values import Kind
 from ...model.variables import Variable
 from . import ranges
+from .accesses import assigned, assignments
 from .intervals import Estimator
 from .knowledge import Knowledge, location_of
 
@@ -56,10 +57,10 @@ class Manoeuvres:
     @cached_property
     def come_to_an_end(self) -> bool:
         """Whether each of them surely takes some cell a step in a direction from which none brings it back."""
-        spoilt = {each.target.variable for each in assignments(*self.rulebook.triggers.values())}
+        spoilt = assigned(*self.rulebook.triggers.values())
         writers: dict[Variable, list[Action]] = {}
         for action in self.actions:
-            for variable in {each.target.variable for each in assignments(action)} - spoilt:
+            for variable in assigned(action) - spoilt:
                 writers.setdefault(variable, []).append(action)
         return set(self.actions) == {
             action
@@ -90,10 +91,6 @@ class Manoeuvres:
             return False
 
         return is_a_step(first.value)
-
-
-def assignments(*nodes: e.Node) -> list[s.Assign]:
-    return [each for each in walk(*nodes) if isinstance(each, s.Assign)]
 
 
 class _Trends:

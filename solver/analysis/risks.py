@@ -12,7 +12,8 @@ from ...model.rules import Action, Roll, State, Trigger
 from ...model.traversal import walk
 from ...model.values import Domain
 from ...model.variables import Variable
-from . import ranges as ranges
+from . import ranges
+from .accesses import assignments
 from .intervals import Estimator, can_be_undefined
 from .knowledge import Knowledge, Location, location_of, within
 
@@ -30,9 +31,8 @@ class Risks:
             self._action(action)
         triggers = list(rulebook.triggers.values())
         assigned: dict[object, list[e.Expr]] = {}
-        for node in walk(*triggers, *rulebook.afterwards):
-            if isinstance(node, s.Assign):
-                assigned.setdefault(node.target.variable, []).append(node.value)
+        for node in assignments(*triggers, *rulebook.afterwards):
+            assigned.setdefault(node.target.variable, []).append(node.value)
         for trigger in triggers:
             known = Knowledge().binding(trigger.bindings)
             self._value(trigger, trigger.when, known)

@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import log, prod
 from typing import NamedTuple
 
-from .campaign import Region, StepResult, Way, union
+from ..region.masks import union
+from .campaign import Region, StepResult, Way
 from .relaxation import Entry, Found, Relaxations, RelaxedOptima, Toll, Tolls, tolls_of
 from .sieges import Price, Sieges, best_case
 

@@ -1,15 +1,14 @@
 """The abstract decision process of one expansion, as plain data. Spaces are numbered, and a set is a bit mask."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import NamedTuple
 
 from ....model.values import Number, tidy
 from ....model.witness import Rolled
-from ..region.order import spaces_in
+from ..region.masks import spaces_in, union
 from .scoring import Scoring
 
 FRESH = 0  # the stage that every space starts at
@@ -120,7 +119,3 @@ class Region:
 
     spaces: int
     entrances: Mapping[int, Collection[int]]  # from where each can be entered at the price that was reckoned with
-
-
-def union(masks: Iterable[int]) -> int:
-    return reduce(or_, masks, 0)

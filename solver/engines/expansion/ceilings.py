@@ -9,17 +9,17 @@ import numpy as np
 
 from ....model.limits import Budget
 from ..region.order import deciding_order
+from ..region.pareto_dp import MOST_CELLS, ParetoDp, rising
 from ..region.problem import TooLarge
 from ..region.score_graph import MOST_POINTS, Numbers, score_graph
 from .campaign import FRESH, Campaign, Region
 from .relaxation import Entry, Network, Toll, Tolls, touching
 from .sieges import fair, lucky
-from .sweeps import MOST_CELLS, Sweeps
-from .tally import Kind, TallyGame, Worths, gains_of, kinds_of, rising
+from .tally import Kind, TallyGame, Worths, gains_of, kinds_of
 
 _HUBS = 3
 _HUB_EXITS = 10
-_WIDTHS = (0, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 300_000)
+_WIDTHS = (0, 1000, 10_000, 30_000, 100_000, 300_000, 300_000)
 _MOST_TALLIES = 5000
 _MOST_CONDITIONS = 60
 _LUCK = 5  # pieces' worth of risk that the grid has room for, beyond what average dice would win
@@ -58,7 +58,7 @@ class Ceilings:
         self._known = np.full((sizes, risks), campaign.score(campaign.start) - self._constant)  # by regions found
         tolls = [(toll.cost, toll.risk) for toll in self._network.charges]
         ceilings = np.full_like(self._known, highest - self._constant)
-        self._cases = [Sweeps(case, graph, tolls, held, ceilings) for case, graph, held in cases]
+        self._cases = [ParetoDp(case, graph, tolls, held, ceilings) for case, graph, held in cases]
 
     def bounds(self, payoffs: Callable[[Numbers], Worths], budget: Budget) -> Iterator[tuple[int, list[Region]]]:
         """Ever closer ones, in the units of the payoffs, with regions that are worth aiming for."""

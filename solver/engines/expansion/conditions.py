@@ -13,15 +13,15 @@ from ....model.rulebook import Rulebook
 from ....model.rules import Action
 from ....model.traversal import free_locals
 from ....model.variables import Variable
-from .footprint import Footprints, Touch
-from .recognise import Spread, assigned, spreads
+from ...analysis.accesses import Access, Accesses, assigned
+from .recognise import Spread, spreads
 
 
 @dataclass(frozen=True)
 class Shape:
     expansion: Spread
     local: Mapping[Variable, int]  # the state that steps change, and which part of its key is the space
-    glances: Sequence[Touch]  # where a step asks whether another space is taken
+    glances: Sequence[Access]  # where a step asks whether another space is taken
 
 
 def unsuited(reason: str) -> Unfinished:
@@ -38,31 +38,31 @@ def shape_of(rulebook: Rulebook, score: e.Expr) -> Shape:
         if variable in (expansion.pieces, expansion.stopped):
             raise unsuited(f"the score reads {variable.name}")
     changing = assigned(*rulebook.actions.values())
-    footprints = Footprints(rulebook, changing)
-    shape = _step_shape(expansion, footprints)
+    analysis = Accesses(rulebook, changing)
+    shape = _step_shape(expansion, analysis)
     _check_surroundings(rulebook, expansion, changing)
     for action in rulebook.actions.values():
         if action not in (expansion.step, expansion.stop):
-            _check_harmless(action, shape, footprints, rulebook, score)
+            _check_harmless(action, shape, analysis, rulebook, score)
     return shape
 
 
-def _step_shape(expansion: Spread, footprints: Footprints) -> Shape:
+def _step_shape(expansion: Spread, analysis: Accesses) -> Shape:
     step = expansion.step
-    touches = footprints.of([*expansion.tests, *step.rolls, *step.do], step.pick, [expansion.target])
+    accesses = analysis.of([*expansion.tests, *step.rolls, *step.do], step.pick, [expansion.target])
     local = {expansion.mark.variable: 0}
-    for touch in touches:
-        if touch.assigns and touch.in_focus:
-            local.setdefault(touch.cell.variable, min(touch.in_focus))
+    for access in accesses:
+        if access.assigns and access.in_focus:
+            local.setdefault(access.cell.variable, min(access.in_focus))
     glances = []
-    for touch in touches:
-        variable = touch.cell.variable
-        if local.get(variable) in touch.in_focus or (variable is expansion.pieces and touch.amount is not None):
+    for access in accesses:
+        variable = access.cell.variable
+        if local.get(variable) in access.in_focus or (variable is expansion.pieces and access.amount is not None):
             continue
-        if variable is not expansion.mark.variable or touch.assigns or touch.binders is None:
-            verb = "assigns" if touch.assigns else "reads"
-            raise unsuited(f"{step.id} {verb} {_words(touch)}, which changes in play and is not the target's own")
-        glances.append(touch)
+        if variable is not expansion.mark.variable or access.assigns or access.binders is None:
+            verb = "assigns" if access.assigns else "reads"
+            raise unsuited(f"{step.id} {verb} {_words(access)}, which changes in play and is not the target's own")
+        glances.append(access)
     return Shape(expansion, local, glances)
 
 
@@ -84,33 +84,35 @@ def _check_surroundings(rulebook: Rulebook, expansion: Spread, changing: set[Var
         raise unsuited(f"{expansion.pieces.name} cannot run down to 0")
 
 
-def _check_harmless(action: Action, shape: Shape, footprints: Footprints, rulebook: Rulebook, score: e.Expr) -> None:
+def _check_harmless(action: Action, shape: Shape, analysis: Accesses, rulebook: Rulebook, score: e.Expr) -> None:
     """Another action may spend pieces, and change what neither the score nor any later step will see."""
     expansion = shape.expansion
-    if _decider(action) != _decider(expansion.step) or (action.by and footprints.of([action.by], (), ())):
+    if _decider(action) != _decider(expansion.step) or (action.by and analysis.of([action.by], (), ())):
         raise unsuited(f"someone else may decide on {action.id}")
     tested = filter(None, map(expansion.mark.tested, e.conjuncts(action.when)))
     already_taken = [name for name, is_taken in tested if is_taken]
     always_seen = {expansion.mark.variable, expansion.stopped, expansion.pieces, *rulebook.variables_in(score)}
     seen_by_steps = rulebook.variables_in(expansion.step)
-    for touch in footprints.of(action.do, action.pick, already_taken):
-        variable = touch.cell.variable
-        if not touch.assigns or (variable is expansion.pieces and _only_spends(touch)):
+    for access in analysis.of(action.do, action.pick, already_taken):
+        variable = access.cell.variable
+        if not access.assigns or (variable is expansion.pieces and _only_spends(access)):
             continue
-        if variable in always_seen or (variable in seen_by_steps and shape.local.get(variable) not in touch.in_focus):
-            raise unsuited(f"the action {action.id} assigns {_words(touch)}, which bears on the expansion or the score")
+        if variable in always_seen or (variable in seen_by_steps and shape.local.get(variable) not in access.in_focus):
+            raise unsuited(
+                f"the action {action.id} assigns {_words(access)}, which bears on the expansion or the score"
+            )
 
 
 def _decider(action: Action) -> str | None:
     return action.by.place.quote if action.by else None
 
 
-def _only_spends(touch: Touch) -> bool:
-    return touch.amount is not None and all(
+def _only_spends(access: Access) -> bool:
+    return access.amount is not None and all(
         isinstance(part, e.Const) and isinstance(part.value, int) and sign * part.value <= 0
-        for sign, part in touch.amount
+        for sign, part in access.amount
     )
 
 
-def _words(touch: Touch) -> str:
-    return touch.cell.place.quote or touch.cell.variable.name
+def _words(access: Access) -> str:
+    return access.cell.place.quote or access.cell.variable.name

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from ..native.runtime import Memory, Program
-from ..region.order import spaces_in
-from .campaign import FRESH, TAKEN, Campaign, Stages, Step, union
+from ..region.masks import mask_of, spaces_in
+from .campaign import FRESH, TAKEN, Campaign, Stages, Step
 from .conditions import unsuited
 from .outlook import Outlook, Table
 from .tally import module, packed, weights
@@ -36,7 +36,7 @@ class Layout:
     def __init__(self, campaign: Campaign, outlook: Outlook) -> None:
         self._campaign = campaign
         self._records = bytearray()
-        self._count = (campaign.start | union(1 << space for space in campaign.fronts)).bit_length()
+        self._count = (campaign.start | mask_of(campaign.fronts)).bit_length()
         self._fields: dict[int, tuple[int, int]] = {}  # the first bit of each status in a key, and its width
         bits = 0
         for space in campaign.fronts:
@@ -67,7 +67,7 @@ class Layout:
     def started(self) -> tuple[Memory, Program]:
         memory = Memory(_START, _ARRAYS, {})
         constants = _AT | _FIELDS | {"WORDS": self.words, "OUTPUT_END": _AT["FRAMES"]}
-        program = memory.instance(module(("boards", "stairs", "bounds", "policies"), _EXPORTS, **constants))
+        program = memory.instance(module("policies", _EXPORTS, **constants))
         for name, data in self._arrays.items():
             memory.write(_AT[name], data)
         for name, value in self._settings.items():

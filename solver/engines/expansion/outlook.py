@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....model.limits import Budget
-from ..region.order import spaces_in
+from ..native.linking import constants
+from ..region.masks import mask_of, spaces_in
 from ..region.score_graph import Numbers
 from .campaign import TAKEN, Campaign
 from .scoring import HELD, LookFactor, WeightFactor
@@ -23,7 +24,7 @@ from .tally import Kind, TallyGame, Worths, gains_of, kinds_of
 _MOST_LEVELS = 8192  # to which sums of points are rounded up
 _FINE = 64  # parts of a point
 _MOST_ROWS = 70_000
-_NEVER = 127
+(_NEVER,) = constants("expansion/stairs", "NEVER")
 _PARTS = 16
 # For a size and for a risk, as shares of what a good space scores.
 _FOR_A_MEAN = [(size, size * risk) for size in (0.12, 0.2, 0.3, 0.42, 0.6, 0.9) for risk in (1, 0.35)]
@@ -55,7 +56,7 @@ class Outlook:
         exact = gains_of(campaign, lucky if has_target else fair)
         gains = [np.array([(size, round(risk * _PARTS)) for size, risk in each]) for each in exact]
         self.kinds = kinds_of(campaign, gains)
-        self.rates = self._rates(_FOR_A_TARGET if has_target else _FOR_A_MEAN, _PARTS)
+        self.rates = self._rates(_FOR_A_TARGET if has_target else _FOR_A_MEAN)
         self._prices = [each @ np.array(self.rates).T for each in gains]
         self._prizes = dict.fromkeys(campaign.fronts, 0)
         groups, homeless, self.others = [], set(campaign.fronts), []
@@ -96,12 +97,12 @@ class Outlook:
             stairs.append(np.minimum(-(-rest // risk), _NEVER - 1) if risk else (rest > 0) * _NEVER)
         return np.array(stairs, np.uint8)
 
-    def _rates(self, shares: Sequence[tuple[float, float]], parts: int) -> list[tuple[int, int]]:
+    def _rates(self, shares: Sequence[tuple[float, float]]) -> list[tuple[int, int]]:
         """In levels."""
         campaign = self._campaign
         best = sorted(campaign.scoring.gain(campaign.start, space) for space in campaign.fronts)[-campaign.pieces :]
         good = max(sum(best) / (len(best) or 1), self.span / (len(campaign.fronts) or 1)) * _FINE / self._coarse
-        return list(dict.fromkeys((round(size * good), round(risk * good / parts)) for size, risk in shares))
+        return list(dict.fromkeys((round(size * good), round(risk * good / _PARTS)) for size, risk in shares))
 
     def _levels(self, fine: Numbers) -> Numbers:
         return -(-fine // self._coarse)
@@ -136,7 +137,7 @@ class Outlook:
         taken = {space: statuses[space] == campaign.status(space, TAKEN) for space in spaces}
         fine = points.ravel() * _FINE + sum(self._prizes[space] * taken[space] for space in spaces)
         rest = np.repeat(self._levels(fine)[:, None], len(self.rates), axis=1)
-        inside, moves = sum(1 << space for space in spaces), []
+        inside, moves = mask_of(spaces), []
         for step, prices in zip(campaign.steps, self._prices, strict=True):
             if step.space in strides:
                 is_open = np.zeros(points.size, np.bool_)

@@ -14,10 +14,11 @@ from ....model.rulebook import Rulebook
 from ....model.source import InternalError
 from ....model.values import Number
 from ....model.witness import Line, Move
+from ..stochastic.best_play import number
 from .best_case import best_routes
 from .closing import BY_REGIONS, Closing, FirstStep
 from .relaxation import Known, Relaxations, RelaxedOptima, Toll, tolls_of
-from .search import Aim, exactly
+from .search import Aim
 from .sieges import best_case, fair, worst_case
 from .view import SetView
 
@@ -120,10 +121,10 @@ class Planner:
         else:
             yield
             return
-        if not closing.is_over:
-            yield from closing.searching(
-                tuning.planning * (6 if self._pieces_too_many(budget) <= _NEAR else 0.25), budget
-            )
+        if not closing.is_over and self._pieces_too_many(budget) <= _NEAR:
+            yield from closing.searching(6 * tuning.planning, budget)
+        elif aim.target is not None:  # which may be easy; the mean has just failed with as much work and fewer pieces
+            yield from closing.searching(tuning.planning / 4, budget)
         if not closing.is_over:
             yield from closing.tallying(highest.bound, budget)
 
@@ -158,7 +159,7 @@ class Planner:
         def advice(values: Values) -> tuple[Move, Number] | None:
             standing = view.standing(values)
             found = policy.steps.get(situation(*standing)) if standing else None
-            return (view.move(found[0], standing[0]), exactly(found[1])) if found and standing else None
+            return (view.move(found[0], standing[0]), number(found[1])) if found and standing else None
 
         moves = [
             (view.step(step.space, way), low, min(high, bound))

@@ -19,8 +19,10 @@ from ....model.rules import Action
 from ....model.undefined import Fault, Undefined
 from ....model.values import Cell, Value
 from ..explicit.audit import Audit
-from ..explicit.state_graph import NO_PARENT, StateGraph
-from .campaign import TAKEN, StepResult, Way, union
+from ..explicit.sample import Sample
+from ..explicit.state_graph import StateGraph
+from ..region.masks import mask_of
+from .campaign import TAKEN, StepResult, Way
 from .conditions import Shape, unsuited
 from .recognise import Spread
 
@@ -40,18 +42,6 @@ class Probed:
     ways: list[list[Way]] = field(default_factory=list)  # for each stage
     endings: set[Things] = field(default_factory=set)  # how things can stand once it is taken
     entrances: list[int] = field(default_factory=list)
-
-
-class _MadeUp(StateGraph):
-    """Its roots are states that no set-up starts from."""
-
-    def __init__(self, rulebook: Rulebook, game: Game, states: Iterable[State]) -> None:
-        super().__init__(rulebook)
-        self._numbers[game] = {state: self._add(game, state, NO_PARENT) for state in dict.fromkeys(states)}
-        self.close_starts()
-
-    def is_start(self, situation: int) -> bool:
-        return False
 
 
 class _AlongBorders(Audit):
@@ -123,9 +113,7 @@ class SpaceProbe:
     def audit(self, budget: Budget) -> int:
         """Has the referee replay a seeded sample of the made-up states, and gives their number."""
         states = Random(0).sample(self._tried, min(len(self._tried), _MOST_AUDITED)) or [self._start]
-        graph = _MadeUp(self._rulebook, self._game, states)
-        for _ in range(len(graph.states)):
-            graph.expand(budget)
+        graph = Sample(self._rulebook, ((self._game, state) for state in dict.fromkeys(states)), budget)
         pairs = (
             (self._numbers[origin], self._numbers[target]) for origin in self.spaces for target in self._exits[origin]
         )
@@ -134,7 +122,7 @@ class SpaceProbe:
         return len(audit.sample)
 
     def taken_in(self, situation: Values) -> int:
-        return union(1 << at for at in range(len(self.spaces)) if situation[self._taken_cell(at)] == self._mark)
+        return mask_of(at for at in range(len(self.spaces)) if situation[self._taken_cell(at)] == self._mark)
 
     def picks(self, origin: int, target: int) -> dict[str, Value]:
         expansion = self._expansion
@@ -193,8 +181,8 @@ class SpaceProbe:
                 if (cheapest := self._cheapest(changes, origin, target)) is None:
                     continue
                 if results := self._results(*cheapest, target, stage):
-                    free = union(1 << space for space in glanced if space not in held)
-                    yield Way(origin, union(1 << space for space in (origin, *held)), free, cheapest[0], results)
+                    free = mask_of(space for space in glanced if space not in held)
+                    yield Way(origin, mask_of((origin, *held)), free, cheapest[0], results)
 
     def _glanced_at(self, origin: int, target: int) -> list[int]:
         picks = self.picks(origin, target)

@@ -9,9 +9,10 @@ from ....model.built_ins import Neighbours
 from ....model.rulebook import Rulebook
 from ....model.rules import Action
 from ....model.statements import Assign
-from ....model.traversal import free_locals, walk
+from ....model.traversal import free_locals
 from ....model.values import Kind
 from ....model.variables import Variable
+from ...analysis.accesses import assigned
 
 
 class Mark(NamedTuple):
@@ -38,10 +39,6 @@ class Spread:
     border: Literal["from origin", "from target"] | None  # which has to have the other among its neighbours
     asks_for_pieces: bool
     tests: tuple[e.Expr, ...]  # all else that the step's `when` reads
-
-
-def assigned(*actions: Action) -> set[Variable]:
-    return {node.target.variable for node in walk(*actions) if isinstance(node, Assign)}
 
 
 def spreads(rulebook: Rulebook) -> list[Spread]:

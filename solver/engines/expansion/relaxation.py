@@ -8,18 +8,17 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from operator import sub
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ....model.limits import Budget
-from ..region.order import spaces_in
-from ..region.problem import RegionAnswer, RegionProblem, ScoredRegion, TableFactor, TooLarge
+from ..region.masks import mask_of, spaces_in
+from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
 from ..region.search import RegionSearch
-from .campaign import FRESH, TAKEN, Campaign, Front, Region, union
+from .campaign import FRESH, TAKEN, Campaign, Front, Region
 from .conditions import unsuited
 from .scoring import UNTOUCHED
 from .sieges import Dice, Price, Prices
 
-T = TypeVar("T")
 _NEEDS = (0, None, 0, 0)  # the first of two spaces is never taken without the second
 
 
@@ -42,8 +41,6 @@ Tolls = Mapping[int, Mapping[Entry, Toll]]  # by space
 class Found(NamedTuple):
     region: Region
     score: int  # at best, and before any fine
-    cost: int
-    fine: int
 
 
 @dataclass(frozen=True)
@@ -99,30 +96,22 @@ class Relaxations:
         self.cut = False
         self._known = known
 
-    def limited(self, step: Callable[[Budget], T], times: float = 1) -> T:
-        with self.budget.turn(self.work * times):
-            try:
-                return step(self.budget)
-            except TooLarge:
-                raise unsuited("the score ties too many spaces together") from None
-            finally:
-                self.cut |= not self.budget.left
-
     def best(
         self, tolls: Tolls, pieces: int, *, count: int = 1, scale: int = 1, at_least: int | None = None
     ) -> RelaxedOptima:
         """The regions within `pieces` whose score times `scale`, less their fines, is highest, and `at_least` that."""
         key = (*((space, *each.items()) for space, each in tolls.items()), pieces, count, scale, at_least)
         constant = self.campaign.scoring.constant * scale
-
-        def step(budget: Budget) -> RegionAnswer:
-            if key not in self._known:
-                network = Network(self.campaign, tolls, pieces, scale)
-                least = None if at_least is None else at_least - constant
-                self._known[key] = network, RegionSearch(network.problem, count, least)
-            return self._known[key][1].run(budget)
-
-        answer = self.limited(step)
+        with self.budget.turn(self.work):
+            try:
+                if key not in self._known:
+                    network = Network(self.campaign, tolls, pieces, scale)
+                    least = None if at_least is None else at_least - constant
+                    self._known[key] = network, RegionSearch(network.problem, count, least)
+                answer = self._known[key][1].run(self.budget)
+            except TooLarge:
+                raise unsuited("the score ties too many spaces together") from None
+            self.cut |= not self.budget.left
         # To take nothing more is always allowed, so only `at_least` can rule out every region.
         bound = (at_least or 0) - 1 if answer.bound is None else answer.bound + constant
         return RelaxedOptima([self._known[key][0].found(region) for region in answer.regions], bound, answer.proved)
@@ -131,7 +120,7 @@ class Relaxations:
 class Network:
     def __init__(self, campaign: Campaign, tolls: Tolls, pieces: int, scale: int) -> None:
         self._campaign, self._tolls, self._scale = campaign, tolls, scale
-        self._spaces = campaign.start | union(1 << space for space in campaign.fronts)
+        self._spaces = campaign.start | mask_of(campaign.fronts)
         size = self._spaces.bit_length()
         arcs, self.charges, needs = _arcs(size, tolls)
         start = frozenset(spaces_in(campaign.start))
@@ -150,13 +139,13 @@ class Network:
 
     def found(self, region: ScoredRegion) -> Found:
         nodes = region.spaces
-        cost, fine = (sum(self.charges[node][part] for node in nodes) for part in range(2))
+        fine = sum(self.charges[node].fine for node in nodes)
         score = self._campaign.scoring.constant + (region.score + fine) // self._scale
-        return Found(self.region(nodes), score, cost, fine)
+        return Found(self.region(nodes), score)
 
     def region(self, nodes: frozenset[int]) -> Region:
         entrances = {space: self._entrances(space, nodes) for space in nodes & self._tolls.keys()}
-        return Region(union(1 << node for node in nodes) & self._spaces, entrances)
+        return Region(mask_of(nodes) & self._spaces, entrances)
 
     def _entrances(self, space: int, nodes: frozenset[int]) -> list[int]:
         """Those that lead into a space with no gate between, or by a gate that the region has paid for."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..region.masks import mask_of, spaces_in
 from ..region.problem import CountFactor, TableFactor
 
 # Further looks are those of a space that was not taken, but that the score sees to have changed.
@@ -64,7 +65,7 @@ class Scoring:
         marred = {space: look for space, look in (marred or {}).items() if look != UNTOUCHED}
         if not marred:
             return self.constant + sum(self._points(number, taken & mask) for number, mask in enumerate(self._masks))
-        return self.constant + sum(part.score(_held(taken) | marred) for part in self.parts)
+        return self.constant + sum(part.score(dict.fromkeys(spaces_in(taken), HELD) | marred) for part in self.parts)
 
     def gain(self, taken: int, space: int) -> int:
         """What taking one more space adds."""
@@ -84,7 +85,7 @@ class Scoring:
 
     @cached_property
     def _masks(self) -> Sequence[int]:
-        return [sum(1 << space for space in part.spaces) for part in self.parts]
+        return [mask_of(part.spaces) for part in self.parts]
 
     @cached_property
     def _readers(self) -> Mapping[int, Sequence[tuple[int, int]]]:
@@ -94,7 +95,3 @@ class Scoring:
             for space in part.spaces:
                 readers.setdefault(space, []).append((number, mask))
         return readers
-
-
-def _held(taken: int) -> dict[int, int]:
-    return {space: HELD for space in range(taken.bit_length()) if taken >> space & 1}

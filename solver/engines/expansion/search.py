@@ -11,6 +11,7 @@ from gmpy2 import mpq
 from ....model.limits import Budget, Unfinished
 from ....model.values import Number, tidy
 from ..region.score_graph import Numbers
+from ..stochastic.best_play import number
 from .campaign import Campaign, Stages, Step
 from .layout import MOST_BYTES, Layout
 from .outlook import Outlook
@@ -172,7 +173,7 @@ class Search:
                 reached.update(cells)
                 key = self._bytes(node.entry, size).tobytes()
                 steps[Situation(key, node.pieces)] = self._layout.steps.get(step), worths[cell]
-        return Policy(exactly(steps[situation][1]), steps)
+        return Policy(number(steps[situation][1]), steps)
 
     def _visits(self, situation: Situation, budget: Budget) -> Iterator[tuple[_Node, float]]:
         """Where the policy goes on, and how likely that is."""
@@ -225,7 +226,3 @@ class Search:
             self._make_room(budget)
             if answer := self._program.advance(name, budget, *arguments):
                 return answer
-
-
-def exactly(worth: mpq) -> Number:
-    return tidy(Fraction(int(worth.numerator), int(worth.denominator)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, log2
 
-from ..region.order import spaces_in
+from ..region.masks import spaces_in
 from .campaign import FRESH, TAKEN, Campaign, Front, Region, StepResult, Way
 
 Price = Fraction | float  # in pieces; a float that a proof rests on is whole or infinite

@@ -89,18 +89,10 @@ def _onward(shape: tuple[int, ...], move: Move) -> Numbers:
     return np.asarray(np.ravel_multi_index(tuple(tallies), shape, mode="clip"))
 
 
-def rising(grid: Numbers) -> Numbers:
-    """For each tally, the most of any that is no greater."""
-    for axis in range(grid.ndim):
-        grid = np.maximum.accumulate(grid, axis)
-    return grid
-
-
 @cache
-def module(names: tuple[str, ...], exports: tuple[str, ...], **constants: int) -> wasmtime.Module:
+def module(name: str, exports: tuple[str, ...], **constants: int) -> wasmtime.Module:
     """None depends on the rulebook, so each is compiled once, at no budget's cost."""
-    files = routines(*(f"expansion/{name}" for name in names))
-    return module_of(files, [], constants, exports, Budget())
+    return module_of(routines(f"expansion/{name}"), [], constants, exports, Budget())
 
 
 class TallyGame:
@@ -114,7 +106,7 @@ class TallyGame:
         for move, address in addresses.items():
             memory.write(address, _onward(shape, move).astype("<i4").tobytes())
         memory.write(_START, packed_kinds(kinds, addresses.__getitem__))
-        self._program = memory.instance(module(("tally",), ("solve",), KINDS=_START))
+        self._program = memory.instance(module("tally", ("solve",), KINDS=_START))
 
     def solve(self, payoffs: Worths, budget: Budget) -> Worths:
         """The worth of each tally, for each number of pieces."""

@@ -17,7 +17,7 @@ from ....model.values import Number, Value, key_count
 from ....model.witness import Line, Move
 from ...portfolio import Steps, patiently
 from ..explicit.audit import Audit
-from ..explicit.state_graph import StateGraph
+from ..explicit.sample import Sample
 from ..stochastic.best_play import number, unended
 from ..stochastic.lines import worst_case
 from ..stochastic.mdp import OPPONENT, PLAYER, ROOT, Distribution, Mdp
@@ -120,9 +120,8 @@ class Plan:
         nodes = Random(0).sample(range(2, len(self._options)), min(_AUDITED, len(self._spots)))
         if not nodes:
             return 0
-        sample = _Sample([self._spots[each - 2] for each in nodes], lambda at: self.line(nodes[at]))
-        for _ in nodes:
-            sample.expand(budget)
+        spots = [self._spots[each - 2] for each in nodes]
+        sample = Sample(spots[0][0].rulebook, spots, budget, lambda at: self.line(nodes[at]))
         audit = _BriefAudit(sample)
         audit.run(budget)
         audit.confirm(sample.rulebook.ended, subjects, budget)
@@ -142,18 +141,3 @@ class _BriefAudit(Audit):
         for at, pick in enumerate(super()._picks(action)):
             if at % (every // _OTHER_PICKS + 1) == 0 or (action.id, tuple(pick.values())) in self._legal:
                 yield pick
-
-
-class _Sample(StateGraph):
-    """Some situations from the middle of play, none of which is a start."""
-
-    def __init__(self, spots: Sequence[Spot], line: Callable[[int], Line]) -> None:
-        super().__init__(spots[0][0].rulebook)
-        self._line = line
-        for game, state in spots:
-            self._numbers.setdefault(game, {})[state] = self._add(game, state, 0)
-        self.close_starts()
-
-    def line(self, situation: int, *then: Move) -> Line:
-        line = self._line(situation)
-        return Line(line.setup, (*line.moves, *then))

@@ -22,19 +22,19 @@ from ...analysis.manoeuvres import Manoeuvres
 from ...portfolio import Steps, patiently
 from ..explicit.distance import distance_to
 from ..native.graph import table_bytes
+from ..native.linking import constants
 from ..native.machine import ARRAYS, Executable, Machine
 from ..native.runtime import MOST_BYTES
 
 Spot = tuple[Game, State]
 Worth = Number | float  # minus infinity where play may not end
 QUESTIONS = HIGHEST, CERTAIN, MEAN, CHANCE = range(4)
-FULL = 0x10000000  # the effort at which every move is tried
+FULL, _FRAME = constants("lookahead/expectimax", "FULL", "FRAME")  # at an effort of FULL, every move is tried
 FOOTPRINT_BYTES = 2**24
-_SURE = 2**31 - 1
-_ENTRY, _LINK, _FRAME = 96, 24, 128
+_ENTRY, _SURE, _NO_ROOM = constants("lookahead/entries", "ENTRY", "SURE", "NO_ROOM")
+(_LINK,) = constants("lookahead/manoeuvres", "LINK")
 _STACK, _MOST_BANNED = 2**25, 10_000
 _FRACTION_PARTS, _MOST_PARTS = 27720, 2**28
-_NO_ROOM = 2
 _EXPORTS = ("forget", "begin", "search", "entry_of", "start_from", "spread_all", "judge_all")
 
 

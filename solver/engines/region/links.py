@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .order import mask_of
+from .masks import mask_of
 from .problem import RegionProblem
 from .score_graph import Numbers
 

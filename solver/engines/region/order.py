@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
+from .masks import mask_of, spaces_in
 from .problem import FEW_SPACES, RegionProblem, TableFactor
 
 # About how many times more partial regions a sweep must tell apart for each further space along the line.
@@ -100,17 +101,6 @@ def _work_for_each_space(plan: _Ordering) -> float:
 
 def _union(groups: Iterable[_Group]) -> _Group:
     return reduce(_Group.joined, groups, _Group())
-
-
-def mask_of(spaces: Iterable[int]) -> int:
-    return sum(1 << space for space in set(spaces))
-
-
-def spaces_in(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
 
 
 def _within_reach(problem: RegionProblem) -> set[int]:

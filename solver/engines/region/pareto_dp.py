@@ -1,23 +1,22 @@
-"""The region search of `region/` for every tally at once: the most that a region scores for each size and risk.
+"""Relaxed dynamic programming for a Pareto frontier: the most that a region scores for every size and risk at once.
 
-A sweep carries the partial regions that may still reach the score that is wanted for some tally. Those for which it has
-no room go on with no need to be connected, so it always ends with true ceilings. It leaves floors under the losses of
-its first spaces for the next sweep, which runs the other way.
+A size with a risk is a tally. As in `relaxed_dp.py`, the partial regions for which a sweep has no room go on with no
+need to be connected, so it always ends with true ceilings. It leaves floors under the losses of its first spaces for
+the next sweep, which runs the other way, and keeps only what may still reach the score that is wanted for some tally.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....model.limits import Budget
-from ..native.runtime import Memory
-from ..region.links import CUT_OFF, LOOSE, Links, LinkUpdate, decisions, first_links, relinked
-from ..region.problem import RegionProblem
-from ..region.relaxed_dp import order_by, starts_a_run
-from ..region.score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
-from .tally import module, rising
+from ..native.linking import routines
+from ..native.runtime import Memory, module_of
+from .links import CUT_OFF, LOOSE, Links, LinkUpdate, decisions, first_links, relinked
+from .partials import Partials, new_lows, traced
+from .problem import RegionProblem
+from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
 
 _MOST_LOSS = 30_000  # so that floors take two bytes each
 MOST_CELLS = 1 << 24  # of one floor
@@ -26,20 +25,11 @@ _ARRAYS = dict.fromkeys(("FLOOR", "GOALS", "CELLS"), 4 * MOST_CELLS)
 Floor = NDArray[np.int16]
 
 
-class _Partials(NamedTuple):
-    links: Numbers
-    node: Numbers
-    size: Numbers
-    risk: Numbers
-    loss: Numbers
-    history: Numbers
+class ParetoDp:
+    """For the regions that hold all the `hubs`. `tolls` has the tally of each space.
 
-    def only(self, which: Numbers) -> "_Partials":
-        return _Partials(*[column.take(which) for column in self])
-
-
-class Sweeps:
-    """For the regions that hold all the `hubs`. Grids go by size and risk, and the last risk stands for all greater."""
+    Grids go by size and risk, and the last risk stands for all greater. What a region has spent is its place in one.
+    """
 
     def __init__(
         self,
@@ -53,7 +43,8 @@ class Sweeps:
         self._floors: list[Floor] = []
         self._sizes, self._risks = ceilings.shape
         self._memory = Memory(0, _ARRAYS, {})
-        self._program = self._memory.instance(module(("sweeps",), ("allow",), **self._memory.at))
+        module = module_of(routines("region/floors"), (), self._memory.at, ("accumulate", "allow"), Budget())
+        self._program = self._memory.instance(module)
         self.ceilings = ceilings  # none of these regions scores more, with a tally that is no greater
 
     def sweep(self, wanted: Numbers, width: int, budget: Budget) -> list[tuple[int, int, int, frozenset[int]]]:
@@ -66,7 +57,7 @@ class Sweeps:
         self._memory.write(self._memory.at["GOALS"], goals[::-1].astype("<i4").tobytes())
         first, updates = self._linking()
         links = [(), first or ()]
-        partials = _Partials(*(np.full(int(bool(first)), start) for start in (1, 0, 0, 0, 0, 0)))
+        partials = Partials.first(int(bool(first)))
         for depth, layer in enumerate(graph.layers):
             budget.spend(200 + len(partials.node) / 2 + 4 * len(links) + layer.sources * wanted.size / 300)
             floors.append(self._floor(partials, layer.sources))
@@ -77,19 +68,20 @@ class Sweeps:
                 takes, update = partials.history[kept] & 1, updates[layer.space]
                 links, partials.links[kept] = relinked(links, partials.links[kept], takes, update)
                 kept = kept[partials.links[kept] != CUT_OFF]
-            kept = kept[self._undominated(partials.only(kept), layer.targets)]
-            partials = partials.only(kept)
+            kept = kept[self._undominated(partials.at(kept), layer.targets)]
+            partials = partials.at(kept)
             if len(tied := np.flatnonzero(partials.links != LOOSE)) > width:
                 islands = np.fromiter(map(len, links), np.int64)[partials.links[tied]]
                 partials.links[tied[np.argsort(islands - slack[kept[tied]], kind="stable")[width:]]] = LOOSE
             histories.append(partials.history.astype(np.int32))
         scores, reached = graph.ceiling - partials.loss, wanted - 1
-        np.maximum.at(reached, (partials.size, partials.risk), scores)
+        sizes, risks = np.divmod(partials.spent, self._risks)
+        np.maximum.at(reached, (sizes, risks), scores)
         self.ceilings = np.minimum(self.ceilings, rising(reached))
         self._graph, self._floors = graph.backwards(), floors[::-1]
         tied = np.flatnonzero(partials.links != LOOSE)
-        regions = _traced(tied, [layer.space for layer in graph.layers], histories)
-        columns = (column[tied].tolist() for column in (partials.size, partials.risk, scores))
+        regions = traced(tied, graph.layers, histories)
+        columns = (column[tied].tolist() for column in (sizes, risks, scores))
         return list(zip(*columns, regions, strict=True))
 
     def _linking(self) -> tuple[Links | None, dict[int, LinkUpdate]]:
@@ -101,27 +93,23 @@ class Sweeps:
             first = first and updates[hub].take(first)
         return first, updates
 
-    def _grown(self, partials: _Partials, layer: Layer) -> _Partials:
-        origin, edge = layer.edges_from(partials.node)
-        takes, (size, risk) = layer.takes[edge], self._tolls[layer.space]
-        sizes, risks = partials.size[origin] + takes * size, partials.risk[origin] + takes * risk
-        tally = sizes, np.minimum(risks, self._risks - 1)
-        loss = partials.loss[origin] + layer.loss[edge]
-        grown = _Partials(partials.links[origin], layer.target[edge], *tally, loss, 2 * origin + takes)
-        return grown.only(np.flatnonzero(sizes < self._sizes))
+    def _grown(self, partials: Partials, layer: Layer) -> Partials:
+        grown, (size, risk) = partials.grown(layer), self._tolls[layer.space]
+        risks = np.arange(self._risks)
+        added = np.tile(size * self._risks + np.minimum(risks + risk, self._risks - 1) - risks, self._sizes)
+        spent = grown.spent + grown.takes * added[grown.spent]
+        return grown._replace(spent=spent).only(spent < len(added))
 
-    def _floor(self, partials: _Partials, nodes: int) -> Floor:
-        """For each node, the least loss with no greater a tally."""
-        floor = np.full((nodes, self._sizes, self._risks), _MOST_LOSS, np.int16)
-        np.minimum.at(floor.ravel(), self._cells(partials), np.minimum(partials.loss, _MOST_LOSS).astype(np.int16))
-        for size in range(1, self._sizes):  # far quicker than `accumulate` along this axis
-            np.minimum(floor[:, size], floor[:, size - 1], out=floor[:, size])
-        return np.minimum.accumulate(floor, 2)
+    def _floor(self, partials: Partials, nodes: int) -> Floor:
+        """For each node and tally, the least loss with just that tally. `accumulate` takes in the lesser tallies."""
+        floor = np.full(nodes * self._sizes * self._risks, _MOST_LOSS, np.int16)
+        np.minimum.at(floor, self._cells(partials), np.minimum(partials.loss, _MOST_LOSS).astype(np.int16))
+        return floor
 
-    def _cells(self, partials: _Partials) -> Numbers:
-        return np.asarray((partials.node * self._sizes + partials.size) * self._risks + partials.risk)
+    def _cells(self, partials: Partials) -> Numbers:
+        return np.asarray(partials.node * (self._sizes * self._risks) + partials.spent)
 
-    def _allowed(self, partials: _Partials, depth: int, goals: int, budget: Budget) -> Numbers:
+    def _allowed(self, partials: Partials, depth: int, goals: int, budget: Budget) -> Numbers:
         """The most that each can have lost, and still reach one of the goals."""
         if not self._floors:
             return np.full_like(partials.loss, MOST_POINTS if goals else -1)
@@ -129,22 +117,23 @@ class Sweeps:
         allowed = np.bincount(cells)
         distinct = np.flatnonzero(allowed)
         budget.spend(50 + len(distinct) * goals / 1500)
-        memory.write(memory.at["FLOOR"], self._floors[depth].astype("<i4").tobytes())
+        floor = self._floors[depth]
+        np.asarray(memory.array("FLOOR", 0, len(floor), "i"))[:] = floor
+        self._program.call("accumulate", len(floor), self._sizes, self._risks)
         memory.write(memory.at["CELLS"], distinct.astype("<i4").tobytes())
         self._program.call("allow", len(distinct), goals, self._sizes, self._risks)
         allowed[distinct] = memory.array("CELLS", 0, len(distinct), "i")
         return np.where(allowed > _MOST_LOSS, MOST_POINTS, allowed)[cells]
 
-    def _undominated(self, partials: _Partials, nodes: int) -> Numbers:
+    def _undominated(self, partials: Partials, nodes: int) -> Numbers:
         """Those that lose less than any that differs only in having less risk."""
-        future = (partials.links * nodes + partials.node) * self._sizes + partials.size
-        order = order_by(future, partials.risk, partials.loss)
-        losses = partials.loss[order] - MOST_POINTS * np.cumsum(starts_a_run(future[order]))
-        return order[starts_a_run(np.minimum.accumulate(losses))]
+        futures = (partials.links * nodes + partials.node) * self._sizes + partials.spent // self._risks
+        order, losses = partials.ranked(futures)
+        return order[new_lows(losses)]
 
 
-def _traced(indices: Numbers, spaces: Sequence[int], histories: Sequence[NDArray[np.int32]]) -> list[frozenset[int]]:
-    takes = np.zeros((len(indices), max(spaces, default=0) + 1), np.bool_)
-    for space, history in zip(reversed(spaces), reversed(histories), strict=True):
-        indices, takes[:, space] = np.divmod(history[indices].astype(np.int64), 2)
-    return [frozenset(np.flatnonzero(row).tolist()) for row in takes]
+def rising(grid: Numbers) -> Numbers:
+    """For each tally, the most of any that is no greater."""
+    for axis in range(grid.ndim):
+        grid = np.maximum.accumulate(grid, axis)
+    return grid

@@ -9,30 +9,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....model.limits import Budget
 from .links import CUT_OFF, LOOSE, Links, LinkUpdate, decisions, first_links, relinked
+from .partials import Partials, new_lows, traced
 from .problem import RegionProblem
 from .score_graph import MOST_POINTS, Layer, Numbers, ScoreGraph
 
 # Costs are rounded down to at most this many levels in the tables of bounds, which hold at most so many cells.
 _COST_LEVELS = 256
 _MOST_CELLS = 8_000_000
-
-
-class Partials(NamedTuple):
-    """Partial regions, one at each index."""
-
-    links: Numbers  # an index into the sweep's list of links, or `LOOSE`
-    node: Numbers
-    spent: Numbers
-    loss: Numbers
-    history: Numbers  # twice the index of the partial region that this one grew from, plus 1 if it took the space
-
-    def only(self, kept: NDArray[np.bool_]) -> "Partials":
-        which = np.flatnonzero(kept)  # once, and not again for each column
-        return Partials(*[column.take(which) for column in self])
 
 
 class DpResult(NamedTuple):
@@ -61,7 +47,7 @@ class RelaxedDp:
         self._links: list[Links] = [(), first_links(self.problem, self._order)]
 
     def run(self, budget: Budget) -> DpResult:
-        partials = Partials(*(np.array([start]) for start in (1, 0, 0, 0, 0)))
+        partials = Partials.first()
         floors, histories = [], []
         for depth, decision in enumerate(decisions(self.problem, self._order)):
             layer = self.graph.layers[depth]
@@ -74,8 +60,9 @@ class RelaxedDp:
             partials = self._narrow(self._undominated(partials), depth)
             histories.append(partials.history.astype(np.int32))
         is_loose = partials.links == LOOSE
-        best = sorted(np.flatnonzero(~is_loose).tolist(), key=partials.loss.__getitem__)[: self.count]
-        regions = [(self._trace(index, histories), int(partials.loss[index])) for index in best]
+        tied = np.flatnonzero(~is_loose)
+        best = tied[np.argsort(partials.loss[tied], kind="stable")[: self.count]]
+        regions = list(zip(traced(best, self.graph.layers, histories), partials.loss[best].tolist(), strict=True))
         return DpResult(regions, int(partials.loss[is_loose].min(initial=self.loss_to_beat)), floors[::-1])
 
     def _floor(self, partials: Partials, nodes: int) -> Numbers:
@@ -84,12 +71,9 @@ class RelaxedDp:
         return np.minimum.accumulate(floor, axis=1)
 
     def _grow(self, partials: Partials, layer: Layer) -> Partials:
-        origin, edge = layer.edges_from(partials.node)
-        takes = layer.takes[edge]
-        spent = partials.spent[origin] + takes * self.problem.costs[layer.space]
-        loss = partials.loss[origin] + layer.loss[edge]
-        grown = Partials(partials.links[origin], layer.target[edge], spent, loss, 2 * origin + takes)
-        return grown.only(spent <= self.problem.budget)
+        grown = partials.grown(layer)
+        spent = grown.spent + grown.takes * self.problem.costs[layer.space]
+        return grown._replace(spent=spent).only(spent <= self.problem.budget)
 
     def _least_loss(self, partials: Partials, depth: int) -> Numbers:
         if self.floors is None:
@@ -98,25 +82,23 @@ class RelaxedDp:
         return partials.loss + to_come
 
     def _relink(self, partials: Partials, decision: LinkUpdate) -> Partials:
-        self._links, links = relinked(self._links, partials.links, partials.history & 1, decision)
+        self._links, links = relinked(self._links, partials.links, partials.takes, decision)
         return partials._replace(links=links).only(links != CUT_OFF)
 
     def _undominated(self, partials: Partials) -> Partials:
         """Drop each partial region for which `count` others with the same future have spent and lost no more."""
         spent = np.where(partials.links == LOOSE, partials.spent // self._unit * self._unit, partials.spent)
-        future = partials.links * (partials.node.max(initial=0) + 1) + partials.node
-        waiting = order_by(future, spent, partials.loss)
-        # Each future's losses are moved below all earlier ones, so that one running minimum serves for them all.
-        losses = partials.loss[waiting] - MOST_POINTS * np.cumsum(starts_a_run(future[waiting]))
+        partials = partials._replace(spent=spent)
+        waiting, losses = partials.ranked(partials.links * (partials.node.max(initial=0) + 1) + partials.node)
         kept = np.zeros(len(waiting), np.bool_)
         for _ in range(self.count):
-            is_best = starts_a_run(np.minimum.accumulate(losses))
+            is_best = new_lows(losses)
             kept[waiting[is_best]] = True
             runners_up = ~is_best & (partials.links[waiting] != LOOSE)
             waiting, losses = waiting[runners_up], losses[runners_up]
             if not len(waiting):
                 break
-        return partials._replace(spent=spent).only(kept)
+        return partials.only(kept)
 
     def _narrow(self, partials: Partials, depth: int) -> Partials:
         """Set loose all but the most promising: as many as will grow into `width` at the next space."""
@@ -130,25 +112,3 @@ class RelaxedDp:
         links = partials.links.copy()
         links[tied[np.cumsum(growth[tied]) > self.width]] = LOOSE
         return partials._replace(links=links)
-
-    def _trace(self, index: int, histories: Sequence[NDArray[np.int32]]) -> frozenset[int]:
-        taken = set()
-        for space, history in zip(reversed(self._order), reversed(histories), strict=True):
-            index, takes = divmod(int(history[index]), 2)
-            if takes:
-                taken.add(space)
-        return frozenset(taken)
-
-
-def order_by(first: Numbers, second: Numbers, third: Numbers) -> Numbers:
-    """As `np.lexsort`, but by one packed key where that fits, which is much faster. None is below 0."""
-    firsts, seconds, thirds = (int(key.max(initial=0)) + 1 for key in (first, second, third))
-    if firsts * seconds * thirds >= 1 << 63:
-        return np.lexsort((third, second, first))
-    return np.argsort((first * seconds + second) * thirds + third, kind="stable")
-
-
-def starts_a_run(values: Numbers) -> NDArray[np.bool_]:
-    starts = np.ones(len(values), np.bool_)
-    starts[1:] = values[1:] != values[:-1]
-    return starts

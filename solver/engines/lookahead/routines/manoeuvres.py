@@ -43,7 +43,6 @@ from .expectimax import KINDS, MOVES, OPTION, OPTIONS, RESULTS, begin, expand, i
 
 ended: Callable[[], int]
 
-MOST_LAYOUTS: int
 LAYOUTS: int
 OUTLINES: int  # each without its resources
 OUTLINE_TABLE: int
@@ -51,9 +50,7 @@ LINKS: int  # its parent, the next with its outline, whether it is outdone, the 
 VIAS: int  # that move
 KEPT: int  # the bits of a packed situation that are no resource
 RESOURCES: int  # the word's offset, the shift and the mask of each, and the mask again if less is better
-NUMBERING: (
-    int  # for each action: where its footprints' addresses are, or 0; its picks; and the least and stride of each
-)
+NUMBERING: int  # for each action: where its footprints' addresses are, or 0; its picks; the least and stride of each
 BEST: int  # for each question the best low bound, the highest high one, and the layout with that low one
 WEIGHTS: int  # of each question, in a layout's fitness
 SEEN: int  # a signature, and the fitness that was found with it
