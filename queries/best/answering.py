@@ -8,7 +8,7 @@ from math import inf
 
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...solver.analysis.intervals import limits_of
-from ...solver.engines.expansion.recognise import spreads
+from ...solver.engines.expansion.abstraction.recognise import spreads
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject
 from ...solver.portfolio import Portfolio, Search
@@ -228,16 +228,16 @@ class Answering:
                 self._offer(name, Answer("unknown", known.low, known.high))
 
     def _plan(self, budget: Budget) -> None:
-        from .planned import Planned  # it imports NumPy
+        from .expanded import Expanded  # it imports NumPy
 
         try:
             with budget.turn(inf):  # it has limits of its own
-                planned = Planned(self.question, budget)
+                expanded = Expanded(self.question, budget)
         except (Unfinished, NoValue) as cause:
             self._unsuited = cause.reason if isinstance(cause, Unfinished) else "`given` can be undefined"
             return
         self._planned = True
-        for name, answers in planned.answers().items():
+        for name, answers in expanded.answers().items():
             self._add(partial(self._step, name, answers), self._is_unsettled, turn=1)
 
     def _step(self, name: str, answers: Iterator[Answer], budget: Budget) -> None:

@@ -21,10 +21,10 @@ from ruleproof.model.source import RulebookError
 from ruleproof.model.tuning import Tuning
 from ruleproof.queries.best import run as best_query
 from ruleproof.queries.check.run import ask, check
-from ruleproof.solver.engines.expansion import outlook
-from ruleproof.solver.engines.expansion.ceilings import Ceilings
+from ruleproof.solver.engines.expansion.and_or import Aim, AndOrSearch
+from ruleproof.solver.engines.expansion.bounds import lagrangian
+from ruleproof.solver.engines.expansion.bounds.tally_bound import TallyBound
 from ruleproof.solver.engines.expansion.planner import Planner
-from ruleproof.solver.engines.expansion.search import Aim, Search
 
 SEEDS = int(os.environ.get("RULEPROOF_SEEDS", 14))
 ROAD = """
@@ -63,7 +63,7 @@ def engine_for(rulebook):
     return Planner(rulebook, {}, rulebook.source.expression("score", ""), Budget.after(600))
 
 
-def test_small_campaigns_are_solved_exactly():
+def test_small_expansions_are_solved_exactly():
     for seed in range(SEEDS):
         proved = assert_views_agree(small_game(seed), {}, "held")
         assert all(is_proved for answer, is_proved in proved.items() if answer != "highest"), seed
@@ -74,7 +74,7 @@ def test_a_score_may_ask_whether_spaces_are_connected():
     assert all(assert_views_agree(rulebook, {}, "held").values())
 
 
-def test_no_bound_is_on_the_wrong_side_where_the_campaign_counts_as_large(monkeypatch):
+def test_no_bound_is_on_the_wrong_side_where_the_turn_counts_as_large(monkeypatch):
     as_if_large(monkeypatch)
     proved = Counter()
     for seed in range(100, 100 + SEEDS):
@@ -93,13 +93,13 @@ def aims(steps):
 
 def test_what_is_left_to_gain_bounds_every_situation_and_a_search_from_any_is_exact(monkeypatch):
     for seed in range(200, 200 + SEEDS * 2 // 3):
-        monkeypatch.setattr(outlook, "_MOST_ROWS", (4, 70_000)[seed % 2])
-        monkeypatch.setattr(outlook, "_MOST_LEVELS", (16, 2048, 2048)[seed % 3])
+        monkeypatch.setattr(lagrangian, "_MOST_ROWS", (4, 70_000)[seed % 2])
+        monkeypatch.setattr(lagrangian, "_MOST_LEVELS", (16, 2048, 2048)[seed % 3])
         rulebook, budget = small_game(seed), Budget()
         steps, view = Steps(rulebook, {}, rulebook.source.expression("score", "")), engine_for(rulebook).view
         states = [state for state in steps.situations() if not steps.game.ended(state)][:150]
         for aim, worth in aims(steps):
-            search = Search(view.campaign, aim, budget)
+            search = AndOrSearch(view.mdp, aim, budget)
             truths = [(search.situation(*view.standing(steps.values(state))), worth(state)) for state in states]
             for situation, truth in truths:
                 assert search.known(situation).low <= truth <= search.known(situation).high, (seed, aim)
@@ -113,13 +113,13 @@ def test_the_easier_game_bounds_the_whole_turn_after_every_sweep(monkeypatch):
     exact = 0
     for seed in range(300, 300 + SEEDS):
         rulebook, budget = small_game(seed, spaces=7), Budget()
-        steps, campaign = (
+        steps, mdp = (
             Steps(rulebook, {}, rulebook.source.expression("score", "")),
-            engine_for(rulebook).view.campaign,
+            engine_for(rulebook).view.mdp,
         )
         for aim, worth in aims(steps):
-            if not aim.is_worst and (aim.target is None or aim.target > campaign.score(campaign.start)):
-                search, ceilings = Search(campaign, aim, budget), Ceilings(campaign, aim.target, 99, budget)
+            if not aim.is_worst and (aim.target is None or aim.target > mdp.score(mdp.start)):
+                search, ceilings = AndOrSearch(mdp, aim, budget), TallyBound(mdp, aim.target, 99, budget)
                 bounds = [search.number(bound) for bound, _ in ceilings.bounds(search.payoffs, budget)]
                 assert bounds == sorted(bounds, reverse=True) and bounds[-1] >= worth(steps.game.start), (seed, aim)
                 exact += bounds[-1] < worth(steps.game.start) + 1e-6

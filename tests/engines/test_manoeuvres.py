@@ -12,7 +12,7 @@ from ruleproof.model.limits import Budget
 from ruleproof.model.undefined import Fault
 from ruleproof.solver.analysis.manoeuvres import Manoeuvres
 from ruleproof.solver.analysis.one_way import never_moves
-from ruleproof.solver.engines.lookahead.layouts import use_footprints, use_resources
+from ruleproof.solver.engines.lookahead.reductions import use_footprints, use_resources
 from ruleproof.solver.engines.lookahead.searcher import Problem, Searcher
 from ruleproof.solver.engines.native.machine import Executable
 

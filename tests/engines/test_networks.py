@@ -20,7 +20,7 @@ from ruleproof.solver.backends.choice import backend
 from ruleproof.solver.engines.local.annealer import Annealer
 from ruleproof.solver.engines.relaxed.branching import BranchAndCut
 from ruleproof.solver.engines.relaxed.cuts import broken
-from ruleproof.solver.engines.relaxed.program import Program
+from ruleproof.solver.engines.relaxed.program import LinearProgram
 from ruleproof.solver.engines.static.rivals import Whole
 from ruleproof.solver.engines.static.search import Static
 from ruleproof.solver.engines.static.solvers import Solvers
@@ -193,7 +193,7 @@ def test_a_label_is_spelt_out_as_what_it_means():
 
 
 def test_a_bound_holds_whatever_the_dual_values_are():
-    random, program = Random(0), Program()
+    random, program = Random(0), LinearProgram()
     x, y = program.column(-3, 4), program.column(0, 5)
     program.at_most(x * 2 + y * 3, 7)
     program.at_most(y - x, 4)

@@ -10,11 +10,11 @@ from ruleproof.executor.game import Game
 from ruleproof.formats.load import load_text
 from ruleproof.model.limits import Budget
 from ruleproof.queries.best.answering import Answering
-from ruleproof.solver.engines.expansion import ceilings
-from ruleproof.solver.engines.expansion.closing import Closing
+from ruleproof.solver.engines.expansion.abstraction.recognise import spreads
+from ruleproof.solver.engines.expansion.and_or import AndOrSearch
+from ruleproof.solver.engines.expansion.anytime import Anytime
+from ruleproof.solver.engines.expansion.bounds import tally_bound
 from ruleproof.solver.engines.expansion.planner import Planner
-from ruleproof.solver.engines.expansion.recognise import spreads
-from ruleproof.solver.engines.expansion.search import Search
 from ruleproof.solver.engines.stochastic.unfolding import Unfolding
 
 GAME = """
@@ -245,12 +245,12 @@ def last(answers):
 
 def as_if_large(monkeypatch):
     """No situation is searched to the end, most spaces count as hubs, and the first sweeps have hardly any room."""
-    monkeypatch.setattr(Search, "solve", lambda *_: None)
-    monkeypatch.setattr(Search, "endgames", lambda *_: None)
-    monkeypatch.setattr(Closing, "searching", lambda *_: ())
-    monkeypatch.setattr(ceilings, "_HUBS", 2)
-    monkeypatch.setattr(ceilings, "_HUB_EXITS", 3)
-    monkeypatch.setattr(ceilings, "_WIDTHS", (0, 2, 10_000))
+    monkeypatch.setattr(AndOrSearch, "solve", lambda *_: None)
+    monkeypatch.setattr(AndOrSearch, "endgames", lambda *_: None)
+    monkeypatch.setattr(Anytime, "searching", lambda *_: ())
+    monkeypatch.setattr(tally_bound, "_HUBS", 2)
+    monkeypatch.setattr(tally_bound, "_HUB_EXITS", 3)
+    monkeypatch.setattr(tally_bound, "_WIDTHS", (0, 2, 10_000))
 
 
 def plan_at_once(monkeypatch):

@@ -15,12 +15,12 @@ from ....model.source import InternalError
 from ....model.values import Number
 from ....model.witness import Line, Move
 from ..stochastic.best_play import number
+from .abstraction.view import SetView
+from .and_or import Aim
+from .anytime import BY_REGIONS, Anytime, FirstStep
 from .best_case import best_routes
-from .closing import BY_REGIONS, Closing, FirstStep
-from .relaxation import Known, Relaxations, RelaxedOptima, Toll, tolls_of
-from .search import Aim
-from .sieges import best_case, fair, worst_case
-from .view import SetView
+from .bounds.prices import average_case, best_case, worst_case
+from .bounds.regions import RegionBounds, RegionSearches, RelaxedOptima, Toll, tolls_of
 
 _PARTS = 9  # of a piece, in which expected prices are counted
 # Each piece takes several times the work. So many more than a first look solves are likely to be solved, or may be.
@@ -38,7 +38,7 @@ class Lines:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetPlan:
     """A way to play. It is proved to be the best where `value` equals `bound`."""
 
     value: Number  # exactly what following `advice` is worth
@@ -57,104 +57,104 @@ class Planner:
 
     def __init__(self, rulebook: Rulebook, setup: Values, score: Expr, budget: Budget) -> None:
         self.view = SetView(rulebook, setup, score, budget)
-        self._campaign = self.view.campaign
-        self._closings: dict[Aim, Closing] = {}
+        self._mdp = self.view.mdp
+        self._by_aim: dict[Aim, Anytime] = {}
         self._lacking: int | None = None
-        self._known: Known = {}
+        self._known: RegionSearches = {}
 
-    def _passes(self, budget: Budget) -> Iterator[tuple[Relaxations, bool]]:
+    def _passes(self, budget: Budget) -> Iterator[tuple[RegionBounds, bool]]:
         """Each with whether it is the quick one."""
-        yield Relaxations(self._campaign, budget, budget.tuning.quick_planning, self._known), True
+        yield RegionBounds(self._mdp, budget, budget.tuning.quick_planning, self._known), True
         work, cut = budget.tuning.planning, True
         while cut and budget.left:
-            yield (relaxed := Relaxations(self._campaign, budget, work, self._known)), False
+            yield (relaxed := RegionBounds(self._mdp, budget, work, self._known)), False
             work, cut = 4 * work, relaxed.cut
 
     def lines(self, count: int, budget: Budget) -> Iterator[Lines]:
         """With the dice at their kindest; of lines that score the same, the likeliest first."""
         for relaxed, is_quick in self._passes(budget):
             routes, optima, proved = best_routes(relaxed, count)
-            yield Lines(tuple(map(self.view.line, routes)), optima.bound, proved, optima.proved)
+            yield Lines(tuple(self.view.line(route.steps) for route in routes), optima.bound, proved, optima.proved)
             if not relaxed.cut or (optima.proved and not is_quick):
                 return
 
-    def certain(self, budget: Budget) -> Iterator[Plan]:
+    def certain(self, budget: Budget) -> Iterator[SetPlan]:
         """For the highest score that no dice can spoil."""
-        closing = self._closing(Aim(is_worst=True), budget)
+        anytime = self._anytime(Aim(is_worst=True), budget)
         for relaxed, _ in self._passes(budget):
             safest = self._safest(relaxed)
-            closing.limit(safest.bound, BY_REGIONS)
-            closing.aim_for(safest.regions, True, budget)
-            if not closing.is_over:
-                closing.search_for(relaxed.work, budget)
-            yield self._plan(closing)
-            if closing.is_over:
+            anytime.limit(safest.bound, BY_REGIONS)
+            anytime.aim_for(safest.regions, True, budget)
+            if not anytime.is_over:
+                anytime.search_for(relaxed.work, budget)
+            yield self._plan(anytime)
+            if anytime.is_over:
                 return
 
-    def mean(self, budget: Budget) -> Iterator[Plan]:
+    def mean(self, budget: Budget) -> Iterator[SetPlan]:
         return self._plans(Aim(), budget)
 
-    def reach(self, target: Number, budget: Budget) -> Iterator[Plan]:
+    def reach(self, target: Number, budget: Budget) -> Iterator[SetPlan]:
         """For the best chance to score `target` or more."""
         return self._plans(Aim(ceil(target)), budget)
 
-    def _plans(self, aim: Aim, budget: Budget) -> Iterator[Plan]:
-        closing = self._closing(aim, budget)
-        yield from (self._plan(closing) for _ in self._work_on(closing, aim, budget))
-        is_within_reach = closing.is_solved or self._pieces_too_many(budget) <= _WITHIN_REACH
-        yield self._plan(closing, first := closing.first_steps(is_within_reach, budget))
-        if is_within_reach and not closing.is_over:
-            yield from (self._plan(closing, first) for _ in closing.searching(inf, budget))
-            yield self._plan(closing, closing.first_steps(True, budget))
+    def _plans(self, aim: Aim, budget: Budget) -> Iterator[SetPlan]:
+        anytime = self._anytime(aim, budget)
+        yield from (self._plan(anytime) for _ in self._work_on(anytime, aim, budget))
+        is_within_reach = anytime.is_solved or self._pieces_too_many(budget) <= _WITHIN_REACH
+        yield self._plan(anytime, first := anytime.first_steps(is_within_reach, budget))
+        if is_within_reach and not anytime.is_over:
+            yield from (self._plan(anytime, first) for _ in anytime.searching(inf, budget))
+            yield self._plan(anytime, anytime.first_steps(True, budget))
 
-    def _work_on(self, closing: Closing, aim: Aim, budget: Budget) -> Iterator[None]:
+    def _work_on(self, anytime: Anytime, aim: Aim, budget: Budget) -> Iterator[None]:
         tuning = budget.tuning
-        closing.search_for(tuning.quick_planning, budget)
-        for relaxed, is_quick in self._passes(budget) if not closing.is_over else ():
-            highest = relaxed.best(tolls_of(self._campaign, best_case), self._campaign.pieces)
-            closing.limit(highest.bound if aim.target is None else int(highest.bound >= aim.target), BY_REGIONS)
+        anytime.search_for(tuning.quick_planning, budget)
+        for relaxed, is_quick in self._passes(budget) if not anytime.is_over else ():
+            highest = relaxed.best(tolls_of(self._mdp, best_case), self._mdp.pieces)
+            anytime.limit(highest.bound if aim.target is None else int(highest.bound >= aim.target), BY_REGIONS)
             regions = highest.regions + (self._likely(relaxed).regions + self._safest(relaxed).regions) * is_quick
-            closing.aim_for(regions, True, budget)
+            anytime.aim_for(regions, True, budget)
             yield
-            if closing.is_over or not is_quick:
+            if anytime.is_over or not is_quick:
                 break
         else:
             yield
             return
-        if not closing.is_over and self._pieces_too_many(budget) <= _NEAR:
-            yield from closing.searching(6 * tuning.planning, budget)
+        if not anytime.is_over and self._pieces_too_many(budget) <= _NEAR:
+            yield from anytime.searching(6 * tuning.planning, budget)
         elif aim.target is not None:  # which may be easy; the mean has just failed with as much work and fewer pieces
-            yield from closing.searching(tuning.planning / 4, budget)
-        if not closing.is_over:
-            yield from closing.tallying(highest.bound, budget)
+            yield from anytime.searching(tuning.planning / 4, budget)
+        if not anytime.is_over:
+            yield from anytime.tallying(highest.bound, budget)
 
     def _pieces_too_many(self, budget: Budget) -> int:
         """For a first look to solve the mean from the start."""
         if self._lacking is None:
-            campaign, search = self._campaign, self._closing(Aim(), budget).search
-            self._lacking = campaign.pieces
+            mdp, search = self._mdp, self._anytime(Aim(), budget).search
+            self._lacking = mdp.pieces
             with budget.allowance(budget.tuning.planning / 4):
                 while self._lacking:
-                    search.solve(search.situation(campaign.start, (), campaign.pieces - self._lacking + 1), budget)
+                    search.solve(search.situation(mdp.start, (), mdp.pieces - self._lacking + 1), budget)
                     self._lacking -= 1
         return self._lacking
 
-    def _closing(self, aim: Aim, budget: Budget) -> Closing:
-        if aim not in self._closings:
-            self._closings[aim] = Closing(self._campaign, aim, budget)
-        return self._closings[aim]
+    def _anytime(self, aim: Aim, budget: Budget) -> Anytime:
+        if aim not in self._by_aim:
+            self._by_aim[aim] = Anytime(self._mdp, aim, budget)
+        return self._by_aim[aim]
 
-    def _safest(self, relaxed: Relaxations) -> RelaxedOptima:
-        return relaxed.best(tolls_of(self._campaign, worst_case), self._campaign.pieces)
+    def _safest(self, relaxed: RegionBounds) -> RelaxedOptima:
+        return relaxed.best(tolls_of(self._mdp, worst_case), self._mdp.pieces)
 
-    def _likely(self, relaxed: Relaxations) -> RelaxedOptima:
+    def _likely(self, relaxed: RegionBounds) -> RelaxedOptima:
         """The best regions that average dice would pay for."""
-        tolls = tolls_of(self._campaign, fair, lambda space, origin, price: Toll(round(price * _PARTS)))
-        return relaxed.best(tolls, self._campaign.pieces * _PARTS)
+        tolls = tolls_of(self._mdp, average_case, lambda space, origin, price: Toll(round(price * _PARTS)))
+        return relaxed.best(tolls, self._mdp.pieces * _PARTS)
 
-    def _plan(self, closing: Closing, first: Sequence[FirstStep] = ()) -> Plan:
-        view, policy, bound, start = self.view, closing.policy, closing.bound, self._campaign.start
-        situation = closing.search.situation
+    def _plan(self, anytime: Anytime, first: Sequence[FirstStep] = ()) -> SetPlan:
+        view, policy, bound, start = self.view, anytime.policy, anytime.bound, self._mdp.start
+        situation = anytime.search.situation
 
         def advice(values: Values) -> tuple[Move, Number] | None:
             standing = view.standing(values)
@@ -168,4 +168,4 @@ class Planner:
             if way.is_open(start)
         ]
         distinct = {tuple(each[0].pick.values()): each for each in sorted(moves, key=lambda each: each[1])}
-        return Plan(policy.worth, bound, advice, closing.method, list(distinct.values()))
+        return SetPlan(policy.worth, bound, advice, anytime.method, list(distinct.values()))

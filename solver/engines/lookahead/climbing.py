@@ -16,7 +16,7 @@ from ....model.undefined import Fault
 from ....model.values import Value
 from ....model.witness import Move
 from ...portfolio import Steps, patiently
-from .layouts import use_resources
+from .reductions import use_resources
 from .searcher import CERTAIN, CHANCE, HIGHEST, MEAN, Problem, Searcher, Spot
 from .starts import Route
 

@@ -1,4 +1,4 @@
-"""Three searches for a portfolio, which share what they find.
+"""Iterative broadening, local search and exhaustive search, for one portfolio. They share what they find.
 
 `widen` searches from the start with ever more effort. Where a turn begins with manoeuvres, `climb` looks for a strong
 layout, and `prove` judges them all.
@@ -22,8 +22,8 @@ from ..native.machine import Executable
 from ..stochastic.unfolding import Opening
 from .advising import Adviser
 from .climbing import Climb, Climber
-from .layouts import use_footprints, use_resources
 from .plans import Plan
+from .reductions import use_footprints, use_resources
 from .searcher import CERTAIN, CHANCE, FULL, HIGHEST, MEAN, QUESTIONS, Bounds, Problem, Searcher, Spot, Worth
 from .starts import Route, Starts, moves_from
 

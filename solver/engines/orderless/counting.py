@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ....model.limits import Budget
 from ....model.values import Cell
 from ...terms.term import Op, Term, evaluate
-from .grounding import Grounding, Step
+from .grounding import Grounding, Operator
 
 Latch = tuple[Term, int]  # a value that a variable never comes back to, so only one step can ever take it away
 _FEW_VALUES = 300
@@ -22,19 +22,19 @@ class Counts:
         self._grounding, self.terms = grounding, grounding.terms
         self._start = grounding.system.laid_out
         self._names = {variable: cell for cell, variable in grounding.system.cells.items()}
-        self._writers: dict[Term, list[Step]] = {variable: [] for variable in self._start}
+        self._writers: dict[Term, list[Operator]] = {variable: [] for variable in self._start}
         for step in grounding.steps:
             budget.spend(5 * len(step.effects))
             for variable in step.effects:
                 self._writers[variable].append(step)
         self._takers = dict(self._latches(budget))
-        self.taken = defaultdict[Step, list[Latch]](list)
+        self.taken = defaultdict[Operator, list[Latch]](list)
         for latch, steps in sorted(self._takers.items(), key=lambda each: not each[0][0].support & read):
             for step in steps:
                 self.taken[step].append(latch)
         self.choices: dict[Cell, Term] = {}
-        self.times: dict[Step, Term] = {}  # of the steps that cannot be taken without end
-        self._homes: dict[Latch, tuple[Term, list[Step]]] = {}
+        self.times: dict[Operator, Term] = {}  # of the steps that cannot be taken without end
+        self._homes: dict[Latch, tuple[Term, list[Operator]]] = {}
         self._count()
         self.rules: list[Term] = []
         self.state: dict[Term, Term] = {}
@@ -43,13 +43,13 @@ class Counts:
             self.state[variable] = self._final(variable, writers) if writers else self._start[variable]
         self.rules += [*self._exclusions(budget), *self._ceilings(budget)]
 
-    def _latches(self, budget: Budget) -> Iterator[tuple[Latch, list[Step]]]:
+    def _latches(self, budget: Budget) -> Iterator[tuple[Latch, list[Operator]]]:
         for variable, writers in self._writers.items():
             budget.spend(5 * len(writers))
             changes = [self._grounding.changes(step, variable) for step in writers]
             if None not in changes:
                 regained = {new for each in changes for old, new in (each or {}).items() if new != old}
-                takers = defaultdict[int, list[Step]](list)
+                takers = defaultdict[int, list[Operator]](list)
                 for step, each in zip(writers, changes, strict=True):
                     if each and len(each) == 1 and (old := min(each)) not in regained and each[old] != old:
                         takers[old].append(step)
@@ -57,7 +57,7 @@ class Counts:
 
     def _count(self) -> None:
         """One choice for each latch says which step has taken it. Other steps are counted if they use something up."""
-        terms, homes = self.terms, defaultdict[Latch, list[Step]](list)
+        terms, homes = self.terms, defaultdict[Latch, list[Operator]](list)
         for step, latches in self.taken.items():
             homes[latches[0]].append(step)
         for (variable, value), steps in homes.items():
@@ -75,7 +75,7 @@ class Counts:
                             "times", 0, most
                         )
 
-    def _shift(self, step: Step, part: Term) -> int | None:
+    def _shift(self, step: Operator, part: Term) -> int | None:
         """What the step adds to a term of one variable, if that is always the same."""
         variable = self.terms.variable_of(part.support)
         if variable not in step.effects:
@@ -90,7 +90,7 @@ class Counts:
         shifts = {new - old for old, new in pairs}
         return None if len(shifts) > 1 else min(shifts, default=0)
 
-    def _final(self, variable: Term, writers: Sequence[Step]) -> Term:
+    def _final(self, variable: Term, writers: Sequence[Operator]) -> Term:
         terms, start = self.terms, self._start[variable]
         if all(step in self.times for step in writers):
             changes = [self._grounding.changes(step, variable) for step in writers]
@@ -112,7 +112,7 @@ class Counts:
             self.rules += self._balances(variable, value, writers)
         return value
 
-    def _set_once(self, variable: Term, ends: dict[Step, int]) -> Term:
+    def _set_once(self, variable: Term, ends: dict[Operator, int]) -> Term:
         terms, start = self.terms, self._start[variable]
         if len(homes := {self.taken[step][0] for step in ends}) == 1:
             which, steps = self._homes[homes.pop()]
@@ -128,7 +128,7 @@ class Counts:
         self.state |= {terms.equals(variable, end): each for end, each in holds.items()}
         return value
 
-    def _balances(self, variable: Term, final: Term, writers: Sequence[Step]) -> Iterator[Term]:
+    def _balances(self, variable: Term, final: Term, writers: Sequence[Operator]) -> Iterator[Term]:
         """A value is taken away no more often than it is put there."""
         terms, changes = self.terms, {step: self._grounding.changes(step, variable) for step in writers}
         for value in range(variable.low, variable.high + 1):
@@ -166,7 +166,7 @@ class Counts:
 
     def _ceilings(self, budget: Budget) -> Iterator[Term]:
         """A sum that rises only where a guard holds it down, as when play ends with the twelfth tile."""
-        terms, limits = self.terms, defaultdict[Term, dict[Step, list[Term]]](dict)
+        terms, limits = self.terms, defaultdict[Term, dict[Operator, list[Term]]](dict)
         for step in self._grounding.steps:
             for part in step.guard:
                 if (test := part.parts[0] if part.op is Op.NOT else part).op in (Op.AT_MOST, Op.EQUALS):
@@ -177,7 +177,7 @@ class Counts:
                 part.support.bit_count() > 1 or terms.variable_of(part.support) not in self._start for _, part in items
             ):
                 continue
-            shifts: dict[Step, int | None] = {}
+            shifts: dict[Operator, int | None] = {}
             for weight, part in items:
                 for step in self._writers[terms.variable_of(part.support)]:
                     budget.spend(5)
@@ -190,7 +190,9 @@ class Counts:
                 yield terms.true if most is None else terms.at_most(terms.scaled(final, sign), most)
 
 
-def _ceiling(start: int, sign: int, rises: Mapping[Step, int], guards: Mapping[Step, Sequence[Term]]) -> int | None:
+def _ceiling(
+    start: int, sign: int, rises: Mapping[Operator, int], guards: Mapping[Operator, Sequence[Term]]
+) -> int | None:
     """The least of the numbers in the guards, from the start up, that no rise can pass. `sign` turns the tests."""
 
     def holds(part: Term, rise: int, most: int) -> bool:

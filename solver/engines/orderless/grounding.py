@@ -22,7 +22,7 @@ _MOST_VALUES = 300
 
 
 @dataclass(eq=False)
-class Step:
+class Operator:
     """`move` is None for a trigger, and where the rolls are left open. `given` is what it takes some cells to hold."""
 
     move: Move | None
@@ -50,7 +50,7 @@ class Grounding:
         actions = system.rulebook.actions.values()
         if system.rulebook.afterwards or sum(key_count(each.pick.values()) for each in actions) > MOST_STEPS:
             raise Unfinished(TOO_MANY_MOVES)
-        self.steps: list[Step] = []
+        self.steps: list[Operator] = []
         unending = self.terms.all((system.quiet, self.terms.not_(system.end_defined)))
         self.faults = {unending: unending}  # where one comes next; and the same, but for the step's `when`
         for trigger in system.triggers:
@@ -61,7 +61,7 @@ class Grounding:
             if len(self.steps) > MOST_STEPS:
                 raise Unfinished(TOO_MANY_MOVES)
 
-    def _ground(self, step: Transition, turn: Term, budget: Budget) -> Iterator[Step]:
+    def _ground(self, step: Transition, turn: Term, budget: Budget) -> Iterator[Operator]:
         terms, is_listed = self.terms, _count(step.inputs) <= _MOST_CASES
         copied = self._copied(step)
         for fault in step.faults.values():
@@ -83,7 +83,7 @@ class Grounding:
                 )
                 guard = conjuncts(terms.all((enabled, *room, *(terms.equals(*each) for each in given.items()))))
                 is_move = is_listed and isinstance(step.entry, Action)
-                yield Step(self.system.writer.move(step, values) if is_move else None, given, guard, effects)
+                yield Operator(self.system.writer.move(step, values) if is_move else None, given, guard, effects)
 
     def _room(self, count: Term, effect: Term, is_straight: bool) -> Term:
         """A pile always has room for what is put there, which its count's `min` does not say."""
@@ -114,16 +114,16 @@ class Grounding:
             return None
         return {value: evaluate(effect, {variable: value}) for value in self._allowed(variable, tests)}
 
-    def needed(self, step: Step, variable: Term) -> int | None:
+    def needed(self, step: Operator, variable: Term) -> int | None:
         """The one value that the variable has to have, if there is just one."""
         values = self._allowed(variable, step.tests.get(variable, ()))
         return values[0] if len(values) == 1 else None
 
-    def changes(self, step: Step, variable: Term) -> dict[int, int] | None:
+    def changes(self, step: Operator, variable: Term) -> dict[int, int] | None:
         """Each value that it can have before, with its value after. None if that depends on more."""
         return self._changes(variable, step.tests.get(variable, ()), step.effects[variable])
 
-    def added(self, step: Step, variable: Term) -> int | None:
+    def added(self, step: Operator, variable: Term) -> int | None:
         """For a variable with too many values to try: the constant that the step adds, if it plainly does."""
         terms, effect, middle = self.terms, step.effects[variable], (variable.low + variable.high) // 2
         after = terms.scaled(variable, 1, shift := evaluate(effect, {variable: middle}) - middle)

@@ -9,7 +9,7 @@ from ....model.limits import Budget
 from ...terms.closure import Arcs, Nodes
 from ...terms.global_terms import GOAL, SOURCE
 from ...terms.term import Term, conjuncts
-from .program import Linear, Program, total
+from .program import Linear, LinearProgram, total
 
 Link = tuple[Hashable, Hashable, int | None]  # from, to, and the column that opens it unless it is always open
 Lin = Callable[[Term], Linear]
@@ -60,7 +60,7 @@ def gates(arcs: Arcs) -> dict[int, list[Term]]:
     return needs
 
 
-def one_way_links(program: Program, lin: Lin, arcs: Arcs, inner: Arcs) -> list[Link]:
+def one_way_links(program: LinearProgram, lin: Lin, arcs: Arcs, inner: Arcs) -> list[Link]:
     """What all the arcs into a space need is a link of its own, which a flow can pass only once."""
     links: list[Link] = []
     needs = gates(inner)
@@ -80,7 +80,7 @@ class Forest:
     Cuts on directed arcs are far stronger than on borders, which half a ring would satisfy.
     """
 
-    def __init__(self, program: Program, lin: Lin, arcs: Arcs, order: Sequence[int]) -> None:
+    def __init__(self, program: LinearProgram, lin: Lin, arcs: Arcs, order: Sequence[int]) -> None:
         self._program, self._lin = program, lin
         self._places = {node: at for at, node in enumerate(order)}
         used = {arc: program.column() for arc in arcs}

@@ -16,7 +16,7 @@ from ...terms.global_terms import Network
 from ...terms.labels import Label
 from ...terms.term import Op, Term
 from .cuts import Demand, Forest, Lin
-from .program import Linear, Program, total
+from .program import Linear, LinearProgram, total
 from .shapes import DOWN
 
 Graph = tuple[Network, tuple[Term, ...]]
@@ -128,7 +128,7 @@ class Measures:
 
 class Groups:
     def __init__(
-        self, program: Program, lin: Lin, measures: Measures, extent: Callable[[Term], tuple[int, int]]
+        self, program: LinearProgram, lin: Lin, measures: Measures, extent: Callable[[Term], tuple[int, int]]
     ) -> None:
         self.program, self.lin, self.measures, self.extent = program, lin, measures, extent
         self.demands: list[Demand] = []

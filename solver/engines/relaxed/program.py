@@ -61,7 +61,7 @@ class Solution:
     point: list[float]
 
 
-class Program:
+class LinearProgram:
     """Every set-up gives each column a whole value that meets all the rows, which say that a sum is 0, or at most 0."""
 
     def __init__(self) -> None:

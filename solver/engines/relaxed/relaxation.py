@@ -11,8 +11,8 @@ from ...terms.problem import Problem
 from ...terms.term import Op, Term, below
 from .cuts import FIRST
 from .groups import Groups, Measure, Measures, Share, best_splits, membership
-from .program import Linear, Program, total
-from .shapes import BOTH, DOWN, UP, Cluster, Tables, clusters, pressures
+from .program import Linear, LinearProgram, total
+from .shapes import BOTH, DOWN, UP, Cluster, Tables, clusters, polarities
 from .ways import Ways
 
 _LARGEST = 2**30
@@ -21,11 +21,11 @@ _FEW_FACTORS = 64  # values of a factor, up to which a product is exact
 
 class Relaxation:
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.terms, self.budget, self.program = problem.terms, budget, Program()
+        self.terms, self.budget, self.program = problem.terms, budget, LinearProgram()
         roots = [problem.value.top, *problem.rules]
         self._measures = Measures(self.terms, below(roots), budget)
         wholes = [each.whole for each in self._measures.all.values()]
-        every, self._sides = below([*roots, *wholes]), pressures(roots, wholes)
+        every, self._sides = below([*roots, *wholes]), polarities(roots, wholes)
         if any(max(-term.low, term.high) > _LARGEST for term in every):
             raise Unfinished("a number is too large")
         self._tables = Tables(self.terms, every, self._measures.is_led_by, budget)

@@ -1,4 +1,4 @@
-"""What the relaxation needs to know of the terms: which way each is pressed, and which are tables of others."""
+"""What the relaxation needs to know of the terms: the polarity of each, and which are tables of others."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,7 +17,7 @@ MOST_VALUES = 300  # of a term that gets a column for each
 _MOST_JOINT = 200
 
 
-def pressures(highs: Iterable[Term], others: Iterable[Term] = ()) -> dict[Term, int]:
+def polarities(highs: Iterable[Term], others: Iterable[Term] = ()) -> dict[Term, int]:
     """Only rows that resist are needed. Leaving out a row never makes a bound wrong."""
     sides = defaultdict(int, dict.fromkeys(highs, UP) | dict.fromkeys(others, BOTH))
     for term in reversed(below(sides)):

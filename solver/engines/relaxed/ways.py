@@ -8,14 +8,14 @@ from ...terms.factory import Terms
 from ...terms.global_terms import GOAL, SOURCE, Arc, Cheapest, Joined, Trail, is_two_way, taken_apart
 from ...terms.term import Term
 from .cuts import FIRST, Demand, Forest, Lin, Link, gates, one_way_links
-from .program import Linear, Program, total
+from .program import Linear, LinearProgram, total
 from .shapes import DOWN, UP
 
 _MOST_ARCS = 6000  # of all flows and potentials together; further terms keep only their bounds
 
 
 class Ways:
-    def __init__(self, terms: Terms, program: Program, lin: Lin, weights: Mapping[Term, int]) -> None:
+    def __init__(self, terms: Terms, program: LinearProgram, lin: Lin, weights: Mapping[Term, int]) -> None:
         """`weights` has every `reaches`, with how much it matters."""
         self.terms, self.program, self.lin = terms, program, lin
         self.demands: list[Demand] = []

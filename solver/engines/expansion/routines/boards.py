@@ -1,6 +1,6 @@
 """One board that steps change and change back, and a table of the boards that have been met.
 
-`layout.py` writes the records that are read here, and names their fields. An entry of the table is a packed board, a
+`records.py` writes the records that are read here, and names their fields. An entry of the table is a packed board, a
 stamp, and a cell for each number of pieces that can be left on it. Worths are whole numbers from 0 to `top`.
 """
 
@@ -127,7 +127,7 @@ def found() -> int:
     return u32(slot_of(KEY))
 
 
-def file_away(entry: int) -> None:
+def index_entry(entry: int) -> None:
     set64(slot_of(entry), hashed(entry, WORDS) >> 32 << 32 | entry)
 
 
@@ -147,7 +147,7 @@ def entered() -> int:
     set32(entry + 8 * WORDS + 4, room)
     for pieces in range(room + 1):
         set64(cell_of(entry, pieces), top << 32 | payoff())
-    file_away(entry)
+    index_entry(entry)
     entries += 1
     fuel -= 40 * room
     if 3 * entries > 2 * slots:
@@ -155,7 +155,7 @@ def entered() -> int:
         clear(SLOTS, 8 * slots)
         each = ENTRIES
         while each <= entry:
-            file_away(each)
+            index_entry(each)
             each = cell_of(each, u32(each + 8 * WORDS + 4) + 1)
     return entry
 

@@ -1,6 +1,7 @@
 """Policies: the best one that stays within a family of boards, families near a policy, and a policy's situations."""
 
 from .....executor.compiler.language import i32, set32, u32
+from .and_or import DOWN, FRAMES, RESULT_SIZE, RESULTS, RESULTS_END, SOLVED, SPENT, SUMS, TO, TOTAL, prepared, weighed
 from .boards import (
     CELL,
     CHOICE,
@@ -25,7 +26,6 @@ from .boards import (
     load,
     payoff,
 )
-from .bounds import DOWN, FRAMES, RESULT_SIZE, RESULTS, RESULTS_END, SOLVED, SPENT, SUMS, TO, TOTAL, prepared, weighed
 
 INPUT: int
 OUTPUT: int
@@ -54,7 +54,7 @@ def add() -> int:
     return is_new
 
 
-def add_siege(space: int) -> None:
+def add_stages(space: int) -> None:
     """Adds every way in which a fresh space can come to stand."""
     for status in range(1, i32(space + LAST) + 1):
         change(space, status)
@@ -70,7 +70,7 @@ def add_route(at: int, end: int, skips: int) -> None:
     if i32(space + STATUS) or is_taken(space):
         add_route(at + 4, end, skips)
         return
-    add_siege(space)
+    add_stages(space)
     change(space, i32(space + LAST))
     add_route(at + 4, end, skips)
     change(space, 0)
@@ -78,7 +78,7 @@ def add_route(at: int, end: int, skips: int) -> None:
         add_route(at + 4, end, skips - 1)
 
 
-def sow(key: int, length: int, skips: int) -> None:
+def add_routes(key: int, length: int, skips: int) -> None:
     load(key)
     add()
     add_route(INPUT, INPUT + 4 * length, skips)
@@ -88,10 +88,10 @@ def add_larger() -> None:
     for number in range((list_steps(FRAMES, room) - FRAMES) // 8):
         step = i32(FRAMES + 8 * number)
         if not i32(step + FROM):
-            add_siege(i32(step + TARGET))
+            add_stages(i32(step + TARGET))
 
 
-def surround(count: int, swapped: int) -> int:
+def add_neighbours(count: int, swapped: int) -> int:
     """Adds the boards in the input, those with a space more or less, and for the first few those with a swap."""
     global cursor
     while cursor < count and not is_halted():

@@ -1,4 +1,4 @@
-"""The easier game of `tally.py` for a target, from any stairs, with a cache. Chances are rounded up.
+"""The easier game of `bounds/tally.py` for a target, from any stairs, with a cache. Chances are rounded up.
 
 Byte `k` of the stairs is the least risk that reaches the target with a size of `k`. The last is for all greater sizes.
 """

@@ -1,4 +1,4 @@
-"""Backward induction in the easier game of `tally.py`, rounded up. It has a grid of tallies for each number of pieces.
+"""Backward induction in the game of `bounds/tally.py`, rounded up. It has a grid of tallies for each number of pieces.
 
 A kind of step is its cost and its length, and then for each result its two weights, the pieces spent, and the address
 of a table of the tally that each leads to.

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..region.masks import mask_of, spaces_in
-from ..region.problem import CountFactor, TableFactor
+from ...region.masks import mask_of, spaces_in
+from ...region.problem import CountFactor, TableFactor
 
 # Further looks are those of a space that was not taken, but that the score sees to have changed.
 UNTOUCHED, HELD = 0, 1
@@ -32,7 +32,7 @@ class LookFactor:
             points = np.concatenate([untouched, touched.max(axis, keepdims=True)], axis)
         return points.ravel(order="F")
 
-    def hopeful(self, scale: int) -> TableFactor:
+    def optimistic(self, scale: int) -> TableFactor:
         return TableFactor(self.spaces, (self._at_best * scale).tolist())
 
 
@@ -50,7 +50,7 @@ class WeightFactor:
     def score(self, looks: Mapping[int, int]) -> int:
         return self.points(sum(weight for space, weight in self.weights.items() if looks.get(space) == HELD))
 
-    def hopeful(self, scale: int) -> CountFactor:
+    def optimistic(self, scale: int) -> CountFactor:
         return CountFactor(self.weights, lambda total: self.points(total) * scale)
 
 
@@ -60,12 +60,12 @@ class Scoring:
     parts: Sequence[LookFactor | WeightFactor]
     _seen: dict[tuple[int, int], int] = field(default_factory=dict)
 
-    def of(self, taken: int, marred: Mapping[int, int] | None = None) -> int:
-        """`marred` gives the looks of spaces that were attacked but not taken."""
-        marred = {space: look for space, look in (marred or {}).items() if look != UNTOUCHED}
-        if not marred:
+    def of(self, taken: int, altered: Mapping[int, int] | None = None) -> int:
+        """`altered` gives the looks of spaces that were attacked but not taken."""
+        altered = {space: look for space, look in (altered or {}).items() if look != UNTOUCHED}
+        if not altered:
             return self.constant + sum(self._points(number, taken & mask) for number, mask in enumerate(self._masks))
-        return self.constant + sum(part.score(dict.fromkeys(spaces_in(taken), HELD) | marred) for part in self.parts)
+        return self.constant + sum(part.score(dict.fromkeys(spaces_in(taken), HELD) | altered) for part in self.parts)
 
     def gain(self, taken: int, space: int) -> int:
         """What taking one more space adds."""
@@ -73,9 +73,9 @@ class Scoring:
         readers = self._readers.get(space, ())
         return sum(self._points(n, more & mask) - self._points(n, taken & mask) for n, mask in readers)
 
-    def hopeful(self, scale: int = 1) -> list[TableFactor | CountFactor]:
+    def optimistic(self, scale: int = 1) -> list[TableFactor | CountFactor]:
         """The parts for the region solver. Each space of a region counts with its best look but the untouched one."""
-        return [part.hopeful(scale) for part in self.parts]
+        return [part.optimistic(scale) for part in self.parts]
 
     def _points(self, number: int, taken: int) -> int:
         if (number, taken) not in self._seen:

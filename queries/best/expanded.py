@@ -10,14 +10,14 @@ from ...model.source import InternalError
 from ...model.undefined import Fault
 from ...model.values import Number, listing
 from ...model.witness import Line
-from ...solver.engines.expansion.closing import BY_REGIONS
-from ...solver.engines.expansion.planner import Plan, Planner
+from ...solver.engines.expansion.anytime import BY_REGIONS
+from ...solver.engines.expansion.planner import Planner, SetPlan
 from ..plans.policy import Guide, Spot, Worth
 from .question import Question, option_for
 from .results import Answer, Verdict
 
 
-class Planned:
+class Expanded:
     """Raises Unfinished where its method does not apply."""
 
     def __init__(self, question: Question, budget: Budget) -> None:
@@ -62,14 +62,14 @@ class Planned:
                 reason = "the best sets of spaces cannot be played out as hoped" if found.searched else OUT_OF_TIME
                 yield Answer("unknown", score, found.bound, BY_REGIONS, reason, lines=lines, audited=self._audited)
 
-    def _of(self, plans: Iterable[Plan]) -> Iterator[Answer]:
+    def _of(self, plans: Iterable[SetPlan]) -> Iterator[Answer]:
         known = {**self._question.rulebook.reading_values, **self._setup}
 
-        def advice(plan: Plan, spot: Spot) -> tuple[Option, Number] | None:
+        def advice(plan: SetPlan, spot: Spot) -> tuple[Option, Number] | None:
             found = plan.advice(known | spot.game.cells(spot.state))
             return (option_for(spot, found[0]), found[1]) if found else None
 
-        def first(plan: Plan, spot: Spot) -> list[Worth]:
+        def first(plan: SetPlan, spot: Spot) -> list[Worth]:
             return [Worth(option_for(spot, move), low, high) for move, low, high in plan.first]
 
         for plan in plans:

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from ....model.values import Number, tidy
-from ....model.witness import Rolled
-from ..region.masks import spaces_in, union
+from .....model.values import Number, tidy
+from .....model.witness import Rolled
+from ...region.masks import spaces_in, union
 from .scoring import Scoring
 
 FRESH = 0  # the stage that every space starts at
@@ -38,7 +38,7 @@ class Way:
         return taken & (self.held | self.free) == self.held
 
 
-class Step(NamedTuple):
+class StepClass(NamedTuple):
     """All the ways into a space that need the same and come to the same."""
 
     space: int
@@ -54,7 +54,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Front:
+class SpaceModel:
     """What can happen to one space. A stage is how things stand there, such as one of two defenders gone.
 
     No stage comes back once it is left.
@@ -70,44 +70,44 @@ class Front:
 
 
 @dataclass(frozen=True, eq=False)
-class Campaign:
+class SetMdp:
     start: int  # the spaces taken at the start
     pieces: int
-    fronts: Mapping[int, Front]  # the other spaces that may come within reach
+    models: Mapping[int, SpaceModel]  # the other spaces that may come within reach
     scoring: Scoring
 
     @cached_property
     def exits(self) -> Mapping[int, int]:
         """For each space, the spaces that a first step can enter from it."""
-        exits = dict.fromkeys([*spaces_in(self.start), *self.fronts], 0)
-        for space, front in self.fronts.items():
-            for way in front.ways[FRESH]:
+        exits = dict.fromkeys([*spaces_in(self.start), *self.models], 0)
+        for space, model in self.models.items():
+            for way in model.ways[FRESH]:
                 exits[way.origin] |= 1 << space
         return exits
 
     @cached_property
-    def steps(self) -> Sequence[Step]:
+    def steps(self) -> Sequence[StepClass]:
         alike: dict[tuple[int, int, object], list[Way]] = {}
-        for space, front in self.fronts.items():
-            for stage, ways in enumerate(front.ways):
+        for space, model in self.models.items():
+            for stage, ways in enumerate(model.ways):
                 for way in ways:
                     alike.setdefault((space, stage, (way.cost, *(r[:3] for r in way.results))), []).append(way)
-        return [Step(space, stage, ways) for (space, stage, _), ways in alike.items()]
+        return [StepClass(space, stage, ways) for (space, stage, _), ways in alike.items()]
 
-    def is_open_at_first(self, step: Step) -> bool:
+    def is_open_at_first(self, step: StepClass) -> bool:
         return step.stage == FRESH and any(way.is_open(self.start) and way.cost <= self.pieces for way in step.ways)
 
-    def after_first(self, step: Step, result: StepResult) -> tuple[int, Stages, int]:
+    def after_first(self, step: StepClass, result: StepResult) -> tuple[int, Stages, int]:
         """The spaces taken, the stages of others and the pieces left."""
         stages = () if result.stage in (FRESH, TAKEN) else ((step.space, result.stage),)
         return self.start | (result.stage == TAKEN) << step.space, stages, self.pieces - result.spent
 
     def status(self, space: int, stage: int) -> int:
         """The stages of a space are numbered from 0, and being taken comes last."""
-        return len(self.fronts[space].ways) if stage == TAKEN else stage
+        return len(self.models[space].ways) if stage == TAKEN else stage
 
     def score(self, taken: int, stages: Stages = ()) -> int:
-        return self.scoring.of(taken, {space: self.fronts[space].looks[stage] for space, stage in stages})
+        return self.scoring.of(taken, {space: self.models[space].looks[stage] for space, stage in stages})
 
     def frontier(self, taken: int) -> int:
         return union(self.exits[space] for space in spaces_in(taken)) & ~taken

@@ -7,13 +7,13 @@ that can happen may help or hinder. Each breach raises Unfinished, with the reas
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ....model import expressions as e
-from ....model.limits import Unfinished
-from ....model.rulebook import Rulebook
-from ....model.rules import Action
-from ....model.traversal import free_locals
-from ....model.variables import Variable
-from ...analysis.accesses import Access, Accesses, assigned
+from .....model import expressions as e
+from .....model.limits import Unfinished
+from .....model.rulebook import Rulebook
+from .....model.rules import Action
+from .....model.traversal import free_locals
+from .....model.variables import Variable
+from ....analysis.accesses import Access, Accesses, assigned
 from .recognise import Spread, spreads
 
 
@@ -21,7 +21,7 @@ from .recognise import Spread, spreads
 class Shape:
     expansion: Spread
     local: Mapping[Variable, int]  # the state that steps change, and which part of its key is the space
-    glances: Sequence[Access]  # where a step asks whether another space is taken
+    outside_reads: Sequence[Access]  # where a step asks whether another space is taken
 
 
 def unsuited(reason: str) -> Unfinished:
@@ -54,7 +54,7 @@ def _step_shape(expansion: Spread, analysis: Accesses) -> Shape:
     for access in accesses:
         if access.assigns and access.in_focus:
             local.setdefault(access.cell.variable, min(access.in_focus))
-    glances = []
+    outside_reads = []
     for access in accesses:
         variable = access.cell.variable
         if local.get(variable) in access.in_focus or (variable is expansion.pieces and access.amount is not None):
@@ -62,8 +62,8 @@ def _step_shape(expansion: Spread, analysis: Accesses) -> Shape:
         if variable is not expansion.mark.variable or access.assigns or access.binders is None:
             verb = "assigns" if access.assigns else "reads"
             raise unsuited(f"{step.id} {verb} {_words(access)}, which changes in play and is not the target's own")
-        glances.append(access)
-    return Shape(expansion, local, glances)
+        outside_reads.append(access)
+    return Shape(expansion, local, outside_reads)
 
 
 def _check_surroundings(rulebook: Rulebook, expansion: Spread, changing: set[Variable]) -> None:

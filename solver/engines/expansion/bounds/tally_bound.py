@@ -7,15 +7,15 @@ from itertools import combinations
 
 import numpy as np
 
-from ....model.limits import Budget
-from ..region.order import deciding_order
-from ..region.pareto_dp import MOST_CELLS, ParetoDp, rising
-from ..region.problem import TooLarge
-from ..region.score_graph import MOST_POINTS, Numbers, score_graph
-from .campaign import FRESH, Campaign, Region
-from .relaxation import Entry, Network, Toll, Tolls, touching
-from .sieges import fair, lucky
-from .tally import Kind, TallyGame, Worths, gains_of, kinds_of
+from .....model.limits import Budget
+from ...region.order import deciding_order
+from ...region.pareto_dp import MOST_CELLS, ParetoDp, rising
+from ...region.problem import TooLarge
+from ...region.score_graph import MOST_POINTS, Numbers, score_graph
+from ..abstraction.mdp import FRESH, Region, SetMdp
+from .prices import average_case, risk_seeking
+from .regions import Entry, RegionNetwork, Toll, Tolls, touching
+from .tally import StepKind, TallyGame, Worths, gains_of, kinds_of
 
 _HUBS = 3
 _HUB_EXITS = 10
@@ -27,19 +27,19 @@ _PARTS = range(5, 15)
 _NEGLIGIBLE = 0.025
 
 
-class Ceilings:
+class TallyBound:
     """`highest` is a bound on the score. It raises TooLarge where the scoring does not suit."""
 
-    def __init__(self, campaign: Campaign, target: int | None, highest: int, budget: Budget) -> None:
-        self._campaign, self._constant = campaign, campaign.scoring.constant
+    def __init__(self, mdp: SetMdp, target: int | None, highest: int, budget: Budget) -> None:
+        self._mdp, self._constant = mdp, mdp.scoring.constant
         self._needed = None if target is None else target - self._constant
-        gains = _counted(campaign, target is not None)
-        self._kinds = kinds_of(campaign, gains)
-        self._network = Network(campaign, _tolls(campaign, gains), campaign.pieces, 1)
+        gains = _counted(mdp, target is not None)
+        self._kinds = kinds_of(mdp, gains)
+        self._network = RegionNetwork(mdp, _tolls(mdp, gains), mdp.pieces, 1)
         problem = self._network.problem
-        reached = sorted(campaign.fronts.keys() & deciding_order(problem))
-        hubs = sorted(reached, key=lambda space: -campaign.exits[space].bit_count())[:_HUBS]
-        hubs = [space for space in hubs if campaign.exits[space].bit_count() >= _HUB_EXITS]
+        reached = sorted(mdp.models.keys() & deciding_order(problem))
+        hubs = sorted(reached, key=lambda space: -mdp.exits[space].bit_count())[:_HUBS]
+        hubs = [space for space in hubs if mdp.exits[space].bit_count() >= _HUB_EXITS]
         cases = []  # which of the hubs are taken; a search is far quicker once that is settled
         for held in (each for count in range(len(hubs) + 1) for each in combinations(hubs, count)):
             budget.spend(400 * len(reached))
@@ -47,22 +47,22 @@ class Ceilings:
             if graph := score_graph(case, deciding_order(case)):
                 cases.append((case, graph, held))
         layers = [1, *(layer.sources for _, graph, _ in cases for layer in graph.layers)]
-        nodes, widest, sizes = sum(layers), max(layers), campaign.pieces + 1
-        risks = 2 + int((campaign.pieces + _LUCK) * max(map(_risk_for_a_piece, self._kinds), default=0))
+        nodes, widest, sizes = sum(layers), max(layers), mdp.pieces + 1
+        risks = 2 + int((mdp.pieces + _LUCK) * max(map(_risk_for_a_piece, self._kinds), default=0))
         risks = min(
             risks, min(_MOST_TALLIES, MOST_CELLS // widest, min(budget.room(), 1 << 29) // (4 * nodes)) // sizes
         )
         if risks < 1:
             raise TooLarge
         budget.hold(self, 2 * nodes * sizes * risks)
-        self._known = np.full((sizes, risks), campaign.score(campaign.start) - self._constant)  # by regions found
+        self._known = np.full((sizes, risks), mdp.score(mdp.start) - self._constant)  # by regions found
         tolls = [(toll.cost, toll.risk) for toll in self._network.charges]
         ceilings = np.full_like(self._known, highest - self._constant)
         self._cases = [ParetoDp(case, graph, tolls, held, ceilings) for case, graph, held in cases]
 
     def bounds(self, payoffs: Callable[[Numbers], Worths], budget: Budget) -> Iterator[tuple[int, list[Region]]]:
         """Ever closer ones, in the units of the payoffs, with regions that are worth aiming for."""
-        game = TallyGame(self._kinds, self._known.shape, self._campaign.pieces)
+        game = TallyGame(self._kinds, self._known.shape, self._mdp.pieces)
         for width in _WIDTHS:
             for case in self._cases:
                 if (case.ceilings >= (wanted := self._wanted())).any():
@@ -82,12 +82,12 @@ class Ceilings:
         return [self._network.region(nodes) for *_, nodes in found]
 
 
-def _counted(campaign: Campaign, has_target: bool) -> list[Numbers]:
+def _counted(mdp: SetMdp, has_target: bool) -> list[Numbers]:
     """Risks in whole parts: the fewest that lose little by rounding, since the easier game would profit by that.
 
     For the same reason a long shot counts for less than it costs. In that game they never run out.
     """
-    gains = [np.array(each, float) for each in gains_of(campaign, lucky if has_target else fair, touching)]
+    gains = [np.array(each, float) for each in gains_of(mdp, risk_seeking if has_target else average_case, touching)]
     for each in gains:
         each[:, 1] = 2 * each[:, 1] if has_target else np.minimum(each[:, 1], 0.25 + 0.75 * each[:, 1])
     risks = np.array([risk for each in gains for _, risk in each])
@@ -99,20 +99,20 @@ def _counted(campaign: Campaign, has_target: bool) -> list[Numbers]:
     return [(each * (1, parts)).round().astype(np.int64) for each in gains]
 
 
-def _risk_for_a_piece(kind: Kind) -> float:
+def _risk_for_a_piece(kind: StepKind) -> float:
     return float(sum(chance * risk for chance, _, (size, risk) in kind.results if size))
 
 
-def _tolls(campaign: Campaign, gains: Sequence[Numbers]) -> Tolls:
+def _tolls(mdp: SetMdp, gains: Sequence[Numbers]) -> Tolls:
     """The least size and the least risk of any way to touch a space, by what its first step needs."""
     steps: dict[tuple[int, int], list[int]] = {}
-    for number, step in enumerate(campaign.steps):
+    for number, step in enumerate(mdp.steps):
         steps.setdefault((step.space, step.stage), []).append(number)
 
     def tallies(number: int) -> Iterator[Numbers]:
-        step = campaign.steps[number]
+        step = mdp.steps[number]
         for result, gain in zip(step.results, gains[number], strict=True):
-            if result.stage in touching(campaign.fronts[step.space]):
+            if result.stage in touching(mdp.models[step.space]):
                 yield gain
             elif result.stage != step.stage and (more := least(step.space, result.stage)) is not None:
                 yield gain + more
@@ -122,10 +122,10 @@ def _tolls(campaign: Campaign, gains: Sequence[Numbers]) -> Tolls:
         found = [tally for number in steps.get((space, stage), ()) for tally in tallies(number)]
         return np.minimum.reduce(found) if found else None
 
-    firsts = [(number, step, way) for number, step in enumerate(campaign.steps) for way in step.ways]
+    firsts = [(number, step, way) for number, step in enumerate(mdp.steps) for way in step.ways]
     firsts = [each for each in firsts if each[1].stage == FRESH]
     has_few = sum(way.held.bit_count() > 1 for _, _, way in firsts) <= _MOST_CONDITIONS
-    tolls: dict[int, dict[Entry, Toll]] = {space: {} for space in campaign.fronts}
+    tolls: dict[int, dict[Entry, Toll]] = {space: {} for space in mdp.models}
     for number, step, way in firsts:
         entry = Entry(way.origin, (way.held ^ 1 << way.origin) * has_few)
         for toll in (Toll(int(size), 0, int(risk)) for size, risk in tallies(number)):

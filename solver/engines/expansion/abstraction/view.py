@@ -1,17 +1,16 @@
-"""Abstraction and concretisation: from a rulebook to a campaign, and back to moves."""
+"""Abstraction and concretisation: from a rulebook to a process over sets, and back to moves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from ....model.expressions import Expr
-from ....model.interpreter import Values
-from ....model.limits import Budget
-from ....model.rulebook import Rulebook
-from ....model.witness import Line, Move, Rolled
-from .best_case import Route
-from .campaign import FRESH, Campaign, Front, Stages, Step, Way
+from .....model.expressions import Expr
+from .....model.interpreter import Values
+from .....model.limits import Budget
+from .....model.rulebook import Rulebook
+from .....model.witness import Line, Move, Rolled
 from .conditions import shape_of, unsuited
-from .probe import Probed, SpaceProbe, Things
-from .score_parts import Look, score_parts
+from .factoring import Look, factored
+from .mdp import FRESH, SetMdp, SpaceModel, Stages, StepClass, StepResult, Way
+from .probe import Contents, Probed, SpaceProbe
 from .scoring import HELD, UNTOUCHED
 
 
@@ -23,12 +22,12 @@ class SetView:
         self.probe = probe = SpaceProbe(rulebook, setup, shape, budget)
         self._check_end()
         scored = {variable.name for variable in rulebook.variables_in(score)}
-        fronts, looks = {}, {}
+        models, looks = {}, {}
         for space, probed in probe.found.items():
             if probed.ways[FRESH]:
-                fronts[space], looks[space] = self._front(space, probed, scored)
-        scoring = score_parts(rulebook, score, probe.situation, looks, budget)
-        self.campaign = Campaign(probe.taken, probe.pieces, fronts, scoring)
+                models[space], looks[space] = self._model(space, probed, scored)
+        scoring = factored(rulebook, score, probe.situation, looks, budget)
+        self.mdp = SetMdp(probe.taken, probe.pieces, models, scoring)
 
     def _check_end(self) -> None:
         """Play ends when the expansion stops, and before that only once no step can be paid for."""
@@ -39,14 +38,14 @@ class SetView:
         if any(probe.has_ended(left, stopped=False) for left in range(min(costs, default=0), probe.pieces + 1)):
             raise unsuited("play can end while there are still pieces to spend")
 
-    def _front(self, space: int, probed: Probed, scored: Collection[str]) -> tuple[Front, list[Look]]:
+    def _model(self, space: int, probed: Probed, scored: Collection[str]) -> tuple[SpaceModel, list[Look]]:
         """Also gives the ways in which the space can look to the score: untouched, held, and any others."""
 
-        def look(things: Things) -> Look:
-            return {cell: value for cell, value in zip(probed.cells, things, strict=True) if cell[0] in scored}
+        def look(contents: Contents) -> Look:
+            return {cell: value for cell, value in zip(probed.cells, contents, strict=True) if cell[0] in scored}
 
-        stages = [look(things) for things in probed.stages]
-        held = [look(things) for things in probed.endings] or [stages[FRESH]]
+        stages = [look(contents) for contents in probed.stages]
+        held = [look(contents) for contents in probed.endings] or [stages[FRESH]]
         if any(each != held[0] for each in held):
             raise unsuited(f"what {self.probe.spaces[space]} scores depends on how it is taken")
         looks = [stages[FRESH], held[0]]
@@ -55,11 +54,11 @@ class SetView:
             if each != looks[UNTOUCHED] and each not in looks[HELD + 1 :]:
                 looks.append(each)
             numbers[stage] = UNTOUCHED if each == looks[UNTOUCHED] else looks.index(each, HELD + 1)
-        return Front(probed.ways, numbers), looks
+        return SpaceModel(probed.ways, numbers), looks
 
-    def line(self, route: Route) -> Line:
-        moves = [self.step(space, way, result.roll) for space, way, result in route.steps]
-        left = self.campaign.pieces - sum(result.spent for _, _, result in route.steps)
+    def line(self, steps: Sequence[tuple[int, Way, StepResult]]) -> Line:
+        moves = [self.step(space, way, result.roll) for space, way, result in steps]
+        left = self.mdp.pieces - sum(result.spent for _, _, result in steps)
         if not self.probe.has_ended(left, stopped=False):
             moves.append(Move(self._expansion.stop.id))
         return Line(self._setup, tuple(moves))
@@ -67,16 +66,16 @@ class SetView:
     def standing(self, situation: Values) -> tuple[int, Stages, int] | None:
         """The spaces taken, the stages of others and the pieces left; or None if no steps lead there."""
         taken, stages = self.probe.taken_in(situation), []
-        for space in self.campaign.fronts:
+        for space in self.mdp.models:
             probed = self.probe.found[space]
-            things = tuple(situation[cell] for cell in probed.cells)
-            if not taken >> space & 1 and things != probed.stages[FRESH]:
-                if things not in probed.stages:
+            contents = tuple(situation[cell] for cell in probed.cells)
+            if not taken >> space & 1 and contents != probed.stages[FRESH]:
+                if contents not in probed.stages:
                     return None
-                stages.append((space, probed.stages.index(things)))
+                stages.append((space, probed.stages.index(contents)))
         return taken, tuple(stages), self.probe.pieces_in(situation)
 
-    def move(self, step: Step | None, taken: int) -> Move:
+    def move(self, step: StepClass | None, taken: int) -> Move:
         if step is None:
             return Move(self._expansion.stop.id)
         return self.step(step.space, next(way for way in step.ways if way.is_open(taken)))

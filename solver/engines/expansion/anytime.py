@@ -1,4 +1,4 @@
-"""Closing the gap on one question, from both sides: better policies, and lower bounds on them all."""
+"""Anytime search on one question, from both sides: local search for better policies, and closer bounds on them all."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -8,16 +8,17 @@ from typing import NamedTuple
 from ....model.limits import Budget, Unfinished
 from ....model.values import Number
 from ..region.problem import TooLarge
-from .campaign import Campaign, Region, Step
-from .ceilings import Ceilings
-from .search import Aim, Policy, Search, Situation
-from .sieges import Sieges, fair, worst_case
+from .abstraction.mdp import Region, SetMdp, StepClass
+from .and_or import Aim, AndOrSearch, SetPolicy, Situation
+from .bounds.prices import average_case, worst_case
+from .bounds.tally_bound import TallyBound
+from .macros import Macros
 
 BY_REGIONS = "a search of the connected sets of spaces"
 BY_EVERY_STEP = "a search of every step that could be the best"
 BY_TALLIES = "an easier game, in which any attack is always on offer and the best region of those attacks is scored"
 _BOARDS = 100_000  # in a family near a policy
-_SOWN = 1_000_000  # about the most boards on the way to the regions
+_ON_ROUTES = 1_000_000  # about the most boards on the way to the regions
 _MOST_ROUNDS = 8
 _STARTS = 12
 _ALIKE = 2  # routes that differ in no more spaces than this lead to much the same policy
@@ -25,20 +26,20 @@ _LONGEST_ENDGAME = 6
 
 
 class FirstStep(NamedTuple):
-    step: Step
+    step: StepClass
     low: Number  # can be had after it
     high: Number
 
 
-class Closing:
+class Anytime:
     """`policy` and `bound` are the best so far. Each method that yields does so after a bounded amount of work."""
 
-    def __init__(self, campaign: Campaign, aim: Aim, budget: Budget) -> None:
-        self._campaign, self._aim = campaign, aim
-        self._sieges = Sieges(campaign, worst_case if aim.is_worst else fair)
+    def __init__(self, mdp: SetMdp, aim: Aim, budget: Budget) -> None:
+        self._mdp, self._aim = mdp, aim
+        self._macros = Macros(mdp, worst_case if aim.is_worst else average_case)
         self._routes: dict[Sequence[int], None] = {}
-        self.search = search = Search(campaign, aim, budget)
-        self.policy: Policy = search.policy(search.start, budget)
+        self.search = search = AndOrSearch(mdp, aim, budget)
+        self.policy: SetPolicy = search.policy(search.start, budget)
         self.bound, self.method = search.known(search.start).high, BY_EVERY_STEP
         self.is_solved = False
 
@@ -53,7 +54,7 @@ class Closing:
     def aim_for(self, regions: Iterable[Region], is_quick: bool, budget: Budget) -> None:
         for region in regions:
             budget.spent += 60 * region.spaces.bit_count()
-            self._routes[tuple(siege.space for siege in self._sieges.route(region))] = None
+            self._routes[tuple(macro.space for macro in self._macros.route(region))] = None
         with budget.allowance(budget.tuning.planning):
             self._improve(self.search.start, is_quick, budget)
         self._note(budget)
@@ -75,7 +76,7 @@ class Closing:
         regions: list[Region] = []
         due = budget.spent + budget.tuning.planning / 2
         with suppress(TooLarge), budget.up_to_its_limits():
-            for bound, more in Ceilings(self._campaign, self._aim.target, highest, budget).bounds(
+            for bound, more in TallyBound(self._mdp, self._aim.target, highest, budget).bounds(
                 self.search.payoffs, budget
             ):
                 self.limit(self.search.number(bound), BY_TALLIES)
@@ -88,14 +89,14 @@ class Closing:
                     return
         self.aim_for(regions, True, budget)
         yield
-        yield from self._scouting(budget)
+        yield from self._multi_start(budget)
         self.aim_for((), False, budget)
         yield
 
     def first_steps(self, is_within_reach: bool, budget: Budget) -> list[FirstStep]:
         """Exactly, as far as an allowance goes. Beyond that, by the best policy that is found after each."""
-        search, campaign = self.search, self._campaign
-        steps = [step for step in campaign.steps if campaign.is_open_at_first(step)]
+        search, mdp = self.search, self._mdp
+        steps = [step for step in mdp.steps if mdp.is_open_at_first(step)]
         share = budget.tuning.first_moves / max(len(steps), 1)
 
         def worths(situation: Situation, work: float) -> tuple[Number, Number]:
@@ -109,7 +110,7 @@ class Closing:
 
         found = []
         for step in steps:
-            after = [search.situation(*campaign.after_first(step, result)) for result in step.results]
+            after = [search.situation(*mdp.after_first(step, result)) for result in step.results]
             lows, highs = zip(*(worths(each, share) for each in after), strict=True)
             weigh: Callable[[Sequence[Number]], Number] = min if self._aim.is_worst else step.mean
             found.append(FirstStep(step, weigh(lows), weigh(highs)))
@@ -117,15 +118,15 @@ class Closing:
         self._note(budget)
         return found
 
-    def _scouting(self, budget: Budget) -> Iterator[None]:
+    def _multi_start(self, budget: Budget) -> Iterator[None]:
         """Improves on the best few routes, each by itself, since one that starts behind may end ahead."""
-        scout, policies, ends = Search(self._campaign, self._aim, budget), [], list[set[int]]()
+        trial, policies, ends = AndOrSearch(self._mdp, self._aim, budget), [], list[set[int]]()
 
         def worth(route: Sequence[int]) -> Number:
-            scout.forget()
+            trial.forget()
             with budget.allowance(budget.tuning.quick_planning):
-                scout.follow(scout.start, [route], 2, budget)
-            return scout.known(scout.start).low
+                trial.follow(trial.start, [route], 2, budget)
+            return trial.known(trial.start).low
 
         for route in sorted(self._routes, key=worth, reverse=True):
             if len(ends) < _STARTS and all(len(end ^ {*route}) > _ALIKE for end in ends):
@@ -133,8 +134,8 @@ class Closing:
                 worth(route)
                 with budget.allowance(budget.tuning.planning / 16):
                     for _ in range(_MOST_ROUNDS // 2):
-                        scout.polish(scout.start, _BOARDS // 4, budget)
-                policies.append(scout.policy(scout.start, budget))
+                        trial.search_nearby(trial.start, _BOARDS // 4, budget)
+                policies.append(trial.policy(trial.start, budget))
                 yield
         with budget.allowance(budget.tuning.planning):
             self.search.adopt(policies, budget)
@@ -142,7 +143,7 @@ class Closing:
     def _improve(self, situation: Situation, is_quick: bool, budget: Budget) -> None:
         search, routes = self.search, list(self._routes)
         longest = max(map(len, routes), default=0)
-        most = _SOWN // (20 if is_quick else 1)
+        most = _ON_ROUTES // (20 if is_quick else 1)
         skips = max((count for count in range(5) if len(routes) * comb(longest, count + 1) <= most), default=0)
         search.follow(situation, routes, skips, budget)
         for number in range(2 if is_quick else _MOST_ROUNDS):
@@ -150,7 +151,7 @@ class Closing:
             if not is_quick:
                 with budget.allowance(budget.tuning.planning / 20):
                     search.endgames(situation, min(number + 3, _LONGEST_ENDGAME), budget)
-            search.polish(situation, _BOARDS // (5 if is_quick else 1), budget)
+            search.search_nearby(situation, _BOARDS // (5 if is_quick else 1), budget)
             if search.known(situation).low == before and number >= 2:
                 return
 
@@ -161,7 +162,7 @@ class Closing:
             self.policy = max(policy, self.policy, key=lambda each: each.worth)
             self.limit(bound, BY_EVERY_STEP)
 
-    def _valued(self, situation: Situation, budget: Budget) -> tuple[Policy, Number]:
+    def _valued(self, situation: Situation, budget: Budget) -> tuple[SetPolicy, Number]:
         known = self.search.known(situation)
         if known.is_solved:
             with suppress(Unfinished):  # too many steps are about as good as the best

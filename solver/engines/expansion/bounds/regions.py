@@ -1,4 +1,4 @@
-"""Deterministic relaxation: a campaign as a region problem that leaves out no play, so that its optimum is a bound.
+"""Deterministic relaxation: the process as a region problem that leaves out no play, so that its optimum is a bound.
 
 A space counts as part of the region once it is taken or the score sees any other change to it, and it has a price for
 each origin. An origin that is dearer than the cheapest leads through a gate: a space of its own that costs the rest.
@@ -10,14 +10,14 @@ from math import inf
 from operator import sub
 from typing import NamedTuple
 
-from ....model.limits import Budget
-from ..region.masks import mask_of, spaces_in
-from ..region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
-from ..region.search import RegionSearch
-from .campaign import FRESH, TAKEN, Campaign, Front, Region
-from .conditions import unsuited
-from .scoring import UNTOUCHED
-from .sieges import Dice, Price, Prices
+from .....model.limits import Budget
+from ...region.masks import mask_of, spaces_in
+from ...region.problem import RegionProblem, ScoredRegion, TableFactor, TooLarge
+from ...region.search import RegionSearch
+from ..abstraction.conditions import unsuited
+from ..abstraction.mdp import FRESH, TAKEN, Region, SetMdp, SpaceModel
+from ..abstraction.scoring import UNTOUCHED
+from .prices import Dice, Price, Prices
 
 _NEEDS = (0, None, 0, 0)  # the first of two spaces is never taken without the second
 
@@ -31,7 +31,7 @@ class Toll(NamedTuple):
     """What entering a space takes from the budget, and from the score. The risk is only carried along."""
 
     cost: int
-    fine: int = 0
+    penalty: int = 0
     risk: int = 0
 
 
@@ -40,13 +40,13 @@ Tolls = Mapping[int, Mapping[Entry, Toll]]  # by space
 
 class Found(NamedTuple):
     region: Region
-    score: int  # at best, and before any fine
+    score: int  # at best, and before any penalty
 
 
 @dataclass(frozen=True)
 class RelaxedOptima:
     found: Sequence[Found]  # best first
-    bound: int  # on the scaled score less the fines
+    bound: int  # on the scaled score less the penalties
     proved: bool
 
     @property
@@ -54,43 +54,43 @@ class RelaxedOptima:
         return [found.region for found in self.found]
 
 
-Known = dict[Hashable, tuple["Network", RegionSearch]]
+RegionSearches = dict[Hashable, tuple["RegionNetwork", RegionSearch]]
 
 
-def touching(front: Front) -> list[int]:
+def touching(model: SpaceModel) -> list[int]:
     """The stages at which the score sees that something has happened."""
-    return [TAKEN, *(stage for stage, look in front.looks.items() if look != UNTOUCHED)]
+    return [TAKEN, *(stage for stage, look in model.looks.items() if look != UNTOUCHED)]
 
 
-def entry_prices(front: Front, dice: Dice) -> dict[int, Price]:
+def entry_prices(model: SpaceModel, dice: Dice) -> dict[int, Price]:
     """The least price of a space, by the origin of the first step that changes anything there."""
-    prices = Prices(front.ways, dice, touching(front))
+    prices = Prices(model.ways, dice, touching(model))
     cheapest: dict[int, Price] = {}
-    for way in front.ways[FRESH]:
+    for way in model.ways[FRESH]:
         if (price := prices.by(way, FRESH)) < cheapest.get(way.origin, inf):
             cheapest[way.origin] = price
     return cheapest
 
 
-def tolls_of(campaign: Campaign, dice: Dice, toll: Callable[[int, int, Price], Toll] | None = None) -> Tolls:
+def tolls_of(mdp: SetMdp, dice: Dice, toll: Callable[[int, int, Price], Toll] | None = None) -> Tolls:
     """By default a toll is the price itself, which must then be whole."""
     return {
         space: {
             Entry(origin): toll(space, origin, price) if toll else Toll(int(price))
-            for origin, price in entry_prices(front, dice).items()
+            for origin, price in entry_prices(model, dice).items()
         }
-        for space, front in campaign.fronts.items()
+        for space, model in mdp.models.items()
     }
 
 
-class Relaxations:
+class RegionBounds:
     """Region searches that each get so much `work`. `cut` says whether any could have used more.
 
     `known` is shared with those that have other limits, so that a search goes on where it was stopped.
     """
 
-    def __init__(self, campaign: Campaign, budget: Budget, work: float, known: Known) -> None:
-        self.campaign = campaign
+    def __init__(self, mdp: SetMdp, budget: Budget, work: float, known: RegionSearches) -> None:
+        self.mdp = mdp
         self.budget = budget
         self.work = work
         self.cut = False
@@ -99,13 +99,13 @@ class Relaxations:
     def best(
         self, tolls: Tolls, pieces: int, *, count: int = 1, scale: int = 1, at_least: int | None = None
     ) -> RelaxedOptima:
-        """The regions within `pieces` whose score times `scale`, less their fines, is highest, and `at_least` that."""
+        """The best regions within `pieces`, by score times `scale` less penalties, which is `at_least` so much."""
         key = (*((space, *each.items()) for space, each in tolls.items()), pieces, count, scale, at_least)
-        constant = self.campaign.scoring.constant * scale
+        constant = self.mdp.scoring.constant * scale
         with self.budget.turn(self.work):
             try:
                 if key not in self._known:
-                    network = Network(self.campaign, tolls, pieces, scale)
+                    network = RegionNetwork(self.mdp, tolls, pieces, scale)
                     least = None if at_least is None else at_least - constant
                     self._known[key] = network, RegionSearch(network.problem, count, least)
                 answer = self._known[key][1].run(self.budget)
@@ -117,20 +117,20 @@ class Relaxations:
         return RelaxedOptima([self._known[key][0].found(region) for region in answer.regions], bound, answer.proved)
 
 
-class Network:
-    def __init__(self, campaign: Campaign, tolls: Tolls, pieces: int, scale: int) -> None:
-        self._campaign, self._tolls, self._scale = campaign, tolls, scale
-        self._spaces = campaign.start | mask_of(campaign.fronts)
+class RegionNetwork:
+    def __init__(self, mdp: SetMdp, tolls: Tolls, pieces: int, scale: int) -> None:
+        self._mdp, self._tolls, self._scale = mdp, tolls, scale
+        self._spaces = mdp.start | mask_of(mdp.models)
         size = self._spaces.bit_length()
         arcs, self.charges, needs = _arcs(size, tolls)
-        start = frozenset(spaces_in(campaign.start))
-        fines = [TableFactor((node,), (0, -toll.fine)) for node, toll in enumerate(self.charges) if toll.fine]
+        start = frozenset(spaces_in(mdp.start))
+        penalties = [TableFactor((node,), (0, -toll.penalty)) for node, toll in enumerate(self.charges) if toll.penalty]
         closed = frozenset(space for space in range(size) if space not in start and not tolls.get(space))
         gates = {gate: min(arcs[gate]) for gate in range(size, len(arcs))}
         never_alone = [TableFactor(pair, _NEEDS) for pair in gates.items()]  # which spares much searching
         scoring = [
-            *campaign.scoring.hopeful(scale),
-            *fines,
+            *mdp.scoring.optimistic(scale),
+            *penalties,
             *never_alone,
             *(TableFactor(pair, _NEEDS) for pair in needs),
         ]
@@ -139,8 +139,8 @@ class Network:
 
     def found(self, region: ScoredRegion) -> Found:
         nodes = region.spaces
-        fine = sum(self.charges[node].fine for node in nodes)
-        score = self._campaign.scoring.constant + (region.score + fine) // self._scale
+        penalty = sum(self.charges[node].penalty for node in nodes)
+        score = self._mdp.scoring.constant + (region.score + penalty) // self._scale
         return Found(self.region(nodes), score)
 
     def region(self, nodes: frozenset[int]) -> Region:

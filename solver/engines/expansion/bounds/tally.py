@@ -1,4 +1,4 @@
-"""An easier game with no board: every kind of step is always on offer, and only a tally of what it wins is kept.
+"""Abstraction to an easier game with no board: any kind of step is always on offer, and only a tally is kept.
 
 Each result of a step has a size, the pieces that it needs with the kindest dice, and a risk, the further pieces that it
 is likely to need. If no real play scores more than the payoff of its tally, no policy beats the easier game. That is so
@@ -15,36 +15,36 @@ import numpy as np
 import wasmtime
 from numpy.typing import NDArray
 
-from ....model.limits import Budget
-from ..native.linking import routines
-from ..native.runtime import Memory, module_of
-from ..region.score_graph import Numbers
-from .campaign import TAKEN, Campaign, Front
-from .sieges import Dice, Prices, best_case
+from .....model.limits import Budget
+from ...native.linking import routines
+from ...native.runtime import Memory, module_of
+from ...region.score_graph import Numbers
+from ..abstraction.mdp import TAKEN, SetMdp, SpaceModel
+from .prices import Dice, Prices, best_case
 
 _FINEST = 1 << 30  # of weights; a worth has 32 bits, and their product has to fit into 63
 _MOST_RISK = 10  # in pieces
 _START = 64
 
 Worths = NDArray[np.uint32]
-Move = tuple[int, ...]  # what a result adds to the tally
+Gain = tuple[int, ...]  # what a result adds to the tally
 
 
-class Kind(NamedTuple):
+class StepKind(NamedTuple):
     cost: int
-    results: tuple[tuple[Fraction, int, Move], ...]  # each with its chance and the pieces spent
+    results: tuple[tuple[Fraction, int, Gain], ...]  # each with its chance and the pieces spent
 
 
 def gains_of(
-    campaign: Campaign, dice: Dice, goals: Callable[[Front], Collection[int]] = lambda _: [TAKEN]
+    mdp: SetMdp, dice: Dice, goals: Callable[[SpaceModel], Collection[int]] = lambda _: [TAKEN]
 ) -> list[list[tuple[int, float]]]:
     """The size and the risk of each result of each step: by how much it brings down the price of its space."""
     prices = {
-        space: [Prices(front.ways, each, goals(front)) for each in (best_case, dice)]
-        for space, front in campaign.fronts.items()
+        space: [Prices(model.ways, each, goals(model)) for each in (best_case, dice)]
+        for space, model in mdp.models.items()
     }
     gains: list[list[tuple[int, float]]] = []
-    for step in campaign.steps:
+    for step in mdp.steps:
         least, usual = prices[step.space]
         size, price = least.by(step.ways[0], step.stage), usual.by(step.ways[0], step.stage)
         gains.append([])
@@ -57,11 +57,11 @@ def gains_of(
     return gains
 
 
-def kinds_of(campaign: Campaign, moves: Sequence[Numbers]) -> list[Kind]:
+def kinds_of(mdp: SetMdp, moves: Sequence[Numbers]) -> list[StepKind]:
     """`moves` has a row for each result of each step."""
-    results = (zip(step.results, each.tolist(), strict=True) for step, each in zip(campaign.steps, moves, strict=True))
+    results = (zip(step.results, each.tolist(), strict=True) for step, each in zip(mdp.steps, moves, strict=True))
     kinds = (tuple((result.chance, result.spent, tuple(move)) for result, move in each) for each in results)
-    return sorted({Kind(step.ways[0].cost, kind) for step, kind in zip(campaign.steps, kinds, strict=True)})
+    return sorted({StepKind(step.ways[0].cost, kind) for step, kind in zip(mdp.steps, kinds, strict=True)})
 
 
 def weights(chances: Sequence[Fraction]) -> tuple[int, list[tuple[int, int]]]:
@@ -74,7 +74,7 @@ def packed(numbers: Iterable[int]) -> bytes:
     return np.array(list(numbers), "<i4").tobytes()
 
 
-def packed_kinds(kinds: Collection[Kind], coded: Callable[[Move], int]) -> bytes:
+def packed_kinds(kinds: Collection[StepKind], coded: Callable[[Gain], int]) -> bytes:
     numbers = []
     for cost, results in kinds:
         numbers += [cost, 8 + 16 * len(results)]
@@ -83,7 +83,7 @@ def packed_kinds(kinds: Collection[Kind], coded: Callable[[Move], int]) -> bytes
     return packed(numbers)
 
 
-def _onward(shape: tuple[int, ...], move: Move) -> Numbers:
+def _onward(shape: tuple[int, ...], move: Gain) -> Numbers:
     """Where a move leads from each tally of a grid. What runs over the edge stays there."""
     tallies = np.indices(shape).reshape(len(shape), -1) + np.array(move)[:, None]
     return np.asarray(np.ravel_multi_index(tuple(tallies), shape, mode="clip"))
@@ -96,7 +96,9 @@ def module(name: str, exports: tuple[str, ...], **constants: int) -> wasmtime.Mo
 
 
 class TallyGame:
-    def __init__(self, kinds: Collection[Kind], shape: tuple[int, ...], pieces: int, is_worst: bool = False) -> None:
+    def __init__(
+        self, kinds: Collection[StepKind], shape: tuple[int, ...], pieces: int, is_worst: bool = False
+    ) -> None:
         self._size, self._pieces, self._is_worst = prod(shape), pieces, is_worst
         moves = sorted({move for kind in kinds for _, _, move in kind.results})
         self._length, grid = sum(8 + 16 * len(kind.results) for kind in kinds), 4 * self._size

@@ -1,7 +1,7 @@
 """Depth-first AND/OR search against a bar, with a transposition table: it brings the bound of a situation down.
 
-What has not been searched is bounded by the easier games of `outlook.py`. Bounds are rounded outwards. A search that
-is halted keeps all that it has learnt, so it simply starts again from the top.
+What has not been searched is bounded by the easier games of `bounds/lagrangian.py`. Bounds are rounded outwards. A
+halted search keeps all that it has learnt, so it simply starts again from the top.
 """
 
 from .....executor.compiler.language import i32, i64, set32, u32
@@ -37,7 +37,7 @@ SPENT: int
 TO: int
 
 SOLVED = 1  # every step that may be the best has been searched to the end
-OUTLOOK = 2  # the easier games have been asked
+BOUNDED = 2  # the easier games have been asked
 SUMS = 256  # bytes at the start of a frame; its steps follow, each with its bound
 
 extra: int
@@ -66,7 +66,7 @@ def add_up(frame: int) -> None:
         set32(frame + 4 * rate, total)
 
 
-def outlook(frame: int, old: int, new: int, pieces: int) -> int:
+def heuristic(frame: int, old: int, new: int, pieces: int) -> int:
     """Of the frame's board, with one group's row replaced."""
     least = top
     stairs = 0
@@ -104,7 +104,7 @@ def look(entry: int, frame: int, step: int, result: int, pieces: int, is_careful
     old = i32(i32(space + GROUP))
     change(space, i32(result + TO))
     low = payoff()
-    high = low if pieces < cheapest else outlook(frame, old, i32(i32(space + GROUP)), pieces)
+    high = low if pieces < cheapest else heuristic(frame, old, i32(i32(space + GROUP)), pieces)
     is_open = low < high
     child = found() if is_careful and is_open else 0
     if child:
@@ -135,7 +135,7 @@ def weighed(entry: int, frame: int, step: int, pieces: int, first: int) -> int:
     return (highs + total - 1) // total
 
 
-def press(entry: int, frame: int, end: int, step: int, pieces: int, bar: int) -> int:
+def search_step(entry: int, frame: int, end: int, step: int, pieces: int, bar: int) -> int:
     """Searches a step until its bound is down to the bar or to the best step so far, or it is solved."""
     cell = cell_of(entry, pieces)
     result = step + RESULTS
@@ -155,7 +155,7 @@ def press(entry: int, frame: int, end: int, step: int, pieces: int, bar: int) ->
                 look(entry, frame, step, result, pieces, 1)
             asked = bar if is_worst else high - drop - (high * overshoot >> 10)
             change(i32(step + TARGET), i32(result + TO))
-            settle(end, pieces - i32(result + SPENT), asked)
+            search_node(end, pieces - i32(result + SPENT), asked)
             change(i32(step + TARGET), i32(step + FROM))
             result += RESULT_SIZE
         else:
@@ -166,15 +166,15 @@ def prepared(frame: int, pieces: int) -> int:
     """The entry of this board, with the easier games' bounds in it."""
     entry = entered()
     add_up(frame)
-    while pieces >= 0 and not u32(cell_of(entry, pieces) + FLAGS) & OUTLOOK:
+    while pieces >= 0 and not u32(cell_of(entry, pieces) + FLAGS) & BOUNDED:
         cell = cell_of(entry, pieces)
-        set32(cell + HIGH, payoff() if pieces < cheapest else outlook(frame, GROUPS, GROUPS, pieces))
-        set32(cell + FLAGS, u32(cell + FLAGS) | OUTLOOK)
+        set32(cell + HIGH, payoff() if pieces < cheapest else heuristic(frame, GROUPS, GROUPS, pieces))
+        set32(cell + FLAGS, u32(cell + FLAGS) | BOUNDED)
         pieces -= 1
     return entry
 
 
-def settle(frame: int, pieces: int, bar: int) -> None:
+def search_node(frame: int, pieces: int, bar: int) -> None:
     """Unless it is halted, it leaves the situation solved or with a bound of at most `bar`."""
     entry = prepared(frame, pieces)
     cell = cell_of(entry, pieces)
@@ -199,7 +199,7 @@ def settle(frame: int, pieces: int, bar: int) -> None:
                 best = frame + SUMS + 8 * number
         bound = u32(best + 4)
         if bound > bar and bound > u32(cell + LOW):
-            bound = press(entry, frame, end, i32(best), pieces, bar)
+            bound = search_step(entry, frame, end, i32(best), pieces, bar)
             last -= 8
             set32(best, i32(last))
             set32(best + 4, u32(last + 4))
@@ -212,12 +212,12 @@ def settle(frame: int, pieces: int, bar: int) -> None:
         if u32(cell + LOW) >= bar:
             set32(cell + FLAGS, u32(cell + FLAGS) | SOLVED)
         else:  # the bar lies within the rounding
-            settle(frame, pieces, 0)
+            search_node(frame, pieces, 0)
 
 
-def bring_down(key: int, pieces: int, bar: int) -> int:
+def tighten(key: int, pieces: int, bar: int) -> int:
     load(key)
-    settle(FRAMES, pieces, bar)
+    search_node(FRAMES, pieces, bar)
     return not is_halted()
 
 

@@ -1,4 +1,4 @@
-"""Every layout that the manoeuvres of a turn can reach, less those that cannot matter."""
+"""Dominance pruning and sleep sets, which leave out the layouts and the orders of manoeuvres that cannot matter."""
 
 from collections.abc import Collection, Iterable
 from functools import reduce

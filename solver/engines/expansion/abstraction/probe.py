@@ -11,36 +11,36 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from random import Random
 
-from ....executor.game import Game, Option, State, compiled
-from ....model.interpreter import Interpreter, Locals, Values
-from ....model.limits import Budget
-from ....model.rulebook import Rulebook
-from ....model.rules import Action
-from ....model.undefined import Fault, Undefined
-from ....model.values import Cell, Value
-from ..explicit.audit import Audit
-from ..explicit.sample import Sample
-from ..explicit.state_graph import StateGraph
-from ..region.masks import mask_of
-from .campaign import TAKEN, StepResult, Way
+from .....executor.game import Game, Option, State, compiled
+from .....model.interpreter import Interpreter, Locals, Values
+from .....model.limits import Budget
+from .....model.rulebook import Rulebook
+from .....model.rules import Action
+from .....model.undefined import Fault, Undefined
+from .....model.values import Cell, Value
+from ...explicit.audit import Audit
+from ...explicit.sample import Sample
+from ...explicit.state_graph import StateGraph
+from ...region.masks import mask_of
 from .conditions import Shape, unsuited
+from .mdp import TAKEN, StepResult, Way
 from .recognise import Spread
 
 _MOST_STAGES = 40
-_MOST_GLANCES = 8
+_MOST_OUTSIDE_READS = 8
 _MOST_PIECES = 100
 _MOST_AUDITED = 12
 _MOST_UNBORDERED = 150  # spaces, where every pair has to be tried
 
-Things = tuple[Value, ...]  # the values of one space's own cells
+Contents = tuple[Value, ...]  # the values of one space's own cells
 
 
 @dataclass
 class Probed:
     cells: Sequence[Cell]  # the space's own state
-    stages: list[Things]
+    stages: list[Contents]
     ways: list[list[Way]] = field(default_factory=list)  # for each stage
-    endings: set[Things] = field(default_factory=set)  # how things can stand once it is taken
+    endings: set[Contents] = field(default_factory=set)  # how things can stand once it is taken
     entrances: list[int] = field(default_factory=list)
 
 
@@ -166,30 +166,30 @@ class SpaceProbe:
     def _add_origin(self, origin: int, target: int) -> None:
         space = self.found[target]
         space.entrances.append(origin)
-        for stage, things in enumerate(space.stages):  # which grows too
+        for stage, contents in enumerate(space.stages):  # which grows too
             is_new = stage == len(space.ways)
             if is_new:
                 space.ways.append([])
             for each in space.entrances if is_new else [origin]:
-                space.ways[stage] += self._ways(each, target, stage, dict(zip(space.cells, things, strict=True)))
+                space.ways[stage] += self._ways(each, target, stage, dict(zip(space.cells, contents, strict=True)))
 
-    def _ways(self, origin: int, target: int, stage: int, things: Mapping[Cell, Value]) -> Iterator[Way]:
-        glanced = self._glanced_at(origin, target)
-        for count in range(len(glanced) + 1):
-            for held in combinations(glanced, count):
-                changes = {**things, **{self._taken_cell(space): self._mark for space in (origin, *held)}}
+    def _ways(self, origin: int, target: int, stage: int, contents: Mapping[Cell, Value]) -> Iterator[Way]:
+        read = self._spaces_read(origin, target)
+        for count in range(len(read) + 1):
+            for held in combinations(read, count):
+                changes = {**contents, **{self._taken_cell(space): self._mark for space in (origin, *held)}}
                 if (cheapest := self._cheapest(changes, origin, target)) is None:
                     continue
                 if results := self._results(*cheapest, target, stage):
-                    free = mask_of(space for space in glanced if space not in held)
+                    free = mask_of(space for space in read if space not in held)
                     yield Way(origin, mask_of((origin, *held)), free, cheapest[0], results)
 
-    def _glanced_at(self, origin: int, target: int) -> list[int]:
+    def _spaces_read(self, origin: int, target: int) -> list[int]:
         picks = self.picks(origin, target)
-        keys = {key for glance in self._shape.glances for key in glance.first_keys(self._interpreter, picks)}
+        keys = {key for each in self._shape.outside_reads for key in each.first_keys(self._interpreter, picks)}
         spaces = {self._numbers[key] for key in keys if key in self._numbers} - {origin, target}
-        if len(spaces) > _MOST_GLANCES:
-            raise unsuited(f"a step into {self.spaces[target]} depends on more than {_MOST_GLANCES} other spaces")
+        if len(spaces) > _MOST_OUTSIDE_READS:
+            raise unsuited(f"a step into {self.spaces[target]} depends on more than {_MOST_OUTSIDE_READS} other spaces")
         return sorted(space for space in spaces if not self.taken >> space & 1)
 
     def _cheapest(self, changes: Mapping[Cell, Value], origin: int, target: int) -> tuple[int, State, Option] | None:
@@ -221,19 +221,19 @@ class SpaceProbe:
 
     def _stage_in(self, state: State, target: int) -> int:
         space = self.found[target]
-        things = tuple(state[self._slots[cell]] for cell in space.cells)
+        contents = tuple(state[self._slots[cell]] for cell in space.cells)
         if (mark := state[self._slots[self._taken_cell(target)]]) == self._mark:
-            space.endings.add(things)
+            space.endings.add(contents)
             return TAKEN
-        if self._shape.glances and mark != self.situation[self._taken_cell(target)]:
+        if self._shape.outside_reads and mark != self.situation[self._taken_cell(target)]:
             raise unsuited(
                 f"a step looks at other spaces, and {self.spaces[target]} can change hands without being taken"
             )
-        if things not in space.stages:
+        if contents not in space.stages:
             if len(space.stages) == _MOST_STAGES:
                 raise unsuited(f"things can stand in more than {_MOST_STAGES} ways in {self.spaces[target]}")
-            space.stages.append(things)
-        return space.stages.index(things)
+            space.stages.append(contents)
+        return space.stages.index(contents)
 
     def _check_no_return(self, target: int, space: Probed) -> None:
         onward = {

@@ -1,4 +1,4 @@
-"""The native search for one question: policies, which are valued exactly, and a bound on them all."""
+"""AND/OR search for one question, as native code: policies, which are valued exactly, and a bound on them all."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from ....model.limits import Budget, Unfinished
 from ....model.values import Number, tidy
 from ..region.score_graph import Numbers
 from ..stochastic.best_play import number
-from .campaign import Campaign, Stages, Step
-from .layout import MOST_BYTES, Layout
-from .outlook import Outlook
-from .tally import Worths, packed_kinds
+from .abstraction.mdp import SetMdp, Stages, StepClass
+from .bounds.lagrangian import Lagrangian
+from .bounds.tally import Worths, packed_kinds
+from .records import MOST_BYTES, Records
 
 _TOP = 1 << 31
 _SPARE = 1 << 20  # bytes that a routine may enter before it sees that the table is full
@@ -34,7 +34,7 @@ class Situation(NamedTuple):
     pieces: int
 
 
-class Known(NamedTuple):
+class Bracket(NamedTuple):
     low: Number
     high: Number
     is_solved: bool  # the two differ only by rounding
@@ -47,30 +47,32 @@ class _Node(NamedTuple):
     options: list[tuple[int, Sequence[int]]]  # each step, with the cells of its results
 
 
-class Policy(NamedTuple):
+class SetPolicy(NamedTuple):
     worth: Number
-    steps: dict[Situation, tuple[Step | None, mpq]]  # what to do, and what that is worth
+    steps: dict[Situation, tuple[StepClass | None, mpq]]  # what to do, and what that is worth
 
 
-class Search:
+class AndOrSearch:
     """It keeps what it has learnt, so whatever runs out of work can be asked again."""
 
-    def __init__(self, campaign: Campaign, aim: Aim, budget: Budget) -> None:
-        outlook = Outlook(campaign, aim.target is not None, budget)
-        self._layout = layout = Layout(campaign, outlook)
-        self._aim, self._least = aim, outlook.least
-        self._unit = _TOP // (outlook.span or 1) if aim.target is None else 0
-        self._needed = 0 if aim.target is None else min(max(aim.target - outlook.least, 0), _TOP)
-        self.start = self.situation(campaign.start, (), campaign.pieces)
+    def __init__(self, mdp: SetMdp, aim: Aim, budget: Budget) -> None:
+        lagrangian = Lagrangian(mdp, aim.target is not None, budget)
+        self._records = records = Records(mdp, lagrangian)
+        self._aim, self._least = aim, lagrangian.least
+        self._unit = _TOP // (lagrangian.span or 1) if aim.target is None else 0
+        self._needed = 0 if aim.target is None else min(max(aim.target - lagrangian.least, 0), _TOP)
+        self.start = self.situation(mdp.start, (), mdp.pieces)
         self.is_full = False
-        self._chances = {at: [mpq(result.chance) for result in step.results] for at, step in layout.steps.items()}
-        self._memory, self._program = memory, program = layout.started()
-        payoffs = self.payoffs(outlook.scores() + outlook.least)
+        self._chances = {at: [mpq(result.chance) for result in step.results] for at, step in records.steps.items()}
+        self._memory, self._program = memory, program = records.started()
+        payoffs = self.payoffs(lagrangian.scores() + lagrangian.least)
         if aim.target is None:
-            memory.write(memory.at["GAMES"], outlook.games(payoffs, aim.is_worst, budget).astype("<u4").tobytes())
+            memory.write(memory.at["GAMES"], lagrangian.games(payoffs, aim.is_worst, budget).astype("<u4").tobytes())
         else:
-            memory.write(memory.at["GAMES"], outlook.stairs(payoffs).tobytes())
-            memory.write(memory.at["KINDS"], kinds := packed_kinds(outlook.kinds, lambda move: move[0] << 16 | move[1]))
+            memory.write(memory.at["GAMES"], lagrangian.stairs(payoffs).tobytes())
+            memory.write(
+                memory.at["KINDS"], kinds := packed_kinds(lagrangian.kinds, lambda move: move[0] << 16 | move[1])
+            )
             program["kinds_end"] = memory.at["KINDS"] + len(kinds)
         program["unit"], program["needed"], program["top"] = self._unit, self._needed, _TOP
         program["is_worst"], program["overshoot"] = int(aim.is_worst), 2 if aim.target is None else 40
@@ -85,22 +87,22 @@ class Search:
         return tidy(Fraction(worth, self._unit) + self._least if self._unit else Fraction(worth, _TOP))
 
     def situation(self, taken: int, stages: Stages, pieces: int) -> Situation:
-        return Situation(self._layout.key(taken, stages), pieces)
+        return Situation(self._records.key(taken, stages), pieces)
 
-    def known(self, situation: Situation) -> Known:
+    def known(self, situation: Situation) -> Bracket:
         low, high, is_solved = self._cell(situation)
-        return Known(self.number(low), self.number(high), is_solved)
+        return Bracket(self.number(low), self.number(high), is_solved)
 
-    def tighten(self, situation: Situation, budget: Budget) -> None:
+    def _tighten(self, situation: Situation, budget: Budget) -> None:
         """Closes more than half of the gap, and all of it once little is left."""
         low, high, _ = self._cell(situation)
         is_little = high - low < (self._unit // 8 if self._unit else low // 32 + _TOP // 10_000)
         bar = low if is_little else low + (high - low) * 2 // 5
-        self._run("bring_down", budget, self._place(situation.key), situation.pieces, bar)
+        self._run("tighten", budget, self._place(situation.key), situation.pieces, bar)
 
     def solve(self, situation: Situation, budget: Budget) -> None:
         while not self.known(situation).is_solved:
-            self.tighten(situation, budget)
+            self._tighten(situation, budget)
 
     def _cell(self, situation: Situation) -> tuple[int, int, bool]:
         cell = self._program.call("cell_at", self._place(situation.key), situation.pieces)
@@ -115,22 +117,22 @@ class Search:
         self._program["stamp"] += 2
         self._make_room(budget)
         for route in routes:
-            self._input([self._layout.space(space) for space in route])
-            self._program.advance("sow", budget, self._place(situation.key), len(route), skips)
+            self._input([self._records.space(space) for space in route])
+            self._program.advance("add_routes", budget, self._place(situation.key), len(route), skips)
         self._run("revalue", budget, self._place(situation.key))
 
-    def adopt(self, policies: Iterable[Policy], budget: Budget) -> None:
+    def adopt(self, policies: Iterable[SetPolicy], budget: Budget) -> None:
         """Finds the best policy on the boards of some others, which may come from another search."""
         self._program["stamp"] += 2
         self._make_room(budget)
         for key in {situation.key: None for policy in policies for situation in policy.steps}:
-            self._program.advance("sow", budget, self._place(key), 0, 0)
+            self._program.advance("add_routes", budget, self._place(key), 0, 0)
         self._run("revalue", budget, self._place(self.start.key))
 
     def forget(self) -> None:
         self._program.call("forget")
 
-    def polish(self, situation: Situation, boards: int, budget: Budget) -> None:
+    def search_nearby(self, situation: Situation, boards: int, budget: Budget) -> None:
         """Finds the best policy among so many boards near the present one's."""
         visits: dict[int, float] = {}
         for node, chance in self._visits(situation, budget):
@@ -140,16 +142,16 @@ class Search:
         near = likeliest[: boards // 100]
         self._input(near)
         self._program["cursor"] = 0
-        self._run("surround", budget, len(near), boards // 1000)
+        self._run("add_neighbours", budget, len(near), boards // 1000)
         self._run("revalue", budget, self._place(situation.key))
 
     def endgames(self, situation: Situation, pieces: int, budget: Budget) -> None:
         """Solves the situations with so many pieces that the policy meets, the likeliest first."""
         for node, _ in sorted(self._visits(situation, budget), key=lambda each: -each[1]):
             if node.pieces == pieces:
-                self._run("bring_down", budget, node.entry, pieces, 0)
+                self._run("tighten", budget, node.entry, pieces, 0)
 
-    def policy(self, situation: Situation, budget: Budget, is_solved: bool = False) -> Policy:
+    def policy(self, situation: Situation, budget: Budget, is_solved: bool = False) -> SetPolicy:
         """In exact fractions. If the situation is solved, that decides between the steps that rounding could not."""
         worths: dict[int, mpq] = {}
         chosen: dict[int, tuple[int, Sequence[int]]] = {}
@@ -166,14 +168,14 @@ class Search:
                 if worth > best:
                     best, chosen[cell] = worth, option
             worths[cell] = best
-        steps, reached, size = {}, {cell}, 8 * self._layout.words
+        steps, reached, size = {}, {cell}, 8 * self._records.words
         for cell, node in reversed(nodes.items()):
             if cell in reached:
                 step, cells = chosen.get(cell, (0, ()))
                 reached.update(cells)
                 key = self._bytes(node.entry, size).tobytes()
-                steps[Situation(key, node.pieces)] = self._layout.steps.get(step), worths[cell]
-        return Policy(number(steps[situation][1]), steps)
+                steps[Situation(key, node.pieces)] = self._records.steps.get(step), worths[cell]
+        return SetPolicy(number(steps[situation][1]), steps)
 
     def _visits(self, situation: Situation, budget: Budget) -> Iterator[tuple[_Node, float]]:
         """Where the policy goes on, and how likely that is."""

@@ -6,16 +6,16 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from ....model.expressions import Expr
-from ....model.interpreter import Values
-from ....model.limits import Budget
-from ....model.rulebook import Rulebook
-from ....model.values import Cell, Value
-from ...terms.columns import columns
-from ...terms.context import Context
-from ...terms.lowering import Lowering
-from ...terms.term import Op, Term, below, evaluate, variables_of
-from ..region.switches import summands
+from .....model.expressions import Expr
+from .....model.interpreter import Values
+from .....model.limits import Budget
+from .....model.rulebook import Rulebook
+from .....model.values import Cell, Value
+from ....terms.columns import columns
+from ....terms.context import Context
+from ....terms.lowering import Lowering
+from ....terms.term import Op, Term, below, evaluate, variables_of
+from ...region.switches import summands
 from .conditions import unsuited
 from .scoring import HELD, UNTOUCHED, LookFactor, Scoring, WeightFactor
 
@@ -29,7 +29,7 @@ _FEW_SPACES = 8
 _LARGEST = 1 << 31
 
 
-def score_parts(
+def factored(
     rulebook: Rulebook, score: Expr, start: Values, looks: Mapping[int, Sequence[Look]], budget: Budget
 ) -> Scoring:
     context = Context(rulebook, budget)
@@ -95,12 +95,12 @@ def _sees_past(term: Term, inner: Term) -> bool:
 
 
 def _as_count(total: Term, points: Numbers, spaces: Mapping[Term, int]) -> WeightFactor | None:
-    """A bound takes a marred space for a held one, which is safe only where holding it cannot lower the points."""
+    """A bound takes an altered space for a held one, which is safe only where holding it cannot lower the points."""
     untouched, weights = evaluate(total, {}), {}
     for look in variables_of(total):
         changes = [evaluate(total, {look: value}) - untouched for value in range(look.high + 1)]
-        marred = changes[HELD + 1 :]
-        if any(marred) or (marred and (np.diff(points) * changes[HELD] < 0).any()):
+        altered = changes[HELD + 1 :]
+        if any(altered) or (altered and (np.diff(points) * changes[HELD] < 0).any()):
             return None
         weights[spaces[look]] = changes[HELD]
     listed = points.tolist()

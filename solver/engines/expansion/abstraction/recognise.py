@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ....model import expressions as e
-from ....model.built_ins import Neighbours
-from ....model.rulebook import Rulebook
-from ....model.rules import Action
-from ....model.statements import Assign
-from ....model.traversal import free_locals
-from ....model.values import Kind
-from ....model.variables import Variable
-from ...analysis.accesses import assigned
+from .....model import expressions as e
+from .....model.built_ins import Neighbours
+from .....model.rulebook import Rulebook
+from .....model.rules import Action
+from .....model.statements import Assign
+from .....model.traversal import free_locals
+from .....model.values import Kind
+from .....model.variables import Variable
+from ....analysis.accesses import assigned
 
 
 class Mark(NamedTuple):
