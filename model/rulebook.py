@@ -61,8 +61,8 @@ class Source(Protocol):
     def written(self) -> Mapping[str, object]:
         """The rulebook after `extends`, as plain dictionaries, lists and text."""
 
-    def expression(self, text: str, label: str) -> Expr:
-        """An expression as a claim may hold it. `label` stands for the file in a mistake, such as "--score"."""
+    def expression(self, text: str, label: str, *, many: bool = False) -> Expr:
+        """As a claim may hold it; with `many`, it may be a collection. `label` stands for the file in a mistake."""
 
     def claim(self, id: str, fields: Mapping[str, object]) -> Claim:
         """A claim, from the same keys as in a file."""

@@ -6,11 +6,11 @@ from itertools import islice
 from typing import TextIO
 
 from ...executor.game import Option
+from ...model.claims import Answer
 from ...model.expressions import Expr
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.source import mistake
-from ...model.values import Value
 from ...model.witness import Line, Move, Picture, Step
 from ...queries.balance.opponent import bot_move
 from ...queries.play.match import Playthrough, Refused, replay
@@ -125,7 +125,7 @@ class SeatedStepper(Stepper):
         self.took_back(undone)
         self.look()
 
-    def value(self, expression: Expr) -> Value:
+    def value(self, expression: Expr) -> Answer:
         return self.seated.known.value(expression)
 
 

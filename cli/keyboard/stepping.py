@@ -6,15 +6,17 @@ from typing import TextIO
 
 from ...executor.game import Option
 from ...formats.records.typed import typed_move
+from ...model.claims import Answer, show_item
 from ...model.expressions import Expr
 from ...model.source import mistake
 from ...model.undefined import Undefined
-from ...model.values import Value, listing
+from ...model.values import listing
 from ...model.witness import Move, Picture
 from ...queries.play.match import Match, Playthrough
 from ...queries.play.sitting import Sitting
 from ...report.play import playthrough as words
 from ...report.text.grids import drawn
+from ...report.text.terminal import paragraph
 from ...report.text.words import show_answer
 from .prompt import Keep, Prompt, count_of, setup_of
 
@@ -59,7 +61,7 @@ class Stepper(Prompt):
     def told(self) -> list[str]:
         return self.match.menu
 
-    def value(self, expression: Expr) -> Value:
+    def value(self, expression: Expr) -> Answer:
         return self.match.value(expression)
 
     def resumed(self) -> None:
@@ -148,7 +150,10 @@ class Stepper(Prompt):
         if not text:
             raise mistake("Say what to work out.", mend="`state` shows all of the state.")
         try:
-            self.say([show_answer(self.value(self.rulebook.source.expression(text, "show")))])
+            value = self.value(self.rulebook.source.expression(text, "show", many=True))
+            self.say(
+                paragraph(f"[{', '.join(map(show_item, value))}]" if isinstance(value, tuple) else show_answer(value))
+            )
         except Undefined as undefined:
             self.say([f"That is undefined: it {undefined.reason}."])
 

@@ -36,8 +36,9 @@ class _Source:
     def written(self) -> Mapping[str, object]:
         return self.draft.plain()
 
-    def expression(self, text: str, label: str) -> Expr:
-        return single(self.builder.checker.read(loose_text(text, label, self.folder), {}))
+    def expression(self, text: str, label: str, *, many: bool = False) -> Expr:
+        read = self.builder.checker.read(loose_text(text, label, self.folder), {})
+        return read if many else single(read)
 
     def claim(self, id: str, fields: Mapping[str, object]) -> Claim:
         keys = [(loose_text(key, f"--{key}", self.folder), value) for key, value in fields.items()]

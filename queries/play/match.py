@@ -8,6 +8,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from ...executor.game import Faces, Game, Option, State
+from ...model.claims import Answer
 from ...model.expressions import Expr
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import DEFAULT_TIMEOUT, Budget
@@ -171,12 +172,12 @@ class Match:
 
         return [prospect(*outcome) for outcome in sorted(outcomes, key=lambda outcome: -outcome[1])]
 
-    def value(self, expression: Expr) -> Value:
+    def value(self, expression: Expr) -> Answer:
         """Raises Undefined."""
         if not self._situations:
             raise Refused(Refusal("Play has not started"))
         *earlier, now = self.situations
-        value: Value = Interpreter(self.rulebook, now, earlier).value(expression, {})
+        value: Answer = Interpreter(self.rulebook, now, earlier).in_full(expression, {})
         return value
 
     def play(self, move: Move) -> Step | None:

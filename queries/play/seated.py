@@ -7,6 +7,7 @@ from random import Random
 
 from ...executor.game import Game, Option
 from ...model import secrets
+from ...model.claims import Answer
 from ...model.expressions import Expr, Node
 from ...model.interpreter import Interpreter, Values
 from ...model.limits import Budget
@@ -120,15 +121,16 @@ class Onlooking:
         }
         with suppress(RulebookError, Undefined):
             if has_ended and self.side is not None:
+                *earlier, now = self.match.situations
                 payoff = rulebook.source.expression(f"payoff({self.side!r})", "")
-                shown[f"payoff({show(self.side)})", ()] = self.match.value(payoff)
+                shown[f"payoff({show(self.side)})", ()] = Interpreter(rulebook, now, earlier).value(payoff, {})
         return shown
 
-    def value(self, expression: Expr) -> Value:
+    def value(self, expression: Expr) -> Answer:
         """Raises Undefined, or RulebookError as soon as it would look at a secret."""
         *earlier, now = [self._in_sight(each) for each in self.match.situations] or [{}]
         try:
-            value: Value = Interpreter(self.rulebook, now, earlier).value(expression, {})
+            value: Answer = Interpreter(self.rulebook, now, earlier).in_full(expression, {})
         except KeyError as unseen:
             cell = show_cell(whole_cell(self.rulebook, unseen.args[0]))
             raise mistake(

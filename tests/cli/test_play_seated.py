@@ -50,6 +50,9 @@ odds fish
 odds lay
 show omen
 show len(deck)
+show deck
+show hand[Bob]
+show hand[Ann]
 show ahead
 show 1 // (plan - 1)
 show at_start(omen)

@@ -1,5 +1,7 @@
 """Wherever a move is named, it is named in the words of its `told`."""
 
+import io
+
 import pytest
 
 import ruleproof
@@ -50,3 +52,15 @@ def test_a_runaway():
     text = MINE.replace("0..4", "0..400").replace("gold < 4", "n == 2").replace("end: gold == 4", "")
     (runaway,) = (each for each in ruleproof.check(ruleproof.load_text(text)).findings if each.code == "runaway")
     assert 'can repeat "dig 2 deep" at will' in runaway.message
+
+
+def test_piles_are_shown_whole_at_the_keyboard_and_by_the_card_in_a_plan(cli, tmp_path, monkeypatch):
+    (tmp_path / "flip.yaml").write_text("""\
+sets: {Card: 3..5}
+state: {deck: {pile: Card, start: Card}, table: {pile: Card}}
+actions: {flip: {roll: {card: {from: deck}}, do: "move(card, deck, table)"}}
+end: len(table) == 1
+""")
+    monkeypatch.setattr("sys.stdin", io.StringIO("flip card=4\nshow deck\n"))
+    assert "> show deck\n[3, 5]\n" in cli("play", "flip.yaml").out
+    assert "1. flip: card is " in cli("best", "flip.yaml", "--score", "sum(table)").out
