@@ -79,7 +79,7 @@ def pigeons():
 """
 PARENT = """
 import busy
-from ruleproof.queries.common.processes import Worker
+from ruleproof.queries.workers.processes import Worker
 worker = Worker()
 worker.send(busy.pigeons)
 worker.receive(1e9)
