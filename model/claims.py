@@ -24,7 +24,6 @@ class Cases:
     given: Expr = TRUE
 
 
-@dataclass(frozen=True, eq=False)
 class Claim(Entry):
     kind: Question
     subject: Expr

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, SupportsIndex
+from typing import Any, Literal, NamedTuple, SupportsIndex, dataclass_transform
 
 from .built_ins import Applied
 from .source import NOWHERE, Place
@@ -70,12 +70,24 @@ class Hazard(NamedTuple):
         return {Cause.RANGE: "out-of-range", Cause.LOOP: "endless"}.get(self.cause, "undefined")
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+class _Record:
+    """Each subclass is a dataclass that is equal only to itself.
+
+    It is the type checker that holds it frozen. To do so at run time as well would double the time of the imports here.
+    """
+
+    def __init_subclass__(cls, *, kw_only: bool = False) -> None:
+        dataclass(cls, eq=False, repr=False, kw_only=kw_only)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
+class Node(_Record):
     place: Place = field(default=NOWHERE, kw_only=True)
 
 
-@dataclass(frozen=True, eq=False)
 class Typed(Node):
     type: Type = field(default=TRUTH, kw_only=True)
 
@@ -98,7 +110,6 @@ class Many(Typed):
     """A form that is always a collection."""
 
 
-@dataclass(frozen=True, eq=False)
 class Const(Single):
     value: Value
 
@@ -107,14 +118,12 @@ class Const(Single):
         return "TRUE" if self is TRUE else "FALSE" if self is FALSE else super().__reduce_ex__(protocol)
 
 
-@dataclass(frozen=True, eq=False)
 class Local(Typed):
     """A loop variable, parameter, pick, roll or local. A collection in one has been worked out in full."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class Indexed(Single):
     index: tuple[Expr, ...]
 
@@ -123,24 +132,20 @@ class Indexed(Single):
         return Cause.CELL if self.index else None
 
 
-@dataclass(frozen=True, eq=False)
 class Read(Indexed):
     variable: Variable
 
 
-@dataclass(frozen=True, eq=False)
 class Lookup(Indexed):
     table: Table
 
 
-@dataclass(frozen=True, eq=False)
 class Settled(Indexed):
     """The value of an outcome. `outcomes.formula` gives it in terms of the other nodes."""
 
     outcome: str
 
 
-@dataclass(frozen=True, eq=False)
 class Definition(Node):
     """A `define`, checked for one combination of argument types. Its body sees no locals but its parameters."""
 
@@ -149,7 +154,6 @@ class Definition(Node):
     body: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Call(Typed):
     """Arguments are worked out first, left to right, and a collection in full."""
 
@@ -157,7 +161,6 @@ class Call(Typed):
     arguments: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Add(Single):
     parts: tuple[Expr, ...]
     signs: tuple[int, ...]  # 1 or -1 for each part
@@ -166,7 +169,6 @@ class Add(Single):
 ArithmeticOp = Literal["*", "/", "//", "%"]
 
 
-@dataclass(frozen=True, eq=False)
 class Arithmetic(Single):
     op: ArithmeticOp
     left: Expr
@@ -180,7 +182,6 @@ class Arithmetic(Single):
 Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
 
 
-@dataclass(frozen=True, eq=False)
 class Compare(Single):
     """Members are only ever tested for equality: the loader turns their order into a lookup of their rank."""
 
@@ -189,12 +190,10 @@ class Compare(Single):
     right: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Not(Single):
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Logic(Single):
     """As in Python, this stops early and gives the last part that it looked at, which may be a number."""
 
@@ -202,14 +201,12 @@ class Logic(Single):
     parts: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Conditional(Typed):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Within(Single):
     """`item in collection`, which stops at the first match."""
 
@@ -220,7 +217,6 @@ class Within(Single):
 FoldOp = Literal["sum", "any", "all", "min", "max", "only"]
 
 
-@dataclass(frozen=True, eq=False)
 class Fold(Single):
     """`only` is the one value that all items share. `default` is worked out only when there are no items."""
 
@@ -235,7 +231,6 @@ class Fold(Single):
         return Cause.EMPTY if self.op in ("min", "max") and self.default is None else None
 
 
-@dataclass(frozen=True, eq=False)
 class Fit(Single):
     """The operand, which has to lie in a domain: the key (CELL) or the value (RANGE) of the thing called `name`."""
 
@@ -251,12 +246,10 @@ class Fit(Single):
         return self.misfit
 
 
-@dataclass(frozen=True, eq=False)
 class Defined(Single):
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class UndefinedAt(Single):
     """Whether the operand is undefined, with one of these as the first hazard met. Findings are sought with it."""
 
@@ -268,14 +261,12 @@ class UndefinedAt(Single):
         return isinstance(hazard, Hazard) and hazard._replace(known=()) in self.hazards and hazard not in self.besides
 
 
-@dataclass(frozen=True, eq=False)
 class AtStart(Single):
     """The operand in the first situation of this line of play, with the locals as they are now."""
 
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Ever(Single):
     """Whether the condition was true at some point so far. It reads no locals but those of `over`.
 
@@ -287,19 +278,16 @@ class Ever(Single):
     memory: Variable
 
 
-@dataclass(frozen=True, eq=False)
 class Listed(Many):
     """All items are worked out before the first is used."""
 
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Members(Many):
     domain: Domain
 
 
-@dataclass(frozen=True, eq=False)
 class Apply(Typed):
     """A built-in on the board. All arguments are worked out in full, left to right, before any is checked."""
 
@@ -312,7 +300,6 @@ class Apply(Typed):
         return Cause.CELL if "space" in takes else Cause.WAY if "spaces" in takes or "ends" in takes else None
 
 
-@dataclass(frozen=True, eq=False)
 class Counting(Many):
     """`range(start, stop)`, whose ends must be whole numbers."""
 
@@ -324,7 +311,6 @@ class Counting(Many):
         return Cause.RANGE
 
 
-@dataclass(frozen=True, eq=False)
 class Clause(Node):
     """`for name in collection if tests`."""
 
@@ -333,7 +319,6 @@ class Clause(Node):
     tests: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
 class Generator(Many):
     """Lazy, as in Python: an item is worked out when it is asked for. One that is a collection is then whole."""
 
@@ -344,7 +329,6 @@ class Generator(Many):
 ORIGIN, TARGET = "origin", "target"
 
 
-@dataclass(frozen=True, eq=False)
 class Crossings(Generator):
     """The body of a path: `cost for origin in Space for target in neighbours(origin) if when`, with no cost negative.
 
@@ -365,7 +349,6 @@ def crossings_of(path: Expr) -> tuple[Call, Crossings]:
     return path, path.definition.body
 
 
-@dataclass(frozen=True, eq=False)
 class Chain(Many):
     """One collection after another, lazily."""
 

@@ -1,7 +1,8 @@
 """The numbered entries of a rulebook: rules, actions and triggers, and the outcomes and state that they set."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
+from math import comb
 from typing import cast
 
 from . import expressions as e
@@ -21,14 +22,12 @@ def each_binding(bindings: Bindings) -> Iterator[dict[str, Value]]:
     return (dict(zip(bindings, key, strict=True)) for key in all_keys(list(bindings.values())))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Entry(Node):
+class Entry(Node, kw_only=True):
     id: str
     text: str = ""
     cite: str = ""
 
 
-@dataclass(frozen=True, eq=False)
 class Setting(Node):
     """`outcome[index]: value` in a rule's `set`.
 
@@ -41,7 +40,6 @@ class Setting(Node):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Rule(Entry):
     bindings: Bindings = field(default_factory=dict)
     when: Expr = TRUE
@@ -50,7 +48,6 @@ class Rule(Entry):
     overrides: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
 class Outcome(Node):
     """`default` and `when` see the key under `key_names`."""
 
@@ -66,7 +63,6 @@ class Outcome(Node):
         return f"{self.name}({', '.join(map(show, key))})" if self.is_called else show_cell((self.name, key))
 
 
-@dataclass(frozen=True, eq=False)
 class State(Node):
     """`start` sees the key under `key_names`, the set-up, and the state that is declared before this."""
 
@@ -75,7 +71,6 @@ class State(Node):
     start: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Hidden(Node):
     """`seen_by`, a collection, and `unless` see the `keys`. Those of a pile or a pool of dice lack the last."""
 
@@ -102,7 +97,6 @@ class Hidden(Node):
         return e.any_of(self.unless, e.Compare(">", e.Fold("sum", every, type=e.NUMBER), e.const(0)))
 
 
-@dataclass(frozen=True, eq=False)
 class Roll(Node):
     """Uniform, weighted, or a draw whose value is a tuple in the domain's order.
 
@@ -122,8 +116,12 @@ class Roll(Node):
     source: str = ""  # the pile or other collection that it is from, as that is written
     complaint: Complaint | None = None  # for weights that are of no use
 
+    @property
+    def size(self) -> int:
+        """Its faces, or the hands that it can draw."""
+        return self.domain.size if self.draw is None else comb(self.domain.size, self.draw)
 
-@dataclass(frozen=True, eq=False)
+
 class Action(Entry):
     """In order: pick, `when`, `by`, the rolls, `do`."""
 
@@ -149,15 +147,13 @@ class Action(Entry):
         return {whole.name: whole for whole in (roll.part_of or roll for roll in self.rolls)}
 
 
-@dataclass(frozen=True, eq=False)
 class Trigger(Entry):
     bindings: Bindings = field(default_factory=dict)
     when: Expr = TRUE
     do: Block = ()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Expansion(Entry):
+class Expansion(Entry, kw_only=True):
     """Spreading over the board one space at a time, for as long as the pieces last.
 
     Its two actions are among the rulebook's, and are all that play needs.

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from .expressions import Expr, Node, Read
 
 
-@dataclass(frozen=True, eq=False)
 class Assign(Node):
     """The value is worked out, then the target's key. `x += n` is `x = x + n`."""
 
@@ -15,7 +12,6 @@ class Assign(Node):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class Let(Node):
     """Sets a local, which is never a collection."""
 
@@ -23,14 +19,12 @@ class Let(Node):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
 class If(Node):
     test: Expr
     then: Block
     otherwise: Block = ()
 
 
-@dataclass(frozen=True, eq=False)
 class For(Node):
     """As in Python, a generator's filter sees what the body has changed so far."""
 
@@ -39,7 +33,6 @@ class For(Node):
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
 class Procedure(Node):
     """Checked for one combination of argument types. Its body sees no locals but its parameters and its own."""
 
@@ -48,7 +41,6 @@ class Procedure(Node):
     body: Block
 
 
-@dataclass(frozen=True, eq=False)
 class Perform(Node):
     procedure: Procedure
     arguments: tuple[Expr, ...]

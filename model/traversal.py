@@ -5,18 +5,21 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from .expressions import FALSE, TRUE, Definition, Expr, Generator, Hazard, Local, Lookup, Node, Read, Settled, Typed
+from .statements import Procedure
 
 T = TypeVar("T")
 
 
-def parts_of(node: Node) -> Iterator[Node]:
+def parts_of(node: Node) -> list[Node]:
     """The nodes directly below one, in written order."""
+    parts = []
     for name in _field_names(type(node)):
         value = getattr(node, name)
         if isinstance(value, Node):
-            yield value
+            parts.append(value)
         elif isinstance(value, tuple):
-            yield from (item for item in value if isinstance(item, Node))
+            parts += [item for item in value if isinstance(item, Node)]
+    return parts
 
 
 _FIELD_NAMES: dict[type[Node], tuple[str, ...]] = {}
@@ -37,22 +40,35 @@ def walk(*roots: Node | None) -> Iterator[Node]:
         if node not in seen:
             seen.add(node)
             yield node
-            stack.extend(reversed(list(parts_of(node))))
+            stack += reversed(parts_of(node))
+
+
+def locals_read(*nodes: Node) -> dict[str, Local]:
+    """The locals that some nodes read from around them, in written order."""
+    found: dict[str, Local] = {}
+    for node in nodes:
+        _gather(node, (), found)
+    return found
+
+
+def _gather(node: Node, bound: tuple[str, ...], found: dict[str, Local]) -> None:
+    if isinstance(node, Local):
+        if node.name not in bound:
+            found[node.name] = node
+    elif isinstance(node, Generator):
+        for clause in node.clauses:
+            _gather(clause.collection, bound, found)
+            bound += (clause.name,)
+            for test in clause.tests:
+                _gather(test, bound, found)
+        _gather(node.element, bound, found)
+    elif not isinstance(node, (Definition, Procedure)):
+        for part in parts_of(node):
+            _gather(part, bound, found)
 
 
 def free_locals(node: Node) -> set[str]:
-    """The locals that a node reads from around it."""
-    match node:
-        case Local():
-            return {node.name}
-        case Definition():
-            return set()
-        case Generator():
-            free = free_locals(node.element)
-            for clause in reversed(node.clauses):
-                free = free.union(*map(free_locals, clause.tests)) - {clause.name} | free_locals(clause.collection)
-            return free
-    return set().union(*map(free_locals, parts_of(node)))
+    return set(locals_read(node))
 
 
 class Shapes:

@@ -6,7 +6,7 @@ Work is counted, never timed. A unit is about a microsecond of a desktop process
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tuning:
     # Turns. A search's next turn is as long as all its earlier ones together.
     question_turn: float = 400_000  # the first turn of a claim, or of a search for findings
@@ -76,9 +76,7 @@ class Tuning:
     plain_solving_weight: float = 6  # their weight for any other
     annealing_weight: float = 4  # less once it is stale
     staleness: float = 3  # its work since its last find, over its work before
-    annealing_patience: float = (
-        3_000  # times the square of the number of cells, before it gives up where no other is left
-    )
+    annealing_patience: float = 3_000  # times the square of the cells, before it gives up where no other is left
     most_annealing_patience: float = 60_000_000
     branching_weight: float = 6  # and 1 once it is stale
     before_orderless: float = 1_500_000  # in a game with play, of the other engines

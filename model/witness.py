@@ -148,9 +148,5 @@ def rolling(move: Move) -> str:
     return f", rolling {show_bindings(move.roll)}" if move.roll else ""
 
 
-def show_rolled(value: Rolled) -> str:
-    return f"[{', '.join(map(show, value))}]" if isinstance(value, tuple) else show(value)
-
-
 def show_bindings(bindings: Mapping[str, Rolled]) -> str:
-    return ", ".join(f"{name} = {show_rolled(value)}" for name, value in bindings.items())
+    return ", ".join(f"{name} = {show(value)}" for name, value in bindings.items())

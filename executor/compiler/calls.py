@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -151,6 +152,7 @@ class Calls(Loops, ABC):
             among
             and among.size > 1
             and not value.bottom
+            and (isinstance(among.values, range) or Fraction not in map(type, among))
             and self.capture(lambda: self.locate(value, among))[1][0].known
         ):
             return self.layout.any_of("", among)

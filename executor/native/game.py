@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
-from itertools import groupby
-from math import comb, prod
+from math import prod
 from typing import NamedTuple
 
 from ...model import expressions as e
@@ -12,64 +11,20 @@ from ...model.expressions import Cause, Hazard
 from ...model.rules import Action, Bindings, Roll, Trigger
 from ...model.source import NOWHERE
 from ...model.traversal import free_locals
-from ...model.values import Domain, key_count
+from ...model.values import Domain
 from ...model.variables import Variable
 from ..compiler.calls import Held, Names
 from ..compiler.cells import Located
-from ..compiler.layout import BACK, CELLS, IS_STARTING, Layout
+from ..compiler.layout import BACK, CELLS, IS_STARTING
 from ..compiler.numbers import whole
 from ..compiler.picks import Picks
 from ..compiler.values import NARROW, NO, ROOMY, YES, Unsupported, Val, const
+from .packing import fields_of, packing
 
 MOST_SIDES = 120
-_MOST_CELLS = 20_000
 _LOG = 256  # assignments
-_MOST_SPELT_OUT = 400  # cells
 _MOST_LAZY, _MOST_LAZY_FACES = 60, 10_000  # dice of one action, and faces of one die
 WIDE_FROM = 36  # rolls of a move that is watched
-
-
-class Field(NamedTuple):
-    """Where one cell lies in a packed situation."""
-
-    address: int
-    word: int
-    shift: int
-    bits: int
-    low: int
-
-
-def fields_of(layout: Layout) -> list[Field]:
-    if layout.size > 4 * _MOST_CELLS:
-        raise Unsupported("a situation is too large")
-    fields, word, shift = [], 0, 0
-    for variable, address in layout.addresses.items():
-        low, high = layout.ends(variable.domain)
-        for at in range(key_count(variable.keys)):
-            bits = (high - low).bit_length()
-            word, shift = (word + 1, 0) if shift + bits > 64 else (word, shift)
-            fields.append(Field(address + 4 * at, word, shift, bits, low))
-            shift += bits
-    return fields
-
-
-def packing(fields: Sequence[Field]) -> str:
-    """`pack(to)` and `unpack(source)`. In a large situation, a loop sees to each run of cells that are alike."""
-    words: dict[int, list[str]] = {0: ["0"]}
-    unpack = []
-    for (word, bits, low), group in groupby(fields, lambda each: (each.word, each.bits, each.low)):
-        run, parts = list(group), words.setdefault(word, ["0"])
-        if len(fields) > _MOST_SPELT_OUT and len(run) > 4 and bits:
-            shape = f"{run[0].address}, {len(run)}, {bits}, {low}"
-            parts.append(f"packed_run({shape}) << {run[0].shift}")
-            unpack.append(f" unpack_run({shape}, i64(source + {8 * word}) >> {run[0].shift})")
-            continue
-        for each in run:
-            parts += [f"(i32({each.address}){f' - {low}' * bool(low)}) << {each.shift}"] * bool(bits)
-            value = f"i64(source + {8 * word}) >> {each.shift} & {2**bits - 1}"
-            unpack.append(f" set32({each.address}, ({value}){f' + {low}' * bool(low)})")
-    pack = [f" set64(to + {8 * word}, {' | '.join(parts)})" for word, parts in words.items()]
-    return "\n".join(["def pack(to):", *pack, "def unpack(source):", *unpack, " pass"])
 
 
 class Rolling(NamedTuple):
@@ -80,16 +35,12 @@ class Rolling(NamedTuple):
 
 
 def is_wide(action: Action) -> bool:
-    return prod(map(_count, action.rolls)) >= WIDE_FROM
+    return prod(roll.size for roll in action.rolls) >= WIDE_FROM
 
 
 def words_of(rolls: Sequence[Roll]) -> int:
     """That they take at FACES."""
     return sum(1 if each.draw is None else each.draw for each in rolls)
-
-
-def _count(roll: Roll) -> int:
-    return roll.domain.size if roll.draw is None else comb(roll.domain.size, roll.draw)
 
 
 class Play(Picks):
@@ -289,7 +240,7 @@ class Play(Picks):
         top = bottom = YES
         with ExitStack() as loops:
             for each in (each for each in rolls if each not in lazy):
-                roll, total = each.roll, const(_count(each.roll))
+                roll, total = each.roll, const(each.roll.size)
                 if each.weights:
                     total = self.hold(Val(each.total, 1, ROOMY))
                     with self.block("if hazard"):

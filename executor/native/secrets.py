@@ -17,7 +17,8 @@ from ...model.rules import Action, Hidden
 from ...model.values import key_count
 from ..compiler.layout import CELLS
 from ..compiler.values import NARROW, Unsupported, Val, const
-from .game import MOST_SIDES, Play, fields_of, words_of
+from .game import MOST_SIDES, Play, words_of
+from .packing import fields_of
 
 EXPORTS = ("sight", "told")
 _SIDE = "the side"

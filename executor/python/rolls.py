@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations, product
-from math import comb, lcm, prod
+from math import lcm, prod
 from random import Random
 from typing import TypeVar
 
@@ -60,7 +60,7 @@ class Roller:
         self._action = action
         self._may = action.code.may
         self._rolls = action.written.rolls
-        self._size = prod(map(_count, self._rolls))
+        self._size = prod(roll.size for roll in self._rolls)
         self._is_plain = all(roll.weight is None for roll in self._rolls)
         self._are_apart = (
             not self._is_plain
@@ -183,7 +183,7 @@ class Roller:
             for face in _faces(rest[0]):
                 yield from self._weighed(state, context, pick, (*earlier, face), weight)
         elif isinstance(weights := self._weights(state, context, pick, earlier), Fault):
-            yield weights, weight * prod(_count(roll) for roll in rest if roll.weight is None), earlier
+            yield weights, weight * prod(roll.size for roll in rest if roll.weight is None), earlier
         else:
             # The first roll's total is common to all, so it can be left out, and whole weights stay whole.
             share = Fraction(weight, sum(weights.values())) if earlier else weight
@@ -296,10 +296,6 @@ def merged(outcomes: Iterable[tuple[State | Fault, Weight, Faces]]) -> list[tupl
 def _whole(weights: Sequence[Number]) -> list[int]:
     scale = lcm(*{weight.denominator for weight in weights})
     return [int(weight * scale) for weight in weights]
-
-
-def _count(roll: Roll) -> int:
-    return roll.domain.size if roll.draw is None else comb(roll.domain.size, roll.draw)
 
 
 def _faces(roll: Roll) -> Iterable[Rolled]:

@@ -18,12 +18,11 @@ from ..compiler.loops import Run
 from ..compiler.statements import Locals, Registers, locals_set, within
 from .printer import Printer
 
-Rolled = frozenset[str]  # the locals whose values depend on the roll
+Tainted = frozenset[str]  # the locals whose values depend on the roll
 _MOST_SEEN = 24  # parts of one define; beyond this, its variables are seen whole
 _WIDE = 12  # values
 
 
-@dataclass(frozen=True, eq=False)
 class Note(e.Node):
     """Adds two items to the trace: what was seen of the situation, and what the roll decided. Never undefined."""
 
@@ -68,7 +67,7 @@ def _note(seen: tuple[e.Expr, ...], whole: frozenset[Variable], decided: tuple[e
     return cast(st.Statement, Note(seen, whole, decided))  # only the compiler meets a traced block
 
 
-def traced(code: Printer, block: st.Block, given: Iterable[str], rolled: Rolled) -> st.Block:
+def traced(code: Printer, block: st.Block, given: Iterable[str], rolled: Tainted) -> st.Block:
     """`given` names the locals that are set on entry."""
     tracer = _Tracer(code, _spread(block, rolled))
     late = tuple(e.Local(name) for name in given if name in tracer.rolled - rolled)
@@ -79,12 +78,12 @@ def _is_quiet(statement: st.Statement) -> bool:
     return not any(isinstance(each, st.Assign | st.Perform) for each in within((statement,)))
 
 
-def _works_on(statement: st.Statement, rolled: Rolled) -> bool:
+def _works_on(statement: st.Statement, rolled: Tainted) -> bool:
     """Whether a statement only works out locals, and does so from the roll."""
     return _is_quiet(statement) and not rolled.isdisjoint([*free_locals(statement), *locals_set((statement,))])
 
 
-def _spread(block: st.Block, rolled: Rolled) -> Rolled:
+def _spread(block: st.Block, rolled: Tainted) -> Tainted:
     while True:
         more = set(rolled)
         for statement in within(block):
@@ -103,7 +102,7 @@ def _is_fixed(loop: st.For) -> bool:
 
 
 class _Tracer:
-    def __init__(self, code: Printer, rolled: Rolled) -> None:
+    def __init__(self, code: Printer, rolled: Tainted) -> None:
         self.code = code
         self.rolled = rolled
 
@@ -182,7 +181,7 @@ class _Tracer:
             self._see(node, self.rolled, sight)
         return sight
 
-    def _see(self, node: e.Node, rolled: Rolled, sight: _Sight) -> None:
+    def _see(self, node: e.Node, rolled: Tainted, sight: _Sight) -> None:
         if isinstance(node, e.Expr) and not node.type.many and rolled.isdisjoint(used := free_locals(node)):
             if used or self.code.variables_of(node):
                 sight.seen.append(node)
@@ -203,7 +202,7 @@ class _Tracer:
             for part in parts_of(node):
                 self._see(part, rolled, sight)
 
-    def _see_call(self, node: e.Call, rolled: Rolled, sight: _Sight) -> None:
+    def _see_call(self, node: e.Call, rolled: Tainted, sight: _Sight) -> None:
         definition = node.definition
         pairs = list(zip(definition.parameters, node.arguments, strict=True))
         steady = {name: argument for name, argument in pairs if rolled.isdisjoint(free_locals(argument))}

@@ -27,7 +27,7 @@ class Ends(NamedTuple):
     high: int
 
 
-Known = Mapping[str, Ends | None]  # of the locals that have no domain
+LocalEnds = Mapping[str, Ends | None]  # of the locals that have no domain
 
 
 class Bounds:
@@ -35,7 +35,7 @@ class Bounds:
         self._board = board
         self._visits = 0
 
-    def ends(self, expr: Expr, names: Known) -> Ends:
+    def ends(self, expr: Expr, names: LocalEnds) -> Ends:
         """Of a whole number, or of the items of a collection of them."""
         self._visits += 1
         if self._visits > _MOST_VISITS:
@@ -72,7 +72,7 @@ class Bounds:
                 return self.ends(expr.element, self._rounds(expr, names)[0])
         raise Unbounded
 
-    def most(self, collection: Expr, names: Known) -> int:
+    def most(self, collection: Expr, names: LocalEnds) -> int:
         """How many items it can have."""
         match collection:
             case e.Members():
@@ -91,20 +91,20 @@ class Bounds:
                 return collection.function.most(self._board)
         raise Unbounded
 
-    def _either(self, parts: Iterable[Expr], names: Known) -> Ends:
+    def _either(self, parts: Iterable[Expr], names: LocalEnds) -> Ends:
         full = (part for part in parts if not (isinstance(part, e.Listed) and not part.items))
         return _holding(end for part in full for end in self.ends(part, names))
 
-    def _if_known(self, expr: Expr, names: Known) -> Ends | None:
+    def _if_known(self, expr: Expr, names: LocalEnds) -> Ends | None:
         try:
             return self.ends(expr, names)
         except Unbounded:
             return None
 
-    def _given(self, call: e.Call, names: Known) -> Known:
+    def _given(self, call: e.Call, names: LocalEnds) -> LocalEnds:
         return dict(zip(call.definition.parameters, (self._if_known(a, names) for a in call.arguments), strict=True))
 
-    def _rounds(self, node: e.Generator, names: Known) -> tuple[Known, int]:
+    def _rounds(self, node: e.Generator, names: LocalEnds) -> tuple[LocalEnds, int]:
         sizes = []
         for clause in node.clauses:
             sizes.append(self.most(clause.collection, names))

@@ -10,28 +10,10 @@ from ...model.expressions import Expr
 from ...model.interpreter import Interpreter
 from ...model.rulebook import Rulebook, Source
 from ...model.source import mistake
-from ...model.traversal import parts_of, walk
+from ...model.traversal import free_locals, walk
 from ...model.undefined import Undefined
 
 _NO_RULES = Rulebook("", "", cast(Source, None))
-
-
-def free_locals(node: e.Node) -> dict[str, e.Local]:
-    """The locals that an expression reads and does not bind, in written order."""
-    match node:
-        case e.Local():
-            return {node.name: node}
-        case e.Definition():
-            return {}
-        case e.Generator():
-            found: dict[str, e.Local] = {}
-            bound: set[str] = set()
-            for clause in node.clauses:
-                found |= {n: each for n, each in free_locals(clause.collection).items() if n not in bound}
-                bound.add(clause.name)
-                found |= {n: each for test in clause.tests for n, each in free_locals(test).items() if n not in bound}
-            return found | {n: each for n, each in free_locals(node.element).items() if n not in bound}
-    return {name: each for part in parts_of(node) for name, each in free_locals(part).items()}
 
 
 def before_play(board: Board | None) -> Interpreter:
@@ -42,7 +24,7 @@ def before_play(board: Board | None) -> Interpreter:
 def is_fixed(expr: Expr, *, tables: bool = False, given: Iterable[str] = ()) -> bool:
     """A table's cell counts as fixed only if asked, since `mend` may open it."""
     varying = (e.Read, e.Settled, e.Ever, e.AtStart, *(() if tables else (e.Lookup,)))
-    return not any(isinstance(node, varying) for node in walk(expr)) and free_locals(expr).keys() <= set(given)
+    return not any(isinstance(node, varying) for node in walk(expr)) and free_locals(expr) <= set(given)
 
 
 def folded(expr: Expr) -> Expr:

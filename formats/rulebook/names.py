@@ -59,7 +59,7 @@ class Names:
     dropped: set[Value] = field(default_factory=set)  # members that an overlay has taken out of a set
     parameters: dict[str, int] = field(default_factory=dict)
     sets: dict[str, Domain] = field(default_factory=dict)
-    lists: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
+    inline: dict[Domain, None] = field(default_factory=dict)  # the domains that are written out in place
     tables: dict[str, Table] = field(default_factory=dict)
     columns: dict[str, dict[str, Table]] = field(default_factory=dict)  # of each entry of the `lists` section
     board: Board | None = None
@@ -188,7 +188,7 @@ class Names:
             seen = dict.fromkeys(map(self.board.spaces.alike, seen))
         domain = Domain(tuple(seen), name)
         if not name:
-            self.lists[domain] = None
+            self.inline[domain] = None
         return domain
 
     def domain(self, tree: Tree, name: str = "") -> Domain:
@@ -273,13 +273,13 @@ class Names:
 
     def home(self, domain: Domain) -> Domain:
         """The smallest declared domain that holds all of these members."""
-        homes = (each for each in (*self.sets.values(), *self.lists) if _holds(each, domain))
+        homes = (each for each in (*self.sets.values(), *self.inline) if _holds(each, domain))
         return min(homes, key=lambda each: each.size, default=domain)
 
     def order(self, left: Domain, right: Domain, place: Place) -> Domain:
         """The set whose order compares members of `left` with members of `right`."""
         own = [domain for name, domain in self.sets.items() if name not in self.supplied]
-        for domains in (own, list(self.lists), list(self.sets.values())):
+        for domains in (own, list(self.inline), list(self.sets.values())):
             orders = [each for each in domains if _holds(each, left) and _holds(each, right)]
             if not orders:
                 continue

@@ -73,7 +73,7 @@ class PileWords:
         count, each = self._own(self._card), e.Clause(self._card.name, e.members(cards))
         if self.variable.domain.size == 2:
             return self._defined(e.Generator((replace(each, tests=(count,)),), self._card, type=many))
-        copies = e.Clause("the copy", e.Counting(e.const(0), count, type=replace(NUMBER, many=True)))
+        copies = e.Clause("the copy", e.Counting(e.const(0), count, type=NUMBER.collected))
         return self._defined(e.Generator((each, copies), self._card, type=many))
 
     def _slots(self, op: e.Comparison, other: Expr) -> Expr:
@@ -122,9 +122,7 @@ class PileWords:
         if not self.pile.ordered:
             # There is always room. Saying so spares the provers from finding out that no card is ever made.
             count = self.cell(keys, fitted, place)
-            both = e.Listed(
-                (e.const(self.variable.domain.size - 1), plus(count, copies)), type=replace(NUMBER, many=True)
-            )
+            both = e.Listed((e.const(self.variable.domain.size - 1), plus(count, copies)), type=NUMBER.collected)
             return (s.Assign(count, e.Fold("min", both, type=NUMBER)),)
         lower, upper = (self.cell(keys, plus(e.const(self._lasts.size + n), self._depth, -1), place) for n in (1, 0))
         return *self._down_to_the_last(s.Assign(lower, upper)), s.Assign(self.cell(keys, e.const(1), place), fitted)

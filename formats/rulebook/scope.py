@@ -1,10 +1,11 @@
 """What an expression can see while it is checked, and the rules by which types combine."""
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...model.expressions import Const, Expr, Type, type_of
+from ...model.expressions import Const, Expr, Listed, Type, type_of
 from ...model.source import Place, did_you_mean, mistake
 from ...model.values import Domain, Kind, Rows, show
 from .syntax import Parsed
@@ -40,6 +41,11 @@ def is_member(expr: Expr) -> bool:
     return expr.type.kind is Kind.MEMBER
 
 
+def is_empty(expr: Expr) -> bool:
+    """`[]`, which goes with any kind of item."""
+    return isinstance(expr, Listed) and not expr.items
+
+
 def single(expr: Expr) -> Expr:
     if expr.type.many:
         mend = "Use it after `in`, or inside sum, any, all, min or max."
@@ -70,9 +76,19 @@ def collection(expr: Expr) -> Expr:
     return expr
 
 
+def _if_worked_out(expr: Expr) -> str:
+    """A list such as `[at - 1, at + 1]` declares members that are called so."""
+    members = [each for each in expr.type.among or () if isinstance(each, str)] if is_member(expr) else []
+    if len(members) > 8 or not any(
+        re.search(r"^-[a-z]|^[a-z_]+ *[-+*/%]+ *\d|\w [-+*/%]+ \w", each) for each in members
+    ):
+        return ""
+    return f'To have such a list worked out, write it in quotes and round brackets: "({", ".join(members)})".'
+
+
 def number(expr: Expr) -> Expr:
     if is_member(single(expr)):
-        mend = "Look its number up in a table."
+        mend = _if_worked_out(expr) or "Look its number up in a table."
         raise mistake(f"`{expr.place.quote}` is a member of a set, where a number is needed.", expr.place, mend)
     return expr
 
@@ -90,7 +106,8 @@ def condition(expr: Expr) -> Expr:
 def fitting(expr: Expr, domain: Domain, what: str) -> Expr:
     """An expression that can be a value of the domain. Whether it always is, only a search can tell."""
     if is_member(single(expr)) != (domain.kind is Kind.MEMBER):
-        raise mistake(f"{what} is in {domain}, but `{expr.place.quote}` is {expr.type.kind.value}.", expr.place)
+        message = f"{what} is in {domain}, but `{expr.place.quote}` is {expr.type.kind.value}."
+        raise mistake(message, expr.place, _if_worked_out(expr))
     if isinstance(expr, Const) and isinstance(expr.value, str) and expr.value not in domain:
         mend = did_you_mean(expr.value, map(show, domain))
         raise mistake(f"{what} is in {domain}, and {expr.value} is not.", expr.place, mend)
@@ -112,7 +129,7 @@ def alike(exprs: Sequence[Expr], place: Place) -> None:
         spelt = member.type.among is not None and other.place.quote in member.type.among
         message = f"`{member.place.quote}` is a member of a set, but `{other.place.quote}` is {other.type.kind.value}."
         mend = f'For the member, write "{other.place.quote}".' if spelt else "A member goes only with other members."
-        raise mistake(message, place, mend)
+        raise mistake(message, place, mend if spelt else _if_worked_out(member) or mend)
 
 
 def joined(types: Sequence[Type]) -> Type:

@@ -13,8 +13,8 @@ from ...model.rulebook import Rulebook
 from ...model.rules import Action, each_binding
 from ...model.source import NOWHERE, Place
 from ...model.traversal import free_locals
-from ...model.values import show_cell
-from ...model.witness import Move, Rolled, show_rolled
+from ...model.values import show, show_cell
+from ...model.witness import Move, Rolled
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ def _refuse_roll(interpreter: Interpreter, action: Action, move: Move) -> Refusa
             return None
         if roll.weight is not None and not interpreter.value(roll.weight, names):
             place = roll.weight.place
-            reason = f"{action.id} cannot roll {roll.name} = {show_rolled(face)}, since its weight {place.quote} is 0"
+            reason = f"{action.id} cannot roll {roll.name} = {show(face)}, since its weight {place.quote} is 0"
             if roll.source:
-                reason = f"{action.id} cannot roll {name} = {show_rolled(move.roll[name])} from {roll.source}"
+                reason = f"{action.id} cannot roll {name} = {show(move.roll[name])} from {roll.source}"
             return Refusal(reason, action.id, place.quote, place, _facts(interpreter, roll.weight, names))
     return None
 

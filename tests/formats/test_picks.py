@@ -30,6 +30,7 @@ COST = {1: 3, 2: 3, 3: 5, 4: -1}
         ("'[cost[c] for c in Card if c > gold]'", lambda gold, a: [COST[c] for c in COST if c > gold]),
         ("(c for c in Card if c != a if c > gold)", lambda gold, a: [c for c in COST if a != c > gold]),
         ("(x for x in Card if x > gold)", lambda gold, a: [c for c in COST if c > gold]),
+        ("'(gold - 1, gold + a)'", lambda gold, a: [gold - 1, gold + a]),
         ("upto(gold + a)", lambda gold, a: range(gold + a, 2 * (gold + a))),
         ("'Card if gold else []'", lambda gold, a: COST if gold else []),
         ("'range(sum(cost[c] for c in Card if c <= gold))'", lambda g, a: range(sum(COST[c] for c in COST if c <= g))),
@@ -43,6 +44,11 @@ def test_each_different_member_is_one_move(written, meant):
         assert sorted(tuple(move.pick.values()) for move in game.legal_actions(game.start)) == expected
         every |= {x for _, x in expected}
     assert answers(rulebook, "z3") == {"got": tuple(sorted(every))}
+
+
+def test_a_define_may_be_an_empty_list():
+    text = "choices: {c: [A, B, C]}\ndefine: {banned: %s}\nclaims: {open: {count: c not in banned}}"
+    assert [answers(book(text % banned))["open"] for banned in ("[]", "'[]'", "[A]")] == [3, 3, 2]
 
 
 def test_a_refusal_quotes_the_collection():
@@ -66,6 +72,9 @@ claims: {ways: {count: true}}
         ("gold", "gold", "is one value, where a collection is needed"),
         ("Crad", "Crad", "Did you mean Card?"),
         ("'[gold / 2, gold]'", "[gold / 2", "Give a range with fixed ends"),
+        ("[gold - 1, gold + 1]", "x}", 'round brackets: "(gold - 1, gold + 1)"'),
+        ("range(round(gold / 2))", "round", "`a // b` rounds down"),
+        ("'range(Card in [])'", "Card in", "is a collection, where one value is needed"),
         ("range(glod)", "glod", "Did you mean gold?"),
         ("1..gold * 1000000", "{a:", "limit of 1,000,000"),
     ],

@@ -12,7 +12,7 @@ from game_generator import GameWriter
 from words_generator import WORDS, WordsWriter
 
 from ruleproof.formats.load import load_text
-from ruleproof.formats.rulebook.language import built_ins, expressions as reader, statements as do_reader
+from ruleproof.formats.rulebook.language import built_ins, expressions as reader, operators, statements as do_reader
 from ruleproof.model import expressions as e, statements as s
 from ruleproof.model.traversal import parts_of, walk
 from ruleproof.model.variables import Role
@@ -34,8 +34,8 @@ def known_forms():
     for kind in (*get_args(e.Expr), *get_args(s.Statement)):
         ops = get_args(get_type_hints(kind).get("op"))
         forms |= {f"{kind.__name__} {op}" for op in ops} or {kind.__name__}
-    source = inspect.getsource(reader) + inspect.getsource(do_reader)
-    syntax = {getattr(ast, name) for name in re.findall(r"\bast\.([A-Z]\w+)", source)} - {ast.AST, *reader._INSTEAD}
+    source = "".join(map(inspect.getsource, (reader, operators, do_reader)))
+    syntax = {getattr(ast, name) for name in re.findall(r"\bast\.([A-Z]\w+)", source)} - {ast.AST, *operators._INSTEAD}
     return forms | {f"ast.{kind.__name__}" for kind in syntax} | {f"read {role}" for role in Role}
 
 

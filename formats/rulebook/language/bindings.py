@@ -18,7 +18,8 @@ from ..names import Names, check_size
 from ..sugar.bundles import closed, multisets, numbered_items
 from ..sugar.collections import copies_in, is_distinct, offers, pile_in
 from ..sugar.picked_groups import PickedGroup
-from .expressions import Checker, listed
+from .expressions import Checker
+from .operators import listed
 
 MOST_HANDFULS = 100_000
 _WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
@@ -157,7 +158,7 @@ def read_collection(
         t.number(checker.read(part, locals)) for part in (written.part(0, split), written.part(split + 2, end))
     )
     stop = e.Add((high, e.const(1)), (1, 1), type=NUMBER, place=high.place)
-    return e.Counting(low, stop, type=replace(NUMBER, many=True), place=written.place_of(0, end))
+    return e.Counting(low, stop, type=NUMBER.collected, place=written.place_of(0, end))
 
 
 def domain_of(collection: Expr, names: Names) -> Domain:

@@ -12,11 +12,12 @@ from ....model.expressions import NUMBER, Expr, Type
 from ....model.monitors import MEMORY
 from ....model.source import Place, mistake
 from ....model.tables import Table
+from ....model.traversal import locals_read
 from ....model.values import Domain, Kind, Rows
 from ....model.variables import Role, Variable
 from ...common.fields import already_reported
 from .. import scope as t
-from ..constants import folded, free_locals
+from ..constants import folded
 from ..names import MOST_CELLS, Names, check_size
 from ..scope import TypeScope
 from ..sugar import grid_words, set_words
@@ -66,7 +67,7 @@ class BuiltIns:
                 each = each.definition.body
             if isinstance(each, e.Members):
                 check_size([each.domain], f"This {name} would run over", place)
-        match name, arguments, list(named):
+        match name, arguments, [each.arg for each in node.keywords]:
             case (("sum" | "any" | "all") as op, [items], []):
                 if t.is_member(t.many(items)):
                     raise mistake(f"{op} takes numbers or conditions, and these are members.", items.place)
@@ -90,7 +91,7 @@ class BuiltIns:
                 return self._extreme(op, e.Listed(tuple(arguments), type=kind, place=place), None, place)
             case "abs", [value], []:
                 both = (t.number(value), e.Add((value,), (-1,), type=NUMBER))
-                return e.Fold("max", e.Listed(both, type=Type(Kind.NUMBER, many=True)), type=NUMBER, place=place)
+                return e.Fold("max", e.Listed(both, type=NUMBER.collected), type=NUMBER, place=place)
             case "range", [_] | [_, _], []:
                 return _counting(
                     t.number(arguments[0]) if arguments[1:] else e.const(0), t.number(arguments[-1]), place
@@ -160,7 +161,7 @@ class BuiltIns:
         over: list[e.Local] = []
         for name in (name for name in dict.fromkeys(written) if name in scope.locals):
             kind = scope.locals[name]
-            over += free_locals(kind.meaning).values() if isinstance(kind, Alias) else [e.Local(name, type=kind)]
+            over += locals_read(kind.meaning).values() if isinstance(kind, Alias) else [e.Local(name, type=kind)]
         keys = []
         for local in over:
             if local.type.many:
@@ -199,7 +200,7 @@ def _argument(name: str, sort: Sort, argument: Expr, board: Board) -> Expr:
             return e.Listed((argument,), type=argument.type.collected, place=argument.place)
         case "ends" | "spaces" | "things":
             among, is_member = t.many(argument).type.among, t.is_member(argument)
-            if not (isinstance(argument, e.Listed) and not argument.items) and (
+            if not t.is_empty(argument) and (
                 is_member != (board.spaces.kind is Kind.MEMBER)
                 or (is_member and among and not any(each in board.spaces for each in among))
             ):
@@ -231,4 +232,4 @@ def _counting(start: Expr, stop: Expr, place: Place) -> Expr:
         and (high - low <= MOST_CELLS or all(isinstance(each, e.Const) for each in (start, stop)))
     ):
         return e.members(Domain(range(low, high)), place)
-    return e.Counting(start, stop, type=Type(Kind.NUMBER, many=True), place=place)
+    return e.Counting(start, stop, type=NUMBER.collected, place=place)

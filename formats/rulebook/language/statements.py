@@ -19,7 +19,8 @@ from ..sugar.bundles import opened
 from ..sugar.collections import by_reference, engines_see
 from ..syntax import Parsed, parse
 from .callables import Callables
-from .expressions import Checker, arithmetic
+from .expressions import Checker
+from .operators import arithmetic
 
 
 class Blocks:

@@ -101,7 +101,7 @@ def _over(tree: Tree, checker: Checker) -> Iterator[Expr]:
                 if isinstance(whole, Variable):  # whose cells tell a pile's order too
                     yield e.read(whole, *index, place=item.place)
                 else:
-                    yield checker.indexed(name, index, item.place)
+                    yield checker.references.indexed(name, index, item.place)
 
 
 def _expect(tree: Tree, kind: Question, subject: Expr, checker: Checker) -> Answer:

@@ -149,4 +149,4 @@ def _by_key(tree: Tree, heading: Heading, domain: Domain, checker: Checker) -> E
         raise mistake(f"{name} does not have the same keys as {heading.name}.", written.place)
     place = replace(written.place, quote=name)
     index = tuple(e.Local(key, type=type, place=place) for key, type in keys.items())
-    return t.fitting(checker.indexed(name, index, place), domain, heading.name)
+    return t.fitting(checker.references.indexed(name, index, place), domain, heading.name)

@@ -8,7 +8,7 @@ from ....model.expressions import Expr
 from ....model.rulebook import Rulebook
 from ....model.rules import Action, Expansion
 from ....model.source import did_you_mean, mistake
-from ....model.traversal import parts_of
+from ....model.traversal import free_locals
 from ....model.values import Domain, Kind
 from ....model.variables import Variable
 from ....model.wording import Phrase, Wording
@@ -97,7 +97,7 @@ def _read(found: dict[str, Tree], written: Action, rulebook: Rulebook, blocks: B
         cite=written.cite,
         place=written.place,
     )
-    if any(isinstance(node, e.Local) and node.name in written.pick for node in _outside_defines(written.by)):
+    if written.by and free_locals(written.by):
         raise mistake("An expansion's `by` cannot depend on the origin or the target.", found["by"].place)
     return Expansion(
         step=step,
@@ -108,12 +108,6 @@ def _read(found: dict[str, Tree], written: Action, rulebook: Rulebook, blocks: B
         cite=written.cite,
         place=written.place,
     )
-
-
-def _outside_defines(node: e.Node | None) -> list[e.Node]:
-    if node is None or isinstance(node, e.Definition):
-        return []
-    return [node, *(inner for part in parts_of(node) for inner in _outside_defines(part))]
 
 
 def _state(

@@ -126,7 +126,7 @@ def _start(declared: Declared, checker: Checker) -> Expr:
         own = e.locals_of(heading.key_names, heading.keys)
         return _from_keyed(name, source, own, card, declared, checker)
     collection = read_collection(tree, keys, checker, "For one card, write it in [].")
-    if not (isinstance(collection, e.Listed) and not collection.items):
+    if not t.is_empty(collection):
         t.alike([collection, replace(card, place=replace(heading.place, quote=heading.name))], collection.place)
     return collection
 
@@ -144,12 +144,12 @@ def _from_keyed(
             any(each in key for each in part.type.among or ()) for part, key in ends
         )
 
-    if fits(own) and (listed := opened(checker.indexed(name, own, place))).type.many:
+    if fits(own) and (listed := opened(checker.references.indexed(name, own, place))).type.many:
         return listed
     if (index := next(filter(fits, [(*own, card), (card,)]), None)) is None:
         mend = f"Give a table of counts such as copies[{declared.cards}], or a collection of cards."
         raise mistake(f"{name} does not have the keys to say what is in {declared.heading.name}.", place, mend)
-    count = t.number(checker.indexed(name, index, place))
+    count = t.number(checker.references.indexed(name, index, place))
     if all(each in source.keys[-1] for each in declared.cards):
         return count
     return e.Conditional(e.Within(card, e.members(source.keys[-1])), count, e.const(0), type=NUMBER, place=place)
@@ -244,7 +244,7 @@ def _in_order(declared: Declared, start: Expr, depth: e.Local, slot: Domain) -> 
     rank, floor = e.rank(card, cards), e.Local("the rank", type=NUMBER)
     from_there_up = total([e.Clause(_CARD, e.members(cards), (e.Compare(">=", rank, floor),))], count)
     ranks = e.Clause(floor.name, e.members(Domain(range(cards.size))), (e.Compare(">=", from_there_up, depth),))
-    found = e.Fold("max", e.Generator((ranks,), floor, type=replace(NUMBER, many=True)), e.const(-1), type=NUMBER)
+    found = e.Fold("max", e.Generator((ranks,), floor, type=NUMBER.collected), e.const(-1), type=NUMBER)
     by_rank = Table("", (Domain(range(-1, cards.size)),), slot.kind, {(n,): v for n, v in enumerate(slot, -1)})
     return e.Lookup((found,), by_rank, type=kind)
 

@@ -11,7 +11,7 @@ from ....model.expressions import NUMBER, Expr, Type
 from ....model.rules import Roll
 from ....model.source import mistake
 from ....model.tables import Complaint
-from ....model.traversal import parts_of, walk
+from ....model.traversal import free_locals, parts_of, walk
 from ....model.values import Bundle, Domain
 from ....model.variables import Pile
 from ....model.witness import part_name
@@ -19,7 +19,7 @@ from ...common.fields import fields
 from ...common.tree import Pairs, Text, Tree
 from .. import scope as t
 from ..bounds import Bounds, Unbounded
-from ..constants import free_locals, is_fixed, whole_value
+from ..constants import is_fixed, whole_value
 from ..language.bindings import domain_of, is_domain, read_collection
 from ..language.expressions import Checker
 from ..names import check_size
@@ -216,7 +216,7 @@ def tells_order(do: s.Block, rolls: Sequence[Roll]) -> bool:
         parts: Iterable[e.Node] = ()
         if isinstance(node, s.Perform | s.For):
             parts = (part for part in parts_of(node) if isinstance(part, Expr) and _may_be_a_hand(part))
-        if any(hands & free_locals(part).keys() for part in parts) and not is_unordered_move(node):
+        if any(hands & free_locals(part) for part in parts) and not is_unordered_move(node):
             return True
     return False
 

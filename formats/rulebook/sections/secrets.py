@@ -15,7 +15,8 @@ from ...common.fields import Mistakes, already_reported, fields, texts_under
 from ...common.tree import Items, Text, Tree
 from .. import scope as t
 from ..language.bindings import domain_of, read_collection
-from ..language.expressions import Checker, listed
+from ..language.expressions import Checker
+from ..language.operators import listed
 from ..names import Names
 
 MOST_SIDES = 1000
@@ -91,7 +92,7 @@ def _sides(tree: Tree, locals: Mapping[str, e.Type], checker: Checker) -> Expr:
     ):
         raise mistake("`seen_by` needs a side, or a collection of sides.", tree.place, "For nobody, write [].")
     sides = checker.read(tree, locals)
-    if isinstance(sides, e.Listed) and not sides.items:
+    if t.is_empty(sides):
         return NOBODY
     return t.many(sides) if sides.type.many else listed([sides], sides.place)
 

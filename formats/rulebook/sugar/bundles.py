@@ -103,7 +103,7 @@ def numbered_items(handle: Expr) -> tuple[e.Clause, Expr, Expr]:
 
 def _places(handle: Expr) -> e.Clause:
     sizes = about(handle, lambda each: len(each.items))
-    return e.Clause(_PLACE, e.Counting(e.const(0), sizes, type=replace(NUMBER, many=True)))
+    return e.Clause(_PLACE, e.Counting(e.const(0), sizes, type=NUMBER.collected))
 
 
 def _by_place(handle: Expr, what: Callable[[Bundle, int], Value], values: Domain) -> Expr:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ....model import expressions as e
 from ....model.expressions import NUMBER, Expr, Type
-from ....model.traversal import walk
-from ..constants import free_locals
+from ....model.traversal import locals_read, walk
 from ..names import Names
 from ..pile_words import PileView, total
 
@@ -54,7 +53,7 @@ def by_reference(arguments: Iterable[Expr], names: Names) -> tuple[Expr, ...]:
 
 def engines_see(parameters: Mapping[str, Type]) -> tuple[str, ...]:
     """The parameters that go with the arguments from `by_reference`."""
-    each = (free_locals(kind.meaning) if isinstance(kind, Alias) else (name,) for name, kind in parameters.items())
+    each = (locals_read(kind.meaning) if isinstance(kind, Alias) else (name,) for name, kind in parameters.items())
     return tuple(name for names in each for name in names)
 
 

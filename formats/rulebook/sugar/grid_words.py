@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from ....model import expressions as e
-from ....model.expressions import NUMBER, Expr, Type
+from ....model.expressions import NUMBER, Expr
 from ....model.source import Place, mistake
 from ....model.tables import Complaint, Table
 from ....model.tiling import Tiling
@@ -101,9 +101,7 @@ class GridWords:
             return e.Lookup((key,), table, type=NUMBER)
 
         ends = Table("ray", self._steps.keys, Kind.NUMBER, {key: length + 1 for key, length in lengths.items()})
-        counting = e.Counting(
-            e.const(1), e.Lookup((space, direction), ends, type=NUMBER), type=Type(Kind.NUMBER, many=True)
-        )
+        counting = e.Counting(e.const(1), e.Lookup((space, direction), ends, type=NUMBER), type=NUMBER.collected)
         gone = e.Arithmetic("*", e.Local("the steps", type=NUMBER), number(strides, direction), type=NUMBER)
         # Its margins and its default are never used, but show every engine that the lookup is defined.
         wide = Domain(range(min(numbers.values()) - furthest, max(numbers.values()) + furthest + 1))

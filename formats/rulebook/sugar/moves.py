@@ -70,7 +70,7 @@ def _check_cards(what: Expr, source: PileView, target: PileView, place: Place) -
         raise mistake(message, place, "Declare both as piles of one set.")
     if not what.type.many:
         t.fitting(what, mine, f"A card of {source.place.quote}")
-    elif not (isinstance(what, e.Listed) and not what.items):
+    elif not t.is_empty(what):
         t.alike([t.many(what), source.items], place)
 
 

@@ -1,14 +1,14 @@
 """A pick of one of some groups. The move is known by the group's first space, and the rules see the whole group."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from ....model import expressions as e, statements as s
 from ....model.board import Board
 from ....model.built_ins import Groups
-from ....model.expressions import Expr, Type
+from ....model.expressions import Expr
 from ....model.source import mistake
-from ....model.traversal import free_locals, parts_of
+from ....model.traversal import locals_read
 from .collections import unfiltered
 
 
@@ -44,33 +44,20 @@ class PickedGroup:
         is_offered = e.Fold("any", e.Generator((picked,), e.TRUE, type=e.TRUTH.collected), place=place)
         return cls(name, is_offered, e.Generator((picked, e.Clause(space.name, group)), space, type=kind))
 
-    def _passed(self, locals: Mapping[str, Type]) -> tuple[Expr, ...]:
-        return tuple(self.members if name == self.name else e.Local(name, type=kind) for name, kind in locals.items())
+    def _passed(self, locals: Mapping[str, e.Local]) -> tuple[Expr, ...]:
+        return tuple(self.members if name == self.name else local for name, local in locals.items())
 
     def seen_by(self, expr: Expr) -> Expr:
         """The expression, which takes the name for the group, where the name is the first space."""
-        if self.name not in (used := free_locals(expr)):
+        if self.name not in (locals := locals_read(expr)):
             return expr
         if isinstance(expr, e.Logic):
             return replace(expr, parts=tuple(map(self.seen_by, expr.parts)))
-        locals = _locals_in(expr, used=used)
         return e.Call(e.Definition("", tuple(locals), expr), self._passed(locals), type=expr.type, place=expr.place)
 
-    def before(self, block: s.Block, given: Iterable[str]) -> s.Block:
+    def before(self, block: s.Block, given: Container[str]) -> s.Block:
         """The group is worked out before anything changes."""
-        locals = _locals_in(*block, used=set(given))
+        locals = {name: local for name, local in locals_read(*block).items() if name in given}
         if self.name not in locals:
             return block
         return (s.Perform(s.Procedure("", tuple(locals), block), self._passed(locals), place=block[0].place),)
-
-
-def _locals_in(*nodes: e.Node, used: set[str]) -> dict[str, Type]:
-    found: dict[str, Type] = {}
-    for node in nodes:
-        if isinstance(node, e.Local) and node.name in used:
-            found[node.name] = node.type
-        elif isinstance(node, e.Generator):
-            found |= _locals_in(*parts_of(node), used=used & free_locals(node))
-        elif not isinstance(node, e.Definition | s.Procedure):
-            found |= _locals_in(*parts_of(node), used=used)
-    return found

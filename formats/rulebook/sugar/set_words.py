@@ -46,7 +46,7 @@ def _circle(name: str, member: Expr, among: Expr | None, names: Names) -> Domain
     """The set that is gone round: that of the collection, or the one that the member is declared in."""
     known = (among or member).type.among
     if known and (
-        isinstance(among, e.Members) or known.name or known in names.lists or isinstance(known.values, range)
+        isinstance(among, e.Members) or known.name or known in names.inline or isinstance(known.values, range)
     ):
         return known
     homes = [

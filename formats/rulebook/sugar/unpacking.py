@@ -9,9 +9,9 @@ from ....model import expressions as e
 from ....model.expressions import NUMBER, Expr
 from ....model.source import Place, mistake
 from ....model.tables import Table
+from ....model.traversal import locals_read
 from ....model.values import Domain, plural
 from .. import scope as t
-from ..constants import free_locals
 from .bundles import bundles_in, each_bundle, item_at
 
 Rounds = list[tuple[str, Expr]]  # loops within one another: a name, and what it runs over
@@ -61,7 +61,7 @@ def _by_rows(
     for name, column in zip(names, zip(*rows, strict=True), strict=True):
         t.alike([t.single(each) for each in column], place)
         kind = t.joined([each.type for each in column])
-        if clash := next((n for each in column for n in free_locals(each) if n in names), None):
+        if clash := next((n for each in column for n in locals_read(each) if n in names), None):
             raise mistake(f"{clash} is used in this list, so it cannot be a name of the loop.", place, "Rename it.")
         if all(isinstance(each, e.Const) and not isinstance(each.value, Fraction) for each in column):
             table = Table("", (numbers,), kind.kind, {(at,): each.value for at, each in enumerate(column)})

@@ -8,7 +8,7 @@ from ....model.referee import Illegal, Referee
 from ....model.rulebook import Rulebook
 from ....model.undefined import Halted, Undefined
 from ....model.values import Cell, Value, key_count, show, show_cell
-from ....model.witness import Line, Step, Witness, show_rolled
+from ....model.witness import Line, Step, Witness
 from ...text.moves import step_words
 from ...text.witness import then_fired
 from ...text.words import show_change
@@ -112,7 +112,7 @@ def _frame(referee: Referee, before: Mapping[Cell, Value], step: Step) -> Json:
     if (side := referee.rulebook.actions[move.action].by) is not None:
         with suppress(Undefined):
             by = show(referee.interpreter(before).value(side, move.pick))
-    pick, roll = ([(name, show_rolled(value)) for name, value in each.items()] for each in (move.pick, move.roll))
+    pick, roll = ([(name, show(value)) for name, value in each.items()] for each in (move.pick, move.roll))
     return {
         "move": {"action": move.action, "pick": pick, "roll": roll, "by": by},
         "changes": situation({cell: after for cell, (_, after) in step.changes.items()}),

@@ -7,7 +7,8 @@ from functools import partial
 from ....executor.compiler.layout import Layout
 from ....executor.compiler.numbers import whole
 from ....executor.compiler.values import Unsupported, Val
-from ....executor.native.game import MOST_SIDES, Play, Rolling, fields_of
+from ....executor.native.game import MOST_SIDES, Play, Rolling
+from ....executor.native.packing import fields_of
 from ....executor.native.wasm import values_in
 from ....model import expressions as e
 from ....model.limits import Budget

@@ -6,7 +6,7 @@ from itertools import accumulate, product
 from math import prod
 from operator import mul, or_
 
-from ....executor.native.game import fields_of
+from ....executor.native.packing import fields_of
 from ....model.limits import Budget
 from ....model.values import Cell, Value
 from ...analysis.footprints import Footprint, Footprints

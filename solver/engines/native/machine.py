@@ -11,7 +11,8 @@ from ....executor import native
 from ....executor.compiler import LIBRARY
 from ....executor.compiler.layout import MOST_STATIC, Layout
 from ....executor.game import Game, State, compiled
-from ....executor.native.game import Play, fields_of
+from ....executor.native.game import Play
+from ....executor.native.packing import fields_of
 from ....executor.native.secrets import EXPORTS, SecretPlay
 from ....model.expressions import Expr
 from ....model.limits import Budget

@@ -7,7 +7,8 @@ import numpy as np
 
 from ....executor.compiler.values import Unsupported
 from ....executor.game import Option
-from ....executor.native.game import fields_of, words_of
+from ....executor.native.game import words_of
+from ....executor.native.packing import fields_of
 from ....model.expressions import TRUE, Expr
 from ....model.limits import Budget, Unfinished
 from ....model.secrets import Side
