@@ -26,7 +26,7 @@ from ..names import check_size
 from ..pile_words import as_card, plus
 from ..sugar.bundles import about, bundles_in, item_at, multisets, opened
 from ..sugar.collections import POOL, Alias, copies_in, pile_in
-from ..sugar.draws import origins, share_a_pile
+from ..sugar.draws import piles_behind, share_a_pile
 from ..sugar.moves import is_unordered_move
 from .declarations import check_dice, read_draw, read_pool
 
@@ -140,7 +140,7 @@ class RollReader:
             raise mistake(message, count.place, mend if most > 0 else "")
         whole, cards = replace(one, draw=most, sizes=sizes), one.domain
         pile = next(
-            (each for each in origins(source, self._names) if each.keys is not None and each.when is e.TRUE), None
+            (each for each in piles_behind(source, self._names) if each.keys is not None and each.when is e.TRUE), None
         )
         may = self._whole_hands and size is None and most > 2
         hands = multisets(cards, pile.words.pile.copies, sizes, _FEW_HANDS) if pile and may else None

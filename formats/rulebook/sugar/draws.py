@@ -13,7 +13,7 @@ from ..pile_words import Keys, PileWords
 from .collections import as_filter, pile_in
 
 
-class Origin(NamedTuple):
+class PilePart(NamedTuple):
     """Where `when` holds, a collection is this pile, or some kinds of its cards."""
 
     words: PileWords
@@ -21,32 +21,32 @@ class Origin(NamedTuple):
     when: Expr = e.TRUE
 
 
-Given = Mapping[str, Sequence[Origin]]  # those of the parameters and loop variables around
+Given = Mapping[str, Sequence[PilePart]]  # those of the parameters and loop variables around
 
 
-def origins(collection: Expr, names: Names, given: Given = MappingProxyType({})) -> Iterator[Origin]:
-    def mixed(part: Expr, seen: Given = given) -> list[Origin]:
-        return [Origin(each.words, None) for each in origins(part, names, seen)] if part.type.many else []
+def piles_behind(collection: Expr, names: Names, given: Given = MappingProxyType({})) -> Iterator[PilePart]:
+    def mixed(part: Expr, seen: Given = given) -> list[PilePart]:
+        return [PilePart(each.words, None) for each in piles_behind(part, names, seen)] if part.type.many else []
 
     if pile := pile_in(collection, names):
-        yield Origin(pile.words, pile.keys)
+        yield PilePart(pile.words, pile.keys)
     elif clause := as_filter(collection):
-        yield from origins(clause.collection, names, given)
+        yield from piles_behind(clause.collection, names, given)
     elif isinstance(collection, e.Conditional):
         for test, branch in ((collection.test, collection.then), (e.Not(collection.test), collection.otherwise)):
-            yield from (each._replace(when=e.all_of(test, each.when)) for each in origins(branch, names, given))
+            yield from (each._replace(when=e.all_of(test, each.when)) for each in piles_behind(branch, names, given))
     elif isinstance(collection, e.Call):
         passed = dict(zip(collection.definition.parameters, map(mixed, collection.arguments), strict=True))
-        for words, keys, when in origins(collection.definition.body, names, passed):
-            yield Origin(words, keys and tuple(_outside(collection, key) for key in keys), _outside(collection, when))
+        for words, keys, when in piles_behind(collection.definition.body, names, passed):
+            yield PilePart(words, keys and tuple(_outside(collection, key) for key in keys), _outside(collection, when))
     elif isinstance(collection, e.Generator):
-        own: dict[str, list[Origin]] = {}
+        own: dict[str, list[PilePart]] = {}
         for each in collection.clauses:
             own[each.name] = mixed(each.collection, {**given, **own})
-        yield from (origin for name in sorted(own.keys() & free_locals(collection.element)) for origin in own[name])
+        yield from (found for name in sorted(own.keys() & free_locals(collection.element)) for found in own[name])
         yield from mixed(collection.element)
     elif isinstance(collection, e.Listed):
-        yield from (origin for item in collection.items for origin in mixed(item))
+        yield from (found for item in collection.items for found in mixed(item))
     elif isinstance(collection, e.Local):
         yield from given.get(collection.name, ())
 
@@ -61,8 +61,8 @@ def _outside(call: e.Call, part: Expr) -> Expr:
 def share_a_pile(first: Expr, second: Expr, names: Names) -> Expr:
     """The condition that two collections are of one pile."""
     cases = []
-    for mine in origins(first, names):
-        for theirs in (each for each in origins(second, names) if each.words is mine.words):
+    for mine in piles_behind(first, names):
+        for theirs in (each for each in piles_behind(second, names) if each.words is mine.words):
             if first.place.quote == second.place.quote:
                 same = []
             elif mine.keys is None or theirs.keys is None:
