@@ -11,14 +11,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from ..formats.common.outputs import PAGE
-from ..model.limits import SO_FAR, STATUS
+from ..model.limits import SO_FAR, STATUS, Budget
 from ..model.source import RulebookError
 from ..model.values import counted
 from ..report.as_json import mistakes_json
 from ..report.text.terminal import TextLine, mistake_lines, rendered
+
+if TYPE_CHECKING:
+    from ..model.rulebook import Rulebook
+    from ..report.html.playing import Playing
 
 QUIET_SECONDS = 1.0
 _LOG_EVERY = 5.0  # seconds between lines of progress, where there is no terminal to redraw
@@ -93,6 +97,13 @@ def say_unfinished(reason: str, as_json: bool) -> None:
     say([f"No answer: {reason}."], sys.stderr)
     if as_json:
         say_json({"verdict": "unknown", "reason": reason})
+
+
+def for_page(budget: Budget, *rulebooks: "Rulebook") -> "Playing":
+    """Compiles and lays out the games of a page before the search, which may take all the time that is left."""
+    from ..report.html.playing import Playing
+
+    return Playing(budget, *rulebooks)
 
 
 def write_page(path: Path, page: str) -> None:

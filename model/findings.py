@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from .shortening import keeping_whole
 from .source import NOWHERE, Place
 from .values import Key, Value
 from .witness import Witness
@@ -38,6 +39,7 @@ class Finding:
 
     def __post_init__(self) -> None:
         assert self.code in CODES, self.code
+        object.__setattr__(self, "message", keeping_whole(self.message))
 
     @property
     def severity(self) -> Severity:

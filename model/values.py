@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
+from .shortening import at_most, shortened
+
 Number = int | Fraction
 Value = bool | int | Fraction | str  # a member is its name
 Key = tuple[Value, ...]
@@ -183,6 +185,6 @@ def as_texts(texts: Iterable[str]) -> list[str]:
 def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
     """Words as a sentence lists them: "a, b and c"."""
     texts = [str(word) for word in words]
-    if len(texts) > most:
-        return f"{', '.join(texts[:most])} {last} {len(texts) - most} more"
+    if len(texts) > at_most(most):
+        return shortened(f"{', '.join(texts[:most])} {last} {len(texts) - most} more", listing(texts, last, len(texts)))
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)

@@ -13,7 +13,7 @@ from ...model.source import mistake
 from ...model.witness import Line
 from .. import options as o
 from ..inputs import open_position, open_target, reading
-from ..output import progress, say, say_result, write_page
+from ..output import for_page, progress, say, say_result, write_page
 
 
 def best(
@@ -69,12 +69,13 @@ def best(
             raise mistake("--follow cannot be used in a game with secrets.", mend="`ruleproof play` can play a side.")
         aim = plan or ("target" if question.target else "mean")
         question = replace(question, only=aim if follow else None)
+        playing = html and for_page(budget, start.rulebook)
         result, guides = guided(Budget.after(budget.seconds_left, memory=budget.memory), question)
     say_result(best_json(result) if as_json else best_lines(result, aim if follow else plan, alone=follow, full=full))
-    if html:
-        from ...report.html.pages import best_page
+    if html and playing:
+        from ...report.html.best import best_page
 
-        write_page(html, best_page(result, start))
+        write_page(html, best_page(result, start, playing, given))
     if save and result.highest.lines:
         write_record(save, start.rulebook, result.highest.lines[0].line, target, start.state)
         say([f"Saved the best line in {save}."], sys.stderr)

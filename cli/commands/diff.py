@@ -7,7 +7,7 @@ import typer
 from ...formats.common.outputs import PAGE
 from .. import options as o
 from ..inputs import open_target, reading
-from ..output import progress, say_result, write_page
+from ..output import for_page, progress, say_result, write_page
 
 if TYPE_CHECKING:
     from ...model.rulebook import Rulebook
@@ -38,13 +38,14 @@ def diff(
         first, second = _with_parameters(first, second, o.chosen_parameters(parameters))
     PAGE.check(html)
     with progress() as tell:
+        playing = html and for_page(budget, first, second)
         chosen, left = o.chosen_readings(readings), timeout and budget.seconds_left
         result = run(first, second, readings=chosen, solver=solver, timeout=left, memory=budget.memory, progress=tell)
     say_result(diff_json(result) if as_json else diff_lines(result, full=full))
-    if html:
+    if html and playing:
         from ...report.html.pages import diff_page
 
-        write_page(html, diff_page(result, first, second))
+        write_page(html, diff_page(result, first, second, playing))
     raise typer.Exit(result.status())
 
 

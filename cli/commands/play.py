@@ -102,7 +102,7 @@ def play(
     if html:
         from ...report.html.pages import play_page
 
-        write_page(html, play_page(start, budget.seconds_left))
+        write_page(html, play_page(start, budget))
         return
 
     def keep(path: Path, line: "Line | None") -> None:

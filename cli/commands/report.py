@@ -8,7 +8,7 @@ import typer
 from ...formats.common.outputs import PAGE
 from .. import options as o
 from ..inputs import open_target, reading
-from ..output import progress, say_result, write_page
+from ..output import for_page, progress, say_result, write_page
 
 
 def report(
@@ -34,9 +34,10 @@ def report(
         rulebook = open_target(target, allow, readings, die, parameters=parameters)
     PAGE.check(output)
     with progress() as tell:
+        playing = for_page(budget, *rulebook.with_scenes)
         found = overview(
             rulebook, solver=solver, timeout=timeout and budget.seconds_left, memory=budget.memory, progress=tell
         )
-    write_page(output, check_page(found, rulebook))
+    write_page(output, check_page(found, rulebook, playing))
     say_result(check_json(found.result) if as_json else [summary(found.result)])
     raise typer.Exit(found.result.status())

@@ -9,6 +9,7 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget, Unfinished, processor_count
 from ...model.memory import CODE, Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
+from ...model.shortening import keeping_whole
 from ...model.source import mistake
 from ...model.values import Value, listing, plural
 from ...model.witness import Line
@@ -198,7 +199,7 @@ class _Run:
             never_chosen=self._ablation.never_chosen if self._ablation else (),
             half_time=figures.half_time(question.score),
             faults=mishaps(stakes, question.faulty_setups, (line for p in everything for line in p.mishaps), grace),
-            assumptions=tuple(self._assumptions(figures, everything)),
+            assumptions=tuple(map(keeping_whole, self._assumptions(figures, everything))),
             stop=trials.stop,
         )
         return replace(result, cut_short=tuple(self._cut_short(result)))

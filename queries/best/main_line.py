@@ -1,22 +1,21 @@
 """A plan's main line as the referee replays it, since a plan keeps only the cells that bear on its answer."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
-from ...model.position import Position
 from ...model.referee import Illegal, Referee
+from ...model.rulebook import Rulebook
 from ...model.undefined import Halted
+from ...model.values import Cell, Value
 from ...model.witness import Line, Move, Step
 from ...solver.analysis.restore import completed
-from .results import Answer, BestResult
+from ..plans.policy import Policy
 
 
-def main_line(best: BestResult, answer: Answer, position: Position) -> tuple[Line, list[Step]] | None:
+def main_line(book: Rulebook, policy: Policy, setup: Mapping[Cell, Value]) -> tuple[Line, list[Step]] | None:
     """From its first start. None if it halts, or if the set-up that it starts from is not known."""
-    policy, book = answer.policy, position.starting_here()
     decisions = [policy.decisions[number - 1] for number in policy.line(policy.starts[0][0])]
-    rolled = {cell: value for cell, value in decisions[0].facts.items() if cell[0] in book.setup_variables}
-    others = best.highest.lines[0].line.setup if best.highest.lines else {}
-    setup = {**others, **position.setup, **answer.choices, **rolled}
+    setup = {**setup, **{cell: value for cell, value in decisions[0].facts.items() if cell[0] in book.setup_variables}}
     moves = (Move(each.move.action, each.move.pick, each.branches[each.main].roll) for each in decisions)
     line = Line(setup, tuple(completed(book, move) for move in moves))
     with suppress(Illegal, Halted):

@@ -8,6 +8,7 @@ from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
+from ...model.shortening import keeping_whole
 from ...model.source import Place, RulebookError, mistake
 from ...model.values import Kind, Value, listing
 from ...model.variables import Role
@@ -79,7 +80,7 @@ def guided(budget: Budget, question: Question) -> tuple[BestResult, dict[str, Gu
         answers["mean"],
         answers.get("target"),
         tuple(notes),
-        tuple(_assumptions(question)),
+        tuple(map(keeping_whole, _assumptions(question))),
         contest(question.played, question.player, question.score),
         question.player,
     )

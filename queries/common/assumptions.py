@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
+from ...model.shortening import keeping_whole
 from ...model.values import Value, listing, show, show_side
 from ..plans.contest import sides_of
 from .known import accepting
@@ -12,7 +13,7 @@ from .leaks import open_secrets
 
 def assumed_by(rulebook: Rulebook, claim: Claim, *, deciding: bool = True, example: bool = True) -> tuple[str, ...]:
     """`rulebook` is the claim's scene. `deciding` is whether play may hold a decision; `example`, a witness."""
-    return (*_of_question(rulebook, claim, deciding, example), *of_data(rulebook))
+    return tuple(map(keeping_whole, (*_of_question(rulebook, claim, deciding, example), *of_data(rulebook))))
 
 
 def of_data(rulebook: Rulebook) -> Iterator[str]:

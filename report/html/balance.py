@@ -6,6 +6,7 @@ from itertools import cycle
 from math import ceil, floor, log10
 
 from ...model.rulebook import Rulebook
+from ...model.shortening import whole_lists
 from ...queries.balance.results import BalanceResult, Estimate
 from ..balance import CAVEAT, Words
 from .files import files_of
@@ -39,6 +40,7 @@ def _histogram(result: BalanceResult) -> list[tuple[str, int]]:
     return [(f"{at:,}" + f" to {at + width - 1:,}" * (width > 1), bars[at]) for at in range(low, high + 1, width)]
 
 
+@whole_lists()
 def balance_page(result: BalanceResult, rulebook: Rulebook) -> str:
     spare = cycle([each for name, each in _COLOURS.items() if name not in result.sides] or _COLOURS.values())
     colours = {name: _COLOURS.get(name) or next(spare) for name in result.sides}

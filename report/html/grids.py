@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...model.findings import Finding
+from ...model.shortening import as_asked
 from ...model.source import Place
 from ...model.tables import Table, covered, show_span
 from ...model.values import Key, all_keys, key_count, listing, show, show_cell, show_heading
@@ -61,7 +62,7 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
     """A table that is too large for a grid is shown as its rows were written."""
     at_fault = {_spot(each.place): each for each in findings if each.place.line and each.code != "overlap"}
     marks = {row: at_fault[_spot(row.place)] for row in table.rows if _spot(row.place) in at_fault}
-    notes = [each.message for each in findings if table.name in each.subjects and each.witness is None]
+    notes = [as_asked(each.message) for each in findings if table.name in each.subjects and each.witness is None]
     title = show_heading(table.name, table.keys)
     if key_count(table.keys) > MOST_CELLS:
         written = sorted(table.rows, key=lambda row: row not in marks)[:MOST_ROWS]
@@ -99,7 +100,7 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
 
 
 def _box(text: str, finding: Finding | None) -> Box:
-    return Box(text, finding.severity, finding.message) if finding else Box(text)
+    return Box(text, finding.severity, as_asked(finding.message)) if finding else Box(text)
 
 
 def _why(impossible: Impossible, combos: CombosResult) -> str:

@@ -1,15 +1,16 @@
-"""The pages of `report`, `combos`, `diff`, `best` and `play`."""
+"""The pages of `report`, `combos`, `diff` and `play`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...model.limits import DEFAULT_TIMEOUT
+from ...model.limits import DEFAULT_TIMEOUT, Budget
 from ...model.memory import Size
 from ...model.position import Position
 from ...model.rulebook import Rulebook
-from ...model.source import NOWHERE, mistake
+from ...model.shortening import as_asked, whole_lists
+from ...model.source import mistake
 from ...model.values import Number, listing, show
-from ...queries.best.results import BestResult
+from ...queries.best.main_line import main_line
 from ...queries.check.combos import CombosResult
 from ...queries.check.overview import Overview, overview
 from ...queries.common.results import ClaimResult, OtherReading, span
@@ -19,41 +20,42 @@ from ..check import claims, findings
 from ..check.crowds import crowds
 from ..check.summary import look, summary
 from ..text import words
-from .best import starting_score, told
-from .board.boards import Boards
 from .changes import differing, rewritten
 from .files import files_of
 from .grids import compatibility, table_grid
+from .plans import Listing, captions, plan_listings
 from .playing import Playing
 from .rendering import render
 
 
 def html_report(rulebook: Rulebook, *, timeout: float | None = None, memory: Size = None) -> str:
     """Checks a rulebook, and gives the result as one web page."""
-    return check_page(overview(rulebook, timeout=timeout, memory=memory), rulebook)
+    budget = Budget.after(DEFAULT_TIMEOUT if timeout is None else timeout)
+    playing = Playing(budget, *rulebook.with_scenes)
+    return check_page(overview(rulebook, timeout=timeout and budget.seconds_left, memory=memory), rulebook, playing)
 
 
-def check_page(whole: Overview, rulebook: Rulebook) -> str:
-    result = whole.result
-    boards, books = Boards(), rulebook.with_scenes
+@whole_lists()
+def check_page(whole: Overview, rulebook: Rulebook, playing: Playing) -> str:
+    result, boards, books = whole.result, playing.boards, rulebook.with_scenes
     boards.opening(rulebook)
     for board in rulebook.other_boards:
         boards.opening(replace(rulebook, board=board, tables={}), board.place.file)
     found, groups = {}, crowds(result.findings)
     for finding in (each for crowd in groups for each in crowd):
-        title = f"{finding.code}: {listing(finding.rules or finding.subjects, most=3)}"
+        names = finding.rules or finding.subjects
+        title = f"{finding.code}: {', '.join(names[:3])}{', …' * (len(names) > 3)}"
         scene = rulebook.in_scene(finding.scene)
         shown = boards.example(rulebook, title, finding.witness)
         if shown is None:
-            shown = boards.marking(scene, title, finding.subjects, finding.message)
+            shown = boards.marking(scene, title, finding.subjects, as_asked(finding.message))
         twin = boards.example(rulebook, f"{title}, the other line", finding.witness and finding.witness.twin)
         found[id(finding)] = finding, findings.rules_of(finding, rulebook), shown, twin
     tables = {(name, table.place, table.rows): table for book in books for name, table in book.tables.items()}
     grids = [table_grid(table, result.findings) for table in tables.values()]
-    answers = [(claim, boards.example(rulebook, claim.id, claim.witness)) for claim in result.claims]
-    playing = Playing(boards)
     for book in books:
         playing.opening(Position.of(book))
+    answers = [(claim, *_evidence(claim, rulebook, playing)) for claim in result.claims]
     playing.examples()
     return render(
         "check.html",
@@ -68,8 +70,18 @@ def check_page(whole: Overview, rulebook: Rulebook) -> str:
         pairs=[grid for grid in map(compatibility, whole.combos) if grid],
         tables=sorted(grids, key=lambda grid: not grid.faulty),
         playing=playing,
-        boards=boards,
     )
+
+
+def _evidence(claim: ClaimResult, rulebook: Rulebook, playing: Playing) -> tuple[list[Listing], int | None]:
+    """Its plan, and the show of its example, or else of that plan's main line."""
+    is_chance, book = claim.kind == "odds", rulebook.in_scene(claim.scene)
+    listings = plan_listings(claim.policy, is_chance)
+    if claim.witness or not listings or not (replayed := main_line(book, claim.policy, claim.choices)):
+        return listings, playing.boards.example(rulebook, claim.id, claim.witness)
+    shown = playing.boards.line(book, f"The plan for {claim.id}", *replayed, captions(listings[0]))
+    playing.example(shown, Position.of(book), claim.policy, is_chance)
+    return listings, shown
 
 
 def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number, str]]:
@@ -81,12 +93,14 @@ def _bars(claim: ClaimResult) -> Iterator[tuple[str, Number, str]]:
             yield label, ends[0], claims.said(claim, each)
 
 
+@whole_lists()
 def combos_page(combos: CombosResult, rulebook: Rulebook) -> str:
     return render("combos.html", files_of(rulebook), combos=combos, rulebook=rulebook, grid=compatibility(combos))
 
 
-def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
-    boards = Boards()
+@whole_lists()
+def diff_page(result: DiffResult, before: Rulebook, after: Rulebook, playing: Playing) -> str:
+    boards = playing.boards
     if borders := [each for each in result.changes.borders if each.scene is None]:
         spaces = [show(space) for each in borders for space in each.spaces]
         boards.marking(after, "the borders that changed", spaces, "These spaces gained or lost a border.")
@@ -97,7 +111,7 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
             (name, witness), said = diff_words.example_of(difference), differing(difference, result, books)
             shown = boards.example(before if name == "A" else after, f"In {name}: {said.heading}", witness)
             examples[id(difference)] = said, name, witness, shown
-    others, playing = replace(result.changes, entries=()), Playing(boards)
+    others = replace(result.changes, entries=())
     playing.examples()
     return render(
         "diff.html",
@@ -108,45 +122,12 @@ def diff_page(result: DiffResult, before: Rulebook, after: Rulebook) -> str:
         examples=examples,
         id=id,
         playing=playing,
-        boards=boards,
     )
 
 
-def best_page(best: BestResult, position: Position) -> str:
-    boards = Boards()
-    firsts = [each.by for answer in best.answers.values() for each in answer.policy.decisions[:1]]
-    firsts += [line.steps[0].by for line in best.highest.lines if line.steps]
-    answers, playing = told(best, position, boards), Playing(boards)
-    question = {
-        "score": best.score,
-        "target": best.target_text,
-        "player": best.player is not None and show(best.player),
-    }
-    asked = {name: (text, NOWHERE) for name, text in question.items() if text}
-    position = replace(position, asked={**position.asked, **asked})  # so that a saved position asks the same
-    for name, plans in answers.items():
-        for each in plans:
-            playing.example(each.show, position, None if name == "highest" else best.answers[name].policy, name)
-    playing.opening(position)
-    return render(
-        "best.html",
-        [position.place.file, *files_of(position.rulebook)],
-        best=best,
-        position=position,
-        told=answers,
-        playing=playing,
-        start=starting_score(best),
-        mover=firsts[0] if len(set(firsts)) == 1 else None,
-        singles=[(cell, value) for cell, value in position.values.items() if not cell[1] and isinstance(value, str)][
-            :6
-        ],
-        boards=boards,
-    )
-
-
-def play_page(position: Position, timeout: float = DEFAULT_TIMEOUT) -> str:
+def play_page(position: Position, budget: Budget) -> str:
     """Only the game, with no search. Raises RulebookError if it cannot be played in a page."""
-    rulebook, playing = position.rulebook, Playing(Boards(), timeout)
+    rulebook, playing = position.rulebook, Playing(budget)
     playing.opening(position)
     if not playing.starts:
         scenes = [name for name, scene in rulebook.scenes.items() if scene.actions]

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from ...model.values import Number, Value
 from ...queries.best.results import BestLine
+from ...queries.plans.contest import Contest
 from ...queries.plans.policy import Branch, Decision, Policy
 from ..best import move_words
 from ..plans.lines import result_words, worth_words
+from ..plans.policy import contest_words, first_move_worth
 from ..text.witness import some_cells
 from ..text.words import percent, signed
 
@@ -32,7 +34,9 @@ class Row:
 
     @property
     def points(self) -> str:
-        return "" if self.before is None or self.total is None else signed(self.total - self.before)
+        if self.before is None or self.total is None or self.total == self.before:
+            return ""
+        return signed(self.total - self.before)
 
 
 @dataclass
@@ -104,3 +108,30 @@ def _otherwise(lead: str, branch: Branch, rows: Mapping[int, int], is_chance: bo
     if branch.then:
         return Otherwise(f"{lead}{worth}:", rows[branch.then])
     return Otherwise(f"{lead}{worth}: not listed further.")
+
+
+def captions(listing: Listing) -> list[str]:
+    """For the board: one for the start, and one for each row."""
+    start = listing.rows[0].before if listing.rows else None
+    scores = [
+        f". Score {row.total}{f' ({row.points})' * bool(row.points)}" * (row.total is not None) for row in listing.rows
+    ]
+    moves = [row.move + score for row, score in zip(listing.rows, scores, strict=True)]
+    return ["" if start is None else f"Score {start}", *moves]
+
+
+def first_moves(policy: Policy, contest: Contest | None, is_chance: bool) -> list[tuple[str, list[str]]]:
+    """Each worth with the moves that have it, the best for whoever makes them first. Empty if there is no choice."""
+    known = [each for each in policy.first_moves if (each.worth, each.bound) != (None, None)]
+    if len(known) < 2 or not policy.decisions:
+        return []
+    first, groups = policy.decisions[0], dict[str, list[str]]()
+    known.sort(
+        key=lambda each: (each.worth is not None, each.worth or 0, each.bound or 0), reverse=not first.by_another
+    )
+    for each in known:
+        worth = first_move_worth(each, first, is_chance)
+        if contest and each.worth is not None and each.worth == each.bound:
+            worth = contest_words(contest, each.worth, is_chance)
+        groups.setdefault(worth, []).append(each.told)
+    return list(groups.items())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ...model.shortening import at_most
 from ...model.values import Cell, Value, listing, on_one_line, show
 from ...model.witness import Culprit, Move, Step, Witness, show_bindings
 from .grids import drawn
@@ -31,8 +32,9 @@ def some_cells(cells: Mapping[Cell, Value]) -> str:
     tally = Counter((name, value) for (name, _), value in kept if len(kept) > MOST_CELLS and value is not True)
     usual = {name: (value, count) for (name, value), count in reversed(tally.most_common()) if count > FEW_ALIKE}
     kept = [(cell, value) for cell, value in kept if cell[0] not in usual or value != usual[cell[0]][0]]
-    parts = [show_cells(dict(kept[:MOST_CELLS]))] if kept else []
-    parts += [f"{len(kept) - MOST_CELLS} more"] if len(kept) > MOST_CELLS else []
+    most = at_most(MOST_CELLS)
+    parts = [show_cells(dict(kept[:most]))] if kept else []
+    parts += [f"{len(kept) - most} more"] if len(kept) > most else []
     parts += [f"{count} cells of {name} at {show(value)}" for name, (value, count) in usual.items()]
     parts += [
         f"not {name}[{', '.join(show(each) for each in false[0][1])}] nor {len(false) - 1} others"
@@ -42,12 +44,13 @@ def some_cells(cells: Mapping[Cell, Value]) -> str:
     return ", ".join(parts)
 
 
-def show_changes(step: Step, most: int | None = MOST_CELLS) -> str:
+def show_changes(step: Step) -> str:
+    most = at_most(MOST_CELLS)
     changes = [
         show_cells({cell: after}) if isinstance(after, bool) else show_change(cell, before, after)
         for cell, (before, after) in step.changes.items()
     ]
-    more = [f"{len(changes) - most} more"] if most and len(changes) > most else []
+    more = [f"{len(changes) - most} more"] if len(changes) > most else []
     return ", ".join(changes[:most] + more) or "nothing changes"
 
 
@@ -55,13 +58,13 @@ def then_fired(step: Step) -> str:
     return f", then {listing(dict.fromkeys(step.triggers))}" if step.triggers else ""
 
 
-def show_step(step: Step, most: int | None = MOST_CELLS) -> str:
-    return f"{step_words(step)}{then_fired(step)}{';' if step.result else ':'} {show_changes(step, most)}"
+def show_step(step: Step) -> str:
+    return f"{step_words(step)}{then_fired(step)}{';' if step.result else ':'} {show_changes(step)}"
 
 
-def one_culprit(each: Culprit, most: int | None = 8) -> str:
+def one_culprit(each: Culprit) -> str:
     said = [f"{on_one_line(name)} = {show(value)}" for name, value in each.values.items()]
-    values, holds = listing(said, most=most or len(said)), f"{on_one_line(each.condition)} is {show(each.holds)}"
+    values, holds = listing(said, most=8), f"{on_one_line(each.condition)} is {show(each.holds)}"
     when = "" if each.move is None else f" after move {each.move}" if each.move else " at the start"
     if each.bindings:
         return f"For {show_bindings(each.bindings)}{when}, {holds}" + (f": {values}." if values else ".")

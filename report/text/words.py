@@ -8,6 +8,7 @@ from math import ceil, floor
 
 from ...model.claims import Answer, show_item
 from ...model.piles import Cards
+from ...model.shortening import as_asked
 from ...model.values import Cell, HexNumber, Number, Value, counted, listing, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
@@ -108,7 +109,7 @@ def some(texts: Sequence[str], most: int) -> str:
 
 def assuming(assumptions: Sequence[str]) -> list[str]:
     """One sentence, or none."""
-    return [f"Assumes that {'; that '.join(assumptions)}."] if assumptions else []
+    return [f"Assumes that {'; that '.join(map(as_asked, assumptions))}."] if assumptions else []
 
 
 def unended_words(unended: Mapping[str, Number]) -> list[str]:

@@ -5,12 +5,14 @@ from itertools import pairwise, product
 
 import numpy
 import pytest
-from browser_helpers import each, texts
+from browser_helpers import a_minute, each, texts
 
 import ruleproof
 from ruleproof.model.position import Position
+from ruleproof.report.html.best import best_page
 from ruleproof.report.html.board.maps import map_of
-from ruleproof.report.html.pages import best_page
+from ruleproof.report.html.board.tracks import with_track
+from ruleproof.report.html.playing import Playing
 
 HEXES = """
 format: 1
@@ -85,7 +87,8 @@ def pages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     for name, text, player in (("hexes", HEXES, "Grey"), ("towns", TOWNS, None)):
         rulebook = ruleproof.load_text(text)
-        (folder / f"{name}.html").write_text(best_page(ruleproof.best(rulebook, player=player), Position.of(rulebook)))
+        page = best_page(ruleproof.best(rulebook, player=player), Position.of(rulebook), Playing(a_minute()))
+        (folder / f"{name}.html").write_text(page)
     (folder / "world.html").write_text(ruleproof.html_report(world(1)))
     return folder
 
@@ -176,6 +179,11 @@ def test_a_large_map_can_be_searched_zoomed_and_read(pages, visit, screen):
         "[...document.querySelectorAll('.name tspan')].map(each => each.getBoundingClientRect().height).filter(Boolean)"
     )
     assert min(page.evaluate(shown)) >= 11
+    names = numpy.array(each(page, ".name", "(({x, y, width, height}) => [x, y, width, height])(found.getBBox())"))
+    names[:, :2] += each(page, ".name", "(({e, f}) => [e, f])(found.transform.baseVal[0].matrix)")
+    assert len(names) == 130 and names[:, 2].min() > 0  # all, with no zoom
+    starts, ends = names[:, :2] + 2, names[:, :2] + names[:, 2:] - 2  # less the air round the letters
+    assert ((starts[:, None] < ends) & (ends[:, None] > starts)).all(axis=2).sum() == 130  # each meets only itself
     page.fill("[type=search]", "number 77")
     near = sorted(board.touching["Province of Number 77"])
     assert (
@@ -239,3 +247,45 @@ def test_a_grid_that_is_written_border_by_border_is_drawn_as_one(grid, name, sha
     )
     drawn = map_of(rulebook, rulebook.board, roomy=False)
     assert (drawn["shape"], drawn["walls"]) == (shape, [] if shape == "round" else [(0, 1)])
+
+
+RACE = """
+format: 1
+sets: {Pawn: [Hat, Boot]}
+tables: {"ladder[1..20]": {default: 0, rows: {3: 11}}}
+state:
+  at[Pawn]: 0..20 = 0
+  mover: Pawn = Hat
+  coins[1..3]: 0..9 = 2
+actions:
+  go:
+    by: mover
+    roll: {die: d6}
+    do: |
+      to = min(20, at[mover] + die)
+      at[mover] = ladder[to] if ladder[to] else to
+      mover = next(mover)
+end: any(at[p] == 20 for p in Pawn)
+"""
+
+
+def test_a_race_with_no_board_is_drawn_as_a_track(cli, visit, tmp_path):
+    (tmp_path / "race.yaml").write_text(RACE)
+    cli("play", "race.yaml", "--html", "race.html")
+    page = visit(tmp_path / "race.html", "phone")
+    page.wait_for_selector(".panel .state")
+    assert texts(page, ".whose") == ["Hat's turn"] and page.locator(".lines .one-way").count() == 1
+    page.evaluate("table.play(table.match.legal()[0], [2])")  # the third face
+    assert counters(page) == {"Hat": "11", "Boot": "0"} and arrows(page, "move") == [["0", "11"]]
+    assert (texts(page, ".tray th"), texts(page, ".tray td")) == (["1", "2", "3"], ["2", "2", "2"])
+    corners = numpy.array(
+        each(page, ".space", "(({x, y, width}) => [x / width, y / width])(found.getBoundingClientRect())")
+    )
+    assert abs(numpy.diff(corners, axis=0)).sum(axis=1) == pytest.approx([1] * 20, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "change", [("mover: Pawn", "gold: 0..20 = 0\n  mover: Pawn"), ("roll: {die: d6}", "pick: {die: d6}")]
+)
+def test_numbers_that_may_be_no_track_are_not_drawn_as_one(change):
+    assert with_track(ruleproof.load_text(RACE.replace(*change))).board is None

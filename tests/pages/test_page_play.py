@@ -1,9 +1,10 @@
 """Games played in a page, in a real browser. The plain referee checks what the page makes of them."""
 
 import json
+import shlex
 
 import pytest
-from browser_helpers import each, texts
+from browser_helpers import a_minute, each, texts
 from expression_generator import seeds
 from secret_generator import secret_game
 from words_generator import varied_writer
@@ -12,12 +13,14 @@ import ruleproof
 from ruleproof.formats.records.positions import load_position
 from ruleproof.formats.records.records import load_record
 from ruleproof.model import secrets
+from ruleproof.model.limits import Budget
 from ruleproof.model.piles import as_written
 from ruleproof.model.position import Position
 from ruleproof.model.referee import Referee
 from ruleproof.model.rules import each_binding
 from ruleproof.model.undefined import Halted
 from ruleproof.model.values import show
+from ruleproof.report.html import playing
 from ruleproof.report.html.board.boards import situation
 from ruleproof.report.html.pages import play_page
 
@@ -107,7 +110,7 @@ def legal_moves(referee, values):
 
 def assert_agrees(visit, folder, start, most=8):
     rulebook = Position.of(start).rulebook
-    (folder / "play.html").write_text(play_page(Position.of(start)))
+    (folder / "play.html").write_text(play_page(Position.of(start), a_minute()))
     played = visit(folder / "play.html").evaluate(RANDOM_GAME, most)
     (folder / "record.yaml").write_text(played["record"])
     position, line = load_record(folder / "record.yaml", rulebook)
@@ -292,3 +295,95 @@ def test_a_game_that_native_code_cannot_hold_is_refused_plainly(cli, tmp_path):
     assert ran.status == 2 and refusal in ran.err and not (tmp_path / "game.html").exists()
     assert refusal in ruleproof.html_report(ruleproof.load(tmp_path / "vast.yaml"))
     assert "--in: battle or turn" in cli("play", "hotw", "--html", "game.html").err
+
+
+HEAP = """
+format: 1
+sets: {Side: [Ann, Bob]}
+state: {left: 0..5 = 5, mover: Side = Ann}
+actions: {take: {by: mover, pick: {n: 1..2}, when: n <= left, do: [left -= n, mover = next(mover)]}}
+end: left == 0
+claims: {last: {odds: left == 0 and mover == Bob, player: Ann}}
+"""
+
+
+def test_play_goes_on_from_a_difference_in_the_version_that_it_is_of(cli, visit, tmp_path):
+    (tmp_path / "old.yaml").write_text(old := HEAP.partition("claims")[0])
+    (tmp_path / "new.yaml").write_text(old.replace("n <= left", "n <= left and not (n == 1 and left == 2)"))
+    cli("diff", "new.yaml", "old.yaml", "--html", "diff.html")
+    page = visit(tmp_path / "diff.html")
+    ids = each(page, "[id]", "found.id")
+    assert len(ids) == len(set(ids))
+    page.click("#differences .on-board")
+    for key in ("End", "ArrowLeft", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_selector(".panel .state")
+    assert value_of(page, "left") == "2" and texts(page, ".options button") == ["take (n = 1)", "take (n = 2)"]
+    assert page.is_visible(".starts") and page.input_value(".starts").startswith("In B")
+    choose(page, "take (n = 1)")
+    record = saved(page, "game", tmp_path)
+    assert cli("play", "--replay", record).status == 0
+    assert cli("play", "new.yaml", "--replay", record, "--json").json["ending"] == "illegal"
+    page.emulate_media(media="print")
+    shown = page.is_visible("#differences"), page.is_visible("#play")
+    page.emulate_media(media="null")
+    assert shown == (True, False)
+
+
+def test_the_plan_of_a_claim_is_followed_and_a_saved_position_names_its_player(cli, visit, tmp_path):
+    (tmp_path / "heap.yaml").write_text(HEAP)
+    cli("report", "heap.yaml", "-o", "report.html")
+    page = visit(tmp_path / "report.html")
+    # Whoever leaves a multiple of three takes the last.
+    assert texts(page, ".firsts li") == [
+        "Ann can force it (100%) take (n = 2)",
+        "Ann cannot force it (0%) take (n = 1)",
+    ]
+    page.click("[data-follow]")
+    page.click(".advice .main")
+    assert value_of(page, "left") == "3"
+    saved(page, "position", tmp_path)
+    assert texts(page, ".saved code") == [
+        "ruleproof best heap.yaml --position position.yaml --player Bob --score WHAT_COUNTS"
+    ]
+
+
+def test_a_saved_position_asks_what_the_page_was_asked(cli, visit, tmp_path):
+    (tmp_path / "bid.yaml").write_text(
+        "format: 1\nsets: {Aim: [Near, Far]}\nchoices: {bid: 0..5, target: Aim}\nstate: {won: 0..20 = 0}\n"
+        "actions: {throw: {roll: {die: d4}, do: won = bid + die}}\nend: won > 0\ndefine: {score: won}\n"
+    )
+    cli("best", "bid.yaml", "--given", "bid <= 2", "--target", "won > 4 and target != 'Far'", "--html", "best.html")
+    page = visit(tmp_path / "best.html")
+    assert "The choices are limited by bid <= 2." in texts(page, ".lead")[0]
+    page.click(".new")
+    page.wait_for_selector(".panel .state")
+    file = saved(page, "position", tmp_path)
+    assert load_position(file, ruleproof.load(tmp_path / "bid.yaml")).asked["given"][0] == "bid <= 2"
+    command = texts(page, ".saved code")[0]  # has the target, since the rulebook has that name for a choice
+    assert file.read_text().startswith(f"# {command}\n")
+    assert cli(*shlex.split(command)[1:], "--json").json["target"]["value"] == "1/2"  # a 3 or a 4
+
+
+def test_a_game_is_compiled_before_the_search_and_never_without_a_limit(monkeypatch):
+    monkeypatch.setattr(playing, "GRACE", 0)
+    actions = {f"take{n}": {"when": f"left > {n}", "do": f"left -= {n}"} for n in range(1, 200)}
+    rulebook = ruleproof.load_text(f"format: 1\nstate: {{left: 0..200 = 200}}\nactions: {json.dumps(actions)}")
+    budget = a_minute()
+    early, late = playing.Playing(budget, rulebook), playing.Playing(Budget.after(0), rulebook)
+    budget._deadline = 0  # the search took it all
+    for page in (early, late):
+        page.opening(Position.of(rulebook))
+    assert early.starts and not late.starts and "time ran out" in late.refusals[0]
+
+
+def test_a_secret_in_a_table_is_not_shown_as_nothing(cli, visit, tmp_path):
+    (tmp_path / "bets.yaml").write_text(
+        "format: 1\nsets: {Side: [Ann, Bob]}\nstate: {'bet[Side, 1..2]': 0..3 = 0}\n"
+        "hidden: {'bet[s, n]': {seen_by: s}}\n"
+        "actions: {raise: {by: Bob, do: 'bet[Bob, 1] = 1'}}\nend: bet[Bob, 1] == 1\n"
+    )
+    cli("play", "bets.yaml", "--html", "bets.html")
+    page = opened(visit, tmp_path / "bets.html")
+    page.select_option(".view", "Bob's view")
+    assert texts(page, ".tray td") == ["?", "?", "·", "·"]

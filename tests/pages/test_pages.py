@@ -210,8 +210,8 @@ def test_a_change_is_told_in_the_words_of_the_rules(cli, game, visit):
     assert cli("diff", "cards.yaml", "new.yaml", "--html", game).status == 1
     page = visit(game)
     assert (texts(page, "#written del"), texts(page, "#written ins")) == (["2", "two", "2"], ["3", "three", "3"])
-    assert texts(page, "#play .prose") == ["Play two.", "Play three."]
-    headings = texts(page, "#play h3")
+    assert texts(page, "#differences .prose") == ["Play two.", "Play three."]
+    headings = texts(page, "#differences h3")
     assert "A set-up is legal only in B" in headings and not any("sum(" in each for each in headings)
     assert "The claim bill finds another value: “What a hand costs.”" in headings
 
@@ -274,3 +274,23 @@ def test_a_board_is_laid_out_true_to_its_borders_with_work_in_proportion(monkeyp
             assert nearest in grid[space]
         largest.append(max(measured))  # distances in one round, of which there is a fixed number
     assert largest[1] <= 10 * largest[0]
+
+
+def test_every_list_that_is_cut_short_can_be_opened(cli, game, visit):
+    choices = ", ".join(f"c{n}: bool" for n in range(7))
+    Path("long.yaml").write_text(
+        f"format: 1\nchoices: {{{choices}}}\ndice: {{die: 1..50}}\nsets: {{Isle: 1..30}}\n"
+        f"board: {{spaces: Isle, borders: {[[n, n + 1] for n in range(1, 30) if n != 16]}}}\n"
+        f"claims:\n  faces: {{values: die}}\n"
+        f"  total: {{mean: die + {' + '.join(f'c{n}' for n in range(7))}}}"
+    )
+    assert "and 3 more" in cli("check", "long.yaml", "--json").json["claims"][1]["assumptions"][0]
+    cli("report", "long.yaml", "-o", game)
+    page = visit(game)
+    assert "c3 and 3 more" in page.inner_text("#claims") and "and 10 more" in page.inner_text("#claims")
+    assert "28 and 2 more are cut off" in page.inner_text("#findings")
+    page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    page.evaluate("for (const short of document.querySelectorAll('summary')) short.replaceChildren()")
+    assert "28, 29 and 30 are cut off" in page.inner_text("#findings")
+    opened = page.inner_text("#claims")
+    assert "c5 and c6" in opened and "49 and 50" in opened and not re.search(r"\d more", opened)

@@ -5,11 +5,17 @@ from contextlib import contextmanager
 
 import pytest
 
+from ruleproof.model.limits import Budget
+
 SCREENS = {
     "desktop": {"viewport": {"width": 1200, "height": 900}},
     "phone": {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True},
 }
 FLAGS = "gpu quic background-networking component-update sync"
+
+
+def a_minute():
+    return Budget.after(60)
 
 
 @contextmanager

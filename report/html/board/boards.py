@@ -15,6 +15,7 @@ from ...text.words import show_change
 from .features import features, has_pieces
 from .maps import map_of
 from .quantities import MOST_CELLS
+from .tracks import with_track
 
 Json = dict[str, object]
 
@@ -32,6 +33,11 @@ class Boards:
     def has_map(self) -> bool:
         return any(self._maps.values())
 
+    @property
+    def too_large(self) -> bool:
+        """Whether some board has too many spaces to lay out."""
+        return any(borders and not drawn for borders, drawn in self._maps.items())
+
     def data(self) -> Json:
         games = [game for _, game in self._games.values()]
         return {"maps": list(self._maps.values()), "games": games, "shows": self.shows}
@@ -40,12 +46,13 @@ class Boards:
         """Its number in `games`. Other readings of a rulebook look the same."""
         key = id(rulebook.tables), id(rulebook.state), id(rulebook.board)
         if key not in self._games:
-            board, roomy = rulebook.board, has_pieces(rulebook)
+            drawn_as = with_track(rulebook)
+            board, roomy = drawn_as.board, has_pieces(drawn_as)
             borders = (roomy, *board.neighbours.items()) if board else None
             if borders not in self._maps:
                 self._maps[borders] = map_of(rulebook, board, roomy) if board else None
             shape = str(drawn["shape"]) if (drawn := self._maps[borders]) else None
-            self._games[key] = rulebook, features(rulebook, shape) | {"map": list(self._maps).index(borders)}
+            self._games[key] = rulebook, features(drawn_as, shape) | {"map": list(self._maps).index(borders)}
         return list(self._games).index(key)
 
     def opening(self, rulebook: Rulebook, title: str = "") -> int | None:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from ....model.rulebook import Rulebook
 from ....model.tables import Table
 from ....model.values import Domain, Key, Kind, Value, all_keys, key_count, show
+from ....model.variables import Variable
 from .pieces import counters, piles
-from .quantities import Quantity, are_spaces, quantities
+from .quantities import Quantity, are_spaces, quantities, says_whose_turn
 
 MOST_BESIDE = 600  # cells of one name that are listed beside the board
 MOST_COLUMNS = 24
@@ -33,7 +34,8 @@ def features(rulebook: Rulebook, shape: str | None) -> dict[str, object]:
         elif spaces and len(on) == 1:
             found["stacks"].append(each.described() | {"at": list(_stacks(each, on[0], spaces))})
         elif key_count(each.keys) <= MOST_BESIDE:
-            found["beside"].append(each.described() | _chart(each))
+            is_turn = isinstance(each.of, Variable) and says_whose_turn(rulebook, each.of)
+            found["beside"].append(each.described() | _chart(each) | {"isTurn": is_turn})
     actions = [
         (id, {"text": each.text, "picks": _picks(each.pick.items(), spaces, placed)})
         for id, each in rulebook.actions.items()
@@ -71,7 +73,8 @@ def _stacks(each: Quantity, on: int, spaces: Domain) -> Iterator[object]:
 
 
 def _chart(each: Quantity) -> dict[str, object]:
-    """The last key runs across, unless the first is named as the columns of a board are."""
+    """The last key runs across, unless the first is named as the columns of a board are. So do numbers that
+    are keyed by numbers, which side by side could not be told apart."""
     keys = each.keys
     if len(keys) == 2 and keys[0].size <= MOST_COLUMNS and keys[0].name.lower() in ("column", "col", "file", "x"):
         rows = [(show(y), [each.source((x, y)) for x in keys[0]]) for y in reversed(keys[1].values)]
@@ -79,6 +82,8 @@ def _chart(each: Quantity) -> dict[str, object]:
     if len(keys) > 1 and keys[-1].size <= MOST_COLUMNS:
         rows = [(", ".join(map(show, key)), [each.source((*key, x)) for x in keys[-1]]) for key in all_keys(keys[:-1])]
         return {"columns": list(map(show, keys[-1])), "rows": rows}
+    if len(keys) == 1 and keys[0].kind is each.kind is Kind.NUMBER and keys[0].size <= MOST_COLUMNS:
+        return {"columns": list(map(show, keys[0])), "rows": [(None, [each.source((x,)) for x in keys[0]])]}
     return {"columns": None, "rows": [(", ".join(map(show, key)), [each.source(key)]) for key in all_keys(keys)]}
 
 

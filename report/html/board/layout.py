@@ -1,5 +1,6 @@
 """Where to draw each space of a board. The work grows in proportion to the number of spaces."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice, pairwise
 
@@ -8,10 +9,11 @@ from numpy.typing import NDArray
 
 from ....model.board import Board
 from ....model.rulebook import Rulebook
-from ....model.values import Kind, Value
+from ....model.values import Kind, Value, show
 
 MOST_SPACES = 1200  # that are laid out from their borders alone
-WIDTH = 1000
+WIDTH = 950  # pixels
+FILLED = 0.62  # the most of a map that its spaces and names may cover
 FEW = 30  # spaces, whose names have room however they lie
 STEP = 110  # along a track
 PIVOTS = 48
@@ -36,7 +38,8 @@ def layout(rulebook: Rulebook, board: Board) -> Points | None:
     if 0 < height < width / 2:  # a world map is too flat for its names
         places[:, 1] *= min(1.5, width / 2 / height)
     places *= min(WIDTH, 150 * board.spaces.size**0.5) / (max(width, height * 1.3) or 1)
-    places = _uncrowded(places) if board.spaces.size <= MOST_SPACES else places
+    if board.spaces.size <= MOST_SPACES:
+        places = _uncrowded(places, np.array([_box(show(space)) for space in board.spaces]))
     return {space: (round(x, 1), round(y, 1)) for space, (x, y) in zip(board.spaces, places.tolist(), strict=True)}
 
 
@@ -53,19 +56,32 @@ def _evened(places: Array) -> Array:
     return evened
 
 
-def _uncrowded(places: Array) -> Array:
-    """Pushes spaces apart until their names have room, which a map drawn to scale seldom leaves."""
-    room = np.array([1.5, 1.0]) * min(70, 620 / len(places) ** 0.5)
-    spots = (places / room) @ np.array([1, 1j])
+def _box(name: str) -> tuple[float, float]:
+    """The pixels that a space takes, with its name under it on one row or two, as `labels.js` sets it."""
+    cuts = (found.end() for found in re.finditer(r"[ _-]", name) if len(name) > 11)
+    letters = min([len(name), *(max(cut - 1, len(name) - cut) for cut in cuts)])
+    return float(np.clip(6.1 * letters + 9, 58, 130)), 47 + 11.5 * (letters < len(name))
+
+
+def _uncrowded(places: Array, boxes: Array) -> Array:
+    """Overlap removal: pushes spaces apart until their names have room, which a map drawn to scale seldom leaves."""
+    needed, (width, height) = boxes.prod(axis=1).sum() / FILLED, np.ptp(places, axis=0)
+    widest = max(WIDTH, (1.2 * needed) ** 0.5)  # so that it grows downwards, for as long as that can fit a page
+    places = places * max(1, (needed / max(width, WIDTH / 2) / max(height, WIDTH / 2)) ** 0.5)
+    places[:, 0] *= min(1, 0.96 * widest / max(places[:, 0].max(), 1))
+    drop = boxes * [0, 0.5]  # a box hangs from its space
+    middles, own = places + drop, np.arange(len(places))[:, None]
     for _ in range(150):
-        offsets = spots[:, None] - spots[_nearby(spots)]
-        apart = np.abs(offsets)
-        push = np.divide(np.maximum(0, 1 - apart), apart, out=np.zeros_like(apart), where=apart > 0)
-        if push.max() < 0.03:
+        near = _nearby((middles / boxes.max(axis=0)) @ np.array([1, 1j]))
+        room = (boxes[:, None] + boxes[near]) / 2
+        offsets = (middles[:, None] - middles[near]) / room
+        apart = (offsets**6).sum(axis=2) ** (1 / 6)  # under 1 where two meet, as if their corners were rounded
+        overlap = np.maximum(0, 1 - apart) * (near != own)
+        if overlap.max() < 0.02:
             break
-        spots += (push * offsets).sum(axis=1) / 3
-    places = np.stack([spots.real, spots.imag], axis=1)
-    spread: Array = (places - places.min(axis=0)) * room
+        middles += (offsets * room * (overlap / np.maximum(apart, 1e-9))[:, :, None]).sum(axis=1) / 2.5
+        middles[:, 0] = middles[:, 0].clip(-0.02 * widest, 0.98 * widest)
+    spread: Array = middles - drop - (middles - drop).min(axis=0)
     return spread
 
 

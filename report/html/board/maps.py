@@ -10,6 +10,7 @@ from ....model.tiling import Point, Tiling
 from ....model.values import Value, show
 from .layout import Points, layout
 from .routes import Router
+from .tracks import Track
 
 HEX, SQUARE = 40, 36  # from the middle of a tile to a hex's corner, and to a square's side
 _NAMES = (r"\D*(\d\d)(\d\d)", r"([A-Z])-?(\d+)", r"\D*(\d+)\D+(\d+)", r"\D*(\d)(\d)")
@@ -22,6 +23,7 @@ def map_of(rulebook: Rulebook, board: Board, roomy: bool) -> dict[str, object] |
     `roomy` says that counters stand on it.
     """
     pairs = {(a, b) for a, near in board.touching.items() for b in near}
+    is_track = isinstance(board, Track)
     beside: set[Pair] = set()
     points: Points | None
     if tiled := _tiled(rulebook, board, pairs):
@@ -46,13 +48,15 @@ def map_of(rulebook: Rulebook, board: Board, roomy: bool) -> dict[str, object] |
         "roomy": roomy or bool(tiled and rulebook.lists),
         "spaces": [(show(space), *points[space]) for space in board.spaces],
         "exits": [[at[near] for near in board.neighbours[space]] for space in board.spaces],
-        "lines": [(a, b, None if tiled else router.route(a, b)) for a, b in once(pairs - beside)],
-        "walls": once(beside - pairs),
+        "lines": [(a, b, [] if is_track else None if tiled else router.route(a, b)) for a, b in once(pairs - beside)],
+        "walls": [] if is_track else once(beside - pairs),
     }
 
 
 def _tiled(rulebook: Rulebook, board: Board, pairs: set[Pair]) -> tuple[Tiling, Mapping[Value, Point]] | None:
     """A board that is written border by border is a grid too, if its names and nearly all its borders say so."""
+    if isinstance(board, Track):
+        return Tiling(False, 0, 0), board.cells
     if board.tiling and all(space in board.tiling.cells for space in board.spaces):
         return board.tiling, {space: board.tiling.cells[space] for space in board.spaces}
     if "map_x" in rulebook.tables or len(pairs) < 8:

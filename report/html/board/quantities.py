@@ -14,6 +14,8 @@ from ....model.variables import Variable
 MOST_CELLS = 20_000  # of one variable
 MOST_COLOURS = 24
 _NOTHING = re.compile(r"none|no|nobody|no.?one|nothing|empty|bare|blank|vacant|unowned|neutral|off|open|clear", re.I)
+_MOVER = re.compile(r"mover|to_?(move|play)|whose_?turn|(active|current)_?(player|side)", re.I)
+_TURN = re.compile(r"turn|active|current|player|side|phasing|who", re.I)
 Source = str | tuple[str] | None  # what a table says, or the name of the cell to look in
 
 
@@ -87,6 +89,13 @@ def deciders(rulebook: Rulebook) -> set[Value]:
     """The sides that can make a move."""
     among = (action.by.type.among for action in rulebook.actions.values() if action.by)
     return {side for sides in among if sides and sides.size <= MOST_COLOURS for side in sides}
+
+
+def says_whose_turn(rulebook: Rulebook, variable: Variable) -> bool:
+    """By its name. One that may mean something else, as `turn` may, has to be the `by` of an action too."""
+    decides = any(isinstance(each.by, e.Read) and each.by.variable is variable for each in rulebook.actions.values())
+    is_named = _MOVER.fullmatch(variable.name) or (decides and _TURN.fullmatch(variable.name))
+    return bool(is_named) and not variable.keys and variable.domain.kind is Kind.MEMBER
 
 
 def are_spaces(domain: Domain, spaces: Domain | None) -> bool:

@@ -28,6 +28,8 @@ function fillSelect(select, names) {
   select.parentNode.hidden = names.length < 2;
 }
 
+const counting = size => Array.from({length: size}, (_, at) => at);
+
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
@@ -37,6 +39,13 @@ function grouped(items, keyOf) {
   }
   return groups;
 }
+
+const KEYS = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowUp", [0, -1]],
+  ["ArrowDown", [0, 1]],
+]);
 
 const RULER = document.createElement("canvas").getContext("2d");
 RULER.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;

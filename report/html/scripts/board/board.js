@@ -3,12 +3,7 @@
 // A situation is a Map from a cell to its value, both as they are written: "at[Tank]" to "0302", "fought[Tank]" to "true".
 // A pile's value is its cards from the bottom up, or a number of cards that lie face down. A cell left out is not drawn.
 // A move is {action, pick: [[name, value]], by}, where `by` is the side that makes it, or null.
-const KEYS = new Map([
-  ["ArrowLeft", [-1, 0]],
-  ["ArrowRight", [1, 0]],
-  ["ArrowUp", [0, -1]],
-  ["ArrowDown", [0, 1]],
-]);
+const FEW_SPACES = 20; // that need no search, and no zoom while they fit
 
 class Board {
   // Is told of each click, tap or Enter: {kind: "space", name}, {kind: "counter", name, key, space} or
@@ -57,6 +52,11 @@ class Board {
     for (const name of ["rings", "trail", "arrows", "numbers"]) view.layers[name].replaceChildren();
     this.marked = [];
     this.painter.paint(situation);
+    if (!this.wasShown) {
+      const places = this.game.counters.map(each => placeOf(each, situation, view)).filter(at => at !== null);
+      view.viewport.reveal(places.map(at => view.points[at]));
+    }
+    this.wasShown = true;
     this.choose(this.chosen);
     this.legend.explain(this.drawn);
   }
@@ -155,7 +155,7 @@ class Board {
       placeholder: "Find a space",
       ariaLabel: "Find a space or a counter",
       autocomplete: "off",
-      hidden: view.names.length < 20,
+      hidden: view.names.length < FEW_SPACES,
     });
     search.setAttribute("list", (list.id = `names-${document.querySelectorAll("datalist").length}`));
     const names = [...view.names, ...this.game.counters.map(each => each.name)];
@@ -193,7 +193,7 @@ class Board {
       painter.paint(this.situation);
       this.legend.explain(this.drawn);
     };
-    const zoom = element("span", tools, "zoom");
+    const zoom = element("span", tools, view.names.length < FEW_SPACES ? "zoom few" : "zoom");
     button(zoom, "", "−", () => viewport.zoom(viewport.scale / 1.4), "Zoom out");
     button(zoom, "", "+", () => viewport.zoom(viewport.scale * 1.4), "Zoom in");
     button(zoom, "", "Fit", () => viewport.zoom(0), "Fit the whole board");

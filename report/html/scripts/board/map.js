@@ -9,13 +9,16 @@ class MapView {
     this.touching = exits.map(near => new Set(near));
     exits.forEach((near, at) => near.forEach(other => this.touching[other].add(at)));
     this.routes = new Map(lines.map(([a, b, via]) => [`${a} ${b}`, via]));
-    const least = this.isRound ? (roomy ? 24 : 8) / radius : roomy ? 0.85 : 0.62;
+    // The layout is in pixels, with room for each name. Many names need all of that room.
+    const isWordy = this.isRound && spaces.length > 30 && this.names.some(name => name.length > 4);
+    const least = this.isRound ? Math.max((roomy ? 24 : 8) / radius, isWordy ? 0.95 : 0) : roomy ? 0.85 : 0.62;
     const margins = this.isRound ? [Math.max(radius + 6, 46 / least), radius + 30 / least] : [radius + 8, radius + 8];
     const [[left, right], [top, bottom]] = margins.map((margin, axis) => {
       const sorted = this.points.map(point => point[axis]).sort((a, b) => a - b);
       return [sorted[0] - margin, sorted.at(-1) + margin];
     });
-    const limits = {least, most: Math.max(least, this.isRound ? 1.2 : 1.4), onZoom: () => this.labels.place()};
+    const tallest = isWordy ? 800 : 280;
+    const limits = {least, most: Math.max(least, this.isRound ? 1.2 : 1.4), tallest, onZoom: () => this.labels.place()};
     this.viewport = new Viewport(parent, [left, top, right - left, bottom - top], limits);
     this.viewport.svg.classList.add(form);
     this.viewport.svg.style.setProperty("--r", `${radius}px`);
@@ -55,10 +58,11 @@ class MapView {
 
   // The outline of a space.
   ring(at, look, parent = this.layers.rings) {
+    const isInset = !this.isRound && parent === this.layers.rings; // so that neighbours' rings hide no part of it
     return shape("path", parent, {
       class: look,
       d: this.outlines[at],
-      transform: `translate(${this.points[at]})`,
+      transform: `translate(${this.points[at]}) scale(${isInset ? 0.96 : 1})`,
       "data-space": this.names[at],
     });
   }
@@ -90,6 +94,7 @@ class MapView {
 
   // With no clear way, a border is a stub at each end, which joins nothing that it should not.
   #border(a, b, via, isWet) {
+    if (via && !this.isRound) return; // a leap along a track, which has its arrow
     if (via)
       return shape("polyline", this.layers.lines, {class: isWet ? "border wet" : "border", points: this.way(a, b)});
     this.hasStubs = true;
@@ -110,7 +115,7 @@ class MapView {
   #oneWay(a, b) {
     this.hasOneWay = true;
     if (this.routes.get(a < b ? `${a} ${b}` : `${b} ${a}`) !== null)
-      arrow(this.layers.lines, this.way(a, b), "one-way", this.radius, this.isRound ? [1, 1.1] : [0.5, 0.5], 0.1);
+      arrow(this.layers.lines, this.way(a, b), "one-way", this.radius, this.isRound ? [1, 1.1] : [0.3, 0.3], 0.1);
   }
 
   // Lights up a space, its borders and its neighbours; or with null, nothing.

@@ -21,13 +21,16 @@ class Painter {
     this.terrain = fixed.filter(isTerrain);
     this.owner = live.find(isSorting) ?? live.find(each => each.kind === "truth");
     this.figure = [...live, ...fixed].find(each => each.kind === "number");
-    this.colourings = layers.filter(each => each.members || each.kind !== "member");
+    const isDisc = each => !view.isRound && each === this.owner && !isTerrain(each);
+    this.colourings = layers.filter(each => (each.members || each.kind !== "member") && !isDisc(each));
+    // Where the numbers are all that there is to a grid, as with tiles that slide, each fills its space.
+    this.isTiles = !view.isRound && !this.owner && this.figure?.fixed === false && !game.counters.length;
     this.colouring =
       (view.isRound ? (this.owner ?? fixed.find(isSorting)) : null) ??
       this.terrain[0] ??
       live.find(isTerrain) ??
       fixed.find(each => each.members) ??
-      null;
+      (this.isTiles ? this.figure : null);
     // Tables that would crowd out the play are drawn only once the reader asks for them.
     const borders = view.touching.reduce((sum, near) => sum + near.size, 0),
       isBusy = view.isRound && live.length > 0;
@@ -109,7 +112,7 @@ class Painter {
       !figure.fixed && owner?.members && !isBlank(owner, valueOf(owner)) && (hasDisc || owner === this.colouring);
     if (isImplied && valueOf(figure) === "1") return;
     const text = valueOf(figure),
-      isAside = isCovered || !(view.isRound || hasDisc);
+      isAside = isCovered || !(view.isRound || hasDisc || this.isTiles);
     const spot = shape(
       "g",
       on(),
@@ -126,7 +129,7 @@ class Painter {
     shape(
       "text",
       spot,
-      {class: "figure", fill: inkOn(isAside ? "" : fill), "font-size": Math.min(22, 30 / widthOf(text))},
+      {class: "figure", fill: inkOn(isAside ? "" : fill), "font-size": (this.isTiles ? 1.4 : 1) * Math.min(22, 30 / widthOf(text))},
       text,
     );
     this.#note(figure, text, isImplied ? {text: "2", more: ", if over 1"} : {text: "1"});

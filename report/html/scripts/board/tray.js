@@ -1,6 +1,9 @@
 // What lies beside the board: single values, counters out of play, piles of cards, and the rest of the state.
 const FEW_CARDS = 12; // of an ordered pile, from the top
 
+// One that is secret is null.
+const plainly = ({kind}, value) => (value === null ? "?" : kind === "truth" ? (value === "true" ? "yes" : "no") : value);
+
 class Tray {
   constructor(above, below, game, colours, pick) {
     Object.assign(this, {
@@ -19,7 +22,7 @@ class Tray {
     this.situation = situation;
     for (const part of [this.above, this.below]) part.replaceChildren();
     const beside = this.game.beside.filter(each =>
-      each.rows.some(([, sources]) => read(sources[0], situation) !== null),
+      each.rows.some(([, sources]) => sources.some(source => read(source, situation) !== null)),
     );
     for (const each of beside.filter(({rows}) => rows[0][0] === ""))
       this.#chip(this.above, each.name, each, each.rows[0][1][0]);
@@ -46,9 +49,10 @@ class Tray {
 
   #chip(parent, label, each, source) {
     const value = read(source, this.situation),
-      chip = element("span", parent, "chip", `${label} `);
+      isTurn = each.isTurn && !isBlank(each, value),
+      chip = element("span", parent, isTurn ? "chip whose" : "chip", isTurn ? "" : `${label} `);
     chip.dataset.cell = source[0];
-    this.#tint(element("b", chip, "", value ?? "?"), each, value);
+    this.#tint(element("b", chip, "", isTurn ? `${value}'s turn` : plainly(each, value)), each, value);
   }
 
   #counters(counters) {
@@ -107,22 +111,23 @@ class Tray {
       group = this.#group(each.name);
     if (!each.columns) {
       const row = element("div", group, "chips"),
-        told = each.rows.filter(([, [source]]) => each.rows.length <= 12 || !isBlank(each, valueOf(source)));
+        told = each.rows.filter(([, [source]]) => each.rows.length <= 12 || each.blank === null || valueOf(source) !== each.blank);
       for (const [label, [source]] of told) this.#chip(row, label, each, source);
       if (told.length < each.rows.length)
-        element("span", row, "faint", `${each.blank ?? "unknown"} for ${told.length ? "the rest" : "all"}`);
+        element("span", row, "faint", `${plainly(each, each.blank)} for ${told.length ? "the rest" : "all"}`);
       return;
     }
     const table = element("table", element("div", group, "scroll"), "grid"),
       head = element("tr", element("thead", table));
-    for (const name of ["", ...each.columns]) element("th", head, "", name);
+    for (const name of each.rows[0][0] === null ? each.columns : ["", ...each.columns]) element("th", head, "", name);
     const body = element("tbody", table);
     for (const [label, sources] of each.rows) {
       const row = element("tr", body);
-      element("th", row, "", label).scope = "row";
+      if (label !== null) element("th", row, "", label).scope = "row";
       for (const source of sources) {
         const value = valueOf(source),
-          box = element("td", row, isBlank(each, value) ? "default" : "", isBlank(each, value) ? "·" : value);
+          isPlain = value !== null && value === each.blank,
+          box = element("td", row, isPlain ? "default" : "", isPlain ? "·" : plainly(each, value));
         box.dataset.cell = source[0];
         this.#tint(box, each, value);
       }

@@ -1,8 +1,9 @@
 // Zooms and pans a drawing. It is a box that scrolls, so a finger and a wheel work as they do anywhere.
 class Viewport {
-  // `least` is the scale to begin with, if the whole would be smaller. `onZoom` is told each new scale.
-  constructor(parent, [left, top, width, height], {least, most, onZoom}) {
-    Object.assign(this, {left, top, width, height, least, most, onZoom, scale: 0});
+  // `least` is the scale to begin with, if the whole would be smaller. On a wide screen it may be `tallest` pixels
+  // high, however low the window. `onZoom` is told each new scale.
+  constructor(parent, [left, top, width, height], {least, most, tallest, onZoom}) {
+    Object.assign(this, {left, top, width, height, least, most, tallest, onZoom, scale: 0});
     this.frame = element("div", parent, "frame");
     this.svg = shape("svg", this.frame, {viewBox: [left, top, width, height].join(" "), "aria-hidden": true});
     this.hint = element("span", parent, "hint");
@@ -12,7 +13,7 @@ class Viewport {
   // Fits the drawing to the room that it has. It can only do so once it is on the page.
   resize() {
     const across = this.frame.offsetWidth,
-      down = Math.max(280, (across < 600 ? 0.62 : 0.84) * innerHeight);
+      down = across < 600 ? Math.max(280, 0.62 * innerHeight) : Math.max(this.tallest, 0.84 * innerHeight);
     if (!across || across === this.across) return;
     this.across = across;
     this.whole = Math.min(across / this.width, down / this.height, this.most);

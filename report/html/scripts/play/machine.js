@@ -3,7 +3,6 @@
 const FAULTY = -1; // in place of a mover
 const bytesOf = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0));
 const listed = names => (names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : (names[0] ?? ""));
-const counting = size => Array.from({length: size}, (_, at) => at);
 const cellName = (name, key) => (key.length ? `${name}[${key.join(", ")}]` : name);
 
 class Domain {

@@ -42,12 +42,37 @@ function recordText(match) {
   ].join("\n");
 }
 
+// [name, text] for what a position is asked, and those of them that a name of the rulebook's keeps out of its file.
+function questionOf({machine, start}) {
+  const settings = [["format", "1"], ["scene", machine.scene], ...start.asked].filter(([, value]) => value),
+    isShadowed = ([name]) => machine.names.includes(name);
+  return {written: settings.filter(each => !isShadowed(each)), shadowed: settings.filter(isShadowed)};
+}
+
+const shellText = text => (/^[\w.\/=-]+$/.test(text) ? text : `'${text.replace(/[\s\x85]+/g, " ").replaceAll("'", "'\\''")}'`);
+
+// With all that the file cannot say, or has not been told.
+function positionCommand(match) {
+  const {machine, start} = match,
+    asked = new Map(start.asked),
+    movers = match.legal().map(move => machine.side(move.mover)),
+    player = movers.find(Boolean) ?? (machine.sides.count ? machine.side(1) : null),
+    hasScore = machine.names.includes("score") || machine.figures.some(([name]) => name === "score"),
+    own = machine.figures.find(([name]) => name.endsWith(`(${asked.get("player") ?? player})`))?.[0];
+  const flags = [
+    ...questionOf(match).shadowed.flatMap(([name, text]) => (name === "format" ? [] : [[name === "scene" ? "in" : name, text]])),
+    ...(player === null || asked.has("player") ? [] : [["player", player]]),
+    ...(hasScore || asked.has("score") ? [] : [["score", own ?? "WHAT_COUNTS"]]),
+    ...machine.parameters.map(pair => ["set", pair.join("=")]),
+  ].map(([name, text]) => ` --${name} ${shellText(text)}`);
+  return `ruleproof best ${shellText(machine.target)} --position position.yaml${flags.join("")}`;
+}
+
 // Before the first move, the state that nobody has set is left to the rulebook.
 function positionText(match) {
   const {machine, steps} = match,
-    isFree = name => !machine.variables.some(each => each.name === name),
-    settings = [["format", "1"], ["scene", machine.scene], ...match.start.asked, ...machine.readings],
-    lines = settings.filter(([name, value]) => value && isFree(name)).map(pair => yamlLine(...pair));
+    settings = [...questionOf(match).written, ...machine.readings],
+    lines = [`# ${positionCommand(match)}`, ...settings.map(pair => yamlLine(...pair))];
   const keep = cell => steps.length || cell.variable.role !== "state" || match.given.has(cell.at);
   let last = [];
   for (const [cell, value] of writtenCells(machine, steps.length ? match.now.cells : match.first.laidOut, keep)) {
@@ -63,13 +88,10 @@ function positionText(match) {
 
 // Gives the command that reads the file.
 function save(match, isPosition) {
-  const {target, parameters} = match.machine,
-    name = isPosition ? "position.yaml" : "record.yaml",
+  const name = isPosition ? "position.yaml" : "record.yaml",
     link = Object.assign(document.createElement("a"), {download: name});
   link.href = URL.createObjectURL(new Blob([(isPosition ? positionText : recordText)(match)], {type: "text/yaml"}));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  const game = /^[\w.\/-]+$/.test(target) ? target : JSON.stringify(target),
-    sets = parameters.map(([key, value]) => ` --set ${key}=${value}`).join("");
-  return isPosition ? `ruleproof best ${game} --position ${name}${sets}` : `ruleproof play ${game} --replay ${name}`;
+  return isPosition ? positionCommand(match) : `ruleproof play ${shellText(match.machine.target)} --replay ${name}`;
 }

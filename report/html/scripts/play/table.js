@@ -17,10 +17,7 @@ class Table {
     this.isRandom = true;
     this.offered = this.starts.filter(start => start.show === undefined || start.plan);
     if (!this.offered.length) this.offered = this.starts;
-    fillSelect(
-      this.select,
-      this.offered.map(start => start.title),
-    );
+    this.#offer(this.offered[0]);
     this.select.onchange = this.again.onclick = () => this.open(this.offered[this.select.selectedIndex]);
     card.onkeydown = event => {
       if (event.key === "Escape" && this.match)
@@ -38,6 +35,17 @@ class Table {
     if (document.querySelectorAll("section").length === 1) this.open(this.offered[0], 0, false);
   }
 
+  // The list names the start that is in play, since an example may be of another version, scene or reading.
+  #offer(start) {
+    if (!this.offered.includes(start)) this.offered.push(start);
+    fillSelect(
+      this.select,
+      this.offered.map(each => each.title),
+    );
+    this.select.selectedIndex = this.offered.indexOf(start);
+    if (start.show !== undefined) this.select.parentNode.hidden = false;
+  }
+
   // Plays so many of the start's own moves.
   async open(start, moves = 0, takesFocus = true) {
     try {
@@ -50,7 +58,7 @@ class Table {
     this.game = this.drawings.games[start.board];
     this.seats.hidden = false;
     Object.assign(this.again, {textContent: "New game", className: "new"});
-    if (this.offered.includes(start)) this.select.selectedIndex = this.offered.indexOf(start);
+    this.#offer(start);
     if (!this.boards.has(this.game)) this.boards.set(this.game, this.#newBoard());
     for (const [game, board] of this.boards) board.root.hidden = game !== this.game;
     this.board = this.boards.get(this.game);
