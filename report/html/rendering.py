@@ -10,7 +10,7 @@ import jinja2
 
 from ...model.claims import show_item
 from ...model.shortening import as_asked, whole_lists
-from ...model.values import listing, show
+from ...model.values import listing, show, show_side
 from .. import best as best_words, diff as diff_words
 from ..check import claims, findings
 from ..check.combos import forbidden_by, impossible_cut, legal_cut, show_combination
@@ -50,7 +50,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     script = _joined("scripts", _SCRIPTS.split(), "js")
-    helpers = (listing, as_asked, show_item, one_culprit, show_step, some_cells, cell_lines)
+    helpers = (listing, as_asked, show_item, show_side, one_culprit, show_step, some_cells, cell_lines)
     for_plans = (first_moves, by_side, where_words)
     for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
     environment.globals |= {each.__name__: each for each in (*helpers, *for_plans, *for_combos)}

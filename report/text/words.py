@@ -8,7 +8,7 @@ from math import ceil, floor
 
 from ...model.claims import Answer, show_item
 from ...model.piles import Cards
-from ...model.shortening import as_asked
+from ...model.shortening import as_asked, at_most
 from ...model.values import Cell, HexNumber, Number, Value, counted, listing, show, show_cell
 
 LONGEST_FRACTION = 10**13  # a longer one is left to the JSON
@@ -104,6 +104,7 @@ def scene_words(scene: str | None) -> str:
 
 def some(texts: Sequence[str], most: int) -> str:
     """Of phrases that may have commas of their own."""
+    most = at_most(most)
     return "; ".join([*texts[:most], *[f"and {len(texts) - most:,} more"] * (len(texts) > most)])
 
 

@@ -148,7 +148,7 @@ def test_a_plan_is_on_the_page_whole_and_in_print(cli, game, visit):
     )
     plan = cli("best", "dice.yaml", "--player", "1", "--json", "--html", game).json["mean"]["policy"]["decisions"]
     page = visit(game)
-    assert "The best play for 1, whose move it is." in texts(page, ".lead")[0]
+    assert "The best play for side 1, whose move it is." in texts(page, ".lead")[0]
     rows = page.locator("#mean tr[id]")
     assert rows.count() == len(plan) > 24 and not rows.last.is_visible()
     assert all(each(page, "#mean a", "Boolean(document.querySelector(found.hash))"))

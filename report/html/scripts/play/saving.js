@@ -57,12 +57,11 @@ function positionCommand(match) {
     asked = new Map(start.asked),
     movers = match.legal().map(move => machine.side(move.mover)),
     player = movers.find(Boolean) ?? (machine.sides.count ? machine.side(1) : null),
-    hasScore = machine.names.includes("score") || machine.figures.some(([name]) => name === "score"),
-    own = machine.figures.find(([name]) => name.endsWith(`(${asked.get("player") ?? player})`))?.[0];
+    hasScore = [...machine.names, ...machine.figures.map(([name]) => name)].some(name => /^(score|payoff)\b/.test(name));
   const flags = [
     ...questionOf(match).shadowed.flatMap(([name, text]) => (name === "format" ? [] : [[name === "scene" ? "in" : name, text]])),
     ...(player === null || asked.has("player") ? [] : [["player", player]]),
-    ...(hasScore || asked.has("score") ? [] : [["score", own ?? "WHAT_COUNTS"]]),
+    ...(hasScore || asked.has("score") ? [] : [["score", "WHAT_COUNTS"]]),
     ...machine.parameters.map(pair => ["set", pair.join("=")]),
   ].map(([name, text]) => ` --${name} ${shellText(text)}`);
   return `ruleproof best ${shellText(machine.target)} --position position.yaml${flags.join("")}`;
