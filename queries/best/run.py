@@ -98,8 +98,8 @@ def _assumptions(question: Question) -> Iterator[str]:
 
 def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int) -> Question:
     book = position.rulebook
-    parts = {} if "score" in asked else {"score": _own_score(book, asked.get("player"))}
-    parts |= {name: book.source.expression(text, str(at)) for name, (text, at) in asked.items() if name != "player"}
+    parts = {name: book.source.expression(text, str(at)) for name, (text, at) in asked.items() if name != "player"}
+    parts["score"] = parts.get("score") or _own_score(book, asked.get("player"), parts.get("target"))
     for name, part in parts.items():
         if part.type.kind is Kind.MEMBER:
             raise mistake(
@@ -111,8 +111,8 @@ def _question(position: Position, asked: dict[str, tuple[str, Place]], top: int)
     return Question(position, parts["score"], parts.get("target"), given, _player(book, asked.get("player")), top)
 
 
-def _own_score(book: Rulebook, player: tuple[str, Place] | None) -> Expr:
-    """The rulebook's `score`, or else the player's own `score` or `payoff`."""
+def _own_score(book: Rulebook, player: tuple[str, Place] | None, target: Expr | None) -> Expr:
+    """The rulebook's `score`; or else the player's own `score` or `payoff`; or else 1 for meeting the target."""
     sections = (book.source.written.get(name) for name in ("define", "state", "outcomes", "choices"))
     if any(isinstance(section, dict) and "score" in section for section in sections):
         return book.source.expression("score", "--score")
@@ -123,6 +123,8 @@ def _own_score(book: Rulebook, player: tuple[str, Place] | None) -> Expr:
         for name in ("score", "payoff"):
             with suppress(RulebookError, KeyError):
                 return aims_of(book, name).payoffs[side]
+    if target and target.type.kind is Kind.TRUTH:
+        return target
     scenes = f", or name a scene with --in: {', '.join(book.scenes)}" if book.scenes and not book.scene else ""
     raise mistake("Nothing here is called score.", Place(book.file), f"Say what counts with --score{scenes}.")
 

@@ -209,6 +209,12 @@ end: gold[Me] > 0
     assert [ask(position, player=side).mean.value for side in ("Me", "You")] == means
 
 
+def test_a_target_that_is_a_condition_needs_no_score():
+    position = book("state: {face: 0..6 = 0}\nactions: {throw: {roll: {die: d6}, do: face = die}}\nend: face > 0")
+    found = ask(position, target="face >= 5")
+    assert [each.value for each in found.answers.values()] == [1, 0, Fraction(1, 3), Fraction(1, 3)]
+
+
 def test_a_position_against_a_claim_is_answered_with_a_note():
     position = random_position(0)
     found = ask(
