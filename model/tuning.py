@@ -30,6 +30,7 @@ class Tuning:
     before_twins: float = 100_000  # for listing a game that may peek, which gives the shortest example
     before_planning: float = 100_000  # for listing a game that has an expansion
     induction_head_start: float = 2_000_000  # over bounded model checking
+    before_linear_ranking: float = 1_500_000  # for a rank that is a list of single cells
     mend_head_start: float = 5_000_000  # in `mend`, for the claims as they stand, and for each change that is tried
 
     # Listing goes ahead of the solvers while a game looks small.

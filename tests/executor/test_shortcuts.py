@@ -42,6 +42,7 @@ ELSEWHERE = {  # each with the test that holds it against brute force, or agains
     "counting over a frontier": "test_frontier_dp.test_random_terms_spread_as_listing_finds",
     "local search, and branch and cut": "test_networks.test_optima_and_bounds_over_networks",
     "a counter without its cap": "test_uncapped.test_a_counter_that_goes_back_or_bears_on_play_stays_in",
+    "linear ranking": "test_linear_ranking.test_no_generated_game_with_a_circle_is_ranked",
     "play as a bag of moves": "test_orderless.test_bags_bound_a_laying_game",
     "the region search": "test_region.test_the_best_few_regions_are_those_of_brute_force",
     "recognising a region": "test_region_recognise.test_the_best_value_is_that_of_trying_every_assignment",

@@ -145,13 +145,13 @@ class Invariants:
             return
         for step in self.stepping.writers(total):
             change = terms.minus(terms.substitute([total], step.effects)[0], total)
-            if not self._is_refuted(terms.all((terms.at_least(change, 1), step.enabled)), budget):
+            if not self.is_inconceivable(terms.all((terms.at_least(change, 1), step.enabled)), budget):
                 return
         self.proved[guess] = None
         self._points.require(guess)
         self._steps.require(guess)
 
-    def _is_refuted(self, truth: Term, budget: Budget) -> bool:
+    def is_inconceivable(self, truth: Term, budget: Budget) -> bool:
         """Cube and conquer. A loop that runs as often as a cell says is hard for Z3, and plain for each value of it."""
         terms = self.terms
 
@@ -176,7 +176,7 @@ class Invariants:
         else:
             variable, holds = split[0], True
             while holds and (value := self._cases.setdefault(truth, variable.low)) <= variable.high:
-                holds = self._is_refuted(fixed(truth, variable, value), budget)
+                holds = self.is_inconceivable(fixed(truth, variable, value), budget)
                 self._cases[truth] += holds
         self._refuted.update([truth] * holds)
         return holds

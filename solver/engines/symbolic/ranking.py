@@ -13,6 +13,7 @@ from ..explicit.simulator import Visit
 from .reach import Reach
 from .samples import Column
 
+NO_MEASURE = "no measure was found that shows play drawing to an end"
 MOST_MEMBERS = 16  # of a cell whose members are each tried as a phase
 MOST_TRIES = 12  # situations at which a rank fails
 MOST_SAMPLES = 6000
@@ -86,7 +87,7 @@ class RankingProof:
                 self._suspect, self._tries = None, self._tries + 1
                 self._reorder()
             if self._tries >= MOST_TRIES:
-                raise Unfinished("no measure was found that shows play drawing to an end")
+                raise Unfinished(NO_MEASURE)
             lowered = terms.any(self._helps(step, inputs, self._rank) for step, inputs in self._moves)
             unhelped = terms.all((system.playing, terms.not_(lowered)))
             offered = terms.any(step.offered for step in system.actions)

@@ -17,12 +17,13 @@ from ....model.values import Number, Value, tidy
 from ....model.witness import Line
 from ...answers import PLAYING, Bounded, Example, Proved, Race, SolverName
 from ...backends.z3_incremental import Translation
-from ...portfolio import Once
+from ...portfolio import Once, Portfolio, Search
 from ...terms.ratios import Ratio
 from ...terms.steps import Transition
 from ...terms.term import Term
 from ..explicit.shrinking import Goal, faulting, is_stuck, meeting, shrunk
 from ..explicit.simulator import Visit
+from .linear_ranking import LinearRanking
 from .nearness import nearest_to
 from .parametric import Parametric
 from .pdr import Arrival
@@ -49,6 +50,7 @@ class Symbolic:
         self._reach: Reach | None = None
         self._system = Once(partial(TransitionSystem, rulebook))
         self._combinations: dict[tuple[str, ...], Parametric] = {}
+        self._endings: Portfolio[Visit | None] | None = None
         self._faults: dict[Fault, Example] = {}
 
     def reach(self, budget: Budget) -> Reach:
@@ -248,8 +250,14 @@ class Symbolic:
         return RankingProof(self._reach)
 
     def endless(self, budget: Budget) -> Example | None:
-        self.reach(budget)
-        visit = self._ranking.trap(budget)
+        reach, tuning = self.reach(budget), budget.tuning
+        self._endings = self._endings or Portfolio(
+            (
+                Search("lexicographic", self._ranking.trap, tuning.induction_turn, 1, tuning.before_linear_ranking),
+                Search[Visit | None]("linear", LinearRanking(reach).prove, tuning.induction_turn),
+            )
+        )
+        visit, self._endings = self._endings.first(budget), None
         return None if visit is None else Example(visit.line, shortest=not visit.moves)
 
     def is_trap(self, line: Line, budget: Budget) -> bool:
