@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from ...model.board import Board
 from ...model.contents import Contents
@@ -204,7 +204,7 @@ class Names:
             return Domain(self.sets[written].values, name) if name else self.sets[written]
         if self.section_of(written) in ("sets", "lists") or self.lacks_grid:
             raise already_reported()
-        if written.startswith("[") and written.endswith("]"):
+        if is_one_list(written):
             parts = [Text(part.strip(" \"'"), place, whole.document) for part in written[1:-1].split(",")]
             return self.listed(parts, place, name)
         domain = built_in_domain(written, place)
@@ -276,6 +276,10 @@ class Names:
         homes = (each for each in (*self.sets.values(), *self.inline) if _holds(each, domain))
         return min(homes, key=lambda each: each.size, default=domain)
 
+    def sets_holding(self, members: Domain) -> list[Domain]:
+        """Those that differ."""
+        return list(dict.fromkeys(each for each in self.sets.values() if _holds(each, members)))
+
     def order(self, left: Domain, right: Domain, place: Place) -> Domain:
         """The set whose order compares members of `left` with members of `right`."""
         own = [domain for name, domain in self.sets.items() if name not in self.supplied]
@@ -298,6 +302,12 @@ class Names:
 
 def _holds(domain: Domain, members: Domain) -> bool:
     return domain.kind is Kind.MEMBER and domain.size >= members.size and all(each in domain for each in members)
+
+
+def is_one_list(written: str) -> bool:
+    """`[A, B]`, and not `[A] if open else [B]`."""
+    depths = accumulate((mark == "[") - (mark == "]") for mark in written[:-1])
+    return written.startswith("[") and written.endswith("]") and all(depths)
 
 
 def built_in_domain(written: str, place: Place) -> Domain | None:

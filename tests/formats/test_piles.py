@@ -293,6 +293,21 @@ def test_rolls_whose_copies_cannot_be_told_apart_are_refused():
     assert "both take from hand" in refusal(SHARED.format(BOTH, "hand[X]")).message
 
 
+def test_an_inner_clause_of_a_loop_runs_over_the_pile_as_it_was():
+    rulebook = book("""
+state: {deck: {pile: d3, start: d3, ordered: true}, out: {pile: d3}, seen: 0..999 = 0}
+actions:
+  go:
+    do: |
+      for card in (c for once in [1] for c in deck):
+          move(top(deck), deck, out)
+          seen = 10 * seen + card
+end: seen > 0
+claims: {order: {max: seen}}
+""")
+    assert answers(rulebook) == {"order": 123}
+
+
 def test_five_dice_are_252_throws():
     (roll,) = book("actions: {go: {roll: {dice: 5d6}, do: pass}}").actions["go"].rolls
     assert roll.domain.size == comb(10, 5)

@@ -25,6 +25,37 @@ def test_turn_order_goes_round_and_skips_those_who_are_out(word, way):
         assert game.value(game.start, f"{word}(p, (s for s in Seat if alive[s]))") == living
 
 
+ROUND = """
+sets: {Seat: [A, C, B], Player: [A, B, C], Ally: [A, C]}
+state: {mover: Player = A, got: Player = A}
+tables: {"owner[d2]": {rows: {1: A, 2: C}}}
+define: {"after(p)": next(p), "round_of(p, ring)": "next(p, ring)"}
+actions: {go: {pick: {x: [next(mover)]}, do: got = x}}
+end: got != A
+claims: {c: {values: "%s", at: end}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "meant"),
+    [
+        ("got", "B"),
+        ("after(mover)", "B"),
+        ("round_of(A, Player)", "B"),
+        ("round_of(B, [A, B, C])", "C"),
+        ("round_of(B, [B, A, C])", "A"),
+        ("next(A, (p for p in [B, A, C] if p != mover))", "C"),
+    ],
+)
+def test_a_define_goes_round_the_same_set_as_its_caller(asked, meant):
+    assert answers(book(ROUND % asked)) == {"c": (meant,)}
+
+
+@pytest.mark.parametrize("asked", ["after(A)", "next(owner[1])", "after(owner[1])"])
+def test_the_set_to_go_round_is_never_guessed(asked):
+    assert "It is not clear which set" in refusal(ROUND % asked).message
+
+
 def test_nobody_left_is_told_so():
     rulebook = book(f"sets: {{Seat: {SEATS}}}\nclaims: {{c: {{max: 'next(Ann, (s for s in Seat if false))'}}}}")
     assert "asks for the next in (s for s in Seat if false), which is empty" in ruleproof.check(rulebook).claims[0].note

@@ -14,14 +14,16 @@ from ...common.fields import fields, pairs, text
 from ...common.tree import Items, Pairs, Text, Tree
 from .. import scope as t
 from ..bounds import Bounds, Unbounded
-from ..names import Names, check_size
+from ..names import Names, check_size, is_one_list
 from ..sugar.bundles import closed, multisets, numbered_items
 from ..sugar.collections import copies_in, is_distinct, offers, pile_in
 from ..sugar.picked_groups import PickedGroup
+from .built_ins import BUILT_INS
 from .expressions import Checker
 from .operators import listed
 
 MOST_HANDFULS = 100_000
+_GIVE_MEMBERS = ("step", "space", "next", "previous")
 _WORD = re.compile(r"\"[^\"]*\"|'[^']*'|([^\W\d]\w*)")
 
 
@@ -74,13 +76,17 @@ def is_domain(tree: Tree, locals: Collection[str], names: Names) -> bool:
 
     def is_worked_out(item: str) -> bool:
         head = re.match(r"\s*(\w+)([\[(]|\s*$)", item)
-        return head is not None and (varies(head[1]) or (head[2] == "(" and head[1] in ("step", "space")))
+        called = head[1] if head and head[2] == "(" else ""
+        if (head and varies(head[1])) or called in _GIVE_MEMBERS:
+            return True
+        may_be = called in BUILT_INS or (" if " in item and " else " in item)  # or a member, such as `max(3)`
+        return may_be and any(map(varies, _WORD.findall(item)))
 
     if isinstance(tree, Items):
         return not any(isinstance(item, Text) and is_worked_out(item.value) for item in tree.items)
     written = tree.value.strip() if isinstance(tree, Text) else ""
-    if written.startswith("[") and written.endswith("]") and not re.search(r"\sfor\s+\w+(,\s*\w+)*\s+in\s", written):
-        return not any(map(is_worked_out, written[1:-1].split(",")))
+    if is_one_list(written) and not re.search(r"\sfor\s+\w+(,\s*\w+)*\s+in\s", written):
+        return not any(map(is_worked_out, re.split(r",(?![^()]{0,200}\))", written[1:-1])))
     if ".." in _WORD.sub("", written) or (re.fullmatch(r"[\w ]*", written) and " if " not in written):
         return not any(map(varies, _WORD.findall(written)))
     return False

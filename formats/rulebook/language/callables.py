@@ -4,15 +4,17 @@ import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from ....model.expressions import ORIGIN, TARGET, Const, Expr, Type
 from ....model.source import Place, mistake
-from ....model.values import Kind, plural
+from ....model.values import Domain, Kind, plural
 from ...common.fields import TRUTHS, Mistakes
-from ...common.tree import Text, Tree
+from ...common.tree import Text, Tree, to_plain
 from ..names import Names, built_in_domain
 from ..sugar.collections import pile_parameter
+from ..sugar.set_words import is_guessed, written_order
 from ..syntax import parse
 from .built_ins import BUILT_INS
 from .paths import expressions_in
@@ -77,10 +79,25 @@ class Callables(Generic[T]):
         return mistake(message, self._entries[circle[0]][0].place, "Recursion is not allowed; use a loop.")
 
     def _widened(self, argument: Expr) -> Type:
+        """So that calls are of few kinds. Where `next` may go round an argument's set, that set is never guessed."""
         kind, among = argument.type.kind, argument.type.among
+        if among and self._may_go_round:
+            if order := written_order(argument):
+                return replace(argument.type, among=replace(order, name=str(order)))
+            if among.name and not is_guessed(argument):
+                return argument.type
+            if among in self._names.inline or len(self._names.sets_holding(among)) > 1:
+                return replace(argument.type, among=Domain(among.values))
         if kind is Kind.MEMBER and among:
             return replace(argument.type, among=self._names.home(among))
         return Type(kind) if isinstance(argument, Const) else argument.type
+
+    @cached_property
+    def _may_go_round(self) -> bool:
+        sections = self._names.draft.sections
+        bodies = (to_plain(body) for name in ("define", "paths", "procedures") for _, body in sections[name].values())
+        words = "|".join(word for word in ("next", "previous") if not self._names.section_of(word))
+        return bool(words) and any(re.search(rf"({words})\s*\(", str(body)) for body in bodies)
 
     def check_the_rest(self, checked: set[Tree], mistakes: Mistakes) -> None:
         """Those that nothing calls: in full if they take no arguments, and else for their names alone."""

@@ -117,16 +117,11 @@ def _in_full(collection: Expr) -> Expr:
 
 def as_it_was(collection: Expr, body: s.Block, names: Names) -> Expr:
     """A loop runs over the cards that a pile had when it began."""
-    if isinstance(collection, e.Generator):
-        first, *rest = collection.clauses
-        whole = as_it_was(first.collection, body, names)
-        return (
-            collection
-            if whole is first.collection
-            else replace(collection, clauses=(replace(first, collection=whole), *rest))
-        )
     if not names.piles or isinstance(collection, e.Listed):
         return collection
+    if isinstance(collection, e.Generator):
+        clauses = (replace(each, collection=as_it_was(each.collection, body, names)) for each in collection.clauses)
+        return replace(collection, clauses=tuple(clauses))
     changed = {node.target.variable for node in walk(*body) if isinstance(node, s.Assign) and node.target.variable.pile}
     is_stale = any(isinstance(node, e.Read) and node.variable in changed for node in walk(collection))
     return _in_full(collection) if is_stale and not collection.type.nested else collection

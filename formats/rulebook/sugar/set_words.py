@@ -12,7 +12,7 @@ from ....model.values import Bundle, Domain, Key, Kind, Value
 from .. import scope as t
 from ..names import Names, check_size
 from .bundles import family, item_at
-from .collections import is_distinct, offers
+from .collections import is_distinct, offers, unfiltered
 
 MOST_PAIRS = 100_000
 USAGE = {
@@ -33,7 +33,7 @@ def call(name: str, arguments: Sequence[Expr], names: Names, place: Place) -> Ex
     return None
 
 
-def _written_order(collection: Expr | None) -> Domain | None:
+def written_order(collection: Expr | None) -> Domain | None:
     """A list of plain members is an order of its own."""
     while isinstance(collection, e.Call) and not collection.arguments:
         collection = collection.definition.body
@@ -42,24 +42,29 @@ def _written_order(collection: Expr | None) -> Domain | None:
     return Domain(tuple(values)) if values and len(set(values)) == len(items) else None
 
 
+def is_guessed(member: Expr) -> bool:
+    """The set of a table that has no `type` is only a guess from its cells."""
+    return isinstance(member, e.Lookup) and bool(member.table.rows) and member.table.type is None
+
+
 def _circle(name: str, member: Expr, among: Expr | None, names: Names) -> Domain:
     """The set that is gone round: that of the collection, or the one that the member is declared in."""
+    if among and (order := written_order(unfiltered(among))):
+        return order
     known = (among or member).type.among
-    if known and (
-        isinstance(among, e.Members) or known.name or known in names.inline or isinstance(known.values, range)
-    ):
-        return known
-    homes = [
-        each for each in names.sets.values() if known and known.kind is Kind.MEMBER and all(m in each for m in known)
-    ]
-    if len(set(homes)) != 1:
+    if known and (among or not is_guessed(member)):
+        is_declared = known.name or known in names.inline or isinstance(known.values, range)
+        if is_declared or isinstance(among, e.Members):
+            return known
+    homes = names.sets_holding(known) if known else []
+    if len(homes) != 1:
         message = f"It is not clear which set `{member.place.quote}` goes round in."
         raise mistake(message, member.place, f"Name the set: {name}({member.place.quote}, Player).")
     return homes[0]
 
 
 def _turned(name: str, member: Expr, among: Expr | None, names: Names, place: Place) -> Expr:
-    if order := _written_order(among):
+    if order := written_order(among):
         circle, among = order, None
     else:
         circle = _circle(name, member, among, names)
@@ -91,7 +96,7 @@ def _turned(name: str, member: Expr, among: Expr | None, names: Names, place: Pl
 
 def _pairs(collection: Expr, names: Names, place: Place) -> Expr:
     among = collection.type.among
-    if order := _written_order(collection):
+    if order := written_order(collection):
         collection, among = e.members(order), order
     if among is None or not is_distinct(collection):
         mend = "Give it a set, or (x for x in Set if x in ...)."
