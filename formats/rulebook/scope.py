@@ -20,17 +20,18 @@ class TypeScope:
     depth: int = 0
     unset: frozenset[str] = frozenset()  # locals of this `do` that may have no value yet
     used: set[str] = field(default_factory=set)
+    own: frozenset[str] = frozenset()  # the locals that this text has named, and that are thus no roll or parameter
 
     def place(self, node: ast.expr | ast.stmt) -> Place:
         return self.parsed.place(node)
 
     def with_local(self, name: str, type: Type) -> "TypeScope":
-        return replace(self, locals={**self.locals, name: type})
+        return replace(self, locals={**self.locals, name: type}, own=self.own | {name})
 
     def deeper(self, node: ast.expr | ast.stmt) -> "TypeScope":
         if self.depth >= MOST_DEPTH:
             raise mistake(f"This is nested deeper than the limit of {MOST_DEPTH}.", self.place(node), "Use a table.")
-        return TypeScope(self.parsed, self.locals, self.depth + 1, self.unset, self.used)
+        return TypeScope(self.parsed, self.locals, self.depth + 1, self.unset, self.used, self.own)
 
 
 def types_of(bindings: Mapping[str, Domain]) -> dict[str, Type]:
@@ -83,7 +84,7 @@ def _if_worked_out(expr: Expr) -> str:
         re.search(r"^-[a-z]|^[a-z_]+ *[-+*/%]+ *\d|\w [-+*/%]+ \w", each) for each in members
     ):
         return ""
-    return f'To have such a list worked out, write it in quotes and round brackets: "({", ".join(members)})".'
+    return f'For a pick or a roll to work such a list out, write it in round brackets: "({", ".join(members)})".'
 
 
 def number(expr: Expr) -> Expr:

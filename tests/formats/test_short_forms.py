@@ -56,6 +56,12 @@ def test_the_set_to_go_round_is_never_guessed(asked):
     assert "It is not clear which set" in refusal(ROUND % asked).message
 
 
+@pytest.mark.parametrize("do", ["both = [a, b]; got = both[1]", "got = max(both[1] for both in [[a, b], [b, a]])"])
+def test_a_list_of_numbers_has_no_keys(do):
+    text = "state: {got: 0..6 = 0}\nactions: {go: {roll: {a: d6, b: d6}, do: '%s'}}"
+    assert refusal(text % do).message == "both is a collection, and has no keys."
+
+
 def test_nobody_left_is_told_so():
     rulebook = book(f"sets: {{Seat: {SEATS}}}\nclaims: {{c: {{max: 'next(Ann, (s for s in Seat if false))'}}}}")
     assert "asks for the next in (s for s in Seat if false), which is empty" in ruleproof.check(rulebook).claims[0].note

@@ -195,7 +195,9 @@ class Checker:
         hand = scope.locals.get(name)
         if hand and (pile := pile_in(self._name(name, scope, place), self.names)) and len(index) == 1:
             return pile.copies(t.fitting(index[0], pile.words.pile.cards, f"A card of {name}"))
-        if hand and (bundles_in(hand) or (isinstance(hand, Alias) and hand.same_as == POOL)):
+        # In a draw, `hand[1]` asks whether 1 was drawn. Of a list of numbers it would be taken for the second item.
+        is_numbers = hand and hand.many and hand.kind is not Kind.MEMBER and name in scope.own
+        if hand and (is_numbers or bundles_in(hand) or (isinstance(hand, Alias) and hand.same_as == POOL)):
             mend = f"Go through it with `for`, or write `{place.quote.partition('[')[2][:-1]} in {name}`."
             raise mistake(f"{name} is a collection, and has no keys.", place, mend)
         if hand is None or not hand.many or hand.among is None:
