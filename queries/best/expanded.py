@@ -41,6 +41,9 @@ class Expanded:
         planner, budget = self._planner, self._budget
         found = {"highest": self._highest(), "certain": self._of(planner.certain(budget))}
         found["mean"] = self._of(planner.mean(budget))
+        if stalling := planner.view.stalling:
+            reason = f"the score may be below 0, and it may pay to play {stalling} for ever"
+            found["mean"] = iter([Answer("unknown", reason=reason)])
         if (needed := self._question.needed(self._setup)) is not None:
             found["target"] = self._of(planner.reach(needed, budget))
         elif self._question.target:

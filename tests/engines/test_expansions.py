@@ -151,6 +151,23 @@ def test_best_gives_the_same_answers_by_either_view(monkeypatch):
     assert [value for _, value in planned] == [9, 0, 17 / 4, 1 / 2]
 
 
+@pytest.mark.parametrize(
+    ("more", "score", "verdict"),
+    [
+        ("actions: {wait: {do: alarm = not alarm}}", "score - 5", "undefined"),
+        ("actions: {wait: {do: alarm = not alarm}}", "score", "proved"),
+        ("actions: {wait: {when: left > 0, do: left -= 1}}", "score - 5", "proved"),
+    ],
+)
+def test_no_mean_is_proved_where_stalling_would_pay(more, score, verdict, monkeypatch):
+    rulebook = load_text(ROAD + more)
+    listed = best_query.best(Position(rulebook), score=score, timeout=600).mean
+    plan_at_once(monkeypatch)
+    planned = best_query.best(Position(rulebook), score=score, timeout=600).mean
+    assert listed.verdict == verdict
+    assert (planned.verdict, planned.value) in ((verdict, listed.value), ("unknown", None) * (verdict != "proved"))
+
+
 PLAIN = """
 format: 1
 title: A conquest

@@ -20,6 +20,7 @@ from ....model.undefined import Fault
 from ....model.values import HexNumber, Kind, Rows
 from ....model.variables import Variable
 from ....model.witness import Move
+from ...analysis.accesses import assigned
 from .lines import changed
 
 Run = tuple[Move, ...] | tuple[Firing, ...]
@@ -52,7 +53,7 @@ class Numbers:
         assigns = [node for node in walk(*steps) if isinstance(node, Assign)]
         sides = {side for each in rulebook.actions.values() if each.by for side in each.by.type.among or ()}
         self.awaited = set(rulebook.variables_in(rulebook.end)) if rulebook.actions else set()
-        self.ending = {id for id, each in rulebook.actions.items() if self.awaited & _assigned(each)}
+        self.ending = {id for id, each in rulebook.actions.items() if self.awaited & assigned(each)}
         self.tested = set(rulebook.variables_in(*(step.when for step in steps)))
         self.reset = {each.target.variable for each in assigns if isinstance(each.value, e.Const)}
         self.clamped = {each.target.variable for each in assigns if _clamps(rulebook, each.value)}
@@ -101,10 +102,6 @@ def _at(state: State, slot: int) -> int:
 
 def _with(state: State, slot: int, value: int) -> State:
     return (*state[:slot], value, *state[slot + 1 :])
-
-
-def _assigned(action: Action) -> set[Variable]:
-    return {node.target.variable for node in walk(action) if isinstance(node, Assign)}
 
 
 def _clamps(rulebook: Rulebook, value: e.Expr) -> bool:

@@ -11,6 +11,7 @@ from .....model import expressions as e
 from .....model.limits import Unfinished
 from .....model.rulebook import Rulebook
 from .....model.rules import Action
+from .....model.statements import Assign, Statement
 from .....model.traversal import free_locals
 from .....model.variables import Variable
 from ....analysis.accesses import Access, Accesses, assigned
@@ -101,6 +102,19 @@ def _check_harmless(action: Action, shape: Shape, analysis: Accesses, rulebook: 
             raise unsuited(
                 f"the action {action.id} assigns {_words(access)}, which bears on the expansion or the score"
             )
+
+
+def free_action(rulebook: Rulebook, expansion: Spread) -> Action | None:
+    """Another action that need not spend a piece, and so might be made for ever."""
+
+    def pays(statement: Statement) -> bool:
+        if not (isinstance(statement, Assign) and statement.target.variable is expansion.pieces):
+            return False
+        parts = statement.value.parts if isinstance(statement.value, e.Add) else ()
+        return any(isinstance(part, e.Const) and part.value for part in parts)  # a harmless one only ever spends
+
+    others = (each for each in rulebook.actions.values() if each not in (expansion.step, expansion.stop))
+    return next((action for action in others if not any(map(pays, action.do))), None)
 
 
 def _decider(action: Action) -> str | None:

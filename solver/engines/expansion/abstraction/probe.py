@@ -102,6 +102,7 @@ class SpaceProbe:
             raise unsuited(f"it has stopped already, or does not have from 0 to {_MOST_PIECES} pieces")
         self.found: dict[int, Probed] = {}
         self._rulebook, self._budget = rulebook, budget
+        self.can_idle = False  # some step surely changes nothing
         self._tried: list[State] = []
         # A step that asks for no pieces can still be made only until play ends.
         playable = (
@@ -216,7 +217,7 @@ class SpaceProbe:
                 raise unsuited(f"a step into {self.spaces[target]} can gain pieces, or lose more than it costs")
             weighed.append((weight, spent, self._stage_in(after, target), roll))
         changing = [each for each in weighed if each[1:3] != (0, stage)]
-        total = sum(each[0] for each in changing)
+        total, self.can_idle = sum(each[0] for each in changing), self.can_idle or not changing
         return tuple(StepResult(Fraction(weight, total), spent, after, roll) for weight, spent, after, roll in changing)
 
     def _stage_in(self, state: State, target: int) -> int:

@@ -32,6 +32,10 @@ class LookFactor:
             points = np.concatenate([untouched, touched.max(axis, keepdims=True)], axis)
         return points.ravel(order="F")
 
+    @property
+    def least(self) -> int:
+        return int(self.points.min())
+
     def optimistic(self, scale: int) -> TableFactor:
         return TableFactor(self.spaces, (self._at_best * scale).tolist())
 
@@ -50,6 +54,13 @@ class WeightFactor:
     def score(self, looks: Mapping[int, int]) -> int:
         return self.points(sum(weight for space, weight in self.weights.items() if looks.get(space) == HELD))
 
+    @property
+    def least(self) -> int:
+        totals = {0}
+        for weight in self.weights.values():
+            totals |= {total + weight for total in totals}
+        return min(map(self.points, totals))
+
     def optimistic(self, scale: int) -> CountFactor:
         return CountFactor(self.weights, lambda total: self.points(total) * scale)
 
@@ -66,6 +77,11 @@ class Scoring:
         if not altered:
             return self.constant + sum(self._points(number, taken & mask) for number, mask in enumerate(self._masks))
         return self.constant + sum(part.score(dict.fromkeys(spaces_in(taken), HELD) | altered) for part in self.parts)
+
+    @property
+    def least(self) -> int:
+        """No score is below this."""
+        return self.constant + sum(part.least for part in self.parts)
 
     def gain(self, taken: int, space: int) -> int:
         """What taking one more space adds."""

@@ -7,7 +7,7 @@ from .....model.interpreter import Values
 from .....model.limits import Budget
 from .....model.rulebook import Rulebook
 from .....model.witness import Line, Move, Rolled
-from .conditions import shape_of, unsuited
+from .conditions import free_action, shape_of, unsuited
 from .factoring import Look, factored
 from .mdp import FRESH, SetMdp, SpaceModel, Stages, StepClass, StepResult, Way
 from .probe import Contents, Probed, SpaceProbe
@@ -28,6 +28,9 @@ class SetView:
                 models[space], looks[space] = self._model(space, probed, scored)
         scoring = factored(rulebook, score, probe.situation, looks, budget)
         self.mdp = SetMdp(probe.taken, probe.pieces, models, scoring)
+        idle = shape.expansion.step if probe.can_idle else free_action(rulebook, shape.expansion)
+        # Play that never ends counts 0, and this view knows only play that does.
+        self.stalling = idle.id if idle and scoring.least < 0 else None
 
     def _check_end(self) -> None:
         """Play ends when the expansion stops, and before that only once no step can be paid for."""
