@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from ...model.rulebook import Rulebook
 from ...model.values import on_one_line
 from ...queries.diff.results import Difference, DiffResult, EntryChange, Side
-from ..diff import entry_words, example_of, value_words, written_words
+from ..diff import entry_words, value_words, written_words
 
 Marked = list[tuple[str, bool]]  # runs of a text, each with whether the other version lacks it
 MOST_WORDS = 2000  # that are compared one by one
@@ -95,14 +95,8 @@ def differing(difference: Difference, result: DiffResult, books: Sequence[Rulebo
 
 
 def _heading(difference: Difference, result: DiffResult, scene: str | None) -> tuple[str, str]:
-    subject, (_, witness) = on_one_line(difference.subject), example_of(difference)
-    if (
-        witness
-        and witness.steps
-        and difference.kind in ("move", "player")
-        and witness.steps[-1].move == difference.move
-    ):
-        subject = f"“{witness.steps[-1].told}”"
+    is_told = difference.told and difference.kind in ("move", "player")
+    subject = f"“{difference.told}”" if is_told else on_one_line(difference.subject)
     if difference.kind in ("setup", "move", "border"):
         what = {"setup": "A set-up", "move": f"The move {subject}", "border": f"A move {subject}"}
         legal = [name for name, side in (("A", difference.before), ("B", difference.after)) if side.legal]

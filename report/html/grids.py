@@ -14,12 +14,14 @@ from ..check.combos import forbidden_by
 
 MOST_CELLS = 2500
 MOST_COLUMNS = 40
+FEW_COLUMNS = 12
 MOST_ROWS = 400
 _LOOKS = {
     "": "written",
     "mirrored": "not written: read from the other way round",
     "default": "not written: the default",
     "barred": "no value, on purpose",
+    "several": "no single value: pick it for the reason",
     "error": "an error: pick it for the reason",
     "warning": "a warning: pick it for the reason",
     "legal": "can be taken together",
@@ -48,6 +50,12 @@ class Chart:
         samples = {box.look: box for _, row in reversed(self.rows) for box in reversed(row) if box.look or box.text}
         told = [(samples[look], meaning) for look, meaning in _LOOKS.items() if look in samples]
         return told if samples.keys() - {""} else []
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its many columns would be far narrower with their names set upright."""
+        longest = max((len(box.text) for _, row in self.rows for box in row), default=0)
+        return len(self.columns) > FEW_COLUMNS and max(map(len, self.columns)) > 2 * longest + 2
 
     @property
     def faulty(self) -> bool:
@@ -80,7 +88,7 @@ def table_grid(table: Table, findings: Sequence[Finding]) -> Chart:
         if key in table.contested:
             values = dict.fromkeys(show(row.value) for row in table.rows if key in covered(row, table.keys))
             why = table.unreadable[key].message if key in table.unreadable else "There is no single value here."
-            return Box(" / ".join(values) or "?", "error", why)
+            return Box(" / ".join(values) or "?", "error" if notes or marks else "several", why)
         if (value := table.get(key)) is None:
             return Box("gap", "error", "There is no value here.") if gap else _box("", marked.get(key))
         if key not in table.cells and key not in marked:

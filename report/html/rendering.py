@@ -10,13 +10,14 @@ import jinja2
 
 from ...model.claims import show_item
 from ...model.shortening import as_asked, whole_lists
-from ...model.values import listing, show, show_side
+from ...model.values import counted, listing, show, show_side
 from .. import best as best_words, diff as diff_words
 from ..check import claims, findings
 from ..check.combos import forbidden_by, impossible_cut, legal_cut, show_combination
 from ..plans.strategies import by_side, where_words
 from ..text import words
 from ..text.cells import cell_lines
+from ..text.moves import step_words, unplayed
 from ..text.terminal import printable, unwrapped
 from ..text.witness import TWIN, one_culprit, show_step, some_cells
 from .files import without_folders
@@ -50,7 +51,19 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     script = _joined("scripts", _SCRIPTS.split(), "js")
-    helpers = (listing, as_asked, show_item, show_side, one_culprit, show_step, some_cells, cell_lines)
+    helpers = (
+        listing,
+        as_asked,
+        counted,
+        step_words,
+        unplayed,
+        show_item,
+        show_side,
+        one_culprit,
+        show_step,
+        some_cells,
+        cell_lines,
+    )
     for_plans = (first_moves, by_side, where_words)
     for_combos = (show_combination, forbidden_by, by_rule, legal_cut, impossible_cut)
     environment.globals |= {each.__name__: each for each in (*helpers, *for_plans, *for_combos)}

@@ -387,3 +387,14 @@ def test_a_secret_in_a_table_is_not_shown_as_nothing(cli, visit, tmp_path):
     page = opened(visit, tmp_path / "bets.html")
     page.select_option(".view", "Bob's view")
     assert texts(page, ".tray td") == ["?", "?", "·", "·"]
+
+
+def test_a_click_on_a_grid_of_discs_picks_its_column(cli, visit, tmp_path):
+    (tmp_path / "drop.yaml").write_text(
+        "format: 1\nsets: {Column: 1..3, Row: 1..3, Disc: [Empty, Red]}\nstate: {'disc[Column, Row]': Disc = Empty}\n"
+        "actions: {drop: {pick: {c: Column}, when: 'disc[c, 1] == Empty', do: 'disc[c, 1] = Red'}}"
+    )
+    cli("play", "drop.yaml", "--html", "drop.html")
+    page = opened(visit, tmp_path / "drop.html")
+    page.click(".discs [data-cell='disc[2, 3]']")
+    assert texts(page, ".discs td") == [*"·······", "Red", "·"]

@@ -9,7 +9,7 @@ from ....model.rulebook import Rulebook
 from ....model.undefined import Halted, Undefined
 from ....model.values import Cell, Value, key_count, show, show_cell
 from ....model.witness import Line, Step, Witness
-from ...text.moves import step_words
+from ...text.moves import step_words, unplayed
 from ...text.witness import then_fired
 from ...text.words import show_change
 from .features import features, has_pieces
@@ -69,10 +69,17 @@ class Boards:
     def example(self, rulebook: Rulebook, title: str, witness: Witness | None) -> int | None:
         if witness is None:
             return None
-        return self.line(rulebook.under(witness.readings).in_scene(witness.scene), title, witness.line, witness.steps)
+        rulebook = rulebook.under(witness.readings).in_scene(witness.scene)
+        return self.line(rulebook, title, witness.line, witness.steps, halting=witness.halting)
 
     def line(
-        self, rulebook: Rulebook, title: str, line: Line, steps: Sequence[Step], captions: Sequence[str] = ()
+        self,
+        rulebook: Rulebook,
+        title: str,
+        line: Line,
+        steps: Sequence[Step],
+        captions: Sequence[str] = (),
+        halting: Step | None = None,
     ) -> int | None:
         """`captions` has one for the start, and then one for each step."""
         referee, values = Referee(rulebook), {**rulebook.reading_values, **line.setup}
@@ -92,8 +99,8 @@ class Boards:
                     values |= cells_holding(rulebook.piles[cell[0]], cell[1], after.items)
                 else:
                     values[cell] = after
-        for move in line.moves[len(steps) :][:1]:
-            frames.append({"text": f"{move}: play halts here", **_frame(referee, values, Step(move, {}))})
+        for step in unplayed(line, steps, halting)[:1]:
+            frames.append({"text": f"{step_words(step)}: play halts here", **_frame(referee, values, step)})
         if (shown := self._added(rulebook, title, start, frames)) is not None:
             self.lines[shown] = rulebook, line
         return shown

@@ -71,13 +71,13 @@ def _uncrowded(places: Array, boxes: Array) -> Array:
     places[:, 0] *= min(1, 0.96 * widest / max(places[:, 0].max(), 1))
     drop = boxes * [0, 0.5]  # a box hangs from its space
     middles, own = places + drop, np.arange(len(places))[:, None]
-    for _ in range(150):
+    for growth in np.minimum(1, np.linspace(0.2, 1.7, 150)):  # slowly, so that no space is thrown past another
         near = _nearby((middles / boxes.max(axis=0)) @ np.array([1, 1j]))
-        room = (boxes[:, None] + boxes[near]) / 2
+        room = growth * (boxes[:, None] + boxes[near]) / 2
         offsets = (middles[:, None] - middles[near]) / room
         apart = (offsets**6).sum(axis=2) ** (1 / 6)  # under 1 where two meet, as if their corners were rounded
         overlap = np.maximum(0, 1 - apart) * (near != own)
-        if overlap.max() < 0.02:
+        if growth == 1 and overlap.max() < 0.02:
             break
         middles += (offsets * room * (overlap / np.maximum(apart, 1e-9))[:, :, None]).sum(axis=1) / 2.5
         middles[:, 0] = middles[:, 0].clip(-0.02 * widest, 0.98 * widest)

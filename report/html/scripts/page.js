@@ -6,6 +6,8 @@ for (const section of document.querySelectorAll("section")) {
   element("a", document.querySelector("nav div"), "", section.querySelector("h2").textContent).href = `#${section.id}`;
 }
 
+const PAPER_WIDTH = 640; // pixels, to which a wide table shrinks in print
+
 // A link into a fold opens it, and so does printing, since paper cannot be clicked.
 for (const link of document.querySelectorAll("main a"))
   link.onclick = () => {
@@ -15,6 +17,8 @@ for (const link of document.querySelectorAll("main a"))
 addEventListener("beforeprint", () => {
   const shut = [...document.querySelectorAll("details:not([open])")];
   for (const fold of shut) fold.open = true;
+  for (const grid of document.querySelectorAll(".sheet .grid"))
+    grid.style.setProperty("--on-paper", Math.min(1, PAPER_WIDTH / grid.offsetWidth));
   addEventListener(
     "afterprint",
     () => {

@@ -100,7 +100,8 @@ class Board {
     const {view} = this,
       spaces = names.map(name => view?.numbers.get(name)).filter(at => at !== undefined);
     if (!spaces.length) return;
-    for (const at of spaces) view.ring(at, look);
+    const rings = spaces.map(at => view.ring(at, look));
+    if (look === "open") view.layers.rings.prepend(...rings); // under those of the last move
     this.marked.push(...spaces);
     this.drawn.set(meaning, {look});
     view.viewport.reveal(spaces.map(at => view.points[at]));

@@ -44,7 +44,7 @@ class Tray {
 
   #tint(made, each, value) {
     if (each.kind !== "member" || !this.colours.has(value)) return;
-    Object.assign(made.style, {background: this.colours.of(value), color: inkOn(this.colours.of(value))});
+    Object.assign(made.style, {backgroundColor: this.colours.of(value), color: inkOn(this.colours.of(value))});
   }
 
   #chip(parent, label, each, source) {
@@ -117,18 +117,21 @@ class Tray {
         element("span", row, "faint", `${plainly(each, each.blank)} for ${told.length ? "the rest" : "all"}`);
       return;
     }
-    const table = element("table", element("div", group, "scroll"), "grid"),
+    // Colours or sides in rows and columns of numbers are a board, though the rulebook does not call them one.
+    const isBoard = each.members && [...each.columns, each.rows[0][0]].every(key => /^(\d+|[A-Z])$/.test(key));
+    const table = element("table", element("div", group, "scroll"), isBoard ? "grid discs" : "grid"),
       head = element("tr", element("thead", table));
     for (const name of each.rows[0][0] === null ? each.columns : ["", ...each.columns]) element("th", head, "", name);
     const body = element("tbody", table);
     for (const [label, sources] of each.rows) {
       const row = element("tr", body);
       if (label !== null) element("th", row, "", label).scope = "row";
-      for (const source of sources) {
+      for (const [column, source] of sources.entries()) {
         const value = valueOf(source),
           isPlain = value !== null && value === each.blank,
           box = element("td", row, isPlain ? "default" : "", isPlain ? "·" : plainly(each, value));
         box.dataset.cell = source[0];
+        if (isBoard) box.dataset.column = each.columns[column];
         this.#tint(box, each, value);
       }
     }

@@ -75,8 +75,9 @@ class Table {
     const board = new Board(this.felt, this.game, this.drawings.maps[this.game.map]);
     board.onPick = thing => this.#picked(thing);
     board.root.addEventListener("click", ({target}) => {
-      const cell = this.machine.named.get(target.closest("td[data-cell], .chip")?.dataset.cell);
-      if (cell) this.#picked({kind: "cell", name: cell.name, key: cell.key});
+      const {cell: name, column} = target.closest("td[data-cell], .chip")?.dataset ?? {},
+        cell = this.machine.named.get(name);
+      if (cell) this.#picked({kind: "cell", name, key: cell.key, column});
     });
     return board;
   }
@@ -134,8 +135,11 @@ class Table {
       ),
       names = [...(thing.key ?? []), ...standing.flatMap(each => each.key), ...(space ? [space] : [])];
     const narrowed = from => {
-      if (thing.kind === "cell")
-        return thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null);
+      if (thing.kind === "cell") {
+        const named = thing.key.reduce((now, name) => now?.naming([name], false), thing.key.length ? from : null),
+          dropped = from.naming([thing.column], false); // as where a move picks only a column
+        return named ?? (dropped?.whole ? dropped : null);
+      }
       return thing.kind === "card"
         ? from.naming([thing.name], false, this.#variableOf(thing.pile))
         : from.naming(names, true);
