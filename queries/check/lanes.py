@@ -101,6 +101,8 @@ class Lane:
         claims = [id for id, search in self.answering.items() if search in open and not self.claims[id].is_answered]
         in_scenes = [self.answering[id] for id in claims if self.claims[id].claim.scene is not None]
         if len(in_scenes) >= tuning.many_claims and self.budget.spent >= tuning.alone / 10:
+            if self.survey and len(claims) - len(in_scenes) >= tuning.many_claims:  # which is enough for this lane
+                in_scenes += [each for each in open if each.name in self.survey.standalone]
             return in_scenes if len(in_scenes) < len(open) else in_scenes[len(in_scenes) // 2 :]
         if self.budget.spent < tuning.alone or len(open) < 2 or not all(each.dealt for each in open):
             return []

@@ -43,6 +43,7 @@ class Survey:
         self.tuning = tuning
         self.surveyed: dict[Key, tuple[list[Finding | Flaw], Unchecked | None]] = {}  # of the searches that have begun
         self.independent: set[str] = set()  # the names of the searches that another process could make
+        self.standalone: set[str] = set()  # and of those that share no engine with any claim
         self._brief = brief and bool(rulebook.scenes)
         self._dead = DeadSearch(rulebook, session)
         self._planned: dict[Key, Unchecked] = {}
@@ -73,6 +74,7 @@ class Survey:
         if scene.triggers:
             rest.append(plan("triggers whose order matters", ("order",), lambda budget: order(situations(), budget)))
         runaways = list(self._runaways(scene))
+        self.standalone.update(each.name for each in runaways)
         if scene.position:  # a rule that cannot apply from there on is no fault
             return [first, *rest, *runaways]
         dead = plan("rules that never apply", DEAD, partial(self._search_dead, scene, False))
