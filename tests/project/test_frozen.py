@@ -1,8 +1,9 @@
-"""The two promises: what was written against the first release still opens, runs, and finds its fields and keys.
+"""The two promises: what was written against a release still opens, runs, and finds its fields and keys.
 
-All in `frozen/` was made with that release, and passes on it. Add to it, but never change it to suit the code.
+`frozen/` was made with the first release, and `frozen/0.2/` with the second. Add to it, but never change it to suit the code.
 """
 
+import inspect
 import json
 import re
 import runpy
@@ -62,7 +63,7 @@ def test_a_program_runs_and_its_results_keep_their_fields(raid):
         assert [field for field in fields if not reach(results, f"{path}.{field}")] == [], path
 
 
-@pytest.mark.parametrize(("command", "flags"), frozen("flags.yaml").items(), ids=frozen("flags.yaml"))
+@pytest.mark.parametrize(("command", "flags"), [*frozen("flags.yaml").items(), *frozen("0.2/flags.yaml").items()])
 def test_a_command_keeps_its_flags(cli, command, flags):
     assert set(flags) <= set(re.findall(r"-[-\w]+", cli(*command.split(), "--help").out))
 
@@ -76,3 +77,14 @@ def test_a_command_keeps_its_status_and_its_json(cli, raid, line, was):
         assert set(keys) <= {key for each in objects for key in each}, path
     assert {path: reach(ran.json, path) for path in was["values"]} == was["values"]
     assert [file for file in was["files"] if not Path(file).is_file()] == []
+
+
+@pytest.mark.parametrize(("name", "was"), frozen("0.2/records.yaml").items())
+def test_games_with_grids_piles_and_secrets_open_and_replay(name, was):
+    played = ruleproof.replay(*ruleproof.load_record(FROZEN / "0.2" / name / "record.yaml"), timeout=600)
+    assert [played.ending, len(played.steps)] == was
+
+
+def test_a_function_keeps_its_arguments():
+    for name, arguments in frozen("0.2/arguments.yaml").items():
+        assert set(arguments) <= set(inspect.signature(getattr(ruleproof, name)).parameters), name

@@ -1,0 +1,13 @@
+init: [--as, --from-sheets]
+check: [--as, --copies, --cost, --gain, --here, --key, --memory, --position, --set, --within]
+ask: [--for, --here, --memory, --position, --set, --tolerance]
+why: [--here, --memory, --position, --set]
+combos: [--memory, --set]
+best: [--follow, --full, --memory, --plan, --set]
+play: [--html, --memory, --player, -o]
+diff: [--memory, --set]
+mend: [--memory, --set]
+sweep: [--balance, --games, --memory, --payoff, --score, --seed, --set]
+report: [--memory, --set]
+balance: [--allow, --effort, --games, --help, --html, --in, --json, --max-moves, --memory, --payoff, --position, --reading,
+  --save, --scheduler, --score, --seats-only, --seed, --set, --strength, --timeout, --workers, -h, -o]
