@@ -1,6 +1,7 @@
 """The two promises: what was written against a release still opens, runs, and finds its fields and keys.
 
-`frozen/` was made with the first release, and `frozen/0.2/` with the second. Add to it, but never change it to suit the code.
+`frozen/` was made with the first release, and `frozen/0.2/` with the second.
+Add to them, but never change them to suit the code.
 """
 
 import inspect
