@@ -197,7 +197,7 @@ class Names:
             return self.listed([text(item, "A member") for item in tree.items], tree.place, name)
         return self.domain_in(text(tree, "A domain"), 0, len(text(tree, "A domain").value), name)
 
-    def domain_in(self, whole: Text, start: int, end: int, name: str = "") -> Domain:
+    def domain_in(self, whole: Text, start: int, end: int, name: str = "", is_key: bool = False) -> Domain:
         part = whole.part(start, end)
         written, place = part.value, part.place
         if written in self.sets:
@@ -215,7 +215,12 @@ class Names:
         if domain is None and self.section_of(written) == "parameters":
             raise mistake(f"{written} is a number, not a domain.", place, f"Did you mean 1..{written}?")
         if domain is None:
-            mend = did_you_mean(written, [*self.draft.sections["sets"], *self.sets, "bool"])
+            sets = [*self.draft.sections["sets"], *self.sets]
+            if is_key and len(written) == 1 and written.islower():  # as `hidden` names a key
+                example = next((each for each in sets if each.lower().startswith(written)), next(iter(sets), "1..6"))
+                mend = f"A key needs a set or a range. To give it a name as well, write `{written} in {example}`."
+                raise mistake(f"`{written}` is not a domain.", place, mend)
+            mend = did_you_mean(written, [*sets, "bool"])
             mend = mend if mend.startswith("Did") else "Write bool, lo..hi, dN, a set's name or a list of members."
             raise mistake(f"`{written}` is not a domain.", place, mend)
         return Domain(domain.values, name or domain.name)
@@ -232,7 +237,8 @@ class Names:
             if part[1]:
                 self.check_local(part[1], key.place)
             key_names.append(part[1] or f"key {len(keys)}")
-            keys.append(self.domain_in(key, match.start(2) + part.start(2), match.start(2) + part.end(2)))
+            start, end = (match.start(2) + at for at in part.span(2))
+            keys.append(self.domain_in(key, start, end, is_key=not part[1]))
         if len(set(key_names)) < len(key_names):
             raise mistake("Two keys have the same name.", key.place)
         check_size(keys, f"{match[1]} would have", key.place)

@@ -112,6 +112,7 @@ def test_set_takes_whole_numbers_only(cli):
         ("parameters: {goal: 2}\nstate: {x: 0..gaol = 0}", "gaol", "Did you mean goal?"),
         ("parameters: {n: 0}\nsets: {Player: 1..n}", "1..n", "is 1..0 here"),
         ("parameters: {n: 3}\nsets: {Player: n}", "n}", "Did you mean 1..n?"),
+        ("sets: {Side: [X], Unit: [Y]}\nstate:\n  at[u]: bool = true", "u]", "write `u in Unit`"),
         ("choices: {a: 1..3, b: 1..a}", "a}", "a is a choice"),
         ("parameters: {n: 3}\nactions: {go: {do: n = 2}}", "n = 2", "n is a parameter"),
     ],
