@@ -102,6 +102,8 @@ def test_a_free_loop_is_found(text, rules, gains, words):
         solo("uses: 0..8 = 0, n: 0..9 = 0", "a: {when: uses < 8, do: 'uses += 1; n = min(9, n + 2)'}"),
         solo("n: 0..99 = 0", "a: {when: n < 10, do: n += 1}"),
         solo("n: 0..21 = 0", "a: {when: n < 20, do: n += 1}"),
+        solo("n: 0..60 = 0", "a: {when: n < 60, do: n += 1}", "\nclaims: {fewest: {min: n, at: end}}"),
+        solo("n: 0..60 = 0, at: 1..3 = 1", "a: {pick: {to: 1..3}, when: n < 60, do: at = to; n += 1}"),
         solo("n: 0..11 = 0", "a: {do: n = (n + 1) % 12}"),
         solo("n: 0..99 = 0", "a: {roll: {die: d6}, do: 'n = 0 if die == 1 else min(99, n + die)'}"),
         solo("n: 0..99 = 0", "a: {roll: {die: d20}, do: 'n = min(99, n + 1); done = die == 1'}"),

@@ -21,6 +21,7 @@ from ....model.values import HexNumber, Kind, Rows
 from ....model.variables import Variable
 from ....model.witness import Move
 from ...analysis.accesses import assigned
+from ...analysis.counters import counter_in, uncapped
 from .lines import changed
 
 Run = tuple[Move, ...] | tuple[Firing, ...]
@@ -81,6 +82,14 @@ class Numbers:
         state = self.rulebook.state
         self._variables = self._variables or [state[name].variable for name, _ in compiled(self.rulebook).state_cells]
         return self._variables
+
+    def counts_moves(self, variable: Variable) -> bool:
+        """Whether nothing but its own cap reads it, and it is a cost to a claim or counts the moves of some pieces."""
+        rulebook = self.rulebook
+        kinds = {each.kind for each in rulebook.claims.values() if counter_in(each.subject) is variable}
+        movers = [each for each in rulebook.actions.values() if variable in assigned(each)]
+        is_tally = bool(movers) and all(each.pick and len(assigned(each)) > 1 for each in movers) and "max" not in kinds
+        return (is_tally or "min" in kinds) and uncapped(rulebook, variable) is not None
 
     def may_move(self, slot: int, sign: int) -> bool:
         return self.variables[slot] in (self.rising if sign > 0 else self.falling)
@@ -227,7 +236,9 @@ class Pump:
             is_held = numbers.signs(last, after) is not None and after[slot] == last[slot]
             return Stop.HELD if is_held and (is_at_edge or variable in numbers.clamped) else None
         is_filling = not is_moves and len(self.run) == 1  # one trigger alone is the plain way to fill something up
-        is_counter = opened or is_filling or variable in numbers.reset | numbers.awaited
+        is_counter = (
+            opened or is_filling or variable in numbers.reset | numbers.awaited or numbers.counts_moves(variable)
+        )
         return Stop.TESTED if is_at_edge and not is_counter else None
 
     def _on_offer(self, states: Sequence[State | Fault | None]) -> set[str]:
