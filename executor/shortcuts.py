@@ -16,6 +16,7 @@ class Shortcuts:
     sift_from: float = 8  # values of a pick, whose tests on the picks alone are made only once
     supply_from: float = 8  # the same, that are taken from the collection or the value that a test names
     bitboards: bool = True  # a test of every run of spaces is made on one word, with a bit for each space
+    most_in_range: int = 50_000  # cells, of a table that stands for a `within` with no path
     log_from: float = 24  # cells, of a native situation in which only those that a move assigns are packed again
     most_kept: int = 300_000  # rolls of an action, that are listed once for each set of weights
     merge_from: float = 17  # rolls, of which those that leave one trace are played as one

@@ -7,10 +7,10 @@ from typing import assert_never
 
 from ...model import expressions as e
 from ...model.board import Board
-from ...model.built_ins import Neighbours
+from ...model.built_ins import InRange, Neighbours
 from ...model.expressions import Expr
 from ...model.traversal import free_locals
-from ...model.values import Domain
+from ...model.values import Domain, Value
 from .bitboards import Pattern, nested, pattern_of
 from .calls import Calls, Held, Names
 from .loops import Level, Run, Runs, Visit
@@ -234,6 +234,10 @@ class Folds(Calls):
                 else self.value(part, names)
             )
 
+        if (board := self.rulebook.board) and (fixed := _fixed_range(node, board, self.may.most_in_range)):
+            centre, most = fixed
+            near = partial(_near, board, most)
+            return self.unchanging(lambda: Question(self, node).around(self.value(centre, names), f"near {most}", near))
         pairs = zip(node.function.takes, node.arguments, strict=True)
         return self.unchanging(lambda: Question(self, node).answer([partial(argument, *pair) for pair in pairs]))
 
@@ -292,3 +296,21 @@ class Folds(Calls):
         inside, fitted, position = self.locate(value, domain)
         self.fail_unless(inside, hazard)
         return fitted, position
+
+
+def _fixed_range(node: e.Apply, board: Board, room: int) -> tuple[Expr, int] | None:
+    """The space and the number of a `within` that crosses every border at 1, if a table of it would be small."""
+    match node.function, node.arguments:
+        case InRange(), (e.Listed(items=[centre]), e.Const(value=int(most)), path) if most >= 0:
+            size, is_plain = board.spaces.size, not e.crossings_of(path)[0].definition.name
+            widest = min(size, 1 + Neighbours().most(board) ** min(most, size.bit_length()))
+            return (centre, most) if is_plain and size * widest <= room else None
+    return None
+
+
+def _near(board: Board, most: int, centre: Value) -> list[Value]:
+    near, ring = {centre}, {centre}
+    for _ in range(min(most, board.spaces.size)):
+        ring = {end for space in ring for end in board.neighbours[space]} - near
+        near |= ring
+    return sorted(near, key=lambda space: board.spaces.position(space) or 0)

@@ -176,7 +176,7 @@ class Question:
         function = self.node.function
         match function:
             case b.Neighbours():
-                return self._neighbours(arguments[0]())
+                return self.around(arguments[0](), "neighbours", self.board.neighbours.__getitem__)
             case b.Connected():
                 return self._connected(arguments[0]())
             case b.Reaches() | b.LeastCost():
@@ -192,14 +192,14 @@ class Question:
     def _run(self, address: Val, length: Val) -> Run:
         return Run(address, length, self.layout.any_of("i32({at})", self.board.spaces))
 
-    def _neighbours(self, centre: Val) -> Run:
+    def around(self, centre: Val, name: str, spaces: Callable[[Value], Sequence[Value]]) -> Run:
         code = self.code
         inside, _, position = code.locate(centre, self.board.spaces)
         code.fail_unless(inside, self.node.hazard)
-        table, width = self._table("neighbours", lambda space: map(self.layout.code, self.board.neighbours[space]))
+        table, width = self._table(name, lambda space: map(self.layout.code, spaces(space)))
         first = code.hold(code.total((1, 1), (const(table + 4), code.times(const(4 * width), position))))
         if position.known is not None:
-            items = [*map(code.constant, self.board.neighbours[self.board.spaces.values[position.low]])]
+            items = [*map(code.constant, spaces(self.board.spaces.values[position.low]))]
             return self._run(first, const(len(items)))._replace(items=items)
         return self._run(first, code.hold(bounded(f"i32({first.text} - 4)", 0, width - 1)))
 

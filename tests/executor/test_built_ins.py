@@ -27,6 +27,14 @@ SAMPLES = {
         "sum(s * s for s in neighbours(a))",
         lambda graph, a, b, held: sum(s * s for s in graph.successors(a)) if a in graph else None,
     ),
+    "within": (
+        "sum(s * s for s in within(a, 2)) + 100 * min(within(b, 1)) + 1000 * len(within(3, 0))",
+        lambda graph, a, b, held: (
+            sum(s * s for s in nx.ego_graph(graph, a, 2)) + 100 * min(nx.ego_graph(graph, b)) + 1000
+            if a in graph
+            else None
+        ),
+    ),
     "distance": (
         "distance(a, b)",
         lambda graph, a, b, held: dict(nx.shortest_path_length(graph)).get(a, {}).get(b),

@@ -25,6 +25,7 @@ SWITCHES = {  # off, and on for even the smallest game
     "supply_from": (inf, 1),
     "bitboards": (False, True),
     "log_from": (inf, 0),
+    "most_in_range": (0, 50_000),
     "most_kept": (0, 300_000),
     "merge_from": (inf, 0),
     "merge_trial": (0, inf),
