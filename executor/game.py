@@ -114,6 +114,8 @@ class Game:
 
     def value(self, expression: Expr, state: State) -> Value:
         """Raises Undefined, of which only the hazard means anything."""
+        if self._start is None:
+            _ = self.start  # `at_start` reads it from the context
         return self._program.expression(expression)(state, self.context)
 
     def cells(self, state: State) -> dict[Cell, Value]:

@@ -68,7 +68,8 @@ def running_totals(rulebook: Rulebook) -> Totals | None:
     bases = {}
     for each in rulebook.state.values():
         variable, values = each.variable, each.variable.domain.values
-        is_wide = variable.domain.kind is Kind.NUMBER and isinstance(values, range) and len(values) >= _FEWEST_VALUES
+        is_range = variable.domain.kind is Kind.NUMBER and isinstance(values, range)
+        is_wide = is_range and variable.domain.size >= _FEWEST_VALUES
         if variable in added_to - looked_at and is_wide and key_count(variable.keys) <= _MOST_CELLS:
             first = each.start.value if isinstance(each.start, e.Const) else 0
             bases[variable] = int(first if first in values else values[0])

@@ -42,7 +42,8 @@ class _CountedReferee(Referee):
     def __init__(self, rulebook: Rulebook) -> None:
         super().__init__(rulebook)
         self.budget = Budget()
-        self.weighed: dict[Hashable, dict[Rolled, Fraction]] = {}  # in the situation at hand
+        self._weighed: dict[Hashable, dict[Rolled, Fraction]] = {}
+        self._weighed_in: Values | None = None
 
     def interpreter(self, values: Values, earlier: Sequence[Values] = ()) -> Interpreter:
         self.budget.spend(8 + len(values) / 20)
@@ -51,11 +52,13 @@ class _CountedReferee(Referee):
         return made
 
     def faces(self, situation: Values, action: Action, roll: Roll, names: Locals) -> dict[Rolled, Fraction]:
+        if situation is not self._weighed_in:
+            self._weighed, self._weighed_in = {}, situation
         key = (action.id, roll.name, *names.items())
-        if key not in self.weighed:
+        if key not in self._weighed:
             self.budget.spend(comb(roll.domain.size, roll.draw or 1))
-            self.weighed[key] = super().faces(situation, action, roll, names)
-        return self.weighed[key]
+            self._weighed[key] = super().faces(situation, action, roll, names)
+        return self._weighed[key]
 
 
 class Audit:
@@ -117,7 +120,6 @@ class Audit:
         graph, values = self.graph, self._values(situation)
         whole, (game, state) = graph.games[situation], self._at(situation)
         whole.budget = game.budget = self._referee.budget = budget
-        self._referee.weighed.clear()
         if graph.is_start(situation):
             setup = graph.line(situation).setup if game is whole else game.setup
             self._agree("the start", situation, self._shown(self._referee.start(setup)), self._shown(values))
