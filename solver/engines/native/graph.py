@@ -12,6 +12,7 @@ from ....model.source import InternalError
 from ....model.undefined import Fault
 from ....model.values import Value
 from ..explicit.state_graph import FAULT, NO_PARENT, StateGraph
+from ..stochastic.unfolding import StallingPays
 from .linking import constants
 from .machine import ARRAYS, OUTCOMES, Executable, Machine, Question
 from .runtime import MOST_BYTES, Program
@@ -251,9 +252,9 @@ class NativeGraph(PackedStates):
         return self.machine.read("SCRATCH", 2, 2 * self.start_count, "q")[::2]
 
     def wait_for_scratch(self, budget: Budget) -> None:
-        """Spends the turn on whatever holds it."""
+        """Spends the turn on whatever holds it. How that work ends is for its own question to hear."""
         if self.solving is not None:
-            with suppress(Unfinished):
+            with suppress(Unfinished, StallingPays):
                 self.solving(budget)
         if self.solving is not None:
             budget.pause()

@@ -51,13 +51,19 @@ class NativeValuation(Generic[T]):
         self._starts: list[list[int]] = []  # for each opening, the target of each roll
         self._known: Span | None = None
         self._answer: list[T] = []
+        self._stall: StallingPays | None = None  # which may have been found in the turn of another question
         self._go_on: Callable[[Budget], T] | None = None
 
     def advance(self, budget: Budget) -> T:
         """Gives only an exact value, or bounds within the claim's tolerance. Raises Between with any others."""
+        if self._stall:
+            raise self._stall
         self._go_on = self._go_on or resumable(self._steps(budget))
         try:
             self._answer = self._answer or [self._go_on(budget)]
+        except StallingPays as stall:
+            self._stall = stall
+            raise
         except Unfinished as stop:
             if isinstance(stop, Unsupported) and (self._summed or not self._known):
                 raise
