@@ -245,14 +245,16 @@ class _InPlay(_Rules):
             yield
 
     def find_drops(self, budget: Budget) -> Steps[None]:
+        # Without a `when` or the `end`, play has all its lines and more. If dropping them all is no use, no few are.
+        only_bars = all(each.kind in ("action", "end") for each in self.obstacles)
         for size in range(1, len(self.obstacles) + 1):
             for settled in self._tries(combinations(self.obstacles, size), budget.tuning.question_turn, budget):
                 if settled and (example := self._tried[settled[0]]):
                     self._note(settled[0], self._shrunk(settled[0], example, budget))
                     self.drops.sort(key=lambda drop: list(map(self.obstacles.index, drop.rules)))
-                if len(self.drops) > MOST_WAYS:
+                if len(self.drops) > MOST_WAYS or (only_bars and self.preventing == ()):
                     break
                 yield
-            if self.drops:
+            if self.drops or (only_bars and self.preventing == ()):
                 break
         self.has_all_drops = True
