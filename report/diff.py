@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from os.path import commonprefix
 
 from ..model.findings import Finding
 from ..model.values import capitalised, listing, on_one_line, show, show_cell
@@ -41,7 +42,25 @@ def written_words(entry: object) -> str:
         return f"{{{', '.join(f'{key}: {written_words(value)}' for key, value in entry.items())}}}"
     if isinstance(entry, list):
         return f"[{', '.join(map(written_words, entry))}]"
-    return "; ".join(filter(None, map(on_one_line, str(entry).splitlines()))).replace(":;", ":")
+    text, depths = "", list[int]()  # braces stand for the indents, which say how far an `if` or a `for` goes
+    for line in filter(str.strip, str(entry).splitlines()):
+        depth = len(line) - len(line.lstrip())
+        while depths and depth < depths[-1]:
+            text += "}"
+            depths.pop()
+        opens = text.endswith(":")
+        depths += [depth] * opens
+        text += (" {" if opens else "; " * bool(text)) + on_one_line(line)
+    return text + "}" * len(depths)
+
+
+def _cut(text: str, other: str) -> str:
+    """Around the first place at which the two differ."""
+    if len(text) <= LONGEST_TEXT:
+        return text
+    start = text.rfind(" ", 0, max(0, len(commonprefix((text, other))) - LONGEST_TEXT // 2)) + 1
+    is_longer = len(text) > start + LONGEST_TEXT
+    return f"{'... ' * bool(start)}{text[start : start + LONGEST_TEXT]}{' ...' * is_longer} (--full shows the rest)"
 
 
 def entry_words(change: EntryChange) -> str:
@@ -59,12 +78,9 @@ def _entry_lines(change: EntryChange, full: bool) -> Iterator[str]:
         yield from paragraph(on_one_line(entry.get("text", "")), 6) if isinstance(entry, dict) else ()
         return
     for key, (old, new) in parts.items():
-        for side, part in (("A", old), ("B", new)):
+        for side, part, other in (("A", old, new), ("B", new, old)):
             if old != new and part not in (None, {}):
-                text = written_words(part)
-                cut = (
-                    text if full or len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} ... (--full shows the rest)"
-                )
+                cut = written_words(part) if full else _cut(written_words(part), written_words(other or ""))
                 yield from paragraph(f"{side}  {key}{cut}", 6, 5)
 
 

@@ -1,5 +1,6 @@
 """`diff` against a plain walk through both versions, and on the cases that a designer meets."""
 
+import json
 import random
 import re
 from contextlib import suppress
@@ -342,3 +343,12 @@ def test_bare_tables(tmp_path):
     assert ([each.code for each in result.went], result.came) == (["gap"], ())
     regrouped = files(tmp_path, "d6,Event\n1-2,Rain\n4-6,Sun\n", "d6,Event\n1,Rain\n2,Rain\n4-6,Sun\n")
     assert (regrouped.verdict, regrouped.status()) == ("same", 0)
+
+
+def test_a_changed_indent_shows_even_at_the_end_of_a_long_do():
+    def version(indent):
+        do = "n = 0\n" * 80 + f"if n > 0:\n  n = 1\n{indent}n = 2\n"
+        return load_text(f"format: 1\nstate: {{n: 0..2 = 0}}\nactions: {{a: {{do: {json.dumps(do)}}}}}\nend: n == 2")
+
+    text = " ".join(" ".join(map(str, diff_lines(diff(version(""), version("  "))))).split())
+    assert "if n > 0: {n = 1}; n = 2" in text and "if n > 0: {n = 1; n = 2}" in text
