@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from os.path import commonprefix
 
 from ..model.findings import Finding
 from ..model.values import capitalised, listing, on_one_line, show, show_cell
@@ -58,7 +57,8 @@ def _cut(text: str, other: str) -> str:
     """Around the first place at which the two differ."""
     if len(text) <= LONGEST_TEXT:
         return text
-    start = text.rfind(" ", 0, max(0, len(commonprefix((text, other))) - LONGEST_TEXT // 2)) + 1
+    alike = next((at for at, letter in enumerate(other) if letter != text[at : at + 1]), len(other))
+    start = text.rfind(" ", 0, max(0, alike - LONGEST_TEXT // 2)) + 1
     is_longer = len(text) > start + LONGEST_TEXT
     return f"{'... ' * bool(start)}{text[start : start + LONGEST_TEXT]}{' ...' * is_longer} (--full shows the rest)"
 
