@@ -1,14 +1,27 @@
 """What an answer takes for granted that a designer may not, each as a clause that follows "Assumes that"."""
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections.abc import Collection, Iterator, Sequence
 
+from ...model import expressions as e
 from ...model.claims import Claim
 from ...model.rulebook import Rulebook
+from ...model.rules import Action
 from ...model.shortening import keeping_whole
+from ...model.traversal import free_locals
 from ...model.values import Value, listing, show, show_side
 from ..plans.contest import sides_of
 from .known import accepting
 from .leaks import open_secrets
+
+_TESTS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
 
 
 def assumed_by(rulebook: Rulebook, claim: Claim, *, deciding: bool = True, example: bool = True) -> tuple[str, ...]:
@@ -44,7 +57,7 @@ def of_best_play(
     made = [f"all choices ({listing(choices, most=4)})"] if choices else []
     unowned = [action for action in actions if action.by is None]
     is_dealt = rulebook.has_secrets and all(action.rolls and not action.pick for action in unowned) and sides
-    if deciding and unowned and not is_dealt:
+    if deciding and not is_dealt and not all(_is_forced(each, actions) for each in unowned):
         made.append("all moves" + " that have no `by`" * any(action.by for action in actions))
     if made:
         whose = "" if player is None else f" for {show_side(player)}, with no say for any other side,"
@@ -66,3 +79,30 @@ def of_best_play(
             yield "all that the position gives is known to everybody, even where it is hidden"
     elif deciding:
         yield "nothing is hidden from whoever moves"
+
+
+def _is_forced(action: Action, actions: Collection[Action]) -> bool:
+    """Whether a move is plainly a dealer's, with nothing to decide. Beside the sides' own moves, a deal is one."""
+    is_deal = any(roll.source for roll in action.rolls)
+    rivals = (each for each in actions if each is not action and not (is_deal and each.by))
+    return not action.pick and all(_never_both(action.when, each.when) for each in rivals)
+
+
+def _never_both(first: e.Expr, second: e.Expr) -> bool:
+    """Whether one needs something to equal a value that the other refuses."""
+    return any(
+        subject == other and op == "==" and type(value) is type(limit) and not _TESTS[other_op](value, limit)
+        for one, two in ((first, second), (second, first))
+        for subject, op, value in _needs(one)
+        for other, other_op, limit in _needs(two)
+    )
+
+
+def _needs(when: e.Expr) -> Iterator[tuple[str, e.Comparison, Value]]:
+    for part in e.conjuncts(when):
+        if isinstance(part, e.Compare) and isinstance(part.right, e.Const):
+            subject, op, limit = part.left, part.op, part.right
+        else:
+            subject, op, limit = (part.operand, "==", e.FALSE) if isinstance(part, e.Not) else (part, "!=", e.FALSE)
+        if subject.place.quote and not free_locals(subject):
+            yield subject.place.quote, op, limit.value

@@ -1,11 +1,12 @@
 """Symbolic execution with state merging: what a `do` leaves behind, as terms over what was there before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import assert_never
 
-from ...model import statements as s
-from ...model.values import Cell, Key
+from ...model import expressions as e, statements as s
+from ...model.source import InternalError
+from ...model.values import Cell, Key, all_keys
 from .built_ins import Hand
 from .lowering import Lowering
 from .ratios import Ratio
@@ -20,6 +21,8 @@ class Effects:
     def __init__(self, lowering: Lowering) -> None:
         self.lowering = lowering
         self.terms = lowering.terms
+        self.gains: dict[Cell, Term] = {}  # the cards that each unordered pile has gained, if nothing was undefined
+        self._guards: list[Term] = []
 
     def run(self, block: s.Block, names: Names) -> None:
         lowering = self.lowering
@@ -53,10 +56,35 @@ class Effects:
                 for key, meant in keys
                 for number in range(part.low, part.high + 1)
             ]
+        gain = self._count(statement, names, index) if variable.pile and not variable.pile.ordered else None
         for key, meant in keys:
             cell = variable.name, key
+            if gain and gain.is_const and len(keys) > 1:  # or each card's count would seem to depend on every other's
+                count = terms.clamped(terms.sum((lowering.cells[cell].top, gain)), 0, variable.domain.size - 1)
+                value = lowering.ratios.whole(count)
             lowering.cells[cell] = self._merged(meant, value, lowering.cells[cell])
         lowering.forget()
+
+    def _count(self, statement: s.Assign, names: Names, index: Sequence[Term]) -> Term:
+        """As `PileWords` writes them, an assignment empties a cell, takes a card, or puts some where there is room."""
+        lowering, terms, variable = self.lowering, self.terms, statement.target.variable
+        match statement.value:
+            case e.Const(value=0):
+                gain = terms.scaled(lowering.lower(statement.target, names)[0].top, -1)
+            case e.Add(parts=(e.Fit(), e.Const(value=1)), signs=(1, -1)):
+                gain = terms.const(-1)
+            case e.Fold(op="min", collection=e.Listed(items=(_, e.Add(parts=(_, copies), signs=(1, 1))))):
+                gain = lowering.lower(copies, names)[0].top
+            case _:
+                raise InternalError(f"Something other than `move` changes {variable.name}.")
+        some = terms.truth(gain if gain.low >= 0 else terms.scaled(gain, -1))
+        guards = [each for each in self._guards if each is not some]
+        for key in all_keys(variable.keys[:-1]):
+            numbers = map(lowering.coding.number, key, variable.keys)
+            meant = terms.all((*guards, *map(terms.equals, index, numbers)))
+            pile = variable.name, key
+            self.gains[pile] = terms.sum((self.gains.get(pile, terms.false), terms.times(meant, gain)))
+        return gain
 
     def _iteration(self, loop: s.For, names: Names, present: Term, item: Ratio | Hand) -> None:
         def body() -> None:
@@ -84,8 +112,10 @@ class Effects:
         cells = self.lowering.cells
         self.lowering.context.budget.spend(len(cells) / 10)
         cells_before, names_before = dict(cells), dict(names)
+        self._guards.append(guard)
         with self.lowering.definedness.under(guard):
             work()
+        self._guards.pop()
         after = dict(cells), dict(names)
         cells.update(cells_before)
         names.clear()

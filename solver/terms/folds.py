@@ -16,7 +16,7 @@ from .cells import CellLowering, Locals
 from .coding import MOST_CASES
 from .ratios import Ratio
 from .selections import selection
-from .term import Term
+from .term import Op, Term
 
 Visit = Callable[[Term, Any], None]  # the item is a Ratio, or a Hand
 
@@ -137,12 +137,27 @@ class FoldLowering(CellLowering):
                 return ratios.whole(terms.not_(failing.top))
             case "sum":
                 items, zero = self._hand(node.collection, names), ratios.const(0)
-                return ratios.weighted([1] * len(items), [ratios.if_(present, item, zero) for present, item in items])
+                total = ratios.weighted([1] * len(items), [ratios.if_(present, item, zero) for present, item in items])
+                return Ratio(self._by_counts(total.top), total.bottom)
             case "min" | "max":
                 return self._choose(node, names, partial(ratios.extreme, node.op == "max"))
             case "only":
                 return self._choose(node, names, partial(self._only, node.hazard))
         assert_never(node.op)
+
+    def _by_counts(self, total: Term) -> Term:
+        """A sum over a pile has a part for each copy that may be there. Alike parts add up to the count itself."""
+        if total.op is not Op.SUM:
+            return total
+        steps: dict[tuple[int, Term], list[Term]] = {}
+        for weight, part in zip(total.data[0], total.parts, strict=True):
+            if part.op is Op.AT_MOST and part.parts[0].low <= part.data < part.parts[0].high:
+                steps.setdefault((weight, part.parts[0]), []).append(part)
+        changes: list[tuple[int, Term]] = []
+        for (weight, count), parts in steps.items():
+            if len(parts) == count.high - count.low:
+                changes += [(weight, self.terms.scaled(count, -1, count.high)), *((-weight, part) for part in parts)]
+        return self.terms.weighted([(1, total), *changes]) if changes else total
 
     def in_full(self, node: Expr, names: Locals) -> Ratio | Hand:
         return self._hand(node, names) if node.type.many else self.value(node, names)

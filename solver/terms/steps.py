@@ -35,6 +35,7 @@ class Transition:
     legal: Term  # its `when` holds
     faults: dict[Fault, Term] = field(default_factory=dict)
     effects: dict[Term, Term] = field(default_factory=dict)  # the new value of each variable that it can change
+    gains: dict[Cell, Term] = field(default_factory=dict)  # as in `Effects`
     picks: dict[str, Term] = field(default_factory=dict)
     rolls: dict[str, list[Term]] = field(default_factory=dict)  # a draw has a truth for each member
     rolled: dict[str, Term] = field(default_factory=dict)  # that there is no fault up to each roll
@@ -175,13 +176,16 @@ class TransitionWriter:
         return terms.case(face, positive)
 
     def _do(self, step: Transition, names: Names) -> None:
-        step.effects = self._stage(step, partial(self.changes, step.entry.do, names, step.entry.id))
+        step.effects = self._stage(step, partial(self.changes, step.entry.do, names, step))
 
-    def changes(self, block: Block, names: Names, id: str = "") -> dict[Term, Term]:
+    def changes(self, block: Block, names: Names, step: Transition | None = None) -> dict[Term, Term]:
         """The new value of each variable that a block can change. Leaving a domain is noted as undefined."""
         before, state = self.lowering, self.lowering.context.rulebook.state
         after = Lowering(before.context, dict(before.cells), before.start)
-        Effects(after).run(block, names)
+        effects, id = Effects(after), step.entry.id if step else ""
+        effects.run(block, names)
+        if step:
+            step.gains = effects.gains
         changed: dict[Term, Term] = {}
         assigned = (cell for cell in self.variables if after.cells[cell] is not before.cells[cell])
         for cell in sorted(assigned, key=partial(may_overflow, before.context.rulebook.known, id)):

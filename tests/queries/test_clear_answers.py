@@ -271,3 +271,25 @@ def test_a_question_is_repeated_whole_and_its_example_can_be_followed(cli, tmp_p
     assert lowest.startswith("min at, at the end of play: lowest: 1 Example: wind = 1 1. go")
     assert words(cli("ask", "a.yaml", "--count", "at == 0")).startswith("count at == 0: 2 situations")
     assert words(cli("ask", "a.yaml", "--count", "true", "--over", "at")).startswith("count true, over at: 3 Shown")
+
+
+DEALER = """
+format: 1
+sets: {Side: [Ann, Bob]}
+state: {card: 0..3 = 0, taken: 0..6 = 0, round: 0..2 = 0, turn: Side = Ann}
+actions:
+  flip: {when: card == 0, roll: {d: d3}, do: card = d}
+  take: {by: turn, when: card > 0, do: "taken += card\\ncard = 0\\nround += 1\\nturn = Bob"}
+  leave: {by: turn, when: card != 0, do: "card = 0\\nround += 1\\nturn = Bob"}
+end: round == 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("flip", "decides"),
+    [("when: card == 0", False), ("when: card < 2", True), ("when: card == 0, pick: {n: d2}", True)],
+)
+def test_a_dealer_with_nothing_to_decide_has_no_mind(flip, decides):
+    rulebook = ruleproof.load_text(DEALER.replace("when: card == 0", flip))
+    assumed = ruleproof.ask(rulebook, {"mean": "taken", "player": "Ann"}).assumptions
+    assert any("one mind" in each for each in assumed) == decides

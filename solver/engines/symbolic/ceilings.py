@@ -65,5 +65,5 @@ def lower_ceilings(symbolic: Symbolic, subject: Expr, given: Expr, tell: Tell, b
         yield from patiently(partial(invariants.admit_steady, total, level), budget)
         if len(invariants.proved) > known and len(variables_of(total)) > 1:
             yield from patiently(bisect, budget)
-    for step in (bisect, reach.templates.admit_cards, reach.templates.admit_ranges, bisect):
+    for step in (bisect, reach.templates.admit_ranges, bisect):
         yield from patiently(step, budget)

@@ -1,6 +1,6 @@
 """What is proved to hold at every point that play can reach.
 
-Every proof rests on `houdini`, `admit_steady` and `exclude` alone. Whatever else there is only suggests what to admit.
+Every proof rests on `houdini`, `admit_steady`, `exclude` and `cards.py`. All else only suggests what to admit.
 """
 
 from collections import Counter
@@ -79,9 +79,10 @@ class Stepping:
         return self._changes[total]
 
     def change_by(self, step: Transition, total: Term) -> Term:
-        touched = [(w, part) for w, part in zip(total.data[0], total.parts, strict=True) if part.support & step.written]
-        before = self.terms.weighted(touched)
-        return self.terms.minus(self.terms.substitute([before], step.effects)[0], before)
+        terms, (of_piles, rest) = self.terms, self.system.cards.change(total, step)
+        parts = zip(rest.data[0], rest.parts, strict=True) if rest.op is Op.SUM else [(1, rest)]
+        before = terms.weighted((weight, part) for weight, part in parts if part.support & step.written)
+        return terms.weighted(((1, of_piles), (1, terms.substitute([before], step.effects)[0]), (-1, before)))
 
     def before(self, literal: Term, step: Transition, model: Valuation) -> Term:
         """Enough for the literal to hold after a step, and true of the model. A long sum stays as it is."""
@@ -105,7 +106,7 @@ class Invariants:
         self.translation = translation
         self.initial = initial
         self.stepping = Stepping(system, system.steps, lambda step: terms.all((system.turn[step], step.enabled)))
-        self.proved = dict.fromkeys((system.setups.started, *known))
+        self.proved = dict.fromkeys((system.setups.started, *system.cards.facts, *known))
         self._start = IncrementalZ3(translation, initial)
         self._anywhere = IncrementalZ3(translation)
         self._points = self.prover()

@@ -90,7 +90,6 @@ class Reach:
                 return arrival
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
-        self.templates.admit_cards(budget)
         if goal not in self._work:
             if self.is_plain(goal, budget):
                 return None
@@ -99,9 +98,9 @@ class Reach:
             self._work[goal] = _Work(Pdr(goal, self.invariants, self.samples, self.player))
             return None
         work = self._work[goal]
-        if self.templates.admit_ranges(budget):
-            return None
         stage = work.rounds // 2
+        if self.templates.admit_ranges(budget) or self.templates.admit_piles(None if stage else goal, budget):
+            return None
         if work.rounds % 2 == 0:
             arrival = work.pdr.run(FIRST_EFFORT * 2**stage, budget)
             work.rounds += 1

@@ -5,14 +5,13 @@ Working back from a goal finds facts about flags and bounds by itself, but would
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from math import lcm
 
 import numpy as np
 
 from ....model.limits import Budget
-from ....model.piles import pile_of
-from ....model.values import Kind, Value
+from ....model.values import Kind
 from ...terms.factory import Terms
 from ...terms.term import Op, Term, below, variables_of
 from .invariants import Invariants
@@ -21,7 +20,6 @@ from .samples import Column, Samples
 MOST_GUESSES = 40  # in the first round
 MOST_NUMBERS = 24
 MOST_PHASES = 12
-_FEW_IN_ORDER = 12  # cards of an ordered pile, beyond which Z3 cannot follow one of them
 _WIDEST = 2**24
 _RETRIES = 2  # times that a bound is moved before it is given up
 
@@ -34,7 +32,7 @@ class Templates:
         self.terms = invariants.terms
         self._bounds: dict[Term, tuple[Term, Term, int]] = {}  # each guess's condition and number, and its retries
         self._ranged = False
-        self._cards: list[Term] | None = None  # guesses still to be tried
+        self._piles: list[tuple[Term, list[Term]]] | None = None  # guesses still to be tried
         self._tried: set[frozenset[Term]] = set()
 
     def admit_ranges(self, budget: Budget) -> bool:
@@ -54,6 +52,51 @@ class Templates:
         self._ranged = True
         return True
 
+    def admit_piles(self, goal: Term | None, budget: Budget) -> bool:
+        """Tries the next few guesses about piles, if they bear on the goal. Whether there were any left."""
+        if self._piles is None and self.samples.visits:
+            self._piles = list(self._of_piles())
+        for at, (subject, batch) in enumerate(self._piles or ()):
+            if self._piles and (goal is None or subject.support & goal.support):
+                self.invariants.try_out([guess for guess in batch if not guess.low], budget, self._weakened)
+                del self._piles[at]
+                return True
+        return False
+
+    def _of_piles(self) -> Iterator[tuple[Term, list[Term]]]:
+        """Batches of guesses, each after what a goal must read for it to be tried early."""
+        terms, sizes, state = self.terms, list(self.system.cards.sizes.values()), self.system.state
+        if not sizes:
+            return
+        cards, phases = set(variables_of(*sizes)), self._phases
+        counters = [each for each in self._numbers([], 0) if cards.isdisjoint(variables_of(each))]
+        every = [*state, *sizes, *counters]
+        columns = {term: 1 * column for term, column in zip(every, self.samples.values(every), strict=True)}
+        for phase in (each for each in state if each not in cards and each.high - each.low < MOST_PHASES):
+            early = columns[phase] == (first := int(columns[phase][0]))
+            if not early.all() and not any(np.ptp(columns[card][early]) for card in cards):  # until the deal
+                unmoved = terms.all(terms.equals(card, int(columns[card][0])) for card in state if card in cards)
+                yield unmoved, [terms.implies(terms.equals(phase, first), unmoved)]
+        for size in sizes:
+            yield size, [terms.at_least(size, int(columns[size].min())), terms.at_most(size, int(columns[size].max()))]
+        for size in sizes:
+            yield terms.false, list(self._bounded(size, columns[size], phases(size)))
+        for tie in self._equalities([*sizes, *counters] * bool(counters)):  # a number that keeps count of cards
+            if any(tie.support & each.support for each in counters):
+                yield tie, [tie]
+        before, after = self.samples.steps()
+        for counter, size in product(counters, sizes):  # a number that only cards leaving a pile can raise
+            own, both = columns[counter], columns[counter] + columns[size]
+            rises = own[after] > own[before]
+            if rises.any() and (both[after] <= both[before])[rises].all():
+                yield (
+                    counter,
+                    [
+                        *self._bounded(terms.sum((counter, size)), both, []),
+                        *self._bounded(counter, own, phases(counter)),
+                    ],
+                )
+
     def steady(self, number: Term) -> list[tuple[Term, int]]:
         """Sums that bear on a number and that no step was seen to raise, each with the most that it was seen to be."""
         terms, numbers = self.terms, self._numbers([], number.support)
@@ -66,33 +109,6 @@ class Templates:
             for sign in (1, -1)
             if (sign * column[after] <= sign * column[before]).all()
         ]
-
-    def admit_cards(self, budget: Budget) -> None:
-        """Guesses that no card is made or lost. One by one, since none needs another."""
-        if self._cards is None and self.samples.visits:
-            self._cards = list(self._cards_are_kept())
-        while self._cards:
-            self.invariants.try_out(self._cards[-1:], budget)
-            self._cards.pop()
-
-    def _cards_are_kept(self) -> Iterator[Term]:
-        """For each card, that the piles hold as many copies between them as ever, or no more."""
-        system, terms = self.system, self.terms
-        held: dict[tuple[object, Value], tuple[int, list[Term]]] = {}
-        for variable in system.rulebook.piles.values():
-            pile = pile_of(variable)
-            family = None if pile.cards.kind is Kind.MEMBER else frozenset(pile.cards)
-            for cell in variable.cells() if not pile.ordered or pile.size <= _FEW_IN_ORDER else ():
-                for card in pile.cards if pile.ordered else cell[1][-1:]:
-                    term = system.cells[cell]
-                    copies = terms.equals(term, system.coding.number(card, variable.domain)) if pile.ordered else term
-                    held.setdefault((family, card), (pile.copies[card], []))[1].append(copies)
-        if not held:
-            return
-        totals = [terms.sum(parts) for _, parts in held.values()]
-        for (most, _), total, column in zip(held.values(), totals, self.samples.values(totals), strict=True):
-            guess = terms.at_most(total, most) if column.min() != column.max() else terms.equals(total, int(column[0]))
-            yield from [guess] * (not guess.is_const)
 
     def admit_for(self, goal: Term, climbing: Sequence[Term], widening: int, budget: Budget) -> Term | None:
         """At first only for the `climbing` numbers. Each `widening` casts the net further.
@@ -156,26 +172,28 @@ class Templates:
         usable = [number for number in usable if system.is_of_point(number)]
         return sorted(usable, key=lambda n: (not n.support & near, not n.support & behind))[:MOST_NUMBERS]
 
-    def _phases(self, number: Term) -> list[Term]:
+    def _phases(self, number: Term) -> list[tuple[Term, Column]]:
         """Conditions under which a bound may be tighter, such as that this month's move is still to be made."""
         system, terms = self.system, self.terms
         read = 0
         for step in self.invariants.stepping.writers(number):
             read |= step.enabled.support | step.written
         small = [v for v in system.state if v.support & read & ~number.support and v.high - v.low < MOST_PHASES]
+        cards = set(variables_of(*system.cards.sizes.values()))
+        small = [variable for variable in small if variable not in cards]  # there are many, and none tells the phase
         before, after = self.samples.steps()
         phases = []
         for variable, column in zip(small, self.samples.values(small), strict=True):
             if (column[after] > column[before]).any() and (column[after] < column[before]).any():
                 phases += [terms.equals(variable, value) for value in range(variable.low, variable.high + 1)]
-        return phases[:MOST_PHASES]
+        return [(phase, self.samples.mask([phase])) for phase in phases[:MOST_PHASES]]
 
     def _limits(self, wanted: Sequence[Term], numbers: Sequence[Term]) -> Iterator[Term]:
         terms = self.terms
         columns = dict(zip(numbers, self.samples.values(numbers), strict=True))
         for number in wanted:
             self.system.context.budget.spend(2000)
-            phases = [(phase, self.samples.mask([phase])) for phase in self._phases(number)]
+            phases = self._phases(number)
             for sign in (1, -1):
                 own = sign * columns[number]
                 yield from self._bounded(terms.scaled(number, sign), own, phases)

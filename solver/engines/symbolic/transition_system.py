@@ -22,6 +22,7 @@ from ...terms.ratios import Ratio
 from ...terms.setups import Setups
 from ...terms.steps import Frame, Transition, TransitionWriter
 from ...terms.term import Term, conjuncts
+from .cards import KeptCards
 
 LONGEST_CIRCLE = 40
 Passage = tuple[Term, Frame]  # that a point is reached, and its state
@@ -104,7 +105,12 @@ class TransitionSystem:
     def value(self, expression: Expr) -> Ratio:
         """An expression's value at a point that is a situation."""
         self._look_back(expression)
-        return Ratio(*self.terms.substitute(self._point.lower(expression, {})[0], self._remembered))
+        value = self.terms.substitute(self._point.lower(expression, {})[0], self._remembered)
+        return Ratio(*self.cards.shortened(value))
+
+    @cached_property
+    def cards(self) -> KeptCards:
+        return KeptCards(list(self.rulebook.piles.values()), self.coding, self.cells, self.laid_out)
 
     def holds(self, condition: Expr) -> Term:
         """That a point is a situation in which the condition holds."""
