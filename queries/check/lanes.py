@@ -1,7 +1,7 @@
 """A check as a portfolio of questions, which splits into two lanes once it proves long.
 
-Where it splits depends on counted work, and the lanes share nothing after that. So the result is the same whether the
-second lane has a process of its own, or takes turns with the first.
+Where it splits depends on counted work, and the lanes share nothing until they stop. So the result is the same whether
+the second lane has a process of its own, or takes turns with the first.
 """
 
 import os
@@ -40,7 +40,8 @@ class Job:
     other_readings: bool
 
 
-Harvest = tuple[Mapping[str, ClaimResult], "Surveyed"]
+Results = Mapping[str, ClaimResult]
+Harvest = tuple[Results, "Surveyed", Results]  # the last are answers that stand if play has no fault
 
 
 class Lane:
@@ -50,7 +51,7 @@ class Lane:
         # Compiled code remembers values, so a copy of its own keeps a lane's count apart from all earlier work.
         book = replace(job.rulebook, scenes={name: replace(scene) for name, scene in job.rulebook.scenes.items()})
         session, quick = Session(job.solver), Session(job.solver, careful=False) if job.other_readings else None
-        self.budget = budget
+        self.budget, self._session = budget, session
         self.survey: Survey | None = None
         if job.surveying:
             from ..findings import survey
@@ -85,10 +86,14 @@ class Lane:
     def harvest(self) -> Harvest:
         """What it has of the questions that it has worked on."""
         claims = {id: each.result for id, each in self.claims.items() if each.is_begun}
-        return claims, self.survey.surveyed if self.survey else {}
+        waiting = {id: result for id, each in self.claims.items() if (result := each.if_faultless)}
+        return claims, self.survey.surveyed if self.survey else {}, waiting
 
     def take(self, harvest: Harvest) -> None:
         self.answered_elsewhere.update(harvest[0])
+        for id, result in harvest[2].items():
+            if self._session.is_faultless(self.claims[id].scene):
+                self.answered_elsewhere[id] = result
         if self.survey:
             self.survey.take(harvest[1])
 

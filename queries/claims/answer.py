@@ -53,12 +53,23 @@ class ClaimSearch:
             raise
         return self.result
 
+    @property
+    def if_faultless(self) -> ClaimResult | None:
+        """The answer, if all that it still waits for is the search for faults."""
+        done, value = self._done, self._done.get("value")
+        is_defined = self.inquiry.claim.kind in ("odds", "mean") or ("undefined" in done and not done["undefined"])
+        is_waiting = self.result.verdict == "unknown" and "faults" not in done
+        return self._with_assumptions(value) if value and is_defined and is_waiting else None
+
     def _keep(self, result: ClaimResult) -> None:
+        self.result = self._with_assumptions(result)
+
+    def _with_assumptions(self, result: ClaimResult) -> ClaimResult:
         if (result.value, result.low, result.high) != (None, None, None):
             deciding, inquiry = result.value is None or result.policy != Policy(), self.inquiry
             assumed = assumed_by(inquiry.rulebook, inquiry.claim, deciding=deciding, example=bool(result.witness))
             result = replace(result, assumptions=assumed)
-        self.result = result
+        return result
 
     def _searches(self, budget: Budget) -> Iterator[Search[None]]:
         inquiry, kind = self.inquiry, self.inquiry.claim.kind

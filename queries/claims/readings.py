@@ -90,7 +90,14 @@ class ClaimUnderReadings:
     def result(self) -> ClaimResult:
         if self._others:
             return self._others.result()
-        return replace(self._main.result, readings_finished=not bearing_on(self.scene, self.claim))
+        return self._as_chosen(self._main.result)
+
+    @property
+    def if_faultless(self) -> ClaimResult | None:
+        return (result := self._main.if_faultless) and self._as_chosen(result)
+
+    def _as_chosen(self, result: ClaimResult) -> ClaimResult:
+        return replace(result, readings_finished=not bearing_on(self.scene, self.claim))
 
 
 class OtherReadings:

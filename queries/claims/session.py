@@ -68,6 +68,11 @@ class Session:
         alike = (each for each in self._engines.values() if _identity(each.rulebook, machinery) == setups)
         return next((each for each in alike if not each.play), None)
 
+    def is_faultless(self, rulebook: Rulebook) -> bool:
+        """Whether that has been proved by now."""
+        faults = self._faults.get(_identity(rulebook, _read_by_machinery(rulebook)))
+        return faults is not None and faults.unfinished is None and not faults.flaws
+
     def faults(self, rulebook: Rulebook, budget: Budget, *, every: bool = False) -> Faults:
         """Searches on for a turn. Unless `every` one is wanted, the first that is not accepted is enough."""
         key = _identity(rulebook, _read_by_machinery(rulebook))

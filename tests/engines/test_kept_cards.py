@@ -7,7 +7,9 @@ from text_helpers import book
 
 from ruleproof import Fault
 from ruleproof.model.expressions import Not
-from ruleproof.model.limits import Budget
+from ruleproof.model.limits import Budget, Unfinished
+from ruleproof.queries.check.lanes import Job, Lane
+from ruleproof.queries.claims.inquiry import Inquiry
 from ruleproof.solver.engines.symbolic.search import Symbolic
 from ruleproof.solver.terms.term import evaluate, evaluate_all
 
@@ -79,3 +81,20 @@ def test_a_deck_that_is_a_card_short_is_found_to_run_out():
     rulebook = book(PATIENCE.replace("{1..13: 4}", "{1..12: 4, 13: 3}"))
     ((fault, example),) = Symbolic(rulebook, tidy=False).faults(Budget.after(60))
     assert fault.id == "turn" and len(example.line.moves) == 52
+
+
+@pytest.mark.parametrize(("kings", "verdict"), [(4, "holds"), (3, "unknown")])
+def test_a_claim_takes_from_the_other_lane_that_play_has_no_fault(kings, verdict, monkeypatch):
+    text = PATIENCE.replace("1..13: 4", f"1..12: 4, 13: {kings}").replace("== 52", f"== {48 + kings}")
+    job = Job(book(text), ["kept"], "auto", surveying=False, brief=False, other_readings=False)
+    first, second = Lane(job, Budget.after(60)), Lane(job, Budget.after(60))
+    first.finish()
+
+    def out_of_time(_):
+        raise Unfinished("time ran out")
+
+    monkeypatch.setattr(Inquiry, "objection", out_of_time)
+    second.finish()
+    assert second.results()[0].verdict == "unknown"
+    first.take(second.harvest())
+    assert first.results()[0].verdict == verdict
