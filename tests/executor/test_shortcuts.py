@@ -47,7 +47,7 @@ ELSEWHERE = {  # each with the test that holds it against brute force, or agains
     "the region search": "test_region.test_the_best_few_regions_are_those_of_brute_force",
     "recognising a region": "test_region_recognise.test_the_best_value_is_that_of_trying_every_assignment",
     "an expansion as a set of spaces": "test_expansions.test_best_gives_the_same_answers_by_either_view",
-    "an expansion's bounds": "test_expansions.test_no_bound_is_on_the_wrong_side_where_the_campaign_counts_as_large",
+    "an expansion's bounds": "test_expansions.test_no_bound_is_on_the_wrong_side_where_the_turn_counts_as_large",
     "loops solved by lifting": "test_chance_graphs.test_a_tangled_loop_agrees_with_plain_elimination",
     "bounds on unexplored play": "test_chance_graphs.test_bounds_hold_the_worth_whatever_is_left_unexplored",
     "all readings at once": "test_large_games.test_all_readings_at_once_agree_with_one_at_a_time",

@@ -1,5 +1,6 @@
 """Games without dice are told as won, drawn or lost, with the worth of each first move."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -75,4 +76,5 @@ def test_tic_tac_toe_is_a_draw_and_only_the_centre_answers_a_corner():
 
 
 def test_the_page_has_the_first_moves():
-    assert "Red wins (1): take (n = 3)" in ruleproof.html_report(matches(5))
+    text = " ".join(re.sub("<[^>]*>", " ", ruleproof.html_report(matches(5))).split())
+    assert "Red wins (1) take (n = 3) Blue wins (-1) take (n = 1); take (n = 4)" in text
