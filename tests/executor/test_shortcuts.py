@@ -57,7 +57,7 @@ ELSEWHERE = {  # each with the test that holds it against brute force, or agains
 
 
 def test_every_shortcut_has_a_switch_or_a_test_of_its_own():
-    assert [each.name for each in fields(Shortcuts)] == list(SWITCHES)
+    assert {each.name for each in fields(Shortcuts)} == SWITCHES.keys()
     tests = (name.split(".") for name in ELSEWHERE.values())
     files = {path.stem: path for path in Path(__file__).parents[1].glob("*/test_*.py")}
     assert [test for module, test in tests if f"def {test}(" not in files[module].read_text(encoding="utf-8")] == []
