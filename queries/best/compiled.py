@@ -15,6 +15,7 @@ from ...solver.analysis.intervals import limits_of
 from ...solver.answers import TOO_MANY
 from ...solver.engines.native.solved import Solved
 from ...solver.engines.stochastic.bounds import Between
+from ...solver.engines.stochastic.unfolding import StallingPays
 from ...solver.in_play import InPlay
 from ...solver.portfolio import Portfolio, Search, Steps, patiently, resumable
 from ..claims.odds import Expectation, solved_natively
@@ -36,7 +37,7 @@ class Compiled:
     ) -> None:
         self._question, self._play, self._standing, self._faults, self._share = question, play, standing, faults, share
         self._has_dice = bool(play.rulebook.dice) or any(each.rolls for each in play.rulebook.actions.values())
-        self.has_mean = False  # which shows that the question has a value
+        self.has_mean = False  # or a stall that pays; either shows that the certain score has a value
         self._is_searched = False  # whether alpha-beta gave the mean
 
     def searches(self, name: str, tuning: Tuning) -> Iterator[Search[None]]:
@@ -66,8 +67,13 @@ class Compiled:
             try:
                 found = stages[0].advance(budget)
             except Between as known:
-                self._standing.offer(name, Answer("unknown", known.low, known.high, reason=known.reason))
+                between = Answer("unknown", known.low, known.high, reason=known.reason)
+                self._standing.offer(name, between, may_stall=self._question.player is not None)
                 raise
+            except StallingPays as cause:  # which leaves the other answers as they are
+                self.has_mean |= name == "mean"
+                self._standing.offer(name, self._question.undefined(cause))
+                return
             finally:
                 search.weight = stages[0].weight * self._share()
                 self._note_faults(budget)
@@ -103,18 +109,19 @@ class Compiled:
     def _certain(self, budget: Budget) -> Steps[None]:
         """The highest level that has a chance of 1, by bisection."""
         mean, limits = self._standing.answers["mean"], limits_of(self._play.rulebook, self._question.score)
-        assert mean.bound is not None
+        most = inf if mean.bound is None else mean.bound
         # Play that does not end counts 0. And alpha-beta has followed every line to its end, but for the worst value.
         floor_of_proofs = min(0, limits[0]) if limits and self._is_searched else 0
-        if mean.verdict == "proved" and not self._has_dice and mean.bound > floor_of_proofs:
+        if mean.verdict == "proved" and not self._has_dice and most > floor_of_proofs:
             self._standing.offer("certain", replace(mean, policy=_without_worths(mean.policy)))
             return
-        levels = yield from patiently(partial(self._levels, mean.bound, limits), budget)
-        low, high, answer = 0, len(levels), Answer("proved", method=mean.method, audited=mean.audited)
+        levels = yield from patiently(partial(self._levels, most, limits), budget)
+        answer = Answer("proved", method=mean.method or "trying every way to play", audited=mean.audited)
+        low, high = 0, len(levels)
         at = high // 2 if self._has_dice else high - 1
         while low < high:
             found = yield from self._chance_of(levels[at], budget)
-            if found.value == 1:
+            if found and found.value == 1:
                 low, sure = at + 1, self._answer(found)
                 answer = replace(sure, value=levels[at], bound=levels[at], policy=_without_worths(sure.policy))
                 self._standing.offer("certain", replace(answer, verdict="bounded", bound=levels[high - 1]))
@@ -123,20 +130,24 @@ class Compiled:
             at = (low + high) // 2
         self._standing.offer("certain", answer)
 
-    def _levels(self, most: Number, limits: tuple[int, int] | None, budget: Budget) -> Sequence[Number]:
+    def _levels(self, most: Number | float, limits: tuple[int, int] | None, budget: Budget) -> Sequence[Number]:
         listing, score, ended = self._play.native.listing, self._question.score, self._play.rulebook.ended
         if listing.made and listing.made.complete:
             rows = listing.rows(ended, (e.Add((score,), (1,), type=e.NUMBER),), budget)
             return sorted(value for (value,) in rows if not isinstance(value, str) and value <= most)
         if limits is None:
             raise Unfinished(TOO_MANY)
-        return range(limits[0], floor(most) + 1)
+        return range(limits[0], floor(min(most, limits[1])) + 1)
 
-    def _chance_of(self, level: Number, budget: Budget) -> Steps[Expectation]:
+    def _chance_of(self, level: Number, budget: Budget) -> Steps[Expectation | None]:
+        """None if another side can keep the player from it by stalling."""
         subject = e.Compare(">=", self._question.score, e.const(level))
         for tolerance in (_ROUGHLY, None):
             portfolio = Portfolio(self._valuations("certain", subject, tolerance, budget.tuning))
-            found = yield from patiently(portfolio.first, budget)
+            try:
+                found = yield from patiently(portfolio.first, budget)
+            except StallingPays:
+                return None
             if found.value == 1 or found.high != 1:
                 break
         self._note_faults(budget)

@@ -19,6 +19,7 @@ class Standing:
         self.is_doubtful = False  # the question may lack a value where no search has been, so bounds prove nothing
         names = ["highest", "mean", *["target"] * bool(question.goal), "certain"]
         self.answers = dict.fromkeys(names, Answer("unknown", reason=OUT_OF_TIME))
+        self._firm: set[tuple[str, Number | None]] = set()  # the bounds that prove a plan which meets them
 
     def is_open(self, name: str) -> bool:
         return name in self.answers and self.answers[name].verdict in ("unknown", "bounded")
@@ -26,7 +27,10 @@ class Standing:
     def is_wanted(self, name: str) -> bool:
         return self.is_open(name) and self._question.only in (None, name)
 
-    def offer(self, name: str, new: Answer) -> None:
+    def offer(self, name: str, new: Answer, *, may_stall: bool = False) -> None:
+        """With `may_stall`, the bound may rest on a side's keeping play going, in which case there is no value."""
+        if not may_stall:
+            self._firm.add((name, new.bound))
         self._keep(name, new)
         highest, mean = self.answers["highest"], self.answers["mean"]
         if highest.bound is not None and highest.verdict != "undefined":
@@ -41,6 +45,7 @@ class Standing:
             listener("; ".join(_told(name, each) for name, each in self.answers.items() if each.value is not None))
 
     def _limit(self, name: str, bound: Number, source: Answer) -> None:
+        self._firm.add((name, bound))
         self._keep(name, Answer("unknown", bound=bound, method=source.method))
 
     def _keep(self, name: str, new: Answer) -> None:
@@ -53,7 +58,7 @@ class Standing:
         best = max(new, old, key=_merit)
         bound = min((each.bound for each in (old, new) if each.bound is not None), default=None)
         if best.verdict == "bounded":
-            is_met = best.value == bound and not self.is_doubtful
+            is_met = best.value == bound and (name, bound) in self._firm and not self.is_doubtful
             self.answers[name] = replace(best, bound=bound, verdict="proved" if is_met else "bounded")
         else:
             self.answers[name] = replace(best, bound=bound, reason=new.reason or old.reason)

@@ -190,3 +190,28 @@ def test_no_plan_is_proved_best_where_two_sides_can_move_at_once(monkeypatch, cl
     rulebook = loaded(book | {"state": {"x": "0..3 = 0", "n": "0..3 = 0"}})
     found, _ = alone(monkeypatch, rulebook, {"climb"}, 2e6, score="x", player="Red")
     assert (found.mean.verdict, found.mean.value) == (("undefined", None) if clash else ("proved", 3))
+
+
+def stalling(prize, dice=None):
+    """Red may settle for 0. Or else it is Blue's turn, who may wait for ever or hand over the prize."""
+    actions = {
+        "settle": {"by": "Red", "when": f"at == 0 and {dice is not None}", "do": "at = 2"},
+        "press": {"by": "Red", "when": "at == 0", "do": "at = 1"},
+        "wait": {"by": "Blue", "when": "at == 1", "do": "at = 1"},
+        "give": {"by": "Blue", "when": "at == 1", "do": "at = 3"},
+    }
+    book = {"format": 1, "sets": {"Side": ["Red", "Blue"]}, "state": {"at": "0..3 = 0"}, "actions": actions}
+    return loaded(book | {"end": "at > 1", "define": {"score": f"{prize} * (at == 3) - (at == 0)"}} | (dice or {}))
+
+
+@pytest.mark.parametrize(("prize", "mean"), [(-3, ("proved", -3)), (3, ("undefined", None))])
+def test_a_stall_takes_away_only_the_answer_for_which_it_pays(monkeypatch, prize, mean):
+    found, _ = alone(monkeypatch, stalling(prize), {"compiled"}, 2e7, player="Red", target="at == 2")
+    told = {name: (each.verdict, each.value) for name, each in found.answers.items() if name != "highest"}
+    assert told == {"certain": ("proved", None), "mean": mean, "target": ("proved", 0)}
+
+
+def test_a_bound_that_rests_on_a_stall_proves_no_plan(monkeypatch):
+    rulebook, flags = stalling(3, {"dice": {"die": "d2"}}), {"player": "Red", "score": "score * die"}
+    assert ruleproof.best(rulebook, **flags).mean.verdict == "undefined"
+    assert alone(monkeypatch, rulebook, {"compiled", "widen"}, 2e7, **flags)[0].mean.verdict != "proved"
