@@ -44,6 +44,7 @@ class Tuning:
     quick_planning: float = 200_000  # for a first answer about an expansion
     planning: float = 8_000_000  # for the next, by which the others are measured; a region search's grows fourfold
     closing: float = 100_000  # to list all that follows the first situation that play seems unable to leave
+    laws: float = 600_000  # to prove a sum that play was seen to keep, where that would settle a goal
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
     # A larger game is listed in WebAssembly.

@@ -1,6 +1,7 @@
 """What is proved to hold at every point that play can reach.
 
-Every proof rests on `houdini`, `admit_steady`, `exclude` and `cards.py`. All else only suggests what to admit.
+Every proof rests on `houdini`, `admit_steady`, `exclude`, `cards.py` and the ranges of `laws.py`.
+All else only suggests what to admit.
 """
 
 from collections import Counter
@@ -10,13 +11,14 @@ from contextlib import suppress
 from ....model.limits import Budget
 from ...backends.z3_incremental import IncrementalZ3, TooHard, Translation
 from ...terms.steps import Transition
-from ...terms.term import Op, Term, atom_of, below, bits
+from ...terms.term import Op, Term, atom_of, below, bits, conjuncts
 from ...terms.valuation import Valuation
 from .transition_system import TransitionSystem
 
 Weaken = Callable[[Term, Callable[[Term], int]], Term | None]
 LONG_SUM = 7  # parts
 _SMALL, _MOST_CASES = 150, 130  # terms, of a question that is not split; and values of a variable to split it on
+_MOST_PICKS = 20_000  # cases of one step, in all
 
 
 def is_long(atom: Term) -> bool:
@@ -113,6 +115,7 @@ class Invariants:
         self._steps = self.prover(self.stepping.enabled)
         self._splits: dict[Term, list[Term]] = {}
         self._cases: dict[Term, int] = {}  # the first of each that is not yet refuted
+        self._picked: dict[Term, Term] = {}
         self._refuted: set[Term] = set()
 
     def prover(self, *constraints: Term) -> IncrementalZ3:
@@ -131,6 +134,14 @@ class Invariants:
     def exclude(self, goal: Term, budget: Budget) -> bool:
         return self.point([goal], budget) is None
 
+    def enough(self, guesses: Sequence[Term], goal: Term, budget: Budget) -> list[Term]:
+        """Some of the guesses that would exclude the goal, if that is quickly seen."""
+        with suppress(TooHard):
+            if guesses and not self._points.allows([goal, *guesses], budget, patient=False):
+                needed = self._points.core()
+                return [guess for guess in guesses if guess in needed]
+        return []
+
     def start(self, conditions: Sequence[Term], budget: Budget) -> Valuation | None:
         """A first point that meets the conditions."""
         return self._start.model() if self._start.allows(conditions, budget) else None
@@ -142,23 +153,61 @@ class Invariants:
     def admit_steady(self, total: Term, most: int, budget: Budget) -> None:
         """Proves that a sum is never above `most`, if it starts so and no step can raise it from any point at all."""
         terms = self.terms
-        if (guess := terms.at_most(total, most)).low or self.start([terms.not_(guess)], budget) is not None:
+        guess = terms.at_most(total, most)
+        if guess.low or guess in self.proved or self.start([terms.not_(guess)], budget) is not None:
             return
-        for step in self.stepping.writers(total):
-            change = terms.minus(terms.substitute([total], step.effects)[0], total)
-            if not self.is_inconceivable(terms.all((terms.at_least(change, 1), step.enabled)), budget):
-                return
-        self.proved[guess] = None
-        self._points.require(guess)
-        self._steps.require(guess)
+        if all(self._never_raises(step, total, budget) for step in self.stepping.writers(total)):
+            self.admit([guess])
+
+    def admit(self, facts: Sequence[Term]) -> None:
+        """What has been proved."""
+        new = [fact for fact in facts if fact not in self.proved]
+        self.proved.update(dict.fromkeys(new))
+        self._points.require(*new)
+        self._steps.require(*new)
+
+    def _never_raises(self, step: Transition, total: Term, budget: Budget) -> bool:
+        """The tests on the cells that it changes are mostly enough, and far quicker than all of them."""
+        terms, picks, cases = self.terms, list[Term](), 1
+        change = terms.minus(terms.substitute([total], step.effects)[0], total)
+        for each in (*step.inputs, *(cell for (_, key), cell in self.system.cells.items() if not key)):
+            size = each.high - each.low + 1
+            if each.support & change.support & ~total.support and size <= _MOST_CASES and cases * size <= _MOST_PICKS:
+                picks, cases = [*picks, each], cases * size
+        one_case = terms.substitute([change], {each: terms.const(each.low) for each in picks})[0]
+        is_local = len(one_case.parts) < len(change.parts) / 2
+        rises = terms.at_least(self._by_cases(change, picks, budget) if is_local else change, 1)
+        near = change.support | sum(each.support for each in step.inputs)
+        briefly = terms.all((rises, *(each for each in conjuncts(step.enabled) if not each.support & ~near)))
+        if (is_local or len(below([briefly])) <= _SMALL) and self._is_refuted(briefly, budget):
+            return True
+        return (self._is_refuted if is_local else self.is_inconceivable)(terms.all((rises, step.enabled)), budget)
+
+    def _is_refuted(self, truth: Term, budget: Budget) -> bool:
+        if truth not in self._refuted and self.conceivable(truth, budget) is None:
+            self._refuted.add(truth)
+        return truth in self._refuted
+
+    def _by_cases(self, change: Term, picks: Sequence[Term], budget: Budget) -> Term:
+        """The same number. A step may touch any part of a sum, but few once its picks, rolls and mover are known."""
+        pick = next((each for each in picks if each.support & change.support), None)
+        if pick is None or change.op is not Op.SUM or len(change.parts) < LONG_SUM:
+            return change
+        if change not in self._picked:
+            cases = (self._fixed(change, pick, value, budget) for value in range(pick.low, pick.high + 1))
+            self._picked[change] = self.terms.case(pick, [self._by_cases(each, picks, budget) for each in cases])
+        return self._picked[change]
+
+    def _fixed(self, term: Term, variable: Term, value: int, budget: Budget) -> Term:
+        budget.spend(5 * len(below([term], touching=variable.support)))
+        return self.terms.substitute([term], {variable: self.terms.const(value)})[0]
 
     def is_inconceivable(self, truth: Term, budget: Budget) -> bool:
         """Cube and conquer. A loop that runs as often as a cell says is hard for Z3, and plain for each value of it."""
         terms = self.terms
 
         def fixed(truth: Term, variable: Term, value: int) -> Term:
-            budget.spend(5 * len(below([truth], touching=variable.support)))
-            return terms.truth(terms.substitute([truth], {variable: terms.const(value)})[0])
+            return terms.truth(self._fixed(truth, variable, value, budget))
 
         if not truth.high or truth in self._refuted:
             return True
@@ -202,6 +251,4 @@ class Invariants:
             model = self._steps.model()
             step = stepping.step_in(model)
             left = surviving(model.after(step.effects), step.written)
-        self.proved.update(dict.fromkeys(left))
-        self._points.require(*left)
-        self._steps.require(*left)
+        self.admit(left)

@@ -12,6 +12,7 @@ from ...terms.term import Op, Term, conjuncts
 from ..explicit.shrinking import shrunk
 from ..explicit.simulator import Visit
 from .invariants import Invariants
+from .laws import Laws
 from .nearness import greed_for, nearest_to
 from .pdr import Arrival, Pdr
 from .player import Player
@@ -54,6 +55,7 @@ class Reach:
         self.sampler = Sampler(player, root)
         self.samples = self.sampler.samples
         self.templates = Templates(self.invariants, self.samples)
+        self._laws = Laws(self.templates)
         self._fresh: dict[Visit, Visit] = {}  # for some points, one like it that has a shorter line
         self._scouted = False
         self._work: dict[Term, _Work] = {}
@@ -91,6 +93,7 @@ class Reach:
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
         if goal not in self._work:
+            self._laws.admit_for(goal, budget)
             if self.is_plain(goal, budget):
                 return None
             if len(self._work) >= MOST_OPEN:
