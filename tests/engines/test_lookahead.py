@@ -215,3 +215,12 @@ def test_a_bound_that_rests_on_a_stall_proves_no_plan(monkeypatch):
     rulebook, flags = stalling(3, {"dice": {"die": "d2"}}), {"player": "Red", "score": "score * die"}
     assert ruleproof.best(rulebook, **flags).mean.verdict == "undefined"
     assert alone(monkeypatch, rulebook, {"compiled", "widen"}, 2e7, **flags)[0].mean.verdict != "proved"
+
+
+def test_a_fault_on_the_way_to_a_layout_is_told(monkeypatch):
+    """The second step costs more than is left."""
+    step = {"pick": {"u": "Unit"}, "when": "mp[u] > 0", "do": ["at[u] += 1", "mp[u] -= at[u]"]}
+    book = {"format": 1, "sets": {"Unit": ["A", "B"]}, "actions": {"step": step, "stop": {"do": "done = true"}}}
+    book |= {"state": {"at[Unit]": "0..3 = 0", "mp[Unit]": "0..2 = 2", "done": "bool = false"}, "end": "done"}
+    found, _ = alone(monkeypatch, loaded(book), {"prove"}, 2e7, score="at[A] + at[B]")
+    assert verdicts(found) == {"undefined"} and "mp" in found.mean.reason

@@ -206,14 +206,19 @@ class Lookahead:
     def _estimate(self, searcher: Searcher) -> Steps[int]:
         """As if no unit were ever in another's way."""
         root, places, most = next(iter(self._starts.lines)), [], searcher.program["most_layouts"]
-        searcher.set(only=True, is_strict=False, most_layouts=min(most, 10_000))
+        searcher.set(only=True, most_layouts=min(most, 10_000))
         for unit in self._units:
             searcher.set(mover=self._problem.executable.layout.code(unit))
-            searcher.program.call("start_from", searcher.machine.packed(*root))
-            yield from searcher.run("spread_all", lambda: self._starts.along(root, ()), self._budget)
+            yield from self._spread(searcher, root)
             places.append(searcher.program["layouts"])
-        searcher.set(only=False, is_strict=True, most_layouts=most)
+        searcher.set(only=False, most_layouts=most)
         return prod(places) * len(self._starts.lines)
+
+    def _spread(self, searcher: Searcher, root: Spot) -> Steps[None]:
+        """A machine tells of each kind of fault only once, so even an estimate has to listen."""
+        program, along = searcher.program, self._starts.along
+        program.call("start_from", searcher.machine.packed(*root))
+        yield from searcher.run("spread_all", lambda: along(root, searcher.route(program["spread"] - 1)), self._budget)
 
     def _judge_all(self, searcher: Searcher) -> Steps[None]:
         program, found, saw_all = searcher.program, {}, True
@@ -238,8 +243,7 @@ class Lookahead:
     def _survey(self, searcher: Searcher, root: Spot) -> Steps[bool]:
         """False if it turns out that more of a resource may be worse."""
         program, along = searcher.program, self._starts.along
-        program.call("start_from", searcher.machine.packed(*root))
-        yield from searcher.run("spread_all", lambda: along(root, searcher.route(program["spread"] - 1)), self._budget)
+        yield from self._spread(searcher, root)
         yield from searcher.run("judge_all", lambda: along(root, searcher.route(program["judged"])), self._budget)
         may_pay_to_run_out = program["must_spend"] and self._problem.least < 0
         return not (program["resources"] and (program["rival_spends"] or may_pay_to_run_out))
