@@ -45,6 +45,7 @@ class Tuning:
     planning: float = 8_000_000  # for the next, by which the others are measured; a region search's grows fourfold
     closing: float = 100_000  # to list all that follows the first situation that play seems unable to leave
     laws: float = 600_000  # to prove a sum that play was seen to keep, where that would settle a goal
+    outline: float = 700_000  # to rule out a large goal of induction with its lookups left open
     guessing: float = 20_000_000  # in floating point, before a loop is solved exactly
 
     # A larger game is listed in WebAssembly.

@@ -13,6 +13,7 @@ from ...backends.z3_incremental import IncrementalZ3, TooHard, Translation
 from ...terms.steps import Transition
 from ...terms.term import Op, Term, atom_of, below, bits, conjuncts
 from ...terms.valuation import Valuation
+from .outlines import Outlines
 from .transition_system import TransitionSystem
 
 Weaken = Callable[[Term, Callable[[Term], int]], Term | None]
@@ -111,6 +112,7 @@ class Invariants:
         self.proved = dict.fromkeys((system.setups.started, *system.cards.facts, *known))
         self._start = IncrementalZ3(translation, initial)
         self._anywhere = IncrementalZ3(translation)
+        self._outlines = Outlines(translation)
         self._points = self.prover()
         self._steps = self.prover(self.stepping.enabled)
         self._splits: dict[Term, list[Term]] = {}
@@ -124,8 +126,9 @@ class Invariants:
 
     def point(self, conditions: Sequence[Term], budget: Budget) -> Valuation | None:
         """A point that meets the conditions and the invariants. Play need not reach it."""
-        possible = all(each.high for each in conditions) and self._points.allows(conditions, budget)
-        return self._points.model() if possible else None
+        if not all(each.high for each in conditions) or self._outlines.rule_out(conditions, budget):
+            return None
+        return self._points.model() if self._points.allows(conditions, budget) else None
 
     def conceivable(self, condition: Term, budget: Budget) -> Valuation | None:
         """Any values at all that meet the condition."""
