@@ -5,7 +5,6 @@ from functools import partial
 from typing import assert_never
 
 from ...model import expressions as e, statements as s
-from ...model.source import InternalError
 from ...model.values import Cell, Key, all_keys
 from .built_ins import Hand
 from .lowering import Lowering
@@ -66,17 +65,17 @@ class Effects:
         lowering.forget()
 
     def _count(self, statement: s.Assign, names: Names, index: Sequence[Term]) -> Term:
-        """As `PileWords` writes them, an assignment empties a cell, takes a card, or puts some where there is room."""
+        """What an assignment adds to a pile. As `PileWords` says, a card that is taken is there, and there is room."""
         lowering, terms, variable = self.lowering, self.terms, statement.target.variable
         match statement.value:
-            case e.Const(value=0):
-                gain = terms.scaled(lowering.lower(statement.target, names)[0].top, -1)
             case e.Add(parts=(e.Fit(), e.Const(value=1)), signs=(1, -1)):
                 gain = terms.const(-1)
             case e.Fold(op="min", collection=e.Listed(items=(_, e.Add(parts=(_, copies), signs=(1, 1))))):
                 gain = lowering.lower(copies, names)[0].top
             case _:
-                raise InternalError(f"Something other than `move` changes {variable.name}.")
+                gain = terms.minus(
+                    *(lowering.lower(each, names)[0].top for each in (statement.value, statement.target))
+                )
         some = terms.truth(gain if gain.low >= 0 else terms.scaled(gain, -1))
         guards = [each for each in self._guards if each is not some]
         for key in all_keys(variable.keys[:-1]):
