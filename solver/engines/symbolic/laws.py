@@ -35,9 +35,18 @@ class Laws:
         self._goals: set[Term] = set()
         self._failed: set[Term] = set()
 
-    def admit_for(self, goal: Term, budget: Budget) -> None:
+    def admit_for(self, goal: Term, budget: Budget) -> bool:
+        """Whether they have now settled it. Guessing is short, so it is not cut off by the end of a turn."""
         if goal in self._goals or len(self.samples.visits) < 2:
-            return
+            return False
+        known = len(self.invariants.proved)
+        with budget.turn(max(budget.left, budget.tuning.laws)):
+            self._admit(goal, budget)
+        with budget.allowance(budget.tuning.laws):
+            return len(self.invariants.proved) > known and self.invariants.exclude(goal, budget)
+        return False
+
+    def _admit(self, goal: Term, budget: Budget) -> None:
         system, invariants = self.system, self.invariants
         own = [part for part in conjuncts(goal) if part not in system.settled]
         sums = [atom.parts[0] for atom in below(own) if is_long(atom) and system.is_of_point(atom)]

@@ -86,6 +86,8 @@ class Reach:
             if (arrival := self.seen(goal)) is not None or self.invariants.exclude(goal, budget):
                 self._work.pop(goal, None)
                 return arrival
+            if self._laws.admit_for(goal, budget):
+                return None
             if (arrival := self._round(goal, budget)) is not None:
                 self._work.pop(goal, None)
                 self.sampler.keep(arrival.visit)
@@ -93,7 +95,6 @@ class Reach:
 
     def _round(self, goal: Term, budget: Budget) -> Arrival | None:
         if goal not in self._work:
-            self._laws.admit_for(goal, budget)
             if self.is_plain(goal, budget):
                 return None
             if len(self._work) >= MOST_OPEN:
