@@ -103,6 +103,7 @@ class Rulebook:
     scenes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     scene: str | None = None  # this one's name, if it is a scene
     afterwards: Block = ()  # runs once the triggers have settled, before `end` is tested; see monitors.py
+    keeps_cards: bool = True  # false of a slice that lacks a part of some pile, so that cards come and go
     lists: Mapping[str, Mapping[str, Table]] = field(default_factory=dict)  # their columns; their rows are in `sets`
     position: Pinned | None = None
     hidden: Mapping[str, Hidden] = field(default_factory=dict)

@@ -104,6 +104,7 @@ class _Cutter:
             actions={id: self._action(action) for id, action in book.actions.items()},
             triggers={id: cut for id, trigger in book.triggers.items() if (cut := self._trigger(trigger))},
             afterwards=self._block(book.afterwards, set()),
+            keeps_cards=book.keeps_cards and all(None in self.cells.get(name, ()) for name in book.piles),
             choices={name: each for name, each in book.choices.items() if name in self.cells},
             dice={name: each for name, each in book.dice.items() if name in self.cells},
             outcomes={name: each for name, each in book.outcomes.items() if name in self.outcomes},

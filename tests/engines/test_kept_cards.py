@@ -3,13 +3,14 @@
 import pytest
 from expression_generator import seeds
 from piles_by_hand import CardGame
-from text_helpers import book
+from text_helpers import book, expression
 
 from ruleproof import Fault
-from ruleproof.model.expressions import Not
+from ruleproof.model.expressions import TRUE, Not
 from ruleproof.model.limits import Budget, Unfinished
 from ruleproof.queries.check.lanes import Job, Lane
 from ruleproof.queries.claims.inquiry import Inquiry
+from ruleproof.solver.analysis.slicing import sliced
 from ruleproof.solver.engines.symbolic.search import Symbolic
 from ruleproof.solver.terms.term import evaluate, evaluate_all
 
@@ -81,6 +82,13 @@ def test_a_deck_that_is_a_card_short_is_found_to_run_out():
     rulebook = book(PATIENCE.replace("{1..13: 4}", "{1..12: 4, 13: 3}"))
     ((fault, example),) = Symbolic(rulebook, tidy=False).faults(Budget.after(60))
     assert fault.id == "turn" and len(example.line.moves) == 52
+
+
+@pytest.mark.parametrize("subject", ["52 - len(down)", "4 - sum(c == 13 for c in down)", "len(up)"])
+def test_a_slice_without_the_pile_that_cards_go_to_may_lose_them(subject):
+    rulebook = book(PATIENCE.replace("end: left[at] == 0", "end: left[13] < 4"))
+    number = expression(rulebook, subject)
+    assert Symbolic(sliced(rulebook, number)).optimum(number, TRUE, True, Budget.after(60)).value[0] == 1
 
 
 @pytest.mark.parametrize(("kings", "verdict"), [(4, "holds"), (3, "unknown")])

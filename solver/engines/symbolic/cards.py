@@ -1,6 +1,6 @@
 """What holds of piles with no proof, because `move` alone changes them: no card is made or lost.
 
-That is so of a whole rulebook, and not of a slice, which may have left out the pile that a card goes to.
+A slice may have left out the pile that a card goes to. It is then given no piles: see `Rulebook.keeps_cards`.
 """
 
 from collections import Counter
@@ -72,7 +72,7 @@ class KeptCards:
         Told as the sum after less the sum before, it would have Z3 try each card that stays put both ways.
         """
         terms, weights, change = self._terms, dict(zip(total.parts, total.data[0], strict=True)), self._terms.false
-        for pile, gain in step.gains.items():
+        for pile, gain in step.gains.items() if self.sizes else ():
             size = self.sizes[pile]
             alike = {weights.get(count, 0) for count in variables_of(size)}
             if len(alike) == 1 and (weight := alike.pop()):

@@ -110,7 +110,8 @@ class TransitionSystem:
 
     @cached_property
     def cards(self) -> KeptCards:
-        return KeptCards(list(self.rulebook.piles.values()), self.coding, self.cells, self.laid_out)
+        piles = list(self.rulebook.piles.values()) if self.rulebook.keeps_cards else []
+        return KeptCards(piles, self.coding, self.cells, self.laid_out)
 
     def holds(self, condition: Expr) -> Term:
         """That a point is a situation in which the condition holds."""
