@@ -237,6 +237,8 @@ class Answering:
             self._unsuited = cause.reason if isinstance(cause, Unfinished) else "`given` can be undefined"
             return
         self._planned = True
+        with budget.turn(inf):
+            self.faults.glance_at(expanded.other_actions, budget)
         for name, answers in expanded.answers().items():
             self._add(partial(self._step, name, answers), self._is_unsettled, turn=1)
 

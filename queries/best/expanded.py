@@ -35,6 +35,7 @@ class Expanded:
         if any(option.by not in (None, question.player) for option in game.legal_actions(game.start)):
             raise Unfinished("the faster method for expansions needs the player to be the one who expands")
         self._audited = self._planner.view.probe.audit(budget)
+        self.other_actions = self._planner.view.other_actions  # which it never plays, so it meets none of their faults
 
     def answers(self) -> dict[str, Iterator[Answer]]:
         """Ever better ones, for each question."""

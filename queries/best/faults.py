@@ -1,6 +1,6 @@
 """The faults that can be met from a position. No answer stands unless the designer has accepted each of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
@@ -46,6 +46,16 @@ class Faults:
         book = replace(self.question.played, actions={}, expansions={}, end=None, afterwards=())
         book = book if and_starts else replace(book, state={}, triggers={})
         return self.search(book) if self.question.open_cells else None
+
+    def glance_at(self, actions: Collection[str], budget: Budget) -> None:
+        """A short search, where actions that no other search plays might be a fault. It leaves no doubt behind."""
+        book = self.question.played
+        kept = {name: action for name, action in book.actions.items() if name in actions}
+        rules = {name: rule for name, rule in book.rules.items() if rule not in book.requirements}
+        if kept and may_fault(replace(book, actions=kept, expansions={}, state={}, triggers={}, rules=rules, end=None)):
+            with budget.allowance(budget.tuning.first_look):
+                found = Auto(self.question.pinned(book), careful=False).faults(budget)
+                self.note((fault, example.line) for fault, example in found)
 
     def search(self, book: Rulebook) -> Callable[[Budget], None] | None:
         """In the question's slice, or a part of it. Every answer is in doubt until it has finished."""

@@ -58,6 +58,8 @@ class SecretAnswering:
             for _ in Portfolio(searches).turns(self._budget):
                 if faults.refusal:
                     break
+        if (highest := self._answers["highest"]).verdict == "undefined":  # the score is, which leaves no question
+            self._answers = dict.fromkeys(asks, highest)
         return {name: faults.allowing(answer) for name, answer in self._answers.items()}, tuple(faults.despite)
 
     def _solving(self, subject: Expr) -> SecretSolving:

@@ -61,6 +61,15 @@ def test_best_proves_nothing_while_its_search_for_faults_is_unfinished(monkeypat
     assert answers(book(FAULTY_SETUPS[0])) == [("unknown", 2)] * 3
 
 
+@pytest.mark.parametrize("hidden", ["", "hidden: {die: {seen_by: []}}"])
+def test_a_score_that_is_undefined_leaves_no_target_either(hidden):
+    rulebook = book(
+        "sets: {Side: [Red]}\ndice: {die: d2}\nstate: {over: bool = false}\ndefine: {score: 2 // (die - 1)}\n"
+        "actions: {go: {by: Red, do: over = true}}\nend: over\n" + hidden
+    )
+    assert answers(rulebook, player="Red", target="die == 2") == [("undefined", None)] * 4
+
+
 def test_best_refuses_a_given_that_is_undefined():
     found = answers(book("choices: {x: 0..3}\ndefine: {score: x}"), given="6 // x > 2", target="1")
     assert found == [("undefined", None)] * 4
@@ -88,6 +97,31 @@ def test_an_opponents_expansion_is_not_planned_for_the_player(as_if_large, playe
 def test_a_fault_that_was_met_before_the_planner_took_over_still_counts(as_if_large):
     rulebook = book(MARCH + "actions: {build: {by: Red, do: forts += 1}}")
     assert answers(rulebook, player="Red") == [("undefined", None)] * 3
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        "{when: 'held[c]', do: forts += 2",
+        "{when: 'held[c]', do: left -= 1",
+        "{when: 'held[c] and 1 // forts > 0', do: forts = 0",
+    ],
+)
+def test_a_fault_of_an_action_that_the_planner_never_plays_counts(as_if_large, build):
+    rulebook = book(MARCH + f"actions: {{build: {build}, by: Red}}}}")
+    assert answers(rulebook, player="Red") == [("undefined", None)] * 3
+
+
+def test_the_planner_answers_where_such_a_fault_cannot_be_reached(as_if_large):
+    rulebook = book(MARCH + "actions: {build: {by: Red, when: left == 2, do: [forts += 1, left -= 1]}}")
+    assert answers(rulebook, player="Red") == [("proved", 3)] * 3
+
+
+def test_the_planner_leaves_a_game_whose_end_a_debt_prevents(as_if_large):
+    text = MARCH.replace("left: 0..2", "left: -1..2").replace("end: done", "end: done and left >= 0")
+    rulebook = book(text + "actions: {borrow: {by: Red, when: left == 0 and not done, do: left -= 1}}")
+    found = best(rulebook, player="Red", score="score - 9", timeout=PATIENCE)
+    assert (found.highest.value, found.mean.value) == (-6, 0)  # play that is stuck counts 0
 
 
 def test_slices_that_keep_other_outcomes_are_kept_apart():

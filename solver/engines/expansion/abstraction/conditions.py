@@ -83,6 +83,9 @@ def _check_surroundings(rulebook: Rulebook, expansion: Spread, changing: set[Var
     pieces = expansion.pieces.domain.values
     if not isinstance(pieces, range) or 0 not in pieces:
         raise unsuited(f"{expansion.pieces.name} cannot run down to 0")
+    others = (action for action in rulebook.actions.values() if action is not step)
+    if pieces.start < 0 and expansion.pieces in assigned(*others).intersection(rulebook.variables_in(rulebook.end)):
+        raise unsuited(f"`end` reads {expansion.pieces.name}, which another action may take below 0")
 
 
 def _check_harmless(action: Action, shape: Shape, analysis: Accesses, rulebook: Rulebook, score: e.Expr) -> None:

@@ -18,6 +18,7 @@ class SetView:
     def __init__(self, rulebook: Rulebook, setup: Values, score: Expr, budget: Budget) -> None:
         shape = shape_of(rulebook, score)
         self._expansion = shape.expansion
+        self.other_actions = rulebook.actions.keys() - {shape.expansion.step.id, shape.expansion.stop.id}
         self._setup = setup
         self.probe = probe = SpaceProbe(rulebook, setup, shape, budget)
         self._check_end()
