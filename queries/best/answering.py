@@ -8,6 +8,7 @@ from math import inf
 
 from ...model.limits import OUT_OF_TIME, Budget, Unfinished
 from ...solver.analysis.intervals import limits_of
+from ...solver.analysis.risks import may_fault
 from ...solver.engines.expansion.abstraction.recognise import spreads
 from ...solver.engines.stochastic.bounds import Between
 from ...solver.engines.stochastic.unfolding import NoValue, UndefinedSubject
@@ -63,6 +64,14 @@ class Answering:
             if answer.verdict == "unknown":
                 answers[name] = self._unknown(name, answer)
         return {name: faults.allowing(answer) for name, answer in answers.items()}, tuple(faults.despite)
+
+    @property
+    def may_hide_faults(self) -> bool:
+        """Whether an answer was proved without a look at all the play that could be a fault."""
+        book, faults = self.question.played, self.faults
+        is_searched = self.listed.unfolding.complete or faults.are_all_known or faults.refusal or not book.actions
+        is_proved = any(answer.verdict in ("proved", "bounded") for answer in self.answers.values())
+        return is_proved and not is_searched and may_fault(book)
 
     def _unknown(self, name: str, answer: Answer) -> Answer:
         if (

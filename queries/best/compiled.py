@@ -98,6 +98,7 @@ class Compiled:
 
     def _note_faults(self, budget: Budget) -> None:
         listing = self._play.native.listing
+        self._faults.are_all_known |= bool(listing.made and listing.made.complete)
         if listing.made and listing.made.faulty:
             with budget.turn(inf) if listing.made.complete else budget.allowance(budget.tuning.native_turn):
                 self._faults.note((fault, example.line) for fault, example in listing.faults(budget))

@@ -22,6 +22,7 @@ class Faults:
         self.refusal: Answer | None = None
         self.despite: dict[str, None] = {}
         self.halted_start: Line | None = None  # a legal set-up from which play halts at once
+        self.are_all_known = False  # whether some search has gone through all that could be one
         self._noted: set[Fault] = set()
         self._doubts: dict[Auto, str] = {}  # why each search has not finished
 
@@ -48,14 +49,17 @@ class Faults:
         return self.search(book) if self.question.open_cells else None
 
     def glance_at(self, actions: Collection[str], budget: Budget) -> None:
-        """A short search, where actions that no other search plays might be a fault. It leaves no doubt behind."""
+        """A short search, where actions that no other search plays might be a fault."""
         book = self.question.played
         kept = {name: action for name, action in book.actions.items() if name in actions}
         rules = {name: rule for name, rule in book.rules.items() if rule not in book.requirements}
-        if kept and may_fault(replace(book, actions=kept, expansions={}, state={}, triggers={}, rules=rules, end=None)):
+        others = replace(book, actions=kept, expansions={}, state={}, triggers={}, rules=rules, end=None)
+        self.are_all_known = not (kept and may_fault(others))
+        if not self.are_all_known:
             with budget.allowance(budget.tuning.first_look):
                 found = Auto(self.question.pinned(book), careful=False).faults(budget)
                 self.note((fault, example.line) for fault, example in found)
+                self.are_all_known = True
 
     def search(self, book: Rulebook) -> Callable[[Budget], None] | None:
         """In the question's slice, or a part of it. Every answer is in doubt until it has finished."""

@@ -55,12 +55,16 @@ def question_of(position: Position, top: int = 1, **flags: str | None) -> Questi
 
 def guided(budget: Budget, question: Question) -> tuple[BestResult, dict[str, Guide]]:
     """The result, and what can advise on each answer in situations that its plan does not list."""
+    assumptions = list(map(keeping_whole, _assumptions(question)))
     if question.rulebook.has_secrets and question.rulebook.actions:
         from .secret import SecretAnswering  # it imports NumPy
 
         answers, despite = explained(SecretAnswering(question, budget).run(), budget)
     else:
-        answers, despite = explained(Answering(question, budget).run(), budget)
+        answering = Answering(question, budget)
+        answers, despite = explained(answering.run(), budget)
+        if answering.may_hide_faults:
+            assumptions.append("no fault lies in the play that was not searched, which `check` can tell")
     guides = {name: answer.guide for name, answer in answers.items() if answer.guide}
     answers = with_plans(question, answers, budget)
     highest = answers["highest"]
@@ -80,7 +84,7 @@ def guided(budget: Budget, question: Question) -> tuple[BestResult, dict[str, Gu
         answers["mean"],
         answers.get("target"),
         tuple(notes),
-        tuple(map(keeping_whole, _assumptions(question))),
+        tuple(assumptions),
         contest(question.played, question.player, question.score),
         question.player,
     )

@@ -117,6 +117,17 @@ def test_the_planner_answers_where_such_a_fault_cannot_be_reached(as_if_large):
     assert answers(rulebook, player="Red") == [("proved", 3)] * 3
 
 
+@pytest.mark.parametrize(("do", "is_said"), [("forts += 1", True), ("forts = 1", False)])
+def test_best_says_so_where_a_fault_may_lie_beyond_its_search(as_if_large, do, is_said, monkeypatch):
+    def out_of_work(*_):
+        raise Unfinished("time ran out")
+
+    monkeypatch.setattr(Auto, "faults", out_of_work)
+    rulebook = book(MARCH + f"actions: {{build: {{by: Red, when: 'held[c]', do: {do}}}}}")
+    assumed = best(rulebook, player="Red", timeout=PATIENCE).assumptions
+    assert any("no fault lies" in each for each in assumed) == is_said
+
+
 def test_the_planner_leaves_a_game_whose_end_a_debt_prevents(as_if_large):
     text = MARCH.replace("left: 0..2", "left: -1..2").replace("end: done", "end: done and left >= 0")
     rulebook = book(text + "actions: {borrow: {by: Red, when: left == 0 and not done, do: left -= 1}}")
