@@ -23,7 +23,7 @@ def by_ruleproof() -> Fraction:
     from ruleproof.queries.claims.odds import Solving
 
     rulebook, budget = load(RULEBOOK), Budget.after(600)
-    return Solving(rulebook, rulebook.claims["thirty-on-thirty"], budget).advance(budget).value
+    return Solving(rulebook, rulebook.claims["thirty-on-thirty"], budget, None).advance(budget).value
 
 
 def losses(attack: tuple[int, ...], defence: tuple[int, ...]) -> tuple[int, int]:
