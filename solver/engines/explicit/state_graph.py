@@ -188,9 +188,12 @@ class StateGraph:
         return after
 
     def line(self, situation: int, *then: Move) -> Line:
+        return self.line_by(self._parents.__getitem__, situation, *then)
+
+    def line_by(self, parent_of: Callable[[int], int], situation: int, *then: Move) -> Line:
         """Moves are not kept, so they are found again here."""
         game, moves = self.games[situation], []
-        while (parent := self._parents[situation]) != NO_PARENT:
+        while (parent := parent_of(situation)) != NO_PARENT:
             moves.append(self.move_to(parent, self.states[situation], game.chance_outcomes))
             situation = parent
         return Line(self._setups.get(situation) or game.setup, (*reversed(moves), *then))

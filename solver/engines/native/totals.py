@@ -19,6 +19,7 @@ from ...analysis.running_totals import Totals
 from ...answers import Example, Proved, Race
 from ..explicit.lines import worth_after
 from ..explicit.listing import Listing
+from ..explicit.state_graph import NO_PARENT
 from .graph import BARRED, NativeGraph
 from .search import Native
 from .solved import Solved
@@ -143,18 +144,14 @@ def _farthest(graph: NativeGraph, gain: Expr, sign: int, budget: Budget) -> list
 
 def _along_the_longest(graph: NativeGraph, start: int, sign: int, given: Expr, budget: Budget) -> Line:
     """Depth first over the steps that lose nothing, up to a situation after which nothing more can be gained."""
-    read, parents, pending = graph.machine.read, {start: start}, [start]
+    read, parents, pending = graph.machine.read, {start: NO_PARENT}, [start]
     while pending:
         node = pending.pop()
         budget.spend(100)
         game, state = graph.games[node], graph.states[node]
         rest = read("SCRATCH", 2 * node + 2, 1, "q")[0] - sign * read("GAINS", node, 1, "i")[0]
         if not rest and game.value(given, state):
-            moves = []
-            while node != start:
-                moves.append(graph.move_to(parents[node], graph.states[node], game.chance_outcomes))
-                node = parents[node]
-            return Line(graph.line(start).setup, tuple(reversed(moves)))
+            return graph.line_by(parents.__getitem__, node)
         for after in (each for move in graph.successors(node) for each in graph.distribution(move)[0]):
             if 0 <= after < BARRED and after not in parents and read("SCRATCH", 2 * after + 2, 1, "q")[0] == rest:
                 parents[after] = node

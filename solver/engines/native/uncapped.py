@@ -17,6 +17,7 @@ from ...analysis.counters import Uncapped
 from ...answers import PLAYING, TOO_MANY, Bounded, Example, Proved
 from ..explicit.lines import along, worth_after
 from ..explicit.listing import Listing
+from ..explicit.state_graph import NO_PARENT
 from .search import Native
 
 T = TypeVar("T")
@@ -52,7 +53,9 @@ class WithoutCap:
             return self._said(self.native.proved((bound, Example(line, False)), goal, (uncapped.step,), budget))
 
     def _goal(self, condition: Expr) -> Expr:
-        return self._goals.setdefault(condition, self.uncapped.loosened(condition))
+        if condition not in self._goals:
+            self._goals[condition] = self.uncapped.loosened(condition)
+        return self._goals[condition]
 
     def _cheapest(self, goal: Expr, budget: Budget) -> tuple[Line, int] | None:
         graph, step = self.native.graph(budget), self.uncapped.step
@@ -62,11 +65,12 @@ class WithoutCap:
         program.call("begin", graph.start_count, graph.count, graph.program["shared"])
         if (node := program.run("cheapest", budget) - 1) < 0:
             return None
-        moves = []
-        while (parent := graph.machine.read("CHOICES", node, 1)[0] - 1) != node:
-            moves.append(graph.move_to(parent, graph.states[node], graph.games[node].chance_outcomes))
-            node = parent
-        return Line(graph.line(node).setup, tuple(reversed(moves))), program["least"]
+
+        def parent_of(situation: int) -> int:
+            parent = graph.machine.read("CHOICES", situation, 1)[0] - 1
+            return NO_PARENT if parent == situation else parent
+
+        return graph.line_by(parent_of, node), program["least"]
 
     def _meets(self, line: Line, condition: Expr) -> bool:
         with suppress(Illegal):

@@ -12,7 +12,7 @@ from math import prod
 
 from ....model.limits import Budget
 from ....model.values import Kind
-from ...terms.term import Op, Term, below, conjuncts, variables_of
+from ...terms.term import Term, below, conjuncts, variables_of
 from .invariants import is_long
 from .templates import MOST_PHASES, Templates
 
@@ -69,18 +69,9 @@ class Laws:
     def _steady_sums(self, own: tuple[Term, ...]) -> dict[Term, tuple[Term, int]]:
         """Each bound on a sum that no step was seen to raise, with the sum and its level."""
         if own not in self._steady:
-            terms, (before, after) = self.terms, self.samples.steps()
-            kept = (
-                each.parts[0] for each in self.templates.equalities([*self._counts(), *own]) if each.op is Op.EQUALS
-            )
-            sums = list(dict.fromkeys((*own, *kept)))
-            laws = [
-                (terms.scaled(total, sign), int((sign * column).max()))
-                for total, column in zip(sums, self.samples.values(sums) if sums else (), strict=True)
-                for sign in (1, -1)
-                if (sign * column[after] <= sign * column[before]).all()
-            ]
-            self._steady[own] = {guess: law for law in laws if not (guess := terms.at_most(*law)).low}
+            kept = self.templates.kept_sums([*self._counts(), *own])
+            laws = self.templates.never_raised(list(dict.fromkeys((*own, *kept))))
+            self._steady[own] = {guess: law for law in laws if not (guess := self.terms.at_most(*law)).low}
         return self._steady[own]
 
     def _counts(self) -> list[Term]:

@@ -81,7 +81,7 @@ class Templates:
             yield size, [terms.at_least(size, int(columns[size].min())), terms.at_most(size, int(columns[size].max()))]
         for size in sizes:
             yield terms.false, list(self._bounded(size, columns[size], phases(size)))
-        for tie in self.equalities([*sizes, *counters] * bool(counters)):  # a number that keeps count of cards
+        for tie in self._equalities([*sizes, *counters] * bool(counters)):  # a number that keeps count of cards
             if any(tie.support & each.support for each in counters):
                 yield tie, [tie]
         before, after = self.samples.steps()
@@ -98,14 +98,20 @@ class Templates:
                 )
 
     def steady(self, number: Term) -> list[tuple[Term, int]]:
-        """Sums that bear on a number and that no step was seen to raise, each with the most that it was seen to be."""
-        terms, numbers = self.terms, self._numbers([], number.support)
-        kept = [each.parts[0] for each in self.equalities(numbers) if each.op is Op.EQUALS]
-        sums = [each for each in dict.fromkeys((*kept, *numbers, *self.system.state)) if each.support & number.support]
+        """Those of `never_raised` that bear on a number."""
+        numbers = self._numbers([], number.support)
+        sums = (*self.kept_sums(numbers), *numbers, *self.system.state)
+        return self.never_raised([each for each in dict.fromkeys(sums) if each.support & number.support])
+
+    def kept_sums(self, numbers: Sequence[Term]) -> list[Term]:
+        return [each.parts[0] for each in self._equalities(numbers) if each.op is Op.EQUALS]
+
+    def never_raised(self, sums: Sequence[Term]) -> list[tuple[Term, int]]:
+        """The sums, or their negatives, that no step was seen to raise, each with the most that it was seen to be."""
         before, after = self.samples.steps()
         return [
-            (terms.scaled(total, sign), int((sign * column).max()))
-            for total, column in zip(sums, self.samples.values(sums), strict=True)
+            (self.terms.scaled(total, sign), int((sign * column).max()))
+            for total, column in zip(sums, self.samples.values(sums) if sums else (), strict=True)
             for sign in (1, -1)
             if (sign * column[after] <= sign * column[before]).all()
         ]
@@ -137,7 +143,7 @@ class Templates:
             if number is not other and Op.SUM in (number.op, other.op)
         ]
         dear = (self._limits([number], [number, other]) for number, other in pairs[: 3 * widening + 2])
-        for guesses in (simple, self.equalities(numbers), *dear):
+        for guesses in (simple, self._equalities(numbers), *dear):
             batch = list(islice((g for g in guesses if g not in self.invariants.proved), MOST_GUESSES * (widening + 1)))
             if frozenset(batch) not in self._tried and not self.invariants.exclude(goal, budget):
                 self.invariants.try_out(batch, budget, self._weakened)
@@ -246,7 +252,7 @@ class Templates:
         phase, number, retries = self._bounds.get(guess, (guess, guess, 0))
         return self._guess(phase, number, point(number), retries - 1) if retries else None
 
-    def equalities(self, numbers: Sequence[Term]) -> Iterator[Term]:
+    def _equalities(self, numbers: Sequence[Term]) -> Iterator[Term]:
         """Sums that no step was seen to change, such as all the money in the game."""
         flags = [variable for variable in self.system.state if variable.is_truth]
         parts = [*numbers, *flags[: 3 * MOST_NUMBERS]]
